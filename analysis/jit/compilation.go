@@ -1,0 +1,149 @@
+// Package jit models what HotSpot's compilers did in one JVM run: compilations, their inline trees, the traps that
+// fired in them and their invalidations. Values are read-only once loaded.
+package jit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Unknown stands for an id, tier, size, count, bci or time that the log doesn't give.
+const Unknown = -1
+
+// Log is the JIT's work in one run.
+type Log struct {
+	// Compilations is sorted by ID, each id once. Trees that no header names come last, with an Unknown ID.
+	Compilations []*Compilation
+}
+
+// ByID returns the compilation with a compile id, or nil.
+func (l *Log) ByID(id int) *Compilation {
+	// As unsigned numbers, Unknown ids sort last.
+	i, found := slices.BinarySearchFunc(l.Compilations, id, func(c *Compilation, id int) int {
+		return cmp.Compare(uint(c.ID), uint(id))
+	})
+	if !found || id == Unknown {
+		return nil
+	}
+	return l.Compilations[i]
+}
+
+// Sort puts Compilations in the order that ByID needs.
+func (l *Log) Sort() {
+	slices.SortStableFunc(l.Compilations, func(a, b *Compilation) int { return cmp.Compare(uint(a.ID), uint(b.ID)) })
+}
+
+// Compilation is everything known about one compile id.
+type Compilation struct {
+	ID int
+	// Method is nil where nothing names it: an excerpt, or an event about a compilation that the log lacks.
+	Method   *jvm.Method
+	Tier     int // 0 to 4, or Unknown
+	Compiler Compiler
+	// Thread names the compiler thread, where known.
+	Thread string
+
+	OSR      bool
+	EntryBCI int  // where OSR code is entered
+	Native   bool // a wrapper for a native method
+
+	BytecodeSize int
+	CodeSize     int // bytes of machine code
+	// Invocations and Backedges are the method's counters when it was compiled.
+	Invocations, Backedges int
+
+	// Queued, Started and Finished count from the JVM's start. Finished is when the code was installed or the
+	// compiler gave up.
+	Queued, Started, Finished time.Duration
+
+	State State
+	// StateInferred is set for text logs, where no line reports success.
+	StateInferred bool
+	Failure       string // why, when State is Failed or Dropped
+
+	// Tree is nil where the log holds no inlining for this compilation.
+	Tree *Tree
+	// Invalidation is nil for code that was never invalidated.
+	Invalidation *Invalidation
+	// Traps holds the uncommon traps that fired in this code, one entry a firing, in order.
+	Traps []FiredTrap
+
+	// At is the compilation's task or start line, or failing that its first mention.
+	At source.Pos
+}
+
+// NewCompilation returns a compilation of which only the id is known.
+func NewCompilation(id int) *Compilation {
+	return &Compilation{
+		ID: id, Tier: Unknown, EntryBCI: Unknown, BytecodeSize: Unknown, CodeSize: Unknown,
+		Invocations: Unknown, Backedges: Unknown, Queued: Unknown, Started: Unknown, Finished: Unknown,
+	}
+}
+
+// CompileTime returns the time spent in the compiler, or Unknown.
+func (c *Compilation) CompileTime() time.Duration {
+	if c.Started == Unknown || c.Finished < c.Started {
+		return Unknown
+	}
+	return c.Finished - c.Started
+}
+
+// Compiler says which compiler made the code.
+type Compiler uint8
+
+// The compilers. Native wrappers have NoCompiler, as has code whose compiler the log doesn't show.
+const (
+	NoCompiler Compiler = iota
+	C1
+	C2
+	JVMCI
+)
+
+func (c Compiler) String() string { return [...]string{"", "C1", "C2", "JVMCI"}[c] }
+
+// State is how far a compilation got.
+type State uint8
+
+// The states of a compilation.
+const (
+	StateUnknown State = iota
+	Waiting            // queued, and not seen to start
+	Unfinished         // started, and the log ends before it does
+	Dropped            // taken off the queue unused, which is harmless
+	Failed             // the compiler gave up
+	Installed          // it produced code, which may have been invalidated since
+)
+
+func (s State) String() string {
+	return [...]string{"unknown", "queued", "unfinished", "dropped", "failed", "installed"}[s]
+}
+
+// Invalidation is the moment at which code stopped taking new calls.
+type Invalidation struct {
+	Time time.Duration
+	// Reason is the JVM's own wording, which logs have from JDK 25 on.
+	Reason string
+	At     source.Pos
+}
+
+// FiredTrap is one firing of an uncommon trap.
+type FiredTrap struct {
+	Time time.Duration
+	// Reason is the short name, without the "_or_…" that builds with JVMCI add.
+	Reason, Action string
+	// Frames is the inlining chain, innermost first.
+	Frames []Frame
+	// Class is the class that was missing, for an "unloaded" trap.
+	Class string
+	At    source.Pos
+}
+
+// Frame is a bytecode in a method.
+type Frame struct {
+	Method *jvm.Method
+	BCI    int
+}

@@ -1,0 +1,48 @@
+// Package jvm gives classes and methods one identity across HotSpot's spellings of them, and describes the JVM
+// that wrote a log.
+package jvm
+
+import "strings"
+
+// Method names a method. Readers intern them, so a big model holds each once.
+type Method struct {
+	// Class has dots and no escapes: java.util.Map$Entry. A hidden class keeps its "/0x…" suffix.
+	Class string
+	Name  string
+	// Descriptor is "(I)Ljava/lang/String;", or empty where the log gives none.
+	Descriptor string
+}
+
+// String returns "java.util.HashMap::get".
+func (m Method) String() string { return m.Class + "::" + m.Name }
+
+// Short returns the name without package or hidden-class suffix: "HashMap::get".
+func (m Method) Short() string { return SimpleName(m.Class) + "::" + m.Name }
+
+// Same reports whether two names can be one method: a missing descriptor agrees with any.
+func (m Method) Same(other Method) bool {
+	return m.Class == other.Class && m.Name == other.Name &&
+		(m.Descriptor == other.Descriptor || m.Descriptor == "" || other.Descriptor == "")
+}
+
+// SimpleName returns a class's name without package or hidden-class suffix.
+func SimpleName(class string) string {
+	class, _, _ = strings.Cut(class, "/")
+	return class[strings.LastIndexByte(class, '.')+1:]
+}
+
+// Package returns a class's package, which is empty for the unnamed one.
+func Package(class string) string {
+	class, _, _ = strings.Cut(class, "/")
+	return class[:max(0, strings.LastIndexByte(class, '.'))]
+}
+
+// InJDK reports whether a class belongs to the JDK's own packages.
+func InJDK(class string) bool {
+	for _, prefix := range [...]string{"java.", "jdk.", "sun.", "com.sun."} {
+		if strings.HasPrefix(class, prefix) {
+			return true
+		}
+	}
+	return false
+}

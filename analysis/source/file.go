@@ -1,0 +1,39 @@
+// Package source holds opened inputs, positions in them, and the notices that reading them raised.
+package source
+
+import (
+	"os"
+	"sync"
+)
+
+// File is an opened input whose text can be read again at any offset, so that models keep positions and not
+// copies. It is safe for concurrent use.
+type File struct {
+	// Path is the name that the user gave, or a label such as "standard input".
+	Path string
+
+	text  *os.File
+	size  int64
+	spool string // the temporary copy to remove on Close, if any
+
+	mu         sync.Mutex
+	linesAhead []int // line breaks before each multiple of lineStride, filled on demand
+}
+
+// Size returns the length of the text, after decompression.
+func (f *File) Size() int64 { return f.size }
+
+// ReadAt implements io.ReaderAt over the text.
+func (f *File) ReadAt(p []byte, off int64) (int, error) { return f.text.ReadAt(p, off) }
+
+// At returns the position of a byte of the text.
+func (f *File) At(offset int64) Pos { return Pos{File: f, Offset: offset} }
+
+// Close releases the file. Positions in it can no longer be read.
+func (f *File) Close() error {
+	err := f.text.Close()
+	if f.spool != "" {
+		_ = os.Remove(f.spool)
+	}
+	return err
+}

@@ -1,0 +1,46 @@
+package diagram
+
+import "unicode/utf8"
+
+// The measures of text at 100%. All text in a Scene is monospaced, so it is measured by counting.
+const (
+	FontSize   = 12
+	CharWidth  = FontSize * 1233.0 / 2048 // DejaVu Sans Mono's advance
+	LineHeight = 16
+	PaddingX   = 8
+	PaddingY   = 4
+)
+
+// Text returns a line of one span.
+func Text(text string, tone Tone) Line { return Line{{Text: text, Tone: tone}} }
+
+// Len returns the number of characters in the line.
+func (l Line) Len() int {
+	n := 0
+	for _, span := range l {
+		n += utf8.RuneCountInString(span.Text)
+	}
+	return n
+}
+
+// Measure returns the size of a box that just holds the lines.
+func Measure(lines ...Line) Size {
+	longest := 0
+	for _, line := range lines {
+		longest = max(longest, line.Len())
+	}
+	return Size{W: float32(longest)*CharWidth + 2*PaddingX, H: float32(len(lines))*LineHeight + 2*PaddingY}
+}
+
+// Shorten cuts the middle out of a text of more than limit characters.
+func Shorten(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	if limit < 1 {
+		return ""
+	}
+	runes := []rune(text)
+	head := (limit - 1) * 2 / 5
+	return string(runes[:head]) + "…" + string(runes[len(runes)-(limit-1-head):])
+}
