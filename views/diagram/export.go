@@ -1,0 +1,82 @@
+package diagram
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+)
+
+// The limits of an exported PNG, beyond which many viewers fail.
+const (
+	MaxPNGSide   = 16384
+	MaxPNGPixels = 40_000_000
+)
+
+// ExportOptions adjusts an export.
+type ExportOptions struct {
+	// Palette is Light if nil.
+	Palette *Palette
+}
+
+// Export writes the whole Scene, with its title and legend, as PNG or SVG by the path's extension. The notice is for
+// the user, and is empty unless the picture had to be scaled down. A failure leaves the path as it was.
+func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (notice string, err error) {
+	palette := cmp.Or(opts.Palette, Light)
+	page := newPage(s)
+	var write func(io.Writer) error
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".svg":
+		write = func(w io.Writer) error { return page.writeSVG(w, palette) }
+	case ".png":
+		scale, pixels := page.pngSize()
+		if scale < 1 {
+			notice = fmt.Sprintf("The picture is %.0f×%.0f, and a PNG is limited to %d pixels a side and %d million in all, "+
+				"so it was scaled to %.3g%% (%d×%d). Export as SVG to keep every detail.",
+				page.size.W, page.size.H, MaxPNGSide, MaxPNGPixels/1_000_000, scale*100, pixels.X, pixels.Y)
+		}
+		write = func(w io.Writer) error { return page.writePNG(w, palette) }
+	default:
+		return "", fmt.Errorf("cannot export to %s: the name must end in .png or .svg", path)
+	}
+	if err := WriteFile(path, func(w io.Writer) error { return write(cancellable{ctx, w}) }); err != nil {
+		return "", err
+	}
+	return notice, nil
+}
+
+// pngSize returns the pixels a unit takes, which is 2 where the limits allow it, and the size of the image.
+func (p page) pngSize() (scale float32, pixels image.Point) {
+	w, h := float64(p.size.W), float64(p.size.H)
+	s := min(2, MaxPNGSide/max(w, h), math.Sqrt(MaxPNGPixels/(w*h)))
+	return float32(s), image.Pt(max(1, int(w*s)), max(1, int(h*s)))
+}
+
+func (p page) writePNG(w io.Writer, palette *Palette) error {
+	scale, pixels := p.pngSize()
+	img := image.NewRGBA(image.Rectangle{Max: pixels})
+	palette.Clear(img)
+	var painter Painter
+	for _, layer := range p.layers {
+		painter.Paint(img, layer.scene, Frame{Viewport: layer.view, Scale: scale, Palette: palette})
+	}
+	return png.Encode(w, img)
+}
+
+// cancellable is a writer that fails once its context is done.
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(data []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(data)
+}
