@@ -1,0 +1,7 @@
+//go:build !linux && !windows
+
+package layout
+
+import "syscall"
+
+func childAttributes() *syscall.SysProcAttr { return nil }
