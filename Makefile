@@ -1,0 +1,40 @@
+# On Debian and Ubuntu, each target first installs the system packages that it needs and that are missing.
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libgl1-mesa-dev xorg-dev libwayland-dev libxkbcommon-dev
+# The window test needs a virtual display, a pointer, software OpenGL and a GTK program to drag a file from.
+TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri python3-gi gir1.2-gtk-3.0
+
+# ./... leaves out everything under testdata.
+ALL_CODE := ./... ./testdata/fixture
+
+LINT_VERSION := 2.12.2
+LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
+LINT_ON_PATH := $(shell command -v golangci-lint)
+LINT_LOCAL := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
+
+.PHONY: run build test lint build-packages
+
+run: build-packages
+	go run . $(ARGS)
+
+build: build-packages
+	go build .
+
+test:
+	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	go test ./...
+
+lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))
+	go vet $(ALL_CODE)
+	$(if $(LINT_ON_PATH),golangci-lint,$(LINT_LOCAL)) run $(ALL_CODE)
+
+build-packages:
+	@sh .ci/install-packages $(BUILD_PACKAGES)
+
+# The linter is kept out of go.mod, to which it would add some 200 modules.
+$(LINT_LOCAL):
+ifneq ($(shell command -v micromamba),)
+	micromamba create -y -p "$(LINT_DIR)" -c conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN="$(LINT_DIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
