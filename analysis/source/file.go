@@ -11,6 +11,8 @@ import (
 type File struct {
 	// Path is the name that the user gave, or a label such as "standard input".
 	Path string
+	// Notices holds what went wrong in unpacking it.
+	Notices []Notice
 
 	text  *os.File
 	size  int64

@@ -2,27 +2,58 @@ package source
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 )
 
-// Open opens the file at path.
+// Open opens the file at path. Plain text is read in place; a pipe, or text that is compressed or in UTF-16, is
+// spooled. An error gives the cause and leaves naming the file to the caller.
 func Open(ctx context.Context, path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, plainCause(err)
+	}
+	if info.IsDir() {
+		return nil, errors.New("is a folder")
+	}
+	if !info.Mode().IsRegular() {
+		pipe := &pipeFile{path: path}
+		defer pipe.close()
+		return Spool(ctx, path, pipe)
+	}
 	in, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, plainCause(err)
+	}
+	head := make([]byte, magicSize)
+	n, err := in.ReadAt(head, 0)
+	if (err == nil || errors.Is(err, io.EOF)) && encodingOf(head[:n]) == nil {
+		return &File{Path: path, text: in, size: info.Size()}, nil
 	}
 	defer in.Close()
-	return Spool(ctx, path, in)
+	return spool(ctx, path, in, MaxSpooledSize)
 }
 
-// Spool copies a stream to a private temporary file and opens that under the given name.
-func Spool(_ context.Context, name string, r io.Reader) (*File, error) {
-	tmp, err := os.CreateTemp("", "hotlens-*")
-	if err != nil {
-		return nil, err
+// causeError words a system error without the path and the operation.
+type causeError struct {
+	text string
+	err  error
+}
+
+func (e causeError) Error() string { return e.text }
+func (e causeError) Unwrap() error { return e.err }
+
+func plainCause(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return causeError{"no such file", err}
 	}
-	_ = os.Remove(tmp.Name())
-	size, err := io.Copy(tmp, r)
-	return &File{Path: name, text: tmp, size: size}, err
+	if errors.Is(err, fs.ErrPermission) {
+		return causeError{"permission denied", err}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

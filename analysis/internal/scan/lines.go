@@ -1,26 +1,29 @@
-// Package scan cuts a file into the lines and tags that all readers work on. Whatever a shell, build tool or
-// container runtime did to the JVM's output is undone here, and in no reader.
 package scan
 
 import (
-	"bufio"
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
-	"time"
-
-	"github.com/hotlens/hotlens/analysis/source"
+	"sync"
 )
 
-// Text is a file together with what was learnt about how its lines are dressed. It is safe for concurrent use.
-type Text struct {
-	File *source.File
-	// OnRead, if set, is told of the bytes that scanners consume. It is called from their goroutines.
-	OnRead func(n int)
-}
+// MaxLineLength is the most bytes that a line may have.
+const MaxLineLength = 16 << 20
 
-// NewText looks at a file to learn the prefix on its lines.
-func NewText(file *source.File) (*Text, error) { return &Text{File: file}, nil }
+// ErrLineTooLong is wrapped by the error of a scanner that met a line over MaxLineLength.
+var ErrLineTooLong = errors.New("no JVM log has such lines")
+
+// Reads start small, for callers that want a few lines, and grow to a size that still fits the CPU's cache.
+const (
+	firstRead = 4 << 10
+	fullRead  = 128 << 10
+)
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Line is one line as the JVM wrote it: no line break, colour codes, prefix or -Xlog decorators.
 type Line struct {
@@ -33,46 +36,168 @@ type Line struct {
 	Decorators
 }
 
-// Decorators is what -Xlog put before a line.
-type Decorators struct {
-	// Decorated is set if there were any.
-	Decorated bool
-	// Uptime is the time since the JVM started, or -1.
-	Uptime time.Duration
-	// Wall is the wall-clock time, or zero.
-	Wall time.Time
-	// PID and Thread are 0 where absent. A lone number is given as Thread, although it may be the pid.
-	PID, Thread int
-	// Level and Tags ("jit,inlining") are unpadded, and valid as long as Text.
-	Level, Tags []byte
-}
-
 // Lines returns a scanner of the lines that start in [from, to). From must be the start of a line.
 func (t *Text) Lines(ctx context.Context, from, to int64) *Scanner {
-	return &Scanner{ctx: ctx, in: bufio.NewReaderSize(io.NewSectionReader(t.File, from, t.File.Size()-from), 1<<20), next: from, to: to}
+	s := &Scanner{ctx: ctx, text: t, onRead: t.OnRead, next: from, to: min(to, t.File.Size()), readSize: firstRead}
+	s.line.Decorators = undecorated
+	return s
 }
 
 // Scanner reads lines without allocating for each.
 type Scanner struct {
 	ctx      context.Context
-	in       *bufio.Reader
+	text     *Text
+	onRead   func(n int)
 	next, to int64
-	line     Line
+	err      error
+
+	buffer   *[]byte
+	unread   []byte // the part of buffer that holds the file from next on
+	readSize int
+	coloured bool // whether unread may hold an escape character
+
+	keepDecorators bool
+	lastRun        []byte     // a copy of the latest decorators, which most lines repeat
+	lastDecorators Decorators // what they say
+	line           Line
 }
 
 // Scan moves to the next line and reports whether there is one.
 func (s *Scanner) Scan() bool {
 	if s.next >= s.to {
+		s.release()
 		return false
 	}
-	raw, err := s.in.ReadSlice('\n')
-	s.line = Line{Text: bytes.TrimRight(raw, "\r\n"), Offset: s.next, Last: err != nil, Decorators: Decorators{Uptime: -1}}
-	s.next += int64(len(raw))
-	return len(raw) > 0
+	end := bytes.IndexByte(s.unread, '\n')
+	size := end + 1
+	if end < 0 {
+		if end, s.err = s.readLine(); s.err != nil {
+			s.release()
+			return false
+		}
+		size = min(end+1, len(s.unread))
+	}
+	s.line.Offset, s.line.Last = s.next, size == end
+	s.line.Text = s.clean(s.unread[:end:end])
+	s.unread = s.unread[size:]
+	s.next += int64(size)
+	return true
 }
 
 // Line returns the current line, which the next Scan overwrites.
 func (s *Scanner) Line() *Line { return &s.line }
 
+// Offset returns where the next line starts.
+func (s *Scanner) Offset() int64 { return s.next }
+
 // Err returns what stopped the scanner early: cancellation, a read error or a limit.
-func (s *Scanner) Err() error { return s.ctx.Err() }
+func (s *Scanner) Err() error { return s.err }
+
+func (s *Scanner) clean(text []byte) []byte {
+	if s.coloured {
+		text = stripColours(text)
+	}
+	for len(text) > 0 && text[len(text)-1] == '\r' {
+		text = text[:len(text)-1]
+	}
+	// Files that were joined have a mark in the middle too.
+	if len(text) >= len(byteOrderMark) && string(text[:len(byteOrderMark)]) == byteOrderMark {
+		text = text[len(byteOrderMark):]
+	}
+	if s.text.prefix != nil {
+		text = s.text.prefix.strip(text)
+	}
+	if len(text) > 0 && text[0] == '[' && !s.keepDecorators {
+		if size := s.readDecorators(text); size > 0 {
+			s.line.Decorators = s.lastDecorators
+			return text[size:]
+		}
+	}
+	if s.line.Decorated {
+		s.line.Decorators = undecorated
+	}
+	return text
+}
+
+// readDecorators returns the length of the decorators that start text, and leaves their values in lastDecorators.
+func (s *Scanner) readDecorators(text []byte) int {
+	if len(s.lastRun) > 0 && bytes.HasPrefix(text, s.lastRun) {
+		return len(s.lastRun)
+	}
+	style := s.text.style
+	if size := continuationSize(text); size > 0 && (style.decorated || s.line.Decorated) {
+		if !s.lastDecorators.Decorated {
+			s.lastDecorators = Decorators{Decorated: true, Uptime: -1}
+		}
+		return size
+	}
+	var r run
+	if !r.parse(text) || !style.accepts(&r) {
+		return 0
+	}
+	s.lastRun = append(s.lastRun[:0], text[:r.size]...)
+	s.lastDecorators = r.decorators(s.lastRun, style)
+	if text[r.size-1] != ' ' {
+		s.lastRun = s.lastRun[:0] // without its space it could be the start of a longer run
+	}
+	return r.size
+}
+
+// readLine reads until unread holds a whole line, and returns that line's length.
+func (s *Scanner) readLine() (int, error) {
+	for {
+		searched := len(s.unread)
+		if searched > MaxLineLength {
+			return 0, fmt.Errorf("line %d is over the limit of %d MB: %w", s.text.File.At(s.next).Line(), MaxLineLength>>20, ErrLineTooLong)
+		}
+		if s.next+int64(searched) >= s.text.File.Size() {
+			return searched, nil
+		}
+		if err := s.fill(); err != nil {
+			return 0, err
+		}
+		if i := bytes.IndexByte(s.unread[searched:], '\n'); i >= 0 {
+			return searched + i, nil
+		}
+	}
+}
+
+// fill appends the next stretch of the file to unread.
+func (s *Scanner) fill() error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	kept := len(s.unread)
+	at := s.next + int64(kept)
+	want := min(int64(s.readSize), max(s.to-at, firstRead))
+	want = min(max(want, int64(kept)), int64(MaxLineLength+1-kept), s.text.File.Size()-at)
+	s.readSize = min(4*s.readSize, fullRead)
+	if s.buffer == nil {
+		s.buffer = buffers.Get().(*[]byte)
+	}
+	size := kept + int(want)
+	if size > len(*s.buffer) {
+		*s.buffer = make([]byte, size+firstRead)
+	}
+	copy(*s.buffer, s.unread)
+	s.unread = (*s.buffer)[:size]
+	if n, err := s.text.File.ReadAt(s.unread[kept:], at); n < int(want) {
+		if errors.Is(err, io.EOF) {
+			return errors.New("the file has become shorter since it was opened")
+		}
+		return err
+	}
+	s.coloured = bytes.IndexByte(s.unread, escape) >= 0
+	if s.onRead != nil && at < s.to {
+		s.onRead(int(min(want, s.to-at)))
+	}
+	return nil
+}
+
+// release ends the scan and gives the buffer back.
+func (s *Scanner) release() {
+	if s.buffer != nil && len(*s.buffer) <= 4*fullRead {
+		buffers.Put(s.buffer)
+	}
+	s.buffer, s.unread, s.line.Text, s.to = nil, nil, nil, s.next
+}

@@ -1,0 +1,56 @@
+package scan
+
+import "bytes"
+
+// sample is the start of a line that holds a landmark.
+type sample struct {
+	text     []byte
+	landmark *landmark
+	start    int // of the JVM's first visible character
+	// neighbours are the starts of the lines before and after it.
+	neighbours [2][]byte
+}
+
+// A file is sampled in equal parts, each read until it has given enough or too much of it holds nothing of ours.
+const (
+	sampledParts   = 16
+	samplesPerPart = 16
+	minSampledPart = 4 << 10
+	maxSampledPart = 8 << 20
+)
+
+// sample collects landmarks from all over the file.
+func (t *Text) sample() ([]sample, error) {
+	var samples []sample
+	part := max(t.File.Size()/sampledParts+1, minSampledPart)
+	for from := int64(0); from < t.File.Size(); from += part {
+		s := t.probe(from, from+min(part, maxSampledPart))
+		s.keepDecorators = true
+		samples = append(samples, samplePart(s)...)
+		if err := s.endProbe(); err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+func samplePart(s *Scanner) []sample {
+	var samples []sample
+	var previous []byte
+	for afterSample := false; s.Scan(); {
+		text := s.Line().Text
+		text = text[:min(len(text), landmarkReach)]
+		if afterSample {
+			samples[len(samples)-1].neighbours[1] = bytes.Clone(text)
+		}
+		if len(samples) == samplesPerPart {
+			break
+		}
+		found, start := findLandmark(text)
+		if afterSample = found != nil; afterSample {
+			samples = append(samples, sample{bytes.Clone(text), found, start, [2][]byte{bytes.Clone(previous)}})
+		}
+		previous = append(previous[:0], text...)
+	}
+	return samples
+}

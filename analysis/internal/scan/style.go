@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"bytes"
+	"iter"
+	"time"
+)
+
+// decoratorStyle is what a file's samples show about decorators that one line alone leaves in doubt.
+type decoratorStyle struct {
+	decorated bool
+	// doubtful is a set such as a lone "[4711]" or "[debug]" that was seen right before the JVM's text. Programs
+	// print the like, so in other files it stays.
+	doubtful fieldSet
+	// nanosAreUptime is set if a lone "[…ns]" starts low; otherwise it may be the clock that counts from boot.
+	nanosAreUptime bool
+}
+
+func (s decoratorStyle) accepts(r *run) bool { return r.certain() || r.fields == s.doubtful }
+
+// certain reports whether only -Xlog is likely to have written the run.
+func (r *run) certain() bool {
+	several := r.fields&(r.fields-1) != 0
+	return r.has(fieldTime) || r.has(fieldUptime) || r.ourTags ||
+		several && r.fields&(1<<fieldLevel|1<<fieldMillis|1<<fieldNanos) != 0
+}
+
+func learnStyle(samples []sample) decoratorStyle {
+	var style decoratorStyle
+	seen := map[fieldSet]int{}
+	for _, s := range samples {
+		for at, r := range runsIn(s.text[:s.start+min(len(s.text)-s.start, maxRun)]) {
+			if at > s.start {
+				break
+			}
+			// One word in brackets, "[info]" included, is how build tools mark lines.
+			marker := r.fields == 1<<fieldHost || bytes.HasPrefix(s.text[at:], []byte("[info] ")) || bytes.HasPrefix(s.text[at:], []byte("[error] "))
+			if end := at + r.size; !r.certain() && (marker || end+leadingSpaces(s.text[end:]) != s.start) {
+				continue
+			}
+			if !r.certain() {
+				if seen[r.fields]++; seen[r.fields] > max(seen[style.doubtful], len(samples)/4) {
+					style.doubtful = r.fields
+				}
+			}
+			style.decorated = style.decorated || style.accepts(r)
+			style.nanosAreUptime = style.nanosAreUptime || r.has(fieldNanos) && time.Duration(r.numbers[fieldNanos]) < time.Minute
+			break
+		}
+	}
+	return style
+}
+
+// runsIn yields all that has the form of decorators in a line, with where it starts.
+func runsIn(text []byte) iter.Seq2[int, *run] {
+	return func(yield func(int, *run) bool) {
+		var r run
+		for at, c := range text {
+			if c != '[' || at > 0 && (wordChars[text[at-1]] || text[at-1] == ']') {
+				continue
+			}
+			if r = (run{}); r.parse(text[at:]) && !yield(at, &r) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+// Package scan cuts a file into the lines and tags that all readers work on. Whatever a shell, build tool or
+// container runtime did to the JVM's output is undone here, and in no reader.
+package scan
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Text is a file together with what was learnt about how its lines are dressed. It is safe for concurrent use.
+type Text struct {
+	File *source.File
+	// OnRead, if set, is told of the bytes that scanners consume. It is called from their goroutines.
+	OnRead func(n int)
+
+	prefix *prefix // nil if lines have none
+	style  decoratorStyle
+}
+
+// NewText looks at a file to learn the prefix on its lines.
+func NewText(file *source.File) (*Text, error) {
+	t := &Text{File: file}
+	samples, err := t.sample()
+	if err != nil {
+		return nil, err
+	}
+	t.style = learnStyle(samples)
+	t.prefix = learnPrefix(samples, t.style)
+	return t, nil
+}
+
+// Split cuts [from, to) into at most n parts of similar size, and returns their ascending bounds, from first and
+// to last. Each inner bound is the offset of a line whose cleaned text satisfies starts.
+func (t *Text) Split(from, to int64, n int, starts func(line []byte) bool) ([]int64, error) {
+	bounds := []int64{from}
+	share := (to - from) / int64(max(n, 1))
+	for i := int64(1); i < int64(n) && share > 0; i++ {
+		s := t.probe(from+i*share, from+(i+1)*share)
+		for s.Scan() {
+			if line := s.Line(); starts(line.Text) {
+				bounds = append(bounds, line.Offset)
+				break
+			}
+		}
+		if err := s.endProbe(); err != nil {
+			return nil, err
+		}
+	}
+	return append(bounds, to), nil
+}
+
+// probe scans the lines that start in [from, to), wherever from lies, and reports no progress.
+func (t *Text) probe(from, to int64) *Scanner {
+	s := t.Lines(context.Background(), max(0, from-1), to)
+	s.onRead = nil
+	if from > 0 {
+		s.Scan() // the rest of the line that holds from-1
+	}
+	return s
+}
+
+// endProbe ends a probe. An overlong line is left to the reader that meets it, which keeps what came before.
+func (s *Scanner) endProbe() error {
+	s.release()
+	if errors.Is(s.err, ErrLineTooLong) {
+		return nil
+	}
+	return s.err
+}

@@ -1,0 +1,154 @@
+package source
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// MaxSpooledSize is the most text that a compressed or piped input may hold.
+const MaxSpooledSize = 32 << 30
+
+// maxEncodings bounds nesting, since an archive can be made to contain itself.
+const maxEncodings = 4
+
+const spoolBuffer = 256 << 10
+
+// Spool copies a stream to a private temporary file, undoing gzip, zstd and UTF-16, and opens that under the
+// given name. A compressed stream that is cut or damaged gives the text before the fault, and a notice.
+func Spool(ctx context.Context, name string, r io.Reader) (*File, error) {
+	r, stop := interruptible(ctx, r)
+	defer stop()
+	return spool(ctx, name, r, MaxSpooledSize)
+}
+
+func spool(ctx context.Context, name string, r io.Reader, limit int64) (*File, error) {
+	file, err := createSpool(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.fill(ctx, r, limit); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+// createSpool makes an empty File in the temporary folder or, failing that, in the user's cache folder.
+func createSpool(name string) (*File, error) {
+	const pattern = "hotlens-*"
+	tmp, err := os.CreateTemp("", pattern)
+	if err != nil {
+		if cache, cacheErr := os.UserCacheDir(); cacheErr == nil {
+			cache = filepath.Join(cache, "hotlens")
+			_ = os.MkdirAll(cache, 0o700) // CreateTemp reports the failure
+			tmp, err = os.CreateTemp(cache, pattern)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it needs a temporary copy, and neither %s nor the user's cache folder can be written to (%w); "+
+			"set TMPDIR (on Windows, TMP) to a folder that can", os.TempDir(), plainCause(err))
+	}
+	file := &File{Path: name, text: tmp}
+	// Unlinked now, it goes even if the process is killed. Windows refuses while it is open.
+	if os.Remove(tmp.Name()) != nil {
+		file.spool = tmp.Name()
+	}
+	return file, nil
+}
+
+// fill writes the decoded text of r to f.
+func (f *File) fill(ctx context.Context, r io.Reader, limit int64) error {
+	raw := &stage{Reader: r}
+	stages := []*stage{raw}
+	text := bufio.NewReaderSize(raw, spoolBuffer)
+	for {
+		head, _ := text.Peek(magicSize) // the stage keeps the error
+		enc := encodingOf(head)
+		if enc == nil {
+			break
+		}
+		if len(stages) > maxEncodings {
+			return fmt.Errorf("it is compressed more than %d times over", maxEncodings)
+		}
+		next := &stage{name: enc.name}
+		if decoded, err := enc.decode(text); err != nil {
+			next.err = err
+		} else {
+			defer decoded.Close()
+			next.Reader = decoded
+		}
+		stages = append(stages, next)
+		text = bufio.NewReaderSize(next, spoolBuffer)
+	}
+	if err := f.copyFrom(ctx, text, limit); err != nil {
+		return err
+	}
+	if raw.failed() {
+		return plainCause(raw.err)
+	}
+	for _, s := range stages {
+		if s.failed() {
+			return f.noteDamage(s)
+		}
+	}
+	return nil
+}
+
+// copyFrom copies text until it ends, for whatever reason.
+func (f *File) copyFrom(ctx context.Context, text io.Reader, limit int64) error {
+	buf := make([]byte, spoolBuffer)
+	for {
+		n, readErr := io.ReadFull(text, buf)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if f.size += int64(n); f.size > limit {
+			return fmt.Errorf("it holds more than %d GB of text, the limit for compressed or piped input; "+
+				"save it as a plain file and open that", MaxSpooledSize>>30)
+		}
+		if _, err := f.text.Write(buf[:n]); err != nil {
+			return fmt.Errorf("its temporary copy in %s can't be written: %w", filepath.Dir(f.text.Name()), plainCause(err))
+		}
+		if readErr != nil {
+			return nil
+		}
+	}
+}
+
+// noteDamage adds a notice about a decoder's fault, or returns an error if no text came before it.
+func (f *File) noteDamage(s *stage) error {
+	fault := fmt.Sprintf("%s data is damaged (%v)", s.name, s.err)
+	if errors.Is(s.err, io.ErrUnexpectedEOF) {
+		fault = s.name + " data is cut short"
+	}
+	if f.size == 0 {
+		return fmt.Errorf("its %s, and no text could be recovered", fault)
+	}
+	f.Notices = append(f.Notices, Notice{
+		Severity: Warning,
+		Text:     "The " + fault + ". All the text that could be unpacked was read; copy or compress the log again to get the rest.",
+		Evidence: []Pos{f.At(f.size - 1)},
+	})
+	return nil
+}
+
+// stage is one step from input to text. It keeps its first error, so that a fault is blamed on the right step.
+type stage struct {
+	io.Reader
+	name string
+	err  error
+}
+
+func (s *stage) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.Reader.Read(p)
+	}
+	return n, s.err
+}
+
+func (s *stage) failed() bool { return s.err != nil && !errors.Is(s.err, io.EOF) }
