@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -48,7 +49,7 @@ func must(t *testing.T, err error) {
 // start runs the program, after any wrapper, and checks that it lays a graph out and has its own TMPDIR back.
 func (m *machine) start(wrapper ...string) {
 	m.t.Helper()
-	args := append(wrapper[:len(wrapper):len(wrapper)], m.program)
+	args := slices.Concat(wrapper, []string{m.program})
 	program := exec.Command(args[0], args[1:]...)
 	program.Dir = m.home
 	program.Env = []string{roleVariable + "=start", "HOME=" + m.home}
