@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -31,7 +32,7 @@ const lineStride = 64 << 10
 // Line returns the number of p's line, from 1, or 0 if it can't be read. Lines are counted on demand, which
 // lets readers work on parts of a file at once.
 func (p Pos) Line() int {
-	if !p.Valid() {
+	if !p.Valid() || p.Offset < 0 {
 		return 0
 	}
 	f := p.File
@@ -73,7 +74,7 @@ const excerptReach = 256 << 10
 func (p Pos) Excerpt(before, after int) ([]Line, error) {
 	number := p.Line()
 	if number == 0 {
-		return nil, fmt.Errorf("the lines of this position can no longer be read")
+		return nil, errors.New("the lines of this position can no longer be read")
 	}
 	from := max(0, p.Offset-excerptReach)
 	ahead := make([]byte, p.Offset-from)

@@ -101,19 +101,23 @@ type prefixed struct {
 // landmarks in the columns where HotSpot prints them.
 func fitSpaces(shape shape, samples []sample) prefix {
 	var lines []prefixed
-	widest, leastGap := 0, landmarkReach
+	widths := []int{0}
+	if width := paddedWidth(shape, samples); width > 0 {
+		widths = []int{width, 0}
+	}
+	leastGap := landmarkReach
 	for _, s := range samples {
 		if last, end, ok := shape.match(s.stem()); ok && end == len(s.stem()) {
 			lines = append(lines, prefixed{s, last, end})
-			widest, leastGap = max(widest, end-last), min(leastGap, s.start-end)
+			leastGap = min(leastGap, s.start-end)
 		}
 	}
 	// With no evidence, a visible prefix ends in one space and indentation is the JVM's own.
-	best, bestScore := prefix{shape: shape}, 0
+	best, bestScore := prefix{shape: shape, lastWidth: widths[0]}, 0
 	if shape != "" && shape[len(shape)-1] != '\t' {
 		best.spaces = min(1, leastGap)
 	}
-	for _, width := range [...]int{0, widest} {
+	for _, width := range widths {
 		for spaces := range leastGap + 1 {
 			p := prefix{shape, width, spaces}
 			if score := p.score(lines); score > bestScore {
@@ -122,6 +126,24 @@ func fitSpaces(shape shape, samples []sample) prefix {
 		}
 	}
 	return best
+}
+
+// paddedWidth returns the greatest width of a shape's last token if that varies and spaces make up for it on every
+// line seen, and otherwise 0.
+func paddedWidth(shape shape, samples []sample) int {
+	narrowest, widest, room := landmarkReach, 0, landmarkReach
+	for _, s := range samples {
+		for _, line := range [...][]byte{s.text, s.neighbours[0], s.neighbours[1]} {
+			last, end, ok := shape.match(line)
+			if next := end + leadingSpaces(line[end:]); ok && next < len(line) {
+				narrowest, widest, room = min(narrowest, end-last), max(widest, end-last), min(room, next-last)
+			}
+		}
+	}
+	if narrowest < widest && widest < room {
+		return widest
+	}
+	return 0
 }
 
 // The column of "@" for a call in the compiled method itself.
@@ -138,7 +160,7 @@ func (p *prefix) score(lines []prefixed) int {
 		switch {
 		case spaces < 0:
 			return 0
-		case line.landmark == callLine:
+		case line.landmark == callLine && !bytes.Contains(line.text, []byte("(intrinsic")): // PrintIntrinsics omits parents
 			outermostCall = min(outermostCall, spaces)
 		case line.landmark.indents != nil && line.landmark.indents(spaces, line.text[line.start:]):
 			score++
