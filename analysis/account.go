@@ -1,0 +1,169 @@
+package analysis
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// part is what one file holds about one run.
+type part struct {
+	// accounts has the file's own format first.
+	accounts []*account
+	// unfinished is set for a LogCompilation file without its end, whose tasks may still be in sideFiles.
+	unfinished bool
+	sideFiles  []string
+	// tasksOnly is set for such a side file.
+	tasksOnly bool
+}
+
+// clock says what wrote an account's times. One event has the same time only on the same clock.
+type clock uint8
+
+const (
+	stamped   clock = iota // LogCompilation's stamps
+	decorated              // -Xlog's decorators
+	printed                // PrintCompilation's first column
+)
+
+// account is what one reader found about one run. A new model is a field here and in Run, and a line in newRun.
+type account struct {
+	file  *source.File
+	clock clock
+	vm    jvm.VM
+	jit   *jit.Log
+
+	calls       int           // in all trees
+	first, last time.Duration // of all events, or jit.Unknown
+	lastID      int
+}
+
+func newAccount(file *source.File, clock clock, vm jvm.VM, log *jit.Log) *account {
+	a := &account{file: file, clock: clock, vm: vm, jit: log, first: jit.Unknown, last: jit.Unknown}
+	for _, c := range log.Compilations {
+		a.calls += c.Tree.Tally().Total()
+		a.lastID = max(a.lastID, c.ID)
+		a.cover(c.Started)
+		if c.Invalidation != nil {
+			a.cover(c.Invalidation.Time)
+		}
+		for i := range c.Traps {
+			a.cover(c.Traps[i].Time)
+		}
+	}
+	return a
+}
+
+func (a *account) cover(t time.Duration) {
+	if t == jit.Unknown {
+		return
+	}
+	if a.first == jit.Unknown || t < a.first {
+		a.first = t
+	}
+	a.last = max(a.last, t)
+}
+
+var rotationSuffix = regexp.MustCompile(`(\.\d+)?(\.gz|\.zst)?$`)
+
+// rotatedWith reports whether two files are named like pieces of one -Xlog output, as j.log and j.log.0 are.
+func (a *account) rotatedWith(b *account) bool {
+	stem := func(path string) string { return path[:rotationSuffix.FindStringIndex(path)[0]] }
+	return a.clock != stamped && a.clock == b.clock && a.file.Path != b.file.Path &&
+		stem(a.file.Path) == stem(b.file.Path)
+}
+
+// precedes reports whether later can go on where a ends.
+func (a *account) precedes(later *account) bool {
+	if a.first == jit.Unknown || later.first == jit.Unknown {
+		return a.rotatedWith(later) && a.lastID < later.lastID
+	}
+	// Threads stamp their lines before they take turns to write them.
+	return a.first < later.first && a.last < later.last && a.last <= later.first+timeSlack
+}
+
+// newRun joins the accounts of one run.
+func newRun(accounts []*account) *Run {
+	run := &Run{JIT: joinJIT(accounts)}
+	slices.SortStableFunc(accounts, func(a, b *account) int { return cmp.Compare(a.clock, b.clock) })
+	for _, a := range accounts {
+		run.VM = joinVM(run.VM, a.vm)
+	}
+	return run
+}
+
+func joinVM(vm, other jvm.VM) jvm.VM {
+	vm.Name, vm.Release = cmp.Or(vm.Name, other.Name), cmp.Or(vm.Release, other.Release)
+	vm.Command, vm.PID = cmp.Or(vm.Command, other.Command), cmp.Or(vm.PID, other.PID)
+	vm.Version = vm.Version.Narrow(other.Version)
+	if vm.Args == nil {
+		vm.Args = other.Args
+	}
+	if vm.Start.IsZero() {
+		vm.Start = other.Start
+	}
+	return vm
+}
+
+// joinJIT takes facts from XML before text, and from fuller text before sparser.
+func joinJIT(accounts []*account) *jit.Log {
+	var logs []*jit.Log
+	var texts []*account
+	xmlHasTrees := false
+	for _, a := range accounts {
+		if a.clock == stamped {
+			logs, xmlHasTrees = append(logs, a.jit), xmlHasTrees || a.calls > 0
+		} else {
+			texts = append(texts, a)
+		}
+	}
+	for _, output := range chainPieces(texts) {
+		log := output.jit
+		if xmlHasTrees {
+			// The XML has these trees too, under their ids.
+			log = &jit.Log{Compilations: slices.DeleteFunc(slices.Clone(log.Compilations),
+				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })}
+		}
+		logs = append(logs, log)
+	}
+	joined := logs[0]
+	for _, log := range logs[1:] {
+		joined = jit.Merge(joined, log)
+	}
+	return joined
+}
+
+// output is one text output of a JVM, which rotation may have cut into pieces.
+type output struct {
+	jit    *jit.Log
+	calls  int
+	newest *account
+}
+
+// chainPieces puts consecutive pieces back together, and returns the outputs with the most calls first.
+func chainPieces(pieces []*account) []*output {
+	slices.SortStableFunc(pieces, func(a, b *account) int {
+		return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.lastID, b.lastID))
+	})
+	var outputs []*output
+	for _, piece := range pieces {
+		var best *output
+		for _, o := range outputs {
+			if o.newest.clock == piece.clock && o.newest.precedes(piece) && (best == nil || o.newest.rotatedWith(piece)) {
+				best = o
+			}
+		}
+		if best == nil {
+			outputs = append(outputs, &output{piece.jit, piece.calls, piece})
+		} else {
+			*best = output{jit.Concat(best.jit, piece.jit), best.calls + piece.calls, piece}
+		}
+	}
+	slices.SortStableFunc(outputs, func(a, b *output) int { return cmp.Compare(b.calls, a.calls) })
+	return outputs
+}

@@ -1,0 +1,161 @@
+package analysis
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// member is a part in one snapshot.
+type member struct {
+	*part
+	file   *File
+	copies []*File
+	group  *group
+}
+
+// group is the members that have been found to be one run.
+type group struct {
+	members []*member
+	run     *Run
+}
+
+// assemble makes the snapshot's Files and Runs from its readings.
+func (w *Workspace) assemble(ctx context.Context) {
+	members := w.listFiles()
+	joinGroups(ctx, members)
+	for _, m := range members {
+		g := m.group
+		if g.run == nil {
+			var accounts []*account
+			for _, other := range g.members {
+				accounts = append(accounts, other.accounts...)
+			}
+			g.run = newRun(accounts)
+			g.run.Index = len(w.Runs)
+			w.Runs = append(w.Runs, g.run)
+		}
+		g.run.Files = append(append(g.run.Files, m.file), m.copies...)
+		m.noteSideFiles()
+	}
+}
+
+// listFiles fills in w.Files and returns the parts, leaving out those of a file that repeats an earlier one.
+func (w *Workspace) listFiles() []*member {
+	var members []*member
+	for i, r := range w.readings {
+		file := r.file
+		file.Notices = slices.Clone(file.Notices)
+		w.Files = append(w.Files, &file)
+		if original := slices.IndexFunc(w.readings[:i], r.sameText); original >= 0 {
+			file.Notices = nil
+			file.notify(source.Info, "It has the same text as %s, and is counted once.", w.Files[original].Path)
+			for _, m := range members {
+				if m.file == w.Files[original] {
+					m.copies = append(m.copies, &file)
+				}
+			}
+			continue
+		}
+		for _, p := range r.parts {
+			m := &member{part: p, file: &file}
+			m.group = &group{members: []*member{m}}
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+// notify adds a notice, once.
+func (f *File) notify(severity source.Severity, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if !slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Text == text }) {
+		f.Notices = append(f.Notices, source.Notice{Severity: severity, Text: text})
+	}
+}
+
+func (r *reading) sameText(other *reading) bool {
+	if r.file.Size != other.file.Size || len(r.parts) == 0 || len(other.parts) == 0 {
+		return false
+	}
+	const chunk = 64 << 10
+	ours, theirs := make([]byte, chunk), make([]byte, chunk)
+	for at := int64(0); at < r.file.Size; at += chunk {
+		n, _ := r.source.ReadAt(ours, at)
+		m, _ := other.source.ReadAt(theirs, at)
+		if n == 0 || !bytes.Equal(ours[:n], theirs[:m]) {
+			return false
+		}
+	}
+	return true
+}
+
+// link is evidence that two members are of one run.
+type link struct {
+	earlier, later *member
+	kinship        kinship
+}
+
+// joinGroups follows the strongest evidence first, so that the order of the files doesn't decide, and never puts
+// two members that contradict each other in one group.
+func joinGroups(ctx context.Context, members []*member) {
+	var links []link
+	for i, later := range members {
+		if ctx.Err() != nil {
+			return
+		}
+		for _, earlier := range members[:i] {
+			if k := earlier.kinshipWith(later); k > unrelated {
+				links = append(links, link{earlier, later, k})
+			}
+		}
+	}
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.kinship, a.kinship) })
+	for _, l := range links {
+		into, from := l.earlier.group, l.later.group
+		if into == from || ctx.Err() != nil || into.contradicts(from) {
+			continue
+		}
+		for _, m := range from.members {
+			m.group = into
+		}
+		into.members = append(into.members, from.members...)
+		l.noteDoubt()
+	}
+}
+
+func (m *member) kinshipWith(other *member) kinship {
+	if m.file == other.file {
+		return contradicted
+	}
+	return relateParts(m.part, other.part)
+}
+
+func (g *group) contradicts(other *group) bool {
+	for _, m := range g.members {
+		for _, n := range other.members {
+			if m.kinshipWith(n) == contradicted {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// noteDoubt tells the user of a link that could be chance.
+func (l link) noteDoubt() {
+	const text = "Taken to be from the same JVM run as %s, because %s. If it is not, open the two separately. " +
+		"-Xlog's pid and uptime decorators remove the doubt."
+	other := filepath.Base(l.earlier.file.Path)
+	switch l.kinship {
+	case byName:
+		l.later.file.notify(source.Info, text, other, "they are named like pieces of one rotated log and nothing in them disagrees")
+	case byIDs:
+		l.later.file.notify(source.Info, text, other, "the compile ids in both agree, although too few times can be compared")
+	}
+}

@@ -1,0 +1,27 @@
+package analysis
+
+// Format names a kind of file. The values appear in JSON.
+type Format string
+
+// The formats.
+const (
+	FormatUnknown        Format = "unknown"
+	FormatFolder         Format = "folder"
+	FormatLogCompilation Format = "logcompilation"
+	FormatJITText        Format = "jit-text"
+	// FormatJFR and FormatBGV are recognized, and not read.
+	FormatJFR Format = "jfr"
+	FormatBGV Format = "bgv"
+)
+
+var formatTitles = map[Format]string{
+	FormatUnknown:        "Unknown",
+	FormatFolder:         "Folder",
+	FormatLogCompilation: "LogCompilation XML",
+	FormatJITText:        "Compilation and inlining text",
+	FormatJFR:            "Flight Recorder recording",
+	FormatBGV:            "Graal binary graphs",
+}
+
+// Title returns the format's name for people.
+func (f Format) Title() string { return formatTitles[f] }

@@ -1,0 +1,157 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// Merge joins two records of the same events in one run, so that nothing counts twice. Facts come from primary,
+// and secondary fills its gaps and replaces its uncertain trees with sure ones. Neither is changed: the result
+// shares their parts.
+func Merge(primary, secondary *Log) *Log {
+	merged := combine(primary, secondary, func(a, b []FiredTrap) []FiredTrap {
+		if len(b) <= len(a) {
+			return a
+		}
+		return slices.Concat(a, b[len(a):])
+	})
+	seen := map[treeOutline]int{}
+	for _, c := range primary.unnamed() {
+		seen[outline(c.Tree)]++
+	}
+	for _, c := range secondary.unnamed() {
+		if key := outline(c.Tree); seen[key] > 0 {
+			seen[key]--
+		} else {
+			merged.Compilations = append(merged.Compilations, c)
+		}
+	}
+	return merged
+}
+
+// Concat joins consecutive pieces of one log, which have no event in common. Neither is changed.
+func Concat(earlier, later *Log) *Log {
+	joined := combine(earlier, later, func(a, b []FiredTrap) []FiredTrap { return slices.Concat(a, b) })
+	joined.Compilations = append(joined.Compilations, later.unnamed()...)
+	return joined
+}
+
+// unnamed returns the compilations that have no id.
+func (l *Log) unnamed() []*Compilation {
+	i := len(l.Compilations)
+	for i > 0 && l.Compilations[i-1].ID == Unknown {
+		i--
+	}
+	return l.Compilations[i:]
+}
+
+// treeOutline tells trees apart that have no id to go by.
+type treeOutline struct {
+	tally Tally
+	first jvm.Method
+}
+
+func outline(t *Tree) treeOutline {
+	key := treeOutline{tally: t.Tally()}
+	if t != nil && len(t.Calls) > 0 && t.Calls[0].Callee != nil {
+		key.first = *t.Calls[0].Callee
+	}
+	return key
+}
+
+// combine returns all of a, joined by id with the compilations of b that have one.
+func combine(a, b *Log, traps func(a, b []FiredTrap) []FiredTrap) *Log {
+	all := make([]*Compilation, 0, max(len(a.Compilations), len(b.Compilations)))
+	rest := b.Compilations[:len(b.Compilations)-len(b.unnamed())]
+	for _, c := range a.Compilations {
+		for len(rest) > 0 && (c.ID == Unknown || rest[0].ID < c.ID) {
+			all, rest = append(all, rest[0]), rest[1:]
+		}
+		if len(rest) > 0 && rest[0].ID == c.ID {
+			filled := *c
+			filled.Traps = traps(c.Traps, rest[0].Traps)
+			filled.fill(rest[0])
+			c, rest = &filled, rest[1:]
+		}
+		all = append(all, c)
+	}
+	return &Log{Compilations: append(all, rest...)}
+}
+
+// fill takes from other what c doesn't know.
+func (c *Compilation) fill(other *Compilation) {
+	if !c.At.Valid() || c.Started == Unknown && other.Started != Unknown {
+		c.At = other.At
+	}
+	if c.Method == nil || c.Method.Descriptor == "" && other.Method != nil && c.Method.Same(*other.Method) {
+		c.Method = other.Method
+	}
+	// A task's tier can change while it waits.
+	if c.Tier == Unknown || c.State == Waiting && other.Tier != Unknown {
+		c.Tier = other.Tier
+	}
+	c.Compiler = cmp.Or(c.Compiler, other.Compiler)
+	c.Thread = cmp.Or(c.Thread, other.Thread)
+	c.Failure = cmp.Or(c.Failure, other.Failure)
+	c.OSR, c.Native = c.OSR || other.OSR, c.Native || other.Native
+	c.EntryBCI = known(c.EntryBCI, other.EntryBCI)
+	c.BytecodeSize = known(c.BytecodeSize, other.BytecodeSize)
+	c.CodeSize = known(c.CodeSize, other.CodeSize)
+	c.Invocations = known(c.Invocations, other.Invocations)
+	c.Backedges = known(c.Backedges, other.Backedges)
+	c.Queued = known(c.Queued, other.Queued)
+	c.Started = known(c.Started, other.Started)
+	c.Finished = known(c.Finished, other.Finished)
+	if c.Tree == nil || c.Tree.Uncertain != "" && other.Tree != nil && other.Tree.Uncertain == "" {
+		c.Tree = other.Tree
+	}
+	c.Invalidation = mergeInvalidations(c.Invalidation, other.Invalidation)
+	c.fillState(other)
+}
+
+func known[T int | time.Duration](a, b T) T {
+	if a == Unknown {
+		return b
+	}
+	return a
+}
+
+func mergeInvalidations(a, b *Invalidation) *Invalidation {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	merged := *a
+	merged.Time, merged.Reason = known(a.Time, b.Time), cmp.Or(a.Reason, b.Reason)
+	return &merged
+}
+
+func (c *Compilation) fillState(other *Compilation) {
+	switch {
+	case c.State == Waiting && other.State == Installed && other.StateInferred:
+		// The log that would report success doesn't, and a start line shows only a start.
+		c.State = Unfinished
+	case other.stateWeight() > c.stateWeight():
+		c.State, c.StateInferred = other.State, other.StateInferred
+	}
+	if c.State != Installed && (c.Invalidation != nil || len(c.Traps) > 0) {
+		c.State, c.StateInferred = Installed, true
+	}
+}
+
+// stateWeight orders states by how much they settle.
+func (c *Compilation) stateWeight() int {
+	switch {
+	case c.State == StateUnknown:
+		return 0
+	case c.State == Waiting:
+		return 1
+	case c.StateInferred && c.State != Failed:
+		return 2
+	case c.State == Unfinished:
+		return 3
+	}
+	return 4
+}

@@ -1,0 +1,166 @@
+package analysis
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/hotlens/hotlens/analysis/internal/jittext"
+	"github.com/hotlens/hotlens/analysis/internal/logcompilation"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// documentFormats holds the formats that take up a whole file. The first to recognize a file reads it, and a file
+// that none does is console text.
+var documentFormats = []struct {
+	recognize func(context.Context, *scan.Text) bool
+	read      func(context.Context, *scan.Text) (contents, error)
+}{
+	{logcompilation.Recognize, readLogCompilation},
+}
+
+// lineFormats holds the formats that share a console, be it a text file or the <tty> of a LogCompilation file.
+// A line goes to the first that wants it.
+var lineFormats = []func(*source.File) lineReader{
+	newJITTextReader,
+}
+
+// foreignFormats holds the formats that people take for logs, and that no reader understands.
+var foreignFormats = []foreignFormat{
+	{FormatJFR, "FLR\x00", "a Flight Recorder (JFR) recording"},
+	{FormatBGV, "BIGV", "a Graal graph dump (.bgv)"},
+}
+
+type foreignFormat struct {
+	format      Format
+	magic, name string
+}
+
+func recognizeForeign(head []byte) *foreignFormat {
+	for i := range foreignFormats {
+		if bytes.HasPrefix(head, []byte(foreignFormats[i].magic)) {
+			return &foreignFormats[i]
+		}
+	}
+	return nil
+}
+
+// contents is what readers found in a file.
+type contents struct {
+	format  Format
+	parts   []*part
+	notices []source.Notice
+}
+
+// lineReader picks one format's lines out of console text.
+type lineReader interface {
+	// take reports whether the line was of this format.
+	take(*scan.Line) bool
+	// finish returns what the lines held.
+	finish() contents
+}
+
+// console offers lines to a reader of each line format.
+type console []lineReader
+
+func newConsole(file *source.File) console {
+	readers := make(console, len(lineFormats))
+	for i, newReader := range lineFormats {
+		readers[i] = newReader(file)
+	}
+	return readers
+}
+
+func (c console) take(line *scan.Line) {
+	for _, reader := range c {
+		if reader.take(line) {
+			return
+		}
+	}
+}
+
+// finish puts the readers' runs together by their order. The first reader that found any names the format.
+func (c console) finish() contents {
+	all := contents{format: FormatUnknown}
+	for _, reader := range c {
+		found := reader.finish()
+		if len(all.parts) == 0 && len(found.parts) > 0 {
+			all.format = found.format
+		}
+		all.notices = append(all.notices, found.notices...)
+		for i, p := range found.parts {
+			if i == len(all.parts) {
+				all.parts = append(all.parts, new(part))
+			}
+			all.parts[i].accounts = append(all.parts[i].accounts, p.accounts...)
+		}
+	}
+	return all
+}
+
+func readLines(ctx context.Context, text *scan.Text) (contents, error) {
+	console := newConsole(text.File)
+	lines := text.Lines(ctx, 0, text.File.Size())
+	for lines.Scan() {
+		console.take(lines.Line())
+	}
+	return console.finish(), lines.Err()
+}
+
+func readLogCompilation(ctx context.Context, text *scan.Text) (contents, error) {
+	var consoles []console
+	runs, err := logcompilation.Read(ctx, text, func() func(*scan.Line) {
+		consoles = append(consoles, newConsole(text.File))
+		return consoles[len(consoles)-1].take
+	})
+	all := contents{format: FormatLogCompilation}
+	for i, run := range runs {
+		xml := newAccount(text.File, stamped, run.VM, run.JIT)
+		p := &part{accounts: []*account{xml}, tasksOnly: run.TasksOnly}
+		if !run.Complete && !run.TasksOnly {
+			p.unfinished, p.sideFiles = true, run.SideFiles
+		}
+		all.notices = append(all.notices, run.Notices...)
+		if i < len(consoles) {
+			printed := consoles[i].finish()
+			for _, other := range printed.parts {
+				p.accounts = append(p.accounts, other.accounts...)
+			}
+			// Doubts about the text don't matter where the XML has the trees.
+			if xml.calls == 0 {
+				all.notices = append(all.notices, printed.notices...)
+			}
+		}
+		all.parts = append(all.parts, p)
+	}
+	return all, err
+}
+
+type jitTextReader struct {
+	file   *source.File
+	reader *jittext.Reader
+	clock  clock
+}
+
+func newJITTextReader(file *source.File) lineReader {
+	return &jitTextReader{file: file, reader: jittext.NewReader(file), clock: printed}
+}
+
+func (r *jitTextReader) take(line *scan.Line) bool {
+	taken := r.reader.Line(line)
+	if taken && line.Decorated {
+		r.clock = decorated
+	}
+	return taken
+}
+
+func (r *jitTextReader) finish() contents {
+	found := contents{format: FormatJITText}
+	for _, run := range r.reader.Runs() {
+		found.notices = append(found.notices, run.Notices...)
+		if len(run.JIT.Compilations) > 0 {
+			found.parts = append(found.parts, &part{accounts: []*account{newAccount(r.file, r.clock, run.VM, run.JIT)}})
+		}
+	}
+	return found
+}

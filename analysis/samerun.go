@@ -1,0 +1,218 @@
+package analysis
+
+import (
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// kinship is the evidence that two accounts are of one run, weakest first.
+type kinship uint8
+
+const (
+	contradicted kinship = iota
+	unrelated            // nothing speaks for it or against it
+	byName               // named and timed like pieces of one rotated log
+	byIDs                // the compile ids agree, as they also would in two -Xbatch runs
+	byTimes              // many events have the same times
+	byProcess            // the process id or the moment of the start agrees
+)
+
+const (
+	// timeSlack allows for one clock rounding to a millisecond where another cuts off.
+	timeSlack = time.Millisecond
+	// startSlack and startDrift bound the error in a start that is worked out from a line's wall-clock time: at
+	// the start, and after the system's clock has been adjusted.
+	startSlack, startDrift = 5 * time.Millisecond, 2 * time.Second
+	// Every container hands out the process ids up to maxContainerPID, so they tell little.
+	maxContainerPID = 100
+	// minTimedEvents is how many times must agree to rule out chance.
+	minTimedEvents = 3
+)
+
+// relateParts returns the best evidence among the accounts of two parts, unless any two contradict each other.
+func relateParts(p, q *part) kinship {
+	best := unrelated
+	for _, a := range p.accounts {
+		for _, b := range q.accounts {
+			k := relate(a, b)
+			if k == contradicted {
+				return contradicted
+			}
+			best = max(best, k)
+		}
+	}
+	if pid := p.accounts[0].vm.PID; (p.tasksOnly || q.tasksOnly) && pid != 0 && pid == q.accounts[0].vm.PID {
+		return byProcess
+	}
+	return best
+}
+
+func relate(a, b *account) kinship {
+	samePID, sameStart, possible := compareProcesses(a, b)
+	if !possible {
+		return contradicted
+	}
+	o := overlapOf(a, b)
+	switch {
+	case o.conflicts*50 > o.shared: // a few may be lines that another thread garbled
+		return contradicted
+	case samePID && sameStart:
+		return byProcess
+	case !o.timesAgree():
+		return contradicted
+	case sameStart, samePID && a.vm.PID > maxContainerPID:
+		return byProcess
+	case o.timed >= minTimedEvents:
+		return byTimes
+	case o.timed == 0 && o.repeated > 0 && a.clock == b.clock:
+		// One JVM seldom writes the same lines to two files, and an exact copy is recognized by its bytes.
+		return unrelated
+	case o.shared > 0:
+		return byIDs
+	case a.rotatedWith(b) && (a.precedes(b) || b.precedes(a)):
+		return byName
+	}
+	return unrelated
+}
+
+func compareProcesses(a, b *account) (samePID, sameStart, possible bool) {
+	x, y := a.vm, b.vm
+	if x.Release != "" && y.Release != "" && x.Release != y.Release {
+		return false, false, false
+	}
+	if x.PID != 0 && y.PID != 0 {
+		if samePID = x.PID == y.PID; !samePID {
+			return false, false, false
+		}
+	}
+	if x.Start.IsZero() || y.Start.IsZero() {
+		return samePID, false, true
+	}
+	apart := x.Start.Sub(y.Start).Abs()
+	if a.clock == stamped && b.clock == stamped {
+		return samePID, apart == 0, apart == 0
+	}
+	return samePID, apart <= startSlack, apart <= startDrift
+}
+
+// overlap counts what two accounts both tell of.
+type overlap struct {
+	slack time.Duration
+	// Of the shared compile ids, conflicts can't be the same compilation, and repeated have an event in both.
+	shared, conflicts, repeated int
+	// Of the events that are timed in both, simultaneous are within slack.
+	timed, simultaneous int
+}
+
+func overlapOf(a, b *account) overlap {
+	o := overlap{slack: timeSlack}
+	if a.clock == b.clock && a.clock != decorated {
+		o.slack = 0
+	}
+	if len(a.jit.Compilations) > len(b.jit.Compilations) {
+		a, b = b, a
+	}
+	for _, c := range a.jit.Compilations {
+		d := b.jit.ByID(c.ID)
+		if d == nil {
+			continue
+		}
+		o.shared++
+		if conflict(c, d) || a.clock == b.clock && treesConflict(c.Tree, d.Tree) {
+			o.conflicts++
+		}
+		if c.Invalidation != nil && d.Invalidation != nil || c.Invalidation == nil && d.Invalidation == nil && len(c.Traps) == len(d.Traps) {
+			o.repeated++
+		}
+		o.compareEvents(c, d)
+	}
+	return o
+}
+
+// timesAgree allows for the events at which a thread was held up between writing to one log and the other.
+func (o *overlap) timesAgree() bool {
+	if o.slack == 0 {
+		return o.simultaneous*100 >= o.timed*98
+	}
+	return o.simultaneous*100 >= o.timed*80
+}
+
+func (o *overlap) compareEvents(c, d *jit.Compilation) {
+	if !c.Native {
+		o.compareTimes(c.Started, d.Started)
+	}
+	switch {
+	case c.Invalidation != nil && d.Invalidation != nil:
+		o.compareTimes(c.Invalidation.Time, d.Invalidation.Time)
+	case c.Invalidation != nil:
+		o.compareTimes(c.Invalidation.Time, fatalTrapTime(d))
+	case d.Invalidation != nil:
+		o.compareTimes(fatalTrapTime(c), d.Invalidation.Time)
+	}
+}
+
+func (o *overlap) compareTimes(s, t time.Duration) {
+	if s != jit.Unknown && t != jit.Unknown {
+		o.timed++
+		if (s - t).Abs() <= o.slack {
+			o.simultaneous++
+		}
+	}
+}
+
+// fatalTrapTime returns when the first trap fired that invalidates the code at once, or jit.Unknown.
+func fatalTrapTime(c *jit.Compilation) time.Duration {
+	for i := range c.Traps {
+		if action := c.Traps[i].Action; action != "none" && action != "maybe_recompile" {
+			return c.Traps[i].Time
+		}
+	}
+	return jit.Unknown
+}
+
+// conflict reports whether two records of one compile id can't be of the same compilation.
+func conflict(c, d *jit.Compilation) bool {
+	if c.Method != nil && d.Method != nil && !sameMethod(c.Method, d.Method) {
+		return true
+	}
+	if settledTier(c) && settledTier(d) && c.Tier != d.Tier {
+		return true
+	}
+	return endsBeforeStart(c, d) || endsBeforeStart(d, c)
+}
+
+// settledTier reports whether the tier is known and final: it can change while a task waits.
+func settledTier(c *jit.Compilation) bool {
+	return c.Tier != jit.Unknown && c.State != jit.Waiting && c.State != jit.Dropped
+}
+
+func endsBeforeStart(c, d *jit.Compilation) bool {
+	before := func(t time.Duration) bool { return t != jit.Unknown && t+timeSlack < d.Started }
+	return c.Invalidation != nil && before(c.Invalidation.Time) || len(c.Traps) > 0 && before(c.Traps[0].Time)
+}
+
+// sameMethod is jvm.Method.Same, except that a hidden class may lack its suffix, as in JDK 8's XML.
+func sameMethod(m, n *jvm.Method) bool {
+	if strings.Contains(m.Class, "/") == strings.Contains(n.Class, "/") {
+		return m.Class == n.Class && m.Name == n.Name
+	}
+	return m.Name == n.Name && jvm.StableClass(m.Class) == jvm.StableClass(n.Class)
+}
+
+// treesConflict reports whether two sure trees give one of the root's calls opposite outcomes.
+func treesConflict(s, t *jit.Tree) bool {
+	if s == nil || t == nil || s.Uncertain != "" || t.Uncertain != "" {
+		return false
+	}
+	for i := range min(len(s.Calls), len(t.Calls)) {
+		c, d := &s.Calls[i], &t.Calls[i]
+		if c.BCI == d.BCI && c.Late != jit.Late && d.Late != jit.Late && c.Outcome != d.Outcome &&
+			c.Callee != nil && d.Callee != nil && sameMethod(c.Callee, d.Callee) {
+			return true
+		}
+	}
+	return false
+}

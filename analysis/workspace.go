@@ -1,0 +1,111 @@
+// Package analysis reads HotSpot logs: files go in, and a Workspace of JVM runs comes out. Content decides each
+// file's format, and the files of one run are joined. The models are in the packages below this one.
+package analysis
+
+import (
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Workspace is an immutable snapshot of what was read, which goroutines can share without locks. The zero
+// Workspace is empty.
+type Workspace struct {
+	// Files is in the order given. A folder stands for the logs in it, and has an entry of its own only if
+	// there is something to say about it.
+	Files []*File
+	// Runs is in order of first appearance.
+	Runs []*Run
+
+	readings []*reading
+	closed   atomic.Bool
+}
+
+// Close releases the files that no other snapshot uses. Positions in them can no longer be read. Closing twice,
+// or closing nil, does nothing.
+func (w *Workspace) Close() error {
+	if w == nil || w.closed.Swap(true) {
+		return nil
+	}
+	var errs []error
+	for _, r := range w.readings {
+		errs = append(errs, r.release())
+	}
+	return errors.Join(errs...)
+}
+
+// File is one input, and what there is to say about it.
+type File struct {
+	Path   string
+	Format Format
+	// Size is the length of the text, after decompression.
+	Size    int64
+	Notices []source.Notice
+}
+
+// Failed reports whether nothing could be read from the file. One of its notices says why.
+func (f *File) Failed() bool {
+	return slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Severity == source.Error })
+}
+
+// Run is what the files say about one JVM process.
+type Run struct {
+	// Index is the run's place in Workspace.Runs.
+	Index int
+	Files []*File
+	VM    jvm.VM
+	// JIT is never nil.
+	JIT *jit.Log
+}
+
+// Counts says how much a run or a workspace holds.
+type Counts struct {
+	// Compilations is the number of distinct compile ids, native wrappers included.
+	Compilations int `json:"compilations"`
+	// Installed is the number of those that produced code.
+	Installed int `json:"installed"`
+	// CallSites counts the calls in all inline trees, one for each target.
+	CallSites     int `json:"callSites"`
+	Invalidations int `json:"invalidations"`
+	TrapsFired    int `json:"trapsFired"`
+	Assets        int `json:"assets"`
+	Links         int `json:"links"`
+	Graphs        int `json:"graphs"`
+	Listings      int `json:"listings"`
+}
+
+// Counts counts what the run holds. It walks every inline tree.
+func (r *Run) Counts() Counts {
+	var counts Counts
+	counts.add(r)
+	return counts
+}
+
+// Counts counts what all the runs hold.
+func (w *Workspace) Counts() Counts {
+	var counts Counts
+	for _, run := range w.Runs {
+		counts.add(run)
+	}
+	return counts
+}
+
+func (n *Counts) add(run *Run) {
+	for _, c := range run.JIT.Compilations {
+		if c.ID != jit.Unknown {
+			n.Compilations++
+			if c.State == jit.Installed {
+				n.Installed++
+			}
+		}
+		if c.Invalidation != nil {
+			n.Invalidations++
+		}
+		n.CallSites += c.Tree.Tally().Total()
+		n.TrapsFired += len(c.Traps)
+	}
+}
