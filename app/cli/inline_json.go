@@ -1,0 +1,106 @@
+package cli
+
+import "github.com/hotlens/hotlens/analysis/jit"
+
+type compilationJSON struct {
+	Run int  `json:"run"`
+	ID  *int `json:"id"`
+	methodJSON
+	Tier            *int          `json:"tier"`
+	Compiler        *string       `json:"compiler"`
+	OSR             bool          `json:"osr"`
+	EntryBCI        *int          `json:"entryBci"`
+	Native          bool          `json:"native"`
+	Size            *int          `json:"size"`
+	CodeSize        *int          `json:"codeSize"`
+	State           *string       `json:"state"`
+	StateInferred   bool          `json:"stateInferred"`
+	Failure         *string       `json:"failure"`
+	HasTree         bool          `json:"hasTree"`
+	Uncertain       bool          `json:"uncertain"`
+	UncertainReason *string       `json:"uncertainReason"`
+	Evidence        *evidenceJSON `json:"evidence"`
+	Calls           []callJSON    `json:"calls"`
+}
+
+type callJSON struct {
+	BCI *int32 `json:"bci"`
+	methodJSON
+	Outcome        string         `json:"outcome"`
+	Late           *bool          `json:"late"`
+	Reason         *string        `json:"reason"`
+	Size           *int32         `json:"size"`
+	Count          *int32         `json:"count"`
+	Profile        *profileJSON   `json:"profile"`
+	ParentInferred bool           `json:"parentInferred"`
+	Decisions      []decisionJSON `json:"decisions"`
+	Calls          []callJSON     `json:"calls"`
+}
+
+type decisionJSON struct {
+	Method   *string       `json:"method"`
+	Verdict  string        `json:"verdict"`
+	Message  *string       `json:"message"`
+	Evidence *evidenceJSON `json:"evidence"`
+}
+
+type profileJSON struct {
+	Total     *int           `json:"total"`
+	Receivers []receiverJSON `json:"receivers"`
+	// Receiver is the class that leads to this call's target.
+	Receiver *string `json:"receiver"`
+}
+
+type receiverJSON struct {
+	Class string `json:"class"`
+	Count *int   `json:"count"`
+}
+
+func newCompilationJSON(c compilation) compilationJSON {
+	var tree jit.Tree
+	if c.hasTree() {
+		tree = *c.Tree
+	}
+	return compilationJSON{
+		Run: c.run.Index, ID: numberOrNull(c.ID), methodJSON: newMethodJSON(c.Method),
+		Tier: numberOrNull(c.Tier), Compiler: textOrNull(c.Compiler.String()),
+		OSR: c.OSR, EntryBCI: numberOrNull(c.EntryBCI), Native: c.Native,
+		Size: numberOrNull(c.BytecodeSize), CodeSize: numberOrNull(c.CodeSize),
+		State: nullIf(c.State.String(), jit.StateUnknown.String()), StateInferred: c.StateInferred, Failure: textOrNull(c.Failure),
+		HasTree: c.hasTree(), Uncertain: tree.Uncertain != "", UncertainReason: textOrNull(tree.Uncertain),
+		Evidence: newEvidenceJSON(c.At), Calls: listOf(tree.Calls, newCallJSON),
+	}
+}
+
+func newCallJSON(call jit.Call) callJSON {
+	entry := callJSON{
+		BCI: numberOrNull(call.BCI), methodJSON: newMethodJSON(call.Callee),
+		Outcome: call.Outcome.String(), Reason: textOrNull(call.Reason()),
+		Size: numberOrNull(call.Size), Count: numberOrNull(call.Count), ParentInferred: call.ParentInferred,
+		Decisions: listOf(call.Decisions, func(d jit.Decision) decisionJSON {
+			return decisionJSON{newMethodJSON(d.Callee).Method, d.Verdict.String(), textOrNull(d.Message), newEvidenceJSON(d.At)}
+		}),
+		Calls: listOf(call.Calls, newCallJSON),
+	}
+	if call.Late != jit.LatenessUnknown {
+		entry.Late = new(call.Late == jit.Late)
+	}
+	if profile := call.Profile; profile != nil {
+		entry.Profile = &profileJSON{
+			Total:     numberOrNull(profile.Total),
+			Receivers: listOf(profile.Receivers, func(r jit.Receiver) receiverJSON { return receiverJSON{r.Class, numberOrNull(r.Count)} }),
+		}
+		if receiver, ok := receiverOf(&call); ok {
+			entry.Profile.Receiver = &receiver.Class
+		}
+	}
+	return entry
+}
+
+// receiverOf returns the profiled class that leads to a call's target.
+func receiverOf(call *jit.Call) (jit.Receiver, bool) {
+	if call.Profile == nil || call.Receiver < 0 || int(call.Receiver) >= len(call.Profile.Receivers) {
+		return jit.Receiver{}, false
+	}
+	return call.Profile.Receivers[call.Receiver], true
+}

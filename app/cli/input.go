@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+const stdinPath = "-"
+
+// logs is what a command was given to read.
+type logs struct {
+	workspace *analysis.Workspace
+	// runs is the one that --run picks, or else all.
+	runs []*analysis.Run
+}
+
+// readsLogs makes cmd take FILE... and hand what they hold to report. A file that can't be read makes the command
+// fail, but only after it has reported on the others.
+func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
+	run := cmd.Flags().Int("run", 0, "look only at JVM run `N`, counting from 0")
+	showLines := cmd.Flags().Bool("notice-lines", false, "show the lines that each notice is about")
+	cmd.Args = checkFileArgs
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		bar := newProgressBar(env.Stderr)
+		workspace, err := analysis.Load(cmd.Context(), inputsFor(paths, env), bar.options())
+		bar.clear()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = workspace.Close() }()
+		tellNotices(env, workspace, *showLines)
+
+		given := logs{workspace, workspace.Runs}
+		if cmd.Flags().Changed("run") && len(given.runs) > 0 {
+			if *run < 0 || *run >= len(given.runs) {
+				return fmt.Errorf(`there is no run %d: the files hold %s, numbered from 0`, *run, plural(len(given.runs), "run"))
+			}
+			given.runs = given.runs[*run : *run+1]
+		}
+		if err := report(given); err != nil {
+			return err
+		}
+		if len(given.runs) == 0 || slices.ContainsFunc(workspace.Files, (*analysis.File).Failed) {
+			return exitStatus(exitError)
+		}
+		return nil
+	}
+}
+
+func checkFileArgs(cmd *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return fmt.Errorf(`name a file or folder to read, or - for standard input; see "%s --help"`, cmd.CommandPath())
+	}
+	if i := slices.Index(paths, stdinPath); i >= 0 && slices.Contains(paths[i+1:], stdinPath) {
+		return errors.New("standard input can be read only once")
+	}
+	return nil
+}
+
+func inputsFor(paths []string, env Env) []analysis.Input {
+	inputs := analysis.Paths(paths...)
+	if i := slices.Index(paths, stdinPath); i >= 0 {
+		inputs[i].Reader = env.Stdin
+	}
+	return inputs
+}
+
+func tellNotices(env Env, workspace *analysis.Workspace, showLines bool) {
+	for _, file := range workspace.Files {
+		for _, notice := range file.Notices {
+			place := displayPath(file.Path)
+			if len(notice.Evidence) > 0 {
+				place += fmt.Sprintf(":%d", notice.Evidence[0].Line())
+			}
+			env.tell("%s: %s: %s", place, notice.Severity, notice.Text)
+			if showLines {
+				tellLines(env, notice.Evidence)
+			}
+		}
+	}
+}
+
+func tellLines(env Env, positions []source.Pos) {
+	for _, pos := range positions {
+		if lines, _ := pos.Excerpt(0, 0); len(lines) > 0 {
+			env.tell("%8d | %s", lines[0].Number, lines[0].Text)
+		}
+	}
+}
+
+func displayPath(path string) string {
+	if path == stdinPath {
+		return "standard input"
+	}
+	return path
+}

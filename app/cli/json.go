@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// writeJSON writes a small result, indented.
+func writeJSON(out io.Writer, value any) error {
+	text, err := encodeJSON(value, "  ")
+	if err == nil {
+		_, err = io.WriteString(out, text+"\n")
+	}
+	return err
+}
+
+// writeJSONList writes {key: [items]} with one item a line, so that a long list is never all in memory as JSON.
+func writeJSONList[T, J any](ctx context.Context, out io.Writer, key string, items []T, convert func(T) J) error {
+	w := bufio.NewWriter(out)
+	_, _ = w.WriteString(`{"` + key + `": [`)
+	separator := "\n"
+	for _, item := range items {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		text, err := encodeJSON(convert(item), "")
+		if err != nil {
+			return err
+		}
+		if _, err := w.WriteString(separator + text); err != nil {
+			return err
+		}
+		separator = ",\n"
+	}
+	_, _ = w.WriteString("]}\n")
+	return w.Flush()
+}
+
+func encodeJSON(value any, indent string) (string, error) {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false) // <init> is everywhere
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	// The encoder leaves some control characters as they are.
+	lines := strings.Split(strings.TrimSuffix(buf.String(), "\n"), "\n")
+	for i := range lines {
+		lines[i] = printable(lines[i])
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+// nullIf returns nil, which JSON writes as null, for the value that stands for "the log doesn't say".
+func nullIf[T comparable](value, unknown T) *T {
+	if value == unknown {
+		return nil
+	}
+	return &value
+}
+
+func numberOrNull[T int | int32](n T) *T { return nullIf(n, jit.Unknown) }
+
+func textOrNull(text string) *string { return nullIf(text, "") }
+
+// methodJSON is the two keys that name a method.
+type methodJSON struct {
+	Method     *string `json:"method"`
+	Descriptor *string `json:"descriptor"`
+}
+
+func newMethodJSON(m *jvm.Method) methodJSON {
+	if m == nil {
+		return methodJSON{}
+	}
+	return methodJSON{textOrNull(m.String()), textOrNull(m.Descriptor)}
+}
+
+// evidenceJSON is the line that a fact comes from.
+type evidenceJSON struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+func newEvidenceJSON(pos source.Pos) *evidenceJSON {
+	if !pos.Valid() {
+		return nil
+	}
+	return &evidenceJSON{pos.File.Path, pos.Line()}
+}
+
+// listOf converts items to a list that JSON writes as [] when it is empty.
+func listOf[T, J any](items []T, convert func(T) J) []J {
+	list := make([]J, len(items))
+	for i, item := range items {
+		list[i] = convert(item)
+	}
+	return list
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis"
+)
+
+// progressDelay spares a quick load the flicker of a progress line.
+const progressDelay = 300 * time.Millisecond
+
+// progressBar rewrites one line of a terminal, and writes nothing anywhere else.
+type progressBar struct {
+	out   io.Writer
+	start time.Time
+	shown bool
+}
+
+func newProgressBar(out io.Writer) *progressBar { return &progressBar{out: out, start: time.Now()} }
+
+func (b *progressBar) options() analysis.Options {
+	if !isTerminal(b.out) {
+		return analysis.Options{}
+	}
+	return analysis.Options{OnProgress: b.show}
+}
+
+func (b *progressBar) show(p analysis.Progress) {
+	if time.Since(b.start) >= progressDelay {
+		b.shown = true
+		_, _ = fmt.Fprintf(b.out, "\r%3.0f%% %-50.50s", 100*p.Fraction, printable(filepath.Base(displayPath(p.Path))))
+	}
+}
+
+func (b *progressBar) clear() {
+	if b.shown {
+		_, _ = fmt.Fprintf(b.out, "\r%55s\r", "")
+	}
+}
