@@ -122,16 +122,16 @@ func (f *File) copyFrom(ctx context.Context, text io.Reader, limit int64) error 
 
 // noteDamage adds a notice about a decoder's fault, or returns an error if no text came before it.
 func (f *File) noteDamage(s *stage) error {
-	fault := fmt.Sprintf("%s data is damaged (%v)", s.name, s.err)
+	fault, loss := fmt.Sprintf("%s data is damaged (%v)", s.name, s.err), "part of the text may be missing or wrong"
 	if errors.Is(s.err, io.ErrUnexpectedEOF) {
-		fault = s.name + " data is cut short"
+		fault, loss = s.name+" data is cut short", "the end of the text is missing"
 	}
 	if f.size == 0 {
 		return fmt.Errorf("its %s, and no text could be recovered", fault)
 	}
 	f.Notices = append(f.Notices, Notice{
 		Severity: Warning,
-		Text:     "The " + fault + ". All the text that could be unpacked was read; copy or compress the log again to get the rest.",
+		Text:     "The " + fault + ", so " + loss + ". All that could be unpacked was read. Copy or compress the log again.",
 		Evidence: []Pos{f.At(f.size - 1)},
 	})
 	return nil
