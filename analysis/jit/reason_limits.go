@@ -1,0 +1,210 @@
+package jit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// Limit is a JVM flag that bears on a decision.
+type Limit struct {
+	// Flag is the flag's name. Where the JDK is open and the name has changed, it is the present one and Value
+	// gives the other.
+	Flag string
+	// Value is "325", or "2500 (2000 up to JDK 11)" where the log leaves the JDK open.
+	Value string
+	// Bound is the value as a whole number if that is sure, and otherwise Unknown.
+	Bound int
+	// Unit is what Value counts, such as "bytes of bytecode". It is empty for a switch.
+	Unit string
+	// Measure says what the limit is compared with.
+	Measure Measure
+	// Set is true if the value comes from this run's command line.
+	Set bool
+	// Fixed is true if the flag can't be set in a product JVM.
+	Fixed bool
+
+	// shrinks marks C1's size limit, which falls with depth as far as floor.
+	shrinks bool
+	floor   int
+}
+
+// Measure is the property of a call that a Limit is compared with.
+type Measure uint8
+
+// The measures.
+const (
+	NoMeasure  Measure = iota // nothing that a tree holds
+	CalleeSize                // Call.Size
+	Depth                     // the number of inlined callers between the compiled method and the call
+)
+
+// BoundAt returns the bound for a call at a depth, which is 0 in the compiled method itself. It differs from
+// Bound only for C1's size limit, which loses a tenth at each level.
+func (l Limit) BoundAt(depth int) int {
+	if !l.shrinks || l.Bound == Unknown {
+		return l.Bound
+	}
+	bound := max(l.Bound, l.floor)
+	for range depth {
+		bound = max(bound*9/10, l.floor)
+	}
+	return bound
+}
+
+// flag is a JVM flag through the releases.
+type flag struct {
+	// eras is newest first. An era with no name is one in which the flag plays no part.
+	eras     []era
+	unit     string
+	measure  Measure
+	compiler Compiler // NoCompiler for both
+	fixed    bool
+	// untiered is the default under -XX:-TieredCompilation, where that differs.
+	untiered string
+	// floor is set for a limit that shrinks with depth.
+	floor *flag
+}
+
+// era is a flag's name and its default on x86-64 and AArch64, from a release on.
+type era struct {
+	since       int
+	name, value string
+}
+
+const bytecodeBytes = "bytes of bytecode"
+
+func always(name, value string) []era { return []era{{0, name, value}} }
+
+// splitForC1 is the history of a flag that C1 shared with C2 until it got its own.
+func splitForC1(name, value string) []era { return []era{{15, "C1" + name, value}, {0, name, value}} }
+
+var (
+	maxInlineSize  = &flag{eras: always("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize}
+	freqInlineSize = &flag{eras: always("FreqInlineSize", "325"), unit: bytecodeBytes, measure: CalleeSize}
+	hotRatio       = &flag{eras: []era{{18, "InlineFrequencyRatio", "0.25"}, {}}, unit: "calls for each run of the caller"}
+	hotCount       = &flag{eras: []era{{since: 18}, {0, "InlineFrequencyCount", "100"}}, unit: "calls"}
+	coldRatio      = &flag{eras: always("MinInlineFrequencyRatio", "0.0085"), unit: "calls for each run of the caller"}
+	minRuns        = &flag{eras: always("MinInliningThreshold", "250"), unit: "runs of the callee"}
+	smallCode      = &flag{
+		eras: []era{{15, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
+		unit: "bytes of machine code", untiered: "1000",
+	}
+	maxLevel = &flag{
+		eras: []era{{14, "MaxInlineLevel", "15"}, {12, "MaxInlineLevel", "9"}, {11, "MaxInlineLevel", "15"}, {0, "MaxInlineLevel", "9"}},
+		unit: "levels", measure: Depth, compiler: C2,
+	}
+	maxRecursion  = &flag{eras: always("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
+	maxForceLevel = &flag{eras: always("MaxForceInlineLevel", "100"), unit: "levels", measure: Depth, fixed: true}
+	methodLimit   = &flag{eras: always("DesiredMethodLimit", "8000"), unit: bytecodeBytes + " in all", fixed: true}
+	clipInlining  = &flag{eras: always("ClipInlining", "true")}
+	nodeCutoff    = &flag{eras: always("NodeCountInliningCutoff", "18000"), unit: "nodes", fixed: true}
+	liveCutoff    = &flag{eras: always("LiveNodeCountInliningCutoff", "40000"), unit: "live nodes"}
+	majorReceiver = &flag{eras: always("TypeProfileMajorReceiverPercent", "90"), unit: "percent of the calls"}
+	throwCount    = &flag{eras: always("InlineThrowCount", "50"), unit: "throws", fixed: true}
+	throwSize     = &flag{eras: always("InlineThrowMaxSize", "200"), unit: bytecodeBytes, fixed: true}
+	inlineSwitch  = &flag{eras: always("Inline", "true")}
+
+	c1TrivialSize = &flag{eras: splitForC1("MaxTrivialSize", "6"), unit: bytecodeBytes}
+	c1InlineSize  = &flag{eras: splitForC1("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize, floor: c1TrivialSize}
+	c1MaxLevel    = &flag{
+		eras: append([]era{{15, "C1MaxInlineLevel", "9"}}, maxLevel.eras...),
+		unit: "levels", measure: Depth, compiler: C1,
+	}
+	c1MaxRecursion = &flag{eras: splitForC1("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
+	c1StackLimit   = &flag{eras: always("C1InlineStackLimit", "5"), unit: "stack slots"}
+	c1Synchronized = &flag{eras: always("InlineSynchronizedMethods", "true")}
+	c1Handlers     = &flag{eras: always("InlineMethodsWithExceptionHandlers", "true"), fixed: true}
+)
+
+// limit returns the flag as it stood in a JVM, and whether that JVM can have had it.
+func (f *flag) limit(vm jvm.VM) (Limit, bool) {
+	eras := f.erasOf(vm.Version)
+	if len(eras) == 0 {
+		return Limit{}, false
+	}
+	l := Limit{Flag: eras[0].name, Value: describe(eras), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed}
+	sure := eras[0].value
+	if slices.ContainsFunc(eras, func(e openEra) bool { return e.value != sure }) {
+		sure = ""
+	}
+	if tiered, _ := vm.Flag("TieredCompilation"); tiered == "false" && f.untiered != "" {
+		l.Value, sure = f.untiered, f.untiered
+	}
+	for _, e := range eras {
+		if value, ok := vm.Flag(e.name); ok && !l.Set {
+			l.Flag, l.Value, l.Set, sure = e.name, value, true, value
+		}
+	}
+	l.Bound = wholeNumber(sure)
+	if f.floor != nil {
+		floor, _ := f.floor.limit(vm)
+		l.shrinks, l.floor = true, floor.Bound
+	}
+	return l, true
+}
+
+// openEra is an era that a log may be from, with the last release of it that the log allows.
+type openEra struct {
+	era
+	until int
+}
+
+// commonReleases stand for all the releases in an open range, which keeps short-lived defaults out of a Value.
+var commonReleases = [...]int{25, 21, 17, 11, 8}
+
+// erasOf returns the eras that a version allows, newest first.
+func (f *flag) erasOf(v jvm.Version) []openEra {
+	if v.Max != 0 && v.Min > v.Max {
+		v = jvm.Version{}
+	}
+	releases := slices.DeleteFunc(slices.Clone(commonReleases[:]), func(r int) bool { return !v.Allows(r) })
+	if len(releases) == 0 {
+		releases = []int{max(v.Min, v.Max)}
+	}
+	var open []openEra
+	for _, release := range releases {
+		e := f.eras[slices.IndexFunc(f.eras, func(e era) bool { return release >= e.since })]
+		if n := len(open); e.name != "" && (n == 0 || open[n-1].name != e.name || open[n-1].value != e.value) {
+			open = append(open, openEra{e, release})
+		}
+	}
+	return open
+}
+
+// describe returns the newest default, with the older ones in parentheses.
+func describe(eras []openEra) string {
+	var older []string
+	for _, e := range eras[1:] {
+		text := fmt.Sprintf("%s up to JDK %d", e.value, e.until)
+		if e.name != eras[0].name {
+			text = e.name + " " + text
+		}
+		older = append(older, text)
+	}
+	if len(older) == 0 {
+		return eras[0].value
+	}
+	return eras[0].value + " (" + strings.Join(older, "; ") + ")"
+}
+
+// wholeNumber reads a flag's value, which may be hexadecimal or end in k or m.
+func wholeNumber(value string) int {
+	value, base, scale := strings.ToLower(value), 10, 1
+	if digits, ok := strings.CutPrefix(value, "0x"); ok {
+		value, base = digits, 16
+	}
+	if digits, ok := strings.CutSuffix(value, "k"); ok {
+		value, scale = digits, 1<<10
+	} else if digits, ok := strings.CutSuffix(value, "m"); ok {
+		value, scale = digits, 1<<20
+	}
+	n, err := strconv.ParseUint(value, base, 31)
+	if err != nil {
+		return Unknown
+	}
+	return int(n) * scale
+}
