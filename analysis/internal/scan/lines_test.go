@@ -159,6 +159,7 @@ func FuzzLines(f *testing.F) {
 	}
 	f.Add("\x1b[0m> [2026-12-25T11:44:39.385+0000][0,112s][1ms][2ns][vm][1][2][info ][jit] a\r\n> [   ] b")
 	f.Fuzz(func(t *testing.T, content string) {
+		content = "\n" + content // keeps it from passing for gzip or UTF-16
 		text := textOf(t, content)
 		s := text.Lines(t.Context(), 0, text.File.Size())
 		for raw := range strings.Lines(content) {
