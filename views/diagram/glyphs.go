@@ -86,7 +86,7 @@ func (s *surface) stamp(mask *image.Alpha, at image.Point, clip image.Rectangle,
 		row := s.pix[y*s.stride+area.Min.X*4:]
 		for i, a := range mask.Pix[mask.PixOffset(area.Min.X-at.X, y-at.Y):][:area.Dx()] {
 			if a != 0 {
-				blend(row[i*4:], c, uint32(a)+uint32(a>>7))
+				blend(row, i*4, c, uint32(a)+uint32(a>>7))
 			}
 		}
 	}

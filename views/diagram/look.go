@@ -16,6 +16,9 @@ const (
 	arrowWidth   = 6
 )
 
+// smooth is how far, in pixels, a chord may stray from its curve unnoticed.
+const smooth = 0.25
+
 // colors are the paints of a box. A zero colour is left out.
 type colors struct{ fill, outline color.RGBA }
 
@@ -26,7 +29,7 @@ func (p *Palette) boxColors(box *Box) colors {
 	c := colors{fill: p.Background, outline: p.lineColor(box.Tone)}
 	switch {
 	case box.Fill == Solid:
-		c = colors{p.Color(box.Tone), p.Color(box.Tone)}
+		c.fill = p.Color(box.Tone)
 	case box.Backdrop:
 		c.outline = p.Wash(box.Tone, 0.35)
 		if box.Fill == Tinted {
@@ -37,7 +40,7 @@ func (p *Palette) boxColors(box *Box) colors {
 	case box.Fill == Tinted:
 		c.fill = p.Wash(box.Tone, 0.11)
 	}
-	if box.Stroke == NoStroke {
+	if box.Stroke == NoStroke || box.Fill == Solid {
 		c.outline = color.RGBA{}
 	}
 	return c
@@ -145,14 +148,14 @@ func arrowhead(course []Point, zoom float32) (head [3]Point, ok bool) {
 	return [3]Point{tip, {base.X + dx, base.Y + dy}, {base.X - dx, base.Y - dy}}, true
 }
 
-// flatten appends the points as they are shown, with curves turned into chords that stray under a quarter pixel.
-func flatten(course, points []Point, curved bool, view Viewport) []Point {
+// flatten appends the points as they are shown, with curves turned into chords that stray by at most the tolerance.
+func flatten(course, points []Point, curved bool, view Viewport, tolerance float32) []Point {
 	course = append(course, view.FromScene(points[0]))
 	rest := points[1:]
 	for ; curved && len(rest) >= 3; rest = rest[3:] {
 		a, b, c, d := course[len(course)-1], view.FromScene(rest[0]), view.FromScene(rest[1]), view.FromScene(rest[2])
 		bend := max(length(a.X-2*b.X+c.X, a.Y-2*b.Y+c.Y), length(b.X-2*c.X+d.X, b.Y-2*c.Y+d.Y))
-		chords := min(int(math.Sqrt(float64(bend*3)))+1, 96)
+		chords := min(int(math.Sqrt(float64(bend*0.75/tolerance)))+1, 96)
 		for i := 1; i < chords; i++ {
 			t := float32(i) / float32(chords)
 			u := 1 - t

@@ -15,6 +15,9 @@ const (
 	barZoom    = 0.16 // bars go, and small boxes are filled with their tone
 )
 
+// crowd is the number of edges from which, zoomed out, they are a texture and no longer lines to follow.
+const crowd = 2000
+
 // Frame says how to paint a Scene.
 type Frame struct {
 	Viewport
@@ -36,6 +39,7 @@ type Painter struct {
 	frame   Frame
 	view    Viewport // to pixels
 	visible Rect
+	crowded bool
 	glyphs  glyphCache
 	course  []Point
 }
@@ -45,6 +49,7 @@ func (p *Painter) Paint(img *image.RGBA, s *Scene, frame Frame) {
 	p.surface, p.frame = newSurface(img), frame
 	p.view = Viewport{frame.Origin, frame.Zoom * frame.Scale}
 	p.visible = p.view.Visible(Size{float32(p.surface.w), float32(p.surface.h)}).Grow(handleRadius + 8/frame.Zoom)
+	p.crowded = len(s.Edges) >= crowd && p.view.Zoom < lineZoom
 	hovered := NoBox
 	for i := range s.Boxes {
 		box := &s.Boxes[i]
@@ -91,13 +96,17 @@ func (p *Painter) edge(edge *Edge, lit bool) {
 		return
 	}
 	pen := p.pen(p.frame.Palette.lineColor(edge.Tone), edge.Stroke)
-	if lit {
+	tolerance := float32(smooth)
+	switch {
+	case lit:
 		pen.color = pack(p.frame.Palette.Color(edge.Tone))
 		pen.width += p.points(1)
-	} else { // a line can't be thinner than a pixel, so it fades instead
+	case p.crowded:
+		pen.rough, pen.alpha, tolerance = true, coverage(0.1+p.view.Zoom*edge.Stroke.width()), 1.5
+	default: // a line can't be thinner than a pixel, so it fades instead
 		pen.alpha = coverage(0.3 + p.view.Zoom*edge.Stroke.width())
 	}
-	p.course = flatten(p.course[:0], edge.Points, edge.Curved, p.view)
+	p.course = flatten(p.course[:0], edge.Points, edge.Curved, p.view, tolerance)
 	if edge.Arrow && p.view.Zoom >= lineZoom {
 		if head, ok := arrowhead(p.course, p.view.Zoom); ok {
 			p.surface.triangle(head, pen.color)
@@ -149,7 +158,7 @@ func (p *Painter) box(box *Box) {
 func (p *Painter) shape(shape Shape, r image.Rectangle, zoom float32, c colors, stroke Stroke) {
 	pen := p.pen(c.outline, stroke)
 	corner := shape.corner(unsnap(r), zoom)
-	if pen.on == 0 {
+	if pen.on == 0 || pen.color == 0 {
 		p.surface.shape(shape, r, corner, c, pen.width)
 		return
 	}

@@ -22,7 +22,7 @@ func (s *Scene) Bounds() Rect {
 	var course []Point
 	for i := range s.Edges {
 		if edge := &s.Edges[i]; len(edge.Points) > 1 {
-			course = flatten(course[:0], edge.Points, edge.Curved, Viewport{Zoom: 1})
+			course = flatten(course[:0], edge.Points, edge.Curved, Viewport{Zoom: 1}, smooth)
 			add(hull(course))
 		}
 	}

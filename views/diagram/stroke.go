@@ -1,9 +1,6 @@
 package diagram
 
-import (
-	"image"
-	"math"
-)
+import "image"
 
 // pen is how a line is drawn, in pixels.
 type pen struct {
@@ -11,6 +8,7 @@ type pen struct {
 	alpha   uint32
 	width   int
 	on, off float32 // a dash and a gap, or zeros
+	rough   bool    // without anti-aliasing
 }
 
 // polyline draws the course, skipping what lies outside the surface.
@@ -76,31 +74,70 @@ func (s *surface) line(a, b Point, p pen) {
 		s.straight(a, b, steep, p)
 		return
 	}
-	first, last := max(round(a.X), 0), min(round(b.X), alongLimit)
+	slope, overlap := (b.Y-a.Y)/(b.X-a.X), float32(0)
+	if p.width > 1 && p.on == 0 && abs(slope) > 0.7 { // closes the notch where a curve changes its longer axis
+		overlap = float32(p.width) / 3
+	}
+	first, last := max(int(a.X-overlap+0.5), 0), min(int(b.X+overlap+0.5), alongLimit)
 	if first >= last {
 		return
 	}
-	const one = 1 << 16
-	slope := (b.Y - a.Y) / (b.X - a.X)
 	thickness := float32(p.width)
 	if p.alpha == opaque { // a faded line is too faint to show that it thins on a slant
-		thickness *= float32(math.Sqrt(float64(1 + slope*slope)))
+		thickness *= length(1, slope)
 	}
-	top := int((a.Y + (float32(first)+0.5-a.X)*slope - thickness/2) * one)
-	step, thick, pix := int(slope*one), int(thickness*one), s.pix
-	for offset := first * along; offset < last*along; offset, top = offset+along, top+step {
-		y, bottom := top>>16, top+thick
-		if thick == one && uint(y) < uint(acrossLimit-1) {
-			lower := uint32(top&(one-1)) * p.alpha >> 16
-			blend(pix[offset+y*across:], p.color, p.alpha-lower)
-			blend(pix[offset+y*across+across:], p.color, lower)
-			continue
+	t := track{
+		pix: s.pix, start: first * along, end: last * along, along: along, across: across, limit: acrossLimit,
+		top: int((a.Y + (float32(first)+0.5-a.X)*slope - thickness/2) * one), step: int(slope * one),
+	}
+	switch {
+	case p.rough:
+		t.rough(p.color, p.alpha)
+	case thickness == 1:
+		t.hairline(p.color, p.alpha)
+	default:
+		t.band(p.color, p.alpha, int(thickness*one))
+	}
+}
+
+// one is a pixel in fixed point.
+const one = 1 << 16
+
+// track is a line's way through an image. Its three loops are where a big graph's frame spends its time.
+type track struct {
+	pix           []byte
+	start, end    int // byte offsets on the longer axis
+	along, across int // bytes from a pixel to the next on each axis
+	limit         int // pixels on the shorter axis
+	top, step     int // the line's upper side, and its change with each pixel, in fixed point
+}
+
+func (t *track) rough(c pixel, alpha uint32) {
+	for at, top := t.start, t.top+one/2; at < t.end; at, top = at+t.along, top+t.step {
+		if y := top >> 16; uint(y) < uint(t.limit) {
+			blend(t.pix, at+y*t.across, c, alpha)
 		}
-		for ; y<<16 < bottom; y++ {
-			if uint(y) < uint(acrossLimit) {
-				covered := min(bottom, (y+1)<<16) - max(top, y<<16)
-				blend(pix[offset+y*across:], p.color, uint32(covered)*p.alpha>>16)
-			}
+	}
+}
+
+func (t *track) hairline(c pixel, alpha uint32) {
+	for at, top := t.start, t.top; at < t.end; at, top = at+t.along, top+t.step {
+		y, lower := top>>16, uint32(top&(one-1))*alpha>>16
+		if uint(y) < uint(t.limit) {
+			blend(t.pix, at+y*t.across, c, alpha-lower)
+		}
+		if y++; uint(y) < uint(t.limit) {
+			blend(t.pix, at+y*t.across, c, lower)
+		}
+	}
+}
+
+func (t *track) band(c pixel, alpha uint32, thickness int) {
+	for at, top := t.start, t.top; at < t.end; at, top = at+t.along, top+t.step {
+		bottom := min(top+thickness, t.limit*one)
+		for y := max(top>>16, 0); y*one < bottom; y++ {
+			covered := min(bottom, (y+1)*one) - max(top, y*one)
+			blend(t.pix, at+y*t.across, c, uint32(covered)*alpha>>16)
 		}
 	}
 }

@@ -29,19 +29,21 @@ func pack(c color.RGBA) pixel {
 // coverage turns a fraction, which may lie outside 0 to 1, into an alpha.
 func coverage(fraction float32) uint32 { return uint32(min(max(int(fraction*opaque), 0), opaque)) }
 
-// blend mixes the colour into the first pixel of dst, red and blue in one multiplication.
-func blend(dst []byte, c pixel, alpha uint32) {
-	under := binary.LittleEndian.Uint32(dst)
-	rb := (uint32(c)&0xff00ff*alpha + under&0xff00ff*(opaque-alpha)) >> 8 & 0xff00ff
-	g := (uint32(c)&0xff00*alpha + under&0xff00*(opaque-alpha)) >> 8 & 0xff00
-	binary.LittleEndian.PutUint32(dst, rb|g|0xff000000)
+// blend mixes the colour into the pixel at a byte offset. The channels are spread out to share one multiplication.
+func blend(pix []byte, offset int, c pixel, alpha uint32) {
+	const lanes = 0x00ff00ff00ff00ff
+	dst := pix[offset : offset+4 : offset+4]
+	under := uint64(binary.LittleEndian.Uint32(dst))
+	under = (under | under<<24) & lanes
+	under = (under<<8 + ((uint64(c)|uint64(c)<<24)&lanes-under)*uint64(alpha)) >> 8 & lanes
+	binary.LittleEndian.PutUint32(dst, uint32(under|under>>24))
 }
 
 func (s *surface) bounds() image.Rectangle { return image.Rect(0, 0, s.w, s.h) }
 
 func (s *surface) dot(x, y int, c pixel, alpha uint32) {
-	if uint(x) < uint(s.w) && uint(y) < uint(s.h) {
-		blend(s.pix[y*s.stride+x*4:], c, alpha)
+	if alpha > 0 && uint(x) < uint(s.w) && uint(y) < uint(s.h) {
+		blend(s.pix, y*s.stride+x*4, c, alpha)
 	}
 }
 
@@ -53,8 +55,8 @@ func (s *surface) span(x0, x1, y int, c pixel, alpha uint32) {
 	}
 	row := s.pix[y*s.stride+x0*4 : y*s.stride+x1*4]
 	if alpha < opaque {
-		for ; len(row) >= 4; row = row[4:] {
-			blend(row, c, alpha)
+		for i := 0; i < len(row); i += 4 {
+			blend(row, i, c, alpha)
 		}
 		return
 	}
@@ -134,14 +136,13 @@ func (s *surface) triangle(t [3]Point, c pixel) {
 		side := a.distance(b)
 		normals[i] = Point{(b.Y - a.Y) / side, (a.X - b.X) / side}
 	}
-	area := snap(hull(t[:]).Grow(1)).Intersect(s.bounds())
+	area := snap(hull(t[:]).Grow(0.5)).Intersect(s.bounds())
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			alpha := uint32(opaque)
-			for i, n := range normals {
-				alpha = min(alpha, coverage((float32(x)+0.5-t[i].X)*n.X+(float32(y)+0.5-t[i].Y)*n.Y+0.5))
+			inside := func(side int) uint32 {
+				return coverage((float32(x)+0.5-t[side].X)*normals[side].X + (float32(y)+0.5-t[side].Y)*normals[side].Y + 0.5)
 			}
-			s.dot(x, y, c, alpha)
+			s.dot(x, y, c, min(inside(0), inside(1), inside(2)))
 		}
 	}
 }

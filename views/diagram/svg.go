@@ -130,7 +130,7 @@ func (s svgWriter) edge(edge *Edge) {
 	if !edge.Arrow {
 		return
 	}
-	if head, ok := arrowhead(flatten(nil, edge.Points, edge.Curved, Viewport{Zoom: 1}), 1); ok {
+	if head, ok := arrowhead(flatten(nil, edge.Points, edge.Curved, Viewport{Zoom: 1}, smooth), 1); ok {
 		s.printf(`<polygon points="%s" %s/>`+"\n", coordinates(head[:]), fillWith(ink))
 	}
 }
