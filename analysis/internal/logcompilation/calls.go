@@ -1,0 +1,109 @@
+package logcompilation
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+func (r *taskReader) readBytecode() bool {
+	bci := r.tag.Attr("bci")
+	r.tree.moveTo(int32(bci.Int(jit.Unknown)))
+	return bci != nil
+}
+
+func (r *taskReader) readCall() bool {
+	call := candidate{
+		callee: r.lookUp("method").callee, count: int32(r.number("count")), virtual: r.is("virtual", "1"),
+	}
+	if call.method == nil {
+		r.tree.loseSite()
+		return false
+	}
+	understood := true
+	if r.tag.Attr("receiver") != nil {
+		call.profile, understood = r.readProfile(call)
+	}
+	return r.tree.consider(call) && understood
+}
+
+func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool) {
+	receivers := make([]jit.Receiver, 0, 2)
+	for _, attrs := range [...]struct{ class, count string }{
+		{"receiver", "receiver_count"}, {"receiver2", "receiver2_count"},
+	} {
+		if r.tag.Attr(attrs.class) == nil {
+			break
+		}
+		class := r.lookUp(attrs.class).typ
+		if class == nil {
+			return nil, false
+		}
+		receivers = append(receivers, jit.Receiver{Class: class.name, Count: r.number(attrs.count)})
+	}
+	return &jit.Profile{Declared: call.method, Total: int(call.count), Receivers: slices.Clone(receivers)}, true
+}
+
+func (r *taskReader) readSuccess() bool {
+	if r.is("reason", "intrinsic") { // C1's way to say so
+		return r.readVerdict(jit.Replaced)
+	}
+	return r.readVerdict(jit.Accepted)
+}
+
+func (r *taskReader) readRefusal() bool { return r.readVerdict(jit.Refused) }
+
+func (r *taskReader) readVerdict(verdict jit.Verdict) bool {
+	return r.tag.Attr("reason") != nil && r.tree.decide(r.decision(verdict, r.word("reason")))
+}
+
+func (r *taskReader) decision(verdict jit.Verdict, message string) jit.Decision {
+	return jit.Decision{Message: message, At: r.pos(), Verdict: verdict}
+}
+
+// The tags below have no wording of their own, and get the one that PrintInlining has for the same event.
+
+func (r *taskReader) readIntrinsic() bool {
+	message := "(intrinsic)"
+	if r.is("virtual", "1") {
+		message = "(intrinsic, virtual)"
+	}
+	if s := r.tree.site(); s != nil {
+		s.replace(r.decision(jit.Replaced, message))
+	}
+	return true
+}
+
+func (r *taskReader) readDirectCall() bool {
+	if s := r.tree.site(); s != nil {
+		s.callDirectly(r.pos())
+	}
+	return true
+}
+
+func (r *taskReader) readVirtualCall() bool {
+	if s := r.tree.site(); s != nil {
+		s.dispatch(r.decision(jit.Refused, "virtual call"))
+	}
+	return true
+}
+
+func (r *taskReader) readGuard() bool {
+	class := r.lookUp("klass").typ
+	if s := r.tree.site(); s != nil && class != nil && !r.is("exact", "0") {
+		s.guard(class.name)
+	}
+	return class != nil
+}
+
+func (r *taskReader) readLateInline() bool {
+	method := r.lookUp("method").method
+	r.tree.announce(method, r.decision(jit.Note, "late inline"), r.tag.Attr("inline_id") == nil)
+	return method != nil
+}
+
+func (r *taskReader) readLateFrame() bool {
+	method := r.lookUp("method").method
+	r.tree.addFrame(jit.Frame{Method: method, BCI: r.number("bci")})
+	return method != nil
+}

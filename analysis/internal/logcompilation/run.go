@@ -1,0 +1,160 @@
+package logcompilation
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Run is what a file says about one JVM run.
+type Run struct {
+	VM jvm.VM
+	// JIT has the compilations. One whose task succeeded but whose code the file doesn't show is Installed with
+	// StateInferred set.
+	JIT     *jit.Log
+	Notices []source.Notice
+	// Complete is set if the log has its end or, with TasksOnly, if its last task has.
+	Complete bool
+	// SideFiles holds the base names of the hs_c* files that the log announces and whose tasks it lacks.
+	SideFiles []string
+	// TasksOnly is set for an hs_c* file, which has no header and no events.
+	TasksOnly bool
+}
+
+// topTier is the tier of C2 and of JVMCI compilers.
+const topTier = 4
+
+// runBuilder gathers one Run from its events and its tasks.
+type runBuilder struct {
+	vm           jvm.VM
+	compilations map[int]*jit.Compilation
+	sideFiles    map[int]string // by thread, until that thread's tasks turn up
+	thread       string         // whose tasks come next
+	omittedTier  int            // what a task without a level turned out to be, or 0
+	puzzles      puzzles
+	last         source.Pos // the last line
+
+	hasEvents, eventsEnded, inTask, logEnded bool
+}
+
+// compilation returns the compilation with an id, and starts it if this is its first mention.
+func (b *runBuilder) compilation(id int, mention source.Pos) *jit.Compilation {
+	comp := b.compilations[id]
+	if comp == nil {
+		comp = jit.NewCompilation(id)
+		comp.At = mention
+		b.compilations[id] = comp
+	}
+	return comp
+}
+
+// addTask joins a task with what the events said of the same compilation.
+func (b *runBuilder) addTask(task *jit.Compilation) {
+	task.Thread, task.Compiler = b.thread, compilerNamed(b.thread)
+	b.inTask = task.State == jit.Unfinished
+	events := b.compilations[task.ID]
+	b.compilations[task.ID] = task
+	if events == nil {
+		return
+	}
+	task.Queued, task.CodeSize = events.Queued, events.CodeSize
+	task.Invalidation, task.Traps = events.Invalidation, events.Traps
+	task.Method = cmp.Or(task.Method, events.Method)
+	task.Compiler = cmp.Or(events.Compiler, task.Compiler)
+	if task.Tier == jit.Unknown && events.Tier > 0 {
+		task.Tier, b.omittedTier = events.Tier, events.Tier
+	}
+	if events.State == jit.Installed {
+		task.State, task.StateInferred, task.Failure = jit.Installed, false, ""
+		if events.Finished != jit.Unknown {
+			task.Finished = events.Finished
+		}
+	}
+}
+
+// finish returns the Run. If reading was interrupted, the missing end says nothing about the file.
+func (b *runBuilder) finish(interrupted bool) Run {
+	run := Run{
+		VM: b.vm, TasksOnly: !b.hasEvents,
+		JIT:      &jit.Log{Compilations: make([]*jit.Compilation, 0, len(b.compilations))},
+		Complete: !interrupted && (b.logEnded || !b.hasEvents && !b.inTask),
+	}
+	highest := b.highestTier()
+	for _, id := range slices.Sorted(maps.Keys(b.compilations)) {
+		comp := b.compilations[id]
+		fillTier(comp, highest)
+		run.JIT.Compilations = append(run.JIT.Compilations, comp)
+	}
+	if !run.Complete && !interrupted {
+		run.SideFiles = slices.Sorted(maps.Values(b.sideFiles))
+		run.Notices = append(run.Notices, source.Notice{
+			Severity: source.Warning, Text: b.whyIncomplete(), Evidence: []source.Pos{b.last},
+		})
+	}
+	if b.puzzles.count > 0 {
+		run.Notices = append(run.Notices, b.puzzles.notice())
+	}
+	return run
+}
+
+// highestTier returns the run's highest tier, for which the log omits the level, or jit.Unknown.
+func (b *runBuilder) highestTier() int {
+	if b.omittedTier != 0 {
+		return b.omittedTier
+	}
+	flag, _ := b.vm.Flag("TieredStopAtLevel")
+	tiered, _ := b.vm.Flag("TieredCompilation")
+	if tier, err := strconv.Atoi(flag); err == nil && tier > 0 && tier <= topTier && tiered != "false" {
+		return tier
+	}
+	switch {
+	case strings.Contains(b.vm.Name, "Server VM"):
+		return topTier
+	case strings.Contains(b.vm.Name, "Client VM"):
+		return 1
+	}
+	return jit.Unknown
+}
+
+// fillTier completes a compilation's tier and compiler from each other.
+func fillTier(comp *jit.Compilation, highest int) {
+	switch {
+	case comp.Tier != jit.Unknown:
+	case comp.Compiler == jit.C2 || comp.Compiler == jit.JVMCI:
+		comp.Tier = topTier
+	case comp.Compiler == jit.NoCompiler || highest < topTier:
+		comp.Tier = highest
+	}
+	if comp.Compiler == jit.NoCompiler && comp.Tier > 0 && comp.Tier < topTier {
+		comp.Compiler = jit.C1
+	}
+}
+
+func (b *runBuilder) whyIncomplete() string {
+	switch {
+	case !b.hasEvents:
+		return "The file stops in the middle of a compilation, whose inline tree may be incomplete."
+	case b.eventsEnded:
+		return "The file is cut off. Everything before the cut was read, but some inline trees may be missing."
+	}
+	return "The log has no end: the JVM did not exit cleanly or is still running, or the file is cut off. " +
+		"Until it exits, a JVM keeps its inline trees in hs_c* files in the temporary directory; " +
+		"they are read if they lie beside the log."
+}
+
+func (p *puzzles) notice() source.Notice {
+	text := fmt.Sprintf("%d lines look like LogCompilation's but were not understood", p.count)
+	if p.count == 1 {
+		text = "1 line looks like LogCompilation's but was not understood"
+	}
+	return source.Notice{
+		Severity: source.Warning, Text: text + ", so some calls or events may be missing.", Evidence: p.evidence,
+	}
+}

@@ -1,0 +1,169 @@
+package scan
+
+import "bytes"
+
+// Tags walks the XML tags in one line without allocating. It takes XML as HotSpot writes it, which a strict parser
+// refuses: any bytes, values that were never escaped, and tags that stop half way. What it returns points into the
+// line. The zero Tags is ready for Reset.
+type Tags struct {
+	line []byte
+	// The current tag has its text in [text, start), its name in name, and ends before next.
+	text, start, next int
+	name              span
+	kind              TagKind
+	attrs             []attribute
+}
+
+type span struct{ from, to int }
+
+type attribute struct{ name, value span }
+
+// TagKind is the form of a tag.
+type TagKind uint8
+
+// The forms of a tag.
+const (
+	StartTag  TagKind = iota // <name …>
+	EmptyTag                 // <name …/>
+	EndTag                   // </name>
+	Directive                // <?…?>, <!…> or <![CDATA[, whose content is scanned like the rest; it has no name
+	BrokenTag                // cut or malformed; it has no attributes, and its name may be cut too
+)
+
+var nameChars = newCharSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:")
+
+// Reset starts on a line.
+func (t *Tags) Reset(line []byte) { t.line, t.next = line, 0 }
+
+// Next moves to the line's next tag and reports whether there is one.
+func (t *Tags) Next() bool {
+	t.text, t.attrs = t.next, t.attrs[:0]
+	for t.start = t.next; t.start < len(t.line); t.start++ {
+		if t.line[t.start] != '<' {
+			skip := bytes.IndexByte(t.line[t.start:], '<')
+			if skip < 0 {
+				break
+			}
+			t.start += skip
+		}
+		if t.readTag(t.start + 1) {
+			return true
+		}
+	}
+	t.start, t.next = len(t.line), len(t.line)
+	return false
+}
+
+// Text returns the text before the current tag or, once Next has returned false, after the last. It is still
+// escaped.
+func (t *Tags) Text() []byte { return t.line[t.text:t.start] }
+
+// Name returns the current tag's name.
+func (t *Tags) Name() []byte { return t.line[t.name.from:t.name.to] }
+
+// Kind returns the current tag's form.
+func (t *Tags) Kind() TagKind { return t.kind }
+
+// Attr returns the value of one of the current tag's attributes, or nil if it has none of that name.
+func (t *Tags) Attr(name string) Value {
+	for i := range t.attrs {
+		if a := &t.attrs[i]; string(t.line[a.name.from:a.name.to]) == name {
+			return t.line[a.value.from:a.value.to]
+		}
+	}
+	return nil
+}
+
+// readTag reads what follows a "<", and reports whether that is a tag rather than text.
+func (t *Tags) readTag(i int) bool {
+	switch c := t.at(i); {
+	case c == '?' || c == '!':
+		t.readDirective(i)
+	case c == '/':
+		t.name = t.nameAt(i + 1)
+		t.kind, t.next = BrokenTag, t.skipSpaces(t.name.to)
+		if t.at(t.next) == '>' {
+			t.kind, t.next = EndTag, t.next+1
+		}
+	case nameChars[c] && c > '9':
+		t.name = t.nameAt(i)
+		t.readAttributes(t.name.to)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *Tags) readDirective(i int) {
+	const cdata = "![CDATA["
+	t.kind, t.name, t.next = Directive, span{}, len(t.line)
+	if bytes.HasPrefix(t.line[i:], []byte(cdata)) {
+		t.next = i + len(cdata)
+	} else if end := bytes.IndexByte(t.line[i:], '>'); end >= 0 {
+		t.next = i + end + 1
+	}
+}
+
+func (t *Tags) readAttributes(i int) {
+	for {
+		i = t.skipSpaces(i)
+		switch c := t.at(i); {
+		case c == '>':
+			t.kind, t.next = StartTag, i+1
+			return
+		case c == '/' && t.at(i+1) == '>':
+			t.kind, t.next = EmptyTag, i+2
+			return
+		}
+		next, ok := t.readAttribute(i)
+		if !ok {
+			t.kind, t.next, t.attrs = BrokenTag, next, t.attrs[:0]
+			return
+		}
+		i = next
+	}
+}
+
+// readAttribute reads what stands at i in place of the tag's end, and returns where to go on.
+func (t *Tags) readAttribute(i int) (next int, ok bool) {
+	name := t.nameAt(i)
+	quote := t.at(name.to + 1)
+	switch {
+	case name.to > i && t.at(name.to) == '=' && (quote == '\'' || quote == '"'):
+		t.attrs = append(t.attrs, attribute{name: name, value: span{from: name.to + 2}})
+		return t.endValue(name.to + 2)
+	case len(t.attrs) > 0:
+		// The quote that seemed to end the last value was part of it.
+		return t.endValue(i)
+	}
+	// A bare word, as in <relocated nmethod …>.
+	return name.to, name.to > i
+}
+
+// endValue ends the last attribute's value at the first of its quotes from i on.
+func (t *Tags) endValue(i int) (next int, ok bool) {
+	value := &t.attrs[len(t.attrs)-1].value
+	size := bytes.IndexByte(t.line[i:], t.line[value.from-1])
+	if size < 0 {
+		return len(t.line), false
+	}
+	value.to = i + size
+	return value.to + 1, true
+}
+
+func (t *Tags) nameAt(i int) span { return span{i, i + nameChars.span(t.line[i:])} }
+
+func (t *Tags) skipSpaces(i int) int {
+	for t.at(i) == ' ' || t.at(i) == '\t' {
+		i++
+	}
+	return i
+}
+
+// at returns a byte of the line, or 0 past its end.
+func (t *Tags) at(i int) byte {
+	if i < len(t.line) {
+		return t.line[i]
+	}
+	return 0
+}
