@@ -32,17 +32,27 @@ func (w *Workspace) assemble(ctx context.Context) {
 	for _, m := range members {
 		g := m.group
 		if g.run == nil {
-			var accounts []*account
-			for _, other := range g.members {
-				accounts = append(accounts, other.accounts...)
-			}
-			g.run = newRun(accounts)
+			g.run = newRun(g.accounts())
+			g.run.unconfirmed = g.unconfirmed()
 			g.run.Index = len(w.Runs)
 			w.Runs = append(w.Runs, g.run)
 		}
 		g.run.Files = append(append(g.run.Files, m.file), m.copies...)
 		m.noteSideFiles()
 	}
+}
+
+// accounts returns the members' accounts with the side files last, as a log knows more about the code than a task.
+func (g *group) accounts() []*account {
+	var logs, sideFiles []*account
+	for _, m := range g.members {
+		if m.tasksOnly {
+			sideFiles = append(sideFiles, m.accounts...)
+		} else {
+			logs = append(logs, m.accounts...)
+		}
+	}
+	return append(logs, sideFiles...)
 }
 
 // listFiles fills in w.Files and returns the parts, leaving out those of a file that repeats an earlier one.

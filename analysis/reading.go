@@ -162,7 +162,7 @@ func readText(ctx context.Context, file *source.File, onRead func(n int)) (conte
 	return read(ctx, text)
 }
 
-// cause words an error for a notice, which doesn't name its file.
+// cause words an error for a notice, without the path that a system error has.
 func cause(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err

@@ -59,7 +59,7 @@ func relate(a, b *account) kinship {
 	switch {
 	case o.conflicts*50 > o.shared: // a few may be lines that another thread garbled
 		return contradicted
-	case samePID && sameStart:
+	case samePID && sameStart && a.clock != b.clock:
 		return byProcess
 	case !o.timesAgree():
 		return contradicted

@@ -1,12 +1,14 @@
 package analysis
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -36,6 +38,20 @@ func (r *reading) sideFilesBeside() []string {
 	return paths
 }
 
+// unconfirmed counts the tasks that succeeded and whose code an unfinished log doesn't get to show.
+func (g *group) unconfirmed() int {
+	if !slices.ContainsFunc(g.members, func(m *member) bool { return m.unfinished }) {
+		return 0
+	}
+	n := 0
+	for _, c := range g.run.JIT.Compilations {
+		if c.State == jit.Installed && c.StateInferred && c.Finished != jit.Unknown && c.Invalidation == nil && len(c.Traps) == 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // noteSideFiles says which side files an unfinished log was joined with, and which it lacks.
 func (m *member) noteSideFiles() {
 	if !m.unfinished {
@@ -57,7 +73,11 @@ func (m *member) noteSideFiles() {
 		}
 	}
 	if len(joined) > 0 {
-		m.file.notify(source.Info, "Joined with the tasks that its compiler threads left in %s.", firstFew(joined))
+		beyond := ""
+		if n := m.group.run.unconfirmed; n > 0 {
+			beyond = fmt.Sprintf(" The log stops before it shows the code of %d of them, which the count of installed code leaves out.", n)
+		}
+		m.file.notify(source.Info, "Joined with the tasks that its compiler threads left in %s.%s", firstFew(joined), beyond)
 	}
 	if len(missing) > 0 && len(joined) < len(m.sideFiles) {
 		m.file.notify(source.Warning, "Inline trees are missing, because these files are not beside the log or hold no task: %s. "+

@@ -60,13 +60,17 @@ type Run struct {
 	VM    jvm.VM
 	// JIT is never nil.
 	JIT *jit.Log
+
+	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
+	unconfirmed int
 }
 
 // Counts says how much a run or a workspace holds.
 type Counts struct {
 	// Compilations is the number of distinct compile ids, native wrappers included.
 	Compilations int `json:"compilations"`
-	// Installed is the number of those that produced code.
+	// Installed is the number of those that produced code. For a killed JVM it leaves out the tasks that ended
+	// after its log does.
 	Installed int `json:"installed"`
 	// CallSites counts the calls in all inline trees, one for each target.
 	CallSites     int `json:"callSites"`
@@ -95,6 +99,7 @@ func (w *Workspace) Counts() Counts {
 }
 
 func (n *Counts) add(run *Run) {
+	n.Installed -= run.unconfirmed
 	for _, c := range run.JIT.Compilations {
 		if c.ID != jit.Unknown {
 			n.Compilations++

@@ -130,7 +130,7 @@ func mergeInvalidations(a, b *Invalidation) *Invalidation {
 
 func (c *Compilation) fillState(other *Compilation) {
 	switch {
-	case c.State == Waiting && other.State == Installed && other.StateInferred:
+	case c.State == Waiting && other.State == Installed && other.StateInferred && other.Finished == Unknown:
 		// The log that would report success doesn't, and a start line shows only a start.
 		c.State = Unfinished
 	case other.stateWeight() > c.stateWeight():

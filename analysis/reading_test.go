@@ -1,0 +1,29 @@
+package analysis
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/testdata/fixture"
+)
+
+func TestPanicInReaderBecomesNotice(t *testing.T) {
+	sound := lineFormats
+	t.Cleanup(func() { lineFormats = sound })
+	lineFormats = []func(*source.File) lineReader{func(file *source.File) lineReader {
+		if file.Path == "pasted" {
+			panic("out of cheese")
+		}
+		return newJITTextReader(file)
+	}}
+
+	w, err := Load(t.Context(), []Input{{Path: "pasted", Reader: strings.NewReader("text\n")}, {Path: fixture.Path("cases/plain.txt")}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = w.Close() }()
+	if broken := w.Files[0]; !broken.Failed() || !strings.Contains(broken.Notices[0].Text, "out of cheese") || len(w.Runs) != 1 {
+		t.Errorf("%d runs, and the broken file is %+v", len(w.Runs), broken)
+	}
+}
