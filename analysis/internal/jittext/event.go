@@ -1,0 +1,86 @@
+package jittext
+
+import (
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+// event is one thing that a line said. Who owns a line depends on the lines after it, so a file is first turned
+// into events. They hold no pointers, which spares the garbage collector a walk over millions of them.
+type event struct {
+	offset int64
+	thread int64
+	kind   kind
+	// logged is set for a line of -Xlog, as against one of the Print flags.
+	logged bool
+	// compiler is the one whose vocabulary an inlining line uses, if only one's.
+	compiler jit.Compiler
+	// column is that of a call's "@".
+	column int32
+	bci    int32
+	// callee and message index the vocabulary.
+	callee, message int32
+	// detail indexes Reader.headers, Reader.receivers or Reader.traps, according to kind.
+	detail int32
+}
+
+type kind uint8
+
+const (
+	headerLine   kind = iota // any line that has a compile id, but for a trap
+	trapLine                 // an uncommon trap fired
+	callLine                 // the first decision on an inlining line
+	moreDecision             // a further decision on the same line
+	profileLine              // a TypeProfile on a line of its own
+	moreProfile              // a TypeProfile at the end of an inlining line
+	damagedLine              // an inlining line that could not be read
+	collision                // two C1 threads wrote at once
+	ignored                  // a second copy of a line
+)
+
+// continues reports whether the event is part of the line before it.
+func (k kind) continues() bool { return k == moreDecision || k == moreProfile }
+
+// header is a line of PrintCompilation or its like.
+type header struct {
+	time      time.Duration
+	id        int
+	tier      int
+	entryBCI  int
+	callee    int32
+	compiler  jit.Compiler
+	meaning   meaning
+	osr       bool
+	native    bool
+	blocking  bool
+	timed     bool // the line has a time column, which -Xlog's lack
+	text      string
+	codeSize  int
+	spentTime time.Duration
+}
+
+// meaning is what a header says of its compilation.
+type meaning uint8
+
+const (
+	starts meaning = iota
+	finishes
+	invalidated
+	skipped
+	blocked
+	mentioned
+)
+
+// receiver is a TypeProfile.
+type receiver struct {
+	class        string
+	count, total int
+}
+
+// trap is a line of -Xlog:deoptimization.
+type trap struct {
+	id, tier int
+	entryBCI int
+	fired    jit.FiredTrap
+}

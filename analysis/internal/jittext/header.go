@@ -1,0 +1,205 @@
+package jittext
+
+import (
+	"bytes"
+	"strconv"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+// timeWidth is the width of the time column in the JDKs that pad it.
+const timeWidth = 7
+
+// findHeader looks for a compile id followed by the columns of flags and tier, anywhere in a line. It returns the
+// text on both sides of them.
+func findHeader(text []byte) (h header, before, after []byte, ok bool) {
+	const flags = "%s!bn"
+	for end := 1; end+len(flags)+3 < len(text); end++ {
+		if text[end] != ' ' || !isDigit(text[end-1]) || !areFlags(text[end+1:], flags) {
+			continue
+		}
+		set, rest := text[end+1:], text[end+len(flags)+2:]
+		h = header{tier: jit.Unknown, entryBCI: jit.Unknown, codeSize: jit.Unknown, time: jit.Unknown, spentTime: jit.Unknown}
+		if rest[0] == '-' || rest[0] >= '0' && rest[0] <= '4' {
+			if rest[0] != '-' {
+				h.tier = int(rest[0] - '0')
+			}
+			rest = rest[1:]
+		} else if n := blanks(rest); n > 6 {
+			continue
+		} else {
+			h.compiler = jit.C2 // without tiered compilation there is no other
+		}
+		start := lastDigits(text[:end])
+		if h.id, _, ok = cutNumber(text[start:end]); !ok || blanks(rest) < 5 {
+			continue
+		}
+		h.osr, h.blocking, h.native = set[0] != ' ', set[3] != ' ', set[4] != ' '
+		return h, text[:start], skipBlanks(rest), true
+	}
+	return header{}, nil, nil, false
+}
+
+func areFlags(text []byte, flags string) bool {
+	for i := range len(flags) {
+		if text[i] != ' ' && text[i] != flags[i] {
+			return false
+		}
+	}
+	return text[len(flags)] == ' '
+}
+
+// readMethod reads what follows the columns: the method, its size and a message.
+func (r *Reader) readMethod(h *header, text []byte) bool {
+	rest, ok := cutPrefix(text, "(method)")
+	if !ok {
+		if h.osr {
+			text = r.cutEntry(h, text)
+		}
+		if h.callee, rest, ok = r.cutCallee(text); !ok {
+			return false
+		}
+	}
+	switch {
+	case h.native:
+		h.compiler, h.tier = jit.NoCompiler, 0
+	case h.tier == 4:
+		h.compiler = jit.C2
+	case h.tier > 0:
+		h.compiler = jit.C1
+	}
+	h.readMessage(rest)
+	return true
+}
+
+// cutEntry takes the "@ 4" out of the name of an OSR compilation.
+func (r *Reader) cutEntry(h *header, text []byte) []byte {
+	name, after, found := bytes.Cut(text, []byte(" @ "))
+	bci, rest, ok := cutNumber(after)
+	if !found || !ok {
+		return text
+	}
+	h.entryBCI = bci
+	r.scratch = append(append(r.scratch[:0], name...), rest...)
+	return r.scratch
+}
+
+func (h *header) readMessage(text []byte) {
+	message := trimBlanks(skipBlanks(text))
+	if reason, ok := cutPrefix(message, "made not entrant"); ok {
+		h.meaning = invalidated
+		if reason, ok = cutPrefix(reason, ": "); ok {
+			h.text = string(reason)
+		}
+	} else if why, ok := cutPrefix(message, "COMPILE SKIPPED:"); ok {
+		h.meaning, h.text = skipped, string(skipBlanks(why))
+	} else if hasPrefix(message, "(inlined ") || hasPrefix(message, "(size ") {
+		h.meaning = finishes
+		if _, rest, ok := numberAfter(message, "(size "); ok {
+			h.codeSize, _, _ = numberAfter(rest, "/")
+		}
+	} else if string(message) == "blocked" {
+		h.meaning = blocked
+	} else if len(message) > 0 && !h.native && blanks(text) == 3 || hasPrefix(message, "made ") {
+		h.meaning, h.text = mentioned, string(message)
+	}
+}
+
+// readTime reads what comes before the compile id, and returns whatever is left ahead of the line's own columns.
+func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
+	// A listing, a dump of dependencies and a crash report all describe compilations in the same words.
+	if len(before) > 2*timeWidth && (bytes.Contains(before, []byte("Compiled method")) || bytes.Contains(before, []byte("Thread 0x"))) {
+		return nil, false
+	}
+	before = trimBlanks(h.cutCompilerName(trimBlanks(before)))
+	if h.meaning == finishes {
+		before = h.cutDurations(before)
+	}
+	start := lastDigits(before)
+	if start == len(before) {
+		return nil, len(before) == 0 || before[len(before)-1] == ']' && bytes.Contains(before, []byte("jit,compilation"))
+	}
+	if start > 0 && (before[start-1] != ' ' || !r.padded) && blanks(before) < start || len(before)-start > maxDigits {
+		start = r.splitDigits(before, start)
+	}
+	millis, _, _ := cutNumber(before[start:])
+	h.time, h.timed = time.Duration(millis)*time.Millisecond, true
+	if r.clock == jit.Unknown && blanks(before) == start {
+		r.padded = start > 0 && len(before) == timeWidth
+		if !r.padded {
+			r.margin = start
+		}
+	}
+	r.clock = millis
+	if r.padded {
+		start = max(len(trimBlanks(before[:start])), min(start, len(before)-timeWidth))
+	}
+	return before[min(start, r.margin):start], true
+}
+
+// splitDigits finds where the time begins when it is stuck to other digits: it is the reading nearest the last time.
+func (r *Reader) splitDigits(text []byte, start int) int {
+	start = max(start, len(text)-maxDigits)
+	if r.clock == jit.Unknown {
+		return start
+	}
+	best, least := start, -1
+	for i := start; i < len(text); i++ {
+		n, _, _ := cutNumber(text[i:])
+		gap := max(n-r.clock, 100*(r.clock-n)) // time hardly runs backwards
+		if text[i] != '0' && (least < 0 || gap < least) {
+			best, least = i, gap
+		}
+	}
+	return best
+}
+
+// cutCompilerName takes off the column that -XX:+CIPrintCompilerName adds.
+func (h *header) cutCompilerName(text []byte) []byte {
+	name, ok := bytes.CutSuffix(text, []byte(":"))
+	if !ok {
+		return text
+	}
+	for _, known := range [...]string{"C1", "C2", "JVMCI", "no compiler"} {
+		if rest, ok := bytes.CutSuffix(name, []byte(known)); ok {
+			if known == "JVMCI" {
+				h.compiler = jit.JVMCI
+			}
+			return rest
+		}
+	}
+	return name
+}
+
+// cutDurations takes off the columns W, Q and C of JDK 27's PrintCompilation2.
+func (h *header) cutDurations(text []byte) []byte {
+	if i := bytes.LastIndexByte(text, 'C'); i >= 0 {
+		number := bytes.ReplaceAll(text[i+1:], []byte(","), []byte("."))
+		if millis, err := strconv.ParseFloat(string(number), 32); err == nil && millis >= 0 && millis < 1e9 {
+			h.spentTime = time.Duration(millis * float64(time.Millisecond)).Round(10 * time.Microsecond)
+		}
+	}
+	if i := bytes.IndexAny(text, "WQC"); i >= 0 {
+		return trimBlanks(text[:i])
+	}
+	return text
+}
+
+// parseFinish reads PrintCompilation2's line up to JDK 26: "165   30   size: 1160(664) time: 17 inlined: 671 bytes".
+func parseFinish(text []byte) (header, bool) {
+	if !bytes.HasSuffix(text, []byte(" bytes")) || !bytes.Contains(text, []byte(" inlined: ")) {
+		return header{}, false
+	}
+	millis, rest, timed := cutNumber(skipBlanks(text))
+	id, rest, numbered := cutNumber(skipBlanks(rest))
+	spent, _, measured := numberAfter(rest, "time:")
+	h := header{
+		id: id, meaning: finishes, timed: true, tier: jit.Unknown, entryBCI: jit.Unknown,
+		time: time.Duration(millis) * time.Millisecond, spentTime: time.Duration(spent) * time.Millisecond,
+	}
+	if _, rest, ok := numberAfter(rest, "size:"); ok {
+		h.codeSize, _, _ = numberAfter(rest, "(")
+	}
+	return h, timed && numbered && measured && id >= 0 && millis >= 0
+}

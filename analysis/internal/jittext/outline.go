@@ -1,0 +1,289 @@
+package jittext
+
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// MaxDepth is the deepest nesting of calls that is read. HotSpot itself stops near 100.
+const MaxDepth = 250
+
+// node is an inlining line in the outline that indentation makes of a compilation's lines.
+type node struct {
+	// at indexes the events, and is gap for a parent that has not been printed.
+	at int32
+	// profiles holds the TypeProfile lines that follow.
+	profiles []int32
+	children []*node
+	depth    int
+	// moved is set if the line is not where the text has it, and its parent is not sure.
+	moved bool
+}
+
+const gap = -1
+
+// builder turns the lines of a run's compilations into trees.
+type builder struct {
+	*run
+	version jvm.Version
+	bodies  bodies
+
+	task  *task
+	nodes slab[node]
+	// path holds the root and the latest line at each depth.
+	path []*node
+	// parents holds, for streamed lines of C2, the inlined calls at each depth.
+	parents [][]*node
+
+	targets   slab[target]
+	calls     slab[jit.Call]
+	decisions slab[jit.Decision]
+}
+
+// buildTrees does C1's trees first, since they show which calls each method makes.
+func (n *run) buildTrees(version jvm.Version) {
+	b := builder{run: n, version: version, bodies: bodies{vocabulary: &n.vocabulary, calls: map[int32][]knownCall{}}}
+	var printed [jit.JVMCI + 1]bool
+	for _, t := range n.tasks {
+		printed[t.Compiler] = printed[t.Compiler] || len(t.lines) > 0
+	}
+	for _, c1 := range [...]bool{true, false} {
+		for _, t := range n.tasks {
+			switch {
+			case (t.Compiler == jit.C1) != c1:
+			case len(t.lines) > 0:
+				t.Tree = b.tree(t)
+			case t.uncertain == "" && printed[t.Compiler] && b.sureOfSilence(t):
+				t.Tree = &jit.Tree{}
+			}
+		}
+	}
+}
+
+// sureOfSilence reports whether a compilation without lines is known to be over, and so to have no calls.
+func (b *builder) sureOfSilence(t *task) bool {
+	const smallestCaller = invokeSize + 1
+	if t.State != jit.Installed {
+		return false
+	}
+	if !t.StateInferred || t.BytecodeSize < smallestCaller || t.closedAt != 0 || t.installedAt != 0 && b.streamed {
+		return true
+	}
+	const reach = 5000
+	thread := b.events[t.startedAt].thread
+	for i := t.startedAt + 1; i < min(int32(len(b.events)), t.startedAt+reach); i++ {
+		if e := &b.events[i]; e.kind == headerLine && b.headers[e.detail].meaning == starts {
+			next := b.taskAt[i]
+			if next != nil && next != t && (t.blocking && next.blocking || next.Compiler == t.Compiler && (!b.threaded || e.thread == thread)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (b *builder) tree(t *task) *jit.Tree {
+	b.task = t
+	b.nodes.reset()
+	b.targets.reset()
+	b.parents = b.parents[:0]
+	root := b.newNode(gap, -1)
+	b.path = append(b.path[:0], root)
+	for i, at := range t.lines {
+		e := &b.events[at]
+		depth := max(0, int(e.column-t.column)>>1)
+		switch {
+		case depth >= MaxDepth:
+			b.tooDeep.add(b.file.At(e.offset))
+		case e.kind == profileLine:
+			if depth+1 < len(b.path) && b.path[depth+1].at != gap {
+				b.path[depth+1].profiles = append(b.path[depth+1].profiles, at)
+			}
+		default:
+			b.place(b.newNode(at, depth), t.lines[i+1:])
+		}
+	}
+	if t.Compiler == jit.C1 && t.uncertain == "" {
+		b.learn(t.callee, root)
+	}
+	return &jit.Tree{Calls: b.sorted(b.resolve(root.children, false)), Uncertain: t.uncertain}
+}
+
+func (b *builder) newNode(at int32, depth int) *node {
+	n := &b.nodes.take(1)[0]
+	*n = node{at: at, depth: depth, children: n.children[:0]}
+	return n
+}
+
+// place puts a line under its parent.
+func (b *builder) place(n *node, following []int32) {
+	c2 := b.task.Compiler == jit.C2
+	if c2 && b.streamed && n.depth > 0 {
+		b.findLateParent(n)
+	}
+	b.path = b.path[:min(len(b.path), n.depth+1)]
+	for len(b.path) <= n.depth {
+		b.push(b.newNode(gap, len(b.path)-1))
+	}
+	if c2 && !b.streamed && b.version.Allows(8) && b.inlines(n) && !b.nextIsBelow(n, following) {
+		b.claimEarlyChildren(n)
+	}
+	b.push(n)
+	if c2 && b.streamed && b.inlines(n) {
+		for len(b.parents) <= n.depth {
+			b.parents = append(b.parents, nil)
+		}
+		b.parents[n.depth] = append(b.parents[n.depth], n)
+	}
+}
+
+func (b *builder) push(n *node) {
+	parent := b.path[len(b.path)-1]
+	parent.children = append(parent.children, n)
+	b.path = append(b.path, n)
+}
+
+func (b *builder) inlines(n *node) bool {
+	return n.at != gap && b.messages[b.events[n.at].message].Verdict == jit.Accepted
+}
+
+func (b *builder) nextIsBelow(n *node, following []int32) bool {
+	return len(following) > 0 && b.events[following[0]].column > b.events[n.at].column
+}
+
+// fit says how well a line suits a parent.
+func (b *builder) fit(parent, child *node) fit {
+	if !b.inlines(parent) {
+		return impossible
+	}
+	if child.at == gap {
+		return possible
+	}
+	e := &b.events[child.at]
+	return b.bodies.fit(b.events[parent.at].callee, e.bci, b.callees[e.callee].method)
+}
+
+// claimEarlyChildren mends JDK 8's order for a call that is bound late: its callees come before it, where they
+// pass for those of its elder sibling.
+func (b *builder) claimEarlyChildren(n *node) {
+	parent := b.path[len(b.path)-1]
+	if len(parent.children) == 0 {
+		return
+	}
+	elder := parent.children[len(parent.children)-1]
+	from := len(elder.children)
+	switch {
+	case elder.at == gap:
+		from = 0
+	case b.events[elder.at].bci == b.events[n.at].bci && b.inlines(elder), b.version.Max == 0 || b.version.Max > lastLikeJDK8:
+		return
+	case !b.inlines(elder):
+		if len(parent.children) > 1 && b.sameSite(parent.children[len(parent.children)-2], elder) {
+			return // they are the callees of a bimorphic site's other target
+		}
+		from = 0
+	case strings.HasPrefix(b.callees[b.events[n.at].callee].method.Class, "java.lang.invoke.LambdaForm$"):
+		// A lambda form always makes calls.
+		for from > 0 && b.fit(n, elder.children[from-1]) > b.fit(elder, elder.children[from-1]) {
+			from--
+			elder.children[from].moved = b.fit(n, elder.children[from]) != confirmed
+		}
+	}
+	n.children = append(n.children, elder.children[from:]...)
+	elder.children = elder.children[:from]
+}
+
+func (b *builder) sameSite(x, y *node) bool {
+	return x.at != gap && y.at != gap && b.events[x.at].bci == b.events[y.at].bci
+}
+
+// findLateParent points b.path at the parent of a line of -Xlog, which prints a late inline after the rest of the
+// tree with only its depth to place it by.
+func (b *builder) findLateParent(n *node) {
+	const reach = 200
+	best := impossible
+	if n.depth < len(b.path) {
+		if best = b.vacancy(b.path[n.depth], n); best == confirmed {
+			return
+		}
+		// The callees of a bimorphic site all follow its last target.
+		if elders := b.path[n.depth-1].children; len(elders) > 1 && elders[len(elders)-1] == b.path[n.depth] &&
+			b.sameSite(elders[len(elders)-2], b.path[n.depth]) && max(b.fit(elders[len(elders)-2], n), b.fit(b.path[n.depth], n)) >= possible {
+			return
+		}
+	}
+	if n.depth > len(b.parents) {
+		return
+	}
+	var parent *node
+	rivals := 0
+	candidates := b.parents[n.depth-1]
+	for i := len(candidates) - 1; i >= max(0, len(candidates)-reach); i-- {
+		c := candidates[i]
+		f := b.vacancy(c, n)
+		if best == possible && parent == nil && (f != confirmed || !b.heldBack(c)) {
+			continue
+		}
+		if f > best || f == best && parent != nil && b.heldBack(c) && !b.heldBack(parent) {
+			parent, best, rivals = c, f, 0
+		} else if f == best && parent != nil {
+			rivals++
+		}
+	}
+	if parent == nil {
+		return
+	}
+	n.moved = rivals > 0 || best != confirmed
+	// Whatever comes next at a lesser depth is another late inline, which has to find its own parent.
+	b.path = b.path[:1]
+	for len(b.path) < n.depth {
+		b.path = append(b.path, b.newNode(gap, len(b.path)-1))
+	}
+	b.path = append(b.path, parent)
+}
+
+// vacancy is fit, but for a parent that has settled that call site already.
+func (b *builder) vacancy(parent, n *node) fit {
+	const reach = 64
+	f := b.fit(parent, n)
+	for i := len(parent.children) - 1; i >= max(0, len(parent.children)-reach) && f > impossible; i-- {
+		if sibling := parent.children[i]; b.sameSite(sibling, n) {
+			if i == len(parent.children)-1 && len(sibling.children) == 0 && n.depth < len(b.path) && b.path[n.depth] == parent {
+				return f
+			}
+			return min(f, unlikely)
+		}
+	}
+	return f
+}
+
+// heldBack reports whether a line is one whose body C2 may have put off: it has none so far, and it builds a
+// string or a box.
+func (b *builder) heldBack(n *node) bool {
+	m := b.callees[b.events[n.at].callee].method
+	return len(n.children) == 0 && strings.HasPrefix(m.Class, "java.lang.") &&
+		(m.Name == "valueOf" || strings.HasPrefix(m.Class, "java.lang.StringBu") || strings.HasSuffix(m.Name, "Value") || m.Name == "toString")
+}
+
+// learn records the calls that C1 found in each method of an outline.
+func (b *builder) learn(caller int32, n *node) {
+	fresh := caller != noCallee && b.bodies.calls[caller] == nil
+	var calls []knownCall
+	for _, child := range n.children {
+		if child.at == gap {
+			continue
+		}
+		e := &b.events[child.at]
+		if fresh {
+			calls = append(calls, knownCall{e.bci, b.callees[e.callee].method})
+		}
+		if len(child.children) > 0 {
+			b.learn(e.callee, child)
+		}
+	}
+	if fresh {
+		b.bodies.add(caller, calls)
+	}
+}
