@@ -54,6 +54,14 @@ func (p *Palette) lineColor(tone Tone) color.RGBA {
 	return p.Wash(tone, 0.82)
 }
 
+// litColor is a tone as an outline or edge that the pointer lights up.
+func (p *Palette) litColor(tone Tone) color.RGBA {
+	if tone == Plain {
+		return p.Color(Routine)
+	}
+	return p.Color(tone)
+}
+
 // inkColor is a tone as text or a bar inside the box.
 func (p *Palette) inkColor(box *Box, tone Tone) color.RGBA {
 	if box.Fill == Solid && box.Shape != Bare {

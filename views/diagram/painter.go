@@ -99,7 +99,7 @@ func (p *Painter) edge(edge *Edge, lit bool) {
 	tolerance := float32(smooth)
 	switch {
 	case lit:
-		pen.color = pack(p.frame.Palette.Color(edge.Tone))
+		pen.color = pack(p.frame.Palette.litColor(edge.Tone))
 		pen.width += p.points(1)
 	case p.crowded:
 		pen.rough, pen.alpha, tolerance = true, coverage(0.1+p.view.Zoom*edge.Stroke.width()), 1.5
@@ -207,7 +207,7 @@ func (p *Painter) highlights(s *Scene, hovered int) {
 			continue
 		}
 		if _, near := slices.BinarySearch(lit, i); near || i == hovered {
-			p.ring(box, -p.width(1), p.width(1)+p.points(1), palette.Color(box.Tone))
+			p.ring(box, -p.width(1), p.width(1)+p.points(1), palette.litColor(box.Tone))
 		}
 		gap := p.points(1)
 		if p.frame.Marked[box.Key] {

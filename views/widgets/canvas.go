@@ -1,0 +1,165 @@
+package widgets
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// Canvas shows a diagram that can be panned, zoomed, picked from and walked through, above a bar with its legend and
+// zoom controls. It paints only when something has changed.
+type Canvas struct {
+	widget.BaseWidget
+
+	// OnSelect is called when the user picks a box, or the background, whose key is "".
+	OnSelect func(diagram.Key)
+	// OnActivate is called on a double click or Enter.
+	OnActivate func(diagram.Key)
+	// OnFold is called on a click on a fold handle, or Space.
+	OnFold func(diagram.Key)
+	// Menu gives the items that follow "Copy text" in a box's context menu.
+	Menu func(diagram.Key) []*fyne.MenuItem
+
+	scene    *diagram.Scene
+	bounds   diagram.Rect
+	message  string
+	selected diagram.Key
+	current  int // which of the boxes with the selected key the keyboard is on
+	marked   map[diagram.Key]bool
+	focused  bool
+
+	area diagram.Size // of the picture, without the bar
+	view diagram.Viewport
+	// framing gives the view for any size, until the user takes over and it becomes nil.
+	framing func() diagram.Viewport
+
+	pointer canvasPointer
+	minimap minimap
+	// after runs a function on the UI goroutine later.
+	after func(time.Duration, func())
+}
+
+// NewCanvas returns a Canvas with no picture.
+func NewCanvas() *Canvas {
+	c := &Canvas{
+		view:  diagram.Viewport{Zoom: 1},
+		after: func(d time.Duration, f func()) { time.AfterFunc(d, func() { fyne.Do(f) }) },
+	}
+	c.setScene(nil)
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// ShowScene puts up a new picture, or none if scene is nil, with nothing selected or marked. It shows all of it if the
+// text stays readable, and otherwise the surroundings of the focus box.
+func (c *Canvas) ShowScene(scene *diagram.Scene, focus diagram.Key) {
+	c.selected, c.marked = "", nil
+	c.setScene(scene)
+	c.frame(func() diagram.Viewport { return c.opening(focus) })
+}
+
+// Update replaces the picture with a rebuilt one. It keeps the zoom, the selection and the marks, and leaves the
+// anchor box where it is on the screen.
+func (c *Canvas) Update(scene *diagram.Scene, anchor diagram.Key) {
+	before, wasThere := c.rectOf(anchor)
+	wasBlank := c.blank()
+	c.setScene(scene)
+	if wasBlank || !c.sized() {
+		c.frame(func() diagram.Viewport { return c.opening(anchor) })
+		return
+	}
+	c.framing = nil
+	if now, ok := c.rectOf(anchor); ok && wasThere {
+		// The fold handle is the part of the box that the pointer is most likely on.
+		c.view.Origin.X += now.Right() - before.Right()
+		c.view.Origin.Y += now.Center().Y - before.Center().Y
+	} else if !c.showsAnyBox() {
+		c.view = c.around(anchor, c.view.Zoom)
+	}
+	c.Refresh()
+}
+
+// Scene returns the picture, or nil if there is none.
+func (c *Canvas) Scene() *diagram.Scene {
+	if c.scene == noScene {
+		return nil
+	}
+	return c.scene
+}
+
+// Select picks the box with the key and pans to it if it is out of view. It does not call OnSelect.
+func (c *Canvas) Select(key diagram.Key) {
+	if key != c.selected {
+		c.selected, c.current = key, c.scene.Find(key)
+	}
+	c.reveal()
+	c.Refresh()
+}
+
+// Selected returns the key of the picked box, or "".
+func (c *Canvas) Selected() diagram.Key { return c.selected }
+
+// Mark highlights the boxes with the keys, in place of those marked before.
+func (c *Canvas) Mark(keys []diagram.Key) {
+	c.marked = make(map[diagram.Key]bool, len(keys))
+	for _, key := range keys {
+		c.marked[key] = key != ""
+	}
+	c.minimap.invalidate()
+	c.Refresh()
+}
+
+// Fit shows the whole picture, at no more than 100%.
+func (c *Canvas) Fit() { c.frame(c.fitted) }
+
+// SetMessage shows a text in the middle, over the dimmed picture. An empty one clears it.
+func (c *Canvas) SetMessage(text string) {
+	c.message = text
+	c.Refresh()
+}
+
+// CreateRenderer implements fyne.Widget.
+func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return newCanvasRenderer(c) }
+
+// noScene stands in for nil, so that nothing else has to test for it.
+var noScene = &diagram.Scene{}
+
+func (c *Canvas) setScene(scene *diagram.Scene) {
+	if scene == nil {
+		scene = noScene
+	}
+	c.scene, c.bounds, c.current = scene, scene.Bounds(), scene.Find(c.selected)
+	c.pointer.hovered, c.pointer.tip = nil, ""
+	c.minimap.invalidate()
+}
+
+func (c *Canvas) blank() bool { return len(c.scene.Boxes)+len(c.scene.Edges) == 0 }
+
+func (c *Canvas) rectOf(key diagram.Key) (diagram.Rect, bool) {
+	if i := c.scene.Find(key); i != diagram.NoBox {
+		return c.scene.Boxes[i].Rect, true
+	}
+	return diagram.Rect{}, false
+}
+
+// pick selects a box, or nothing, on the user's behalf.
+func (c *Canvas) pick(box int) {
+	c.selected, c.current = "", diagram.NoBox
+	if box != diagram.NoBox && c.scene.Boxes[box].Key != "" {
+		c.selected, c.current = c.scene.Boxes[box].Key, box
+	}
+	c.Refresh()
+	if c.OnSelect != nil {
+		c.OnSelect(c.selected)
+	}
+}
+
+// report passes a box's key to a callback, if there are both.
+func (*Canvas) report(callback func(diagram.Key), key diagram.Key) {
+	if callback != nil && key != "" {
+		callback(key)
+	}
+}

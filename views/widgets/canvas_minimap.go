@@ -1,0 +1,97 @@
+package widgets
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// The measures of the minimap, in points.
+const (
+	minimapLongest  = 160
+	minimapShortest = 44
+	minimapPadding  = 5
+	minimapGap      = 10
+)
+
+// minimap keeps the small picture of the whole Scene, which is too costly to paint on every frame.
+type minimap struct {
+	image   *image.RGBA
+	palette *diagram.Palette
+}
+
+func (m *minimap) invalidate() { m.image = nil }
+
+// minimapRect returns the minimap's place, and whether there is one: the picture must overflow, and leave it room.
+func (c *Canvas) minimapRect() (diagram.Rect, bool) {
+	longest := min(minimapLongest, c.area.W/3, c.area.H/3)
+	visible := c.view.Visible(c.area)
+	whole := visible.Contains(diagram.Point{X: c.bounds.X, Y: c.bounds.Y}) &&
+		visible.Contains(diagram.Point{X: c.bounds.Right(), Y: c.bounds.Bottom()})
+	if c.blank() || longest < minimapShortest || whole && c.pointer.gesture != minimapGesture {
+		return diagram.Rect{}, false
+	}
+	zoom := longest / max(c.bounds.W, c.bounds.H, 1)
+	w, h := max(c.bounds.W*zoom, minimapShortest), max(c.bounds.H*zoom, minimapShortest)
+	return diagram.Rect{X: c.area.W - minimapGap - w, Y: c.area.H - minimapGap - h, W: w, H: h}, true
+}
+
+// minimapView maps the Scene to a minimap of that size.
+func (c *Canvas) minimapView(r diagram.Rect) diagram.Viewport {
+	inner := r.Grow(-minimapPadding)
+	zoom := min(inner.W/max(c.bounds.W, 1), inner.H/max(c.bounds.H, 1))
+	return diagram.Pinned(c.bounds.Center(), diagram.Point{X: r.W / 2, Y: r.H / 2}, zoom)
+}
+
+func (c *Canvas) onMinimap(at diagram.Point) bool {
+	r, ok := c.minimapRect()
+	return ok && r.Contains(at)
+}
+
+// followMinimap centres the view on the place that the pointer shows on the minimap.
+func (c *Canvas) followMinimap(at diagram.Point) {
+	r, ok := c.minimapRect()
+	if !ok {
+		return
+	}
+	target := c.minimapView(r).ToScene(diagram.Point{X: at.X - r.X, Y: at.Y - r.Y})
+	target.X = min(max(target.X, c.bounds.X), c.bounds.Right())
+	target.Y = min(max(target.Y, c.bounds.Y), c.bounds.Bottom())
+	c.move(diagram.Pinned(target, c.middle(), c.view.Zoom))
+}
+
+func (c *Canvas) paintMinimap(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame) {
+	r, ok := c.minimapRect()
+	if !ok {
+		return
+	}
+	pixels := func(r diagram.Rect) image.Rectangle {
+		r = diagram.Viewport{Zoom: frame.Scale}.Project(r)
+		return image.Rect(0, 0, int(r.W), int(r.H)).Add(image.Pt(int(r.X), int(r.Y)))
+	}
+	place, view, palette, m := pixels(r), c.minimapView(r), frame.Palette, &c.minimap
+	if m.image == nil || m.palette != palette || m.image.Rect.Size() != place.Size() {
+		m.image, m.palette = image.NewRGBA(image.Rectangle{Max: place.Size()}), palette
+		palette.Clear(m.image)
+		// Half the scale at twice the zoom is the same picture with finer rings around the marks.
+		fine := diagram.Viewport{Origin: view.Origin, Zoom: view.Zoom * 2}
+		painter.Paint(m.image, c.scene, diagram.Frame{Viewport: fine, Scale: frame.Scale / 2, Palette: palette, Marked: c.marked})
+	}
+	draw.Draw(img, place, m.image, image.Point{}, draw.Src)
+
+	line, accent := max(1, int(frame.Scale+0.5)), palette.Color(diagram.Accent)
+	window := pixels(view.Project(c.view.Visible(c.area))).Add(place.Min).Inset(-line).Intersect(place)
+	draw.Draw(img, window, image.NewUniform(color.NRGBA{R: accent.R, G: accent.G, B: accent.B, A: 0x24}), image.Point{}, draw.Over)
+	drawBorder(img, place, line, palette.Wash(diagram.Routine, 0.5))
+	drawBorder(img, window, line, accent)
+}
+
+// drawBorder draws a line of the width just inside r.
+func drawBorder(img *image.RGBA, r image.Rectangle, width int, c color.Color) {
+	across, down := image.Pt(r.Dx()-width, 0), image.Pt(0, r.Dy()-width)
+	for _, shift := range [...]image.Point{across, down, across.Mul(-1), down.Mul(-1)} {
+		draw.Draw(img, r.Intersect(r.Add(shift)), image.NewUniform(c), image.Point{}, draw.Src)
+	}
+}

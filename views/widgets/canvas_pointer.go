@@ -1,0 +1,219 @@
+package widgets
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+const (
+	canvasTipDelay = 350 * time.Millisecond
+	// clickSlop is how far the pointer may slip during a click.
+	clickSlop = 4
+	// wheelNotch is the distance that Fyne reports for one notch of a wheel.
+	wheelNotch = 25
+)
+
+// canvasGesture is what the held button is doing.
+type canvasGesture uint8
+
+const (
+	noGesture canvasGesture = iota
+	clickGesture
+	panGesture
+	minimapGesture
+)
+
+// canvasPointer is the state of the mouse over a Canvas.
+type canvasPointer struct {
+	at        diagram.Point
+	pressedAt diagram.Point
+	gesture   canvasGesture
+	hovered   *diagram.Box
+	onHandle  bool
+	tip       string
+	// The last click, which the next may double.
+	clicked   diagram.Key
+	clickedAt time.Time
+}
+
+// MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
+// long as it might become a double one.
+func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
+	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
+		window.Focus(c)
+	}
+	at := diagram.Point(e.Position)
+	c.pointer.pressedAt, c.pointer.gesture = at, noGesture
+	switch {
+	case e.Button == desktop.MouseButtonSecondary || at.Y > c.area.H || c.blank():
+	case c.onMinimap(at):
+		c.pointer.gesture = minimapGesture
+		c.followMinimap(at)
+	default:
+		c.pointer.gesture = clickGesture
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (c *Canvas) MouseUp(e *desktop.MouseEvent) {
+	gesture := c.pointer.gesture
+	c.pointer.gesture = noGesture
+	if gesture == clickGesture && e.Button == desktop.MouseButtonPrimary {
+		c.click(c.view.ToScene(c.pointer.pressedAt))
+	}
+}
+
+func (c *Canvas) click(p diagram.Point) {
+	previous, since := c.pointer.clicked, time.Since(c.pointer.clickedAt)
+	c.pointer.clicked, c.framing = "", nil
+	if box := c.scene.HandleAt(p, c.view.Zoom); box != diagram.NoBox {
+		c.report(c.OnFold, c.scene.Boxes[box].Key)
+		return
+	}
+	box := c.scene.BoxAt(p)
+	if box != diagram.NoBox {
+		key := c.scene.Boxes[box].Key
+		if key != "" && key == previous && since < fyne.CurrentApp().Driver().DoubleTapDelay() {
+			c.report(c.OnActivate, key)
+			return
+		}
+		c.pointer.clicked = key
+	}
+	c.pick(box)
+	c.pointer.clickedAt = time.Now()
+}
+
+// Dragged implements fyne.Draggable.
+func (c *Canvas) Dragged(e *fyne.DragEvent) {
+	at, pointer := diagram.Point(e.Position), &c.pointer
+	by := diagram.Point{X: e.Dragged.DX, Y: e.Dragged.DY}
+	if pointer.gesture == clickGesture {
+		by = diagram.Point{X: at.X - pointer.pressedAt.X, Y: at.Y - pointer.pressedAt.Y}
+		if math.Hypot(float64(by.X), float64(by.Y)) > clickSlop {
+			pointer.gesture = panGesture
+		}
+	}
+	switch pointer.gesture {
+	case minimapGesture:
+		c.followMinimap(at)
+	case panGesture:
+		c.move(diagram.Pinned(c.view.Origin, by, c.view.Zoom))
+	case noGesture, clickGesture:
+	}
+}
+
+// DragEnd implements fyne.Draggable.
+func (c *Canvas) DragEnd() {
+	if c.pointer.gesture != clickGesture {
+		c.pointer.gesture = noGesture
+	}
+}
+
+// Scrolled implements fyne.Scrollable: the wheel zooms at the pointer, and a sideways swipe pans.
+func (c *Canvas) Scrolled(e *fyne.ScrollEvent) {
+	dx, dy := float64(e.Scrolled.DX), float64(e.Scrolled.DY)
+	if math.Abs(dx) > math.Abs(dy) {
+		c.move(diagram.Pinned(c.view.Origin, diagram.Point{X: e.Scrolled.DX}, c.view.Zoom))
+		return
+	}
+	notches := min(max(dy/wheelNotch, -3), 3) // Fyne multiplies fast scrolling
+	c.zoomAt(diagram.Point(e.Position), c.view.Zoom*float32(math.Pow(zoomStep, notches)))
+}
+
+// MouseIn implements desktop.Hoverable.
+func (c *Canvas) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
+
+// MouseMoved implements desktop.Hoverable.
+func (c *Canvas) MouseMoved(e *desktop.MouseEvent) {
+	at := diagram.Point(e.Position)
+	box := c.boxUnder(at)
+	c.pointer.at = at
+	c.pointer.onHandle = c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom) != diagram.NoBox
+	if box == diagram.NoBox {
+		c.hover(nil)
+	} else {
+		c.hover(&c.scene.Boxes[box])
+	}
+}
+
+// MouseOut implements desktop.Hoverable.
+func (c *Canvas) MouseOut() { c.hover(nil) }
+
+// Cursor implements desktop.Cursorable.
+func (c *Canvas) Cursor() desktop.Cursor {
+	if c.pointer.onHandle {
+		return desktop.PointerCursor
+	}
+	return desktop.DefaultCursor
+}
+
+func (c *Canvas) boxUnder(at diagram.Point) int {
+	if at.Y > c.area.H || c.onMinimap(at) {
+		return diagram.NoBox
+	}
+	return c.scene.BoxAt(c.view.ToScene(at))
+}
+
+func (c *Canvas) hover(box *diagram.Box) {
+	if box == c.pointer.hovered {
+		return
+	}
+	c.pointer.hovered, c.pointer.tip = box, ""
+	c.Refresh()
+	if box == nil {
+		return
+	}
+	tip := box.Tip
+	if tip == "" && c.view.Zoom < readableZoom {
+		tip = canvasBoxText(box)
+	}
+	if tip == "" {
+		return
+	}
+	c.after(canvasTipDelay, func() {
+		if c.pointer.hovered == box && c.pointer.gesture == noGesture {
+			c.pointer.tip = tip
+			c.Refresh()
+		}
+	})
+}
+
+// TappedSecondary implements fyne.SecondaryTappable: it selects the box under the pointer and shows its menu.
+func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
+	index := c.boxUnder(diagram.Point(e.Position))
+	window := fyne.CurrentApp().Driver().CanvasForObject(c)
+	if index == diagram.NoBox || window == nil {
+		return
+	}
+	box := &c.scene.Boxes[index]
+	c.hover(nil)
+	c.pick(index)
+	widget.ShowPopUpMenuAtPosition(c.menuFor(box), window, e.AbsolutePosition)
+}
+
+func (c *Canvas) menuFor(box *diagram.Box) *fyne.Menu {
+	text := canvasBoxText(box)
+	if !strings.Contains(text, box.Tip) { // the tip holds what the box had to shorten
+		text = strings.TrimSpace(text + "\n" + box.Tip)
+	}
+	menu := fyne.NewMenu("", fyne.NewMenuItem("Copy text", func() { fyne.CurrentApp().Clipboard().SetContent(text) }))
+	if c.Menu != nil && box.Key != "" {
+		menu.Items = append(menu.Items, c.Menu(box.Key)...)
+	}
+	return menu
+}
+
+func canvasBoxText(box *diagram.Box) string {
+	lines := make([]string, len(box.Lines))
+	for i, line := range box.Lines {
+		lines[i] = line.String()
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,135 @@
+package widgets
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+const (
+	canvasMargin = 20
+	readableZoom = 0.75
+	maxZoom      = 4
+	zoomStep     = 1.25
+)
+
+func (c *Canvas) sized() bool { return c.area.W > 2*canvasMargin && c.area.H > 2*canvasMargin }
+
+func (c *Canvas) middle() diagram.Point { return diagram.Point{X: c.area.W / 2, Y: c.area.H / 2} }
+
+// frame lets a rule decide the view, now and at every new size.
+func (c *Canvas) frame(rule func() diagram.Viewport) {
+	c.framing = rule
+	if c.sized() {
+		c.view = rule()
+	}
+	c.Refresh()
+}
+
+func (c *Canvas) setArea(area diagram.Size) {
+	if area == c.area {
+		return
+	}
+	c.area = area
+	if c.framing != nil && c.sized() {
+		c.view = c.framing()
+		c.reveal()
+	}
+}
+
+func (c *Canvas) fitZoom() float32 {
+	if !c.sized() {
+		return 1
+	}
+	return min(1, (c.area.W-2*canvasMargin)/max(c.bounds.W, 1), (c.area.H-2*canvasMargin)/max(c.bounds.H, 1))
+}
+
+func (c *Canvas) fitted() diagram.Viewport {
+	return diagram.Pinned(c.bounds.Center(), c.middle(), c.fitZoom())
+}
+
+// opening is the first view of a picture. One that is too long only one way is fitted the other way.
+func (c *Canvas) opening(focus diagram.Key) diagram.Viewport {
+	if c.fitZoom() >= readableZoom {
+		return c.fitted()
+	}
+	if zoom := (c.area.W - 2*canvasMargin) / max(c.bounds.W, 1); zoom >= readableZoom && zoom < 1 {
+		return c.around(focus, zoom)
+	}
+	return c.around(focus, 1)
+}
+
+// around centres the focus box, or else the first box, and then shifts so that no room is wasted beyond the picture.
+func (c *Canvas) around(focus diagram.Key, zoom float32) diagram.Viewport {
+	target, ok := c.rectOf(focus)
+	if !ok && len(c.scene.Boxes) > 0 {
+		target = c.scene.Boxes[0].Rect
+	}
+	place := func(target, start, extent, room float32) float32 {
+		if extent <= room {
+			return start - (room-extent)/2
+		}
+		return min(max(target-room/2, start), start+extent-room)
+	}
+	all, margin := c.bounds.Grow(canvasMargin/zoom), canvasMargin/zoom
+	return diagram.Viewport{Zoom: zoom, Origin: diagram.Point{
+		X: min(place(target.Center().X, all.X, all.W, c.area.W/zoom), target.X-margin),
+		Y: min(place(target.Center().Y, all.Y, all.H, c.area.H/zoom), target.Y-margin),
+	}}
+}
+
+func (c *Canvas) showsAnyBox() bool {
+	visible := c.view.Visible(c.area)
+	return slices.ContainsFunc(c.scene.Boxes, func(box diagram.Box) bool { return box.Rect.Overlaps(visible) })
+}
+
+// reveal pans by the least that brings the selected box into view, or its start if it is too big.
+func (c *Canvas) reveal() {
+	if c.current == diagram.NoBox || !c.sized() {
+		return
+	}
+	margin := canvasMargin / c.view.Zoom
+	shift := func(origin, room, start, end float32) float32 {
+		if start >= origin && end <= origin+room {
+			return origin
+		}
+		return min(max(origin, end+margin-room), start-margin)
+	}
+	r, visible := c.scene.Boxes[c.current].Rect, c.view.Visible(c.area)
+	c.view.Origin.X = shift(visible.X, visible.W, r.X, r.Right())
+	c.view.Origin.Y = shift(visible.Y, visible.H, r.Y, r.Bottom())
+	shown := c.view.Project(r)
+	if inset, ok := c.minimapRect(); ok && inset.Overlaps(shown) {
+		c.view.Origin.Y += max(0, min(shown.Bottom()-inset.Y+canvasMargin/2, shown.Y)) / c.view.Zoom
+	}
+}
+
+// move takes the view where the user asks, but never so far that the picture is lost.
+func (c *Canvas) move(view diagram.Viewport) {
+	visible, keep := view.Visible(c.area), 2*canvasMargin/view.Zoom
+	view.Origin.X = min(max(visible.X, c.bounds.X+keep-visible.W), c.bounds.Right()-keep)
+	view.Origin.Y = min(max(visible.Y, c.bounds.Y+keep-visible.H), c.bounds.Bottom()-keep)
+	c.view, c.framing, c.pointer.tip = view, nil, ""
+	c.Refresh()
+}
+
+// zoomAt changes the zoom and leaves the point at where it is.
+func (c *Canvas) zoomAt(at diagram.Point, zoom float32) {
+	lowest := min(c.fitZoom()/2, 0.1)
+	c.move(diagram.Pinned(c.view.ToScene(at), at, min(max(zoom, lowest), maxZoom)))
+}
+
+// zoomTo changes the zoom around the selected box if that is in view, and else around the middle.
+func (c *Canvas) zoomTo(zoom float32) {
+	at := c.middle()
+	if c.current != diagram.NoBox {
+		if center := c.scene.Boxes[c.current].Rect.Center(); c.view.Visible(c.area).Contains(center) {
+			at = c.view.FromScene(center)
+		}
+	}
+	c.zoomAt(at, zoom)
+}
+
+func (c *Canvas) zoomIn()    { c.zoomTo(c.view.Zoom * zoomStep) }
+func (c *Canvas) zoomOut()   { c.zoomTo(c.view.Zoom / zoomStep) }
+func (c *Canvas) zoomReset() { c.zoomTo(1) }
