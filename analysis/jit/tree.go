@@ -56,6 +56,9 @@ func (c *Call) Final() Decision {
 // Reason returns the JVM's wording for the outcome.
 func (c *Call) Reason() string { return c.Final().Message }
 
+// Remains reports whether the compiled code still makes the call.
+func (c *Call) Remains() bool { return c.Outcome == NotInlined || c.Outcome == Devirtualized }
+
 // Outcome is what finally became of a call.
 type Outcome uint8
 
@@ -169,23 +172,30 @@ type Tally struct {
 // Total returns the number of calls.
 func (t Tally) Total() int { return t.Inlined + t.Intrinsic + t.Devirtualized + t.Failed }
 
+// Remaining returns the number of calls that are still calls in the compiled code.
+func (t Tally) Remaining() int { return t.Devirtualized + t.Failed }
+
 // Add counts calls and everything below them.
 func (t *Tally) Add(calls []Call) {
 	for i := range calls {
-		switch calls[i].Outcome {
-		case Inlined:
-			t.Inlined++
-		case Intrinsic:
-			t.Intrinsic++
-		case Devirtualized:
-			t.Devirtualized++
-		case NotInlined:
-			t.Failed++
-		}
-		if calls[i].Late == Late {
-			t.Late++
-		}
+		t.count(&calls[i])
 		t.Add(calls[i].Calls)
+	}
+}
+
+func (t *Tally) count(call *Call) {
+	switch call.Outcome {
+	case Inlined:
+		t.Inlined++
+	case Intrinsic:
+		t.Intrinsic++
+	case Devirtualized:
+		t.Devirtualized++
+	case NotInlined:
+		t.Failed++
+	}
+	if call.Late == Late {
+		t.Late++
 	}
 }
 

@@ -1,0 +1,96 @@
+package desktop
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// command is Ctrl, or Cmd on macOS.
+const command = fyne.KeyModifierShortcutDefault
+
+func item(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func()) *fyne.MenuItem {
+	entry := fyne.NewMenuItem(label, action)
+	entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: modifier}
+	return entry
+}
+
+func (s *shell) newMenu() *fyne.MainMenu {
+	return fyne.NewMainMenu(s.fileMenu(), s.viewMenu(), s.goMenu(), fyne.NewMenu("Help",
+		fyne.NewMenuItem("Keys and Mouse", s.showKeys),
+		fyne.NewMenuItem("About", s.showAbout),
+	))
+}
+
+func (s *shell) fileMenu() *fyne.Menu {
+	recent := fyne.NewMenuItem("Open Recent", nil)
+	recent.Disabled = len(s.prefs.recent()) == 0
+	if !recent.Disabled {
+		var items []*fyne.MenuItem
+		for _, path := range s.prefs.recent() {
+			items = append(items, fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPaths([]string{path}) }))
+		}
+		recent.ChildMenu = fyne.NewMenu("", append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Clear", func() {
+			s.prefs.clearRecent()
+			s.refreshRecent()
+		}))...)
+	}
+	paste := fyne.NewMenuItem("Paste Log Text", s.pasteAnywhere)
+	paste.Shortcut = &fyne.ShortcutPaste{}
+	quit := item("Quit", command, fyne.KeyQ, s.window.Close)
+	quit.IsQuit = true
+	return fyne.NewMenu("File",
+		item("Open…", command, fyne.KeyO, s.showOpen),
+		item("Open Folder…", command|fyne.KeyModifierShift, fyne.KeyO, s.showOpenFolder),
+		recent,
+		fyne.NewMenuItem("Open Sample", s.OpenSample),
+		paste,
+		fyne.NewMenuItemSeparator(),
+		item("Export Diagram…", command, fyne.KeyE, s.showExport),
+		fyne.NewMenuItemSeparator(),
+		item("Close All Files", command, fyne.KeyW, s.closeAll),
+		quit,
+	)
+}
+
+// pasteAnywhere leaves the clipboard to a text field that has the keyboard, since the menu gets the key first.
+func (s *shell) pasteAnywhere() {
+	if field, ok := s.window.Canvas().Focused().(interface {
+		fyne.Shortcutable
+		SelectedText() string
+	}); ok {
+		field.TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.app.Clipboard()})
+		return
+	}
+	s.paste()
+}
+
+func (s *shell) viewMenu() *fyne.Menu {
+	var items []*fyne.MenuItem
+	for i, v := range s.views {
+		items = append(items, item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(views.Place{View: v.name}) }))
+	}
+	items = append(items, fyne.NewMenuItemSeparator())
+	for _, choice := range []struct {
+		label      string
+		appearance widgets.Appearance
+	}{{"System Theme", widgets.FollowSystem}, {"Light Theme", widgets.LightTheme}, {"Dark Theme", widgets.DarkTheme}} {
+		entry := fyne.NewMenuItem(choice.label, func() { s.setAppearance(choice.appearance) })
+		entry.Checked = choice.appearance == s.prefs.appearance()
+		items = append(items, entry)
+	}
+	return fyne.NewMenu("View", items...)
+}
+
+func (s *shell) goMenu() *fyne.Menu {
+	return fyne.NewMenu("Go",
+		item("Back", command, fyne.KeyLeftBracket, s.goBack),
+		item("Forward", command, fyne.KeyRightBracket, s.goForward),
+		item("Find", command, fyne.KeyF, func() { s.current.Find() }),
+	)
+}

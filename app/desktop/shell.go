@@ -1,0 +1,129 @@
+// Package desktop is the window around the views: menus, opening and dropping files, history and preferences. It is
+// part of the Hotlens program, not of its public interface.
+package desktop
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/inlining"
+	"github.com/hotlens/hotlens/views/overview"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+const appName = "Hotlens"
+
+// Run opens the window on some files, and returns when it is closed or ctx ends.
+func Run(ctx context.Context, app fyne.App, paths []string) {
+	s := newShell(ctx, app, fyne.Do)
+	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
+	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
+	s.window.ShowAndRun()
+	s.tasks.stop()
+	_ = s.workspace.Close()
+}
+
+// view is a pane, and its name.
+type view struct {
+	name views.View
+	views.Pane
+}
+
+// shell is the window. All of it belongs to the UI goroutine.
+type shell struct {
+	app    fyne.App
+	window fyne.Window
+	prefs  preferences
+	splits *widgets.Splits
+	tasks  *tasks
+
+	workspace *analysis.Workspace
+	run       *analysis.Run
+	isSample  bool
+	loads     loads
+
+	views   []view
+	current view
+	history history
+
+	rail                  *widgets.Rail
+	body, panes           widgets.Deck
+	main                  fyne.CanvasObject
+	start                 *startScreen
+	status                *statusBar
+	runs                  *widget.Select
+	back, forward, export *widget.Button
+}
+
+// newShell builds the window. Dispatch runs a function on the UI goroutine.
+func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
+	s := &shell{app: app, prefs: preferences{app.Preferences()}, workspace: &analysis.Workspace{}, run: emptyRun()}
+	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.appearance()})
+	s.window = app.NewWindow(appName)
+	s.splits = widgets.NewSplits(app.Preferences())
+	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(views.Place{View: views.Overview}) })
+	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
+	s.views = []view{
+		{views.Overview, overview.New(s)},
+		{views.Inlining, inlining.New(s)},
+	}
+	s.current = s.views[0]
+	s.start = newStartScreen(s)
+	s.rail = s.newRail()
+	s.panes = widgets.NewDeck(s.current.Content())
+	s.main = container.NewBorder(nil, nil, s.rail, nil, s.panes.Container)
+	s.body = widgets.NewDeck(s.start.content)
+
+	s.window.SetPadded(false)
+	s.window.SetContent(container.NewBorder(s.newToolbar(), s.status.content, nil, nil, s.body.Container))
+	s.window.SetMainMenu(s.newMenu())
+	s.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { s.openURIs(uris) })
+	s.window.Resize(s.prefs.windowSize())
+	s.window.SetMaster()
+	s.window.SetOnClosed(func() {
+		s.splits.Save()
+		s.prefs.setWindowSize(s.window.Canvas().Size())
+	})
+	s.refreshChrome()
+	return s
+}
+
+func (s *shell) newToolbar() fyne.CanvasObject {
+	s.back = widgets.Tool("", theme.NavigateBackIcon(), s.goBack)
+	s.forward = widgets.Tool("", theme.NavigateNextIcon(), s.goForward)
+	s.export = widgets.Tool("Export", theme.DownloadIcon(), s.showExport)
+	s.runs = widget.NewSelect(nil, func(string) { s.switchRun(s.runs.SelectedIndex()) })
+	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen))
+	bar := container.NewBorder(nil, nil, left, s.export, container.NewHBox(s.runs))
+	return container.NewBorder(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
+}
+
+// Background implements views.Host.
+func (s *shell) Background(label string, work func(context.Context) (func(), error)) context.CancelFunc {
+	return s.tasks.start(label, func(ctx context.Context, _ func(float64)) (func(), error) { return work(ctx) }, nil)
+}
+
+// Splits implements views.Host.
+func (s *shell) Splits() *widgets.Splits { return s.splits }
+
+func (s *shell) isEmpty() bool { return len(s.workspace.Files) == 0 }
+
+func (s *shell) setAppearance(appearance widgets.Appearance) {
+	s.prefs.setAppearance(appearance)
+	s.app.Settings().SetTheme(widgets.Theme{Appearance: appearance})
+	s.window.SetMainMenu(s.newMenu())
+}
+
+func enable(button *widget.Button, on bool) {
+	if on {
+		button.Enable()
+	} else {
+		button.Disable()
+	}
+}

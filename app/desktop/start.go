@@ -1,0 +1,52 @@
+package desktop
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/assets"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// startScreen is what the window shows while no file is open.
+type startScreen struct {
+	shell   *shell
+	content fyne.CanvasObject
+	sheet   *widgets.Sheet
+}
+
+func newStartScreen(s *shell) *startScreen {
+	icon := canvas.NewImageFromResource(fyne.NewStaticResource("icon.png", assets.Icon))
+	icon.FillMode = canvas.ImageFillContain
+	icon.SetMinSize(fyne.NewSquareSize(88))
+	headline := widget.NewLabelWithStyle("Drop JVM logs here", fyne.TextAlignCenter, fyne.TextStyle{Bold: true})
+	headline.SizeName = theme.SizeNameHeadingText
+	hint := widget.NewLabelWithStyle("Files or a folder, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
+	open := widget.NewButtonWithIcon("Open…", theme.FolderOpenIcon(), s.showOpen)
+	open.Importance = widget.HighImportance
+	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widget.NewButton("Open sample", s.OpenSample)))
+	zone := widgets.DropZone(container.NewCenter(container.NewVBox(icon, headline, hint, buttons)))
+
+	screen := &startScreen{shell: s, sheet: widgets.NewSheet()}
+	column := container.New(layout.NewGridWrapLayout(fyne.NewSize(660, 290)), zone, screen.sheet)
+	screen.content = widgets.Paper(container.NewScroll(container.NewCenter(column)))
+	screen.refresh()
+	return screen
+}
+
+func (screen *startScreen) refresh() {
+	blocks := []widgets.Block{widgets.Heading("No log yet? Start any JVM with"), widgets.Command(views.LogCompilationFlags)}
+	if recent := screen.shell.prefs.recent(); len(recent) > 0 {
+		blocks = append(blocks, widgets.Heading("Recent"))
+		for _, path := range recent {
+			blocks = append(blocks, widgets.Code(diagram.Shorten(path, 86)).Linked(func() { screen.shell.openPaths([]string{path}) }))
+		}
+	}
+	screen.sheet.Set(blocks...)
+}

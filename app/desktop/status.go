@@ -1,0 +1,107 @@
+package desktop
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// summary is what the status bar says about a workspace.
+type summary struct {
+	text    string
+	notices int
+	worst   source.Severity
+}
+
+func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
+	if len(ws.Files) == 0 {
+		return s
+	}
+	parts := []string{figures.Count(len(ws.Files), "file")}
+	if len(ws.Runs) > 1 {
+		parts = append(parts, figures.Count(len(ws.Runs), "run"))
+	}
+	if len(ws.Runs) > 0 {
+		parts = append(parts, run.VM.Version.String())
+	}
+	if n := run.Counts().Compilations; n > 0 {
+		parts = append(parts, figures.Count(n, "compilation"))
+	}
+	s.text = strings.Join(parts, "  ·  ")
+	for _, file := range ws.Files {
+		for _, notice := range file.Notices {
+			s.notices, s.worst = s.notices+1, max(s.worst, notice.Severity)
+		}
+	}
+	return s
+}
+
+// statusBar is the window's bottom line: what is open, and what is being done.
+type statusBar struct {
+	content  *fyne.Container
+	caption  *widgets.Caption
+	summary  string
+	notices  *widget.Button
+	job      *widget.Label
+	progress *widget.ProgressBar
+	bar      fyne.CanvasObject
+	busy     *fyne.Container
+}
+
+func newStatusBar(cancel, showNotices func()) *statusBar {
+	b := &statusBar{caption: widgets.NewCaption(""), job: widget.NewLabel(""), progress: widget.NewProgressBar()}
+	b.notices = widgets.Tool("", nil, showNotices)
+	b.bar = widgets.Wide(170, b.progress)
+	b.busy = container.NewHBox(b.job, b.bar, widgets.Tool("Cancel", theme.CancelIcon(), cancel))
+	b.notices.Hide()
+	b.busy.Hide()
+	// The empty control keeps the bar's height, so that the panes don't jump when a task starts.
+	right := container.NewHBox(b.busy, b.notices, widgets.Wide(1, widget.NewLabel("")))
+	b.content = container.NewBorder(widget.NewSeparator(), nil, nil, right, b.caption)
+	return b
+}
+
+func (b *statusBar) describe(s summary) {
+	b.summary = s.text
+	b.caption.Set(s.text)
+	b.notices.Hidden = s.notices == 0
+	b.notices.Icon = [...]fyne.Resource{
+		source.Info:    theme.InfoIcon(),
+		source.Warning: theme.NewWarningThemedResource(theme.WarningIcon()),
+		source.Error:   theme.NewErrorThemedResource(theme.ErrorIcon()),
+	}[s.worst]
+	b.notices.SetText(figures.Count(s.notices, "notice"))
+	b.content.Refresh()
+}
+
+// say adds a message, which stays until the next one.
+func (b *statusBar) say(message string) {
+	if b.summary != "" {
+		message = b.summary + "  ·  " + message
+	}
+	b.caption.Set(message)
+}
+
+func (b *statusBar) showTask(job *task) {
+	if job == nil && b.busy.Hidden {
+		return
+	}
+	if b.busy.Hidden = job == nil; job != nil {
+		b.job.SetText(job.label + "…")
+		b.progress.SetValue(job.fraction)
+		if job.fraction < 0 {
+			b.bar.Hide()
+		} else {
+			b.bar.Show()
+		}
+	}
+	b.content.Refresh()
+}

@@ -1,0 +1,106 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+// task is work in the background.
+type task struct {
+	label string
+	// fraction is how much is done, or negative if that isn't known.
+	fraction float64
+	shown    bool
+	cancel   context.CancelFunc
+}
+
+// work runs off the UI goroutine, and returns what is left to do on it.
+type work func(ctx context.Context, progress func(fraction float64)) (finish func(), err error)
+
+// tasks keeps slow work off the UI goroutine, on which its methods are called.
+type tasks struct {
+	ctx      context.Context
+	dispatch func(func())
+	show     func(*task) // the task to report, or nil
+	fail     func(error)
+
+	running []*task
+	workers sync.WaitGroup
+}
+
+// patience is how long a task runs before it is reported, so that quick ones don't flicker.
+const patience = 120 * time.Millisecond
+
+// start runs work. Ended, if set, is called last, however the work ended.
+func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
+	ctx, cancel := context.WithCancel(t.ctx)
+	job := &task{label: label, fraction: -1, cancel: cancel}
+	t.running = append(t.running, job)
+	timer := time.AfterFunc(patience, func() { t.dispatch(func() { job.shown = true; t.report() }) })
+	t.workers.Go(func() {
+		finish, err := guarded(ctx, do, func(fraction float64) { t.dispatch(func() { job.fraction = fraction; t.report() }) })
+		timer.Stop()
+		if t.ctx.Err() != nil {
+			return
+		}
+		t.dispatch(func() {
+			defer cancel()
+			t.running = slices.DeleteFunc(t.running, func(other *task) bool { return other == job })
+			t.report()
+			switch {
+			case ctx.Err() != nil:
+			case err != nil:
+				t.fail(err)
+			case finish != nil:
+				finish()
+			}
+			if ended != nil {
+				ended()
+			}
+		})
+	})
+	return cancel
+}
+
+// guarded turns a panic into an error, so that the window outlives a fault in a reader or a layout.
+func guarded(ctx context.Context, do work, progress func(float64)) (finish func(), err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in Hotlens stopped this: %v", fault)
+		}
+	}()
+	return do(ctx, progress)
+}
+
+func (t *tasks) report() {
+	for _, job := range t.running {
+		if job.shown {
+			t.show(job)
+			return
+		}
+	}
+	t.show(nil)
+}
+
+func (t *tasks) cancelAll() {
+	for _, job := range t.running {
+		job.cancel()
+	}
+}
+
+// stop cancels all work and gives it a moment to remove its temporary files.
+func (t *tasks) stop() {
+	t.cancelAll()
+	done := make(chan struct{})
+	go func() {
+		t.workers.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(2 * time.Second):
+	}
+}

@@ -1,0 +1,48 @@
+package inlining
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+const jvmciHasNoTrees = "A JVMCI compiler, such as Graal, doesn't write its inlining decisions to HotSpot's logs."
+
+// whyNoTrees explains a run without inline trees.
+func whyNoTrees(log *jit.Log) []widgets.Block {
+	why := "These files hold no JIT compilations."
+	switch {
+	case slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI }):
+		why = jvmciHasNoTrees + " To see what C2 would inline, run with -XX:-UseJVMCICompiler."
+	case len(log.Compilations) > 0:
+		why = "The log names " + figures.Count(len(log.Compilations), "compilation") + ", but not what they inlined. " +
+			"If the JVM was killed or is still running, its trees are in the hs_c*.log files of the temporary folder: drop those here too."
+	}
+	return []widgets.Block{
+		widgets.Prose(why),
+		widgets.Heading("The fullest log, on any JDK"),
+		widgets.Command(views.LogCompilationFlags),
+		widgets.Heading("Or as text, from JDK 11 on"),
+		widgets.Command("-Xlog:jit+compilation=debug,jit+inlining=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
+	}
+}
+
+// whyNoCalls explains a compilation of which no call is on show.
+func whyNoCalls(row *compilationRow) string {
+	switch {
+	case row.tally.Total() > 0:
+		return "No call passes the filters."
+	case row.Tree != nil:
+		return "The log lists no calls for this compilation."
+	case row.Native:
+		return "A native wrapper has no bytecode, so nothing is inlined into it."
+	case row.Compiler == jit.JVMCI:
+		return jvmciHasNoTrees
+	case row.State == jit.Dropped || row.State == jit.Waiting:
+		return "This task never left the queue, so nothing was compiled."
+	}
+	return "The log doesn't say what this compilation inlined."
+}

@@ -1,0 +1,208 @@
+package inlining
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func methodBlocks(m *jvm.Method) []widgets.Block {
+	blocks := []widgets.Block{widgets.Title(figures.ShortName(m))}
+	if m != nil && m.String()+m.Descriptor != m.Short() {
+		blocks = append(blocks, widgets.Code(m.String()+m.Descriptor).Toned(diagram.Routine))
+	}
+	return blocks
+}
+
+func doubtBlocks(c *jit.Compilation) []widgets.Block {
+	if c.Tree == nil || c.Tree.Uncertain == "" {
+		return nil
+	}
+	return []widgets.Block{widgets.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution)}
+}
+
+func (p *Pane) inspectSite(site jit.Site) {
+	call := site.Call
+	blocks := append(methodBlocks(call.Callee), p.verdictBlocks(site)...)
+	blocks = append(blocks, doubtBlocks(site.Compilation)...)
+	blocks = append(blocks, siteBlocks(site)...)
+	blocks = append(blocks, profileBlocks(call)...)
+	blocks = append(blocks, widgets.Heading("Decisions, in order"))
+	var lines []source.Pos
+	for i, decision := range call.Decisions {
+		text := fmt.Sprintf("%d. %s: %s", i+1, decision.Verdict, cmp.Or(decision.Message, "no reason given"))
+		if decision.Callee != nil && !decision.Callee.Same(*call.Callee) {
+			text += " (for " + decision.Callee.Short() + ")"
+		}
+		blocks = append(blocks, widgets.Link(text, func() { p.excerpt.Set(decision.At) }))
+		lines = append(lines, decision.At)
+	}
+	if len(lines) == 0 {
+		blocks, lines = append(blocks, widgets.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
+	}
+	links := []link{p.treeLink(site)}
+	if p.mode() == p.trees {
+		links = p.linksOf(p.trees.current, site.Path)
+	}
+	p.inspector.Set(append(blocks, linkBlocks(links)...)...)
+	p.excerpt.Set(lines...)
+}
+
+// verdictBlocks says what became of a call and why, and sets the call against the limits behind that.
+func (p *Pane) verdictBlocks(site jit.Site) []widgets.Block {
+	call, compiler := site.Call, site.Compilation.Compiler
+	look := figures.LookOf(call, compiler)
+	verdict := strings.ToUpper(look.Word[:1]) + look.Word[1:]
+	if call.Late == jit.Late {
+		verdict, look.Tone = verdict+" late", diagram.Late
+	}
+	if call.Reason() != "" {
+		verdict += ": " + call.Reason()
+	}
+	why, known := jit.Explain(call.Reason(), compiler, p.run.VM)
+	switch {
+	case known:
+	case call.Reason() == "":
+		why.Meaning = "The log gives no reason."
+	case call.Outcome == jit.Intrinsic:
+		why.Meaning = "The compiler put code of its own in place of the call."
+	default:
+		why.Meaning = "Hotlens doesn't know this message. It is shown as the JVM wrote it."
+	}
+	if call.Outcome == jit.Devirtualized {
+		why.Meaning = "The target became known after parsing, so this is a direct call, but still a call. " + why.Meaning
+	}
+	blocks := []widgets.Block{widgets.Callout(verdict, why.Meaning, look.Tone)}
+	for _, limit := range why.Limits {
+		blocks = append(blocks, widgets.Callout("", limitText(limit, site), diagram.Routine))
+	}
+	if why.Advice != "" {
+		blocks = append(blocks, widgets.Prose(why.Advice))
+	}
+	return blocks
+}
+
+func limitText(limit jit.Limit, site jit.Site) string {
+	text := strings.TrimSpace(fmt.Sprintf("%s = %s %s", limit.Flag, limit.Value, limit.Unit))
+	switch {
+	case limit.Set:
+		text += ", set on this run's command line."
+	case limit.Fixed:
+		text += ", which a product JVM can't change."
+	default:
+		text += ", by default."
+	}
+	switch size := int(site.Call.Size); {
+	case limit.Measure == jit.Depth:
+		text += fmt.Sprintf(" This call is at level %d.", len(site.Path))
+	case limit.Measure != jit.CalleeSize || size == jit.Unknown:
+	case limit.Bound != jit.Unknown && size > limit.Bound:
+		text += fmt.Sprintf(" The callee has %s, which is %s over.", figures.Number(size), figures.Number(size-limit.Bound))
+	default:
+		text += fmt.Sprintf(" The callee has %s.", figures.Number(size))
+	}
+	return text
+}
+
+func siteBlocks(site jit.Site) []widgets.Block {
+	call, c := site.Call, site.Compilation
+	caller := figures.ShortName(site.Caller)
+	if call.ParentInferred {
+		caller += " (inferred: the text doesn't show which target of the site above makes this call)"
+	}
+	size := "unknown"
+	if call.Size != jit.Unknown {
+		size = figures.Count(call.Size, "byte")
+	}
+	blocks := []widgets.Block{
+		widgets.Heading("Call site"),
+		widgets.Field("Caller", caller),
+		widgets.Field("Bci", fmt.Sprint(call.BCI)),
+		widgets.Field("Callee size", size),
+	}
+	if call.Count >= 0 {
+		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")))
+	}
+	if call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 {
+		blocks = append(blocks, widgets.Field("Late", "this log doesn't tell"))
+	}
+	return append(blocks, widgets.Field("Compiled in", figures.CompileID(c)+" "+figures.ShortName(c.Method)), widgets.Field("By", figures.Kind(c)))
+}
+
+func profileBlocks(call *jit.Call) []widgets.Block {
+	profile := call.Profile
+	if profile == nil || profile.Total <= 0 || len(profile.Receivers) == 0 {
+		return nil
+	}
+	blocks, rest := []widgets.Block{widgets.Heading("Receivers")}, profile.Total
+	if profile.Declared != nil {
+		blocks = append(blocks, widgets.Field("Declared", profile.Declared.Short()))
+	}
+	meter := func(label string, count int) widgets.Block {
+		value := figures.Number(count) + " · " + figures.Percent(count, profile.Total)
+		return widgets.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
+	}
+	for i, receiver := range profile.Receivers {
+		block := meter(jvm.SimpleName(receiver.Class), receiver.Count)
+		if i == int(call.Receiver) {
+			block = block.Toned(diagram.Accent)
+		}
+		blocks, rest = append(blocks, block), rest-receiver.Count
+	}
+	if rest > 0 {
+		blocks = append(blocks, meter("not named", rest))
+	}
+	return blocks
+}
+
+func (p *Pane) inspectCompilation(row *compilationRow) {
+	c := row.Compilation
+	blocks := append(methodBlocks(c.Method), doubtBlocks(c)...)
+	if c.State == jit.Failed {
+		blocks = append(blocks, widgets.Callout("The compilation failed", c.Failure, diagram.Trouble))
+	}
+	state := c.State.String()
+	if c.StateInferred {
+		state += " (inferred)"
+	}
+	blocks = append(blocks, widgets.Heading("Compilation "+figures.CompileID(c)), widgets.Field("By", figures.Kind(c)), widgets.Field("State", state))
+	field := func(known bool, label, value string) {
+		if known {
+			blocks = append(blocks, widgets.Field(label, value))
+		}
+	}
+	field(c.Tree != nil, "Calls", figures.TallyText(row.tally))
+	field(row.tally.Late > 0, "Late", figures.Count(row.tally.Late, "call"))
+	field(c.BytecodeSize != jit.Unknown, "Bytecode", figures.Count(c.BytecodeSize, "byte"))
+	field(c.CodeSize != jit.Unknown, "Native code", figures.Count(c.CodeSize, "byte"))
+	field(c.Invocations != jit.Unknown, "Invocations", figures.Number(c.Invocations))
+	field(c.Backedges > 0, "Back edges", figures.Number(c.Backedges))
+	field(c.Started != jit.Unknown, "Started", figures.Uptime(c.Started))
+	field(c.CompileTime() != jit.Unknown, "Took", figures.Number(c.CompileTime().Milliseconds())+" ms")
+	field(c.Thread != "", "Thread", c.Thread)
+	if c.Invalidation != nil {
+		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
+	}
+	p.inspector.Set(append(blocks, linkBlocks(p.linksOf(row, nil))...)...)
+	p.excerpt.Set(c.At)
+}
+
+func (p *Pane) inspectCallee(row *calleeRow, groups []figures.CallerGroup) {
+	blocks := append(methodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", figures.TallyText(row.Tally)))
+	if row.Size != jit.Unknown {
+		blocks = append(blocks, widgets.Field("Bytecode", figures.Count(row.Size, "byte")))
+	}
+	var lines []source.Pos
+	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
+		lines = append(lines, group.Sites[0].Call.Final().At)
+	}
+	p.inspector.Set(append(blocks, linkBlocks(p.compilationLinks(row.Target, nil))...)...)
+	p.excerpt.Set(lines...)
+}

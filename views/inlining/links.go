@@ -1,0 +1,62 @@
+package inlining
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// link leads elsewhere, from the inspector and from a context menu alike.
+type link struct {
+	label  string
+	follow func()
+}
+
+func (p *Pane) treeLink(site jit.Site) link {
+	return link{"Show this call in the tree of " + figures.CompileID(site.Compilation), p.goTo(p.trees.rowOf(site.Compilation).place(site.Path))}
+}
+
+// linksOf returns where to go from a compilation, or from its call at a path.
+func (p *Pane) linksOf(row *compilationRow, path jit.Path) []link {
+	if row.Method == nil && len(path) == 0 {
+		return nil
+	}
+	root := jit.Call{Callee: row.Method, Size: int32(row.BytecodeSize)}
+	call := &root
+	if site, ok := row.Site(path); ok {
+		call = site.Call
+	}
+	var links []link
+	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
+		links = append(links, link{"Show everywhere it was inlined or refused", p.goTo(views.Callee(target))})
+	}
+	return append(links, p.compilationLinks(call.Target(), row)...)
+}
+
+// compilationLinks returns links to the latest compilations of a method, but for one.
+func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []link {
+	const most = 6
+	var links []link
+	for _, row := range slices.Backward(p.trees.all) {
+		if len(links) < most && row != except && row.Tree != nil && row.Method != nil && row.Method.Same(target.Method) &&
+			(target.Size <= 0 || int(target.Size) == row.BytecodeSize) {
+			label := "Show its compilation " + figures.CompileID(row.Compilation) + " (" + figures.Kind(row.Compilation) + ")"
+			links = append(links, link{label, p.goTo(row.place(nil))})
+		}
+	}
+	return links
+}
+
+func linkBlocks(links []link) []widgets.Block {
+	if len(links) == 0 {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading("Go to")}
+	for _, l := range links {
+		blocks = append(blocks, widgets.Link(l.label, l.follow))
+	}
+	return blocks
+}

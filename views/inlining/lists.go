@@ -1,0 +1,174 @@
+package inlining
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// compilationRow is a compilation with what the list sorts and filters it by, worked out once.
+type compilationRow struct {
+	*jit.Compilation
+	names
+	tally   jit.Tally
+	unnamed int
+}
+
+type names struct{ short, full string }
+
+func namesOf(m *jvm.Method) names { return names{figures.ShortName(m), figures.FullName(m)} }
+
+func (r *compilationRow) place(path jit.Path) views.Compilation {
+	return views.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
+}
+
+func compilationRows(log *jit.Log) []*compilationRow {
+	slab, rows, unnamed := make([]compilationRow, len(log.Compilations)), make([]*compilationRow, len(log.Compilations)), 0
+	for i, c := range log.Compilations {
+		slab[i] = compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
+		rows[i] = &slab[i]
+		if c.ID == jit.Unknown {
+			unnamed++
+		}
+	}
+	return rows
+}
+
+// interest orders compilations for a first look: a sure tree before a doubtful one, the user's code before the
+// JDK's, C2 before C1, then the most refusals and the most calls.
+func interest(a, b *compilationRow) int {
+	rank := func(r *compilationRow) (rank int) {
+		for _, holds := range [...]bool{
+			r.tally.Total() > 0,
+			r.Tree != nil && r.Tree.Uncertain == "",
+			r.Method != nil && !jvm.InJDK(r.Method.Class),
+			r.Compiler != jit.C1,
+		} {
+			if rank *= 2; holds {
+				rank++
+			}
+		}
+		return rank
+	}
+	return cmp.Or(rank(a)-rank(b), a.tally.Remaining()-b.tally.Remaining(), a.tally.Total()-b.tally.Total())
+}
+
+// numberColumn returns a sortable column that leaves jit.Unknown blank and greys out 0.
+func numberColumn[T any](title string, chars int, tone diagram.Tone, value func(T) int) widgets.Column[T] {
+	return widgets.Column[T]{
+		Title: title, Chars: chars, Numeric: true, Optional: true,
+		Compare: func(a, b T) int { return value(a) - value(b) },
+		Cell: func(row T) widgets.Cell {
+			switch n := value(row); n {
+			case jit.Unknown:
+				return widgets.Cell{}
+			case 0:
+				return widgets.Cell{Text: "0", Tone: diagram.Routine}
+			default:
+				return widgets.Cell{Text: strconv.Itoa(n), Tone: tone}
+			}
+		},
+	}
+}
+
+func nameColumn[T any](title string, chars int, name func(T) names) widgets.Column[T] {
+	return widgets.Column[T]{
+		Title: title, Chars: chars, Grow: 1,
+		Compare: func(a, b T) int { return strings.Compare(name(a).short, name(b).short) },
+		Cell:    func(row T) widgets.Cell { return widgets.Cell{Text: name(row).short, Full: name(row).full} },
+	}
+}
+
+func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
+	column := numberColumn("id", 6, diagram.Routine, func(row T) int { return compilation(row).ID })
+	column.Optional = false
+	return column
+}
+
+func tierColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
+	return widgets.Column[T]{
+		Title: "tier", Chars: 6,
+		Compare: func(a, b T) int {
+			x, y := compilation(a), compilation(b)
+			return cmp.Or(y.Tier-x.Tier, cmp.Compare(y.Compiler, x.Compiler))
+		},
+		Cell: func(row T) widgets.Cell {
+			c := compilation(row)
+			cell := widgets.Cell{Text: figures.ShortKind(c), Tone: diagram.Routine}
+			if c.Compiler > jit.C1 {
+				cell.Tone = diagram.Plain
+			}
+			return cell
+		},
+	}
+}
+
+func newCompilationTable() *widgets.Table[*compilationRow] {
+	type row = *compilationRow
+	compilation := func(r row) *jit.Compilation { return r.Compilation }
+	ofTree := func(count func(jit.Tally) int) func(row) int {
+		return func(r row) int {
+			if r.Tree == nil {
+				return jit.Unknown
+			}
+			return count(r.tally)
+		}
+	}
+	method := nameColumn("method", 16, func(r row) names { return r.names })
+	method.Cell = func(r row) widgets.Cell {
+		cell := widgets.Cell{Text: r.short, Full: r.full}
+		switch {
+		case r.Tree == nil:
+			cell.Tone = diagram.Routine
+		case r.Tree.Uncertain != "":
+			cell.Text, cell.Tone = "? "+cell.Text, diagram.Caution
+		}
+		return cell
+	}
+	return widgets.NewTable(
+		idColumn(compilation), tierColumn(compilation), method,
+		numberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
+		numberColumn("fail", 3, diagram.Trouble, ofTree(jit.Tally.Remaining)),
+		numberColumn("ms", 4, diagram.Plain, func(r row) int {
+			if r.CompileTime() == jit.Unknown {
+				return jit.Unknown
+			}
+			return int(r.CompileTime().Milliseconds())
+		}),
+		numberColumn("bytes", 4, diagram.Plain, func(r row) int { return r.BytecodeSize }),
+		numberColumn("native", 5, diagram.Plain, func(r row) int { return r.CodeSize }),
+	)
+}
+
+// calleeRow is a method in the list of callees.
+type calleeRow struct {
+	*jit.Callee
+	names
+}
+
+func calleeRows(log *jit.Log) []*calleeRow {
+	var rows []*calleeRow
+	for _, callee := range log.Callees() {
+		rows = append(rows, &calleeRow{callee, namesOf(&callee.Target.Method)})
+	}
+	return rows
+}
+
+func newCalleeTable() *widgets.Table[*calleeRow] {
+	type row = *calleeRow
+	table := widgets.NewTable(
+		nameColumn("method", 16, func(r row) names { return r.names }),
+		numberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
+		numberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
+		numberColumn("refused", 6, diagram.Trouble, func(r row) int { return r.Remaining() }),
+	)
+	table.SortBy("refused", true)
+	return table
+}

@@ -1,0 +1,65 @@
+package inlining
+
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func verdictCell(call *jit.Call, compiler jit.Compiler) widgets.Cell {
+	look := figures.LookOf(call, compiler)
+	cell := widgets.Cell{Text: figures.Verdict(call, look), Tone: look.Tone}
+	if call.Late == jit.Late {
+		cell.Text, cell.Tone, cell.Bold = cell.Text+" LATE", diagram.Late, true
+	}
+	return cell
+}
+
+// newCallOutline returns the indented form of an inline tree.
+func newCallOutline(compiler func() jit.Compiler) *widgets.Table[figures.InlineRow] {
+	type row = figures.InlineRow
+	size := numberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) })
+	size.Compare = nil // sorting would tear the tree apart
+	return widgets.NewTable(
+		widgets.Column[row]{Title: "call", Chars: 20, Grow: 5, Cell: func(r row) widgets.Cell {
+			at := "@" + figures.Number(r.Call.BCI) + " "
+			cell := widgets.Cell{Text: at + r.Call.Callee.Short(), Full: at + r.Call.Callee.String(), Nested: true, Depth: r.Depth, Fold: r.Fold}
+			if !r.Passes {
+				cell.Tone = diagram.Routine
+			}
+			return cell
+		}},
+		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell { return verdictCell(r.Call, compiler()) }},
+		size,
+		widgets.Column[row]{Title: "receiver", Chars: 8, Grow: 0.6, Optional: true, Cell: func(r row) (cell widgets.Cell) {
+			var percents, shares []string
+			for _, receiver := range figures.Shares(r.Call) {
+				percents = append(percents, figures.Percent(receiver.Count, r.Call.Profile.Total))
+				shares = append(shares, figures.Share(receiver, r.Call.Profile))
+				cell.Share += float32(receiver.Count) / float32(r.Call.Profile.Total)
+			}
+			cell.Text, cell.Full = strings.Join(percents, " "), strings.Join(shares, ", ")
+			return cell
+		}},
+	)
+}
+
+// newSiteTable returns the flat form of a method's callers.
+func newSiteTable() *widgets.Table[*jit.Site] {
+	type row = *jit.Site
+	compilation := func(r row) *jit.Compilation { return r.Compilation }
+	outcome := func(r row) widgets.Cell { return verdictCell(r.Call, r.Compilation.Compiler) }
+	compiled := nameColumn("compiled in", 14, func(r row) names { return namesOf(r.Compilation.Method) })
+	compiled.Optional = true
+	bci := numberColumn("bci", 4, diagram.Plain, func(r row) int { return int(r.Call.BCI) })
+	return widgets.NewTable(
+		nameColumn("caller", 14, func(r row) names { return namesOf(r.Caller) }), bci,
+		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 1, Cell: outcome, Compare: func(a, b row) int {
+			return strings.Compare(outcome(a).Text, outcome(b).Text)
+		}},
+		idColumn(compilation), tierColumn(compilation), compiled,
+	)
+}

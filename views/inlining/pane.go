@@ -1,0 +1,231 @@
+// Package inlining is the view that answers "was this call inlined, and if not, why?". It is part of the Hotlens
+// program, not of its public interface.
+package inlining
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over the list, and over the picture.
+const (
+	byCompilation, byCallee = 0, 1
+	asDiagram, asOutline    = 0, 1
+)
+
+// mode is one of the two ways into the trees: from a compilation down, or from a callee up.
+type mode interface {
+	list() fyne.CanvasObject
+	outline() fyne.CanvasObject
+	// filterList narrows the list to the filters, and draws its selected row.
+	filterList()
+	step(rows int)
+	// draw shows the selected row afresh.
+	draw()
+	pick(key diagram.Key)
+	activate(key diagram.Key)
+	toggleFold(key diagram.Key)
+	foldAll(folded bool)
+	menu(key diagram.Key) []*fyne.MenuItem
+	subject() any
+}
+
+// Pane is the Inlining view.
+type Pane struct {
+	host views.Host
+	run  *analysis.Run
+
+	trees   *treeMode
+	callers *callerMode
+
+	listTabs, formTabs      *widgets.Choice
+	listSearch, callSearch  *widgets.Search
+	failures, late, hideJDK *widgets.Chip
+	refusal                 *jit.Refusal
+	refusalChip             *widgets.Chip
+	listCount               *widgets.Caption
+	toolbar                 *fyne.Container
+
+	canvas             *widgets.Canvas
+	inspector, noData  *widgets.Sheet
+	excerpt            *widgets.Excerpt
+	root, lists, forms widgets.Deck
+	workbench          fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
+		inspector: widgets.NewSheet(), noData: widgets.NewSheet(),
+	}
+	p.trees, p.callers = newTreeMode(p), newCallerMode(p)
+	p.canvas.OnSelect = func(key diagram.Key) { p.mode().pick(key) }
+	p.canvas.OnActivate = func(key diagram.Key) { p.mode().activate(key) }
+	p.canvas.OnFold = func(key diagram.Key) { p.mode().toggleFold(key) }
+	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.mode().menu(key) }
+
+	p.listTabs = widgets.NewChoice(p.refilter, "Compilations", "Callees")
+	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
+	p.listSearch.OnStep = func(by int) { p.mode().step(by) }
+	p.lists = widgets.NewDeck(p.trees.list())
+	list := container.NewBorder(
+		container.NewPadded(container.NewBorder(nil, nil, p.listTabs, nil, p.listSearch)), p.listCount, nil, nil, p.lists.Container)
+
+	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
+	p.callSearch = widgets.NewSearch("Search calls", func(string) { p.mode().draw() })
+	p.failures = widgets.NewToggle("Failures", false, p.refilter)
+	p.late = widgets.NewToggle("Late", false, p.refilter)
+	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
+	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
+	p.refusalChip.Hide()
+	p.forms = widgets.NewDeck(p.canvas)
+	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(120, p.callSearch), p.failures, p.late, p.hideJDK,
+		widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("− All", func() { p.mode().foldAll(true) }),
+		p.refusalChip)
+
+	p.workbench = host.Splits().Workbench("inlining", 0.335, list, p.toolbar, p.inspector, p.excerpt)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+	compilations, callees := compilationRows(run.JIT), calleeRows(run.JIT)
+	return func() {
+		p.run, p.trees.all, p.callers.all = run, compilations, callees
+		p.trees.reset()
+		p.callers.reset()
+		p.clearFilters()
+		p.listTabs.Select(byCompilation)
+		p.refilter()
+		if p.HasData() {
+			p.root.Turn(p.workbench)
+			return
+		}
+		p.noData.Set(views.NoData(p.host, "No inline trees in this run", whyNoTrees(run.JIT)...)...)
+		p.root.Turn(p.noData)
+	}
+}
+
+// HasData implements views.Pane.
+func (p *Pane) HasData() bool {
+	return p.run != nil && slices.ContainsFunc(p.run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Tree != nil })
+}
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any { return p.mode().subject() }
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	switch subject := subject.(type) {
+	case views.Compilation:
+		p.listTabs.Select(byCompilation)
+		p.trees.reveal(subject)
+	case views.Callee:
+		p.listTabs.Select(byCallee)
+		p.callers.reveal(jit.Target(subject))
+	case views.Refusal:
+		p.listTabs.Select(byCompilation)
+		p.clearFilters()
+		p.setRefusal((*jit.Refusal)(&subject))
+		p.refilter()
+	}
+	p.turnDecks()
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene {
+	if !p.HasData() {
+		return nil
+	}
+	return p.canvas.Scene()
+}
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.Focus(p.listSearch) }
+
+func (p *Pane) mode() mode {
+	if p.listTabs.Selected() == byCallee {
+		return p.callers
+	}
+	return p.trees
+}
+
+func (p *Pane) refilter() {
+	p.turnDecks()
+	p.mode().filterList()
+}
+
+func (p *Pane) turnDecks() {
+	p.lists.Turn(p.mode().list())
+	if p.formTabs.Selected() == asOutline {
+		p.forms.Turn(p.mode().outline())
+	} else {
+		p.forms.Turn(p.canvas)
+	}
+}
+
+func (p *Pane) filter() figures.InlineFilter {
+	return figures.InlineFilter{
+		FailuresOnly: p.failures.On(), LateOnly: p.late.On(), HideJDK: p.hideJDK.On(),
+		Search: jvm.NewPattern(p.callSearch.Text), Refusal: p.refusal,
+	}
+}
+
+func (p *Pane) clearFilters() {
+	p.listSearch.Preset("")
+	p.callSearch.Preset("")
+	for _, chip := range []*widgets.Chip{p.failures, p.late, p.hideJDK} {
+		chip.SetOn(false)
+	}
+	p.setRefusal(nil)
+}
+
+func (p *Pane) setRefusal(refusal *jit.Refusal) {
+	p.refusal, p.refusalChip.Hidden = refusal, refusal == nil
+	if refusal != nil {
+		p.refusalChip.SetOn(true)
+		p.refusalChip.SetLabel(figures.RefusalName(*refusal) + "  ×")
+	}
+	p.toolbar.Refresh()
+}
+
+// passesTally reports whether a row of the list can hold a call that the switches ask for.
+func (p *Pane) passesTally(tally jit.Tally, method *jvm.Method) bool {
+	return (!p.failures.On() || tally.Remaining() > 0) && (!p.late.On() || tally.Late > 0) &&
+		(!p.hideJDK.On() || method == nil || !jvm.InJDK(method.Class))
+}
+
+// showNothing empties the picture and all that describes it.
+func (p *Pane) showNothing() {
+	p.canvas.ShowScene(nil, "")
+	p.canvas.SetMessage("Nothing passes the filters.")
+	p.inspector.Set()
+	p.excerpt.Set()
+}
+
+func (p *Pane) countList(shown, all int, noun string) {
+	if shown == all {
+		p.listCount.Set(figures.Count(all, noun))
+	} else {
+		p.listCount.Set(figures.Number(shown) + " of " + figures.Count(all, noun))
+	}
+}
+
+func (p *Pane) goTo(subject any) func() {
+	return func() { p.host.Go(views.Place{View: views.Inlining, Subject: subject}) }
+}

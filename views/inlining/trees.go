@@ -1,0 +1,224 @@
+package inlining
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// firstSight is about how many boxes a picture opens with. The rest start folded.
+const firstSight = 28
+
+// treeMode shows one compilation's inline tree.
+type treeMode struct {
+	pane  *Pane
+	all   []*compilationRow
+	table *widgets.Table[*compilationRow]
+	calls *widgets.Table[figures.InlineRow]
+
+	current *compilationRow
+	path    jit.Path
+	folded  map[diagram.Key]bool
+}
+
+func newTreeMode(p *Pane) *treeMode {
+	m := &treeMode{pane: p, table: newCompilationTable()}
+	m.table.Empty = "No compilation passes the filters."
+	m.table.OnSelect = func(*compilationRow) { m.draw() }
+	m.table.Menu = func(*compilationRow) []*fyne.MenuItem { return m.menu(figures.RootKey) }
+	m.calls = newCallOutline(func() jit.Compiler { return m.current.Compiler })
+	m.calls.OnSelect = func(row figures.InlineRow) { m.pick(row.Key) }
+	m.calls.OnFold = func(row figures.InlineRow) { m.toggleFold(row.Key) }
+	m.calls.OnActivate = func(row figures.InlineRow) { m.activate(row.Key) }
+	m.calls.Menu = func(row figures.InlineRow) []*fyne.MenuItem { return m.menu(row.Key) }
+	return m
+}
+
+func (m *treeMode) list() fyne.CanvasObject    { return m.table }
+func (m *treeMode) outline() fyne.CanvasObject { return m.calls }
+func (m *treeMode) step(rows int)              { m.table.Step(rows) }
+
+func (m *treeMode) reset() {
+	m.calls.SetRows(nil)
+	m.table.SetRows(nil)
+	m.current, m.path = nil, nil
+}
+
+func (m *treeMode) filterList() {
+	text := strings.TrimSpace(m.pane.listSearch.Text)
+	pattern := jvm.NewPattern(text)
+	id, err := strconv.Atoi(strings.TrimPrefix(text, "#"))
+	var rows []*compilationRow
+	for _, row := range m.all {
+		named := err == nil && row.ID == id || err != nil && pattern.Match(row.full)
+		if named && m.pane.passesTally(row.tally, row.Method) && m.holdsRefusal(row) {
+			rows = append(rows, row)
+		}
+	}
+	m.table.SetRows(rows)
+	m.pane.countList(len(rows), len(m.all), "compilation")
+	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
+		best := slices.MaxFunc(rows, interest)
+		m.table.Select(func(row *compilationRow) bool { return row == best })
+	}
+	m.draw()
+}
+
+func (m *treeMode) holdsRefusal(row *compilationRow) bool {
+	if m.pane.refusal == nil {
+		return true
+	}
+	for _, call := range row.Tree.All() {
+		if m.pane.refusal.Covers(row.Compilation, call) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *treeMode) draw() {
+	row, ok := m.table.Selected()
+	if row != m.current {
+		m.calls.SetRows(nil)
+		m.current, m.path = row, nil
+	}
+	if !ok {
+		m.pane.showNothing()
+		return
+	}
+	m.folded = figures.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
+	for depth := range m.path {
+		delete(m.folded, figures.CallKey(m.path[:depth]))
+	}
+	key := figures.CallKey(m.path)
+	m.rebuild(func(scene *diagram.Scene) {
+		if scene.Find(key) == diagram.NoBox {
+			key = figures.RootKey
+		}
+		m.pane.canvas.ShowScene(scene, key)
+	})
+	m.pick(key)
+}
+
+// rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
+func (m *treeMode) rebuild(show func(*diagram.Scene)) {
+	options := figures.InlineOptions{Filter: m.pane.filter(), Folded: m.folded}
+	rows := figures.InlineRows(m.current.Compilation, options)
+	show(figures.InlineTree(m.current.Compilation, options))
+	var hits []diagram.Key
+	for _, row := range rows {
+		if row.Passes && !options.Filter.Search.MatchesAll() {
+			hits = append(hits, row.Key)
+		}
+	}
+	m.pane.canvas.Mark(hits)
+	m.calls.Empty = ""
+	if len(rows) == 0 {
+		m.calls.Empty = whyNoCalls(m.current)
+	}
+	m.pane.canvas.SetMessage(m.calls.Empty)
+	m.calls.SetRows(rows)
+}
+
+func (m *treeMode) pick(key diagram.Key) {
+	if m.current == nil {
+		return
+	}
+	m.path = figures.CallPath(key)
+	m.pane.canvas.Select(key)
+	m.calls.Select(func(row figures.InlineRow) bool { return row.Key == key })
+	if site, ok := m.current.Site(m.path); ok {
+		m.pane.inspectSite(site)
+	} else {
+		m.pane.inspectCompilation(m.current)
+	}
+}
+
+// activate folds a call that has a body, and follows any other to the callee's own callers.
+func (m *treeMode) activate(key diagram.Key) {
+	if m.current == nil {
+		return
+	}
+	switch site, ok := m.current.Site(figures.CallPath(key)); {
+	case !ok:
+	case len(site.Call.Calls) > 0:
+		m.toggleFold(key)
+	default:
+		m.pane.goTo(views.Callee(site.Call.Target()))()
+	}
+}
+
+func (m *treeMode) toggleFold(key diagram.Key) {
+	m.folded[key] = !m.folded[key]
+	m.rebuild(func(scene *diagram.Scene) { m.pane.canvas.Update(scene, key) })
+	m.pick(key)
+}
+
+func (m *treeMode) foldAll(folded bool) {
+	if m.current == nil {
+		return
+	}
+	m.folded = map[diagram.Key]bool{}
+	if folded {
+		m.folded, m.path = figures.FoldToFit(m.current.Compilation, m.pane.filter(), 0), m.path[:min(1, len(m.path))]
+	}
+	key := figures.CallKey(m.path)
+	m.rebuild(func(scene *diagram.Scene) { m.pane.canvas.ShowScene(scene, key) })
+	m.pick(key)
+}
+
+func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
+	if m.current == nil {
+		return nil
+	}
+	method := m.current.Method
+	if site, ok := m.current.Site(figures.CallPath(key)); ok {
+		method = site.Call.Callee
+	}
+	if method == nil {
+		return nil
+	}
+	items := []*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}
+	for _, link := range m.pane.linksOf(m.current, figures.CallPath(key)) {
+		items = append(items, fyne.NewMenuItem(link.label, link.follow))
+	}
+	return items
+}
+
+func (m *treeMode) subject() any {
+	if m.current == nil {
+		return nil
+	}
+	return m.current.place(m.path)
+}
+
+func (m *treeMode) reveal(place views.Compilation) {
+	wanted := func(row *compilationRow) bool { return row.ID == place.ID && row.unnamed == place.Unnamed }
+	m.filterList()
+	i := slices.IndexFunc(m.all, wanted)
+	if i < 0 {
+		return
+	}
+	site, isCall := m.all[i].Site(place.Path)
+	if !slices.ContainsFunc(m.table.Rows(), wanted) || isCall && !m.pane.filter().Passes(site.Compilation, site.Caller, site.Call) {
+		m.pane.clearFilters()
+		m.filterList()
+	}
+	m.calls.SetRows(nil)
+	m.current, _ = m.table.Select(wanted)
+	m.path = place.Path
+	m.draw()
+}
+
+func (m *treeMode) rowOf(c *jit.Compilation) *compilationRow {
+	return m.all[slices.IndexFunc(m.all, func(row *compilationRow) bool { return row.Compilation == c })]
+}

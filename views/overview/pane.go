@@ -1,0 +1,66 @@
+// Package overview is the view that answers "what is in these files, and what should I look at first?". It is part
+// of the Hotlens program, not of its public interface.
+package overview
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// Pane is the Overview.
+type Pane struct {
+	host          views.Host
+	report, files *widgets.Sheet
+	excerpt       *widgets.Excerpt
+	withEvidence  fyne.CanvasObject
+	side          widgets.Deck
+	content       fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{host: host, report: widgets.NewSheet(), files: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
+	p.withEvidence = host.Splits().Above("overview.excerpt", 0.65, p.files, p.excerpt)
+	p.side = widgets.NewDeck(p.files)
+	p.content = host.Splits().Beside("overview.files", 0.58, p.report, p.side.Container)
+	return p
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.content }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
+	report, files := reportBlocks(p.host, ws, run), fileBlocks(ws, run, p.showEvidence)
+	return func() {
+		p.excerpt.Set()
+		p.side.Turn(p.files)
+		p.report.Set(report...)
+		p.files.Set(files...)
+	}
+}
+
+func (p *Pane) showEvidence(lines []source.Pos) {
+	p.side.Turn(p.withEvidence)
+	p.excerpt.Set(lines...)
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData() bool { return true }
+
+// Subject implements views.Pane.
+func (*Pane) Subject() any { return nil }
+
+// Reveal implements views.Pane.
+func (*Pane) Reveal(any) {}
+
+// Scene implements views.Pane.
+func (*Pane) Scene() *diagram.Scene { return nil }
+
+// Find implements views.Pane.
+func (*Pane) Find() {}

@@ -1,0 +1,66 @@
+package overview
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// reportBlocks says what a run holds.
+func reportBlocks(host views.Host, ws *analysis.Workspace, run *analysis.Run) []widgets.Block {
+	if len(ws.Runs) == 0 {
+		return views.NoData(host, "Nothing could be read",
+			widgets.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
+			widgets.Command(views.LogCompilationFlags))
+	}
+	headline := figures.RunName(run)
+	if len(ws.Runs) > 1 {
+		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
+	}
+	blocks := []widgets.Block{widgets.Headline(headline), countTiles(run.Counts())}
+	return append(blocks, refusalBlocks(host, run)...)
+}
+
+func countTiles(counts analysis.Counts) widgets.Block {
+	tile := func(n int, label string) widgets.Tile { return widgets.Tile{Value: figures.Number(n), Label: label} }
+	return widgets.Tiles(
+		tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), tile(counts.CallSites, "call sites"),
+		tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged"),
+	)
+}
+
+// refusalBlocks lists each compiler's commonest reasons for not inlining, as links to the calls.
+func refusalBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+	const most = 10
+	var blocks []widgets.Block
+	all := run.JIT.Refusals()
+	for _, compiler := range []jit.Compiler{jit.C2, jit.JVMCI, jit.NoCompiler, jit.C1} {
+		refusals := slices.DeleteFunc(slices.Clone(all), func(r jit.RefusalCount) bool { return r.Compiler != compiler })
+		if len(refusals) == 0 {
+			continue
+		}
+		blocks = append(blocks, widgets.Heading("Why "+cmp.Or(compiler.String(), "an unknown compiler")+" didn't inline"))
+		tone := diagram.Trouble
+		if compiler == jit.C1 {
+			tone = diagram.Routine
+			blocks = append(blocks, widgets.Prose("These seldom matter: C2 decides afresh when a method gets hot.").Toned(diagram.Routine))
+		}
+		for _, refusal := range refusals[:min(most, len(refusals))] {
+			share := float32(refusal.Calls) / float32(refusals[0].Calls)
+			blocks = append(blocks, widgets.Meter(cmp.Or(refusal.Reason, "no reason given"), figures.Number(refusal.Calls), share).Toned(tone).Linked(func() {
+				host.Go(views.Place{View: views.Inlining, Subject: views.Refusal(refusal.Refusal)})
+			}))
+		}
+		if rest := len(refusals) - most; rest > 0 {
+			blocks = append(blocks, widgets.Prose("and "+figures.Count(rest, "rarer reason")).Toned(diagram.Routine))
+		}
+	}
+	return blocks
+}

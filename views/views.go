@@ -1,0 +1,82 @@
+// Package views holds everything that a person sees. This package is the contract between the window and its
+// panes, one of which stands in each view's folder. It is part of the Hotlens program, not of its public interface.
+package views
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// View names a pane.
+type View string
+
+// The views.
+const (
+	Overview View = "Overview"
+	Inlining View = "Inlining"
+)
+
+// Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the
+// history is a list of them. A Place with only a View means "wherever that view is now".
+type Place struct {
+	View View
+	// Subject is a Compilation, Callee or Refusal, or nil.
+	Subject any
+}
+
+// Compilation is a compilation, or one of its calls.
+type Compilation struct {
+	ID int
+	// Unnamed counts, from 0, among the trees that have no id.
+	Unnamed int
+	Path    jit.Path
+}
+
+// Callee is a method, seen from the places that call it.
+type Callee jit.Target
+
+// Refusal is the calls that were refused for one reason.
+type Refusal jit.Refusal
+
+// Pane is one view in the window. Except for Prepare, its methods run on the UI goroutine.
+type Pane interface {
+	Content() fyne.CanvasObject
+	// Prepare does the slow part of showing a run, off the UI goroutine and without touching the pane. The window
+	// then calls the function that it returns. The run is empty if no file could be read.
+	Prepare(ws *analysis.Workspace, run *analysis.Run) (show func())
+	// HasData reports whether the run holds anything for this view.
+	HasData() bool
+	// Subject returns what is selected, and Reveal goes back to it. Reveal passes over what the run lacks.
+	Subject() any
+	Reveal(subject any)
+	// Scene returns the picture to export, or nil.
+	Scene() *diagram.Scene
+	// Find gives the keyboard to the pane's search.
+	Find()
+}
+
+// Host is the window, as a pane sees it.
+type Host interface {
+	// Go shows a place, and lets Back return from it.
+	Go(Place)
+	// Background runs work off the UI goroutine, with a label and Cancel in the status bar. Unless it was
+	// cancelled, the function that work returns then runs on the UI goroutine.
+	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc
+	Splits() *widgets.Splits
+	OpenSample()
+}
+
+// LogCompilationFlags make any JDK write the fullest log of its JIT.
+const LogCompilationFlags = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=jit.log"
+
+// NoData returns what a view shows when a run holds nothing for it: why, and how to get the logs that it needs.
+func NoData(host Host, headline string, advice ...widgets.Block) []widgets.Block {
+	blocks := append([]widgets.Block{widgets.Headline(headline)}, advice...)
+	return append(blocks, widgets.Prose(" "), widgets.Link("Open the sample to see this view at work", host.OpenSample))
+}

@@ -1,0 +1,97 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+)
+
+// Toolbar puts controls above content. They wrap to further rows rather than widen the window. Refresh the
+// container after showing or hiding one.
+func Toolbar(content fyne.CanvasObject, controls ...fyne.CanvasObject) *fyne.Container {
+	return container.New(toolbarLayout{}, append(controls, content)...)
+}
+
+type toolbarLayout struct{}
+
+const toolbarGap = 5
+
+func (toolbarLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	content, controls := objects[len(objects)-1], objects[:len(objects)-1]
+	const row = chipHeight + 4
+	at := fyne.NewPos(toolbarGap, 3)
+	for _, control := range controls {
+		if !control.Visible() {
+			continue
+		}
+		width := min(control.MinSize().Width, size.Width-2*toolbarGap)
+		if at.X+width > size.Width && at.X > toolbarGap {
+			at = fyne.NewPos(toolbarGap, at.Y+row+2)
+		}
+		control.Move(at)
+		control.Resize(fyne.NewSize(width, row))
+		at.X += width + toolbarGap
+	}
+	top := at.Y + row + 3
+	content.Move(fyne.NewPos(0, top))
+	content.Resize(fyne.NewSize(size.Width, max(0, size.Height-top)))
+}
+
+func (toolbarLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return objects[len(objects)-1].MinSize().AddWidthHeight(0, 2*chipHeight+12)
+}
+
+// Deck holds one of several contents at a time.
+type Deck struct{ *fyne.Container }
+
+// NewDeck returns a deck that shows content.
+func NewDeck(content fyne.CanvasObject) Deck { return Deck{container.NewStack(content)} }
+
+// Turn shows content in place of the present one.
+func (d Deck) Turn(content fyne.CanvasObject) {
+	if d.Objects[0] != content {
+		d.Objects[0] = content
+		d.Refresh()
+	}
+}
+
+// Splits makes draggable splits whose places outlast the program.
+type Splits struct {
+	store  fyne.Preferences
+	splits map[string]*container.Split
+}
+
+// NewSplits returns splits that are kept in store.
+func NewSplits(store fyne.Preferences) *Splits {
+	return &Splits{store: store, splits: map[string]*container.Split{}}
+}
+
+// Beside returns a named split of left and right, at offset until the user moves it.
+func (s *Splits) Beside(name string, offset float64, left, right fyne.CanvasObject) *container.Split {
+	return s.keep(name, offset, container.NewHSplit(left, right))
+}
+
+// Above returns a named split of top and bottom, at offset until the user moves it.
+func (s *Splits) Above(name string, offset float64, top, bottom fyne.CanvasObject) *container.Split {
+	return s.keep(name, offset, container.NewVSplit(top, bottom))
+}
+
+// Workbench returns the arrangement that the views share: a list, the picture beside its inspector, and the
+// excerpt below those two. The list takes listShare of the width at first.
+func (s *Splits) Workbench(name string, listShare float64, list, picture, inspector, excerpt fyne.CanvasObject) fyne.CanvasObject {
+	pictureShare := 1 - 0.205/(1-listShare)
+	return s.Beside(name+".list", listShare, list,
+		s.Above(name+".excerpt", 0.8, s.Beside(name+".inspector", pictureShare, picture, inspector), excerpt))
+}
+
+func (s *Splits) keep(name string, offset float64, split *container.Split) *container.Split {
+	split.Offset = s.store.FloatWithFallback("split."+name, offset)
+	s.splits["split."+name] = split
+	return split
+}
+
+// Save stores where the splits stand.
+func (s *Splits) Save() {
+	for key, split := range s.splits {
+		s.store.SetFloat(key, split.Offset)
+	}
+}

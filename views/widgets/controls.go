@@ -1,0 +1,98 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// Tool returns a flat button.
+func Tool(label string, icon fyne.Resource, tapped func()) *widget.Button {
+	button := widget.NewButtonWithIcon(label, icon, tapped)
+	button.Importance = widget.LowImportance
+	return button
+}
+
+// Caption is one line of secondary text that is shortened to the room it gets, and never asks for more.
+type Caption struct {
+	widget.BaseWidget
+	text string
+}
+
+// NewCaption returns a caption.
+func NewCaption(text string) *Caption {
+	c := &Caption{text: text}
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// Set changes the text.
+func (c *Caption) Set(text string) {
+	c.text = text
+	c.Refresh()
+}
+
+// Text returns the whole text.
+func (c *Caption) Text() string { return c.text }
+
+// CreateRenderer implements fyne.Widget.
+func (c *Caption) CreateRenderer() fyne.WidgetRenderer {
+	const margin = 8
+	return &inkRenderer{
+		owner: c, minSize: func() fyne.Size { return fyne.NewSize(0, 22) },
+		draw: func(k *ink, size fyne.Size) {
+			text := c.text
+			for limit := len([]rune(text)); limit > 0 && labelFace.measure(text).Width > size.Width-2*margin; {
+				limit = limit * 19 / 20
+				text = diagram.Shorten(c.text, limit)
+			}
+			k.text(text, margin, 0, size.Height, labelFace, Palette().Color(diagram.Routine))
+		},
+	}
+}
+
+// Search is a one-line entry that Escape clears.
+type Search struct {
+	widget.Entry
+	// OnStep is called with 1 on the down key and -1 on the up key, to walk through what was found.
+	OnStep func(by int)
+}
+
+// NewSearch returns an entry that reports each change.
+func NewSearch(placeholder string, changed func(string)) *Search {
+	s := &Search{}
+	s.ExtendBaseWidget(s)
+	s.PlaceHolder, s.OnChanged = placeholder, changed
+	s.Wrapping, s.Scroll = fyne.TextWrap(fyne.TextTruncateClip), container.ScrollHorizontalOnly
+	return s
+}
+
+// Preset sets the text without reporting it.
+func (s *Search) Preset(text string) {
+	changed := s.OnChanged
+	s.OnChanged = nil
+	s.SetText(text)
+	s.OnChanged = changed
+}
+
+// TypedKey implements fyne.Focusable.
+func (s *Search) TypedKey(e *fyne.KeyEvent) {
+	switch {
+	case e.Name == fyne.KeyEscape:
+		s.SetText("")
+	case s.OnStep != nil && (e.Name == fyne.KeyDown || e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter):
+		s.OnStep(1)
+	case s.OnStep != nil && e.Name == fyne.KeyUp:
+		s.OnStep(-1)
+	default:
+		s.Entry.TypedKey(e)
+	}
+}
+
+// Wide gives a control a fixed width, for a place in a Toolbar.
+func Wide(width float32, control fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(layout.NewGridWrapLayout(fyne.NewSize(width, chipHeight+4)), control)
+}

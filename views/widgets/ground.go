@@ -1,0 +1,39 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// ground is a backdrop that follows the theme.
+type ground struct {
+	widget.BaseWidget
+	draw func(k *ink, size fyne.Size)
+}
+
+func (g *ground) CreateRenderer() fyne.WidgetRenderer {
+	return &inkRenderer{owner: g, draw: g.draw, minSize: func() fyne.Size { return fyne.Size{} }}
+}
+
+func onGround(content fyne.CanvasObject, draw func(k *ink, size fyne.Size)) fyne.CanvasObject {
+	g := &ground{draw: draw}
+	g.ExtendBaseWidget(g)
+	return container.NewStack(g, content)
+}
+
+// Paper puts content on the background of tables, sheets and diagrams.
+func Paper(content fyne.CanvasObject) fyne.CanvasObject {
+	return onGround(content, func(k *ink, size fyne.Size) { k.rect(0, 0, size.Width, size.Height, 0, Palette().Background) })
+}
+
+// DropZone puts content in a frame that invites a drop.
+func DropZone(content fyne.CanvasObject) fyne.CanvasObject {
+	return onGround(content, func(k *ink, size fyne.Size) {
+		width := size.Width - 2*pageMargin
+		k.rect(pageMargin, 0, width, size.Height, 12, Palette().Wash(diagram.Accent, 0.4))
+		k.rect(pageMargin+1.5, 1.5, width-3, size.Height-3, 11, Palette().Wash(diagram.Accent, 0.04))
+	})
+}

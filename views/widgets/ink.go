@@ -1,0 +1,141 @@
+package widgets
+
+import (
+	"image/color"
+	"strings"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+)
+
+// The sizes of text in the window.
+const (
+	textSize    = 13
+	captionSize = 11
+	codeSize    = 12
+)
+
+// face is a size and style of text.
+type face struct {
+	size  float32
+	style fyne.TextStyle
+}
+
+var (
+	proseFace   = face{size: textSize}
+	captionFace = face{size: captionSize, style: fyne.TextStyle{Bold: true}}
+	codeFace    = face{size: codeSize, style: fyne.TextStyle{Monospace: true}}
+)
+
+func (f face) bold(on bool) face {
+	f.style.Bold = f.style.Bold || on
+	return f
+}
+
+func (f face) measure(text string) fyne.Size { return fyne.MeasureText(text, f.size, f.style) }
+
+// codeCharWidth returns the width of one character of codeFace.
+func codeCharWidth() float32 {
+	const sample = "0000000000000000000000000000000000000000"
+	return codeFace.measure(sample).Width / float32(len(sample))
+}
+
+// ink draws a widget afresh on each layout from pooled text and rectangles. The dense widgets use it in place of
+// nested labels, whose padding and layout passes cost too much room and time.
+type ink struct {
+	objects      []fyne.CanvasObject
+	texts        []*canvas.Text
+	rects        []*canvas.Rectangle
+	nText, nRect int
+}
+
+func (k *ink) clear() { k.objects, k.nText, k.nRect = k.objects[:0], 0, 0 }
+
+// text draws one line, centred vertically in a row that starts at y.
+func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) fyne.Size {
+	if k.nText == len(k.texts) {
+		k.texts = append(k.texts, canvas.NewText("", c))
+	}
+	t := k.texts[k.nText]
+	k.nText++
+	t.Text, t.Color, t.TextSize, t.TextStyle = printable(s), c, f.size, f.style
+	size := f.measure(t.Text)
+	t.Resize(size)
+	t.Move(fyne.NewPos(x, y+(rowHeight-size.Height)/2))
+	k.objects = append(k.objects, t)
+	return size
+}
+
+func (k *ink) rect(x, y, width, height, radius float32, c color.Color) {
+	if k.nRect == len(k.rects) {
+		k.rects = append(k.rects, canvas.NewRectangle(c))
+	}
+	r := k.rects[k.nRect]
+	k.nRect++
+	r.FillColor, r.CornerRadius = c, radius
+	r.Resize(fyne.NewSize(width, height))
+	r.Move(fyne.NewPos(x, y))
+	k.objects = append(k.objects, r)
+}
+
+// printable keeps a log's control characters and broken bytes away from the text shaper.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r):
+			return '·'
+		}
+		return r
+	}, s)
+}
+
+// inkRenderer renders a widget that draws itself with ink.
+type inkRenderer struct {
+	ink
+	owner   fyne.Widget
+	draw    func(k *ink, size fyne.Size)
+	minSize func() fyne.Size
+}
+
+func (r *inkRenderer) Layout(size fyne.Size) {
+	r.clear()
+	r.draw(&r.ink, size)
+}
+
+func (r *inkRenderer) Refresh() {
+	r.Layout(r.owner.Size())
+	canvas.Refresh(r.owner)
+}
+
+func (r *inkRenderer) MinSize() fyne.Size           { return r.minSize() }
+func (r *inkRenderer) Objects() []fyne.CanvasObject { return r.objects }
+func (r *inkRenderer) Destroy()                     {}
+
+// Copy puts text on the clipboard.
+func Copy(text string) { fyne.CurrentApp().Clipboard().SetContent(text) }
+
+// CopyItem returns a menu item that copies text.
+func CopyItem(label, text string) *fyne.MenuItem {
+	return fyne.NewMenuItem(label, func() { Copy(text) })
+}
+
+func popUpMenu(over fyne.CanvasObject, at fyne.Position, items []*fyne.MenuItem) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(over); c != nil {
+		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), c, at)
+	}
+}
+
+// Focus gives the keyboard to a widget, if it is in a window.
+func Focus(w interface {
+	fyne.CanvasObject
+	fyne.Focusable
+},
+) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(w); c != nil {
+		c.Focus(w)
+	}
+}

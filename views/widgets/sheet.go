@@ -1,0 +1,185 @@
+package widgets
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// Sheet is a scrolling column of text, fields and links. Inspectors, reports and empty states are sheets.
+type Sheet struct {
+	widget.BaseWidget
+	page   *page
+	scroll *container.Scroll
+}
+
+// NewSheet returns a sheet of blocks.
+func NewSheet(blocks ...Block) *Sheet {
+	s := &Sheet{page: &page{blocks: blocks, current: noRow}}
+	s.page.ExtendBaseWidget(s.page)
+	s.scroll = container.NewVScroll(s.page)
+	s.page.scroll = s.scroll
+	s.scroll.SetMinSize(fyne.NewSize(170, 60))
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// Set replaces the blocks.
+func (s *Sheet) Set(blocks ...Block) {
+	s.page.blocks, s.page.current = blocks, noRow
+	s.page.Refresh()
+	s.scroll.Offset = fyne.Position{}
+	s.scroll.Refresh()
+}
+
+// Text returns all that the sheet says, a line for each block.
+func (s *Sheet) Text() string { return s.page.text() }
+
+// Follow acts on the first link that contains text, as a click does, and reports whether there is one.
+func (s *Sheet) Follow(text string) bool {
+	for _, b := range s.page.blocks {
+		if b.tap != nil && strings.Contains(b.String(), text) {
+			b.tap()
+			return true
+		}
+	}
+	return false
+}
+
+// CreateRenderer implements fyne.Widget.
+func (s *Sheet) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(s.scroll) }
+
+// Resize wraps the text for the new width first, since that decides how far the sheet scrolls.
+func (s *Sheet) Resize(size fyne.Size) {
+	s.page.Resize(size)
+	s.BaseWidget.Resize(size)
+	s.scroll.Refresh()
+}
+
+// page is the full height of a Sheet.
+type page struct {
+	widget.BaseWidget
+	scroll  *container.Scroll
+	blocks  []Block
+	extents []span // each block's top and height
+	height  float32
+	current int // the link under the pointer or the keyboard
+}
+
+const (
+	pageMargin   = 12
+	maxPageWidth = 980 // longer lines are hard to read
+)
+
+func (g *page) CreateRenderer() fyne.WidgetRenderer {
+	return &inkRenderer{owner: g, draw: g.draw, minSize: func() fyne.Size { return fyne.NewSize(0, g.height) }}
+}
+
+func (g *page) draw(k *ink, size fyne.Size) {
+	at := area{x: pageMargin, y: pageMargin / 2, width: min(size.Width, maxPageWidth) - 2*pageMargin, palette: Palette()}
+	if at.width < 40 {
+		return
+	}
+	at.labelWidth = min(130, at.width*0.34)
+	k.rect(0, 0, size.Width, max(size.Height, g.height), 0, at.palette.Background)
+	if g.current != noRow && g.current < len(g.extents) {
+		e := g.extents[g.current]
+		k.rect(at.x-4, e.x-2, at.width+8, e.width+4, 4, at.palette.Wash(diagram.Accent, 0.12))
+	}
+	g.extents = g.extents[:0]
+	for _, b := range g.blocks {
+		at.y += b.gap
+		height := b.draw(b, k, at)
+		g.extents = append(g.extents, span{at.y, height})
+		at.y += height
+	}
+	g.height = at.y + pageMargin
+}
+
+func (g *page) text() string {
+	lines := make([]string, len(g.blocks))
+	for i, b := range g.blocks {
+		lines[i] = b.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (g *page) blockAt(at fyne.Position) int {
+	for i, e := range g.extents {
+		if i < len(g.blocks) && at.Y >= e.x-1 && at.Y <= e.x+e.width+1 && at.X < maxPageWidth {
+			return i
+		}
+	}
+	return noRow
+}
+
+func (g *page) point(block int) {
+	if block != noRow && g.blocks[block].tap == nil {
+		block = noRow
+	}
+	if block != g.current {
+		g.current = block
+		g.Refresh()
+	}
+}
+
+func (g *page) follow() {
+	if g.current != noRow {
+		g.blocks[g.current].tap()
+	}
+}
+
+func (g *page) Tapped(e *fyne.PointEvent) {
+	g.point(g.blockAt(e.Position))
+	g.follow()
+}
+
+func (g *page) TappedSecondary(e *fyne.PointEvent) {
+	var items []*MenuItem
+	if i := g.blockAt(e.Position); i != noRow {
+		items = append(items, CopyItem("Copy", g.blocks[i].text))
+	}
+	popUpMenu(g, e.AbsolutePosition, append(items, CopyItem("Copy all", g.text())))
+}
+
+func (g *page) MouseIn(e *desktop.MouseEvent)    { g.MouseMoved(e) }
+func (g *page) MouseMoved(e *desktop.MouseEvent) { g.point(g.blockAt(e.Position)) }
+func (g *page) MouseOut()                        { g.point(noRow) }
+
+func (g *page) Cursor() desktop.Cursor {
+	if g.current != noRow {
+		return desktop.PointerCursor
+	}
+	return desktop.DefaultCursor
+}
+
+func (g *page) FocusGained()   {}
+func (g *page) FocusLost()     { g.point(noRow) }
+func (g *page) TypedRune(rune) {}
+
+// TypedKey steps through the links.
+func (g *page) TypedKey(e *fyne.KeyEvent) {
+	switch e.Name {
+	case fyne.KeyDown:
+		g.step(1)
+	case fyne.KeyUp:
+		g.step(-1)
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
+		g.follow()
+	}
+}
+
+func (g *page) step(direction int) {
+	for i := g.current + direction; i >= 0 && i < min(len(g.blocks), len(g.extents)); i += direction {
+		if g.blocks[i].tap != nil {
+			g.point(i)
+			g.scroll.ScrollToOffset(fyne.NewPos(0, max(0, g.extents[i].x-g.scroll.Size().Height/2)))
+			return
+		}
+	}
+}

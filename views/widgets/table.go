@@ -1,0 +1,202 @@
+package widgets
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// Column describes one column of a Table of T.
+type Column[T any] struct {
+	Title string
+	// Chars is the width in characters. Columns with a Grow weight start from it and share what is left over.
+	Chars int
+	Grow  float32
+	// Numeric aligns to the right, and makes the first click sort downwards.
+	Numeric bool
+	// Optional columns give way, last first, when the table is too narrow.
+	Optional bool
+	Cell     func(T) Cell
+	// Compare makes the column sortable.
+	Compare func(a, b T) int
+}
+
+// Cell is what one row shows in one column.
+type Cell struct {
+	Text string
+	// Full is copied in place of Text, if set.
+	Full string
+	Tone diagram.Tone
+	Bold bool
+	// Nested draws the cell as a row of an outline, at Depth and with a Fold handle.
+	Nested bool
+	Depth  int
+	Fold   diagram.Fold
+	// Share, if above 0, draws a bar of that fraction behind the text.
+	Share float32
+}
+
+// Table shows any number of rows at the cost of the visible ones. A flattened tree makes it an outline.
+type Table[T comparable] struct {
+	widget.BaseWidget
+
+	// OnSelect is called when the user picks a row, OnActivate on a double-click or Enter, and OnFold on a click
+	// on a fold handle or its key.
+	OnSelect, OnActivate, OnFold func(T)
+	// Menu gives the items that follow the table's own in a row's context menu.
+	Menu func(T) []*MenuItem
+	// Empty is shown when there are no rows.
+	Empty string
+
+	columns    []Column[T]
+	rows       []T
+	sortColumn int
+	descending bool
+
+	top, selected, hovered int
+	focused                bool
+	spans                  []span // where the columns were last drawn
+	pointer                tablePointer
+}
+
+const noRow = -1
+
+// NewTable returns an empty, unsorted table.
+func NewTable[T comparable](columns ...Column[T]) *Table[T] {
+	t := &Table[T]{columns: columns, sortColumn: -1, selected: noRow, hovered: noRow}
+	t.ExtendBaseWidget(t)
+	return t
+}
+
+// SetRows replaces the rows, and keeps the selected one if it is still there. The table sorts the slice in place.
+func (t *Table[T]) SetRows(rows []T) {
+	was, had := t.Selected()
+	t.rows, t.selected, t.hovered = rows, noRow, noRow
+	if t.sortColumn >= 0 {
+		compare, sign := t.columns[t.sortColumn].Compare, 1
+		if t.descending {
+			sign = -1
+		}
+		sortStable(t.rows, func(a, b T) int { return sign * compare(a, b) })
+	}
+	if had {
+		t.selected = slices.Index(t.rows, was)
+	}
+	if t.selected == noRow {
+		t.top = 0
+	}
+	t.scrollIntoView(t.selected)
+	t.Refresh()
+}
+
+// sortStable sorts indices, which is several times faster on big tables than the library's in-place merge.
+func sortStable[T any](rows []T, compare func(a, b T) int) {
+	before := slices.Clone(rows)
+	order := make([]int32, len(rows))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		if c := compare(before[a], before[b]); c != 0 {
+			return c
+		}
+		return int(a - b)
+	})
+	for i, from := range order {
+		rows[i] = before[from]
+	}
+}
+
+// Rows returns the rows in the order shown.
+func (t *Table[T]) Rows() []T { return t.rows }
+
+// SortBy sorts by the column with a title.
+func (t *Table[T]) SortBy(title string, descending bool) {
+	t.sortColumn = slices.IndexFunc(t.columns, func(c Column[T]) bool { return c.Title == title })
+	t.descending = descending
+	t.SetRows(t.rows)
+}
+
+// Selected returns the selected row, if there is one.
+func (t *Table[T]) Selected() (row T, ok bool) {
+	if t.selected == noRow {
+		return row, false
+	}
+	return t.rows[t.selected], true
+}
+
+// Select selects and shows the first row that matches, without calling OnSelect. If none does, nothing is selected.
+func (t *Table[T]) Select(matches func(T) bool) (row T, ok bool) {
+	t.selected = slices.IndexFunc(t.rows, matches)
+	t.scrollIntoView(t.selected)
+	t.Refresh()
+	return t.Selected()
+}
+
+// Step moves the selection by some rows, as the arrow keys do.
+func (t *Table[T]) Step(rows int) { t.pick(t.selected + rows) }
+
+// pick selects a row for the user.
+func (t *Table[T]) pick(index int) {
+	if len(t.rows) == 0 {
+		return
+	}
+	t.selected = min(max(index, 0), len(t.rows)-1)
+	t.scrollIntoView(t.selected)
+	t.Refresh()
+	t.notify(t.OnSelect)
+}
+
+func (t *Table[T]) notify(callback func(T)) {
+	if row, ok := t.Selected(); ok && callback != nil {
+		callback(row)
+	}
+}
+
+func (t *Table[T]) visibleRows() int { return max(1, int((t.Size().Height-headerHeight)/rowHeight)) }
+
+func (t *Table[T]) scrollIntoView(index int) {
+	visible := t.visibleRows()
+	switch {
+	case index == noRow:
+	case index == t.top-1:
+		t.top--
+	case index == t.top+visible:
+		t.top++
+	case index < t.top || index > t.top+visible:
+		t.top = index - visible/2
+	}
+	t.scrollTo(t.top)
+}
+
+func (t *Table[T]) scrollTo(top int) { t.top = max(0, min(top, len(t.rows)-t.visibleRows())) }
+
+// text returns rows as tab-separated lines.
+func (t *Table[T]) text(rows []T, withTitles bool) string {
+	var lines []string
+	fields := make([]string, len(t.columns))
+	if withTitles {
+		for i, column := range t.columns {
+			fields[i] = column.Title
+		}
+		lines = append(lines, strings.Join(fields, "\t"))
+	}
+	for _, row := range rows {
+		for i, column := range t.columns {
+			cell := column.Cell(row)
+			fields[i] = strings.Repeat("  ", cell.Depth) + cell.whole()
+		}
+		lines = append(lines, strings.Join(fields, "\t"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c Cell) whole() string {
+	if c.Full != "" {
+		return c.Full
+	}
+	return c.Text
+}
