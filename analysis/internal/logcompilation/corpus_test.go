@@ -35,7 +35,7 @@ func checkAgainstElements(t *testing.T, text *scan.Text, run Run) {
 	content := contentOf(t, text)
 	elements := func(start string) int { return strings.Count(content, "\n<"+start) }
 	matches := func(pattern string) int { return len(regexp.MustCompile(pattern).FindAllStringIndex(content, -1)) }
-	native := matches(`<nmethod .*'c2n'`)
+	native := matches(`<nmethod .* level='0'`)
 	check(t, "notices", run.Notices, nil)
 	check(t, "counts", count(run.JIT), counts{
 		Compilations: elements("task_queued ") + native, Installed: elements("nmethod "), Native: native,
@@ -50,6 +50,12 @@ func checkAgainstElements(t *testing.T, text *scan.Text, run Run) {
 		if c.Tier == jit.Unknown || c.State == jit.Installed && c.CodeSize <= 0 || c.OSR && c.EntryBCI < 0 {
 			t.Errorf("incomplete: %+v", c)
 		}
+		if c.Tree != nil {
+			head, _, _ := strings.Cut(content[c.At.Offset:], "\n")
+			if !strings.Contains(head, " "+c.Method.Descriptor+"'") {
+				t.Errorf("descriptor %s, built from ids, is not that of %s", c.Method.Descriptor, head)
+			}
+		}
 		for _, call := range c.Tree.All() {
 			if known := methods[*call.Callee]; known != nil && known != call.Callee {
 				t.Errorf("%v has two pointers", known)
@@ -61,7 +67,17 @@ func checkAgainstElements(t *testing.T, text *scan.Text, run Run) {
 			}
 		}
 	}
+	kept := withoutAbandonedAttempts(content)
 	for _, name := range []string{"inline_success", "inline_fail", "intrinsic", "late_inline"} {
-		check(t, name, decisions[name], elements(name+" "))
+		check(t, name, decisions[name], strings.Count(kept, "\n<"+name+" "))
 	}
+}
+
+// withoutAbandonedAttempts cuts from each task what came before its last retry.
+func withoutAbandonedAttempts(content string) string {
+	var kept strings.Builder
+	for task := range strings.SplitSeq(content, "<task ") {
+		kept.WriteString(task[max(0, strings.LastIndex(task, "<failure reason='retry")):])
+	}
+	return kept.String()
 }

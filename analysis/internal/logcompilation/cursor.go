@@ -59,7 +59,7 @@ func (c *cursor) describe(comp *jit.Compilation) {
 	case "osr":
 		comp.OSR = true
 		comp.EntryBCI = max(comp.EntryBCI, c.number("osr_bci"))
-	case "c2n":
+	case "c2n", "cnt": // "cnt" marks the natives of Continuation
 		comp.Native, comp.Tier, comp.Compiler = true, 0, jit.NoCompiler
 	}
 }

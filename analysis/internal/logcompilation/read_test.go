@@ -123,9 +123,8 @@ func TestRecognize(t *testing.T) {
 }
 
 func TestKilledJVM(t *testing.T) {
-	text := openCase(t, "killed-jvm/killed.log")
-	run := readRun(t, text)
-	check(t, "counts", count(run.JIT), counts{Compilations: 20, Installed: 19, Invalidations: 4, Native: strings.Count(contentOf(t, text), "c2n")})
+	run := readRun(t, openCase(t, "killed-jvm/killed.log"))
+	check(t, "counts", count(run.JIT), counts{Compilations: 20, Installed: 19, Invalidations: 4, Native: 10})
 	check(t, "side files", run.SideFiles, []string{"hs_c24476_pid24464.log", "hs_c24478_pid24464.log"})
 	if run.Complete || len(run.Notices) != 1 || !strings.Contains(run.Notices[0].Text, "did not exit cleanly") {
 		t.Errorf("complete %v, notices %v", run.Complete, run.Notices)
@@ -177,7 +176,9 @@ func TestLambdas(t *testing.T) {
 		check(t, "callees", []string{apply.Callee.Name, body.Callee.Name}, []string{"applyAsInt", "lambda$main$0"})
 		check(t, "outcomes", []jit.Outcome{apply.Outcome, body.Outcome}, []jit.Outcome{jit.Inlined, jit.Inlined})
 		classes = append(classes, jvm.StableClass(apply.Callee.Class))
-		lastNamed(t, run.JIT, "größe")
+		check(t, "an escaped name", slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool {
+			return strings.Contains(fmt.Sprint(outline(c.Tree)), "::größe ")
+		}), true)
 	}
 	check(t, "lambda classes", classes, []string{"kiln.Kiln$$Lambda", "kiln.Kiln$$Lambda"})
 }

@@ -110,8 +110,11 @@ func (s *site) callDirectly(at source.Pos) {
 		return
 	}
 	refusal := jit.Decision{At: at, Verdict: jit.Refused}
-	if t.boundLate {
+	switch {
+	case t.boundLate:
 		refusal.Message = "late call devirtualization"
+	case t.revisited:
+		refusal.Message = "late method handle call resolution"
 	}
 	s.decide(t, refusal)
 }

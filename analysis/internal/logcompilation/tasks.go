@@ -122,24 +122,28 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *part {
 }
 
 func (r *taskReader) readTag() {
-	name, kind := r.tag.Name(), r.tag.Kind()
-	if kind == scan.BrokenTag && r.cutShort() {
+	read := taskElement(r.tag.Name())
+	switch {
+	case r.cutShort() && r.tag.Kind() == scan.BrokenTag:
 		r.part.cut = true
-		return
-	}
-	if kind == scan.EndTag {
+	case read == nil:
+		r.readStructure()
+	case r.task == nil:
+	case r.tag.Kind() == scan.EndTag:
 		r.readEndTag()
-		return
+	case !read(r) || r.tag.Kind() == scan.BrokenTag:
+		r.puzzles.add(r.pos())
 	}
-	if read := taskElement(name); read != nil {
-		if r.task != nil && (!read(r) || kind == scan.BrokenTag) {
-			r.puzzles.add(r.pos())
-		}
-		return
-	}
-	switch string(name) {
+}
+
+// readStructure reads the tags around tasks.
+func (r *taskReader) readStructure() {
+	switch string(r.tag.Name()) {
 	case "task":
-		r.startTask()
+		r.endTask()
+		if r.tag.Kind() != scan.EndTag {
+			r.startTask()
+		}
 	case "start_compile_thread":
 		r.endTask()
 		r.part.entries = append(r.part.entries, entry{thread: r.compilerThread()})
@@ -149,9 +153,6 @@ func (r *taskReader) readTag() {
 }
 
 func (r *taskReader) readEndTag() {
-	if r.task == nil {
-		return
-	}
 	switch string(r.tag.Name()) {
 	case "parse":
 		r.tree.leave()
@@ -159,13 +160,10 @@ func (r *taskReader) readEndTag() {
 		if !r.tree.revisit() {
 			r.puzzles.add(r.pos())
 		}
-	case "task", "fragment":
-		r.endTask()
 	}
 }
 
 func (r *taskReader) startTask() {
-	r.endTask()
 	id := r.number("compile_id")
 	if id == jit.Unknown {
 		r.puzzles.add(r.pos())

@@ -12,6 +12,8 @@ type Tags struct {
 	name              span
 	kind              TagKind
 	attrs             []attribute
+	// unread is set until the tag's kind, attributes or end are needed, so that skipping a tag costs little.
+	unread bool
 }
 
 type span struct{ from, to int }
@@ -33,10 +35,17 @@ const (
 var nameChars = newCharSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:")
 
 // Reset starts on a line.
-func (t *Tags) Reset(line []byte) { t.line, t.next = line, 0 }
+func (t *Tags) Reset(line []byte) { t.line, t.next, t.unread = line, 0, false }
 
 // Next moves to the line's next tag and reports whether there is one.
 func (t *Tags) Next() bool {
+	if t.unread {
+		if bytes.IndexByte(t.line[t.name.to:], '<') < 0 {
+			t.start = len(t.line)
+			return false
+		}
+		t.readAttributes()
+	}
 	t.text, t.attrs = t.next, t.attrs[:0]
 	for t.start = t.next; t.start < len(t.line); t.start++ {
 		if t.line[t.start] != '<' {
@@ -56,16 +65,30 @@ func (t *Tags) Next() bool {
 
 // Text returns the text before the current tag or, once Next has returned false, after the last. It is still
 // escaped.
-func (t *Tags) Text() []byte { return t.line[t.text:t.start] }
+func (t *Tags) Text() []byte {
+	if t.unread && t.start == len(t.line) {
+		t.readAttributes()
+		t.text = t.next
+	}
+	return t.line[t.text:t.start]
+}
 
 // Name returns the current tag's name.
 func (t *Tags) Name() []byte { return t.line[t.name.from:t.name.to] }
 
 // Kind returns the current tag's form.
-func (t *Tags) Kind() TagKind { return t.kind }
+func (t *Tags) Kind() TagKind {
+	if t.unread {
+		t.readAttributes()
+	}
+	return t.kind
+}
 
 // Attr returns the value of one of the current tag's attributes, or nil if it has none of that name.
 func (t *Tags) Attr(name string) Value {
+	if t.unread {
+		t.readAttributes()
+	}
 	for i := range t.attrs {
 		if a := &t.attrs[i]; string(t.line[a.name.from:a.name.to]) == name {
 			return t.line[a.value.from:a.value.to]
@@ -86,8 +109,7 @@ func (t *Tags) readTag(i int) bool {
 			t.kind, t.next = EndTag, t.next+1
 		}
 	case nameChars[c] && c > '9':
-		t.name = t.nameAt(i)
-		t.readAttributes(t.name.to)
+		t.name, t.unread = t.nameAt(i), true
 	default:
 		return false
 	}
@@ -104,8 +126,10 @@ func (t *Tags) readDirective(i int) {
 	}
 }
 
-func (t *Tags) readAttributes(i int) {
-	for {
+// readAttributes reads the rest of the current tag.
+func (t *Tags) readAttributes() {
+	t.unread = false
+	for i, ok := t.name.to, true; ; {
 		i = t.skipSpaces(i)
 		switch c := t.at(i); {
 		case c == '>':
@@ -115,40 +139,30 @@ func (t *Tags) readAttributes(i int) {
 			t.kind, t.next = EmptyTag, i+2
 			return
 		}
-		next, ok := t.readAttribute(i)
-		if !ok {
-			t.kind, t.next, t.attrs = BrokenTag, next, t.attrs[:0]
+		if i, ok = t.readAttribute(i); !ok {
+			t.kind, t.next, t.attrs = BrokenTag, i, t.attrs[:0]
 			return
 		}
-		i = next
 	}
 }
 
 // readAttribute reads what stands at i in place of the tag's end, and returns where to go on.
 func (t *Tags) readAttribute(i int) (next int, ok bool) {
-	name := t.nameAt(i)
-	quote := t.at(name.to + 1)
-	switch {
-	case name.to > i && t.at(name.to) == '=' && (quote == '\'' || quote == '"'):
-		t.attrs = append(t.attrs, attribute{name: name, value: span{from: name.to + 2}})
-		return t.endValue(name.to + 2)
-	case len(t.attrs) > 0:
-		// The quote that seemed to end the last value was part of it.
-		return t.endValue(i)
+	line, name := t.line, t.nameAt(i)
+	if quote := t.at(name.to + 1); name.to > i && (quote == '\'' || quote == '"') && line[name.to] == '=' {
+		i = name.to + 2
+		t.attrs = append(t.attrs, attribute{name: name, value: span{from: i}})
+	} else if len(t.attrs) == 0 {
+		return name.to, name.to > i // a bare word, as in <relocated nmethod …>
 	}
-	// A bare word, as in <relocated nmethod …>.
-	return name.to, name.to > i
-}
-
-// endValue ends the last attribute's value at the first of its quotes from i on.
-func (t *Tags) endValue(i int) (next int, ok bool) {
+	// Where no attribute follows a value, the quote that seemed to end it was part of it.
 	value := &t.attrs[len(t.attrs)-1].value
-	size := bytes.IndexByte(t.line[i:], t.line[value.from-1])
-	if size < 0 {
-		return len(t.line), false
+	quote := line[value.from-1]
+	for i < len(line) && line[i] != quote {
+		i++
 	}
-	value.to = i + size
-	return value.to + 1, true
+	value.to = i
+	return min(i+1, len(line)), i < len(line)
 }
 
 func (t *Tags) nameAt(i int) span { return span{i, i + nameChars.span(t.line[i:])} }

@@ -15,6 +15,9 @@ const maxDigits = 18
 
 // Int returns the whole number that v holds, padded or not, or otherwise.
 func (v Value) Int(otherwise int) int {
+	if number, ok := wholeNumber(v); ok {
+		return int(number)
+	}
 	digits, negative := bytes.CutPrefix(bytes.TrimSpace(v), []byte("-"))
 	number, ok := wholeNumber(digits)
 	switch {
