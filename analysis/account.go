@@ -38,7 +38,7 @@ type account struct {
 	vm    jvm.VM
 	jit   *jit.Log
 
-	calls       int           // in all trees
+	calls       int           // in the trees that have an id
 	first, last time.Duration // of all events, or jit.Unknown
 	lastID      int
 }
@@ -46,7 +46,9 @@ type account struct {
 func newAccount(file *source.File, clock clock, vm jvm.VM, log *jit.Log) *account {
 	a := &account{file: file, clock: clock, vm: vm, jit: log, first: jit.Unknown, last: jit.Unknown}
 	for _, c := range log.Compilations {
-		a.calls += c.Tree.Tally().Total()
+		if c.ID != jit.Unknown {
+			a.calls += c.Tree.Tally().Total()
+		}
 		a.lastID = max(a.lastID, c.ID)
 		a.cover(c.Started)
 		if c.Invalidation != nil {
@@ -114,22 +116,22 @@ func joinVM(vm, other jvm.VM) jvm.VM {
 func joinJIT(accounts []*account) *jit.Log {
 	var logs []*jit.Log
 	var texts []*account
-	xmlHasTrees := false
+	haveTrees := false
 	for _, a := range accounts {
 		if a.clock == stamped {
-			logs, xmlHasTrees = append(logs, a.jit), xmlHasTrees || a.calls > 0
+			logs, haveTrees = append(logs, a.jit), haveTrees || a.calls > 0
 		} else {
 			texts = append(texts, a)
 		}
 	}
 	for _, output := range chainPieces(texts) {
 		log := output.jit
-		if xmlHasTrees {
-			// The XML has these trees too, under their ids.
+		if haveTrees {
+			// A better log has these trees too, under their ids.
 			log = &jit.Log{Compilations: slices.DeleteFunc(slices.Clone(log.Compilations),
 				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })}
 		}
-		logs = append(logs, log)
+		logs, haveTrees = append(logs, log), haveTrees || output.calls > 0
 	}
 	joined := logs[0]
 	for _, log := range logs[1:] {

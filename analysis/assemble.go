@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -22,6 +23,7 @@ type member struct {
 // group is the members that have been found to be one run.
 type group struct {
 	members []*member
+	doubts  []link // the weak ones among the links that joined them
 	run     *Run
 }
 
@@ -36,6 +38,8 @@ func (w *Workspace) assemble(ctx context.Context) {
 			g.run.unconfirmed = g.unconfirmed()
 			g.run.Index = len(w.Runs)
 			w.Runs = append(w.Runs, g.run)
+			g.noteDoubts()
+			g.noteCutTrees()
 		}
 		g.run.Files = append(append(g.run.Files, m.file), m.copies...)
 		m.noteSideFiles()
@@ -135,7 +139,10 @@ func joinGroups(ctx context.Context, members []*member) {
 			m.group = into
 		}
 		into.members = append(into.members, from.members...)
-		l.noteDoubt()
+		into.doubts = append(into.doubts, from.doubts...)
+		if l.kinship < byTimes {
+			into.doubts = append(into.doubts, l)
+		}
 	}
 }
 
@@ -157,15 +164,40 @@ func (g *group) contradicts(other *group) bool {
 	return false
 }
 
-// noteDoubt tells the user of a link that could be chance.
-func (l link) noteDoubt() {
-	const text = "Taken to be from the same JVM run as %s, because %s. If it is not, open the two separately. " +
-		"-Xlog's pid and uptime decorators remove the doubt."
-	other := filepath.Base(l.earlier.file.Path)
-	switch l.kinship {
-	case byName:
-		l.later.file.notify(source.Info, text, other, "they are named like pieces of one rotated log and nothing in them disagrees")
-	case byIDs:
-		l.later.file.notify(source.Info, text, other, "the compile ids in both agree, although too few times can be compared")
+// noteDoubts tells the user, once for the run, of the links that could be chance.
+func (g *group) noteDoubts() {
+	if len(g.doubts) == 0 {
+		return
+	}
+	first := g.doubts[0]
+	var others []string
+	for _, m := range g.members {
+		if m != first.later && slices.ContainsFunc(g.doubts, func(l link) bool { return l.earlier == m || l.later == m }) {
+			others = append(others, filepath.Base(m.file.Path))
+		}
+	}
+	slices.Sort(others)
+	why := "the compile ids agree, although too few times can be compared"
+	if first.earlier.accounts[0].rotatedWith(first.later.accounts[0]) {
+		why = "they are named like pieces of one rotated log and nothing in them disagrees"
+	}
+	first.later.file.notify(source.Info, "Taken to be from the same JVM run as %s, because %s. If it is not, open them separately. "+
+		"-Xlog's pid and uptime decorators remove the doubt.", firstFew(others), why)
+}
+
+// noteCutTrees warns, once for the run, that rotation parted the lines of a tree from their header.
+func (g *group) noteCutTrees() {
+	for _, m := range g.members {
+		piece := m.accounts[0]
+		headless := slices.ContainsFunc(piece.jit.Compilations, func(c *jit.Compilation) bool { return c.ID == jit.Unknown })
+		follows := func(other *member) bool {
+			earlier := other.accounts[0]
+			return earlier.rotatedWith(piece) && earlier.precedes(piece)
+		}
+		if headless && slices.ContainsFunc(g.members, follows) {
+			m.file.notify(source.Warning, "Rotation cut through inline trees. Such a tree lacks its last calls, which are listed "+
+				"apart, with no compile id. -Xlog's filecount=0 option turns rotation off.")
+			return
+		}
 	}
 }

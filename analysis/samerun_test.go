@@ -88,6 +88,18 @@ func TestRotatedPiecesInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestRotationThroughATree(t *testing.T) {
+	text := textOf(t, casePath("xlog-jdk17.txt"))
+	lines := strings.SplitAfter(text, "\n")
+	dir := folderOf(t, map[string]string{"j.log.0": strings.Join(lines[:16], ""), "j.log": strings.Join(lines[16:], "")})
+	wantNotice(t, load(t, dir), "Rotation cut through inline trees")
+	for _, paths := range [][]string{{dir}, {dir, casePath("xlog-jdk17.txt")}} {
+		w := load(t, paths...)
+		onlyRun(t, w)
+		wantEqual(t, "calls", w.Counts().CallSites, 12)
+	}
+}
+
 func TestCopyCountsOnce(t *testing.T) {
 	for _, name := range []string{"lambda-jdk25.log", "two-forks.txt", "excerpt.txt"} {
 		alone := load(t, casePath(name))
@@ -117,10 +129,11 @@ func TestLookAlikeRunsStayApart(t *testing.T) {
 	xml := textOf(t, casePath("lambda-jdk25.log"))
 	first, second, _ := strings.Cut(textOf(t, casePath("two-forks.txt")), "# Fork: 2 of 2")
 	for name, files := range map[string]map[string]string{
-		"times": {"a": text, "b": aMomentLater},
-		"pid":   {"a": xml, "b": strings.Replace(xml, "process='23762'", "process='23763'", 1)},
-		"start": {"a": xml, "b": strings.Replace(xml, "time_ms='1798198964513'", "time_ms='1798198964514'", 1)},
-		"trees": {"a": first, "b": second},
+		"times":  {"a": text, "b": aMomentLater},
+		"pid":    {"a": xml, "b": strings.Replace(xml, "process='23762'", "process='23763'", 1)},
+		"start":  {"a": xml, "b": strings.Replace(xml, "time_ms='1798198964513'", "time_ms='1798198964514'", 1)},
+		"stamps": {"a": xml, "b": strings.ReplaceAll(xml, "stamp='0.", "stamp='1.")},
+		"trees":  {"a": first, "b": second},
 	} {
 		wantEqual(t, "runs that differ in "+name, len(load(t, folderOf(t, files)).Runs), 2)
 	}

@@ -91,7 +91,7 @@ func TestWindow(t *testing.T) {
 func TestErrors(t *testing.T) {
 	svg := filepath.Join(t.TempDir(), "tree.svg")
 	for want, args := range map[string][]string{
-		`did you mean "summary"`:   {"sumary", "cases/plain.txt"},
+		`did you mean "summary"`:   {"summry", "cases/plain.txt"},
 		`did you mean "inline"`:    {"inlin", "cases/plain.txt", "--json"},
 		"name a file":              {"summary"},
 		"unknown flag":             {"inline", "--frob", "cases/plain.txt"},
