@@ -109,7 +109,7 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *part {
 			p.next = line.Offset
 			break
 		}
-		for r.start(line); r.tag.Next(); {
+		for r.start(line); p.err == nil && r.tag.Next(); {
 			r.readTag()
 		}
 		p.last = r.pos()
@@ -249,19 +249,19 @@ func (r *taskReader) readMethod() bool {
 
 // readDescriptor returns a <method>'s descriptor, or nil if one of its types is undefined.
 func (r *taskReader) readDescriptor() []byte {
-	descriptor := append(r.descriptor[:0], '(')
+	r.descriptor = append(r.descriptor[:0], '(')
 	for id := range bytes.FieldsSeq(r.tag.Attr("arguments")) {
 		argument := r.ids[scan.Value(id).Int(jit.Unknown)].typ
 		if argument == nil {
 			return nil
 		}
-		descriptor = append(descriptor, argument.descriptor...)
+		r.descriptor = append(r.descriptor, argument.descriptor...)
 	}
 	result := r.lookUp("return").typ
 	if result == nil {
 		return nil
 	}
-	r.descriptor = append(append(descriptor, ')'), result.descriptor...)
+	r.descriptor = append(append(r.descriptor, ')'), result.descriptor...)
 	return r.descriptor
 }
 

@@ -129,7 +129,8 @@ func (t *Tags) readDirective(i int) {
 // readAttributes reads the rest of the current tag.
 func (t *Tags) readAttributes() {
 	t.unread = false
-	for i, ok := t.name.to, true; ; {
+	var ok bool
+	for i := t.name.to; ; {
 		i = t.skipSpaces(i)
 		switch c := t.at(i); {
 		case c == '>':

@@ -72,13 +72,13 @@ func TestTagsDoNotAllocate(t *testing.T) {
 }
 
 func TestValueNumbers(t *testing.T) {
-	for text, want := range map[string]int{"12": 12, "  -3 ": -3, "": 99, "-": 99, "1.5": 99, "99999999999999999999": 99} {
+	for text, want := range map[string]int{"12": 12, "    -3": -3, "": 99, "-": 99, "1.5": 99, "99999999999999999999": 99} {
 		if got := Value(text).Int(99); got != want {
 			t.Errorf("Int(%q) = %d, want %d", text, got, want)
 		}
 	}
 	for text, want := range map[string]time.Duration{
-		"1.160": 1160 * time.Millisecond, " 1,160": 1160 * time.Millisecond, "7": 7 * time.Second,
+		"1.160": 1160 * time.Millisecond, "    1,160": 1160 * time.Millisecond, "7": 7 * time.Second,
 		"0.0000000019": 1, "": -1, "never": -1, "99999999999.0": -1,
 	} {
 		if got := Value(text).Seconds(-1); got != want {
