@@ -3,6 +3,7 @@ package diagram
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 	"unicode/utf8"
 )
@@ -49,7 +50,7 @@ func (p *Painter) Paint(img *image.RGBA, s *Scene, frame Frame) {
 	p.surface, p.frame = newSurface(img), frame
 	p.view = Viewport{frame.Origin, frame.Zoom * frame.Scale}
 	p.visible = p.view.Visible(Size{float32(p.surface.w), float32(p.surface.h)}).Grow(handleRadius + 8/frame.Zoom)
-	p.crowded = len(s.Edges) >= crowd && p.view.Zoom < lineZoom
+	p.crowded = len(s.Edges) >= crowd && p.view.Zoom < textZoom
 	hovered := NoBox
 	for i := range s.Boxes {
 		box := &s.Boxes[i]
@@ -101,13 +102,13 @@ func (p *Painter) edge(edge *Edge, lit bool) {
 	case lit:
 		pen.color = pack(p.frame.Palette.litColor(edge.Tone))
 		pen.width += p.points(1)
-	case p.crowded:
-		pen.rough, pen.alpha, tolerance = true, coverage(0.1+p.view.Zoom*edge.Stroke.width()), 1.5
+	case p.crowded: // one chord for each curve
+		pen.rough, pen.alpha, tolerance = true, coverage(0.1+p.view.Zoom*edge.Stroke.width()), math.MaxFloat32
 	default: // a line can't be thinner than a pixel, so it fades instead
 		pen.alpha = coverage(0.3 + p.view.Zoom*edge.Stroke.width())
 	}
 	p.course = flatten(p.course[:0], edge.Points, edge.Curved, p.view, tolerance)
-	if edge.Arrow && p.view.Zoom >= lineZoom {
+	if edge.Arrow && p.view.Zoom >= lineZoom && !pen.rough {
 		if head, ok := arrowhead(p.course, p.view.Zoom); ok {
 			p.surface.triangle(head, pen.color)
 			p.course = stopShort(p.course, arrowLength*p.view.Zoom/2)

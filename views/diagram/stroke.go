@@ -103,7 +103,8 @@ func (s *surface) line(a, b Point, p pen) {
 // one is a pixel in fixed point.
 const one = 1 << 16
 
-// track is a line's way through an image. Its three loops are where a big graph's frame spends its time.
+// track is a line's way through an image. Its three loops are where a big graph's frame spends its time; the
+// busiest copy its fields to keep them in registers.
 type track struct {
 	pix           []byte
 	start, end    int // byte offsets on the longer axis
@@ -113,21 +114,23 @@ type track struct {
 }
 
 func (t *track) rough(c pixel, alpha uint32) {
-	for at, top := t.start, t.top+one/2; at < t.end; at, top = at+t.along, top+t.step {
-		if y := top >> 16; uint(y) < uint(t.limit) {
-			blend(t.pix, at+y*t.across, c, alpha)
+	pix, end, along, across, limit, step := t.pix, t.end, t.along, t.across, uint(t.limit), t.step
+	for at, top := t.start, t.top+one/2; at < end; at, top = at+along, top+step {
+		if y := top >> 16; uint(y) < limit {
+			blend(pix, at+y*across, c, alpha)
 		}
 	}
 }
 
 func (t *track) hairline(c pixel, alpha uint32) {
-	for at, top := t.start, t.top; at < t.end; at, top = at+t.along, top+t.step {
+	pix, end, along, across, limit, step := t.pix, t.end, t.along, t.across, uint(t.limit), t.step
+	for at, top := t.start, t.top; at < end; at, top = at+along, top+step {
 		y, lower := top>>16, uint32(top&(one-1))*alpha>>16
-		if uint(y) < uint(t.limit) {
-			blend(t.pix, at+y*t.across, c, alpha-lower)
+		if uint(y) < limit {
+			blend(pix, at+y*across, c, alpha-lower)
 		}
-		if y++; uint(y) < uint(t.limit) {
-			blend(t.pix, at+y*t.across, c, lower)
+		if y++; uint(y) < limit {
+			blend(pix, at+y*across, c, lower)
 		}
 	}
 }
