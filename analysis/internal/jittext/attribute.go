@@ -46,7 +46,7 @@ func (n *run) topColumn() int32 {
 		}
 	}
 	// A short log may open in mid-tree.
-	if standard := int32(tieredColumn + n.margin); best > standard && votes[best] < 3 && n.hasColumn(standard) {
+	if standard := int32(tieredColumn + n.margin); best > standard && votes[best] < 3 && (n.clock != jit.Unknown || n.hasColumn(standard)) {
 		return standard
 	}
 	return best

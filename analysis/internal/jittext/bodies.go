@@ -47,10 +47,14 @@ func (b *bodies) fit(caller, bci int32, target *jvm.Method) fit {
 	}
 	i, found := slices.BinarySearchFunc(calls, bci, func(k knownCall, bci int32) int { return cmp.Compare(k.bci, bci) })
 	// The target of a method handle can have any name.
-	if found && (calls[i].target.Name == target.Name || inHandleCode(c.method) || inHandleCode(calls[i].target) && inHandleCode(target)) {
+	if found && (calls[i].target.Name == target.Name || isLambdaForm(c.method) || isLambdaForm(calls[i].target) && isLambdaForm(target)) {
 		return confirmed
 	}
 	return unlikely
 }
 
-func inHandleCode(m *jvm.Method) bool { return strings.HasPrefix(m.Class, "java.lang.invoke.") }
+// isLambdaForm reports whether a method is one that the JDK generates to carry out a method handle.
+func isLambdaForm(m *jvm.Method) bool {
+	class, ok := strings.CutPrefix(m.Class, "java.lang.invoke.")
+	return ok && (strings.HasPrefix(class, "LambdaForm$") || strings.HasSuffix(class, "$Holder"))
+}

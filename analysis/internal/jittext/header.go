@@ -26,7 +26,7 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 				h.tier = int(rest[0] - '0')
 			}
 			rest = rest[1:]
-		} else if n := blanks(rest); n > 6 {
+		} else if blanks(rest) > 6 {
 			continue
 		} else {
 			h.compiler = jit.C2 // without tiered compilation there is no other
@@ -188,7 +188,7 @@ func (h *header) cutDurations(text []byte) []byte {
 
 // parseFinish reads PrintCompilation2's line up to JDK 26: "165   30   size: 1160(664) time: 17 inlined: 671 bytes".
 func parseFinish(text []byte) (header, bool) {
-	if !bytes.HasSuffix(text, []byte(" bytes")) || !bytes.Contains(text, []byte(" inlined: ")) {
+	if len(text) == 0 || text[len(text)-1] != 's' || !bytes.Contains(text, []byte(" inlined: ")) {
 		return header{}, false
 	}
 	millis, rest, timed := cutNumber(skipBlanks(text))

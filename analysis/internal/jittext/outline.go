@@ -184,7 +184,7 @@ func (b *builder) claimEarlyChildren(n *node) {
 			return // they are the callees of a bimorphic site's other target
 		}
 		from = 0
-	case strings.HasPrefix(b.callees[b.events[n.at].callee].method.Class, "java.lang.invoke.LambdaForm$"):
+	case isLambdaForm(b.callees[b.events[n.at].callee].method):
 		// A lambda form always makes calls.
 		for from > 0 && b.fit(n, elder.children[from-1]) > b.fit(elder, elder.children[from-1]) {
 			from--

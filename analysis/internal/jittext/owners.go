@@ -25,8 +25,8 @@ const (
 // compilation that can have printed it; if there are several, all are marked.
 type owners struct {
 	*run
-	// alone is set for a compiler that is taken to have one thread, and lockstep if, as under -Xbatch, only one
-	// compilation runs at a time. overlap and crossed record what refutes them.
+	// alone is set for a compiler that is taken to have one thread, and lockstep if, as under -Xbatch, one
+	// compilation is taken to be over when the next starts. overlap and crossed record what refutes them.
 	alone, overlap    [jit.C2 + 1]bool
 	lockstep, crossed bool
 
@@ -47,7 +47,9 @@ func (n *run) attributeByWording() {
 		o.lockstep = o.lockstep && t.blocking
 	}
 	o.overlap[jit.C2] = n.c2Overlaps()
-	n.streamed = n.streamed || !o.overlap[jit.C2] && n.c2PrintsEarly()
+	if !n.streamed {
+		n.findWhenC2Prints(!o.overlap[jit.C2] && n.c2PrintsEarly())
+	}
 	if !n.streamed && len(n.tasks) > 0 {
 		n.markC2Trees()
 	}
@@ -65,68 +67,6 @@ func (n *run) attributeByWording() {
 		}
 	}
 	n.adopt(o.orphans)
-}
-
-// c2Overlaps reports whether a C2 compilation starts before another is installed.
-func (n *run) c2Overlaps() bool {
-	var busyUntil int32
-	for _, t := range n.tasks {
-		if t.Compiler == jit.C2 {
-			if t.startedAt < busyUntil {
-				return true
-			}
-			busyUntil = max(t.installedAt, t.closedAt)
-		}
-	}
-	return false
-}
-
-// c2PrintsEarly reports whether C2's lines mostly come before the code is installed. That is how -Xlog without
-// decorators differs from PrintInlining.
-func (n *run) c2PrintsEarly() bool {
-	early, installs := 0, 0
-	for _, t := range n.tasks {
-		if t.Compiler == jit.C2 && t.installedAt > 0 {
-			installs++
-			if slices.ContainsFunc(n.events[t.startedAt:t.installedAt], func(e event) bool { return e.compiler == jit.C2 }) {
-				early++
-			}
-		}
-	}
-	return early > 1 && 4*early > installs
-}
-
-// markC2Trees uses the fact that C2 writes a tree in one piece: the line before a nested line of C2's is C2's too.
-// Where that can't be, the tree has landed in the indentation of a C1 line, and the blanks are given back.
-func (n *run) markC2Trees() {
-	for i := len(n.events) - 1; i > 0; i-- {
-		e := &n.events[i]
-		if e.compiler != jit.C2 || e.kind == callLine && n.depth(e) <= 0 {
-			continue
-		}
-		before := i - 1
-		for before > 0 && n.events[before].kind.continues() {
-			before--
-		}
-		switch b := &n.events[before]; {
-		case (b.kind == callLine || b.kind == profileLine) && b.compiler != jit.C1 && e.column-b.column < firstPiece:
-			b.compiler = jit.C2
-		case e.kind == callLine && e.column-n.column >= firstPiece:
-			n.returnBlanks(i)
-		}
-	}
-}
-
-func (n *run) returnBlanks(at int) {
-	const reach = 2000
-	surplus := n.events[at].column - n.column
-	for i := at + 1; i < min(len(n.events), at+reach); i++ {
-		if e := &n.events[i]; e.kind == callLine && (e.compiler == jit.C1 || e.column < n.column) {
-			e.column += surplus
-			n.events[at].column = n.column
-			return
-		}
-	}
 }
 
 // pass attributes every line, and reports false as soon as the log refutes the account of the threads.
@@ -249,7 +189,7 @@ func (o *owners) latest() *task {
 func (o *owners) canOwn(t *task, at int32) bool {
 	e := &o.events[at]
 	depth := o.depth(e)
-	if depth < 0 || o.over(t, at) || o.lockstep && t != o.latest() {
+	if depth < 0 || o.over(t, at) || o.lockstep && e.compiler == jit.NoCompiler && !t.outlasts(o.latest()) {
 		return false
 	}
 	if t.Compiler == jit.C2 && !o.streamed && t != o.previous {
@@ -265,6 +205,12 @@ func (o *owners) canOwn(t *task, at int32) bool {
 		return len(t.lines) > 0 || !o.streamed // late inlines are out of place, so nesting proves nothing
 	}
 	return t.hasRoom(depth, e.bci) || t.uncertain != "" && depth > 0
+}
+
+// outlasts reports whether a task is the latest or is seen to run beside it, as happens under -Xbatch when two
+// threads of the program each wait for a compilation.
+func (t *task) outlasts(latest *task) bool {
+	return t == latest || t.installedAt > latest.startedAt || len(t.lines) > 0 && t.lines[len(t.lines)-1] > latest.startedAt
 }
 
 func (t *task) hasRoom(depth int, bci int32) bool {
@@ -374,7 +320,7 @@ func (o *owners) damaged(compiler jit.Compiler) bool {
 func (o *owners) doubtAll(at int32, why string) {
 	for _, open := range o.open {
 		for _, t := range open {
-			if !o.over(t, at) && (!o.lockstep || t == o.latest()) {
+			if !o.over(t, at) && (!o.lockstep || t.outlasts(o.latest())) {
 				t.doubt(why)
 			}
 		}

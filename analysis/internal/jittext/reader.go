@@ -88,7 +88,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.emitCall(line, line.Offset)
 		return true
 	}
-	if bytes.Contains(text, []byte("::")) || bytes.HasSuffix(text, []byte("made not entrant")) || bytes.Contains(text, []byte("(method)")) {
+	if bytes.IndexByte(text, '(') >= 0 && bytes.Contains(text, []byte("(method)")) || bytes.Contains(text, []byte("::")) {
 		return r.readNamed(line)
 	}
 	return r.readNameless(line)
