@@ -21,14 +21,14 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 		}
 		set, rest := text[end+1:], text[end+len(flags)+2:]
 		h = header{tier: jit.Unknown, entryBCI: jit.Unknown, codeSize: jit.Unknown, time: jit.Unknown, spentTime: jit.Unknown}
-		if rest[0] == '-' || rest[0] >= '0' && rest[0] <= '4' {
-			if rest[0] != '-' {
-				h.tier = int(rest[0] - '0')
-			}
+		switch {
+		case rest[0] == '-':
 			rest = rest[1:]
-		} else if blanks(rest) > 6 {
+		case rest[0] >= '0' && rest[0] <= '4':
+			h.tier, rest = int(rest[0]-'0'), rest[1:]
+		case blanks(rest) > 6:
 			continue
-		} else {
+		default:
 			h.compiler = jit.C2 // without tiered compilation there is no other
 		}
 		start := lastDigits(text[:end])
@@ -87,21 +87,24 @@ func (r *Reader) cutEntry(h *header, text []byte) []byte {
 
 func (h *header) readMessage(text []byte) {
 	message := trimBlanks(skipBlanks(text))
-	if reason, ok := cutPrefix(message, "made not entrant"); ok {
+	reason, notEntrant := cutPrefix(message, "made not entrant")
+	why, failed := cutPrefix(message, "COMPILE SKIPPED:")
+	switch {
+	case notEntrant:
 		h.meaning = invalidated
-		if reason, ok = cutPrefix(reason, ": "); ok {
+		if reason, ok := cutPrefix(reason, ": "); ok {
 			h.text = string(reason)
 		}
-	} else if why, ok := cutPrefix(message, "COMPILE SKIPPED:"); ok {
+	case failed:
 		h.meaning, h.text = skipped, string(skipBlanks(why))
-	} else if hasPrefix(message, "(inlined ") || hasPrefix(message, "(size ") {
+	case hasPrefix(message, "(inlined "), hasPrefix(message, "(size "):
 		h.meaning = finishes
 		if _, rest, ok := numberAfter(message, "(size "); ok {
 			h.codeSize, _, _ = numberAfter(rest, "/")
 		}
-	} else if string(message) == "blocked" {
+	case string(message) == "blocked":
 		h.meaning = blocked
-	} else if len(message) > 0 && !h.native && blanks(text) == 3 || hasPrefix(message, "made ") {
+	case len(message) > 0 && !h.native && blanks(text) == 3, hasPrefix(message, "made "):
 		h.meaning, h.text = mentioned, string(message)
 	}
 }

@@ -104,7 +104,7 @@ func (r *Reader) readNamed(line *scan.Line) bool {
 			r.interrupt(line, ahead)
 			r.emitHeader(line, h)
 			return true
-		case ours:
+		case ours && (h.timed || r.current != nil):
 			r.damage(line, line.Offset)
 			return true
 		}
