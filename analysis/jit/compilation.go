@@ -61,7 +61,7 @@ type Compilation struct {
 	Queued, Started, Finished time.Duration
 
 	State State
-	// StateInferred is set for text logs, where no line reports success.
+	// StateInferred is set where no line reports the installation: in text logs, and for a task that outlasts its log.
 	StateInferred bool
 	Failure       string // why, when State is Failed or Dropped
 

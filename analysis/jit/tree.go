@@ -137,10 +137,11 @@ func (t *Tree) All() iter.Seq2[Path, *Call] {
 
 func walk(path Path, calls []Call, yield func(Path, *Call) bool) bool {
 	for i := range calls {
-		here := append(path, i)
-		if !yield(here, &calls[i]) || !walk(here, calls[i].Calls, yield) {
+		path = append(path, i)
+		if !yield(path, &calls[i]) || !walk(path, calls[i].Calls, yield) {
 			return false
 		}
+		path = path[:len(path)-1]
 	}
 	return true
 }

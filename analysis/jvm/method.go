@@ -37,9 +37,15 @@ func Package(class string) string {
 	return class[:max(0, strings.LastIndexByte(class, '.'))]
 }
 
+// jdkPackages names only part of javax, which libraries use too.
+var jdkPackages = [...]string{
+	"java.", "jdk.", "sun.", "com.sun.", "javax.crypto.", "javax.lang.", "javax.management.", "javax.naming.",
+	"javax.net.", "javax.security.", "javax.swing.", "javax.tools.",
+}
+
 // InJDK reports whether a class belongs to the JDK's own packages.
 func InJDK(class string) bool {
-	for _, prefix := range [...]string{"java.", "jdk.", "sun.", "com.sun."} {
+	for _, prefix := range jdkPackages {
 		if strings.HasPrefix(class, prefix) {
 			return true
 		}

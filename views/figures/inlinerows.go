@@ -88,7 +88,7 @@ func InlineRows(c *jit.Compilation, opts InlineOptions) []InlineRow {
 	var visit func(path jit.Path, caller *jvm.Method, calls []jit.Call) int
 	visit = func(path jit.Path, caller *jvm.Method, calls []jit.Call) (count int) {
 		for i := range calls {
-			call, here, at := &calls[i], append(path, i), len(rows)
+			call, here, at := &calls[i], append(slices.Clip(path), i), len(rows)
 			rows = append(rows, InlineRow{Key: CallKey(here), Call: call, Depth: len(path), Passes: opts.Filter.Passes(c, caller, call)})
 			below := visit(here, call.Callee, call.Calls)
 			row := &rows[at]

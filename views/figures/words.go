@@ -5,6 +5,7 @@ package figures
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -112,20 +113,17 @@ func Kind(c *jit.Compilation) string {
 	return kind
 }
 
-// ShortKind returns Kind for a narrow column: "4 C2", with HotSpot's "%" for OSR.
+// ShortKind returns Kind for a narrow column: "C2 t4", with HotSpot's "%" for OSR.
 func ShortKind(c *jit.Compilation) string {
-	tier, compiler := "?", c.Compiler.String()
+	kind := c.Compiler.String()
 	if c.Tier != jit.Unknown {
-		tier = strconv.Itoa(c.Tier)
+		kind = strings.TrimSpace(kind + " t" + strconv.Itoa(c.Tier))
 	}
 	switch {
 	case c.Native:
 		return "native"
 	case c.OSR:
-		compiler += "%"
+		return kind + "%"
 	}
-	if c.Tier == jit.Unknown && c.Compiler != jit.NoCompiler {
-		return compiler
-	}
-	return tier + " " + compiler
+	return kind
 }

@@ -99,12 +99,16 @@ func limitText(limit jit.Limit, site jit.Site) string {
 	default:
 		text += ", by default."
 	}
+	bound := limit.BoundAt(len(site.Path) - 1)
+	if bound != limit.Bound {
+		text += fmt.Sprintf(" At this depth it has shrunk to %d.", bound)
+	}
 	switch size := int(site.Call.Size); {
 	case limit.Measure == jit.Depth:
 		text += fmt.Sprintf(" This call is at level %d.", len(site.Path))
 	case limit.Measure != jit.CalleeSize || size == jit.Unknown:
-	case limit.Bound != jit.Unknown && size > limit.Bound:
-		text += fmt.Sprintf(" The callee has %s, which is %s over.", figures.Number(size), figures.Number(size-limit.Bound))
+	case bound != jit.Unknown && size > bound:
+		text += fmt.Sprintf(" The callee has %s, which is %s over.", figures.Number(size), figures.Number(size-bound))
 	default:
 		text += fmt.Sprintf(" The callee has %s.", figures.Number(size))
 	}
@@ -128,7 +132,7 @@ func siteBlocks(site jit.Site) []widgets.Block {
 		widgets.Field("Callee size", size),
 	}
 	if call.Count >= 0 {
-		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")))
+		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")+", over all uses of the caller"))
 	}
 	if call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 {
 		blocks = append(blocks, widgets.Field("Late", "this log doesn't tell"))

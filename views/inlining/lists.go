@@ -2,6 +2,7 @@ package inlining
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,9 @@ type compilationRow struct {
 	names
 	tally   jit.Tally
 	unnamed int
+	// sorest is the most often run call whose refusal isn't routine, or nil, and soreCount how often it ran.
+	sorest    jit.Path
+	soreCount int32
 }
 
 type names struct{ short, full string }
@@ -34,6 +38,7 @@ func compilationRows(log *jit.Log) []*compilationRow {
 	for i, c := range log.Compilations {
 		slab[i] = compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i] = &slab[i]
+		rows[i].findSorest()
 		if c.ID == jit.Unknown {
 			unnamed++
 		}
@@ -41,8 +46,19 @@ func compilationRows(log *jit.Log) []*compilationRow {
 	return rows
 }
 
+func (r *compilationRow) findSorest() {
+	if r.Compiler == jit.C1 {
+		return
+	}
+	for path, call := range r.Tree.All() {
+		if call.Remains() && (r.sorest == nil || call.Count > r.soreCount) && figures.LookOf(call, r.Compiler).Tone == diagram.Trouble {
+			r.sorest, r.soreCount = slices.Clone(path), call.Count
+		}
+	}
+}
+
 // interest orders compilations for a first look: a sure tree before a doubtful one, the user's code before the
-// JDK's, C2 before C1, then the most refusals and the most calls.
+// JDK's, C2 before C1, one with a refusal that matters, and then the biggest.
 func interest(a, b *compilationRow) int {
 	rank := func(r *compilationRow) (rank int) {
 		for _, holds := range [...]bool{
@@ -50,6 +66,7 @@ func interest(a, b *compilationRow) int {
 			r.Tree != nil && r.Tree.Uncertain == "",
 			r.Method != nil && !jvm.InJDK(r.Method.Class),
 			r.Compiler != jit.C1,
+			r.sorest != nil,
 		} {
 			if rank *= 2; holds {
 				rank++
@@ -57,7 +74,7 @@ func interest(a, b *compilationRow) int {
 		}
 		return rank
 	}
-	return cmp.Or(rank(a)-rank(b), a.tally.Remaining()-b.tally.Remaining(), a.tally.Total()-b.tally.Total())
+	return cmp.Or(rank(a)-rank(b), a.tally.Total()-b.tally.Total())
 }
 
 // numberColumn returns a sortable column that leaves jit.Unknown blank and greys out 0.

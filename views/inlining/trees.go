@@ -69,6 +69,8 @@ func (m *treeMode) filterList() {
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
 		best := slices.MaxFunc(rows, interest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
+		m.calls.SetRows(nil)
+		m.current, m.path = best, best.sorest
 	}
 	m.draw()
 }

@@ -13,11 +13,10 @@ func Toolbar(content fyne.CanvasObject, controls ...fyne.CanvasObject) *fyne.Con
 
 type toolbarLayout struct{}
 
-const toolbarGap = 5
+const toolbarGap, toolbarRow = 5, 30
 
 func (toolbarLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	content, controls := objects[len(objects)-1], objects[:len(objects)-1]
-	const row = chipHeight + 4
 	at := fyne.NewPos(toolbarGap, 3)
 	for _, control := range controls {
 		if !control.Visible() {
@@ -25,13 +24,13 @@ func (toolbarLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		width := min(control.MinSize().Width, size.Width-2*toolbarGap)
 		if at.X+width > size.Width && at.X > toolbarGap {
-			at = fyne.NewPos(toolbarGap, at.Y+row+2)
+			at = fyne.NewPos(toolbarGap, at.Y+toolbarRow)
 		}
 		control.Move(at)
-		control.Resize(fyne.NewSize(width, row))
+		control.Resize(fyne.NewSize(width, toolbarRow))
 		at.X += width + toolbarGap
 	}
-	top := at.Y + row + 3
+	top := at.Y + toolbarRow + 3
 	content.Move(fyne.NewPos(0, top))
 	content.Resize(fyne.NewSize(size.Width, max(0, size.Height-top)))
 }

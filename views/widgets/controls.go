@@ -94,5 +94,5 @@ func (s *Search) TypedKey(e *fyne.KeyEvent) {
 
 // Wide gives a control a fixed width, for a place in a Toolbar.
 func Wide(width float32, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.New(layout.NewGridWrapLayout(fyne.NewSize(width, chipHeight+4)), control)
+	return container.New(layout.NewGridWrapLayout(fyne.NewSize(width, toolbarRow)), control)
 }

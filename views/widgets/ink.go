@@ -54,7 +54,7 @@ type ink struct {
 func (k *ink) clear() { k.objects, k.nText, k.nRect = k.objects[:0], 0, 0 }
 
 // text draws one line, centred vertically in a row that starts at y.
-func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) fyne.Size {
+func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) {
 	if k.nText == len(k.texts) {
 		k.texts = append(k.texts, canvas.NewText("", c))
 	}
@@ -65,7 +65,6 @@ func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) fyn
 	t.Resize(size)
 	t.Move(fyne.NewPos(x, y+(rowHeight-size.Height)/2))
 	k.objects = append(k.objects, t)
-	return size
 }
 
 func (k *ink) rect(x, y, width, height, radius float32, c color.Color) {

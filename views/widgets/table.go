@@ -161,7 +161,7 @@ func (t *Table[T]) visibleRows() int { return max(1, int((t.Size().Height-header
 func (t *Table[T]) scrollIntoView(index int) {
 	visible := t.visibleRows()
 	switch {
-	case index == noRow:
+	case index == noRow, t.Size().IsZero():
 	case index == t.top-1:
 		t.top--
 	case index == t.top+visible:

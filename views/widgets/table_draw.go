@@ -35,12 +35,12 @@ func (t *Table[T]) CreateRenderer() fyne.WidgetRenderer {
 // Resize keeps the selected row in view.
 func (t *Table[T]) Resize(size fyne.Size) {
 	if size != t.Size() {
-		first := t.Size().IsZero()
+		unseen := t.visibleRows() < 3
 		t.BaseWidget.Resize(size)
-		if first {
-			t.top = 0
+		if t.selected != noRow && (unseen || t.selected < t.top || t.selected >= t.top+t.visibleRows()) {
+			t.top = t.selected - t.visibleRows()/2
 		}
-		t.scrollIntoView(t.selected)
+		t.scrollTo(t.top)
 		t.Refresh()
 	}
 }
@@ -151,9 +151,11 @@ func drawCell(k *ink, p *diagram.Palette, cell Cell, at span, y, char float32, r
 	if cell.Text == "" {
 		return
 	}
-	text, f := diagram.Shorten(cell.Text, int(at.width/char+0.05)), codeFace.bold(cell.Bold)
+	text, f := cell.Text, codeFace.bold(cell.Bold)
 	if right {
-		at.x += at.width - f.measure(text).Width
+		at.x += at.width - f.measure(text).Width // a number spills into the gap, since a shortened one would mislead
+	} else {
+		text = diagram.Shorten(text, int(at.width/char+0.05))
 	}
 	k.text(text, at.x, y, rowHeight, f, p.Color(cell.Tone))
 }

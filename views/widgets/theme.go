@@ -83,6 +83,8 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 		return veil(diagram.Accent, 0x40)
 	case theme.ColorNameScrollBar:
 		return veil(diagram.Routine, 0x90)
+	case theme.ColorNameShadow:
+		return veil(diagram.Routine, 0x38)
 	case theme.ColorNameScrollBarBackground:
 		return color.Transparent
 	}
@@ -113,9 +115,13 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	case theme.SizeNamePadding:
 		return 3
 	case theme.SizeNameInnerPadding:
-		return 6
+		return 5
 	case theme.SizeNameInlineIcon:
 		return 16
+	case theme.SizeNameSplitThickness:
+		return 5
+	case theme.SizeNameModalBlurRadius:
+		return 0 // slow without a GPU
 	case theme.SizeNameScrollBar:
 		return 10
 	case theme.SizeNameInputRadius, theme.SizeNameSelectionRadius:

@@ -1,0 +1,72 @@
+package inlining
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/viewtest"
+)
+
+var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
+
+func TestARefusalIsExplainedWithItsLimitAndItsLine(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo)
+	p.listSearch.SetText("jitdemo*sizes")
+	viewtest.Says(t, p.inspector.Text(), "JitDemo::huge", "Not inlined: hot method too big", "FreqInlineSize = 325", "365, which is 40 over")
+	viewtest.Says(t, p.excerpt.Text(), "<inline_fail reason='hot method too big'/>")
+}
+
+func TestFromACallToItsOtherSitesAndBack(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
+	p.Reveal(views.Compilation{ID: 20, Path: jit.Path{0}})
+	if !p.inspector.Follow("everywhere") {
+		t.Fatal("no link to the callee's sites")
+	}
+	sites := p.callers.sites.Rows()
+	if len(sites) != 2 || sites[0].Call.Outcome != jit.Inlined || sites[1].Call.Reason() != "callee is too large" {
+		t.Fatalf("sites: %v", sites)
+	}
+	p.callers.sites.OnActivate(sites[1])
+	if at, _ := p.Subject().(views.Compilation); at.ID != 14 || len(at.Path) != 1 {
+		t.Errorf("went to %+v", p.Subject())
+	}
+}
+
+func TestSwitchesNarrowTheListToo(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/late-jdk25.log"))
+	test.Tap(p.late)
+	rows := p.trees.table.Rows()
+	if len(rows) != 1 || rows[0].Method.Name != "batch" {
+		t.Fatalf("%d rows", len(rows))
+	}
+	for _, row := range p.trees.calls.Rows() {
+		if row.Passes != (row.Call.Late == jit.Late) {
+			t.Errorf("%s: passes is %v", row.Call.Callee, row.Passes)
+		}
+	}
+	p.listSearch.SetText("no such method")
+	if p.Scene() != nil || p.inspector.Text() != "" {
+		t.Errorf("still showing %q", p.inspector.Text())
+	}
+}
+
+func TestARefusalFromTheOverviewFindsItsCalls(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo)
+	p.Reveal(views.Refusal{Compiler: jit.C2, Reason: "inlining too deep"})
+	if rows := p.trees.table.Rows(); len(rows) != 1 || rows[0].Method.Name != "deep0" {
+		t.Fatalf("%d rows", len(rows))
+	}
+	viewtest.Says(t, p.inspector.Text(), "MaxInlineLevel = 15")
+}
+
+func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/jvmci.log"))
+	if p.HasData() {
+		t.Error("the view claims to have trees")
+	}
+	viewtest.Says(t, p.noData.Text(), "JVMCI", "-XX:+LogCompilation")
+}

@@ -1,0 +1,43 @@
+package overview
+
+import (
+	"testing"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/viewtest"
+)
+
+func TestRefusalsLeadToTheirCalls(t *testing.T) {
+	p, host := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
+	viewtest.Says(t, p.report.Text(), "2 compilations", "callee is too large: 1")
+	p.report.Follow("callee is too large")
+	want := views.Place{View: views.Inlining, Subject: views.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
+	if len(host.Visited) != 1 || host.Visited[0] != want {
+		t.Errorf("went to %v", host.Visited)
+	}
+}
+
+func TestLinesThatWereNotUnderstoodCanBeShown(t *testing.T) {
+	const odd = "<call method='999'/>"
+	log := fixture.Write(t, "odd.log", `<hotspot_log version='160 1' process='1' time_ms='1'>
+<compilation_log thread='2'>
+<task compile_id='1' method='T m ()V' bytes='1' stamp='0.1'>
+<type id='1' name='void'/>
+<klass id='2' name='T'/>
+<method id='3' holder='2' name='m' return='1' bytes='1'/>
+<parse method='3'>
+`+odd+`
+</parse>
+<task_done success='1' stamp='0.2'/>
+</task>
+</compilation_log>
+<hotspot_log_done stamp='1'/>
+</hotspot_log>
+`)
+	p, _ := viewtest.Open(t, New, log)
+	if !p.files.Follow("Show 1 line") || p.excerpt.Text() != odd {
+		t.Errorf("showing %q for:\n%s", p.excerpt.Text(), p.files.Text())
+	}
+}

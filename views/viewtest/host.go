@@ -1,0 +1,75 @@
+// Package viewtest stands in for the window in the tests of a pane.
+package viewtest
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// Host is a views.Host that does background work at once, and sends every Place to its one pane.
+type Host struct {
+	// Visited holds the places that the pane asked for.
+	Visited []views.Place
+
+	tb     testing.TB
+	splits *widgets.Splits
+	pane   views.Pane
+}
+
+// Open makes a pane, and shows it the first run of some files.
+func Open[P views.Pane](tb testing.TB, newPane func(views.Host) P, paths ...string) (P, *Host) {
+	tb.Helper()
+	app := test.NewTempApp(tb)
+	app.Settings().SetTheme(widgets.Theme{Appearance: widgets.LightTheme})
+	ws, err := analysis.Load(tb.Context(), analysis.Paths(paths...), analysis.Options{})
+	if err != nil || len(ws.Runs) == 0 {
+		tb.Fatalf("%v hold no run (%v)", paths, err)
+	}
+	tb.Cleanup(func() { _ = ws.Close() })
+	host := &Host{tb: tb, splits: widgets.NewSplits(app.Preferences())}
+	pane := newPane(host)
+	host.pane = pane
+	test.NewTempWindow(tb, pane.Content()).Resize(fyne.NewSize(1366, 760))
+	pane.Prepare(ws, ws.Runs[0])()
+	return pane, host
+}
+
+// Go implements views.Host.
+func (h *Host) Go(place views.Place) {
+	h.Visited = append(h.Visited, place)
+	h.pane.Reveal(place.Subject)
+}
+
+// Background implements views.Host.
+func (h *Host) Background(label string, work func(context.Context) (func(), error)) context.CancelFunc {
+	finish, err := work(h.tb.Context())
+	if err != nil {
+		h.tb.Fatalf("%s: %v", label, err)
+	}
+	finish()
+	return func() {}
+}
+
+// Splits implements views.Host.
+func (h *Host) Splits() *widgets.Splits { return h.splits }
+
+// OpenSample implements views.Host.
+func (*Host) OpenSample() {}
+
+// Says fails the test unless a text holds all the parts.
+func Says(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
