@@ -1,21 +1,42 @@
 package jittext
 
-// share divides the callees of a bimorphic site between its two targets. C2 parses the target that it printed
-// second before the other, so early is the second and late the first.
-func (b *builder) share(callees []target, early, late *target) {
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+// bySite groups neighbouring targets by call site.
+func (b *builder) bySite(targets []target) [][]target {
 	var sites [][]target
-	for len(callees) > 0 {
+	for len(targets) > 0 {
 		n := 1
-		for n < len(callees) && b.together(&callees[n-1], &callees[n]) {
+		for n < len(targets) && b.together(&targets[n-1], &targets[n]) {
 			n++
 		}
-		sites, callees = append(sites, callees[:n]), callees[n:]
+		sites, targets = append(sites, targets[:n]), targets[n:]
 	}
-	if b.version.Min >= firstWithLateNotes && !b.streamed {
-		b.shareSorted(sites, early, late)
-	} else {
-		b.shareInOrder(sites, early, late)
+	return sites
+}
+
+// inParseOrder returns the inlined targets that have no body yet, in the order in which C2 parses them: of a
+// bimorphic site the second first, and those inlined late after the rest.
+func (b *builder) inParseOrder(targets []target) []*target {
+	const reach = 32
+	if len(targets) < 2 {
+		return nil
 	}
+	var owners []*target
+	for _, site := range b.bySite(targets[max(0, len(targets)-reach):]) {
+		for i := range slices.Backward(site) {
+			if t := &site[i]; t.Outcome == jit.Inlined && t.body == nil {
+				owners = append(owners, t)
+			}
+		}
+	}
+	slices.SortStableFunc(owners, func(x, y *target) int { return cmp.Compare(x.Late, y.Late) })
+	return owners
 }
 
 // together reports whether two neighbours are targets of one call site.
@@ -24,6 +45,12 @@ func (b *builder) together(x, y *target) bool {
 }
 
 func (b *builder) suits(caller *target, site []target) fit {
+	switch named := site[0].caller; {
+	case named == caller.Callee:
+		return confirmed
+	case named != nil:
+		return impossible
+	}
 	return b.bodies.fit(caller.callee, site[0].BCI, site[0].Callee)
 }
 
@@ -50,22 +77,52 @@ func give(caller *target, site []target, sure bool) {
 	}
 }
 
-// shareSorted divides the callees as JDK 25 prints them: by bci, and at one bci in the order of parsing.
-func (b *builder) shareSorted(sites [][]target, early, late *target) {
-	for i := 0; i < len(sites); i++ {
-		if i+1 < len(sites) && sites[i][0].BCI == sites[i+1][0].BCI {
-			give(early, sites[i], true)
-			give(late, sites[i+1], true)
-			i++
-		} else if lean, sure := b.preference(sites[i], early, late); lean > 0 {
-			give(early, sites[i], sure)
-		} else {
-			give(late, sites[i], sure)
+// shareSorted divides callees as JDK 25 prints them, by bci and at one bci in the order of parsing, among the
+// targets that share a line.
+func (b *builder) shareSorted(callees []target, owners []*target) {
+	sites := b.bySite(callees)
+	for len(sites) > 0 {
+		n := 1
+		for n < len(sites) && sites[n][0].BCI == sites[0][0].BCI {
+			n++
 		}
+		free := slices.Clone(owners)
+		for i, site := range sites[:n] {
+			owner, sure := b.choose(site, free, n-i)
+			give(owner, site, sure && n <= len(owners))
+			if len(free) > 1 {
+				free = slices.DeleteFunc(free, func(t *target) bool { return t == owner })
+			}
+		}
+		sites = sites[n:]
 	}
 }
 
+// choose returns the owner of a site, which is the first of those left at its bci.
+func (b *builder) choose(site []target, owners []*target, left int) (owner *target, sure bool) {
+	able := slices.DeleteFunc(slices.Clone(owners), func(t *target) bool { return b.suits(t, site) == impossible })
+	if len(able) == 0 {
+		return owners[0], false
+	}
+	if len(able) <= left {
+		return able[0], true
+	}
+	// The last owners are needed for the sites that follow.
+	rivals := able[:len(able)-left+1]
+	owner = rivals[len(rivals)-1]
+	for _, t := range rivals {
+		if lean, _ := b.preference(site, t, owner); lean > 0 || lean == 0 && left > 1 && owner == rivals[len(rivals)-1] {
+			owner = t
+		}
+	}
+	return owner, !slices.ContainsFunc(rivals, func(t *target) bool {
+		_, beaten := b.preference(site, owner, t)
+		return t != owner && !beaten
+	})
+}
+
 // shareInOrder divides callees that are printed one body after the other, by finding where the second begins.
+// C2 parses the target that it printed second before the other, so early is the second and late the first.
 // Neither body has a bci twice, or a call that its method can't make.
 func (b *builder) shareInOrder(sites [][]target, early, late *target) {
 	lowest, highest := 0, len(sites)

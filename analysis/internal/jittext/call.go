@@ -64,7 +64,7 @@ func (r *Reader) parseCall(text []byte) (ok, plain bool) {
 		var part []byte
 		part, rest = cutMessage(rest)
 		if detail, ok := r.parseProfile(part); ok && len(r.parsed) > 0 {
-			r.parsed, compiler = append(r.parsed, event{kind: moreProfile, detail: detail}), jit.C2
+			r.parsed, compiler = append(r.parsed, event{kind: moreProfile, detail: detail, callee: e.callee}), jit.C2
 		} else {
 			e.message = r.message(part)
 			m := &r.messages[e.message]

@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // target is a jit.Call in the making.
 type target struct {
 	jit.Call
 	callee int32
+	// caller is the method that makes the call, where JDK 25 names it before a receiver profile.
+	caller *jvm.Method
 	// sequel is that of the last decision.
 	sequel jit.Sequel
 	// virtual is set once the site has been refused as a virtual call.
@@ -76,11 +79,12 @@ type site struct {
 func (s *site) read(line *node) {
 	before := len(s.targets)
 	var receivers []receiver
+	var caller *jvm.Method
 	for i := int(line.at); i == int(line.at) || i < len(s.events) && s.events[i].kind.continues(); i++ {
 		if e := &s.events[i]; e.kind == moreProfile {
-			receivers = append(receivers, s.receivers[e.detail])
+			receivers, caller = append(receivers, s.receivers[e.detail]), s.callees[e.callee].method
 		} else {
-			s.profile(receivers)
+			s.profile(receivers, caller)
 			receivers = nil
 			s.decide(e, line)
 		}
@@ -88,7 +92,7 @@ func (s *site) read(line *node) {
 	for _, at := range line.profiles {
 		receivers = append(receivers, s.receivers[s.events[at].detail])
 	}
-	s.profile(receivers)
+	s.profile(receivers, caller)
 	if len(line.children) > 0 {
 		s.fill(line, max(len(s.targets)-before, len(receivers)))
 	}
@@ -148,7 +152,10 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 	var goesOn bool
 	switch {
 	case d.Verdict == jit.Note:
-		// A note names the line's first callee, whichever target it is about.
+		if t := s.awaiting(d.Callee, func(t *target) bool { return t.Outcome == jit.Inlined && t.Late != jit.Late }); t != nil && m.Late {
+			return t
+		}
+		// A note on a call that was bound late names the declared method, whichever target it is about.
 		if n := len(s.targets); n-s.first > 1 && last.Late == jit.Late && m.Late {
 			return &s.targets[n-2]
 		}
@@ -156,11 +163,11 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 	case last.sequel == jit.FallsBack:
 		goesOn = true
 	case last.sequel == jit.MayBindLate:
-		goesOn = last.Callee.Name == d.Callee.Name && (!s.mixed || m.text != last.Reason())
+		goesOn = last.Callee.Name == d.Callee.Name && m.text != last.Reason()
 	case last.sequel == jit.MayResolve:
 		goesOn = !s.mixed || m.Sequel != jit.MayResolve
 	case d.Verdict == jit.Replaced, m.Sequel == jit.FallsBack:
-		goesOn = same && last.Outcome != jit.Intrinsic
+		return s.awaiting(d.Callee, func(t *target) bool { return t.Outcome != jit.Intrinsic })
 	case s.task.Compiler == jit.C1:
 		goesOn = same
 	default:
@@ -173,8 +180,19 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 	return last
 }
 
+// awaiting returns the last target, or else its bimorphic partner, if it has a callee and is open to a decision.
+func (s *site) awaiting(callee *jvm.Method, open func(*target) bool) *target {
+	n := len(s.targets)
+	for i := n - 1; i >= max(s.first, n-2); i-- {
+		if t := &s.targets[i]; t.Callee == callee && open(t) && (i == n-1 || s.together(t, &s.targets[n-1])) {
+			return t
+		}
+	}
+	return nil
+}
+
 // profile gives the latest targets their receivers, which are printed in the opposite order.
-func (s *site) profile(receivers []receiver) {
+func (s *site) profile(receivers []receiver, caller *jvm.Method) {
 	for ; len(receivers) > 0; receivers = receivers[min(2, len(receivers)):] {
 		pair := receivers[:min(2, len(receivers))]
 		p := &jit.Profile{Total: pair[0].total}
@@ -188,7 +206,7 @@ func (s *site) profile(receivers []receiver) {
 		}
 		for i := range own {
 			if own[i].Profile == nil {
-				own[i].Profile, own[i].Count = p, int32(p.Total)
+				own[i].Profile, own[i].Count, own[i].caller = p, int32(p.Total), caller
 				if i < len(pair) {
 					own[i].Receiver = int8(i)
 				}
@@ -200,6 +218,12 @@ func (s *site) profile(receivers []receiver) {
 // fill gives the lines below a line to the inlined targets that have no body yet. In a mixed list only the line's
 // own targets, of which there are count, are in question.
 func (s *site) fill(line *node, count int) {
+	if s.version.Min >= firstWithLateNotes && !s.streamed {
+		if owners := s.inParseOrder(s.targets[s.first:]); len(owners) > 1 {
+			s.shareSorted(s.resolve(line.children, true), owners)
+			return
+		}
+	}
 	from := max(s.first, len(s.targets)-4)
 	if s.mixed && !s.streamed && s.targets[len(s.targets)-1].Profile == nil {
 		from = max(from, len(s.targets)-max(count, 1))
@@ -217,7 +241,7 @@ func (s *site) fill(line *node, count int) {
 	case 1:
 		owners[0].body = s.resolve(line.children, false)
 	default:
-		s.share(s.resolve(line.children, true), owners[0], owners[1])
+		s.shareInOrder(s.bySite(s.resolve(line.children, true)), owners[0], owners[1])
 	}
 }
 
