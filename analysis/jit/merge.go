@@ -107,9 +107,45 @@ func (c *Compilation) fill(other *Compilation) {
 	c.Finished = known(c.Finished, other.Finished)
 	if c.Tree == nil || c.Tree.Uncertain != "" && other.Tree != nil && other.Tree.Uncertain == "" {
 		c.Tree = other.Tree
+	} else if c.Compiler == C1 && other.Tree != nil && other.Tree.Uncertain == "" {
+		if calls, changed := withRefusedTargets(c.Tree.Calls, other.Tree.Calls); changed {
+			c.Tree = &Tree{Calls: calls, Uncertain: c.Tree.Uncertain}
+		}
 	}
 	c.Invalidation = mergeInvalidations(c.Invalidation, other.Invalidation)
 	c.fillState(other)
+}
+
+// withRefusedTargets returns calls with the callees of C1's refusals as printed has them. LogCompilation names the
+// declared method even where C1 knew the receiver's class and judged an override; PrintInlining names the override.
+func withRefusedTargets(calls, printed []Call) (result []Call, changed bool) {
+	if !slices.EqualFunc(calls, printed, func(a, b Call) bool { return a.BCI == b.BCI && a.Outcome == b.Outcome }) {
+		return calls, false
+	}
+	for i, call := range calls {
+		var differs bool
+		call.Calls, differs = withRefusedTargets(call.Calls, printed[i].Calls)
+		if p := &printed[i]; refusesOverride(p, &call) {
+			call.Callee = &jvm.Method{Class: p.Callee.Class, Name: p.Callee.Name, Descriptor: call.Callee.Descriptor}
+			call.Size, call.Decisions, differs = p.Size, slices.Clone(call.Decisions), true
+			call.Decisions[len(call.Decisions)-1].Callee = call.Callee
+		}
+		if differs {
+			if !changed {
+				calls, changed = slices.Clone(calls), true
+			}
+			calls[i] = call
+		}
+	}
+	return calls, changed
+}
+
+// refusesOverride reports whether a printed call is the refusal of a logged one, which alone has a descriptor, with
+// another class for its callee.
+func refusesOverride(printed, logged *Call) bool {
+	p, l := printed.Callee, logged.Callee
+	return logged.Outcome == NotInlined && p != nil && l != nil && p.Descriptor == "" && l.Descriptor != "" &&
+		p.Name == l.Name && p.Class != l.Class && logged.Reason() != "" && printed.Reason() == logged.Reason()
 }
 
 func known[T int | time.Duration](a, b T) T {

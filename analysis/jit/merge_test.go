@@ -76,3 +76,24 @@ func TestTrapsAddUpOnlyAcrossPieces(t *testing.T) {
 		t.Errorf("Merge has %d traps and Concat %d, want 3 and 5", merged, joined)
 	}
 }
+
+func TestMergeNamesTheOverrideThatC1Refused(t *testing.T) {
+	refusing := func(callee jvm.Method, size int32) *jit.Log {
+		log := logOf(1)
+		refusal := jit.Decision{Callee: &callee, Message: "callee is too large", Verdict: jit.Refused}
+		refused := jit.Call{Callee: &callee, BCI: 11, Size: size, Decisions: []jit.Decision{refusal}}
+		log.ByID(1).Compiler = jit.C1
+		log.ByID(1).Tree = &jit.Tree{Calls: []jit.Call{{Outcome: jit.Inlined, Calls: []jit.Call{refused}}}}
+		return log
+	}
+	xml := refusing(jvm.Method{Class: "Shape", Name: "area", Descriptor: "()I"}, 0)
+	merged := jit.Merge(xml, refusing(jvm.Method{Class: "Square", Name: "area"}, 50))
+
+	call := merged.ByID(1).Tree.Calls[0].Calls[0]
+	if *call.Callee != (jvm.Method{Class: "Square", Name: "area", Descriptor: "()I"}) || call.Size != 50 || call.Final().Callee != call.Callee {
+		t.Errorf("merged = %+v", call)
+	}
+	if input := xml.ByID(1).Tree.Calls[0].Calls[0]; input.Callee.Class != "Shape" || input.Final().Callee.Class != "Shape" {
+		t.Errorf("the input became %+v", input)
+	}
+}

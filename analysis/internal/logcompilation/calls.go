@@ -1,6 +1,7 @@
 package logcompilation
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -15,6 +16,7 @@ func (r *taskReader) readBytecode() bool {
 func (r *taskReader) readCall() bool {
 	call := candidate{
 		callee: r.lookUp("method").callee, count: int32(r.number("count")), virtual: r.is("virtual", "1"),
+		declared: r.tag.Attr("instr") != nil,
 	}
 	if call.method == nil {
 		r.tree.loseSite()
@@ -42,6 +44,18 @@ func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool)
 		receivers = append(receivers, jit.Receiver{Class: class.name, Count: r.number(attrs.count)})
 	}
 	return &jit.Profile{Declared: call.method, Total: int(call.count), Receivers: slices.Clone(receivers)}, true
+}
+
+// readDependency learns the target of a call that C1 binds by the class hierarchy. If the call is then refused, no
+// other tag names it.
+func (r *taskReader) readDependency() bool {
+	if s := r.tree.site(); s != nil && s.current.declared && !s.current.decided &&
+		bytes.HasPrefix(r.tag.Attr("type"), []byte("unique_concrete_method")) {
+		if bound := r.lookUp("x").callee; bound.method != nil && bound.method.Name == s.current.method.Name {
+			s.current.callee = bound
+		}
+	}
+	return true
 }
 
 func (r *taskReader) readSuccess() bool {

@@ -32,6 +32,7 @@ type target struct {
 	receiver  int8
 
 	virtual   bool // the callee is the declared method, and needs dispatch
+	declared  bool // C1 named the callee as the bytecode does, and may judge another
 	bet       bool // the callee was chosen for one class of receiver
 	boundLate bool // the call was virtual until the site was revisited
 	decided   bool // there is a verdict on the present callee
@@ -44,9 +45,10 @@ type target struct {
 // candidate is what a <call> says.
 type candidate struct {
 	callee
-	count   int32
-	virtual bool
-	profile *jit.Profile
+	count    int32
+	virtual  bool
+	declared bool
+	profile  *jit.Profile
 }
 
 // needsTarget reports whether a candidate is a further target of the site. Otherwise it takes the place of the
@@ -63,6 +65,7 @@ func (s *site) consider(c candidate) {
 		t.bet, t.boundLate = !t.revisited, t.revisited
 	}
 	t.callee, t.virtual, t.decided, t.late = c.callee, c.virtual, false, s.revisited
+	t.declared = c.declared
 	if s.count == jit.Unknown {
 		s.count = c.count
 	}

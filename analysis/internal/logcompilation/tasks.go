@@ -74,6 +74,8 @@ func taskElement(name []byte) func(*taskReader) bool {
 		return (*taskReader).readBytecode
 	case "call":
 		return (*taskReader).readCall
+	case "dependency":
+		return (*taskReader).readDependency
 	case "inline_success":
 		return (*taskReader).readSuccess
 	case "inline_fail":

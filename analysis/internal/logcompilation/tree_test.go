@@ -50,6 +50,12 @@ var treeTests = []struct {
 	{"a virtual call in JDK 8", bimorphic + `<virtual_call/>`, []string{"@1 Shape::area failed (virtual call)"}},
 	{"a call of which nothing came", `<call method='12'/><uncommon_trap reason='null_check'/>`, nil},
 	{"C1's declared method", `<call method='11'/>` + accepted + `<parse method='12'></parse>`, []string{"@1 X::area inlined (ok)"}},
+	{
+		"C1's refusal of the only implementation",
+		`<call method='11' instr='invokeinterface'/><dependency type='unique_concrete_method_4' ctxk='3' x='12' x3='11'/>` +
+			`<inline_fail reason='callee is too large'/><dependency type='unique_concrete_method' ctxk='3' x='13'/>`,
+		[]string{"@1 X::area failed (callee is too large)"},
+	},
 	{"C1's intrinsic", `<call method='12'/><inline_success reason='intrinsic'/>`, []string{"@1 X::area intrinsic (intrinsic)"}},
 	{
 		"postponed and then refused",
@@ -128,4 +134,10 @@ func TestTierWhereLevelIsOmitted(t *testing.T) {
 			" </args>\n<tty>\n<task_queued compile_id='1' method='T root ()I'/>\n"))
 		check(t, args, run.JIT.ByID(1).Tier, want)
 	}
+}
+
+func TestContinuationWrapperIsNative(t *testing.T) {
+	run := readRun(t, spool(t, "<hotspot_log process='1'>\n<tty>\n"+
+		"<nmethod compile_id='4' compile_kind='cnt' compiler='' level='0' method='jdk.internal.vm.Continuation doYield ()I'/>\n"))
+	check(t, "native", run.JIT.ByID(4).Native, true)
 }
