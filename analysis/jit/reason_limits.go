@@ -63,6 +63,8 @@ type flag struct {
 	measure  Measure
 	compiler Compiler // NoCompiler for both
 	fixed    bool
+	// fixedUntil is the last release in which the flag was fixed, if it can be set since.
+	fixedUntil int
 	// untiered is the default under -XX:-TieredCompilation, where that differs.
 	untiered string
 	// floor is set for a limit that shrinks with depth.
@@ -86,11 +88,11 @@ var (
 	maxInlineSize  = &flag{eras: always("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize}
 	freqInlineSize = &flag{eras: always("FreqInlineSize", "325"), unit: bytecodeBytes, measure: CalleeSize}
 	hotRatio       = &flag{eras: []era{{18, "InlineFrequencyRatio", "0.25"}, {}}, unit: "calls for each run of the caller"}
-	hotCount       = &flag{eras: []era{{since: 18}, {0, "InlineFrequencyCount", "100"}}, unit: "calls"}
+	hotCount       = &flag{eras: []era{{since: 18}, {0, "InlineFrequencyCount", "100"}}, unit: "calls", fixedUntil: 8}
 	coldRatio      = &flag{eras: always("MinInlineFrequencyRatio", "0.0085"), unit: "calls for each run of the caller"}
 	minRuns        = &flag{eras: always("MinInliningThreshold", "250"), unit: "runs of the callee"}
 	smallCode      = &flag{
-		eras: []era{{15, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
+		eras: []era{{16, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
 		unit: "bytes of machine code", untiered: "1000",
 	}
 	maxLevel = &flag{
@@ -127,6 +129,7 @@ func (f *flag) limit(vm jvm.VM) (Limit, bool) {
 		return Limit{}, false
 	}
 	l := Limit{Flag: eras[0].name, Value: describe(eras), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed}
+	l.Fixed = l.Fixed || eras[0].until <= f.fixedUntil
 	sure := eras[0].value
 	if slices.ContainsFunc(eras, func(e openEra) bool { return e.value != sure }) {
 		sure = ""

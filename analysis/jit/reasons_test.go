@@ -28,6 +28,7 @@ func TestExplainGivesTheLimitOfThatCompilerAndJDK(t *testing.T) {
 		{"callee is too large", C1, jdk(25, "-XX:MaxInlineSize=70"), "C1MaxInlineSize=35 35 false"},
 		{"already compiled into a big method", C2, jdk(17), "InlineSmallCode=2500 2500 false"},
 		{"already compiled into a big method", C2, jdk(17, "-XX:-TieredCompilation"), "InlineSmallCode=1000 1000 false"},
+		{"already compiled into a big method", C2, jdk(15), "InlineSmallCode=2000 on x86, 2500 on AArch64 -1 false"},
 		{"already compiled into a big method", C2, jdk(11), "InlineSmallCode=2000 on x86, 2500 on AArch64 -1 false"},
 	} {
 		e, _ := Explain(tc.message, tc.compiler, tc.vm)
@@ -65,5 +66,14 @@ func TestEachMessageHasOneMeaning(t *testing.T) {
 	}
 	if _, ok := Explain("moon is full", C2, jvm.VM{}); ok {
 		t.Error("an unknown message was explained")
+	}
+}
+
+func TestInlineFrequencyCountIsFixedInJDK8(t *testing.T) {
+	for feature, want := range map[int]bool{8: true, 11: false} {
+		e, _ := Explain("too big", C2, jvm.VM{Version: jvm.StatedVersion(feature)})
+		if l := e.Limits[1]; l.Flag != "InlineFrequencyCount" || l.Fixed != want {
+			t.Errorf("JDK %d: %+v", feature, l)
+		}
 	}
 }
