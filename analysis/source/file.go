@@ -19,7 +19,8 @@ type File struct {
 	spool string // the temporary copy to remove on Close, if any
 
 	mu         sync.Mutex
-	linesAhead []int // line breaks before each multiple of lineStride, filled on demand
+	linesAhead []int  // line breaks before each multiple of lineStride, filled on demand
+	counted    []byte // where Line reads text to count
 }
 
 // Size returns the length of the text, after decompression.

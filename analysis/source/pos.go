@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 )
 
 // Pos is a place in a File. The zero Pos is nowhere.
@@ -26,39 +27,48 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d", filepath.Base(p.File.Path), p.Line())
 }
 
-// lineStride is how many bytes Line has to count at most, once the file has been walked that far.
-const lineStride = 64 << 10
+const (
+	// lineStride is how many bytes Line has to count at most, once the file has been walked that far.
+	lineStride = 4 << 10
+	// walkSize is how much is read at a time to get there.
+	walkSize = 32 * lineStride
+)
 
 // Line returns the number of p's line, from 1, or 0 if it can't be read. Lines are counted on demand, which
 // lets readers work on parts of a file at once.
 func (p Pos) Line() int {
-	if !p.Valid() || p.Offset < 0 {
+	if !p.Valid() || p.Offset < 0 || p.Offset > p.File.size {
 		return 0
 	}
 	f := p.File
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	buf := make([]byte, lineStride)
-	breaks := func(from int64, n int) (int, bool) {
-		got, _ := f.ReadAt(buf[:n], from)
-		return bytes.Count(buf[:got], []byte{'\n'}), got == n
-	}
-	if f.linesAhead == nil {
-		f.linesAhead = []int{0}
-	}
 	stride := int(p.Offset / lineStride)
-	for last := len(f.linesAhead) - 1; last < stride; last++ {
-		n, ok := breaks(int64(last)*lineStride, lineStride)
-		if !ok {
-			return 0
-		}
-		f.linesAhead = append(f.linesAhead, f.linesAhead[last]+n)
-	}
-	n, ok := breaks(int64(stride)*lineStride, int(p.Offset%lineStride))
-	if !ok {
+	if !f.walkTo(stride) {
 		return 0
 	}
-	return f.linesAhead[stride] + n + 1
+	ahead := f.counted[:p.Offset%lineStride]
+	if n, _ := f.ReadAt(ahead, int64(stride)*lineStride); n < len(ahead) {
+		return 0
+	}
+	return f.linesAhead[stride] + bytes.Count(ahead, []byte{'\n'}) + 1
+}
+
+// walkTo fills linesAhead up to a stride, and reports whether the text could be read that far.
+func (f *File) walkTo(stride int) bool {
+	if f.linesAhead == nil {
+		f.linesAhead, f.counted = []int{0}, make([]byte, min(f.size, walkSize))
+	}
+	for len(f.linesAhead) <= stride {
+		n, _ := f.ReadAt(f.counted, int64(len(f.linesAhead)-1)*lineStride)
+		if n < lineStride {
+			return false
+		}
+		for text := range slices.Chunk(f.counted[:n-n%lineStride], lineStride) {
+			f.linesAhead = append(f.linesAhead, f.linesAhead[len(f.linesAhead)-1]+bytes.Count(text, []byte{'\n'}))
+		}
+	}
+	return true
 }
 
 // Line is one raw line of a file, without its line break.

@@ -48,3 +48,29 @@ func TestExcerptOfAHugeLineIsBounded(t *testing.T) {
 		t.Errorf("got %d lines, %v", len(got), err)
 	}
 }
+
+func TestLineInAnyOrderWithoutAllocating(t *testing.T) {
+	text := numberedLines(60_000)
+	file := open(t, text)
+	for i := range 500 {
+		offset := i * 104_729 % len(text)
+		if got, want := file.At(int64(offset)).Line(), strings.Count(text[:offset], "\n")+1; got != want {
+			t.Fatalf("line at %d = %d, want %d", offset, got, want)
+		}
+	}
+	if n := testing.AllocsPerRun(10, func() { file.At(file.Size() - 1).Line() }); n > 0 {
+		t.Errorf("Line allocates %v times", n)
+	}
+}
+
+func BenchmarkLine(b *testing.B) {
+	file, err := Spool(b.Context(), "log", strings.NewReader(numberedLines(500_000)))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	b.ReportAllocs()
+	for offset := int64(0); b.Loop(); offset += 104_729 {
+		file.At(offset % file.Size()).Line()
+	}
+}
