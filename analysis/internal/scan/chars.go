@@ -11,6 +11,7 @@ const (
 
 var (
 	digitChars = newCharSet(decimalDigits)
+	hexChars   = newCharSet(decimalDigits + "abcdef")
 	tagChars   = newCharSet(lowerLetters + decimalDigits + ",_")
 	hostChars  = newCharSet(lowerLetters + upperLetters + decimalDigits + ".-_")
 	// wordChars make up the names, numbers and dates of a prefix, in any language.

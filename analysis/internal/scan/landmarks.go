@@ -7,8 +7,8 @@ import (
 
 // landmark recognises a kind of line that HotSpot writes, wherever in a line it starts.
 type landmark struct {
-	// needle is in every such line, and spares the others the pattern.
-	needle string
+	// likely holds for every such line, and spares most others the pattern.
+	likely func(line []byte) bool
 	// pattern matches from where the JVM's text starts, give or take its indentation.
 	pattern *regexp.Regexp
 	// indents reports whether HotSpot prints text after exactly so many spaces. It is nil where any number can be.
@@ -21,35 +21,88 @@ const compileLine = `\d+ [% ][s ][! ][b ][n ] (?:[0-4-] )? {6}\S`
 var (
 	// decoratedLine is found by parsing, and has no pattern.
 	decoratedLine = &landmark{indents: exactly(0)}
-	callLine      = &landmark{"@ ", regexp.MustCompile(`@ -?\d+ +\S.* \((?:\d+ bytes|not loaded)\)`), nil}
+	callLine      = &landmark{hasCallSite, regexp.MustCompile(`@ -?\d+ +\S.* \((?:\d+ bytes|not loaded)\)`), nil}
+	graphTag      = regexp.MustCompile(`<(?:p name|node id|edge from|graph name)=['"]`)
 )
 
 // landmarks needs a row or two for each format, matching lines that are common in it.
 var landmarks = []*landmark{
 	// PrintCompilation, with and without the time, and PrintInlining.
-	{"::", regexp.MustCompile(`\d+ +(?:(?:C1|C2|JVMCI|no compiler)?: *)?` + compileLine), func(spaces int, text []byte) bool {
+	{needles("::", "      "), regexp.MustCompile(`\d+ +(?:(?:C1|C2|JVMCI|no compiler)?: *)?` + compileLine), func(spaces int, text []byte) bool {
 		return spaces == 0 || rightAligned(7)(spaces, text)
 	}},
-	{"::", regexp.MustCompile(compileLine), rightAligned(4)},
+	{needles("::", "      "), regexp.MustCompile(compileLine), rightAligned(4)},
 	callLine,
-	{"  @ ", regexp.MustCompile(` {12}[s!m][!m ]{0,2} +@ \d`), nil},
-	{"TypeProfile", regexp.MustCompile(`\\-> TypeProfile`), nil},
+	{needles("@ ", "  @ "), regexp.MustCompile(` {12}[s!m][!m ]{0,2} +@ \d`), nil},
+	{needles("TypeProfile"), regexp.MustCompile(`\\-> TypeProfile`), nil},
 	// LogCompilation and graph files.
-	{"<", regexp.MustCompile(`<(?:\?xml version='|graphDocument>|(?:hotspot_log|writer|task|task_queued|task_done|nmethod|bc|klass|call|parse|phase|phase_done) \w+=')`), exactly(0)},
-	{"<", regexp.MustCompile(`<(?:p name|node id|edge from|graph name)=['"]`), nil},
+	{needles("<graphDocument>"), regexp.MustCompile(`<graphDocument>`), exactly(0)},
+	{needles("<", "='"), regexp.MustCompile(`<(?:\?xml version='|(?:hotspot_log|writer|task|task_queued|task_done|nmethod|bc|klass|call|parse|phase|phase_done) \w+=')`), exactly(0)},
+	{needles("<", "='"), graphTag, nil},
+	{needles("<", `="`), graphTag, nil},
 	// Ideal nodes, after any columns of numbers.
-	{"===", regexp.MustCompile(` (?:(?:[oB]?\d+|_) +)*o?\d+\s+\w+\s+===\s`), nil},
-	{"AFTER: ", regexp.MustCompile(`AFTER: \w+$`), exactly(0)},
-	{"dist ", regexp.MustCompile(`dist .*dump$`), exactly(0)},
+	{hasNodeSign, regexp.MustCompile(` (?:(?:[oB]?\d+|_) +)*o?\d+\s+\w+\s+===\s`), nil},
+	{needles("AFTER: "), regexp.MustCompile(`AFTER: \w+$`), exactly(0)},
+	{func(line []byte) bool { return bytes.HasSuffix(line, []byte("dump")) }, regexp.MustCompile(`dist .*dump$`), exactly(0)},
 	// AOT maps and logs.
-	{"0x", regexp.MustCompile(`0x[0-9a-f]{8,16}:(?: @@ |   [0-9a-f]{16})`), exactly(0)},
-	{" CP entry", regexp.MustCompile(`(?:archived|reverted) [a-z ]+ CP entry`), exactly(0)},
-	{"Skipping ", regexp.MustCompile(`Skipping [\w/$+]+: `), exactly(0)},
-	{" source: ", regexp.MustCompile(`[\w.$/+]+ source: (?:shared objects file|jrt:|file:)`), exactly(0)},
+	{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}:(?: @@ |   [0-9a-f]{16})`), exactly(0)},
+	{needles("CP entry"), regexp.MustCompile(`(?:archived|reverted) [a-z ]+ CP entry`), exactly(0)},
+	{needles("Skipping "), regexp.MustCompile(`Skipping [\w/$+]+: `), exactly(0)},
+	{needles(": ", "source: "), regexp.MustCompile(`[\w.$/+]+ source: (?:shared objects file|jrt:|file:)`), exactly(0)},
 	// Listings.
-	{"0x", regexp.MustCompile(`0x[0-9a-f]{8,16}: `), exactly(2)},
-	{"Compiled method ", regexp.MustCompile(`Compiled method \(`), exactly(0)},
-	{": #\t", regexp.MustCompile(`[0-9a-f]{3,} +[BN]\d+: #\t`), exactly(0)},
+	{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}: `), exactly(2)},
+	{needles("Compiled method "), regexp.MustCompile(`Compiled method \(`), exactly(0)},
+	{needles(": #\t"), regexp.MustCompile(`[0-9a-f]{3,} +[BN]\d+: #\t`), exactly(0)},
+}
+
+// needles returns a test for lines that hold all of the texts.
+func needles(texts ...string) func([]byte) bool {
+	var all [][]byte
+	for _, text := range texts {
+		all = append(all, []byte(text))
+	}
+	return func(line []byte) bool {
+		for _, needle := range all {
+			if !bytes.Contains(line, needle) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+var (
+	hasCallSite     = followedBy("@ ", func(rest []byte) bool { return rest[0] == '-' || digitChars[rest[0]] })
+	hasAddressLabel = followedBy("0x", func(rest []byte) bool { return bytes.HasPrefix(rest[hexChars.span(rest):], []byte(":")) })
+)
+
+// followedBy returns a test for lines in which the needle comes before a rest that is not empty and fits.
+func followedBy(text string, fits func(rest []byte) bool) func([]byte) bool {
+	needle := []byte(text)
+	return func(line []byte) bool {
+		for {
+			if _, line, _ = bytes.Cut(line, needle); len(line) == 0 {
+				return false
+			}
+			if fits(line) {
+				return true
+			}
+		}
+	}
+}
+
+// hasNodeSign reports whether a line has "===" between white space, and not just a rule of equals signs.
+func hasNodeSign(line []byte) bool {
+	for {
+		before, after, _ := bytes.Cut(line, []byte("==="))
+		if len(after) == 0 {
+			return false
+		}
+		if len(before) > 0 && before[len(before)-1] <= ' ' && after[0] <= ' ' {
+			return true
+		}
+		line = after
+	}
 }
 
 func exactly(n int) func(int, []byte) bool {
@@ -66,6 +119,12 @@ const landmarkReach = 512
 
 // findLandmark returns the leftmost landmark in a line, or nil, and where its first visible character is.
 func findLandmark(line []byte) (found *landmark, start int) {
+	found, start, _ = searchLandmarks(line)
+	return found, start
+}
+
+// searchLandmarks is findLandmark, and also reports whether it had to run a pattern.
+func searchLandmarks(line []byte) (found *landmark, start int, searched bool) {
 	start = len(line)
 	if bytes.IndexByte(line, '[') >= 0 {
 		for at, r := range runsIn(line) {
@@ -79,14 +138,15 @@ func findLandmark(line []byte) (found *landmark, start int) {
 		if start == 0 {
 			break
 		}
-		if !bytes.Contains(line, []byte(l.needle)) {
+		if !l.likely(line) {
 			continue
 		}
+		searched = true
 		if match := l.pattern.FindIndex(line); match != nil {
 			if at := match[0] + leadingSpaces(line[match[0]:]); at < start {
 				found, start = l, at
 			}
 		}
 	}
-	return found, start
+	return found, start, searched
 }

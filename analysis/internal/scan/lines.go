@@ -97,6 +97,9 @@ func (s *Scanner) clean(text []byte) []byte {
 	if s.coloured {
 		text = stripColours(text)
 	}
+	if s.text.hardSpace != "" {
+		text = softenSpaces(text, s.text.hardSpace)
+	}
 	for len(text) > 0 && text[len(text)-1] == '\r' {
 		text = text[:len(text)-1]
 	}

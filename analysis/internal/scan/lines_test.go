@@ -160,14 +160,19 @@ func FuzzLines(f *testing.F) {
 	f.Add("\x1b[0m> [2026-12-25T11:44:39.385+0000][0,112s][1ms][2ns][vm][1][2][info ][jit] a\r\n> [   ] b")
 	f.Fuzz(func(t *testing.T, content string) {
 		content = "\n" + content // keeps it from passing for gzip or UTF-16
-		text := textOf(t, content)
+		text, err := scan.NewText(fixture.Open(t, fixture.Write(t, "input.txt", content)))
+		if errors.Is(err, scan.ErrCarriageReturns) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
 		s := text.Lines(t.Context(), 0, text.File.Size())
 		for raw := range strings.Lines(content) {
 			if !s.Scan() {
 				t.Fatalf("%q was lost: %v", raw, s.Err())
 			}
 			got := string(s.Line().Text)
-			if !strings.Contains(raw, "\x1b") && !strings.HasSuffix(strings.TrimRight(raw, "\r\n"), got) {
+			if !strings.Contains(raw, "\x1b") && !strings.Contains(raw, "\xa0") && !strings.HasSuffix(strings.TrimRight(raw, "\r\n"), got) {
 				t.Fatalf("%q became %q", raw, got)
 			}
 		}

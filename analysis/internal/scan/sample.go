@@ -17,25 +17,32 @@ const (
 	samplesPerPart = 16
 	minSampledPart = 4 << 10
 	maxSampledPart = 8 << 20
+	// maxSearchedInVain bounds the text of a part that patterns are run on to no avail, as they are slow.
+	maxSearchedInVain = 256 << 10
 )
 
-// sample collects landmarks from all over the file.
+// sample collects landmarks from all over the file. It starts again if it finds that spaces were made non-breaking.
 func (t *Text) sample() ([]sample, error) {
 	var samples []sample
 	part := max(t.File.Size()/sampledParts+1, minSampledPart)
 	for from := int64(0); from < t.File.Size(); from += part {
 		s := t.probe(from, from+min(part, maxSampledPart))
 		s.keepDecorators = true
-		samples = append(samples, samplePart(s)...)
+		found, hardSpace := samplePart(s)
 		if err := s.endProbe(); err != nil {
 			return nil, err
 		}
+		if hardSpace != "" {
+			t.hardSpace = hardSpace
+			return t.sample()
+		}
+		samples = append(samples, found...)
 	}
 	return samples, nil
 }
 
-func samplePart(s *Scanner) []sample {
-	var samples []sample
+func samplePart(s *Scanner) (samples []sample, hardSpace string) {
+	inVain := 0
 	var previous []byte
 	for afterSample := false; s.Scan(); {
 		text := s.Line().Text
@@ -43,14 +50,22 @@ func samplePart(s *Scanner) []sample {
 		if afterSample {
 			samples[len(samples)-1].neighbours[1] = bytes.Clone(text)
 		}
-		if len(samples) == samplesPerPart {
+		if len(samples) == samplesPerPart || inVain > maxSearchedInVain {
 			break
 		}
-		found, start := findLandmark(text)
+		if s.text.hardSpace == "" {
+			if hardSpace = hardSpaceIn(text); hardSpace != "" {
+				return nil, hardSpace
+			}
+		}
+		found, start, searched := searchLandmarks(text)
+		if found == nil && searched {
+			inVain += len(text)
+		}
 		if afterSample = found != nil; afterSample {
 			samples = append(samples, sample{bytes.Clone(text), found, start, [2][]byte{bytes.Clone(previous)}})
 		}
 		previous = append(previous[:0], text...)
 	}
-	return samples
+	return samples, ""
 }

@@ -17,10 +17,15 @@ type Text struct {
 
 	prefix *prefix // nil if lines have none
 	style  decoratorStyle
+	// hardSpace is the non-breaking space that pasting put in place of plain ones, or "".
+	hardSpace string
 }
 
 // NewText looks at a file to learn the prefix on its lines.
 func NewText(file *source.File) (*Text, error) {
+	if endsLinesInCR(file) {
+		return nil, ErrCarriageReturns
+	}
 	t := &Text{File: file}
 	samples, err := t.sample()
 	if err != nil {
