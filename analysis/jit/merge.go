@@ -117,7 +117,7 @@ func (c *Compilation) fill(other *Compilation) {
 }
 
 // withRefusedTargets returns calls with the callees of C1's refusals as printed has them. LogCompilation names the
-// declared method even where C1 knew the receiver's class and judged an override; PrintInlining names the override.
+// declared method even where C1 judged an override or a method handle's target, which PrintInlining names.
 func withRefusedTargets(calls, printed []Call) (result []Call, changed bool) {
 	if !slices.EqualFunc(calls, printed, func(a, b Call) bool { return a.BCI == b.BCI && a.Outcome == b.Outcome }) {
 		return calls, false
@@ -125,8 +125,12 @@ func withRefusedTargets(calls, printed []Call) (result []Call, changed bool) {
 	for i, call := range calls {
 		var differs bool
 		call.Calls, differs = withRefusedTargets(call.Calls, printed[i].Calls)
-		if p := &printed[i]; refusesOverride(p, &call) {
-			call.Callee = &jvm.Method{Class: p.Callee.Class, Name: p.Callee.Name, Descriptor: call.Callee.Descriptor}
+		if p := &printed[i]; refusesRealTarget(p, &call) {
+			target := *p.Callee
+			if call.Callee.Class != methodHandle {
+				target.Descriptor = call.Callee.Descriptor
+			}
+			call.Callee = &target
 			call.Size, call.Decisions, differs = p.Size, slices.Clone(call.Decisions), true
 			call.Decisions[len(call.Decisions)-1].Callee = call.Callee
 		}
@@ -140,12 +144,16 @@ func withRefusedTargets(calls, printed []Call) (result []Call, changed bool) {
 	return calls, changed
 }
 
-// refusesOverride reports whether a printed call is the refusal of a logged one, which alone has a descriptor, with
+// methodHandle is the class whose primitives, such as linkToStatic, can lead to a method of any name.
+const methodHandle = "java.lang.invoke.MethodHandle"
+
+// refusesRealTarget reports whether a printed call is the refusal of a logged one, which alone has a descriptor, with
 // another class for its callee.
-func refusesOverride(printed, logged *Call) bool {
+func refusesRealTarget(printed, logged *Call) bool {
 	p, l := printed.Callee, logged.Callee
 	return logged.Outcome == NotInlined && p != nil && l != nil && p.Descriptor == "" && l.Descriptor != "" &&
-		p.Name == l.Name && p.Class != l.Class && logged.Reason() != "" && printed.Reason() == logged.Reason()
+		(p.Name == l.Name || l.Class == methodHandle) && p.Class != l.Class &&
+		logged.Reason() != "" && printed.Reason() == logged.Reason()
 }
 
 func known[T int | time.Duration](a, b T) T {

@@ -77,7 +77,7 @@ func TestTrapsAddUpOnlyAcrossPieces(t *testing.T) {
 	}
 }
 
-func TestMergeNamesTheOverrideThatC1Refused(t *testing.T) {
+func TestMergeNamesTheTargetThatC1Refused(t *testing.T) {
 	refusing := func(callee jvm.Method, size int32) *jit.Log {
 		log := logOf(1)
 		refusal := jit.Decision{Callee: &callee, Message: "callee is too large", Verdict: jit.Refused}
@@ -95,5 +95,11 @@ func TestMergeNamesTheOverrideThatC1Refused(t *testing.T) {
 	}
 	if input := xml.ByID(1).Tree.Calls[0].Calls[0]; input.Callee.Class != "Shape" || input.Final().Callee.Class != "Shape" {
 		t.Errorf("the input became %+v", input)
+	}
+
+	link := refusing(jvm.Method{Class: "java.lang.invoke.MethodHandle", Name: "linkToStatic", Descriptor: "(IL)I"}, 0)
+	target := jvm.Method{Class: "T", Name: "f"}
+	if got := jit.Merge(link, refusing(target, 50)).ByID(1).Tree.Calls[0].Calls[0].Callee; *got != target {
+		t.Errorf("the method handle leads to %+v", got)
 	}
 }
