@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 	"unicode/utf8"
 )
 
@@ -19,71 +18,45 @@ const (
 // crowd is the number of edges from which, zoomed out, they are a texture and no longer lines to follow.
 const crowd = 2000
 
-// Frame says how to paint a Scene.
-type Frame struct {
-	Viewport
-	// Scale is the number of pixels in a point of the surface.
-	Scale   float32
-	Palette *Palette
-	// Selected rings every box with that key.
-	Selected Key
-	// Hovered, if not nil, points into Scene.Boxes at the box whose edges and neighbours light up.
-	Hovered *Box
-	// Marked holds the keys to highlight, such as the hits of a search.
-	Marked map[Key]bool
-}
-
-// Painter draws Scenes as pixels, and keeps glyphs and buffers between frames. Its zero value is ready for use by
-// one goroutine.
-type Painter struct {
+// bandPainter draws one band of rows at a time, and keeps glyphs and buffers between them.
+type bandPainter struct {
+	*stage
 	surface surface
-	frame   Frame
-	view    Viewport // to pixels
-	visible Rect
-	crowded bool
+	visible Rect // what can reach into the band
 	glyphs  glyphCache
 	course  []Point
 }
 
-// Paint draws the Scene over what the image holds, which must be opaque.
-func (p *Painter) Paint(img *image.RGBA, s *Scene, frame Frame) {
-	p.surface, p.frame = newSurface(img), frame
-	p.view = Viewport{frame.Origin, frame.Zoom * frame.Scale}
-	p.visible = p.view.Visible(Size{float32(p.surface.w), float32(p.surface.h)}).Grow(handleRadius + 8/frame.Zoom)
-	p.crowded = len(s.Edges) >= crowd && p.view.Zoom < textZoom
-	hovered := NoBox
-	for i := range s.Boxes {
-		box := &s.Boxes[i]
-		if box == frame.Hovered {
-			hovered = i
-		}
+func (p *bandPainter) paint(stage *stage, band surface) {
+	p.stage, p.surface, p.visible = stage, band, stage.reaching(band)
+	for _, box := range p.boxes {
 		if box.Backdrop {
-			p.box(box)
+			p.box(box.Box)
 		}
 	}
-	for i := range s.Edges {
-		p.edge(&s.Edges[i], false)
-	}
-	for i := range s.Edges {
-		if edge := &s.Edges[i]; hovered != NoBox && (edge.From == hovered || edge.To == hovered) {
-			p.edge(edge, true)
+	for _, edge := range p.edges {
+		if edge.hull.Overlaps(p.visible) {
+			p.edge(edge.Edge, false)
 		}
 	}
-	for i := range s.Boxes {
-		if box := &s.Boxes[i]; !box.Backdrop {
-			p.box(box)
+	for _, edge := range p.litEdges {
+		p.edge(edge, true)
+	}
+	for _, box := range p.boxes {
+		if !box.Backdrop {
+			p.box(box.Box)
 		}
 	}
-	p.highlights(s, hovered)
+	p.highlights()
 }
 
 // width returns the whole pixels that a line of so many units takes.
-func (p *Painter) width(units float32) int { return max(1, round(units*p.view.Zoom-0.1)) }
+func (p *bandPainter) width(units float32) int { return max(1, round(units*p.view.Zoom-0.1)) }
 
 // points returns the whole pixels in a length that does not change with the zoom.
-func (p *Painter) points(n float32) int { return max(1, round(n*p.frame.Scale)) }
+func (p *bandPainter) points(n float32) int { return max(1, round(n*p.frame.Scale)) }
 
-func (p *Painter) pen(c color.RGBA, stroke Stroke) pen {
+func (p *bandPainter) pen(c color.RGBA, stroke Stroke) pen {
 	result := pen{color: pack(c), alpha: opaque, width: p.width(stroke.width())}
 	if on, off := stroke.dashes(); p.view.Zoom >= lineZoom {
 		zoom := max(p.view.Zoom, 0.75)
@@ -92,10 +65,7 @@ func (p *Painter) pen(c color.RGBA, stroke Stroke) pen {
 	return result
 }
 
-func (p *Painter) edge(edge *Edge, lit bool) {
-	if len(edge.Points) < 2 || edge.Stroke == NoStroke || !hull(edge.Points).Overlaps(p.visible) {
-		return
-	}
+func (p *bandPainter) edge(edge *Edge, lit bool) {
 	pen := p.pen(p.frame.Palette.lineColor(edge.Tone), edge.Stroke)
 	tolerance := float32(smooth)
 	switch {
@@ -130,7 +100,7 @@ func stopShort(course []Point, by float32) []Point {
 	return course[:1]
 }
 
-func (p *Painter) box(box *Box) {
+func (p *bandPainter) box(box *Box) {
 	if !box.Rect.Overlaps(p.visible) {
 		return
 	}
@@ -156,7 +126,7 @@ func (p *Painter) box(box *Box) {
 	})
 }
 
-func (p *Painter) shape(shape Shape, r image.Rectangle, zoom float32, c colors, stroke Stroke) {
+func (p *bandPainter) shape(shape Shape, r image.Rectangle, zoom float32, c colors, stroke Stroke) {
 	pen := p.pen(c.outline, stroke)
 	corner := shape.corner(unsnap(r), zoom)
 	if pen.on == 0 || pen.color == 0 {
@@ -169,7 +139,7 @@ func (p *Painter) shape(shape Shape, r image.Rectangle, zoom float32, c colors, 
 	p.surface.polyline(p.course, pen)
 }
 
-func (p *Painter) text(at Point, span Span, ink pixel, clip image.Rectangle) {
+func (p *bandPainter) text(at Point, span Span, ink pixel, clip image.Rectangle) {
 	zoom := p.view.Zoom
 	if zoom < textZoom {
 		height := FontSize * zoom / 2
@@ -196,18 +166,14 @@ func (p *Painter) text(at Point, span Span, ink pixel, clip image.Rectangle) {
 }
 
 // highlights draws what lies above all boxes: rings, and then the fold handles that sit on them.
-func (p *Painter) highlights(s *Scene, hovered int) {
-	var lit []int
-	if hovered != NoBox {
-		lit = s.neighbours(hovered)
-	}
+func (p *bandPainter) highlights() {
 	palette := p.frame.Palette
-	for i := range s.Boxes {
-		box := &s.Boxes[i]
+	for _, shown := range p.boxes {
+		box := shown.Box
 		if !box.Rect.Overlaps(p.visible) {
 			continue
 		}
-		if _, near := slices.BinarySearch(lit, i); near || i == hovered {
+		if shown.lit {
 			p.ring(box, -p.width(1), p.width(1)+p.points(1), palette.litColor(box.Tone))
 		}
 		gap := p.points(1)
@@ -228,7 +194,7 @@ func (p *Painter) highlights(s *Scene, hovered int) {
 var marker = rgb(0xffd21f)
 
 // ring draws a line around the box, at a gap from it. Both are in pixels, so a ring shows at any zoom.
-func (p *Painter) ring(box *Box, gap, width int, c color.RGBA) {
+func (p *bandPainter) ring(box *Box, gap, width int, c color.RGBA) {
 	inner, grown := snap(p.view.Project(box.Rect)), gap+width
 	r := inner.Inset(-grown)
 	corner := box.Shape.corner(unsnap(inner), p.view.Zoom)
@@ -243,7 +209,7 @@ func (p *Painter) ring(box *Box, gap, width int, c color.RGBA) {
 	p.surface.shape(box.Shape, r, corner, colors{outline: c}, width)
 }
 
-func (p *Painter) handle(box *Box) {
+func (p *bandPainter) handle(box *Box) {
 	disc, sign := p.frame.Palette.handleColors(box)
 	// Everything grows from the sign's middle square, so the sign is centred to the pixel.
 	width, center := p.width(1), p.view.FromScene(box.Handle().Center())

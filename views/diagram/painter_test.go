@@ -101,6 +101,26 @@ func TestPanningShowsTheSamePixels(t *testing.T) {
 	}
 }
 
+func TestBandsLeaveNoSeam(t *testing.T) {
+	for _, s := range []*Scene{gallery(), layered(1000, crowd)} {
+		for _, zoom := range []float32{0.1, 0.3, 0.5, 1, 2.7} {
+			frame := Frame{
+				Viewport: Viewport{Point{3.3, 7.7}, zoom}, Scale: 1, Palette: Light,
+				Hovered: &s.Boxes[2], Selected: s.Boxes[1].Key, Marked: map[Key]bool{s.Boxes[1].Key: true},
+			}
+			paint := func(rows int) []byte {
+				img := image.NewRGBA(image.Rect(0, 0, 700, 420))
+				Light.Clear(img)
+				new(Painter).paintBands(img, s, frame, rows)
+				return img.Pix
+			}
+			if !bytes.Equal(paint(420), paint(11)) {
+				t.Errorf("%d boxes at zoom %v: bands change the picture", len(s.Boxes), zoom)
+			}
+		}
+	}
+}
+
 func TestHighlights(t *testing.T) {
 	s := layered(5000, 12000)
 	far := Viewport{Zoom: 0.02}

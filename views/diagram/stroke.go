@@ -13,11 +13,16 @@ type pen struct {
 
 // polyline draws the course, skipping what lies outside the surface.
 func (s *surface) polyline(course []Point, p pen) {
-	view := unsnap(s.bounds()).Grow(float32(p.width))
+	// Lines are cut to the whole image, so that their pixels are the same however it is split into bands.
+	view := Rect{0, 0, float32(s.w), float32(s.h)}.Grow(float32(p.width))
+	above, below := float32(s.top-2*p.width), float32(s.bottom+2*p.width)
 	period, phase := p.on+p.off, float32(0)
 	for i := 1; i < len(course); i++ {
 		a, b := course[i-1], course[i]
-		enter, leave := view.clip(a, b)
+		var enter, leave float32
+		if (a.Y >= above || b.Y >= above) && (a.Y <= below || b.Y <= below) {
+			enter, leave = view.clip(a, b)
+		}
 		if p.on == 0 {
 			if enter < leave {
 				s.line(a.towards(b, enter), a.towards(b, leave), p)
@@ -90,13 +95,14 @@ func (s *surface) line(a, b Point, p pen) {
 		pix: s.pix, start: first * along, end: last * along, along: along, across: across, limit: acrossLimit,
 		top: int((a.Y + (float32(first)+0.5-a.X)*slope - thickness/2) * one), step: int(slope * one),
 	}
+	t.confine(s, steep)
 	switch {
 	case p.rough:
-		t.rough(p.color, p.alpha)
+		t.rough(p.color.spread(), p.alpha)
 	case thickness == 1:
-		t.hairline(p.color, p.alpha)
+		t.hairline(p.color.spread(), p.alpha)
 	default:
-		t.band(p.color, p.alpha, int(thickness*one))
+		t.band(p.color.spread(), p.alpha, int(thickness*one))
 	}
 }
 
@@ -113,7 +119,19 @@ type track struct {
 	top, step     int // the line's upper side, and its change with each pixel, in fixed point
 }
 
-func (t *track) rough(c pixel, alpha uint32) {
+// confine cuts the track to the surface's rows.
+func (t *track) confine(s *surface, steep bool) {
+	if !steep {
+		t.pix, t.top, t.limit = t.pix[s.top*s.stride:], t.top-s.top*one, s.bottom-s.top
+		return
+	}
+	if first := s.top * s.stride; t.start < first {
+		t.start, t.top = first, t.top+(first-t.start)/s.stride*t.step
+	}
+	t.end = min(t.end, s.bottom*s.stride)
+}
+
+func (t *track) rough(c channels, alpha uint32) {
 	pix, end, along, across, limit, step := t.pix, t.end, t.along, t.across, uint(t.limit), t.step
 	for at, top := t.start, t.top+one/2; at < end; at, top = at+along, top+step {
 		if y := top >> 16; uint(y) < limit {
@@ -122,20 +140,21 @@ func (t *track) rough(c pixel, alpha uint32) {
 	}
 }
 
-func (t *track) hairline(c pixel, alpha uint32) {
+func (t *track) hairline(c channels, alpha uint32) {
 	pix, end, along, across, limit, step := t.pix, t.end, t.along, t.across, uint(t.limit), t.step
 	for at, top := t.start, t.top; at < end; at, top = at+along, top+step {
 		y, lower := top>>16, uint32(top&(one-1))*alpha>>16
+		upper := at + y*across
 		if uint(y) < limit {
-			blend(pix, at+y*across, c, alpha-lower)
+			blend(pix, upper, c, alpha-lower)
 		}
-		if y++; uint(y) < limit {
-			blend(pix, at+y*across, c, lower)
+		if uint(y+1) < limit {
+			blend(pix, upper+across, c, lower)
 		}
 	}
 }
 
-func (t *track) band(c pixel, alpha uint32, thickness int) {
+func (t *track) band(c channels, alpha uint32, thickness int) {
 	for at, top := t.start, t.top; at < t.end; at, top = at+t.along, top+t.step {
 		bottom := min(top+thickness, t.limit*one)
 		for y := max(top>>16, 0); y*one < bottom; y++ {

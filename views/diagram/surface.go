@@ -10,10 +10,16 @@ import (
 type surface struct {
 	pix          []byte
 	stride, w, h int
+	top, bottom  int // the rows that may be drawn on
 }
 
 func newSurface(img *image.RGBA) surface {
-	return surface{img.Pix, img.Stride, img.Rect.Dx(), img.Rect.Dy()}
+	return surface{img.Pix, img.Stride, img.Rect.Dx(), img.Rect.Dy(), 0, img.Rect.Dy()}
+}
+
+// rows returns the surface confined to a band. Its coordinates stay, so that bands meet without a seam.
+func (s *surface) rows(top, bottom int) surface {
+	return surface{s.pix, s.stride, s.w, s.h, top, min(bottom, s.h)}
 }
 
 // pixel is a colour as its four bytes lie in an image.
@@ -29,49 +35,59 @@ func pack(c color.RGBA) pixel {
 // coverage turns a fraction, which may lie outside 0 to 1, into an alpha.
 func coverage(fraction float32) uint32 { return uint32(min(max(int(fraction*opaque), 0), opaque)) }
 
-// blend mixes the colour into the pixel at a byte offset. The channels are spread out to share one multiplication.
-func blend(pix []byte, offset int, c pixel, alpha uint32) {
-	const lanes = 0x00ff00ff00ff00ff
+// channels is a colour with 16 bits for each channel, so that all four share one multiplication.
+type channels uint64
+
+const lanes = 0x00ff00ff00ff00ff
+
+func (c pixel) spread() channels { return (channels(c) | channels(c)<<24) & lanes }
+
+// blend mixes the colour into the pixel at a byte offset.
+func blend(pix []byte, offset int, c channels, alpha uint32) {
 	dst := pix[offset : offset+4 : offset+4]
-	under := uint64(binary.LittleEndian.Uint32(dst))
-	under = (under | under<<24) & lanes
-	under = (under<<8 + ((uint64(c)|uint64(c)<<24)&lanes-under)*uint64(alpha)) >> 8 & lanes
+	under := pixel(binary.LittleEndian.Uint32(dst)).spread()
+	under = (under + (c-under)*channels(alpha)>>8) & lanes
 	binary.LittleEndian.PutUint32(dst, uint32(under|under>>24))
 }
 
-func (s *surface) bounds() image.Rectangle { return image.Rect(0, 0, s.w, s.h) }
+func (s *surface) bounds() image.Rectangle { return image.Rect(0, s.top, s.w, s.bottom) }
 
 func (s *surface) dot(x, y int, c pixel, alpha uint32) {
-	if alpha > 0 && uint(x) < uint(s.w) && uint(y) < uint(s.h) {
-		blend(s.pix, y*s.stride+x*4, c, alpha)
+	if alpha > 0 && uint(x) < uint(s.w) && y >= s.top && y < s.bottom {
+		blend(s.pix, y*s.stride+x*4, c.spread(), alpha)
 	}
 }
 
 // span blends the colour into the row from x0 up to x1.
 func (s *surface) span(x0, x1, y int, c pixel, alpha uint32) {
 	x0, x1 = max(x0, 0), min(x1, s.w)
-	if x0 >= x1 || uint(y) >= uint(s.h) || alpha == 0 {
+	if x0 >= x1 || y < s.top || y >= s.bottom || alpha == 0 {
 		return
 	}
 	row := s.pix[y*s.stride+x0*4 : y*s.stride+x1*4]
 	if alpha < opaque {
-		for i := 0; i < len(row); i += 4 {
-			blend(row, i, c, alpha)
+		for i, ink := 0, c.spread(); i < len(row); i += 4 {
+			blend(row, i, ink, alpha)
 		}
 		return
 	}
-	done := min(len(row), 64)
-	for i := 0; i < done; i += 4 {
-		binary.LittleEndian.PutUint32(row[i:], uint32(c))
+	for pair := uint64(c)<<32 | uint64(c); len(row) >= 16; row = row[16:] {
+		binary.LittleEndian.PutUint64(row, pair)
+		binary.LittleEndian.PutUint64(row[8:], pair)
 	}
-	for done < len(row) {
-		done += copy(row[done:], row[:done])
+	for ; len(row) >= 4; row = row[4:] {
+		binary.LittleEndian.PutUint32(row, uint32(c))
 	}
 }
 
 func (s *surface) fill(r image.Rectangle, c pixel, alpha uint32) {
-	for y := max(r.Min.Y, 0); y < min(r.Max.Y, s.h); y++ {
-		s.span(r.Min.X, r.Max.X, y, c, alpha)
+	r = r.Intersect(s.bounds())
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		if at := y*s.stride + r.Min.X*4; alpha == opaque && y > r.Min.Y {
+			copy(s.pix[at:at+r.Dx()*4], s.pix[r.Min.Y*s.stride+r.Min.X*4:])
+		} else {
+			s.span(r.Min.X, r.Max.X, y, c, alpha)
+		}
 	}
 }
 
@@ -104,7 +120,7 @@ func (s *surface) shape(shape Shape, r image.Rectangle, corner Size, c colors, w
 		s.span(x0, x1, y, fill, inner)
 	}
 	diagonal := length(corner.W, corner.H)
-	for y := max(r.Min.Y, 0); y < min(r.Max.Y, s.h); y++ {
+	for y := max(r.Min.Y, s.top); y < min(r.Max.Y, s.bottom); y++ {
 		down := float32(min(y-r.Min.Y, r.Max.Y-1-y)) + 0.5
 		left, right := r.Min.X, r.Max.X
 		for ; left < right; left, right = left+1, right-1 {
