@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -52,7 +53,7 @@ func (f *File) Failed() bool {
 	return slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Severity == source.Error })
 }
 
-// Run is what the files say about one JVM process.
+// Run is what the files say about one JVM process, or about one AOT cache.
 type Run struct {
 	// Index is the run's place in Workspace.Runs.
 	Index int
@@ -60,6 +61,8 @@ type Run struct {
 	VM    jvm.VM
 	// JIT is never nil.
 	JIT *jit.Log
+	// AOT is nil if the run has no cache map and no log about a cache.
+	AOT *aot.Cache
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
@@ -76,10 +79,11 @@ type Counts struct {
 	CallSites     int `json:"callSites"`
 	Invalidations int `json:"invalidations"`
 	TrapsFired    int `json:"trapsFired"`
-	Assets        int `json:"assets"`
-	Links         int `json:"links"`
-	Graphs        int `json:"graphs"`
-	Listings      int `json:"listings"`
+	// Assets counts the "@@" lines of cache maps, and Links the archived constant-pool entries.
+	Assets   int `json:"assets"`
+	Links    int `json:"links"`
+	Graphs   int `json:"graphs"`
+	Listings int `json:"listings"`
 }
 
 // Counts counts what the run holds. It walks every inline tree.
@@ -99,6 +103,12 @@ func (w *Workspace) Counts() Counts {
 }
 
 func (n *Counts) add(run *Run) {
+	if run.AOT != nil {
+		n.Links += run.AOT.Links()
+		if run.AOT.Map != nil {
+			n.Assets += len(run.AOT.Map.Assets)
+		}
+	}
 	n.Installed -= run.unconfirmed
 	for _, c := range run.JIT.Compilations {
 		if c.ID != jit.Unknown {
