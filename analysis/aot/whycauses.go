@@ -1,0 +1,74 @@
+package aot
+
+import (
+	"slices"
+)
+
+// Casualty is an excluded class with those that were excluded because of it.
+type Casualty struct {
+	Exclusion
+	// Taken has the most classes first.
+	Taken []*Casualty
+	// Total counts this class and all below it.
+	Total int
+}
+
+// RootCauses returns every exclusion once, below the one that caused it, with the most classes first. A cause that
+// has no line of its own is a root with only its Class, and a cycle is cut where it is first met.
+func (c *Cache) RootCauses() []*Casualty {
+	byClass, takenBy := c.exclusionsByClass(), map[string][]Exclusion{}
+	for _, x := range c.Exclusions {
+		if x.Cause != "" {
+			takenBy[x.Cause] = append(takenBy[x.Cause], x)
+		}
+	}
+	placed := map[string]bool{}
+	var gather func(Exclusion) *Casualty
+	gather = func(x Exclusion) *Casualty {
+		casualty := &Casualty{Exclusion: x, Total: 1}
+		placed[x.Class] = true
+		for _, taken := range takenBy[x.Class] {
+			if !placed[taken.Class] {
+				below := gather(taken)
+				casualty.Taken = append(casualty.Taken, below)
+				casualty.Total += below.Total
+			}
+		}
+		sortCasualties(casualty.Taken)
+		return casualty
+	}
+	var roots []*Casualty
+	for _, x := range c.Exclusions {
+		if !placed[x.Class] {
+			chain := byClass.chain(x)
+			roots = append(roots, gather(chain[len(chain)-1]))
+		}
+	}
+	sortCasualties(roots)
+	return roots
+}
+
+func sortCasualties(casualties []*Casualty) {
+	slices.SortStableFunc(casualties, func(a, b *Casualty) int { return b.Total - a.Total })
+}
+
+type exclusionIndex map[string]Exclusion
+
+func (c *Cache) exclusionsByClass() exclusionIndex {
+	index := make(exclusionIndex, len(c.Exclusions))
+	for _, x := range c.Exclusions {
+		index[x.Class] = x
+	}
+	return index
+}
+
+// chain follows causes from an exclusion until there is none, or one comes round again.
+func (index exclusionIndex) chain(x Exclusion) []Exclusion {
+	chain, seen := []Exclusion{x}, map[string]bool{x.Class: true}
+	for x.Cause != "" && !seen[x.Cause] {
+		cause := index[x.Cause]
+		cause.Class, seen[x.Cause] = x.Cause, true
+		chain, x = append(chain, cause), cause
+	}
+	return chain
+}

@@ -1,0 +1,56 @@
+package aot
+
+import "strings"
+
+// exclusionReasons is searched in order for a phrase that the JVM's wording contains.
+var exclusionReasons = []struct {
+	phrase, meaning, advice string
+	routine                 bool
+}{
+	{"verification constraint ", "Verifying this class relied on another class, which was left out.", followCause, false},
+	{"nest host class ", "The class that hosts its nest was left out, and nestmates go with their host.", followCause, false},
+	{" is excluded", "A class can't be cached without its super class and interfaces, and one of them was left out.", followCause, false},
+	{"JFR event class", "Flight Recorder may rewrite event classes as they load, so they aren't cached.",
+		"Keep event classes small, and out of the classes that start-up needs most.", false},
+	{"Unsupported location", "It didn't come from a JAR file or the module image. Dynamic proxies and classes in directories don't.",
+		"Put classes from a directory in a JAR. A class that is generated at run time stays out.", false},
+	{"Duplicated unregistered class", "Several custom loaders defined this name, and only one of those classes is kept.",
+		"If the copies are the same class, let one loader define it.", false},
+	{"Signed JAR", "It came from a signed JAR, and the cache doesn't keep signers.",
+		"Where policy allows, train and run with an unsigned copy of the JAR.", false},
+	{"Failed verification", "It couldn't be verified while the cache was made, often because a class that it needs was missing.",
+		"-Xlog:verification shows the cause. Add the missing dependency or rebuild the class.", false},
+	{"In error state", "Linking or initializing it failed.", "Look for the first error about this class in that run's output.", false},
+	{"Has been redefined", "An agent changed it after it was loaded.", withoutAgent, false},
+	{"From ClassFileLoadHook", "An agent changed its bytes as it was loaded.", withoutAgent, false},
+	{"Old class has been linked", "Its class file is older than Java 6, and needs the old verifier.",
+		"Recompile it for a newer target, or update the library.", false},
+	{"Unlinked class not supported", "It wasn't linked when the cache was made, and this kind of cache takes only linked classes.",
+		"Look for a missing dependency, or a class file older than Java 6.", false},
+	{"Cannot find", "The class list names it, but it couldn't be loaded while dumping.",
+		"Dump with the class path that made the list. Generated classes can't be found, which is harmless.", false},
+	{"Not in loaded state", "Its loading hadn't finished, or had failed, when the cache was made.",
+		"If start-up needs it, check that the training run loads it without an error.", false},
+	{"dynamically generated", "The JDK generates it as needed.", "", true},
+	{"used only when dumping", "The JDK uses it only to make the cache.", "", true},
+	{"Unreferenced hidden class", "It is a hidden class that nothing in the cache refers to.", "", true},
+}
+
+const (
+	followCause  = "Deal with the root cause, and this class can follow."
+	withoutAgent = "Train without the agent, or keep it away from this class."
+)
+
+// ExplainExclusion says what the JVM's reason for skipping a class means, and what to do if anything. Routine ones
+// concern the JDK's internals. All is empty for a wording that Hotlens doesn't know.
+func ExplainExclusion(reason string) (meaning, advice string, routine bool) {
+	if reason == "" {
+		return "The log names it as a cause, but has no line with its own reason.", "Open " + bothLogs + ".", false
+	}
+	for _, known := range exclusionReasons {
+		if strings.Contains(reason, known.phrase) {
+			return known.meaning, known.advice, known.routine
+		}
+	}
+	return "", "", false
+}
