@@ -1,0 +1,120 @@
+// Package aotlog reads what the JVM logs about an AOT cache besides its map: the resolve log, the classes that were
+// left out, and a run's class loads. It also joins a resolve log to a map.
+package aotlog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+const objectClass = "java.lang.Object"
+
+// Log is what one JVM said.
+type Log struct {
+	// Pools holds the resolve log's entries by name, with no assets.
+	Pools      []*aot.Pool
+	Exclusions []aot.Exclusion
+	Loads      []aot.Load
+	VM         jvm.VM
+	// Training is set if the log is evidently a training run's.
+	Training bool
+	Notices  []source.Notice
+
+	// blocks holds the pools by their holder's name, which two loaders can share.
+	blocks map[string][]*block
+	// entries counts the lines of each state.
+	entries [aot.Reverted + 1]int
+	// attempted is set if the JVM resolved entries on purpose, and hasIndy if it kept a call site. A training run
+	// does neither.
+	attempted, hasIndy bool
+	// unended is a last line that has no line break, so a name at its end may be cut.
+	unended source.Pos
+	// cut is set if the file is known to stop short.
+	cut bool
+
+	unread, rejections evidence
+	rejection          string
+}
+
+// block is a pool, with what else its lines say of the holder.
+type block struct {
+	*aot.Pool
+	// at is the line that opens the block. It is nowhere in JDK 21's logs and in filtered ones.
+	at     source.Pos
+	loader string
+	supers []class
+}
+
+// class is a name with its loader, which is empty if unknown.
+type class struct{ name, loader string }
+
+// listsEveryClass reports whether the log seems to have a block for each class of its archive.
+func (l *Log) listsEveryClass() bool {
+	object := l.blocks[objectClass]
+	return len(object) > 0 && object[0].at.Valid() && !l.cut
+}
+
+func (l *Log) empty() bool {
+	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.count+l.rejections.count == 0 && !l.attempted
+}
+
+func (l *Log) finish() {
+	for _, pool := range l.Pools {
+		sortSlots(pool.Slots)
+	}
+	l.Exclusions = MergeExclusions(l.Exclusions)
+	// Assembly reverts a few entries in a thousand. A dynamic dump reverts many too, but has no java.lang.Object.
+	if !l.attempted && len(l.blocks[objectClass]) > 0 && 4*l.entries[aot.Reverted] > l.entries[aot.Archived] {
+		l.Training = true
+	}
+	if l.entries == [len(l.entries)]int{} && (len(l.Pools) > 0 || l.attempted) {
+		l.Pools = nil
+		l.warn(nil, "The resolve log doesn't say which entries were archived: it stops early, or its level is too low. "+
+			"Assemble the cache with -Xlog:aot+resolve=trace (cds+resolve=trace up to JDK 24).")
+	}
+	if l.rejections.count > 0 {
+		l.warn(l.rejections.lines, "The JVM did not use the cache that it was given, and said: %q. "+
+			"Run with the JDK, class path and jars that the cache was made with, or make it again.", l.rejection)
+	}
+	if l.unread.count > 0 {
+		l.warn(l.unread.lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.count, "line", "lines"))
+	}
+	if l.cut {
+		l.warn([]source.Pos{l.unended}, "The log is cut off in the middle of its last line, which was left out. "+
+			"Everything before it was read.")
+	}
+}
+
+func (l *Log) warn(lines []source.Pos, format string, args ...any) {
+	l.Notices = append(l.Notices, source.Notice{Severity: source.Warning, Text: fmt.Sprintf(format, args...), Evidence: lines})
+}
+
+func sortSlots(slots []aot.Slot) {
+	slices.SortStableFunc(slots, func(a, b aot.Slot) int {
+		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.RawIndex, b.RawIndex))
+	})
+}
+
+// evidence counts lines and keeps the first of them.
+type evidence struct {
+	count int
+	lines []source.Pos
+}
+
+func (e *evidence) add(at source.Pos) {
+	if e.count++; at.Valid() && len(e.lines) < source.MaxEvidence {
+		e.lines = append(e.lines, at)
+	}
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -1,0 +1,202 @@
+package aotlog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// maxSupertypes bounds the search for an inherited member. Real classes have a few dozen supertypes at most.
+const maxSupertypes = 256
+
+// names finds the assets that a log's names mean in a map.
+type names struct {
+	log *Log
+	// classes and methods have NoAsset for a name that several assets share.
+	classes map[string]aot.AssetID
+	methods map[jvm.Method]aot.AssetID
+	// constructed holds the classes that have a constructor, and so are no interfaces.
+	constructed map[string]bool
+	// fields holds the fields that the log names, by the class that they are named through.
+	fields map[field]bool
+	// lostMethods is set if the map is cut among its methods, so that a class may declare more than it shows.
+	lostMethods bool
+	ancestry    map[class][]class
+}
+
+type field struct{ class, name, descriptor string }
+
+func newNames(log *Log, m *aot.Map) *names {
+	n := &names{
+		log: log, classes: map[string]aot.AssetID{}, methods: map[jvm.Method]aot.AssetID{},
+		constructed: map[string]bool{}, fields: map[field]bool{}, ancestry: map[class][]class{},
+	}
+	for i := range m.Assets {
+		switch asset := &m.Assets[i]; {
+		case asset.Type == aot.Class:
+			enter(n.classes, asset.Name, aot.AssetID(i))
+		case asset.Type == aot.Method && asset.Method != nil:
+			enter(n.methods, *asset.Method, aot.AssetID(i))
+			if asset.Method.Name == "<init>" {
+				n.constructed[asset.Method.Class] = true
+			}
+		}
+	}
+	for _, pool := range log.Pools {
+		for i := range pool.Slots {
+			if slot := &pool.Slots[i]; slot.Kind == aot.FieldEntry {
+				n.fields[field{slot.Class, slot.Name, slot.Descriptor}] = true
+			}
+		}
+	}
+	n.lostMethods = !spansMethods(m)
+	return n
+}
+
+func enter[K comparable](assets map[K]aot.AssetID, key K, id aot.AssetID) {
+	if _, taken := assets[key]; taken {
+		id = aot.NoAsset
+	}
+	assets[key] = id
+}
+
+func lookUp[K comparable](assets map[K]aot.AssetID, key K) aot.AssetID {
+	if id, ok := assets[key]; ok {
+		return id
+	}
+	return aot.NoAsset
+}
+
+// pool returns a copy of a block's pool with its assets filled in.
+func (n *names) pool(b *block) *aot.Pool {
+	pool := &aot.Pool{Holder: b.Holder, Class: lookUp(n.classes, b.Holder), Slots: make([]aot.Slot, len(b.Slots))}
+	for i, slot := range b.Slots {
+		pool.Slots[i] = n.linked(b, slot)
+	}
+	return pool
+}
+
+func (n *names) linked(b *block, slot aot.Slot) aot.Slot {
+	if slot.State != aot.Archived {
+		return slot
+	}
+	named := class{name: slot.Class}
+	if slot.Class == b.Holder {
+		named.loader = b.loader
+	}
+	switch slot.Kind {
+	case aot.ClassEntry:
+		slot.Target = lookUp(n.classes, slot.Class)
+	case aot.FieldEntry:
+		slot.Target = lookUp(n.classes, n.fieldOwner(named, &slot))
+	default:
+		slot.Target = n.method(named, &slot)
+	}
+	return slot
+}
+
+// fieldOwner returns the highest class that the log shows to have a field. Neither file lists declarations, so
+// that is the class in the bytecode unless some entry names the field through a supertype.
+func (n *names) fieldOwner(named class, slot *aot.Slot) string {
+	// A compiler gives each inner class its own this$0 and val$x.
+	if strings.Contains(slot.Name, "$") {
+		return named.name
+	}
+	var having []class
+	for _, super := range n.supertypes(named) {
+		if n.fields[field{super.name, slot.Name, slot.Descriptor}] {
+			having = append(having, super)
+		}
+	}
+	if len(having) == 0 {
+		return named.name
+	}
+	for _, c := range having {
+		if !slices.ContainsFunc(having, func(other class) bool { return other != c && !n.extends(other, c) }) {
+			return c.name
+		}
+	}
+	return ""
+}
+
+func (n *names) method(named class, slot *aot.Slot) aot.AssetID {
+	if isLinkedByAdapter(slot) {
+		return aot.NoAsset
+	}
+	in := func(c class) jvm.Method { return jvm.Method{Class: c.name, Name: slot.Name, Descriptor: slot.Descriptor} }
+	if id, ok := n.methods[in(named)]; ok {
+		return id
+	}
+	if _, listed := n.classes[named.name]; !listed || n.lostMethods || slot.Name == "<init>" {
+		return aot.NoAsset
+	}
+	var declaring []class
+	for _, super := range n.supertypes(named) {
+		_, declares := n.methods[in(super)]
+		// A supertype that the map lacks may declare it too.
+		if _, listed := n.classes[super.name]; declares || !listed {
+			declaring = append(declaring, super)
+		}
+	}
+	// The JVM looks through all superclasses before any interface.
+	isInterface := func(c class) bool { _, listed := n.classes[c.name]; return listed && !n.constructed[c.name] }
+	if classes := slices.DeleteFunc(slices.Clone(declaring), isInterface); n.constructed[named.name] &&
+		slices.ContainsFunc(classes, func(c class) bool { return n.constructed[c.name] }) {
+		declaring = classes
+	}
+	for _, c := range declaring {
+		if !slices.ContainsFunc(declaring, func(other class) bool { return other != c && !n.extends(c, other) }) {
+			return lookUp(n.methods, in(c))
+		}
+	}
+	return aot.NoAsset
+}
+
+// isLinkedByAdapter recognises the signature-polymorphic calls that lead to a generated method of another name.
+func isLinkedByAdapter(slot *aot.Slot) bool {
+	switch slot.Class {
+	case methodHandleClass:
+		return slot.Name == "invoke" || slot.Name == "invokeExact"
+	case varHandleClass:
+		return strings.HasPrefix(slot.Descriptor, "([Ljava/lang/Object;)")
+	}
+	return false
+}
+
+const (
+	methodHandleClass = "java.lang.invoke.MethodHandle"
+	varHandleClass    = "java.lang.invoke.VarHandle"
+)
+
+func (n *names) extends(c, super class) bool { return slices.Contains(n.supertypes(c), super) }
+
+// supertypes returns those of a class's supertypes that the log shows, direct or not.
+func (n *names) supertypes(c class) []class {
+	supers, ok := n.ancestry[c]
+	if ok || c.name == objectClass {
+		return supers
+	}
+	supers = []class{c, {objectClass, "boot"}}
+	for i := 0; i < len(supers); i++ {
+		for _, super := range n.log.supersOf(supers[i]) {
+			if len(supers) < maxSupertypes && !slices.Contains(supers, super) {
+				supers = append(supers, super)
+			}
+		}
+	}
+	n.ancestry[c] = supers[1:]
+	return supers[1:]
+}
+
+// supersOf returns the supertypes that a class's own pool names. Of classes that share a name, the loader picks one.
+func (l *Log) supersOf(c class) []class {
+	twins := l.blocks[c.name]
+	for _, b := range twins {
+		if len(twins) == 1 || c.loader != "" && b.loader == c.loader {
+			return b.supers
+		}
+	}
+	return nil
+}
