@@ -22,7 +22,7 @@ var (
 		"The AOT cache was created by a different ", "The shared archive file was created by a different ",
 	}
 	vagueRejections = []string{
-		"Unable to map shared spaces", "Unable to use AOT cache", "Unable to use shared archive",
+		"Unable to map shared spaces", "Loading static archive failed", "Unable to use AOT cache", "Unable to use shared archive",
 		"An error has occurred while processing the AOT cache", "An error has occurred while processing the shared archive",
 	}
 )

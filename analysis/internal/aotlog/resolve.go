@@ -65,7 +65,7 @@ func isRewrite(text []byte) bool {
 func (r *Reader) entry(line *scan.Line) bool {
 	verb, rest := cutWord(line.Text)
 	e := entry{Slot: aot.Slot{RawIndex: -1, Target: aot.NoAsset, Mirror: aot.NoAsset, Lambda: aot.NoAsset}}
-	rest, ok := e.cutKind(rest)
+	rest, ok := e.cutKind(bytes.TrimLeft(rest, " "))
 	if !ok {
 		return false
 	}

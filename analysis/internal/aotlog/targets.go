@@ -125,7 +125,9 @@ func (n *names) method(named class, slot *aot.Slot) aot.AssetID {
 	if isLinkedByAdapter(slot) {
 		return aot.NoAsset
 	}
-	in := func(c class) jvm.Method { return jvm.Method{Class: c.name, Name: slot.Name, Descriptor: slot.Descriptor} }
+	in := func(c class) jvm.Method {
+		return jvm.Method{Class: c.name, Name: slot.Name, Descriptor: slot.Descriptor}
+	}
 	if id, ok := n.methods[in(named)]; ok {
 		return id
 	}
