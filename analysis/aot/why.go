@@ -145,7 +145,7 @@ func (c *Cache) absence(class string, e evidence) (Presence, []string) {
 		presence, sentences = PresenceUnknown, []string{c.Map.gap()}
 	}
 	if e.miss != nil {
-		sentences = append(sentences, fmt.Sprintf("The production run loaded it from %s.", e.miss.Source))
+		sentences = append(sentences, fmt.Sprintf("The production run loaded %s from %s.", class, e.miss.Source))
 	}
 	if e.hit != nil {
 		sentences = append(sentences, "The production run did load it from an archive, so it used another one than the map's.")
@@ -164,13 +164,13 @@ func explainChain(causes []Exclusion) []string {
 	case root.Cause != "":
 		return []string{"The JVM skipped it with other classes that each name another as the cause; the log gives no first one."}
 	case len(causes) > 1 && root.Reason == "":
-		opening = fmt.Sprintf("The JVM skipped it because it depends on %s.", root.Class)
+		opening = fmt.Sprintf("It depends on %s, which the JVM skipped.", root.Class)
 	case len(causes) > 1:
-		opening = fmt.Sprintf("The JVM skipped it because it depends on %s, which was skipped: %s.", root.Class, root.Reason)
+		opening = fmt.Sprintf("It depends on %s, so it was skipped too. The reason for that class is “%s”.", root.Class, root.Reason)
 	case root.Reason == "":
 		opening = "The JVM skipped it."
 	default:
-		opening = fmt.Sprintf("The JVM skipped it: %s.", root.Reason)
+		opening = fmt.Sprintf("The JVM skipped it, with the reason “%s”.", root.Reason)
 	}
 	return slices.DeleteFunc([]string{opening, meaning, advice}, func(s string) bool { return s == "" })
 }

@@ -37,7 +37,7 @@ func ExclusionChain(v aot.Verdict) *diagram.Scene {
 			continue
 		}
 		above := len(scene.Boxes) - 1
-		label := diagram.Text("needs its "+cmp.Or(v.Causes[i-1].Relation, "dependency"), diagram.Routine)
+		label := diagram.Text(cmp.Or(v.Causes[i-1].Relation, "dependency"), diagram.Routine)
 		const indent, gap = 28, 8
 		stackBox(scene, diagram.Box{Rect: diagram.Rect{X: indent}, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{label}}, gap)
 		stackBox(scene, box, gap)
@@ -113,7 +113,7 @@ func Casualties(root *aot.Casualty) *diagram.Scene {
 	add = func(parent int, casualty *aot.Casualty) {
 		box := exclusionBox(casualty.Exclusion, casualty == root)
 		if casualty.Total > 1 {
-			box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · takes " + Number(casualty.Total-1), Tone: diagram.Routine})
+			box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · takes " + Count(casualty.Total-1, "class"), Tone: diagram.Routine})
 		}
 		index := t.add(parent, box, diagram.Edge{Tone: diagram.Routine, Arrow: true})
 		for _, taken := range casualty.Taken {

@@ -14,11 +14,11 @@ var regionLooks = map[string]struct {
 }{
 	"header":      {"the archive's settings", diagram.Style{Tone: diagram.Plain, Fill: diagram.Solid}},
 	"rw":          {"metadata that the JVM writes to", diagram.Style{Tone: diagram.Special, Fill: diagram.Solid}},
-	"ro":          {"read-only metadata", diagram.Style{Tone: diagram.Special}},
-	"bitmap":      {"where the pointers are, for relocation", diagram.Style{Tone: diagram.Routine}},
+	"ro":          {"read-only metadata", diagram.Style{Tone: diagram.Special, Fill: diagram.Hollow, Stroke: diagram.Thick}},
+	"bitmap":      {"where the pointers are, for relocation", diagram.Style{Tone: diagram.Plain, Fill: diagram.Hollow}},
 	"heap":        {"Java objects", diagram.Style{Tone: diagram.Routine, Fill: diagram.Solid}},
 	"closed heap": {"Java objects that never change", diagram.Style{Tone: diagram.Routine, Fill: diagram.Solid}},
-	"open heap":   {"Java objects that can change", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow}},
+	"open heap":   {"Java objects that can change", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Thick}},
 	"code":        {"machine code", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dashed}},
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -14,16 +15,16 @@ import (
 
 const (
 	// Cells below these areas are merged. The application's are kept longer where it has the smaller part.
-	leastCellArea, leastNestedArea, leastAppArea = 500, 1400, 40
+	leastCellArea, leastNestedArea, leastAppArea = 1000, 1200, 40
 	// A cell shows its children from this size on.
-	leastGroupWidth, leastGroupHeight = 90, 70
+	leastGroupWidth, leastGroupHeight, leastGroupArea = 90, 70, 12_000
 	// cellMargin is what a cell keeps free of text, on both sides together.
 	cellMargin = 4
 )
 
 var (
 	appCellStyle     = diagram.Style{Shape: diagram.Square, Tone: diagram.Accent, Fill: diagram.Solid}
-	mixedCellStyle   = diagram.Style{Shape: diagram.Square, Tone: diagram.Accent}
+	mixedCellStyle   = diagram.Style{Shape: diagram.Square, Tone: diagram.Accent, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	jdkCellStyle     = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine}
 	unownedCellStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Special}
 	mergedCellStyle  = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}
@@ -36,7 +37,10 @@ func Treemap(m *aot.Map, at *aot.Usage, size diagram.Size) *diagram.Scene {
 	for root.Parent != nil {
 		root = root.Parent
 	}
-	t := treemap{total: root.Bytes}
+	t := treemap{total: root.Bytes, appStyle: appCellStyle}
+	if at.AppBytes*4 > at.Bytes { // that much solid colour would glare
+		t.appStyle.Fill = diagram.Tinted
+	}
 	var top float32
 	t.boxes, top = regionBar(m.Regions, size.W)
 	scene := &diagram.Scene{Title: "What takes the space in " + cmp.Or(m.Archive, "the "+m.Kind.String())}
@@ -67,9 +71,10 @@ func Treemap(m *aot.Map, at *aot.Usage, size diagram.Size) *diagram.Scene {
 }
 
 type treemap struct {
-	total  int64
-	boxes  []diagram.Box
-	styles []diagram.Style // of the cells
+	total    int64
+	appStyle diagram.Style
+	boxes    []diagram.Box
+	styles   []diagram.Style // of the cells
 }
 
 // fill divides an area among a node's children.
@@ -87,7 +92,7 @@ func (t *treemap) fill(parent *aot.Usage, area diagram.Rect, nested bool) {
 	if rest > 0 {
 		weights = append(weights, rest)
 	}
-	rects := layout.Treemap(weights, area)
+	rects := wideCells(weights, area)
 	for i, node := range shown {
 		t.node(node, rects[i], nested)
 	}
@@ -96,8 +101,18 @@ func (t *treemap) fill(parent *aot.Usage, area diagram.Rect, nested bool) {
 		if nested {
 			box.Key = diagram.Key(parent.Path)
 		}
-		t.cell(box, rects[len(shown)], Number(len(merged))+" more", rest)
+		t.cell(box, rects[len(shown)], diagram.Span{Text: Number(len(merged)) + " more"}, rest)
 	}
+}
+
+// wideCells lays cells out in a squeezed area and stretches them back, since names need width more than height.
+func wideCells(weights []int64, area diagram.Rect) []diagram.Rect {
+	const stretch = 2
+	rects := layout.Treemap(weights, diagram.Rect{Y: area.Y, W: area.W / stretch, H: area.H})
+	for i := range rects {
+		rects[i].X, rects[i].W = area.X+rects[i].X*stretch, rects[i].W*stretch
+	}
+	return rects
 }
 
 // splitByArea returns the children that get a cell, and those that share one. A leaf stands for itself.
@@ -125,12 +140,16 @@ func splitByArea(parent *aot.Usage, area, least float32) (shown, merged []*aot.U
 }
 
 func (t *treemap) node(node *aot.Usage, rect diagram.Rect, nested bool) {
-	box := diagram.Box{Key: diagram.Key(node.Path), Style: usageStyle(node), Tip: t.tip(node)}
-	if nested || len(node.Children) == 0 || rect.W < leastGroupWidth || rect.H < leastGroupHeight {
-		t.cell(box, rect, node.Name, node.Bytes)
+	box := diagram.Box{Key: diagram.Key(node.Path), Style: t.style(node), Tip: t.tip(node)}
+	if nested || len(node.Children) == 0 || rect.W < leastGroupWidth || rect.H < leastGroupHeight || rect.W*rect.H < leastGroupArea {
+		name := diagram.Span{Text: node.Name, Bold: node.Kind == aot.PackageUsage}
+		if node.Kind == aot.PackageUsage && len(node.FullName) <= columnsIn(rect.W-2*cellMargin) {
+			name.Text = node.FullName
+		}
+		t.cell(box, rect, name, node.Bytes)
 		return
 	}
-	box.Rect, box.Backdrop, box.Fill = withGutter(rect), true, diagram.Tinted
+	box.Rect, box.Backdrop, box.Fill, box.Stroke = withGutter(rect), true, diagram.Tinted, diagram.Thin
 	box.Lines = captionBox(node.Name, Bytes(node.Bytes), 0, box.Rect.W).Lines
 	if box.Tone == diagram.Accent {
 		box.Lines[0][0].Tone = diagram.Accent
@@ -142,7 +161,7 @@ func (t *treemap) node(node *aot.Usage, rect diagram.Rect, nested bool) {
 	t.fill(node, inner, true)
 }
 
-func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name string, bytes int64) {
+func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name diagram.Span, bytes int64) {
 	box.Rect, box.Centered = withGutter(rect), true
 	box.Lines = cellLabel(name, Bytes(bytes), columnsIn(box.Rect.W-cellMargin), int(box.Rect.H/diagram.LineHeight))
 	t.boxes = append(t.boxes, box)
@@ -153,12 +172,12 @@ func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name string, bytes in
 
 func withGutter(rect diagram.Rect) diagram.Rect { return rect.Grow(-min(1, rect.W/8, rect.H/8)) }
 
-func usageStyle(node *aot.Usage) diagram.Style {
+func (t *treemap) style(node *aot.Usage) diagram.Style {
 	switch {
 	case node.Kind == aot.UnownedUsage:
 		return unownedCellStyle
 	case node.AppBytes == node.Bytes:
-		return appCellStyle
+		return t.appStyle
 	case node.AppBytes > 0:
 		return mixedCellStyle
 	}
@@ -167,7 +186,7 @@ func usageStyle(node *aot.Usage) diagram.Style {
 
 func (t *treemap) legend() []diagram.LegendEntry {
 	return slices.DeleteFunc([]diagram.LegendEntry{
-		{Label: "application", Style: appCellStyle},
+		{Label: "application", Style: t.appStyle},
 		{Label: "partly application", Style: mixedCellStyle},
 		{Label: "JDK", Style: jdkCellStyle},
 		{Label: "belongs to no class", Style: unownedCellStyle},
@@ -199,18 +218,27 @@ func (t *treemap) mergedTip(parent *aot.Usage, merged []*aot.Usage, bytes int64)
 }
 
 // cellLabel fits a name, and if there is room a size, into a cell. It leaves out a name cut beyond recognition.
-func cellLabel(name, size string, columns, rows int) []diagram.Line {
+func cellLabel(name diagram.Span, size string, columns, rows int) []diagram.Line {
 	const leastColumns = 6
-	parts := wrapName(name, columns)
-	if rows < 1 || columns < leastColumns && (parts == nil || len(parts) > rows) {
+	parts := wrapName(name.Text, columns)
+	whole := len(parts) <= rows && !slices.ContainsFunc(parts, func(part string) bool { return utf8.RuneCountInString(part) > columns })
+	if rows < 1 || !whole && columns < leastColumns {
 		return nil
 	}
-	if parts == nil || len(parts) > rows {
-		parts = []string{diagram.Shorten(name, columns)}
+	switch last := len(parts) - 1; {
+	case last < rows:
+	case rows == 1:
+		parts = []string{name.Text}
+	default: // the last word tells nested classes apart
+		parts = append(parts[:rows-1], parts[last])
+		parts[rows-2] += "…"
 	}
 	var lines []diagram.Line
 	for _, part := range parts {
-		lines = append(lines, diagram.Text(part, diagram.Plain))
+		if letters := []rune(part); len(letters) > columns {
+			part = string(letters[:columns-1]) + "…"
+		}
+		lines = append(lines, diagram.Line{{Text: part, Bold: name.Bold}})
 	}
 	if len(lines) < rows && len(size) <= columns {
 		lines = append(lines, diagram.Text(size, diagram.Routine))
@@ -218,22 +246,21 @@ func cellLabel(name, size string, columns, rows int) []diagram.Line {
 	return lines
 }
 
-// wrapName breaks a name between its words, as in "Concurrent", "HashMap". It returns nil if a word is too long.
+// wrapName breaks a name between its words, as in "Concurrent", "HashMap". A word that is too long gets its own line.
 func wrapName(name string, columns int) []string {
 	var parts []string
-	rest := []rune(name)
-	for len(rest) > columns {
-		end := columns
-		for end > 0 && !startsWord(rest[end-1], rest[end]) {
-			end--
+	letters := []rune(name)
+	start, word := 0, 0
+	for i := 1; i <= len(letters); i++ {
+		if i < len(letters) && !startsWord(letters[i-1], letters[i]) {
+			continue
 		}
-		if end <= 0 {
-			return nil
+		if i-start > columns && word > start {
+			parts, start = append(parts, strings.TrimSpace(string(letters[start:word]))), word
 		}
-		parts = append(parts, strings.TrimSpace(string(rest[:end])))
-		rest = []rune(strings.TrimSpace(string(rest[end:])))
+		word = i
 	}
-	return append(parts, string(rest))
+	return append(parts, strings.TrimSpace(string(letters[start:])))
 }
 
 func startsWord(before, r rune) bool {
