@@ -1,0 +1,150 @@
+package aotmap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+)
+
+const (
+	wordDigits    = 16
+	addressLength = len("0x") + wordDigits
+	wordsPerLine  = 4
+	bytesPerLine  = 8 * wordsPerLine
+
+	assetMark   = " @@ "
+	hexMark     = "   "
+	segmentMark = " Heap roots segment"
+)
+
+var (
+	titleLine  = regexp.MustCompile(`^(AOT cache|Static CDS archive|Dynamic CDS archive) map for (.*)$`)
+	regionLine = regexp.MustCompile(`^\[([a-z][a-z ]*?) +0x([0-9a-f]{16}) - 0x[0-9a-f]{16} +(\d+) bytes\] *$`)
+	endLine    = regexp.MustCompile(`^\[End of (?:AOT cache |CDS archive )?map\] *$`)
+)
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+func isTitle(text []byte) bool {
+	return (hasPrefix(text, "AOT c") || hasPrefix(text, "Static C") || hasPrefix(text, "Dynamic C")) && titleLine.Match(text)
+}
+
+func isEnd(text []byte) bool { return hasPrefix(text, "[End") && endLine.Match(text) }
+
+func isAsset(text []byte) bool {
+	_, rest, ok := cutAddressLabel(text)
+	return ok && hasPrefix(rest, assetMark)
+}
+
+func isHex(text []byte) bool {
+	_, rest, ok := cutAddressLabel(text)
+	return ok && hasPrefix(rest, hexMark)
+}
+
+// isMapTags reports whether a line's tags are "aot,map", "cds,map,oops" or the like.
+func isMapTags(tags []byte) bool { return hasPrefix(tags, "aot,map") || hasPrefix(tags, "cds,map") }
+
+// parseRegion reads a region's line. Only a map of an existing cache has a bare "rw" and "ro".
+func parseRegion(text []byte) (region aot.Region, production, ok bool) {
+	if !hasPrefix(text, "[") || !bytes.Contains(text, []byte(" bytes]")) {
+		return region, false, false
+	}
+	match := regionLine.FindSubmatch(text)
+	if match == nil {
+		return region, false, false
+	}
+	name := string(match[1])
+	region.Name = strings.TrimSuffix(name, " region")
+	region.Start, _ = parseWord(match[2])
+	size, err := strconv.ParseUint(string(match[3]), 10, 63)
+	region.Size = size
+	return region, name == "rw" || name == "ro", err == nil
+}
+
+// parseWord reads the 16 hex digits that start text.
+func parseWord(text []byte) (uint64, bool) {
+	var word [8]byte
+	if len(text) < wordDigits {
+		return 0, false
+	}
+	_, err := hex.Decode(word[:], text[:wordDigits])
+	return binary.BigEndian.Uint64(word[:]), err == nil
+}
+
+// cutAddress reads the "0x" and 16 digits that start text.
+func cutAddress(text []byte) (address uint64, rest []byte, ok bool) {
+	if !hasPrefix(text, "0x") {
+		return 0, nil, false
+	}
+	if address, ok = parseWord(text[2:]); !ok {
+		return 0, nil, false
+	}
+	return address, text[addressLength:], true
+}
+
+// cutAddressLabel reads the address and colon that start an asset's line or a hex line.
+func cutAddressLabel(text []byte) (address uint64, rest []byte, ok bool) {
+	if address, rest, ok = cutAddress(text); !ok || !hasPrefix(rest, ":") {
+		return 0, nil, false
+	}
+	return address, rest[1:], true
+}
+
+// cutNumber reads a padded decimal number that fits an int32.
+func cutNumber(text []byte) (number int32, rest []byte, ok bool) {
+	text = trimSpaces(text)
+	value, digits := int64(0), 0
+	for ; digits < len(text) && '0' <= text[digits] && text[digits] <= '9'; digits++ {
+		if value = value*10 + int64(text[digits]-'0'); value > math.MaxInt32 {
+			return 0, nil, false
+		}
+	}
+	return int32(value), text[digits:], digits > 0
+}
+
+func trimSpaces(text []byte) []byte {
+	for len(text) > 0 && text[0] == ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
+// appendWords appends a hex line's words as little-endian bytes. They are cut by position, because the ASCII column
+// after them can look like hex.
+func appendWords(dst, words []byte) ([]byte, bool) {
+	start := len(dst)
+	dst = slices.Grow(dst, bytesPerLine)
+	for n := 0; n < wordsPerLine && len(words) > 0 && words[0] != ' '; n++ {
+		word, ok := parseWord(words)
+		if !ok || len(words) > wordDigits && words[wordDigits] != ' ' {
+			return dst[:start], false
+		}
+		dst, words = binary.LittleEndian.AppendUint64(dst, word), words[min(len(words), wordDigits+1):]
+	}
+	return dst, len(dst) > start
+}
+
+// cutSizedAsset splits what follows the "@@" of a metadata asset.
+func cutSizedAsset(text []byte) (kind []byte, size int32, name []byte, ok bool) {
+	end := bytes.IndexByte(text, ' ')
+	if hasPrefix(text, string(aot.MiscData)) {
+		end = len(aot.MiscData)
+	}
+	if end <= 0 {
+		return nil, 0, nil, false
+	}
+	size, name, ok = cutNumber(text[end:])
+	if !ok || len(name) > 0 && name[0] != ' ' {
+		return nil, 0, nil, false
+	}
+	return text[:end], size, name[min(1, len(name)):], true
+}
