@@ -48,7 +48,9 @@ func regionBar(regions []aot.Region, width float32) (boxes []diagram.Box, bottom
 			}
 		}
 		boxes = append(boxes, box)
-		key = append(key, diagram.LegendEntry{Label: region.Name + " " + Bytes(size), Style: look.style})
+		if size*1000 >= total { // a sliver, such as the header, isn't worth a second row of the key
+			key = append(key, diagram.LegendEntry{Label: region.Name + " " + Bytes(size), Style: look.style})
+		}
 	}
 	legend, top := diagram.LegendScene(key, width), rect.Bottom()+2
 	for _, box := range legend.Boxes {

@@ -227,6 +227,8 @@ func cellLabel(name diagram.Span, size string, columns, rows int) []diagram.Line
 	}
 	switch last := len(parts) - 1; {
 	case last < rows:
+	case rows == 1 && strings.LastIndexByte(name.Text, '$') > 0:
+		parts = []string{"…" + name.Text[strings.LastIndexByte(name.Text, '$'):]}
 	case rows == 1:
 		parts = []string{name.Text}
 	default: // the last word tells nested classes apart

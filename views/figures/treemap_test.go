@@ -77,7 +77,7 @@ func TestTreemapShowsProportionsAndTheApplication(t *testing.T) {
 		t.Error("the small packages are not merged")
 	}
 	wantBox(t, scene, "rw 75%")
-	wantBox(t, scene, "header 1,000 B")
+	wantBox(t, scene, "ro 1.0 MB")
 }
 
 func TestTreemapOfAMapWithoutAssets(t *testing.T) {
