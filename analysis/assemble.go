@@ -15,9 +15,8 @@ import (
 // member is a part in one snapshot.
 type member struct {
 	*part
-	file   *File
-	copies []*File
-	group  *group
+	file  *File
+	group *group
 }
 
 // group is the members that have been found to be one run.
@@ -27,7 +26,7 @@ type group struct {
 	run     *Run
 }
 
-// assemble makes the snapshot's Files and Runs from its readings.
+// assemble makes the snapshot's Files and its JIT runs from its readings.
 func (w *Workspace) assemble(ctx context.Context) {
 	members := w.listFiles()
 	joinGroups(ctx, members)
@@ -36,12 +35,11 @@ func (w *Workspace) assemble(ctx context.Context) {
 		if g.run == nil {
 			g.run = newRun(g.accounts())
 			g.run.unconfirmed = g.unconfirmed()
-			g.run.Index = len(w.Runs)
 			w.Runs = append(w.Runs, g.run)
 			g.noteDoubts()
 			g.noteCutTrees()
 		}
-		g.run.Files = append(append(g.run.Files, m.file), m.copies...)
+		w.addFile(g.run, m.file)
 		m.noteSideFiles()
 	}
 }
@@ -62,6 +60,7 @@ func (g *group) accounts() []*account {
 // listFiles fills in w.Files and returns the parts, leaving out those of a file that repeats an earlier one.
 func (w *Workspace) listFiles() []*member {
 	var members []*member
+	w.originals = map[*File]*File{}
 	for i, r := range w.readings {
 		file := r.file
 		file.Notices = slices.Clone(file.Notices)
@@ -69,11 +68,7 @@ func (w *Workspace) listFiles() []*member {
 		if original := slices.IndexFunc(w.readings[:i], r.sameText); original >= 0 {
 			file.Notices = nil
 			file.notify(source.Info, "It has the same text as %s, and is counted once.", w.Files[original].Path)
-			for _, m := range members {
-				if m.file == w.Files[original] {
-					m.copies = append(m.copies, &file)
-				}
-			}
+			w.originals[&file] = w.Files[original]
 			continue
 		}
 		for _, p := range r.parts {
@@ -87,14 +82,17 @@ func (w *Workspace) listFiles() []*member {
 
 // notify adds a notice, once.
 func (f *File) notify(severity source.Severity, format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
-	if !slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Text == text }) {
-		f.Notices = append(f.Notices, source.Notice{Severity: severity, Text: text})
+	f.add(source.Notice{Severity: severity, Text: fmt.Sprintf(format, args...)})
+}
+
+func (f *File) add(notice source.Notice) {
+	if !slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Text == notice.Text }) {
+		f.Notices = append(f.Notices, notice)
 	}
 }
 
 func (r *reading) sameText(other *reading) bool {
-	if r.file.Size != other.file.Size || len(r.parts) == 0 || len(other.parts) == 0 {
+	if r.file.Size != other.file.Size || r.empty() || other.empty() {
 		return false
 	}
 	const chunk = 64 << 10

@@ -9,6 +9,8 @@ const (
 	FormatFolder         Format = "folder"
 	FormatLogCompilation Format = "logcompilation"
 	FormatJITText        Format = "jit-text"
+	FormatAOTMap         Format = "aot-map"
+	FormatAOTLog         Format = "aot-log"
 	// FormatJFR and FormatBGV are recognized, and not read.
 	FormatJFR Format = "jfr"
 	FormatBGV Format = "bgv"
@@ -19,6 +21,8 @@ var formatTitles = map[Format]string{
 	FormatFolder:         "Folder",
 	FormatLogCompilation: "LogCompilation XML",
 	FormatJITText:        "Compilation and inlining text",
+	FormatAOTMap:         "AOT cache map",
+	FormatAOTLog:         "AOT and class loading log",
 	FormatJFR:            "Flight Recorder recording",
 	FormatBGV:            "Graal binary graphs",
 }

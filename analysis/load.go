@@ -52,6 +52,7 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	next := &Workspace{readings: replace(w.readings, fresh)}
 	if err == nil {
 		next.assemble(ctx)
+		next.assembleCaches(ctx, w.maps)
 		err = ctx.Err()
 	}
 	if err != nil {

@@ -37,7 +37,7 @@ func add(t *testing.T, to *analysis.Workspace, paths ...string) *analysis.Worksp
 
 func casePath(name string) string { return fixture.Path("cases/" + name) }
 
-func textOf(t *testing.T, path string) string {
+func textOf(t testing.TB, path string) string {
 	t.Helper()
 	file := fixture.Open(t, path)
 	text, err := io.ReadAll(io.NewSectionReader(file, 0, file.Size()))
@@ -180,8 +180,16 @@ func TestProgressAndCancellation(t *testing.T) {
 	}
 }
 
-func BenchmarkLoadLarge(b *testing.B) {
-	inputs := analysis.Paths(fixture.Large(b))
+func BenchmarkLoadLarge(b *testing.B) { benchmarkLoad(b, fixture.Large(b)) }
+
+func BenchmarkLoadTraceMap(b *testing.B) {
+	packed := fixture.Corpus(b, "aot/jdk25/trace.map.zst")
+	benchmarkLoad(b, fixture.Write(b, "trace.map", textOf(b, packed)))
+}
+
+func benchmarkLoad(b *testing.B, path string) {
+	b.Helper()
+	inputs := analysis.Paths(path)
 	var peak uint64
 	for b.Loop() {
 		b.StopTimer()

@@ -107,7 +107,7 @@ func (p *plan) describeFolders() {
 		for _, r := range found {
 			if r.passedOver {
 				unrelated = append(unrelated, filepath.Base(r.file.Path))
-			} else if len(r.parts) > 0 {
+			} else if !r.empty() {
 				logs++
 			}
 		}

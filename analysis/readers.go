@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/hotlens/hotlens/analysis/internal/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/aotmap"
 	"github.com/hotlens/hotlens/analysis/internal/jittext"
 	"github.com/hotlens/hotlens/analysis/internal/logcompilation"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
@@ -17,12 +19,14 @@ var documentFormats = []struct {
 	read      func(context.Context, *scan.Text) (contents, error)
 }{
 	{logcompilation.Recognize, readLogCompilation},
+	{aotmap.Recognize, readCacheMap},
 }
 
 // lineFormats holds the formats that share a console, be it a text file or the <tty> of a LogCompilation file.
 // A line goes to the first that wants it.
 var lineFormats = []func(*source.File) lineReader{
 	newJITTextReader,
+	newCacheLogReader,
 }
 
 // foreignFormats holds the formats that people take for logs, and that no reader understands.
@@ -48,9 +52,18 @@ func recognizeForeign(head []byte) *foreignFormat {
 // contents is what readers found in a file.
 type contents struct {
 	format  Format
-	parts   []*part
 	notices []source.Notice
+	findings
 }
+
+// findings is what a file holds about runs.
+type findings struct {
+	parts  []*part
+	pieces []*aotmap.Piece
+	logs   []*aotlog.Log
+}
+
+func (f *findings) empty() bool { return len(f.parts)+len(f.pieces)+len(f.logs) == 0 }
 
 // lineReader picks one format's lines out of console text.
 type lineReader interface {
@@ -84,10 +97,11 @@ func (c console) finish() contents {
 	all := contents{format: FormatUnknown}
 	for _, reader := range c {
 		found := reader.finish()
-		if len(all.parts) == 0 && len(found.parts) > 0 {
+		if all.empty() && !found.empty() {
 			all.format = found.format
 		}
 		all.notices = append(all.notices, found.notices...)
+		all.logs = append(all.logs, found.logs...)
 		for i, p := range found.parts {
 			if i == len(all.parts) {
 				all.parts = append(all.parts, new(part))
@@ -123,6 +137,7 @@ func readLogCompilation(ctx context.Context, text *scan.Text) (contents, error) 
 		all.notices = append(all.notices, run.Notices...)
 		if i < len(consoles) {
 			printed := consoles[i].finish()
+			all.logs = append(all.logs, printed.logs...)
 			for _, other := range printed.parts {
 				p.accounts = append(p.accounts, other.accounts...)
 			}

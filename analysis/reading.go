@@ -16,7 +16,10 @@ import (
 )
 
 const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation, " +
-	"or with -XX:+UnlockDiagnosticVMOptions -XX:+PrintCompilation -XX:+PrintInlining and save its output."
+	"or with -XX:+UnlockDiagnosticVMOptions -XX:+PrintCompilation -XX:+PrintInlining and save its output. " +
+	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0."
+
+const bugReport = "Hotlens failed on this file (%v). This is a bug: please report it, with the file."
 
 // reading is one input and what was read from it. Once read it doesn't change, and snapshots share it.
 type reading struct {
@@ -25,9 +28,9 @@ type reading struct {
 	stream io.Reader
 	weight int64 // its share of the load's progress
 
-	file       File
-	source     *source.File // nil if no part points into it
-	parts      []*part
+	file   File
+	source *source.File // nil if nothing points into it
+	findings
 	passedOver bool // there is nothing to show or say
 	users      atomic.Int32
 }
@@ -56,8 +59,8 @@ func (r *reading) read(ctx context.Context, meter *meter) {
 	advance := meter.track(r.file.Path, r.weight)
 	defer func() {
 		if fault := recover(); fault != nil {
-			r.parts = nil
-			r.notify(source.Error, fmt.Sprintf("Hotlens failed on this file (%v). This is a bug: please report it, with the file.", fault))
+			r.findings = findings{}
+			r.notify(source.Error, fmt.Sprintf(bugReport, fault))
 		}
 		r.settle()
 		advance(1)
@@ -104,12 +107,12 @@ func (r *reading) parse(ctx context.Context, advance func(share float64)) {
 		return
 	}
 	found, err := readText(ctx, r.source, func(n int) { advance(float64(n) / float64(r.file.Size)) })
-	r.file.Format, r.parts = found.format, found.parts
+	r.file.Format, r.findings = found.format, found.findings
 	r.file.Notices = append(r.file.Notices, found.notices...)
 	switch {
-	case len(r.parts) > 0 && err != nil:
+	case !r.empty() && err != nil:
 		r.notify(source.Warning, fmt.Sprintf("Reading stopped early: %s. What came before is shown.", cause(err)))
-	case len(r.parts) > 0:
+	case !r.empty():
 	case isBinary(head):
 		r.reject("This is a binary file, not a HotSpot log. If it is an archive, unpack it first.")
 	case err != nil:
@@ -139,7 +142,7 @@ func (r *reading) settle() {
 			notice.Severity = min(notice.Severity, source.Warning)
 		}
 	}
-	if r.source != nil && (r.passedOver || len(r.parts) == 0 && !hasEvidence) {
+	if r.source != nil && (r.passedOver || r.empty() && !hasEvidence) {
 		_ = r.source.Close()
 		r.source = nil
 	}

@@ -19,11 +19,14 @@ type Workspace struct {
 	// Files is in the order given. A folder stands for the logs in it, and has an entry of its own only if
 	// there is something to say about it.
 	Files []*File
-	// Runs is in order of first appearance.
+	// Runs is in order of first appearance, except that a finished cache comes before its training map.
 	Runs []*Run
 
 	readings []*reading
-	closed   atomic.Bool
+	// originals gives, for a file that repeats an earlier one, that one.
+	originals map[*File]*File
+	maps      []*decodedMap
+	closed    atomic.Bool
 }
 
 // Close releases the files that no other snapshot uses. Positions in them can no longer be read. Closing twice,

@@ -64,7 +64,7 @@ func (c *inlineCommand) report(ctx context.Context, given logs) error {
 	}
 	switch {
 	case c.asJSON:
-		return writeJSONList(ctx, c.env.Stdout, "compilations", found, newCompilationJSON)
+		return writeJSONLists(ctx, c.env.Stdout, newJSONList("compilations", found, newCompilationJSON))
 	case len(found) == 0:
 		return nil
 	case c.picture.wanted():

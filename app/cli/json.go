@@ -22,16 +22,39 @@ func writeJSON(out io.Writer, value any) error {
 	return err
 }
 
-// writeJSONList writes {key: [items]} with one item a line, so that a long list is never all in memory as JSON.
-func writeJSONList[T, J any](ctx context.Context, out io.Writer, key string, items []T, convert func(T) J) error {
+// jsonList is a long list under a key, whose items are converted as they are written.
+type jsonList struct {
+	key    string
+	length int
+	item   func(int) any
+}
+
+func newJSONList[T, J any](key string, items []T, convert func(T) J) jsonList {
+	return jsonList{key, len(items), func(i int) any { return convert(items[i]) }}
+}
+
+// writeJSONLists writes {key: [items], ...} with one item a line, so that a long list is never all in memory as JSON.
+func writeJSONLists(ctx context.Context, out io.Writer, lists ...jsonList) error {
 	w := bufio.NewWriter(out)
-	_, _ = w.WriteString(`{"` + key + `": [`)
+	opening := "{"
+	for _, list := range lists {
+		_, _ = w.WriteString(opening + `"` + list.key + `": [`)
+		if err := list.writeItems(ctx, w); err != nil {
+			return err
+		}
+		opening = "],\n"
+	}
+	_, _ = w.WriteString("]}\n")
+	return w.Flush()
+}
+
+func (l jsonList) writeItems(ctx context.Context, w *bufio.Writer) error {
 	separator := "\n"
-	for _, item := range items {
+	for i := range l.length {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		text, err := encodeJSON(convert(item), "")
+		text, err := encodeJSON(l.item(i), "")
 		if err != nil {
 			return err
 		}
@@ -40,8 +63,7 @@ func writeJSONList[T, J any](ctx context.Context, out io.Writer, key string, ite
 		}
 		separator = ",\n"
 	}
-	_, _ = w.WriteString("]}\n")
-	return w.Flush()
+	return nil
 }
 
 func encodeJSON(value any, indent string) (string, error) {

@@ -123,6 +123,9 @@ func printRun(p *printer, run *analysis.Run) {
 	p.line(plain, "")
 	p.line(heading, runTitle(run))
 	p.line(routine, "  from "+strings.Join(listOf(pathsOf(run), displayPath), ", "))
+	if run.AOT != nil && run.AOT.Map != nil {
+		p.line(plain, "  Map of the "+cacheTitle(run.AOT))
+	}
 	n := run.Counts()
 	var rows [][]cell
 	for _, count := range []struct {
@@ -131,7 +134,7 @@ func printRun(p *printer, run *analysis.Run) {
 		// A value of 0 is shown only if the related count is not 0.
 		related int
 	}{
-		{"Compilations", n.Compilations, 1},
+		{"Compilations", n.Compilations, len(run.JIT.Compilations)},
 		{"Installed", n.Installed, n.Compilations},
 		{"Call sites", n.CallSites, n.Compilations},
 		{"Invalidations", n.Invalidations, n.Compilations},
@@ -146,4 +149,7 @@ func printRun(p *printer, run *analysis.Run) {
 		}
 	}
 	p.table(rows)
+	if run.AOT != nil {
+		printCache(p, run.AOT)
+	}
 }

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
+)
+
+const (
+	howToLogAssets = "-Xlog:aot+map=debug:file=aot.map:none:filesize=0 lists them (cds+map up to JDK 24)"
+	howToLogLinks  = "-Xlog:aot+map=trace or -Xlog:aot+resolve=trace, while the cache is assembled, adds them " +
+		"(cds for aot on JDK 24)"
+)
+
+func newAOTCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "aot",
+		Short: "Look into an AOT cache or CDS archive",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New(`aot needs one of list, links and why; see "hotlens aot --help"`)
+		},
+	}
+	cmd.AddCommand(newAOTListCommand(env), newAOTLinksCommand(env), newAOTWhyCommand(env))
+	return cmd
+}
+
+// aotOutput is the flags that choose the form of an aot command's result.
+type aotOutput struct {
+	env     Env
+	asJSON  bool
+	picture *picture
+}
+
+func (o *aotOutput) addFlags(cmd *cobra.Command, env Env) {
+	o.env, o.picture = env, drawsPicture(cmd)
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "write JSON")
+	cmd.MarkFlagsMutuallyExclusive("json", "output")
+}
+
+// cacheRuns returns the runs that have a cache.
+func (l logs) cacheRuns() []*analysis.Run {
+	return slices.DeleteFunc(slices.Clone(l.runs), func(run *analysis.Run) bool { return run.AOT == nil })
+}
+
+// pickCache returns the first finished cache among some runs, or else the first of them, and says so if that was
+// a choice.
+func (o *aotOutput) pickCache(runs []*analysis.Run) *analysis.Run {
+	best := slices.MinFunc(runs, func(a, b *analysis.Run) int { return cacheRank(a.AOT) - cacheRank(b.AOT) })
+	if len(runs) > 1 {
+		o.env.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, cacheTitle(best.AOT))
+	}
+	return best
+}
+
+func cacheRank(cache *aot.Cache) int {
+	switch {
+	case cache.Map == nil:
+		return 1
+	case cache.Map.Kind == aot.TrainingArchive:
+		return 2
+	}
+	return 0
+}
+
+// cacheTitle returns "cache app.aot".
+func cacheTitle(cache *aot.Cache) string {
+	switch {
+	case cache.Map == nil:
+		return "logs without a map"
+	case cache.Map.Archive == "":
+		return cache.Map.Kind.String()
+	}
+	return cache.Map.Kind.String() + " " + cache.Map.Archive
+}
+
+// printCacheHeading parts one run's results from the last, where there are several runs.
+func printCacheHeading(p *printer, given logs, run *analysis.Run) {
+	if len(given.workspace.Runs) > 1 {
+		p.line(heading, fmt.Sprintf("%s, %s", runTitle(run), cacheTitle(run.AOT)))
+	}
+}
+
+// explainEmpty says why a list is empty, which is an error only if it was to be drawn.
+func (o *aotOutput) explainEmpty(given logs, lack error) error {
+	switch {
+	case o.picture.wanted():
+		return fmt.Errorf("nothing to draw: %w", lack)
+	case len(given.runs) > 0:
+		o.env.tell("%v", lack)
+	}
+	return nil
+}
+
+func hexAddress(address uint64) string { return fmt.Sprintf("%#x", address) }
+
+// assetOf returns the asset with an ID, or nil for NoAsset.
+func assetOf(cache *aot.Cache, id aot.AssetID) *aot.Asset {
+	if cache.Map == nil || id == aot.NoAsset {
+		return nil
+	}
+	return &cache.Map.Assets[id]
+}
+
+func addressOrNull(asset *aot.Asset) *string {
+	if asset == nil {
+		return nil
+	}
+	return new(hexAddress(asset.Address))
+}
+
+func descriptorOf(asset *aot.Asset) string {
+	if asset.Method == nil {
+		return ""
+	}
+	return asset.Method.Descriptor
+}

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+var treemapSize = diagram.Size{W: 1280, H: 800}
+
+type aotListCommand struct {
+	aotOutput
+	assetType, name string
+}
+
+// listedAsset is an asset together with its run.
+type listedAsset struct {
+	run *analysis.Run
+	id  aot.AssetID
+}
+
+func newAOTListCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list FILE...",
+		Short: "List what a cache holds",
+		Example: `  hotlens aot list aot.map --type class --name 'com.example.*'
+  hotlens aot list aot.map -o treemap.svg`,
+	}
+	c := new(aotListCommand)
+	c.addFlags(cmd, env)
+	cmd.Flags().StringVar(&c.assetType, "type", "", "only assets of `TYPE`, such as Class, Method or Symbol, in any case")
+	cmd.Flags().StringVar(&c.name, "name", "", "only assets whose name contains `PATTERN`, in any case, with * for any text")
+	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	return cmd
+}
+
+func (c *aotListCommand) report(ctx context.Context, given logs) error {
+	var all []listedAsset
+	var runs []*analysis.Run
+	found := map[*analysis.Run][]aot.AssetID{}
+	for _, run := range given.cacheRuns() {
+		if found[run] = c.find(run.AOT.Map); len(found[run]) > 0 {
+			runs = append(runs, run)
+		}
+		for _, id := range found[run] {
+			all = append(all, listedAsset{run, id})
+		}
+	}
+	if len(all) == 0 {
+		if err := c.explainEmpty(given, c.lack(given.cacheRuns())); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.asJSON:
+		return writeJSONLists(ctx, c.env.Stdout, newJSONList("assets", all, newAssetJSON))
+	case c.picture.wanted():
+		if c.assetType != "" || c.name != "" {
+			c.env.tell("note: the treemap shows the whole cache, whatever --type and --name say.")
+		}
+		m := c.pickCache(runs).AOT.Map
+		return c.picture.draw(ctx, c.env, given, figures.Treemap(m, m.Usage(), treemapSize))
+	}
+	p := newPrinter(c.env.Stdout)
+	for _, run := range runs {
+		printCacheHeading(p, given, run)
+		printAssets(p, run.AOT.Map, found[run])
+	}
+	return p.flush()
+}
+
+func (c *aotListCommand) find(m *aot.Map) []aot.AssetID {
+	if m == nil {
+		return nil
+	}
+	pattern := jvm.NewPattern(c.name)
+	var ids []aot.AssetID
+	for id := range m.Assets {
+		asset := &m.Assets[id]
+		if (c.assetType == "" || strings.EqualFold(c.assetType, string(asset.Type))) && pattern.Match(asset.Name) {
+			ids = append(ids, aot.AssetID(id))
+		}
+	}
+	return ids
+}
+
+// lack says why no asset was found.
+func (c *aotListCommand) lack(runs []*analysis.Run) error {
+	var types []string
+	for _, run := range runs {
+		if run.AOT.Map != nil {
+			for _, total := range run.AOT.Map.Totals(nil) {
+				types = append(types, string(total.Type))
+			}
+		}
+	}
+	slices.Sort(types)
+	types = slices.Compact(types)
+	switch {
+	case len(types) == 0:
+		return errors.New("the files hold no assets; " + howToLogAssets)
+	case c.assetType != "" && !slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, c.assetType) }):
+		return fmt.Errorf("no asset has the type %q; the types here are %s", c.assetType, strings.Join(types, ", "))
+	}
+	return fmt.Errorf("no asset's name matches %q; a class is written like java.util.Map$Entry, and a method like java.util.HashMap::get", c.name)
+}
+
+func printAssets(p *printer, m *aot.Map, ids []aot.AssetID) {
+	var bytes int64
+	p.table(listOf(ids, func(id aot.AssetID) []cell {
+		asset := &m.Assets[id]
+		bytes += int64(asset.Size)
+		name := asset.Name + descriptorOf(asset)
+		if asset.Method == nil && asset.Detail != "" {
+			name += " " + asset.Detail
+		}
+		return []cell{{text: hexAddress(asset.Address), style: routine}, {text: string(asset.Type)}, numberCell(int(asset.Size)), {text: name}}
+	}))
+	p.line(routine, plural(len(ids), "asset")+", "+byteSize(bytes))
+}
+
+type assetJSON struct {
+	Run        int      `json:"run"`
+	Type       aot.Type `json:"type"`
+	Name       *string  `json:"name"`
+	Descriptor *string  `json:"descriptor"`
+	Address    string   `json:"address"`
+	Size       uint32   `json:"size"`
+	Region     *string  `json:"region"`
+	Class      *string  `json:"class"`
+	Detail     *string  `json:"detail"`
+	Tier       *int8    `json:"tier"`
+}
+
+func newAssetJSON(listed listedAsset) assetJSON {
+	m := listed.run.AOT.Map
+	asset := &m.Assets[listed.id]
+	j := assetJSON{
+		Run: listed.run.Index, Type: asset.Type, Name: textOrNull(asset.Name), Descriptor: textOrNull(descriptorOf(asset)),
+		Address: hexAddress(asset.Address), Size: asset.Size, Detail: textOrNull(asset.Detail), Tier: nullIf(asset.Tier, 0),
+	}
+	if asset.Type == aot.Symbol {
+		j.Name = &asset.Name // the empty Symbol has a name too
+	}
+	if asset.Region >= 0 {
+		j.Region = &m.Regions[asset.Region].Name
+	}
+	if class := assetOf(listed.run.AOT, m.ClassOf(listed.id)); class != nil {
+		j.Class = &class.Name
+	}
+	return j
+}
