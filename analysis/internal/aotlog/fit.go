@@ -81,10 +81,6 @@ func differentCaches(sign string) string {
 
 // missingTargets returns the archived entries' classes that the map lacks, and their methods that no class has.
 func missingTargets(n *names) []string {
-	declared := make(map[jvm.Method]bool, len(n.methods))
-	for method := range n.methods {
-		declared[jvm.Method{Name: method.Name, Descriptor: method.Descriptor}] = true
-	}
 	var missing []string
 	for _, pool := range n.log.Pools {
 		for i := range pool.Slots {
@@ -94,7 +90,7 @@ func missingTargets(n *names) []string {
 			}
 			if _, ok := n.classes[slot.Class]; !ok && slot.Class[0] != '[' {
 				missing = append(missing, slot.Class)
-			} else if slot.Kind == aot.MethodEntry && !declared[jvm.Method{Name: slot.Name, Descriptor: slot.Descriptor}] {
+			} else if slot.Kind == aot.MethodEntry && len(n.declarers[signature{slot.Name, slot.Descriptor}]) == 0 {
 				missing = append(missing, slot.Class+"::"+slot.Name)
 			}
 		}

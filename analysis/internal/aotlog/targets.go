@@ -17,6 +17,8 @@ type names struct {
 	// classes and methods have NoAsset for a name that several assets share.
 	classes map[string]aot.AssetID
 	methods map[jvm.Method]aot.AssetID
+	// declarers holds the classes that declare each method.
+	declarers map[signature][]string
 	// constructed holds the classes that have a constructor, and so are no interfaces.
 	constructed map[string]bool
 	// fields holds the fields that the log names, by the class that they are named through.
@@ -26,12 +28,15 @@ type names struct {
 	ancestry    map[class][]class
 }
 
+type signature struct{ name, descriptor string }
+
 type field struct{ class, name, descriptor string }
 
 func newNames(log *Log, m *aot.Map) *names {
 	n := &names{
 		log: log, classes: map[string]aot.AssetID{}, methods: map[jvm.Method]aot.AssetID{},
 		constructed: map[string]bool{}, fields: map[field]bool{}, ancestry: map[class][]class{},
+		declarers: map[signature][]string{},
 	}
 	for i := range m.Assets {
 		switch asset := &m.Assets[i]; {
@@ -39,6 +44,8 @@ func newNames(log *Log, m *aot.Map) *names {
 			enter(n.classes, asset.Name, aot.AssetID(i))
 		case asset.Type == aot.Method && asset.Method != nil:
 			enter(n.methods, *asset.Method, aot.AssetID(i))
+			key := signature{asset.Method.Name, asset.Method.Descriptor}
+			n.declarers[key] = append(n.declarers[key], asset.Method.Class)
 			if asset.Method.Name == "<init>" {
 				n.constructed[asset.Method.Class] = true
 			}
@@ -150,10 +157,21 @@ func (n *names) method(named class, slot *aot.Slot) aot.AssetID {
 	}
 	for _, c := range declaring {
 		if !slices.ContainsFunc(declaring, func(other class) bool { return other != c && !n.extends(c, other) }) {
+			if isInterface(c) && n.mayBeOverridden(c, slot) {
+				break
+			}
 			return lookUp(n.methods, in(c))
 		}
 	}
 	return aot.NoAsset
+}
+
+// mayBeOverridden reports whether another interface declares an interface's method too. The log shows few of a
+// class's interfaces, so that one may be the more specific.
+func (n *names) mayBeOverridden(c class, slot *aot.Slot) bool {
+	return slices.ContainsFunc(n.declarers[signature{slot.Name, slot.Descriptor}], func(other string) bool {
+		return other != c.name && !n.constructed[other] && !n.extends(c, class{other, c.loader})
+	})
 }
 
 // isLinkedByAdapter recognises the signature-polymorphic calls that lead to a generated method of another name.
