@@ -57,7 +57,7 @@ func (j *joiner) addHeader(lines []headerLine) {
 		case line.key == "used" && j.section == "ac":
 			j.code.Size, _ = strconv.ParseUint(line.value, 10, 63)
 			j.code.At = line.at
-		case line.key == "forwarding_offset":
+		case line.key == "roots_offset":
 			j.streamEnd, _ = strconv.ParseUint(line.value, 0, 63)
 		}
 	}

@@ -68,7 +68,7 @@ func (j *joiner) missingDetail() string {
 	case hasMetadata && !j.Map.HasHex && lacksFields:
 		return "The map has no hex dumps, which hold the pointers between assets, and no fields of heap objects. " +
 			j.option(both) + " adds both."
-	case hasMetadata && !j.Map.HasHex && len(j.metadata.ids) > 1:
+	case hasMetadata && !j.Map.HasHex:
 		return "The map has no hex dumps, which hold the pointers between assets. " + j.option("TAG+map=trace") + " adds them."
 	case lacksFields:
 		return "The map has no fields of heap objects, which lead to strings and lambda classes. " + j.option(both) + " adds them."

@@ -157,6 +157,7 @@ func (p *parser) takeLandmark(text []byte) bool {
 	}
 	switch {
 	case isTitle(text):
+		p.disownPreamble()
 		s, match := p.startStretch(headerArea), titleLine.FindSubmatch(text)
 		s.form, s.archive = string(match[1]), jvm.DecodeName(match[2])
 	case isEnd(text):
@@ -166,6 +167,14 @@ func (p *parser) takeLandmark(text []byte) bool {
 		return false
 	}
 	return true
+}
+
+// disownPreamble passes on the lines before a file's first title if they only looked like fields, as a list does.
+func (p *parser) disownPreamble() {
+	s := p.current
+	if s != nil && len(p.part.stretches) == 0 && s.form == "" && s.tag == "" && !s.extent.known {
+		p.current, p.links, p.part.foreign = nil, p.links[:0], []span{{0, p.at.Offset}}
+	}
 }
 
 func (p *parser) takeHeader(text []byte, startsFile bool) bool {
@@ -187,8 +196,8 @@ func (p *parser) takeAddressed(text []byte) bool {
 	switch {
 	case !ok:
 		return false
-	case hasPrefix(rest, hexMark):
-		return p.area != outside && p.takeHex(address, rest[len(hexMark):])
+	case hasPrefix(rest, hexMark), len(rest) == 0: // JDK 17 prints lines without words
+		return p.area != outside && p.takeHex(address, trimSpaces(rest))
 	case hasPrefix(rest, assetMark+"Object "):
 		p.takeObject(address, rest[len(assetMark+"Object "):])
 	case hasPrefix(rest, assetMark):

@@ -130,7 +130,7 @@ func appendWords(dst, words []byte) ([]byte, bool) {
 		}
 		dst, words = binary.LittleEndian.AppendUint64(dst, word), words[min(len(words), wordDigits+1):]
 	}
-	return dst, len(dst) > start
+	return dst, true
 }
 
 // cutSizedAsset splits what follows the "@@" of a metadata asset.
