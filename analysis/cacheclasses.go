@@ -34,11 +34,12 @@ func (j *cacheJoiner) addClassLists(log *cacheLog) {
 		if run.resolveLog == log || near > sameFolder {
 			near = sameFolder // the other maps of this cache want the lines too
 		}
-		if run.training {
+		switch {
+		case run.training:
 			j.give(run.Run, log)
-		} else if near > nearest {
+		case near > nearest:
 			takers, nearest = []*Run{run.Run}, near
-		} else if near == nearest {
+		case near == nearest:
 			takers = append(takers, run.Run)
 		}
 	}

@@ -164,7 +164,8 @@ func (e entry) row() []cell {
 	if target.Address != nil {
 		place = cell{text: string(target.Type) + " " + *target.Address, style: good}
 	}
-	if asset := assetOf(e.cache(), e.Target); asset != nil && asset.Name != e.Class && asset.Name != e.Class+"::"+e.Name {
+	asset := assetOf(e.cache(), e.Target)
+	if asset != nil && asset.Type != aot.Object && asset.Name != e.Class && asset.Name != e.Class+"::"+e.Name {
 		text += " → " + asset.Name
 	}
 	if lambda := assetOf(e.cache(), e.Lambda); lambda != nil {
