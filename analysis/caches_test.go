@@ -109,7 +109,7 @@ func TestCorpusCaches(t *testing.T) {
 			dir := fixture.Corpus(t, "aot/"+jdk)
 			w := load(t, dir)
 			if len(w.Runs) != maps || cacheWarnings(w) != "" {
-				t.Fatalf("%v\n%s", cacheRuns(w), cacheWarnings(w))
+				t.Errorf("%v\n%s", cacheRuns(w), cacheWarnings(w))
 			}
 			archived := strings.Count(textOf(t, filepath.Join(dir, "resolve.log.gz")), "] archived ")
 			loads := strings.Count(textOf(t, filepath.Join(dir, "load.log.gz")), " source: ")
