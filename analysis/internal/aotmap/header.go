@@ -29,7 +29,7 @@ type headerLine struct {
 }
 
 func startsInHeader(text []byte) bool {
-	return paddedField.Match(text) || hasPrefix(text, "============ region")
+	return paddedField.Match(text) || hasPrefix(text, "============ ")
 }
 
 func parseHeaderLine(text []byte) (headerLine, bool) {

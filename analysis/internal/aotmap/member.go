@@ -51,6 +51,8 @@ func parseNamedMember(text []byte) member {
 		return member{kind: typeMember, value: text[bytes.LastIndexByte(text, ' ')+1:]}
 	case hasPrefix(text, " fields ("), hasPrefix(text, " ---- static fields"):
 		return member{kind: captionMember}
+	case hasPrefix(text, " <") && bytes.Contains(text, []byte(" more elements")): // ends a long primitive array
+		return member{kind: fieldMember, name: []byte("[…]"), value: text[1:]}
 	case hasPrefix(text, " signature:"):
 		name, value, _ := bytes.Cut(text[1:], []byte(":"))
 		return member{kind: fieldMember, name: name, value: trimSpaces(value)}
@@ -83,7 +85,8 @@ func (m *member) reference() (address uint64, description []byte, ok bool) {
 		return 0, nil, false
 	}
 	address, rest, ok := cutAddress(m.value)
-	if !ok || !hasPrefix(rest, " ") {
+	// An element of a long[] has 16 digits too, but a number follows it.
+	if !ok || len(rest) < 2 || rest[0] != ' ' || rest[1] == '-' || '0' <= rest[1] && rest[1] <= '9' {
 		return 0, nil, false
 	}
 	return address, trimNarrow(rest[1:]), true
