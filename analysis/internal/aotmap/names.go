@@ -152,10 +152,10 @@ func appendDescriptor(dst []byte, javaType string) []byte {
 func (n *names) nameObject(asset *aot.Asset, description []byte) {
 	class, detail, _ := bytes.Cut(trimNarrow(description), []byte(" "))
 	asset.Name = n.class(class)
-	switch {
-	case asset.Name == stringClass:
+	switch asset.Name {
+	case stringClass:
 		asset.Detail = n.stringText(detail)
-	case asset.Name == mirrorClass:
+	case mirrorClass:
 		asset.Detail = n.mirrored(bytes.TrimSuffix(detail, []byte(" (aot-inited)")))
 	default:
 		asset.Detail = n.word(detail)
