@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -20,29 +19,16 @@ type View string
 const (
 	Overview View = "Overview"
 	Inlining View = "Inlining"
+	AOTCache View = "AOT cache"
 )
 
 // Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the
 // history is a list of them. A Place with only a View means "wherever that view is now".
 type Place struct {
 	View View
-	// Subject is a Compilation, Callee or Refusal, or nil.
+	// Subject is one of the types in subjects.go, or nil.
 	Subject any
 }
-
-// Compilation is a compilation, or one of its calls.
-type Compilation struct {
-	ID int
-	// Unnamed counts, from 0, among the trees that have no id.
-	Unnamed int
-	Path    jit.Path
-}
-
-// Callee is a method, seen from the places that call it.
-type Callee jit.Target
-
-// Refusal is the calls that were refused for one reason.
-type Refusal jit.Refusal
 
 // Pane is one view in the window. Except for Prepare, its methods run on the UI goroutine.
 type Pane interface {
@@ -50,8 +36,8 @@ type Pane interface {
 	// Prepare does the slow part of showing a run, off the UI goroutine and without touching the pane. The window
 	// then calls the function that it returns. The run is empty if no file could be read.
 	Prepare(ws *analysis.Workspace, run *analysis.Run) (show func())
-	// HasData reports whether the run holds anything for this view.
-	HasData() bool
+	// HasData reports whether a run holds anything for this view. It may be called on any goroutine.
+	HasData(*analysis.Run) bool
 	// Subject returns what is selected, and Reveal goes back to it. Reveal passes over what the run lacks.
 	Subject() any
 	Reveal(subject any)
@@ -68,6 +54,8 @@ type Host interface {
 	// Background runs work off the UI goroutine, with a label and Cancel in the status bar. Unless it was
 	// cancelled, the function that work returns then runs on the UI goroutine.
 	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc
+	// Say puts a message in the status bar.
+	Say(message string)
 	Splits() *widgets.Splits
 	OpenSample()
 }

@@ -81,7 +81,9 @@ const (
 	Unseen
 )
 
-func (s State) String() string { return [...]string{"unresolved", "archived", "reverted", "unknown"}[s] }
+func (s State) String() string {
+	return [...]string{"unresolved", "archived", "reverted", "unknown"}[s]
+}
 
 // Basis is the evidence for a Slot.
 type Basis uint8

@@ -61,11 +61,12 @@ func (s *shell) paste() {
 // OpenSample implements views.Host.
 func (s *shell) OpenSample() {
 	sample := request{sample: true}
-	names, _ := fs.Glob(assets.Sample, "sample/*")
-	for _, name := range names {
-		data, _ := assets.Sample.ReadFile(name)
-		sample.inputs = append(sample.inputs, analysis.Input{Path: name, Reader: bytes.NewReader(data)})
-	}
+	_ = fs.WalkDir(assets.Sample, "sample", func(name string, _ fs.DirEntry, _ error) error {
+		if data, err := assets.Sample.ReadFile(name); err == nil {
+			sample.inputs = append(sample.inputs, analysis.Input{Path: name, Reader: bytes.NewReader(data)})
+		}
+		return nil
+	})
 	s.open(sample)
 }
 
@@ -88,7 +89,7 @@ func (s *shell) loadNext() {
 	if len(r.inputs) > 1 {
 		label += fmt.Sprintf(" and %d more", len(r.inputs)-1)
 	}
-	wanted := s.current.name
+	wanted := s.current
 	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
 		ws, err := base.Add(ctx, r.inputs, analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }})
 		if err != nil {
@@ -96,14 +97,14 @@ func (s *shell) loadNext() {
 		}
 		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
 		added := slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return !r.names(f) })
-		present := s.prepare(ws, newestRun(ws, added))
+		present := s.prepare(ws, newestRun(ws, added, wanted))
 		return func() {
 			keep()
 			old := s.workspace
 			s.isSample = r.sample && len(base.Files) == 0
 			present()
 			_ = old.Close()
-			s.show(views.Place{View: s.firstView(added, wanted)})
+			s.show(views.Place{View: s.firstView(added, wanted.name)})
 			s.remember(r, added)
 		}, nil
 	}, func() {
@@ -119,12 +120,13 @@ func (r request) names(file *analysis.File) bool {
 	})
 }
 
-// newestRun returns the first run to which one of the added files belongs.
-func newestRun(ws *analysis.Workspace, added []*analysis.File) *analysis.Run {
-	for _, run := range ws.Runs {
-		if slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) }) {
-			return run
-		}
+// newestRun returns a run to which one of the added files belongs: the first that suits a view, or else the first.
+func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted view) *analysis.Run {
+	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
+		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) })
+	})
+	if len(runs) > 0 {
+		return runs[max(0, slices.IndexFunc(runs, wanted.HasData))]
 	}
 	if len(ws.Runs) > 0 {
 		return ws.Runs[len(ws.Runs)-1]
@@ -138,8 +140,11 @@ func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View 
 		return views.Overview
 	}
 	first := views.Overview
+	if wanted == views.Overview && added == nil {
+		return first
+	}
 	for _, v := range slices.Backward(s.views[1:]) {
-		if v.HasData() {
+		if v.HasData(s.run) {
 			if first = v.name; first == wanted {
 				break
 			}
@@ -159,14 +164,15 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 		s.workspace, s.run, s.history = ws, run, history{}
 		for i, show := range shows {
 			show()
-			s.rail.Fade(i, !s.views[i].HasData())
+			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, s.views[i].HasData))
 		}
 		s.status.describe(summary)
 		s.refreshChrome()
 	}
 }
 
-func (s *shell) switchRun(index int) {
+// switchRun shows another run, in a view if that has anything on it.
+func (s *shell) switchRun(index int, wanted views.View) {
 	ws := s.workspace
 	if index < 0 || index >= len(ws.Runs) || index == s.run.Index {
 		return
@@ -176,7 +182,8 @@ func (s *shell) switchRun(index int) {
 		return func() {
 			if ws == s.workspace {
 				present()
-				s.show(views.Place{View: s.firstView(nil, s.current.name)})
+				s.show(views.Place{View: s.firstView(nil, wanted)})
+				s.Say(fmt.Sprintf("Now showing run %d.", index))
 			}
 		}, nil
 	}, s.refreshChrome)

@@ -30,6 +30,13 @@ func (s *shell) Go(place views.Place) {
 	if s.isEmpty() || place.View == s.current.name && place.Subject == nil {
 		return
 	}
+	// A view that has nothing on this run turns to one on which it has.
+	if v := s.views[s.indexOf(place.View)]; !v.HasData(s.run) {
+		if other := slices.IndexFunc(s.workspace.Runs, v.HasData); other >= 0 {
+			s.switchRun(other, place.View)
+			return
+		}
+	}
 	s.history = history{back: append(s.history.back, s.here())}
 	s.show(place)
 }
@@ -49,8 +56,12 @@ func (s *shell) travel(from, to *[]views.Place) {
 	}
 }
 
+func (s *shell) indexOf(name views.View) int {
+	return slices.IndexFunc(s.views, func(v view) bool { return v.name == name })
+}
+
 func (s *shell) show(place views.Place) {
-	i := slices.IndexFunc(s.views, func(v view) bool { return v.name == place.View })
+	i := s.indexOf(place.View)
 	if s.current.name != place.View {
 		s.window.Canvas().Unfocus()
 	}
@@ -66,5 +77,5 @@ func (s *shell) show(place views.Place) {
 func (s *shell) refreshButtons() {
 	enable(s.back, len(s.history.back) > 0)
 	enable(s.forward, len(s.history.forward) > 0)
-	enable(s.export, s.current.name != views.Overview && s.current.HasData())
+	enable(s.export, s.current.name != views.Overview && s.current.HasData(s.run))
 }

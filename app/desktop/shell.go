@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/aotcache"
 	"github.com/hotlens/hotlens/views/inlining"
 	"github.com/hotlens/hotlens/views/overview"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -72,6 +73,7 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 	s.views = []view{
 		{views.Overview, overview.New(s)},
 		{views.Inlining, inlining.New(s)},
+		{views.AOTCache, aotcache.New(s)},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)
@@ -98,7 +100,7 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 	s.back = widgets.Tool("", theme.NavigateBackIcon(), s.goBack)
 	s.forward = widgets.Tool("", theme.NavigateNextIcon(), s.goForward)
 	s.export = widgets.Tool("Export", theme.DownloadIcon(), s.showExport)
-	s.runs = widget.NewSelect(nil, func(string) { s.switchRun(s.runs.SelectedIndex()) })
+	s.runs = widget.NewSelect(nil, func(string) { s.switchRun(s.runs.SelectedIndex(), s.current.name) })
 	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen))
 	bar := container.NewBorder(nil, nil, left, s.export, container.NewHBox(s.runs))
 	return container.NewBorder(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
@@ -108,6 +110,9 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 func (s *shell) Background(label string, work func(context.Context) (func(), error)) context.CancelFunc {
 	return s.tasks.start(label, func(ctx context.Context, _ func(float64)) (func(), error) { return work(ctx) }, nil)
 }
+
+// Say implements views.Host.
+func (s *shell) Say(message string) { s.status.say(message) }
 
 // Splits implements views.Host.
 func (s *shell) Splits() *widgets.Splits { return s.splits }

@@ -35,6 +35,9 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 	if n := run.Counts().Compilations; n > 0 {
 		parts = append(parts, figures.Count(n, "compilation"))
 	}
+	if run.AOT != nil && run.AOT.Map != nil {
+		parts = append(parts, figures.Count(len(run.AOT.Map.Assets), "asset"))
+	}
 	s.text = strings.Join(parts, "  ·  ")
 	for _, file := range ws.Files {
 		for _, notice := range file.Notices {

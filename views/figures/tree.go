@@ -30,19 +30,42 @@ func (t *tree) add(parent int, box diagram.Box, edge diagram.Edge) int {
 	return index
 }
 
-// scene lays the tree out. An edge runs straight to the end of its parent's column, and bends in the gap after it.
+// scene lays the tree out. The edges to one box's children share a trunk in the gap after its column.
 func (t *tree) scene() *diagram.Scene {
-	gap := diagram.Size{W: 40, H: 8}
+	gap := diagram.Size{W: 36, H: 8}
 	for i, rect := range layout.Tree(t.nodes, gap) {
 		t.boxes[i].Rect = rect
+	}
+	// Midway between very many children, the root would be a screen away from the first of them.
+	if root := &t.boxes[0].Rect; len(t.boxes) > 1 && root.Y-t.boxes[1].Rect.Y > 300 {
+		root.Y = t.boxes[1].Rect.Center().Y - root.H/2
 	}
 	for i := range t.edges {
 		edge := &t.edges[i]
 		from, to := t.boxes[edge.From].Rect, t.boxes[edge.To].Rect
-		start, end := diagram.Point{X: from.Right(), Y: from.Center().Y}, diagram.Point{X: to.X, Y: to.Center().Y}
-		bend, middle := diagram.Point{X: max(start.X, end.X-gap.W), Y: start.Y}, end.X-gap.W/2
 		edge.Curved = true
-		edge.Points = []diagram.Point{start, start, bend, bend, {X: middle, Y: start.Y}, {X: middle, Y: end.Y}, end}
+		edge.Points = elbow(diagram.Point{X: from.Right(), Y: from.Center().Y}, to.X-gap.W*0.4, diagram.Point{X: to.X, Y: to.Center().Y})
 	}
 	return &diagram.Scene{Boxes: t.boxes, Edges: t.edges}
+}
+
+// elbow returns the Bézier points of a line that runs right to x, up or down, and right again, with round corners.
+func elbow(start diagram.Point, x float32, end diagram.Point) []diagram.Point {
+	rise := max(-6, min(6, (end.Y-start.Y)/2))
+	radius := max(rise, -rise)
+	points := []diagram.Point{start}
+	straight := func(to diagram.Point) {
+		from := points[len(points)-1]
+		third := diagram.Point{X: (to.X - from.X) / 3, Y: (to.Y - from.Y) / 3}
+		points = append(points, diagram.Point{X: from.X + third.X, Y: from.Y + third.Y}, diagram.Point{X: to.X - third.X, Y: to.Y - third.Y}, to)
+	}
+	if radius > 0.25 {
+		first, second := diagram.Point{X: x, Y: start.Y}, diagram.Point{X: x, Y: end.Y}
+		straight(diagram.Point{X: x - radius, Y: start.Y})
+		points = append(points, first, first, diagram.Point{X: x, Y: start.Y + rise})
+		straight(diagram.Point{X: x, Y: end.Y - rise})
+		points = append(points, second, second, diagram.Point{X: x + radius, Y: end.Y})
+	}
+	straight(end)
+	return points
 }

@@ -35,6 +35,14 @@ func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
 	return Number(n) + " " + noun
 }
 
+// CountOf returns "3 of 1,200 calls", or just the count if the part is the whole.
+func CountOf(part, whole int, noun string) string {
+	if part == whole {
+		return Count(whole, noun)
+	}
+	return Number(part) + " of " + Count(whole, noun)
+}
+
 // Bytes returns a size in the unit that suits it.
 func Bytes[N ~int | ~int32 | ~int64](n N) string {
 	switch size := float64(n); {

@@ -55,7 +55,7 @@ func (m *callerMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.countList(len(rows), len(m.all), "callee")
+	m.pane.listCount.Set(figures.CountOf(len(rows), len(m.all), "callee"))
 	if _, ok := m.table.Selected(); !ok {
 		m.table.Select(func(*calleeRow) bool { return true })
 	}
@@ -91,17 +91,13 @@ func (m *callerMode) draw() {
 }
 
 func (m *callerMode) show() {
-	focus := figures.RootKey
-	if len(m.groups) > firstSight {
-		focus = m.groups[0].Key // the root is far from the callers that matter most
-	}
-	m.pane.canvas.ShowScene(m.scene(), focus)
+	m.pane.canvas.ShowScene(m.scene(), figures.RootKey)
 	m.pane.canvas.Mark(nil)
 	m.pane.canvas.SetMessage("")
 	if len(m.groups) == 0 {
 		m.pane.canvas.SetMessage(m.sites.Empty)
 	}
-	m.pick(focus)
+	m.pick(figures.RootKey)
 }
 
 func (m *callerMode) scene() *diagram.Scene {
@@ -125,7 +121,7 @@ func (m *callerMode) activate(key diagram.Key) {
 	if _, isGroup := m.folded[key]; isGroup {
 		m.toggleFold(key)
 	} else if site := m.byKey[key]; site != nil {
-		m.pane.treeLink(*site).follow()
+		m.pane.treeLink(*site).Follow()
 	}
 }
 
@@ -152,7 +148,7 @@ func (m *callerMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	link := m.pane.treeLink(*site)
-	return []*fyne.MenuItem{widgets.CopyItem("Copy caller's name", figures.FullName(site.Caller)), fyne.NewMenuItem(link.label, link.follow)}
+	return []*fyne.MenuItem{widgets.CopyItem("Copy caller's name", figures.FullName(site.Caller)), fyne.NewMenuItem(link.Label, link.Follow)}
 }
 
 func (m *callerMode) subject() any {

@@ -8,18 +8,11 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
 )
-
-func methodBlocks(m *jvm.Method) []widgets.Block {
-	blocks := []widgets.Block{widgets.Title(figures.ShortName(m))}
-	if m != nil && m.String()+m.Descriptor != m.Short() {
-		blocks = append(blocks, widgets.Code(m.String()+m.Descriptor).Toned(diagram.Routine))
-	}
-	return blocks
-}
 
 func doubtBlocks(c *jit.Compilation) []widgets.Block {
 	if c.Tree == nil || c.Tree.Uncertain == "" {
@@ -30,7 +23,7 @@ func doubtBlocks(c *jit.Compilation) []widgets.Block {
 
 func (p *Pane) inspectSite(site jit.Site) {
 	call := site.Call
-	blocks := append(methodBlocks(call.Callee), p.verdictBlocks(site)...)
+	blocks := append(views.MethodBlocks(call.Callee), p.verdictBlocks(site)...)
 	blocks = append(blocks, doubtBlocks(site.Compilation)...)
 	blocks = append(blocks, siteBlocks(site)...)
 	blocks = append(blocks, profileBlocks(call)...)
@@ -47,11 +40,11 @@ func (p *Pane) inspectSite(site jit.Site) {
 	if len(lines) == 0 {
 		blocks, lines = append(blocks, widgets.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
 	}
-	links := []link{p.treeLink(site)}
+	links := []views.Link{p.treeLink(site)}
 	if p.mode() == p.trees {
 		links = p.linksOf(p.trees.current, site.Path)
 	}
-	p.inspector.Set(append(blocks, linkBlocks(links)...)...)
+	p.inspector.Set(append(blocks, views.LinkBlocks(links...)...)...)
 	p.excerpt.Set(lines...)
 }
 
@@ -168,7 +161,7 @@ func profileBlocks(call *jit.Call) []widgets.Block {
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
 	c := row.Compilation
-	blocks := append(methodBlocks(c.Method), doubtBlocks(c)...)
+	blocks := append(views.MethodBlocks(c.Method), doubtBlocks(c)...)
 	if c.State == jit.Failed {
 		blocks = append(blocks, widgets.Callout("The compilation failed", c.Failure, diagram.Trouble))
 	}
@@ -194,12 +187,12 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	if c.Invalidation != nil {
 		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
 	}
-	p.inspector.Set(append(blocks, linkBlocks(p.linksOf(row, nil))...)...)
+	p.inspector.Set(append(blocks, views.LinkBlocks(p.linksOf(row, nil)...)...)...)
 	p.excerpt.Set(c.At)
 }
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []figures.CallerGroup) {
-	blocks := append(methodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", figures.TallyText(row.Tally)))
+	blocks := append(views.MethodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", figures.TallyText(row.Tally)))
 	if row.Size != jit.Unknown {
 		blocks = append(blocks, widgets.Field("Bytecode", figures.Count(row.Size, "byte")))
 	}
@@ -207,6 +200,6 @@ func (p *Pane) inspectCallee(row *calleeRow, groups []figures.CallerGroup) {
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
 		lines = append(lines, group.Sites[0].Call.Final().At)
 	}
-	p.inspector.Set(append(blocks, linkBlocks(p.compilationLinks(row.Target, nil))...)...)
+	p.inspector.Set(append(blocks, views.LinkBlocks(p.compilationLinks(row.Target, nil)...)...)...)
 	p.excerpt.Set(lines...)
 }

@@ -6,21 +6,14 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures"
-	"github.com/hotlens/hotlens/views/widgets"
 )
 
-// link leads elsewhere, from the inspector and from a context menu alike.
-type link struct {
-	label  string
-	follow func()
-}
-
-func (p *Pane) treeLink(site jit.Site) link {
-	return link{"Show this call in the tree of " + figures.CompileID(site.Compilation), p.goTo(p.trees.rowOf(site.Compilation).place(site.Path))}
+func (p *Pane) treeLink(site jit.Site) views.Link {
+	return views.Link{Label: "Show this call in the tree of " + figures.CompileID(site.Compilation), Follow: p.goTo(p.trees.rowOf(site.Compilation).place(site.Path))}
 }
 
 // linksOf returns where to go from a compilation, or from its call at a path.
-func (p *Pane) linksOf(row *compilationRow, path jit.Path) []link {
+func (p *Pane) linksOf(row *compilationRow, path jit.Path) []views.Link {
 	if row.Method == nil && len(path) == 0 {
 		return nil
 	}
@@ -29,34 +22,23 @@ func (p *Pane) linksOf(row *compilationRow, path jit.Path) []link {
 	if site, ok := row.Site(path); ok {
 		call = site.Call
 	}
-	var links []link
+	var links []views.Link
 	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
-		links = append(links, link{"Show everywhere it was inlined or refused", p.goTo(views.Callee(target))})
+		links = append(links, views.Link{Label: "Show everywhere it was inlined or refused", Follow: p.goTo(views.Callee(target))})
 	}
 	return append(links, p.compilationLinks(call.Target(), row)...)
 }
 
 // compilationLinks returns links to the latest compilations of a method, but for one.
-func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []link {
+func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []views.Link {
 	const most = 6
-	var links []link
+	var links []views.Link
 	for _, row := range slices.Backward(p.trees.all) {
 		if len(links) < most && row != except && row.Tree != nil && row.Method != nil && row.Method.Same(target.Method) &&
 			(target.Size <= 0 || int(target.Size) == row.BytecodeSize) {
 			label := "Show its compilation " + figures.CompileID(row.Compilation) + " (" + figures.Kind(row.Compilation) + ")"
-			links = append(links, link{label, p.goTo(row.place(nil))})
+			links = append(links, views.Link{Label: label, Follow: p.goTo(row.place(nil))})
 		}
 	}
 	return links
-}
-
-func linkBlocks(links []link) []widgets.Block {
-	if len(links) == 0 {
-		return nil
-	}
-	blocks := []widgets.Block{widgets.Heading("Go to")}
-	for _, l := range links {
-		blocks = append(blocks, widgets.Link(l.label, l.follow))
-	}
-	return blocks
 }

@@ -3,8 +3,6 @@ package inlining
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -77,34 +75,12 @@ func interest(a, b *compilationRow) int {
 	return cmp.Or(rank(a)-rank(b), a.tally.Total()-b.tally.Total())
 }
 
-// numberColumn returns a sortable column that leaves jit.Unknown blank and greys out 0.
-func numberColumn[T any](title string, chars int, tone diagram.Tone, value func(T) int) widgets.Column[T] {
-	return widgets.Column[T]{
-		Title: title, Chars: chars, Numeric: true, Optional: true,
-		Compare: func(a, b T) int { return value(a) - value(b) },
-		Cell: func(row T) widgets.Cell {
-			switch n := value(row); n {
-			case jit.Unknown:
-				return widgets.Cell{}
-			case 0:
-				return widgets.Cell{Text: "0", Tone: diagram.Routine}
-			default:
-				return widgets.Cell{Text: strconv.Itoa(n), Tone: tone}
-			}
-		},
-	}
-}
-
 func nameColumn[T any](title string, chars int, name func(T) names) widgets.Column[T] {
-	return widgets.Column[T]{
-		Title: title, Chars: chars, Grow: 1,
-		Compare: func(a, b T) int { return strings.Compare(name(a).short, name(b).short) },
-		Cell:    func(row T) widgets.Cell { return widgets.Cell{Text: name(row).short, Full: name(row).full} },
-	}
+	return widgets.TextColumn(title, chars, 1, func(row T) widgets.Cell { return widgets.Cell{Text: name(row).short, Full: name(row).full} })
 }
 
 func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
-	column := numberColumn("id", 6, diagram.Routine, func(row T) int { return compilation(row).ID })
+	column := widgets.NumberColumn("id", 6, diagram.Routine, func(row T) int { return compilation(row).ID })
 	column.Optional = false
 	return column
 }
@@ -151,16 +127,16 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 	}
 	return widgets.NewTable(
 		idColumn(compilation), tierColumn(compilation), method,
-		numberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
-		numberColumn("fail", 3, diagram.Trouble, ofTree(jit.Tally.Remaining)),
-		numberColumn("ms", 4, diagram.Plain, func(r row) int {
+		widgets.NumberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
+		widgets.NumberColumn("fail", 3, diagram.Trouble, ofTree(jit.Tally.Remaining)),
+		widgets.NumberColumn("ms", 4, diagram.Plain, func(r row) int {
 			if r.CompileTime() == jit.Unknown {
 				return jit.Unknown
 			}
 			return int(r.CompileTime().Milliseconds())
 		}),
-		numberColumn("bytes", 4, diagram.Plain, func(r row) int { return r.BytecodeSize }),
-		numberColumn("native", 5, diagram.Plain, func(r row) int { return r.CodeSize }),
+		widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return r.BytecodeSize }),
+		widgets.NumberColumn("native", 5, diagram.Plain, func(r row) int { return r.CodeSize }),
 	)
 }
 
@@ -182,9 +158,9 @@ func newCalleeTable() *widgets.Table[*calleeRow] {
 	type row = *calleeRow
 	table := widgets.NewTable(
 		nameColumn("method", 16, func(r row) names { return r.names }),
-		numberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
-		numberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
-		numberColumn("refused", 6, diagram.Trouble, func(r row) int { return r.Remaining() }),
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
+		widgets.NumberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
+		widgets.NumberColumn("refused", 6, diagram.Trouble, func(r row) int { return r.Remaining() }),
 	)
 	table.SortBy("refused", true)
 	return table

@@ -21,8 +21,7 @@ func verdictCell(call *jit.Call, compiler jit.Compiler) widgets.Cell {
 // newCallOutline returns the indented form of an inline tree.
 func newCallOutline(compiler func() jit.Compiler) *widgets.Table[figures.InlineRow] {
 	type row = figures.InlineRow
-	size := numberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) })
-	size.Compare = nil // sorting would tear the tree apart
+	size := widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted()
 	return widgets.NewTable(
 		widgets.Column[row]{Title: "call", Chars: 20, Grow: 5, Cell: func(r row) widgets.Cell {
 			at := "@" + figures.Number(r.Call.BCI) + " "
@@ -54,7 +53,7 @@ func newSiteTable() *widgets.Table[*jit.Site] {
 	outcome := func(r row) widgets.Cell { return verdictCell(r.Call, r.Compilation.Compiler) }
 	compiled := nameColumn("compiled in", 14, func(r row) names { return namesOf(r.Compilation.Method) })
 	compiled.Optional = true
-	bci := numberColumn("bci", 4, diagram.Plain, func(r row) int { return int(r.Call.BCI) })
+	bci := widgets.NumberColumn("bci", 4, diagram.Plain, func(r row) int { return int(r.Call.BCI) })
 	return widgets.NewTable(
 		nameColumn("caller", 14, func(r row) names { return namesOf(r.Caller) }), bci,
 		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 1, Cell: outcome, Compare: func(a, b row) int {

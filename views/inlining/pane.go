@@ -112,7 +112,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 		p.clearFilters()
 		p.listTabs.Select(byCompilation)
 		p.refilter()
-		if p.HasData() {
+		if p.HasData(run) {
 			p.root.Turn(p.workbench)
 			return
 		}
@@ -122,8 +122,8 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (p *Pane) HasData() bool {
-	return p.run != nil && slices.ContainsFunc(p.run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Tree != nil })
+func (*Pane) HasData(run *analysis.Run) bool {
+	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Tree != nil })
 }
 
 // Subject implements views.Pane.
@@ -149,7 +149,7 @@ func (p *Pane) Reveal(subject any) {
 
 // Scene implements views.Pane.
 func (p *Pane) Scene() *diagram.Scene {
-	if !p.HasData() {
+	if p.root.Objects[0] == p.noData {
 		return nil
 	}
 	return p.canvas.Scene()
@@ -216,14 +216,6 @@ func (p *Pane) showNothing() {
 	p.canvas.SetMessage("Nothing passes the filters.")
 	p.inspector.Set()
 	p.excerpt.Set()
-}
-
-func (p *Pane) countList(shown, all int, noun string) {
-	if shown == all {
-		p.listCount.Set(figures.Count(all, noun))
-	} else {
-		p.listCount.Set(figures.Number(shown) + " of " + figures.Count(all, noun))
-	}
 }
 
 func (p *Pane) goTo(subject any) func() {

@@ -65,7 +65,7 @@ func (m *treeMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.countList(len(rows), len(m.all), "compilation")
+	m.pane.listCount.Set(figures.CountOf(len(rows), len(m.all), "compilation"))
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
 		best := slices.MaxFunc(rows, interest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
@@ -189,11 +189,8 @@ func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
 	if method == nil {
 		return nil
 	}
-	items := []*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}
-	for _, link := range m.pane.linksOf(m.current, figures.CallPath(key)) {
-		items = append(items, fyne.NewMenuItem(link.label, link.follow))
-	}
-	return items
+	links := views.LinkItems(m.pane.linksOf(m.current, figures.CallPath(key))...)
+	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, links...)
 }
 
 func (m *treeMode) subject() any {

@@ -51,7 +51,7 @@ func (p *Pane) showEvidence(lines []source.Pos) {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData() bool { return true }
+func (*Pane) HasData(*analysis.Run) bool { return true }
 
 // Subject implements views.Pane.
 func (*Pane) Subject() any { return nil }

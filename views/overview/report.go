@@ -24,12 +24,18 @@ func reportBlocks(host views.Host, ws *analysis.Workspace, run *analysis.Run) []
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
 	}
-	blocks := []widgets.Block{widgets.Headline(headline), countTiles(run.Counts())}
-	return append(blocks, refusalBlocks(host, run)...)
+	blocks := []widgets.Block{widgets.Headline(headline)}
+	if len(run.JIT.Compilations) > 0 {
+		blocks = append(blocks, countTiles(run.Counts()))
+	}
+	return slices.Concat(blocks, cacheBlocks(host, run.AOT), refusalBlocks(host, run))
+}
+
+func tile(n int, label string) widgets.Tile {
+	return widgets.Tile{Value: figures.Number(n), Label: label}
 }
 
 func countTiles(counts analysis.Counts) widgets.Block {
-	tile := func(n int, label string) widgets.Tile { return widgets.Tile{Value: figures.Number(n), Label: label} }
 	return widgets.Tiles(
 		tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), tile(counts.CallSites, "call sites"),
 		tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged"),

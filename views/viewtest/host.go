@@ -61,6 +61,9 @@ func (h *Host) Background(label string, work func(context.Context) (func(), erro
 // Splits implements views.Host.
 func (h *Host) Splits() *widgets.Splits { return h.splits }
 
+// Say implements views.Host.
+func (*Host) Say(string) {}
+
 // OpenSample implements views.Host.
 func (*Host) OpenSample() {}
 

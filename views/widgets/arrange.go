@@ -94,3 +94,12 @@ func (s *Splits) Save() {
 		s.store.SetFloat(key, split.Offset)
 	}
 }
+
+// SetVisible shows or hides a control.
+func SetVisible(control fyne.CanvasObject, visible bool) {
+	if visible {
+		control.Show()
+	} else {
+		control.Hide()
+	}
+}

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -29,6 +30,14 @@ type area struct {
 // Title names what a sheet is about.
 func Title(text string) Block {
 	return Block{text: text, face: face{size: 13, style: fyne.TextStyle{Monospace: true, Bold: true}}, gap: 2, draw: drawParagraph}
+}
+
+// Named is a Title, followed by the whole name where that says more.
+func Named(short, whole string) []Block {
+	if whole == "" || whole == short {
+		return []Block{Title(short)}
+	}
+	return []Block{Title(short), Code(whole).Toned(diagram.Routine)}
 }
 
 // Headline is a large line of prose.
@@ -158,4 +167,12 @@ func drawCommand(b Block, k *ink, at area) float32 {
 	k.paragraph(b.text, b.face, diagram.Plain, inner)
 	k.text(action, at.x+at.width-actionWidth-9, inner.y, b.face.lineHeight(), captionFace, at.palette.Color(diagram.Accent))
 	return height
+}
+
+// AndMore ends a list from which some items were left out, if any were.
+func AndMore(rest int) []Block {
+	if rest <= 0 {
+		return nil
+	}
+	return []Block{Prose("and " + strconv.Itoa(rest) + " more").Toned(diagram.Routine)}
 }

@@ -200,3 +200,17 @@ func (c Cell) whole() string {
 	}
 	return c.Text
 }
+
+// SelectRow is Select for a row that is at hand.
+func (t *Table[T]) SelectRow(wanted T) bool {
+	_, ok := t.Select(func(row T) bool { return row == wanted })
+	return ok
+}
+
+// SelectedOrFirst returns the selected row, after selecting the first if none was.
+func (t *Table[T]) SelectedOrFirst() (row T, ok bool) {
+	if t.selected == noRow {
+		return t.Select(func(T) bool { return true })
+	}
+	return t.Selected()
+}

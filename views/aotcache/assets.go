@@ -1,0 +1,149 @@
+package aotcache
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+const everyType = "All types"
+
+// assetList lists every asset, beside its links.
+type assetList struct {
+	*linkPicture
+	assets []aot.Asset
+	// bySize is all the assets, the biggest first, so that filtering needs no sorting.
+	bySize  []aot.AssetID
+	table   *widgets.Table[aot.AssetID]
+	types   *widget.Select
+	inside  *widgets.Search
+	content fyne.CanvasObject
+}
+
+func newAssetList(p *Pane) *assetList {
+	l := &assetList{linkPicture: p.links}
+	type row = aot.AssetID
+	name := widgets.TextColumn("name", 16, 1, func(id row) widgets.Cell {
+		cell := widgets.Cell{Text: figures.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
+		if cell.Full == "" {
+			cell.Tone = diagram.Routine
+		}
+		return cell
+	})
+	name.Compare = func(a, b row) int { return strings.Compare(l.assets[a].Name, l.assets[b].Name) }
+	size := widgets.NumberColumn("bytes", 6, diagram.Plain, func(id row) int { return int(l.assets[id].Size) })
+	l.table = widgets.NewTable(
+		widgets.TextColumn("type", 14, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} }),
+		name, size,
+		widgets.Column[row]{
+			Title: "address", Chars: 14, Optional: true,
+			Cell: func(id row) widgets.Cell {
+				return widgets.Cell{Text: figures.Address(l.assets[id].Address), Tone: diagram.Routine}
+			},
+			Compare: func(a, b row) int { return cmp.Compare(l.assets[a].Address, l.assets[b].Address) },
+		},
+	)
+	l.table.SortBy("bytes", true)
+	l.table.Empty = "No asset passes the filters."
+	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
+	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.linksOf(p.item(id))...) }
+	l.types = widget.NewSelect(nil, func(string) { p.refilter() })
+	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
+	l.content = container.NewBorder(container.NewPadded(container.NewGridWithColumns(2, l.types, l.inside)), nil, nil, nil, l.table)
+	return l
+}
+
+func (l *assetList) list() fyne.CanvasObject { return l.content }
+func (l *assetList) step(rows int)           { l.table.Step(rows) }
+
+func (l *assetList) prepare(cache *aot.Cache) func() {
+	var assets []aot.Asset
+	types := []string{everyType}
+	if cache.Map != nil {
+		assets = cache.Map.Assets
+		for _, total := range cache.Map.Totals(nil) {
+			types = append(types, string(total.Type))
+		}
+		slices.Sort(types[1:])
+	}
+	bySize := make([]aot.AssetID, len(assets))
+	for i := range bySize {
+		bySize[i] = aot.AssetID(i)
+	}
+	slices.SortFunc(bySize, func(a, b aot.AssetID) int {
+		return cmp.Or(cmp.Compare(assets[b].Size, assets[a].Size), cmp.Compare(a, b))
+	})
+	return func() {
+		l.table.SetRows(nil)
+		l.assets, l.bySize, l.types.Options = assets, bySize, types
+		l.clearFilters()
+	}
+}
+
+func (l *assetList) clearFilters() {
+	l.types.Selected = everyType
+	l.types.Refresh()
+	l.inside.Preset("")
+}
+
+func (l *assetList) missing() []widgets.Block {
+	if len(l.assets) > 0 {
+		return nil
+	}
+	return lacking("These files list no assets", howToMap)
+}
+
+func (l *assetList) narrow(pattern jvm.Pattern) {
+	text, wantedPackage := strings.TrimSpace(l.pane.search.Text), strings.TrimSpace(l.inside.Text)
+	rows := make([]aot.AssetID, 0, len(l.bySize))
+	for _, id := range l.bySize {
+		asset := &l.assets[id]
+		if l.types.Selected != everyType && string(asset.Type) != l.types.Selected || wantedPackage != "" && !l.isInside(id, wantedPackage) {
+			continue
+		}
+		if pattern.Match(asset.Name) || pattern.Match(asset.Detail) || isAddress(text, asset.Address) {
+			rows = append(rows, id)
+		}
+	}
+	l.table.SetRows(rows)
+	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.assets), "asset"))
+}
+
+// isAddress reports whether a filter is an address, with or without its leading zeros.
+func isAddress(filter string, address uint64) bool {
+	digits, ok := strings.CutPrefix(filter, "0x")
+	return ok && strings.EqualFold("0x"+strings.TrimLeft(digits, "0"), figures.Address(address))
+}
+
+// isInside reports whether an asset belongs to a class of a package, or of one below it.
+func (l *assetList) isInside(id aot.AssetID, wanted string) bool {
+	class := l.pane.cache.Map.ClassOf(id)
+	return class != aot.NoAsset && strings.HasPrefix(jvm.Package(l.assets[class].Name), wanted)
+}
+
+func (l *assetList) filter(pattern jvm.Pattern) {
+	l.narrow(pattern)
+	if id, ok := l.table.SelectedOrFirst(); ok {
+		l.show(l.pane.item(id))
+	} else {
+		l.pane.explain(widgets.Headline("No asset passes the filters"))
+	}
+}
+
+func (l *assetList) reveal(id aot.AssetID) {
+	l.clearFilters()
+	l.narrow(jvm.Pattern{})
+	l.table.SelectRow(id)
+	l.show(l.pane.item(id))
+}

@@ -1,0 +1,144 @@
+package aotcache
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// exclusionRow is an excluded class, under its root cause.
+type exclusionRow struct {
+	*aot.Casualty
+	root  *aot.Casualty
+	depth int
+}
+
+// exclusionList lists the excluded classes, beside the chain from their root cause.
+type exclusionList struct {
+	pane  *Pane
+	all   []exclusionRow
+	table *widgets.Table[exclusionRow]
+	drawn *aot.Casualty
+}
+
+func newExclusionList(p *Pane) *exclusionList {
+	type row = exclusionRow
+	l := &exclusionList{pane: p, table: widgets.NewTable(
+		widgets.TextColumn("class", 18, 3, func(r row) widgets.Cell {
+			return widgets.Cell{Text: figures.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
+		}).Unsorted(),
+		widgets.TextColumn("reason", 14, 2, func(r row) widgets.Cell {
+			if _, _, routine := aot.ExplainExclusion(r.Reason); r.depth == 0 && !routine {
+				return widgets.Cell{Text: r.Reason, Tone: diagram.Trouble}
+			}
+			if r.Relation != "" {
+				return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
+			}
+			return widgets.Cell{Text: r.Reason, Tone: diagram.Routine}
+		}).Unsorted(),
+	)}
+	l.table.Empty = "No excluded class matches."
+	l.table.OnSelect = l.show
+	return l
+}
+
+func (l *exclusionList) list() fyne.CanvasObject { return l.table }
+func (l *exclusionList) step(rows int)           { l.table.Step(rows) }
+
+func (l *exclusionList) prepare(cache *aot.Cache) func() {
+	var rows []exclusionRow
+	var add func(row exclusionRow)
+	add = func(row exclusionRow) {
+		rows = append(rows, row)
+		for _, taken := range row.Taken {
+			add(exclusionRow{taken, row.root, row.depth + 1})
+		}
+	}
+	for _, root := range cache.RootCauses() {
+		add(exclusionRow{root, root, 0})
+	}
+	return func() {
+		l.all = rows
+		l.table.SetRows(nil)
+	}
+}
+
+func (l *exclusionList) missing() []widgets.Block {
+	if len(l.all) > 0 {
+		return nil
+	}
+	return lacking("These files name no excluded class", howToSkip)
+}
+
+func (l *exclusionList) filter(pattern jvm.Pattern) {
+	rows := slices.DeleteFunc(slices.Clone(l.all), func(r exclusionRow) bool { return !pattern.Match(r.Class) && !pattern.Match(r.Reason) })
+	l.table.SetRows(rows)
+	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
+	l.drawn = nil
+	if row, ok := l.table.SelectedOrFirst(); ok {
+		l.show(row)
+	} else {
+		l.pane.explain(widgets.Headline(l.table.Empty))
+	}
+}
+
+func (l *exclusionList) show(row exclusionRow) {
+	if l.drawn != row.root {
+		l.drawn = row.root
+		l.pane.draw(figures.Casualties(row.root), diagram.Key(row.Class))
+	}
+	l.pane.canvas.Select(diagram.Key(row.Class))
+	l.pane.inspectVerdict(l.pane.cache.Why(row.Class))
+}
+
+func (l *exclusionList) pick(key diagram.Key) {
+	if i := slices.IndexFunc(l.all, func(r exclusionRow) bool { return r.Class == string(key) }); i >= 0 {
+		l.table.SelectRow(l.all[i])
+		l.show(l.all[i])
+	}
+}
+
+func (l *exclusionList) activate(key diagram.Key) { l.pick(key) }
+
+func (l *exclusionList) subject() any {
+	if row, ok := l.table.Selected(); ok {
+		return views.Excluded(row.Class)
+	}
+	return views.Excluded("")
+}
+
+func (l *exclusionList) reveal(class string) {
+	l.pane.refilter()
+	l.pick(diagram.Key(class))
+}
+
+// inspectVerdict says why a class is not in the cache.
+func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
+	blocks := widgets.Named(figures.ShortClass(verdict.Class), verdict.Class)
+	if len(verdict.Causes) == 0 || verdict.Presence == aot.Cached {
+		blocks = append(blocks, widgets.Prose(verdict.Explanation))
+	}
+	if last := len(verdict.Causes) - 1; last >= 0 {
+		root, tone := verdict.Causes[last], diagram.Trouble
+		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
+		if routine {
+			tone = diagram.Routine
+		}
+		blocks = append(blocks, widgets.Callout("Root cause: "+root.Reason, meaning, tone), widgets.Prose(advice), widgets.Heading("Chain, root cause last"))
+	}
+	lines := more
+	for _, cause := range verdict.Causes {
+		blocks = append(blocks, widgets.Code(cause.Class).Linked(p.link("", views.Excluded(cause.Class)).Follow), widgets.Prose(cause.Reason).Toned(diagram.Routine))
+		lines = append(lines, cause.At)
+	}
+	p.inspector.Set(blocks...)
+	p.excerpt.Set(lines...)
+}

@@ -1,0 +1,235 @@
+package aotcache
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// mostListed bounds each list in the inspector. The diagram and the asset table have the rest.
+const mostListed = 30
+
+func (p *Pane) inspect(item figures.LinkItem) {
+	switch {
+	case item.Slot != nil:
+		p.inspectSlot(item)
+	case item.Asset != aot.NoAsset:
+		p.inspectAsset(item)
+	default:
+		p.inspectName(item)
+	}
+}
+
+func (p *Pane) assetLink(label string, id aot.AssetID) widgets.Block {
+	m := p.cache.Map
+	text := strings.TrimSpace(string(m.Assets[id].Type) + " " + diagram.Shorten(figures.AssetName(m, id), 120))
+	block := widgets.Code(text)
+	if label != "" {
+		block = widgets.Field(label, text)
+	}
+	return block.Linked(p.link("", p.place(id, "")).Follow)
+}
+
+func (p *Pane) inspectSlot(item figures.LinkItem) {
+	slot := item.Slot
+	verdict := map[aot.State][2]string{
+		aot.Archived:   {"Archived, by " + slot.Basis.String(), "The cache holds this entry resolved, so the JVM need not resolve it again."},
+		aot.Reverted:   {"Reverted", "It was resolved while the cache was made, but is stored unresolved: " + cmp.Or(slot.Reason, "this JDK doesn't log why") + "."},
+		aot.Unresolved: {"Unresolved", "The JVM resolves it on first use. Only a resolve log tells whether it was reverted."},
+		aot.Unseen:     {"Unknown", "The map doesn't show this class's resolved references. They take an assembly map with aot+map+oops=trace."},
+	}[slot.State]
+	blocks := []widgets.Block{
+		widgets.Title(fmt.Sprintf("#%d %s", slot.Index, diagram.Shorten(figures.SlotMember(slot), 400))),
+		widgets.Callout(verdict[0], verdict[1], figures.SlotTone(slot.State)),
+	}
+	if slot.State == aot.Archived {
+		blocks = append(blocks, p.targetBlocks(slot)...)
+	}
+	kind := slot.Kind.String()
+	switch {
+	case slot.Static:
+		kind = "static " + kind
+	case slot.Interface:
+		kind = "interface " + kind
+	}
+	blocks = append(blocks, widgets.Heading("Entry"), widgets.Field("Holder", item.Pool.Holder), widgets.Field("Kind", kind), widgets.Field("Cp index", fmt.Sprint(slot.Index)))
+	if slot.RawIndex >= 0 {
+		blocks = append(blocks, widgets.Field("Raw index", fmt.Sprint(slot.RawIndex)))
+	}
+	if slot.Class != "" {
+		blocks = append(blocks, widgets.Field("Names class", slot.Class))
+	}
+	if slot.Descriptor != "" {
+		blocks = append(blocks, widgets.Field("Descriptor", slot.Descriptor))
+	}
+	p.inspector.Set(append(blocks, views.LinkBlocks(p.linksOf(item)...)...)...)
+	p.excerpt.Set(slot.At)
+}
+
+func (p *Pane) targetBlocks(slot *aot.Slot) []widgets.Block {
+	blocks := []widgets.Block{widgets.Heading("Leads to")}
+	if slot.Target == aot.NoAsset {
+		blocks = append(blocks, widgets.Prose("No loaded map lists the target, so only its name is known.").Toned(diagram.Routine))
+	} else {
+		blocks = append(blocks, p.assetLink("Target", slot.Target), widgets.Field("Address", figures.Address(p.cache.Map.Assets[slot.Target].Address)))
+	}
+	if slot.Basis == aot.ByName && slot.Kind == aot.FieldEntry {
+		blocks = append(blocks, widgets.Prose("Inferred: the log doesn't say which class declares a field. A trace map tells.").Toned(diagram.Routine))
+	}
+	if slot.Mirror != aot.NoAsset {
+		blocks = append(blocks, p.assetLink("Mirror", slot.Mirror))
+	}
+	if slot.Lambda != aot.NoAsset {
+		blocks = append(blocks, p.assetLink("Lambda", slot.Lambda))
+	}
+	return blocks
+}
+
+// inspectName describes a class that no map lists.
+func (p *Pane) inspectName(item figures.LinkItem) {
+	blocks := append(widgets.Named(figures.ShortClass(item.Class), item.Class), widgets.Prose(p.cache.Why(item.Class).Explanation))
+	var at source.Pos
+	if item.Pool != nil && len(item.Pool.Slots) > 0 {
+		at = item.Pool.Slots[0].At
+	}
+	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.linksOf(item)...))...)
+	p.excerpt.Set(at)
+}
+
+func poolBlocks(pool *aot.Pool) []widgets.Block {
+	if pool == nil || len(pool.Slots) == 0 {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading("Constant pool")}
+	for _, state := range []aot.State{aot.Archived, aot.Reverted, aot.Unresolved, aot.Unseen} {
+		n := 0
+		for i := range pool.Slots {
+			if pool.Slots[i].State == state {
+				n++
+			}
+		}
+		if n > 0 {
+			blocks = append(blocks, widgets.Meter(state.String(), figures.Number(n), float32(n)/float32(len(pool.Slots))).Toned(figures.SlotTone(state)))
+		}
+	}
+	return blocks
+}
+
+func (p *Pane) inspectAsset(item figures.LinkItem) {
+	m, id := p.cache.Map, item.Asset
+	asset, name := &m.Assets[id], figures.AssetName(m, id)
+	blocks := widgets.Named(diagram.Shorten(cmp.Or(name, string(asset.Type)), 400), diagram.Shorten(cmp.Or(asset.Detail, asset.Name), 1000))
+	blocks = append(blocks, widgets.Heading("Asset"), widgets.Field("Type", string(asset.Type)),
+		widgets.Field("Address", figures.Address(asset.Address)), widgets.Field("Size", figures.Count(int64(asset.Size), "byte")))
+	if asset.Region >= 0 {
+		blocks = append(blocks, widgets.Field("Region", m.Regions[asset.Region].Name))
+	}
+	if asset.Tier > 0 {
+		blocks = append(blocks, widgets.Field("Tier", fmt.Sprint(asset.Tier)))
+	}
+	if asset.Owner != aot.NoAsset {
+		blocks = append(blocks, p.assetLink("Owner", asset.Owner))
+	}
+	owned := m.Owned(id)
+	blocks = slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.linksOf(item)...), trainingBlocks(m, owned), ownedBlocks(m, owned),
+		p.assetBlocks("Methods", slices.DeleteFunc(slices.Clone(owned), func(o aot.AssetID) bool { return m.Assets[o].Type != aot.Method })),
+		p.fieldBlocks(id))
+	if m.Pointers != nil {
+		blocks = slices.Concat(blocks, p.assetBlocks("References out", m.Pointers.Out(id)), p.assetBlocks("References in", m.Pointers.In(id)))
+	}
+	p.inspector.Set(blocks...)
+	p.excerpt.Set(asset.At)
+}
+
+func ownedBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
+	if len(owned) == 0 {
+		return nil
+	}
+	totals, sum := m.Totals(owned), int64(0)
+	for _, total := range totals {
+		sum += total.Bytes
+	}
+	blocks := []widgets.Block{widgets.Heading("Owns " + figures.Bytes(sum))}
+	for _, total := range totals {
+		label := fmt.Sprintf("%s ×%d", total.Type, total.Assets)
+		blocks = append(blocks, widgets.Meter(label, figures.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
+	}
+	return blocks
+}
+
+// trainingBlocks says what the training run recorded about a class or a method.
+func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
+	var compiled [5]int
+	profiles := 0
+	for _, id := range owned {
+		switch asset := &m.Assets[id]; {
+		case asset.Type == aot.MethodData:
+			profiles++
+		case asset.Type == aot.CompileTrainingData && asset.Tier >= 0 && int(asset.Tier) < len(compiled):
+			compiled[asset.Tier]++
+		}
+	}
+	var blocks []widgets.Block
+	if profiles > 0 {
+		blocks = append(blocks, widgets.Field("Profiled", figures.Count(profiles, "method")))
+	}
+	for tier, count := range compiled {
+		label := fmt.Sprintf("Tier %d", tier)
+		if tier == 0 {
+			label = "Tier unknown"
+		}
+		if count > 0 {
+			blocks = append(blocks, widgets.Field(label, figures.Count(count, "compilation")))
+		}
+	}
+	if len(blocks) == 0 {
+		return nil
+	}
+	return append([]widgets.Block{widgets.Heading("Training data")}, blocks...)
+}
+
+func (p *Pane) assetBlocks(heading string, ids []aot.AssetID) []widgets.Block {
+	if len(ids) == 0 {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading(heading + " (" + figures.Number(len(ids)) + ")")}
+	for _, id := range ids[:min(len(ids), mostListed)] {
+		blocks = append(blocks, p.assetLink("", id))
+	}
+	return append(blocks, widgets.AndMore(len(ids)-mostListed)...)
+}
+
+func (p *Pane) fieldBlocks(id aot.AssetID) []widgets.Block {
+	m := p.cache.Map
+	if m.Assets[id].Type != aot.Object {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading("Fields")}
+	if m.Fields == nil {
+		return append(blocks, widgets.Prose("-Xlog:aot+map+oops=trace adds them to the map.").Toned(diagram.Routine))
+	}
+	fields, err := m.Fields(id)
+	if err != nil {
+		return append(blocks, widgets.Prose(err.Error()).Toned(diagram.Trouble))
+	}
+	const mostFields = 2 * mostListed
+	for _, field := range fields[:min(len(fields), mostFields)] {
+		if field.Static {
+			field.Name = "static " + field.Name
+		}
+		block := widgets.Field(field.Name, diagram.Shorten(field.Value, 200))
+		if field.Target != aot.NoAsset {
+			block = block.Linked(p.link("", p.place(field.Target, "")).Follow)
+		}
+		blocks = append(blocks, block)
+	}
+	return append(blocks, widgets.AndMore(len(fields)-mostFields)...)
+}

@@ -1,0 +1,246 @@
+package aotcache
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over a link diagram.
+const outwards, inwards = 0, 1
+
+// mostSlots is how many slots a diagram shows one by one before it bundles them by target.
+const mostSlots = 60
+
+// linkPicture draws the links of a class or an asset, for both of their lists.
+type linkPicture struct {
+	pane *Pane
+
+	direction          *widgets.Choice
+	search             *widgets.Search
+	searchBox          fyne.CanvasObject
+	byIndex, linksOnly *widgets.Chip
+	grow               *widgets.Chip
+
+	current figures.LinkItem
+	opened  map[diagram.Key]bool
+	drawn   figures.LinkDiagram
+}
+
+func newLinkPicture(p *Pane) *linkPicture {
+	l := &linkPicture{pane: p}
+	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in")
+	l.search = widgets.NewSearch("Search entries", func(string) { l.redraw() })
+	l.searchBox = widgets.Wide(130, l.search)
+	l.byIndex = widgets.NewToggle("Index order", false, l.redraw)
+	l.linksOnly = widgets.NewToggle("Archived only", false, l.redraw)
+	l.grow = widgets.NewChip("Grow a level", l.growLevel)
+	l.reset()
+	return l
+}
+
+func (l *linkPicture) controls() []fyne.CanvasObject {
+	return []fyne.CanvasObject{l.direction, l.searchBox, l.byIndex, l.linksOnly, l.grow}
+}
+
+func (l *linkPicture) reset() {
+	l.current, l.drawn = figures.LinkItem{Asset: aot.NoAsset}, figures.LinkDiagram{}
+	l.direction.Select(outwards)
+}
+
+func (l *linkPicture) show(item figures.LinkItem) {
+	if item != l.current {
+		l.search.Preset("")
+	}
+	l.current = item
+	l.redraw()
+}
+
+func (l *linkPicture) redraw() {
+	l.opened = map[diagram.Key]bool{}
+	l.build()
+	l.pane.draw(l.drawn.Scene, figures.RootKey)
+	if len(l.drawn.Scene.Boxes) == 1 {
+		l.pane.canvas.SetMessage(l.whyAlone())
+	}
+	l.pick(figures.RootKey)
+}
+
+func (l *linkPicture) whyAlone() string {
+	switch m := l.pane.cache.Map; {
+	case l.search.Text != "" || l.linksOnly.On():
+		return "Nothing passes the filters."
+	case m != nil && !m.HasHex && len(l.pane.cache.Pools) == 0:
+		return "This map has no links. Write it with -Xlog:aot+map=trace, or add a log of -Xlog:aot+resolve=trace."
+	case m != nil && !m.HasHex:
+		return "The resolve log has no links here. -Xlog:aot+map=trace would show every pointer."
+	}
+	return "No links in this direction."
+}
+
+func (l *linkPicture) build() {
+	options := figures.LinkOptions{
+		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: mostSlots, Opened: l.opened,
+	}
+	switch {
+	case l.direction.Selected() == inwards:
+		l.drawn = figures.Referrers(l.pane.cache, l.current, options)
+	case l.current.Pool != nil:
+		l.drawn = figures.PoolLinks(l.pane.cache, l.current.Pool, options)
+	default:
+		l.drawn = figures.Pointees(l.pane.cache, l.current, options)
+	}
+}
+
+func (l *linkPicture) toggle(key diagram.Key) {
+	l.opened[key] = !l.opened[key]
+	l.build()
+	l.pane.canvas.Update(l.drawn.Scene, key)
+}
+
+// growLevel opens the selected box or, if that has nothing to open, every box that is folded.
+func (l *linkPicture) growLevel() {
+	const mostBoxes = 5000
+	scene, selected := l.drawn.Scene, l.pane.canvas.Selected()
+	if scene == nil {
+		return
+	}
+	if i := scene.Find(selected); i != diagram.NoBox && scene.Boxes[i].Fold == diagram.Folded {
+		l.toggle(selected)
+		return
+	}
+	if len(scene.Boxes) > mostBoxes {
+		l.pane.host.Say("The diagram is too big to grow everywhere. Select a box to grow that one.")
+		return
+	}
+	for _, box := range scene.Boxes {
+		if box.Fold == diagram.Folded {
+			l.opened[box.Key] = !l.opened[box.Key]
+		}
+	}
+	l.build()
+	l.pane.canvas.Update(l.drawn.Scene, selected)
+}
+
+func (l *linkPicture) pick(key diagram.Key) {
+	l.pane.canvas.Select(key)
+	item, ok := l.drawn.Items[key]
+	if !ok || item.Slot == nil && item.Asset == aot.NoAsset && item.Class == "" {
+		item = l.current
+	}
+	l.pane.inspect(item)
+}
+
+// activate follows a link, or opens a bundle.
+func (l *linkPicture) activate(key diagram.Key) {
+	item, ok := l.drawn.Items[key]
+	switch {
+	case !ok:
+	case figures.IsBundle(key):
+		l.toggle(key)
+	case item.Slot != nil && l.direction.Selected() == inwards:
+		l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).Follow()
+	default:
+		if links := l.pane.linksOf(item); len(links) > 0 {
+			links[0].Follow()
+		}
+	}
+}
+
+func (l *linkPicture) subject() any {
+	if l.drawn.Scene == nil {
+		return nil
+	}
+	place := l.pane.place(l.current.Asset, l.current.Class)
+	place.Reverse = l.direction.Selected() == inwards
+	return place
+}
+
+// place returns the way to an asset or, if that is NoAsset, to a class.
+func (p *Pane) place(id aot.AssetID, class string) views.Asset {
+	if id == aot.NoAsset {
+		return views.Asset{Class: class}
+	}
+	return views.Asset{Class: class, Line: p.cache.Map.Assets[id].At.Offset}
+}
+
+// item returns an asset as a diagram's subject, with the pool that it is or has.
+func (p *Pane) item(id aot.AssetID) figures.LinkItem {
+	m := p.cache.Map
+	item := figures.LinkItem{Asset: id}
+	if class := m.ClassOf(id); class != aot.NoAsset {
+		item.Class = m.Assets[class].Name
+		if slices.Contains([]aot.Type{aot.Class, aot.ConstantPool, aot.ConstantPoolCache}, m.Assets[id].Type) {
+			item.Pool = figures.PoolOf(p.cache, class, "")
+		}
+	}
+	return item
+}
+
+func (p *Pane) revealAsset(place views.Asset) {
+	id := aot.NoAsset
+	if m := p.cache.Map; m != nil {
+		id = aot.AssetID(slices.IndexFunc(m.Assets, func(a aot.Asset) bool {
+			return place.Line != 0 && a.At.Offset == place.Line || place.Line == 0 && a.Type == aot.Class && a.Name == place.Class
+		}))
+	}
+	p.links.direction.Select(outwards)
+	if place.Reverse {
+		p.links.direction.Select(inwards)
+	}
+	if id == aot.NoAsset || p.cache.Map.Assets[id].Type == aot.Class {
+		p.turnTo(classesTab)
+		p.classes.reveal(id, place.Class)
+	} else {
+		p.turnTo(assetsTab)
+		p.assets.reveal(id)
+	}
+}
+
+// linksOf returns where to go from a box. The first is what a double-click follows.
+func (p *Pane) linksOf(item figures.LinkItem) []views.Link {
+	if slot := item.Slot; slot != nil {
+		if slot.State != aot.Archived {
+			return p.classLinks(slot.Class)
+		}
+		item = figures.LinkItem{Asset: slot.Target, Class: slot.Class}
+	}
+	if item.Asset == aot.NoAsset && item.Class == "" {
+		return nil
+	}
+	out, name := p.place(item.Asset, item.Class), figures.ShortClass(item.Class)
+	if item.Asset != aot.NoAsset {
+		name = diagram.Shorten(figures.AssetName(p.cache.Map, item.Asset), 40)
+		if p.cache.Map.Assets[item.Asset].Name == "" {
+			name = "this asset"
+		}
+	}
+	in := out
+	in.Reverse = true
+	links := []views.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
+	if item.Asset != aot.NoAsset && p.cache.Map.Assets[item.Asset].Type == aot.Method {
+		if class := p.cache.Map.ClassOf(item.Asset); class != aot.NoAsset {
+			pool := p.link("The constant pool of "+figures.AssetName(p.cache.Map, class), p.place(class, ""))
+			links = append([]views.Link{pool}, links[1], links[0])
+		}
+	}
+	return links
+}
+
+// classLinks leads to a class by its name: to why it was excluded, or else to its pool.
+func (p *Pane) classLinks(class string) []views.Link {
+	switch {
+	case class == "":
+		return nil
+	case slices.ContainsFunc(p.cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
+		return []views.Link{p.link("Why "+figures.ShortClass(class)+" is not in the cache", views.Excluded(class))}
+	}
+	return []views.Link{p.link("The class "+figures.ShortClass(class), views.Asset{Class: class})}
+}

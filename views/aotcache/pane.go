@@ -1,0 +1,217 @@
+// Package aotcache is the view that answers "what is in my AOT cache, what does this constant-pool entry point to,
+// and why is that class missing?". It is part of the Hotlens program, not of its public interface.
+package aotcache
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over the list.
+const (
+	classesTab = iota
+	assetsTab
+	sizeTab
+	excludedTab
+	missedTab
+)
+
+// tab is a list, and the picture that goes with it.
+type tab interface {
+	picture
+	list() fyne.CanvasObject
+	// prepare does the slow part of showing a cache, and returns the rest.
+	prepare(*aot.Cache) (show func())
+	// missing returns why the tab has nothing to show and how to get it, or nil.
+	missing() []widgets.Block
+	// filter narrows the list, and draws its selected row.
+	filter(jvm.Pattern)
+	step(rows int)
+}
+
+// picture is what answers the canvas.
+type picture interface {
+	pick(diagram.Key)
+	activate(diagram.Key)
+	subject() any
+}
+
+// Pane is the AOT cache view.
+type Pane struct {
+	host  views.Host
+	cache *aot.Cache
+
+	classes  *classList
+	assets   *assetList
+	size     *sizeList
+	excluded *exclusionList
+	missed   *missList
+	all      []tab
+	links    *linkPicture
+
+	tabs      *widgets.Choice
+	search    *widgets.Search
+	listCount *widgets.Caption
+
+	canvas                *widgets.Canvas
+	inspector, noData     *widgets.Sheet
+	absent                *widgets.Sheet
+	excerpt               *widgets.Excerpt
+	toolbar               *fyne.Container
+	root, lists, pictures widgets.Deck
+	workbench             fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
+		inspector: widgets.NewSheet(), noData: widgets.NewSheet(), absent: widgets.NewSheet(),
+	}
+	p.links = newLinkPicture(p)
+	p.classes, p.assets, p.size = newClassList(p), newAssetList(p), newSizeList(p)
+	p.excluded, p.missed = newExclusionList(p), newMissList(p)
+	p.all = []tab{p.classes, p.assets, p.size, p.excluded, p.missed}
+	p.canvas.OnSelect = func(key diagram.Key) { p.tab().pick(key) }
+	p.canvas.OnActivate = func(key diagram.Key) { p.tab().activate(key) }
+	p.canvas.OnFold = p.links.toggle
+	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
+		if p.tabs.Selected() > assetsTab {
+			return nil
+		}
+		return views.LinkItems(p.linksOf(p.links.drawn.Items[key])...)
+	}
+
+	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed")
+	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
+	p.search.OnStep = func(by int) { p.tab().step(by) }
+	p.lists = widgets.NewDeck(p.classes.list())
+	list := container.NewBorder(container.NewPadded(container.NewVBox(p.tabs, p.search)), p.listCount, nil, nil, p.lists.Container)
+	p.toolbar = widgets.Toolbar(p.canvas, append(p.links.controls(), p.size.up)...)
+	p.pictures = widgets.NewDeck(p.toolbar)
+	p.workbench = host.Splits().Workbench("aot", 0.28, list, p.pictures.Container, p.inspector, p.excerpt)
+	p.noData.Set(views.NoData(host, "No AOT cache in this run", slices.Concat(
+		[]widgets.Block{widgets.Prose("Have the JVM describe the cache while it makes it, or afterwards.")}, howToMap, howToSkip)...)...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+	cache := run.AOT
+	if cache == nil {
+		cache = &aot.Cache{}
+	}
+	var shows []func()
+	for _, t := range p.all {
+		shows = append(shows, t.prepare(cache))
+	}
+	return func() {
+		p.cache = cache
+		p.links.reset()
+		for _, show := range shows {
+			show()
+		}
+		p.turnTo(max(0, slices.IndexFunc(p.all, func(t tab) bool { return t.missing() == nil })))
+		p.refilter()
+		if run.AOT == nil {
+			p.root.Turn(p.noData)
+		} else {
+			p.root.Turn(p.workbench)
+		}
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(run *analysis.Run) bool { return run.AOT != nil }
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any { return p.tab().subject() }
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	switch subject := subject.(type) {
+	case views.Asset:
+		p.revealAsset(subject)
+	case views.Usage:
+		p.turnTo(sizeTab)
+		p.size.reveal(string(subject))
+	case views.Excluded:
+		p.turnTo(excludedTab)
+		p.excluded.reveal(string(subject))
+	case views.Missed:
+		p.turnTo(missedTab)
+		p.missed.reveal(string(subject))
+	}
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.Focus(p.search) }
+
+func (p *Pane) tab() tab { return p.all[p.tabs.Selected()] }
+
+func (p *Pane) switchTab() {
+	p.search.Preset("")
+	p.links.direction.Select(outwards)
+	p.refilter()
+}
+
+// turnTo shows a tab, unfiltered.
+func (p *Pane) turnTo(index int) {
+	p.tabs.Select(index)
+	p.search.Preset("")
+	p.arrange()
+}
+
+// arrange shows the list and the controls of the current tab.
+func (p *Pane) arrange() {
+	p.lists.Turn(p.tab().list())
+	for _, control := range p.links.controls() {
+		widgets.SetVisible(control, p.tabs.Selected() <= assetsTab)
+	}
+	widgets.SetVisible(p.size.up, p.tabs.Selected() == sizeTab)
+	p.toolbar.Refresh()
+	p.pictures.Turn(p.toolbar)
+}
+
+func (p *Pane) refilter() {
+	p.arrange()
+	p.tab().filter(jvm.NewPattern(p.search.Text))
+	if why := p.tab().missing(); why != nil {
+		p.explain(why...)
+	}
+}
+
+// explain shows words in place of the picture.
+func (p *Pane) explain(blocks ...widgets.Block) {
+	p.canvas.ShowScene(nil, "")
+	p.inspector.Set()
+	p.excerpt.Set()
+	p.absent.Set(blocks...)
+	p.pictures.Turn(p.absent)
+}
+
+func (p *Pane) draw(scene *diagram.Scene, focus diagram.Key) {
+	p.pictures.Turn(p.toolbar)
+	p.canvas.SetMessage("")
+	p.canvas.ShowScene(scene, focus)
+}
+
+func (p *Pane) link(label string, subject any) views.Link {
+	return views.LinkTo(p.host, label, views.AOTCache, subject)
+}

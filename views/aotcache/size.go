@@ -1,0 +1,134 @@
+package aotcache
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// sizeList lists the parts of one level of the cache, beside their treemap.
+type sizeList struct {
+	pane     *Pane
+	root, at *aot.Usage
+	table    *widgets.Table[*aot.Usage]
+	up       *widgets.Chip
+}
+
+func newSizeList(p *Pane) *sizeList {
+	l := &sizeList{pane: p}
+	type row = *aot.Usage
+	size := widgets.NumberColumn("size", 9, diagram.Plain, func(u row) int { return int(u.Bytes) })
+	size.Cell = func(u row) widgets.Cell {
+		return widgets.Cell{Text: figures.Bytes(u.Bytes), Share: float32(u.Bytes) / float32(max(1, l.at.Bytes))}
+	}
+	l.table = widgets.NewTable(
+		widgets.TextColumn("part", 16, 1, func(u row) widgets.Cell { return widgets.Cell{Text: u.Name} }),
+		size, widgets.NumberColumn("assets", 6, diagram.Routine, func(u row) int { return u.Assets }),
+	)
+	l.table.SortBy("size", true)
+	l.table.OnSelect = func(u row) { l.pick(diagram.Key(u.Path)) }
+	l.table.OnActivate = func(u row) { l.activate(diagram.Key(u.Path)) }
+	l.up = widgets.NewChip("", func() {
+		if l.at.Parent != nil {
+			p.link("", views.Usage(l.at.Parent.Path)).Follow()
+		}
+	})
+	return l
+}
+
+func (l *sizeList) list() fyne.CanvasObject { return l.table }
+func (l *sizeList) step(rows int)           { l.table.Step(rows) }
+
+func (l *sizeList) prepare(cache *aot.Cache) func() {
+	var root *aot.Usage
+	if cache.Map != nil {
+		root = cache.Map.Usage()
+	}
+	return func() {
+		l.table.SetRows(nil)
+		l.root, l.at = root, root
+	}
+}
+
+func (l *sizeList) missing() []widgets.Block {
+	if l.root != nil {
+		return nil
+	}
+	return lacking("Sizes need a map of the cache", howToMap)
+}
+
+func (l *sizeList) filter(pattern jvm.Pattern) {
+	if l.at == nil {
+		l.pane.listCount.Set("")
+		return
+	}
+	rows := slices.DeleteFunc(slices.Clone(l.at.Children), func(u *aot.Usage) bool { return !pattern.Match(u.Name) })
+	l.table.SetRows(rows)
+	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
+	l.up.SetLabel("Double-click a part to look inside")
+	if l.at.Parent != nil {
+		l.up.SetLabel("‹ Up to " + diagram.Shorten(l.at.Parent.Name, 40))
+	}
+	l.pane.toolbar.Refresh()
+	// The treemap is made for the room that there is, so that it shows whole at 100%.
+	room := l.pane.canvas.Size().SubtractWidthHeight(40, 96).Max(fyne.NewSize(520, 360))
+	l.pane.draw(figures.Treemap(l.pane.cache.Map, l.at, diagram.Size{W: room.Width, H: room.Height}), "")
+	l.pick("")
+}
+
+func (l *sizeList) pick(key diagram.Key) {
+	part := l.at.Find(string(key))
+	if part == nil {
+		part = l.at
+	}
+	l.pane.canvas.Select(key)
+	l.table.Select(func(u *aot.Usage) bool { return u == part || u == part.Parent })
+	if part.Asset != aot.NoAsset {
+		l.pane.inspect(l.pane.item(part.Asset))
+		return
+	}
+	blocks := []widgets.Block{
+		widgets.Title(part.FullName), widgets.Field("Size", figures.Count(part.Bytes, "byte")),
+		widgets.Field("Share", figures.Percent(int(part.Bytes), int(l.root.Bytes))+" of all assets"), widgets.Field("Assets", figures.Number(part.Assets)),
+	}
+	if len(part.Children) > 0 {
+		blocks = append(blocks, widgets.Heading("Biggest parts"))
+	}
+	for _, child := range part.Children[:min(len(part.Children), mostListed/2)] {
+		meter := widgets.Meter(child.Name, figures.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
+		blocks = append(blocks, meter.Linked(func() { l.activate(diagram.Key(child.Path)) }))
+	}
+	l.pane.inspector.Set(blocks...)
+	l.pane.excerpt.Set(l.pane.cache.Map.At)
+}
+
+// activate drills into a part.
+func (l *sizeList) activate(key diagram.Key) {
+	if part := l.root.Find(string(key)); part != nil && len(part.Children) == 0 && part.Parent != nil {
+		l.pane.link("", views.Usage(part.Parent.Path)).Follow()
+	} else if part != nil {
+		l.pane.link("", views.Usage(part.Path)).Follow()
+	}
+}
+
+func (l *sizeList) subject() any {
+	if l.at == nil {
+		return views.Usage("")
+	}
+	return views.Usage(l.at.Path)
+}
+
+func (l *sizeList) reveal(path string) {
+	if l.root != nil {
+		l.at = cmp.Or(l.root.Find(path), l.root)
+	}
+	l.pane.refilter()
+}

@@ -1,0 +1,35 @@
+package views
+
+import "github.com/hotlens/hotlens/analysis/jit"
+
+// Compilation is a compilation, or one of its calls.
+type Compilation struct {
+	ID int
+	// Unnamed counts, from 0, among the trees that have no id.
+	Unnamed int
+	Path    jit.Path
+}
+
+// Callee is a method, seen from the places that call it.
+type Callee jit.Target
+
+// Refusal is the calls that were refused for one reason.
+type Refusal jit.Refusal
+
+// Asset is an item of an AOT cache: the one on a line of the map or, with no line, the class of a name.
+type Asset struct {
+	Class string
+	// Line is the offset of the asset's line, or 0. Addresses won't do, since they repeat between regions.
+	Line int64
+	// Reverse asks for what points at it.
+	Reverse bool
+}
+
+// Usage is a part of an AOT cache's bytes, by its aot.Usage.Path.
+type Usage string
+
+// Excluded is a class that was left out of an AOT cache, or any such class if empty.
+type Excluded string
+
+// Missed is the classes of a package that a production run didn't find in its cache.
+type Missed string
