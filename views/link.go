@@ -3,6 +3,8 @@ package views
 import (
 	"fyne.io/fyne/v2"
 
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -36,4 +38,12 @@ func LinkItems(links ...Link) []*fyne.MenuItem {
 		items = append(items, fyne.NewMenuItem(link.Label, link.Follow))
 	}
 	return items
+}
+
+// MethodBlocks heads an inspector with a method's short and whole name.
+func MethodBlocks(m *jvm.Method) []widgets.Block {
+	if m == nil {
+		return widgets.Named(figures.ShortName(m), "")
+	}
+	return widgets.Named(m.Short(), m.String()+m.Descriptor)
 }
