@@ -58,7 +58,6 @@ func TestAssemblyAndProductionMaps(t *testing.T) {
 	for _, name := range []string{"jdk25/trace", "jdk26/trace", "jdk27/trace", "jdk26-streamed/trace", "jdk26/production"} {
 		t.Run(name, func(t *testing.T) {
 			contents := readMap(t, fixture.Corpus(t, "aot/"+name+".map.zst"))
-			contents.Notices = nil // these maps are whole, so a null resolved reference is Unresolved
 			result := Decode(t.Context(), contents)
 			for _, notice := range result.Notices {
 				t.Errorf("notice: %s %v", notice.Text, notice.Evidence[0])

@@ -1,0 +1,167 @@
+// Package ir models C2's ideal graphs, and searches, compares and narrows them. Values are read-only once loaded.
+package ir
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Unknown stands for an id, index, bci or line that the dump doesn't give.
+const Unknown = -1
+
+// Compilation is the graphs that were printed while one method was compiled.
+type Compilation struct {
+	// ID is the compile id of the other JIT logs, or Unknown.
+	ID int
+	// Method is nil where nothing names it. Text dumps give its class without the package.
+	Method     *jvm.Method
+	OSR        bool
+	Properties []Property
+	Phases     []Phase
+	At         source.Pos
+}
+
+// Phase is one printed graph, which stays in its file until it is needed.
+type Phase struct {
+	// Index counts through all the graphs of a workspace, in the order of its files.
+	Index int
+	// Name is not unique, and is empty for a text dump that has no heading.
+	Name string
+	// Nodes and Edges are the lengths of the Graph's slices.
+	Nodes, Edges int
+	HasBlocks    bool
+	At           source.Pos
+	// Load parses the graph, afresh at each call. It is safe for concurrent use.
+	Load func(context.Context) (*Graph, error)
+}
+
+// Property is a named value, trimmed.
+type Property struct{ Name, Value string }
+
+// Graph is a method's nodes at one phase. Nodes, edges and blocks refer to each other by their place in its slices.
+type Graph struct {
+	// Nodes is sorted by Idx.
+	Nodes []Node
+	// Edges is sorted by To and then by Slot.
+	Edges []Edge
+	// Blocks is empty before global code motion.
+	Blocks []Block
+	// Dropped counts the edges that were left out because one of their ends is missing.
+	Dropped int
+	// StableIDs is set where a node keeps its ID through the phases. Otherwise the ID is only the idx, which C2
+	// reassigns now and then.
+	StableIDs bool
+}
+
+// Node is one operation.
+type Node struct {
+	// ID is unique in the graph, and identifies the node across phases. Idx is the number that people quote.
+	ID   string
+	Idx  int
+	Name string
+	// Spec is the node's details, such as "#int:1" or "[ne]".
+	Spec string
+	// Dump is the line that HotSpot's dump search looks at: the text's own, or one composed from the XML.
+	Dump string
+	// Frames is where the node came from, innermost first.
+	Frames     []Frame
+	Properties []Property
+	// In and Out index Graph.Edges. In is in the order of the slots.
+	In, Out []int32
+	// Block indexes Graph.Blocks, or is Unknown.
+	Block int
+	// Frequency is how hot the node's block is, from 0 to 1, or Unknown.
+	Frequency float64
+	Category  Category
+	// CategoryInferred is set where the dump has no categories, and the name and details decided.
+	CategoryInferred bool
+	At               source.Pos
+}
+
+// Property returns the value of a property, or "".
+func (n *Node) Property(name string) string {
+	for _, p := range n.Properties {
+		if p.Name == name {
+			return p.Value
+		}
+	}
+	return ""
+}
+
+// Frame is a bytecode in the chain of inlined methods. Its class has no package.
+type Frame struct {
+	Method    jvm.Method
+	BCI, Line int
+}
+
+// Category is the sort of value that a node yields.
+type Category uint8
+
+// The categories.
+const (
+	Data Category = iota
+	Control
+	Memory
+	Mixed // several results, as of a call
+	Other // the root, exits, I/O state and top
+)
+
+func (c Category) String() string {
+	return [...]string{"data", "control", "memory", "mixed", "other"}[c]
+}
+
+// Edge leads from a definition to the input slot of a user.
+type Edge struct {
+	From, To, Slot int32
+	// Precedence marks an edge that only orders two nodes. Only text dumps tell.
+	Precedence bool
+}
+
+// Block is a basic block.
+type Block struct {
+	// Name is its number, without "B".
+	Name string
+	// Nodes indexes Graph.Nodes, in the order of execution. Successors indexes Graph.Blocks.
+	Nodes, Successors []int32
+}
+
+// Link sorts the nodes and edges, and fills in what follows from them: each node's In, Out and Block. Readers call
+// it once, with edges and blocks that refer to nodes by their place before the call.
+func (g *Graph) Link() {
+	order := make([]int32, len(g.Nodes))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(g.Nodes[a].Idx, g.Nodes[b].Idx) })
+	sorted, place := make([]Node, len(order)), make([]int32, len(order))
+	for to, from := range order {
+		sorted[to], place[from] = g.Nodes[from], int32(to)
+		sorted[to].In, sorted[to].Out, sorted[to].Block = nil, nil, Unknown
+	}
+	g.Nodes = sorted
+	ins, outs := make([]int, len(sorted)), make([]int, len(sorted))
+	for i := range g.Edges {
+		e := &g.Edges[i]
+		e.From, e.To = place[e.From], place[e.To]
+		ins[e.To]++
+		outs[e.From]++
+	}
+	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Slot, b.Slot)) })
+	slab := make([]int32, 2*len(g.Edges))
+	for i := range sorted {
+		sorted[i].In, slab = slab[:0:ins[i]], slab[ins[i]:]
+		sorted[i].Out, slab = slab[:0:outs[i]], slab[outs[i]:]
+	}
+	for i, e := range g.Edges {
+		sorted[e.To].In, sorted[e.From].Out = append(sorted[e.To].In, int32(i)), append(sorted[e.From].Out, int32(i))
+	}
+	for b := range g.Blocks {
+		for i, node := range g.Blocks[b].Nodes {
+			g.Blocks[b].Nodes[i], sorted[place[node]].Block = place[node], b
+		}
+	}
+}
