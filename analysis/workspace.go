@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -66,6 +67,8 @@ type Run struct {
 	JIT *jit.Log
 	// AOT is nil if the run has no cache map and no log about a cache.
 	AOT *aot.Cache
+	// Graphs holds C2's ideal graphs, in the order of the files.
+	Graphs []*ir.Compilation
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
@@ -83,8 +86,9 @@ type Counts struct {
 	Invalidations int `json:"invalidations"`
 	TrapsFired    int `json:"trapsFired"`
 	// Assets counts the "@@" lines of cache maps, and Links the archived constant-pool entries.
-	Assets   int `json:"assets"`
-	Links    int `json:"links"`
+	Assets int `json:"assets"`
+	Links  int `json:"links"`
+	// Graphs counts the phases of all compilations.
 	Graphs   int `json:"graphs"`
 	Listings int `json:"listings"`
 }
@@ -111,6 +115,9 @@ func (n *Counts) add(run *Run) {
 		if run.AOT.Map != nil {
 			n.Assets += len(run.AOT.Map.Assets)
 		}
+	}
+	for _, c := range run.Graphs {
+		n.Graphs += len(c.Phases)
 	}
 	n.Installed -= run.unconfirmed
 	for _, c := range run.JIT.Compilations {
