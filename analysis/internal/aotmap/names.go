@@ -70,6 +70,9 @@ func intern(known map[string]string, raw []byte, convert func([]byte) string) st
 // nameMetadata gives an asset what its line says after the size. Of the assets that name a method, only the Method
 // is taken apart here; the others come to share its names.
 func (n *names) nameMetadata(asset *aot.Asset, text []byte) {
+	if asset.Type != aot.Symbol {
+		text = bytes.TrimRight(text, " ") // only a symbol can end in a space of its own
+	}
 	switch {
 	case len(text) == 0 || asset.Type == aot.MiscData:
 	case asset.Type == aot.Symbol:
