@@ -30,6 +30,8 @@ type consoleLine struct {
 	started bool
 	// interrupted is set from a <writer> that came right after a line until the thread writes again.
 	interrupted bool
+	// within is the element that the thread has open, if that is one around console output.
+	within *scan.Element
 }
 
 // PrintCompilation and PrintInlining write a line in several pieces; other output comes whole, or under a lock.
@@ -81,6 +83,20 @@ func (c *console) endLine() {
 	c.flush(c.current, false)
 }
 
+// enter follows the start tag of an element around the current thread's output.
+func (c *console) enter(element *scan.Element) {
+	c.endLine()
+	c.current.within = element
+}
+
+// leave follows any end tag.
+func (c *console) leave(name []byte) {
+	c.endLine()
+	if open := c.current.within; open != nil && open.Name == string(name) {
+		c.current.within = nil
+	}
+}
+
 // switchTo follows a <writer>.
 func (c *console) switchTo(thread int) {
 	if line := c.current; c.atBreak {
@@ -108,7 +124,7 @@ func (c *console) flush(line *consoleLine, last bool) {
 		return
 	}
 	c.out = scan.Line{
-		Text: line.text, Offset: line.offset, Last: last,
+		Text: line.text, Offset: line.offset, Last: last, Escaped: true, Within: line.within,
 		Decorators: scan.Decorators{Uptime: -1, Thread: line.thread},
 	}
 	c.emit(&c.out)

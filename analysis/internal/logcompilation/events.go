@@ -54,8 +54,18 @@ func eventElement(name []byte) func(*eventReader) bool {
 		return (*eventReader).readTrapFrame
 	case "thread_logfile":
 		return (*eventReader).readSideFile
+	case "ideal", "print_nmethod", "opto_assembly":
+		return (*eventReader).readWrapper
 	}
 	return nil
+}
+
+// readWrapper reads an element that says which compilation the output inside it is about.
+func (r *eventReader) readWrapper() bool {
+	if r.inTTY && r.tag.Kind() == scan.StartTag {
+		r.console.enter(&scan.Element{Name: string(r.tag.Name()), CompileID: r.number("compile_id"), Phase: r.word("compile_phase")})
+	}
+	return true
 }
 
 // read reads from the start of a log or file, and returns the offset of the first task, or to.
@@ -159,7 +169,7 @@ func (r *eventReader) readEndTag() {
 	r.closeTrap()
 	switch {
 	case r.inTTY:
-		r.console.endLine()
+		r.console.leave(r.tag.Name())
 		if string(r.tag.Name()) == "tty" {
 			r.inTTY, r.run.eventsEnded = false, true
 		}

@@ -33,7 +33,20 @@ type Line struct {
 	Offset int64
 	// Last is set on a line that the file ends in without a line break, so it may have been cut.
 	Last bool
+	// Escaped is set on console output that came out of a LogCompilation file, where it is XML-escaped and lies
+	// among tags. Text has been decoded; AppendConsoleText does the same for a line that is read again.
+	Escaped bool
+	// Within is the element of a LogCompilation file that holds the line, or nil. Its lines share the pointer.
+	Within *Element
 	Decorators
+}
+
+// Element is an <ideal>, <print_nmethod> or <opto_assembly>, which says whose console output it holds.
+type Element struct {
+	Name string
+	// CompileID is -1 and Phase is empty where the element doesn't give them.
+	CompileID int
+	Phase     string
 }
 
 // Lines returns a scanner of the lines that start in [from, to). From must be the start of a line.

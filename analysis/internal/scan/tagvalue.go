@@ -69,6 +69,15 @@ func AppendUnescaped(dst, text []byte) []byte {
 	}
 }
 
+// AppendConsoleText appends to dst the console output in a line of a LogCompilation file: no tags, and decoded.
+func AppendConsoleText(dst, line []byte) []byte {
+	var tags Tags
+	for tags.Reset(line); tags.Next(); {
+		dst = AppendUnescaped(dst, tags.Text())
+	}
+	return AppendUnescaped(dst, tags.Text())
+}
+
 // entity decodes the start of a text that starts with "&".
 func entity(text []byte) (r rune, size int) {
 	name, _, closed := bytes.Cut(text[1:min(len(text), len("&#x0010FFFF;"))], []byte(";"))

@@ -1,0 +1,105 @@
+package idealtext
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// builder makes a graph of a listing's lines. Its nodes are in the order of the lines until it links them.
+type builder struct {
+	*listing
+	graph  ir.Graph
+	place  map[nodeKey]int32
+	inputs [][]input
+	// blockOf holds the block of each node that is in one. A node without a line has that of the line it is a user of.
+	blockOf map[nodeKey]int32
+}
+
+func (l *listing) load(ctx context.Context) (*ir.Graph, error) {
+	b := builder{listing: l, place: make(map[nodeKey]int32, l.nodes), blockOf: map[nodeKey]int32{}}
+	b.graph.Nodes, b.graph.Edges = make([]ir.Node, 0, l.nodes), make([]ir.Edge, 0, l.edges)
+	for _, s := range l.spans {
+		if err := b.read(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	b.addEdges()
+	b.addSuccessors()
+	b.graph.Link()
+	ir.InferCategories(&b.graph)
+	return new(b.graph), nil
+}
+
+func (b *builder) read(ctx context.Context, s span) error {
+	var node nodeLine
+	var decoded []byte
+	lines := b.text.Lines(ctx, s.from, s.to)
+	for lines.Scan() {
+		line := lines.Line()
+		if len(line.Tags) > 0 {
+			continue
+		}
+		text := line.Text
+		if b.escaped {
+			decoded = scan.AppendConsoleText(decoded[:0], text)
+			text = decoded
+		}
+		if node.parse(text) == whole {
+			b.addNode(&node, b.text.File.At(line.Offset))
+		} else if number, ok := parseBlockHeading(text); ok && b.layout == byBlock {
+			b.graph.Blocks = append(b.graph.Blocks, ir.Block{Name: strconv.Itoa(number)})
+		}
+	}
+	return lines.Err()
+}
+
+func (b *builder) addNode(line *nodeLine, at source.Pos) {
+	dump := string(line.dump)
+	spec, orig, jvms := splitDetails(dump[len(dump)-len(line.details):])
+	node := ir.Node{
+		ID: line.key.String(), Idx: line.key.idx(), Name: string(line.name), Spec: spec, Dump: dump,
+		Frames: parseFrames(jvms), Frequency: ir.Unknown, At: at,
+	}
+	// The names are those of the XML, so that a graph reads the same from both.
+	note := func(name, value string) {
+		if value != "" && value != "_" {
+			node.Properties = append(node.Properties, ir.Property{Name: name, Value: value})
+		}
+	}
+	note("name", node.Name)
+	note("idx", node.ID)
+	note("dump_spec", spec)
+	note("debug_orig", orig)
+	note("jvms", jvms)
+	names := b.columns
+	if b.layout == byBlock {
+		names = []string{"reg"}
+	}
+	if values := splitColumns(line.columns); len(values) >= len(names) {
+		for i, value := range values[len(values)-len(names):] {
+			note(names[i], value)
+		}
+	}
+	b.place[line.key] = int32(len(b.graph.Nodes))
+	b.graph.Nodes, b.inputs = append(b.graph.Nodes, node), append(b.inputs, slices.Clone(line.inputs))
+	if len(b.graph.Blocks) > 0 {
+		b.addToBlock(line)
+	}
+}
+
+func (b *builder) addEdges() {
+	for to, inputs := range b.inputs {
+		for _, in := range inputs {
+			if from, listed := b.place[in.key]; listed {
+				b.graph.Edges = append(b.graph.Edges, ir.Edge{From: from, To: int32(to), Slot: in.slot, Precedence: in.precedence})
+			} else {
+				b.graph.Dropped++
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package ir
+
+import "strings"
+
+// InferCategories gives every node the category that C2 would, for dumps that state none. Call it after Link.
+func InferCategories(g *Graph) {
+	byName := map[string]Category{}
+	named := func(name string) Category {
+		category, known := byName[name]
+		if !known {
+			category = categoryOfName(name)
+			byName[name] = category
+		}
+		return category
+	}
+	for i := range g.Nodes {
+		n := &g.Nodes[i]
+		n.CategoryInferred = true
+		switch n.Name {
+		case "Phi", "Parm":
+			n.Category = categoryOfType(n.Spec)
+		case "Proj", "MachProj":
+			// Only a node with several sorts of result numbers them as a call does.
+			n.Category = categoryOfProjection(n, len(n.In) == 0 || named(g.Nodes[g.Edges[n.In[0]].From].Name) == Mixed)
+		default:
+			n.Category = named(n.Name)
+		}
+	}
+}
+
+// categoryOfType reads the type that starts the details of a Phi or a Parm.
+func categoryOfType(spec string) Category {
+	word, _, _ := strings.Cut(spec, " ")
+	switch word {
+	case "Control":
+		return Control
+	case "Memory", "#memory":
+		return Memory
+	case "I_O", "#abIO":
+		return Other
+	}
+	return Data
+}
+
+// categoryOfProjection reads details such as "#0", "#2/unmatched" and "#6/fat".
+func categoryOfProjection(n *Node, ofMixed bool) Category {
+	word, _, _ := strings.Cut(n.Spec, " ")
+	number, kind, _ := strings.Cut(word, "/")
+	switch {
+	case kind == "fat":
+		return Other
+	case strings.Contains(n.Spec, "Memory:"):
+		return Memory
+	case !ofMixed && kind != "unmatched":
+		return Data
+	case number == "#0":
+		return Control
+	case number == "#1":
+		return Other
+	}
+	return Data
+}
+
+// nameRules holds the starts of names, in lower case, so that one serves an ideal node and its machine nodes on any
+// platform. A final "$" asks for the whole name. The first rule that fits decides, and other names are data.
+var nameRules = []struct {
+	category Category
+	starts   string
+}{
+	{Data, "safepointscalar looplimit"},
+	{Other, "root$ con$ return$ ret$ halt$ rethrow shouldnotreachhere tailcall tailjump tailjmp forwardexception " +
+		"binary$ prefetch jmpdir goto$ branch$ rep_stos divmodi_ divmodl_ udivmodi_ udivmodl_"},
+	{Control, "region$ loop$ countedloop longcountedloop outerstripminedloop if$ iftrue$ iffalse$ rangecheck$ " +
+		"parsepredicate$ safepoint$ catch jump neverbranch$ nullcheck$ jmp branch cbranch prolog$ epilog$ nop$ " +
+		"breakpoint$ unvalidated-entry-point$"},
+	{Mixed, "start call allocate lock$ unlock$ arraycopy$ initialize$ membar unnecessary_membar safepoint " +
+		"loadfence$ storefence$ storestorefence$ load_fence$ store_fence$ onspinwait$ blackhole$"},
+	{Memory, "store mergemem$ scmemproj$ narrowmemproj$ cleararray$ strinflatedcopy$ string_inflate " +
+		"g1store g1encodepandstore zstore cachewb"},
+}
+
+func categoryOfName(name string) Category {
+	name = strings.ToLower(name) + "$"
+	for _, rule := range nameRules {
+		for start := range strings.FieldsSeq(rule.starts) {
+			if strings.HasPrefix(name, start) {
+				return rule.category
+			}
+		}
+	}
+	if updatesMemory(name) {
+		return Memory
+	}
+	return Data
+}
+
+// updatesMemory recognises x86's read-modify-write instructions, such as incI_mem and addL_mem_rReg, whose first
+// operand is the memory.
+func updatesMemory(name string) bool {
+	operation, operands, _ := strings.Cut(name, "_")
+	if len(operation) < 2 || !strings.HasPrefix(operands, "mem") {
+		return false
+	}
+	switch operation[:len(operation)-1] { // less the letter of the type
+	case "inc", "dec", "neg", "add", "sub", "and", "or", "xor", "sal", "sar", "shr":
+		return !strings.ContainsAny(operation[len(operation)-1:], "fd")
+	}
+	return false
+}
