@@ -34,7 +34,7 @@ func dotText(g Graph) string {
 	}
 
 	var text strings.Builder
-	fmt.Fprintf(&text, "digraph {\ngraph [rankdir=%s nodesep=0.25 ranksep=0.5 %s]\n", rankdir, effort(len(g.Nodes)))
+	fmt.Fprintf(&text, "digraph {\ngraph [rankdir=%s nodesep=0.2 ranksep=0.42 %s]\n", rankdir, effort(len(g.Nodes)))
 	text.WriteString("node [shape=box fixedsize=true margin=0]\nedge [arrowsize=0.7]\n")
 	for i, size := range g.Nodes {
 		fmt.Fprintf(&text, "n%d [width=%.4f height=%.4f label=%s]\n",

@@ -1,0 +1,39 @@
+package layout
+
+import (
+	"context"
+	"time"
+)
+
+// Graphviz's time grows with the nodes and, above all, with the layers that the edges span.
+const (
+	maxDotNodes = 200
+	maxDotSpan  = 1200
+	// dotPatience is generous, so that a busy machine still gives the same picture.
+	dotPatience = 5 * time.Second
+)
+
+// Auto lays a graph out from the top down: with Dot if the graph is small enough to take it about a second, and with
+// Layered if it isn't or if Dot fails or overruns. A valid graph gives an error only when ctx ends.
+func Auto(ctx context.Context, g Graph) (Result, error) {
+	g.LeftToRight = false
+	if g.validate() == nil && suitsDot(g) {
+		limited, cancel := context.WithTimeout(ctx, dotPatience)
+		defer cancel()
+		if result, err := Dot(limited, g); err == nil {
+			return result, nil
+		}
+	}
+	return Layered(ctx, g)
+}
+
+func suitsDot(g Graph) bool {
+	if len(g.Nodes) > maxDotNodes {
+		return false
+	}
+	layers, span := Layers(g), 0
+	for _, edge := range g.Edges {
+		span += max(layers[edge.To]-layers[edge.From], layers[edge.From]-layers[edge.To], 1)
+	}
+	return span <= maxDotSpan
+}

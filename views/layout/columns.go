@@ -1,0 +1,197 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+)
+
+// straightness is how much more it matters that a link is vertical, by how many of its ends are dummies.
+var straightness = [3]float32{1, 1.5, 4}
+
+// column is a run of vertices, one below the other, that move sideways as one.
+type column struct {
+	// right and left hold the columns that must keep a distance on that side.
+	right, left []clearance
+	pulls       []pull
+}
+
+type clearance struct {
+	column   int
+	distance float64
+}
+
+// pull is a link's wish that its column were at another's x plus offset.
+type pull struct {
+	column         int
+	offset, weight float64
+}
+
+// seat is a vertex's place, right of its column's x by offset.
+type seat struct {
+	column int
+	offset float32
+}
+
+// align groups the vertices into columns, and returns their seats and the number of columns.
+func (h *hierarchy) align() (seats []seat, columns int) {
+	seats = make([]seat, len(h.vertices))
+	var m matcher
+	for i, layer := range h.layers {
+		for _, v := range layer {
+			seats[v].column = -1
+		}
+		if i > 0 {
+			for _, c := range m.match(h, layer, len(h.layers[i-1])) {
+				above := seats[c.to]
+				seats[c.lower] = seat{above.column, above.offset + h.shift(c.lower, c.link)}
+			}
+		}
+		for _, v := range layer {
+			if seats[v].column < 0 {
+				seats[v].column = columns
+				columns++
+			}
+		}
+	}
+	return seats, columns
+}
+
+// shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
+// lining up their ports would make the whole picture lean, since the control flow always enters on the left.
+func (h *hierarchy) shift(v int32, l link) float32 {
+	if !h.isDummy(v) && !h.isDummy(l.to) {
+		return 0
+	}
+	return l.far - l.near
+}
+
+// importance returns how much it matters that a link is vertical.
+func (h *hierarchy) importance(v int32, l link) float32 {
+	dummies := 0
+	for _, end := range []int32{v, l.to} {
+		if h.isDummy(end) {
+			dummies++
+		}
+	}
+	return l.weight * straightness[dummies]
+}
+
+// matcher finds the heaviest set of links between two layers that neither cross nor share a vertex.
+type matcher struct {
+	candidates, chosen []candidate
+	// best is a Fenwick tree over the upper layer, of the candidates that end the heaviest sets.
+	best []int
+}
+
+// candidate is a link, with the heaviest set that ends in it.
+type candidate struct {
+	link
+	lower    int32
+	total    float64
+	previous int
+}
+
+func (m *matcher) match(h *hierarchy, layer []int32, upperCount int) []candidate {
+	// Candidate 0 is the empty set.
+	m.candidates = append(m.candidates[:0], candidate{})
+	m.best = append(m.best[:0], make([]int, upperCount+1)...)
+	for _, v := range layer {
+		first := len(m.candidates)
+		for _, l := range h.vertices[v].up {
+			previous := m.heaviestBefore(int(h.vertices[l.to].order))
+			// Of a box's equal links, the one nearest its middle wins.
+			worth := float64(h.importance(v, l)) - float64(max(l.near, -l.near))/maxSide
+			m.candidates = append(m.candidates, candidate{l, v, m.candidates[previous].total + worth, previous})
+		}
+		for c := first; c < len(m.candidates); c++ {
+			for i := int(h.vertices[m.candidates[c].to].order) + 1; i <= upperCount; i += i & -i {
+				m.best[i] = m.heavier(m.best[i], c)
+			}
+		}
+	}
+	m.chosen = m.chosen[:0]
+	for c := m.heaviestBefore(upperCount); c > 0; c = m.candidates[c].previous {
+		m.chosen = append(m.chosen, m.candidates[c])
+	}
+	return m.chosen
+}
+
+func (m *matcher) heaviestBefore(order int) int {
+	best := 0
+	for i := order; i > 0; i -= i & -i {
+		best = m.heavier(best, m.best[i])
+	}
+	return best
+}
+
+func (m *matcher) heavier(a, b int) int {
+	if m.candidates[b].total > m.candidates[a].total {
+		return b
+	}
+	return a
+}
+
+// columns returns what keeps the columns apart and what draws them together.
+func (h *hierarchy) columns(seats []seat, count int) []column {
+	columns := make([]column, count)
+	for _, layer := range h.layers {
+		for i, v := range layer {
+			s := seats[v]
+			if i > 0 {
+				before := seats[layer[i-1]]
+				columns[before.column].keepClear(s.column, float64(before.offset+h.distance(layer[i-1], v)-s.offset))
+			}
+			for _, l := range h.vertices[v].up {
+				if above := seats[l.to]; above.column != s.column {
+					offset, weight := float64(above.offset+h.shift(v, l)-s.offset), float64(h.importance(v, l))
+					columns[s.column].pulls = append(columns[s.column].pulls, pull{above.column, offset, weight})
+					columns[above.column].pulls = append(columns[above.column].pulls, pull{s.column, -offset, weight})
+				}
+			}
+		}
+	}
+	for i := range columns {
+		for _, c := range columns[i].right {
+			columns[c.column].left = append(columns[c.column].left, clearance{i, c.distance})
+		}
+	}
+	return columns
+}
+
+// keepClear adds a neighbour on the right. Two columns often run side by side for many layers, and then count once.
+func (c *column) keepClear(neighbour int, distance float64) {
+	if last := len(c.right) - 1; last >= 0 && c.right[last].column == neighbour {
+		c.right[last].distance = max(c.right[last].distance, distance)
+		return
+	}
+	c.right = append(c.right, clearance{neighbour, distance})
+}
+
+// median returns the x at which the column's links are shortest, nearest to where it is now.
+func (c *column) median(xs []float64, now float64) float64 {
+	wish := func(p pull) float64 { return xs[p.column] + p.offset }
+	slices.SortStableFunc(c.pulls, func(a, b pull) int { return cmp.Compare(wish(a), wish(b)) })
+	excess := 0.0
+	for _, p := range c.pulls {
+		excess += p.weight
+	}
+	for i, p := range c.pulls {
+		switch excess -= 2 * p.weight; {
+		case excess == 0:
+			return min(max(now, wish(p)), wish(c.pulls[i+1]))
+		case excess < 0:
+			return wish(p)
+		}
+	}
+	return now
+}
+
+// mean returns the x at which the column's links would balance if they were springs.
+func (c *column) mean(xs []float64, now float64) float64 {
+	sum, weight := now, 1.0
+	for _, p := range c.pulls {
+		sum += (xs[p.column] + p.offset) * p.weight
+		weight += p.weight
+	}
+	return sum / weight
+}

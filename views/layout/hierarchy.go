@@ -1,0 +1,173 @@
+package layout
+
+import (
+	"context"
+	"slices"
+)
+
+// An edge that runs upwards passes its two boxes in lanes on their right, and a self edge passes on the left.
+const (
+	laneMargin = 9
+	lanePitch  = 5
+	// maxLanes bounds the lanes that lead into one box; further edges share the last.
+	maxLanes = 4
+)
+
+// hierarchy is a graph whose links all join neighbouring layers. Its first vertices are the Graph's nodes. The rest
+// are dummies, which keep a place for an edge in each layer that it passes.
+type hierarchy struct {
+	vertices []vertex
+	nodes    int32
+	// layers lists the vertices of each layer from the left.
+	layers [][]int32
+	chains []chain
+	// courses has an entry for each of the Graph's edges.
+	courses []course
+}
+
+type vertex struct {
+	up, down     []link
+	layer, order int32
+	// x is the centre. left and right are the room taken on either side of it, lanes included.
+	x, left, right float32
+}
+
+// link is one end's view of a piece of an edge.
+type link struct {
+	to int32
+	// near and far are how far right of the centres of this vertex and of the other one it is attached.
+	near, far float32
+	weight    float32
+}
+
+// port is a place on a vertex, right of its centre by offset.
+type port struct {
+	vertex int32
+	offset float32
+}
+
+// chain is the run of dummies below a port, which all the edges from there share. They are numbered from first.
+type chain struct {
+	port
+	first, length int32
+	weight        float32
+}
+
+// course is the way of an edge: down a chain as far as the layer above its lower end. A self edge has none.
+type course struct {
+	chain  int
+	lower  port
+	upward bool
+}
+
+func newHierarchy(ctx context.Context, g Graph) (*hierarchy, error) {
+	layers := Layers(g)
+	h := &hierarchy{
+		vertices: make([]vertex, len(g.Nodes)), nodes: int32(len(g.Nodes)),
+		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)),
+	}
+	for i, size := range g.Nodes {
+		h.vertices[i] = vertex{layer: int32(layers[i]), left: size.W / 2, right: size.W / 2}
+	}
+	h.planCourses(g)
+	if err := h.addDummies(ctx); err != nil {
+		return nil, err
+	}
+	for i, edge := range g.Edges {
+		if edge.From != edge.To {
+			lower := h.courses[i].lower
+			c := h.chains[h.courses[i].chain]
+			h.join(c.at(h.passed(c, lower)), lower, float32(max(edge.Weight, 1)))
+		}
+	}
+	return h, nil
+}
+
+// ports returns where an edge touches its boxes.
+func (g Graph) ports(edge Edge) (leave, enter port) {
+	at := func(node int, fraction float32) port {
+		if fraction > 0 {
+			return port{int32(node), (min(fraction, 1) - 0.5) * g.Nodes[node].W}
+		}
+		return port{vertex: int32(node)}
+	}
+	return at(edge.From, edge.Leave), at(edge.To, edge.Enter)
+}
+
+// planCourses gives each edge its lanes and its chain, and each chain its length.
+func (h *hierarchy) planCourses(g Graph) {
+	// Lane 0 is for the edges that leave a box.
+	lanesIn := make([]int, h.nodes)
+	lane := func(node, number int) port {
+		offset := g.Nodes[node].W/2 + laneMargin + float32(number)*lanePitch
+		h.vertices[node].right = max(h.vertices[node].right, offset)
+		return port{int32(node), offset}
+	}
+	chainAt := map[port]int{}
+	for i, edge := range g.Edges {
+		if edge.From == edge.To {
+			h.vertices[edge.From].left = g.Nodes[edge.From].W/2 + laneMargin
+			continue
+		}
+		upper, lower := g.ports(edge)
+		upward := h.vertices[edge.From].layer > h.vertices[edge.To].layer
+		if upward {
+			lanesIn[edge.To] = min(lanesIn[edge.To]+1, maxLanes)
+			upper, lower = lane(edge.To, lanesIn[edge.To]), lane(edge.From, 0)
+		}
+		index, known := chainAt[upper]
+		if !known {
+			index = len(h.chains)
+			chainAt[upper] = index
+			h.chains = append(h.chains, chain{port: upper})
+		}
+		c := &h.chains[index]
+		c.length = max(c.length, h.passed(*c, lower))
+		c.weight = max(c.weight, float32(edge.Weight), 1)
+		h.courses[i] = course{index, lower, upward}
+	}
+}
+
+// passed returns how many of a chain's dummies an edge passes on its way to a port.
+func (h *hierarchy) passed(c chain, lower port) int32 {
+	return h.vertices[lower.vertex].layer - h.vertices[c.vertex].layer - 1
+}
+
+// at returns the chain's place so many layers below its start.
+func (c chain) at(depth int32) port {
+	if depth == 0 {
+		return c.port
+	}
+	return port{vertex: c.first + depth - 1}
+}
+
+func (h *hierarchy) addDummies(ctx context.Context) error {
+	count := 0
+	for _, c := range h.chains {
+		count += int(c.length)
+	}
+	h.vertices = slices.Grow(h.vertices, count)
+	// Nearly every dummy has one link each way, so one allocation serves them all.
+	links := make([]link, 2*count)
+	for i := range h.chains {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		c := &h.chains[i]
+		c.first = int32(len(h.vertices))
+		for depth := range c.length {
+			h.vertices = append(h.vertices, vertex{layer: h.vertices[c.vertex].layer + depth + 1, up: links[:0:1], down: links[1:1:2]})
+			links = links[2:]
+			h.join(c.at(depth), c.at(depth+1), c.weight)
+		}
+	}
+	return nil
+}
+
+func (h *hierarchy) join(upper, lower port, weight float32) {
+	u, l := &h.vertices[upper.vertex], &h.vertices[lower.vertex]
+	u.down = append(u.down, link{lower.vertex, upper.offset, lower.offset, weight})
+	l.up = append(l.up, link{upper.vertex, lower.offset, upper.offset, weight})
+}
+
+func (h *hierarchy) isDummy(v int32) bool { return v >= h.nodes }

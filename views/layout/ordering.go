@@ -1,0 +1,232 @@
+package layout
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// The search for an order is bounded by work and not by time, so that its result is always the same.
+const (
+	// orderingBudget is the number of vertices and links that all sweeps together may visit.
+	orderingBudget = 1_500_000
+	minSweeps      = 3
+	sweepsPerStart = 12
+	maxStarts      = 8
+	maxSwapPasses  = 4
+)
+
+// untangle fills the layers, in an order with few crossings.
+func (h *hierarchy) untangle(ctx context.Context) error {
+	size := len(h.vertices)
+	for i := range h.vertices {
+		size += len(h.vertices[i].down)
+	}
+	sweeps := min(max(orderingBudget/size, minSweeps), maxStarts*sweepsPerStart)
+	random := rand.New(rand.NewPCG(1, 1))
+	best, fewest := make([]int32, len(h.vertices)), math.MaxInt
+	for sweep := 0; sweep < sweeps && fewest > 0; sweep++ {
+		start, step := sweep/sweepsPerStart, sweep%sweepsPerStart
+		if step == 0 {
+			h.seed(start, random)
+		}
+		if err := h.sweep(ctx, (start+step)%2 == 0, step%4 >= 2); err != nil {
+			return err
+		}
+		if count := h.crossings(); count < fewest {
+			fewest = count
+			for i := range h.vertices {
+				best[i] = h.vertices[i].order
+			}
+		}
+	}
+	for v, order := range best {
+		h.vertices[v].order = order
+		h.layers[h.vertices[v].layer][order] = int32(v)
+	}
+	return nil
+}
+
+// seed fills the layers in the order of a depth-first search, which draws a tree without crossings. The searches of
+// successive starts go down and up in turn, and all but the first two take their roots at random.
+func (h *hierarchy) seed(start int, random *rand.Rand) {
+	for i := range h.layers {
+		h.layers[i] = h.layers[i][:0]
+	}
+	downward := start%2 == 0
+	var stack []int32
+	for v := h.nodes - 1; v >= 0; v-- {
+		if len(h.vertices[v].links(!downward)) == 0 {
+			stack = append(stack, v)
+		}
+	}
+	if start >= 2 {
+		random.Shuffle(len(stack), func(i, j int) { stack[i], stack[j] = stack[j], stack[i] })
+	}
+	seen := make([]bool, len(h.vertices))
+	for len(stack) > 0 {
+		id := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		v := &h.vertices[id]
+		v.order = int32(len(h.layers[v.layer]))
+		h.layers[v.layer] = append(h.layers[v.layer], id)
+		for _, l := range slices.Backward(v.links(downward)) {
+			stack = append(stack, l.to)
+		}
+	}
+}
+
+func (v *vertex) links(downward bool) []link {
+	if downward {
+		return v.down
+	}
+	return v.up
+}
+
+// sweep sorts each layer by the one before it, and then swaps neighbours. If restless, it also makes the swaps that
+// gain nothing, which lets a crossing travel along two edges to where it can be undone.
+func (h *hierarchy) sweep(ctx context.Context, downward, restless bool) error {
+	layers := slices.All(h.layers)
+	if !downward {
+		layers = slices.Backward(h.layers)
+	}
+	for _, layer := range layers {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		h.sortByNeighbours(layer, !downward)
+	}
+	for range maxSwapPasses {
+		gained := false
+		for _, layer := range layers {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			gained = h.swapNeighbours(layer, restless) || gained
+		}
+		if !gained {
+			break
+		}
+	}
+	return nil
+}
+
+// spot returns a number by which the ports of a layer sort from the left.
+func (h *hierarchy) spot(v int32, offset float32) float64 {
+	const halfway = 100
+	return float64(h.vertices[v].order) + float64(offset/(2*(max(offset, -offset)+halfway)))
+}
+
+// sortByNeighbours sorts a layer by the mean place of each vertex's neighbours on one side. A vertex with none stays
+// beside the one on its left.
+func (h *hierarchy) sortByNeighbours(layer []int32, below bool) {
+	type entry struct {
+		mean          float64
+		vertex, order int32
+	}
+	entries, mean := make([]entry, len(layer)), -1.0
+	for i, v := range layer {
+		if links := h.vertices[v].links(below); len(links) > 0 {
+			sum := 0.0
+			for _, l := range links {
+				sum += h.spot(l.to, l.far)
+			}
+			mean = sum / float64(len(links))
+		}
+		entries[i] = entry{mean, v, int32(i)}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.mean == b.mean {
+			return cmp.Compare(a.order, b.order)
+		}
+		return cmp.Compare(a.mean, b.mean)
+	})
+	for i, e := range entries {
+		layer[i], h.vertices[e.vertex].order = e.vertex, int32(i)
+	}
+}
+
+// swapNeighbours passes along a layer and back, and reports whether it undid any crossing.
+func (h *hierarchy) swapNeighbours(layer []int32, restless bool) (gained bool) {
+	try := func(i int, restless bool) {
+		left, right := &h.vertices[layer[i]], &h.vertices[layer[i+1]]
+		upNow, upSwapped := h.crossingsBetween(left.up, right.up)
+		downNow, downSwapped := h.crossingsBetween(left.down, right.down)
+		now, swapped := upNow+downNow, upSwapped+downSwapped
+		if swapped < now || restless && swapped == now && now > 0 {
+			gained = gained || swapped < now
+			layer[i], layer[i+1] = layer[i+1], layer[i]
+			left.order, right.order = right.order, left.order
+		}
+	}
+	for i := range len(layer) - 1 {
+		try(i, restless)
+	}
+	for i := len(layer) - 2; i >= 0 && gained; i-- {
+		try(i, false)
+	}
+	return gained
+}
+
+// crossingsBetween counts how often the links of two neighbours cross, as they stand and if they were swapped.
+func (h *hierarchy) crossingsBetween(left, right []link) (now, swapped int) {
+	for _, a := range left {
+		for _, b := range right {
+			switch {
+			case a.to == b.to && a.far == b.far:
+			case a.to == b.to && a.far > b.far, h.vertices[a.to].order > h.vertices[b.to].order:
+				now++
+			default:
+				swapped++
+			}
+		}
+	}
+	return now, swapped
+}
+
+// crossings counts the pairs of links that cross.
+func (h *hierarchy) crossings() int {
+	count := 0
+	var ends, scratch []float64
+	var fan []link
+	for _, layer := range h.layers {
+		ends = ends[:0]
+		for _, v := range layer {
+			fan = append(fan[:0], h.vertices[v].down...)
+			slices.SortFunc(fan, func(a, b link) int {
+				return cmp.Or(cmp.Compare(a.near, b.near), cmp.Compare(h.spot(a.to, a.far), h.spot(b.to, b.far)))
+			})
+			for _, l := range fan {
+				ends = append(ends, h.spot(l.to, l.far))
+			}
+		}
+		scratch = slices.Grow(scratch[:0], len(ends))
+		count += inversions(ends, scratch)
+	}
+	return count
+}
+
+// inversions merge-sorts values, and returns how many pairs were out of order.
+func inversions(values, scratch []float64) int {
+	if slices.IsSorted(values) {
+		return 0
+	}
+	left, right := values[:len(values)/2], values[len(values)/2:]
+	count := inversions(left, scratch) + inversions(right, scratch)
+	left = append(scratch[:0], left...)
+	for i := 0; len(left) > 0; i++ {
+		if len(right) > 0 && right[0] < left[0] {
+			values[i], right = right[0], right[1:]
+			count += len(left)
+		} else {
+			values[i], left = left[0], left[1:]
+		}
+	}
+	return count
+}

@@ -1,0 +1,130 @@
+package layout
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// The room between neighbours in a layer.
+const (
+	boxGap     = 14
+	passingGap = 10
+	edgeGap    = 7
+)
+
+const (
+	springRounds = 60
+	settleRounds = 8
+)
+
+// distance returns the least distance between the centres of two neighbours in a layer.
+func (h *hierarchy) distance(left, right int32) float32 {
+	gap := float32(boxGap)
+	if h.isDummy(left) && h.isDummy(right) {
+		gap = edgeGap
+	} else if h.isDummy(left) || h.isDummy(right) {
+		gap = passingGap
+	}
+	return h.vertices[left].right + gap + h.vertices[right].left
+}
+
+// place gives each vertex its x, so that the leftmost starts at 0.
+func (h *hierarchy) place(ctx context.Context) error {
+	seats, count := h.align()
+	p := newPlacement(h.columns(seats, count))
+	for round := range springRounds + settleRounds {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if round < springRounds {
+			p.spring()
+		} else {
+			p.settle()
+		}
+	}
+	x := func(v int32) float64 { return p.xs[seats[v].column] + float64(seats[v].offset) }
+	leftmost := math.Inf(1)
+	for _, layer := range h.layers {
+		if len(layer) > 0 {
+			leftmost = min(leftmost, x(layer[0])-float64(h.vertices[layer[0]].left))
+		}
+	}
+	for v := range h.vertices {
+		h.vertices[v].x = float32(x(int32(v)) - leftmost)
+	}
+	return nil
+}
+
+// placement is the columns' x, which always keep their clearances.
+type placement struct {
+	columns []column
+	// fromRight lists each column after those on its right.
+	fromRight []int
+	xs        []float64
+}
+
+func newPlacement(columns []column) placement {
+	neighbours, all := make([][]int, len(columns)), make([]int, len(columns))
+	for i, c := range columns {
+		all[i] = i
+		for _, right := range c.right {
+			neighbours[i] = append(neighbours[i], right.column)
+		}
+	}
+	p := placement{columns, postorder(neighbours, all), make([]float64, len(columns))}
+	p.separate()
+	return p
+}
+
+// separate restores the clearances. It takes the middle between pushing columns only to the left and only to the right.
+func (p placement) separate() {
+	leftwards := slices.Clone(p.xs)
+	for _, i := range p.fromRight {
+		leftwards[i] = min(leftwards[i], p.columns[i].rightLimit(leftwards))
+	}
+	for _, i := range slices.Backward(p.fromRight) {
+		p.xs[i] = max(p.xs[i], p.columns[i].leftLimit(p.xs))
+	}
+	for i, x := range leftwards {
+		p.xs[i] = (p.xs[i] + x) / 2
+	}
+}
+
+// spring lets every column follow its links and push its neighbours aside.
+func (p placement) spring() {
+	for i := range p.columns {
+		p.xs[i] = p.columns[i].mean(p.xs, p.xs[i])
+	}
+	p.separate()
+}
+
+// settle moves each column as near to its best place as its neighbours allow.
+func (p placement) settle() {
+	move := func(i int) {
+		c := &p.columns[i]
+		p.xs[i] = min(max(c.median(p.xs, p.xs[i]), c.leftLimit(p.xs)), c.rightLimit(p.xs))
+	}
+	for _, i := range p.fromRight {
+		move(i)
+	}
+	for _, i := range slices.Backward(p.fromRight) {
+		move(i)
+	}
+}
+
+func (c *column) leftLimit(xs []float64) float64 {
+	limit := math.Inf(-1)
+	for _, left := range c.left {
+		limit = max(limit, xs[left.column]+left.distance)
+	}
+	return limit
+}
+
+func (c *column) rightLimit(xs []float64) float64 {
+	limit := math.Inf(1)
+	for _, right := range c.right {
+		limit = min(limit, xs[right.column]-right.distance)
+	}
+	return limit
+}

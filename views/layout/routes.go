@@ -1,0 +1,158 @@
+package layout
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+const (
+	// The gap between two layers grows with how far its edges run sideways.
+	minLayerGap, maxLayerGap = 28, 160
+	gapPerSideways           = 0.08
+	// arrowRoom is the straight stretch at the end of an edge.
+	arrowRoom = 8
+	// turnRadius rounds the corners where an edge turns round a box.
+	turnRadius = 6
+)
+
+// band is the stretch of y that a layer's boxes take. Edges cross it vertically, and move sideways only between bands,
+// which is what keeps them out of the boxes.
+type band struct{ top, bottom float32 }
+
+func (h *hierarchy) bands(g Graph) []band {
+	bands := make([]band, len(h.layers))
+	var y float32
+	for i, edge := range g.Edges {
+		if turns := edge.From == edge.To || h.courses[i].upward; turns && h.vertices[edge.To].layer == 0 {
+			y = arrowRoom + turnRadius
+		}
+	}
+	for i, layer := range h.layers {
+		var height, sideways float32
+		for _, id := range layer {
+			if !h.isDummy(id) {
+				height = max(height, g.Nodes[id].H)
+			}
+			v := &h.vertices[id]
+			for _, l := range v.down {
+				run := h.x(port{l.to, l.far}) - v.x - l.near
+				sideways = max(sideways, run, -run)
+			}
+		}
+		bands[i] = band{y, y + height}
+		y += height + float32(int(min(minLayerGap+sideways*gapPerSideways, maxLayerGap)))
+	}
+	return bands
+}
+
+func (h *hierarchy) x(p port) float32 { return h.vertices[p.vertex].x + p.offset }
+
+// draw turns the placed vertices into boxes and routes.
+func (h *hierarchy) draw(ctx context.Context, g Graph) (Result, error) {
+	r := router{hierarchy: h, bands: h.bands(g), boxes: make([]diagram.Rect, len(g.Nodes))}
+	for i, size := range g.Nodes {
+		v := &h.vertices[i]
+		r.boxes[i] = diagram.Rect{X: v.x - size.W/2, Y: r.bands[v.layer].top, W: size.W, H: size.H}
+	}
+	r.findBends()
+	routes := make([]Route, len(g.Edges))
+	var p path
+	for i, edge := range g.Edges {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		leave, enter := g.ports(edge)
+		p = r.route(p[:0], leave, enter, h.courses[i])
+		routes[i] = Route{Points: slices.Clone(p), Curved: true}
+	}
+	return Result{Nodes: r.boxes, Edges: routes}, nil
+}
+
+type router struct {
+	*hierarchy
+	bands []band
+	boxes []diagram.Rect
+	// bends holds, for each chain, the depths of the dummies that are not straight below the one before.
+	bends [][]int32
+}
+
+func (r *router) findBends() {
+	r.bends = make([][]int32, len(r.chains))
+	for i, c := range r.chains {
+		for depth := range c.length {
+			if r.x(c.at(depth)) != r.x(c.at(depth+1)) {
+				r.bends[i] = append(r.bends[i], depth+1)
+			}
+		}
+	}
+}
+
+// route draws an edge into an empty path. One that runs upwards is drawn from its tip, and then reversed.
+func (r *router) route(p path, leave, enter port, c course) path {
+	from, to := r.boxes[leave.vertex], r.boxes[enter.vertex]
+	start, tip := diagram.Point{X: r.x(leave), Y: from.Bottom()}, diagram.Point{X: r.x(enter), Y: to.Y}
+	if leave.vertex != enter.vertex && !c.upward {
+		return r.descend(append(p, start), c).lineTo(tip)
+	}
+	p = append(p, tip).lineTo(diagram.Point{X: tip.X, Y: tip.Y - arrowRoom})
+	if c.upward {
+		p = r.descend(p.turn(r.x(r.chains[c.chain].port), -turnRadius), c)
+	} else {
+		p = p.turn(to.X-laneMargin, -turnRadius)
+	}
+	p = p.downTo(start.Y).turn(start.X, turnRadius)
+	slices.Reverse(p)
+	return p
+}
+
+// descend follows a course from its upper port until it is straight above its lower one.
+func (r *router) descend(p path, c course) path {
+	chain := r.chains[c.chain]
+	passed := r.passed(chain, c.lower)
+	for _, depth := range r.bends[c.chain] {
+		if depth > passed {
+			break
+		}
+		p = r.cross(p, chain.at(depth), 0)
+	}
+	return r.cross(p, c.lower, arrowRoom)
+}
+
+// cross moves sideways in the gap above a port's layer, and is done so far above it.
+func (r *router) cross(p path, to port, room float32) path {
+	layer := r.vertices[to.vertex].layer
+	return p.downTo(r.bands[layer-1].bottom).swingTo(diagram.Point{X: r.x(to), Y: r.bands[layer].top - room})
+}
+
+// path is a start and then three points for each cubic Bézier segment.
+type path []diagram.Point
+
+func (p path) end() diagram.Point { return p[len(p)-1] }
+
+func (p path) lineTo(to diagram.Point) path {
+	if p.end() == to {
+		return p
+	}
+	return append(p, between(p.end(), to, 1.0/3), between(p.end(), to, 2.0/3), to)
+}
+
+func (p path) downTo(y float32) path { return p.lineTo(diagram.Point{X: p.end().X, Y: y}) }
+
+// swingTo adds an S that starts and ends heading down.
+func (p path) swingTo(to diagram.Point) path {
+	from := p.end()
+	middle := (from.Y + to.Y) / 2
+	return append(p, diagram.Point{X: from.X, Y: middle}, diagram.Point{X: to.X, Y: middle}, to)
+}
+
+// turn adds a U that ends level with its start, and reaches down by depth, or up if that is negative.
+func (p path) turn(x, depth float32) path {
+	from := p.end()
+	y := from.Y + depth
+	corner := min(max((x-from.X)/2, -turnRadius), turnRadius)
+	first, second := diagram.Point{X: from.X, Y: y}, diagram.Point{X: x, Y: y}
+	p = append(p, first, first, diagram.Point{X: from.X + corner, Y: y}).lineTo(diagram.Point{X: x - corner, Y: y})
+	return append(p, second, second, diagram.Point{X: x, Y: from.Y})
+}
