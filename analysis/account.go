@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -20,6 +21,10 @@ type part struct {
 	sideFiles  []string
 	// tasksOnly is set for such a side file.
 	tasksOnly bool
+
+	graphs []*ir.Compilation
+	// printedGraphs is set if the graphs are console text, which a log and standard output both hold.
+	printedGraphs bool
 }
 
 // clock says what wrote an account's times. One event has the same time only on the same clock.
@@ -29,6 +34,7 @@ const (
 	stamped   clock = iota // LogCompilation's stamps
 	decorated              // -Xlog's decorators
 	printed                // PrintCompilation's first column
+	untimed                // graphs, which come with no events
 )
 
 // account is what one reader found about one run. A new model is a field here and in Run, and a line in newRun.
@@ -120,7 +126,7 @@ func joinJIT(accounts []*account) *jit.Log {
 	for _, a := range accounts {
 		if a.clock == stamped {
 			logs, haveTrees = append(logs, a.jit), haveTrees || a.calls > 0
-		} else {
+		} else if a.clock != untimed {
 			texts = append(texts, a)
 		}
 	}
@@ -132,6 +138,9 @@ func joinJIT(accounts []*account) *jit.Log {
 				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })}
 		}
 		logs, haveTrees = append(logs, log), haveTrees || output.calls > 0
+	}
+	if len(logs) == 0 {
+		return new(jit.Log)
 	}
 	joined := logs[0]
 	for _, log := range logs[1:] {

@@ -42,6 +42,7 @@ func (w *Workspace) assemble(ctx context.Context) {
 		w.addFile(g.run, m.file)
 		m.noteSideFiles()
 	}
+	assembleGraphs(members)
 }
 
 // accounts returns the members' accounts with the side files last, as a log knows more about the code than a task.
@@ -175,12 +176,17 @@ func (g *group) noteDoubts() {
 		}
 	}
 	slices.Sort(others)
-	why := "the compile ids agree, although too few times can be compared"
-	if first.earlier.accounts[0].rotatedWith(first.later.accounts[0]) {
+	why, remedy := "the compile ids agree, although too few times can be compared", " -Xlog's pid and uptime decorators remove the doubt."
+	switch a, b := first.earlier.accounts[0], first.later.accounts[0]; {
+	case a.clock == untimed && b.clock == untimed:
+		why, remedy = "the process id and the JVM's options agree", ""
+	case a.clock == untimed || b.clock == untimed:
+		why, remedy = "the graphs fit the compilations", ""
+	case a.rotatedWith(b):
 		why = "they are named like pieces of one rotated log and nothing in them disagrees"
 	}
-	first.later.file.notify(source.Info, "Taken to be from the same JVM run as %s, because %s. If it is not, open them separately. "+
-		"-Xlog's pid and uptime decorators remove the doubt.", firstFew(others), why)
+	first.later.file.notify(source.Info, "Taken to be from the same JVM run as %s, because %s. If it is not, open them separately.%s",
+		firstFew(others), why, remedy)
 }
 
 // noteCutTrees warns, once for the run, that rotation parted the lines of a tree from their header.

@@ -15,9 +15,10 @@ import (
 )
 
 func readCacheMap(ctx context.Context, text *scan.Text) (contents, error) {
-	console := newConsole(text.File)
+	console := newConsole(text)
 	pieces, err := aotmap.Read(ctx, text, console.take)
 	found := console.finish()
+	found.placeGraphs(text.File)
 	if found.pieces = pieces; len(pieces) > 0 {
 		found.format = FormatAOTMap
 	}
@@ -26,7 +27,9 @@ func readCacheMap(ctx context.Context, text *scan.Text) (contents, error) {
 
 type cacheLogReader struct{ reader *aotlog.Reader }
 
-func newCacheLogReader(file *source.File) lineReader { return cacheLogReader{aotlog.NewReader(file)} }
+func newCacheLogReader(text *scan.Text) lineReader {
+	return cacheLogReader{aotlog.NewReader(text.File)}
+}
 
 func (r cacheLogReader) take(line *scan.Line) bool { return r.reader.Line(line) }
 

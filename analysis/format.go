@@ -11,6 +11,8 @@ const (
 	FormatJITText        Format = "jit-text"
 	FormatAOTMap         Format = "aot-map"
 	FormatAOTLog         Format = "aot-log"
+	FormatGraphXML       Format = "igv-xml"
+	FormatGraphText      Format = "ideal-text"
 	// FormatJFR and FormatBGV are recognized, and not read.
 	FormatJFR Format = "jfr"
 	FormatBGV Format = "bgv"
@@ -23,6 +25,8 @@ var formatTitles = map[Format]string{
 	FormatJITText:        "Compilation and inlining text",
 	FormatAOTMap:         "AOT cache map",
 	FormatAOTLog:         "AOT and class loading log",
+	FormatGraphXML:       "Ideal graph XML",
+	FormatGraphText:      "Ideal graph text",
 	FormatJFR:            "Flight Recorder recording",
 	FormatBGV:            "Graal binary graphs",
 }

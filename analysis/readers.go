@@ -6,9 +6,11 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/igv"
 	"github.com/hotlens/hotlens/analysis/internal/jittext"
 	"github.com/hotlens/hotlens/analysis/internal/logcompilation"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -19,12 +21,14 @@ var documentFormats = []struct {
 	read      func(context.Context, *scan.Text) (contents, error)
 }{
 	{logcompilation.Recognize, readLogCompilation},
+	{igv.Recognize, readGraphXML},
 	{aotmap.Recognize, readCacheMap},
 }
 
 // lineFormats holds the formats that share a console, be it a text file or the <tty> of a LogCompilation file.
 // A line goes to the first that wants it.
-var lineFormats = []func(*source.File) lineReader{
+var lineFormats = []func(*scan.Text) lineReader{
+	newGraphTextReader,
 	newJITTextReader,
 	newCacheLogReader,
 }
@@ -53,6 +57,9 @@ func recognizeForeign(head []byte) *foreignFormat {
 type contents struct {
 	format  Format
 	notices []source.Notice
+	// graphs is those of a console, until they are placed in parts.
+	graphs       []*ir.Compilation
+	graphNotices []source.Notice
 	findings
 }
 
@@ -76,10 +83,10 @@ type lineReader interface {
 // console offers lines to a reader of each line format.
 type console []lineReader
 
-func newConsole(file *source.File) console {
+func newConsole(text *scan.Text) console {
 	readers := make(console, len(lineFormats))
 	for i, newReader := range lineFormats {
-		readers[i] = newReader(file)
+		readers[i] = newReader(text)
 	}
 	return readers
 }
@@ -102,6 +109,7 @@ func (c console) finish() contents {
 		}
 		all.notices = append(all.notices, found.notices...)
 		all.logs = append(all.logs, found.logs...)
+		all.graphs, all.graphNotices = append(all.graphs, found.graphs...), append(all.graphNotices, found.graphNotices...)
 		for i, p := range found.parts {
 			if i == len(all.parts) {
 				all.parts = append(all.parts, new(part))
@@ -113,18 +121,20 @@ func (c console) finish() contents {
 }
 
 func readLines(ctx context.Context, text *scan.Text) (contents, error) {
-	console := newConsole(text.File)
+	console := newConsole(text)
 	lines := text.Lines(ctx, 0, text.File.Size())
 	for lines.Scan() {
 		console.take(lines.Line())
 	}
-	return console.finish(), lines.Err()
+	found := console.finish()
+	found.placeGraphs(text.File)
+	return found, lines.Err()
 }
 
 func readLogCompilation(ctx context.Context, text *scan.Text) (contents, error) {
 	var consoles []console
 	runs, err := logcompilation.Read(ctx, text, func() func(*scan.Line) {
-		consoles = append(consoles, newConsole(text.File))
+		consoles = append(consoles, newConsole(text))
 		return consoles[len(consoles)-1].take
 	})
 	all := contents{format: FormatLogCompilation}
@@ -138,6 +148,8 @@ func readLogCompilation(ctx context.Context, text *scan.Text) (contents, error) 
 		if i < len(consoles) {
 			printed := consoles[i].finish()
 			all.logs = append(all.logs, printed.logs...)
+			p.graphs, p.printedGraphs = printed.graphs, len(printed.graphs) > 0
+			all.notices = append(all.notices, printed.graphNotices...)
 			for _, other := range printed.parts {
 				p.accounts = append(p.accounts, other.accounts...)
 			}
@@ -157,8 +169,8 @@ type jitTextReader struct {
 	clock  clock
 }
 
-func newJITTextReader(file *source.File) lineReader {
-	return &jitTextReader{file: file, reader: jittext.NewReader(file), clock: printed}
+func newJITTextReader(text *scan.Text) lineReader {
+	return &jitTextReader{file: text.File, reader: jittext.NewReader(text.File), clock: printed}
 }
 
 func (r *jitTextReader) take(line *scan.Line) bool {

@@ -17,7 +17,8 @@ import (
 
 const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation, " +
 	"or with -XX:+UnlockDiagnosticVMOptions -XX:+PrintCompilation -XX:+PrintInlining and save its output. " +
-	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0."
+	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
+	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
 
 const bugReport = "Hotlens failed on this file (%v). This is a bug: please report it, with the file."
 
@@ -162,6 +163,7 @@ func readText(ctx context.Context, file *source.File, onRead func(n int)) (conte
 		}
 	}
 	text.OnRead = onRead
+	defer func() { text.OnRead = nil }() // graphs are read from the text long after the load
 	return read(ctx, text)
 }
 

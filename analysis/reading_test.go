@@ -4,18 +4,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
 func TestPanicInReaderBecomesNotice(t *testing.T) {
 	sound := lineFormats
 	t.Cleanup(func() { lineFormats = sound })
-	lineFormats = []func(*source.File) lineReader{func(file *source.File) lineReader {
-		if file.Path == "pasted" {
+	lineFormats = []func(*scan.Text) lineReader{func(text *scan.Text) lineReader {
+		if text.File.Path == "pasted" {
 			panic("out of cheese")
 		}
-		return newJITTextReader(file)
+		return newJITTextReader(text)
 	}}
 
 	w, err := Load(t.Context(), []Input{{Path: "pasted", Reader: strings.NewReader("text\n")}, {Path: fixture.Path("cases/plain.txt")}}, Options{})

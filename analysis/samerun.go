@@ -14,6 +14,7 @@ type kinship uint8
 const (
 	contradicted kinship = iota
 	unrelated            // nothing speaks for it or against it
+	byGraphs             // graphs fit the compilations, or each other
 	byName               // named and timed like pieces of one rotated log
 	byIDs                // the compile ids agree, as they also would in two -Xbatch runs
 	byTimes              // many events have the same times
@@ -34,7 +35,10 @@ const (
 
 // relateParts returns the best evidence among the accounts of two parts, unless any two contradict each other.
 func relateParts(p, q *part) kinship {
-	best := unrelated
+	best := relateGraphs(p, q)
+	if best == contradicted {
+		return contradicted
+	}
 	for _, a := range p.accounts {
 		for _, b := range q.accounts {
 			k := relate(a, b)
@@ -80,7 +84,7 @@ func relate(a, b *account) kinship {
 
 func compareProcesses(a, b *account) (samePID, sameStart, possible bool) {
 	x, y := a.vm, b.vm
-	if x.Release != "" && y.Release != "" && x.Release != y.Release {
+	if x.Release != "" && y.Release != "" && !sameRelease(x.Release, y.Release) {
 		return false, false, false
 	}
 	if x.PID != 0 && y.PID != 0 {
@@ -95,7 +99,15 @@ func compareProcesses(a, b *account) (samePID, sameStart, possible bool) {
 	if a.clock == stamped && b.clock == stamped {
 		return samePID, apart == 0, apart == 0
 	}
+	if a.clock == untimed || b.clock == untimed { // a graph's date is in whole seconds
+		return samePID, false, apart <= startDrift
+	}
 	return samePID, apart <= startSlack, apart <= startDrift
+}
+
+// sameRelease allows for the vendor's suffix, which graphs give and a log leaves out.
+func sameRelease(a, b string) bool {
+	return strings.HasPrefix(a+"-", b+"-") || strings.HasPrefix(b+"-", a+"-")
 }
 
 // overlap counts what two accounts both tell of.

@@ -30,19 +30,6 @@ func newAOTCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-// aotOutput is the flags that choose the form of an aot command's result.
-type aotOutput struct {
-	env     Env
-	asJSON  bool
-	picture *picture
-}
-
-func (o *aotOutput) addFlags(cmd *cobra.Command, env Env) {
-	o.env, o.picture = env, drawsPicture(cmd)
-	cmd.Flags().BoolVar(&o.asJSON, "json", false, "write JSON")
-	cmd.MarkFlagsMutuallyExclusive("json", "output")
-}
-
 // cacheRuns returns the runs that have a cache.
 func (l logs) cacheRuns() []*analysis.Run {
 	return slices.DeleteFunc(slices.Clone(l.runs), func(run *analysis.Run) bool { return run.AOT == nil })
@@ -50,7 +37,7 @@ func (l logs) cacheRuns() []*analysis.Run {
 
 // pickCache returns the first finished cache among some runs, or else the first of them, and says so if that was
 // a choice.
-func (o *aotOutput) pickCache(runs []*analysis.Run) *analysis.Run {
+func (o *resultForm) pickCache(runs []*analysis.Run) *analysis.Run {
 	best := slices.MinFunc(runs, func(a, b *analysis.Run) int { return cacheRank(a.AOT) - cacheRank(b.AOT) })
 	if len(runs) > 1 {
 		o.env.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, cacheTitle(best.AOT))
@@ -87,7 +74,7 @@ func printCacheHeading(p *printer, given logs, run *analysis.Run) {
 }
 
 // explainEmpty says why a list is empty, which is an error only if it was to be drawn.
-func (o *aotOutput) explainEmpty(given logs, lack error) error {
+func (o *resultForm) explainEmpty(given logs, lack error) error {
 	switch {
 	case o.picture.wanted():
 		return fmt.Errorf("nothing to draw: %w", lack)

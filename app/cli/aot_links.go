@@ -16,7 +16,7 @@ import (
 )
 
 type aotLinksCommand struct {
-	aotOutput
+	resultForm
 	class string
 }
 

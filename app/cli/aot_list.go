@@ -19,7 +19,7 @@ import (
 var treemapSize = diagram.Size{W: 1280, H: 800}
 
 type aotListCommand struct {
-	aotOutput
+	resultForm
 	assetType, name string
 }
 

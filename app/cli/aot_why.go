@@ -13,7 +13,7 @@ import (
 )
 
 type aotWhyCommand struct {
-	aotOutput
+	resultForm
 	class string
 }
 

@@ -22,7 +22,10 @@ type Env struct {
 	OpenWindow func(paths []string) error
 }
 
-const exitError = 2
+const (
+	exitDifferent = 1
+	exitError     = 2
+)
 
 // exitStatus ends a command that has already said all there is to say.
 type exitStatus int
@@ -37,7 +40,7 @@ func init() {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
-	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newAOTCommand(env))
+	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newAOTCommand(env), newGraphCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

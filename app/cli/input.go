@@ -43,13 +43,12 @@ func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
 			}
 			given.runs = given.runs[*run : *run+1]
 		}
-		if err := report(given); err != nil {
-			return err
-		}
-		if len(given.runs) == 0 || slices.ContainsFunc(workspace.Files, (*analysis.File).Failed) {
+		err = report(given)
+		incomplete := len(given.runs) == 0 || slices.ContainsFunc(workspace.Files, (*analysis.File).Failed)
+		if incomplete && (err == nil || errors.Is(err, exitStatus(exitDifferent))) {
 			return exitStatus(exitError)
 		}
-		return nil
+		return err
 	}
 }
 

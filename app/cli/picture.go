@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,25 +15,42 @@ import (
 
 var palettes = map[string]*diagram.Palette{"light": diagram.Light, "dark": diagram.Dark}
 
+// resultForm is the flags that choose the form of a command's result.
+type resultForm struct {
+	env     Env
+	asJSON  bool
+	picture *picture
+}
+
+func (o *resultForm) addFlags(cmd *cobra.Command, env Env, moreExtensions ...string) {
+	o.env, o.picture = env, drawsPicture(cmd, moreExtensions...)
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "write JSON")
+	cmd.MarkFlagsMutuallyExclusive("json", "output")
+}
+
 // picture is a request for a diagram in place of text.
 type picture struct{ path, theme string }
 
 // drawsPicture gives cmd the -o and --theme flags, and checks them before any log is read.
-func drawsPicture(cmd *cobra.Command) *picture {
+func drawsPicture(cmd *cobra.Command, moreExtensions ...string) *picture {
+	extensions := append([]string{".svg", ".png"}, moreExtensions...)
+	choice := strings.Join(extensions[:len(extensions)-1], ", ") + " or " + extensions[len(extensions)-1]
 	p := new(picture)
-	cmd.Flags().StringVarP(&p.path, "output", "o", "", "draw a diagram in `FILE`, which ends in .svg or .png")
+	cmd.Flags().StringVarP(&p.path, "output", "o", "", "draw a diagram in `FILE`, which ends in "+choice)
 	cmd.Flags().StringVar(&p.theme, "theme", "light", "the diagram's `COLOURS`: light or dark")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if palettes[p.theme] == nil {
 			return fmt.Errorf("--theme is light or dark, not %q", p.theme)
 		}
-		if ext := strings.ToLower(filepath.Ext(p.path)); cmd.Flags().Changed("output") && ext != ".svg" && ext != ".png" {
-			return fmt.Errorf("-o needs a name that ends in .svg or .png, not %q", p.path)
+		if cmd.Flags().Changed("output") && !slices.Contains(extensions, p.extension()) {
+			return fmt.Errorf("-o needs a name that ends in %s, not %q", choice, p.path)
 		}
 		return nil
 	}
 	return p
 }
+
+func (p *picture) extension() string { return strings.ToLower(filepath.Ext(p.path)) }
 
 func (p *picture) wanted() bool { return p.path != "" }
 

@@ -149,6 +149,9 @@ func printRun(p *printer, run *analysis.Run) {
 		}
 	}
 	p.table(rows)
+	if len(run.Graphs) > 0 {
+		p.line(routine, fmt.Sprintf(`  The graphs are of %s; "hotlens graph list" lists them.`, plural(len(run.Graphs), "compilation")))
+	}
 	if run.AOT != nil {
 		printCache(p, run.AOT)
 	}

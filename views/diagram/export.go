@@ -24,8 +24,9 @@ type ExportOptions struct {
 	Palette *Palette
 }
 
-// Export writes the whole Scene, with its title and legend, as PNG or SVG by the path's extension. The notice is for
-// the user, and is empty unless the picture had to be scaled down. A failure leaves the path as it was.
+// Export writes the whole Scene, with its title and legend, as PNG or SVG by the path's extension, or its boxes and
+// edges as DOT. The notice is for the user, and is empty unless the picture had to be scaled down.
+// A failure leaves the path as it was.
 func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (notice string, err error) {
 	palette := cmp.Or(opts.Palette, Light)
 	page := newPage(s)
@@ -41,8 +42,10 @@ func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (not
 				page.size.W, page.size.H, MaxPNGSide, MaxPNGPixels/1_000_000, scale*100, pixels.X, pixels.Y)
 		}
 		write = func(w io.Writer) error { return page.writePNG(w, palette) }
+	case ".dot":
+		write = func(w io.Writer) error { return writeDOT(w, s, palette) }
 	default:
-		return "", fmt.Errorf("cannot export to %s: the name must end in .png or .svg", path)
+		return "", fmt.Errorf("cannot export to %s: the name must end in .png or .svg (or .dot, for Graphviz)", path)
 	}
 	if err := WriteFile(path, func(w io.Writer) error { return write(cancellable{ctx, w}) }); err != nil {
 		return "", err

@@ -1,0 +1,173 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// relateGraphs returns what the graphs of two parts say about their being one run.
+func relateGraphs(p, q *part) kinship {
+	pFit, pMisfit := p.fitGraphs(q)
+	qFit, qMisfit := q.fitGraphs(p)
+	switch {
+	case pMisfit+qMisfit > pFit+qFit:
+		return contradicted
+	case p.printedGraphs && q.printedGraphs && (p.accounts[0].clock == stamped) != (q.accounts[0].clock == stamped) &&
+		samePrint(p.graphs[0], q.graphs[0]):
+		return byIDs // a log and its console
+	case p.isGraphXML() && q.isGraphXML():
+		// Each compiler thread has a file, and a compilation stays in one.
+		if a, b := p.accounts[0].vm, q.accounts[0].vm; a.PID != 0 && a.PID == b.PID && slices.Equal(a.Args, b.Args) &&
+			!shareCompileID(p.graphs, q.graphs) {
+			return byGraphs
+		}
+	case pFit+qFit > 0 && (p.isGraphXML() || q.isGraphXML()):
+		return byGraphs
+	}
+	return unrelated
+}
+
+func (p *part) isGraphXML() bool { return len(p.graphs) > 0 && !p.printedGraphs }
+
+// fitGraphs counts the graphs whose compile id stands for the same compilation in another part, and for another.
+func (p *part) fitGraphs(other *part) (fit, misfit int) {
+	for _, graph := range p.graphs {
+		for _, a := range other.accounts {
+			switch c := a.jit.ByID(graph.ID); {
+			case c == nil || c.Method == nil || graph.Method == nil:
+			case couldPrint(c, graph):
+				fit++
+			default:
+				misfit++
+			}
+		}
+	}
+	return fit, misfit
+}
+
+func shareCompileID(a, b []*ir.Compilation) bool {
+	ids := map[int]bool{}
+	for _, c := range a {
+		ids[c.ID] = c.ID != ir.Unknown
+	}
+	return slices.ContainsFunc(b, func(c *ir.Compilation) bool { return ids[c.ID] })
+}
+
+// couldPrint reports whether graphs can be of a compilation. Both have a method.
+func couldPrint(c *jit.Compilation, graph *ir.Compilation) bool {
+	if c.Method.Name != graph.Method.Name || c.OSR != graph.OSR || c.Native || settledTier(c) && c.Tier < 4 {
+		return false
+	}
+	if strings.Contains(graph.Method.Class, ".") {
+		return sameMethod(c.Method, graph.Method)
+	}
+	return c.Method.Short() == graph.Method.Short()
+}
+
+// samePrint reports whether two texts can be one compilation's, of which either may be cut short.
+func samePrint(a, b *ir.Compilation) bool {
+	if a.ID != ir.Unknown && b.ID != ir.Unknown && a.ID != b.ID ||
+		a.Method != nil && b.Method != nil && a.Method.Short() != b.Method.Short() {
+		return false
+	}
+	n := min(len(a.Phases), len(b.Phases))
+	return slices.EqualFunc(a.Phases[:n], b.Phases[:n], func(p, q ir.Phase) bool { return p.Nodes == q.Nodes && p.Edges == q.Edges })
+}
+
+// assembleGraphs gives the members' runs their own copies of the graphs, numbered through all the files.
+func assembleGraphs(members []*member) {
+	next := 0
+	extend := func(c *ir.Compilation, phases []ir.Phase) {
+		for _, phase := range phases {
+			phase.Index = next
+			c.Phases = append(c.Phases, phase)
+			next++
+		}
+	}
+	printed := map[*Run][]*ir.Compilation{}
+	for _, m := range members {
+		run, repeats := m.group.run, 0
+		unmatched := slices.Clone(printed[run])
+		namer := newGraphNamer(m)
+		for _, read := range m.graphs {
+			c := new(*read)
+			namer.name(c)
+			if i := slices.IndexFunc(unmatched, func(e *ir.Compilation) bool { return m.printedGraphs && samePrint(e, c) }); i >= 0 {
+				first := unmatched[i]
+				if first.ID == ir.Unknown && c.ID != ir.Unknown {
+					first.ID, first.Method = c.ID, cmp.Or(c.Method, first.Method)
+				}
+				shared := min(len(first.Phases), len(c.Phases))
+				extend(first, c.Phases[shared:])
+				unmatched, repeats = slices.Delete(unmatched, i, i+1), repeats+shared
+				continue
+			}
+			c.Phases = nil
+			extend(c, read.Phases)
+			run.Graphs = append(run.Graphs, c)
+			if m.printedGraphs {
+				printed[run] = append(printed[run], c)
+			}
+		}
+		if repeats > 0 {
+			m.file.notify(source.Info, "An earlier file of the same run also holds %d of its graphs, which are counted once.", repeats)
+		}
+	}
+}
+
+// graphNamer fills in what a member's graphs lack from the JIT log of their run.
+type graphNamer struct {
+	member  *member
+	byName  map[string][]*jit.Compilation
+	claimed map[int]bool
+}
+
+func newGraphNamer(m *member) *graphNamer {
+	n := &graphNamer{m, map[string][]*jit.Compilation{}, map[int]bool{}}
+	if len(m.graphs) == 0 {
+		return n
+	}
+	for _, c := range m.group.run.JIT.Compilations {
+		if c.ID != jit.Unknown && c.Method != nil {
+			n.byName[c.Method.Name] = append(n.byName[c.Method.Name], c)
+		}
+	}
+	return n
+}
+
+// name sets the id where only one compilation can have printed the graphs, and the package where all that can agree.
+func (n *graphNamer) name(graph *ir.Compilation) {
+	if graph.ID != ir.Unknown {
+		c := n.member.group.run.JIT.ByID(graph.ID)
+		if c != nil && c.Method != nil && (graph.Method == nil || c.Method.Short() == graph.Method.Short()) {
+			graph.Method, graph.OSR = c.Method, c.OSR
+		}
+		return
+	}
+	if graph.Method == nil {
+		return
+	}
+	candidates := slices.DeleteFunc(slices.Clone(n.byName[graph.Method.Name]), func(c *jit.Compilation) bool {
+		return !couldPrint(c, graph) || n.claimed[c.ID] || n.startsLater(c.ID, graph)
+	})
+	switch {
+	case len(candidates) == 1:
+		graph.ID, graph.Method, n.claimed[candidates[0].ID] = candidates[0].ID, candidates[0].Method, true
+	case len(candidates) > 1 && !slices.ContainsFunc(candidates, func(c *jit.Compilation) bool { return c.Method.Class != candidates[0].Method.Class }):
+		graph.Method = &jvm.Method{Class: candidates[0].Method.Class, Name: graph.Method.Name}
+	}
+}
+
+// startsLater reports whether the console that holds the graphs announces a compilation only after them.
+func (n *graphNamer) startsLater(id int, graph *ir.Compilation) bool {
+	return slices.ContainsFunc(n.member.accounts, func(a *account) bool {
+		c := a.jit.ByID(id)
+		return a.clock != stamped && c != nil && c.Started != jit.Unknown && c.At.Offset > graph.At.Offset
+	})
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+var errNoGraphs = errors.New("the files hold no ideal graphs; only a debug JVM (fastdebug or slowdebug) prints them, " +
+	"with -Xbatch -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml, or as text with -XX:+PrintIdeal")
+
+func newGraphCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "graph",
+		Short: "List, search, draw and compare C2's ideal graphs",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New(`graph needs one of list, show, find and diff; see "hotlens graph --help"`)
+		},
+	}
+	cmd.AddCommand(newGraphListCommand(env), newGraphShowCommand(env), newGraphFindCommand(env), newGraphDiffCommand(env))
+	return cmd
+}
+
+// phase is a graph together with its compilation and its run.
+type phase struct {
+	*ir.Phase
+	compilation *ir.Compilation
+	run         *analysis.Run
+}
+
+func phasesOf(runs []*analysis.Run) []phase {
+	var phases []phase
+	for _, run := range runs {
+		for _, c := range run.Graphs {
+			for i := range c.Phases {
+				phases = append(phases, phase{&c.Phases[i], c, run})
+			}
+		}
+	}
+	slices.SortFunc(phases, func(a, b phase) int { return cmp.Compare(a.Index, b.Index) })
+	return phases
+}
+
+// phases returns the graphs in the order of their index, and says how to get some if there are none.
+func (l logs) phases(env Env) []phase {
+	phases := phasesOf(l.runs)
+	switch {
+	case len(phases) > 0 || len(l.runs) == 0:
+	case len(phasesOf(l.workspace.Runs)) > 0:
+		env.tell("run %d has no ideal graphs, but another run has", l.runs[0].Index)
+	default:
+		env.tell("%v", errNoGraphs)
+	}
+	return phases
+}
+
+func (l logs) phase(index int) (phase, error) {
+	all := phasesOf(l.workspace.Runs)
+	switch {
+	case len(all) == 0:
+		return phase{}, errNoGraphs
+	case index < 0 || index >= len(all):
+		return phase{}, fmt.Errorf("there is no graph %d: the files hold %s, numbered from 0", index, plural(len(all), "graph"))
+	case !slices.Contains(l.runs, all[index].run):
+		return phase{}, fmt.Errorf("graph %d is in run %d, not in run %d", index, all[index].run.Index, l.runs[0].Index)
+	}
+	return all[index], nil
+}
+
+// loadGraph returns the graph with an index.
+func (l logs) loadGraph(ctx context.Context, index int) (phase, *ir.Graph, error) {
+	p, err := l.phase(index)
+	if err != nil {
+		return p, nil, err
+	}
+	g, err := p.load(ctx)
+	return p, g, err
+}
+
+func (p phase) load(ctx context.Context) (*ir.Graph, error) {
+	g, err := p.Load(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("can't read graph %d: %w", p.Index, err)
+	}
+	return g, nil
+}
+
+func (p phase) title() string {
+	return fmt.Sprintf("Graph %d: %s", p.Index, figures.PhaseTitle(p.compilation, p.Phase))
+}
+
+type graphJSON struct {
+	Run       int  `json:"run"`
+	Index     int  `json:"index"`
+	CompileID *int `json:"compileId"`
+	methodJSON
+	OSR       bool          `json:"osr"`
+	Phase     *string       `json:"phase"`
+	Nodes     int           `json:"nodes"`
+	Edges     int           `json:"edges"`
+	HasBlocks bool          `json:"hasBlocks"`
+	Evidence  *evidenceJSON `json:"evidence"`
+}
+
+func newGraphJSON(p phase) graphJSON {
+	c := p.compilation
+	return graphJSON{p.run.Index, p.Index, nullIf(c.ID, ir.Unknown), newMethodJSON(c.Method), c.OSR, textOrNull(p.Name),
+		p.Nodes, p.Edges, p.HasBlocks, newEvidenceJSON(p.At)}
+}
+
+func newGraphListCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "list FILE...",
+		Short:   "List the graphs, with the index that the other commands take",
+		Example: "  hotlens graph list graphs.xml graphs1.xml",
+	}
+	asJSON := cmd.Flags().Bool("json", false, "write JSON")
+	readsLogs(cmd, env, func(given logs) error {
+		phases := given.phases(env)
+		if *asJSON {
+			return writeJSONLists(cmd.Context(), env.Stdout, newJSONList("graphs", phases, newGraphJSON))
+		}
+		p := newPrinter(env.Stdout)
+		printPhases(p, phases, len(given.workspace.Runs) > 1)
+		return p.flush()
+	})
+	return cmd
+}
+
+func printPhases(p *printer, phases []phase, showRun bool) {
+	if len(phases) == 0 {
+		return
+	}
+	rows := [][]cell{nil}
+	for _, title := range []string{"Run", "Graph", "Id", "Method", "Phase", "Nodes", "Edges"} {
+		rows[0] = append(rows[0], cell{title, heading, title != "Method" && title != "Phase"})
+	}
+	for _, ph := range phases {
+		id, method := "?", "unknown method"
+		if ph.compilation.ID != ir.Unknown {
+			id = strconv.Itoa(ph.compilation.ID)
+		}
+		if ph.compilation.Method != nil {
+			method = ph.compilation.Method.String()
+		}
+		if ph.compilation.OSR {
+			method += " (OSR)"
+		}
+		rows = append(rows, []cell{numberCell(ph.run.Index), numberCell(ph.Index), {text: id, alignRight: true}, {text: method},
+			{text: figures.PhaseName(ph.Phase)}, numberCell(ph.Nodes), numberCell(ph.Edges)})
+	}
+	if !showRun {
+		rows = listOf(rows, func(row []cell) []cell { return row[1:] })
+	}
+	p.table(rows)
+}

@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// graphOutput is the flags that choose the form of a graph.
+type graphOutput struct {
+	resultForm
+	all bool
+}
+
+func (o *graphOutput) addFlags(cmd *cobra.Command, env Env) {
+	o.resultForm.addFlags(cmd, env, ".dot")
+	cmd.Flags().BoolVar(&o.all, "all", false, "draw every node and edge, with no filter")
+}
+
+func (o *graphOutput) options(g *ir.Graph, title string) figures.GraphOptions {
+	var opts figures.GraphOptions
+	if !o.all {
+		opts = figures.DefaultGraphOptions(g)
+	}
+	opts.Title = title
+	// Which edges are long depends on the layout, which DOT leaves to its reader.
+	opts.CutLongEdges = opts.CutLongEdges && o.picture.extension() != ".dot"
+	return opts
+}
+
+func (o *graphOutput) draw(ctx context.Context, given logs, g *ir.Graph, opts figures.GraphOptions) error {
+	scene, err := figures.SeaOfNodes(ctx, g, opts)
+	if err != nil {
+		return err
+	}
+	return o.picture.draw(ctx, o.env, given, scene)
+}
+
+type graphShowCommand struct {
+	graphOutput
+	graph, around, depth int
+	focused, blocks      bool
+}
+
+func newGraphShowCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show FILE... --graph N",
+		Short: "Print or draw one graph",
+		Example: `  hotlens graph show graphs.xml --graph 25 --around 216 --depth 3
+  hotlens graph show graphs.xml --graph 25 -o loop.svg`,
+	}
+	c, flags := new(graphShowCommand), cmd.Flags()
+	c.addFlags(cmd, env)
+	flags.IntVar(&c.graph, "graph", 0, "the graph's index `N`, as graph list gives it")
+	flags.IntVar(&c.around, "around", 0, "only the node with this `IDX` and its neighbours")
+	flags.IntVar(&c.depth, "depth", 2, "with --around, follow up to `D` edges")
+	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order")
+	_ = cmd.MarkFlagRequired("graph")
+	cmd.MarkFlagsMutuallyExclusive("blocks", "around")
+	readsLogs(cmd, env, func(given logs) error {
+		if c.focused = flags.Changed("around"); c.depth < 0 || flags.Changed("depth") && !c.focused {
+			return errors.New("--depth is 0 or more, and needs --around")
+		}
+		return c.report(cmd.Context(), given)
+	})
+	return cmd
+}
+
+func (c *graphShowCommand) report(ctx context.Context, given logs) error {
+	p, g, err := given.loadGraph(ctx, c.graph)
+	if err != nil {
+		return err
+	}
+	if c.blocks && len(g.Blocks) == 0 {
+		return fmt.Errorf("graph %d has no blocks; C2 has them from the phase Global Code Motion on", p.Index)
+	}
+	shown := ir.NodeSet(slices.Repeat([]bool{true}, len(g.Nodes)))
+	var centre []int32
+	if c.focused {
+		if centre = g.Find(ir.ByIdx(c.around)); len(centre) == 0 {
+			return fmt.Errorf("graph %d has no node with idx %d", p.Index, c.around)
+		}
+		shown = g.Around(centre, c.depth, ir.Both)
+	}
+	switch {
+	case c.asJSON:
+		return writeJSON(c.env.Stdout, newShownGraphJSON(p, g, shown))
+	case !c.picture.wanted():
+		return c.print(p, g, shown)
+	case c.blocks:
+		scene, err := figures.GraphBlocks(ctx, g, p.title())
+		if err != nil {
+			return err
+		}
+		return c.picture.draw(ctx, c.env, given, scene)
+	}
+	opts := c.options(g, p.title())
+	if c.focused {
+		opts.Only, opts.Subject = shown, g.Around(centre, 0, ir.Both)
+	} else if opts.Only != nil {
+		c.env.tell("graph %d has %d nodes, so only its control flow is drawn. --around or --all draws more.", p.Index, len(g.Nodes))
+	}
+	return c.draw(ctx, given, g, opts)
+}
+
+func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {
+	p := newPrinter(c.env.Stdout)
+	p.line(heading, fmt.Sprintf("%s (%s)", ph.title(), figures.HiddenText(shown)))
+	if c.blocks {
+		printBlocks(p, g)
+	}
+	for i := range g.Nodes {
+		if shown[i] && (!c.blocks || g.Nodes[i].Block == ir.Unknown) {
+			p.line(plain, dumpLine(g.Nodes[i].Dump))
+		}
+	}
+	return p.flush()
+}
+
+func printBlocks(p *printer, g *ir.Graph) {
+	for _, block := range g.Blocks {
+		title := "B" + block.Name
+		if len(block.Successors) > 0 {
+			title += " -> B" + strings.Join(successorsOf(g, block), " B")
+		}
+		p.line(heading, title)
+		for _, node := range block.Nodes {
+			p.line(plain, dumpLine(g.Nodes[node].Dump))
+		}
+	}
+	if slices.ContainsFunc(g.Nodes, func(n ir.Node) bool { return n.Block == ir.Unknown }) {
+		p.line(heading, "In no block")
+	}
+}
+
+func successorsOf(g *ir.Graph, block ir.Block) []string {
+	return listOf(block.Successors, func(b int32) string { return g.Blocks[b].Name })
+}
+
+type shownGraphJSON struct {
+	Graph  graphJSON       `json:"graph"`
+	Nodes  []shownNodeJSON `json:"nodes"`
+	Edges  []edgeJSON      `json:"edges"`
+	Blocks []blockJSON     `json:"blocks"`
+}
+
+type nodeJSON struct {
+	Idx  int     `json:"idx"`
+	ID   *string `json:"id"`
+	Name string  `json:"name"`
+	Dump string  `json:"dump"`
+}
+
+func newNodeJSON(g *ir.Graph, place int) nodeJSON {
+	node := &g.Nodes[place]
+	out := nodeJSON{Idx: node.Idx, Name: node.Name, Dump: node.Dump}
+	if g.StableIDs {
+		out.ID = &node.ID
+	}
+	return out
+}
+
+type shownNodeJSON struct {
+	nodeJSON
+	Category         string            `json:"category"`
+	CategoryInferred bool              `json:"categoryInferred"`
+	Properties       map[string]string `json:"properties"`
+}
+
+// edgeJSON names its ends by idx.
+type edgeJSON struct {
+	From int   `json:"from"`
+	To   int   `json:"to"`
+	Slot int32 `json:"slot"`
+}
+
+func newEdgeJSON(g *ir.Graph, e ir.Edge) edgeJSON {
+	return edgeJSON{g.Nodes[e.From].Idx, g.Nodes[e.To].Idx, e.Slot}
+}
+
+type blockJSON struct {
+	Name       string   `json:"name"`
+	Nodes      []int    `json:"nodes"`
+	Successors []string `json:"successors"`
+}
+
+func newShownGraphJSON(p phase, g *ir.Graph, shown ir.NodeSet) shownGraphJSON {
+	out := shownGraphJSON{newGraphJSON(p), []shownNodeJSON{}, []edgeJSON{}, listOf(g.Blocks, func(b ir.Block) blockJSON {
+		return blockJSON{b.Name, listOf(b.Nodes, func(n int32) int { return g.Nodes[n].Idx }), successorsOf(g, b)}
+	})}
+	for i := range g.Nodes {
+		if node := &g.Nodes[i]; shown[i] {
+			properties := map[string]string{}
+			for _, property := range node.Properties {
+				properties[property.Name] = property.Value
+			}
+			out.Nodes = append(out.Nodes, shownNodeJSON{newNodeJSON(g, i), node.Category.String(), node.CategoryInferred, properties})
+		}
+	}
+	for _, e := range g.Edges {
+		if shown[e.From] && shown[e.To] {
+			out.Edges = append(out.Edges, newEdgeJSON(g, e))
+		}
+	}
+	return out
+}
