@@ -67,7 +67,7 @@ var nameRules = []struct {
 	category Category
 	starts   string
 }{
-	{Data, "safepointscalar looplimit"},
+	{Data, "safepointscalar callusespillcopy$"},
 	{Other, "root$ con$ return$ ret$ halt$ rethrow shouldnotreachhere tailcall tailjump tailjmp forwardexception " +
 		"binary$ prefetch jmpdir goto$ branch$ rep_stos divmodi_ divmodl_ udivmodi_ udivmodl_"},
 	{Control, "region$ loop$ countedloop longcountedloop outerstripminedloop if$ iftrue$ iffalse$ rangecheck$ " +

@@ -17,7 +17,7 @@ func parseFrames(text string) []ir.Frame {
 		if !found || !named {
 			return frames
 		}
-		frame := ir.Frame{Method: jvm.Method{Class: jvm.DecodeName([]byte(class)), Name: jvm.DecodeName([]byte(method))}, Line: ir.Unknown}
+		frame := ir.Frame{Method: jvm.Method{Class: jvm.ClassName([]byte(class)), Name: jvm.DecodeName([]byte(method))}, Line: ir.Unknown}
 		frame.BCI, text = cutNumber(rest, " ")
 		if rest, ok := strings.CutPrefix(text, "(line "); ok {
 			frame.Line, text = cutNumber(rest, ")")
