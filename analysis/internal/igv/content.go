@@ -12,11 +12,6 @@ import (
 // nodeKey stands for a node's id: a number for itself, and any other text for a negative number.
 type nodeKey int64
 
-type edgeKey struct {
-	from, to nodeKey
-	slot     int32
-}
-
 // listedNode is a <node> as the file has it.
 type listedNode struct {
 	id         string
@@ -45,7 +40,7 @@ type content struct {
 	// nodes gives the place in listed, which keeps nodes that were removed or replaced too.
 	nodes   map[nodeKey]int
 	listed  []listedNode
-	edges   map[edgeKey]struct{}
+	edges   edgeSet
 	textIDs map[string]nodeKey
 	scratch []ir.Property
 
@@ -55,14 +50,19 @@ type content struct {
 	unreadable []source.Pos
 }
 
-func newContent() *content {
-	return &content{nodes: map[nodeKey]int{}, edges: map[edgeKey]struct{}{}, textIDs: map[string]nodeKey{}}
+// newContent has room for a number of nodes.
+func newContent(nodes int) *content {
+	return &content{
+		nodes: make(map[nodeKey]int, nodes), listed: make([]listedNode, 0, nodes),
+		edges: edgeSet{inputs: make(map[nodeKey]*[]input, nodes)}, textIDs: map[string]nodeKey{},
+	}
 }
 
 // forget empties the content for a graph that stands on its own.
 func (g *content) forget() {
 	clear(g.nodes)
-	clear(g.edges)
+	clear(g.edges.inputs)
+	g.edges.size = 0
 	clear(g.textIDs)
 }
 
@@ -97,12 +97,12 @@ func (g *content) readElement(c *cursor) {
 	case "removeNode":
 		delete(g.nodes, g.key(c.Attr("id")))
 	case "edge":
-		if e, ok := g.edge(c); ok {
-			g.edges[e] = struct{}{}
+		if to, in, ok := g.edge(c); ok {
+			g.edges.add(to, in)
 		}
 	case "removeEdge":
-		if e, ok := g.edge(c); ok {
-			delete(g.edges, e)
+		if to, in, ok := g.edge(c); ok {
+			g.edges.remove(to, in)
 		}
 	case "properties":
 		if g.name == "" && len(g.blocks) == 0 && c.Kind() == scan.StartTag {
@@ -138,7 +138,7 @@ func (g *content) readNode(c *cursor) {
 	}
 }
 
-func (g *content) edge(c *cursor) (e edgeKey, ok bool) {
+func (g *content) edge(c *cursor) (to nodeKey, in input, ok bool) {
 	index := c.Attr("index")
 	if index == nil {
 		index = c.Attr("toIndex")
@@ -149,9 +149,9 @@ func (g *content) edge(c *cursor) (e edgeKey, ok bool) {
 	}
 	if slot < 0 || slot > math.MaxInt32 {
 		g.unreadable = append(g.unreadable, c.pos())
-		return e, false
+		return 0, input{}, false
 	}
-	return edgeKey{g.key(c.Attr("from")), g.key(c.Attr("to")), int32(slot)}, true
+	return g.key(c.Attr("to")), input{g.key(c.Attr("from")), int32(slot)}, true
 }
 
 func (g *content) readBlock(c *cursor) {
@@ -187,12 +187,13 @@ func (g *content) key(id scan.Value) nodeKey {
 	return key
 }
 
-// dangling counts the edges that lack an end.
-func (g *content) dangling() (n int) {
-	for e := range g.edges {
-		_, hasFrom := g.nodes[e.from]
-		if _, hasTo := g.nodes[e.to]; !hasFrom || !hasTo {
-			n++
+// wholeEdges counts the edges that have both their ends.
+func (g *content) wholeEdges() (n int) {
+	for to := range g.nodes {
+		for _, in := range g.edges.of(to) {
+			if _, ok := g.nodes[in.from]; ok {
+				n++
+			}
 		}
 	}
 	return n

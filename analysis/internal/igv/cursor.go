@@ -30,6 +30,8 @@ type cursor struct {
 	text      []byte
 	gathering bool
 	strings   map[string]string
+	// recent spares the map the names and values that nearly every node has.
+	recent [1 << 10]string
 }
 
 // newCursor returns a cursor whose first tag is the one at from. It reads the lines that start before to.
@@ -49,7 +51,9 @@ func (c *cursor) next() bool {
 	}
 	for !c.Next() {
 		if c.gathering {
-			c.text = append(scan.AppendUnescaped(c.text, c.Text()), '\n')
+			if rest := c.Text(); len(rest) > 0 || len(c.text) > 0 {
+				c.text = append(scan.AppendUnescaped(c.text, rest), '\n')
+			}
 		}
 		if !c.lines.Scan() {
 			c.Reset(nil)
@@ -96,9 +100,10 @@ func (c *cursor) properties(list []ir.Property) []ir.Property {
 		p := ir.Property{Name: c.attribute("name")}
 		if c.Kind() == scan.StartTag {
 			c.text, c.gathering = c.text[:0], true
-			c.held = c.next()
+			more := c.next()
 			c.gathering = false
-			if !c.held || c.Kind() == scan.BrokenTag {
+			c.held = more && (c.Kind() != scan.EndTag || !c.is("p"))
+			if !more || c.Kind() == scan.BrokenTag {
 				continue // the value may be cut
 			}
 			p.Value = c.intern(c.text)
@@ -117,15 +122,22 @@ func (c *cursor) attribute(name string) string {
 // intern trims a text and returns the one copy of it.
 func (c *cursor) intern(text []byte) string {
 	text = bytes.TrimSpace(text)
+	if len(text) == 0 {
+		return ""
+	}
+	recent := &c.recent[(len(text)*61+int(text[0])*31+int(text[len(text)/2])*7+int(text[len(text)-1]))%len(c.recent)]
+	if *recent == string(text) {
+		return *recent
+	}
 	s, ok := c.strings[string(text)]
-	if ok {
-		return s
+	if !ok {
+		if !utf8.Valid(text) {
+			return jvm.DecodeName(text)
+		}
+		s = string(text)
+		c.strings[s] = s
 	}
-	if !utf8.Valid(text) {
-		return jvm.DecodeName(text)
-	}
-	s = string(text)
-	c.strings[s] = s
+	*recent = s
 	return s
 }
 

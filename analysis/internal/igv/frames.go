@@ -59,7 +59,7 @@ func (r *frameReader) method(text string) jvm.Method {
 	m, ok := r.methods[text]
 	if !ok {
 		class, name, _ := strings.Cut(strings.TrimSpace(text), "::")
-		m = jvm.Method{Class: jvm.ClassName([]byte(class)), Name: jvm.DecodeName([]byte(name))}
+		m = jvm.Method{Class: jvm.DecodeName([]byte(class)), Name: jvm.DecodeName([]byte(name))}
 		r.methods[text] = m
 	}
 	return m

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,13 +18,14 @@ var errChanged = errors.New("the file has changed since it was opened; open it a
 type extent struct {
 	text        *scan.Text
 	compilation *ir.Compilation
+	nodes       int
 	// last starts the graph itself, and first the earliest one that it is a difference from.
 	first, last mark
 	end         int64
 }
 
 func (e extent) load(ctx context.Context) (*ir.Graph, error) {
-	c, g := newCursor(ctx, e.text, e.first, e.end), newContent()
+	c, g := newCursor(ctx, e.text, e.first, e.end), newContent(e.nodes)
 	g.detailed = true
 	// Graphs of nested groups can lie in between.
 	for depth := 0; c.next(); {
@@ -48,7 +48,7 @@ func (e extent) load(ctx context.Context) (*ir.Graph, error) {
 
 // build turns the content into a graph.
 func (g *content) build(compilation *ir.Compilation) *ir.Graph {
-	keys := slices.SortedFunc(maps.Keys(g.nodes), func(a, b nodeKey) int { return cmp.Compare(g.nodes[a], g.nodes[b]) })
+	keys := g.keysByIdx()
 	graph := &ir.Graph{Nodes: make([]ir.Node, len(keys))}
 	places := make(map[nodeKey]int32, len(keys))
 	frames := newFrameReader(compilation.Method)
@@ -58,8 +58,8 @@ func (g *content) build(compilation *ir.Compilation) *ir.Graph {
 		graph.Nodes[i] = newNode(g.listed[g.nodes[key]], frames)
 		categorized = categorized || graph.Nodes[i].Property("category") != ""
 	}
-	graph.Edges = g.placeEdges(places)
-	graph.Dropped = len(g.edges) - len(graph.Edges)
+	graph.Edges = g.placeEdges(keys, places)
+	graph.Dropped = g.edges.size - len(graph.Edges)
 	graph.Blocks = g.placeBlocks(places)
 	graph.Link()
 	settleIDs(graph)
@@ -68,6 +68,24 @@ func (g *content) build(compilation *ir.Compilation) *ir.Graph {
 		ir.InferCategories(graph)
 	}
 	return graph
+}
+
+// keysByIdx gives the nodes in the order that they will have, which leaves little for Link to sort.
+func (g *content) keysByIdx() []nodeKey {
+	type entry struct {
+		key        nodeKey
+		idx, place int
+	}
+	entries := make([]entry, 0, len(g.nodes))
+	for key, place := range g.nodes {
+		entries = append(entries, entry{key, number(property(g.listed[place].properties, "idx")), place})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.idx, b.idx), cmp.Compare(a.place, b.place)) })
+	keys := make([]nodeKey, len(entries))
+	for i, e := range entries {
+		keys[i] = e.key
+	}
+	return keys
 }
 
 var categories = map[string]ir.Category{"data": ir.Data, "control": ir.Control, "memory": ir.Memory, "mixed": ir.Mixed}
@@ -87,21 +105,15 @@ func newNode(listed listedNode, frames *frameReader) ir.Node {
 	return n
 }
 
-func (g *content) placeEdges(places map[nodeKey]int32) []ir.Edge {
-	edges := make([]ir.Edge, 0, len(g.edges))
-	for e := range g.edges {
-		from, hasFrom := places[e.from]
-		if to, hasTo := places[e.to]; hasFrom && hasTo {
-			edges = append(edges, ir.Edge{From: from, To: to, Slot: e.slot})
+func (g *content) placeEdges(keys []nodeKey, places map[nodeKey]int32) []ir.Edge {
+	edges := make([]ir.Edge, 0, g.edges.size)
+	for to, key := range keys {
+		for _, in := range g.edges.of(key) {
+			if from, ok := places[in.from]; ok {
+				edges = append(edges, ir.Edge{From: from, To: int32(to), Slot: in.slot})
+			}
 		}
 	}
-	// The map's order must not show, even where two edges claim one slot.
-	slices.SortFunc(edges, func(a, b ir.Edge) int {
-		if a.To != b.To {
-			return cmp.Compare(a.To, b.To)
-		}
-		return cmp.Or(cmp.Compare(a.Slot, b.Slot), cmp.Compare(a.From, b.From))
-	})
 	return edges
 }
 

@@ -118,7 +118,7 @@ func (x *indexer) readGraph() {
 	}
 	g, start, at := x.groups[len(x.groups)-1], x.mark, x.pos()
 	if g.content == nil {
-		g.content, g.first = newContent(), start
+		g.content, g.first = newContent(0), start
 		g.content.seekingStart = g.ID == ir.Unknown // a JVM that gives no id doesn't mark OSR either
 	}
 	if !g.difference {
@@ -130,16 +130,19 @@ func (x *indexer) readGraph() {
 		x.groups = x.groups[:len(x.groups)-1]
 		return
 	}
-	dropped := g.content.dangling()
-	x.faults.note(dropped, g.content.unreadable, at)
+	edges := g.content.wholeEdges()
+	x.faults.note(g.content.edges.size-edges, g.content.unreadable, at)
 	if len(g.Phases) == 0 {
 		x.document.Compilations = append(x.document.Compilations, g.Compilation)
 	}
 	g.OSR, g.content.seekingStart = g.OSR || g.content.osr, false
 	g.Phases = append(g.Phases, ir.Phase{
-		Name: g.content.name, Nodes: len(g.content.nodes), Edges: len(g.content.edges) - dropped,
+		Name: g.content.name, Nodes: len(g.content.nodes), Edges: edges,
 		HasBlocks: len(g.content.blocks) > 0, At: at,
-		Load: extent{text: x.source, compilation: g.Compilation, first: g.first, last: start, end: x.line + 1}.load,
+		Load: extent{
+			text: x.source, compilation: g.Compilation, nodes: len(g.content.nodes),
+			first: g.first, last: start, end: x.line + 1,
+		}.load,
 	})
 }
 
