@@ -20,6 +20,7 @@ const (
 	Overview View = "Overview"
 	Inlining View = "Inlining"
 	AOTCache View = "AOT cache"
+	Graphs   View = "Graphs"
 )
 
 // Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the

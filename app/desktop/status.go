@@ -32,11 +32,14 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 	if len(ws.Runs) > 0 {
 		parts = append(parts, run.VM.Version.String())
 	}
-	if n := run.Counts().Compilations; n > 0 {
-		parts = append(parts, figures.Count(n, "compilation"))
-	}
-	if run.AOT != nil && run.AOT.Map != nil {
-		parts = append(parts, figures.Count(len(run.AOT.Map.Assets), "asset"))
+	counts := run.Counts()
+	for _, held := range []struct {
+		count int
+		noun  string
+	}{{counts.Compilations, "compilation"}, {counts.Assets, "asset"}, {counts.Graphs, "graph"}, {counts.Listings, "listing"}} {
+		if held.count > 0 {
+			parts = append(parts, figures.Count(held.count, held.noun))
+		}
 	}
 	s.text = strings.Join(parts, "  ·  ")
 	for _, file := range ws.Files {

@@ -29,6 +29,8 @@ func (b *Box) typeset(place func(at Point, span Span)) {
 		}
 		if b.Centered {
 			at.X += (b.Rect.W-float32(count)*CharWidth)/2 - PaddingX
+		}
+		if b.Centered || rows == 1 && b.Rect.H < LineHeight+2*PaddingY {
 			at.Y += (b.Rect.H-float32(rows)*LineHeight)/2 - PaddingY
 		}
 		for _, span := range line {

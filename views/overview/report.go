@@ -28,7 +28,7 @@ func reportBlocks(host views.Host, ws *analysis.Workspace, run *analysis.Run) []
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
-	return slices.Concat(blocks, cacheBlocks(host, run.AOT), refusalBlocks(host, run))
+	return slices.Concat(blocks, cacheBlocks(host, run.AOT), graphBlocks(host, run), refusalBlocks(host, run))
 }
 
 func tile(n int, label string) widgets.Tile {
@@ -69,4 +69,20 @@ func refusalBlocks(host views.Host, run *analysis.Run) []widgets.Block {
 		}
 	}
 	return blocks
+}
+
+// graphBlocks lists the first compilations that have graphs.
+func graphBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+	const most = 8
+	if len(run.Graphs) == 0 {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading(figures.Count(run.Counts().Graphs, "C2 graph"))}
+	for _, c := range run.Graphs[:min(most, len(run.Graphs))] {
+		if len(c.Phases) > 0 {
+			link := views.LinkTo(host, figures.FullName(c.Method)+": "+figures.Count(len(c.Phases), "phase"), views.Graphs, views.Node{Graph: c.Phases[0].Index})
+			blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
+		}
+	}
+	return append(blocks, widgets.AndMore(len(run.Graphs)-most)...)
 }

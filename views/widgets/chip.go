@@ -169,3 +169,18 @@ func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 	}
 	return widget.NewSimpleRenderer(row)
 }
+
+// NewMenuChip returns a chip that drops a menu down. Items is asked afresh each time, so its ticks are current.
+func NewMenuChip(label string, items func() []*MenuItem) *Chip {
+	c := NewChip(label+" …", nil)
+	c.pressed = func() {
+		below := fyne.CurrentApp().Driver().AbsolutePositionForObject(c).AddXY(0, c.Size().Height)
+		popUpMenu(c, below, items())
+	}
+	return c
+}
+
+// Tick returns a menu item with a tick that is on or off.
+func Tick(label string, on bool, action func()) *MenuItem {
+	return &MenuItem{Label: label, Checked: on, Action: action}
+}

@@ -1,0 +1,190 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// NodeSet says of each of a graph's nodes whether it is in.
+type NodeSet []bool
+
+// Direction is the edges along which a neighbourhood grows.
+type Direction uint8
+
+// The directions.
+const (
+	Both Direction = iota
+	Inputs
+	Outputs
+	ControlOnly
+)
+
+// IsRoot reports whether the node is the root, which takes every exit and feeds the start and the constants.
+func (n *Node) IsRoot() bool { return n.Name == "Root" }
+
+// IsTop reports whether the node is the filler for "no value".
+func (n *Node) IsTop() bool { return n.Name == "Con" }
+
+// IsExit reports whether control leaves the method at the node.
+func (n *Node) IsExit() bool {
+	return slices.Contains([]string{"Return", "Ret", "Halt", "ShouldNotReachHere", "Rethrow", "RethrowException"}, n.Name) ||
+		strings.HasPrefix(n.Name, "Tail") || strings.HasPrefix(n.Name, "tailjmp") || strings.HasPrefix(n.Name, "ForwardException")
+}
+
+// CarriesControl reports whether control flows along an edge. Pinning a value below a test is not such a flow.
+func (g *Graph) CarriesControl(e Edge) bool {
+	from, to := &g.Nodes[e.From], &g.Nodes[e.To]
+	if e.From == e.To || e.Precedence || from.IsRoot() || to.IsRoot() {
+		return false
+	}
+	return from.Category == Control && (to.Category == Control || to.Category == Mixed || to.IsExit()) ||
+		from.Category == Mixed && to.Category == Control && e.Slot == 0
+}
+
+// ControlFlow returns the nodes through which control flows.
+func (g *Graph) ControlFlow() NodeSet {
+	set := make(NodeSet, len(g.Nodes))
+	for _, e := range g.Edges {
+		if g.CarriesControl(e) {
+			set[e.From], set[e.To] = true, true
+		}
+	}
+	return set
+}
+
+// Around returns some nodes, and those that are at most depth edges from them. It doesn't go on through the root
+// or top, which are next to nearly everything.
+func (g *Graph) Around(seeds []int32, depth int, direction Direction) NodeSet {
+	set := make(NodeSet, len(g.Nodes))
+	for _, seed := range seeds {
+		set[seed] = true
+	}
+	for frontier := seeds; depth > 0 && len(frontier) > 0; depth-- {
+		var next []int32
+		reach := func(e Edge, node int32) {
+			if !set[node] && (direction != ControlOnly || g.CarriesControl(e)) {
+				set[node] = true
+				if !g.Nodes[node].IsRoot() && !g.Nodes[node].IsTop() {
+					next = append(next, node)
+				}
+			}
+		}
+		for _, node := range frontier {
+			for _, e := range g.Nodes[node].In {
+				if direction != Outputs {
+					reach(g.Edges[e], g.Edges[e].From)
+				}
+			}
+			for _, e := range g.Nodes[node].Out {
+				if direction != Inputs {
+					reach(g.Edges[e], g.Edges[e].To)
+				}
+			}
+		}
+		frontier = next
+	}
+	return set
+}
+
+// SidePaths returns the nodes that serve only uncommon traps and exceptions: the control flow that can't reach a
+// return, and the values that nothing else uses. A method that never returns has none.
+func (g *Graph) SidePaths() NodeSet {
+	control, needed := g.ControlFlow(), make(NodeSet, len(g.Nodes))
+	var work []int32
+	for i := range g.Nodes {
+		if name := g.Nodes[i].Name; name == "Return" || name == "Ret" {
+			needed[i], work = true, append(work, int32(i))
+		}
+	}
+	side := make(NodeSet, len(g.Nodes))
+	if len(work) == 0 {
+		return side
+	}
+	for len(work) > 0 {
+		node := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, e := range g.Nodes[node].In {
+			if from := g.Edges[e].From; !needed[from] && !g.Nodes[node].IsRoot() {
+				needed[from], work = true, append(work, from)
+			}
+		}
+	}
+	for i := range side {
+		// An unused value is on no path, and stays.
+		side[i] = !needed[i] && (control[i] || len(g.Nodes[i].Out) > 0) && !g.Nodes[i].IsRoot()
+	}
+	return side
+}
+
+// BackEdges says of each edge whether it closes a loop: at the loop's head, or at one of the head's Phis.
+func (g *Graph) BackEdges() []bool {
+	back := make([]bool, len(g.Edges))
+	var starts []int32
+	for i := range g.Nodes {
+		if !slices.ContainsFunc(g.Nodes[i].In, func(e int32) bool { return g.CarriesControl(g.Edges[e]) }) {
+			starts = append(starts, int32(i))
+		}
+	}
+	retreats(len(g.Nodes), starts, func(node int32) []int32 { return g.Nodes[node].Out }, func(e int32) (int32, bool) {
+		return g.Edges[e].To, g.CarriesControl(g.Edges[e])
+	}, func(e int32) {
+		back[e] = true
+		for _, use := range g.Nodes[g.Edges[e].To].Out {
+			if phi := &g.Nodes[g.Edges[use].To]; phi.Name == "Phi" && g.Edges[use].Slot == 0 {
+				for _, in := range phi.In {
+					back[in] = back[in] || g.Edges[in].Slot == g.Edges[e].Slot
+				}
+			}
+		}
+	})
+	return back
+}
+
+// retreats walks depth first from some nodes, and reports the edges that lead to a node on the current path.
+func retreats(nodes int, starts []int32, edgesOf func(node int32) []int32, follow func(edge int32) (to int32, ok bool), found func(edge int32)) {
+	const unseen, onPath, done = 0, 1, 2
+	state := make([]uint8, nodes)
+	var visit func(node int32)
+	visit = func(node int32) {
+		state[node] = onPath
+		for _, edge := range edgesOf(node) {
+			switch to, ok := follow(edge); {
+			case ok && state[to] == onPath:
+				found(edge)
+			case ok && state[to] == unseen:
+				visit(to)
+			}
+		}
+		state[node] = done
+	}
+	for _, start := range starts {
+		if state[start] == unseen {
+			visit(start)
+		}
+	}
+}
+
+// IsRootBlock reports whether a block holds the root.
+func (g *Graph) IsRootBlock(block int32) bool {
+	return slices.ContainsFunc(g.Blocks[block].Nodes, func(node int32) bool { return g.Nodes[node].IsRoot() })
+}
+
+// BlockBackEdges returns the pairs of a block and its successor that close a loop.
+func (g *Graph) BlockBackEdges() map[[2]int32]bool {
+	var edges [][2]int32
+	edgesOf, starts := make([][]int32, len(g.Blocks)), make([]int32, len(g.Blocks))
+	for from := range int32(len(g.Blocks)) {
+		starts[from] = from
+		for _, to := range g.Blocks[from].Successors {
+			edgesOf[from], edges = append(edgesOf[from], int32(len(edges))), append(edges, [2]int32{from, to})
+		}
+	}
+	if root := slices.IndexFunc(starts, g.IsRootBlock); root > 0 {
+		starts[0], starts[root] = starts[root], starts[0]
+	}
+	back := map[[2]int32]bool{}
+	retreats(len(g.Blocks), starts, func(block int32) []int32 { return edgesOf[block] }, func(e int32) (int32, bool) {
+		return edges[e][1], !g.IsRootBlock(edges[e][1])
+	}, func(e int32) { back[edges[e]] = true })
+	return back
+}

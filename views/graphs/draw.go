@@ -1,0 +1,221 @@
+package graphs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// framing says what becomes of the viewport when the picture is replaced.
+type framing uint8
+
+const (
+	reframe   framing = iota
+	holdStill         // the selected node stays where it is
+)
+
+// drawing is a phase as it is on show.
+type drawing struct {
+	row *phaseRow
+	// own is the phase's graph, and graph the one that is drawn: in a difference, the union of two.
+	own, graph *ir.Graph
+	difference *ir.Difference
+	scope      scope
+	scene      *diagram.Scene
+	// caption goes above the picture, and message in its place.
+	caption, message string
+}
+
+// order is all that a drawing is made from.
+type order struct {
+	row, base *phaseRow
+	loaded    *ir.Graph
+	form      int
+	settings  settings
+	selected  string
+}
+
+// redraw lays the current phase out afresh, in the background.
+func (p *Pane) redraw(how framing) {
+	if p.current == nil {
+		return
+	}
+	o := order{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected}
+	if o.base == nil {
+		o.base = o.row.previous
+	}
+	if p.drawn.row == o.row {
+		o.loaded = p.drawn.own
+	}
+	p.cancel()
+	p.tally.Set("Laying out " + figures.PhaseName(o.row.phase) + "…")
+	p.cancel = p.host.Background("Laying out "+figures.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
+		d, err := o.fill(ctx)
+		return func() { p.present(d, how) }, err
+	})
+}
+
+func (o order) fill(ctx context.Context) (d drawing, err error) {
+	d = drawing{row: o.row, own: o.loaded}
+	if d.own == nil {
+		if d.own, err = o.row.phase.Load(ctx); err != nil {
+			return d, err
+		}
+	}
+	d.graph = d.own
+	title := o.row.title()
+	switch {
+	case o.form == blocksForm && len(d.own.Blocks) == 0:
+		d.message = "This phase has no blocks. C2 makes them in Global Code Motion."
+		return d, nil
+	case o.form == blocksForm:
+		d.scene, err = figures.GraphBlocks(ctx, d.own, title)
+		d.caption = figures.Count(len(d.own.Blocks), "block")
+		return d, err
+	case o.form == differenceForm && (o.base == nil || o.base == o.row):
+		d.message = "Pick a later phase to see what it changed, or right-click a phase to compare from that one."
+		return d, nil
+	case o.form == differenceForm:
+		before, err := o.base.phase.Load(ctx)
+		if err != nil {
+			return d, err
+		}
+		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
+		d.graph, title = d.difference.Graph, title+", against "+figures.PhaseName(o.base.phase)
+		d.caption = "Against " + figures.PhaseName(o.base.phase) + ": " + changeCounts(d.difference.Nodes) + "  ·  "
+	}
+	opts := o.settings.options(d.graph, d.difference, o.selected)
+	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
+	shown := opts.Shown(d.graph)
+	if d.caption += figures.HiddenText(shown); !slices.Contains(shown, true) {
+		d.message = "No node is left to show."
+		if d.scope == changes {
+			d.message = "Nothing changed."
+		}
+		return d, nil
+	}
+	d.scene, err = figures.SeaOfNodes(ctx, d.graph, opts)
+	return d, err
+}
+
+func changeCounts(changes []ir.Change) string {
+	var counts [ir.Changed + 1]int
+	for _, change := range changes {
+		counts[change]++
+	}
+	return fmt.Sprintf("%d added, %d removed, %d changed", counts[ir.Added], counts[ir.Removed], counts[ir.Changed])
+}
+
+func (p *Pane) present(d drawing, how framing) {
+	p.drawn = d
+	key := p.keyOf(p.selected)
+	switch {
+	case d.scene == nil:
+		p.canvas.ShowScene(nil, "")
+	case how == holdStill && d.scene.Find(key) != diagram.NoBox:
+		p.canvas.Update(d.scene, key)
+	case d.scene.Find(key) != diagram.NoBox:
+		p.canvas.ShowScene(d.scene, key)
+	default:
+		p.canvas.ShowScene(d.scene, firstKey(d.scene))
+	}
+	p.canvas.SetMessage(d.message)
+	p.canvas.Select(key)
+	p.tally.Set(d.caption)
+	p.scopeChip.SetLabel(scopeNames[max(wholeGraph, d.scope)] + " …")
+	p.toolbar.Refresh()
+	p.search.mark()
+	p.inspect()
+}
+
+// firstKey returns where to start reading a picture: its highest box that is no mere copy or stub.
+func firstKey(scene *diagram.Scene) diagram.Key {
+	var first *diagram.Box
+	for i := range scene.Boxes {
+		if box := &scene.Boxes[i]; box.Shape != diagram.Pill && (first == nil || box.Rect.Y < first.Rect.Y) {
+			first = box
+		}
+	}
+	if first == nil {
+		return ""
+	}
+	return first.Key
+}
+
+func (p *Pane) keyOf(id string) diagram.Key {
+	if node := p.node(id); node != ir.Unknown {
+		return figures.NodeKey(&p.drawn.graph.Nodes[node])
+	}
+	return ""
+}
+
+// idOf returns the ID of the node that a box, or a stub, stands for.
+func (p *Pane) idOf(key diagram.Key) string {
+	key = diagram.Key(strings.TrimSuffix(string(key), figures.StubSuffix))
+	if p.drawn.graph != nil {
+		for i := range p.drawn.graph.Nodes {
+			if node := &p.drawn.graph.Nodes[i]; figures.NodeKey(node) == key {
+				return node.ID
+			}
+		}
+	}
+	return ""
+}
+
+func (p *Pane) pick(key diagram.Key) {
+	p.selected = p.idOf(key)
+	p.inspect()
+}
+
+// activate follows a stub to its node, grows a part of a graph by a node's neighbours, and focuses a whole one.
+func (p *Pane) activate(key diagram.Key) {
+	switch id := p.idOf(key); {
+	case id == "":
+	case key != p.keyOf(id):
+		p.goToNode(id)
+	case p.drawn.scope == wholeGraph || p.form.Selected() == blocksForm:
+		p.selected = id
+		p.focusOn(id)
+	default:
+		p.grow(id)
+	}
+}
+
+func (p *Pane) grow(id string) {
+	p.selected, p.settings.grown = id, append(slices.Clip(p.settings.grown), id)
+	p.redraw(holdStill)
+}
+
+// goToNode selects a node, and adds it to the picture if it is hidden.
+func (p *Pane) goToNode(id string) {
+	p.selected = id
+	key := p.keyOf(id)
+	if scene := p.drawn.scene; key != "" && scene != nil && scene.Find(key) == diagram.NoBox && p.form.Selected() != blocksForm {
+		p.settings.pinned = append(slices.Clip(p.settings.pinned), id)
+		p.settings.grown = append(slices.Clip(p.settings.grown), id)
+		p.redraw(reframe)
+		return
+	}
+	p.canvas.Select(key)
+	p.inspect()
+}
+
+func (p *Pane) nodeMenu(key diagram.Key) []*fyne.MenuItem {
+	id := p.idOf(key)
+	if id == "" {
+		return nil
+	}
+	return []*fyne.MenuItem{
+		widgets.CopyItem("Copy dump line", p.drawn.graph.Nodes[p.node(id)].Dump),
+		fyne.NewMenuItem("Focus on this node", func() { p.focusOn(id) }),
+		fyne.NewMenuItem("Show its neighbours", func() { p.grow(id) }),
+	}
+}

@@ -1,0 +1,166 @@
+// Package graphs is the view that answers "where is this node in the C2 graph, and what did this phase change?". It
+// is part of the Hotlens program, not of its public interface.
+package graphs
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over the picture.
+const (
+	nodesForm = iota
+	blocksForm
+	differenceForm
+)
+
+// Pane is the Graphs view.
+type Pane struct {
+	host views.Host
+
+	outline *outline
+	search  *search
+	// current is the phase that is asked for, and base the one that a difference starts from, if the user chose it.
+	current, base *phaseRow
+	settings      settings
+	// selected is the ID of the selected node, which carries over to other phases.
+	selected string
+	drawn    drawing
+	cancel   context.CancelFunc
+
+	form      *widgets.Choice
+	scopeChip *widgets.Chip
+	tally     *widgets.Caption
+	toolbar   *fyne.Container
+	canvas    *widgets.Canvas
+	inspector *widgets.Sheet
+	excerpt   *widgets.Excerpt
+	noData    *widgets.Sheet
+	workbench fyne.CanvasObject
+	root      widgets.Deck
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
+		tally: widgets.NewCaption(""), settings: defaultSettings(), cancel: func() {},
+	}
+	p.outline, p.search = newOutline(p), newSearch(p)
+	p.canvas.OnSelect, p.canvas.OnActivate, p.canvas.OnFold, p.canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
+	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
+	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
+	p.toolbar = widgets.Toolbar(container.NewBorder(p.tally, nil, nil, nil, p.canvas), p.form, p.scopeChip,
+		widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu))
+	list := container.NewBorder(p.search.content, nil, nil, nil, p.outline.table)
+	p.workbench = host.Splits().Workbench("graphs", 0.235, list, p.toolbar, p.inspector, p.excerpt)
+	p.noData = widgets.NewSheet(views.NoData(host, "No C2 graphs in this run",
+		widgets.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
+		widgets.Heading("Every phase of one method"),
+		widgets.Command("-Xbatch -XX:CompileCommand=IGVPrintLevel,MyClass::myMethod,3 -XX:PrintIdealGraphFile=graph.xml"),
+		widgets.Heading("The main phases of every method"),
+		widgets.Command("-Xbatch -XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphFile=graph.xml"),
+		widgets.Heading("As text, on standard output"),
+		widgets.Command("-Xbatch -XX:CompileCommand=PrintIdeal,MyClass::myMethod"),
+	)...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+	rows := phaseRows(run.Graphs)
+	return func() {
+		p.cancel()
+		p.current, p.base, p.selected, p.drawn = nil, nil, "", drawing{}
+		p.settings.forgetNodes()
+		p.canvas.ShowScene(nil, "")
+		p.inspector.Set()
+		p.excerpt.Set()
+		p.search.reset()
+		p.form.Select(nodesForm)
+		p.outline.reset(rows)
+		if first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil }); first >= 0 {
+			p.root.Turn(p.workbench)
+			p.open(rows[first])
+		} else {
+			p.root.Turn(p.noData)
+		}
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(run *analysis.Run) bool { return len(run.Graphs) > 0 }
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any {
+	if p.current == nil {
+		return nil
+	}
+	return views.Node{Graph: p.current.phase.Index, ID: p.selected}
+}
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	if node, ok := subject.(views.Node); ok {
+		p.revealNode(node)
+	}
+}
+
+func (p *Pane) revealNode(node views.Node) {
+	i := slices.IndexFunc(p.outline.all, func(r *phaseRow) bool { return r.phase != nil && r.phase.Index == node.Graph })
+	switch {
+	case i < 0:
+	case p.outline.all[i] == p.current:
+		p.goToNode(node.ID)
+	default:
+		p.turnTo(p.outline.all[i])
+		p.selected = node.ID
+		p.redraw(reframe)
+	}
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.Focus(p.search.entry) }
+
+// open shows a phase. Within a compilation, the selection stays where it is on the screen.
+func (p *Pane) open(row *phaseRow) {
+	framing := reframe
+	if p.current != nil && p.current.compilation == row.compilation && p.selected != "" {
+		framing = holdStill
+	}
+	p.turnTo(row)
+	p.redraw(framing)
+}
+
+func (p *Pane) turnTo(row *phaseRow) {
+	if p.current == nil || p.current.compilation != row.compilation {
+		p.selected = ""
+		p.settings.forgetNodes()
+	}
+	p.current = row
+	p.outline.show(row)
+}
+
+// node returns the place in the drawn graph of the node with an ID, or ir.Unknown.
+func (p *Pane) node(id string) int32 {
+	if p.drawn.graph == nil {
+		return ir.Unknown
+	}
+	return int32(slices.IndexFunc(p.drawn.graph.Nodes, func(n ir.Node) bool { return n.ID == id }))
+}

@@ -1,0 +1,118 @@
+package graphs
+
+import (
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/viewtest"
+)
+
+var small = fixture.Path("graph/small.xml.gz")
+
+func drawnNames(p *Pane) (names []string) {
+	for i := range p.drawn.graph.Nodes {
+		if node := &p.drawn.graph.Nodes[i]; p.Scene().Find(figures.NodeKey(node)) != diagram.NoBox {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}
+
+func TestTheSelectionOutlastsAChangeOfPhase(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	p.search.entry.SetText("Return")
+	p.search.step(1)
+	viewtest.Says(t, p.inspector.Text(), "Return", "INPUTS")
+	id := p.selected
+	p.outline.table.Step(1)
+	if p.current.phase.Name != "Before Matching" || p.selected != id || p.canvas.Selected() != p.keyOf(id) || p.keyOf(id) == "" {
+		t.Errorf("in %s, %q is selected", p.current.phase.Name, p.canvas.Selected())
+	}
+}
+
+func TestASearchCountsItsHitsInEveryPhase(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	p.search.entry.SetText("Bool")
+	test.Tap(p.search.allPhases)
+	fib := p.current.compilation.Phases
+	if parsed, final := p.search.countIn(&fib[0]), p.search.countIn(&fib[2]); parsed != 3 || final != 0 {
+		t.Errorf("%d Bools after parsing, and %d once matching has absorbed them", parsed, final)
+	}
+}
+
+func TestAFocusGrowsNodeByNode(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/graph-cut.xml"))
+	p.settings.depth = 0
+	p.search.entry.SetText("Con*")
+	p.search.focus()
+	if names := drawnNames(p); !slices.Equal(names, []string{"ConI"}) {
+		t.Fatalf("drew %q", names)
+	}
+	viewtest.Says(t, p.tally.Text(), "7 nodes, 6 hidden")
+	p.canvas.OnActivate(p.canvas.Selected())
+	if names := drawnNames(p); len(names) != 2 {
+		t.Errorf("grew to %q", names)
+	}
+}
+
+func TestEveryNodeAndEdgeCanBeDrawn(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	p.change(reframe, func(s *settings) { *s = settings{} })()
+	if scene := p.Scene(); len(scene.Boxes) != 91 || len(scene.Edges) != 197 {
+		t.Errorf("%d boxes and %d edges", len(scene.Boxes), len(scene.Edges))
+	}
+}
+
+func TestSidePathsCanBeHidden(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	if !slices.Contains(drawnNames(p), "Rethrow") {
+		t.Fatal("there is no exception path to hide")
+	}
+	p.change(reframe, func(s *settings) { s.hideSidePaths = true })()
+	if names := drawnNames(p); slices.Contains(names, "Rethrow") || slices.Contains(names, "CreateEx") || !slices.Contains(names, "Return") {
+		t.Errorf("drew %q", names)
+	}
+}
+
+func TestBlocksListEveryScheduledNode(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	p.form.Press(blocksForm)
+	viewtest.Says(t, p.drawn.message, "no blocks")
+	p.outline.table.Step(2)
+	scheduled := len(p.drawn.graph.Find(func(n *ir.Node) bool { return n.Block != ir.Unknown }))
+	if got := len(drawnNames(p)); got != scheduled || got == 0 {
+		t.Errorf("%d of %d nodes are listed", got, scheduled)
+	}
+}
+
+func TestLoopsHaveTheirBackEdgesInSlotTwo(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Corpus(t, "graph/loops.xml.gz"))
+	g, err := p.current.compilation.Phases[25].Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	loops := 0
+	for e, back := range g.BackEdges() {
+		edge := g.Edges[e]
+		head := &g.Nodes[edge.To]
+		if head.Name == "Phi" {
+			head = &g.Nodes[g.Edges[head.In[0]].From]
+		}
+		want := edge.Slot == 2 && slices.Contains([]string{"Loop", "CountedLoop", "OuterStripMinedLoop"}, head.Name)
+		if back != want {
+			t.Errorf("slot %d of %s: back is %v", edge.Slot, figures.NodeName(&g.Nodes[edge.To]), back)
+		}
+		if want {
+			loops++
+		}
+	}
+	if loops == 0 {
+		t.Error("the graph has no loop")
+	}
+}
