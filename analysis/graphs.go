@@ -2,9 +2,11 @@ package analysis
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -41,7 +43,7 @@ func (p *part) fitGraphs(other *part) (fit, misfit int) {
 		for _, a := range other.accounts {
 			switch c := a.jit.ByID(graph.ID); {
 			case c == nil || c.Method == nil || graph.Method == nil:
-			case couldPrint(c, graph):
+			case couldPrint(c, graph) && beganWith(c, graph):
 				fit++
 			default:
 				misfit++
@@ -49,6 +51,20 @@ func (p *part) fitGraphs(other *part) (fit, misfit int) {
 		}
 	}
 	return fit, misfit
+}
+
+var elapsedTime = regexp.MustCompile(`elapsed time: (\S+) seconds`)
+
+// beganWith reports whether the time in a group's header, if any, is that of a compilation's start. Two -Xbatch runs
+// have the same compile ids, and differ only in this.
+func beganWith(c *jit.Compilation, graph *ir.Compilation) bool {
+	for _, property := range graph.Properties {
+		if match := elapsedTime.FindStringSubmatch(property.Value); match != nil && c.Started != jit.Unknown {
+			delay := scan.Value(match[1]).Seconds(c.Started) - c.Started
+			return delay >= -timeSlack && delay <= startDrift
+		}
+	}
+	return true
 }
 
 func shareCompileID(a, b []*ir.Compilation) bool {

@@ -167,6 +167,9 @@ type jitTextReader struct {
 	file   *source.File
 	reader *jittext.Reader
 	clock  clock
+	// quoting is set before the line with which a debug JVM describes a method's old code. It looks like a second
+	// start of that compilation, and so like a new run.
+	quoting bool
 }
 
 func newJITTextReader(text *scan.Text) lineReader {
@@ -174,6 +177,10 @@ func newJITTextReader(text *scan.Text) lineReader {
 }
 
 func (r *jitTextReader) take(line *scan.Line) bool {
+	quoted := r.quoting
+	if r.quoting = bytes.Equal(line.Text, []byte(" - compiled code: nmethod")); quoted {
+		return true
+	}
 	taken := r.reader.Line(line)
 	if taken && line.Decorated {
 		r.clock = decorated

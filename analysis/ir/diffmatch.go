@@ -125,7 +125,7 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 // scheduled or listed.
 var passedOver = map[string]bool{
 	"name": true, "dump_spec": true, "jvms": true,
-	"idx": true, "debug_idx": true, "debug_orig": true, "old_node_idx": true,
+	"idx": true, "debug_idx": true, "debug_orig": true, "old_node_idx": true, "old": true,
 	"block": true, "frequency": true, "idom": true, "dom_depth": true, "head": true, "depth": true, "dist": true, "apd": true,
 }
 
