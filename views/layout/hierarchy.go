@@ -13,6 +13,9 @@ const (
 	maxLanes = 4
 )
 
+// edgesPerWeight makes a chain that many edges share heavy, since each of them has to repeat its bends.
+const edgesPerWeight = 16
+
 // hierarchy is a graph whose links all join neighbouring layers. Its first vertices are the Graph's nodes. The rest
 // are dummies, which keep a place for an edge in each layer that it passes.
 type hierarchy struct {
@@ -46,10 +49,11 @@ type port struct {
 	offset float32
 }
 
-// chain is the run of dummies below a port, which all the edges from there share. They are numbered from first.
+// chain is the run of dummies below a port, which all the edges from there share.
 type chain struct {
 	port
-	first, length int32
+	dummies       []int32
+	length, edges int32
 	weight        float32
 }
 
@@ -123,7 +127,8 @@ func (h *hierarchy) planCourses(g Graph) {
 		}
 		c := &h.chains[index]
 		c.length = max(c.length, h.passed(*c, lower))
-		c.weight = max(c.weight, float32(edge.Weight), 1)
+		c.edges++
+		c.weight = max(c.weight, float32(edge.Weight), float32(c.edges/edgesPerWeight), 1)
 		h.courses[i] = course{index, lower, upward}
 	}
 }
@@ -138,27 +143,34 @@ func (c chain) at(depth int32) port {
 	if depth == 0 {
 		return c.port
 	}
-	return port{vertex: c.first + depth - 1}
+	return port{vertex: c.dummies[depth-1]}
 }
 
+// addDummies makes the chains. It goes layer by layer, so that the vertices that later steps visit together are
+// together in memory.
 func (h *hierarchy) addDummies(ctx context.Context) error {
-	count := 0
-	for _, c := range h.chains {
+	starting, count := make([][]*chain, len(h.layers)), 0
+	for i := range h.chains {
+		c := &h.chains[i]
+		c.dummies = make([]int32, 0, c.length)
+		layer := h.vertices[c.vertex].layer + 1
+		starting[layer] = append(starting[layer], c)
 		count += int(c.length)
 	}
-	h.vertices = slices.Grow(h.vertices, count)
+	h.vertices = append(make([]vertex, 0, len(h.vertices)+count), h.vertices...)
 	// Nearly every dummy has one link each way, so one allocation serves them all.
 	links := make([]link, 2*count)
-	for i := range h.chains {
+	var passing []*chain
+	for layer := range h.layers {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		c := &h.chains[i]
-		c.first = int32(len(h.vertices))
-		for depth := range c.length {
-			h.vertices = append(h.vertices, vertex{layer: h.vertices[c.vertex].layer + depth + 1, up: links[:0:1], down: links[1:1:2]})
-			links = links[2:]
-			h.join(c.at(depth), c.at(depth+1), c.weight)
+		passing = slices.DeleteFunc(append(passing, starting[layer]...), func(c *chain) bool { return len(c.dummies) == int(c.length) })
+		for _, c := range passing {
+			above, dummy := c.at(int32(len(c.dummies))), int32(len(h.vertices))
+			h.vertices = append(h.vertices, vertex{layer: int32(layer), up: links[:0:1], down: links[1:1:2]})
+			links, c.dummies = links[2:], append(c.dummies, dummy)
+			h.join(above, port{vertex: dummy}, c.weight)
 		}
 	}
 	return nil

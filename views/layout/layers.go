@@ -161,8 +161,8 @@ func (d dag) sink(layers []int, chosen func(node int) bool) {
 	}
 }
 
-// raise moves a node back up to its inputs if it only hangs off one, as a projection does, or if it ends several long
-// edges and starts just one.
+// raise moves a node back up to its inputs if it ends several long edges and starts just one, or if it hangs off one
+// node as a projection does. Constants hang off the root, and stay with their users.
 func (d dag) raise(layers []int) {
 	lastUse := make([]int, len(layers))
 	for node, users := range d.below {
@@ -182,7 +182,7 @@ func (d dag) raise(layers []int) {
 				ended++
 			}
 		}
-		if ended > 1 || len(d.above[node]) == 1 && (highest > 1 || len(d.below[d.above[node][0]]) > 1) {
+		if ended > 1 || len(d.above[node]) == 1 && len(d.above[d.above[node][0]]) > 0 {
 			layers[node] = highest
 		}
 	}

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,7 +13,8 @@ import (
 const (
 	// orderingBudget is the number of vertices and links that all sweeps together may visit.
 	orderingBudget = 1_500_000
-	minSweeps      = 3
+	// minSweeps is the fewest for which swapping and counting are worth while.
+	minSweeps      = 4
 	sweepsPerStart = 12
 	maxStarts      = 8
 	maxSwapPasses  = 4
@@ -24,7 +26,15 @@ func (h *hierarchy) untangle(ctx context.Context) error {
 	for i := range h.vertices {
 		size += len(h.vertices[i].down)
 	}
-	sweeps := min(max(orderingBudget/size, minSweeps), maxStarts*sweepsPerStart)
+	if sweeps := orderingBudget / size; sweeps >= minSweeps {
+		return h.search(ctx, min(sweeps, maxStarts*sweepsPerStart))
+	}
+	h.seed(1, nil)
+	return cmp.Or(h.sortLayers(ctx, true), h.sortLayers(ctx, false))
+}
+
+// search keeps the best order that some sweeps from a few different starts come upon.
+func (h *hierarchy) search(ctx context.Context, sweeps int) error {
 	random := rand.New(rand.NewPCG(1, 1))
 	best, fewest := make([]int32, len(h.vertices)), math.MaxInt
 	for sweep := 0; sweep < sweeps && fewest > 0; sweep++ {
@@ -32,7 +42,8 @@ func (h *hierarchy) untangle(ctx context.Context) error {
 		if step == 0 {
 			h.seed(start, random)
 		}
-		if err := h.sweep(ctx, (start+step)%2 == 0, step%4 >= 2); err != nil {
+		downward := (start+step)%2 == 0
+		if err := cmp.Or(h.sortLayers(ctx, downward), h.swapInLayers(ctx, downward, step%4 >= 2)); err != nil {
 			return err
 		}
 		if count := h.crossings(); count < fewest {
@@ -89,22 +100,32 @@ func (v *vertex) links(downward bool) []link {
 	return v.up
 }
 
-// sweep sorts each layer by the one before it, and then swaps neighbours. If restless, it also makes the swaps that
-// gain nothing, which lets a crossing travel along two edges to where it can be undone.
-func (h *hierarchy) sweep(ctx context.Context, downward, restless bool) error {
-	layers := slices.All(h.layers)
-	if !downward {
-		layers = slices.Backward(h.layers)
+func (h *hierarchy) sweep(downward bool) iter.Seq2[int, []int32] {
+	if downward {
+		return slices.All(h.layers)
 	}
-	for _, layer := range layers {
+	return slices.Backward(h.layers)
+}
+
+// sortLayers sorts each layer by the one before it.
+func (h *hierarchy) sortLayers(ctx context.Context, downward bool) error {
+	var scratch []sortEntry
+	for _, layer := range h.sweep(downward) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		h.sortByNeighbours(layer, !downward)
+		scratch = slices.Grow(scratch[:0], len(layer))
+		h.sortByNeighbours(layer, !downward, scratch[:len(layer)])
 	}
+	return nil
+}
+
+// swapInLayers swaps neighbours to undo crossings. If restless, it also makes the swaps that gain nothing, which lets
+// a crossing travel along two edges to where it can be undone.
+func (h *hierarchy) swapInLayers(ctx context.Context, downward, restless bool) error {
 	for range maxSwapPasses {
 		gained := false
-		for _, layer := range layers {
+		for _, layer := range h.sweep(downward) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -119,29 +140,34 @@ func (h *hierarchy) sweep(ctx context.Context, downward, restless bool) error {
 
 // spot returns a number by which the ports of a layer sort from the left.
 func (h *hierarchy) spot(v int32, offset float32) float64 {
+	if offset == 0 {
+		return float64(h.vertices[v].order)
+	}
 	const halfway = 100
 	return float64(h.vertices[v].order) + float64(offset/(2*(max(offset, -offset)+halfway)))
 }
 
+type sortEntry struct {
+	mean          float64
+	vertex, order int32
+}
+
 // sortByNeighbours sorts a layer by the mean place of each vertex's neighbours on one side. A vertex with none stays
 // beside the one on its left.
-func (h *hierarchy) sortByNeighbours(layer []int32, below bool) {
-	type entry struct {
-		mean          float64
-		vertex, order int32
-	}
-	entries, mean := make([]entry, len(layer)), -1.0
+func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEntry) {
+	mean := -1.0
 	for i, v := range layer {
 		if links := h.vertices[v].links(below); len(links) > 0 {
-			sum := 0.0
+			var sum, weight float64
 			for _, l := range links {
-				sum += h.spot(l.to, l.far)
+				sum += h.spot(l.to, l.far) * float64(l.weight)
+				weight += float64(l.weight)
 			}
-			mean = sum / float64(len(links))
+			mean = sum / weight
 		}
-		entries[i] = entry{mean, v, int32(i)}
+		entries[i] = sortEntry{mean, v, int32(i)}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
+	slices.SortFunc(entries, func(a, b sortEntry) int {
 		if a.mean == b.mean {
 			return cmp.Compare(a.order, b.order)
 		}

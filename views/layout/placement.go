@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -43,17 +44,32 @@ func (h *hierarchy) place(ctx context.Context) error {
 			p.settle()
 		}
 	}
-	x := func(v int32) float64 { return p.xs[seats[v].column] + float64(seats[v].offset) }
-	leftmost := math.Inf(1)
-	for _, layer := range h.layers {
-		if len(layer) > 0 {
-			leftmost = min(leftmost, x(layer[0])-float64(h.vertices[layer[0]].left))
-		}
+	if err := p.tighten(ctx); err != nil {
+		return err
 	}
-	for v := range h.vertices {
-		h.vertices[v].x = float32(x(int32(v)) - leftmost)
+	lefts, rights := slices.Repeat([]float64{math.Inf(1)}, count), slices.Repeat([]float64{math.Inf(-1)}, count)
+	for v, s := range seats {
+		x := p.xs[s.column] + float64(s.offset)
+		lefts[s.column] = min(lefts[s.column], x-float64(h.vertices[v].left))
+		rights[s.column] = max(rights[s.column], x+float64(h.vertices[v].right))
+	}
+	p.closeUp(lefts, rights)
+	for v, s := range seats {
+		h.vertices[v].x = float32(p.xs[s.column] + float64(s.offset))
 	}
 	return nil
+}
+
+// closeUp removes the strips that are empty from top to bottom, given how far each column reaches.
+func (p placement) closeUp(lefts, rights []float64) {
+	order := slices.SortedStableFunc(slices.Values(p.fromRight), func(a, b int) int { return cmp.Compare(lefts[a], lefts[b]) })
+	removed := lefts[order[0]]
+	reach := removed
+	for _, i := range order {
+		removed += max(lefts[i]-reach-boxGap, 0)
+		reach = max(reach, rights[i])
+		p.xs[i] -= removed
+	}
 }
 
 // placement is the columns' x, which always keep their clearances.

@@ -9,8 +9,8 @@ import (
 
 const (
 	// The gap between two layers grows with how far its edges run sideways.
-	minLayerGap, maxLayerGap = 28, 160
-	gapPerSideways           = 0.08
+	minLayerGap, maxLayerGap = 28, 120
+	gapPerSideways           = 0.05
 	// arrowRoom is the straight stretch at the end of an edge.
 	arrowRoom = 8
 	// turnRadius rounds the corners where an edge turns round a box.
@@ -81,9 +81,10 @@ type router struct {
 func (r *router) findBends() {
 	r.bends = make([][]int32, len(r.chains))
 	for i, c := range r.chains {
-		for depth := range c.length {
-			if r.x(c.at(depth)) != r.x(c.at(depth+1)) {
-				r.bends[i] = append(r.bends[i], depth+1)
+		x := r.x(c.port)
+		for above, dummy := range c.dummies {
+			if next := r.vertices[dummy].x; next != x {
+				r.bends[i], x = append(r.bends[i], int32(above+1)), next
 			}
 		}
 	}
