@@ -105,12 +105,12 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 	// A text dump lacks the properties of XML, which doesn't make them new.
 	if old.CategoryInferred == now.CategoryInferred {
 		for _, p := range old.Properties {
-			if !passedOver[p.Name] {
-				compare(p.Name, p.Value, now.Property(p.Name))
+			if value := now.Property(p.Name); !passedOver[p.Name] && (value != "" || !ofPhase[p.Name]) {
+				compare(p.Name, p.Value, value)
 			}
 		}
 		for _, p := range now.Properties {
-			if !passedOver[p.Name] && !slices.ContainsFunc(old.Properties, func(q Property) bool { return q.Name == p.Name }) {
+			if !passedOver[p.Name] && !ofPhase[p.Name] && !slices.ContainsFunc(old.Properties, func(q Property) bool { return q.Name == p.Name }) {
 				compare(p.Name, "", p.Value)
 			}
 		}
@@ -126,8 +126,14 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 var passedOver = map[string]bool{
 	"name": true, "dump_spec": true, "jvms": true,
 	"idx": true, "debug_idx": true, "debug_orig": true, "old_node_idx": true, "old": true,
-	"block": true, "frequency": true, "idom": true, "dom_depth": true, "head": true, "depth": true, "dist": true, "apd": true,
+	"block": true, "block_index": true, "frequency": true, "idom": true, "dom_depth": true,
+	"head": true, "depth": true, "dist": true, "apd": true,
+	"is_shared": true, "is_dontcare": true, // the matcher's bookkeeping
 }
+
+// ofPhase holds what the optimizer and the register allocator know of a node. Only some phases print
+// these, so it is no change when one appears or vanishes.
+var ofPhase = map[string]bool{"phase_type": true, "reg": true, "lrg": true}
 
 // movedInputs describes the slots that lead to another node than they did, as "[2] 48 CmpI".
 func (m *matching) movedInputs(old, now *Node) (before, after []string) {

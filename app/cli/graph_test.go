@@ -110,13 +110,12 @@ type xmlGraph struct {
 }
 
 // sets returns the facts about each node, and the edges.
-func (g xmlGraph) sets() (nodes, edges map[string]string) {
+func (g xmlGraph) sets(ignored []string) (nodes, edges map[string]string) {
 	facts, nodes, edges := map[string][]string{}, map[string]string{}, map[string]string{}
 	for _, e := range g.Edges {
 		edges[e.From+" "+e.To+" "+e.Slot] = ""
 		facts[e.To] = append(facts[e.To], e.Slot+"<"+e.From)
 	}
-	ignored := strings.Fields("idx debug_idx debug_orig old_node_idx block frequency idom dom_depth")
 	for _, n := range g.Nodes {
 		for _, p := range n.Properties {
 			if value := strings.TrimSpace(p.Value); value != "" && !slices.Contains(ignored, p.Name) {
@@ -141,8 +140,10 @@ func TestGraphDiffAgreesWithSets(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, pair := range [][2]int{{0, 1}, {1, 2}, {5, 3}, {6, 7}, {7, 8}, {4, 4}} {
-		oldNodes, oldEdges := document.Graphs[pair[0]].sets()
-		nodes, edges := document.Graphs[pair[1]].sets()
+		// No two of these phases both print the last three.
+		ignored := strings.Fields("idx debug_orig old_node_idx block block_index frequency is_shared is_dontcare phase_type reg lrg")
+		oldNodes, oldEdges := document.Graphs[pair[0]].sets(ignored)
+		nodes, edges := document.Graphs[pair[1]].sets(ignored)
 		want := map[string][]string{
 			"added": onlyIn(nodes, oldNodes), "removed": onlyIn(oldNodes, nodes), "changed": nil,
 			"addedEdges": onlyIn(edges, oldEdges), "removedEdges": onlyIn(oldEdges, edges),

@@ -37,9 +37,10 @@ func TestGraphvizShowsDOTLabelsAsTheyAre(t *testing.T) {
 	var got []string
 	edges := 0
 	for _, group := range drawing.Groups {
-		if group.Class == "node" {
+		switch group.Class {
+		case "node":
 			got = append(got, strings.Join(group.Texts, "|"))
-		} else if group.Class == "edge" {
+		case "edge":
 			edges++
 		}
 	}
