@@ -8,7 +8,7 @@ import (
 // Graphviz's time grows with the nodes and, above all, with the layers that the edges span.
 const (
 	maxDotNodes = 200
-	maxDotSpan  = 1200
+	maxDotSpan  = 1500
 	// dotPatience is generous, so that a busy machine still gives the same picture.
 	dotPatience = 5 * time.Second
 )

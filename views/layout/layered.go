@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// Layered lays a graph out in layers from the top down, whatever its LeftToRight says, and takes tens of thousands of
-// nodes in its stride. Long edges from one output share their course until they branch off. The same graph always
+// Layered lays a graph out in layers from the top down, whatever its LeftToRight says, and is fast enough for ten
+// thousand nodes. Long edges from one output share their course until they branch off. The same graph always
 // gives the same result, in which no boxes overlap and no edge runs through a box.
 func Layered(ctx context.Context, g Graph) (Result, error) {
 	if err := g.validate(); err != nil {
