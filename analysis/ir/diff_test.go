@@ -21,7 +21,7 @@ func chain(stable bool, nodes ...ir.Node) *ir.Graph {
 
 func TestDiffLooksPastRenumbering(t *testing.T) {
 	node := func(id string, idx int, name, block string) ir.Node {
-		return ir.Node{ID: id, Idx: idx, Name: name, Properties: []ir.Property{{Name: "block", Value: block}}}
+		return ir.Node{ID: id, Idx: idx, Name: name, Spec: "{ N" + block + ":int }", Properties: []ir.Property{{Name: "block", Value: block}}}
 	}
 	d := ir.Diff(
 		chain(true, node("a", 10, "Parm", "1"), node("b", 2, "CastII", "1"), node("c", 30, "AddI", "1"), node("d", 40, "Return", "1")),

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +62,12 @@ func (m *matching) pairBy(key func(*Node) string) {
 	}
 }
 
-func likeness(n *Node) string { return n.Name + "\n" + n.Spec + "\n" + chainOf(n) }
+func likeness(n *Node) string { return n.Name + "\n" + unnumbered(n.Spec) + "\n" + chainOf(n) }
+
+// quotedIdx matches the idx of an input in a MergeMem's details.
+var quotedIdx = regexp.MustCompile(`\bN\d+:`)
+
+func unnumbered(spec string) string { return quotedIdx.ReplaceAllLiteralString(spec, "N:") }
 
 func chainOf(n *Node) string {
 	frames := make([]string, len(n.Frames))
@@ -98,7 +104,9 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 		}
 	}
 	compare("name", old.Name, now.Name)
-	compare("dump_spec", old.Spec, now.Spec)
+	if old.Spec != now.Spec && unnumbered(old.Spec) != unnumbered(now.Spec) {
+		compare("dump_spec", old.Spec, now.Spec)
+	}
 	if !slices.Equal(old.Frames, now.Frames) {
 		compare("jvms", chainOf(old), chainOf(now))
 	}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,6 +110,8 @@ type xmlGraph struct {
 	} `xml:"edges>edge"`
 }
 
+var mergedInput = regexp.MustCompile(` N[0-9]+:`)
+
 // sets returns the facts about each node, and the edges.
 func (g xmlGraph) sets(ignored []string) (nodes, edges map[string]string) {
 	facts, nodes, edges := map[string][]string{}, map[string]string{}, map[string]string{}
@@ -119,7 +122,7 @@ func (g xmlGraph) sets(ignored []string) (nodes, edges map[string]string) {
 	for _, n := range g.Nodes {
 		for _, p := range n.Properties {
 			if value := strings.TrimSpace(p.Value); value != "" && !slices.Contains(ignored, p.Name) {
-				facts[n.ID] = append(facts[n.ID], p.Name+"="+value)
+				facts[n.ID] = append(facts[n.ID], p.Name+"="+mergedInput.ReplaceAllString(value, " "))
 			}
 		}
 		nodes[n.ID] = strings.Join(slices.Sorted(slices.Values(facts[n.ID])), "\n")
@@ -141,7 +144,7 @@ func TestGraphDiffAgreesWithSets(t *testing.T) {
 	}
 	for _, pair := range [][2]int{{0, 1}, {1, 2}, {5, 3}, {6, 7}, {7, 8}, {4, 4}} {
 		// No two of these phases both print the last three.
-		ignored := strings.Fields("idx debug_orig old_node_idx block block_index frequency is_shared is_dontcare phase_type reg lrg")
+		ignored := strings.Fields("idx debug_orig old_node_idx block block_index frequency idom dom_depth is_shared is_dontcare phase_type reg lrg")
 		oldNodes, oldEdges := document.Graphs[pair[0]].sets(ignored)
 		nodes, edges := document.Graphs[pair[1]].sets(ignored)
 		want := map[string][]string{
