@@ -31,22 +31,37 @@ func (n *Node) IsExit() bool {
 		strings.HasPrefix(n.Name, "Tail") || strings.HasPrefix(n.Name, "tailjmp") || strings.HasPrefix(n.Name, "ForwardException")
 }
 
-// CarriesControl reports whether control flows along an edge. Pinning a value below a test is not such a flow.
-func (g *Graph) CarriesControl(e Edge) bool {
-	from, to := &g.Nodes[e.From], &g.Nodes[e.To]
-	if e.From == e.To || e.Precedence || from.IsRoot() || to.IsRoot() {
-		return false
+// IsRegion reports whether paths of control merge at the node, as they do at the head of a loop.
+func (n *Node) IsRegion() bool { return n.Name == "Region" || strings.HasSuffix(n.Name, "Loop") }
+
+// ControlEdges says of each edge whether control flows along it. Pinning a value below a test is not such a flow.
+// It goes by the slots, back from the exits, since some machine jumps are not of the Control category.
+func (g *Graph) ControlEdges() []bool {
+	carries, seen := make([]bool, len(g.Edges)), make(NodeSet, len(g.Nodes))
+	work := g.Find(func(n *Node) bool { return n.Category == Control || n.IsExit() })
+	for len(work) > 0 {
+		node := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[node] || g.Nodes[node].IsRoot() {
+			continue
+		}
+		seen[node] = true
+		for _, e := range g.Nodes[node].In {
+			edge := g.Edges[e]
+			from := &g.Nodes[edge.From]
+			if (edge.Slot == 0) != g.Nodes[node].IsRegion() && edge.From != node && !edge.Precedence && !from.IsRoot() && !from.IsTop() {
+				carries[e], work = true, append(work, edge.From)
+			}
+		}
 	}
-	return from.Category == Control && (to.Category == Control || to.Category == Mixed || to.IsExit()) ||
-		from.Category == Mixed && to.Category == Control && e.Slot == 0
+	return carries
 }
 
 // ControlFlow returns the nodes through which control flows.
 func (g *Graph) ControlFlow() NodeSet {
 	set := make(NodeSet, len(g.Nodes))
-	for _, e := range g.Edges {
-		if g.CarriesControl(e) {
-			set[e.From], set[e.To] = true, true
+	for e, carries := range g.ControlEdges() {
+		if carries {
+			set[g.Edges[e].From], set[g.Edges[e].To] = true, true
 		}
 	}
 	return set
@@ -59,10 +74,14 @@ func (g *Graph) Around(seeds []int32, depth int, direction Direction) NodeSet {
 	for _, seed := range seeds {
 		set[seed] = true
 	}
+	var control []bool
+	if direction == ControlOnly {
+		control = g.ControlEdges()
+	}
 	for frontier := seeds; depth > 0 && len(frontier) > 0; depth-- {
 		var next []int32
-		reach := func(e Edge, node int32) {
-			if !set[node] && (direction != ControlOnly || g.CarriesControl(e)) {
+		reach := func(e, node int32) {
+			if !set[node] && (direction != ControlOnly || control[e]) {
 				set[node] = true
 				if !g.Nodes[node].IsRoot() && !g.Nodes[node].IsTop() {
 					next = append(next, node)
@@ -72,12 +91,12 @@ func (g *Graph) Around(seeds []int32, depth int, direction Direction) NodeSet {
 		for _, node := range frontier {
 			for _, e := range g.Nodes[node].In {
 				if direction != Outputs {
-					reach(g.Edges[e], g.Edges[e].From)
+					reach(e, g.Edges[e].From)
 				}
 			}
 			for _, e := range g.Nodes[node].Out {
 				if direction != Inputs {
-					reach(g.Edges[e], g.Edges[e].To)
+					reach(e, g.Edges[e].To)
 				}
 			}
 		}
@@ -118,15 +137,15 @@ func (g *Graph) SidePaths() NodeSet {
 
 // BackEdges says of each edge whether it closes a loop: at the loop's head, or at one of the head's Phis.
 func (g *Graph) BackEdges() []bool {
-	back := make([]bool, len(g.Edges))
+	back, control := make([]bool, len(g.Edges)), g.ControlEdges()
 	var starts []int32
 	for i := range g.Nodes {
-		if !slices.ContainsFunc(g.Nodes[i].In, func(e int32) bool { return g.CarriesControl(g.Edges[e]) }) {
+		if !slices.ContainsFunc(g.Nodes[i].In, func(e int32) bool { return control[e] }) {
 			starts = append(starts, int32(i))
 		}
 	}
 	retreats(len(g.Nodes), starts, func(node int32) []int32 { return g.Nodes[node].Out }, func(e int32) (int32, bool) {
-		return g.Edges[e].To, g.CarriesControl(g.Edges[e])
+		return g.Edges[e].To, control[e]
 	}, func(e int32) {
 		back[e] = true
 		for _, use := range g.Nodes[g.Edges[e].To].Out {
@@ -164,9 +183,9 @@ func retreats(nodes int, starts []int32, edgesOf func(node int32) []int32, follo
 	}
 }
 
-// IsRootBlock reports whether a block holds the root.
-func (g *Graph) IsRootBlock(block int32) bool {
-	return slices.ContainsFunc(g.Blocks[block].Nodes, func(node int32) bool { return g.Nodes[node].IsRoot() })
+// RootBlock returns the block that precedes the start and follows every exit, or Unknown.
+func (g *Graph) RootBlock() int32 {
+	return int32(slices.IndexFunc(g.Blocks, func(b Block) bool { return strings.Trim(b.Name, "0") == "" }))
 }
 
 // BlockBackEdges returns the pairs of a block and its successor that close a loop.
@@ -179,12 +198,13 @@ func (g *Graph) BlockBackEdges() map[[2]int32]bool {
 			edgesOf[from], edges = append(edgesOf[from], int32(len(edges))), append(edges, [2]int32{from, to})
 		}
 	}
-	if root := slices.IndexFunc(starts, g.IsRootBlock); root > 0 {
+	root := g.RootBlock()
+	if root > 0 {
 		starts[0], starts[root] = starts[root], starts[0]
 	}
 	back := map[[2]int32]bool{}
 	retreats(len(g.Blocks), starts, func(block int32) []int32 { return edgesOf[block] }, func(e int32) (int32, bool) {
-		return edges[e][1], !g.IsRootBlock(edges[e][1])
+		return edges[e][1], edges[e][1] != root
 	}, func(e int32) { back[edges[e]] = true })
 	return back
 }

@@ -62,7 +62,7 @@ func GraphBlocks(ctx context.Context, g *ir.Graph, title string) (*diagram.Scene
 	}
 	var n blockNetwork
 	var legend legendOf
-	back := g.BlockBackEdges()
+	back, root := g.BlockBackEdges(), g.RootBlock()
 	for b, block := range g.Blocks {
 		drawn := listBlock{key: diagram.Key("B" + block.Name), title: diagram.Line{{Text: "B" + block.Name, Bold: true}}}
 		frequency := float64(ir.Unknown)
@@ -83,7 +83,7 @@ func GraphBlocks(ctx context.Context, g *ir.Graph, title string) (*diagram.Scene
 		for _, to := range block.Successors {
 			look := diagram.Edge{Tone: diagram.Plain}
 			switch {
-			case g.IsRootBlock(to):
+			case to == root:
 				continue // every exit leads back to the root, which is no loop
 			case back[[2]int32{int32(b), to}]:
 				look = diagram.Edge{Tone: backEdgeStyle.Tone, Stroke: backEdgeStyle.Stroke}

@@ -45,7 +45,7 @@ func isParameter(g *ir.Graph, n *ir.Node) bool {
 
 func isFiller(g *ir.Graph, n *ir.Node) bool {
 	if n.Category == ir.Other {
-		return !n.IsExit()
+		return n.IsRoot() || n.IsTop() || n.Name == "Phi" || isProjection(n) // the last two carry the I/O state
 	}
 	return isParameter(g, n) && slices.ContainsFunc([]string{"FramePtr", "ReturnAdr", "#3/", "#4/"}, func(mark string) bool {
 		return strings.HasPrefix(n.Spec+"/", mark)

@@ -15,7 +15,7 @@ const longEdge = 10
 
 // SeaOfNodes draws a graph top down, with each node's inputs in the order of their slots from left to right.
 func SeaOfNodes(ctx context.Context, g *ir.Graph, opts GraphOptions) (*diagram.Scene, error) {
-	s := sea{g: g, opts: opts, shown: opts.Shown(g), back: g.BackEdges()}
+	s := sea{g: g, opts: opts, shown: opts.Shown(g), back: g.BackEdges(), control: g.ControlEdges()}
 	s.addNodes()
 	s.addEdges()
 	if opts.CutLongEdges {
@@ -65,7 +65,8 @@ type sea struct {
 	g     *ir.Graph
 	opts  GraphOptions
 	shown ir.NodeSet
-	back  []bool
+	// For each of the graph's edges.
+	back, control []bool
 
 	boxOf                  []int   // for each node; NoBox for one that is hidden or copied
 	nodeOf                 []int32 // for each box
@@ -160,7 +161,7 @@ func (s *sea) addEdges() {
 				}
 				from = copies[edge.From]
 			}
-			control := s.g.CarriesControl(edge)
+			control := s.control[e]
 			course := layout.Edge{From: from, To: to, Enter: (float32(place) + 0.5) / float32(len(inputs)), Back: s.back[e] || s.g.Nodes[i].IsRoot()}
 			switch {
 			case isProjection(&s.g.Nodes[i]):

@@ -2,6 +2,7 @@ package graphs
 
 import (
 	"slices"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 
@@ -75,7 +76,7 @@ func newOutline(p *Pane) *outline {
 func (o *outline) heading(c *ir.Compilation) widgets.Cell {
 	cell := widgets.Cell{Text: figures.ShortName(c.Method), Full: figures.FullName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
 	if c.ID != ir.Unknown {
-		cell.Text = "#" + figures.Number(c.ID) + " " + cell.Text
+		cell.Text = "#" + strconv.Itoa(c.ID) + " " + cell.Text
 	}
 	if c.OSR {
 		cell.Text += " OSR"

@@ -116,3 +116,23 @@ func TestLoopsHaveTheirBackEdgesInSlotTwo(t *testing.T) {
 		t.Error("the graph has no loop")
 	}
 }
+
+func TestControlFlowsFromTheStartToEveryExit(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	for _, phase := range p.current.compilation.Phases {
+		g, err := phase.Load(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		reached := g.Around(g.Find(ir.ByName("Start")), len(g.Nodes), ir.ControlOnly)
+		shown := figures.DefaultGraphOptions(g).Shown(g)
+		for i := range g.Nodes {
+			if node := &g.Nodes[i]; (node.IsExit() || node.IsRegion()) && !reached[i] || reached[i] && !shown[i] {
+				t.Errorf("%s: %s is cut off", phase.Name, figures.NodeName(node))
+			}
+		}
+		if loops := g.BlockBackEdges(); len(loops) > 0 {
+			t.Errorf("%s: fib has no loop, but %v close one", phase.Name, loops)
+		}
+	}
+}

@@ -160,7 +160,7 @@ func (p *Pane) showMenu() []*fyne.MenuItem {
 	}
 	s := &p.settings
 	var items []*fyne.MenuItem
-	for category, label := range []string{ir.Data: "Data nodes", ir.Control: "Control nodes", ir.Memory: "Memory nodes", ir.Mixed: "Mixed nodes: calls and barriers", ir.Other: "Other nodes: exits"} {
+	for category, label := range []string{ir.Data: "Data nodes", ir.Control: "Control nodes", ir.Memory: "Memory nodes", ir.Mixed: "Mixed nodes: calls and barriers", ir.Other: "Other nodes: exits and jumps"} {
 		items = append(items, toggle(label, &s.hidden[category], false))
 	}
 	return append(items, fyne.NewMenuItemSeparator(),

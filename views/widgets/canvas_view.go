@@ -83,7 +83,8 @@ func (c *Canvas) showsAnyBox() bool {
 	return slices.ContainsFunc(c.scene.Boxes, func(box diagram.Box) bool { return box.Rect.Overlaps(visible) })
 }
 
-// reveal pans by the least that brings the selected box into view, or its start if it is too big.
+// reveal pans by the least that brings the selected box into view, or its start if it is too big. A box
+// that is far away comes to the middle, to be seen among its neighbours.
 func (c *Canvas) reveal() {
 	if c.current == diagram.NoBox || !c.sized() {
 		return
@@ -92,6 +93,9 @@ func (c *Canvas) reveal() {
 	shift := func(origin, room, start, end float32) float32 {
 		if start >= origin && end <= origin+room {
 			return origin
+		}
+		if far := room / 4; end-start < room-2*margin && (end < origin-far || start > origin+room+far) {
+			return (start + end - room) / 2
 		}
 		return min(max(origin, end+margin-room), start-margin)
 	}
