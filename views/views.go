@@ -17,10 +17,11 @@ type View string
 
 // The views.
 const (
-	Overview View = "Overview"
-	Inlining View = "Inlining"
-	AOTCache View = "AOT cache"
-	Graphs   View = "Graphs"
+	Overview  View = "Overview"
+	Inlining  View = "Inlining"
+	Lifecycle View = "Lifecycle"
+	AOTCache  View = "AOT cache"
+	Graphs    View = "Graphs"
 )
 
 // Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the

@@ -18,6 +18,11 @@ const Unknown = -1
 type Log struct {
 	// Compilations is sorted by ID, each id once. Trees that no header names come last, with an Unknown ID.
 	Compilations []*Compilation
+
+	// These are in order of time.
+	Dependencies  []*FailedDependency
+	NotCompilable []NotCompilable
+	CodeCache     []CodeCacheSample
 }
 
 // ByID returns the compilation with a compile id, or nil.
@@ -71,6 +76,10 @@ type Compilation struct {
 	Invalidation *Invalidation
 	// Traps holds the uncommon traps that fired in this code, one entry a firing, in order.
 	Traps []FiredTrap
+
+	// Annotations reads from the log what else the compiler noted about the bytecode. It is nil except for the
+	// tasks of a LogCompilation file, and safe for concurrent use.
+	Annotations func() ([]Annotation, error)
 
 	// At is the compilation's task or start line, or failing that its first mention.
 	At source.Pos
@@ -127,7 +136,9 @@ type Invalidation struct {
 	Time time.Duration
 	// Reason is the JVM's own wording, which logs have from JDK 25 on.
 	Reason string
-	At     source.Pos
+	// Dependency is the broken assumption that the log ties to this code, or nil.
+	Dependency *FailedDependency
+	At         source.Pos
 }
 
 // FiredTrap is one firing of an uncommon trap.

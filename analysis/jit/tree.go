@@ -30,7 +30,9 @@ type Call struct {
 
 	BCI   int32
 	Size  int32 // the callee's bytes of bytecode, or Unknown
-	Count int32 // how often the site ran while it was profiled, or Unknown
+	Count int32 // how often the bytecode ran while it was profiled, in all uses of the caller, or Unknown
+	// Weight is the part of Count that C2 puts down to this compilation's use of the caller, or Unknown.
+	Weight int32
 
 	Outcome Outcome
 	Late    Lateness
