@@ -1,0 +1,190 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Ending is why a Version's code was invalidated.
+type Ending struct {
+	// Reason is the JVM's wording, also when it is inferred, or empty if the log gives nothing to go by.
+	Reason string
+	// Inferred is set where Reason is worked out from other events, as it must be before JDK 25.
+	Inferred bool
+	// Routine is set where the code made way for better code, and nothing went wrong.
+	Routine bool
+	// Trap is the firing that ended the code, and Dependency the assumption that broke, where the log shows them.
+	Trap       *FiredTrap
+	Dependency *FailedDependency
+	// Successor is the code that replaced it, for a routine ending.
+	Successor *Version
+}
+
+const (
+	// causeLag is how far apart a cause and the invalidation that it leads to can be logged, on a busy machine.
+	causeLag = 50 * time.Millisecond
+	// tick is the resolution of the logs' clocks.
+	tick = time.Millisecond
+	// successorReach is how many later versions are searched for a successor, which keeps a long Life linear.
+	successorReach = 64
+)
+
+// settleEndings gives each invalidated version its Ending.
+func settleEndings(versions []Version) {
+	trapsLogged := slices.ContainsFunc(versions, func(v Version) bool { return len(v.Traps) > 0 })
+	var ended []*Version
+	for i := range versions {
+		if v := &versions[i]; v.Invalidation != nil {
+			v.Ending = &Ending{Reason: v.Invalidation.Reason}
+			if v.Ending.Reason == "" {
+				v.Ending.Reason = v.inferReason(trapsLogged)
+				v.Ending.Inferred = v.Ending.Reason != ""
+			}
+			ended = append(ended, v)
+		}
+	}
+	if !trapsLogged {
+		blameDependencies(ended)
+	}
+	for _, v := range ended {
+		v.tieToCause()
+		if !v.Ending.Routine {
+			v.Life.Deopts++
+		}
+	}
+}
+
+func (v *Version) tieToCause() {
+	e := v.Ending
+	_, e.Routine, _ = ExplainInvalidation(e.Reason)
+	switch {
+	case e.Routine:
+		e.Successor = v.successor()
+	case e.Reason == markedForDeoptimization:
+		e.Dependency = v.Invalidation.Dependency
+	case e.Reason == uncommonTrap:
+		e.Trap = v.fatalTrap()
+	}
+}
+
+// inferReason judges one invalidation by itself. In a log with fired traps, their absence is evidence too.
+func (v *Version) inferReason(trapsLogged bool) string {
+	if trap := v.fatalTrap(); trap != nil && v.diedOf(trap) {
+		return uncommonTrap
+	}
+	optimized := v.Tier == 4 || v.Compiler == C2 || v.Compiler == JVMCI
+	replaced := !optimized && v.successor() != nil
+	switch {
+	case v.Invalidation.Dependency != nil:
+		return markedForDeoptimization
+	case replaced && v.OSR:
+		return osrOfLowerLevel
+	case replaced:
+		return notUsed
+	case v.Native || v.Compiler == JVMCI:
+		return "" // both have ways to end that leave no trace
+	case optimized && !trapsLogged:
+		return uncommonTrap
+	case optimized:
+		return markedForDeoptimization
+	case v.Tier == Unknown && v.Compiler == NoCompiler, v.Started == Unknown && v.Finished == Unknown:
+		return "" // the log lacks the compilation, and may as well lack its successor
+	}
+	return markedForDeoptimization
+}
+
+// fatalTrap returns the last firing before the invalidation whose action can discard code. Calls that were already
+// running can trap afterwards.
+func (v *Version) fatalTrap() *FiredTrap {
+	var fatal *FiredTrap
+	for i := range v.Traps {
+		if trap := &v.Traps[i]; trap.Action != actionNone && (fatal == nil || v.Invalidation.follows(trap.Time, trap.At)) {
+			fatal = trap
+		}
+	}
+	return fatal
+}
+
+// diedOf reports whether a firing explains the invalidation. Code can outlive a maybe_recompile by any time.
+func (v *Version) diedOf(trap *FiredTrap) bool {
+	end := v.Invalidation
+	if trap.Time == Unknown || end.Time == Unknown {
+		return trap.Action != actionMaybeRecompile || end.Dependency == nil
+	}
+	return trap.Time <= end.Time+tick && (trap.Action != actionMaybeRecompile || end.Time-trap.Time <= causeLag)
+}
+
+// successor returns the later version with the same entry that was being installed when v was invalidated, or nil.
+func (v *Version) successor() *Version {
+	if v.Life.Method == nil {
+		return nil
+	}
+	all := v.Life.Versions
+	i, _ := slices.BinarySearchFunc(all, v, func(a, b *Version) int { return cmp.Compare(uint(a.ID), uint(b.ID)) })
+	var found *Version
+	for _, next := range all[i+1 : min(len(all), i+1+successorReach)] {
+		if next.OSR == v.OSR && next.EntryBCI == v.EntryBCI && next.installedAround(v.Invalidation) {
+			found = next
+			if next.Tier != v.Tier {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// installedAround reports whether the code can have been installed at the moment of an invalidation.
+func (c *Compilation) installedAround(end *Invalidation) bool {
+	switch {
+	case c.State == Failed || c.State == Dropped:
+		return false
+	case c.Finished != Unknown && end.Time != Unknown:
+		return (c.Finished-end.Time).Abs() <= causeLag && c.Started <= end.Time
+	case c.State == Waiting:
+		return c.Queued <= end.Time
+	}
+	return end.follows(c.Started, c.At)
+}
+
+// follows reports whether the invalidation came after an event: by the clock or, where that can't tell, by the order
+// of the lines. It gives the benefit of the doubt.
+func (end *Invalidation) follows(when time.Duration, at source.Pos) bool {
+	if when != Unknown && end.Time != Unknown && when != end.Time {
+		return when < end.Time
+	}
+	return at.File != end.At.File || at.Offset <= end.At.Offset
+}
+
+// blameDependencies revises guesses in a log that shows no traps. A trap ends one piece of code, and a broken
+// assumption all that relied on it at once, C1's included.
+func blameDependencies(ended []*Version) {
+	deopts := slices.DeleteFunc(slices.Clone(ended), func(v *Version) bool {
+		return !v.Ending.Inferred || v.Ending.Reason != uncommonTrap && v.Ending.Reason != markedForDeoptimization
+	})
+	slices.SortFunc(deopts, func(a, b *Version) int {
+		return cmp.Or(cmp.Compare(a.Invalidation.Time, b.Invalidation.Time), cmp.Compare(a.Invalidation.At.Offset, b.Invalidation.At.Offset))
+	})
+	for len(deopts) > 0 {
+		n := 1
+		for n < len(deopts) && deopts[n].Invalidation.adjoins(deopts[n-1].Invalidation) {
+			n++
+		}
+		if slices.ContainsFunc(deopts[:n], func(v *Version) bool { return v.Ending.Reason == markedForDeoptimization }) {
+			for _, v := range deopts[:n] {
+				v.Ending.Reason = markedForDeoptimization
+			}
+		}
+		deopts = deopts[n:]
+	}
+}
+
+// lineReach is about the length of one long line.
+const lineReach = 250
+
+func (end *Invalidation) adjoins(earlier *Invalidation) bool {
+	gap := end.At.Offset - earlier.At.Offset
+	return end.Time-earlier.Time <= tick && end.At.File == earlier.At.File && 0 <= gap && gap <= lineReach
+}
