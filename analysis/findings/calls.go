@@ -1,0 +1,97 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// hotWeight is the number of profiled calls from which a site is hot.
+const hotWeight = 1000
+
+// finalCode returns the C2 compilations that had the last word on their method: its last one, and any later OSR code.
+// What earlier ones refused no longer runs.
+func finalCode(lives []*jit.Life) []*jit.Compilation {
+	var final []*jit.Compilation
+	for _, life := range lives {
+		var entries []int
+		for _, v := range slices.Backward(life.Versions) {
+			if v.Compiler != jit.C2 || v.State != jit.Installed || v.OSR && slices.Contains(entries, v.EntryBCI) {
+				continue
+			}
+			if hasSureTree(v.Compilation) {
+				final = append(final, v.Compilation)
+			}
+			if !v.OSR {
+				break
+			}
+			entries = append(entries, v.EntryBCI)
+		}
+	}
+	return final
+}
+
+func hasSureTree(c *jit.Compilation) bool { return c.Tree != nil && c.Tree.Uncertain == "" }
+
+// remainingCalls returns the calls that were not inlined and that pass a test, the hottest first.
+func remainingCalls(code []*jit.Compilation, passes func(*jit.Call) bool) []jit.Site {
+	var sites []jit.Site
+	for _, c := range code {
+		for path, call := range c.Tree.All() {
+			if call.Remains() && passes(call) {
+				site, _ := c.Site(path)
+				sites = append(sites, site)
+			}
+		}
+	}
+	slices.SortStableFunc(sites, func(a, b jit.Site) int { return cmp.Compare(b.Call.Weight, a.Call.Weight) })
+	return sites
+}
+
+// callsCost grows with the calls that were profiled at some sites. A call costs little each time, so this stays below
+// what a few deoptimizations cost until there are very many. Code that is all the JDK's is seldom the user's to change.
+func callsCost(sites []jit.Site) float64 {
+	calls := 0
+	for _, s := range sites {
+		calls += max(int(s.Call.Weight), hotWeight)
+	}
+	cost := 12 * magnitude(calls)
+	if !slices.ContainsFunc(sites, func(s jit.Site) bool { return s.Caller == nil || !jvm.InJDK(s.Caller.Class) }) {
+		cost *= 0.6
+	}
+	return cost
+}
+
+func siteFrame(s jit.Site) jit.Frame { return jit.Frame{Method: s.Caller, BCI: int(s.Call.BCI)} }
+
+func callEvidence(sites []jit.Site) []Evidence {
+	evidence := make([]Evidence, len(sites))
+	for i, s := range sites {
+		label := fmt.Sprintf("%s @ %d", codeName(s.Compilation), s.Call.BCI)
+		if len(s.Path) > 1 {
+			label = place(siteFrame(s)) + " in " + codeName(s.Compilation)
+		}
+		if s.Call.Weight != jit.Unknown {
+			label += ": " + number(int(s.Call.Weight)) + " profiled calls"
+		}
+		at := cmp.Or(s.Call.Final().At, s.Compilation.At)
+		evidence[i] = Evidence{Label: label, At: at, Compilation: s.Compilation, Path: s.Path}
+	}
+	return evidence
+}
+
+// bytecode identifies a Frame by value, since the files of a run intern their methods apart.
+type bytecode struct {
+	method jvm.Method
+	bci    int
+}
+
+func bytecodeOf(f jit.Frame) bytecode {
+	if f.Method == nil {
+		return bytecode{bci: f.BCI}
+	}
+	return bytecode{*f.Method, f.BCI}
+}

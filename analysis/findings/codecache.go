@@ -1,0 +1,57 @@
+package findings
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+// codeCacheFull gives one case if the JVM ever ran out of room for code. It outranks all else, as it stops the JIT.
+func codeCacheFull(run *analysis.Run) []candidate {
+	var evidence []Evidence
+	title := "The code cache was full"
+	for _, sample := range run.JIT.CodeCache {
+		if !sample.Full {
+			continue
+		}
+		if evidence == nil {
+			title = "The code cache filled up" + when(sample.Time)
+		}
+		label := "Full" + when(sample.Time)
+		if sample.Free != jit.Unknown {
+			label += fmt.Sprintf(", with %s KB free in all", number(int(sample.Free>>10)))
+		}
+		evidence = append(evidence, Evidence{Label: label, At: sample.At})
+	}
+	if len(evidence) > 1 {
+		title += ", and again " + times(len(evidence)-1)
+	}
+	for _, c := range run.JIT.Compilations {
+		if failedForRoom(c) {
+			evidence = append(evidence, Evidence{Label: codeName(c) + " failed: " + c.Failure, At: c.At, Compilation: c})
+		}
+	}
+	if evidence == nil {
+		return nil
+	}
+	return []candidate{{cost: 1000, Finding: Finding{Kind: CodeCacheFull, Title: title, Advice: codeCacheAdvice(run), Evidence: evidence}}}
+}
+
+func failedForRoom(c *jit.Compilation) bool {
+	return c.State == jit.Failed && strings.Contains(strings.ReplaceAll(strings.ToLower(c.Failure), " ", ""), "codecacheisfull")
+}
+
+func codeCacheAdvice(run *analysis.Run) string {
+	size := "Raise -XX:ReservedCodeCacheSize."
+	if value, set := run.VM.Flag("ReservedCodeCacheSize"); set {
+		size = "Raise -XX:ReservedCodeCacheSize, which this run sets to " + value + "."
+	}
+	flushing := ""
+	if value, _ := run.VM.Flag("UseCodeCacheFlushing"); value == "false" {
+		flushing = "With -XX:-UseCodeCacheFlushing, the compilers stay off for the rest of the run."
+	}
+	return sentences("While the cache is full nothing is compiled, and methods stay in the interpreter or in slower code.",
+		flushing, size, "-XX:+PrintCodeCache shows at exit how much of each code heap was used.")
+}

@@ -1,0 +1,84 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+const (
+	// The costs from which a finding is Notable and Serious. Costs are points that order findings, and measure nothing.
+	notableCost = 40
+	seriousCost = 100
+
+	// ownFindings is how many cases of a kind get a finding each.
+	ownFindings = 4
+	maxEvidence = 6
+)
+
+// candidate is one case that a rule found, with all its evidence.
+type candidate struct {
+	Finding
+	cost float64
+}
+
+// finish grades the case and bounds its evidence.
+func (c candidate) finish() Finding {
+	switch {
+	case c.cost >= seriousCost:
+		c.Severity = Serious
+	case c.cost >= notableCost:
+		c.Severity = Notable
+	}
+	shown := min(len(c.Evidence), maxEvidence)
+	c.More = len(c.Evidence) - shown
+	c.Evidence = slices.Clone(c.Evidence[:shown])
+	return c.Finding
+}
+
+// fold keeps the costliest cases of one kind, and makes one finding of the rest. Its title takes their number.
+func fold(cases []candidate, title string) []candidate {
+	slices.SortStableFunc(cases, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
+	if len(cases) <= ownFindings+1 {
+		return cases
+	}
+	rest := cases[ownFindings:]
+	tail := candidate{cost: rest[0].cost / 2, Finding: Finding{
+		Kind:   rest[0].Kind,
+		Title:  fmt.Sprintf(title, number(len(rest))),
+		Advice: "Each is likely to cost less than those of this kind that are listed on their own. Start with those.",
+	}}
+	for _, c := range rest {
+		evidence := c.Evidence[0]
+		evidence.Label = c.Title
+		tail.Evidence = append(tail.Evidence, evidence)
+	}
+	return append(cases[:ownFindings], tail)
+}
+
+// magnitude is about the number of digits of n.
+func magnitude(n int) float64 { return math.Log10(float64(max(n, 1))) }
+
+// groupBy parts items by a key. Groups and their items keep the order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, ok := index[k]
+		if !ok {
+			i = len(groups)
+			index[k] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// largestFirst orders groups by their size, and equal ones as they were.
+func largestFirst[T any](groups [][]T) [][]T {
+	slices.SortStableFunc(groups, func(a, b []T) int { return cmp.Compare(len(b), len(a)) })
+	return groups
+}
