@@ -34,7 +34,8 @@ const (
 
 // settleEndings gives each invalidated version its Ending.
 func settleEndings(versions []Version) {
-	trapsLogged := slices.ContainsFunc(versions, func(v Version) bool { return len(v.Traps) > 0 })
+	// A LogCompilation file, which alone has annotations, reports every trap that fires.
+	trapsLogged := slices.ContainsFunc(versions, func(v Version) bool { return len(v.Traps) > 0 || v.Annotations != nil })
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {
@@ -47,7 +48,7 @@ func settleEndings(versions []Version) {
 		}
 	}
 	if !trapsLogged {
-		blameDependencies(ended)
+		blameDependencies(versions)
 	}
 	for _, v := range ended {
 		v.tieToCause()
@@ -90,7 +91,7 @@ func (v *Version) inferReason(trapsLogged bool) string {
 		return uncommonTrap
 	case optimized:
 		return markedForDeoptimization
-	case v.Tier == Unknown && v.Compiler == NoCompiler, v.Started == Unknown && v.Finished == Unknown:
+	case v.Tier == Unknown && v.Compiler == NoCompiler, v.At == v.Invalidation.At:
 		return "" // the log lacks the compilation, and may as well lack its successor
 	}
 	return markedForDeoptimization
@@ -160,31 +161,45 @@ func (end *Invalidation) follows(when time.Duration, at source.Pos) bool {
 
 // blameDependencies revises guesses in a log that shows no traps. A trap ends one piece of code, and a broken
 // assumption all that relied on it at once, C1's included.
-func blameDependencies(ended []*Version) {
-	deopts := slices.DeleteFunc(slices.Clone(ended), func(v *Version) bool {
-		return !v.Ending.Inferred || v.Ending.Reason != uncommonTrap && v.Ending.Reason != markedForDeoptimization
-	})
-	slices.SortFunc(deopts, func(a, b *Version) int {
-		return cmp.Or(cmp.Compare(a.Invalidation.Time, b.Invalidation.Time), cmp.Compare(a.Invalidation.At.Offset, b.Invalidation.At.Offset))
-	})
-	for len(deopts) > 0 {
-		n := 1
-		for n < len(deopts) && deopts[n].Invalidation.adjoins(deopts[n-1].Invalidation) {
-			n++
-		}
-		if slices.ContainsFunc(deopts[:n], func(v *Version) bool { return v.Ending.Reason == markedForDeoptimization }) {
-			for _, v := range deopts[:n] {
-				v.Ending.Reason = markedForDeoptimization
+func blameDependencies(versions []Version) {
+	var together []*Version
+	for _, line := range append(linesOf(versions), logLine{}) {
+		if n := len(together); n > 0 && (line.deopt == nil || line.deopt.Invalidation.Time-together[n-1].Invalidation.Time > tick) {
+			if n >= crowd || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == markedForDeoptimization }) {
+				for _, v := range together {
+					v.Ending.Reason = markedForDeoptimization
+				}
 			}
+			together = together[:0]
 		}
-		deopts = deopts[n:]
+		if line.deopt != nil {
+			together = append(together, line.deopt)
+		}
 	}
 }
 
-// lineReach is about the length of one long line.
-const lineReach = 250
+// crowd is how many deoptimizations in a row are too many to be traps. A program that changes phase hits several.
+const crowd = 8
 
-func (end *Invalidation) adjoins(earlier *Invalidation) bool {
-	gap := end.At.Offset - earlier.At.Offset
-	return end.Time-earlier.Time <= tick && end.At.File == earlier.At.File && 0 <= gap && gap <= lineReach
+// logLine is the start or the end of a version.
+type logLine struct {
+	when   time.Duration
+	offset int64
+	// deopt is the version, if the line ends it for a reason that is inferred and not routine.
+	deopt *Version
+}
+
+func linesOf(versions []Version) []logLine {
+	lines := make([]logLine, 0, 2*len(versions))
+	for i := range versions {
+		v := &versions[i]
+		if v.Ending == nil || v.At != v.Invalidation.At {
+			lines = append(lines, logLine{when: v.Started, offset: v.At.Offset})
+		}
+		if e := v.Ending; e != nil && e.Inferred && (e.Reason == uncommonTrap || e.Reason == markedForDeoptimization) {
+			lines = append(lines, logLine{v.Invalidation.Time, v.Invalidation.At.Offset, v})
+		}
+	}
+	slices.SortFunc(lines, func(a, b logLine) int { return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.offset, b.offset)) })
+	return lines
 }
