@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// methodLife is a method's life together with its run.
+type methodLife struct {
+	*jit.Life
+	run *analysis.Run
+}
+
+type lifeCommand struct {
+	resultForm
+	method string
+}
+
+func newLifeCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "life FILE...",
+		Short: "Show each method's compilations, and why their code was thrown away",
+		Example: `  hotlens life hotspot_pid4711.log
+  hotlens life hotspot_pid4711.log --method HashMap::putVal -o story.svg`,
+	}
+	c := new(lifeCommand)
+	c.addFlags(cmd, env)
+	cmd.Flags().StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
+	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	return cmd
+}
+
+func (c *lifeCommand) report(ctx context.Context, given logs) error {
+	found := c.find(given.runs)
+	if len(found) == 0 && len(given.runs) > 0 {
+		if c.picture.wanted() {
+			return fmt.Errorf("nothing to draw: %w", c.lack())
+		}
+		c.env.tell("%v", c.lack())
+	}
+	switch {
+	case c.asJSON:
+		return writeJSONLists(ctx, c.env.Stdout, newJSONList("methods", found, newLifeJSON))
+	case len(found) == 0:
+		return nil
+	case c.picture.wanted():
+		return c.draw(ctx, given, found)
+	}
+	return printLives(ctx, newPrinter(c.env.Stdout), troubleFirst(found), len(given.workspace.Runs) > 1)
+}
+
+func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
+	pattern := jvm.NewPattern(c.method)
+	var found []methodLife
+	for _, run := range runs {
+		for _, life := range run.JIT.Lives() {
+			if pattern.MatchesAll() || life.Method != nil && pattern.Match(life.Method.String()) {
+				found = append(found, methodLife{life, run})
+			}
+		}
+	}
+	return found
+}
+
+func (c *lifeCommand) lack() error {
+	if c.method == "" {
+		return errors.New("the files hold no compilation")
+	}
+	return fmt.Errorf("no compiled method matches %q; a method is written like java.util.HashMap::get", c.method)
+}
+
+func troubleFirst(lives []methodLife) []methodLife {
+	return slices.SortedStableFunc(slices.Values(lives), func(a, b methodLife) int { return cmp.Compare(b.Trouble(), a.Trouble()) })
+}
+
+func (c *lifeCommand) draw(ctx context.Context, given logs, found []methodLife) error {
+	if c.method == "" {
+		return c.drawTimeline(ctx, given, found)
+	}
+	worst := troubleFirst(found)[0]
+	if len(found) > 1 {
+		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
+			len(found), worst.signature(), worst.run.Index)
+	}
+	return c.picture.draw(ctx, c.env, given, figures.Story(worst.Life))
+}
+
+// drawTimeline draws one run, as each has a clock of its own.
+func (c *lifeCommand) drawTimeline(ctx context.Context, given logs, found []methodLife) error {
+	run := found[0].run
+	var lives []*jit.Life
+	for _, life := range found {
+		if life.run == run {
+			lives = append(lives, life.Life)
+		}
+	}
+	if len(lives) < len(found) {
+		c.env.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
+	}
+	return c.picture.draw(ctx, c.env, given, figures.Timeline(figures.NewTimeModel(run.JIT, lives), figures.TimelineOptions{}))
+}
