@@ -12,12 +12,14 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
+// How every diagram reads the pointer.
 const (
-	canvasTipDelay = 350 * time.Millisecond
-	// clickSlop is how far the pointer may slip during a click.
-	clickSlop = 4
-	// wheelNotch is the distance that Fyne reports for one notch of a wheel.
-	wheelNotch = 25
+	// TipDelay is how long the pointer must rest before a tip shows.
+	TipDelay = 350 * time.Millisecond
+	// ClickSlop is how far the pointer may slip during a click.
+	ClickSlop = 4
+	// WheelNotch is the distance that Fyne reports for one notch of a wheel.
+	WheelNotch = 25
 )
 
 // canvasGesture is what the held button is doing.
@@ -96,7 +98,7 @@ func (c *Canvas) Dragged(e *fyne.DragEvent) {
 	by := diagram.Point{X: e.Dragged.DX, Y: e.Dragged.DY}
 	if pointer.gesture == clickGesture {
 		by = diagram.Point{X: at.X - pointer.pressedAt.X, Y: at.Y - pointer.pressedAt.Y}
-		if math.Hypot(float64(by.X), float64(by.Y)) > clickSlop {
+		if math.Hypot(float64(by.X), float64(by.Y)) > ClickSlop {
 			pointer.gesture = panGesture
 		}
 	}
@@ -123,7 +125,7 @@ func (c *Canvas) Scrolled(e *fyne.ScrollEvent) {
 		c.move(diagram.Pinned(c.view.Origin, diagram.Point{X: e.Scrolled.DX}, c.view.Zoom))
 		return
 	}
-	notches := min(max(dy/wheelNotch, -3), 3) // Fyne multiplies fast scrolling
+	notches := min(max(dy/WheelNotch, -3), 3) // Fyne multiplies fast scrolling
 	c.zoomAt(diagram.Point(e.Position), c.view.Zoom*float32(math.Pow(zoomStep, notches)))
 }
 
@@ -177,7 +179,7 @@ func (c *Canvas) hover(box *diagram.Box) {
 	if tip == "" {
 		return
 	}
-	c.after(canvasTipDelay, func() {
+	c.after(TipDelay, func() {
 		if c.pointer.hovered == box && c.pointer.gesture == noGesture {
 			c.pointer.tip = tip
 			c.Refresh()

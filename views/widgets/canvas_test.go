@@ -101,7 +101,7 @@ func TestCanvasPansAndZooms(t *testing.T) {
 	c.MouseDown(canvasMouse(from))
 	c.Dragged(&fyne.DragEvent{PointEvent: canvasMouse(to).PointEvent, Dragged: fyne.NewDelta(30, -40)})
 	c.MouseUp(canvasMouse(to))
-	c.Scrolled(&fyne.ScrollEvent{PointEvent: canvasMouse(to).PointEvent, Scrolled: fyne.NewDelta(0, wheelNotch)})
+	c.Scrolled(&fyne.ScrollEvent{PointEvent: canvasMouse(to).PointEvent, Scrolled: fyne.NewDelta(0, WheelNotch)})
 	if got := c.shownAt("50").Center(); !(diagram.Rect{X: to.X, Y: to.Y}).Grow(0.1).Contains(got) || c.view.Zoom != zoomStep {
 		t.Errorf("the box is at %v and not %v, at zoom %v", got, to, c.view.Zoom)
 	}

@@ -1,0 +1,83 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+)
+
+// FocusGained implements fyne.Focusable.
+func (t *timeline) FocusGained() {
+	t.focused = true
+	t.Refresh()
+}
+
+// FocusLost implements fyne.Focusable.
+func (t *timeline) FocusLost() {
+	t.focused = false
+	t.Refresh()
+}
+
+// TypedRune implements fyne.Focusable.
+func (t *timeline) TypedRune(r rune) {
+	switch r {
+	case 'f', 'F':
+		t.fit()
+	case 'z', 'Z':
+		t.zoomToRange()
+	case '+', '=':
+		t.zoomIn()
+	case '-':
+		t.zoomOut()
+	}
+}
+
+// TypedKey implements fyne.Focusable.
+func (t *timeline) TypedKey(e *fyne.KeyEvent) {
+	page, all := max(1, t.frame().WholeLanes-1), len(t.view.Lanes)
+	lanes := map[fyne.KeyName]int{
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}
+	switch e.Name {
+	case fyne.KeyLeft:
+		t.walkVersions(-1)
+	case fyne.KeyRight:
+		t.walkVersions(1)
+	case fyne.KeyReturn, fyne.KeyEnter:
+		t.activate()
+	case fyne.KeyEscape:
+		t.clearRange()
+	default:
+		if by := lanes[e.Name]; by != 0 {
+			t.walkLanes(by)
+		}
+	}
+}
+
+// walkLanes selects another lane or, with none selected, the first in view.
+func (t *timeline) walkLanes(by int) {
+	if len(t.view.Lanes) == 0 {
+		return
+	}
+	lane, next := t.selectedLane(), t.frame().FirstLane
+	if lane >= 0 {
+		next = min(max(lane+by, 0), len(t.view.Lanes)-1)
+	}
+	if next != lane {
+		t.pick(t.view.Lanes[next], nil)
+	}
+}
+
+// walkVersions steps along the selected lane, whose name comes before its first version.
+func (t *timeline) walkVersions(by int) {
+	if t.selectedLane() < 0 {
+		t.walkLanes(0)
+		return
+	}
+	switch next := slices.Index(t.life.Versions, t.view.Picked) + by; {
+	case next == -1:
+		t.pick(t.life, nil)
+	case next >= 0 && next < len(t.life.Versions):
+		t.pick(t.life, t.life.Versions[next])
+	}
+}

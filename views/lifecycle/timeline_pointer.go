@@ -1,0 +1,218 @@
+package lifecycle
+
+import (
+	"math"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// lanesPerNotch is how far one notch of the wheel scrolls.
+const lanesPerNotch = 3
+
+// timelineGesture is what the held button is doing.
+type timelineGesture uint8
+
+const (
+	resting timelineGesture = iota
+	clicking
+	ranging
+	panning
+	scrolling
+)
+
+// timelinePointer is the state of the mouse over a timeline.
+type timelinePointer struct {
+	at, pressedAt diagram.Point
+	gesture       timelineGesture
+	anchor        float64 // the moment at which a range was begun
+	pressedLane   int     // the first lane when the scroll bar was taken
+	wheel         float32 // scrolling that doesn't amount to a lane yet
+	// tip is shown, and awaited will be if the pointer rests.
+	tip, awaited string
+	clickedAt    time.Time // of the click that made the selection, which the next may double
+}
+
+// MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
+// long as it might become a double one.
+func (t *timeline) MouseDown(e *desktop.MouseEvent) {
+	if window := fyne.CurrentApp().Driver().CanvasForObject(t); window != nil {
+		window.Focus(t)
+	}
+	at, f, p := diagram.Point(e.Position), t.frame(), &t.pointer
+	p.at, p.pressedAt, p.anchor, p.gesture = at, at, f.TimeAt(at.X), resting
+	handle, travel := t.thumb()
+	switch {
+	case e.Button == desktop.MouseButtonSecondary || at.Y > f.Plot.Bottom():
+	case e.Button == desktop.MouseButtonTertiary || at.Y < f.Plot.Y:
+		p.gesture = panning
+	case travel > 0 && at.X >= handle.X-widgets.ClickSlop && at.Y >= f.LanesTop:
+		p.gesture, p.pressedLane = scrolling, f.FirstLane
+		if at.Y < handle.Y || at.Y > handle.Bottom() { // the handle jumps to the pointer
+			p.pressedAt.Y = handle.Center().Y
+			t.drag(at)
+		}
+	default:
+		p.gesture = clicking
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (t *timeline) MouseUp(*desktop.MouseEvent) {
+	if t.pointer.gesture == clicking {
+		t.pointer.gesture = resting
+		t.click(t.pointer.pressedAt)
+	}
+	t.DragEnd()
+}
+
+func (t *timeline) click(at diagram.Point) {
+	life, v := t.frame().At(at)
+	doubled := time.Since(t.pointer.clickedAt) < fyne.CurrentApp().Driver().DoubleTapDelay()
+	t.pointer.clickedAt = time.Time{}
+	switch {
+	case life == nil:
+		t.clearRange()
+	case doubled && life == t.life && v == t.view.Picked:
+		t.activate()
+	default:
+		t.pick(life, v)
+		t.following = false // a lane that is cut off stays under the pointer, for a second click
+		t.pointer.clickedAt = time.Now()
+	}
+}
+
+// Dragged implements fyne.Draggable.
+func (t *timeline) Dragged(e *fyne.DragEvent) { t.drag(diagram.Point(e.Position)) }
+
+func (t *timeline) drag(at diagram.Point) {
+	f, p := t.frame(), &t.pointer
+	by := at.X - p.at.X
+	p.at = at
+	if p.gesture == clicking && p.pressedAt.X >= f.Plot.X && math.Abs(float64(at.X-p.pressedAt.X)) > widgets.ClickSlop {
+		p.gesture = ranging
+	}
+	switch p.gesture {
+	case ranging:
+		moment := f.TimeAt(at.X)
+		t.setRange(figures.TimeRange{From: min(p.anchor, moment), To: max(p.anchor, moment)})
+	case panning:
+		t.pan(by)
+	case scrolling:
+		if _, travel := t.thumb(); travel > 0 {
+			t.scrollTo(p.pressedLane + int(math.Round(float64((at.Y-p.pressedAt.Y)/travel*float32(f.LastFirstLane)))))
+		}
+	case resting, clicking:
+	}
+}
+
+// DragEnd implements fyne.Draggable. A range is reported once, when it is complete.
+func (t *timeline) DragEnd() {
+	gesture := t.pointer.gesture
+	if gesture != clicking {
+		t.pointer.gesture = resting
+	}
+	if gesture == ranging {
+		t.pickRange(t.view.Selection)
+	}
+}
+
+// Scrolled implements fyne.Scrollable: the wheel zooms over the plot, and scrolls beside it or with Shift. A sideways
+// swipe pans.
+func (t *timeline) Scrolled(e *fyne.ScrollEvent) {
+	f, dx, dy := t.frame(), e.Scrolled.DX, e.Scrolled.DY
+	driver, ok := fyne.CurrentApp().Driver().(desktop.Driver)
+	switch {
+	case ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0:
+		t.scrollBy(dx + dy) // Shift turns the wheel sideways on most systems
+	case math.Abs(float64(dx)) > math.Abs(float64(dy)):
+		t.pan(dx)
+	case e.Position.X < f.Plot.X || e.Position.X > f.Plot.Right():
+		t.scrollBy(dy)
+	default:
+		notches := min(max(dy/widgets.WheelNotch, -3), 3) // Fyne multiplies fast scrolling
+		t.zoomAt(e.Position.X, math.Pow(timeZoomStep, float64(notches)))
+	}
+}
+
+func (t *timeline) scrollBy(distance float32) {
+	t.pointer.wheel -= distance / widgets.WheelNotch * lanesPerNotch
+	lanes := int(t.pointer.wheel)
+	t.pointer.wheel -= float32(lanes)
+	t.scrollTo(t.frame().FirstLane + lanes)
+}
+
+// MouseIn implements desktop.Hoverable.
+func (t *timeline) MouseIn(e *desktop.MouseEvent) { t.MouseMoved(e) }
+
+// MouseMoved implements desktop.Hoverable.
+func (t *timeline) MouseMoved(e *desktop.MouseEvent) {
+	at := diagram.Point(e.Position)
+	switch {
+	case t.pointer.gesture == panning && e.Button&desktop.MouseButtonTertiary != 0:
+		t.drag(at)
+	case t.pointer.gesture != resting && e.Button != 0:
+	case at.Y > t.view.Size.H:
+		t.await("")
+	default:
+		t.pointer.at = at
+		t.await(t.frame().TipAt(at))
+	}
+}
+
+// MouseOut implements desktop.Hoverable.
+func (t *timeline) MouseOut() { t.await("") }
+
+// await shows a tip once the pointer has rested. One tip gives way to the next at once, so a chart can be read along.
+func (t *timeline) await(tip string) {
+	p := &t.pointer
+	if tip == p.awaited {
+		return
+	}
+	p.awaited = tip
+	show := func() {
+		if p.awaited == tip && p.tip != tip && (tip == "" || p.gesture == resting) {
+			p.tip = tip
+			t.Refresh()
+		}
+	}
+	if p.tip != "" || tip == "" {
+		show()
+		return
+	}
+	t.after(widgets.TipDelay, show)
+}
+
+// TappedSecondary implements fyne.SecondaryTappable: it selects what is under the pointer and shows a menu.
+func (t *timeline) TappedSecondary(e *fyne.PointEvent) {
+	window := fyne.CurrentApp().Driver().CanvasForObject(t)
+	if at := diagram.Point(e.Position); window != nil && at.Y <= t.view.Size.H {
+		t.await("")
+		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", t.menuAt(at)...), window, e.AbsolutePosition)
+	}
+}
+
+func (t *timeline) menuAt(at diagram.Point) (items []*fyne.MenuItem) {
+	if text := t.frame().TipAt(at); text != "" {
+		items = append(items, fyne.NewMenuItem("Copy text", func() { fyne.CurrentApp().Clipboard().SetContent(text) }))
+	}
+	if life, v := t.frame().At(at); life != nil {
+		t.pick(life, v)
+		if t.menu != nil {
+			items = append(items, t.menu(life, v)...)
+		}
+	}
+	if len(items) > 0 {
+		items = append(items, fyne.NewMenuItemSeparator())
+	}
+	if !t.view.Selection.IsZero() {
+		items = append(items, fyne.NewMenuItem("Zoom to range", t.zoomToRange), fyne.NewMenuItem("Clear range", t.clearRange))
+	}
+	return append(items, fyne.NewMenuItem("Fit", t.fit))
+}

@@ -1,0 +1,98 @@
+package widgets
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+const (
+	legendInset   = 8
+	maxLegendRows = 3
+)
+
+// LegendBar is the strip below a diagram, with its legend and its buttons. It is a part for a widget's renderer.
+type LegendBar struct {
+	painter    diagram.Painter
+	back, rule *canvas.Rectangle
+	legend     *canvas.Raster
+	samples    *diagram.Scene
+	buttons    []*widget.Button
+	steady     *widget.Button // keeps one width as its text changes
+}
+
+// NewLegendBar returns a bar with the buttons at its right.
+func NewLegendBar(buttons ...*widget.Button) *LegendBar {
+	b := &LegendBar{back: canvas.NewRectangle(nil), rule: canvas.NewRectangle(nil), samples: noScene, buttons: buttons}
+	b.legend = NewPaintedRaster(func(img *image.RGBA, frame diagram.Frame) { b.painter.Paint(img, b.samples, frame) })
+	for _, button := range buttons {
+		button.Importance = widget.LowImportance
+	}
+	return b
+}
+
+// Objects returns what the bar is made of.
+func (b *LegendBar) Objects() []fyne.CanvasObject {
+	objects := []fyne.CanvasObject{b.back, b.legend, b.rule}
+	for _, button := range b.buttons {
+		objects = append(objects, button)
+	}
+	return objects
+}
+
+// MinSize returns the size of the row of buttons.
+func (b *LegendBar) MinSize() fyne.Size {
+	_, row := b.controls()
+	return row
+}
+
+func (b *LegendBar) controls() (widths []float32, row fyne.Size) {
+	row.Height = diagram.LegendRowHeight + legendInset
+	for _, button := range b.buttons {
+		width := max(button.MinSize().Width, row.Height)
+		if button == b.steady {
+			width = 2 * row.Height
+		}
+		widths, row.Width = append(widths, width), row.Width+width
+	}
+	return widths, row
+}
+
+// Layout puts the bar along the bottom of an area of that size, and returns where its top is.
+func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top float32) {
+	widths, row := b.controls()
+	legendWidth := max(0, size.Width-row.Width-2*legendInset)
+	b.samples = diagram.LegendScene(legend, legendWidth)
+	legendHeight := min(max(b.samples.Bounds().Bottom(), diagram.LegendRowHeight), maxLegendRows*diagram.LegendRowHeight)
+	top = max(0, size.Height-legendHeight-legendInset)
+	putObject(b.back, 0, top, size.Width, size.Height-top)
+	putObject(b.rule, 0, top, size.Width, 1)
+	putObject(b.legend, legendInset, top+legendInset/2, legendWidth, legendHeight)
+	x := size.Width - row.Width
+	for i, button := range b.buttons {
+		putObject(button, x, size.Height-row.Height+2, widths[i]-2, row.Height-3)
+		x += widths[i]
+	}
+	return top
+}
+
+// Restyle repaints the bar in the present theme. Its upper edge shows whether the diagram has the keyboard.
+func (b *LegendBar) Restyle(focused bool) {
+	palette := Palette()
+	b.back.FillColor, b.rule.FillColor = palette.Background, palette.Wash(diagram.Routine, 0.3)
+	if focused {
+		b.rule.FillColor = palette.Wash(diagram.Accent, 0.6)
+	}
+	for _, object := range b.Objects() {
+		object.Refresh()
+	}
+}
+
+func putObject(o fyne.CanvasObject, x, y, w, h float32) {
+	o.Move(fyne.NewPos(x, y))
+	o.Resize(fyne.NewSize(w, h))
+}
