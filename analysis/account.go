@@ -134,8 +134,9 @@ func joinJIT(accounts []*account) *jit.Log {
 		log := output.jit
 		if haveTrees {
 			// A better log has these trees too, under their ids.
-			log = &jit.Log{Compilations: slices.DeleteFunc(slices.Clone(log.Compilations),
-				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })}
+			log = new(*log)
+			log.Compilations = slices.DeleteFunc(slices.Clone(log.Compilations),
+				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })
 		}
 		logs, haveTrees = append(logs, log), haveTrees || output.calls > 0
 	}

@@ -167,9 +167,6 @@ type jitTextReader struct {
 	file   *source.File
 	reader *jittext.Reader
 	clock  clock
-	// quoting is set before the line with which a debug JVM describes a method's old code. It looks like a second
-	// start of that compilation, and so like a new run.
-	quoting bool
 }
 
 func newJITTextReader(text *scan.Text) lineReader {
@@ -177,10 +174,6 @@ func newJITTextReader(text *scan.Text) lineReader {
 }
 
 func (r *jitTextReader) take(line *scan.Line) bool {
-	quoted := r.quoting
-	if r.quoting = bytes.Equal(line.Text, []byte(" - compiled code: nmethod")); quoted {
-		return true
-	}
 	taken := r.reader.Line(line)
 	if taken && line.Decorated {
 		r.clock = decorated
@@ -192,7 +185,7 @@ func (r *jitTextReader) finish() contents {
 	found := contents{format: FormatJITText}
 	for _, run := range r.reader.Runs() {
 		found.notices = append(found.notices, run.Notices...)
-		if len(run.JIT.Compilations) > 0 {
+		if log := run.JIT; len(log.Compilations)+len(log.Dependencies)+len(log.NotCompilable)+len(log.CodeCache) > 0 {
 			found.parts = append(found.parts, &part{accounts: []*account{newAccount(r.file, r.clock, run.VM, run.JIT)}})
 		}
 	}

@@ -156,7 +156,11 @@ func (o *overlap) compareEvents(c, d *jit.Compilation) {
 	if !c.Native {
 		o.compareTimes(c.Started, d.Started)
 	}
-	switch {
+	switch x, y := failedDependency(c), failedDependency(d); {
+	case x != nil && y != nil && o.slack > 0:
+		o.compareTimes(x.Time, y.Time)
+	case (x == nil) != (y == nil):
+		// A marking comes a little before the invalidation or, for code that was invalid already, long after it.
 	case c.Invalidation != nil && d.Invalidation != nil:
 		o.compareTimes(c.Invalidation.Time, d.Invalidation.Time)
 	case c.Invalidation != nil:
@@ -164,6 +168,13 @@ func (o *overlap) compareEvents(c, d *jit.Compilation) {
 	case d.Invalidation != nil:
 		o.compareTimes(fatalTrapTime(c), d.Invalidation.Time)
 	}
+}
+
+func failedDependency(c *jit.Compilation) *jit.FailedDependency {
+	if c.Invalidation == nil {
+		return nil
+	}
+	return c.Invalidation.Dependency
 }
 
 func (o *overlap) compareTimes(s, t time.Duration) {

@@ -29,6 +29,7 @@ func Merge(primary, secondary *Log) *Log {
 			merged.Compilations = append(merged.Compilations, c)
 		}
 	}
+	merged.mergeEvents(primary, secondary)
 	return merged
 }
 
@@ -36,6 +37,9 @@ func Merge(primary, secondary *Log) *Log {
 func Concat(earlier, later *Log) *Log {
 	joined := combine(earlier, later, func(a, b []FiredTrap) []FiredTrap { return slices.Concat(a, b) })
 	joined.Compilations = append(joined.Compilations, later.unnamed()...)
+	joined.Dependencies = slices.Concat(earlier.Dependencies, later.Dependencies)
+	joined.NotCompilable = slices.Concat(earlier.NotCompilable, later.NotCompilable)
+	joined.CodeCache = slices.Concat(earlier.CodeCache, later.CodeCache)
 	return joined
 }
 
@@ -112,6 +116,9 @@ func (c *Compilation) fill(other *Compilation) {
 			c.Tree = &Tree{Calls: calls, Uncertain: c.Tree.Uncertain}
 		}
 	}
+	if c.Annotations == nil {
+		c.Annotations = other.Annotations
+	}
 	c.Invalidation = mergeInvalidations(c.Invalidation, other.Invalidation)
 	c.fillState(other)
 }
@@ -161,15 +168,6 @@ func known[T int | time.Duration](a, b T) T {
 		return b
 	}
 	return a
-}
-
-func mergeInvalidations(a, b *Invalidation) *Invalidation {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
-	}
-	merged := *a
-	merged.Time, merged.Reason = known(a.Time, b.Time), cmp.Or(a.Reason, b.Reason)
-	return &merged
 }
 
 func (c *Compilation) fillState(other *Compilation) {

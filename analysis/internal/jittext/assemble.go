@@ -16,6 +16,8 @@ type run struct {
 	tasks []*task
 	// taskAt holds the task that each start line begins, by the index of its event.
 	taskAt map[int32]*task
+	// fullHeaps indexes log.CodeCache by the name of a code heap.
+	fullHeaps map[string]int
 
 	// threaded is set if lines name their threads, and streamed if C2 prints each decision as it is made, as it
 	// does for -Xlog, and not a whole tree at the end.
@@ -31,6 +33,8 @@ type task struct {
 	*jit.Compilation
 	callee   int32
 	blocking bool
+	// onlyMarked is set while the Invalidation rests on -Xlog:dependencies alone.
+	onlyMarked bool
 	// startedAt, installedAt and closedAt index the events. The last two are 0 where unknown. C2 prints its tree
 	// after installedAt, and nobody prints after closedAt.
 	startedAt, installedAt, closedAt int32
@@ -45,7 +49,7 @@ type task struct {
 }
 
 func (r *Reader) assemble(events []event) Run {
-	n := &run{Reader: r, events: events, byID: map[int]*task{}, taskAt: map[int32]*task{}}
+	n := &run{Reader: r, events: events, byID: map[int]*task{}, taskAt: map[int32]*task{}, fullHeaps: map[string]int{}}
 	n.dropCopies()
 	n.readHeaders()
 	out := Run{JIT: &n.log}
@@ -77,7 +81,7 @@ func (n *run) dropCopies() {
 		return
 	}
 	for i := range n.events {
-		if e := &n.events[i]; e.kind != headerLine && e.kind != trapLine && e.logged != n.streamed {
+		if e := &n.events[i]; e.kind != headerLine && e.kind != trapLine && e.kind != noteLine && e.logged != n.streamed {
 			e.kind = ignored
 		}
 	}
@@ -93,6 +97,8 @@ func (n *run) readHeaders() {
 			n.apply(int32(i), &n.headers[e.detail])
 		case trapLine:
 			n.applyTrap(int32(i), &n.traps[e.detail])
+		case noteLine:
+			n.notes[e.detail](n, int32(i))
 		default:
 		}
 	}
@@ -121,9 +127,7 @@ func (n *run) apply(at int32, h *header) {
 	case finishes:
 		t.finish(h)
 	case invalidated:
-		if t.Invalidation == nil {
-			t.Invalidation = &jit.Invalidation{Time: h.time, Reason: h.text, At: pos}
-		}
+		t.invalidate(jit.Invalidation{Time: h.time, Reason: h.text, At: pos})
 		t.State, t.StateInferred = jit.Installed, false
 		return // the code can be running, and even be thrown away, before C2 has printed its tree
 	case skipped:

@@ -21,7 +21,7 @@ type event struct {
 	bci    int32
 	// callee and message index the vocabulary.
 	callee, message int32
-	// detail indexes Reader.headers, Reader.receivers or Reader.traps, according to kind.
+	// detail indexes Reader.headers, Reader.receivers, Reader.traps or Reader.notes, according to kind.
 	detail int32
 }
 
@@ -30,6 +30,7 @@ type kind uint8
 const (
 	headerLine   kind = iota // any line that has a compile id, but for a trap
 	trapLine                 // an uncommon trap fired
+	noteLine                 // a failed dependency, a method given up on, a full code cache
 	callLine                 // the first decision on an inlining line
 	moreDecision             // a further decision on the same line
 	profileLine              // a TypeProfile on a line of its own

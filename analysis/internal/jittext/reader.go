@@ -1,5 +1,5 @@
 // Package jittext reads what HotSpot's compilers print as text: -XX:+PrintCompilation, -XX:+PrintInlining and
-// -Xlog:jit+compilation,jit+inlining,deoptimization.
+// -Xlog:jit+compilation,jit+inlining,deoptimization,dependencies.
 //
 // Lines become events. At the end the events are split into runs, each inlining line is given to a compilation,
 // and each compilation's lines become a tree.
@@ -35,6 +35,14 @@ type Reader struct {
 	headers   []header
 	receivers []receiver
 	traps     []trap
+	notes     []note
+
+	// failed is the dependency being described, and marking is set before the line that names its victim.
+	failed  *jit.FailedDependency
+	marking bool
+	// quoting is set before the line with which a debug JVM describes a method's old code. It looks like a second
+	// start of that compilation, and so like a new run.
+	quoting bool
 
 	// clock is the last time column, in milliseconds. The first shows whether that column is padded, or else by
 	// what margin the whole log is indented.
@@ -71,8 +79,17 @@ func NewReader(file *source.File) *Reader {
 
 // Line reads a line and reports whether it was the compilers'. It must be offered every line, in order.
 func (r *Reader) Line(line *scan.Line) bool {
+	quoted := r.quoting
+	if r.quoting = string(line.Text) == " - compiled code: nmethod"; quoted {
+		return true
+	}
 	switch string(line.Tags) {
 	case "", "jit,compilation", "jit,inlining", "deoptimization":
+	case "dependencies":
+		return line.Last || r.readDependency(line)
+	case "codecache":
+		r.noticeFullCache(line)
+		return false
 	default:
 		return false
 	}
@@ -88,6 +105,10 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.emitCall(line, line.Offset)
 		return true
 	}
+	if r.readDependency(line) || r.readNotCompilable(line) {
+		return true
+	}
+	r.noticeFullCache(line)
 	if bytes.IndexByte(text, '(') >= 0 && bytes.Contains(text, []byte("(method)")) || bytes.Contains(text, []byte("::")) {
 		return r.readNamed(line)
 	}

@@ -2,7 +2,10 @@ package logcompilation
 
 import (
 	"bytes"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 )
@@ -18,6 +21,7 @@ func (r *taskReader) readCall() bool {
 		callee: r.lookUp("method").callee, count: int32(r.number("count")), virtual: r.is("virtual", "1"),
 		declared: r.tag.Attr("instr") != nil,
 	}
+	call.weight = r.weigh(call.count)
 	if call.method == nil {
 		r.tree.loseSite()
 		return false
@@ -27,6 +31,22 @@ func (r *taskReader) readCall() bool {
 		call.profile, understood = r.readProfile(call)
 	}
 	return r.tree.consider(call) && understood
+}
+
+// weigh scales a call's count by the share of the caller's runs that C2 puts down to this use of it.
+func (r *taskReader) weigh(count int32) int32 {
+	if count == jit.Unknown {
+		return jit.Unknown
+	}
+	text := r.tag.Attr("prof_factor")
+	if string(text) == "1.000000" {
+		return count
+	}
+	factor, err := strconv.ParseFloat(strings.Replace(string(bytes.TrimSpace(text)), ",", ".", 1), 64)
+	if weight := math.Round(float64(count) * factor); err == nil && weight >= 0 {
+		return int32(min(weight, math.MaxInt32))
+	}
+	return jit.Unknown
 }
 
 func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool) {

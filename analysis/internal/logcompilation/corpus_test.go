@@ -20,6 +20,11 @@ func TestCorpus(t *testing.T) {
 			check(t, "version", run.VM.Version, jvm.StatedVersion(jdk))
 			check(t, "command", run.VM.Command, "JitDemo")
 			checkAgainstElements(t, text, run)
+			checkHierarchy(t, run.JIT)
+			if jdk > 8 {
+				text = textOf(t, fixture.Open(t, fixture.Corpus(t, fmt.Sprintf("jit/jdk%d/xlog.log.gz", jdk))))
+				checkAgainstElements(t, text, readRun(t, text))
+			}
 		})
 	}
 }
@@ -43,6 +48,11 @@ func checkAgainstElements(t *testing.T, text *scan.Text, run Run) {
 		Invalidations: elements("make_not_entrant ") - matches(`<make_not_entrant .*zombie='1'`),
 		Traps:         elements("uncommon_trap thread="),
 	})
+
+	check(t, "failed dependencies", len(run.JIT.Dependencies), matches(`<dependency_failed type='\w+' ctxk='\D`))
+	check(t, "not compilable", len(run.JIT.NotCompilable), elements("make_not_compilable "))
+	check(t, "code cache samples", len(run.JIT.CodeCache), elements("code_cache ")+elements("code_cache_full "))
+	checkAnnotations(t, content, run.JIT)
 
 	decisions := map[string]int{}
 	methods := map[jvm.Method]*jvm.Method{}

@@ -38,6 +38,24 @@ func (c *cursor) is(attr, value string) bool { return string(c.tag.Attr(attr)) =
 
 func (c *cursor) stamp() time.Duration { return c.tag.Attr("stamp").Seconds(jit.Unknown) }
 
+// className returns the class that an attribute spells out, if the tag has it.
+func (c *cursor) className(attr string) string {
+	if class := c.tag.Attr(attr); class != nil {
+		return c.names.class(class).name
+	}
+	return ""
+}
+
+// trapReason returns a trap's reason without what builds with JVMCI add to it.
+func (c *cursor) trapReason() string {
+	reason, _, _ := strings.Cut(c.word("reason"), "_or_")
+	return reason
+}
+
+func (c *cursor) codeCache() jit.CodeCacheSample {
+	return jit.CodeCacheSample{Time: c.stamp(), Free: int64(c.number("free_code_cache")), At: c.pos()}
+}
+
 // namedMethod returns the method that the tag spells out, or nil.
 func (c *cursor) namedMethod() *jvm.Method { return c.names.spelledMethod(c.tag.Attr("method")) }
 

@@ -48,6 +48,12 @@ func eventElement(name []byte) func(*eventReader) bool {
 		return (*eventReader).readInstalled
 	case "make_not_entrant":
 		return (*eventReader).readInvalidation
+	case "dependency_failed":
+		return (*eventReader).readFailedDependency
+	case "make_not_compilable", "make_not_osr_compilable":
+		return (*eventReader).readNotCompilable
+	case "code_cache_full":
+		return (*eventReader).readFullCache
 	case "uncommon_trap":
 		return (*eventReader).readTrap
 	case "jvms":
@@ -181,7 +187,7 @@ func (r *eventReader) readEndTag() {
 
 func (r *eventReader) startRun() {
 	r.endRun(false)
-	r.run = &runBuilder{compilations: map[int]*jit.Compilation{}, sideFiles: map[int]string{}}
+	r.run = newRunBuilder()
 	r.console = newConsoleJoiner(r.newConsole())
 }
 
@@ -230,8 +236,11 @@ func (r *eventReader) addPart(p *part) {
 		r.needRun()
 		r.run.puzzles.addAll(entry.puzzles)
 		if entry.task != nil {
-			r.run.addTask(entry.task)
+			r.run.addTask(entry.task, entry.text)
 			r.run.last = entry.task.At
+		}
+		if entry.codeCache.At.Valid() {
+			r.run.events.CodeCache = append(r.run.events.CodeCache, entry.codeCache)
 		}
 	}
 	r.needRun()

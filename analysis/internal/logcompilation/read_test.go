@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -60,7 +61,8 @@ func readRun(tb testing.TB, text *scan.Text) Run {
 
 func check[T any](tb testing.TB, what string, got, want T) {
 	tb.Helper()
-	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b *source.File) bool { return a == b })); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b *source.File) bool { return a == b }),
+		cmpopts.IgnoreFields(jit.Compilation{}, "Annotations")); diff != "" {
 		tb.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

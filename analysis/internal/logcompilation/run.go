@@ -38,10 +38,20 @@ type runBuilder struct {
 	sideFiles    map[int]string // by thread, until that thread's tasks turn up
 	thread       string         // whose tasks come next
 	omittedTier  int            // what a task without a level turned out to be, or 0
+	events       jit.Log        // all but its compilations
+	breakages    breakages
+	victimTasks  map[int]taskText // by id, for the code that lost a dependency
 	puzzles      puzzles
 	last         source.Pos // the last line
 
 	hasEvents, eventsEnded, inTask, logEnded bool
+}
+
+func newRunBuilder() *runBuilder {
+	return &runBuilder{
+		compilations: map[int]*jit.Compilation{}, sideFiles: map[int]string{}, victimTasks: map[int]taskText{},
+		breakages: breakages{byThread: map[int]*breakage{}},
+	}
 }
 
 // compilation returns the compilation with an id, and starts it if this is its first mention.
@@ -56,7 +66,7 @@ func (b *runBuilder) compilation(id int, mention source.Pos) *jit.Compilation {
 }
 
 // addTask joins a task with what the events said of the same compilation.
-func (b *runBuilder) addTask(task *jit.Compilation) {
+func (b *runBuilder) addTask(task *jit.Compilation, text taskText) {
 	task.Thread, task.Compiler = b.thread, compilerNamed(b.thread)
 	b.inTask = task.State == jit.Unfinished
 	events := b.compilations[task.ID]
@@ -66,6 +76,9 @@ func (b *runBuilder) addTask(task *jit.Compilation) {
 	}
 	task.Queued, task.CodeSize = events.Queued, events.CodeSize
 	task.Invalidation, task.Traps = events.Invalidation, events.Traps
+	if task.Invalidation != nil && task.Invalidation.Dependency != nil {
+		b.victimTasks[task.ID] = text
+	}
 	task.Method = cmp.Or(task.Method, events.Method)
 	task.Compiler = cmp.Or(events.Compiler, task.Compiler)
 	if task.Tier == jit.Unknown && events.Tier > 0 {
@@ -81,9 +94,19 @@ func (b *runBuilder) addTask(task *jit.Compilation) {
 
 // finish returns the Run. If reading was interrupted, the missing end says nothing about the file.
 func (b *runBuilder) finish(interrupted bool) Run {
+	log := b.events
+	log.Compilations = make([]*jit.Compilation, 0, len(b.compilations))
+	slices.SortStableFunc(log.Dependencies, func(a, b *jit.FailedDependency) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(log.NotCompilable, func(a, b jit.NotCompilable) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortFunc(log.CodeCache, func(a, b jit.CodeCacheSample) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.At.Offset, b.At.Offset))
+	})
+	if !interrupted {
+		b.settleVictims()
+	}
 	run := Run{
 		VM: b.vm, TasksOnly: !b.hasEvents,
-		JIT:      &jit.Log{Compilations: make([]*jit.Compilation, 0, len(b.compilations))},
+		JIT:      &log,
 		Complete: !interrupted && (b.logEnded || !b.hasEvents && !b.inTask),
 	}
 	highest := b.highestTier()

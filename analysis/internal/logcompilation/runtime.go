@@ -33,7 +33,11 @@ func (r *eventReader) subject(state jit.State) *jit.Compilation {
 	return comp
 }
 
+// moveOn notes that the writing thread is not, or no longer, invalidating code whose dependencies failed.
+func (r *eventReader) moveOn() { r.run.breakages.moveOn(r.console.current.thread) }
+
 func (r *eventReader) readQueued() bool {
+	r.moveOn()
 	comp := r.subject(jit.Waiting)
 	if comp != nil {
 		comp.Queued = r.stamp()
@@ -50,6 +54,7 @@ func (r *eventReader) readDequeued() bool {
 }
 
 func (r *eventReader) readInstalled() bool {
+	r.moveOn()
 	comp := r.subject(jit.Installed)
 	if comp != nil {
 		comp.Finished, comp.CodeSize = r.stamp(), r.codeSize()
@@ -73,8 +78,27 @@ func (r *eventReader) readInvalidation() bool {
 	comp := r.subject(jit.Installed)
 	if comp != nil && comp.Invalidation == nil && !r.is("zombie", "1") {
 		comp.Invalidation = &jit.Invalidation{Time: r.stamp(), Reason: r.word("reason"), At: r.pos()}
+		r.run.breakages.tie(r.console.current.thread, comp, r.run.vm.Version)
 	}
 	return comp != nil
+}
+
+func (r *eventReader) readNotCompilable() bool {
+	method := r.namedMethod()
+	if method != nil {
+		r.run.events.NotCompilable = append(r.run.events.NotCompilable, jit.NotCompilable{
+			Time: r.stamp(), Method: method, Tier: r.number("level"), Reason: r.word("reason"), At: r.pos(),
+			OSR: r.is("osr", "1") || string(r.tag.Name()) == "make_not_osr_compilable",
+		})
+	}
+	return method != nil
+}
+
+func (r *eventReader) readFullCache() bool {
+	sample := r.codeCache()
+	sample.Full = true
+	r.run.events.CodeCache = append(r.run.events.CodeCache, sample)
+	return true
 }
 
 func (r *eventReader) readTrap() bool {
@@ -85,12 +109,10 @@ func (r *eventReader) readTrap() bool {
 	if comp == nil {
 		return false
 	}
-	trap := jit.FiredTrap{Time: r.stamp(), Action: r.word("action"), At: r.pos()}
-	trap.Reason, _, _ = strings.Cut(r.word("reason"), "_or_")
-	if class := r.tag.Attr("name"); class != nil {
-		trap.Class = r.names.class(class).name
-	}
-	comp.Traps = append(comp.Traps, trap)
+	r.moveOn()
+	comp.Traps = append(comp.Traps, jit.FiredTrap{
+		Time: r.stamp(), Reason: r.trapReason(), Action: r.word("action"), Class: r.className("name"), At: r.pos(),
+	})
 	r.trapped, r.trapFrames = comp, r.trapFrames[:0]
 	return true
 }

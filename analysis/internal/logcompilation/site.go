@@ -13,6 +13,7 @@ import (
 type site struct {
 	bci     int32
 	count   int32
+	weight  int32
 	profile *jit.Profile
 	targets []*target
 	// current is the target that a verdict would be about.
@@ -46,6 +47,7 @@ type target struct {
 type candidate struct {
 	callee
 	count    int32
+	weight   int32
 	virtual  bool
 	declared bool
 	profile  *jit.Profile
@@ -67,7 +69,7 @@ func (s *site) consider(c candidate) {
 	t.callee, t.virtual, t.decided, t.late = c.callee, c.virtual, false, s.revisited
 	t.declared = c.declared
 	if s.count == jit.Unknown {
-		s.count = c.count
+		s.count, s.weight = c.count, c.weight
 	}
 	if c.profile != nil {
 		s.profile = c.profile

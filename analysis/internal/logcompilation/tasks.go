@@ -23,18 +23,23 @@ type part struct {
 
 // entry is either a task or the start of a thread's tasks.
 type entry struct {
-	thread  *compilerThread
-	task    *jit.Compilation
-	puzzles puzzles
+	thread    *compilerThread
+	task      *jit.Compilation
+	text      taskText
+	codeCache jit.CodeCacheSample // as the task left it
+	puzzles   puzzles
 }
 
 // taskReader reads the tasks of compiler threads.
 type taskReader struct {
 	cursor
 	part *part
+	// quiet is the text for reading a task again, which is no progress of the load.
+	quiet *scan.Text
 
 	// The task being read, if any, and the meaning that it has given to ids.
 	task    *jit.Compilation
+	cache   jit.CodeCacheSample
 	puzzles puzzles
 	ids     map[int]definition
 	tree    treeBuilder
@@ -55,7 +60,9 @@ type callee struct {
 }
 
 func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
-	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, ids: map[int]definition{}}
+	quiet := *text
+	quiet.OnRead = nil
+	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: &quiet, ids: map[int]definition{}}
 }
 
 // taskElement returns the reader of an element within a task, which reports whether it understood, or nil for one
@@ -94,6 +101,8 @@ func taskElement(name []byte) func(*taskReader) bool {
 		return (*taskReader).readLateFrame
 	case "failure":
 		return (*taskReader).readFailure
+	case "code_cache":
+		return (*taskReader).readCodeCache
 	case "task_done":
 		return (*taskReader).readDone
 	}
@@ -194,8 +203,20 @@ func (r *taskReader) endTask() {
 }
 
 func (r *taskReader) addEntry() {
-	r.part.entries = append(r.part.entries, entry{task: r.task, puzzles: r.puzzles})
-	r.task, r.puzzles = nil, puzzles{}
+	e := entry{task: r.task, codeCache: r.cache, puzzles: r.puzzles}
+	if task := r.task; task != nil {
+		e.text = taskText{r.quiet, task.At.Offset, max(task.At.Offset, r.part.last.Offset) + 1}
+		task.Annotations, e.codeCache.Time = e.text.annotations, max(task.Started, task.Finished)
+	}
+	r.part.entries = append(r.part.entries, e)
+	r.task, r.cache, r.puzzles = nil, jit.CodeCacheSample{}, puzzles{}
+}
+
+func (r *taskReader) readCodeCache() bool {
+	if sample := r.codeCache(); sample.Free != jit.Unknown {
+		r.cache = sample
+	}
+	return true
 }
 
 func (r *taskReader) readFailure() bool {

@@ -88,7 +88,7 @@ func (b *treeBuilder) place(c candidate) bool {
 	}
 	if top.site == nil {
 		s := b.sites.lend()
-		*s = site{bci: top.bci, count: jit.Unknown, targets: s.targets[:0]}
+		*s = site{bci: top.bci, count: jit.Unknown, weight: jit.Unknown, targets: s.targets[:0]}
 		top.site, top.owner.sites = s, append(top.owner.sites, s)
 	}
 	if s := top.site; s.needsTarget(c) {
@@ -175,7 +175,8 @@ func (b *treeBuilder) buildCalls(owner *target) []jit.Call {
 		for _, t := range s.targets {
 			call := jit.Call{
 				Callee: t.method, Decisions: b.decisions.clone(t.decisions), Calls: b.buildCalls(t), Profile: s.profile,
-				BCI: s.bci, Size: t.size, Count: s.count, Outcome: t.outcome(), Late: jit.OnTime, Receiver: t.receiver,
+				BCI: s.bci, Size: t.size, Count: s.count, Weight: s.weight,
+				Outcome: t.outcome(), Late: jit.OnTime, Receiver: t.receiver,
 			}
 			if t.late {
 				call.Late = jit.Late
