@@ -67,18 +67,25 @@ func callsCost(sites []jit.Site) float64 {
 
 func siteFrame(s jit.Site) jit.Frame { return jit.Frame{Method: s.Caller, BCI: int(s.Call.BCI)} }
 
-func callEvidence(sites []jit.Site) []Evidence {
-	evidence := make([]Evidence, len(sites))
-	for i, s := range sites {
-		label := fmt.Sprintf("%s @ %d", codeName(s.Compilation), s.Call.BCI)
-		if len(s.Path) > 1 {
-			label = place(siteFrame(s)) + " in " + codeName(s.Compilation)
-		}
+// siteName returns "#140 JitDemo::sizes @ 1", with the inlined caller where that is another method.
+func siteName(s jit.Site) string {
+	if len(s.Path) > 1 {
+		return place(siteFrame(s)) + " in " + codeName(s.Compilation)
+	}
+	return fmt.Sprintf("%s @ %d", codeName(s.Compilation), s.Call.BCI)
+}
+
+// callEvidence lists each name once: a caller can be inlined several times in one compilation.
+func callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
+	var evidence []Evidence
+	for _, alike := range groupBy(sites, name) {
+		s := alike[0]
+		label := name(s)
 		if s.Call.Weight != jit.Unknown {
-			label += ": " + number(int(s.Call.Weight)) + " profiled calls"
+			label += ": " + number(int(s.Call.Weight)) + " calls"
 		}
 		at := cmp.Or(s.Call.Final().At, s.Compilation.At)
-		evidence[i] = Evidence{Label: label, At: at, Compilation: s.Compilation, Path: s.Path}
+		evidence = append(evidence, Evidence{Label: label, At: at, Compilation: s.Compilation, Path: s.Path})
 	}
 	return evidence
 }

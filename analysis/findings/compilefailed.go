@@ -58,7 +58,7 @@ func compileFailure(life *jit.Life, failed []*jit.Version, bans []jit.NotCompila
 	// The failure has the compiler's own reason, where the ban that follows often has only a formula.
 	for _, v := range slices.Backward(failed) {
 		reason = cmp.Or(reason, v.Failure)
-		label := fmt.Sprintf("#%d (%s) failed%s: %s", v.ID, v.Compiler, when(v.Finished), cmp.Or(v.Failure, "no reason given"))
+		label := fmt.Sprintf("%s failed%s: %s", codeName(v.Compilation), when(v.Finished), cmp.Or(v.Failure, "no reason given"))
 		evidence = append(evidence, Evidence{Label: label, At: v.At, Compilation: v.Compilation})
 	}
 	for _, n := range bans {

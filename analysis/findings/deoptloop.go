@@ -13,6 +13,9 @@ import (
 // minDeopts is how often a method must lose its optimized code. Fewer times are part of warming up.
 const minDeopts = 4
 
+// muchWork is the compile time that is worth a mention.
+const muchWork = 10 * time.Millisecond
+
 // deoptLoops finds the methods whose optimized code was thrown away again and again.
 func deoptLoops(lives []*jit.Life) []candidate {
 	var cases []candidate
@@ -43,13 +46,15 @@ func deoptLoop(method *jvm.Method, lost []*jit.Version) candidate {
 	for _, v := range lost {
 		wasted += max(v.CompileTime(), 0)
 	}
-	title := fmt.Sprintf("%s was deoptimized %s", method.Short(), times(len(lost)))
-	if wasted >= 10*time.Millisecond {
-		title += fmt.Sprintf(", which threw away %s ms of compiling", number(int(wasted.Milliseconds())))
+	title := fmt.Sprintf("%s lost its optimized code %s", method.Short(), times(len(lost)))
+	if wasted >= muchWork {
+		title += fmt.Sprintf(", wasting %s ms of compile time", number(int(wasted.Milliseconds())))
 	}
 	byCause := groupBy(lost, causeOf)
-	// The ending that tells most has a cause in the log, and the cause that came back most often.
-	slices.SortStableFunc(byCause, func(a, b []*jit.Version) int { return cmp.Compare(telling(b), telling(a)) })
+	// The ending that tells most has the cause that came back most often or, failing that, wasted the most work.
+	slices.SortStableFunc(byCause, func(a, b []*jit.Version) int {
+		return cmp.Or(cmp.Compare(telling(b), telling(a)), cmp.Compare(b[0].CompileTime()/muchWork, a[0].CompileTime()/muchWork))
+	})
 	var evidence []Evidence
 	for _, v := range slices.Concat(byCause...) {
 		label := fmt.Sprintf("#%d%s: %s", v.ID, when(v.Invalidation.Time), causeOf(v))
@@ -64,6 +69,7 @@ func deoptLoop(method *jvm.Method, lost []*jit.Version) candidate {
 	}}
 }
 
+// telling is 0 for endings whose cause the log lacks.
 func telling(sameCause []*jit.Version) int {
 	if e := sameCause[0].Ending; e.Trap == nil && e.Dependency == nil {
 		return 0
@@ -94,21 +100,13 @@ func deoptAdvice(lost, commonest []*jit.Version) string {
 		return sentences(repeats, meaning, "The same bet was made again after it had failed. If that code serves callers "+
 			"that behave differently, give them a copy each; otherwise let the warm-up reach this case before the method is compiled.")
 	case e.Trap != nil:
-		return scatteredTrapsAdvice(lost)
+		meaning, _ := jit.ExplainTrap(e.Trap.Reason)
+		return sentences(fmt.Sprintf("No cause came twice. #%d ended with %s.", first.ID, causeOf(first)), meaning,
+			"Each compilation met something new: warm up with all kinds of input mixed, so that the first profile "+
+				"has seen them, or move the rare cases to a method of their own.")
 	case e.Dependency != nil:
 		return sentences(repeats, dependencyAdvice(e.Dependency))
 	}
 	meaning, _, _ := jit.ExplainInvalidation(first.Ending.Reason)
 	return sentences("The log doesn't show what caused these.", meaning, "To see each trap and broken assumption, run with "+logCompilation+".")
-}
-
-func scatteredTrapsAdvice(lost []*jit.Version) string {
-	trapped := slices.DeleteFunc(slices.Clone(lost), func(v *jit.Version) bool { return v.Ending.Trap == nil })
-	commonest := largestFirst(groupBy(trapped, func(v *jit.Version) string { return v.Ending.Trap.Reason }))[0]
-	trap := commonest[0].Ending.Trap
-	meaning, _ := jit.ExplainTrap(trap.Reason)
-	return sentences(
-		fmt.Sprintf("No cause came twice; %d of the %d were %s traps, the first being %s.", len(commonest), len(lost), trap.Reason, causeOf(commonest[0])),
-		meaning, "The program's behaviour kept changing after each compilation. Warm up with all kinds of input mixed, "+
-			"so that the first profile has seen them, or move the rare cases to a method of their own.")
 }

@@ -65,7 +65,7 @@ func dependencyStorm(victims []*jit.Version) candidate {
 			"-Xlog:class+load and -Xlog:redefine+class+load show which."
 	}
 	for _, v := range victims {
-		label := fmt.Sprintf("%s (%s)%s", codeName(v.Compilation), v.Compiler, when(v.Invalidation.Time))
+		label := codeName(v.Compilation) + when(v.Invalidation.Time)
 		f.Evidence = append(f.Evidence, Evidence{Label: label, At: v.Invalidation.At, Compilation: v.Compilation})
 	}
 	return candidate{f, 50*magnitude(len(victims)) - 15}

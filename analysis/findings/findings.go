@@ -80,9 +80,9 @@ func Find(run *analysis.Run) []Finding {
 		fold(codeCacheFull(run), ""),
 		fold(trapStorms(run.JIT), "%s more traps keep firing"),
 		fold(compileFailures(lives), "%s more methods could not be compiled"),
-		fold(deoptLoops(lives), "%s more methods were deoptimized again and again"),
+		fold(deoptLoops(lives), "%s more methods kept losing their optimized code"),
 		fold(dependencyStorms(lives), "%s more broken assumptions each invalidated much code"),
-		fold(hotCalls(final, run.VM), "%s more methods are not inlined at hot calls"),
+		fold(hotCalls(final, run.VM), "%s more cases of hot calls that are not inlined"),
 		fold(megamorphicCalls(final, run.VM), "%s more hot calls are megamorphic"),
 		fold(aotExclusions(run.AOT), "%s more classes each keep others out of the cache"),
 	)

@@ -7,56 +7,79 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// limitRefusals holds C2's refusals for size or depth. The value says whether C2 uses the wording only at a site
-// that it finds hot, which is all there is to go by in a log without counts.
-var limitRefusals = map[string]bool{
-	"hot method too big":                       true,
-	"already compiled into a big method":       true,
-	"inlining too deep":                        false,
-	"size > DesiredMethodLimit":                false,
-	"NodeCountInliningCutoff":                  false,
-	"live nodes > LiveNodeCountInliningCutoff": false,
+// fault is what a refusal for size or depth is down to.
+type fault uint8
+
+const (
+	noFault     fault = iota
+	bigCallee         // C2 uses these wordings only at a site that it finds hot, so they need no counts
+	deepChain         // of inlined callers
+	spentBudget       // the compilation is too large, whatever the callee
+)
+
+func faultOf(call *jit.Call) fault {
+	switch call.Reason() {
+	case "hot method too big", "already compiled into a big method":
+		return bigCallee
+	case "inlining too deep":
+		return deepChain
+	case "size > DesiredMethodLimit", "NodeCountInliningCutoff", "live nodes > LiveNodeCountInliningCutoff":
+		return spentBudget
+	}
+	return noFault
 }
 
-// hotCalls finds the methods that C2 refused at hot sites, for size or depth.
+// hotCalls finds what C2 refused at hot sites for size or depth: a case for each callee, or for each compilation
+// that ran out of room.
 func hotCalls(code []*jit.Compilation, vm jvm.VM) []candidate {
-	type refusal struct {
-		target jit.Target
-		reason string
-	}
 	var cases []candidate
-	refused := remainingCalls(code, isHotRefusal)
-	for _, sites := range groupBy(refused, func(s jit.Site) refusal { return refusal{s.Call.Target(), s.Call.Reason()} }) {
+	for _, sites := range groupBy(remainingCalls(code, isHotRefusal), culpritOf) {
 		cases = append(cases, hotCall(sites, vm))
 	}
 	return cases
 }
 
 func isHotRefusal(call *jit.Call) bool {
-	if call.Weight != jit.Unknown && call.Weight < hotWeight {
-		return false
+	if call.Weight == jit.Unknown {
+		return faultOf(call) == bigCallee
 	}
-	saysHot, forLimit := limitRefusals[call.Reason()]
-	return saysHot || forLimit && call.Weight >= hotWeight
+	return call.Weight >= hotWeight && faultOf(call) != noFault
+}
+
+type culprit struct {
+	reason      string
+	callee      jit.Target
+	compilation *jit.Compilation
+}
+
+func culpritOf(s jit.Site) culprit {
+	if faultOf(s.Call) == spentBudget {
+		return culprit{reason: s.Call.Reason(), compilation: s.Compilation}
+	}
+	return culprit{reason: s.Call.Reason(), callee: s.Call.Target()}
 }
 
 func hotCall(sites []jit.Site, vm jvm.VM) candidate {
 	hottest := sites[0]
 	why, _ := jit.Explain(hottest.Call.Reason(), jit.C2, vm)
-	where := "in " + shortName(hottest.Caller)
-	if len(sites) > 1 {
-		where = "at " + number(len(sites)) + " hot calls"
-	}
 	excess, remedy := hottest.Call.Reason(), ""
 	if len(why.Limits) > 0 {
 		excess, remedy = overLimit(hottest, why.Limits[0])
 	}
-	return candidate{cost: callsCost(sites), Finding: Finding{
-		Kind: HotCallNotInlined, Method: hottest.Call.Callee,
-		Title:    fmt.Sprintf("%s is not inlined %s: %s", hottest.Call.Callee.Short(), where, excess),
-		Advice:   sentences(why.Meaning, why.Advice, remedy),
-		Evidence: callEvidence(sites),
-	}}
+	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Advice: sentences(why.Meaning, why.Advice, remedy)}
+	label := siteName
+	switch {
+	case len(sites) == 1:
+		f.Title = fmt.Sprintf("%s is not inlined in %s: %s", f.Method.Short(), shortName(hottest.Caller), excess)
+	case faultOf(hottest.Call) == spentBudget:
+		f.Method = hottest.Compilation.Method
+		f.Title = fmt.Sprintf("%s has no room to inline %s hot calls: %s", shortName(f.Method), number(len(sites)), excess)
+		label = func(s jit.Site) string { return s.Call.Callee.Short() + " in " + place(siteFrame(s)) }
+	default:
+		f.Title = fmt.Sprintf("%s is not inlined at %s hot calls: %s", f.Method.Short(), number(len(sites)), excess)
+	}
+	f.Evidence = callEvidence(sites, label)
+	return candidate{f, callsCost(sites)}
 }
 
 // overLimit says how far a call is over a limit, and what value would admit it, as far as the log tells.

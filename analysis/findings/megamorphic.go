@@ -50,7 +50,7 @@ func megamorphicCall(sites []jit.Site, vm jvm.VM) candidate {
 	p := hottest.Call.Profile
 	share := func(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(p.Total)) }
 	first, second := p.Receivers[0], p.Receivers[1]
-	profile := fmt.Sprintf("Of %s profiled calls, %s went to %s, %s to %s and %s to classes that the profile had no room for.",
+	profile := fmt.Sprintf("Of %s profiled calls, %s went to %s, %s to %s and %s to other classes.",
 		number(p.Total), share(first.Count), jvm.SimpleName(first.Class), share(second.Count), jvm.SimpleName(second.Class),
 		share(p.Total-first.Count-second.Count))
 	why, _ := jit.Explain("virtual call", jit.C2, vm)
@@ -63,6 +63,6 @@ func megamorphicCall(sites []jit.Site, vm jvm.VM) candidate {
 		Title: fmt.Sprintf("The call of %s in %s is megamorphic",
 			cmp.Or(p.Declared, hottest.Call.Callee).Short(), place(siteFrame(hottest))),
 		Advice:   sentences(profile, rule, why.Advice),
-		Evidence: callEvidence(sites),
+		Evidence: callEvidence(sites, func(s jit.Site) string { return "In " + codeName(s.Compilation) }),
 	}}
 }

@@ -66,7 +66,10 @@ func trapStorm(alike []storm) candidate {
 	var evidence []Evidence
 	for _, s := range alike {
 		firings += s.Count
-		label := fmt.Sprintf("%s: %s, first%s", codeName(s.in), times(s.Count), cmp.Or(when(s.First), " here"))
+		label := codeName(s.in) + ": " + times(s.Count)
+		if s.First != jit.Unknown {
+			label += ", first" + when(s.First)
+		}
 		evidence = append(evidence, Evidence{Label: label, At: s.At, Compilation: s.in})
 	}
 	meaning, _ := jit.ExplainTrap(worst.Reason)

@@ -18,7 +18,7 @@ func Unchecked(run *analysis.Run) string {
 	case run.AOT != nil:
 		return uncheckedAOT(run)
 	}
-	return "These files record no compilations and no AOT cache, so no rule applies to them."
+	return "These files record no compilations, so deoptimization and inlining were not checked."
 }
 
 func uncheckedJIT(run *analysis.Run) string {

@@ -40,7 +40,7 @@ func init() {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
-	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newAOTCommand(env), newGraphCommand(env))
+	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env), newGraphCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

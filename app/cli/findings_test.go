@@ -1,0 +1,31 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFindingsJSON(t *testing.T) {
+	wantJSON(t, run(t, "", "findings", "cases/trap-storm.log", "--json"),
+		`{"findings": [{"run": 0, "kind": "trap-storm", "method": "kiln.Storm::vent", "evidence": [{"line": 80, "id": 6}]}], "unchecked": []}`)
+	wantJSON(t, run(t, "", "findings", "cases/plain.txt", "--json"), `{"findings": [], "unchecked": [{"run": 0}]}`)
+}
+
+func TestFindingsFailOn(t *testing.T) {
+	for _, c := range []struct {
+		file, kinds string
+		status      int
+		says        string
+	}{
+		{"trap-storm.log", "deopt-loop,trap-storm", 1, "Storm::vent @ 26"},
+		{"trap-storm.log", "deopt-loop", 0, "1 finding"},
+		{"plain.txt", "deopt-loop", 0, "healthy, as far as its logs show"},
+		{"plain.txt", "deopt", 2, "the kinds are deopt-loop, trap-storm"},
+		{"plain.txt", "", 2, "the kinds are"},
+	} {
+		r := run(t, "", "findings", "cases/"+c.file, "--fail-on", c.kinds)
+		if r.status != c.status || !strings.Contains(r.stdout+r.stderr, c.says) {
+			t.Errorf("%+v: got %+v", c, r)
+		}
+	}
+}
