@@ -79,6 +79,14 @@ OpenJDK 64-Bit Server VM warning: CodeHeap 'profiled nmethods' is full. Compiler
 	}
 }
 
+func TestAbstractContextLosesItsStar(t *testing.T) {
+	log := onlyLog(t, fixture.Write(t, "undecorated.txt",
+		"Failed dependency of type unique_implementor\n  context = *a.Shape\n  witness = a.Circle\n"))
+	if d := log.Dependencies[0]; d.Context != "a.Shape" || d.Witness != "a.Circle" {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func TestQuotedStartLineBeginsNoRun(t *testing.T) {
 	const start = "122   16       4       T::work (26 bytes)\n"
 	if log := onlyLog(t, fixture.Write(t, "debug.txt", start+" - compiled code: nmethod\n"+start)); len(log.Compilations) != 1 {

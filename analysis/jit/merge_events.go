@@ -72,9 +72,15 @@ func (l *Log) repoint(twin map[*FailedDependency]*FailedDependency) {
 
 // The keys hold what every format says alike of an event.
 
-type dependencyKey struct{ kind, context, witness string }
+type dependencyKey struct{ kind, context, method, witness string }
 
-func (d *FailedDependency) key() dependencyKey { return dependencyKey{d.Type, d.Context, d.Witness} }
+func (d *FailedDependency) key() dependencyKey {
+	key := dependencyKey{kind: d.Type, context: d.Context, witness: d.Witness}
+	if d.Method != nil {
+		key.method = d.Method.Name
+	}
+	return key
+}
 
 type notCompilableKey struct {
 	class, name string

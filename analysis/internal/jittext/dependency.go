@@ -40,11 +40,12 @@ func (r *Reader) readDependency(line *scan.Line) bool {
 
 func (r *Reader) readArgument(d *jit.FailedDependency, text []byte) bool {
 	label, value, _ := bytes.Cut(text, []byte(" = "))
+	value = bytes.TrimPrefix(trimBlanks(value), []byte("*")) // marks an abstract class or an interface
 	switch string(bytes.TrimSpace(label)) {
 	case "context":
-		d.Context = r.class(trimBlanks(value))
+		d.Context = r.class(value)
 	case "witness":
-		d.Witness = r.class(trimBlanks(value))
+		d.Witness = r.class(value)
 	case "method":
 		if match := dumpedMethod.FindSubmatch(value); match != nil && d.Method == nil {
 			d.Method = r.intern(match[3], bytes.Join(match[1:3], nil))
