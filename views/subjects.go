@@ -40,3 +40,9 @@ type Node struct {
 	Graph int
 	ID    string
 }
+
+// Version is a compilation in the life of its method: in the method's story, or on the Timeline.
+type Version struct {
+	ID       int
+	Timeline bool
+}

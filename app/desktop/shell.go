@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views/aotcache"
 	"github.com/hotlens/hotlens/views/graphs"
 	"github.com/hotlens/hotlens/views/inlining"
+	"github.com/hotlens/hotlens/views/lifecycle"
 	"github.com/hotlens/hotlens/views/overview"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -74,6 +75,7 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 	s.views = []view{
 		{views.Overview, overview.New(s)},
 		{views.Inlining, inlining.New(s)},
+		{views.Lifecycle, lifecycle.New(s)},
 		{views.AOTCache, aotcache.New(s)},
 		{views.Graphs, graphs.New(s)},
 	}

@@ -42,6 +42,8 @@ func (f InlineFilter) Passes(c *jit.Compilation, caller *jvm.Method, call *jit.C
 type InlineOptions struct {
 	Filter InlineFilter
 	Folded map[diagram.Key]bool
+	// Marks, from MarksOf, adds fired traps and eliminations to the boxes.
+	Marks map[diagram.Key]Marks
 }
 
 // InlineRow is a call that is on show, in the diagram or the outline.

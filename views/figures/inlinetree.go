@@ -10,7 +10,11 @@ import (
 // InlineTree draws what a compilation inlined and what it refused.
 func InlineTree(c *jit.Compilation, opts InlineOptions) *diagram.Scene {
 	var t tree
-	parents := []int{t.add(diagram.NoBox, compilationBox(c), diagram.Edge{})}
+	marked := func(box diagram.Box) diagram.Box {
+		box.Lines = append(box.Lines, opts.Marks[box.Key].lines()...)
+		return box
+	}
+	parents := []int{t.add(diagram.NoBox, marked(compilationBox(c)), diagram.Edge{})}
 	rows, shown := InlineRows(c, opts), 0
 	for _, row := range rows {
 		edge := diagram.Edge{Tone: diagram.Routine}
@@ -20,7 +24,7 @@ func InlineTree(c *jit.Compilation, opts InlineOptions) *diagram.Scene {
 		case row.Call.Late == jit.Late:
 			edge.Stroke, edge.Tone = diagram.Thick, diagram.Late
 		}
-		parents = append(parents[:row.Depth+1], t.add(parents[row.Depth], rowBox(row, c.Compiler, opts.Filter), edge))
+		parents = append(parents[:row.Depth+1], t.add(parents[row.Depth], marked(rowBox(row, c.Compiler, opts.Filter)), edge))
 		if shown++; row.Fold == diagram.Folded {
 			shown += row.Below
 		}

@@ -3,6 +3,7 @@ package inlining
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -41,10 +42,11 @@ func (p *Pane) inspectSite(site jit.Site) {
 		blocks, lines = append(blocks, widgets.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
 	}
 	links := []views.Link{p.treeLink(site)}
+	var marks []widgets.Block
 	if p.mode() == p.trees {
-		links = p.linksOf(p.trees.current, site.Path)
+		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[figures.CallKey(site.Path)])
 	}
-	p.inspector.Set(append(blocks, views.LinkBlocks(links...)...)...)
+	p.inspector.Set(slices.Concat(blocks, views.LinkBlocks(links...), marks)...)
 	p.excerpt.Set(lines...)
 }
 
@@ -125,7 +127,11 @@ func siteBlocks(site jit.Site) []widgets.Block {
 		widgets.Field("Callee size", size),
 	}
 	if call.Count >= 0 {
-		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")+", over all uses of the caller"))
+		profiled := figures.Count(call.Count, "call")
+		if call.Weight >= 0 && call.Weight != call.Count {
+			profiled += "; C2 counts " + figures.Number(call.Weight) + " here"
+		}
+		blocks = append(blocks, widgets.Field("Profiled", profiled))
 	}
 	if call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 {
 		blocks = append(blocks, widgets.Field("Late", "this log doesn't tell"))
@@ -187,7 +193,7 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	if c.Invalidation != nil {
 		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
 	}
-	p.inspector.Set(append(blocks, views.LinkBlocks(p.linksOf(row, nil)...)...)...)
+	p.inspector.Set(slices.Concat(blocks, views.LinkBlocks(p.linksOf(row, nil)...), p.markBlocks(p.trees.marks[figures.RootKey]))...)
 	p.excerpt.Set(c.At)
 }
 

@@ -23,6 +23,9 @@ func (p *Pane) linksOf(row *compilationRow, path jit.Path) []views.Link {
 		call = site.Call
 	}
 	var links []views.Link
+	if len(path) == 0 && row.ID != jit.Unknown {
+		links = append(links, views.LinkTo(p.host, "Show in Lifecycle", views.Lifecycle, views.Version{ID: row.ID}))
+	}
 	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
 		links = append(links, views.Link{Label: "Show everywhere it was inlined or refused", Follow: p.goTo(views.Callee(target))})
 	}

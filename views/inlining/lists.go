@@ -49,8 +49,8 @@ func (r *compilationRow) findSorest() {
 		return
 	}
 	for path, call := range r.Tree.All() {
-		if call.Remains() && (r.sorest == nil || call.Count > r.soreCount) && figures.LookOf(call, r.Compiler).Tone == diagram.Trouble {
-			r.sorest, r.soreCount = slices.Clone(path), call.Count
+		if call.Remains() && (r.sorest == nil || call.Weight > r.soreCount) && figures.LookOf(call, r.Compiler).Tone == diagram.Trouble {
+			r.sorest, r.soreCount = slices.Clone(path), call.Weight
 		}
 	}
 }

@@ -70,3 +70,13 @@ func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
 	}
 	viewtest.Says(t, p.noData.Text(), "JVMCI", "-XX:+LogCompilation")
 }
+
+func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo)
+	p.listSearch.SetText("JitDemo::escape")
+	viewtest.Says(t, p.inspector.Text(), "ELIMINATED ALLOCATIONS")
+	p.listSearch.SetText("JitDemo::unstableIf")
+	p.trees.table.Select(func(row *compilationRow) bool { return len(row.Traps) > 0 })
+	p.trees.draw()
+	viewtest.Says(t, p.inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS THAT WERE PLANTED", "BRANCH PROFILES")
+}

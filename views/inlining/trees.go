@@ -28,6 +28,7 @@ type treeMode struct {
 	current *compilationRow
 	path    jit.Path
 	folded  map[diagram.Key]bool
+	marks   map[diagram.Key]figures.Marks
 }
 
 func newTreeMode(p *Pane) *treeMode {
@@ -50,7 +51,7 @@ func (m *treeMode) step(rows int)              { m.table.Step(rows) }
 func (m *treeMode) reset() {
 	m.calls.SetRows(nil)
 	m.table.SetRows(nil)
-	m.current, m.path = nil, nil
+	m.current, m.path, m.marks = nil, nil, nil
 }
 
 func (m *treeMode) filterList() {
@@ -97,6 +98,10 @@ func (m *treeMode) draw() {
 		m.pane.showNothing()
 		return
 	}
+	var err error
+	if m.marks, err = figures.MarksOf(row.Compilation); err != nil {
+		m.pane.host.Say("The traps and branches can't be read: " + err.Error())
+	}
 	m.folded = figures.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
 	for depth := range m.path {
 		delete(m.folded, figures.CallKey(m.path[:depth]))
@@ -113,7 +118,7 @@ func (m *treeMode) draw() {
 
 // rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
 func (m *treeMode) rebuild(show func(*diagram.Scene)) {
-	options := figures.InlineOptions{Filter: m.pane.filter(), Folded: m.folded}
+	options := figures.InlineOptions{Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
 	rows := figures.InlineRows(m.current.Compilation, options)
 	show(figures.InlineTree(m.current.Compilation, options))
 	var hits []diagram.Key

@@ -8,9 +8,9 @@ import (
 )
 
 // cacheBlocks says what an AOT cache holds, and what takes the room.
-func cacheBlocks(host views.Host, cache *aot.Cache) []widgets.Block {
+func cacheBlocks(host views.Host, cache *aot.Cache) (headline, details []widgets.Block) {
 	if cache == nil {
-		return nil
+		return nil, nil
 	}
 	var tiles []widgets.Tile
 	var blocks []widgets.Block
@@ -41,5 +41,5 @@ func cacheBlocks(host views.Host, cache *aot.Cache) []widgets.Block {
 		tiles = append(tiles, widgets.Tile{Value: figures.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
 		links = append(links, views.LinkTo(host, "What missed the cache in production", views.AOTCache, views.Missed("")))
 	}
-	return append(append([]widgets.Block{widgets.Tiles(tiles...)}, blocks...), views.LinkBlocks(links...)...)
+	return []widgets.Block{widgets.Tiles(tiles...)}, append(blocks, views.LinkBlocks(links...)...)
 }

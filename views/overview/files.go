@@ -18,10 +18,8 @@ import (
 // mostListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
 const mostListed = 100
 
-// fileBlocks describes the inputs: what there is to know about them first, then the JVM and the files.
-func fileBlocks(ws *analysis.Workspace, run *analysis.Run, show func([]source.Pos)) []widgets.Block {
-	blocks := append(noticeBlocks(ws, show), vmBlocks(run.VM)...)
-	blocks = append(blocks, widgets.Heading("Files"))
+func fileBlocks(ws *analysis.Workspace) []widgets.Block {
+	blocks := []widgets.Block{widgets.Heading("Files")}
 	for _, file := range ws.Files[:min(mostListed, len(ws.Files))] {
 		facts := file.Format.Title()
 		if file.Size > 0 {

@@ -3,6 +3,8 @@
 package overview
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -36,7 +38,7 @@ func (p *Pane) Content() fyne.CanvasObject { return p.content }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
-	report, files := reportBlocks(p.host, ws, run), fileBlocks(ws, run, p.showEvidence)
+	report, files := p.reportBlocks(ws, run), slices.Concat(noticeBlocks(ws, p.showEvidence), vmBlocks(run.VM), refusalBlocks(p.host, run), fileBlocks(ws))
 	return func() {
 		p.excerpt.Set()
 		p.side.Turn(p.files)

@@ -11,8 +11,9 @@ import (
 
 func TestRefusalsLeadToTheirCalls(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	viewtest.Says(t, p.report.Text(), "2 compilations", "callee is too large: 1")
-	p.report.Follow("callee is too large")
+	viewtest.Says(t, p.report.Text(), "2 compilations", "looks healthy")
+	viewtest.Says(t, p.files.Text(), "callee is too large: 1")
+	p.files.Follow("callee is too large")
 	want := views.Place{View: views.Inlining, Subject: views.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
 	if len(host.Visited) != 1 || host.Visited[0] != want {
 		t.Errorf("went to %v", host.Visited)
@@ -39,5 +40,13 @@ func TestLinesThatWereNotUnderstoodCanBeShown(t *testing.T) {
 	p, _ := viewtest.Open(t, New, log)
 	if !p.files.Follow("Show 1 line") || p.excerpt.Text() != odd {
 		t.Errorf("showing %q for:\n%s", p.excerpt.Text(), p.files.Text())
+	}
+}
+
+func TestAFindingLeadsToTheVersionThatTells(t *testing.T) {
+	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
+	p.report.Follow("#6")
+	if want := (views.Place{View: views.Lifecycle, Subject: views.Version{ID: 6}}); len(host.Visited) != 1 || host.Visited[0] != want {
+		t.Errorf("went to %v from:\n%s", host.Visited, p.report.Text())
 	}
 }

@@ -14,7 +14,8 @@ import (
 )
 
 // reportBlocks says what a run holds.
-func reportBlocks(host views.Host, ws *analysis.Workspace, run *analysis.Run) []widgets.Block {
+func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets.Block {
+	host := p.host
 	if len(ws.Runs) == 0 {
 		return views.NoData(host, "Nothing could be read",
 			widgets.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
@@ -28,7 +29,8 @@ func reportBlocks(host views.Host, ws *analysis.Workspace, run *analysis.Run) []
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
-	return slices.Concat(blocks, cacheBlocks(host, run.AOT), graphBlocks(host, run), refusalBlocks(host, run))
+	cacheTiles, cache := cacheBlocks(host, run.AOT)
+	return slices.Concat(blocks, cacheTiles, p.findingBlocks(run), cache, graphBlocks(host, run))
 }
 
 func tile(n int, label string) widgets.Tile {

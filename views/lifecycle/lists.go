@@ -1,0 +1,121 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// lifeRow is a method with what the list sorts and filters it by, worked out once.
+type lifeRow struct {
+	*jit.Life
+	short, full string
+	trouble     int
+}
+
+// lifeRows returns the methods, trouble first.
+func lifeRows(lives []*jit.Life) []*lifeRow {
+	rows := make([]*lifeRow, len(lives))
+	for i, life := range lives {
+		rows[i] = &lifeRow{life, figures.ShortName(life.Method), figures.FullName(life.Method), life.Trouble()}
+	}
+	slices.SortStableFunc(rows, func(a, b *lifeRow) int { return cmp.Compare(b.trouble, a.trouble) })
+	return rows
+}
+
+func newMethodTable() *widgets.Table[*lifeRow] {
+	type row = *lifeRow
+	table := widgets.NewTable(
+		widgets.TextColumn("method", 16, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.short, Full: r.full} }),
+		widgets.NumberColumn("deopts", 5, diagram.Trouble, func(r row) int { return r.Deopts }),
+		widgets.NumberColumn("traps", 4, diagram.Caution, func(r row) int { return r.Traps }),
+		widgets.NumberColumn("versions", 6, diagram.Plain, func(r row) int { return len(r.Versions) }),
+	)
+	table.Empty = "No method passes the filters."
+	return table
+}
+
+// share is one row of a breakdown, and the versions that it counts.
+type share struct {
+	label    string
+	tone     diagram.Tone
+	count    int
+	part     float32 // of the biggest row
+	versions map[*jit.Version]bool
+}
+
+// breakdown sums events up by their label.
+type breakdown struct {
+	shares []*share
+	byKey  map[string]*share
+}
+
+func (b *breakdown) add(key, label string, tone diagram.Tone, count int, v *jit.Version) {
+	if b.byKey[key] == nil {
+		b.byKey[key] = &share{label: label, tone: tone, versions: map[*jit.Version]bool{}}
+		b.shares = append(b.shares, b.byKey[key])
+	}
+	b.byKey[key].count += count
+	b.byKey[key].versions[v] = true
+}
+
+// sorted returns the rows with the routine ones last, and otherwise the commonest first.
+func (b *breakdown) sorted() []*share {
+	most := 1
+	for _, s := range b.shares {
+		most = max(most, s.count)
+	}
+	for _, s := range b.shares {
+		s.part = float32(s.count) / float32(most)
+	}
+	slices.SortStableFunc(b.shares, func(x, y *share) int { return cmp.Or(cmp.Compare(y.tone, x.tone), y.count-x.count) })
+	return b.shares
+}
+
+func reasonShares(lives []*jit.Life) []*share {
+	b := breakdown{byKey: map[string]*share{}}
+	for _, life := range lives {
+		for _, v := range life.Versions {
+			if v.Ending == nil {
+				continue
+			}
+			label, tone := figures.EndingText(v.Ending), diagram.Trouble
+			if v.Ending.Routine {
+				tone = diagram.Routine
+			}
+			b.add(label, label, tone, 1, v)
+		}
+	}
+	return b.sorted()
+}
+
+func trapShares(lives []*jit.Life) []*share {
+	b := breakdown{byKey: map[string]*share{}}
+	for _, life := range lives {
+		for _, v := range life.Versions {
+			for _, site := range v.TrapSites() {
+				key, label := site.Reason, site.Reason
+				if len(site.Frames) > 0 {
+					label += " " + figures.FrameText(site.Frames[0])
+					if key = label; site.Frames[0].Method != nil {
+						key += site.Frames[0].Method.Class + site.Frames[0].Method.Descriptor
+					}
+				}
+				b.add(key, label, diagram.Plain, site.Count, v)
+			}
+		}
+	}
+	return b.sorted()
+}
+
+func newShareTable(title string) *widgets.Table[*share] {
+	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *share) int { return s.count })
+	count.Cell = func(s *share) widgets.Cell { return widgets.Cell{Text: figures.Number(s.count), Share: s.part} }
+	table := widgets.NewTable(widgets.TextColumn(title, 16, 1, func(s *share) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
+	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
+	return table
+}

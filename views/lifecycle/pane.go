@@ -1,0 +1,289 @@
+// Package lifecycle is the view that answers "why does this method keep losing its compiled code?". It is part of
+// the Hotlens program, not of its public interface.
+package lifecycle
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over the list, and over the picture.
+const (
+	methodsTab, reasonsTab, trapsTab = 0, 1, 2
+	asTimeline, asStory              = 0, 1
+)
+
+// Pane is the Lifecycle view.
+type Pane struct {
+	host  views.Host
+	model *figures.TimeModel
+	all   []*lifeRow
+
+	// only is the row of a breakdown that filters the lanes, or nil, and during the selected time.
+	only    *share
+	during  figures.TimeRange
+	life    *jit.Life
+	version *jit.Version
+
+	listTabs, formTabs  *widgets.Choice
+	search              *widgets.Search
+	methods             *widgets.Table[*lifeRow]
+	reasons, traps      *widgets.Table[*share]
+	listCount           *widgets.Caption
+	troubleOnly, charts *widgets.Chip
+	onlyChip, rangeChip *widgets.Chip
+	zoomChip            *widgets.Chip
+
+	timeline           *timeline
+	story              *widgets.Canvas
+	toolbar            *fyne.Container
+	inspector, noData  *widgets.Sheet
+	excerpt            *widgets.Excerpt
+	root, lists, forms widgets.Deck
+	workbench          fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, timeline: newTimeline(), story: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
+		methods: newMethodTable(), reasons: newShareTable("invalidated as"), traps: newShareTable("trap site"), listCount: widgets.NewCaption(""),
+	}
+	p.connect()
+	p.listTabs = widgets.NewChoice(p.turnDecks, "Methods", "Reasons", "Trap sites")
+	p.search = widgets.NewSearch("Filter by method, * for any text", func(string) { p.refilter() })
+	p.search.OnStep = p.methods.Step
+	p.lists = widgets.NewDeck(p.methods)
+	list := container.NewBorder(container.NewPadded(container.NewVBox(p.listTabs, p.search)), p.listCount, nil, nil, p.lists.Container)
+
+	p.formTabs = widgets.NewChoice(p.turnDecks, "Timeline", "Story")
+	p.troubleOnly = widgets.NewToggle("Trouble only", false, p.refilter)
+	p.charts = widgets.NewToggle("Charts", true, func() { p.timeline.setCharts(p.charts.On()) })
+	p.onlyChip = widgets.NewChip("", func() { p.only = nil; p.refilter() })
+	p.rangeChip = widgets.NewChip("", func() { p.setRange(figures.TimeRange{}) })
+	p.zoomChip = widgets.NewChip("Zoom to range", p.timeline.zoomToRange)
+	p.onlyChip.SetOn(true)
+	p.rangeChip.SetOn(true)
+	p.timeline.setCharts(true)
+	p.forms = widgets.NewDeck(p.timeline)
+	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, p.troubleOnly, p.charts, p.onlyChip, p.rangeChip, p.zoomChip)
+	p.workbench = host.Splits().Workbench("lifecycle", 0.235, list, p.toolbar, p.inspector, p.excerpt)
+	p.noData = widgets.NewSheet(views.NoData(host, "No compilations in this run",
+		widgets.Heading("The fullest log, on any JDK"), widgets.Command(views.LogCompilationFlags),
+		widgets.Heading("Or as text, from JDK 21 on"),
+		widgets.Command("-Xlog:jit+compilation=debug,deoptimization=debug,dependencies=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
+	)...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// connect says what the lists and pictures do.
+func (p *Pane) connect() {
+	p.timeline.onPick, p.timeline.onActivate, p.timeline.onRange = p.pick, p.tell, p.setRange
+	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
+		return append([]*fyne.MenuItem{
+			widgets.CopyItem("Copy method name", figures.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
+		}, views.LinkItems(p.linksOf(v)...)...)
+	}
+	p.story.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
+	p.story.OnActivate = func(key diagram.Key) {
+		if links := p.linksOf(p.versionAt(key)); len(links) > 0 {
+			links[0].Follow()
+		}
+	}
+	p.story.Menu = func(key diagram.Key) []*fyne.MenuItem { return views.LinkItems(p.linksOf(p.versionAt(key))...) }
+	p.methods.OnSelect = func(row *lifeRow) { p.pick(row.Life, p.mostTelling(row.Life)) }
+	p.methods.OnActivate = func(row *lifeRow) { p.tell(row.Life, p.version) }
+	for _, table := range []*widgets.Table[*share]{p.reasons, p.traps} {
+		table.OnSelect = func(s *share) { p.only, p.life = s, nil; p.refilter() }
+	}
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+	lives := run.JIT.Lives()
+	model, rows, reasons, traps := figures.NewTimeModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
+	return func() {
+		p.model, p.all, p.life, p.version = model, rows, nil, nil
+		p.reasons.SetRows(reasons)
+		p.traps.SetRows(traps)
+		p.timeline.setModel(model)
+		p.clearFilters()
+		p.refilter()
+		if p.HasData(run) {
+			p.root.Turn(p.workbench)
+		} else {
+			p.root.Turn(p.noData)
+		}
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(run *analysis.Run) bool {
+	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.ID != jit.Unknown })
+}
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any {
+	if p.life == nil || len(p.life.Versions) == 0 {
+		return nil
+	}
+	version := p.version
+	if version == nil {
+		version = p.life.Versions[0]
+	}
+	return views.Version{ID: version.ID, Timeline: p.formTabs.Selected() == asTimeline}
+}
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	place, ok := subject.(views.Version)
+	for _, row := range p.all {
+		if i := slices.IndexFunc(row.Versions, func(v *jit.Version) bool { return ok && v.ID == place.ID }); i >= 0 {
+			if !slices.Contains(p.methods.Rows(), row) {
+				p.clearFilters()
+				p.refilter()
+			}
+			p.formTabs.Select(asStory)
+			if place.Timeline {
+				p.formTabs.Select(asTimeline)
+			}
+			p.turnDecks()
+			p.pick(row.Life, row.Versions[i])
+		}
+	}
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene {
+	switch {
+	case p.life == nil:
+		return nil
+	case p.formTabs.Selected() == asStory:
+		return p.story.Scene()
+	}
+	return p.timeline.scene()
+}
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.Focus(p.search) }
+
+func (p *Pane) turnDecks() {
+	p.lists.Turn([]fyne.CanvasObject{methodsTab: p.methods, reasonsTab: p.reasons, trapsTab: p.traps}[p.listTabs.Selected()])
+	p.forms.Turn([]fyne.CanvasObject{asTimeline: p.timeline, asStory: p.story}[p.formTabs.Selected()])
+}
+
+func (p *Pane) clearFilters() {
+	p.only, p.during = nil, figures.TimeRange{}
+	p.timeline.setRange(p.during)
+	p.search.Preset("")
+	p.troubleOnly.SetOn(false)
+}
+
+func (p *Pane) setRange(during figures.TimeRange) {
+	p.during = during
+	p.timeline.setRange(during)
+	p.refilter()
+}
+
+// passes reports whether a version is one that the breakdown and the time range ask for.
+func (p *Pane) passes(v *jit.Version) bool {
+	return (p.only == nil || p.only.versions[v]) && (p.during == figures.TimeRange{} || p.model.Touches(v, p.during))
+}
+
+func (p *Pane) refilter() {
+	pattern, narrowed := jvm.NewPattern(p.search.Text), p.only != nil || p.during != figures.TimeRange{}
+	var rows []*lifeRow
+	lanes := []*jit.Life{}
+	for _, row := range p.all {
+		if pattern.Match(row.full) && (!p.troubleOnly.On() || row.trouble > 0) && (!narrowed || slices.ContainsFunc(row.Versions, p.passes)) {
+			rows, lanes = append(rows, row), append(lanes, row.Life)
+		}
+	}
+	p.timeline.setLanes(lanes)
+	p.methods.SetRows(rows)
+	p.listCount.Set(figures.CountOf(len(rows), len(p.all), "method"))
+	p.showFilters()
+	switch {
+	case slices.Contains(lanes, p.life):
+		p.pick(p.life, p.version)
+	case len(lanes) > 0:
+		p.pick(lanes[0], p.mostTelling(lanes[0]))
+	default:
+		p.life, p.version = nil, nil
+		p.story.ShowScene(nil, "")
+		p.inspector.Set(widgets.Prose("No method passes the filters."))
+		p.excerpt.Set()
+	}
+}
+
+func (p *Pane) showFilters() {
+	ranged := p.during != figures.TimeRange{}
+	widgets.SetVisible(p.onlyChip, p.only != nil)
+	widgets.SetVisible(p.rangeChip, ranged)
+	widgets.SetVisible(p.zoomChip, ranged)
+	if p.only != nil {
+		p.onlyChip.SetLabel(diagram.Shorten(p.only.label, 40) + "  ×")
+	}
+	if ranged {
+		p.rangeChip.SetLabel(p.model.RangeText(p.during) + "  ×")
+	}
+	p.reasons.SelectRow(p.only)
+	p.traps.SelectRow(p.only)
+	p.toolbar.Refresh()
+}
+
+// mostTelling returns the version to look at first: the last that trapped or was deoptimized, or else the last.
+func (p *Pane) mostTelling(life *jit.Life) (last *jit.Version) {
+	for _, v := range slices.Backward(life.Versions) {
+		switch {
+		case !p.passes(v):
+		case len(v.Traps) > 0 || v.State == jit.Failed || v.Ending != nil && !v.Ending.Routine:
+			return v
+		case last == nil:
+			last = v
+		}
+	}
+	return last
+}
+
+// pick selects a method, and one of its versions or none, everywhere.
+func (p *Pane) pick(life *jit.Life, v *jit.Version) {
+	var key diagram.Key
+	if v != nil {
+		key = figures.EndingKey(v)
+	}
+	if life != p.life {
+		p.story.ShowScene(figures.Story(life), key)
+	}
+	p.story.Select(key)
+	p.inspect(life, v)
+}
+
+// tell turns to a method's story.
+func (p *Pane) tell(life *jit.Life, v *jit.Version) {
+	p.formTabs.Press(asStory)
+	p.pick(life, v)
+}
+
+func (p *Pane) versionAt(key diagram.Key) *jit.Version {
+	for _, v := range p.life.Versions {
+		if key == figures.VersionKey(v) || key == figures.EndingKey(v) {
+			return v
+		}
+	}
+	return nil
+}

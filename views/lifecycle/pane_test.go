@@ -1,0 +1,39 @@
+package lifecycle
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/viewtest"
+)
+
+var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
+
+func TestItOpensOnTheWorstTrouble(t *testing.T) {
+	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
+	viewtest.Says(t, p.inspector.Text(), "Storm::vent", "#6 was never invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
+	viewtest.Says(t, p.excerpt.Text(), "action='none'")
+	p.inspector.Follow("in Storm::vent @26")
+	if len(host.Visited) != 1 || host.Visited[0].View != views.Inlining {
+		t.Errorf("went to %v", host.Visited)
+	}
+}
+
+func TestAReasonFiltersTheLanesAndNamesTheClass(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo)
+	i := slices.IndexFunc(p.reasons.Rows(), func(s *share) bool { return s.label == "marked for deoptimization" })
+	p.reasons.OnSelect(p.reasons.Rows()[i])
+	if rows := p.methods.Rows(); len(rows) != 1 || rows[0].short != "JitDemo::hierarchy" {
+		t.Fatalf("%d methods", len(rows))
+	}
+	viewtest.Says(t, p.inspector.Text(), "Broken by: JitDemo$Derived")
+}
+
+func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
+	p.Reveal(views.Version{ID: 20})
+	viewtest.Says(t, p.Scene().Title, "The life of kiln.Kiln::fire")
+	viewtest.Says(t, p.inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
+}
