@@ -22,7 +22,7 @@ const (
 var tierBands = [...]struct {
 	label string
 	tone  diagram.Tone
-}{{"t4", diagram.Good}, {"t3", diagram.Routine}, {"t2", diagram.Late}, {"t1", diagram.Special}, {"other", diagram.Plain}}
+}{{"t4", diagram.Good}, {"t3", diagram.Routine}, {"t2", diagram.Late}, {"t1", diagram.Accent}, {"t?", diagram.Plain}}
 
 func tierBandOf(c *jit.Compilation) int {
 	switch {
@@ -157,7 +157,7 @@ func (f *TimeFrame) drawCodeCache() {
 	if len(steps) > 0 {
 		low, high = steps.bounds()
 		if scale = Bytes(low) + "–" + Bytes(high); Bytes(low) == Bytes(high) {
-			scale = Bytes(high) + ", ±" + Bytes((high-low)/2)
+			scale = Bytes(high) + ", span " + Bytes(high-low)
 		}
 	}
 	title, full := diagram.Text("Free code cache", diagram.Plain), f.model.series.cacheFull

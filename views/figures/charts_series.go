@@ -18,7 +18,7 @@ type timeSeries struct {
 	cacheFull []float64
 }
 
-// tierMoment is a compilation that produced code.
+// tierMoment is a compilation that produced code. Native wrappers are not the compilers' work, and are left out.
 type tierMoment struct {
 	at   float64
 	tier int // an index of tierBands
@@ -46,7 +46,7 @@ type threadTask struct {
 func (m *TimeModel) newSeries(log *jit.Log) timeSeries {
 	s := timeSeries{queue: queueLengths(log), threads: threadTasks(log)}
 	for _, c := range log.Compilations {
-		if at := m.compiledAt(c); c.State == jit.Installed && at != nowhen {
+		if at := m.compiledAt(c); c.State == jit.Installed && !c.Native && at != nowhen {
 			s.compiled = append(s.compiled, tierMoment{at, tierBandOf(c)})
 		}
 	}
@@ -90,6 +90,7 @@ func queueLengths(log *jit.Log) (lengths stepSeries) {
 	if !served {
 		return nil
 	}
+	changes = append(changes, timeStep{}) // the JVM starts with empty queues
 	changes.sort()
 	var length int64
 	for i, change := range changes {

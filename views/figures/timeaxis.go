@@ -102,7 +102,7 @@ func (f *TimeFrame) lengthOf(width float32) float64 {
 
 // drawAxis draws the ticks above the plot, and shades every other interval down through it.
 func (f *TimeFrame) drawAxis() {
-	const tickSpacing = 76
+	const tickSpacing = 62
 	title := diagram.Text("JVM uptime", diagram.Routine)
 	if f.model.Ordered {
 		title = diagram.Text("No times: event order", diagram.Caution)

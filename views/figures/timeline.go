@@ -13,8 +13,7 @@ const (
 	timelineExportLanes = 100
 	timeAxisHeight      = 24
 	laneRowHeight       = 24
-	// TimelineGutter is the room that a timeline leaves free at its right, for a scroll bar.
-	TimelineGutter = 16
+	timelineGutter      = 16 // at the right, for a scroll bar
 )
 
 // TimelineOptions says what part of a TimeModel to draw. The zero value exports everything.
@@ -71,7 +70,7 @@ func (m *TimeModel) Frame(opts TimelineOptions) *TimeFrame {
 		f.size.W = timelineExportWidth
 	}
 	names := min(max(f.size.W*0.3, 120), 340)
-	f.Plot = diagram.Rect{X: names, Y: timeAxisHeight, W: max(1, f.size.W-names-TimelineGutter)}
+	f.Plot = diagram.Rect{X: names, Y: timeAxisHeight, W: max(1, f.size.W-names-timelineGutter)}
 	if opts.Charts {
 		f.drawCharts()
 	}

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 
 // The measures of a row in a lane, from its top.
 const (
-	codeTop, codeHeight = 5, 14
-	leadMiddle          = 21.5
+	codeTop, codeHeight = 4, 16
+	leadMiddle          = 22
 	trapSize            = 9
 	endSize             = 12
 )
@@ -54,7 +53,7 @@ func (m *TimeModel) newLegend() (legend []diagram.LegendEntry) {
 	entry(topTier, topTierStyle, false, func(t *track) bool { return t.hasCode() && isTopTier(t.Compilation) })
 	entry("OSR (%)", osrStyle, false, func(t *track) bool { return t.OSR })
 	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != nowhen })
-	entry("compiling", compilingStyle, true, func(t *track) bool { return t.CompileTime() > 0 })
+	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != nowhen && t.compiled > t.started })
 	entry("trap", trapStyle, false, func(t *track) bool { return len(t.traps) > 0 })
 	entry("deoptimized", deoptStyle, false, (*track).deoptimized)
 	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine })
@@ -119,7 +118,7 @@ func (d *laneDrawing) drawBans() {
 }
 
 func (d *laneDrawing) drawName() {
-	r := diagram.Rect{X: 3, Y: d.top + 2, W: d.Plot.X - 3 - diagram.PaddingX, H: d.model.heightOf(d.lane.life) - 4}
+	r := diagram.Rect{X: 3, Y: d.top + 2, W: d.Plot.X - 3 - diagram.PaddingX, H: laneRowHeight - 4}
 	columns := int((r.W - diagram.PaddingX) / diagram.CharWidth)
 	tip, deopts := FullName(d.lane.life.Method)+"\n"+Count(len(d.lane.tracks), "compilation"), ""
 	if d.lane.life.Deopts > 0 {
@@ -131,6 +130,10 @@ func (d *laneDrawing) drawName() {
 		Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip,
 		Lines: []diagram.Line{{{Text: name}, {Text: deopts, Tone: diagram.Trouble, Bold: true}}},
 	})
+	if d.lane.osrRow < d.lane.rows {
+		d.caption(d.top+float32(d.lane.osrRow)*laneRowHeight, laneRowHeight, diagram.Text("  └ OSR", diagram.Routine), "")
+	}
+	r.H = d.model.heightOf(d.lane.life) - 4
 	d.targets = append(d.targets, timeTarget{r, d.lane.life, nil})
 }
 
@@ -184,7 +187,7 @@ func (d *laneDrawing) drawCode(t *track) {
 		return
 	}
 	r := diagram.Rect{X: left, Y: d.rowTop(t) + codeTop, W: max(right-left, 2), H: codeHeight}
-	d.put(t, diagram.Box{Key: t.key, Rect: r, Style: style, Centered: true, Lines: codeLabel(t, style.Tone, r.W), Tip: d.model.versionTip(t)})
+	d.put(t, diagram.Box{Key: t.key, Rect: r, Style: style, Lines: codeLabel(t, style.Tone, r.W), Tip: d.model.versionTip(t)})
 }
 
 // codeLabel returns the longest name of the version that fits in the width, clear of the marks at the bar's ends.
@@ -227,79 +230,31 @@ func (d *laneDrawing) drawRoutineMarks(t *track) {
 func (d *laneDrawing) drawTroubleMarks(t *track) {
 	switch {
 	case t.State == jit.Failed:
-		d.mark(t, t.compiled, diagram.Size{W: codeHeight + 2, H: codeHeight + 2}, failedStyle, "!")
+		d.mark(t, t.compiled, diagram.Size{W: codeHeight, H: codeHeight}, failedStyle, "!")
 	case t.deoptimized():
 		d.mark(t, t.ended, diagram.Size{W: endSize, H: endSize}, deoptStyle, "×")
 	}
 }
 
-// drawTraps draws one mark for all the traps that fired within half a mark's width.
+// drawTraps draws one mark for all the traps that fired within half a mark's width. A burst gets a wider mark, with
+// its count, so that a storm doesn't pass for one trap.
 func (d *laneDrawing) drawTraps(t *track) {
-	for rest := t.trapsIn(d.Window); len(rest) > 0; {
+	const burst, burstWidth = 10, 52
+	for rest := trapsWithin(t.traps, d.Window); len(rest) > 0; {
 		first := rest[0].at
-		run := within(rest, TimeRange{first, first + d.lengthOf(trapSize/2)}, func(trap trapMoment) float64 { return trap.at })
-		rest = rest[len(run):]
-		if x := d.x(first); d.claim(t, x, x, trapStyle) {
-			r := diagram.Rect{X: x - trapSize/2.0, Y: d.rowTop(t) - 1, W: trapSize, H: trapSize}
-			d.put(t, diagram.Box{Rect: r, Style: trapStyle, Tip: d.model.trapTip(t, run)})
+		x, style := d.x(first), trapStyle
+		run := trapsWithin(rest, TimeRange{first, first + d.lengthOf(trapSize/2)})
+		box := diagram.Box{Rect: diagram.Rect{X: x - trapSize/2.0, Y: d.rowTop(t) - 1, W: trapSize, H: trapSize}}
+		if len(run) >= burst {
+			run = trapsWithin(rest, TimeRange{first, first + d.lengthOf(burstWidth)})
+			count := diagram.Text(Number(len(run)), style.Tone)
+			width := max(diagram.Measure(count).W, d.x(run[len(run)-1].at)-x)
+			box.Rect = diagram.Rect{X: min(x, d.Plot.Right()-width), Y: d.rowTop(t) + codeTop, W: width, H: codeHeight}
+			box.Lines, box.Centered, style.Shape = []diagram.Line{count}, true, diagram.Chamfered
+		}
+		if rest = rest[len(run):]; d.claim(t, x, x, style) {
+			box.Style, box.Tip = style, d.model.trapTip(t, run)
+			d.put(t, box)
 		}
 	}
-}
-
-func (m *TimeModel) trapTip(t *track, run []trapMoment) string {
-	first, last := run[0], run[len(run)-1]
-	tip := fmt.Sprintf("Trap in %s at %s: ", CompileID(t.Compilation), m.momentText(first.at))
-	if len(run) > 1 {
-		tip = fmt.Sprintf("%s in %s, %s\nThe first: ", Count(len(run), "trap"), CompileID(t.Compilation), m.RangeText(TimeRange{first.at, last.at}))
-	}
-	tip += first.Reason
-	if first.Action != "" {
-		tip += ", action " + first.Action
-	}
-	if len(first.Frames) > 0 {
-		tip += "\nin " + ShortName(first.Frames[0].Method)
-		if bci := first.Frames[0].BCI; bci >= 0 {
-			tip += fmt.Sprintf(" at bci %d", bci)
-		}
-	}
-	return tip
-}
-
-// versionTip tells a version's events, one a line.
-func (m *TimeModel) versionTip(t *track) string {
-	lines := []string{CompileID(t.Compilation) + " " + Kind(t.Compilation)}
-	event := func(what string, at float64, detail string) {
-		if at != nowhen {
-			what += " at " + m.momentText(at)
-		}
-		if detail != "" {
-			what += ": " + detail
-		}
-		lines = append(lines, what)
-	}
-	if t.queued != nowhen {
-		event("queued", t.queued, "")
-	}
-	if t.started != nowhen {
-		event("started", t.started, "")
-	}
-	switch {
-	case t.StateInferred:
-		event(t.State.String()+" (inferred)", nowhen, t.Failure)
-	case t.State != jit.StateUnknown:
-		event(t.State.String(), secondsOf(t.Finished), t.Failure)
-	}
-	if len(t.Traps) > 0 {
-		event(Count(len(t.Traps), "trap")+" fired", nowhen, "")
-	}
-	switch end := t.Ending; {
-	case end == nil:
-	case end.Reason == "":
-		event("invalidated", t.ended, "reason unknown")
-	case end.Inferred:
-		event("invalidated", t.ended, end.Reason+" (inferred)")
-	default:
-		event("invalidated", t.ended, end.Reason)
-	}
-	return strings.Join(lines, "\n")
 }

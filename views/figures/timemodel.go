@@ -34,6 +34,7 @@ type timeLane struct {
 	life   *jit.Life
 	key    diagram.Key
 	tracks []track
+	osrRow int // the first of the rows for OSR code
 	rows   int
 	bans   []float64 // where each of the life's NotCompilable lies
 	placed bool      // whether anything in it has a place on the axis
@@ -161,9 +162,13 @@ func (m *TimeModel) newLane(life *jit.Life, key diagram.Key) *timeLane {
 		at := m.place(ban.Time, ban.At)
 		lane.bans, lane.placed = append(lane.bans, at), lane.placed || at != nowhen
 	}
+	for i := range lane.tracks {
+		m.handOver(&lane.tracks[i])
+	}
 	lane.stack(false)
+	lane.rows = max(lane.rows, 1) // the name has the first row to itself
+	lane.osrRow = lane.rows
 	lane.stack(true)
-	lane.rows = max(lane.rows, 1)
 	return lane
 }
 
@@ -186,6 +191,19 @@ func (m *TimeModel) newTrack(v *jit.Version, key diagram.Key) track {
 		t.reach = TimeRange{slices.Min(events), slices.Max(events)}
 	}
 	return t
+}
+
+// handOver dates the installation of a successor for which the log gives only the start: HotSpot retires old code as
+// it installs the new.
+func (m *TimeModel) handOver(t *track) {
+	if t.Ending == nil {
+		return
+	}
+	next := m.tracks[t.Ending.Successor]
+	if next != nil && next.Finished == jit.Unknown && next.compiled != nowhen && next.compiled < t.ended &&
+		(next.ended == nowhen || next.ended >= t.ended) {
+		next.started, next.compiled, next.reach.To = next.compiled, t.ended, max(next.reach.To, t.ended)
+	}
 }
 
 // deoptimized reports whether the code ended for a reason that isn't routine.
@@ -243,11 +261,11 @@ func (m *TimeModel) Touches(v *jit.Version, r TimeRange) bool {
 	case t.started != nowhen && r.overlaps(t.started, t.compiled):
 		return true
 	}
-	return r.holds(t.queued) || r.holds(t.compiled) || r.holds(t.ended) || len(t.trapsIn(r)) > 0
+	return r.holds(t.queued) || r.holds(t.compiled) || r.holds(t.ended) || len(trapsWithin(t.traps, r)) > 0
 }
 
-func (t *track) trapsIn(r TimeRange) []trapMoment {
-	return within(t.traps, r, func(trap trapMoment) float64 { return trap.at })
+func trapsWithin(traps []trapMoment, r TimeRange) []trapMoment {
+	return within(traps, r, func(trap trapMoment) float64 { return trap.at })
 }
 
 // Key returns the key of the version's box in a timeline or, if v is nil, that of the lane's name.

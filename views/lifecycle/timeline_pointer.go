@@ -36,7 +36,9 @@ type timelinePointer struct {
 	wheel         float32 // scrolling that doesn't amount to a lane yet
 	// tip is shown, and awaited will be if the pointer rests.
 	tip, awaited string
-	clickedAt    time.Time // of the click that made the selection, which the next may double
+	// The click that made the selection, which the next may double.
+	clicked   diagram.Rect
+	clickedAt time.Time
 }
 
 // MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
@@ -72,19 +74,19 @@ func (t *timeline) MouseUp(*desktop.MouseEvent) {
 	t.DragEnd()
 }
 
+// click tells a double click by its place and not by what is there, since the first click may have scrolled.
 func (t *timeline) click(at diagram.Point) {
-	life, v := t.frame().At(at)
-	doubled := time.Since(t.pointer.clickedAt) < fyne.CurrentApp().Driver().DoubleTapDelay()
-	t.pointer.clickedAt = time.Time{}
-	switch {
+	p := &t.pointer
+	doubled := time.Since(p.clickedAt) < fyne.CurrentApp().Driver().DoubleTapDelay() && p.clicked.Contains(at)
+	p.clickedAt = time.Time{}
+	switch life, v := t.frame().At(at); {
+	case doubled:
+		t.activate()
 	case life == nil:
 		t.clearRange()
-	case doubled && life == t.life && v == t.view.Picked:
-		t.activate()
 	default:
 		t.pick(life, v)
-		t.following = false // a lane that is cut off stays under the pointer, for a second click
-		t.pointer.clickedAt = time.Now()
+		p.clicked, p.clickedAt = diagram.Rect{X: at.X, Y: at.Y}.Grow(widgets.ClickSlop), time.Now()
 	}
 }
 
