@@ -64,7 +64,7 @@ func (v *Version) tieToCause() {
 	switch {
 	case e.Routine:
 		e.Successor = v.successor()
-	case e.Reason == markedForDeoptimization:
+	case e.Reason == MarkedReason:
 		e.Dependency = v.Invalidation.Dependency
 	case e.Reason == uncommonTrap:
 		e.Trap = v.fatalTrap()
@@ -80,7 +80,7 @@ func (v *Version) inferReason(trapsLogged bool) string {
 	replaced := !optimized && v.successor() != nil
 	switch {
 	case v.Invalidation.Dependency != nil:
-		return markedForDeoptimization
+		return MarkedReason
 	case replaced && v.OSR:
 		return osrOfLowerLevel
 	case replaced:
@@ -90,11 +90,11 @@ func (v *Version) inferReason(trapsLogged bool) string {
 	case optimized && !trapsLogged:
 		return uncommonTrap
 	case optimized:
-		return markedForDeoptimization
+		return MarkedReason
 	case v.Tier == Unknown && v.Compiler == NoCompiler, v.At == v.Invalidation.At:
 		return "" // the log lacks the compilation, and may as well lack its successor
 	}
-	return markedForDeoptimization
+	return MarkedReason
 }
 
 // fatalTrap returns the last firing before the invalidation whose action can discard code. Calls that were already
@@ -165,9 +165,9 @@ func blameDependencies(versions []Version) {
 	var together []*Version
 	for _, line := range append(linesOf(versions), logLine{}) {
 		if n := len(together); n > 0 && (line.deopt == nil || line.deopt.Invalidation.Time-together[n-1].Invalidation.Time > tick) {
-			if n >= crowd || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == markedForDeoptimization }) {
+			if n >= crowd || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == MarkedReason }) {
 				for _, v := range together {
-					v.Ending.Reason = markedForDeoptimization
+					v.Ending.Reason = MarkedReason
 				}
 			}
 			together = together[:0]
@@ -196,7 +196,7 @@ func linesOf(versions []Version) []logLine {
 		if v.Ending == nil || v.At != v.Invalidation.At {
 			lines = append(lines, logLine{when: v.Started, offset: v.At.Offset})
 		}
-		if e := v.Ending; e != nil && e.Inferred && (e.Reason == uncommonTrap || e.Reason == markedForDeoptimization) {
+		if e := v.Ending; e != nil && e.Inferred && (e.Reason == uncommonTrap || e.Reason == MarkedReason) {
 			lines = append(lines, logLine{v.Invalidation.Time, v.Invalidation.At.Offset, v})
 		}
 	}

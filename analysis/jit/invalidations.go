@@ -4,10 +4,9 @@ import "strings"
 
 // The reasons that can be inferred.
 const (
-	notUsed                 = "not used"
-	osrOfLowerLevel         = "OSR invalidation of lower level"
-	uncommonTrap            = "uncommon trap"
-	markedForDeoptimization = "marked for deoptimization"
+	notUsed         = "not used"
+	osrOfLowerLevel = "OSR invalidation of lower level"
+	uncommonTrap    = "uncommon trap"
 )
 
 var invalidationReasons = map[string]struct {
@@ -22,7 +21,7 @@ var invalidationReasons = map[string]struct {
 	"JVMCI replaced with new code": {true, "The JVMCI compiler installed a newer version."},
 
 	uncommonTrap:                {false, "The code met a case that the compiler had bet against and left out. A few are part of warming up; many in one method are trouble."},
-	markedForDeoptimization:     {false, "Something that the code assumed stopped being true: a class was loaded or redefined, or a call site got a new target. It matters if it continues after start-up."},
+	MarkedReason:                {false, "Something that the code assumed stopped being true: a class was loaded or redefined, or a call site got a new target. It matters if it continues after start-up."},
 	"missing exception handler": {false, "An exception needed a catch block that the compiler had left out."},
 
 	"C1 code patch":              {false, "A field or class was resolved after compilation, and the result does not fit the C1 code. It belongs to warming up."},
