@@ -2,10 +2,12 @@ package analysis
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -25,6 +27,37 @@ type part struct {
 	graphs []*ir.Compilation
 	// printedGraphs is set if the graphs are console text, which a log and standard output both hold.
 	printedGraphs bool
+	listings      []*asm.Listing
+}
+
+// newUntimedPart returns a part for a file that tells of a run only through graphs or listings.
+func newUntimedPart(file *source.File, vm jvm.VM) *part {
+	return &part{accounts: []*account{newAccount(file, untimed, vm, new(jit.Log))}}
+}
+
+// start returns where a console first tells of the part's run.
+func (p *part) start() int64 {
+	start := int64(math.MaxInt64)
+	for _, c := range p.accounts[0].jit.Compilations {
+		start = min(start, c.At.Offset)
+	}
+	if len(p.listings) > 0 {
+		start = min(start, p.listings[0].At.Offset)
+	}
+	return start
+}
+
+// place hands each thing that a console printed, in order, to the part that was printing at that point.
+func place[T any](parts []*part, printed []T, at func(T) source.Pos, give func(*part, T)) {
+	for i, p := range parts {
+		end := int64(math.MaxInt64)
+		if i+1 < len(parts) {
+			end = parts[i+1].start()
+		}
+		for ; len(printed) > 0 && at(printed[0]).Offset <= end; printed = printed[1:] {
+			give(p, printed[0])
+		}
+	}
 }
 
 // clock says what wrote an account's times. One event has the same time only on the same clock.
@@ -34,7 +67,7 @@ const (
 	stamped   clock = iota // LogCompilation's stamps
 	decorated              // -Xlog's decorators
 	printed                // PrintCompilation's first column
-	untimed                // graphs, which come with no events
+	untimed                // graphs and listings, which come with no events
 )
 
 // account is what one reader found about one run. A new model is a field here and in Run, and a line in newRun.

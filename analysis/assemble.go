@@ -17,6 +17,10 @@ type member struct {
 	*part
 	file  *File
 	group *group
+
+	// opening and addresses are read from the listings' headers when they are first needed.
+	opening   *string
+	addresses map[string]bool
 }
 
 // group is the members that have been found to be one run.
@@ -36,6 +40,7 @@ func (w *Workspace) assemble(ctx context.Context) {
 			g.run = newRun(g.accounts())
 			g.run.unconfirmed = g.unconfirmed()
 			w.Runs = append(w.Runs, g.run)
+			g.assembleListings()
 			g.noteDoubts()
 			g.noteCutTrees()
 		}
@@ -62,15 +67,21 @@ func (g *group) accounts() []*account {
 func (w *Workspace) listFiles() []*member {
 	var members []*member
 	w.originals = map[*File]*File{}
+	bySize := map[int64][]int{}
 	for i, r := range w.readings {
 		file := r.file
 		file.Notices = slices.Clone(file.Notices)
 		w.Files = append(w.Files, &file)
-		if original := slices.IndexFunc(w.readings[:i], r.sameText); original >= 0 {
+		alike := bySize[file.Size]
+		if j := slices.IndexFunc(alike, func(earlier int) bool { return r.repeats(w.readings[earlier]) }); j >= 0 {
+			original := w.Files[alike[j]]
 			file.Notices = nil
-			file.notify(source.Info, "It has the same text as %s, and is counted once.", w.Files[original].Path)
-			w.originals[&file] = w.Files[original]
+			file.notify(source.Info, "It has the same text as %s, and is counted once.", original.Path)
+			w.originals[&file] = original
 			continue
+		}
+		if !r.empty() && !r.mayBeMutant() {
+			bySize[file.Size] = append(alike, i)
 		}
 		for _, p := range r.parts {
 			m := &member{part: p, file: &file}
@@ -92,11 +103,18 @@ func (f *File) add(notice source.Notice) {
 	}
 }
 
-func (r *reading) sameText(other *reading) bool {
-	if r.file.Size != other.file.Size || r.empty() || other.empty() {
+// mayBeMutant reports whether the file is a console with listings. Two equivalent mutants can print the very same
+// text, and each needs a verdict.
+func (r *reading) mayBeMutant() bool {
+	return slices.ContainsFunc(r.parts, func(p *part) bool { return len(p.listings) > 0 && !p.isLog() })
+}
+
+// repeats reports whether r has the text of another file of its size.
+func (r *reading) repeats(other *reading) bool {
+	if r.empty() {
 		return false
 	}
-	const chunk = 64 << 10
+	const chunk = 16 << 10
 	ours, theirs := make([]byte, chunk), make([]byte, chunk)
 	for at := int64(0); at < r.file.Size; at += chunk {
 		n, _ := r.source.ReadAt(ours, at)
@@ -123,7 +141,7 @@ func joinGroups(ctx context.Context, members []*member) {
 			return
 		}
 		for _, earlier := range members[:i] {
-			if k := earlier.kinshipWith(later); k > unrelated {
+			if k := earlier.kinshipWith(ctx, later); k > unrelated {
 				links = append(links, link{earlier, later, k})
 			}
 		}
@@ -131,7 +149,7 @@ func joinGroups(ctx context.Context, members []*member) {
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.kinship, a.kinship) })
 	for _, l := range links {
 		into, from := l.earlier.group, l.later.group
-		if into == from || ctx.Err() != nil || into.contradicts(from) {
+		if into == from || ctx.Err() != nil || into.contradicts(ctx, from) {
 			continue
 		}
 		for _, m := range from.members {
@@ -139,23 +157,30 @@ func joinGroups(ctx context.Context, members []*member) {
 		}
 		into.members = append(into.members, from.members...)
 		into.doubts = append(into.doubts, from.doubts...)
-		if l.kinship < byTimes {
+		if l.kinship < byListings {
 			into.doubts = append(into.doubts, l)
 		}
 	}
 }
 
-func (m *member) kinshipWith(other *member) kinship {
+func (m *member) kinshipWith(ctx context.Context, other *member) kinship {
 	if m.file == other.file {
 		return contradicted
 	}
-	return relateParts(m.part, other.part)
+	byCode := relateListings(ctx, m, other)
+	if byCode == contradicted {
+		return contradicted
+	}
+	if k := relateParts(m.part, other.part); k == contradicted || k > byCode {
+		return k
+	}
+	return byCode
 }
 
-func (g *group) contradicts(other *group) bool {
+func (g *group) contradicts(ctx context.Context, other *group) bool {
 	for _, m := range g.members {
 		for _, n := range other.members {
-			if m.kinshipWith(n) == contradicted {
+			if m.kinshipWith(ctx, n) == contradicted {
 				return true
 			}
 		}

@@ -13,6 +13,7 @@ const (
 	FormatAOTLog         Format = "aot-log"
 	FormatGraphXML       Format = "igv-xml"
 	FormatGraphText      Format = "ideal-text"
+	FormatListing        Format = "listing"
 	// FormatJFR and FormatBGV are recognized, and not read.
 	FormatJFR Format = "jfr"
 	FormatBGV Format = "bgv"
@@ -27,6 +28,7 @@ var formatTitles = map[Format]string{
 	FormatAOTLog:         "AOT and class loading log",
 	FormatGraphXML:       "Ideal graph XML",
 	FormatGraphText:      "Ideal graph text",
+	FormatListing:        "Compiled code",
 	FormatJFR:            "Flight Recorder recording",
 	FormatBGV:            "Graal binary graphs",
 }

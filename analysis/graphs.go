@@ -20,7 +20,7 @@ func relateGraphs(p, q *part) kinship {
 	switch {
 	case pMisfit+qMisfit > pFit+qFit:
 		return contradicted
-	case p.printedGraphs && q.printedGraphs && (p.accounts[0].clock == stamped) != (q.accounts[0].clock == stamped) &&
+	case p.printedGraphs && q.printedGraphs && p.isLog() != q.isLog() &&
 		samePrint(p.graphs[0], q.graphs[0]):
 		return byIDs // a log and its console
 	case p.isGraphXML() && q.isGraphXML():

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/aotmap"
 	"github.com/hotlens/hotlens/analysis/internal/igv"
@@ -29,6 +30,7 @@ var documentFormats = []struct {
 // A line goes to the first that wants it.
 var lineFormats = []func(*scan.Text) lineReader{
 	newGraphTextReader,
+	newListingReader,
 	newJITTextReader,
 	newCacheLogReader,
 }
@@ -57,9 +59,10 @@ func recognizeForeign(head []byte) *foreignFormat {
 type contents struct {
 	format  Format
 	notices []source.Notice
-	// graphs is those of a console, until they are placed in parts.
+	// graphs and listings are those of a console, until they are placed in parts. printNotices is about them.
 	graphs       []*ir.Compilation
-	graphNotices []source.Notice
+	listings     []*asm.Listing
+	printNotices []source.Notice
 	findings
 }
 
@@ -109,7 +112,8 @@ func (c console) finish() contents {
 		}
 		all.notices = append(all.notices, found.notices...)
 		all.logs = append(all.logs, found.logs...)
-		all.graphs, all.graphNotices = append(all.graphs, found.graphs...), append(all.graphNotices, found.graphNotices...)
+		all.graphs, all.listings = append(all.graphs, found.graphs...), append(all.listings, found.listings...)
+		all.printNotices = append(all.printNotices, found.printNotices...)
 		for i, p := range found.parts {
 			if i == len(all.parts) {
 				all.parts = append(all.parts, new(part))
@@ -127,6 +131,8 @@ func readLines(ctx context.Context, text *scan.Text) (contents, error) {
 		console.take(lines.Line())
 	}
 	found := console.finish()
+	found.notices = append(found.notices, found.printNotices...)
+	found.placeListings(text.File)
 	found.placeGraphs(text.File)
 	return found, lines.Err()
 }
@@ -149,7 +155,8 @@ func readLogCompilation(ctx context.Context, text *scan.Text) (contents, error) 
 			printed := consoles[i].finish()
 			all.logs = append(all.logs, printed.logs...)
 			p.graphs, p.printedGraphs = printed.graphs, len(printed.graphs) > 0
-			all.notices = append(all.notices, printed.graphNotices...)
+			p.listings = printed.listings
+			all.notices = append(all.notices, printed.printNotices...)
 			for _, other := range printed.parts {
 				p.accounts = append(p.accounts, other.accounts...)
 			}

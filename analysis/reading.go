@@ -17,6 +17,7 @@ import (
 
 const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation, " +
 	"or with -XX:+UnlockDiagnosticVMOptions -XX:+PrintCompilation -XX:+PrintInlining and save its output. " +
+	"For compiled code, add -XX:CompileCommand=print,CLASS::METHOD. " +
 	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
 	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
 
@@ -118,6 +119,9 @@ func (r *reading) parse(ctx context.Context, advance func(share float64)) {
 		r.reject("This is a binary file, not a HotSpot log. If it is an archive, unpack it first.")
 	case err != nil:
 		r.reject(fmt.Sprintf("The file can't be read: %s.", cause(err)))
+	case len(found.printNotices) > 0:
+		// The last of them says why there is no graph or listing, which is all that the file was for.
+		r.file.Notices[len(r.file.Notices)-1].Severity = source.Error
 	default:
 		r.reject("Nothing in this file is HotSpot output that Hotlens reads.")
 	}

@@ -17,6 +17,7 @@ const (
 	byGraphs             // graphs fit the compilations, or each other
 	byName               // named and timed like pieces of one rotated log
 	byIDs                // the compile ids agree, as they also would in two -Xbatch runs
+	byListings           // a log and a console hold the same code at the same addresses
 	byTimes              // many events have the same times
 	byProcess            // the process id or the moment of the start agrees
 )

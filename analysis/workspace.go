@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -69,6 +70,8 @@ type Run struct {
 	AOT *aot.Cache
 	// Graphs holds C2's ideal graphs, in the order of the files.
 	Graphs []*ir.Compilation
+	// Listings holds the printed code, in the order of the files. A compilation can have one of each form.
+	Listings []*asm.Listing
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
@@ -119,6 +122,7 @@ func (n *Counts) add(run *Run) {
 	for _, c := range run.Graphs {
 		n.Graphs += len(c.Phases)
 	}
+	n.Listings += len(run.Listings)
 	n.Installed -= run.unconfirmed
 	for _, c := range run.JIT.Compilations {
 		if c.ID != jit.Unknown {

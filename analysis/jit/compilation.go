@@ -55,6 +55,8 @@ type Compilation struct {
 	OSR      bool
 	EntryBCI int  // where OSR code is entered
 	Native   bool // a wrapper for a native method
+	// HasHandlers says whether the method has a catch or a finally. Only text tells, and sets HandlersKnown.
+	HasHandlers, HandlersKnown bool
 
 	BytecodeSize int
 	CodeSize     int // bytes of machine code

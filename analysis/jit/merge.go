@@ -101,6 +101,7 @@ func (c *Compilation) fill(other *Compilation) {
 	c.Thread = cmp.Or(c.Thread, other.Thread)
 	c.Failure = cmp.Or(c.Failure, other.Failure)
 	c.OSR, c.Native = c.OSR || other.OSR, c.Native || other.Native
+	c.HasHandlers, c.HandlersKnown = c.HasHandlers || other.HasHandlers, c.HandlersKnown || other.HandlersKnown
 	c.EntryBCI = known(c.EntryBCI, other.EntryBCI)
 	c.BytecodeSize = known(c.BytecodeSize, other.BytecodeSize)
 	c.CodeSize = known(c.CodeSize, other.CodeSize)

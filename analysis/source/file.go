@@ -2,6 +2,7 @@
 package source
 
 import (
+	"io"
 	"os"
 	"sync"
 )
@@ -14,7 +15,10 @@ type File struct {
 	// Notices holds what went wrong in unpacking it.
 	Notices []Notice
 
-	text  *os.File
+	text interface {
+		io.ReaderAt
+		io.Closer
+	}
 	size  int64
 	spool string // the temporary copy to remove on Close, if any
 

@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// Open opens the file at path. Plain text is read in place; a pipe, or text that is compressed or in UTF-16, is
+// Open opens the file at path. Large plain text is read in place; a pipe, or text that is compressed or in UTF-16, is
 // spooled. An error gives the cause and leaves naming the file to the caller.
 func Open(ctx context.Context, path string) (*File, error) {
 	info, err := os.Stat(path)
@@ -30,10 +30,24 @@ func Open(ctx context.Context, path string) (*File, error) {
 	head := make([]byte, magicSize)
 	n, err := in.ReadAt(head, 0)
 	if (err == nil || errors.Is(err, io.EOF)) && encodingOf(head[:n]) == nil {
-		return &File{Path: path, text: in, size: info.Size()}, nil
+		return openPlain(path, in, info.Size())
 	}
 	defer in.Close()
 	return spool(ctx, path, in, MaxSpooledSize)
+}
+
+// openPlain takes over an open file of plain text.
+func openPlain(path string, in *os.File, size int64) (*File, error) {
+	if size > maxInMemory {
+		return &File{Path: path, text: in, size: size}, nil
+	}
+	defer in.Close()
+	text := make([]byte, size)
+	n, err := in.ReadAt(text, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, plainCause(err)
+	}
+	return &File{Path: path, text: inMemory(text[:n]), size: int64(n)}, nil
 }
 
 // causeError words a system error without the path and the operation.

@@ -32,19 +32,20 @@ func TestOpenFIFO(t *testing.T) {
 }
 
 func TestSpoolFallsBackToTheCacheFolder(t *testing.T) {
+	text := strings.Repeat("text\n", maxInMemory/4)
 	cache, notAFolder := t.TempDir(), write(t, "")
 	t.Setenv("TMPDIR", notAFolder)
 	t.Setenv("XDG_CACHE_HOME", cache)
-	file, err := Spool(t.Context(), "in", strings.NewReader("text\n"))
+	file, err := Spool(t.Context(), "in", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	if left, err := os.ReadDir(filepath.Join(cache, "hotlens")); err != nil || len(left) > 0 || textOf(t, file) != "text\n" {
+	if left, err := os.ReadDir(filepath.Join(cache, "hotlens")); err != nil || len(left) > 0 || textOf(t, file) != text {
 		t.Errorf("left %v, %v", left, err)
 	}
 	t.Setenv("XDG_CACHE_HOME", notAFolder)
-	if _, err := Spool(t.Context(), "in", strings.NewReader("text\n")); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+	if _, err := Spool(t.Context(), "in", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
 		t.Errorf("got %v", err)
 	}
 }

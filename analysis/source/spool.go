@@ -2,6 +2,7 @@ package source
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +17,10 @@ const MaxSpooledSize = 32 << 30
 // maxEncodings bounds nesting, since an archive can be made to contain itself.
 const maxEncodings = 4
 
-const spoolBuffer = 256 << 10
+const spoolBuffer = 32 << 10
 
-// Spool copies a stream to a private temporary file, undoing gzip, zstd and UTF-16, and opens that under the
-// given name. A compressed stream that is cut or damaged gives the text before the fault, and a notice.
+// Spool copies a stream to memory or a private temporary file, undoing gzip, zstd and UTF-16, and opens that under
+// the given name. A compressed stream that is cut or damaged gives the text before the fault, and a notice.
 func Spool(ctx context.Context, name string, r io.Reader) (*File, error) {
 	r, stop := interruptible(ctx, r)
 	defer stop()
@@ -27,10 +28,7 @@ func Spool(ctx context.Context, name string, r io.Reader) (*File, error) {
 }
 
 func spool(ctx context.Context, name string, r io.Reader, limit int64) (*File, error) {
-	file, err := createSpool(name)
-	if err != nil {
-		return nil, err
-	}
+	file := &File{Path: name, text: inMemory(nil)}
 	if err := file.fill(ctx, r, limit); err != nil {
 		_ = file.Close()
 		return nil, err
@@ -38,8 +36,8 @@ func spool(ctx context.Context, name string, r io.Reader, limit int64) (*File, e
 	return file, nil
 }
 
-// createSpool makes an empty File in the temporary folder or, failing that, in the user's cache folder.
-func createSpool(name string) (*File, error) {
+// createSpool gives f an empty file in the temporary folder or, failing that, in the user's cache folder.
+func (f *File) createSpool() (*os.File, error) {
 	const pattern = "hotlens-*"
 	tmp, err := os.CreateTemp("", pattern)
 	if err != nil {
@@ -53,12 +51,12 @@ func createSpool(name string) (*File, error) {
 		return nil, fmt.Errorf("it needs a temporary copy, and neither %s nor the user's cache folder can be written to (%w); "+
 			"set TMPDIR (on Windows, TMP) to a folder that can", os.TempDir(), plainCause(err))
 	}
-	file := &File{Path: name, text: tmp}
+	f.text = tmp
 	// Unlinked now, it goes even if the process is killed. Windows refuses while it is open.
 	if os.Remove(tmp.Name()) != nil {
-		file.spool = tmp.Name()
+		f.spool = tmp.Name()
 	}
-	return file, nil
+	return tmp, nil
 }
 
 // fill writes the decoded text of r to f.
@@ -101,18 +99,30 @@ func (f *File) fill(ctx context.Context, r io.Reader, limit int64) error {
 
 // copyFrom copies text until it ends, for whatever reason.
 func (f *File) copyFrom(ctx context.Context, text io.Reader, limit int64) error {
-	buf := make([]byte, spoolBuffer)
+	var chunk bytes.Buffer
+	var tmp *os.File
 	for {
-		n, readErr := io.ReadFull(text, buf)
+		chunk.Reset()
+		n, readErr := io.CopyN(&chunk, text, maxInMemory)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if f.size += int64(n); f.size > limit {
+		if f.size += n; f.size > limit {
 			return fmt.Errorf("it holds more than %d GB of text, the limit for compressed or piped input; "+
 				"save it as a plain file and open that", MaxSpooledSize>>30)
 		}
-		if _, err := f.text.Write(buf[:n]); err != nil {
-			return fmt.Errorf("its temporary copy in %s can't be written: %w", filepath.Dir(f.text.Name()), plainCause(err))
+		if tmp == nil && readErr != nil {
+			f.text = inMemory(bytes.Clone(chunk.Bytes()))
+			return nil
+		}
+		if tmp == nil {
+			var err error
+			if tmp, err = f.createSpool(); err != nil {
+				return err
+			}
+		}
+		if _, err := tmp.Write(chunk.Bytes()); err != nil {
+			return fmt.Errorf("its temporary copy in %s can't be written: %w", filepath.Dir(tmp.Name()), plainCause(err))
 		}
 		if readErr != nil {
 			return nil

@@ -152,6 +152,7 @@ func (t *task) describe(h *header, c callee) {
 	}
 	t.callee, t.Method, t.BytecodeSize = h.callee, c.method, int(c.size)
 	t.Tier, t.Compiler, t.OSR, t.Native = h.tier, h.compiler, h.osr, h.native
+	t.HasHandlers, t.HandlersKnown = h.handlers, c.method != nil
 	if h.tier == jit.Unknown && h.compiler == jit.C2 {
 		t.Tier = 4
 	}

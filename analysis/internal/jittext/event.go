@@ -54,6 +54,7 @@ type header struct {
 	meaning   meaning
 	osr       bool
 	native    bool
+	handlers  bool
 	blocking  bool
 	timed     bool // the line has a time column, which -Xlog's lack
 	text      string

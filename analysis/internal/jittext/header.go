@@ -35,7 +35,7 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 		if h.id, _, ok = cutNumber(text[start:end]); !ok || blanks(rest) < 5 {
 			continue
 		}
-		h.osr, h.blocking, h.native = set[0] != ' ', set[3] != ' ', set[4] != ' '
+		h.osr, h.handlers, h.blocking, h.native = set[0] != ' ', set[2] != ' ', set[3] != ' ', set[4] != ' '
 		return h, text[:start], skipBlanks(rest), true
 	}
 	return header{}, nil, nil, false
