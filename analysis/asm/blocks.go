@@ -1,0 +1,128 @@
+package asm
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func (c *Code) findBlocks() {
+	if c.Listing.Form != Opto {
+		c.Blocks = c.splitBlocks()
+	}
+	markLoops(c.Blocks)
+}
+
+// splitter divides machine code into blocks.
+type splitter struct {
+	*Code
+	// leader and trap are by instruction: whether something leads to it, and whether it calls a trap.
+	leader, trap []bool
+	cases        map[int][]int
+}
+
+func (c *Code) splitBlocks() []Block {
+	s := splitter{Code: c, leader: c.jumpTargets(), trap: make([]bool, len(c.Instructions)), cases: c.switchCases()}
+	s.markLeaders()
+	var blocks []Block
+	var exits []int
+	for first := 0; first < len(c.Instructions); {
+		exit, end := s.extent(first)
+		blocks = append(blocks, Block{Name: "B" + strconv.Itoa(len(blocks)+1), First: first, End: end, Frequency: Unknown})
+		exits = append(exits, exit)
+		first = end
+	}
+	for i := range blocks {
+		blocks[i].Successors = s.successors(blocks, i, exits[i])
+	}
+	return blocks
+}
+
+func (s *splitter) markLeaders() {
+	for _, t := range s.Traps {
+		s.trap[t.Instruction] = true
+	}
+	for _, targets := range s.cases {
+		for _, to := range targets {
+			s.leader[to] = true
+		}
+	}
+	for i := 1; i < len(s.Instructions); i++ {
+		in := &s.Instructions[i]
+		if in.Section != s.Instructions[i-1].Section ||
+			slices.ContainsFunc(in.Labels, func(label string) bool { return strings.HasPrefix(label, "[") }) {
+			s.leader[i] = true
+		}
+	}
+}
+
+// extent returns the instruction that decides where the block starting at first goes next, and the block's end.
+// Between the two lie only padding and the halt after a trap.
+func (s *splitter) extent(first int) (exit, end int) {
+	continues := func(i int) bool { return i < len(s.Instructions) && !s.leader[i] }
+	exit = first
+	for !s.endsBlock(exit) && continues(exit+1) {
+		exit++
+	}
+	halt := Unknown
+	if s.trap[exit] {
+		halt = s.haltAfter(exit)
+	}
+	if halt != Unknown && slices.Contains(s.leader[exit+1:halt+1], true) {
+		halt = Unknown
+	}
+	end = max(exit, halt) + 1
+	for continues(end) && (s.Instructions[end].isNop() || s.Instructions[end].Flow == Stop && !s.goesOn(exit)) {
+		end++
+	}
+	return exit, end
+}
+
+func (s *splitter) endsBlock(i int) bool {
+	in := &s.Instructions[i]
+	return !s.goesOn(i) || in.Flow == Branch || in.OnFault != Unknown
+}
+
+// goesOn reports whether control can pass from an instruction to the next.
+func (s *splitter) goesOn(i int) bool {
+	flow := s.Instructions[i].Flow
+	return !s.trap[i] && (flow == Next || flow == Branch || flow == Call)
+}
+
+func (in *Instruction) isNop() bool {
+	text := in.Text
+	for strings.HasPrefix(text, "data") || strings.HasPrefix(text, "cs ") {
+		_, text, _ = strings.Cut(text, " ")
+	}
+	// objdump spells the nop of two bytes as an exchange.
+	return strings.HasPrefix(text, "nop") || text == "xchg %ax,%ax" || text == "xchg ax,ax"
+}
+
+func (s *splitter) successors(blocks []Block, from, exit int) []Successor {
+	var edges []Successor
+	link := func(instruction int, kind EdgeKind) {
+		if instruction == Unknown {
+			return
+		}
+		to, _ := slices.BinarySearchFunc(blocks, instruction, func(b Block, i int) int { return b.First - i })
+		edges = append(edges, Successor{Block: to, Kind: kind, Probability: Unknown})
+	}
+	in := &s.Instructions[exit]
+	if in.Flow == Branch || in.Flow == Jump {
+		link(in.Target, Taken)
+	}
+	for _, to := range s.cases[exit] {
+		link(to, Taken)
+	}
+	if next := blocks[from].End; s.goesOn(exit) && next < len(s.Instructions) && !s.startsStubs(next) {
+		link(next, FallsThrough)
+	}
+	link(in.OnFault, OnException)
+	return edges
+}
+
+// startsStubs reports whether an instruction begins a stub. The call before it is one that never returns.
+func (s *splitter) startsStubs(i int) bool {
+	in := &s.Instructions[i]
+	return in.Section == Stubs && (s.Instructions[i-1].Section != Stubs || len(in.Labels) > 0 && s.Instructions[i-1].Flow != Call)
+}
