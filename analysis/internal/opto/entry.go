@@ -81,7 +81,8 @@ func (e *entry) listing() *asm.Listing {
 	if e.method.Class != "" && e.method.Name != "" {
 		l.Method = new(e.method)
 	}
-	l.Read = e.extent.read
+	where := e.extent // a copy, so that the rest of the entry can be freed
+	l.Read = where.read
 	return &l
 }
 
