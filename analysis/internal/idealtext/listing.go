@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/jvms"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -71,8 +73,8 @@ func (t *tally) add(n *nodeLine) {
 		}
 	}
 	if t.method == nil && bytes.Contains(n.details, []byte(jvmsMark)) {
-		_, _, jvms := splitDetails(string(n.details))
-		if frames := parseFrames(jvms); len(frames) > 0 {
+		_, _, madeAt := splitDetails(string(n.details))
+		if frames, _ := jvms.Parse[ir.Frame](madeAt); len(frames) > 0 {
 			t.method = &frames[len(frames)-1].Method
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotlens/hotlens/analysis/internal/jvms"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -60,10 +61,11 @@ func (b *builder) read(ctx context.Context, s span) error {
 
 func (b *builder) addNode(line *nodeLine, at source.Pos) {
 	dump := string(line.dump)
-	spec, orig, jvms := splitDetails(dump[len(dump)-len(line.details):])
+	spec, orig, madeAt := splitDetails(dump[len(dump)-len(line.details):])
+	frames, _ := jvms.Parse[ir.Frame](jvms.OfNode(spec, madeAt))
 	node := ir.Node{
 		ID: line.key.String(), Idx: line.key.idx(), Name: string(line.name), Spec: spec, Dump: dump,
-		Frames: parseFrames(jvms), Frequency: ir.Unknown, At: at,
+		Frames: frames, Frequency: ir.Unknown, At: at,
 	}
 	// The names are those of the XML, so that a graph reads the same from both.
 	note := func(name, value string) {
@@ -75,7 +77,7 @@ func (b *builder) addNode(line *nodeLine, at source.Pos) {
 	note("idx", node.ID)
 	note("dump_spec", spec)
 	note("debug_orig", orig)
-	note("jvms", jvms)
+	note("jvms", madeAt)
 	names := b.columns
 	if b.layout == byBlock {
 		names = []string{"reg"}

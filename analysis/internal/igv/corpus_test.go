@@ -68,9 +68,10 @@ func checkFrames(t *testing.T, n *ir.Node) {
 			t.Fatalf("frame %v in %s", f, n.Dump)
 		}
 	}
-	// For a safepoint that list is of its own state, which need not be where the node was made.
-	safepoint := strings.Contains(n.Spec, "@ bci:") || strings.Contains(strings.ToLower(n.Name), "safepoint")
-	if want := n.Property("bci"); want != "" && !safepoint && strings.Join(bcis, " ") != want {
+	// For a safepoint that list is of its own state, which only a call prints as a chain. For a call that has been
+	// matched to the CPU it is of where the node was made.
+	differs := strings.Contains(strings.ToLower(n.Name), "safepoint") || strings.Contains(n.Name, "Direct")
+	if want := n.Property("bci"); want != "" && !differs && strings.Join(bcis, " ") != want {
 		t.Fatalf("bcis %v, want %s, in %s", bcis, want, n.Dump)
 	}
 }

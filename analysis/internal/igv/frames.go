@@ -3,6 +3,7 @@ package igv
 import (
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/jvms"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -11,11 +12,10 @@ import (
 type frameReader struct {
 	compiled jvm.Method
 	chains   map[string][]ir.Frame
-	methods  map[string]jvm.Method
 }
 
 func newFrameReader(compiled *jvm.Method) *frameReader {
-	r := &frameReader{chains: map[string][]ir.Frame{}, methods: map[string]jvm.Method{}}
+	r := &frameReader{chains: map[string][]ir.Frame{}}
 	if compiled != nil {
 		r.compiled = jvm.Method{Class: jvm.SimpleName(compiled.Class), Name: compiled.Name}
 	}
@@ -23,46 +23,16 @@ func newFrameReader(compiled *jvm.Method) *frameReader {
 }
 
 func (r *frameReader) of(n *ir.Node) []ir.Frame {
-	jvms := n.Property("jvms")
-	if jvms == "" {
+	chain := jvms.OfNode(n.Spec, n.Property("jvms"))
+	if chain == "" {
 		return r.fromLists(strings.Fields(n.Property("bci")), strings.Fields(n.Property("line")))
 	}
-	frames, ok := r.chains[jvms]
+	frames, ok := r.chains[chain]
 	if !ok {
-		frames = r.fromChain(jvms)
-		r.chains[jvms] = frames
+		frames, _ = jvms.Parse[ir.Frame](chain)
+		r.chains[chain] = frames
 	}
 	return frames
-}
-
-// fromChain reads "HashMap::remove @ bci:9 (line 806) T::work @ bci:4 (line 12) reexecute".
-func (r *frameReader) fromChain(jvms string) []ir.Frame {
-	const separator = " @ bci:"
-	frames := make([]ir.Frame, 0, strings.Count(jvms, separator))
-	for {
-		method, rest, ok := strings.Cut(jvms, separator)
-		if !ok {
-			return frames
-		}
-		bci, rest, _ := strings.Cut(rest, " ")
-		frame := ir.Frame{Method: r.method(method), BCI: number(bci), Line: ir.Unknown}
-		rest = strings.TrimPrefix(rest, "reexecute ")
-		if line, ok := strings.CutPrefix(rest, "(line "); ok {
-			line, rest, _ = strings.Cut(line, ")")
-			frame.Line = number(line)
-		}
-		frames, jvms = append(frames, frame), strings.TrimPrefix(rest, " reexecute ")
-	}
-}
-
-func (r *frameReader) method(text string) jvm.Method {
-	m, ok := r.methods[text]
-	if !ok {
-		class, name, _ := strings.Cut(strings.TrimSpace(text), "::")
-		m = jvm.Method{Class: jvm.DecodeName([]byte(class)), Name: jvm.DecodeName([]byte(name))}
-		r.methods[text] = m
-	}
-	return m
 }
 
 // fromLists serves JDKs that name no methods, so that only the outermost frame's is known. The oldest give the line

@@ -18,8 +18,6 @@ var (
 	vmBuild = regexp.MustCompile(`build ((\d+)[^()\s]*)\)`)
 	// utcTime takes no other zone, since an abbreviation doesn't tell the offset.
 	utcTime = regexp.MustCompile(`Time: (.+) (?:UTC|GMT) elapsed time: ([\d.,]+) seconds`)
-	// option matches one of the JVM's options, which were joined by spaces and may contain some.
-	option = regexp.MustCompile(`\S+(?: +[^-\s]\S*)*`)
 )
 
 // describeCompilation fills in what a group's properties say.
@@ -38,7 +36,7 @@ func describeVM(vm *jvm.VM, properties []ir.Property) {
 		return
 	}
 	vm.PID = max(0, number(property(properties, "processId")))
-	vm.Args = option.FindAllString(property(properties, "arguments"), -1)
+	vm.Args = jvm.SplitOptions(property(properties, "arguments"))
 	if match := vmBuild.FindStringSubmatch(property(properties, "vm")); match != nil {
 		vm.Release, vm.Version = match[1], jvm.StatedVersion(max(0, number(match[2])))
 	}

@@ -239,15 +239,6 @@ func TestBadEdges(t *testing.T) {
 	})
 }
 
-func TestFrames(t *testing.T) {
-	got := newFrameReader(nil).fromChain("A::a b @ bci:-1 reexecute B::b @ bci:2 (line 3) reexecute C::c @ bci:4")
-	equal(t, "frames", got, []ir.Frame{
-		{Method: jvm.Method{Class: "A", Name: "a b"}, BCI: -1, Line: ir.Unknown},
-		{Method: jvm.Method{Class: "B", Name: "b"}, BCI: 2, Line: 3},
-		{Method: jvm.Method{Class: "C", Name: "c"}, BCI: 4, Line: ir.Unknown},
-	})
-}
-
 func TestOtherTextIsNotRecognized(t *testing.T) {
 	if Recognize(t.Context(), open(t, fixture.Path("graph/ideal.txt.gz"))) {
 		t.Error("took a text dump for XML")

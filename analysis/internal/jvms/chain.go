@@ -52,3 +52,12 @@ func cutNumber(text, end string) (number int, rest string) {
 	}
 	return number, rest
 }
+
+// OfNode picks the chain of an ideal node. A call's details end in its own; the other, which says where the node was
+// made, can name another site.
+func OfNode(details, madeAt string) string {
+	if strings.Contains(details, Mark) {
+		return details
+	}
+	return madeAt
+}

@@ -3,7 +3,6 @@ package logcompilation
 import (
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -13,7 +12,7 @@ var headerFields = map[string]func(vm *jvm.VM, text string){
 	"name":    func(vm *jvm.VM, text string) { vm.Name = text },
 	"release": readRelease,
 	"info":    readInfo,
-	"args":    func(vm *jvm.VM, text string) { vm.Args = splitOptions(text) },
+	"args":    func(vm *jvm.VM, text string) { vm.Args = jvm.SplitOptions(text) },
 	"command": func(vm *jvm.VM, text string) { vm.Command = text },
 }
 
@@ -35,17 +34,4 @@ func readInfo(vm *jvm.VM, text string) {
 	if match := oldJRE.FindStringSubmatch(text); match != nil {
 		vm.Release, vm.Version = match[1], jvm.StatedVersion(int(match[2][0]-'0'))
 	}
-}
-
-// splitOptions splits options that were joined by spaces and may contain some.
-func splitOptions(text string) []string {
-	var options []string
-	for text != "" {
-		end := strings.Index(text, " -")
-		if end < 0 {
-			end = len(text)
-		}
-		options, text = append(options, strings.TrimSpace(text[:end])), strings.TrimSpace(text[end:])
-	}
-	return options
 }
