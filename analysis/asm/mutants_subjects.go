@@ -1,0 +1,143 @@
+package asm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// Representatives returns the listing by which each method is compared: its last from C2 that is not OSR, or else
+// its last of any kind. Where a compilation was printed in two forms, it is the machine code.
+func Representatives(listings []*Listing) []*Listing {
+	var chosen []*Listing
+	for _, s := range subjects(listings) {
+		chosen = append(chosen, s.forms[0])
+	}
+	return chosen
+}
+
+// subject is a method of one run.
+type subject struct {
+	// method is nil for the listings that nothing names.
+	method *jvm.Method
+	// forms holds the listings of the chosen compilation, machine code first.
+	forms []*Listing
+	// rivals holds the other compilations that can be overloads, since a listing lacks its signature.
+	rivals []*Listing
+}
+
+// subjects returns the methods of a run in the order of their first listings.
+func subjects(listings []*Listing) []subject {
+	descriptors := map[jvm.Method][]string{}
+	for _, l := range listings {
+		if l.Method != nil && l.Method.Descriptor != "" {
+			name := jvm.Method{Class: l.Method.Class, Name: l.Method.Name}
+			if !slices.Contains(descriptors[name], l.Method.Descriptor) {
+				descriptors[name] = append(descriptors[name], l.Method.Descriptor)
+			}
+		}
+	}
+	var order []jvm.Method
+	byMethod := map[jvm.Method][]*Listing{}
+	for _, l := range listings {
+		method := *cmp.Or(l.Method, &jvm.Method{})
+		if known := descriptors[method]; len(known) == 1 {
+			method.Descriptor = known[0]
+		}
+		if byMethod[method] == nil {
+			order = append(order, method)
+		}
+		byMethod[method] = append(byMethod[method], l)
+	}
+	all := make([]subject, len(order))
+	for i, method := range order {
+		all[i] = choose(byMethod[method])
+		if method.Name != "" {
+			all[i].method = &method
+		}
+	}
+	return all
+}
+
+// choose picks among the listings of one method.
+func choose(listings []*Listing) subject {
+	candidates := slices.DeleteFunc(slices.Clone(listings), func(l *Listing) bool { return l.Compiler != jit.C2 || l.OSR })
+	if len(candidates) == 0 {
+		candidates = listings
+	}
+	last := candidates[len(candidates)-1]
+	s := subject{forms: []*Listing{last}}
+	for _, l := range candidates[:len(candidates)-1] {
+		switch {
+		case l.ID == last.ID && l.ID != Unknown && l.Form != last.Form:
+			s.forms = append(s.forms, l)
+		case l.Form == last.Form && (l.unsigned() || last.unsigned()):
+			s.rivals = append(s.rivals, l)
+		}
+	}
+	slices.SortStableFunc(s.forms, func(a, b *Listing) int { return cmp.Compare(a.Form, b.Form) })
+	return s
+}
+
+func (l *Listing) unsigned() bool { return l.Method == nil || l.Method.Descriptor == "" }
+
+// stableName is what a method is called in every run.
+func (s subject) stableName() jvm.Method {
+	if s.method == nil {
+		return jvm.Method{}
+	}
+	return jvm.Method{Class: jvm.StableClass(s.method.Class), Name: s.method.Name}
+}
+
+func (s subject) descriptor() string { return cmp.Or(s.method, &jvm.Method{}).Descriptor }
+
+// pair is a method in the original and in another run. The side that lacks it has no forms.
+type pair struct {
+	original, other subject
+	// ordinal tells the original's methods apart, and is Unknown for one that it lacks.
+	ordinal int
+}
+
+// pairUp matches the methods of two runs. Hidden classes of one name are matched in the order of their listings.
+func pairUp(originals, others []subject) []pair {
+	waiting := map[jvm.Method][]subject{}
+	for _, s := range others {
+		waiting[s.stableName()] = append(waiting[s.stableName()], s)
+	}
+	pairs := make([]pair, len(originals))
+	// Equal signatures go first, so that a missing one takes only what is left.
+	for _, exact := range [...]bool{true, false} {
+		for i, s := range originals {
+			pairs[i].original, pairs[i].ordinal = s, i
+			name := s.stableName()
+			at := slices.IndexFunc(waiting[name], func(other subject) bool {
+				return s.descriptor() == other.descriptor() || !exact && (s.descriptor() == "" || other.descriptor() == "")
+			})
+			if at >= 0 && pairs[i].other.forms == nil {
+				pairs[i].other = waiting[name][at]
+				waiting[name] = slices.Delete(waiting[name], at, at+1)
+			}
+		}
+	}
+	for _, s := range others {
+		for _, left := range waiting[s.stableName()] {
+			pairs = append(pairs, pair{other: left, ordinal: Unknown})
+		}
+		delete(waiting, s.stableName())
+	}
+	return pairs
+}
+
+// listings returns a listing of each side, in one form if they have one in common.
+func (p pair) listings() (original, other *Listing) {
+	for _, a := range p.original.forms {
+		for _, b := range p.other.forms {
+			if a.Form == b.Form {
+				return a, b
+			}
+		}
+	}
+	return cmp.Or(p.original.forms...), cmp.Or(p.other.forms...)
+}
