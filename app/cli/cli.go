@@ -23,8 +23,9 @@ type Env struct {
 }
 
 const (
-	exitDifferent = 1
-	exitError     = 2
+	exitDifferent    = 1
+	exitError        = 2
+	exitInconclusive = 3
 )
 
 // exitStatus ends a command that has already said all there is to say.
@@ -40,7 +41,8 @@ func init() {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
-	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env), newGraphCommand(env))
+	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env),
+		newGraphCommand(env), newCodeCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,17 +25,14 @@ type logs struct {
 // fail, but only after it has reported on the others.
 func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
 	run := cmd.Flags().Int("run", 0, "look only at JVM run `N`, counting from 0")
-	showLines := cmd.Flags().Bool("notice-lines", false, "show the lines that each notice is about")
+	showLines := noticeLinesFlag(cmd)
 	cmd.Args = checkFileArgs
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		bar := newProgressBar(env.Stderr)
-		workspace, err := analysis.Load(cmd.Context(), inputsFor(paths, env), bar.options())
-		bar.clear()
+		workspace, err := load(cmd.Context(), env, paths, *showLines)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = workspace.Close() }()
-		tellNotices(env, workspace, *showLines)
 
 		given := logs{workspace, workspace.Runs}
 		if cmd.Flags().Changed("run") && len(given.runs) > 0 {
@@ -50,6 +48,21 @@ func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
 		}
 		return err
 	}
+}
+
+func noticeLinesFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("notice-lines", false, "show the lines that each notice is about")
+}
+
+// load reads files, showing its progress and then their notices. The caller closes the workspace.
+func load(ctx context.Context, env Env, paths []string, showLines bool) (*analysis.Workspace, error) {
+	bar := newProgressBar(env.Stderr)
+	workspace, err := analysis.Load(ctx, inputsFor(paths, env), bar.options())
+	bar.clear()
+	if err == nil {
+		tellNotices(env, workspace, showLines)
+	}
+	return workspace, err
 }
 
 func checkFileArgs(cmd *cobra.Command, paths []string) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -55,8 +56,12 @@ func (p *picture) extension() string { return strings.ToLower(filepath.Ext(p.pat
 func (p *picture) wanted() bool { return p.path != "" }
 
 func (p *picture) draw(ctx context.Context, env Env, given logs, scene *diagram.Scene) error {
+	return p.drawUnlessInput(ctx, env, given.workspace.Files, scene)
+}
+
+func (p *picture) drawUnlessInput(ctx context.Context, env Env, inputs []*analysis.File, scene *diagram.Scene) error {
 	if target, err := os.Stat(p.path); err == nil {
-		for _, file := range given.workspace.Files {
+		for _, file := range inputs {
 			if input, err := os.Stat(file.Path); err == nil && os.SameFile(input, target) {
 				return fmt.Errorf("%s is one of the inputs; give -o another name", p.path)
 			}

@@ -152,6 +152,9 @@ func printRun(p *printer, run *analysis.Run) {
 	if len(run.Graphs) > 0 {
 		p.line(routine, fmt.Sprintf(`  The graphs are of %s; "hotlens graph list" lists them.`, plural(len(run.Graphs), "compilation")))
 	}
+	if len(run.Listings) > 0 {
+		p.line(routine, fmt.Sprintf(`  The listings are %s; "hotlens code show" prints them.`, describeForms(run.Listings)))
+	}
 	if run.AOT != nil {
 		printCache(p, run.AOT)
 	}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+type codeShowCommand struct {
+	resultForm
+	method, syntax string
+	id             int
+	byID           bool
+}
+
+func newCodeShowCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show FILE...",
+		Short: "Print compiled code and its uncommon traps, or draw its blocks",
+		Example: `  java -XX:CompileCommand=print,App::sum App | hotlens code show -
+  hotlens code show out.txt --id 37 -o blocks.svg`,
+	}
+	c := new(codeShowCommand)
+	c.addFlags(cmd, env)
+	cmd.Flags().StringVar(&c.method, "method", "", "only listings of methods that contain `PATTERN`, in any case, with * for any text")
+	cmd.Flags().IntVar(&c.id, "id", 0, "only the listings with compile id `N`")
+	cmd.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
+	readsLogs(cmd, env, func(given logs) error {
+		c.byID = cmd.Flags().Changed("id")
+		return c.report(cmd.Context(), given)
+	})
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		if c.syntax != "intel" && c.syntax != "att" {
+			return fmt.Errorf("--syntax is intel or att, not %q", c.syntax)
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (c *codeShowCommand) att() bool { return c.syntax == "att" }
+
+func (c *codeShowCommand) report(ctx context.Context, given logs) error {
+	found, candidates := c.find(given.runs)
+	if len(found) == 0 && len(given.runs) > 0 {
+		lack := errors.New("the files hold no listings of compiled code; " + howToPrintCode)
+		switch {
+		case candidates > 0:
+			lack = fmt.Errorf("no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
+		case c.byID:
+			return fmt.Errorf("there is no listing with id %d", c.id)
+		}
+		if err := c.explainEmpty(given, lack); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.asJSON:
+		return c.writeJSON(ctx, found)
+	case len(found) == 0:
+		return nil
+	case c.picture.wanted():
+		return c.draw(ctx, given, found)
+	}
+	return c.print(ctx, found, len(given.workspace.Runs) > 1)
+}
+
+// find returns the listings that were asked for, and how many there are whatever their method.
+func (c *codeShowCommand) find(runs []*analysis.Run) (found []listing, candidates int) {
+	pattern := jvm.NewPattern(c.method)
+	for _, run := range runs {
+		for _, l := range run.Listings {
+			if c.byID && (l.ID != c.id || l.ID == asm.Unknown) {
+				continue
+			}
+			if candidates++; matchesMethod(pattern, l.Method) {
+				found = append(found, listing{l, run})
+			}
+		}
+	}
+	return found, candidates
+}
+
+func (c *codeShowCommand) writeJSON(ctx context.Context, found []listing) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	err := writeJSONLists(ctx, c.env.Stdout, newJSONList("listings", found, func(l listing) *listingJSON {
+		code, err := loadCode(ctx, l.Listing)
+		if err != nil {
+			fail(err)
+			return nil
+		}
+		return newListingJSON(l, code, c.att())
+	}))
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (c *codeShowCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
+	p := newPrinter(c.env.Stdout)
+	for i, l := range found {
+		code, err := loadCode(ctx, l.Listing)
+		if err != nil {
+			return errors.Join(err, p.flush())
+		}
+		if i > 0 {
+			p.line(plain, "")
+		}
+		if nameRuns && (i == 0 || found[i-1].run != l.run) {
+			p.line(heading, fmt.Sprintf("%s, from %s", runTitle(l.run), displayPath(l.At.File.Path)))
+		}
+		printCode(p, code, c.att())
+	}
+	return p.flush()
+}
+
+// draw picks the code that the method most likely ended up running.
+func (c *codeShowCommand) draw(ctx context.Context, given logs, found []listing) error {
+	best := found[0]
+	for _, l := range found {
+		if l.Tier > best.Tier || l.Tier == best.Tier && (best.OSR || !l.OSR) {
+			best = l
+		}
+	}
+	if len(found) > 1 {
+		c.env.tell("%d listings match; drawing %s, of run %d. --method, --id and --run pick another.",
+			len(found), listingTitle(best.Listing), best.run.Index)
+	}
+	code, err := loadCode(ctx, best.Listing)
+	if err != nil {
+		return err
+	}
+	scene, err := figures.CodeBlocks(ctx, code, c.att())
+	if err != nil {
+		return err
+	}
+	return c.picture.draw(ctx, c.env, given, scene)
+}
