@@ -1,6 +1,8 @@
 package nmethod
 
 import (
+	"bytes"
+
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -70,6 +72,9 @@ func (d *draft) add(line *scan.Line, parsed parsedLine) {
 	switch parsed.kind {
 	case codeLine:
 		d.addCode(parsed)
+		if i := bytes.IndexByte(parsed.text, ';'); i >= 0 {
+			d.addComment(parsed.text[i:])
+		}
 	case opening, label:
 		d.addMark(string(parsed.text))
 	case frameLine:
@@ -77,7 +82,7 @@ func (d *draft) add(line *scan.Line, parsed parsedLine) {
 			d.addMethod(parseMethodLine(parsed.text))
 		}
 	case comment, groupNote:
-		d.addComment(parsed)
+		d.addComment(parsed.text)
 	case closing:
 		d.hintFromOopMap(parsed.text)
 	}
@@ -124,10 +129,10 @@ func (d *draft) addMethod(method *jvm.Method) {
 	}
 }
 
-func (d *draft) addComment(line parsedLine) {
-	d.hintFromOopMap(line.text)
+func (d *draft) addComment(text []byte) {
+	d.hintFromOopMap(text)
 	if d.Method == nil {
-		if _, scope := cutScope(string(line.text)); scope != "" {
+		if _, scope := cutScope(string(text)); scope != "" {
 			if frame, ok := parseFrame(scope); ok {
 				d.outermost, d.marked = &frame.Method, true
 			}

@@ -50,11 +50,8 @@ func (l *listing) readTitle(title []byte) {
 	case "jvmci":
 		l.Compiler = jit.JVMCI
 	}
-	const timeWidth = 7
-	if time := match[2]; time[0] == ' ' {
+	if match[2][0] == ' ' { // a time without padding tells nothing, as some builds of JDK 17 have it too
 		l.hint(paddedTime)
-	} else if len(time) < timeWidth && bytes.Contains(title, []byte("   ")) { // or else pasting squeezed the spaces
-		l.hint(unpaddedTime)
 	}
 	if id, err := strconv.Atoi(string(match[3])); err == nil {
 		l.ID = id

@@ -106,6 +106,9 @@ func (b *body) add(text []byte, offset int64) {
 		b.addConstant(line)
 	case codeLine:
 		b.addCode(line, offset)
+		if bytes.IndexByte(text, ';') >= 0 {
+			b.addComment(line.address, fromSemicolon(text))
+		}
 	case groupNote:
 		b.addComment(line.address, fromSemicolon(text))
 	case comment:
@@ -145,12 +148,9 @@ func (b *body) addCode(line parsedLine, offset int64) {
 		b.damaged = true
 		return
 	}
-	text, _, commented := bytes.Cut(line.text, []byte(";"))
+	text, _, _ := bytes.Cut(line.text, []byte(";"))
 	b.lines = append(b.lines, addressed{address: line.address, offset: offset, text: string(text), labels: b.labels})
 	b.labels = nil
-	if commented {
-		b.addComment(line.address, fromSemicolon(line.text))
-	}
 }
 
 func (b *body) addComment(address uint64, text string) {
@@ -232,10 +232,10 @@ func (b *body) hasLabel(either, or string) bool {
 	})
 }
 
-// hasConstants reports whether the constant section is whole, if any of it is shown.
+// hasConstants reports whether the constant section is whole. JDK 8 and 11 need not show it.
 func (b *body) hasConstants() bool {
 	size := uint64(len(b.code.Constants))
-	return size == 0 || b.code.ConstantsAt+size >= b.layout.constants.to
+	return size == 0 && b.Version.Min < markedCode.Min || b.code.ConstantsAt+size >= b.layout.constants.to
 }
 
 // hasStart reports whether the first line of code is the method's first.

@@ -45,7 +45,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 	}
 	parsed := parseLine(line.Text)
 	switch {
-	case parsed.kind == foreign:
+	case parsed.kind == foreign, parsed.kind == closing && r.open == nil:
 		return r.readHeader(line, parsed.text)
 	case r.open != nil && r.open.accepts(parsed):
 	case startsListing(parsed):

@@ -11,11 +11,10 @@ import (
 // the releases in between.
 var (
 	plainOopMap     = jvm.Version{Max: 8}
-	tightOopMap     = jvm.Version{Min: 9, Max: 16}
+	tightOopMap     = jvm.Version{Min: 9, Max: 12}
 	markedCode      = jvm.Version{Min: 13}
 	paddedTime      = jvm.Version{Max: 20}
-	unpaddedTime    = jvm.Version{Min: 18}
-	noImmutableData = jvm.Version{Max: 23}
+	noImmutableData = jvm.Version{Max: 22}
 	immutableData   = jvm.Version{Min: 23}
 	noMutableData   = jvm.Version{Max: 24}
 	mutableData     = jvm.Version{Min: 25}
