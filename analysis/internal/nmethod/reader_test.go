@@ -86,7 +86,7 @@ func describe(codes []*asm.Code) string {
 	var text strings.Builder
 	for _, code := range codes {
 		l := code.Listing
-		fmt.Fprintln(&text, l.ID, l.Method, l.Compiler, l.Tier, l.OSR, code.Cut, code.Constants)
+		fmt.Fprintln(&text, l.ID, l.Method, l.Compiler, l.Tier, l.OSR, code.Cut, string(code.Constants))
 		for _, in := range code.Instructions {
 			in.At = source.Pos{}
 			fmt.Fprintln(&text, in)
