@@ -86,7 +86,19 @@ func (s *splitter) endsBlock(i int) bool {
 // goesOn reports whether control can pass from an instruction to the next.
 func (s *splitter) goesOn(i int) bool {
 	flow := s.Instructions[i].Flow
-	return !s.trap[i] && (flow == Next || flow == Branch || flow == Call)
+	return flow == Next || flow == Branch || flow == Call && !s.trap[i] && s.returns(i)
+}
+
+// neverReturn holds parts of the names of the JVM's routines that throw, deoptimize or halt.
+var neverReturn = []string{"throw_", "unwind_exception", "predicate_failed_trap", "debug64", "os::breakpoint"}
+
+func (s *splitter) returns(call int) bool {
+	if in := &s.Instructions[call]; in.Section == Stubs {
+		// Handlers leave for good. A call to the next instruction only pushes its address.
+		return in.TargetAddress == in.Address+uint64(in.Size)
+	}
+	routine := s.runtimeCall(call)
+	return !slices.ContainsFunc(neverReturn, func(part string) bool { return strings.Contains(routine, part) })
 }
 
 func (in *Instruction) isNop() bool {
@@ -108,21 +120,17 @@ func (s *splitter) successors(blocks []Block, from, exit int) []Successor {
 		edges = append(edges, Successor{Block: to, Kind: kind, Probability: Unknown})
 	}
 	in := &s.Instructions[exit]
-	if in.Flow == Branch || in.Flow == Jump {
+	// A call stub jumps to itself until it is patched.
+	if in.Flow == Branch || in.Flow == Jump && (in.Section != Stubs || in.Target != exit) {
 		link(in.Target, Taken)
 	}
 	for _, to := range s.cases[exit] {
 		link(to, Taken)
 	}
-	if next := blocks[from].End; s.goesOn(exit) && next < len(s.Instructions) && !s.startsStubs(next) {
+	if next := blocks[from].End; s.goesOn(exit) && next < len(s.Instructions) &&
+		(s.Instructions[next].Section != Stubs || in.Section == Stubs) {
 		link(next, FallsThrough)
 	}
 	link(in.OnFault, OnException)
 	return edges
-}
-
-// startsStubs reports whether an instruction begins a stub. The call before it is one that never returns.
-func (s *splitter) startsStubs(i int) bool {
-	in := &s.Instructions[i]
-	return in.Section == Stubs && (s.Instructions[i-1].Section != Stubs || len(in.Labels) > 0 && s.Instructions[i-1].Flow != Call)
 }

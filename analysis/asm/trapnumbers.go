@@ -36,8 +36,8 @@ var numberings = func() []numbering {
 	return []numbering{
 		numbered(8, 8, loading, middle, rtm, "unstable_if"),
 		numbered(11, 12, profile, loading, middle, nulls, rtm, ifs),
-		numbered(13, 22, profile, loading, "initialized", middle, nulls, rtm, ifs, receiver),
-		numbered(23, 24, profile, loading, "initialized", middle, nulls, ifs, receiver),
+		numbered(13, 23, profile, loading, "initialized", middle, nulls, rtm, ifs, receiver),
+		numbered(24, 24, profile, loading, "initialized", middle, nulls, ifs, receiver),
 		numbered(25, 25, profile, vectorize, loading, "initialized", middle, nulls, ifs, receiver),
 		numbered(26, math.MaxInt, profile, vectorize, loading, "initialized", middle, nulls, ifs, receiver,
 			"- short_running_loop"),

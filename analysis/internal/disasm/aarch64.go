@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/arch/arm64/arm64asm"
 
@@ -76,15 +75,9 @@ func (w *word) place(in *asm.Instruction) {
 	in.Text = string(appendHex(append(make([]byte, 0, 64), w.text...), in.TargetAddress))
 }
 
-const cacheBits = 13
-
-// recentWords spares arm64asm's search of its whole table, since compiled code repeats few words.
-var recentWords [1 << cacheBits]atomic.Pointer[word]
-
 func lookUpWord(code []byte) *word {
-	const goldenRatio = 0x9e3779b1
 	bits := binary.LittleEndian.Uint32(code)
-	slot := &recentWords[bits*goldenRatio>>(32-cacheBits)]
+	slot := recentWords.slot(uint64(bits))
 	w := slot.Load()
 	if w == nil || w.bits != bits {
 		w = decodeWord(code, bits)

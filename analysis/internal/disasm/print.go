@@ -17,11 +17,13 @@ type printer struct {
 	text []byte
 	// end is the address that relative operands count from, and target is what one of them came to.
 	end, target uint64
+	// placed is set if the text depends on the address.
+	placed bool
 }
 
 // print fills in the text, flow and target of the instruction that was decoded last.
 func (p *printer) print(in *asm.Instruction) {
-	p.text, p.end, p.target = p.text[:0], in.Address+uint64(in.Size), 0
+	p.text, p.end, p.target, p.placed = p.text[:0], in.Address+uint64(in.Size), 0, false
 	args := p.Args[:]
 	if n := slices.Index(args, nil); n >= 0 {
 		args = args[:n]
@@ -131,7 +133,7 @@ func (p *printer) number(n int64) {
 }
 
 func (p *printer) relative(offset int64) {
-	p.target = p.end + uint64(offset)
+	p.target, p.placed = p.end+uint64(offset), true
 	p.text = appendHex(p.text, p.target)
 }
 
@@ -219,8 +221,7 @@ func (p *printer) broadcast() {
 	if strings.HasPrefix(p.name, "vcvt") && (strings.HasSuffix(p.name, "2pd") || strings.HasSuffix(p.name, "qq")) {
 		lane = 8 // a widening conversion has as many lanes as its result
 	}
-	vectorBytes := 16 << (p.vector[3] >> 5 & 3)
-	p.write("{1to" + strconv.Itoa(vectorBytes/lane) + "}")
+	p.write("{1to" + strconv.Itoa(p.vectorBytes()/lane) + "}")
 }
 
 // rounding names the embedded rounding mode, for the instructions that round.

@@ -10,6 +10,8 @@ const (
 	vex2 = 0xc5
 	vex3 = 0xc4
 	evex = 0x62
+
+	vexW = 0x80
 )
 
 func vectorPrefix(code []byte) []byte {
@@ -44,8 +46,19 @@ func (x *x86Inst) correctVector() bool {
 		}
 		_ = slices.Delete(x.Args[:], 1, 2)
 	}
+	if x.vectorBytes() == 16 && !x.SAE {
+		// x86asm makes the narrow side of a conversion a ymm.
+		for i, arg := range x.Args {
+			if r, _ := arg.(x86asm.Reg); x86asm.Y0 <= r && r <= x86asm.Y31 {
+				x.Args[i] = r - x86asm.Y0 + x86asm.X0
+			}
+		}
+	}
 	return !x.usesIgnoredBits()
 }
+
+// vectorBytes returns the vector length of an EVEX instruction.
+func (x *x86Inst) vectorBytes() int { return 16 << (x.vector[3] >> 5 & 3) }
 
 // usesIgnoredBits reports whether an EVEX prefix has bits that x86asm overlooks, and so decodes as another
 // instruction: those of the half-precision opcode maps and of APX's registers r16 to r31.

@@ -2,6 +2,7 @@ package disasm
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"golang.org/x/arch/x86/x86asm"
@@ -70,12 +71,21 @@ func (d *x86Decoder) instruction(at, end int) int {
 		in.Text, in.ATT, in.Flow = name, name, flowOfMnemonic(name)
 		return size
 	}
+	slot := encodingSlot(code)
+	if known := slot.Load(); known.starts(code) {
+		in := add(&d.list, pc, code[:len(known.code)])
+		in.Text, in.ATT, in.Flow = known.intel, known.att, known.flow
+		return in.Size
+	}
 	p := &d.printer
 	if !p.decode(code) {
 		return 0
 	}
 	in := add(&d.list, pc, code[:p.Len])
 	p.print(in)
+	if !p.placed {
+		slot.Store(&encoding{string(in.Bytes), in.Text, in.ATT, in.Flow})
+	}
 	if to := in.TargetAddress - d.address; (in.Flow == asm.Branch || in.Flow == asm.Jump) && to < uint64(len(d.code)) {
 		d.targets[to] = true
 	}
@@ -133,7 +143,13 @@ func (x *x86Inst) decode(code []byte) bool {
 	clear(x.window[copy(x.window[:], code):])
 	x.vector, x.mask = vectorPrefix(x.window[:]), 0
 	var err error
-	if x.Inst, err = x86asm.Decode(x.window[:], 64); err != nil || x.Op == 0 || x.Len > len(code) {
+	x.Inst, err = x86asm.Decode(x.window[:], 64)
+	if err != nil && x.window[0] == vex3 && x.window[2]&vexW != 0 {
+		// x86asm knows the instructions that ignore this bit only with it clear.
+		x.window[2] &^= vexW
+		x.Inst, err = x86asm.Decode(x.window[:], 64)
+	}
+	if err != nil || x.Op == 0 || x.Len > len(code) {
 		return false
 	}
 	x.name = mnemonicOf(x.Op)
@@ -143,11 +159,17 @@ func (x *x86Inst) decode(code []byte) bool {
 	return x.correctLegacy()
 }
 
+// withSizePrefix names the instructions that x86asm mistakes for older ones by ignoring their 0x66.
+var withSizePrefix = map[x86asm.Op]string{x86asm.CLFLUSH: "clflushopt", x86asm.XSAVEOPT: "clwb"}
+
 func (x *x86Inst) correctLegacy() bool {
 	for _, prefix := range x.Prefix {
 		if prefix.IsVEX() || prefix.IsEVEX() {
 			return false // it follows another prefix, so correctVector hasn't seen it
 		}
+	}
+	if x.window[0] == byte(x86asm.PrefixDataSize) {
+		x.name = cmp.Or(withSizePrefix[x.Op], x.name)
 	}
 	x.extendDisplacement()
 	return true
