@@ -46,3 +46,9 @@ type Version struct {
 	ID       int
 	Timeline bool
 }
+
+// Instruction is an instruction of a listing, or the listing itself if Index is asm.Unknown.
+type Instruction struct {
+	// Listing indexes the run's listings.
+	Listing, Index int
+}

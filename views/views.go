@@ -22,6 +22,7 @@ const (
 	Lifecycle View = "Lifecycle"
 	AOTCache  View = "AOT cache"
 	Graphs    View = "Graphs"
+	Code      View = "Code"
 )
 
 // Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the

@@ -143,6 +143,10 @@ func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View 
 	if wanted == views.Overview && added == nil {
 		return first
 	}
+	// Any log of compilations feeds Lifecycle, so listings without trees were most likely made for their code.
+	if wanted == views.Overview && len(s.run.Listings) > 0 && s.run.Counts().CallSites == 0 {
+		return views.Code
+	}
 	for _, v := range slices.Backward(s.views[1:]) {
 		if v.HasData(s.run) {
 			if first = v.name; first == wanted {

@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/aotcache"
+	"github.com/hotlens/hotlens/views/code"
 	"github.com/hotlens/hotlens/views/graphs"
 	"github.com/hotlens/hotlens/views/inlining"
 	"github.com/hotlens/hotlens/views/lifecycle"
@@ -78,6 +79,7 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 		{views.Lifecycle, lifecycle.New(s)},
 		{views.AOTCache, aotcache.New(s)},
 		{views.Graphs, graphs.New(s)},
+		{views.Code, code.New(s)},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)

@@ -135,3 +135,8 @@ func ShortKind(c *jit.Compilation) string {
 	}
 	return kind
 }
+
+// Sentence returns a phrase with a capital and a full stop.
+func Sentence(phrase string) string {
+	return strings.ToUpper(phrase[:1]) + strings.TrimSuffix(phrase[1:], ".") + "."
+}

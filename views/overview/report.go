@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -30,7 +31,7 @@ func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
 	cacheTiles, cache := cacheBlocks(host, run.AOT)
-	return slices.Concat(blocks, cacheTiles, p.findingBlocks(run), cache, graphBlocks(host, run))
+	return slices.Concat(blocks, cacheTiles, p.findingBlocks(run), cache, graphBlocks(host, run), listingBlocks(host, run))
 }
 
 func tile(n int, label string) widgets.Tile {
@@ -87,4 +88,18 @@ func graphBlocks(host views.Host, run *analysis.Run) []widgets.Block {
 		}
 	}
 	return append(blocks, widgets.AndMore(len(run.Graphs)-most)...)
+}
+
+// listingBlocks lists the first methods that have compiled code.
+func listingBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+	const most = 8
+	if len(run.Listings) == 0 {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading(figures.Count(len(run.Listings), "listing") + " of compiled code")}
+	for i, listing := range run.Listings[:min(most, len(run.Listings))] {
+		link := views.LinkTo(host, figures.ListingName(listing), views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
+		blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
+	}
+	return append(blocks, widgets.AndMore(len(run.Listings)-most)...)
 }

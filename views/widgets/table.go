@@ -27,6 +27,9 @@ type Column[T any] struct {
 // Cell is what one row shows in one column.
 type Cell struct {
 	Text string
+	// Spans is text in several colours, in place of Text.
+	Spans diagram.Line
+	Wires []Wire
 	// Full is copied in place of Text, if set.
 	Full string
 	Tone diagram.Tone
@@ -198,7 +201,11 @@ func (c Cell) whole() string {
 	if c.Full != "" {
 		return c.Full
 	}
-	return c.Text
+	text := c.Text
+	for _, span := range c.Spans {
+		text += span.Text
+	}
+	return text
 }
 
 // SelectRow is Select for a row that is at hand.

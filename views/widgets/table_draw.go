@@ -148,6 +148,8 @@ func drawCell(k *ink, p *diagram.Palette, cell Cell, at span, y, char float32, r
 		k.text(handle, at.x+indent, y, rowHeight, face{size: 15, style: codeFace.style}, p.Color(diagram.Routine))
 		at = span{at.x + indent + foldWidth, at.width - indent - foldWidth}
 	}
+	drawWires(k, p, cell.Wires, at, y)
+	drawSpans(k, p, cell.Spans, at, y, char)
 	if cell.Text == "" {
 		return
 	}

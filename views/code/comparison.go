@@ -1,0 +1,148 @@
+package code
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// comparison shows the open listing beside another of the same method.
+type comparison struct {
+	pane    *Pane
+	choice  *widget.Select
+	verdict *widgets.Sheet
+	table   *widgets.Table[*asm.Row]
+	content fyne.CanvasObject
+	cancel  context.CancelFunc
+
+	candidates  []*asm.Listing
+	other       *asm.Listing
+	left, right *asm.Normal
+	result      asm.Comparison
+}
+
+func newComparison(p *Pane) *comparison {
+	c := &comparison{pane: p, verdict: widgets.NewSheet(), cancel: func() {}}
+	c.choice = widget.NewSelect(nil, func(string) {
+		c.other, c.left = c.candidates[c.choice.SelectedIndex()], nil
+		c.refresh()
+	})
+	side := func(title string, line func(*asm.Row) diagram.Span) widgets.Column[*asm.Row] {
+		return widgets.Column[*asm.Row]{Title: title, Chars: 20, Grow: 1, Cell: func(r *asm.Row) widgets.Cell { return widgets.Cell{Spans: diagram.Line{line(r)}} }}
+	}
+	c.table = widgets.NewTable(
+		side("this listing, normalised", func(r *asm.Row) diagram.Span { return figures.SideLine(c.left, r.Left, r.Differs, "−") }),
+		side("the other", func(r *asm.Row) diagram.Span { return figures.SideLine(c.right, r.Right, r.Differs, "+") }),
+	)
+	c.table.OnSelect = func(r *asm.Row) {
+		if r.Left != asm.Unknown {
+			p.pick(c.left.Lines[r.Left].Instruction)
+		}
+	}
+	next := widgets.NewChip("Next difference", c.nextDifference)
+	chooser := container.NewPadded(container.NewBorder(nil, nil, widget.NewLabel("Against"), next, c.choice))
+	c.content = container.NewBorder(chooser, nil, nil, nil, p.host.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
+	return c
+}
+
+// reset lists what the open listing can be compared with: the same method in this run and in the others.
+func (c *comparison) reset(other *asm.Listing) {
+	c.cancel()
+	c.table.SetRows(nil)
+	c.candidates, c.other, c.left, c.right = nil, other, nil, nil
+	c.choice.Options, c.choice.Selected = nil, ""
+	defer c.choice.Refresh()
+	if c.pane.code == nil {
+		return
+	}
+	own := c.pane.code.Listing
+	for _, run := range c.pane.ws.Runs {
+		alike := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool {
+			return l != other && (l == own || (l.Form == asm.Opto) != (own.Form == asm.Opto) || !sameMethod(l.Method, own.Method))
+		})
+		if best := asm.Representatives(alike); len(best) > 0 && other == nil && (c.other == nil || slices.Contains(c.pane.run.Listings, c.other)) {
+			c.other = best[0]
+		}
+		for _, l := range alike {
+			label := "run " + figures.Number(run.Index) + ", " + filepath.Base(l.At.File.Path) + ": " + figures.ListingName(l)
+			c.candidates, c.choice.Options = append(c.candidates, l), append(c.choice.Options, label)
+		}
+	}
+	if i := slices.Index(c.candidates, c.other); i >= 0 {
+		c.choice.Selected = c.choice.Options[i]
+	}
+}
+
+func sameMethod(a, b *jvm.Method) bool {
+	return a == nil || b == nil || a.Name == b.Name && jvm.StableClass(a.Class) == jvm.StableClass(b.Class)
+}
+
+func (c *comparison) refresh() {
+	code, other := c.pane.code, c.other
+	switch {
+	case other == nil:
+		c.verdict.Set(widgets.Prose("This method has no other listing. Drop the output of another run, or a folder of mutants, to compare with."))
+		return
+	case c.left != nil:
+		return
+	}
+	c.cancel()
+	c.cancel = c.pane.host.Background("Comparing", func(ctx context.Context) (func(), error) {
+		otherCode, err := other.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		left, right := asm.Normalize(code), asm.Normalize(otherCode)
+		result, aligned := asm.Compare(left, right), asm.Align(left, right)
+		return func() {
+			c.table.SetRows(nil)
+			c.left, c.right, c.result = left, right, result
+			rows := make([]*asm.Row, len(aligned))
+			for i := range aligned {
+				rows[i] = &aligned[i]
+			}
+			c.table.SetRows(rows)
+			c.showVerdict(result)
+			c.nextDifference()
+		}, nil
+	})
+}
+
+func (c *comparison) showVerdict(result asm.Comparison) {
+	look := figures.VerdictLook(result.Verdict)
+	c.verdict.Set(widgets.Callout(look.Sign+" "+look.Word, result.Why, look.Tone))
+}
+
+// nextDifference goes to the next stretch of rows that differ or, if the code matches, that hold a doubt.
+func (c *comparison) nextDifference() {
+	rows := c.table.Rows()
+	stands := func(i int) bool {
+		return rows[i].Differs || c.result.CodeMatches && figures.SideLine(c.left, rows[i].Left, false, "").Bold
+	}
+	current, _ := c.table.Selected()
+	from := slices.Index(rows, current)
+	for step := 1; step <= len(rows); step++ {
+		if i := (from + step) % len(rows); stands(i) && (i == 0 || !stands(i-1)) {
+			c.table.SelectRow(rows[i])
+			c.table.OnSelect(rows[i])
+			return
+		}
+	}
+}
+
+func (c *comparison) scene() *diagram.Scene {
+	if c.left == nil {
+		return nil
+	}
+	return figures.CodeComparison(c.left, c.right, c.result)
+}

@@ -1,0 +1,271 @@
+package code
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// part is a stretch of a listing that can be folded away.
+type part uint8
+
+const (
+	body part = iota
+	prologue
+	stubs
+)
+
+// row is an instruction or, if heading is set, the line that starts a block or a part at that instruction.
+type row struct {
+	instruction int
+	heading     diagram.Line
+	folds       part
+	wires       []widgets.Wire
+}
+
+// listing is the code as text.
+type listing struct {
+	pane    *Pane
+	table   *widgets.Table[*row]
+	caption *widgets.Caption
+	content fyne.CanvasObject
+
+	prologueEnd int
+	open        [stubs + 1]bool
+	hits        []int
+}
+
+func newListing(p *Pane) *listing {
+	l := &listing{pane: p, caption: widgets.NewCaption(""), open: [stubs + 1]bool{body: true}}
+	type column = widgets.Column[*row]
+	l.table = widgets.NewTable(
+		column{Title: "offset", Chars: 5, Cell: l.offsetCell},
+		column{Chars: 6, Cell: func(r *row) widgets.Cell { return widgets.Cell{Wires: r.wires} }},
+		column{Title: "instruction", Chars: 32, Grow: 3, Cell: l.instructionCell},
+		column{Title: "note", Chars: 16, Grow: 2, Cell: l.noteCell},
+		column{Title: "from", Chars: 16, Grow: 2, Optional: true, Cell: l.scopeCell},
+	)
+	l.table.Empty = "This listing holds no instructions."
+	l.table.OnSelect = func(r *row) {
+		if r.heading == nil {
+			p.pick(r.instruction)
+		}
+	}
+	l.table.OnFold = l.toggle
+	l.table.OnActivate = func(r *row) {
+		if r.heading != nil {
+			l.toggle(r)
+		} else if in := &p.code.Instructions[r.instruction]; max(in.Target, in.OnFault) != asm.Unknown {
+			p.pick(max(in.Target, in.OnFault))
+		}
+	}
+	l.table.Menu = func(r *row) []*fyne.MenuItem { return views.LinkItems(p.linksOf(r.instruction)...) }
+	l.content = container.NewBorder(l.caption, nil, nil, nil, l.table)
+	return l
+}
+
+func (l *listing) offsetCell(r *row) widgets.Cell {
+	if r.heading != nil {
+		return widgets.Cell{}
+	}
+	all := l.pane.code.Instructions
+	cell := widgets.Cell{Text: fmt.Sprintf("%04x", all[r.instruction].Address-all[0].Address), Full: figures.Address(all[r.instruction].Address), Tone: diagram.Routine}
+	if _, hit := slices.BinarySearch(l.hits, r.instruction); hit {
+		cell.Tone, cell.Bold, cell.Share = diagram.Accent, true, 1
+	}
+	return cell
+}
+
+func (l *listing) instructionCell(r *row) widgets.Cell {
+	switch {
+	case r.heading == nil:
+		return widgets.Cell{Spans: append(diagram.Text("  ", diagram.Plain), figures.InstructionLine(l.pane.code, r.instruction, l.pane.att.On())...)}
+	case r.folds == body:
+		return widgets.Cell{Spans: r.heading}
+	case l.open[r.folds]:
+		return widgets.Cell{Spans: r.heading, Nested: true, Fold: diagram.Unfolded}
+	}
+	return widgets.Cell{Spans: r.heading, Nested: true, Fold: diagram.Folded}
+}
+
+func (l *listing) noteCell(r *row) widgets.Cell {
+	if r.heading != nil {
+		return widgets.Cell{}
+	}
+	return widgets.Cell{Spans: diagram.Line{figures.InstructionNote(l.pane.code, r.instruction)}}
+}
+
+// scopeCell marks in the margin how deep an instruction is inlined, and from where.
+func (l *listing) scopeCell(r *row) widgets.Cell {
+	if r.heading != nil || len(l.pane.code.Instructions[r.instruction].Scope) == 0 {
+		return widgets.Cell{}
+	}
+	scope := l.pane.code.Instructions[r.instruction].Scope
+	cell := widgets.Cell{Text: fmt.Sprintf("%s @%d", scope[0].Method.Name, scope[0].BCI), Full: figures.ScopeText(scope[0]), Tone: diagram.Routine}
+	if scope[0].Line != asm.Unknown {
+		cell.Text = fmt.Sprintf("%s:%d", scope[0].Method.Name, scope[0].Line)
+	}
+	if len(scope) > 1 {
+		cell.Text, cell.Tone = strings.Repeat("›", min(len(scope)-1, 5))+" "+cell.Text, diagram.Good
+	}
+	return cell
+}
+
+func (l *listing) partOf(instruction int) part {
+	switch {
+	case l.pane.code.Instructions[instruction].Section == asm.Stubs:
+		return stubs
+	case instruction < l.prologueEnd:
+		return prologue
+	}
+	return body
+}
+
+func (l *listing) reset() {
+	l.hits = nil
+	l.table.SetRows(nil)
+	if code := l.pane.code; code != nil {
+		l.prologueEnd = code.PrologueEnd()
+		l.fill()
+		l.find()
+	}
+}
+
+func (l *listing) fill() {
+	code := l.pane.code
+	var rows []*row
+	for i, in := range code.Instructions {
+		here := l.partOf(i)
+		if here != body && (i == 0 || l.partOf(i-1) != here) {
+			rows = append(rows, &row{instruction: i, folds: here, heading: diagram.Text([...]string{prologue: "prologue", stubs: "stubs"}[here], diagram.Routine)})
+		}
+		if !l.open[here] {
+			continue
+		}
+		for _, label := range in.Labels {
+			rows = append(rows, &row{instruction: i, heading: diagram.Text(label, diagram.Routine)})
+		}
+		if b := code.BlockOf(i); b != asm.Unknown && (code.Blocks[b].First == i || i == l.prologueEnd && !l.open[prologue]) {
+			rows = append(rows, &row{instruction: i, heading: figures.BlockTitle(code.Blocks[b])})
+		}
+		rows = append(rows, &row{instruction: i})
+	}
+	wire(code, rows)
+	l.table.SetRows(rows)
+}
+
+// wire gives the jumps their lanes, the shortest innermost. Those that find none, and those into traps, have only
+// their labels.
+func wire(code *asm.Code, rows []*row) {
+	rowOf := map[int]int{}
+	for at, r := range slices.Backward(rows) {
+		if _, seen := rowOf[r.instruction]; !seen {
+			rowOf[r.instruction] = at
+		}
+	}
+	type jump struct{ from, to, top, bottom int }
+	var jumps []jump
+	for from, r := range rows {
+		target := code.Instructions[r.instruction].Target
+		if to, shown := rowOf[target]; shown && r.heading == nil && from != to && figures.CodeBlockKey(code, target) == figures.InstructionKey(target) {
+			jumps = append(jumps, jump{from, to, min(from, to), max(from, to)})
+		}
+	}
+	slices.SortStableFunc(jumps, func(a, b jump) int { return (a.bottom - a.top) - (b.bottom - b.top) })
+	used := make([]uint8, len(rows))
+	for _, j := range jumps {
+		var busy uint8
+		for _, lanes := range used[j.top : j.bottom+1] {
+			busy |= lanes
+		}
+		lane := bits.TrailingZeros8(^busy)
+		tone := diagram.Routine
+		if j.to < j.from {
+			tone = diagram.Late
+		}
+		for at := j.top; at <= j.bottom && lane < widgets.WireLanes; at++ {
+			used[at] |= 1 << lane
+			rows[at].wires = append(rows[at].wires, widgets.Wire{Lane: lane, Up: at > j.top, Down: at < j.bottom, Arrow: at == j.to, Tone: tone})
+		}
+	}
+}
+
+func (l *listing) toggle(r *row) {
+	if r.folds != body {
+		l.open[r.folds] = !l.open[r.folds]
+		l.fill()
+		l.table.Select(func(other *row) bool { return other.folds == r.folds })
+	}
+}
+
+func (l *listing) reveal(instruction int) {
+	if instruction != asm.Unknown && !l.open[l.partOf(instruction)] {
+		l.open[l.partOf(instruction)] = true
+		l.fill()
+	}
+	l.table.Select(func(r *row) bool { return r.instruction == instruction && r.heading == nil })
+}
+
+// find marks the instructions whose text, note or scope matches the search.
+func (l *listing) find() {
+	code, pattern := l.pane.code, jvm.NewPattern(l.pane.search.Text)
+	if code == nil {
+		return
+	}
+	l.mark(func(i int) bool {
+		in := &code.Instructions[i]
+		return !pattern.MatchesAll() && (pattern.Match(in.Text) || pattern.Match(in.ATT) || pattern.Match(figures.InstructionNote(code, i).Text) ||
+			slices.ContainsFunc(in.Scope, func(f asm.Frame) bool { return pattern.Match(figures.ScopeText(f)) }))
+	}, !pattern.MatchesAll())
+}
+
+func (l *listing) mark(matches func(instruction int) bool, counted bool) {
+	code := l.pane.code
+	l.hits = nil
+	for i := range code.Instructions {
+		if matches(i) {
+			l.hits = append(l.hits, i)
+		}
+	}
+	caption := figures.Count(len(code.Instructions), "instruction") + ", " + figures.Count(len(code.Traps), "trap")
+	if code.WholeBodyIsTrap() {
+		caption += ": the whole body is left to the interpreter"
+	}
+	if counted {
+		caption += "  ·  " + figures.Number(len(l.hits)) + " marked"
+	}
+	l.caption.Set(caption)
+	l.markHits()
+	l.table.Refresh()
+}
+
+func (l *listing) markHits() {
+	var keys []diagram.Key
+	for _, hit := range l.hits {
+		keys = append(keys, figures.CodeBlockKey(l.pane.code, hit))
+	}
+	l.pane.canvas.Mark(keys)
+}
+
+// step goes to the next or the previous hit.
+func (l *listing) step(by int) {
+	if len(l.hits) == 0 {
+		return
+	}
+	at, onHit := slices.BinarySearch(l.hits, l.pane.selected)
+	if onHit || by < 0 {
+		at += by
+	}
+	l.pane.pick(l.hits[(at+len(l.hits))%len(l.hits)])
+}

@@ -1,0 +1,186 @@
+package code
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// mutantRow is the heading of a group, a mutant, or one of a mutant's methods.
+type mutantRow struct {
+	label   string
+	depth   int
+	verdict asm.Verdict
+	// result is the one that decides the verdict.
+	result *asm.Result
+}
+
+// mutants compares one run, the original, with all the others.
+type mutants struct {
+	pane     *Pane
+	original *widget.Select
+	table    *widgets.Table[*mutantRow]
+	content  fyne.CanvasObject
+	cancel   context.CancelFunc
+
+	runs, others []*analysis.Run
+	results      []asm.Result
+	started      bool
+}
+
+func newMutants(p *Pane) *mutants {
+	m := &mutants{pane: p, cancel: func() {}}
+	m.original = widget.NewSelect(nil, func(string) {
+		m.started = false
+		m.refresh()
+	})
+	m.table = widgets.NewTable(
+		widgets.TextColumn("mutant", 16, 1, func(r *mutantRow) widgets.Cell {
+			return widgets.Cell{Text: r.label, Bold: r.depth == 0, Nested: r.depth > 0, Depth: max(0, r.depth-1)}
+		}).Unsorted(),
+		widgets.TextColumn("verdict", 12, 0, func(r *mutantRow) widgets.Cell {
+			if r.depth == 0 {
+				return widgets.Cell{}
+			}
+			return widgets.Cell{Text: r.verdict.String(), Tone: figures.VerdictLook(r.verdict).Tone}
+		}).Unsorted(),
+	)
+	m.table.OnSelect = m.show
+	m.content = container.NewBorder(container.NewPadded(container.NewBorder(nil, nil, widget.NewLabel("Original"), nil, m.original)), nil, nil, nil, m.table)
+	return m
+}
+
+func fileOf(run *analysis.Run) string { return filepath.Base(run.Files[0].Path) }
+
+func (m *mutants) reset() {
+	m.cancel()
+	m.table.SetRows(nil)
+	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
+	m.others, m.results, m.started = nil, nil, false
+	m.original.Options, m.original.Selected = nil, ""
+	for _, run := range m.runs {
+		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, fileOf(run)))
+	}
+	// A file that calls itself the original is a better first guess than the run that happens to be open.
+	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool { return strings.HasPrefix(strings.ToLower(fileOf(run)), "original.") })
+	if named < 0 {
+		named = slices.Index(m.runs, m.pane.run)
+	}
+	if named >= 0 {
+		m.original.Selected = m.original.Options[named]
+	}
+	m.original.Refresh()
+}
+
+func (m *mutants) refresh() {
+	m.table.Empty = "Drop the listings of the original and a folder with those of its mutants, a file for each."
+	if m.started || len(m.runs) < 2 {
+		m.fill()
+		return
+	}
+	m.started = true
+	original := m.runs[max(0, m.original.SelectedIndex())]
+	others := slices.DeleteFunc(slices.Clone(m.runs), func(run *analysis.Run) bool { return run == original })
+	listings := make([][]*asm.Listing, len(others))
+	for i, run := range others {
+		listings[i] = run.Listings
+	}
+	m.cancel()
+	m.cancel = m.pane.host.Background("Comparing "+figures.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
+		results, err := asm.CompareAll(ctx, original.Listings, listings, jvm.Pattern{})
+		return func() {
+			m.others, m.results = others, results
+			m.fill()
+		}, err
+	})
+}
+
+// mutantGroup is the mutants whose code matches each other's in every method.
+type mutantGroup struct {
+	likeOriginal bool
+	mutants      int
+	rows         []*mutantRow
+}
+
+func (m *mutants) groups() []*mutantGroup {
+	pattern := jvm.NewPattern(m.pane.filter.Text)
+	byMutant := make([][]*asm.Result, len(m.others))
+	for i := range m.results {
+		if result := &m.results[i]; pattern.Match(figures.FullName(result.Method)) {
+			byMutant[result.Other] = append(byMutant[result.Other], result)
+		}
+	}
+	var groups []*mutantGroup
+	bySignature := map[string]*mutantGroup{}
+	for mutant, results := range byMutant {
+		if len(results) == 0 {
+			continue
+		}
+		worst := slices.MaxFunc(results, func(a, b *asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
+		rows, signature := []*mutantRow{{fileOf(m.others[mutant]), 1, worst.Verdict, worst}}, ""
+		for _, result := range results {
+			if !result.CodeMatches {
+				signature += fmt.Sprint(result.Method, result.Group, ";")
+			}
+			if result.Verdict == worst.Verdict && worst.Verdict != asm.Same {
+				rows = append(rows, &mutantRow{figures.ShortName(result.Method), 2, result.Verdict, result})
+			}
+		}
+		if bySignature[signature] == nil {
+			bySignature[signature] = &mutantGroup{likeOriginal: signature == ""}
+			groups = append(groups, bySignature[signature])
+		}
+		group := bySignature[signature]
+		if group.mutants++; group.likeOriginal && len(rows) > 2 {
+			rows = rows[:1] // the original's own doubts would repeat under each of them
+		}
+		group.rows = append(group.rows, rows...)
+	}
+	return groups
+}
+
+func (m *mutants) fill() {
+	var matching, alike, alone []*mutantRow
+	for _, group := range m.groups() {
+		switch {
+		case group.likeOriginal:
+			matching = append([]*mutantRow{{label: figures.Number(group.mutants) + " like the original"}}, group.rows...)
+		case group.mutants > 1:
+			alike = append(append(alike, &mutantRow{label: figures.Number(group.mutants) + " like each other"}), group.rows...)
+		case len(alone) == 0:
+			alone = append([]*mutantRow{{label: "like no other"}}, group.rows...)
+		default:
+			alone = append(alone, group.rows...)
+		}
+	}
+	m.table.SetRows(slices.Concat(matching, alike, alone))
+	m.pane.listCount.Set(figures.Count(len(m.others), "mutant") + "; the filter picks the methods that count")
+	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
+		m.show(row)
+	}
+}
+
+func (m *mutants) show(row *mutantRow) {
+	if result := row.result; result != nil {
+		m.pane.formTabs.Select(asComparison)
+		if result.Original != nil && result.Listing != nil {
+			m.pane.open(result.Original, result.Listing, nil)
+			return
+		}
+		m.pane.show(nil, nil)
+		m.pane.comparison.showVerdict(result.Comparison)
+	}
+}

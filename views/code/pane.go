@@ -1,0 +1,263 @@
+// Package code is the view that answers "what code came out, what was left to the interpreter, and is it the same as
+// that other code?". It is part of the Hotlens program, not of its public interface.
+package code
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The tabs over the list, and over the picture.
+const (
+	listingsTab, mutantsTab           = 0, 1
+	asListing, asBlocks, asComparison = 0, 1, 2
+)
+
+// Pane is the Code view.
+type Pane struct {
+	host views.Host
+	ws   *analysis.Workspace
+	run  *analysis.Run
+
+	// code is the listing on show, and selected one of its instructions or asm.Unknown.
+	code     *asm.Code
+	selected int
+	// blocksOf is the code that the canvas holds.
+	blocksOf                 *asm.Code
+	cancelLoad, cancelBlocks context.CancelFunc
+
+	listings   *widgets.Table[*asm.Listing]
+	listing    *listing
+	comparison *comparison
+	mutants    *mutants
+
+	listTabs, formTabs *widgets.Choice
+	filter, search     *widgets.Search
+	att                *widgets.Chip
+	listCount          *widgets.Caption
+	toolbar            *fyne.Container
+	canvas             *widgets.Canvas
+	inspector, noData  *widgets.Sheet
+	excerpt            *widgets.Excerpt
+	root, lists, forms widgets.Deck
+	workbench          fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(), listCount: widgets.NewCaption(""),
+		listings: newListingTable(), cancelLoad: func() {}, cancelBlocks: func() {},
+	}
+	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
+	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
+	p.canvas.OnSelect = func(key diagram.Key) { p.pick(figures.InstructionAt(key)) }
+	p.canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
+	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
+		return views.LinkItems(p.linksOf(figures.InstructionAt(key))...)
+	}
+
+	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
+	p.filter = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
+	p.filter.OnStep = p.listings.Step
+	p.lists = widgets.NewDeck(p.listings)
+	list := container.NewBorder(container.NewPadded(container.NewVBox(p.listTabs, p.filter)), p.listCount, nil, nil, p.lists.Container)
+
+	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Compare")
+	p.search = widgets.NewSearch("Search code", func(string) { p.listing.find() })
+	p.search.OnStep = p.listing.step
+	p.att = widgets.NewToggle("AT&T syntax", false, func() {
+		p.blocksOf = nil
+		p.listing.find()
+		p.turnForm()
+	})
+	p.forms = widgets.NewDeck(p.listing.content)
+	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(150, p.search), p.att)
+	p.workbench = host.Splits().Workbench("code", 0.22, list, p.toolbar, p.inspector, p.excerpt)
+	p.noData = widgets.NewSheet(views.NoData(host, "No compiled code in this run",
+		widgets.Prose("From JDK 17 on, no hsdis is needed: the JVM prints hex, and Hotlens disassembles it. Save the program's standard output, or add -XX:+LogCompilation."),
+		widgets.Heading("One method, with a scope on most instructions"),
+		widgets.Command("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,MyClass::myMethod"),
+		widgets.Heading("C2's own notation, on a debug JVM"), widgets.Command("-XX:CompileCommand=PrintOptoAssembly,MyClass::myMethod"),
+	)...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+func newListingTable() *widgets.Table[*asm.Listing] {
+	type row = *asm.Listing
+	id := widgets.NumberColumn("id", 4, diagram.Routine, func(l row) int { return l.ID })
+	form := widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} })
+	id.Optional, form.Optional = false, true
+	table := widgets.NewTable(id,
+		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: figures.ShortKind(figures.ListingCompilation(l))} }),
+		widgets.TextColumn("method", 18, 1, func(l row) widgets.Cell {
+			return widgets.Cell{Text: figures.ShortName(l.Method), Full: figures.FullName(l.Method)}
+		}), form)
+	table.Empty = "No listing matches."
+	return table
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
+	return func() {
+		p.cancelLoad()
+		p.cancelBlocks()
+		p.ws, p.run = ws, run
+		p.show(nil, nil)
+		p.mutants.reset()
+		p.listings.SetRows(nil)
+		p.filter.Preset("")
+		p.listTabs.Select(listingsTab)
+		p.refilter()
+		if p.HasData(run) {
+			p.root.Turn(p.workbench)
+		} else {
+			p.root.Turn(p.noData)
+		}
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(run *analysis.Run) bool { return len(run.Listings) > 0 }
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any {
+	if p.code == nil {
+		return nil
+	}
+	return views.Instruction{Listing: slices.Index(p.run.Listings, p.code.Listing), Index: p.selected}
+}
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	if place, ok := subject.(views.Instruction); ok && place.Listing >= 0 && place.Listing < len(p.run.Listings) {
+		p.revealListing(p.run.Listings[place.Listing], func() { p.pick(place.Index) })
+	}
+}
+
+func (p *Pane) revealListing(l *asm.Listing, then func()) {
+	p.filter.Preset("")
+	p.listTabs.Select(listingsTab)
+	p.narrow()
+	p.listings.SelectRow(l)
+	if p.formTabs.Selected() == asComparison {
+		p.formTabs.Select(asListing)
+	}
+	p.open(l, nil, then)
+}
+
+// Scene implements views.Pane. A listing is exported as its blocks.
+func (p *Pane) Scene() *diagram.Scene {
+	if p.formTabs.Selected() == asComparison {
+		return p.comparison.scene()
+	}
+	return p.canvas.Scene()
+}
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.Focus(p.search) }
+
+func (p *Pane) narrow() []*asm.Listing {
+	pattern := jvm.NewPattern(p.filter.Text)
+	rows := slices.DeleteFunc(slices.Clone(p.run.Listings), func(l *asm.Listing) bool {
+		return !pattern.Match(figures.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
+	})
+	p.lists.Turn(p.listings)
+	p.listings.SetRows(rows)
+	p.listCount.Set(figures.CountOf(len(rows), len(p.run.Listings), "listing"))
+	return rows
+}
+
+func (p *Pane) refilter() {
+	if p.listTabs.Selected() == mutantsTab {
+		p.lists.Turn(p.mutants.content)
+		p.mutants.refresh()
+		return
+	}
+	rows := p.narrow()
+	if _, ok := p.listings.Selected(); !ok && len(rows) > 0 {
+		best := asm.Representatives(rows)
+		p.listings.SelectRow(append(best, rows[0])[0])
+	}
+	if l, ok := p.listings.Selected(); ok && (p.code == nil || p.code.Listing != l) {
+		p.open(l, nil, nil)
+	}
+}
+
+// open loads a listing in the background and shows it. Other, if set, is the one to compare it with.
+func (p *Pane) open(l, other *asm.Listing, then func()) {
+	p.cancelLoad()
+	p.cancelLoad = p.host.Background("Reading "+figures.ListingName(l), func(ctx context.Context) (func(), error) {
+		code, err := l.Load(ctx)
+		return func() {
+			if p.show(code, other); then != nil {
+				then()
+			}
+		}, err
+	})
+}
+
+func (p *Pane) show(code *asm.Code, other *asm.Listing) {
+	p.code, p.selected, p.blocksOf = code, asm.Unknown, nil
+	p.canvas.ShowScene(nil, "")
+	widgets.SetVisible(p.att, code != nil && slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.ATT != "" }))
+	p.toolbar.Refresh()
+	p.listing.reset()
+	p.comparison.reset(other)
+	p.inspect()
+	p.turnForm()
+}
+
+func (p *Pane) turnForm() {
+	p.forms.Turn([]fyne.CanvasObject{asListing: p.listing.content, asBlocks: p.canvas, asComparison: p.comparison.content}[p.formTabs.Selected()])
+	switch {
+	case p.code == nil:
+	case p.formTabs.Selected() == asComparison:
+		p.comparison.refresh()
+	case p.blocksOf != p.code:
+		p.drawBlocks()
+	}
+}
+
+func (p *Pane) drawBlocks() {
+	code, att := p.code, p.att.On()
+	p.blocksOf = code
+	p.cancelBlocks()
+	p.cancelBlocks = p.host.Background("Laying out "+figures.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
+		scene, err := figures.CodeBlocks(ctx, code, att)
+		return func() {
+			if code == p.code {
+				p.canvas.ShowScene(scene, figures.CodeBlockKey(code, max(p.selected, code.PrologueEnd())))
+				p.canvas.Select(figures.CodeBlockKey(code, p.selected))
+				p.listing.markHits()
+			}
+		}, err
+	})
+}
+
+// pick selects an instruction, or none, in the listing and the diagram alike.
+func (p *Pane) pick(instruction int) {
+	if p.code == nil || instruction >= len(p.code.Instructions) {
+		return
+	}
+	p.selected = instruction
+	p.listing.reveal(instruction)
+	p.canvas.Select(figures.CodeBlockKey(p.code, instruction))
+	p.inspect()
+}

@@ -1,0 +1,95 @@
+package figures
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// VerdictLook returns how a verdict on two compilations is shown.
+func VerdictLook(verdict asm.Verdict) Look {
+	switch verdict {
+	case asm.Same:
+		return Look{"=", verdict.String(), diagram.Style{Tone: diagram.Good}}
+	case asm.Different:
+		return Look{"≠", verdict.String(), diagram.Style{Tone: diagram.Trouble}}
+	}
+	return Look{"?", verdict.String(), diagram.Style{Tone: diagram.Caution}}
+}
+
+// SideName names one side of a comparison, with its file.
+func SideName(side *asm.Normal) string {
+	if side == nil {
+		return "missing"
+	}
+	listing := side.Code.Listing
+	return filepath.Base(listing.At.File.Path) + ": " + ListingName(listing)
+}
+
+// SideLine returns one side's line of an aligned row, with a sign if the row differs or holds a doubt.
+func SideLine(side *asm.Normal, line int, differs bool, sign string) diagram.Span {
+	if side == nil || line == asm.Unknown {
+		return diagram.Span{}
+	}
+	text := side.Lines[line].Text
+	if differs {
+		return diagram.Span{Text: sign + " " + text, Tone: diagram.Trouble, Bold: true}
+	}
+	for _, doubt := range side.Doubts {
+		if doubt.Instruction != asm.Unknown && doubt.Instruction == side.Lines[line].Instruction {
+			return diagram.Span{Text: "? " + text, Tone: diagram.Caution, Bold: true}
+		}
+	}
+	return diagram.Span{Text: "  " + text}
+}
+
+// CodeComparison draws two compilations side by side, normalised and aligned, under their verdict.
+func CodeComparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene {
+	const chars = 72
+	const width, gap = chars*diagram.CharWidth + 2*diagram.PaddingX, 12
+	look := VerdictLook(comparison.Verdict)
+	verdict := diagram.Box{Style: look.Style, Lines: []diagram.Line{{{Text: look.Sign + " " + look.Word, Tone: look.Tone, Bold: true}}}}
+	for _, line := range wrapWords(comparison.Why, 2*chars) {
+		verdict.Lines = append(verdict.Lines, diagram.Text(line, diagram.Plain))
+	}
+	verdict.Rect = diagram.Rect{W: 2*width + gap, H: diagram.Measure(verdict.Lines...).H}
+	scene := &diagram.Scene{Title: "Is the compiled code the same?", Subtitle: "Addresses and padding are normalised", Boxes: []diagram.Box{verdict}}
+	var legend legendOf
+	y := verdict.Rect.Bottom() + gap
+	addRow := func(height float32, cells ...diagram.Span) {
+		for side, cell := range cells {
+			box := diagram.Box{
+				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{clip(diagram.Line{cell}, chars)},
+				Style: diagram.Style{Shape: diagram.Bare},
+			}
+			if cell.Bold {
+				box.Style = diagram.Style{Tone: cell.Tone, Shape: diagram.Square, Stroke: diagram.NoStroke}
+			}
+			if label := map[diagram.Tone]string{diagram.Trouble: "differs", diagram.Caution: "can hide a difference"}[cell.Tone]; label != "" {
+				legend.use(label, box.Style, false)
+			}
+			scene.Boxes = append(scene.Boxes, box)
+		}
+		y += height
+	}
+	addRow(24, diagram.Span{Text: SideName(a), Tone: diagram.Accent, Bold: true}, diagram.Span{Text: SideName(b), Tone: diagram.Accent, Bold: true})
+	for _, row := range asm.Align(a, b) {
+		addRow(diagram.LineHeight+1, SideLine(a, row.Left, row.Differs, "−"), SideLine(b, row.Right, row.Differs, "+"))
+	}
+	scene.Legend = legend
+	return scene
+}
+
+func wrapWords(text string, limit int) []string {
+	var lines []string
+	for _, word := range strings.Fields(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(word) <= limit {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
