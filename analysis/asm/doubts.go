@@ -13,7 +13,7 @@ import (
 type Doubt struct {
 	// Kind is "trap:" or "handler-behind:" and a trap's reason, or one of "callee", "object", "string",
 	// "hidden-class", "unresolved", "rounded-float", "jump-table", "constants", "operation", "external-data",
-	// "runtime-call", "handler-table", "undecoded" and "overload".
+	// "runtime-call", "lost-relocation", "handler-table", "undecoded" and "overload".
 	Kind string
 	// Text names the thing, and Remedy says what would settle it. Both are clauses, without a full stop.
 	Text, Remedy string
@@ -140,6 +140,12 @@ func (n *normalizer) doubtExternalData(i int) {
 func (n *normalizer) doubtRoutine(i int) {
 	n.doubt(i, "runtime-call", "the code calls a routine of the JVM that the listing doesn't name",
 		"use a newer JDK, which names more of them, or "+useBytecode)
+}
+
+func (n *normalizer) doubtLostRelocation(i int) {
+	text := fmt.Sprintf("the constant at %#x can be an object or a class, for whose name the hex listing has no room",
+		n.Code.Instructions[i].Address)
+	n.doubt(i, "lost-relocation", text, "print both listings with hsdis")
 }
 
 func (n *normalizer) doubtUndecoded(i int) {

@@ -113,6 +113,9 @@ func (m *machine) addStep(i int) {
 	case strings.HasSuffix(s.relocation, "_word") || s.pcRelative():
 		m.addAddress(i)
 	default:
+		if m.mayHaveLostRelocation(i) {
+			m.doubtLostRelocation(s.index)
+		}
 		m.addVerbatim(s)
 	}
 }
@@ -140,7 +143,7 @@ func (m *machine) addNamed(s *step, name string, target int) {
 		// The assembler picks the shortest move that holds the value.
 		load := operation{"mov", []string{strings.Replace(s.operands[0], s.register(0), wideRegister(s.register(0)), 1), ""}}
 		m.add(s.index, load.replace(1, name, m.Code.Syntax), target)
-	case operand != Unknown && (s.Bytes == nil || len(s.Bytes) > 4 || s.pcRelative()):
+	case operand != Unknown && (s.Bytes == nil || len(s.Bytes) > 4 || s.pcRelative() || s.is("movk")):
 		m.add(s.index, s.replace(operand, name, m.Code.Syntax), target)
 	default:
 		m.add(s.index, s.Text+" "+name, target)
@@ -237,6 +240,11 @@ func (m *machine) isJavaCall(s *step) bool {
 		s.relocation == "" && strings.HasPrefix(s.Bytecode, "invoke")
 }
 
+// checksReceiver reports whether step i lies before a verified entry point.
+func (m *machine) checksReceiver(i int) bool {
+	return m.steps[i].Section == Entry && m.steps[len(m.steps)-1].Section == Main
+}
+
 // routineName names the part of the JVM that a step leads to.
 func (m *machine) routineName(i int, relocation string) string {
 	s := &m.steps[i]
@@ -244,12 +252,13 @@ func (m *machine) routineName(i int, relocation string) string {
 		return "uncommon trap"
 	}
 	name := strings.TrimSpace(strings.TrimPrefix(relocation, "runtime_call"))
+	vague := name == "" || name == "nmethod" || strings.HasPrefix(name, "StubRoutines (")
 	// Neither the miss of the receiver's check nor the call after a trap's depends on the bytecode.
-	harmless := s.Section == Entry || i > 0 && m.traps[m.steps[i-1].index] != nil
+	harmless := m.checksReceiver(i) || i > 0 && m.traps[m.steps[i-1].index] != nil
 	switch {
 	case strings.Contains(name, "_patching"):
 		m.doubtUnresolved(s.index)
-	case !harmless && (name == "" || name == "nmethod" || strings.HasPrefix(name, "StubRoutines (")):
+	case vague && !harmless && !m.isEntryBarrier(i):
 		m.doubtRoutine(s.index)
 	}
 	if name == "" {

@@ -44,7 +44,7 @@ func (n *normalizer) stringName(instruction int, text string) string {
 	if at := strings.LastIndex(text, `"{0x`); !whole && at >= 0 {
 		content, whole = text[:at], withoutAddresses(text[at:]) == `")`
 	}
-	unprintable := strings.ContainsFunc(content, func(r rune) bool { return r < ' ' || r > '~' })
+	unprintable := strings.Contains(content, `\x`) || strings.ContainsFunc(content, func(r rune) bool { return r < ' ' || r > '~' })
 	if !whole || unprintable || len(content) >= longestString || strings.Contains(text, "(abridged)") {
 		n.doubtString(instruction)
 	}

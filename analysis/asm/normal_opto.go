@@ -15,6 +15,9 @@ func (n *normalizer) addOpto() {
 		mnemonic, operands, _ := strings.Cut(in.Text, " ")
 		switch {
 		case mnemonic == "nop":
+		case strings.Contains(withRemarks(in), "stack bang"):
+			// Its size is that of the interpreter's frames, which an unused local changes.
+			n.add(i, "# stack bang", Unknown)
 		case n.traps[i] != nil:
 			n.addOptoTrap(n.traps[i])
 		case in.Target != Unknown:

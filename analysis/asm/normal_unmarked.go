@@ -23,6 +23,10 @@ func (m *machine) markConstants() {
 			}
 		case s.is("add", "lea"):
 			m.markClassBase(i)
+		case s.is("sub") && m.holdsMetadata(i, s.register(0)):
+			m.mark(i, s.register(len(s.operands)-1), "class base")
+		case s.is("movk") && m.holdsCompressedClass(i, s.register(0)):
+			s.placeholder = "class base"
 		case s.Flow == Call:
 			m.markCallConstant(i)
 		}
@@ -99,10 +103,10 @@ func (m *machine) dereference(i int) []string {
 	return nil
 }
 
-// markClassBase marks the constant that step i adds to an object's compressed class, if the sum is used as an address.
+// markClassBase marks the constant that step i adds to an object's compressed class, if the sum is used as a class.
 func (m *machine) markClassBase(i int) {
 	a, b, ok := m.steps[i].addends()
-	if !ok || m.dereference(i) == nil {
+	if !ok || !m.checksReceiver(i) && m.dereference(i) == nil && !m.comparedWithMetadata(i) {
 		return
 	}
 	if m.holdsCompressedClass(i, a) {
@@ -110,6 +114,31 @@ func (m *machine) markClassBase(i int) {
 	} else if m.holdsCompressedClass(i, b) {
 		m.mark(i, a, "class base")
 	}
+}
+
+// comparedWithMetadata reports whether the result of step i is compared with a class, or with one in a profile.
+func (m *machine) comparedWithMetadata(i int) bool {
+	register := m.steps[i].register(0)
+	for offset, s := range m.following(i) {
+		if s.is("cmp") {
+			used := append(s.addressParts(), s.register(0), s.register(1))
+			return slices.Contains(used, register) &&
+				slices.ContainsFunc(used, func(other string) bool { return m.holdsMetadata(i+1+offset, other) })
+		}
+		if wideRegister(s.register(0)) == register {
+			break
+		}
+	}
+	return false
+}
+
+// holdsMetadata reports whether a register was loaded with a class or a profile, or copied from one that was.
+func (m *machine) holdsMetadata(i int, register string) bool {
+	j := m.writer(i, register)
+	if j != Unknown && m.steps[j].is("mov") && !m.steps[j].loadsConstant() && m.steps[j].memory() == Unknown {
+		j = m.writer(j, m.steps[j].register(1))
+	}
+	return j != Unknown && m.steps[j].loadsConstant() && strings.HasPrefix(m.steps[j].relocation, "metadata(")
 }
 
 // holdsCompressedClass reports whether a register was loaded from an object's header, and at most shifted since.
@@ -122,10 +151,46 @@ func (m *machine) holdsCompressedClass(i int, register string) bool {
 		return false
 	}
 	parts := m.steps[j].addressParts()
-	return !slices.Contains(parts, "rsp") && !slices.Contains(parts, "sp") && slices.ContainsFunc(parts, func(part string) bool {
+	if slices.Contains(parts, "rsp") || slices.Contains(parts, "sp") {
+		return false
+	}
+	// A compact header has the class in its first word.
+	return len(parts) == 1 || slices.ContainsFunc(parts, func(part string) bool {
 		offset, _ := parseNumber(part)
-		return offset == 4 || offset == 8
+		return offset == 8
 	})
+}
+
+// isEntryBarrier reports whether step i is the slow path of the method's first test, if that reads the thread's state.
+// JDK 21 doesn't name the routine.
+func (m *machine) isEntryBarrier(i int) bool {
+	first := slices.IndexFunc(m.steps, func(s step) bool { return s.Section == Main && s.Flow != Next })
+	if first < 0 || m.steps[first].Flow != Branch || i != first+1 && m.steps[first].Target != m.steps[i].index {
+		return false
+	}
+	return slices.ContainsFunc(m.steps[max(0, first-2):first], func(s step) bool {
+		parts := s.addressParts()
+		return slices.Contains(parts, "r15") || slices.Contains(parts, "x28")
+	})
+}
+
+// mayHaveLostRelocation reports whether step i has a constant whose relocation, if any, MachCode wouldn't print: it
+// shows only the first in each group of four bytes. Two objects can have one address in two runs.
+func (m *machine) mayHaveLostRelocation(i int) bool {
+	const group, smallestClass = 4, 256
+	s := &m.steps[i]
+	if len(s.Bytes) <= group || !s.is("mov", "movabs", "cmp") {
+		return false
+	}
+	if value, _ := s.immediate(); value < smallestClass {
+		return false
+	}
+	for j := s.index - 1; j >= 0 && m.Code.Instructions[j].Address/group == s.Address/group; j-- {
+		if len(m.Code.Instructions[j].Relocations) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // markCallConstant marks what is loaded for the call at step i: an inline cache, a far routine or a pool index.
