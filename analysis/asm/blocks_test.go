@@ -13,24 +13,30 @@ import (
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
-func loopsOf(code *asm.Code) (loops, depth int) {
-	heads := map[int]bool{}
+// loopsOf returns the offsets of the heads of loops, and the depth of the innermost.
+func loopsOf(code *asm.Code) (heads []uint64, depth int) {
 	for _, b := range code.Blocks {
 		depth = max(depth, b.LoopDepth)
 		for _, s := range b.Successors {
 			if s.Back {
-				heads[s.Block] = true
+				heads = append(heads, code.Instructions[code.Blocks[s.Block].First].Address-code.Instructions[0].Address)
 			}
 		}
 	}
-	return len(heads), depth
+	slices.Sort(heads)
+	return slices.Compact(heads), depth
 }
 
 func TestDecodedBlocksAgreeWithOpto(t *testing.T) {
 	for opto, machine := range optoTwins(t) {
-		wantLoops, wantDepth := loopsOf(opto)
-		if loops, depth := loopsOf(machine); loops != wantLoops || depth != wantDepth {
-			t.Errorf("%v: %d loops, %d deep; Opto has %d, %d deep", opto.Listing.Method, loops, depth, wantLoops, wantDepth)
+		wantHeads, wantDepth := loopsOf(opto)
+		heads, depth := loopsOf(machine)
+		// Opto doesn't show a loop inside one node, such as the clearing of an array.
+		heads = slices.DeleteFunc(heads, func(head uint64) bool {
+			return !slices.ContainsFunc(opto.Instructions, func(in asm.Instruction) bool { return in.Address == head })
+		})
+		if !slices.Equal(heads, wantHeads) || depth != wantDepth {
+			t.Errorf("%v: loops at %x, %d deep; Opto has %x, %d deep", opto.Listing.Method, heads, depth, wantHeads, wantDepth)
 		}
 		var starts []uint64
 		for _, b := range machine.Blocks {
@@ -93,8 +99,8 @@ func TestOnlyMethodsWithLoopsHaveThem(t *testing.T) {
 		"jdk25-c1.machcode", "jdk27-c2.machcode"} {
 		for _, code := range codesIn(t, corpusListing(t, name+".txt")) {
 			want, known := map[string]bool{"sum": true, "scale": true, "fib": false, "distance": false}[code.Listing.Method.Name]
-			if loops, _ := loopsOf(code); known && (loops > 0) != want {
-				t.Errorf("%s: %v has %d loops", name, code.Listing.Method, loops)
+			if heads, _ := loopsOf(code); known && (len(heads) > 0) != want {
+				t.Errorf("%s: %v has loops at %x", name, code.Listing.Method, heads)
 			}
 		}
 	}
