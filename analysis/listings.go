@@ -149,6 +149,9 @@ func completeListings(run *Run) {
 	machineCode := map[int]*asm.Listing{}
 	for _, l := range run.Listings {
 		completeFromLog(l, run.JIT.ByID(l.ID))
+		if l.Compiler == jit.C2 {
+			l.Tier = 4 // which a JVM without tiers doesn't print
+		}
 		l.Version = narrowed(l.Version, run.VM.Version)
 		if l.Form != asm.Opto && l.ID != asm.Unknown {
 			machineCode[l.ID] = l

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,4 +88,11 @@ func signature(m *jvm.Method) string {
 		return methodName(m)
 	}
 	return m.String() + m.Descriptor
+}
+
+// wholeBodyIsTrap also answers for an excerpt: nothing comes before, or gets past, a first bytecode that is unloaded.
+func wholeBodyIsTrap(code *asm.Code) bool {
+	return code.WholeBodyIsTrap() || code.Cut && !code.Listing.OSR && slices.ContainsFunc(code.Traps, func(t asm.Trap) bool {
+		return t.Reason == "unloaded" && len(t.Scope) == 1 && t.Scope[0].BCI == 0
+	})
 }

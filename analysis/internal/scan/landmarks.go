@@ -8,7 +8,7 @@ import (
 // landmark recognises a kind of line that HotSpot writes, wherever in a line it starts.
 type landmark struct {
 	// likely holds for every such line, and spares most others the pattern.
-	likely func(line []byte) bool
+	likely hint
 	// pattern matches from where the JVM's text starts, give or take its indentation.
 	pattern *regexp.Regexp
 	// indents reports whether HotSpot prints text after exactly so many spaces. It is nil where any number can be.
@@ -41,9 +41,9 @@ var landmarks = []*landmark{
 	{needles("<", "='"), graphTag, nil},
 	{needles("<", `="`), graphTag, nil},
 	// Ideal nodes, after any columns of numbers.
-	{hasNodeSign, regexp.MustCompile(` (?:(?:[oB]?\d+|_) +)*o?\d+\s+\w+\s+===\s`), nil},
+	{hint{charsIn([]byte("===")), hasNodeSign}, regexp.MustCompile(` (?:(?:[oB]?\d+|_) +)*o?\d+\s+\w+\s+===\s`), nil},
 	{needles("AFTER: "), regexp.MustCompile(`AFTER: \w+$`), exactly(0)},
-	{func(line []byte) bool { return bytes.HasSuffix(line, []byte("dump")) }, regexp.MustCompile(`dist .*dump$`), exactly(0)},
+	{needles("dist ", "dump"), regexp.MustCompile(`dist .*dump$`), exactly(0)},
 	// AOT maps and logs.
 	{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}:(?: @@ |   [0-9a-f]{16})`), exactly(0)},
 	{needles("CP entry"), regexp.MustCompile(`(?:archived|reverted) [a-z ]+ CP entry`), exactly(0)},
@@ -55,20 +55,41 @@ var landmarks = []*landmark{
 	{needles(": #\t"), regexp.MustCompile(`[0-9a-f]{3,} +[BN]\d+: #\t`), exactly(0)},
 }
 
+// hint is a quick test of a line. It is run only on lines that have all of its characters, which few do.
+type hint struct {
+	chars asciiBits
+	test  func(line []byte) bool
+}
+
+// asciiBits is a set of characters, in which one outside ASCII stands for another.
+type asciiBits struct{ low, high uint64 }
+
+func charsIn(text []byte) (set asciiBits) {
+	for _, c := range text {
+		high := uint64(c>>6) & 1
+		set.low, set.high = set.low|(high^1)<<(c&63), set.high|high<<(c&63)
+	}
+	return set
+}
+
+func (h hint) fits(line []byte, chars asciiBits) bool {
+	return h.chars.low&^chars.low|h.chars.high&^chars.high == 0 && h.test(line)
+}
+
 // needles returns a test for lines that hold all of the texts.
-func needles(texts ...string) func([]byte) bool {
+func needles(texts ...string) hint {
 	var all [][]byte
 	for _, text := range texts {
 		all = append(all, []byte(text))
 	}
-	return func(line []byte) bool {
+	return hint{charsIn(bytes.Join(all, nil)), func(line []byte) bool {
 		for _, needle := range all {
 			if !bytes.Contains(line, needle) {
 				return false
 			}
 		}
 		return true
-	}
+	}}
 }
 
 var (
@@ -77,9 +98,9 @@ var (
 )
 
 // followedBy returns a test for lines in which the needle comes before a rest that is not empty and fits.
-func followedBy(text string, fits func(rest []byte) bool) func([]byte) bool {
+func followedBy(text string, fits func(rest []byte) bool) hint {
 	needle := []byte(text)
-	return func(line []byte) bool {
+	return hint{charsIn(needle), func(line []byte) bool {
 		for {
 			if _, line, _ = bytes.Cut(line, needle); len(line) == 0 {
 				return false
@@ -88,7 +109,7 @@ func followedBy(text string, fits func(rest []byte) bool) func([]byte) bool {
 				return true
 			}
 		}
-	}
+	}}
 }
 
 // hasNodeSign reports whether a line has "===" between white space, and not just a rule of equals signs.
@@ -134,11 +155,12 @@ func searchLandmarks(line []byte) (found *landmark, start int, searched bool) {
 			}
 		}
 	}
+	chars, indent := charsIn(line), leadingSpaces(line)
 	for _, l := range landmarks {
-		if start == 0 {
+		if start <= indent {
 			break
 		}
-		if !l.likely(line) {
+		if !l.likely.fits(line, chars) {
 			continue
 		}
 		searched = true

@@ -112,7 +112,7 @@ func TestLineLimit(t *testing.T) {
 }
 
 func TestScanStopsOnCancelAndOnAShrunkenFile(t *testing.T) {
-	text := textOf(t, strings.Repeat("line\n", 1e5))
+	text := textOf(t, strings.Repeat("line\n", 2e5)) // too large to be kept in memory
 	ctx, cancel := context.WithCancel(t.Context())
 	s := text.Lines(ctx, 0, text.File.Size())
 	for s.Scan() {

@@ -15,8 +15,11 @@ type sample struct {
 const (
 	sampledParts   = 16
 	samplesPerPart = 16
-	minSampledPart = 4 << 10
-	maxSampledPart = 8 << 20
+	// A small file has fewer parts, or sampling would take longer than reading it.
+	fewestSampledParts = 4
+	usualSampledPart   = 16 << 10
+	minSampledPart     = 4 << 10
+	maxSampledPart     = 8 << 20
 	// maxSearchedInVain bounds the text of a part that patterns are run on to no avail, as they are slow.
 	maxSearchedInVain = 256 << 10
 )
@@ -24,7 +27,7 @@ const (
 // sample collects landmarks from all over the file. It starts again if it finds that spaces were made non-breaking.
 func (t *Text) sample() ([]sample, error) {
 	var samples []sample
-	part := max(t.File.Size()/sampledParts+1, minSampledPart)
+	part := max(t.File.Size()/sampledParts+1, min(t.File.Size()/fewestSampledParts+1, usualSampledPart), minSampledPart)
 	for from := int64(0); from < t.File.Size(); from += part {
 		s := t.probe(from, from+min(part, maxSampledPart))
 		s.keepDecorators = true
