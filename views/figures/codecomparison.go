@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -33,7 +34,7 @@ func SideLine(side *asm.Normal, line int, differs bool, sign string) diagram.Spa
 	if side == nil || line == asm.Unknown {
 		return diagram.Span{}
 	}
-	text := side.Lines[line].Text
+	text := fmt.Sprintf("%3d  %s", line+1, side.Lines[line].Text) // jumps name their targets by these numbers
 	if differs {
 		return diagram.Span{Text: sign + " " + text, Tone: diagram.Trouble, Bold: true}
 	}
