@@ -17,7 +17,7 @@ const (
 
 	anyFyne     = `fyne\.io/.*`
 	anyGraphviz = `github\.com/goccy/go-graphviz(/.*)?`
-	anyView     = `/views/(overview|inlining|lifecycle|aotcache|graphs|code|compare)`
+	anyView     = `/views/(overview|inlining|lifecycle|aotcache|graphs|code|sourceview|compareview)`
 )
 
 // importRule forbids some packages to import others, directly or not. Its fields are regular expressions over
@@ -36,8 +36,9 @@ var importRules = []importRule{
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings)(/.*)?`, mustNotUse: `/analysis/internal/.*`},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
+	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }
 
 // importGraph gives the imports of each of this module's packages.

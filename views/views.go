@@ -23,25 +23,38 @@ const (
 	AOTCache  View = "AOT cache"
 	Graphs    View = "Graphs"
 	Code      View = "Code"
+	Source    View = "Source"
+	Compare   View = "Compare"
 )
 
 // Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the
 // history is a list of them. A Place with only a View means "wherever that view is now".
 type Place struct {
 	View View
-	// Subject is one of the types in subjects.go, or nil.
+	// Subject is a Spot, one of the types in subjects.go, or nil.
 	Subject any
 }
 
-// Pane is one view in the window. Except for Prepare, its methods run on the UI goroutine.
+// Arrival says how a snapshot relates to the one before it.
+type Arrival uint8
+
+// The kinds of arrival.
+const (
+	Fresh Arrival = iota // other files or another run: start over
+	Grown                // the same run with more in it: keep the filters, the selection and the viewport
+)
+
+// Pane is one view in the window. Except where it says so, its methods run on the UI goroutine.
 type Pane interface {
 	Content() fyne.CanvasObject
 	// Prepare does the slow part of showing a run, off the UI goroutine and without touching the pane. The window
 	// then calls the function that it returns. The run is empty if no file could be read.
-	Prepare(ws *analysis.Workspace, run *analysis.Run) (show func())
+	Prepare(ws *analysis.Workspace, run *analysis.Run) (show func(Arrival))
 	// HasData reports whether a run holds anything for this view. It may be called on any goroutine.
-	HasData(*analysis.Run) bool
-	// Subject returns what is selected, and Reveal goes back to it. Reveal passes over what the run lacks.
+	HasData(*analysis.Workspace, *analysis.Run) bool
+	// Knows reports whether the view has something on a spot of a run, which need not be the one on show.
+	Knows(*analysis.Workspace, *analysis.Run, Spot) bool
+	// Subject returns what is selected, and Reveal goes back to it, or to a Spot. Reveal passes over what the run lacks.
 	Subject() any
 	Reveal(subject any)
 	// Scene returns the picture to export, or nil.
@@ -54,6 +67,8 @@ type Pane interface {
 type Host interface {
 	// Go shows a place, and lets Back return from it.
 	Go(Place)
+	// ShowIn returns a link to each other view that knows a spot.
+	ShowIn(Spot) []Link
 	// Background runs work off the UI goroutine, with a label and Cancel in the status bar. Unless it was
 	// cancelled, the function that work returns then runs on the UI goroutine.
 	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc

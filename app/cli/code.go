@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -88,11 +87,4 @@ func signature(m *jvm.Method) string {
 		return methodName(m)
 	}
 	return m.String() + m.Descriptor
-}
-
-// wholeBodyIsTrap also answers for an excerpt: nothing comes before, or gets past, a first bytecode that is unloaded.
-func wholeBodyIsTrap(code *asm.Code) bool {
-	return code.WholeBodyIsTrap() || code.Cut && !code.Listing.OSR && slices.ContainsFunc(code.Traps, func(t asm.Trap) bool {
-		return t.Reason == "unloaded" && len(t.Scope) == 1 && t.Scope[0].BCI == 0
-	})
 }

@@ -55,7 +55,7 @@ func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 	j := &listingJSON{
 		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
 		Compiler: textOrNull(l.Compiler.String()), OSR: l.OSR, Form: l.Form.String(), Cut: code.Cut,
-		WholeBodyIsTrap: wholeBodyIsTrap(code), Evidence: newEvidenceJSON(l.At),
+		WholeBodyIsTrap: code.WholeBodyIsTrap(), Evidence: newEvidenceJSON(l.At),
 		Traps:        listOf(code.Traps, func(t asm.Trap) codeTrapJSON { return newCodeTrapJSON(code, t) }),
 		Instructions: listOf(code.Instructions, func(in asm.Instruction) instructionJSON { return newInstructionJSON(code, &in, att) }),
 	}

@@ -27,7 +27,7 @@ func spell(in *asm.Instruction, att bool) string {
 
 func printCode(p *printer, code *asm.Code, att bool) {
 	p.line(heading, listingTitle(code.Listing))
-	if wholeBodyIsTrap(code) {
+	if code.WholeBodyIsTrap() {
 		p.line(trouble, "The whole body is an uncommon trap: C2 compiled none of it, and every call goes on in the interpreter.")
 		p.line(plain, "For complete code, run with "+asm.CompleteCodeFlags+",")
 		p.line(plain, "and initialize the classes and resolve their constant pools before the first call, as the Preload launcher")

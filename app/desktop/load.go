@@ -15,8 +15,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/assets"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 )
 
 // request is something that the user asked to open.
@@ -89,7 +87,7 @@ func (s *shell) loadNext() {
 	if len(r.inputs) > 1 {
 		label += fmt.Sprintf(" and %d more", len(r.inputs)-1)
 	}
-	wanted := s.current
+	wanted, shown := s.current, s.run
 	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
 		ws, err := base.Add(ctx, r.inputs, analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }})
 		if err != nil {
@@ -97,19 +95,76 @@ func (s *shell) loadNext() {
 		}
 		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
 		added := slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return !r.names(f) })
-		present := s.prepare(ws, newestRun(ws, added, wanted))
+		run := newestRun(ws, added, wanted, shown)
+		present := s.prepare(ws, run)
 		return func() {
 			keep()
 			old := s.workspace
 			s.isSample = r.sample && len(base.Files) == 0
-			present()
+			s.history = history{}
+			s.Say("")
+			// Classes and sources add to what is on show, which stays as it is.
+			if len(added) > 0 && len(ws.Runs) > 0 && len(ws.Runs) == len(old.Runs) && !slices.ContainsFunc(added, needsShowing(ws)) {
+				present(views.Grown)
+			} else {
+				present(views.Fresh)
+				s.show(views.Place{View: s.firstView(added, wanted.name)})
+			}
 			_ = old.Close()
-			s.show(views.Place{View: s.firstView(added, wanted.name)})
 			s.remember(r, added)
 		}, nil
 	}, func() {
 		s.loads.busy = false
 		s.loadNext()
+	})
+}
+
+// needsShowing returns a test for the files that failed or belong to a run.
+func needsShowing(ws *analysis.Workspace) func(*analysis.File) bool {
+	return func(file *analysis.File) bool {
+		return file.Failed() || slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return slices.Contains(run.Files, file) })
+	}
+}
+
+// busy reports whether a load or a layout is running.
+func (s *shell) busy() bool { return len(s.tasks.running) > 0 }
+
+// reload reads some paths again, and keeps the run, the view, the selection and the viewport. If a file that could
+// be read no longer can, what was loaded stays.
+func (s *shell) reload(paths []string, ended func()) {
+	old, shown, wanted := s.workspace, s.run, s.current
+	s.loads.busy = true
+	s.tasks.start("", func(ctx context.Context, _ func(float64)) (func(), error) {
+		ws, err := old.Add(ctx, analysis.Paths(paths...), analysis.Options{})
+		if err != nil {
+			return nil, err
+		}
+		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
+		if slices.ContainsFunc(ws.Files, func(now *analysis.File) bool {
+			return now.Failed() && slices.ContainsFunc(old.Files, func(was *analysis.File) bool { return was.Path == now.Path && !was.Failed() })
+		}) {
+			return nil, nil
+		}
+		present := s.prepare(ws, newestRun(ws, nil, wanted, shown))
+		return func() {
+			if old != s.workspace || shown != s.run {
+				return
+			}
+			keep()
+			if s.isSample = false; len(old.Runs) == 0 {
+				present(views.Fresh)
+				s.show(views.Place{View: s.firstView(ws.Files[:0], views.Overview)})
+			} else {
+				present(views.Grown)
+			}
+			_ = old.Close()
+		}, nil
+	}, func() {
+		s.loads.busy = false
+		s.loadNext()
+		if ended != nil {
+			ended()
+		}
 	})
 }
 
@@ -120,85 +175,14 @@ func (r request) names(file *analysis.File) bool {
 	})
 }
 
-// newestRun returns a run to which one of the added files belongs: the first that suits a view, or else the first.
-func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted view) *analysis.Run {
-	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
-		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) })
-	})
-	if len(runs) > 0 {
-		return runs[max(0, slices.IndexFunc(runs, wanted.HasData))]
-	}
-	if len(ws.Runs) > 0 {
-		return ws.Runs[len(ws.Runs)-1]
-	}
-	return emptyRun()
-}
-
-// firstView returns the view that answers a drop best. It is the Overview if a file needs explaining.
-func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View {
-	if slices.ContainsFunc(added, (*analysis.File).Failed) {
-		return views.Overview
-	}
-	first := views.Overview
-	if wanted == views.Overview && added == nil {
-		return first
-	}
-	// Any log of compilations feeds Lifecycle, so listings without trees were most likely made for their code.
-	if wanted == views.Overview && len(s.run.Listings) > 0 && s.run.Counts().CallSites == 0 {
-		return views.Code
-	}
-	for _, v := range slices.Backward(s.views[1:]) {
-		if v.HasData(s.run) {
-			if first = v.name; first == wanted {
-				break
-			}
-		}
-	}
-	return first
-}
-
-// prepare does the slow part of showing a run, and may be called off the UI goroutine. What it returns may not.
-func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func()) {
-	var shows []func()
-	for _, v := range s.views {
-		shows = append(shows, v.Prepare(ws, run))
-	}
-	summary := summarize(ws, run)
-	return func() {
-		s.workspace, s.run, s.history = ws, run, history{}
-		for i, show := range shows {
-			show()
-			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, s.views[i].HasData))
-		}
-		s.status.describe(summary)
-		s.refreshChrome()
-	}
-}
-
-// switchRun shows another run, in a view if that has anything on it.
-func (s *shell) switchRun(index int, wanted views.View) {
-	ws := s.workspace
-	if index < 0 || index >= len(ws.Runs) || index == s.run.Index {
-		return
-	}
-	s.tasks.start("Opening the run", func(context.Context, func(float64)) (func(), error) {
-		present := s.prepare(ws, ws.Runs[index])
-		return func() {
-			if ws == s.workspace {
-				present()
-				s.show(views.Place{View: s.firstView(nil, wanted)})
-				s.Say(fmt.Sprintf("Now showing run %d.", index))
-			}
-		}, nil
-	}, s.refreshChrome)
-}
-
 func (s *shell) closeAll() {
 	s.loads.waiting = nil
 	s.tasks.cancelAll()
 	old := s.workspace
-	s.isSample = false
-	s.prepare(&analysis.Workspace{}, emptyRun())()
+	s.isSample, s.history = false, history{}
+	s.stopFollowing()
+	s.Say("")
+	s.prepare(&analysis.Workspace{}, emptyRun())(views.Fresh)
 	s.show(views.Place{View: views.Overview})
 	_ = old.Close()
 }
@@ -218,37 +202,4 @@ func (s *shell) remember(r request, added []*analysis.File) {
 func (s *shell) refreshRecent() {
 	s.start.refresh()
 	s.window.SetMainMenu(s.newMenu())
-}
-
-// refreshChrome brings all that surrounds the panes in line with the workspace.
-func (s *shell) refreshChrome() {
-	title, body := appName, s.start.content
-	if !s.isEmpty() {
-		first := s.workspace.Files[0]
-		if len(s.run.Files) > 0 {
-			first = s.run.Files[0]
-		}
-		title, body = filepath.Base(first.Path)+" - "+appName, s.main
-	}
-	s.window.SetTitle(title)
-	s.body.Turn(body)
-
-	s.runs.Options = nil
-	for _, run := range s.workspace.Runs {
-		s.runs.Options = append(s.runs.Options, fmt.Sprintf("Run %d: %s", run.Index, runLabel(run)))
-	}
-	if s.runs.Hidden = len(s.runs.Options) < 2; !s.runs.Hidden {
-		s.runs.Selected = s.runs.Options[s.run.Index]
-		s.runs.PlaceHolder = slices.MaxFunc(s.runs.Options, func(a, b string) int { return len(a) - len(b) }) // sets the width
-	}
-	s.runs.Refresh()
-	s.refreshButtons()
-}
-
-func runLabel(run *analysis.Run) string {
-	label := figures.RunName(run)
-	if file := filepath.Base(run.Files[0].Path); !strings.HasPrefix(label, file) {
-		label += ", " + file
-	}
-	return diagram.Shorten(label, 70)
 }

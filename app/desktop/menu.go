@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -44,18 +45,21 @@ func (s *shell) fileMenu() *fyne.Menu {
 	paste.Shortcut = &fyne.ShortcutPaste{}
 	quit := item("Quit", command, fyne.KeyQ, s.window.Close)
 	quit.IsQuit = true
-	return fyne.NewMenu("File",
+	return fyne.NewMenu("File", slices.Concat([]*fyne.MenuItem{
 		item("Open…", command, fyne.KeyO, s.showOpen),
 		item("Open Folder…", command|fyne.KeyModifierShift, fyne.KeyO, s.showOpenFolder),
 		recent,
 		fyne.NewMenuItem("Open Sample", s.OpenSample),
 		paste,
 		fyne.NewMenuItemSeparator(),
+		item("Record…", command, fyne.KeyR, s.showRecord),
+	}, s.followItems(), []*fyne.MenuItem{
+		fyne.NewMenuItemSeparator(),
 		item("Export Diagram…", command, fyne.KeyE, s.showExport),
 		fyne.NewMenuItemSeparator(),
 		item("Close All Files", command, fyne.KeyW, s.closeAll),
 		quit,
-	)
+	})...)
 }
 
 // pasteAnywhere leaves the clipboard to a text field that has the keyboard, since the menu gets the key first.
@@ -91,6 +95,7 @@ func (s *shell) goMenu() *fyne.Menu {
 	return fyne.NewMenu("Go",
 		item("Back", command, fyne.KeyLeftBracket, s.goBack),
 		item("Forward", command, fyne.KeyRightBracket, s.goForward),
+		item("Search Everything…", command, fyne.KeyK, s.showPalette),
 		item("Find", command, fyne.KeyF, func() { s.current.Find() }),
 	)
 }

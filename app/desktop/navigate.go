@@ -1,19 +1,28 @@
 package desktop
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/assets"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-// history holds the places of the current run that Back and Forward lead to, nearest last.
-type history struct{ back, forward []views.Place }
+// stop is a place in one of the runs.
+type stop struct {
+	run int
+	views.Place
+}
+
+// history holds the stops that Back and Forward lead to, nearest last.
+type history struct{ back, forward []stop }
 
 func (s *shell) newRail() *widgets.Rail {
 	var stops []widgets.RailStop
@@ -25,34 +34,73 @@ func (s *shell) newRail() *widgets.Rail {
 	return widgets.NewRail(stops, func(i int) { s.Go(views.Place{View: s.views[i].name}) })
 }
 
-// Go implements views.Host.
+// Go implements views.Host. A view that has nothing on this run turns to one on which it has.
 func (s *shell) Go(place views.Place) {
 	if s.isEmpty() || place.View == s.current.name && place.Subject == nil {
 		return
 	}
-	// A view that has nothing on this run turns to one on which it has.
-	if v := s.views[s.indexOf(place.View)]; !v.HasData(s.run) {
-		if other := slices.IndexFunc(s.workspace.Runs, v.HasData); other >= 0 {
-			s.switchRun(other, place.View)
-			return
+	to, v := stop{s.run.Index, place}, s.views[s.indexOf(place.View)]
+	if !v.HasData(s.workspace, s.run) {
+		if other := slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.HasData(s.workspace, run) }); other >= 0 {
+			to.run = other
 		}
 	}
-	s.history = history{back: append(s.history.back, s.here())}
-	s.show(place)
+	s.visit(to)
 }
 
-func (s *shell) here() views.Place {
-	return views.Place{View: s.current.name, Subject: s.current.Subject()}
+// paneHost is the window as one view sees it.
+type paneHost struct {
+	*shell
+	view views.View
+}
+
+// ShowIn implements views.Host. A view that has nothing on this run at all, as is the rule between a JIT log and
+// an AOT cache, may know the method from another.
+func (s paneHost) ShowIn(spot views.Spot) []views.Link {
+	var links []views.Link
+	for _, v := range s.views {
+		to, label := stop{s.run.Index, views.Place{View: v.name, Subject: spot}}, "Show in "+string(v.name)
+		if !v.HasData(s.workspace, s.run) {
+			elsewhere := views.Spot{ID: jit.Unknown, Method: spot.Method, Class: spot.Class}
+			to.Subject = elsewhere
+			to.run = slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.Knows(s.workspace, run, elsewhere) })
+			label += fmt.Sprintf(" (run %d)", to.run)
+		} else if !v.Knows(s.workspace, s.run, spot) {
+			continue
+		}
+		if to.run >= 0 && v.name != s.view {
+			links = append(links, views.Link{Label: label, Follow: func() { s.visit(to) }})
+		}
+	}
+	return links
+}
+
+// visit goes to a stop, and lets Back return from it.
+func (s *shell) visit(to stop) {
+	s.history = history{back: append(s.history.back, s.here())}
+	s.arrive(to)
+}
+
+func (s *shell) arrive(to stop) {
+	if to.run == s.run.Index || to.run >= len(s.workspace.Runs) {
+		s.show(to.Place)
+	} else {
+		s.switchRun(to.run, func() { s.show(to.Place) })
+	}
+}
+
+func (s *shell) here() stop {
+	return stop{s.run.Index, views.Place{View: s.current.name, Subject: s.current.Subject()}}
 }
 
 func (s *shell) goBack()    { s.travel(&s.history.back, &s.history.forward) }
 func (s *shell) goForward() { s.travel(&s.history.forward, &s.history.back) }
 
-func (s *shell) travel(from, to *[]views.Place) {
+func (s *shell) travel(from, to *[]stop) {
 	if last := len(*from) - 1; last >= 0 {
-		place := (*from)[last]
+		next := (*from)[last]
 		*from, *to = (*from)[:last], append(*to, s.here())
-		s.show(place)
+		s.arrive(next)
 	}
 }
 
@@ -77,5 +125,5 @@ func (s *shell) show(place views.Place) {
 func (s *shell) refreshButtons() {
 	enable(s.back, len(s.history.back) > 0)
 	enable(s.forward, len(s.history.forward) > 0)
-	enable(s.export, s.current.name != views.Overview && s.current.HasData(s.run))
+	enable(s.export, s.current.name != views.Overview && s.current.name != views.Source && s.current.HasData(s.workspace, s.run))
 }

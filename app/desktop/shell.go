@@ -14,10 +14,12 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/aotcache"
 	"github.com/hotlens/hotlens/views/code"
+	"github.com/hotlens/hotlens/views/compareview"
 	"github.com/hotlens/hotlens/views/graphs"
 	"github.com/hotlens/hotlens/views/inlining"
 	"github.com/hotlens/hotlens/views/lifecycle"
 	"github.com/hotlens/hotlens/views/overview"
+	"github.com/hotlens/hotlens/views/sourceview"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -29,6 +31,7 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
 	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
 	s.window.ShowAndRun()
+	s.stopFollowing()
 	s.tasks.stop()
 	_ = s.workspace.Close()
 }
@@ -51,6 +54,7 @@ type shell struct {
 	run       *analysis.Run
 	isSample  bool
 	loads     loads
+	following following
 
 	views   []view
 	current view
@@ -74,12 +78,14 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(views.Place{View: views.Overview}) })
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	s.views = []view{
-		{views.Overview, overview.New(s)},
-		{views.Inlining, inlining.New(s)},
-		{views.Lifecycle, lifecycle.New(s)},
-		{views.AOTCache, aotcache.New(s)},
-		{views.Graphs, graphs.New(s)},
-		{views.Code, code.New(s)},
+		{views.Overview, overview.New(paneHost{s, views.Overview})},
+		{views.Inlining, inlining.New(paneHost{s, views.Inlining})},
+		{views.Lifecycle, lifecycle.New(paneHost{s, views.Lifecycle})},
+		{views.AOTCache, aotcache.New(paneHost{s, views.AOTCache})},
+		{views.Graphs, graphs.New(paneHost{s, views.Graphs})},
+		{views.Code, code.New(paneHost{s, views.Code})},
+		{views.Source, sourceview.New(paneHost{s, views.Source})},
+		{views.Compare, compareview.New(paneHost{s, views.Compare})},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)
@@ -106,8 +112,10 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 	s.back = widgets.Tool("", theme.NavigateBackIcon(), s.goBack)
 	s.forward = widgets.Tool("", theme.NavigateNextIcon(), s.goForward)
 	s.export = widgets.Tool("Export", theme.DownloadIcon(), s.showExport)
-	s.runs = widget.NewSelect(nil, func(string) { s.switchRun(s.runs.SelectedIndex(), s.current.name) })
-	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen))
+	s.runs = widget.NewSelect(nil, func(string) { s.pickRun(s.runs.SelectedIndex()) })
+	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen),
+		widgets.Tool("Record", theme.MediaRecordIcon(), s.showRecord),
+		widget.NewButtonWithIcon("Search methods, classes, nodes…  "+commandKey("K"), theme.SearchIcon(), s.showPalette))
 	bar := container.NewBorder(nil, nil, left, s.export, container.NewHBox(s.runs))
 	return container.NewBorder(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
 }

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -52,14 +53,14 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 
 // statusBar is the window's bottom line: what is open, and what is being done.
 type statusBar struct {
-	content  *fyne.Container
-	caption  *widgets.Caption
-	summary  string
-	notices  *widget.Button
-	job      *widget.Label
-	progress *widget.ProgressBar
-	bar      fyne.CanvasObject
-	busy     *fyne.Container
+	content                *fyne.Container
+	caption                *widgets.Caption
+	summary, mode, message string
+	notices                *widget.Button
+	job                    *widget.Label
+	progress               *widget.ProgressBar
+	bar                    fyne.CanvasObject
+	busy                   *fyne.Container
 }
 
 func newStatusBar(cancel, showNotices func()) *statusBar {
@@ -77,7 +78,7 @@ func newStatusBar(cancel, showNotices func()) *statusBar {
 
 func (b *statusBar) describe(s summary) {
 	b.summary = s.text
-	b.caption.Set(s.text)
+	b.write()
 	b.notices.Hidden = s.notices == 0
 	b.notices.Icon = [...]fyne.Resource{
 		source.Info:    theme.InfoIcon(),
@@ -90,10 +91,18 @@ func (b *statusBar) describe(s summary) {
 
 // say adds a message, which stays until the next one.
 func (b *statusBar) say(message string) {
-	if b.summary != "" {
-		message = b.summary + "  ·  " + message
-	}
-	b.caption.Set(message)
+	b.message = message
+	b.write()
+}
+
+// setMode adds a note that stands for as long as something goes on, such as following.
+func (b *statusBar) setMode(mode string) {
+	b.mode = mode
+	b.write()
+}
+
+func (b *statusBar) write() {
+	b.caption.Set(strings.Join(slices.DeleteFunc([]string{b.summary, b.mode, b.message}, func(part string) bool { return part == "" }), "  ·  "))
 }
 
 func (b *statusBar) showTask(job *task) {

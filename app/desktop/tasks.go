@@ -10,6 +10,7 @@ import (
 
 // task is work in the background.
 type task struct {
+	// label is empty for work that the user didn't ask for, which isn't reported.
 	label string
 	// fraction is how much is done, or negative if that isn't known.
 	fraction float64
@@ -77,7 +78,7 @@ func guarded(ctx context.Context, do work, progress func(float64)) (finish func(
 
 func (t *tasks) report() {
 	for _, job := range t.running {
-		if job.shown {
+		if job.shown && job.label != "" {
 			t.show(job)
 			return
 		}

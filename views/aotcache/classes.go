@@ -36,7 +36,7 @@ func newClassList(p *Pane) *classList {
 		widgets.NumberColumn("bytes", 6, diagram.Plain, func(r row) int { return r.bytes }),
 	)}
 	l.table.OnSelect = func(r row) { l.show(r.LinkItem) }
-	l.table.Menu = func(r row) []*fyne.MenuItem { return views.LinkItems(p.linksOf(r.LinkItem)...) }
+	l.table.Menu = func(r row) []*fyne.MenuItem { return views.LinkItems(p.allLinksOf(r.LinkItem)...) }
 	return l
 }
 

@@ -70,7 +70,7 @@ func (p *Pane) inspectSlot(item figures.LinkItem) {
 	if slot.Descriptor != "" {
 		blocks = append(blocks, widgets.Field("Descriptor", slot.Descriptor))
 	}
-	p.inspector.Set(append(blocks, views.LinkBlocks(p.linksOf(item)...)...)...)
+	p.inspector.Set(append(blocks, views.LinkBlocks(p.allLinksOf(item)...)...)...)
 	p.excerpt.Set(slot.At)
 }
 
@@ -100,7 +100,7 @@ func (p *Pane) inspectName(item figures.LinkItem) {
 	if item.Pool != nil && len(item.Pool.Slots) > 0 {
 		at = item.Pool.Slots[0].At
 	}
-	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.linksOf(item)...))...)
+	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.allLinksOf(item)...))...)
 	p.excerpt.Set(at)
 }
 
@@ -139,7 +139,7 @@ func (p *Pane) inspectAsset(item figures.LinkItem) {
 		blocks = append(blocks, p.assetLink("Owner", asset.Owner))
 	}
 	owned := m.Owned(id)
-	blocks = slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.linksOf(item)...), trainingBlocks(m, owned), ownedBlocks(m, owned),
+	blocks = slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.allLinksOf(item)...), trainingBlocks(m, owned), ownedBlocks(m, owned),
 		p.assetBlocks("Methods", slices.DeleteFunc(slices.Clone(owned), func(o aot.AssetID) bool { return m.Assets[o].Type != aot.Method })),
 		p.fieldBlocks(id))
 	if m.Pointers != nil {

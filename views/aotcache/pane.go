@@ -88,7 +88,7 @@ func New(host views.Host) *Pane {
 		if p.tabs.Selected() > assetsTab {
 			return nil
 		}
-		return views.LinkItems(p.linksOf(p.links.drawn.Items[key])...)
+		return views.LinkItems(p.allLinksOf(p.links.drawn.Items[key])...)
 	}
 
 	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed")
@@ -109,7 +109,7 @@ func New(host views.Host) *Pane {
 func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	cache := run.AOT
 	if cache == nil {
 		cache = &aot.Cache{}
@@ -118,7 +118,12 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 	for _, t := range p.all {
 		shows = append(shows, t.prepare(cache))
 	}
-	return func() {
+	return func(arrival views.Arrival) {
+		if arrival == views.Grown && run.AOT != nil && p.cache != nil {
+			// Deferred calls run last first: back to the subject, and then to the viewport.
+			defer widgets.KeepAll(p.canvas, p.classes.table, p.assets.table, p.inspector)()
+			defer p.Reveal(p.Subject())
+		}
 		p.cache = cache
 		p.links.reset()
 		for _, show := range shows {
@@ -135,7 +140,12 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(run *analysis.Run) bool { return run.AOT != nil }
+func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return run.AOT != nil }
+
+// Knows implements views.Pane.
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	return run.AOT != nil && placeOf(run.AOT, spot) != nil
+}
 
 // Subject implements views.Pane.
 func (p *Pane) Subject() any { return p.tab().subject() }
@@ -143,6 +153,8 @@ func (p *Pane) Subject() any { return p.tab().subject() }
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
+	case views.Spot:
+		p.Reveal(placeOf(p.cache, subject))
 	case views.Asset:
 		p.revealAsset(subject)
 	case views.Usage:

@@ -96,11 +96,3 @@ func (p *Pane) inspectInstruction() {
 	p.inspector.Set(append(blocks, views.LinkBlocks(append(p.linksOf(p.selected), whole)...)...)...)
 	p.excerpt.Set(in.At)
 }
-
-// linksOf returns where to go from an instruction, or from the listing if that is asm.Unknown.
-func (p *Pane) linksOf(_ int) []views.Link {
-	if c := p.run.JIT.ByID(p.code.Listing.ID); c != nil && c.Tree != nil && slices.Contains(p.run.Listings, p.code.Listing) {
-		return []views.Link{views.LinkTo(p.host, "Show in Inlining", views.Inlining, views.Compilation{ID: c.ID})}
-	}
-	return nil
-}

@@ -114,8 +114,11 @@ func newListingTable() *widgets.Table[*asm.Listing] {
 func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
-	return func() {
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+	return func(arrival views.Arrival) {
+		if arrival == views.Grown && p.carryOver(ws, run) {
+			return
+		}
 		p.cancelLoad()
 		p.cancelBlocks()
 		p.ws, p.run = ws, run
@@ -125,7 +128,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
 		p.filter.Preset("")
 		p.listTabs.Select(listingsTab)
 		p.refilter()
-		if p.HasData(run) {
+		if p.HasData(nil, run) {
 			p.root.Turn(p.workbench)
 		} else {
 			p.root.Turn(p.noData)
@@ -134,7 +137,12 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(run *analysis.Run) bool { return len(run.Listings) > 0 }
+func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return len(run.Listings) > 0 }
+
+// Knows implements views.Pane.
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	return listingOf(run, spot) != nil
+}
 
 // Subject implements views.Pane.
 func (p *Pane) Subject() any {
@@ -146,6 +154,9 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
+	if spot, ok := subject.(views.Spot); ok {
+		p.revealSpot(spot)
+	}
 	if place, ok := subject.(views.Instruction); ok && place.Listing >= 0 && place.Listing < len(p.run.Listings) {
 		p.revealListing(p.run.Listings[place.Listing], func() { p.pick(place.Index) })
 	}
@@ -242,7 +253,7 @@ func (p *Pane) drawBlocks() {
 	p.cancelBlocks = p.host.Background("Laying out "+figures.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
 		scene, err := figures.CodeBlocks(ctx, code, att)
 		return func() {
-			if code == p.code {
+			if p.blocksOf != nil && p.blocksOf == p.code {
 				p.canvas.ShowScene(scene, figures.CodeBlockKey(code, max(p.selected, code.PrologueEnd())))
 				p.canvas.Select(figures.CodeBlockKey(code, p.selected))
 				p.listing.markHits()

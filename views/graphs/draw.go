@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -20,6 +21,7 @@ type framing uint8
 const (
 	reframe   framing = iota
 	holdStill         // the selected node stays where it is
+	stay              // the viewport does, since the picture is the same
 )
 
 // drawing is a phase as it is on show.
@@ -120,6 +122,9 @@ func (p *Pane) present(d drawing, how framing) {
 	switch {
 	case d.scene == nil:
 		p.canvas.ShowScene(nil, "")
+	case how == stay:
+		defer widgets.KeepAll(p.canvas, p.inspector, p.excerpt)()
+		p.canvas.Update(d.scene, "")
 	case how == holdStill && d.scene.Find(key) != diagram.NoBox:
 		p.canvas.Update(d.scene, key)
 	case d.scene.Find(key) != diagram.NoBox:
@@ -213,9 +218,9 @@ func (p *Pane) nodeMenu(key diagram.Key) []*fyne.MenuItem {
 	if id == "" {
 		return nil
 	}
-	return []*fyne.MenuItem{
+	return append([]*fyne.MenuItem{
 		widgets.CopyItem("Copy dump line", p.drawn.graph.Nodes[p.node(id)].Dump),
 		fyne.NewMenuItem("Focus on this node", func() { p.focusOn(id) }),
 		fyne.NewMenuItem("Show its neighbours", func() { p.grow(id) }),
-	}
+	}, views.LinkItems(p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
 }

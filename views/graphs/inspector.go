@@ -33,7 +33,7 @@ func (p *Pane) inspect() {
 	blocks = slices.Concat(blocks, p.changeBlocks(i), []widgets.Block{widgets.Code(diagram.Shorten(node.Dump, 600)).Toned(diagram.Routine)},
 		p.edgeBlocks("Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
 		p.edgeBlocks("Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
-		frameBlocks(node.Frames), propertyBlocks(node.Properties, 2100))
+		frameBlocks(node.Frames), views.LinkBlocks(p.linksOf(node.Frames)...), propertyBlocks(node.Properties, 2100))
 	p.inspector.Set(blocks...)
 	p.excerpt.Set(node.At)
 }
@@ -125,6 +125,6 @@ func (p *Pane) inspectPhase() {
 	if difference := p.drawn.difference; difference != nil {
 		blocks = append(blocks, widgets.Heading("Difference"), widgets.Field("Nodes", changeCounts(difference.Nodes)), widgets.Field("Edges", changeCounts(difference.Edges)))
 	}
-	p.inspector.Set(append(blocks, propertyBlocks(row.compilation.Properties, 70)...)...)
+	p.inspector.Set(slices.Concat(blocks, views.LinkBlocks(p.linksOf(nil)...), propertyBlocks(row.compilation.Properties, 70))...)
 	p.excerpt.Set(row.phase.At)
 }

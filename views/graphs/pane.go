@@ -26,6 +26,7 @@ const (
 // Pane is the Graphs view.
 type Pane struct {
 	host views.Host
+	run  *analysis.Run
 
 	outline *outline
 	search  *search
@@ -80,9 +81,13 @@ func New(host views.Host) *Pane {
 func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	rows := phaseRows(run.Graphs)
-	return func() {
+	return func(arrival views.Arrival) {
+		p.run = run
+		if arrival == views.Grown && p.current != nil && p.carryOver(rows) {
+			return
+		}
 		p.cancel()
 		p.current, p.base, p.selected, p.drawn = nil, nil, "", drawing{}
 		p.settings.forgetNodes()
@@ -102,7 +107,12 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(run *analysis.Run) bool { return len(run.Graphs) > 0 }
+func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return len(run.Graphs) > 0 }
+
+// Knows implements views.Pane.
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	return slices.ContainsFunc(run.Graphs, func(c *ir.Compilation) bool { return spot.Names(c.ID, c.Method) })
+}
 
 // Subject implements views.Pane.
 func (p *Pane) Subject() any {
@@ -114,8 +124,11 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	if node, ok := subject.(views.Node); ok {
-		p.revealNode(node)
+	switch subject := subject.(type) {
+	case views.Node:
+		p.revealNode(subject)
+	case views.Spot:
+		p.revealSpot(subject)
 	}
 }
 

@@ -159,8 +159,11 @@ func (m *callerMode) subject() any {
 }
 
 func (m *callerMode) reveal(target jit.Target) {
-	m.pane.clearFilters()
-	m.table.SetRows(slices.Clone(m.all))
-	m.table.Select(func(row *calleeRow) bool { return row.Target == target })
-	m.filterList()
+	wanted := func(row *calleeRow) bool { return row.Target == target }
+	if m.filterList(); !slices.ContainsFunc(m.table.Rows(), wanted) {
+		m.pane.clearFilters()
+		m.filterList()
+	}
+	m.table.Select(wanted)
+	m.draw()
 }

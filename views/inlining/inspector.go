@@ -25,7 +25,8 @@ func doubtBlocks(c *jit.Compilation) []widgets.Block {
 func (p *Pane) inspectSite(site jit.Site) {
 	call := site.Call
 	blocks := append(views.MethodBlocks(call.Callee), p.verdictBlocks(site)...)
-	blocks = append(blocks, doubtBlocks(site.Compilation)...)
+	blocks = slices.Concat(blocks, doubtBlocks(site.Compilation), sourceBlocks(p.library, site))
+	answer := len(blocks)
 	blocks = append(blocks, siteBlocks(site)...)
 	blocks = append(blocks, profileBlocks(call)...)
 	blocks = append(blocks, widgets.Heading("Decisions, in order"))
@@ -46,7 +47,7 @@ func (p *Pane) inspectSite(site jit.Site) {
 	if p.mode() == p.trees {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[figures.CallKey(site.Path)])
 	}
-	p.inspector.Set(slices.Concat(blocks, views.LinkBlocks(links...), marks)...)
+	p.inspector.Set(slices.Concat(blocks[:answer], views.LinkBlocks(links...), blocks[answer:], marks)...)
 	p.excerpt.Set(lines...)
 }
 

@@ -18,14 +18,11 @@ func (p *Pane) linksOf(row *compilationRow, path jit.Path) []views.Link {
 		return nil
 	}
 	root := jit.Call{Callee: row.Method, Size: int32(row.BytecodeSize)}
-	call := &root
+	call, spot := &root, views.CompilationSpot(row.Compilation)
 	if site, ok := row.Site(path); ok {
-		call = site.Call
+		call, spot = site.Call, views.SiteSpot(site)
 	}
-	var links []views.Link
-	if len(path) == 0 && row.ID != jit.Unknown {
-		links = append(links, views.LinkTo(p.host, "Show in Lifecycle", views.Lifecycle, views.Version{ID: row.ID}))
-	}
+	links := p.host.ShowIn(spot)
 	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
 		links = append(links, views.Link{Label: "Show everywhere it was inlined or refused", Follow: p.goTo(views.Callee(target))})
 	}
@@ -44,4 +41,34 @@ func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []vie
 		}
 	}
 	return links
+}
+
+// placeOf returns the subject that shows a spot best: its call, its method's last tree, or the calls of its method.
+func placeOf(log *jit.Log, spot views.Spot) any {
+	for _, c := range slices.Backward(log.Compilations) {
+		if c.Tree != nil && c.ID != jit.Unknown && spot.Names(c.ID, c.Method) {
+			path, _ := c.LocateCall(spot.Frames)
+			// A bimorphic site has two calls, and the spot's method tells which.
+			for len(path) > 0 && spot.Method != nil {
+				site, _ := c.Site(path)
+				next, ok := c.Site(append(slices.Clone(path[:len(path)-1]), path[len(path)-1]+1))
+				if site.Call.Callee.Same(*spot.Method) || !ok || next.Call.BCI != site.Call.BCI {
+					break
+				}
+				path = next.Path
+			}
+			return views.Compilation{ID: c.ID, Path: path}
+		}
+	}
+	if spot.ID != jit.Unknown || spot.Method == nil {
+		return nil
+	}
+	for _, c := range log.Compilations {
+		for _, call := range c.Tree.All() {
+			if call.Callee.Same(*spot.Method) {
+				return views.Callee(call.Target())
+			}
+		}
+	}
+	return nil
 }

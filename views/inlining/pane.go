@@ -3,12 +3,14 @@
 package inlining
 
 import (
+	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
@@ -42,8 +44,9 @@ type mode interface {
 
 // Pane is the Inlining view.
 type Pane struct {
-	host views.Host
-	run  *analysis.Run
+	host    views.Host
+	run     *analysis.Run
+	library *classes.Library
 
 	trees   *treeMode
 	callers *callerMode
@@ -103,16 +106,24 @@ func New(host views.Host) *Pane {
 func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	compilations, callees := compilationRows(run.JIT), calleeRows(run.JIT)
-	return func() {
-		p.run, p.trees.all, p.callers.all = run, compilations, callees
+	return func(arrival views.Arrival) {
+		subject, folded, opened := p.Subject(), p.trees.folded, p.callers.folded
+		restore := widgets.KeepAll(p.canvas, p.trees.table, p.trees.calls, p.callers.table, p.callers.sites, p.inspector, p.excerpt)
+		p.run, p.library, p.trees.all, p.callers.all = run, ws.Library, compilations, callees
 		p.trees.reset()
 		p.callers.reset()
-		p.clearFilters()
-		p.listTabs.Select(byCompilation)
-		p.refilter()
-		if p.HasData(run) {
+		if arrival == views.Grown && subject != nil {
+			p.Reveal(subject)
+			p.refold(folded, opened)
+			restore()
+		} else {
+			p.clearFilters()
+			p.listTabs.Select(byCompilation)
+			p.refilter()
+		}
+		if p.HasData(nil, run) {
 			p.root.Turn(p.workbench)
 			return
 		}
@@ -122,8 +133,26 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(run *analysis.Run) bool {
+func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool {
 	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Tree != nil })
+}
+
+// Knows implements views.Pane.
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	return placeOf(run.JIT, spot) != nil
+}
+
+// refold puts back the folds of the picture that was on show.
+func (p *Pane) refold(calls, callers map[diagram.Key]bool) {
+	selected := p.canvas.Selected()
+	if p.mode() == p.trees && p.trees.current != nil {
+		p.trees.folded = calls
+		p.trees.rebuild(func(scene *diagram.Scene) { p.canvas.Update(scene, selected) })
+		p.trees.pick(selected)
+	} else if p.callers.current != nil {
+		maps.Copy(p.callers.folded, callers)
+		p.canvas.Update(p.callers.scene(), selected)
+	}
 }
 
 // Subject implements views.Pane.
@@ -132,6 +161,8 @@ func (p *Pane) Subject() any { return p.mode().subject() }
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
+	case views.Spot:
+		p.Reveal(placeOf(p.run.JIT, subject))
 	case views.Compilation:
 		p.listTabs.Select(byCompilation)
 		p.trees.reveal(subject)

@@ -65,7 +65,7 @@ func TestARefusalFromTheOverviewFindsItsCalls(t *testing.T) {
 
 func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/jvmci.log"))
-	if p.HasData(p.run) {
+	if p.HasData(nil, p.run) {
 		t.Error("the view claims to have trees")
 	}
 	viewtest.Says(t, p.noData.Text(), "JVMCI", "-XX:+LogCompilation")

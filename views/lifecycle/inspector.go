@@ -154,12 +154,14 @@ func (p *Pane) historyBlocks(life *jit.Life) []widgets.Block {
 
 // linksOf returns where to go from a version. The first is what a double-click follows.
 func (p *Pane) linksOf(v *jit.Version) []views.Link {
-	if v == nil || v.Tree == nil {
+	if v == nil {
 		return nil
 	}
-	place := views.Compilation{ID: v.ID}
-	if len(v.Traps) > 0 {
-		place.Path, _ = v.LocateCall(v.Traps[0].Frames)
+	var frames []jit.Frame
+	if v.Ending != nil && v.Ending.Trap != nil {
+		frames = v.Ending.Trap.Frames
+	} else if len(v.Traps) > 0 {
+		frames = v.Traps[0].Frames
 	}
-	return []views.Link{views.LinkTo(p.host, "Show in Inlining", views.Inlining, place)}
+	return p.host.ShowIn(views.CompilationSpot(v.Compilation, frames...))
 }

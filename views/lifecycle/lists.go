@@ -119,3 +119,13 @@ func newShareTable(title string) *widgets.Table[*share] {
 	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
 	return table
 }
+
+// successorOf returns the row of a newer breakdown that stands for the same thing as old, or nil.
+func successorOf(old *share, shares []*share) *share {
+	for _, s := range shares {
+		if old != nil && s.label == old.label {
+			return s
+		}
+	}
+	return nil
+}

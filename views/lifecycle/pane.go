@@ -113,17 +113,25 @@ func (p *Pane) connect() {
 func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
+func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
 	model, rows, reasons, traps := figures.NewTimeModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
-	return func() {
+	return func(arrival views.Arrival) {
+		subject, restore := p.Subject(), widgets.KeepAll(p.timeline, p.story, p.methods, p.reasons, p.traps, p.inspector, p.excerpt)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
 		p.reasons.SetRows(reasons)
 		p.traps.SetRows(traps)
 		p.timeline.setModel(model)
-		p.clearFilters()
-		p.refilter()
-		if p.HasData(run) {
+		if arrival == views.Grown {
+			p.only = successorOf(p.only, slices.Concat(reasons, traps))
+			p.setRange(p.during)
+			p.Reveal(subject)
+			restore()
+		} else {
+			p.clearFilters()
+			p.refilter()
+		}
+		if p.HasData(nil, run) {
 			p.root.Turn(p.workbench)
 		} else {
 			p.root.Turn(p.noData)
@@ -132,8 +140,13 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func() {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(run *analysis.Run) bool {
+func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool {
 	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.ID != jit.Unknown })
+}
+
+// Knows implements views.Pane.
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return spot.Names(c.ID, c.Method) })
 }
 
 // Subject implements views.Pane.
@@ -151,8 +164,14 @@ func (p *Pane) Subject() any {
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	place, ok := subject.(views.Version)
+	spot := views.Spot{ID: place.ID}
+	if !ok {
+		if spot, ok = subject.(views.Spot); !ok {
+			return
+		}
+	}
 	for _, row := range p.all {
-		if i := slices.IndexFunc(row.Versions, func(v *jit.Version) bool { return ok && v.ID == place.ID }); i >= 0 {
+		if i := slices.IndexFunc(row.Versions, func(v *jit.Version) bool { return spot.Names(v.ID, v.Method) }); i >= 0 {
 			if !slices.Contains(p.methods.Rows(), row) {
 				p.clearFilters()
 				p.refilter()
@@ -163,6 +182,7 @@ func (p *Pane) Reveal(subject any) {
 			}
 			p.turnDecks()
 			p.pick(row.Life, row.Versions[i])
+			return
 		}
 	}
 }

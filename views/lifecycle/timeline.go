@@ -55,6 +55,15 @@ func (t *timeline) setModel(m *figures.TimeModel) {
 	t.redraw()
 }
 
+// Keep implements widgets.Keeper.
+func (t *timeline) Keep() func() {
+	window, lane := t.view.Window, t.frame().FirstLane
+	return func() {
+		t.view.Window = window
+		t.scrollTo(lane)
+	}
+}
+
 // setLanes shows just these lanes, from the top or from the selected one.
 func (t *timeline) setLanes(lanes []*jit.Life) {
 	if lanes == nil {

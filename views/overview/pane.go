@@ -37,9 +37,12 @@ func New(host views.Host) *Pane {
 func (p *Pane) Content() fyne.CanvasObject { return p.content }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func() {
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	report, files := p.reportBlocks(ws, run), slices.Concat(noticeBlocks(ws, p.showEvidence), vmBlocks(run.VM), refusalBlocks(p.host, run), fileBlocks(ws))
-	return func() {
+	return func(arrival views.Arrival) {
+		if arrival == views.Grown {
+			defer widgets.KeepAll(p.report, p.files)()
+		}
 		p.excerpt.Set()
 		p.side.Turn(p.files)
 		p.report.Set(report...)
@@ -53,7 +56,10 @@ func (p *Pane) showEvidence(lines []source.Pos) {
 }
 
 // HasData implements views.Pane.
-func (*Pane) HasData(*analysis.Run) bool { return true }
+func (*Pane) HasData(*analysis.Workspace, *analysis.Run) bool { return true }
+
+// Knows implements views.Pane.
+func (*Pane) Knows(*analysis.Workspace, *analysis.Run, views.Spot) bool { return false }
 
 // Subject implements views.Pane.
 func (*Pane) Subject() any { return nil }

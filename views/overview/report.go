@@ -17,6 +17,9 @@ import (
 // reportBlocks says what a run holds.
 func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets.Block {
 	host := p.host
+	if len(ws.Runs) == 0 && !ws.Library.Empty() {
+		return views.NoData(host, "Now drop a log", widgets.Prose("These classes and sources will be shown beside it."), widgets.Command(views.LogCompilationFlags))
+	}
 	if len(ws.Runs) == 0 {
 		return views.NoData(host, "Nothing could be read",
 			widgets.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),

@@ -18,6 +18,8 @@ import (
 type Host struct {
 	// Visited holds the places that the pane asked for.
 	Visited []views.Place
+	// Offered is the spot for which the pane last asked for links.
+	Offered views.Spot
 
 	tb     testing.TB
 	splits *widgets.Splits
@@ -29,17 +31,23 @@ func Open[P views.Pane](tb testing.TB, newPane func(views.Host) P, paths ...stri
 	tb.Helper()
 	app := test.NewTempApp(tb)
 	app.Settings().SetTheme(widgets.Theme{Appearance: widgets.LightTheme})
+	ws := load(tb, paths)
+	host := &Host{tb: tb, splits: widgets.NewSplits(app.Preferences())}
+	pane := newPane(host)
+	host.pane = pane
+	test.NewTempWindow(tb, pane.Content()).Resize(fyne.NewSize(1366, 760))
+	pane.Prepare(ws, ws.Runs[0])(views.Fresh)
+	return pane, host
+}
+
+func load(tb testing.TB, paths []string) *analysis.Workspace {
+	tb.Helper()
 	ws, err := analysis.Load(tb.Context(), analysis.Paths(paths...), analysis.Options{})
 	if err != nil || len(ws.Runs) == 0 {
 		tb.Fatalf("%v hold no run (%v)", paths, err)
 	}
 	tb.Cleanup(func() { _ = ws.Close() })
-	host := &Host{tb: tb, splits: widgets.NewSplits(app.Preferences())}
-	pane := newPane(host)
-	host.pane = pane
-	test.NewTempWindow(tb, pane.Content()).Resize(fyne.NewSize(1366, 760))
-	pane.Prepare(ws, ws.Runs[0])()
-	return pane, host
+	return ws
 }
 
 // Go implements views.Host.
@@ -60,6 +68,18 @@ func (h *Host) Background(label string, work func(context.Context) (func(), erro
 
 // Splits implements views.Host.
 func (h *Host) Splits() *widgets.Splits { return h.splits }
+
+// ShowIn implements views.Host. It notes the spot, and knows no other view.
+func (h *Host) ShowIn(spot views.Spot) []views.Link {
+	h.Offered = spot
+	return nil
+}
+
+// Grow shows the pane a new snapshot of the same run, as following a file does.
+func (h *Host) Grow(paths ...string) {
+	ws := load(h.tb, paths)
+	h.pane.Prepare(ws, ws.Runs[0])(views.Grown)
+}
 
 // Say implements views.Host.
 func (*Host) Say(string) {}

@@ -59,6 +59,8 @@ type Search struct {
 	widget.Entry
 	// OnStep is called with 1 on the down key and -1 on the up key, to walk through what was found.
 	OnStep func(by int)
+	// OnEnter and OnEscape, if set, take the place of stepping on and of clearing.
+	OnEnter, OnEscape func()
 }
 
 // NewSearch returns an entry that reports each change.
@@ -81,6 +83,10 @@ func (s *Search) Preset(text string) {
 // TypedKey implements fyne.Focusable.
 func (s *Search) TypedKey(e *fyne.KeyEvent) {
 	switch {
+	case e.Name == fyne.KeyEscape && s.OnEscape != nil:
+		s.OnEscape()
+	case (e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter) && s.OnEnter != nil:
+		s.OnEnter()
 	case e.Name == fyne.KeyEscape:
 		s.SetText("")
 	case s.OnStep != nil && (e.Name == fyne.KeyDown || e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter):

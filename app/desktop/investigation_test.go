@@ -1,0 +1,113 @@
+package desktop
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func (s testShell) sheets() (sheets []*widgets.Sheet) {
+	for _, object := range test.LaidOutObjects(s.current.Content()) {
+		if sheet, ok := object.(*widgets.Sheet); ok {
+			sheets = append(sheets, sheet)
+		}
+	}
+	return sheets
+}
+
+// text returns all that the current view's inspectors and reports say.
+func (s testShell) text() string {
+	var texts []string
+	for _, sheet := range s.sheets() {
+		texts = append(texts, sheet.Text())
+	}
+	return strings.Join(texts, "\n")
+}
+
+// click follows a link of the current view, and checks in which view that ends.
+func (s testShell) click(t *testing.T, link string, want views.View) {
+	t.Helper()
+	if !slices.ContainsFunc(s.sheets(), func(sheet *widgets.Sheet) bool { return sheet.Follow(link) }) {
+		t.Fatalf("%s has no link %q:\n%s", s.current.name, link, s.text())
+	}
+	if s.settle(); s.current.name != want {
+		t.Fatalf("%q led to %s", link, s.current.name)
+	}
+}
+
+// find picks the palette's first hit of a kind.
+func (s testShell) find(t *testing.T, text, kind string) {
+	t.Helper()
+	p := newPalette(s.shell)
+	p.entry.SetText(text)
+	s.settle()
+	i := slices.IndexFunc(p.table.Rows(), func(h *hit) bool { return strings.HasPrefix(h.kind, kind) })
+	if i < 0 {
+		t.Fatalf("%q finds no %s", text, kind)
+	}
+	p.choose(p.table.Rows()[i])
+	s.settle()
+}
+
+func TestOneCallIsFollowedThroughTheViewsAndBack(t *testing.T) {
+	s := newTestShell(t)
+	s.drop(fixture.Corpus(t, "graph/together.log.gz"), fixture.Corpus(t, "graph/together.xml.gz"))
+	s.find(t, "#118", "inline tree")
+	tree := s.run.JIT.ByID(118).Tree
+	var call views.Compilation
+	for path, c := range tree.All() {
+		if c.Callee.Name == "merge" {
+			call = views.Compilation{ID: 118, Path: slices.Clone(path)}
+		}
+	}
+	s.Go(views.Place{View: views.Inlining, Subject: call})
+	s.click(t, "Show in Graphs", views.Graphs)
+	viewtest.Says(t, s.text(), "GraphDemo::count @")
+	s.click(t, "Show in Code", views.Code)
+	s.goBack()
+	s.goBack()
+	s.click(t, "Show in Code", views.Code)
+	viewtest.Says(t, s.text(), "SCOPE", "GraphDemo::count @")
+	s.click(t, "Show in Inlining", views.Inlining)
+	if back := s.current.Subject().(views.Compilation); back.ID != 118 || back.Path[0] != call.Path[0] {
+		t.Errorf("came back to %+v from %+v", back, call)
+	}
+}
+
+func TestAMethodLeadsToItsAssetInAnotherRunAndBack(t *testing.T) {
+	s := newTestShell(t)
+	s.OpenSample()
+	s.settle()
+	s.find(t, "java.lang.Object::<init>", "inline tree")
+	from := s.run.Index
+	s.click(t, "Show in AOT cache (run", views.AOTCache)
+	viewtest.Says(t, s.text(), "Object::<init>()", "Type: Method")
+	s.goBack()
+	if s.settle(); s.run.Index != from || s.current.name != views.Inlining {
+		t.Errorf("back in run %d, %s", s.run.Index, s.current.name)
+	}
+}
+
+func TestThePaletteRunsCommands(t *testing.T) {
+	s := newTestShell(t)
+	s.find(t, "open sample", "command")
+	if !s.isSample {
+		t.Error("the sample is not open")
+	}
+}
+
+func TestAChangedFlagShowsAmongTheFirstChanges(t *testing.T) {
+	s := newTestShell(t)
+	s.drop(fixture.Path("compare/before.log.gz"), fixture.Path("compare/after.log.gz"))
+	s.Go(views.Place{View: views.Compare})
+	s.settle()
+	viewtest.Says(t, s.text(), "JitDemo::huge", "hot method too big")
+	viewtest.Says(t, s.current.Scene().Title, "JitDemo::sizes")
+}

@@ -1,0 +1,119 @@
+package desktop
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// hit is one line of the palette.
+type hit struct {
+	label, kind string
+	// to is where it leads, unless it is a command.
+	to      stop
+	command func()
+}
+
+// palette searches all that is loaded, and the menus.
+type palette struct {
+	shell  *shell
+	entry  *widgets.Search
+	table  *widgets.Table[*hit]
+	popUp  *widget.PopUp
+	cancel context.CancelFunc
+}
+
+func (s *shell) showPalette() {
+	if s.window.Canvas().Overlays().Top() == nil {
+		newPalette(s).show()
+	}
+}
+
+func newPalette(s *shell) *palette {
+	p := &palette{shell: s, cancel: func() {}}
+	p.table = widgets.NewTable(
+		widgets.TextColumn("found", 30, 1, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.label} }).Unsorted(),
+		widgets.TextColumn("what", 34, 0, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.kind, Tone: diagram.Routine} }).Unsorted(),
+	)
+	p.table.Empty = "Nothing matches."
+	p.table.OnActivate = p.choose
+	p.entry = widgets.NewSearch("A method, class, phase, node, #id or command; * for any text", p.search)
+	p.entry.OnStep = p.table.Step
+	p.entry.OnEscape = p.close
+	p.entry.OnEnter = func() {
+		if h, ok := p.table.Selected(); ok {
+			p.choose(h)
+		}
+	}
+	p.popUp = widget.NewPopUp(container.NewBorder(container.NewPadded(p.entry), nil, nil, nil, p.table), s.window.Canvas())
+	p.search("")
+	return p
+}
+
+func (p *palette) show() {
+	room := p.shell.window.Canvas().Size()
+	size := fyne.NewSize(820, 440).Min(room)
+	p.popUp.Resize(size)
+	p.popUp.ShowAtPosition(fyne.NewPos((room.Width-size.Width)/2, 56))
+	p.shell.window.Canvas().Focus(p.entry)
+}
+
+func (p *palette) close() {
+	p.cancel()
+	p.popUp.Hide()
+}
+
+func (p *palette) search(text string) {
+	s, pattern := p.shell, jvm.NewPattern(text)
+	hits := commandHits(s.window.MainMenu(), pattern)
+	if finder, ok := s.views[s.indexOf(views.Graphs)].Pane.(nodeFinder); ok && text != "" {
+		for label, node := range finder.FindNodes(pattern, mostOfAKind) {
+			hits = append(hits, &hit{label: label, kind: "node of the open graph", to: stop{s.run.Index, views.Place{View: views.Graphs, Subject: node}}})
+		}
+	}
+	ws, first := s.workspace, s.run.Index
+	p.cancel()
+	p.cancel = s.tasks.start("", func(ctx context.Context, _ func(float64)) (func(), error) {
+		found := searchRuns(ctx, ws, first, text)
+		return func() {
+			p.table.SetRows(slices.Concat(found, hits))
+			p.table.SelectedOrFirst()
+		}, nil
+	}, nil)
+}
+
+func commandHits(menus *fyne.MainMenu, pattern jvm.Pattern) []*hit {
+	var hits []*hit
+	var visit func(path string, items []*fyne.MenuItem)
+	visit = func(path string, items []*fyne.MenuItem) {
+		for _, item := range items {
+			switch {
+			case item.ChildMenu != nil:
+				visit(path+" › "+item.Label, item.ChildMenu.Items)
+			case item.Action != nil && !item.Disabled && pattern.Match(item.Label):
+				hits = append(hits, &hit{label: item.Label, kind: "command: " + path, command: item.Action})
+			}
+		}
+	}
+	for _, menu := range menus.Items {
+		visit(menu.Label, menu.Items)
+	}
+	return hits
+}
+
+func (p *palette) choose(h *hit) {
+	p.close()
+	if h.command != nil {
+		h.command()
+	} else {
+		p.shell.visit(h.to)
+	}
+}

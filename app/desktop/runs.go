@@ -1,0 +1,124 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// newestRun returns the run to show after a load: one with an added file, if possible one that suits a view, or
+// else the one that goes on from the run that was shown.
+func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted view, shown *analysis.Run) *analysis.Run {
+	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
+		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) })
+	})
+	switch {
+	case len(runs) > 0:
+		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool { return wanted.HasData(ws, run) }))]
+	case len(ws.Runs) > 0:
+		return ws.Runs[min(shown.Index, len(ws.Runs)-1)]
+	}
+	return emptyRun()
+}
+
+// firstView returns the view that answers a drop best. It is the Overview if a file needs explaining.
+func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View {
+	has := func(name views.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
+	switch {
+	case slices.ContainsFunc(added, (*analysis.File).Failed):
+		return views.Overview
+	case wanted != views.Overview && has(wanted):
+		return wanted
+	}
+	// Any log of compilations feeds Lifecycle, so it comes after the views whose logs take flags of their own.
+	for _, name := range []views.View{views.Inlining, views.Graphs, views.Code, views.Lifecycle, views.AOTCache} {
+		if has(name) {
+			return name
+		}
+	}
+	return views.Overview
+}
+
+// prepare does the slow part of showing a run, and may be called off the UI goroutine. What it returns may not.
+func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func(views.Arrival)) {
+	var shows []func(views.Arrival)
+	for _, v := range s.views {
+		shows = append(shows, v.Prepare(ws, run))
+	}
+	summary := summarize(ws, run)
+	return func(arrival views.Arrival) {
+		s.workspace, s.run = ws, run
+		for i, show := range shows {
+			show(arrival)
+			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return s.views[i].HasData(ws, run) }))
+		}
+		s.status.describe(summary)
+		s.refreshChrome()
+	}
+}
+
+// pickRun shows the run that the user chose, in the same view if that has anything on it.
+func (s *shell) pickRun(index int) {
+	if index >= 0 && index != s.run.Index {
+		s.history = history{back: append(s.history.back, s.here())}
+		s.switchRun(index, func() {
+			if !s.current.HasData(s.workspace, s.run) {
+				s.show(views.Place{View: s.firstView(nil, s.current.name)})
+			}
+		})
+	}
+}
+
+func (s *shell) switchRun(index int, then func()) {
+	ws := s.workspace
+	s.tasks.start("Opening the run", func(context.Context, func(float64)) (func(), error) {
+		present := s.prepare(ws, ws.Runs[index])
+		return func() {
+			if ws == s.workspace {
+				present(views.Fresh)
+				then()
+				s.Say(fmt.Sprintf("Now showing run %d.", index))
+			}
+		}, nil
+	}, s.refreshChrome)
+}
+
+// refreshChrome brings all that surrounds the panes in line with the workspace.
+func (s *shell) refreshChrome() {
+	title, body := appName, s.start.content
+	if !s.isEmpty() {
+		first := s.workspace.Files[0]
+		if len(s.run.Files) > 0 {
+			first = s.run.Files[0]
+		}
+		title, body = filepath.Base(first.Path)+" - "+appName, s.main
+	}
+	s.window.SetTitle(title)
+	s.body.Turn(body)
+
+	s.runs.Options = nil
+	for _, run := range s.workspace.Runs {
+		s.runs.Options = append(s.runs.Options, fmt.Sprintf("Run %d: %s", run.Index, runLabel(run)))
+	}
+	if s.runs.Hidden = len(s.runs.Options) < 2; !s.runs.Hidden {
+		s.runs.Selected = s.runs.Options[s.run.Index]
+		s.runs.PlaceHolder = slices.MaxFunc(s.runs.Options, func(a, b string) int { return len(a) - len(b) }) // sets the width
+	}
+	s.runs.Refresh()
+	s.refreshButtons()
+}
+
+func runLabel(run *analysis.Run) string {
+	label := figures.RunName(run)
+	if file := filepath.Base(run.Files[0].Path); !strings.HasPrefix(label, file) {
+		label += ", " + file
+	}
+	return diagram.Shorten(label, 60)
+}

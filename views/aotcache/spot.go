@@ -1,0 +1,54 @@
+package aotcache
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// placeOf returns the subject that shows a spot best: its method's asset, its class, or why that is missing.
+func placeOf(cache *aot.Cache, spot views.Spot) any {
+	class := spot.Class
+	if spot.Method != nil {
+		class = spot.Method.Class
+	}
+	if m := cache.Map; m != nil {
+		var ofClass any
+		for i := range m.Assets {
+			switch asset := &m.Assets[i]; {
+			case asset.Type == aot.Method && asset.Method != nil && spot.Method != nil && asset.Method.Same(*spot.Method):
+				return views.Asset{Line: asset.At.Offset, Reverse: true}
+			case asset.Type == aot.Class && asset.Name == class:
+				ofClass = views.Asset{Line: asset.At.Offset}
+			}
+		}
+		if ofClass != nil {
+			return ofClass
+		}
+	}
+	switch {
+	case figures.PoolOf(cache, aot.NoAsset, class) != nil:
+		return views.Asset{Class: class}
+	case slices.ContainsFunc(cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
+		return views.Excluded(class)
+	}
+	return nil
+}
+
+// allLinksOf is linksOf, and the other views that know the item's method or class.
+func (p *Pane) allLinksOf(item figures.LinkItem) []views.Link {
+	spot, asset := views.Spot{ID: jit.Unknown, Class: item.Class}, item.Asset
+	if item.Slot != nil {
+		spot.Class, asset = item.Slot.Class, item.Slot.Target
+	}
+	if asset != aot.NoAsset {
+		spot.Method = p.cache.Map.Assets[asset].Method
+	}
+	if spot.Method == nil && spot.Class == "" {
+		return p.linksOf(item)
+	}
+	return append(p.linksOf(item), p.host.ShowIn(spot)...)
+}

@@ -1,0 +1,98 @@
+package code
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func chainOf(scope []asm.Frame) []jit.Frame {
+	chain := make([]jit.Frame, len(scope))
+	for i := range scope {
+		chain[i] = jit.Frame{Method: &scope[i].Method, BCI: scope[i].BCI}
+	}
+	return chain
+}
+
+// listingOf returns the listing that shows a spot best, or nil.
+func listingOf(run *analysis.Run, spot views.Spot) *asm.Listing {
+	listings := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool { return !spot.Names(l.ID, l.Method) })
+	if len(listings) == 0 {
+		return nil
+	}
+	return append(asm.Representatives(listings), listings[0])[0]
+}
+
+// linksOf returns the other views that know an instruction, or the listing if that is asm.Unknown.
+func (p *Pane) linksOf(instruction int) []views.Link {
+	if !slices.Contains(p.run.Listings, p.code.Listing) {
+		return nil // it is a mutant's original, and the other views show another run
+	}
+	c := p.run.JIT.ByID(p.code.Listing.ID)
+	if c == nil {
+		c = figures.ListingCompilation(p.code.Listing)
+	}
+	if instruction == asm.Unknown {
+		return p.host.ShowIn(views.CompilationSpot(c))
+	}
+	return p.host.ShowIn(views.CompilationSpot(c, chainOf(p.code.Instructions[instruction].Scope)...))
+}
+
+// revealSpot marks the instructions of a spot's bytecode, and selects the first.
+func (p *Pane) revealSpot(spot views.Spot) {
+	l := listingOf(p.run, spot)
+	if l == nil {
+		return
+	}
+	p.revealListing(l, func() {
+		if len(spot.Frames) == 0 {
+			return
+		}
+		p.listing.mark(func(i int) bool { return spot.Covers(chainOf(p.code.Instructions[i].Scope)) }, true)
+		if p.listing.step(1); len(p.listing.hits) == 0 {
+			p.host.Say("No instruction names that bytecode. With -XX:+DebugNonSafepoints, most do.")
+		}
+	})
+}
+
+// carryOver moves on to a grown run, and reports whether the listing on show is still in it.
+func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
+	if p.code == nil || p.listTabs.Selected() == mutantsTab {
+		return false
+	}
+	old := p.code
+	i := slices.IndexFunc(run.Listings, func(l *asm.Listing) bool {
+		return l.At.Offset == old.Listing.At.Offset && l.At.File.Path == old.Listing.At.File.Path
+	})
+	if i < 0 {
+		return false
+	}
+	defer widgets.KeepAll(p.listings)()
+	p.ws, p.run = ws, run
+	p.mutants.reset()
+	p.narrow()
+	p.listings.SelectRow(run.Listings[i])
+	p.cancelLoad()
+	p.cancelLoad = p.host.Background("", func(ctx context.Context) (func(), error) {
+		code, err := run.Listings[i].Load(ctx)
+		return func() {
+			if len(code.Instructions) != len(old.Instructions) {
+				p.show(code, nil)
+				return
+			}
+			// It is the same code, so the rows and the diagram stay, and only the way to its lines is new.
+			defer widgets.KeepAll(p.inspector, p.excerpt, p.comparison.table)()
+			p.code, p.blocksOf = code, code
+			p.comparison.reset(nil)
+			p.turnForm()
+			p.inspect()
+		}, err
+	})
+	return true
+}

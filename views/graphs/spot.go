@@ -1,0 +1,121 @@
+package graphs
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func chainOf(frames []ir.Frame) []jit.Frame {
+	chain := make([]jit.Frame, len(frames))
+	for i := range frames {
+		chain[i] = jit.Frame{Method: &frames[i].Method, BCI: frames[i].BCI}
+	}
+	return chain
+}
+
+// linksOf returns the other views that know the drawn compilation, or a bytecode of it.
+func (p *Pane) linksOf(frames []ir.Frame) []views.Link {
+	own := p.drawn.row.compilation
+	c := p.run.JIT.ByID(own.ID)
+	if c == nil {
+		c = jit.NewCompilation(own.ID)
+		c.Method = own.Method
+	}
+	return p.host.ShowIn(views.CompilationSpot(c, chainOf(frames)...))
+}
+
+// revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
+// otherwise in the first.
+func (p *Pane) revealSpot(spot views.Spot) {
+	var row *phaseRow
+	for _, r := range p.outline.all {
+		if r.phase != nil && r.previous == nil && spot.Names(r.compilation.ID, r.compilation.Method) {
+			row = r
+		}
+	}
+	switch {
+	case row == nil:
+		return
+	case p.current != nil && p.current.compilation == row.compilation:
+		row = p.current
+	}
+	p.cancel()
+	p.cancel = p.host.Background("Reading "+figures.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
+		g, err := row.phase.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var ids []string
+		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(chainOf(n.Frames)) }) {
+			ids = append(ids, g.Nodes[node].ID)
+		}
+		return func() { p.focusAt(row, ids, len(spot.Frames) > 0) }, nil
+	})
+}
+
+func (p *Pane) focusAt(row *phaseRow, ids []string, wanted bool) {
+	p.turnTo(row)
+	if len(ids) > 0 {
+		p.selected, p.settings.depth = ids[0], 1
+		p.focusOn(ids...)
+		return
+	}
+	if wanted {
+		p.host.Say("No node of this phase comes from that bytecode.")
+	}
+	p.redraw(reframe)
+}
+
+// carryOver moves on to the rows of a grown run, and reports whether the phase on show is still among them.
+func (p *Pane) carryOver(rows []*phaseRow) bool {
+	successor := func(old *phaseRow) *phaseRow {
+		i := slices.IndexFunc(rows, func(r *phaseRow) bool {
+			return old != nil && r.phase != nil && r.phase.At.Offset == old.phase.At.Offset && r.phase.At.File.Path == old.phase.At.File.Path
+		})
+		if i < 0 {
+			return nil
+		}
+		return rows[i]
+	}
+	current := successor(p.current)
+	if current == nil {
+		return false
+	}
+	defer widgets.KeepAll(p.outline.table)()
+	folded := map[*ir.Compilation]bool{}
+	for _, old := range p.outline.all {
+		if old.phase != nil && old.previous == nil && successor(old) != nil {
+			folded[successor(old).compilation] = p.outline.folded[old.compilation]
+		}
+	}
+	p.current, p.base, p.outline.all, p.outline.folded = current, successor(p.base), rows, folded
+	p.outline.fill()
+	p.outline.show(current)
+	p.search.run()
+	p.redraw(stay)
+	return true
+}
+
+// FindNodes yields the first nodes of the open graph whose number and name match.
+func (p *Pane) FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, views.Node] {
+	return func(yield func(string, views.Node) bool) {
+		if p.drawn.own == nil {
+			return
+		}
+		hits := p.drawn.own.Find(func(n *ir.Node) bool { return pattern.Match(figures.NodeName(n)) })
+		for _, hit := range hits[:min(limit, len(hits))] {
+			node := &p.drawn.own.Nodes[hit]
+			if !yield(figures.NodeName(node)+" "+node.Spec, views.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
+				return
+			}
+		}
+	}
+}
