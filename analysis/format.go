@@ -14,6 +14,9 @@ const (
 	FormatGraphXML       Format = "igv-xml"
 	FormatGraphText      Format = "ideal-text"
 	FormatListing        Format = "listing"
+	// FormatClasses is a class file, or an archive or folder that has some. FormatSources has only sources.
+	FormatClasses Format = "classes"
+	FormatSources Format = "sources"
 	// FormatJFR and FormatBGV are recognized, and not read.
 	FormatJFR Format = "jfr"
 	FormatBGV Format = "bgv"
@@ -29,6 +32,8 @@ var formatTitles = map[Format]string{
 	FormatGraphXML:       "Ideal graph XML",
 	FormatGraphText:      "Ideal graph text",
 	FormatListing:        "Compiled code",
+	FormatClasses:        "Class files",
+	FormatSources:        "Source files",
 	FormatJFR:            "Flight Recorder recording",
 	FormatBGV:            "Graal binary graphs",
 }

@@ -51,6 +51,7 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	fresh, err := readInputs(ctx, inputs, opts)
 	next := &Workspace{readings: replace(w.readings, fresh)}
 	if err == nil {
+		next.Library = libraryOf(next.readings)
 		next.assemble(ctx)
 		next.assembleCaches(ctx, w.maps)
 		err = ctx.Err()

@@ -94,7 +94,7 @@ func TestBadFileIsExplainedAndOthersLoad(t *testing.T) {
 		"can't be read":  filepath.Join(t.TempDir(), "missing.log"),
 		"is empty":       fixture.Write(t, "empty.log", ""),
 		"Nothing in":     fixture.Write(t, "notes.txt", "Dear all,\nthe build is green.\n"),
-		"binary file":    fixture.Write(t, "app.jar", "PK\x03\x04\x14\x00\x00\x00\x08\x00\xf3\x9c\x21\x58"),
+		"binary file":    fixture.Write(t, "core", "\x7fELF\x14\x00\x00\x00\x08\x00\xf3\x9c\x21\x58"),
 		"(JFR)":          fixture.Write(t, "r.jfr", "FLR\x00\x00\x02\x00\x01\x00\x00\x00\x00\x00\x03\x8a\x11"),
 		"(.bgv)":         fixture.Write(t, "g.bgv.gz", gzipped("BIGV\x08\x00\x00\x00\x00")),
 		"in this folder": t.TempDir(),
@@ -114,7 +114,7 @@ func TestFolderPassesOverUnrelatedFiles(t *testing.T) {
 	dir := folderOf(t, map[string]string{
 		"b/deep/jit.txt": textOf(t, casePath("plain.txt")),
 		"a.log.gz":       gzipped(textOf(t, casePath("lambda-jdk17.log"))),
-		"App.class":      "\xca\xfe\xba\xbe\x00\x00\x00\x41",
+		"launcher":       "\xca\xfe\xba\xbe\x00\x00\x00\x41",
 		"heap.hprof":     "JAVA PROFILE 1.0.2\x00" + strings.Repeat("\x00\x00\x01\x07\xff", 100_000),
 		"README":         "hello\n",
 		"empty":          "",

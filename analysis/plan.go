@@ -70,7 +70,8 @@ func canonical(path string) string {
 	return path
 }
 
-// addFolder adds the regular files below root. It enters neither hidden folders nor links to folders.
+// addFolder adds the regular files below root, of which classes and sources go into the folder's own store. It
+// enters neither hidden folders nor links to folders.
 func (p *plan) addFolder(ctx context.Context, root string) {
 	folder := p.addFile(root, named)
 	if _, seen := p.folders[folder]; seen {
@@ -86,7 +87,7 @@ func (p *plan) addFolder(ctx context.Context, root string) {
 			folder.notify(source.Warning, fmt.Sprintf("%s can't be listed: %s.", filepath.Clean(path), cause(err)))
 		case entry.IsDir() && path != top && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case isRegular(path):
+		case isRegular(path) && !folder.gather(path):
 			found = append(found, p.addFile(path, inFolder))
 		}
 		return ctx.Err()
@@ -111,7 +112,9 @@ func (p *plan) describeFolders() {
 				logs++
 			}
 		}
+		folder.describeLibrary()
 		switch {
+		case logs == 0 && !folder.store.Empty(): // resources and build files are to be expected there
 		case logs == 0:
 			folder.notify(source.Error, "No log that Hotlens reads was found in this folder. "+howToLog)
 		case len(unrelated) == 1:
@@ -120,7 +123,7 @@ func (p *plan) describeFolders() {
 			folder.notify(source.Info, fmt.Sprintf("Passed over %d files that are not logs that Hotlens reads: %s.",
 				len(unrelated), firstFew(unrelated)))
 		}
-		folder.passedOver = len(folder.file.Notices) == 0
+		folder.passedOver = len(folder.file.Notices) == 0 && folder.store.Empty()
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -32,6 +33,7 @@ type reading struct {
 
 	file   File
 	source *source.File // nil if nothing points into it
+	store  classes.Store
 	findings
 	passedOver bool // there is nothing to show or say
 	users      atomic.Int32
@@ -46,8 +48,11 @@ func newReading(path string, from origin) *reading {
 func (r *reading) retain() { r.users.Add(1) }
 
 func (r *reading) release() error {
-	if r.users.Add(-1) > 0 || r.source == nil {
+	if r.users.Add(-1) > 0 {
 		return nil
+	}
+	if r.source == nil {
+		return r.store.Close()
 	}
 	return r.source.Close()
 }
@@ -67,6 +72,9 @@ func (r *reading) read(ctx context.Context, meter *meter) {
 		r.settle()
 		advance(1)
 	}()
+	if r.origin == named && r.stream == nil && r.readLibrary() {
+		return
+	}
 	if r.origin == inFolder && r.weight > sampleSize && sampleIsBinary(ctx, r.file.Path) {
 		r.passedOver = true
 	} else if err := r.open(ctx); err != nil {
@@ -116,7 +124,7 @@ func (r *reading) parse(ctx context.Context, advance func(share float64)) {
 		r.notify(source.Warning, fmt.Sprintf("Reading stopped early: %s. What came before is shown.", cause(err)))
 	case !r.empty():
 	case isBinary(head):
-		r.reject("This is a binary file, not a HotSpot log. If it is an archive, unpack it first.")
+		r.reject("This is a binary file, not a HotSpot log. If it is an archive of logs, unpack it first.")
 	case err != nil:
 		r.reject(fmt.Sprintf("The file can't be read: %s.", cause(err)))
 	case len(found.printNotices) > 0:

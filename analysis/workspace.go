@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -19,10 +20,12 @@ import (
 // Workspace is empty.
 type Workspace struct {
 	// Files is in the order given. A folder stands for the logs in it, and has an entry of its own only if
-	// there is something to say about it.
+	// there is something to say about it, or for all the classes and sources in it.
 	Files []*File
 	// Runs is in order of first appearance, except that a finished cache comes before its training map.
 	Runs []*Run
+	// Library holds the class files and sources among the files. It is nil if there are none.
+	Library *classes.Library
 
 	readings []*reading
 	// originals gives, for a file that repeats an earlier one, that one.

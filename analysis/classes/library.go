@@ -1,0 +1,91 @@
+package classes
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// cacheSize bounds the bytes of the files whose parsed forms a Library keeps.
+const cacheSize = 8 << 20
+
+// Library finds methods and sources in some stores. A nil *Library is empty. It is safe for concurrent use.
+type Library struct {
+	stores []*Store
+
+	mu     sync.Mutex
+	cache  map[*entry]any
+	cached int
+}
+
+// NewLibrary returns a library of stores, or nil if they hold nothing. Where they have a file in common, the later
+// store is preferred. The caller closes them.
+func NewLibrary(stores ...*Store) *Library {
+	stores = slices.DeleteFunc(slices.Clone(stores), (*Store).Empty)
+	if len(stores) == 0 {
+		return nil
+	}
+	slices.Reverse(stores)
+	return &Library{stores: stores, cache: map[*entry]any{}}
+}
+
+// Empty reports whether there are neither classes nor sources.
+func (l *Library) Empty() bool { return l == nil || len(l.stores) == 0 }
+
+// Has reports whether a class's class file or its source seems to be there. It goes by paths where it can.
+func (l *Library) Has(class string) bool {
+	return len(l.classFiles(class)) > 0 || len(l.find(class, sourceNames(class)...)) > 0
+}
+
+func (l *Library) classFiles(class string) []*entry {
+	return l.find(class, jvm.SimpleName(class)+classExtension)
+}
+
+// find returns the files of those names that may be in a class's package.
+func (l *Library) find(class string, names ...string) []*entry {
+	if l.Empty() || isGenerated(class) {
+		return nil
+	}
+	var found []*entry
+	for _, name := range names {
+		for _, store := range l.stores {
+			for _, e := range store.byName[name] {
+				if e.mayBeIn(jvm.Package(class)) {
+					found = append(found, e)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// isGenerated reports whether the JVM made a class as it ran, or jlink did. No file describes such a class, even
+// if it has the name.
+func isGenerated(class string) bool {
+	return strings.Contains(class, "/") || jvm.Package(class) == "java.lang.invoke" && strings.HasSuffix(class, "$Holder")
+}
+
+// load returns an entry's parsed form, from the cache if it is there.
+func load[T any](l *Library, e *entry, parse func([]byte) (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	parsed, ok := l.cache[e].(T)
+	if ok {
+		return parsed, nil
+	}
+	data, err := e.read()
+	if err == nil {
+		parsed, err = parse(data)
+	}
+	if err != nil {
+		return parsed, e.unreadable(err)
+	}
+	if l.cached += len(data); l.cached > cacheSize {
+		clear(l.cache)
+		l.cached = len(data)
+	}
+	l.cache[e] = parsed
+	return parsed, nil
+}

@@ -1,0 +1,96 @@
+package classes
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// Source finds a class's source by its package and the file's name. If sourceFile is empty, the name is the one in
+// the class file, or else that of the outermost class. The error is ErrNotFound if there is no such file. Nothing
+// shows whether the text is the version that was compiled.
+func (l *Library) Source(class, sourceFile string) (*Source, error) {
+	names := sourceNames(class)
+	if sourceFile = cmp.Or(sourceFile, l.recordedSourceFile(class)); sourceFile != "" {
+		names = []string{path.Base(sourceFile)}
+	}
+	var failure error
+	for _, e := range l.find(class, names...) {
+		if e.isClass {
+			continue
+		}
+		text, err := load(l, e, parseSource)
+		// Only in Java is the package statement the whole truth: Scala has package blocks and objects.
+		if err == nil && (text.pkg == jvm.Package(class) || path.Ext(e.path) != ".java") {
+			return &Source{Origin: e.origin, Lines: text.lines}, nil
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return nil, cmp.Or(failure, fmt.Errorf("the source of %s is %w", class, ErrNotFound))
+}
+
+func (l *Library) recordedSourceFile(class string) string {
+	for _, e := range l.classFiles(class) {
+		if parsed, err := load(l, e, parseClass); err == nil && parsed.Name == class {
+			return parsed.SourceFile
+		}
+	}
+	return ""
+}
+
+// sourceNames returns the usual names of a class's source file.
+func sourceNames(class string) []string {
+	name := jvm.SimpleName(class)
+	if name == "" || strings.Contains(name, "$$") { // a lambda's class or a proxy
+		return nil
+	}
+	outermost, _, _ := strings.Cut(name[1:], "$")
+	outermost = name[:1] + outermost
+	var names []string
+	for _, extension := range sourceExtensions {
+		names = append(names, outermost+extension)
+	}
+	if file, ok := strings.CutSuffix(outermost, "Kt"); ok { // Kotlin's top-level functions
+		names = append(names, file+".kt")
+	}
+	return names
+}
+
+type sourceText struct {
+	pkg   string
+	lines []string
+}
+
+func parseSource(data []byte) (*sourceText, error) {
+	text := decodeSource(data)
+	return &sourceText{packageOf(text), strings.Split(strings.TrimSuffix(text, "\n"), "\n")}, nil
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func decodeSource(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
+	return lineBreaks.Replace(string(text))
+}
+
+// packageStatement matches one after any space, comments and lines of annotations.
+var packageStatement = regexp.MustCompile(`\A(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|[@#].*\n)*package\s+([\pL\pN_$.\x60]+)`)
+
+// packageOf returns the package that a source declares. Scala's can take several statements.
+func packageOf(text string) string {
+	var parts []string
+	for {
+		match := packageStatement.FindStringSubmatch(text)
+		if match == nil || match[1] == "object" {
+			return strings.ReplaceAll(strings.Join(parts, "."), "`", "")
+		}
+		parts, text = append(parts, match[1]), text[len(match[0]):]
+	}
+}

@@ -1,0 +1,189 @@
+package classes
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/classfile"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+const classExtension = ".class"
+
+var (
+	sourceExtensions  = []string{".java", ".kt", ".scala", ".groovy"}
+	archiveExtensions = []string{".jar", ".war", ".jmod"}
+)
+
+// ErrUnrelated says that a file is neither a class file, a source file nor an archive of them.
+var ErrUnrelated = errors.New("neither a class file, a source file nor an archive of them")
+
+// Store is an index of the names in some files, from which a Library reads on demand. The zero Store is empty. It
+// must not change once a Library has it.
+type Store struct {
+	// Classes and Sources count the class files and the source files.
+	Classes, Sources int
+	// Size is the length of the files that were added.
+	Size int64
+	// Skipped names the archives inside archives that were not indexed.
+	Skipped []string
+
+	// byName is keyed by the last part of a path, because what precedes the package differs with every layout.
+	byName   map[string][]*entry
+	archives []*os.File
+}
+
+// Add indexes a class file, a source file or an archive, told by its extension or else by its content. Any other
+// file gives ErrUnrelated. An error gives the cause and leaves naming the file to the caller.
+func (s *Store) Add(file string) error {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() {
+		return ErrUnrelated // a pipe can't be sampled
+	}
+	loose := &entry{origin: file, path: filepath.ToSlash(file), open: func() (io.ReadCloser, error) { return os.Open(file) }}
+	switch extension := strings.ToLower(filepath.Ext(file)); {
+	case isIndexed(loose.path):
+		s.index(path.Base(loose.path), loose)
+	case slices.Contains(archiveExtensions, extension):
+		err = s.addArchive(file, info.Size())
+	default:
+		err = s.addByContent(loose, info.Size())
+	}
+	if err == nil {
+		s.Size += info.Size()
+	}
+	return err
+}
+
+// AddChecked is Add for a file that was picked out. A class file is read at once, so that damage is reported and
+// the file's name doesn't matter.
+func (s *Store) AddChecked(file string) error {
+	if err := s.Add(file); err != nil {
+		return err
+	}
+	name := filepath.Base(file)
+	if filepath.Ext(name) != classExtension || len(s.byName[name]) == 0 {
+		return nil
+	}
+	last := len(s.byName[name]) - 1
+	added := s.byName[name][last]
+	s.byName[name], s.Classes = s.byName[name][:last], s.Classes-1
+	return s.addClass(added)
+}
+
+func (s *Store) addByContent(loose *entry, size int64) error {
+	magic, _ := loose.head(int64(len(classfile.Magic)))
+	switch string(magic) {
+	case "PK\x03\x04", "JM\x01\x00":
+		return s.addArchive(loose.origin, size)
+	case classfile.Magic:
+		// A universal binary of macOS starts the same way.
+		if s.addClass(loose) == nil {
+			return nil
+		}
+	}
+	return ErrUnrelated
+}
+
+// addClass indexes a class file under the name that it declares.
+func (s *Store) addClass(e *entry) error {
+	data, err := e.read()
+	if err != nil {
+		return err
+	}
+	class, err := parseClass(data)
+	if err == nil {
+		s.index(jvm.SimpleName(class.Name)+classExtension, e)
+	}
+	return err
+}
+
+func (s *Store) addArchive(name string, size int64) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	before := s.Classes + s.Sources
+	if err = s.indexArchive(name, file, size, true); err == nil && s.Classes+s.Sources == before {
+		err = ErrUnrelated
+	}
+	if err != nil {
+		_ = file.Close()
+		return err
+	}
+	s.archives = append(s.archives, file)
+	return nil
+}
+
+func (s *Store) indexArchive(name string, file io.ReaderAt, size int64, outermost bool) error {
+	archive, err := zip.NewReader(file, size)
+	if _, isSystemError := errors.AsType[*fs.PathError](err); isSystemError {
+		return err
+	} else if err != nil {
+		return errors.New("it is damaged or cut short, or no zip archive at all")
+	}
+	for _, member := range archive.File {
+		inner := strings.ReplaceAll(member.Name, `\`, "/")
+		origin := name + "!/" + inner
+		switch {
+		case isIndexed(inner):
+			s.index(path.Base(inner), &entry{origin: origin, path: inner, open: member.Open})
+		case path.Ext(inner) == ".jar" && (!outermost || !s.indexNested(origin, file, member)):
+			s.Skipped = append(s.Skipped, inner)
+		}
+	}
+	return nil
+}
+
+// indexNested indexes a jar in an archive if it can be read in place, as those of Spring Boot can.
+func (s *Store) indexNested(name string, outer io.ReaderAt, member *zip.File) bool {
+	offset, err := member.DataOffset()
+	size := int64(member.CompressedSize64)
+	return err == nil && member.Method == zip.Store &&
+		s.indexArchive(name, io.NewSectionReader(outer, offset, size), size, false) == nil
+}
+
+func isIndexed(name string) bool {
+	extension := path.Ext(name)
+	return extension == classExtension || slices.Contains(sourceExtensions, extension)
+}
+
+func (s *Store) index(name string, e *entry) {
+	if s.byName == nil {
+		s.byName = map[string][]*entry{}
+	}
+	s.byName[name] = append(s.byName[name], e)
+	if e.isClass = path.Ext(name) == classExtension; e.isClass {
+		s.Classes++
+	} else {
+		s.Sources++
+	}
+}
+
+// Empty reports whether the store has neither classes nor sources.
+func (s *Store) Empty() bool { return s.Classes+s.Sources == 0 }
+
+// Close closes the archives. What is in them can no longer be read.
+func (s *Store) Close() error {
+	var errs []error
+	for _, file := range s.archives {
+		errs = append(errs, file.Close())
+	}
+	return errors.Join(errs...)
+}
+
+func parseClass(data []byte) (*classfile.Class, error) {
+	class, err := classfile.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("it is not a sound class file: %w", err)
+	}
+	return class, nil
+}
