@@ -1,0 +1,176 @@
+// Package compare tells what the JIT did differently in two runs, and how two AOT caches differ.
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Kind is the sort of a Change. The values appear in JSON.
+type Kind string
+
+// The kinds of change.
+const (
+	NoLongerInlined    Kind = "no-longer-inlined"
+	NewlyInlined       Kind = "newly-inlined"
+	ReasonChanged      Kind = "reason-changed"
+	NewDeoptimization  Kind = "new-deoptimization"
+	DeoptimizationGone Kind = "deoptimization-gone"
+	TierChanged        Kind = "tier-changed"
+	CodeSizeChanged    Kind = "code-size-changed"
+	ClassLost          Kind = "class-lost"
+	ClassGained        Kind = "class-gained"
+	LinksLost          Kind = "links-lost"
+	LinksGained        Kind = "links-gained"
+	PackageSizeChanged Kind = "package-size-changed"
+)
+
+var titles = map[Kind]string{
+	NoLongerInlined:    "No longer inlined",
+	NewlyInlined:       "Newly inlined",
+	ReasonChanged:      "Reason changed",
+	NewDeoptimization:  "New deoptimization",
+	DeoptimizationGone: "Deoptimization gone",
+	TierChanged:        "Final tier changed",
+	CodeSizeChanged:    "Code size changed",
+	ClassLost:          "Class lost",
+	ClassGained:        "Class gained",
+	LinksLost:          "Links lost",
+	LinksGained:        "Links gained",
+	PackageSizeChanged: "Package size changed",
+}
+
+// Title returns the kind's name for people.
+func (k Kind) Title() string { return titles[k] }
+
+// Effect is the way in which a change of its kind usually moves speed. Only a benchmark can tell for sure.
+type Effect uint8
+
+// The effects.
+const (
+	Neutral Effect = iota
+	Worse
+	Better
+)
+
+// String returns the effect's name in JSON.
+func (e Effect) String() string { return [...]string{"neutral", "worse", "better"}[e] }
+
+// Change is one difference between two runs.
+type Change struct {
+	Kind   Kind
+	Effect Effect
+	// Method is the compiled method, and nil for a change of an AOT cache.
+	Method *jvm.Method
+	// Callee is set for a call's change.
+	Callee *jvm.Method
+	// Name is the class or package, for a change of an AOT cache.
+	Name string
+	// Before and After are short facts, such as "not inlined: hot method too big" and "inlined".
+	Before, After string
+	Old, New      Side
+	// Delta is after less before: bytes for a size, and a count for links and deoptimizations.
+	Delta int64
+	// Minor is set for what seldom matters, such as C1's work and calls that hardly ever run. These come last.
+	Minor bool
+
+	// weight orders the changes of one rank.
+	weight float64
+}
+
+// Side is where one run shows a change. It is zero where that run lacks the subject.
+type Side struct {
+	Compilation *jit.Compilation
+	// Path leads to the call, or to the place of a trap, in the compilation's tree.
+	Path jit.Path
+	At   source.Pos
+}
+
+// Report is the result of a comparison.
+type Report struct {
+	// Changes has the most important first.
+	Changes []Change
+	// Compared counts the methods that both runs compiled, and Classes the classes that both caches hold.
+	Compared, Classes int
+	// Caveats says what could not be compared, and why.
+	Caveats []string
+}
+
+// Runs compares the JIT's work in two runs, and their AOT caches. It says in Caveats what only one of them shows.
+func Runs(before, after *analysis.Run) Report {
+	var r Report
+	if r.bothHave("compilations", len(before.JIT.Compilations) > 0, len(after.JIT.Compilations) > 0) {
+		compareJIT(&r, newJITRun(before), newJITRun(after))
+	}
+	if r.bothHave("an AOT cache", before.AOT != nil, after.AOT != nil) {
+		compareCaches(&r, before.AOT, after.AOT)
+	}
+	slices.SortStableFunc(r.Changes, byImportance)
+	return r
+}
+
+// bothHave reports whether both runs show something, and adds a caveat if only one does.
+func (r *Report) bothHave(what string, before, after bool) bool {
+	if before != after {
+		which := "later"
+		if before {
+			which = "earlier"
+		}
+		r.caveat("Only the %s run shows %s, so that is not compared.", which, what)
+	}
+	return before && after
+}
+
+func (r *Report) caveat(format string, args ...any) {
+	r.Caveats = append(r.Caveats, fmt.Sprintf(format, args...))
+}
+
+// ranks orders the kinds. Inlining that was lost and inlining that was gained compete on hotness alone.
+var ranks = map[Kind]int{
+	NoLongerInlined: 0, NewlyInlined: 0, ReasonChanged: 1, NewDeoptimization: 2, TierChanged: 3, DeoptimizationGone: 4,
+	CodeSizeChanged: 5, ClassLost: 6, ClassGained: 7, LinksLost: 8, LinksGained: 9, PackageSizeChanged: 10,
+}
+
+func byImportance(a, b Change) int {
+	return cmp.Or(
+		falseFirst(a.Minor, b.Minor),
+		cmp.Compare(ranks[a.Kind], ranks[b.Kind]),
+		falseFirst(a.inJDK(), b.inJDK()),
+		cmp.Compare(b.weight, a.weight),
+		cmp.Compare(a.Name, b.Name),
+	)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+func (c *Change) inJDK() bool {
+	if c.Method != nil {
+		return jvm.InJDK(c.Method.Class)
+	}
+	return jvm.InJDK(c.Name + ".")
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func bytesText(n int64) string { return fmt.Sprintf("%d bytes", n) }
+
+func abs(n int64) int64 { return max(n, -n) }

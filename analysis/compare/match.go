@@ -1,0 +1,135 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// methodPair is one method in both runs. A side is nil where that run compiled nothing of that name.
+type methodPair struct{ before, after *jit.Life }
+
+// namesakes is the methods of each run that share a stable name: overloads, and the lambdas of one class.
+type namesakes struct{ before, after []*jit.Life }
+
+func stableName(m *jvm.Method) jvm.Method {
+	return jvm.Method{Class: jvm.StableClass(m.Class), Name: m.Name}
+}
+
+// generated reports whether a method's class was made at run time, so that its name doesn't identify it.
+func generated(m *jvm.Method) bool {
+	return jvm.StableClass(m.Class) != m.Class || strings.HasSuffix(m.Class, "$$Lambda")
+}
+
+// matchMethods pairs the methods of two runs. It also counts those that can't be told from their namesakes.
+func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
+	var groups []*namesakes
+	byName := map[jvm.Method]*namesakes{}
+	groupOf := func(life *jit.Life) *namesakes {
+		name := stableName(life.Method)
+		if byName[name] == nil {
+			byName[name] = new(namesakes)
+			groups = append(groups, byName[name])
+		}
+		return byName[name]
+	}
+	for _, life := range before.lives {
+		g := groupOf(life)
+		g.before = append(g.before, life)
+	}
+	for _, life := range after.lives {
+		g := groupOf(life)
+		g.after = append(g.after, life)
+	}
+	described := before.described && after.described
+	for _, g := range groups {
+		method := slices.Concat(g.before, g.after)[0].Method
+		switch {
+		case generated(method):
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return body(l, described) })...)
+		case described:
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Descriptor })...)
+		case len(g.before) == 1 && len(g.after) == 1 && !before.overloaded(method) && !after.overloaded(method):
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Name })...)
+		default:
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return fmt.Sprint(bytecodeSize(l)) })...)
+		}
+		if len(g.before) > 0 && len(g.after) > 0 && (generated(method) || !described) {
+			ambiguous += max(len(g.before), len(g.after))
+		} else if !generated(method) {
+			pairs = append(pairs, g.singles()...)
+		}
+	}
+	return pairs, ambiguous
+}
+
+// takeUnique removes and pairs the methods whose key occurs once in each run. An empty key pairs nothing.
+func (g *namesakes) takeUnique(key func(*jit.Life) string) []methodPair {
+	before, after := uniqueBy(g.before, key), uniqueBy(g.after, key)
+	var pairs []methodPair
+	taken := map[*jit.Life]bool{}
+	for _, life := range g.before {
+		if k := key(life); k != "" && before[k] != nil && after[k] != nil {
+			pairs = append(pairs, methodPair{life, after[k]})
+			taken[life], taken[after[k]] = true, true
+		}
+	}
+	isTaken := func(l *jit.Life) bool { return taken[l] }
+	g.before, g.after = slices.DeleteFunc(g.before, isTaken), slices.DeleteFunc(g.after, isTaken)
+	return pairs
+}
+
+// uniqueBy indexes lives by key, with nil for a key that several have.
+func uniqueBy(lives []*jit.Life, key func(*jit.Life) string) map[string]*jit.Life {
+	index := make(map[string]*jit.Life, len(lives))
+	for _, life := range lives {
+		k := key(life)
+		if _, seen := index[k]; seen {
+			life = nil
+		}
+		index[k] = life
+	}
+	return index
+}
+
+func (g *namesakes) singles() []methodPair {
+	var pairs []methodPair
+	for _, life := range g.before {
+		pairs = append(pairs, methodPair{before: life})
+	}
+	for _, life := range g.after {
+		pairs = append(pairs, methodPair{after: life})
+	}
+	return pairs
+}
+
+// body identifies a generated method by what it calls, as a lambda's class does little but call the lambda's body.
+// It is empty if no sure tree shows that.
+func body(life *jit.Life, described bool) string {
+	for _, v := range life.Versions {
+		if v.Tree == nil || v.Tree.Uncertain != "" || len(v.Tree.Calls) == 0 {
+			continue
+		}
+		key := fmt.Sprint(v.BytecodeSize)
+		if described {
+			key += life.Method.Descriptor
+		}
+		for _, call := range v.Tree.Calls {
+			key += fmt.Sprint(" ", call.BCI, stableName(call.Callee))
+		}
+		return key
+	}
+	return ""
+}
+
+func bytecodeSize(life *jit.Life) int {
+	for _, v := range life.Versions {
+		if v.BytecodeSize != jit.Unknown {
+			return v.BytecodeSize
+		}
+	}
+	return jit.Unknown
+}

@@ -1,0 +1,107 @@
+package compare
+
+import (
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// jitRun is one run's compilations, and what its logs are able to show.
+type jitRun struct {
+	vm    jvm.VM
+	lives []*jit.Life
+	// described is set for LogCompilation, which alone gives descriptors.
+	described                      bool
+	hasTrees, hasTraps, hasEndings bool
+	// callees holds what the trees say about the methods of each stable name.
+	callees map[jvm.Method]calleeFacts
+}
+
+type calleeFacts struct {
+	size int32
+	// overloaded is set where the name has several sizes, and absorbed where optimized code has it inlined.
+	overloaded, absorbed bool
+}
+
+func newJITRun(run *analysis.Run) *jitRun {
+	r := &jitRun{vm: run.VM, callees: map[jvm.Method]calleeFacts{}}
+	for _, life := range run.JIT.Lives() {
+		if life.Method != nil {
+			r.lives = append(r.lives, life)
+		}
+	}
+	tiered := false
+	for _, c := range run.JIT.Compilations {
+		r.described = r.described || c.Annotations != nil
+		r.hasTrees = r.hasTrees || c.Tree != nil
+		r.hasTraps = r.hasTraps || len(c.Traps) > 0
+		r.hasEndings = r.hasEndings || c.Invalidation != nil
+		tiered = tiered || levelOf(c) == profiled
+		for _, call := range c.Tree.All() {
+			r.noteCallee(call, levelOf(c) == optimized)
+		}
+	}
+	r.hasTraps = r.hasTraps || r.described
+	// Profiled code is invalidated as a matter of course, so a log of it that has no invalidation leaves them out.
+	r.hasEndings = r.hasEndings || r.described || !tiered
+	return r
+}
+
+func (r *jitRun) noteCallee(call *jit.Call, inOptimized bool) {
+	name := stableName(call.Callee)
+	facts := r.callees[name]
+	if call.Size > 0 {
+		facts.overloaded = facts.overloaded || facts.size > 0 && facts.size != call.Size
+		facts.size = call.Size
+	}
+	facts.absorbed = facts.absorbed || inOptimized && !call.Remains()
+	r.callees[name] = facts
+}
+
+// overloaded reports whether other methods are seen to have this one's name, as constructors are taken to.
+func (r *jitRun) overloaded(m *jvm.Method) bool {
+	return m.Name == "<init>" || r.callees[stableName(m)].overloaded
+}
+
+// level is how far a compilation takes a method. Tiers 2 and 3 are one, since the queue's length picks between them.
+type level int
+
+const (
+	notCompiled level = iota
+	unknownLevel
+	profiled
+	simple
+	optimized
+)
+
+func levelOf(c *jit.Compilation) level {
+	switch {
+	case c == nil:
+		return notCompiled
+	case c.Tier == 4 || c.Compiler == jit.C2 || c.Compiler == jit.JVMCI:
+		return optimized
+	case c.Tier == 2 || c.Tier == 3:
+		return profiled
+	case c.Tier == 1:
+		return simple
+	}
+	return unknownLevel
+}
+
+// best returns the last of a method's installed compilations that got furthest, among those that pass a test, or nil.
+func best(life *jit.Life, wanted func(*jit.Compilation) bool) *jit.Compilation {
+	if life == nil {
+		return nil
+	}
+	var found *jit.Compilation
+	for _, v := range life.Versions {
+		if c := v.Compilation; c.State == jit.Installed && !c.Native && wanted(c) && levelOf(c) >= levelOf(found) {
+			found = c
+		}
+	}
+	return found
+}
+
+func anyEntry(*jit.Compilation) bool      { return true }
+func normalEntry(c *jit.Compilation) bool { return !c.OSR }
+func osrEntry(c *jit.Compilation) bool    { return c.OSR }
