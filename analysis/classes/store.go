@@ -136,6 +136,7 @@ func (s *Store) indexArchive(name string, file io.ReaderAt, size int64, outermos
 		switch {
 		case isIndexed(inner):
 			s.index(path.Base(inner), &entry{origin: origin, path: inner, open: member.Open})
+		case path.Ext(name) == ".jmod": // its jars are not on any class path
 		case path.Ext(inner) == ".jar" && (!outermost || !s.indexNested(origin, file, member)):
 			s.Skipped = append(s.Skipped, inner)
 		}
