@@ -98,6 +98,8 @@ type Report struct {
 	Changes []Change
 	// Compared counts the methods that both runs compiled, and Classes the classes that both caches hold.
 	Compared, Classes int
+	// Pools counts the classes whose links were compared.
+	Pools int
 	// Caveats says what could not be compared, and why.
 	Caveats []string
 }

@@ -32,6 +32,7 @@ func compareLinks(r *Report, before, after *aot.Cache, inBoth func(class string)
 		if !inBoth(name) {
 			continue
 		}
+		r.Pools++
 		change := Change{Name: name, Before: counted(len(a[name].links), "link", "links"), After: counted(len(b[name].links), "link", "links")}
 		if n, at := a[name].without(b[name]); n > 0 {
 			lost := change

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+const defaultChangeLimit = 30
+
+type diffCommand struct {
+	resultForm
+	method    string
+	limit     int
+	showLines *bool
+}
+
+// diffSide is one of the two things to compare.
+type diffSide struct {
+	path      string
+	workspace *analysis.Workspace
+	run       *analysis.Run
+}
+
+func newDiffCommand(env Env) *cobra.Command {
+	c := new(diffCommand)
+	cmd := &cobra.Command{
+		Use:   "diff BEFORE AFTER",
+		Short: "Show what changed between two runs",
+		Long: `Show what the JIT did differently in two runs, or how two AOT caches differ, most
+important first. Each is a file or a folder. The exit status is 1 if anything changed.`,
+		Example: `  hotlens diff before.log after.log
+  hotlens diff before.log after.log --method Parser::next -o next.svg`,
+		Args: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) != 2 {
+				return errors.New(`name two files or folders, BEFORE and AFTER; see "hotlens diff --help"`)
+			}
+			return checkFileArgs(cmd, paths)
+		},
+		RunE: c.run,
+	}
+	c.addFlags(cmd, env)
+	c.showLines = noticeLinesFlag(cmd)
+	cmd.Flags().StringVar(&c.method, "method", "", "only changes whose method, callee, class or package matches `PATTERN`")
+	cmd.Flags().IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
+	cmd.Flags().Int("before-run", 0, "take JVM run `N` of BEFORE, counting from 0")
+	cmd.Flags().Int("after-run", 0, "take JVM run `N` of AFTER, counting from 0")
+	return cmd
+}
+
+func (c *diffCommand) run(cmd *cobra.Command, paths []string) error {
+	if c.limit < 0 {
+		return fmt.Errorf("--limit is 0 or more, not %d", c.limit)
+	}
+	// The sides are loaded apart, or files that look like one run's would be joined.
+	before, after := &diffSide{path: paths[0]}, &diffSide{path: paths[1]}
+	defer func() { _, _ = before.workspace.Close(), after.workspace.Close() }()
+	if err := c.loadSide(cmd, before, "before-run"); err != nil {
+		return err
+	}
+	if err := c.loadSide(cmd, after, "after-run"); err != nil {
+		return err
+	}
+	return c.report(cmd.Context(), before, after)
+}
+
+func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag string) (err error) {
+	if side.workspace, err = load(cmd.Context(), c.env, []string{side.path}, *c.showLines); err != nil {
+		return err
+	}
+	runs, name := side.workspace.Runs, displayPath(side.path)
+	index, _ := cmd.Flags().GetInt(runFlag)
+	switch {
+	case len(runs) == 0 || slices.ContainsFunc(side.workspace.Files, (*analysis.File).Failed):
+		return fmt.Errorf("%s could not be read, so nothing was compared", name)
+	case index < 0 || index >= len(runs):
+		return fmt.Errorf("there is no run %d: %s holds %s, numbered from 0", index, name, plural(len(runs), "run"))
+	case len(runs) > 1 && !cmd.Flags().Changed(runFlag):
+		c.env.tell("note: %s holds %d runs, and run 0 is compared; --%s picks another", name, len(runs), runFlag)
+	}
+	side.run = runs[index]
+	return nil
+}
+
+func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error {
+	report := compare.Runs(before.run, after.run)
+	inconclusive := report.Compared+report.Classes+report.Pools+len(report.Changes) == 0
+	pattern := jvm.NewPattern(c.method)
+	report.Changes = slices.DeleteFunc(report.Changes, func(change compare.Change) bool {
+		return !pattern.Match(changeSubject(change)) && (change.Callee == nil || !pattern.Match(change.Callee.String()))
+	})
+	for _, caveat := range report.Caveats {
+		c.env.tell("note: %s", caveat)
+	}
+	var err error
+	switch {
+	case c.asJSON:
+		err = writeJSON(c.env.Stdout, newDiffJSON(report))
+	case inconclusive:
+		c.env.tell("the two have no compiled method and no cached class in common, so nothing was compared")
+	case c.picture.wanted():
+		err = c.drawChanges(ctx, report, slices.Concat(before.workspace.Files, after.workspace.Files))
+	default:
+		err = printChanges(newPrinter(c.env.Stdout), report, cmp.Or(c.limit, len(report.Changes)))
+	}
+	switch {
+	case err != nil:
+		return err
+	case inconclusive:
+		return exitStatus(exitInconclusive)
+	case len(report.Changes) > 0:
+		return exitStatus(exitDifferent)
+	}
+	return nil
+}
+
+func changeSubject(change compare.Change) string {
+	if change.Method == nil {
+		return change.Name
+	}
+	return change.Method.String()
+}
+
+func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, inputs []*analysis.File) error {
+	if len(report.Changes) == 0 {
+		c.env.tell("there are no changes to draw, so %s was not written", c.picture.path)
+		return nil
+	}
+	scene := changesScene(report)
+	if scene == nil {
+		return errors.New("no changed method has an inline tree in both runs, so there is nothing to draw")
+	}
+	return c.picture.drawUnlessInput(ctx, c.env, inputs, scene)
+}
+
+// changesScene draws the first change that can be drawn, or returns nil.
+func changesScene(report compare.Report) *diagram.Scene {
+	for _, change := range report.Changes {
+		before, after := change.Old.Compilation, change.New.Compilation
+		switch {
+		case change.Method == nil:
+			return figures.CacheChanges(report)
+		case before != nil && after != nil && before.Tree != nil && after.Tree != nil:
+			return figures.TreeChanges(before, after, figures.TreeChangeOptions{})
+		}
+	}
+	return nil
+}
