@@ -79,7 +79,7 @@ func (s *shell) loadNext() {
 	}
 	r := s.loads.waiting[0]
 	s.loads.busy, s.loads.waiting = true, s.loads.waiting[1:]
-	base := s.workspace
+	base, open := s.workspace, s.workspace
 	if s.isSample {
 		base = &analysis.Workspace{} // the sample makes way for the user's own logs
 	}
@@ -89,7 +89,12 @@ func (s *shell) loadNext() {
 	}
 	wanted, shown := s.current, s.run
 	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
-		ws, err := base.Add(ctx, r.inputs, analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }})
+		options := analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }}
+		ws, err := base.Add(ctx, r.inputs, options)
+		if err == nil && base != open && len(ws.Runs) == 0 && !ws.Library.Empty() {
+			_ = ws.Close() // classes and sources alone are meant for the sample
+			ws, err = open.Add(ctx, r.inputs, options)
+		}
 		if err != nil {
 			return nil, err
 		}
