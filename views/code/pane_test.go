@@ -65,3 +65,14 @@ func TestMutantsAreGroupedAndLeadToTheirComparison(t *testing.T) {
 		t.Errorf("the comparison is at %+v", row)
 	}
 }
+
+func TestAGrownLogKeepsTheInstruction(t *testing.T) {
+	path := fixture.Path("code/jdk25-c2.machcode.txt.gz")
+	p, host := viewtest.Open(t, New, path)
+	p.pick(12)
+	before, old := p.Subject(), p.code
+	host.Grow(path)
+	if p.Subject() != before || p.code == old || p.Scene() == nil {
+		t.Errorf("at %+v, after %+v", p.Subject(), before)
+	}
+}

@@ -136,3 +136,15 @@ func TestControlFlowsFromTheStartToEveryExit(t *testing.T) {
 		}
 	}
 }
+
+func TestAGrownFileKeepsThePhaseAndTheNode(t *testing.T) {
+	p, host := viewtest.Open(t, New, small)
+	p.outline.table.Step(1)
+	p.search.entry.SetText("Return")
+	p.search.step(1)
+	before, old := p.Subject(), p.current
+	host.Grow(small)
+	if p.Subject() != before || p.current == old || p.drawn.row != p.current || len(p.search.hits) != 1 {
+		t.Errorf("at %+v, after %+v", p.Subject(), before)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -79,4 +80,21 @@ func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {
 	p.trees.table.Select(func(row *compilationRow) bool { return len(row.Traps) > 0 })
 	p.trees.draw()
 	viewtest.Says(t, p.inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS THAT WERE PLANTED", "BRANCH PROFILES")
+}
+
+func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {
+	p, host := viewtest.Open(t, New, jitDemo)
+	p.listSearch.SetText("lambdas")
+	p.trees.toggleFold(figures.CallKey(jit.Path{0}))
+	before, boxes := p.Subject().(views.Compilation), len(p.Scene().Boxes)
+	host.Grow(jitDemo)
+	if after := p.Subject().(views.Compilation); after.ID != before.ID || len(after.Path) != 1 || len(p.Scene().Boxes) != boxes || len(p.trees.table.Rows()) != 2 {
+		t.Errorf("at %+v with %d boxes, after %+v with %d", after, len(p.Scene().Boxes), before, boxes)
+	}
+}
+
+func TestACallShowsItsSourceLineAndBytecode(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo, fixture.Path("classes"), fixture.Path("programs"))
+	p.listSearch.SetText("JitDemo::sizes")
+	viewtest.Says(t, p.inspector.Text(), "huge(x)", "@1 invokestatic")
 }

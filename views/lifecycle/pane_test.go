@@ -37,3 +37,14 @@ func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
 	viewtest.Says(t, p.Scene().Title, "The life of kiln.Kiln::fire")
 	viewtest.Says(t, p.inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
 }
+
+func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {
+	p, host := viewtest.Open(t, New, jitDemo)
+	p.Reveal(views.Version{ID: 140, Timeline: true})
+	p.timeline.zoom(4)
+	before, window := p.Subject(), p.timeline.view.Window
+	host.Grow(jitDemo)
+	if p.Subject() != before || p.timeline.view.Window != window {
+		t.Errorf("at %+v in %v, after %+v in %v", p.Subject(), p.timeline.view.Window, before, window)
+	}
+}
