@@ -65,8 +65,10 @@ type body struct {
 	// lines is the whole source file, of which the method takes first to last. Those are 0 if nothing places it.
 	lines       []diagram.Line
 	first, last int
-	sourceName  string
-	sourceErr   error
+	// indent is that of the declaration, which the narrow column does without.
+	indent     int
+	sourceName string
+	sourceErr  error
 
 	// notes is sorted by bci.
 	notes []note
@@ -94,7 +96,7 @@ func readBody(library *classes.Library, whole *compiled, frames []jit.Frame) *bo
 	}
 	if file, err := library.Source(b.method.Class, sourceFile); err == nil {
 		b.lines, b.sourceName = highlight(file.Lines), path.Base(filepath.ToSlash(file.Origin))
-		b.place(file.Lines)
+		b.place()
 	} else {
 		b.sourceErr = err
 	}
@@ -139,8 +141,9 @@ func (b *body) loggedBytecodes() []classes.Instruction {
 	return slices.SortedFunc(maps.Values(known), func(a, b classes.Instruction) int { return a.BCI - b.BCI })
 }
 
-// place finds the method's lines. Line numbers start at its first statement, so it looks back for the declaration.
-func (b *body) place(lines []string) {
+// place finds the method's lines. Line numbers cover only its statements, so it looks for the declaration just
+// before them and the closing brace just after.
+func (b *body) place() {
 	const longestHead = 4
 	for _, bytecode := range b.bytecodes {
 		if line := bytecode.Line; line > 0 && (b.first == 0 || line < b.first) {
@@ -148,9 +151,12 @@ func (b *body) place(lines []string) {
 		}
 		b.last = max(b.last, bytecode.Line)
 	}
-	for line := min(b.first, len(lines)); line > max(0, b.first-longestHead); line-- {
-		if text := lines[line-1]; strings.Contains(text, " "+b.method.Name+"(") && strings.Contains(text, "{") {
-			b.first = line
+	for line := min(b.first, len(b.lines)); line > max(0, b.first-longestHead); line-- {
+		if text := plainText(b.lines[line-1]); strings.Contains(text, " "+b.method.Name+"(") && strings.Contains(text, "{") {
+			b.first, b.indent = line, indentOf(text)
+			if b.last < len(b.lines) && plainText(b.lines[b.last]) == text[:b.indent]+"}" {
+				b.last++
+			}
 			return
 		}
 	}

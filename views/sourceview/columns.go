@@ -50,7 +50,7 @@ func (p *Pane) newSourceTable() *widgets.Table[int] {
 func (b *body) holds(line int) bool { return b.first == 0 || b.first <= line && line <= b.last }
 
 func (p *Pane) sourceCell(line int) widgets.Cell {
-	spans := p.body.lines[line-1]
+	spans := outdent(p.body.lines[line-1], p.body.indent)
 	if !p.body.holds(line) {
 		return widgets.Cell{Spans: diagram.Text(plainText(spans), diagram.Routine)}
 	}
@@ -68,7 +68,7 @@ func (p *Pane) fillSource() {
 		p.source.Empty = "No source for " + b.method.Class + ". Drop its source folder, a sources jar or the JDK's src.zip."
 		p.sourceCaption.Set("No source")
 	case b.sourceErr != nil:
-		p.source.Empty = figures.Sentence(b.sourceErr.Error())
+		p.source.Empty = b.sourceErr.Error()
 		p.sourceCaption.Set("No source")
 	case b.first == 0:
 		p.sourceCaption.Set(b.sourceName + ": no line numbers place the method")

@@ -83,17 +83,20 @@ func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 	case b.classErr == nil:
 		return "", "", diagram.Plain
 	case errors.As(b.classErr, &mismatch):
-		return "The class doesn't match the log", figures.Sentence(b.classErr.Error()) + " It is not used, and the source may differ too.", diagram.Trouble
+		return "The class doesn't match the log", b.classErr.Error() + ". It is not used, and the source may differ too.", diagram.Trouble
 	case errors.Is(b.classErr, classes.ErrNotFound):
 		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its bytecode and all its line numbers.", diagram.Routine
 	}
-	return "The class can't be used", figures.Sentence(b.classErr.Error()), diagram.Trouble
+	return "The class can't be used", b.classErr.Error(), diagram.Trouble
 }
 
 func (b *body) warnings() []widgets.Block {
 	var blocks []widgets.Block
 	if label, text, tone := b.classTrouble(); label != "" {
 		blocks = append(blocks, widgets.Callout(label, text, tone))
+	}
+	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil {
+		blocks = append(blocks, widgets.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
 	}
 	if b.last > len(b.lines) && b.lines != nil {
 		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, figures.Count(len(b.lines), "line"))
@@ -103,7 +106,7 @@ func (b *body) warnings() []widgets.Block {
 		blocks = append(blocks, widgets.Callout("The verdicts are uncertain", b.Tree.Uncertain, diagram.Caution))
 	}
 	if b.logErr != nil {
-		blocks = append(blocks, widgets.Callout("Part of the log can't be read", figures.Sentence(b.logErr.Error()), diagram.Trouble))
+		blocks = append(blocks, widgets.Callout("Part of the log can't be read", b.logErr.Error(), diagram.Trouble))
 	}
 	return blocks
 }

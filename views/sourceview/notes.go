@@ -51,7 +51,7 @@ func (b *body) takeNotes(calls []jit.Call) {
 		n := note{bci: int(call.BCI), weight: verdict, sign: look.Sign, tone: look.Tone, call: call}
 		n.text = figures.Verdict(call, look)[len(look.Sign+" "):]
 		if call.Late == jit.Late {
-			n.text, n.tone = n.text+" late", diagram.Late
+			n.text, n.tone = n.text+" (late)", diagram.Late
 		}
 		n.text += ": " + figures.ShortName(call.Callee)
 		for _, decision := range slices.Backward(call.Decisions) {

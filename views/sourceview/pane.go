@@ -67,12 +67,12 @@ func New(host views.Host) *Pane {
 	captioned := func(caption, table fyne.CanvasObject) fyne.CanvasObject {
 		return container.NewBorder(caption, nil, nil, nil, table)
 	}
-	p.columns = splits.Beside("source.machine", 0.7,
-		splits.Beside("source.bytecode", 0.57, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
+	p.columns = splits.Beside("source.machine", 0.71,
+		splits.Beside("source.bytecode", 0.58, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
 		captioned(p.machineCaption, p.machine))
 	p.trail = widgets.Toolbar(container.NewBorder(nil, p.hint, nil, nil, p.columns))
 	p.workbench = splits.Beside("source.list", 0.17, container.NewBorder(container.NewPadded(p.filter), p.listCount, nil, nil, p.list),
-		splits.Above("source.excerpt", 0.73, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
+		splits.Above("source.excerpt", 0.69, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
 	p.noData = widgets.NewSheet(p.absence(&analysis.Workspace{})...)
 	p.root = widgets.NewDeck(p.noData)
 	return p

@@ -72,6 +72,17 @@ func expandTabs(text string, column int) (string, int) {
 	return out.String(), column
 }
 
+func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " ")) }
+
+// outdent returns a line without up to some of its leading spaces.
+func outdent(line diagram.Line, spaces int) diagram.Line {
+	line = slices.Clone(line)
+	if len(line) > 0 {
+		line[0].Text = line[0].Text[min(spaces, indentOf(line[0].Text)):]
+	}
+	return line
+}
+
 func plainText(line diagram.Line) string {
 	var text strings.Builder
 	for _, span := range line {
