@@ -1,0 +1,117 @@
+package compareview
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// runPair names two runs by their indexes.
+type runPair struct{ before, after int }
+
+func (r runPair) holds(run *analysis.Run) bool { return run.Index == r.before || run.Index == r.after }
+
+// fits reports whether a workspace has the two runs, and they can be compared.
+func (r runPair) fits(ws *analysis.Workspace) bool {
+	if ws == nil || r.before == r.after || max(r.before, r.after) >= len(ws.Runs) {
+		return false
+	}
+	a, b := ws.Runs[r.before], ws.Runs[r.after]
+	return hasCompilations(a) && hasCompilations(b) || hasCache(a) && hasCache(b)
+}
+
+func hasCompilations(run *analysis.Run) bool { return len(run.JIT.Compilations) > 0 }
+func hasCache(run *analysis.Run) bool        { return run.AOT != nil }
+
+// defaultPair returns the first two runs that can be compared, with the run on show among them if it can be.
+func defaultPair(ws *analysis.Workspace, shown *analysis.Run) (first runPair, found bool) {
+	if ws == nil {
+		return first, false
+	}
+	for before := range ws.Runs {
+		for after := before + 1; after < len(ws.Runs); after++ {
+			switch pair := (runPair{before, after}); {
+			case !pair.fits(ws):
+			case pair.holds(shown):
+				return pair, true
+			case !found:
+				first, found = pair, true
+			}
+		}
+	}
+	return first, found
+}
+
+// runChoice is the controls that choose the two runs.
+type runChoice struct {
+	runs   []*analysis.Run
+	chosen runPair
+
+	beforeSelect, afterSelect *widget.Select
+	swap                      *widget.Button
+	content                   fyne.CanvasObject
+}
+
+func newRunChoice(changed func()) *runChoice {
+	c := &runChoice{}
+	choose := func(pair runPair) {
+		if pair.before == pair.after {
+			pair = runPair{c.chosen.after, c.chosen.before}
+		}
+		if pair != c.chosen {
+			c.offer(c.runs, pair)
+			changed()
+		}
+	}
+	c.beforeSelect = widget.NewSelect(nil, func(string) { choose(runPair{c.beforeSelect.SelectedIndex(), c.chosen.after}) })
+	c.afterSelect = widget.NewSelect(nil, func(string) { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
+	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(runPair{c.chosen.after, c.chosen.before}) })
+	form := container.New(layout.NewFormLayout(), widget.NewLabel("Before"), c.beforeSelect, widget.NewLabel("After"), c.afterSelect)
+	c.content = container.NewBorder(nil, nil, nil, container.NewCenter(c.swap), form)
+	return c
+}
+
+func (c *runChoice) before() *analysis.Run { return c.runs[c.chosen.before] }
+func (c *runChoice) after() *analysis.Run  { return c.runs[c.chosen.after] }
+
+// offer sets the runs and the choice among them, without reporting it.
+func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
+	c.runs, c.chosen = runs, chosen
+	if len(runs) == 0 {
+		return
+	}
+	labels := runLabels(runs)
+	c.beforeSelect.Selected, c.afterSelect.Selected = labels[chosen.before], labels[chosen.after]
+	c.beforeSelect.SetOptions(labels)
+	c.afterSelect.SetOptions(labels)
+}
+
+// runLabels names runs by their files first, since the program and the JDK are often the same.
+func runLabels(runs []*analysis.Run) []string {
+	var labels []string
+	for _, run := range runs {
+		path := run.Files[0].Path
+		file := filepath.Base(path)
+		label := file
+		if slices.ContainsFunc(runs, func(other *analysis.Run) bool {
+			return other.Files[0].Path != path && filepath.Base(other.Files[0].Path) == file
+		}) {
+			label = filepath.Join(filepath.Base(filepath.Dir(path)), file)
+		}
+		if name := figures.RunName(run); name != file {
+			label += " · " + name
+		}
+		labels = append(labels, fmt.Sprintf("%d. %s", run.Index+1, label))
+	}
+	return labels
+}
