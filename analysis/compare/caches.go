@@ -28,11 +28,7 @@ func compareCaches(r *Report, before, after *aot.Cache) {
 	switch {
 	case r.bothHave("a cache map", before.Map != nil, after.Map != nil):
 		a, b = mappedClasses(before.Map), mappedClasses(after.Map)
-		if before.Map.Production == after.Map.Production {
-			comparePackages(r, before.Map, after.Map)
-		} else {
-			r.caveat("One map is from a production run and lists only part of its cache, so sizes are not compared.")
-		}
+		comparePackages(r, before.Map, after.Map)
 	case len(before.Loads) > 0 && len(after.Loads) > 0:
 		a, b = servedClasses(before, after), servedClasses(after, before)
 		r.caveat("Without two maps, only the classes that both runs loaded are compared.")
@@ -106,6 +102,14 @@ func presence(places []source.Pos, exclusion *aot.Exclusion) (string, Side) {
 }
 
 func comparePackages(r *Report, before, after *aot.Map) {
+	if before.Production != after.Production {
+		r.caveat("One map is from a production run and lists only part of its cache, so sizes are not compared.")
+		return
+	}
+	if before.HasHex != after.HasHex || before.HasFields != after.HasFields {
+		r.caveat("The maps were logged at different levels, which changes what can be charged to a class, so sizes are not compared.")
+		return
+	}
 	a, b := map[string]int64{}, map[string]int64{}
 	sumPackages(a, before.Usage())
 	sumPackages(b, after.Usage())

@@ -32,7 +32,7 @@ func (j *jitComparison) compareTrees(a, b *jit.Compilation) {
 func (j *jitComparison) compareCalls(caller callPlace, pairs []jit.CallPair) {
 	for _, pair := range pairs {
 		a, b := pair.Before, pair.After
-		if a == nil || b == nil || !sameSite(a, b, caller.sameBytecode) {
+		if a == nil || b == nil || !j.sameSite(a, b, caller.sameBytecode) {
 			continue
 		}
 		place := callPlace{
@@ -52,7 +52,7 @@ func (s Side) below(index int, call *jit.Call) Side {
 }
 
 // sameSite rules out the pairs that share only a name: other overloads, and other calls in unchanged bytecode.
-func sameSite(a, b *jit.Call, sameBytecode bool) bool {
+func (j *jitComparison) sameSite(a, b *jit.Call, sameBytecode bool) bool {
 	switch {
 	case a.ParentInferred || b.ParentInferred:
 		return a.BCI == b.BCI && stableName(a.Callee) == stableName(b.Callee)
@@ -61,7 +61,7 @@ func sameSite(a, b *jit.Call, sameBytecode bool) bool {
 	case a.Callee.Descriptor != "" && b.Callee.Descriptor != "":
 		return a.Callee.Descriptor == b.Callee.Descriptor
 	}
-	return a.BCI == b.BCI || a.Size == b.Size
+	return a.BCI == b.BCI || a.Size == b.Size || !j.before.overloaded(a.Callee) && !j.after.overloaded(b.Callee)
 }
 
 func (j *jitComparison) compareOutcomes(place callPlace, a, b *jit.Call) {
@@ -131,8 +131,9 @@ func (j *jitComparison) reasonsDiffer(before, after string) bool {
 	if !overlap(a.Version, j.after.vm.Version) || !overlap(b.Version, j.before.vm.Version) || !overlap(a.Version, b.Version) {
 		return false
 	}
-	// The formats record different steps of a call that is taken up again.
-	if j.before.described != j.after.described && a.Sequel != jit.Settled && b.Sequel != jit.Settled {
+	// Formats and JDKs record different steps of a call that is taken up again.
+	alike := j.before.described == j.after.described && overlap(j.before.vm.Version, j.after.vm.Version)
+	if !alike && a.Sequel != jit.Settled && b.Sequel != jit.Settled {
 		return false
 	}
 	meaningA, _ := jit.Explain(before, jit.NoCompiler, j.before.vm)
