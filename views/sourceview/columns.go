@@ -205,7 +205,11 @@ func (p *Pane) fillMachine() {
 	printed := b != nil && b.code != nil
 	if printed {
 		p.machine.SetRows(slices.Clone(b.instructions))
-		p.machineCaption.Set(figures.CountOf(len(b.instructions), len(b.code.Instructions), "instruction"))
+		caption := figures.CountOf(len(b.instructions), len(b.code.Instructions), "instruction")
+		if len(b.callers) > 0 {
+			caption += ": those marked with this scope"
+		}
+		p.machineCaption.Set(caption)
 	} else if b != nil {
 		class, _, _ := strings.Cut(b.Method.Class, "/")
 		p.hint.Set(fmt.Sprintf("For machine code, run with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,%s::%s", class, b.Method.Name))

@@ -271,7 +271,7 @@ func (p *Pane) layTrail() {
 			if i > 0 {
 				label = figures.FrameText(frame) + " ›"
 			}
-			if i == len(chain)-1 && b.Compilation.ID != jit.Unknown {
+			if i == len(chain)-1 && b.ID != jit.Unknown {
 				label = figures.CompileID(b.Compilation) + " " + figures.ShortKind(b.Compilation) + "  " + label
 			}
 			crumb := widgets.NewChip(label, func() { p.open(b.Compilation, chain[i:], nil) })
@@ -279,6 +279,6 @@ func (p *Pane) layTrail() {
 			crumbs = append(crumbs, crumb)
 		}
 	}
-	p.trail.Objects = append(crumbs, p.trail.Objects[len(p.trail.Objects)-1])
+	p.trail.Objects = slices.Concat(crumbs, p.trail.Objects[len(p.trail.Objects)-1:])
 	p.trail.Refresh()
 }
