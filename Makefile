@@ -3,6 +3,8 @@
 BUILD_PACKAGES := gcc libc6-dev pkg-config libgl1-mesa-dev xorg-dev libwayland-dev libxkbcommon-dev
 # The window test needs a virtual display, a pointer, software OpenGL and a GTK program to drag a file from.
 TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri python3-gi gir1.2-gtk-3.0
+# The tests of recording need a JDK. Those for JDK 25 run if HOTLENS_JDK25 names one.
+JAVA_PACKAGES := $(if $(shell command -v javac),,default-jdk-headless)
 
 # ./... leaves out everything under testdata.
 ALL_CODE := ./... ./testdata/fixture
@@ -21,7 +23,7 @@ build: build-packages
 	go build .
 
 test:
-	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(JAVA_PACKAGES)
 	go test ./...
 
 lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))

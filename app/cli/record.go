@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/app/record"
+)
+
+func newRecordCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "record [flags] -- java ARG...",
+		Short: "Run a program with the right logging flags for its JDK",
+		Long: `Runs a java command with the right logging flags for its JDK, and puts the logs in a folder.
+The program's input, output and exit status pass through. Presets combine:
+
+  jit     compilations, inline trees and deoptimizations
+  code    the same, and the machine code of the methods that match
+  aot     trains, assembles and maps an AOT cache (before JDK 24, a CDS archive)
+  graphs  C2's ideal graphs of the methods that match; needs a debug JVM`,
+		Example: `  hotlens record --open -- java -jar app.jar
+  hotlens record --for jit,code --method Parser::next -- java -cp classes Main
+  hotlens record --print-flags`,
+	}
+	var opts record.Options
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, code, aot, graphs")
+	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
+	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the main class's package)")
+	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
+	open := flags.Bool("open", false, "open the window on the logs")
+	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")
+	printFlags := flags.Bool("print-flags", false, "print the flags to copy for Maven, Gradle, JMH and containers, and run nothing")
+	cmd.MarkFlagsMutuallyExclusive("open", "dry-run", "print-flags")
+	cmd.RunE = func(cmd *cobra.Command, command []string) error {
+		ctx := cmd.Context()
+		opts.Presets = listOf(*presets, func(name string) record.Preset { return record.Preset(name) })
+		switch {
+		case *printFlags:
+			return printRecipes(ctx, env, command, opts)
+		case len(command) == 0:
+			return errors.New(`give the command to record, as in "hotlens record -- java -jar app.jar"`)
+		case *open && env.OpenWindow == nil:
+			return errors.New("this build has no window; leave out --open")
+		}
+		plan, err := planRecording(ctx, env, command, opts)
+		if err != nil {
+			return err
+		}
+		if !*dryRun {
+			return runRecording(ctx, env, plan, *open)
+		}
+		p := newPrinter(env.Stdout)
+		for _, step := range plan.Steps() {
+			p.line(plain, record.Join(step.Command))
+		}
+		return p.flush()
+	}
+	return cmd
+}
+
+func planRecording(ctx context.Context, env Env, command []string, opts record.Options) (*record.Plan, error) {
+	jvm, err := record.Probe(ctx, command[0], "")
+	if errors.Is(err, record.ErrNotJava) {
+		env.tell("%v; hand it the flags yourself:", err)
+		env.Stdout = env.Stderr
+		if err := printRecipes(ctx, env, nil, opts); err != nil {
+			return nil, err
+		}
+		return nil, exitStatus(exitError)
+	} else if err != nil {
+		return nil, err
+	}
+	plan, err := record.NewPlan(jvm, command[1:], opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range plan.Notices {
+		env.tell("%s", notice)
+	}
+	return plan, nil
+}
+
+func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) error {
+	result, err := plan.Run(ctx, record.Console{
+		Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr,
+		OnStep: func(step record.Step) { env.tell("%s on %s: %s", step.Title, plan.JVM, record.Join(step.Command)) },
+	})
+	for _, notice := range result.Notices {
+		env.tell("%s", notice)
+	}
+	if result.Status != 0 {
+		env.tell("the program ended with exit status %d", result.Status)
+	}
+	if result.HasLogs {
+		env.tell("the logs are in %s; to see them: %s", plan.Dir, record.Join([]string{"hotlens", displayPath(plan.Dir)}))
+	}
+	// After Ctrl+C the window would close as it opens.
+	if err == nil && open && result.HasLogs && ctx.Err() == nil {
+		err = env.OpenWindow(plan.Paths())
+	}
+	if result.Status == 0 {
+		return err
+	}
+	if err != nil {
+		env.tell("%v", err)
+	}
+	return exitStatus(result.Status)
+}
+
+// printRecipes prints the flags for the java that the command starts with, or else for the one on the PATH.
+func printRecipes(ctx context.Context, env Env, command []string, opts record.Options) error {
+	jvm, err := record.ProbeForRecipes(ctx, command, "")
+	if err != nil {
+		return err
+	}
+	recipes, err := record.Recipes(jvm, opts)
+	if err != nil {
+		return err
+	}
+	p := newPrinter(env.Stdout)
+	for _, recipe := range recipes {
+		p.line(heading, fmt.Sprintf("# %s. %s", recipe.Tool, recipe.Hint))
+		p.line(plain, recipe.Text)
+		p.line(plain, "")
+	}
+	return p.flush()
+}

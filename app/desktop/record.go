@@ -1,0 +1,313 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// The keys of what the Record dialog remembers.
+const (
+	keyRecordCommand  = "record.command"
+	keyRecordWorkDir  = "record.workDir"
+	keyRecordLogDir   = "record.logDir"
+	keyRecordMethod   = "record.method"
+	keyRecordPresets  = "record.presets"
+	keyRecordComplete = "record.complete"
+	keyRecordFollow   = "record.follow"
+)
+
+var recordPresets = []struct {
+	preset record.Preset
+	label  string
+}{
+	{record.JIT, "Inlining and lifecycle"},
+	{record.Code, "Machine code"},
+	{record.AOT, "AOT cache"},
+	{record.Graphs, "C2 graphs"},
+}
+
+// recorder is the Record dialog. It lasts as long as the window, so that it can be closed while a program runs.
+type recorder struct {
+	shell  *shell
+	dialog *dialog.CustomDialog
+
+	command, workDir, logDir, method *widget.Entry
+	presets                          *widget.CheckGroup
+	complete, follow                 *widget.Check
+	start, stop                      *widget.Button
+	tabs                             *container.AppTabs
+	commands, recipes                *widgets.Sheet
+	output, outcome                  *widget.Label
+	outputScroll                     *container.Scroll
+	outputTab                        *container.TabItem
+	state                            *widgets.Caption
+
+	probed      probe
+	cancelProbe context.CancelFunc
+	// running is nil between recordings.
+	running *recording
+}
+
+// probe is what is known of the JVM for one executable's name and working folder.
+type probe struct {
+	name, workDir string
+	done          bool
+	jvm           record.JVM
+	// err is why the command can't be recorded, and recipeErr why not even its flags are known.
+	err, recipeErr error
+}
+
+// recorders holds each window's dialog, once it has been shown.
+var recorders = map[*shell]*recorder{}
+
+func (s *shell) showRecord() {
+	if s.window.Canvas().Overlays().Top() != nil {
+		return
+	}
+	if recorders[s] == nil {
+		recorders[s] = newRecorder(s)
+	}
+	r := recorders[s]
+	r.probed = probe{}
+	r.preview()
+	r.show()
+	if r.running == nil {
+		s.window.Canvas().Focus(r.command)
+	}
+}
+
+func (r *recorder) show() {
+	r.dialog.Resize(fyne.NewSize(900, 720).Min(r.shell.window.Canvas().Size()))
+	r.dialog.Show()
+}
+
+func newRecorder(s *shell) *recorder {
+	r := &recorder{
+		shell: s, cancelProbe: func() {}, state: widgets.NewCaption(""),
+		commands: widgets.NewSheet(), recipes: widgets.NewSheet(),
+		output:  &widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Selectable: true},
+		outcome: &widget.Label{Wrapping: fyne.TextWrapWord, Importance: widget.DangerImportance, Selectable: true},
+	}
+	form := r.newForm()
+	r.start = widget.NewButtonWithIcon("Record", theme.MediaRecordIcon(), r.record)
+	r.start.Importance = widget.HighImportance
+	r.stop = widget.NewButtonWithIcon("Stop", theme.MediaStopIcon(), r.stopRecording)
+	r.outputScroll = container.NewScroll(r.output)
+	r.outcome.Hide()
+	r.outputTab = container.NewTabItem("Output", widgets.Paper(container.NewBorder(nil, r.outcome, nil, nil, r.outputScroll)))
+	r.tabs = container.NewAppTabs(container.NewTabItem("Exact command", widgets.Paper(r.commands)), r.outputTab,
+		container.NewTabItem("Maven, Gradle, JMH, containers", widgets.Paper(r.recipes)))
+	buttons := container.NewHBox(widget.NewButton("Close", func() { r.dialog.Hide() }), r.stop, r.start)
+	foot := container.NewBorder(nil, nil, nil, buttons, r.state)
+	r.dialog = dialog.NewCustomWithoutButtons("Record a Program", container.NewBorder(form, foot, nil, nil, r.tabs), s.window)
+	return r
+}
+
+func (r *recorder) newForm() fyne.CanvasObject {
+	store := r.shell.prefs.store
+	entry := func(key, fallback, placeholder string) *widget.Entry {
+		e := widget.NewEntry()
+		e.Text, e.PlaceHolder = store.StringWithFallback(key, fallback), placeholder
+		e.OnChanged, e.OnSubmitted = func(string) { r.preview() }, func(string) { r.record() }
+		return e
+	}
+	folder := func(e *widget.Entry) fyne.CanvasObject {
+		return container.NewBorder(nil, nil, nil, widgets.Tool("", theme.FolderOpenIcon(), func() { r.shell.chooseFolder(e.Text, e.SetText) }), e)
+	}
+	home, _ := os.UserHomeDir()
+	here, _ := os.Getwd()
+	r.command = entry(keyRecordCommand, "", "java -jar app.jar")
+	r.workDir = entry(keyRecordWorkDir, here, "")
+	r.logDir = entry(keyRecordLogDir, filepath.Join(home, "hotlens-recordings"), "The working folder")
+	r.method = entry(keyRecordMethod, "", "Class::method, or empty for the main class's package")
+	r.presets = widget.NewCheckGroup(nil, func([]string) { r.preview() })
+	r.presets.Horizontal = true
+	chosen := store.StringListWithFallback(keyRecordPresets, []string{string(record.JIT), string(record.Code)})
+	for _, p := range recordPresets {
+		r.presets.Options = append(r.presets.Options, p.label)
+		if slices.Contains(chosen, string(p.preset)) {
+			r.presets.Selected = append(r.presets.Selected, p.label)
+		}
+	}
+	r.complete = widget.NewCheck("Complete code, without traps", func(bool) { r.preview() })
+	r.follow = widget.NewCheck("Follow while it runs", nil)
+	r.complete.Checked, r.follow.Checked = store.Bool(keyRecordComplete), store.Bool(keyRecordFollow)
+	label := func(text string) fyne.CanvasObject {
+		return widget.NewLabelWithStyle(text, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true})
+	}
+	return container.New(layout.NewFormLayout(),
+		label("Command"), r.command,
+		label("Working folder"), folder(r.workDir),
+		label("Record"), r.presets,
+		label("Methods"), container.NewBorder(nil, nil, nil, r.complete, r.method),
+		label("Keep logs in"), container.NewBorder(nil, nil, nil, r.follow, folder(r.logDir)))
+}
+
+func (r *recorder) remember() {
+	store := r.shell.prefs.store
+	store.SetString(keyRecordCommand, r.command.Text)
+	store.SetString(keyRecordWorkDir, r.workDir.Text)
+	store.SetString(keyRecordLogDir, r.logDir.Text)
+	store.SetString(keyRecordMethod, r.method.Text)
+	store.SetBool(keyRecordComplete, r.complete.Checked)
+	store.SetBool(keyRecordFollow, r.follow.Checked)
+	var presets []string
+	for _, preset := range r.options().Presets {
+		presets = append(presets, string(preset))
+	}
+	store.SetStringList(keyRecordPresets, presets)
+}
+
+// options reads the form, leaving out the fields that the chosen presets don't use.
+func (r *recorder) options() record.Options {
+	opts := record.Options{WorkDir: r.workDir.Text, Dir: r.logDir.Text, Nest: true}
+	for _, p := range recordPresets {
+		if slices.Contains(r.presets.Selected, p.label) {
+			opts.Presets = append(opts.Presets, p.preset)
+		}
+	}
+	if takesMethods(opts) {
+		opts.Method = strings.TrimSpace(r.method.Text)
+	}
+	opts.Complete = r.complete.Checked && slices.Contains(opts.Presets, record.Code)
+	return opts
+}
+
+func takesMethods(opts record.Options) bool {
+	return slices.Contains(opts.Presets, record.Code) || slices.Contains(opts.Presets, record.Graphs)
+}
+
+// preview shows what the form would run.
+func (r *recorder) preview() {
+	r.probe()
+	if r.running == nil {
+		plan, err := r.plan()
+		r.commands.Set(describePlan(plan, err)...)
+		enable(r.start, plan != nil)
+	}
+	if r.probed.done {
+		r.recipes.Set(r.describeRecipes()...)
+	}
+	idle, opts := r.running == nil, r.options()
+	for control, on := range map[fyne.Disableable]bool{
+		r.command: idle, r.workDir: idle, r.logDir: idle, r.presets: idle, r.follow: idle, r.stop: !idle,
+		r.method: idle && takesMethods(opts), r.complete: idle && slices.Contains(opts.Presets, record.Code),
+	} {
+		if on {
+			control.Enable()
+		} else {
+			control.Disable()
+		}
+	}
+}
+
+// probe asks the command's JVM for its version, unless that is known or under way.
+func (r *recorder) probe() {
+	words, err := record.Split(r.command.Text)
+	if err != nil {
+		return
+	}
+	wanted := probe{name: append(words, "java")[0], workDir: r.workDir.Text}
+	if wanted.name == r.probed.name && wanted.workDir == r.probed.workDir {
+		return
+	}
+	r.cancelProbe()
+	r.probed = wanted
+	r.cancelProbe = r.shell.Background("Asking java for its version", func(ctx context.Context) (func(), error) {
+		wanted.jvm, wanted.err = record.Probe(ctx, wanted.name, wanted.workDir)
+		if wanted.recipeErr = wanted.err; errors.Is(wanted.err, record.ErrNotJava) {
+			wanted.jvm, wanted.recipeErr = record.ProbeForRecipes(ctx, nil, wanted.workDir)
+		}
+		wanted.done = true
+		return func() {
+			r.probed = wanted
+			r.preview()
+		}, nil
+	})
+}
+
+// plan returns neither a plan nor an error while there is no command, or its JVM has yet to answer.
+func (r *recorder) plan() (*record.Plan, error) {
+	words, err := record.Split(r.command.Text)
+	switch {
+	case err != nil || len(words) == 0 || !r.probed.done:
+		return nil, err
+	case r.probed.err != nil:
+		return nil, r.probed.err
+	}
+	return record.NewPlan(r.probed.jvm, words[1:], r.options())
+}
+
+func describePlan(plan *record.Plan, err error) []widgets.Block {
+	switch {
+	case errors.Is(err, record.ErrNotJava):
+		return []widgets.Block{refusal(err), widgets.Prose("The last tab has the flags to hand to a build tool or a container.")}
+	case err != nil:
+		return []widgets.Block{refusal(err)}
+	case plan == nil:
+		return []widgets.Block{widgets.Prose("Type the java command that runs your program. Hotlens adds the logging flags " +
+			"for its JDK, runs it without a shell, and opens the logs.")}
+	}
+	blocks := append([]widgets.Block{widgets.Field("JVM", plan.JVM.String()), widgets.Field("Logs", plan.Dir)}, noticeBlocks(plan.Notices)...)
+	for _, step := range plan.Steps() {
+		blocks = append(blocks, widgets.Heading(step.Title), widgets.Command(record.Join(step.Command)))
+	}
+	return blocks
+}
+
+func (r *recorder) describeRecipes() []widgets.Block {
+	if r.probed.recipeErr != nil {
+		return []widgets.Block{refusal(r.probed.recipeErr)}
+	}
+	opts, blocks := r.options(), []widgets.Block{}
+	if takesMethods(opts) && opts.Method == "" {
+		opts.Method = "YourClass::yourMethod"
+		blocks = noticeBlocks([]string{"fill in Methods, or replace " + opts.Method + " below"})
+	}
+	opts.Dir = "" // a folder that doesn't exist yet would send the log elsewhere
+	recipes, err := record.Recipes(r.probed.jvm, opts)
+	if err != nil {
+		return []widgets.Block{refusal(err)}
+	}
+	for _, recipe := range recipes {
+		blocks = append(blocks, widgets.Heading(recipe.Tool), widgets.Prose(recipe.Hint), widgets.Command(recipe.Text))
+	}
+	return blocks
+}
+
+func refusal(err error) widgets.Block {
+	return widgets.Callout("Can't record", asSentence(err.Error()), diagram.Trouble)
+}
+
+func noticeBlocks(notices []string) []widgets.Block {
+	var blocks []widgets.Block
+	for _, notice := range notices {
+		blocks = append(blocks, widgets.Callout("Note", asSentence(notice), diagram.Caution))
+	}
+	return blocks
+}
+
+// asSentence gives a message its capital, unless it starts with the name of a command.
+func asSentence(message string) string {
+	letters := []rune(message)
+	if !strings.HasPrefix(message, "java") {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}

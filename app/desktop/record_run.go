@@ -1,0 +1,185 @@
+package desktop
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+const (
+	outputInterval = 250 * time.Millisecond
+	// lastChance is how long a program has to exit when its task is cancelled. It is less than a closing window waits.
+	lastChance = 1200 * time.Millisecond
+)
+
+// recording is a plan that is running.
+type recording struct {
+	plan            *record.Plan
+	interrupt, kill context.CancelFunc
+	stopping        bool
+	following       bool
+	output          outputTail
+	// These are set when the work has ended.
+	result record.Result
+	err    error
+}
+
+func (r *recorder) record() {
+	plan, _ := r.plan() // afresh, for a folder that is still free
+	if plan == nil || r.running != nil {
+		r.preview()
+		return
+	}
+	r.remember()
+	stopped, interrupt := context.WithCancel(context.Background())
+	killed, kill := context.WithCancel(context.Background())
+	run := &recording{plan: plan, interrupt: interrupt, kill: kill}
+	r.running = run
+	r.commands.Set(describePlan(plan, nil)...)
+	r.output.SetText("")
+	r.outcome.Hide()
+	r.start.Disable()
+	r.preview()
+	r.tabs.Select(r.outputTab)
+	dispatch, follow := r.shell.tasks.dispatch, r.follow.Checked
+	if follow {
+		r.shell.closeSample() // later, this would cancel the recording
+	}
+	r.shell.tasks.start("Recording", func(ctx context.Context, _ func(float64)) (func(), error) {
+		defer context.AfterFunc(ctx, func() {
+			interrupt()
+			time.AfterFunc(lastChance, kill)
+		})()
+		run.output.changed = func() { dispatch(func() { r.showProgress(run, follow) }) }
+		run.result, run.err = plan.Run(stopped, record.Console{
+			Stdout: &run.output, Stderr: &run.output, Kill: killed.Done(),
+			OnStep: func(step record.Step) {
+				_, _ = fmt.Fprintln(&run.output, "$", record.Join(step.Command))
+				dispatch(func() { r.state.Set(step.Title + "…") })
+			},
+		})
+		return func() { r.openLogs(run) }, nil
+	}, func() { r.finish(run) })
+}
+
+func (r *recorder) showProgress(run *recording, follow bool) {
+	if r.running != run {
+		return
+	}
+	r.showOutput(run)
+	if follow && !run.following {
+		run.following = true
+		r.shell.followPaths(run.plan.Paths())
+		r.dialog.Hide()
+		r.shell.Say("Recording. " + commandKey("R") + " shows the program's output, and stops it.")
+	}
+}
+
+// showOutput keeps to the end of the output, unless the user has scrolled up.
+func (r *recorder) showOutput(run *recording) {
+	atEnd := r.outputScroll.Offset.Y+r.outputScroll.Size().Height >= r.output.MinSize().Height-1
+	r.output.SetText(strings.Join(run.output.lines(), "\n"))
+	r.outputScroll.Refresh()
+	if atEnd {
+		r.outputScroll.ScrollToBottom()
+	}
+}
+
+// stopRecording interrupts the program, and kills it if it is asked again.
+func (r *recorder) stopRecording() {
+	switch run := r.running; {
+	case run == nil:
+	case run.stopping:
+		run.kill()
+	default:
+		run.stopping = true
+		run.interrupt()
+		r.stop.SetText("Kill")
+		r.state.Set("Waiting for the JVM to write its logs…")
+	}
+}
+
+// openLogs shows what was recorded. The dialog stays in front if there is something to read in it.
+func (r *recorder) openLogs(run *recording) {
+	if run.result.HasLogs && !run.following {
+		r.shell.openPaths(run.plan.Paths())
+	}
+	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
+		r.dialog.Hide()
+	} else if r.shell.window.Canvas().Overlays().Top() == nil {
+		r.show()
+	}
+}
+
+func (r *recorder) finish(run *recording) {
+	run.interrupt()
+	run.kill()
+	r.running = nil
+	state, notices := fmt.Sprintf("The program ended with exit status %d.", run.result.Status), run.result.Notices
+	if run.err != nil {
+		state, notices = "The recording failed.", append(notices, run.err.Error())
+	}
+	if run.result.HasLogs {
+		state += " The logs are in " + run.plan.Dir
+	}
+	for i, notice := range notices {
+		notices[i] = asSentence(notice) + "."
+	}
+	r.outcome.SetText(strings.Join(notices, "\n"))
+	widgets.SetVisible(r.outcome, len(notices) > 0)
+	r.outputTab.Content.Refresh()
+	r.showOutput(run)
+	r.state.Set(state)
+	r.shell.Say(state)
+	r.stop.SetText("Stop")
+	r.preview()
+}
+
+// outputTail keeps the end of a program's output, however much of it there is.
+type outputTail struct {
+	// changed is called soon after a write, and no more often than outputInterval.
+	changed func()
+
+	mu      sync.Mutex
+	text    []byte
+	cut     bool
+	pending bool
+}
+
+const (
+	tailBytes = 32 << 10
+	tailLines = 300
+)
+
+func (t *outputTail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data...)
+	if excess := len(t.text) - tailBytes; excess > 0 {
+		t.text, t.cut = t.text[excess:], true
+	}
+	if !t.pending {
+		t.pending = true
+		time.AfterFunc(outputInterval, t.changed)
+	}
+	return len(data), nil
+}
+
+func (t *outputTail) lines() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.pending = false
+	text := string(bytes.ToValidUTF8(t.text, []byte("?")))
+	lines := strings.Split(strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(text, "\n")), "\n")
+	if t.cut || len(lines) > tailLines {
+		return slices.Concat([]string{"… earlier output is not kept"}, lines[max(0, len(lines)-tailLines):])
+	}
+	return lines
+}

@@ -1,0 +1,45 @@
+package desktop
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views/viewtest"
+)
+
+func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
+	if _, err := exec.LookPath("javac"); err != nil {
+		t.Skip("there is no JDK")
+	}
+	s := newTestShell(t)
+	s.showRecord()
+	r := recorders[s.shell]
+	r.logDir.SetText(t.TempDir())
+	r.command.SetText("mvn test")
+	s.settle()
+	viewtest.Says(t, r.commands.Text()+r.recipes.Text(), "only be added to java", "-DargLine=")
+
+	source := fixture.Write(t, "Hello.java", `class Hello { public static void main(String[] a) { System.out.println("hi" + 42); } }`)
+	r.command.SetText(record.Join([]string{"java", source}))
+	s.settle()
+	viewtest.Says(t, r.commands.Text(), "print,*Hello*::*")
+	test.Tap(r.start)
+	s.settle()
+	viewtest.Says(t, r.output.Text+r.state.Text(), "hi42", "exit status 0")
+	if s.run.Counts().Compilations == 0 || s.window.Canvas().Overlays().Top() != nil || newRecorder(s.shell).command.Text != r.command.Text {
+		t.Errorf("%+v; the dialog should be closed, and its command remembered", s.run.Counts())
+	}
+}
+
+func TestOnlyTheEndOfTheOutputIsKept(t *testing.T) {
+	tail := outputTail{changed: func() {}}
+	_, _ = tail.Write([]byte(strings.Repeat("line\n", 100_000) + "last\n"))
+	if lines := tail.lines(); len(lines) != tailLines+1 || lines[tailLines] != "last" || len(tail.text) > tailBytes {
+		t.Errorf("%d lines of %d bytes", len(lines), len(tail.text))
+	}
+}

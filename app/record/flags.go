@@ -1,0 +1,173 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Preset is a kind of log. Presets combine.
+type Preset string
+
+// The presets.
+const (
+	JIT    Preset = "jit"
+	Code   Preset = "code"
+	AOT    Preset = "aot"
+	Graphs Preset = "graphs"
+)
+
+// Options says what to record, and where.
+type Options struct {
+	Presets []Preset
+	// Method picks the methods for Code and Graphs. It matches anywhere in Class::method, in the same letter case.
+	Method string
+	// Complete makes Code compile every path of a method, in place of uncommon traps.
+	Complete bool
+	// WorkDir is where the program runs, and where relative paths start.
+	WorkDir string
+	// Dir gets the logs if it is new or empty, and otherwise a fresh folder for them.
+	Dir string
+	// Nest asks for a fresh folder in Dir in any case.
+	Nest bool
+}
+
+func (o Options) has(preset Preset) bool { return slices.Contains(o.Presets, preset) }
+
+func (o Options) logsCompilation() bool { return o.has(JIT) || o.has(Code) || o.has(Graphs) }
+
+// check refuses what a JVM can't record.
+func (o Options) check(jvm JVM) error {
+	for _, preset := range o.Presets {
+		if !slices.Contains([]Preset{JIT, Code, AOT, Graphs}, preset) {
+			return fmt.Errorf("there is no preset %q; there are jit, code, aot and graphs", preset)
+		}
+	}
+	switch {
+	case len(o.Presets) == 0:
+		return errors.New("choose something to record: jit, code, aot or graphs")
+	case o.has(Graphs) && !jvm.Debug:
+		return fmt.Errorf("only a debug JVM (fastdebug or slowdebug) can write graphs, and %s is %s", jvm.Path, jvm)
+	case o.has(AOT) && jvm.Feature < 17:
+		return fmt.Errorf("a cache map needs JDK 17 or later, and %s is %s", jvm.Path, jvm)
+	case o.Complete && !o.has(Code):
+		return errors.New("complete code needs the code preset")
+	case o.Complete && o.has(AOT):
+		return errors.New("complete code changes what is loaded and compiled, which would spoil the training; record aot on its own")
+	case o.Method != "" && !o.has(Code) && !o.has(Graphs):
+		return errors.New("a method pattern needs the code or the graphs preset; the others record every method")
+	}
+	return nil
+}
+
+// compilerFlags returns the flags of all presets but AOT. File gives the path for a log's name.
+func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string, error) {
+	if !o.logsCompilation() {
+		return nil, nil
+	}
+	flags := []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=" + file(jitLog)}
+	if !o.has(Code) && !o.has(Graphs) {
+		return flags, nil
+	}
+	methods, err := hotSpotPatterns(o.Method)
+	if err != nil {
+		return nil, err
+	}
+	command := func(format string) {
+		for _, method := range methods {
+			flags = append(flags, "-XX:CompileCommand="+fmt.Sprintf(format, method))
+		}
+	}
+	flags = append(flags, "-XX:CompileCommand=quiet")
+	if o.has(Code) {
+		flags = append(flags, "-XX:+DebugNonSafepoints", "-XX:-DisplayVMOutput")
+		if jvm.Feature >= 17 {
+			flags = append(flags, "-Xlog:os=off", "-Xlog:os=warning:stderr") // the warning that there is no hsdis
+		}
+		command("print,%s")
+	}
+	if o.Complete {
+		flags = append(flags, "-Xcomp", "-XX:-TieredCompilation", "-XX:PerMethodTrapLimit=0")
+		command("compileonly,%s")
+	}
+	if o.has(Graphs) {
+		flags = append(flags, "-Xbatch", "-XX:PrintIdealGraphFile="+file(graphFile))
+		if jvm.Feature >= 17 {
+			command("IGVPrintLevel,%s,3")
+		} else {
+			flags = append(flags, "-XX:PrintIdealGraphLevel=1")
+		}
+	}
+	return flags, nil
+}
+
+const (
+	jitLog    = "jit.log"
+	graphFile = "graphs.xml"
+)
+
+var methodPattern = regexp.MustCompile(`^\**([\pL\pN_$./]*)(\**)(?:(::)(\**)([\pL\pN_$]*|<init>|<clinit>)\**)?$`)
+
+// hotSpotPatterns turns a pattern that matches anywhere in Class::method into CompileCommand's, which match whole names.
+func hotSpotPatterns(pattern string) ([]string, error) {
+	if pattern == "" {
+		return nil, errors.New("name the methods to record, as Class::method; the command doesn't tell the main class")
+	}
+	match := methodPattern.FindStringSubmatch(pattern)
+	if match == nil {
+		return nil, fmt.Errorf("HotSpot can't match the pattern %q; write Class::method or a part of it, with * only at the ends of a name", pattern)
+	}
+	class, method := strings.ReplaceAll(match[1], "/", "."), match[5]
+	open := func(name string) string { return strings.ReplaceAll(name, "**", "*") }
+	switch {
+	case match[3] == "" && (class == "" || strings.Contains(class, ".")):
+		return []string{open("*"+class+"*") + "::*"}, nil
+	case match[3] == "":
+		return []string{"*" + class + "*::*", "*::*" + class + "*"}, nil
+	case !strings.HasPrefix(method, "<"):
+		method = open(match[4][:min(1, len(match[4]))] + method + "*")
+	}
+	return []string{open("*"+class+match[2][:min(1, len(match[2]))]) + "::" + method}, nil
+}
+
+// xlog returns the flag that sends some tags to one file, which is never rotated.
+func xlog(tags, path, decorators string) string {
+	if strings.ContainsAny(path, ":,= ") {
+		path = `"` + path + `"`
+	}
+	return "-Xlog:" + tags + ":file=" + path + ":" + decorators + ":filesize=0"
+}
+
+var xlogSpecial = regexp.MustCompile(`"|%[pt]|%hn`)
+
+// cacheLogFlags returns the flags that make an assembling JVM write its map, its resolve log and its exclusions.
+func cacheLogFlags(jvm JVM, file func(name string) string) ([]string, error) {
+	if special := xlogSpecial.FindString(filepath.Dir(file(jitLog))); special != "" {
+		return nil, fmt.Errorf("-Xlog can't write to a folder with %s in its path; choose another", special)
+	}
+	tag := cacheTag(jvm)
+	mapTags := tag + "+map=trace"
+	if jvm.Feature >= 24 {
+		mapTags += "," + tag + "+map+oops=trace"
+	}
+	flags := []string{xlog(mapTags, file("aot.map"), "none")}
+	if jvm.Feature >= 21 {
+		flags = append(flags, xlog(tag+"+resolve=trace", file("resolve.log"), "none"))
+	}
+	return append(flags, exclusionFlags(jvm, file("assembly.log"))...), nil
+}
+
+// exclusionFlags moves the warnings about classes that are left out from standard output to a file.
+func exclusionFlags(jvm JVM, path string) []string {
+	return []string{xlog(cacheTag(jvm), path, "uptime,level,tags"), "-Xlog:" + cacheTag(jvm) + "=error"}
+}
+
+func cacheTag(jvm JVM) string {
+	if jvm.Feature >= 25 {
+		return "aot"
+	}
+	return "cds"
+}

@@ -1,0 +1,120 @@
+// Package record runs a java command with the logging flags that suit its JDK, and gathers the logs in a folder. It
+// is part of the Hotlens program, not of its public interface.
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ErrNotJava is the error for a command that starts with something other than java, such as a build tool.
+var ErrNotJava = errors.New("flags can only be added to java itself")
+
+// JVM is a java executable, and what it says of itself.
+type JVM struct {
+	Path    string
+	Feature int
+	Debug   bool
+}
+
+// String returns "JDK 25 (product build)".
+func (j JVM) String() string {
+	build := "product"
+	if j.Debug {
+		build = "debug"
+	}
+	return fmt.Sprintf("JDK %d (%s build)", j.Feature, build)
+}
+
+const probeTimeout = 30 * time.Second
+
+var (
+	versionLine = regexp.MustCompile(`(?m)^\S+ version "(?:1\.)?(\d+)`)
+	hotSpotLine = regexp.MustCompile(`(?m)^.*(?:Server|Client) VM.*`)
+	debugBuild  = regexp.MustCompile(`(?:fast|slow)debug|\(debug build|-debug\b`)
+)
+
+// Probe finds a java executable, on the PATH or from workDir, and asks it for its version.
+func Probe(ctx context.Context, name, workDir string) (JVM, error) {
+	if base := strings.TrimSuffix(strings.ToLower(filepath.Base(name)), ".exe"); base != "java" && base != "javaw" {
+		return JVM{}, fmt.Errorf("the command starts with %q, and %w", name, ErrNotJava)
+	}
+	path, err := find(name, workDir)
+	if err != nil {
+		return JVM{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(limited, path, "-version")
+	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = workDir, childAttributes(true), time.Second
+	// Options in the environment could start an agent or overwrite a log.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
+		variable, _, _ := strings.Cut(setting, "=")
+		return variable == "JAVA_TOOL_OPTIONS" || variable == "JDK_JAVA_OPTIONS" || variable == "_JAVA_OPTIONS"
+	})
+	output, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return JVM{}, ctx.Err()
+	}
+	if err != nil {
+		return JVM{}, fmt.Errorf("%s -version failed (%w) %s", path, err, firstLine(string(output)))
+	}
+	return parseVersion(path, string(output))
+}
+
+func find(name, workDir string) (string, error) {
+	if info, err := os.Stat(filepath.Clean(workDir)); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("the working folder %s does not exist", workDir)
+	}
+	if filepath.Base(name) != name {
+		name = absolute(workDir, name)
+	}
+	path, err := exec.LookPath(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err != nil && filepath.IsAbs(name) && errors.Is(err, exec.ErrNotFound):
+		return "", fmt.Errorf("there is no %s", name)
+	case errors.Is(err, exec.ErrNotFound):
+		return "", fmt.Errorf("%s is not on the PATH; install a JDK, or give the whole path of its bin/java", name)
+	}
+	return path, err
+}
+
+func parseVersion(path, output string) (JVM, error) {
+	version, vm := versionLine.FindStringSubmatch(output), hotSpotLine.FindString(output)
+	if version == nil || vm == "" {
+		return JVM{}, fmt.Errorf("%s is not a HotSpot JVM with a JIT compiler; -version says %q", path, strings.TrimSpace(output))
+	}
+	feature, err := strconv.Atoi(version[1])
+	return JVM{Path: path, Feature: feature, Debug: debugBuild.MatchString(vm)}, err
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
+
+// absolute resolves a path as a process in workDir would.
+func absolute(workDir, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(workDir, path)
+	}
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,203 @@
+package record
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Step is one command of a recording.
+type Step struct {
+	// Title says what the step is for.
+	Title   string
+	Command []string
+}
+
+// Plan is a recording that has yet to run. Making one changes nothing on disk.
+type Plan struct {
+	JVM JVM
+	// Dir is the absolute path of the folder for the logs.
+	Dir string
+	// Notices say where the recording will fall short of what was asked.
+	Notices []string
+
+	workDir string
+	// detour is a temporary folder for the files that the JVM can't name in Dir, or "" if it can.
+	detour  string
+	launch  launch
+	program Step
+	// These steps are nil unless complete code, or a cache, is wanted.
+	buildAgent, assemble *Step
+	// training is the file that the program's JVM writes for the assembling one.
+	training string
+}
+
+// NewPlan works out the commands that record a program, given the arguments that follow java.
+func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
+	if err := opts.check(jvm); err != nil {
+		return nil, err
+	}
+	if len(args) == 0 {
+		return nil, errors.New("the command names no program for java to run")
+	}
+	dir, err := chooseFolder(opts, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, launch: parseLaunch(args, opts.WorkDir)}
+	if strings.ContainsAny(dir, "="+string(filepath.ListSeparator)) {
+		p.detour = filepath.Join(os.TempDir(), "hotlens-"+rand.Text())
+	}
+	opts.Method = cmp.Or(opts.Method, p.launch.ownCode())
+	flags, err := opts.compilerFlags(jvm, p.file)
+	if err != nil {
+		return nil, err
+	}
+	if opts.has(Code) && jvm.Feature < 13 {
+		p.Notices = append(p.Notices, fmt.Sprintf("JDK %d prints code only if it has the hsdis library", jvm.Feature))
+	}
+	if opts.Complete {
+		flags = append(flags, p.planAgent(opts.Method)...)
+	}
+	if opts.has(AOT) {
+		training, err := p.planCache(args)
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, training...)
+	}
+	p.program = Step{"Running the program", slices.Concat([]string{jvm.Path}, flags, args)}
+	if err := p.checkOptions(opts); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Steps returns the commands, in the order in which they run.
+func (p *Plan) Steps() []Step {
+	var steps []Step
+	for _, step := range []*Step{p.buildAgent, &p.program, p.assemble} {
+		if step != nil {
+			steps = append(steps, *step)
+		}
+	}
+	return steps
+}
+
+// Paths returns what to open: the logs' folder, then the class path and the source file that the command names.
+func (p *Plan) Paths() []string { return append([]string{p.Dir}, p.launch.code()...) }
+
+func (p *Plan) file(name string) string { return filepath.Join(p.Dir, name) }
+
+// archiveFile returns a path for an option that HotSpot cuts at each list separator.
+func (p *Plan) archiveFile(name string) string { return filepath.Join(cmp.Or(p.detour, p.Dir), name) }
+
+// endDetour brings the cache and its training to the logs' folder.
+func (p *Plan) endDetour() error {
+	var err error
+	names, _ := fs.Glob(os.DirFS(p.detour), "app.*")
+	for _, name := range names {
+		err = errors.Join(err, copyFile(p.archiveFile(name), p.file(name)))
+	}
+	return errors.Join(err, os.RemoveAll(p.detour))
+}
+
+// planCache adds the step that assembles a cache, and returns the flags for the run that trains it.
+func (p *Plan) planCache(args []string) ([]string, error) {
+	if folder := p.launch.mainFolder(); folder != "" {
+		return nil, fmt.Errorf("the JVM caches classes from jars only, and %s is in a folder; make one with: %s",
+			p.launch.mainClass, Join([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
+	}
+	logs, err := cacheLogFlags(p.JVM, p.file)
+	if err != nil {
+		return nil, err
+	}
+	var train, create []string
+	if p.JVM.Feature >= 24 {
+		p.training = p.archiveFile("app.aotconf")
+		train = []string{"-XX:AOTMode=record", "-XX:AOTConfiguration=" + p.training}
+		create = []string{"-XX:AOTMode=create", "-XX:AOTConfiguration=" + p.training, "-XX:AOTCache=" + p.archiveFile("app.aot")}
+	} else {
+		p.training = p.archiveFile("app.classlist")
+		train = []string{"-Xshare:off", "-XX:DumpLoadedClassList=" + p.training}
+		create = []string{"-Xshare:dump", "-XX:SharedClassListFile=" + p.training, "-XX:SharedArchiveFile=" + p.archiveFile("app.jsa")}
+		p.Notices = append(p.Notices, fmt.Sprintf("JDK %d has no AOT cache, so this records a CDS archive", p.JVM.Feature))
+	}
+	if p.JVM.Feature >= 25 {
+		train = append(train, exclusionFlags(p.JVM, p.file("training.log"))...)
+	}
+	// The assembling JVM needs the same options and never calls main. It must not write over the program's own logs.
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+		return slices.Contains(p.launch.options, arg) && hasPrefix(arg, "-Xlog", "-XX:+LogCompilation", "-agentlib:jdwp", "-XX:StartFlightRecording")
+	})
+	p.assemble = &Step{"Assembling and mapping the cache", slices.Concat([]string{p.JVM.Path}, create, logs, args)}
+	return train, nil
+}
+
+// checkOptions refuses the command's own options that would undo the recording, since the later of two flags wins.
+func (p *Plan) checkOptions(opts Options) error {
+	var undoing []string
+	if opts.logsCompilation() {
+		undoing = []string{"-XX:LogFile=", "-XX:-LogCompilation", "-XX:PrintIdealGraphFile="}
+	}
+	if opts.has(AOT) {
+		undoing = append(undoing, "-XX:AOTMode", "-XX:AOTCache", "-XX:AOTConfiguration", "-Xshare:", "-XX:SharedArchiveFile",
+			"-XX:ArchiveClassesAtExit", "-XX:DumpLoadedClassList")
+	}
+	for _, option := range p.launch.options {
+		if hasPrefix(option, undoing...) {
+			return fmt.Errorf("the command's own %s would undo the recording's flags; take it out", option)
+		}
+	}
+	return nil
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// chooseFolder returns a folder that is empty or doesn't exist yet.
+func chooseFolder(opts Options, now time.Time) (string, error) {
+	dir := absolute(opts.WorkDir, opts.Dir)
+	held, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("the logs can't go there: %w", err)
+	}
+	if opts.Dir != "" && !opts.Nest && len(held) == 0 {
+		return dir, nil
+	}
+	stem := now.Format("hotlens-20060102-150405")
+	name := stem
+	for n := 2; slices.ContainsFunc(held, func(entry fs.DirEntry) bool { return entry.Name() == name }); n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return filepath.Join(dir, name), nil
+}
+
+// claimFolder makes the logs' folder, with a mark in it that only one recording can set.
+func (p *Plan) claimFolder() error {
+	err := os.MkdirAll(p.Dir, 0o750)
+	if err == nil {
+		err = os.Mkdir(p.file(ownFolder), 0o750)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("another recording has taken %s; try again", p.Dir)
+	} else if err != nil {
+		return fmt.Errorf("the logs can't go there: %w", err)
+	}
+	var script strings.Builder
+	for _, step := range p.Steps() {
+		script.WriteString(Join(step.Command) + "\n")
+	}
+	return os.WriteFile(filepath.Join(p.Dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
+}
+
+// ownFolder holds what is no log. It is hidden, so that opening the recording passes over it.
+const ownFolder = ".hotlens"

@@ -1,0 +1,97 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Recipe is how to hand the flags to a JVM that some tool starts.
+type Recipe struct {
+	Tool, Hint, Text string
+}
+
+// Recipes returns the flags to copy: bare, and for Maven, Gradle, JMH and containers. The logs' names hold the process
+// id, since a tool can start several JVMs. They go to opts.Dir, or else to each JVM's working folder.
+func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
+	if err := opts.check(jvm); err != nil {
+		return nil, err
+	}
+	if opts.Method == "" && (opts.has(Code) || opts.has(Graphs)) {
+		return nil, errors.New("name the methods to record, as Class::method")
+	}
+	dir, where := "", "The logs go to the JVM's working folder."
+	if opts.Dir != "" {
+		dir = absolute(opts.WorkDir, opts.Dir)
+		where = "The folder for the logs must exist."
+	}
+	flags, err := portableFlags(jvm, opts, func(name string) string { return filepath.Join(dir, name) })
+	mounted, mountedErr := portableFlags(jvm, opts, func(name string) string { return "/logs/" + name })
+	if err := cmp.Or(err, mountedErr); err != nil {
+		return nil, err
+	}
+	if opts.Complete {
+		where += ` Nothing resolves classes ahead here, so expect "unloaded" traps.`
+	}
+	groovy := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
+	literals := slices.Clone(flags)
+	for i, flag := range flags {
+		literals[i] = `"` + groovy.Replace(flag) + `"`
+	}
+	return []Recipe{
+		{"Any JVM", "For " + jvm.String() + ". " + where, Join(flags)},
+		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
+			Join([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
+		{"Gradle", "In the block of a test or run task, in Groovy or Kotlin.", "jvmArgs(" + strings.Join(literals, ", ") + ")"},
+		{"JMH", "Each fork writes its own log, and becomes a run.",
+			Join([]string{"java", "-jar", "benchmarks.jar", "-jvmArgsAppend", optionString(flags)})},
+		{"Containers", "Stop the container rather than kill it, so that the JVM finishes its log.",
+			Join([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
+				"-e", "JAVA_TOOL_OPTIONS=" + optionString(mounted), "IMAGE"})},
+	}, nil
+}
+
+// portableFlags returns flags that need no further step.
+func portableFlags(jvm JVM, opts Options, path func(name string) string) ([]string, error) {
+	file := func(name string) string {
+		if name == graphFile {
+			return path(name) // HotSpot expands no %p in this one
+		}
+		return path(strings.Replace(name, ".", "-%p.", 1))
+	}
+	flags, err := opts.compilerFlags(jvm, file)
+	if err != nil || !opts.has(AOT) {
+		return flags, err
+	}
+	if jvm.Feature < 25 {
+		return nil, errors.New("before JDK 25 a cache takes two commands, so flags alone can't record one; record a java command")
+	}
+	logs, err := cacheLogFlags(jvm, file)
+	return slices.Concat(flags, []string{"-XX:AOTCacheOutput=" + path("app.aot")}, logs), err
+}
+
+// optionString joins flags for a tool that splits them at spaces outside quotes.
+func optionString(flags []string) string {
+	flags = slices.Clone(flags)
+	for i, flag := range flags {
+		if strings.Contains(flag, `"`) {
+			flags[i] = "'" + flag + "'"
+		} else if strings.ContainsAny(flag, " '") {
+			flags[i] = `"` + flag + `"`
+		}
+	}
+	return strings.Join(flags, " ")
+}
+
+// ProbeForRecipes probes the java that a command starts with or, for any other command, the one on the PATH.
+func ProbeForRecipes(ctx context.Context, command []string, workDir string) (JVM, error) {
+	if len(command) > 0 {
+		if jvm, err := Probe(ctx, command[0], workDir); !errors.Is(err, ErrNotJava) {
+			return jvm, err
+		}
+	}
+	return Probe(ctx, "java", workDir)
+}

@@ -1,0 +1,155 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// Console connects a recording to its user.
+type Console struct {
+	// Stdin is nil where there is no terminal to share. The program then has no input, and no console window.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// OnStep, if set, is called before each step, when the logs' folder exists.
+	OnStep func(Step)
+	// Kill ends the recording at once when it is closed.
+	Kill <-chan struct{}
+}
+
+// Result is how a recording ended.
+type Result struct {
+	// Status is the program's exit status, or 128 plus the signal that ended it.
+	Status int
+	// HasLogs is set if there is anything to open.
+	HasLogs bool
+	// Notices explain an end that was not the usual one.
+	Notices []string
+}
+
+// grace is how long an interrupted JVM has to run its shutdown hooks and write its logs.
+const grace = 10 * time.Second
+
+// Run records. When ctx ends, the program is interrupted, and killed if it doesn't exit; a cache is still assembled
+// from its training so far. A program that fails is no error. The Result holds even if there is one.
+func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
+	if err := p.claimFolder(); err != nil {
+		return Result{}, err
+	}
+	if p.detour == "" {
+		return p.runSteps(ctx, console)
+	}
+	if err := os.Mkdir(p.detour, 0o700); err != nil {
+		return Result{}, err
+	}
+	result, err := p.runSteps(ctx, console)
+	return result, errors.Join(err, p.endDetour())
+}
+
+func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
+	if p.buildAgent != nil {
+		if err := p.writeAgent(); err != nil {
+			return Result{}, err
+		}
+		if err := p.runTool(ctx, *p.buildAgent, console); err != nil {
+			return Result{}, err
+		}
+	}
+	end, err := p.runStep(ctx, p.program, console)
+	if err != nil {
+		return Result{}, err
+	}
+	result := p.examine(end)
+	switch {
+	case p.assemble == nil || !result.HasLogs:
+	case end.signal != 0 || !hasContent(p.training):
+		result.Notices = append(result.Notices, "the training did not finish, so no cache was assembled")
+	case end.stopped:
+		err = p.runTool(context.WithoutCancel(ctx), *p.assemble, console)
+	default:
+		err = p.runTool(ctx, *p.assemble, console)
+	}
+	return result, err
+}
+
+// runTool runs a step other than the program, which has standard output to itself.
+func (p *Plan) runTool(ctx context.Context, step Step, console Console) error {
+	console.Stdin, console.Stdout = nil, console.Stderr
+	end, err := p.runStep(ctx, step, console)
+	switch {
+	case err != nil || end.status == 0:
+		return err
+	case end.stopped:
+		return fmt.Errorf("%s: stopped", step.Title)
+	}
+	return fmt.Errorf("%s failed with exit status %d; its output says why", step.Title, end.status)
+}
+
+// ending is how a process ended.
+type ending struct {
+	pid, status int
+	signal      syscall.Signal
+	started     time.Time
+	stopped     bool
+}
+
+func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending, error) {
+	if console.OnStep != nil {
+		console.OnStep(step)
+	}
+	if err := ctx.Err(); err != nil {
+		return ending{}, err
+	}
+	detached := console.Stdin == nil
+	cmd := &exec.Cmd{
+		Path: step.Command[0], Args: step.Command, Dir: p.workDir, SysProcAttr: childAttributes(detached),
+		Stdin: console.Stdin, Stdout: console.Stdout, Stderr: console.Stderr,
+		WaitDelay: time.Second, // a process that the program leaves behind can hold its output open
+	}
+	// Linux sends the parent-death signal when the starting thread ends, so no other goroutine may get to end it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	end := ending{started: time.Now()}
+	if err := cmd.Start(); err != nil {
+		return end, err
+	}
+	process := adopt(cmd.Process, detached)
+	defer process.release()
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+
+	interrupt, kill := ctx.Done(), console.Kill
+	var overdue <-chan time.Time
+	for {
+		select {
+		case <-interrupt:
+			interrupt, overdue, end.stopped = nil, time.After(grace), true
+			process.interrupt()
+		case <-overdue:
+			process.kill()
+		case <-kill:
+			kill, end.stopped = nil, true
+			process.kill()
+		case err := <-exited:
+			if cmd.ProcessState == nil {
+				return end, err
+			}
+			end.stopped = end.stopped || ctx.Err() != nil
+			return end.with(cmd.ProcessState), nil
+		}
+	}
+}
+
+func (e ending) with(state *os.ProcessState) ending {
+	e.pid, e.status = state.Pid(), state.ExitCode()
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		e.signal, e.status = status.Signal(), 128+int(status.Signal())
+	}
+	return e
+}

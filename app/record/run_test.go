@@ -1,0 +1,173 @@
+package record
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotlens/hotlens/analysis"
+)
+
+// guest is a JDK, and a folder with Guest.class and guest.jar that it compiled.
+type guest struct {
+	jvm JVM
+	dir string
+}
+
+func newGuest(t *testing.T, bin string) guest {
+	if _, err := exec.LookPath(filepath.Join(bin, "javac")); err != nil {
+		t.Skip("there is no JDK:", err)
+	}
+	g := guest{dir: t.TempDir()}
+	var err error
+	if g.jvm, err = Probe(t.Context(), filepath.Join(bin, "java"), ""); err != nil {
+		t.Fatal(err)
+	} else if g.jvm.Feature < 17 {
+		t.Skip("these tests need JDK 17 or later, not", g.jvm)
+	}
+	classes := filepath.Join(g.dir, "classes")
+	for _, tool := range [][]string{
+		{"javac", "-d", classes, "testdata/Guest.java"}, {"jar", "cfe", filepath.Join(g.dir, "guest.jar"), "Guest", "-C", classes, "."},
+	} {
+		if output, err := exec.CommandContext(t.Context(), filepath.Join(bin, tool[0]), tool[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	return g
+}
+
+type writerFunc func(text string)
+
+func (f writerFunc) Write(data []byte) (int, error) { f(string(data)); return len(data), nil }
+
+// outcome is a finished recording, and the runs that were read from it.
+type outcome struct {
+	Result
+	stdout string
+	runs   []*analysis.Run
+}
+
+// record calls onEcho, if it is set, once the guest has done its work.
+func (g guest) record(t *testing.T, opts Options, args string, onEcho func(stop, kill func())) outcome {
+	t.Helper()
+	opts.WorkDir, opts.Dir = g.dir, "logs, a=b"
+	if runtime.GOOS != "windows" {
+		opts.Dir += ":c"
+	}
+	plan, err := NewPlan(g.jvm, strings.Fields(args), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	killed, kill := context.WithCancel(t.Context())
+	defer kill()
+	var o outcome
+	var stderr strings.Builder
+	o.Result, err = plan.Run(ctx, Console{Stdin: strings.NewReader("echo\n"), Stderr: &stderr, Kill: killed.Done(), Stdout: writerFunc(func(text string) {
+		if o.stdout += text; onEcho != nil && strings.Contains(text, "echo") {
+			onEcho(stop, kill)
+		}
+	})})
+	if err != nil {
+		t.Fatal(err, stderr.String())
+	}
+	ws, err := analysis.Load(t.Context(), analysis.Paths(plan.Dir), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = ws.Close() })
+	if o.runs = ws.Runs; o.HasLogs && len(o.runs) == 0 {
+		t.Fatalf("nothing could be read: %+v", o)
+	}
+	return o
+}
+
+func (o outcome) says(text string) bool { return strings.Contains(strings.Join(o.Notices, "\n"), text) }
+
+func TestRecordingRealJDKs(t *testing.T) {
+	for name, bin := range map[string]string{"PATH": "", "HOTLENS_JDK25": filepath.Join(os.Getenv("HOTLENS_JDK25"), "bin")} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuest(t, bin)
+			t.Run("code", g.testCode)
+			t.Run("cache", g.testCache)
+			t.Run("failures", g.testFailures)
+			t.Run("recipe", g.testRecipe)
+		})
+	}
+}
+
+func (g guest) testCode(t *testing.T) {
+	for _, complete := range []bool{false, true} {
+		o := g.record(t, Options{Presets: []Preset{JIT, Code}, Method: "Guest::pick", Complete: complete}, "-Xbatch -cp classes Guest 3", nil)
+		listings := o.runs[0].Listings
+		if o.Status != 3 || strings.TrimSpace(o.stdout) != "echo" || len(o.Notices) > 0 || len(listings) == 0 || o.runs[0].Counts().CallSites == 0 {
+			t.Fatalf("complete %v: %+v, %+v", complete, o, o.runs[0].Counts())
+		}
+		code, err := listings[len(listings)-1].Load(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if (len(code.Traps) == 0) != complete {
+			t.Errorf("complete %v, and the traps are %+v", complete, code.Traps)
+		}
+	}
+}
+
+func (g guest) testCache(t *testing.T) {
+	if _, err := NewPlan(g.jvm, []string{"-cp", "classes", "Guest"}, Options{Presets: []Preset{AOT}, WorkDir: g.dir}); err == nil {
+		t.Error("a class folder was accepted")
+	}
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no interrupt to send")
+	}
+	o := g.record(t, Options{Presets: []Preset{JIT, AOT}}, "-jar guest.jar wait", func(stop, _ func()) { stop() })
+	mapped := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool { return run.Counts().Assets > 1000 && run.Counts().Links > 0 })
+	compiled := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool { return run.Counts().CallSites > 0 })
+	if !mapped || !compiled || len(o.Notices) > 0 || o.Status <= 128 {
+		t.Errorf("mapped %v, compiled %v: %+v", mapped, compiled, o)
+	}
+}
+
+func (g guest) testFailures(t *testing.T) {
+	opts := Options{Presets: []Preset{Code}}
+	if o := g.record(t, opts, "-Xbatch -jar guest.jar wait", func(_, kill func()) { kill() }); !o.says("hs_c files") || o.runs[0].Counts().CallSites == 0 {
+		t.Errorf("killed: %+v", o)
+	}
+	if o := g.record(t, opts, "-Xmx32m -XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash -jar guest.jar exhaust", nil); !o.says("crashed") {
+		t.Errorf("crashed: %+v", o)
+	}
+	for flag, want := range map[string]string{"-XX:+NoSuchFlag": "did not start", "-Xmx1k": "heap"} {
+		if o := g.record(t, opts, flag+" -jar guest.jar 0", nil); !o.says(want) || o.Status != 1 || o.HasLogs {
+			t.Errorf("%s: %+v", flag, o)
+		}
+	}
+}
+
+// testRecipe hands over the flags as the container recipe does, in a variable that the JVM splits.
+func (g guest) testRecipe(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my logs")
+	flags, err := portableFlags(g.jvm, Options{Presets: []Preset{Code}, Method: "pick"}, func(name string) string { return filepath.Join(dir, name) })
+	if err != nil || os.Mkdir(dir, 0o700) != nil {
+		t.Fatal("no flags or no folder:", err)
+	}
+	cmd := exec.CommandContext(t.Context(), g.jvm.Path, "-Xbatch", "-jar", filepath.Join(g.dir, "guest.jar"), "0")
+	cmd.Env = append(os.Environ(), "JAVA_TOOL_OPTIONS="+optionString(flags))
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	ws, err := analysis.Load(t.Context(), analysis.Paths(dir), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ws.Close() }()
+	if ws.Counts().Listings == 0 {
+		t.Errorf("no listing: %+v", ws.Counts())
+	}
+}

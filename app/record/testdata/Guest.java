@@ -1,0 +1,19 @@
+/** Echoes a line of its input after some hot work, and then ends as its argument says. */
+public class Guest {
+    static class Rare { int value = 7; }
+
+    static int pick(int x) { return x < 0 ? new Rare().value : twice(x); }
+
+    static int twice(int x) { return 2 * x; }
+
+    public static void main(String[] args) throws Exception {
+        int sum = 0;
+        for (int i = 0; i < 50_000; i++) sum += pick(i);
+        System.out.println(new java.io.BufferedReader(new java.io.InputStreamReader(System.in)).readLine());
+        switch (args[0]) {
+            case "wait": Thread.sleep(60_000); break;
+            case "exhaust": System.out.println(new long[1 << 28].length); break;
+            default: System.exit(Integer.parseInt(args[0]));
+        }
+    }
+}

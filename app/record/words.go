@@ -1,0 +1,61 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	continuation = strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
+	operator     = regexp.MustCompile(`^(?:\|\|?|&&?|;|<|\d?>.*)$`)
+	plainWord    = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+)
+
+// Split cuts a command line into words. Single and double quotes group, and nothing is expanded. A backslash is
+// itself, as Windows paths need, unless it ends a line.
+func Split(line string) ([]string, error) {
+	var words []string
+	var word strings.Builder
+	var quote rune
+	quoted := false
+	for _, r := range continuation.Replace(line) + " " {
+		switch {
+		case quote != 0 && r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote, quoted = r, true
+		case quote != 0 || !unicode.IsSpace(r):
+			word.WriteRune(r)
+		case !quoted && operator.MatchString(word.String()):
+			return nil, fmt.Errorf("%s needs a shell, and none is used; put it in quotes if it is an argument", word.String())
+		case quoted || word.Len() > 0:
+			words, quoted = append(words, word.String()), false
+			word.Reset()
+		}
+	}
+	if quote != 0 {
+		return nil, errors.New("the command has a " + string(quote) + " that is not closed")
+	}
+	return words, nil
+}
+
+// Join writes words as this platform's shell would need them.
+func Join(words []string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		switch {
+		case runtime.GOOS == "windows":
+			if word == "" || strings.ContainsAny(word, " \t\"&|<>^") {
+				words[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+			}
+		case !plainWord.MatchString(word):
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
