@@ -67,7 +67,7 @@ func (s *shell) showSheet(title string, size fyne.Size, blocks ...widgets.Block)
 func (s *shell) showAbout() {
 	s.showSheet("About", fyne.NewSize(460, 260),
 		widgets.Headline(appName+" "+s.app.Metadata().Version),
-		widgets.Prose("Interactive diagrams from HotSpot JVM logs. It never changes a log and never uses the network."),
+		widgets.Prose("Interactive diagrams from HotSpot JVM logs. It never changes a log and never reaches out to the network."),
 		widgets.Prose("Built with Fyne, Graphviz and the DejaVu fonts."),
 	)
 }

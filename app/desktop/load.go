@@ -185,11 +185,11 @@ func (s *shell) closeAll() {
 	s.tasks.cancelAll()
 	old := s.workspace
 	s.isSample, s.history = false, history{}
-	s.stopFollowing()
 	s.Say("")
 	s.prepare(&analysis.Workspace{}, emptyRun())(views.Fresh)
 	s.show(views.Place{View: views.Overview})
 	_ = old.Close()
+	s.stopFollowing() // last, since Windows can't remove a spool that is open
 }
 
 // remember adds what could be read to the recent files.

@@ -25,7 +25,7 @@ func (b *Box) typeset(place func(at Point, span Span)) {
 		at := Point{b.Rect.X + PaddingX, b.Rect.Y + PaddingY + baseline + float32(row)*LineHeight}
 		count := line.Len()
 		if count > columns {
-			line, count = line.cut(columns), columns
+			line, count = line.Clip(columns), columns
 		}
 		if b.Centered {
 			at.X += (b.Rect.W-float32(count)*CharWidth)/2 - PaddingX
@@ -40,8 +40,11 @@ func (b *Box) typeset(place func(at Point, span Span)) {
 	}
 }
 
-// cut ends the line with an ellipsis in the given column, or drops it if no letter would be left.
-func (l Line) cut(columns int) Line {
+// Clip ends a longer line with an ellipsis in the given column, or drops it if no letter would be left.
+func (l Line) Clip(columns int) Line {
+	if l.Len() <= columns {
+		return l
+	}
 	if columns < 2 {
 		return nil
 	}

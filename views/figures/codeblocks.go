@@ -108,7 +108,7 @@ func codeBlock(code *asm.Code, block asm.Block, att bool, legend *legendOf) list
 			note.Text = "  " + note.Text
 			line = append(line, note)
 		}
-		drawn.rows = append(drawn.rows, diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{clip(line, 56)}})
+		drawn.rows = append(drawn.rows, diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(56)}})
 	}
 	return drawn
 }

@@ -62,7 +62,7 @@ func CodeComparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene 
 	addRow := func(height float32, cells ...diagram.Span) {
 		for side, cell := range cells {
 			box := diagram.Box{
-				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{clip(diagram.Line{cell}, chars)},
+				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{diagram.Line{cell}.Clip(chars)},
 				Style: diagram.Style{Shape: diagram.Bare},
 			}
 			if cell.Bold {

@@ -129,15 +129,3 @@ func BlockTitle(block asm.Block) diagram.Line {
 	}
 	return title
 }
-
-// clip cuts a line down to some characters.
-func clip(line diagram.Line, limit int) diagram.Line {
-	for i, span := range line {
-		if length := line[i : i+1].Len(); length > limit {
-			span.Text = string([]rune(span.Text)[:max(0, limit-1)]) + "…"
-			return append(line[:i:i], span)
-		}
-		limit -= line[i : i+1].Len()
-	}
-	return line
-}

@@ -1,6 +1,10 @@
 package widgets
 
-import "github.com/hotlens/hotlens/views/diagram"
+import (
+	"unicode/utf8"
+
+	"github.com/hotlens/hotlens/views/diagram"
+)
 
 // Wire is the part of a jump's arrow that lies in one row of a Table.
 type Wire struct {
@@ -37,15 +41,8 @@ func drawWires(k *ink, p *diagram.Palette, wires []Wire, at span, y float32) {
 
 // drawSpans draws text in several colours, cut off at the cell's end.
 func drawSpans(k *ink, p *diagram.Palette, line diagram.Line, at span, y, char float32) {
-	room := int(at.width/char + 0.05)
-	for _, piece := range line {
-		text := []rune(piece.Text)
-		if len(text) > room {
-			text = append(text[:max(0, room-1)], '…')
-		}
-		if room > 0 && len(text) > 0 {
-			k.text(string(text), at.x, y, rowHeight, codeFace.bold(piece.Bold), p.Color(piece.Tone))
-		}
-		at.x, room = at.x+float32(len(text))*char, room-len(text)
+	for _, piece := range line.Clip(int(at.width/char + 0.05)) {
+		k.text(piece.Text, at.x, y, rowHeight, codeFace.bold(piece.Bold), p.Color(piece.Tone))
+		at.x += float32(utf8.RuneCountInString(piece.Text)) * char
 	}
 }
