@@ -29,9 +29,9 @@ func (p *Pane) inspect(key diagram.Key) {
 	before, after := f.lines()
 	p.inspector.Set(slices.Concat(
 		f.headBlocks(),
+		views.LinkBlocks(p.links(f)...),
 		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
 		p.sideBlocks("After", p.runs.after().VM, f.After, after),
-		views.LinkBlocks(p.links(f)...),
 		p.reportBlocks(),
 	)...)
 	p.excerpt.Set(after, before)
@@ -81,15 +81,15 @@ func (f focus) headBlocks() []widgets.Block {
 	case c.Method == nil:
 		blocks = widgets.Named(jvm.SimpleName(c.Name), c.Name)
 	}
-	blocks = append(blocks, widgets.Callout(c.Kind.Title(), c.Before+" → "+c.After, effectLooks[c.Effect].tone))
+	blocks = append(blocks, widgets.Callout(c.Kind.Title(), "Before: "+c.Before+". After: "+c.After+".", effectLooks[c.Effect].tone))
 	if c.Minor {
 		blocks = append(blocks, widgets.Prose("A change like this seldom matters.").Toned(diagram.Routine))
 	}
 	if c.Callee != nil {
 		blocks = append(blocks, widgets.Field("Compiled in", figures.ShortName(c.Method)))
-	}
-	if len(f.Within) > 0 && c.Callee != nil {
-		blocks = append(blocks, widgets.Field("Called by", figures.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
+		if len(f.Within) > 0 {
+			blocks = append(blocks, widgets.Field("Called by", figures.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
+		}
 	}
 	return blocks
 }
@@ -167,7 +167,7 @@ func (p *Pane) reportBlocks() []widgets.Block {
 		blocks = append(blocks, widgets.Prose("Both runs compiled "+figures.Count(p.report.Compared, "method")+"."))
 	}
 	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
-		blocks = append(blocks, widgets.Prose("Both caches hold "+figures.Count(p.report.Classes, "class")+"."))
+		blocks = append(blocks, widgets.Prose("The caches have "+figures.Count(p.report.Classes, "class")+" in common."))
 	}
 	for _, caveat := range p.report.Caveats {
 		blocks = append(blocks, widgets.Callout("", caveat, diagram.Caution))

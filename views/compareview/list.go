@@ -34,7 +34,7 @@ func newChangeList(show func(*compare.Change)) *changeList {
 	l.table = widgets.NewTable(
 		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
 		widgets.TextColumn("what", 16, 1, subjectCell).Unsorted(),
-		widgets.TextColumn("where, or how much", 14, 0.8, detailCell).Unsorted(),
+		widgets.TextColumn("where, or how much", 18, 0.3, detailCell).Unsorted(),
 	)
 	l.table.OnSelect = show
 	l.search = widgets.NewSearch("Filter by name or reason, * for any text", func(string) { l.refilter() })
@@ -84,7 +84,7 @@ func detailCell(c *compare.Change) widgets.Cell {
 	cell.Full = cell.Text
 	switch {
 	case c.Callee != nil:
-		cell.Text, cell.Full = "in "+figures.ShortName(c.Method), "in "+figures.FullName(c.Method)
+		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
 		cell.Text = figures.SignedBytes(c.Delta)
 	case c.Kind == compare.ClassGained, c.Kind == compare.ClassLost:

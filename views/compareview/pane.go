@@ -48,7 +48,7 @@ func New(host views.Host) *Pane {
 	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
 	controls := container.NewPadded(container.NewVBox(p.runs.content, p.changes.filters))
 	list := container.NewBorder(controls, p.changes.count, nil, nil, p.changes.table)
-	p.workbench = host.Splits().Workbench("compare", 0.33, list, p.picture.canvas, p.inspector, p.excerpt)
+	p.workbench = host.Splits().Workbench("compare", 0.37, list, p.picture.canvas, p.inspector, p.excerpt)
 	p.noData = widgets.NewSheet(views.NoData(host, "Comparing takes two runs",
 		widgets.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
 		widgets.Heading("Record each run with"), widgets.Command("-Xbatch "+views.LogCompilationFlags),

@@ -111,7 +111,7 @@ func runLabels(runs []*analysis.Run) []string {
 		if name := figures.RunName(run); name != file {
 			label += " · " + name
 		}
-		labels = append(labels, fmt.Sprintf("%d. %s", run.Index+1, label))
+		labels = append(labels, fmt.Sprintf("Run %d: %s", run.Index, label))
 	}
 	return labels
 }

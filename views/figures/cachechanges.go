@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxGrowthRows   = 30
+	maxGrowthRows   = 20
 	growthNameChars = 30
 	// growthArm is the room on each side of the axis, of which growthLabel is kept for a bar's figure.
 	growthArm, growthLabel = 180, 84

@@ -194,7 +194,7 @@ func pairedRootBox(before, after *jit.Compilation) diagram.Box {
 		}
 		facts := CompileID(c) + " " + ShortKind(c)
 		if c.CodeSize != jit.Unknown {
-			facts += " · " + Bytes(c.CodeSize)
+			facts += " · " + Bytes(c.CodeSize) + " code"
 		}
 		line := diagram.Line{{Text: lead, Tone: diagram.Routine}, {Text: facts}}
 		switch {
