@@ -68,22 +68,21 @@ type recorder struct {
 type probe struct {
 	name, workDir string
 	done          bool
-	jvm           record.JVM
+	// awaited is set if the user asked to record before the JVM had answered.
+	awaited bool
+	jvm     record.JVM
 	// err is why the command can't be recorded, and recipeErr why not even its flags are known.
 	err, recipeErr error
 }
-
-// recorders holds each window's dialog, once it has been shown.
-var recorders = map[*shell]*recorder{}
 
 func (s *shell) showRecord() {
 	if s.window.Canvas().Overlays().Top() != nil {
 		return
 	}
-	if recorders[s] == nil {
-		recorders[s] = newRecorder(s)
+	if s.recorder == nil {
+		s.recorder = newRecorder(s)
 	}
-	r := recorders[s]
+	r := s.recorder
 	r.probed = probe{}
 	r.preview()
 	r.show()
@@ -236,8 +235,12 @@ func (r *recorder) probe() {
 		}
 		wanted.done = true
 		return func() {
+			awaited := r.probed.awaited
 			r.probed = wanted
 			r.preview()
+			if awaited {
+				r.record()
+			}
 		}, nil
 	})
 }

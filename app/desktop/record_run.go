@@ -34,6 +34,7 @@ type recording struct {
 func (r *recorder) record() {
 	plan, _ := r.plan() // afresh, for a folder that is still free
 	if plan == nil || r.running != nil {
+		r.probed.awaited = !r.probed.done
 		r.preview()
 		return
 	}

@@ -18,7 +18,7 @@ func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
 	}
 	s := newTestShell(t)
 	s.showRecord()
-	r := recorders[s.shell]
+	r := s.recorder
 	r.logDir.SetText(t.TempDir())
 	r.command.SetText("mvn test")
 	s.settle()

@@ -73,6 +73,9 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 	case end.stopped:
 		err = p.runTool(context.WithoutCancel(ctx), *p.assemble, console)
 	default:
+		if end.status != 0 {
+			result.Notices = append(result.Notices, "the program failed, so the cache holds only what it used until then")
+		}
 		err = p.runTool(ctx, *p.assemble, console)
 	}
 	return result, err

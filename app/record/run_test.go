@@ -128,7 +128,9 @@ func (g guest) testCache(t *testing.T) {
 		t.Skip("Windows has no interrupt to send")
 	}
 	o := g.record(t, Options{Presets: []Preset{JIT, AOT}}, "-jar guest.jar wait", func(stop, _ func()) { stop() })
-	mapped := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool { return run.Counts().Assets > 1000 && run.Counts().Links > 0 })
+	mapped := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool {
+		return run.Counts().Assets > 1000 && (g.jvm.Feature < 24 || run.Counts().Links > 0)
+	})
 	compiled := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool { return run.Counts().CallSites > 0 })
 	if !mapped || !compiled || len(o.Notices) > 0 || o.Status <= 128 {
 		t.Errorf("mapped %v, compiled %v: %+v", mapped, compiled, o)
