@@ -1,12 +1,15 @@
 package desktop
 
 import (
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
 
+	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/viewtest"
@@ -101,6 +104,31 @@ func TestThePaletteRunsCommands(t *testing.T) {
 	if !s.isSample {
 		t.Error("the sample is not open")
 	}
+}
+
+func TestFromARecordingToSourceAndMachineCode(t *testing.T) {
+	if _, err := exec.LookPath("javac"); err != nil {
+		t.Skip("there is no JDK")
+	}
+	classes := t.TempDir()
+	if out, err := exec.CommandContext(t.Context(), "javac", "-encoding", "UTF-8", "-d", classes, fixture.Path("programs/JitDemo.java")).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	s := newTestShell(t)
+	s.showRecord()
+	s.recorder.logDir.SetText(t.TempDir())
+	classPath := classes + string(filepath.ListSeparator) + fixture.Path("programs")
+	s.recorder.command.SetText(record.Join([]string{"java", "-Xbatch", "-cp", classPath, "JitDemo"}))
+	s.settle()
+	test.Tap(s.recorder.start)
+	s.settle()
+	s.Go(views.Place{View: views.Overview})
+	s.click(t, "JitDemo::sizes @ 1", views.Inlining)
+	viewtest.Says(t, s.text(), "hot method too big", "int r = huge(x);")
+	s.click(t, "Show in Source", views.Source)
+	viewtest.Says(t, s.text(), "huge")
+	s.click(t, "Show in Code", views.Code)
+	viewtest.Says(t, s.text(), "JitDemo::sizes @1, line 36")
 }
 
 func TestAChangedFlagShowsAmongTheFirstChanges(t *testing.T) {

@@ -53,7 +53,7 @@ func newPalette(s *shell) *palette {
 			p.choose(h)
 		}
 	}
-	p.popUp = widget.NewPopUp(container.NewBorder(container.NewPadded(p.entry), nil, nil, nil, p.table), s.window.Canvas())
+	p.popUp = widget.NewPopUp(widgets.Framed(container.NewBorder(container.NewPadded(p.entry), nil, nil, nil, p.table)), s.window.Canvas())
 	p.search("")
 	return p
 }

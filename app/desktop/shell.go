@@ -55,6 +55,7 @@ type shell struct {
 	isSample  bool
 	loads     loads
 	following following
+	recorder  *recorder // nil until it has been shown
 
 	views   []view
 	current view

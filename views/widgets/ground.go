@@ -37,3 +37,11 @@ func DropZone(content fyne.CanvasObject) fyne.CanvasObject {
 		k.rect(pageMargin+1.5, 1.5, width-3, size.Height-3, 11, Palette().Wash(diagram.Accent, 0.04))
 	})
 }
+
+// Framed puts a line around content that floats above the window.
+func Framed(content fyne.CanvasObject) fyne.CanvasObject {
+	return onGround(container.NewPadded(content), func(k *ink, size fyne.Size) {
+		k.rect(0, 0, size.Width, size.Height, 5, Palette().Wash(diagram.Routine, 0.7))
+		k.rect(1, 1, size.Width-2, size.Height-2, 4, Palette().Background)
+	})
+}
