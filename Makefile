@@ -14,7 +14,7 @@ LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH := $(shell command -v golangci-lint)
 LINT_LOCAL := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: run build test lint build-packages
+.PHONY: run build test bench lint build-packages
 
 run: build-packages
 	go run . $(ARGS)
@@ -25,6 +25,11 @@ build: build-packages
 test:
 	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(JAVA_PACKAGES)
 	go test ./...
+
+# For some rows only: make bench ARGS='-only logcompilation,aot'
+bench: build
+	@sh .ci/install-packages libxml2-utils $(if $(HOTLENS_LARGE_LOG),,$(JAVA_PACKAGES))
+	go run ./app/bench $(ARGS)
 
 lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))
 	go vet $(ALL_CODE)
