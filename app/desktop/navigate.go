@@ -105,7 +105,7 @@ func (s *shell) travel(from, to *[]stop) {
 }
 
 func (s *shell) indexOf(name views.View) int {
-	return slices.IndexFunc(s.views, func(v view) bool { return v.name == name })
+	return slices.IndexFunc(s.views, func(v *view) bool { return v.name == name })
 }
 
 func (s *shell) show(place views.Place) {
@@ -115,6 +115,7 @@ func (s *shell) show(place views.Place) {
 	}
 	s.current = s.views[i]
 	s.panes.Turn(s.current.Content())
+	s.current.catchUp()
 	if place.Subject != nil {
 		s.current.Reveal(place.Subject)
 	}

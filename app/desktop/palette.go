@@ -74,7 +74,8 @@ func (p *palette) close() {
 func (p *palette) search(text string) {
 	s, pattern := p.shell, jvm.NewPattern(text)
 	hits := commandHits(s.window.MainMenu(), pattern)
-	if finder, ok := s.views[s.indexOf(views.Graphs)].Pane.(nodeFinder); ok && text != "" {
+	graphs := s.views[s.indexOf(views.Graphs)]
+	if finder, ok := graphs.Pane.(nodeFinder); ok && text != "" && graphs.pending == nil {
 		for label, node := range finder.FindNodes(pattern, mostOfAKind) {
 			hits = append(hits, &hit{label: label, kind: "node of the open graph", to: stop{s.run.Index, views.Place{View: views.Graphs, Subject: node}}})
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -15,7 +16,7 @@ import (
 
 // newestRun returns the run to show after a load: one with an added file, if possible one that suits a view, or
 // else the one that goes on from the run that was shown.
-func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted view, shown *analysis.Run) *analysis.Run {
+func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, shown *analysis.Run) *analysis.Run {
 	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
 		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) })
 	})
@@ -48,19 +49,50 @@ func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View 
 
 // prepare does the slow part of showing a run, and may be called off the UI goroutine. What it returns may not.
 func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func(views.Arrival)) {
-	var shows []func(views.Arrival)
-	for _, v := range s.views {
-		shows = append(shows, v.Prepare(ws, run))
+	shows := make([]func(views.Arrival), len(s.views))
+	jobs := []func(){func() { countLines(run) }}
+	for i, v := range s.views {
+		jobs = append(jobs, func() { shows[i] = v.Prepare(ws, run) })
 	}
+	together(jobs)
 	summary := summarize(ws, run)
 	return func(arrival views.Arrival) {
 		s.workspace, s.run = ws, run
-		for i, show := range shows {
-			show(arrival)
-			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return s.views[i].HasData(ws, run) }))
+		for i, v := range s.views {
+			v.await(shows[i], arrival)
+			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return v.HasData(ws, run) }))
+			if len(ws.Files) == 0 {
+				v.catchUp() // lets go of the files that were closed
+			}
+		}
+		if arrival == views.Grown {
+			s.current.catchUp() // after a fresh one, the caller picks the view
 		}
 		s.status.describe(summary)
 		s.refreshChrome()
+	}
+}
+
+// countLines numbers the lines as far as a run reaches into its files, so that no excerpt has to wait for that.
+func countLines(run *analysis.Run) {
+	last := map[*source.File]int64{}
+	reach := func(at source.Pos) { last[at.File] = max(last[at.File], at.Offset) }
+	for _, c := range run.JIT.Compilations {
+		reach(c.At)
+	}
+	for _, c := range run.Graphs {
+		for i := range c.Phases {
+			reach(c.Phases[i].At)
+		}
+	}
+	for _, listing := range run.Listings {
+		reach(listing.At)
+	}
+	if run.AOT != nil && run.AOT.Map != nil && len(run.AOT.Map.Assets) > 0 {
+		reach(run.AOT.Map.Assets[len(run.AOT.Map.Assets)-1].At)
+	}
+	for file, offset := range last {
+		source.Pos{File: file, Offset: offset}.Line()
 	}
 }
 
@@ -69,9 +101,11 @@ func (s *shell) pickRun(index int) {
 	if index >= 0 && index != s.run.Index {
 		s.history = history{back: append(s.history.back, s.here())}
 		s.switchRun(index, func() {
+			to := s.current.name
 			if !s.current.HasData(s.workspace, s.run) {
-				s.show(views.Place{View: s.firstView(nil, s.current.name)})
+				to = s.firstView(nil, to)
 			}
+			s.show(views.Place{View: to})
 		})
 	}
 }

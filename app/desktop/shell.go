@@ -36,10 +36,26 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 	s.stopFollowing() // last, since Windows can't remove a spool that is open
 }
 
-// view is a pane, and its name.
+// view is a pane, and its name. A pane that is out of sight takes a new snapshot in only when it is next shown.
 type view struct {
 	name views.View
 	views.Pane
+	pending func(views.Arrival)
+	arrival views.Arrival
+}
+
+func (v *view) await(show func(views.Arrival), arrival views.Arrival) {
+	if v.pending == nil || arrival == views.Fresh {
+		v.arrival = arrival
+	}
+	v.pending = show
+}
+
+func (v *view) catchUp() {
+	if show := v.pending; show != nil {
+		v.pending = nil
+		show(v.arrival)
+	}
 }
 
 // shell is the window. All of it belongs to the UI goroutine.
@@ -57,8 +73,8 @@ type shell struct {
 	following following
 	recorder  *recorder // nil until it has been shown
 
-	views   []view
-	current view
+	views   []*view
+	current *view
 	history history
 
 	rail                  *widgets.Rail
@@ -78,15 +94,15 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 	s.splits = widgets.NewSplits(app.Preferences())
 	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(views.Place{View: views.Overview}) })
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
-	s.views = []view{
-		{views.Overview, overview.New(paneHost{s, views.Overview})},
-		{views.Inlining, inlining.New(paneHost{s, views.Inlining})},
-		{views.Lifecycle, lifecycle.New(paneHost{s, views.Lifecycle})},
-		{views.AOTCache, aotcache.New(paneHost{s, views.AOTCache})},
-		{views.Graphs, graphs.New(paneHost{s, views.Graphs})},
-		{views.Code, code.New(paneHost{s, views.Code})},
-		{views.Source, sourceview.New(paneHost{s, views.Source})},
-		{views.Compare, compareview.New(paneHost{s, views.Compare})},
+	s.views = []*view{
+		{name: views.Overview, Pane: overview.New(paneHost{s, views.Overview})},
+		{name: views.Inlining, Pane: inlining.New(paneHost{s, views.Inlining})},
+		{name: views.Lifecycle, Pane: lifecycle.New(paneHost{s, views.Lifecycle})},
+		{name: views.AOTCache, Pane: aotcache.New(paneHost{s, views.AOTCache})},
+		{name: views.Graphs, Pane: graphs.New(paneHost{s, views.Graphs})},
+		{name: views.Code, Pane: code.New(paneHost{s, views.Code})},
+		{name: views.Source, Pane: sourceview.New(paneHost{s, views.Source})},
+		{name: views.Compare, Pane: compareview.New(paneHost{s, views.Compare})},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)

@@ -22,7 +22,7 @@ type testShell struct {
 	queue chan func()
 }
 
-func newTestShell(t *testing.T) testShell {
+func newTestShell(t testing.TB) testShell {
 	queue := make(chan func(), 1000)
 	s := newShell(t.Context(), test.NewTempApp(t), func(f func()) { queue <- f })
 	t.Cleanup(func() { s.tasks.stop(); _ = s.workspace.Close() })

@@ -24,11 +24,13 @@ type assetList struct {
 	*linkPicture
 	assets []aot.Asset
 	// bySize is all the assets, the biggest first, so that filtering needs no sorting.
-	bySize  []aot.AssetID
-	table   *widgets.Table[aot.AssetID]
-	types   *widget.Select
-	inside  *widgets.Search
-	content fyne.CanvasObject
+	bySize []aot.AssetID
+	// nameRanks is each asset's place in the order of names, which are too long to compare at every click.
+	nameRanks []int32
+	table     *widgets.Table[aot.AssetID]
+	types     *widget.Select
+	inside    *widgets.Search
+	content   fyne.CanvasObject
 }
 
 func newAssetList(p *Pane) *assetList {
@@ -41,11 +43,12 @@ func newAssetList(p *Pane) *assetList {
 		}
 		return cell
 	})
-	name.Compare = func(a, b row) int { return strings.Compare(l.assets[a].Name, l.assets[b].Name) }
+	name.Compare = func(a, b row) int { return int(l.nameRanks[a] - l.nameRanks[b]) }
 	size := widgets.NumberColumn("bytes", 6, diagram.Plain, func(id row) int { return int(l.assets[id].Size) })
+	kind := widgets.TextColumn("type", 14, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} })
+	kind.Compare = func(a, b row) int { return cmp.Compare(l.assets[a].Type, l.assets[b].Type) }
 	l.table = widgets.NewTable(
-		widgets.TextColumn("type", 14, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} }),
-		name, size,
+		kind, name, size,
 		widgets.Column[row]{
 			Title: "address", Chars: 14, Optional: true,
 			Cell: func(id row) widgets.Cell {
@@ -81,12 +84,17 @@ func (l *assetList) prepare(cache *aot.Cache) func() {
 	for i := range bySize {
 		bySize[i] = aot.AssetID(i)
 	}
+	slices.SortFunc(bySize, func(a, b aot.AssetID) int { return strings.Compare(assets[a].Name, assets[b].Name) })
+	nameRanks := make([]int32, len(assets))
+	for rank, id := range bySize {
+		nameRanks[id] = int32(rank)
+	}
 	slices.SortFunc(bySize, func(a, b aot.AssetID) int {
 		return cmp.Or(cmp.Compare(assets[b].Size, assets[a].Size), cmp.Compare(a, b))
 	})
 	return func() {
 		l.table.SetRows(nil)
-		l.assets, l.bySize, l.types.Options = assets, bySize, types
+		l.assets, l.bySize, l.nameRanks, l.types.Options = assets, bySize, nameRanks, types
 		l.clearFilters()
 	}
 }

@@ -114,6 +114,9 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 	if cache == nil {
 		cache = &aot.Cache{}
 	}
+	if m := cache.Map; m != nil && m.Pointers != nil && len(m.Assets) > 0 {
+		m.Pointers.In(0) // the first call indexes the whole map, which must not hold up a click
+	}
 	var shows []func()
 	for _, t := range p.all {
 		shows = append(shows, t.prepare(cache))

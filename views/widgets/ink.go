@@ -34,13 +34,18 @@ func (f face) bold(on bool) face {
 	return f
 }
 
-func (f face) measure(text string) fyne.Size { return fyne.MeasureText(text, f.size, f.style) }
+func (f face) measure(text string) fyne.Size {
+	if f.style.Monospace && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		// Counting spares the shaping of long lines that may never be scrolled to.
+		const sample = "0000000000000000000000000000000000000000"
+		size := fyne.MeasureText(sample, f.size, f.style)
+		return fyne.NewSize(size.Width*float32(len(text))/float32(len(sample)), size.Height)
+	}
+	return fyne.MeasureText(text, f.size, f.style)
+}
 
 // codeCharWidth returns the width of one character of codeFace.
-func codeCharWidth() float32 {
-	const sample = "0000000000000000000000000000000000000000"
-	return codeFace.measure(sample).Width / float32(len(sample))
-}
+func codeCharWidth() float32 { return codeFace.measure("0").Width }
 
 // ink draws a widget afresh on each layout from pooled text and rectangles. The dense widgets use it in place of
 // nested labels, whose padding and layout passes cost too much room and time.

@@ -1,9 +1,6 @@
 package widgets
 
-import (
-	"sort"
-	"strings"
-)
+import "strings"
 
 // wrap breaks text into lines no wider than width: at spaces where it can, then after the punctuation in a name.
 func wrap(text string, f face, width float32) []string {
@@ -11,9 +8,7 @@ func wrap(text string, f face, width float32) []string {
 	for paragraph := range strings.Lines(text) {
 		rest := []rune(strings.TrimRight(paragraph, "\r\n"))
 		for {
-			// No character is narrower than a fifth of the font's size, which bounds the text to be measured.
-			most := min(len(rest), max(1, int(5*width/f.size)))
-			fits := max(1, sort.Search(most, func(n int) bool { return f.measure(string(rest[:n+1])).Width > width }))
+			fits := max(1, f.fitting(rest, width))
 			if fits >= len(rest) {
 				lines = append(lines, string(rest))
 				break
@@ -41,4 +36,15 @@ func breakPoint(text []rune, fits int) int {
 		}
 	}
 	return fits
+}
+
+// fitting returns how many characters have room. It adds their widths up, which is far cheaper than shaping each
+// candidate line, and kerning only makes a line shorter.
+func (f face) fitting(text []rune, width float32) int {
+	for i, r := range text {
+		if width -= f.measure(string(r)).Width; width < 0 {
+			return i
+		}
+	}
+	return len(text)
 }
