@@ -52,7 +52,7 @@ func (b *builder) read(ctx context.Context, s span) error {
 		}
 		if node.parse(text) == whole {
 			b.addNode(&node, b.text.File.At(line.Offset))
-		} else if number, ok := parseBlockHeading(text); ok && b.layout == byBlock {
+		} else if number, ok := parseBlockHeading(trimEnd(text)); ok && b.layout == byBlock {
 			b.graph.Blocks = append(b.graph.Blocks, ir.Block{Name: strconv.Itoa(number)})
 		}
 	}

@@ -56,7 +56,8 @@ func (r *Reader) Line(line *scan.Line) bool {
 
 // readHeading reads the lines that start a listing or a block.
 func (r *Reader) readHeading(line *scan.Line) bool {
-	if number, ok := parseBlockHeading(line.Text); ok {
+	text := trimEnd(line.Text)
+	if number, ok := parseBlockHeading(text); ok {
 		t := r.openFor(line)
 		if t == nil || t.layout != byBlock || number <= t.block {
 			t = r.start(line, byBlock, finalCode)
@@ -65,12 +66,12 @@ func (r *Reader) readHeading(line *scan.Line) bool {
 		r.extend(t.listing, line)
 		return true
 	}
-	if phase, ok := parsePhaseHeading(line.Text); ok {
+	if phase, ok := parsePhaseHeading(text); ok {
 		// A program may print the same words, so the line is not claimed, and a listing without nodes is dropped.
 		r.start(line, byPhase, string(phase))
 		return false
 	}
-	if columns, ok := parseColumnHeading(line.Text); ok {
+	if columns, ok := parseColumnHeading(text); ok {
 		r.start(line, byDistance, "dump_bfs").columns = columns
 		return true
 	}

@@ -64,11 +64,14 @@ const nodeSign = "==="
 
 func (n *nodeLine) parse(text []byte) fit {
 	for from := 0; ; {
-		at := bytes.Index(text[from:], []byte(nodeSign))
+		at := bytes.IndexByte(text[from:], nodeSign[0]) // on short lines, much faster than a search for all of it
 		if at < 0 {
 			return foreign
 		}
-		at += from
+		if at += from; !bytes.HasPrefix(text[at:], []byte(nodeSign)) {
+			from = at + 1
+			continue
+		}
 		// A program's own rule of equals signs can be glued to the front.
 		if from = at + len(nodeSign); !n.parseHead(text, at) {
 			continue
@@ -151,29 +154,28 @@ func cutLast(text, mark string) (before, after string) {
 
 // parsePhaseHeading reads "AFTER: ITER_GVN1", which other output may be glued to the front of.
 func parsePhaseHeading(text []byte) (phase []byte, ok bool) {
-	end := backOver(text, len(text), isBlank)
-	start := backOver(text, end, isNameChar)
-	return text[start:end], start < end && bytes.HasSuffix(text[:start], []byte("AFTER: "))
+	start := backOver(text, len(text), isNameChar)
+	return text[start:], start < len(text) && hasSuffix(text[:start], "AFTER: ")
 }
 
 // parseBlockHeading reads "BB#007:".
 func parseBlockHeading(text []byte) (number int, ok bool) {
-	text, ok = bytes.CutSuffix(text[:backOver(text, len(text), isBlank)], []byte(":"))
-	if !ok {
+	if !hasSuffix(text, ":") {
 		return 0, false
 	}
+	text = text[:len(text)-1]
 	start := backOver(text, len(text), isDigit)
 	key, ok := parseKey(text[start:])
-	return key.idx(), ok && bytes.HasSuffix(text[:start], []byte("BB#"))
+	return key.idx(), ok && hasSuffix(text[:start], "BB#")
 }
 
 // parseColumnHeading reads dump_bfs's "dist [block  head  idom depth]   old dump", less the last word.
 func parseColumnHeading(text []byte) (names []string, ok bool) {
-	text, ok = bytes.CutSuffix(text[:backOver(text, len(text), isBlank)], []byte(" dump"))
-	if !ok {
+	const last = " dump"
+	if !hasSuffix(text, last) {
 		return nil, false
 	}
-	names = splitColumns(text)
+	names = splitColumns(text[:len(text)-len(last)])
 	return names, len(names) > 0 && names[0] == "dist"
 }
 
@@ -189,10 +191,22 @@ func backOver(text []byte, end int, passes func(byte) bool) int {
 	return end
 }
 
+// hasSuffix compiles to a few comparisons for a constant suffix, where bytes.HasSuffix makes a call.
+func hasSuffix(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
+}
+
+func trimEnd(text []byte) []byte { return text[:backOver(text, len(text), isBlank)] }
+
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isNameChar allows the hyphens of "Unvalidated-Entry-Point".
-func isNameChar(c byte) bool {
-	return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
-}
+func isNameChar(c byte) bool { return nameChars[c] }
+
+var nameChars = func() (set [256]bool) {
+	for c := range set {
+		set[c] = isDigit(byte(c)) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
+	}
+	return set
+}()

@@ -1,6 +1,8 @@
 package jittext
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -13,9 +15,8 @@ type run struct {
 	log    jit.Log
 	byID   map[int]*task
 	// tasks holds the compilations that can own lines: those seen to start, and then the nameless ones.
-	tasks []*task
-	// taskAt holds the task that each start line begins, by the index of its event.
-	taskAt map[int32]*task
+	tasks    []*task
+	newTasks slab[task]
 	// fullHeaps indexes log.CodeCache by the name of a code heap.
 	fullHeaps map[string]int
 
@@ -48,18 +49,20 @@ type task struct {
 	room []int32
 }
 
-func (r *Reader) assemble(events []event) Run {
-	n := &run{Reader: r, events: events, byID: map[int]*task{}, taskAt: map[int32]*task{}, fullHeaps: map[string]int{}}
+func (r *Reader) assemble(s stretch, space *workspace) Run {
+	n := &run{Reader: r, events: s.events[s.from:s.to], byID: make(map[int]*task, s.starts), fullHeaps: map[string]int{}}
+	n.tasks, n.log.Compilations = slices.Grow(n.tasks, s.starts), slices.Grow(n.log.Compilations, s.starts)
+	n.newTasks.reserve(s.starts)
 	n.dropCopies()
 	n.readHeaders()
 	out := Run{JIT: &n.log}
-	out.VM.PID = n.findThreads()
+	out.VM.PID, out.VM.Start = cmp.Or(s.pid, n.findThreads()), s.startOf(s.from, s.to)
 	if n.hasCall {
 		n.attribute()
 	}
 	out.VM.Version = n.version()
 	if n.hasCall {
-		n.buildTrees(out.VM.Version)
+		n.buildTrees(out.VM.Version, space)
 	}
 	out.Notices = tooDeepNotice(&n.tooDeep)
 	n.log.Sort()
@@ -108,7 +111,8 @@ func (n *run) readHeaders() {
 func (n *run) task(id int, at int32) *task {
 	t := n.byID[id]
 	if t == nil {
-		t = &task{Compilation: jit.NewCompilation(id), startedAt: jit.Unknown}
+		t = &n.newTasks.take(1)[0]
+		*t = task{Compilation: jit.NewCompilation(id), startedAt: jit.Unknown}
 		t.At = n.file.At(n.events[at].offset)
 		n.byID[id] = t
 		n.log.Compilations = append(n.log.Compilations, t.Compilation)
@@ -163,7 +167,7 @@ func (t *task) describe(h *header, c callee) {
 
 func (n *run) start(t *task, at int32, h *header) {
 	if t.startedAt != jit.Unknown {
-		n.taskAt[at] = t // the same start, from the other of PrintCompilation and -Xlog
+		n.events[at].begins = true // the same start, from the other of PrintCompilation and -Xlog
 		return
 	}
 	t.startedAt, t.blocking, t.At = at, h.blocking, n.file.At(n.events[at].offset)
@@ -176,7 +180,15 @@ func (n *run) start(t *task, at int32, h *header) {
 	}
 	t.Started, t.active = h.time, h.time
 	n.tasks = append(n.tasks, t)
-	n.taskAt[at] = t
+	n.events[at].begins = true
+}
+
+// taskAt returns the task that an event begins, or nil.
+func (n *run) taskAt(at int32) *task {
+	if e := &n.events[at]; e.begins {
+		return n.byID[n.headers[e.detail].id]
+	}
+	return nil
 }
 
 func (t *task) finish(h *header) {
@@ -216,7 +228,7 @@ func (n *run) findThreads() (pid int) {
 		}
 		varies, console, calls = varies || e.thread != first, console || !e.logged, calls || e.kind == callLine
 		if e.kind == headerLine {
-			if t := n.taskAt[int32(i)]; t != nil {
+			if t := n.taskAt(int32(i)); t != nil {
 				starts, compilers[t.Compiler] = true, true
 			}
 		}

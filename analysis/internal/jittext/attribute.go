@@ -77,7 +77,7 @@ func (n *run) attributeByThread() {
 		}
 		switch e.kind {
 		case headerLine:
-			if started := n.taskAt[at]; started != nil {
+			if started := n.taskAt(at); started != nil {
 				t, working[thread] = started, started
 			}
 		case callLine, profileLine:
@@ -105,8 +105,8 @@ func (n *run) attributeByThread() {
 // replaces. It also closes that C1 compilation, which was finished before C2 took the method on.
 func (n *run) findInstalls() {
 	type succession struct{ old, next *task }
-	latest := map[int32]*succession{}
-	alive := map[int32]int{}
+	latest := make(map[int32]succession, len(n.tasks))
+	alive := make(map[int32]int32, len(n.tasks))
 	for i := range n.events {
 		if n.events[i].kind != headerLine {
 			continue
@@ -116,13 +116,13 @@ func (n *run) findInstalls() {
 		switch {
 		case t.OSR || t.Native || t.startedAt == jit.Unknown:
 		case t.startedAt == int32(i) && t.Compiler == jit.C1:
-			latest[h.callee] = &succession{old: t}
+			latest[h.callee] = succession{old: t}
 			alive[h.callee]++
-		case t.startedAt == int32(i) && s != nil:
+		case t.startedAt == int32(i) && s.old != nil:
 			// Two live C1 versions, or a second successor, mean overloads of one size, which can't be told apart.
 			if alive[h.callee] > 1 || s.next != nil {
 				delete(latest, h.callee)
-			} else if s.next = t; s.old.closedAt == 0 {
+			} else if latest[h.callee] = (succession{s.old, t}); s.old.closedAt == 0 {
 				s.old.closedAt = int32(i)
 			}
 		case h.meaning == invalidated && t.Compiler == jit.C1 && t.Invalidation.At.Offset == n.events[i].offset:
@@ -130,7 +130,7 @@ func (n *run) findInstalls() {
 			if t.closedAt == 0 {
 				t.closedAt = int32(i)
 			}
-			if s != nil && s.old == t {
+			if s.old == t {
 				if s.next != nil && s.next.State == jit.Installed {
 					s.next.installedAt = int32(i)
 				}

@@ -1,6 +1,10 @@
 package jittext
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // maxDigits keeps a number within an int32.
 const maxDigits = 9
@@ -9,10 +13,12 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // blanks returns how many spaces text starts with.
 func blanks(text []byte) int {
-	const eight = "        "
+	const eightBlanks = 0x2020202020202020
 	n := 0
-	for len(text)-n >= len(eight) && string(text[n:n+len(eight)]) == eight {
-		n += len(eight)
+	for ; n+8 <= len(text); n += 8 {
+		if others := binary.LittleEndian.Uint64(text[n:]) ^ eightBlanks; others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
 	}
 	for n < len(text) && text[n] == ' ' {
 		n++

@@ -14,6 +14,8 @@ type event struct {
 	kind   kind
 	// logged is set for a line of -Xlog, as against one of the Print flags.
 	logged bool
+	// begins is set on a header once it is known to start a task.
+	begins bool
 	// compiler is the one whose vocabulary an inlining line uses, if only one's.
 	compiler jit.Compiler
 	// column is that of a call's "@".

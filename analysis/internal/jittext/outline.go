@@ -24,31 +24,44 @@ type node struct {
 
 const gap = -1
 
+// workspace is memory that one tree after another is made in.
+type workspace struct {
+	nodes   slab[node]
+	targets slab[target]
+}
+
 // builder turns the lines of a run's compilations into trees.
 type builder struct {
 	*run
 	version jvm.Version
 	bodies  bodies
 
-	task  *task
-	nodes slab[node]
+	task *task
+	*workspace
 	// path holds the root and the latest line at each depth.
 	path []*node
 	// parents holds, for streamed lines of C2, the inlined calls at each depth.
 	parents [][]*node
 
-	targets   slab[target]
 	calls     slab[jit.Call]
 	decisions slab[jit.Decision]
 }
 
 // buildTrees does C1's trees first, since they show which calls each method makes.
-func (n *run) buildTrees(version jvm.Version) {
-	b := builder{run: n, version: version, bodies: bodies{vocabulary: &n.vocabulary, calls: map[int32][]knownCall{}}}
+func (n *run) buildTrees(version jvm.Version, space *workspace) {
+	b := builder{run: n, workspace: space, version: version, bodies: bodies{vocabulary: &n.vocabulary, calls: map[int32][]knownCall{}}}
 	var printed [jit.JVMCI + 1]bool
+	calls := 0
 	for _, t := range n.tasks {
 		printed[t.Compiler] = printed[t.Compiler] || len(t.lines) > 0
+		for _, at := range t.lines {
+			if n.events[at].kind == callLine {
+				calls++
+			}
+		}
 	}
+	b.calls.reserve(calls)
+	b.decisions.reserve(calls)
 	for _, c1 := range [...]bool{true, false} {
 		for _, t := range n.tasks {
 			switch {
@@ -75,7 +88,7 @@ func (b *builder) sureOfSilence(t *task) bool {
 	thread := b.events[t.startedAt].thread
 	for i := t.startedAt + 1; i < min(int32(len(b.events)), t.startedAt+reach); i++ {
 		if e := &b.events[i]; e.kind == headerLine && b.headers[e.detail].meaning == starts {
-			next := b.taskAt[i]
+			next := b.taskAt(i)
 			if next != nil && next != t && (t.blocking && next.blocking || next.Compiler == t.Compiler && (!b.threaded || e.thread == thread)) {
 				return true
 			}

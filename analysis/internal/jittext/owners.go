@@ -109,7 +109,7 @@ func (o *owners) header(at int32) {
 		}
 		return
 	}
-	t := o.taskAt[at]
+	t := o.taskAt(at)
 	if t == nil || t.startedAt != at || t.Compiler != jit.C1 && t.Compiler != jit.C2 {
 		return
 	}

@@ -226,12 +226,12 @@ func (r *Reader) emitAt(line *scan.Line, e event) {
 		r.switchTo(line.PID)
 	}
 	p := r.current
-	if len(p.events) == cap(p.events) {
-		p.events = slices.Grow(p.events, len(p.events)+64) // doubling copies far less than append's own growth
-	}
 	e.thread, e.logged = int64(line.Thread), line.Decorated
-	p.events = append(p.events, e)
+	p.events = append(withRoom(p.events, r.shareRead(e.offset)), e)
 }
+
+// shareRead returns the part of the file that lies before an offset.
+func (r *Reader) shareRead(offset int64) float64 { return float64(offset+1) / float64(r.file.Size()+1) }
 
 func (r *Reader) switchTo(pid int) {
 	if r.current != nil && r.current.pid == 0 {
@@ -263,10 +263,7 @@ func (r *Reader) emitHeader(line *scan.Line, h header) {
 		h.time = line.Uptime
 	}
 	r.emit(line, event{kind: headerLine, detail: int32(len(r.headers))})
-	if len(r.headers) == cap(r.headers) {
-		r.headers = slices.Grow(r.headers, len(r.headers)+64)
-	}
-	r.headers = append(r.headers, h)
+	r.headers = append(withRoom(r.headers, r.shareRead(line.Offset)), h)
 	if p := r.current; !line.Wall.IsZero() && line.Uptime >= 0 {
 		start := line.Wall.Add(-line.Uptime)
 		if n := len(p.starts); n == 0 || start.Sub(p.starts[n-1].start).Abs() > 50*time.Millisecond {
@@ -287,17 +284,7 @@ func (r *Reader) Runs() []Run {
 	if r.cut.open {
 		r.settle(&scan.Line{})
 	}
-	var runs []Run
-	for _, p := range r.processes {
-		for from, events := range r.split(p.events) {
-			run := r.assemble(events)
-			if p.pid != 0 {
-				run.VM.PID = p.pid
-			}
-			run.VM.Start = p.startOf(from, from+len(events))
-			runs = append(runs, run)
-		}
-	}
+	runs := r.assembleAll(r.split())
 	if notices := r.notices(); len(notices) > 0 {
 		if len(runs) == 0 {
 			runs = []Run{{JIT: &jit.Log{}}}

@@ -1,7 +1,9 @@
 package jittext
 
 import (
-	"iter"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -11,27 +13,55 @@ import (
 // little, when a thread is held up between reading the clock and printing.
 const restartGap = 5 * time.Second
 
-// split cuts events into the runs of successive JVMs, and yields each with the index of its first event. A JVM
-// starts a compile id only once, although both the Print flags and -Xlog may report that.
-func (r *Reader) split(events []event) iter.Seq2[int, []event] {
-	return func(yield func(int, []event) bool) {
-		for from := 0; from < len(events); {
-			n := r.runLength(events[from:])
-			if !yield(from, events[from:from+n]) {
-				return
-			}
-			from += n
-		}
-	}
+// stretch is the events of one run, by their indexes among those of a process.
+type stretch struct {
+	*process
+	from, to int
+	// starts is about how many compilations start in it.
+	starts int
 }
 
-// runLength returns how many of the events belong to the first run.
-func (r *Reader) runLength(events []event) int {
-	type start struct {
-		id    int
-		timed bool
+// split cuts the events into the runs of successive JVMs. A JVM starts a compile id only once, although both the
+// Print flags and -Xlog may report that.
+func (r *Reader) split() []stretch {
+	var stretches []stretch
+	for _, p := range r.processes {
+		for from, starts := 0, 0; from < len(p.events); {
+			started := make(map[int64]int, starts) // runs tend to be alike
+			to := from + r.runLength(p.events[from:], started)
+			stretches = append(stretches, stretch{p, from, to, len(started)})
+			from, starts = to, len(started)
+		}
 	}
-	started := map[start]int{}
+	return stretches
+}
+
+// assembleAll makes the runs on all cores. They share only the Reader, which no longer changes.
+func (r *Reader) assembleAll(stretches []stretch) []Run {
+	runs := make([]Run, len(stretches))
+	faults := make([]any, min(len(runs), runtime.GOMAXPROCS(0)))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for worker := range faults {
+		workers.Go(func() {
+			defer func() { faults[worker] = recover() }()
+			var space workspace
+			for i := taken.Add(1) - 1; i < int64(len(runs)); i = taken.Add(1) - 1 {
+				runs[i] = r.assemble(stretches[i], &space)
+			}
+		})
+	}
+	workers.Wait()
+	for _, fault := range faults {
+		if fault != nil {
+			panic(fault) // on the caller's goroutine, where it can be reported
+		}
+	}
+	return runs
+}
+
+// runLength returns how many of the events belong to the first run. It notes the index of each start in started.
+func (r *Reader) runLength(events []event, started map[int64]int) int {
 	var (
 		last, beforeLast time.Duration
 		steepest         time.Duration // the greatest fall of time, which is where a new run most likely begins
@@ -56,7 +86,10 @@ func (r *Reader) runLength(events []event) int {
 		if h.meaning != starts {
 			continue
 		}
-		key := start{h.id, h.timed}
+		key := int64(h.id) << 1
+		if h.timed {
+			key++
+		}
 		if first, again := started[key]; again {
 			if fallAt > first {
 				return fallAt

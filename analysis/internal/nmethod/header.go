@@ -14,7 +14,6 @@ var (
 	// The groups are the compiler, the time with its padding, the id, the flags, the tier, the class and the name.
 	titleLine = regexp.MustCompile(
 		`^Compiled method \(([^)]+)\) ( *\d+) +(?:\w+: *)?(\d+)((?: +[%s!bn]+)*)(?: +([0-4-]))? +(\S.*?)::([^(]+?)(?:\(\S*)?(?: @ -?\d+)? +\((?:\d+ bytes|native)\)`)
-	methodLine = regexp.MustCompile(`^#\s+\{method\}(?: \{\w+\})? '(.+)' '(\(.*)' in '(.+)'$`)
 )
 
 // addressRange excludes its end. It is zero where the header doesn't give it.
@@ -102,9 +101,20 @@ func (l *listing) addRange(name []byte, r addressRange) {
 
 // parseMethodLine reads "# {method} {0x…} 'rare' '(I)I' in 'Subject'".
 func parseMethodLine(text []byte) *jvm.Method {
-	match := methodLine.FindSubmatch(text)
-	if match == nil {
+	head, names, _ := bytes.Cut(text, []byte(" '"))
+	names, closed := bytes.CutSuffix(names, []byte("'"))
+	if !closed || !hasPrefix(head, "#") || !hasPrefix(trim(head[1:]), "{method}") {
 		return nil
 	}
-	return &jvm.Method{Class: jvm.ClassName(match[3]), Name: jvm.DecodeName(match[1]), Descriptor: jvm.DecodeName(match[2])}
+	// A name can hold quotes and blanks, so the separators are sought from the end.
+	const beforeDescriptor, beforeClass = "' '", "' in '"
+	descriptorEnd := bytes.LastIndex(names, []byte(beforeClass))
+	nameEnd := bytes.LastIndex(names[:max(descriptorEnd, 0)], []byte(beforeDescriptor+"("))
+	if nameEnd <= 0 || descriptorEnd+len(beforeClass) == len(names) {
+		return nil
+	}
+	return &jvm.Method{
+		Class: jvm.ClassName(names[descriptorEnd+len(beforeClass):]), Name: jvm.DecodeName(names[:nameEnd]),
+		Descriptor: jvm.DecodeName(names[nameEnd+len(beforeDescriptor) : descriptorEnd]),
+	}
 }

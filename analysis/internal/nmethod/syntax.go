@@ -197,11 +197,16 @@ func hasPrefix(text []byte, prefix string) bool {
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 func trim(text []byte) []byte {
-	for len(text) > 0 && isBlank(text[0]) {
-		text = text[1:]
+	const eight = "        " // comments and inlining lines stand far to the right
+	from, to := 0, len(text)
+	for hasPrefix(text[from:], eight) {
+		from += len(eight)
 	}
-	for len(text) > 0 && isBlank(text[len(text)-1]) {
-		text = text[:len(text)-1]
+	for from < to && isBlank(text[from]) {
+		from++
 	}
-	return text
+	for from < to && isBlank(text[to-1]) {
+		to--
+	}
+	return text[from:to]
 }

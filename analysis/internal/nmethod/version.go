@@ -1,8 +1,6 @@
 package nmethod
 
 import (
-	"bytes"
-
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -30,7 +28,10 @@ func (l *listing) hint(v jvm.Version) {
 
 // hintFromOopMap looks at a comment, or at a line of the oop maps after the code.
 func (l *listing) hintFromOopMap(text []byte) {
-	switch text = bytes.TrimLeft(text, "; "); {
+	for len(text) > 0 && (text[0] == ';' || text[0] == ' ') {
+		text = text[1:]
+	}
+	switch {
 	case hasPrefix(text, "OopMap{"), hasPrefix(text, "OopMapSet "):
 		l.hint(plainOopMap)
 	case hasPrefix(text, "ImmutableOopMap{"):
