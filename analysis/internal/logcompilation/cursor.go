@@ -1,7 +1,6 @@
 package logcompilation
 
 import (
-	"bytes"
 	"strings"
 	"time"
 
@@ -27,7 +26,11 @@ func (c *cursor) start(line *scan.Line) {
 func (c *cursor) pos() source.Pos { return c.text.File.At(c.line.Offset) }
 
 // cutShort reports whether the line is the last of a file or of a fragment, where a broken tag is no surprise.
-func (c *cursor) cutShort() bool { return c.line.Last || bytes.HasSuffix(c.line.Text, []byte("]]>")) }
+func (c *cursor) cutShort() bool {
+	const fragmentEnd = "]]>"
+	text := c.line.Text
+	return c.line.Last || string(text[max(0, len(text)-len(fragmentEnd)):]) == fragmentEnd
+}
 
 // number returns an id, count, size or bci, or jit.Unknown.
 func (c *cursor) number(attr string) int { return max(c.tag.Attr(attr).Int(jit.Unknown), jit.Unknown) }

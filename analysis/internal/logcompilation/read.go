@@ -111,5 +111,5 @@ func startsWith(line []byte, tag string) bool {
 	for len(line) > 0 && line[0] <= ' ' {
 		line = line[1:]
 	}
-	return bytes.HasPrefix(line, []byte(tag))
+	return len(line) >= len(tag) && string(line[:len(tag)]) == tag
 }

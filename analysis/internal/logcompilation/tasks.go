@@ -41,16 +41,10 @@ type taskReader struct {
 	task    *jit.Compilation
 	cache   jit.CodeCacheSample
 	puzzles puzzles
-	ids     map[int]definition
+	ids     definitions
 	tree    treeBuilder
 
 	descriptor []byte
-}
-
-// definition is what an id stands for: a type or a method.
-type definition struct {
-	typ *javaType
-	callee
 }
 
 // callee is a method with its bytes of bytecode.
@@ -62,7 +56,7 @@ type callee struct {
 func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
 	quiet := *text
 	quiet.OnRead = nil
-	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: &quiet, ids: map[int]definition{}}
+	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: &quiet}
 }
 
 // taskElement returns the reader of an element within a task, which reports whether it understood, or nil for one
@@ -184,7 +178,7 @@ func (r *taskReader) startTask() {
 	r.task = jit.NewCompilation(id)
 	r.task.State, r.task.Started, r.task.At = jit.Unfinished, r.stamp(), r.pos()
 	r.describe(r.task)
-	clear(r.ids)
+	r.ids.reset()
 	r.tree.reset()
 }
 
@@ -240,16 +234,10 @@ func (r *taskReader) readDone() bool {
 	return true
 }
 
-func (r *taskReader) define(meaning definition) bool {
-	id := r.number("id")
-	if id != jit.Unknown {
-		r.ids[id] = meaning
-	}
-	return id != jit.Unknown
-}
+func (r *taskReader) define(meaning definition) bool { return r.ids.set(r.number("id"), meaning) }
 
 // lookUp returns what the id in an attribute stands for, which is nothing if the task has not defined it.
-func (r *taskReader) lookUp(attr string) definition { return r.ids[r.number(attr)] }
+func (r *taskReader) lookUp(attr string) definition { return r.ids.get(r.number(attr)) }
 
 func (r *taskReader) readType() bool {
 	return r.define(definition{typ: primitives[string(r.tag.Attr("name"))]})
@@ -274,7 +262,7 @@ func (r *taskReader) readMethod() bool {
 func (r *taskReader) readDescriptor() []byte {
 	r.descriptor = append(r.descriptor[:0], '(')
 	for id := range bytes.FieldsSeq(r.tag.Attr("arguments")) {
-		argument := r.ids[scan.Value(id).Int(jit.Unknown)].typ
+		argument := r.ids.get(scan.Value(id).Int(jit.Unknown)).typ
 		if argument == nil {
 			return nil
 		}

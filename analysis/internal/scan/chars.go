@@ -1,5 +1,10 @@
 package scan
 
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
 // charSet is a set of bytes.
 type charSet [256]bool
 
@@ -47,6 +52,22 @@ func (s *charSet) holdsAll(text []byte) bool { return s.span(text) == len(text) 
 func leadingSpaces(text []byte) int {
 	i := 0
 	for i < len(text) && text[i] == ' ' {
+		i++
+	}
+	return i
+}
+
+// indexFrom returns the place of the first c from i on, or the text's length. It tests eight bytes at a time, which
+// over the few bytes of an attribute's value costs less than a call of bytes.IndexByte.
+func indexFrom(text []byte, i int, c byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		differences := binary.LittleEndian.Uint64(text[i:]) ^ ones*uint64(c)
+		if zeros := (differences - ones) &^ differences & highs; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for i < len(text) && text[i] != c {
 		i++
 	}
 	return i

@@ -90,11 +90,21 @@ func (t *Tags) Attr(name string) Value {
 		t.readAttributes()
 	}
 	for i := range t.attrs {
-		if a := &t.attrs[i]; string(t.line[a.name.from:a.name.to]) == name {
+		if a := &t.attrs[i]; a.name.to-a.name.from == len(name) && startsWithName(t.line[a.name.from:], name) {
 			return t.line[a.value.from:a.value.to]
 		}
 	}
 	return nil
+}
+
+// startsWithName compares in place, since a name is too short to repay the call that == makes.
+func startsWithName(text []byte, name string) bool {
+	for i, c := range text[:len(name)] {
+		if c != name[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // readTag reads what follows a "<", and reports whether that is a tag rather than text.
@@ -129,41 +139,33 @@ func (t *Tags) readDirective(i int) {
 // readAttributes reads the rest of the current tag.
 func (t *Tags) readAttributes() {
 	t.unread = false
-	var ok bool
-	for i := t.name.to; ; {
-		i = t.skipSpaces(i)
-		switch c := t.at(i); {
-		case c == '>':
+	line := t.line
+	for i := t.skipSpaces(t.name.to); i < len(line); i = t.skipSpaces(i) {
+		name := t.nameAt(i)
+		switch quote := t.at(name.to + 1); {
+		case name.to > i && (quote == '\'' || quote == '"') && line[name.to] == '=':
+			i = indexFrom(line, name.to+2, quote)
+			t.attrs = append(t.attrs, attribute{name, span{name.to + 2, i}})
+			i++
+		case line[i] == '>':
 			t.kind, t.next = StartTag, i+1
 			return
-		case c == '/' && t.at(i+1) == '>':
+		case line[i] == '/' && t.at(i+1) == '>':
 			t.kind, t.next = EmptyTag, i+2
 			return
-		}
-		if i, ok = t.readAttribute(i); !ok {
-			t.kind, t.next, t.attrs = BrokenTag, i, t.attrs[:0]
+		case len(t.attrs) > 0:
+			// Where no attribute follows a value, the quote that seemed to end it was part of it.
+			value := &t.attrs[len(t.attrs)-1].value
+			value.to = indexFrom(line, i, line[value.from-1])
+			i = value.to + 1
+		case name.to > i: // a bare word, as in <relocated nmethod …>
+			i = name.to
+		default:
+			t.kind, t.next = BrokenTag, i
 			return
 		}
 	}
-}
-
-// readAttribute reads what stands at i in place of the tag's end, and returns where to go on.
-func (t *Tags) readAttribute(i int) (next int, ok bool) {
-	line, name := t.line, t.nameAt(i)
-	if quote := t.at(name.to + 1); name.to > i && (quote == '\'' || quote == '"') && line[name.to] == '=' {
-		i = name.to + 2
-		t.attrs = append(t.attrs, attribute{name: name, value: span{from: i}})
-	} else if len(t.attrs) == 0 {
-		return name.to, name.to > i // a bare word, as in <relocated nmethod …>
-	}
-	// Where no attribute follows a value, the quote that seemed to end it was part of it.
-	value := &t.attrs[len(t.attrs)-1].value
-	quote := line[value.from-1]
-	for i < len(line) && line[i] != quote {
-		i++
-	}
-	value.to = i
-	return min(i+1, len(line)), i < len(line)
+	t.kind, t.next, t.attrs = BrokenTag, len(line), t.attrs[:0]
 }
 
 func (t *Tags) nameAt(i int) span { return span{i, i + nameChars.span(t.line[i:])} }
