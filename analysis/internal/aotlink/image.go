@@ -3,7 +3,6 @@ package aotlink
 import (
 	"encoding/binary"
 	"iter"
-	"math"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -23,29 +22,19 @@ const (
 	arrayOther aot.Type = "TypeArrayOther"
 )
 
-var (
-	u2 = binary.LittleEndian.Uint16
-	u4 = binary.LittleEndian.Uint32
-	u8 = binary.LittleEndian.Uint64
-)
+func u2(b []byte) uint16 { return binary.LittleEndian.Uint16(b) }
+func u4(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
+func u8(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
 // image reads assets from the hex. It follows a pointer only to the start of an asset, and reads no further than
 // that asset's end.
 type image struct {
 	*aotmap.Contents
 	assets []aot.Asset
-	// Metadata assets start between first and last, which spares most words a search.
-	first, last uint64
 }
 
 func newImage(contents *aotmap.Contents) *image {
-	img := &image{Contents: contents, assets: contents.Map.Assets, first: math.MaxUint64}
-	for i := range img.assets {
-		if asset := &img.assets[i]; asset.Type != aot.Object {
-			img.first, img.last = min(img.first, asset.Address), max(img.last, asset.Address)
-		}
-	}
-	return img
+	return &image{Contents: contents, assets: contents.Map.Assets}
 }
 
 func (img *image) is(id aot.AssetID, t aot.Type) bool {
@@ -63,7 +52,7 @@ func (img *image) all(t aot.Type) iter.Seq[aot.AssetID] {
 }
 
 func (img *image) at(address uint64) aot.AssetID {
-	if address < img.first || address > img.last || address%wordSize != 0 {
+	if address%wordSize != 0 {
 		return aot.NoAsset
 	}
 	return img.AssetAt(address)

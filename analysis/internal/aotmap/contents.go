@@ -23,26 +23,3 @@ type Contents struct {
 
 // AssetAt returns the metadata asset that starts at an address, or NoAsset. It works without hex too.
 func (c *Contents) AssetAt(address uint64) aot.AssetID { return c.metadata.find(address) }
-
-// addresses finds the assets of one address space.
-type addresses struct {
-	ids map[uint64]aot.AssetID
-	// Most words that are tried as pointers are none, and the bounds spare them the look-up.
-	lowest, highest uint64
-}
-
-func (a *addresses) add(address uint64, id aot.AssetID) {
-	if len(a.ids) == 0 {
-		a.lowest = address
-	}
-	a.ids[address], a.lowest, a.highest = id, min(a.lowest, address), max(a.highest, address)
-}
-
-func (a *addresses) find(address uint64) aot.AssetID {
-	if address >= a.lowest && address <= a.highest {
-		if id, ok := a.ids[address]; ok {
-			return id
-		}
-	}
-	return aot.NoAsset
-}

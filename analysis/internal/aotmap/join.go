@@ -43,6 +43,8 @@ func Join(pieces []*Piece) *Contents {
 		j.Map.Regions = append(j.Map.Regions, j.code)
 	}
 	slices.SortStableFunc(j.Memory.runs, func(a, b run) int { return cmp.Compare(a.address, b.address) })
+	j.metadata.index()
+	j.objects.index()
 	j.sizeAssets()
 	j.linkHeap()
 	j.findRoots()
@@ -64,7 +66,7 @@ func (j *joiner) reserve() {
 		}
 	}
 	j.Map.Assets = make([]aot.Asset, 0, metadata+objects)
-	j.metadata.ids, j.objects.ids = make(map[uint64]aot.AssetID, metadata), make(map[uint64]aot.AssetID, objects)
+	j.metadata.entries, j.objects.entries = make([]addressed, 0, metadata), make([]addressed, 0, objects)
 }
 
 func (j *joiner) add(s *stretch) {

@@ -57,8 +57,8 @@ func (j *joiner) missingDetail() string {
 	hasRegion := func(name string) bool {
 		return slices.ContainsFunc(j.Map.Regions, func(r aot.Region) bool { return r.Name == name })
 	}
-	hasMetadata := len(j.metadata.ids) > 0
-	lacksFields := !j.Map.HasFields && len(j.objects.ids) > 1 &&
+	hasMetadata := len(j.metadata.entries) > 0
+	lacksFields := !j.Map.HasFields && len(j.objects.entries) > 1 &&
 		(j.VM.Version.Max == 0 || j.VM.Version.Max >= firstWithFields)
 	const both = "TAG+map=trace,TAG+map+oops=trace"
 	switch {

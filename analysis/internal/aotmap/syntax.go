@@ -3,7 +3,6 @@ package aotmap
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/hex"
 	"math"
 	"regexp"
 	"slices"
@@ -72,12 +71,25 @@ func parseRegion(text []byte) (region aot.Region, production, ok bool) {
 
 // parseWord reads the 16 hex digits that start text.
 func parseWord(text []byte) (uint64, bool) {
-	var word [8]byte
 	if len(text) < wordDigits {
 		return 0, false
 	}
-	_, err := hex.Decode(word[:], text[:wordDigits])
-	return binary.BigEndian.Uint64(word[:]), err == nil
+	high, highOK := parseHalfWord(binary.BigEndian.Uint64(text))
+	low, lowOK := parseHalfWord(binary.BigEndian.Uint64(text[wordDigits/2:]))
+	return high<<32 | low, highOK && lowOK
+}
+
+// parseHalfWord reads eight hex digits at once, one from each byte, as most of a trace map is hex. They are valid if
+// spelling their values gives them back.
+func parseHalfWord(digits uint64) (value uint64, ok bool) {
+	const each = 0x0101010101010101
+	letters := digits >> 6 & each
+	value = digits&(0x0f*each) + 9*letters
+	overNine := (value + 6*each) >> 4 & each
+	ok = value&(0xf0*each) == 0 && value+'0'*each+overNine*('a'-'9'-1) == digits|letters*('a'-'A')
+	value = (value | value>>4) & 0x00ff00ff00ff00ff
+	value = (value | value>>8) & 0x0000ffff0000ffff
+	return (value | value>>16) & 0xffffffff, ok
 }
 
 // cutAddress reads the "0x" and 16 digits that start text.
