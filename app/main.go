@@ -29,6 +29,7 @@ func Main(metadataTOML []byte) int {
 	if graphviz.IsChild() {
 		return graphviz.Serve()
 	}
+	postponeFirstCollection()
 	var meta metadata
 	if err := toml.Unmarshal(metadataTOML, &meta); err != nil {
 		fmt.Fprintln(os.Stderr, "hotlens: this build has a broken FyneApp.toml:", err)

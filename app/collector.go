@@ -1,0 +1,21 @@
+package app
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// firstGCPercent puts the first collection at a heap of about 50 MB, in place of Go's 4 MB.
+const firstGCPercent = 1200
+
+// postponeFirstCollection spares a load the collections at each doubling of a small heap. They would free little,
+// since a reader keeps most of what it allocates. Later collections come at the usual pace, and GOGC overrides this.
+func postponeFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(firstGCPercent)
+	// The object has a pointer so that it shares its allocation with no other, and the first collection frees it.
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
