@@ -186,7 +186,9 @@ func writeRuns(w io.Writer, path string, first, count int) error {
 	}
 	const hour = 3_600_000
 	for run := first; run < first+count; run++ {
-		if _, err := fmt.Fprintf(w, "%sprocess='%d' time_ms='%d'%s", log[:at[0]], pid+run, start+run*hour, log[at[1]:]); err != nil {
+		// The names of the compiler threads' logs hold the process id too.
+		body := bytes.ReplaceAll(log[at[1]:], fmt.Appendf(nil, "_pid%d.log", pid), fmt.Appendf(nil, "_pid%d.log", pid+run))
+		if _, err := fmt.Fprintf(w, "%sprocess='%d' time_ms='%d'%s", log[:at[0]], pid+run, start+run*hour, body); err != nil {
 			return err
 		}
 	}
