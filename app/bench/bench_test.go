@@ -41,8 +41,8 @@ func TestCountsMustMatchTheCopies(t *testing.T) {
 
 func TestCopiesAreSeparateRuns(t *testing.T) {
 	var got strings.Builder
-	err := writeRuns(&got, fixture.Write(t, "a.log", "<log process='7' time_ms='5'/>hs_c1_pid7.log\n"), 1, 2)
-	want := "<log process='8' time_ms='3600005'/>hs_c1_pid8.log\n<log process='9' time_ms='7200005'/>hs_c1_pid9.log\n"
+	err := writeRuns(&got, fixture.Write(t, "a.log", "<log process='7' time_ms='5'/>hs_c1_pid7.log process='7'\n"), 1, 2)
+	want := "<log process='8' time_ms='3600005'/>hs_c1_pid8.log process='8'\n<log process='9' time_ms='7200005'/>hs_c1_pid9.log process='9'\n"
 	if got.String() != want || err != nil {
 		t.Errorf("got %q, %v, want %q", &got, err, want)
 	}

@@ -186,8 +186,9 @@ func writeRuns(w io.Writer, path string, first, count int) error {
 	}
 	const hour = 3_600_000
 	for run := first; run < first+count; run++ {
-		// The names of the compiler threads' logs hold the process id too.
+		// Each compiler thread's log repeats the process id, in its name and in its first element.
 		body := bytes.ReplaceAll(log[at[1]:], fmt.Appendf(nil, "_pid%d.log", pid), fmt.Appendf(nil, "_pid%d.log", pid+run))
+		body = bytes.ReplaceAll(body, fmt.Appendf(nil, "process='%d'", pid), fmt.Appendf(nil, "process='%d'", pid+run))
 		if _, err := fmt.Fprintf(w, "%sprocess='%d' time_ms='%d'%s", log[:at[0]], pid+run, start+run*hour, body); err != nil {
 			return err
 		}
