@@ -136,11 +136,15 @@ type link struct {
 // two members that contradict each other in one group.
 func joinGroups(ctx context.Context, members []*member) {
 	var links []link
+	var ofEarlierFiles []*member // the parts of one file are never one run, and there can be thousands
 	for i, later := range members {
 		if ctx.Err() != nil {
 			return
 		}
-		for _, earlier := range members[:i] {
+		if i > 0 && later.file != members[i-1].file {
+			ofEarlierFiles = members[:i]
+		}
+		for _, earlier := range ofEarlierFiles {
 			if k := earlier.kinshipWith(ctx, later); k > unrelated {
 				links = append(links, link{earlier, later, k})
 			}

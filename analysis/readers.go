@@ -102,6 +102,17 @@ func (c console) take(line *scan.Line) {
 	}
 }
 
+// takeAll shares the work between two cores: one scans and has the first reader, and the other has the rest.
+func (c console) takeAll(lines *scan.Scanner) {
+	rest := startRelay(c[1:].take)
+	defer rest.stop()
+	for lines.Scan() {
+		if line := lines.Line(); !c[0].take(line) {
+			rest.pass(line)
+		}
+	}
+}
+
 // finish puts the readers' runs together by their order. The first reader that found any names the format.
 func (c console) finish() contents {
 	all := contents{format: FormatUnknown}
@@ -127,9 +138,7 @@ func (c console) finish() contents {
 func readLines(ctx context.Context, text *scan.Text) (contents, error) {
 	console := newConsole(text)
 	lines := text.Lines(ctx, 0, text.File.Size())
-	for lines.Scan() {
-		console.take(lines.Line())
-	}
+	console.takeAll(lines)
 	found := console.finish()
 	found.notices = append(found.notices, found.printNotices...)
 	found.placeListings(text.File)
