@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/analysis/internal/classfile"
+	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
