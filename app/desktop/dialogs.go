@@ -13,6 +13,15 @@ import (
 
 func (s *shell) showError(err error) { dialog.ShowError(err, s.window) }
 
+// showFault reports a panic. One in drawing comes again at every frame, so each is shown once, and after the frame.
+func (s *shell) showFault(err error) {
+	if message := err.Error(); message != s.lastFault {
+		s.lastFault = message
+		go s.tasks.dispatch(func() { s.showError(err) })
+	}
+	s.status.message = s.lastFault
+}
+
 func (s *shell) showOpen() {
 	s.showChooser(s.recentFolder(), dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		switch {

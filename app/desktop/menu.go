@@ -22,10 +22,14 @@ func item(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func
 }
 
 func (s *shell) newMenu() *fyne.MainMenu {
-	return fyne.NewMainMenu(s.fileMenu(), s.viewMenu(), s.goMenu(), fyne.NewMenu("Help",
+	menus := fyne.NewMainMenu(s.fileMenu(), s.viewMenu(), s.goMenu(), fyne.NewMenu("Help",
 		fyne.NewMenuItem("Keys and Mouse", s.showKeys),
 		fyne.NewMenuItem("About", s.showAbout),
 	))
+	for _, menu := range menus.Items {
+		widgets.GuardMenu(menu)
+	}
+	return menus
 }
 
 func (s *shell) fileMenu() *fyne.Menu {

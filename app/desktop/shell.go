@@ -28,6 +28,7 @@ const appName = "Hotlens"
 // Run opens the window on some files, and returns when it is closed or ctx ends.
 func Run(ctx context.Context, app fyne.App, paths []string) {
 	s := newShell(ctx, app, fyne.Do)
+	widgets.ReportFaults(s.showFault)
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
 	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
 	s.window.ShowAndRun()
@@ -69,6 +70,7 @@ type shell struct {
 	workspace *analysis.Workspace
 	run       *analysis.Run
 	isSample  bool
+	lastFault string
 	loads     loads
 	following following
 	recorder  *recorder // nil until it has been shown
@@ -129,7 +131,7 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 	s.back = widgets.Tool("", theme.NavigateBackIcon(), s.goBack)
 	s.forward = widgets.Tool("", theme.NavigateNextIcon(), s.goForward)
 	s.export = widgets.Tool("Export", theme.DownloadIcon(), s.showExport)
-	s.runs = widget.NewSelect(nil, func(string) { s.pickRun(s.runs.SelectedIndex()) })
+	s.runs = widgets.NewSelect(func() { s.pickRun(s.runs.SelectedIndex()) })
 	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen),
 		widgets.Tool("Record", theme.MediaRecordIcon(), s.showRecord),
 		widget.NewButtonWithIcon("Search methods, classes, nodes…  "+commandKey("K"), theme.SearchIcon(), s.showPalette))

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
@@ -14,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // testShell runs the window's UI goroutine on the test's own.
@@ -117,6 +119,17 @@ func TestAPanicInTheBackgroundBecomesAMessage(t *testing.T) {
 	s.Background("Laying out", func(context.Context) (func(), error) { panic("out of range") })
 	s.settle()
 	viewtest.Says(t, message, "out of range")
+}
+
+func TestAPanicInAViewBecomesAMessage(t *testing.T) {
+	s := newTestShell(t)
+	widgets.ReportFaults(s.showFault)
+	t.Cleanup(func() { widgets.ReportFaults(nil) })
+	test.Tap(widgets.NewChip("broken", func() { panic("nil map") }))
+	(<-s.queue)()
+	if !strings.Contains(s.lastFault, "nil map") || s.window.Canvas().Overlays().Top() == nil {
+		t.Errorf("reported %q", s.lastFault)
+	}
 }
 
 func TestExportAsksBeforeItReplacesAFile(t *testing.T) {

@@ -2,10 +2,11 @@ package desktop
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // task is work in the background.
@@ -48,7 +49,11 @@ func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
 			return
 		}
 		t.dispatch(func() {
+			defer widgets.Guard()
 			defer cancel()
+			if ended != nil {
+				defer ended()
+			}
 			t.running = slices.DeleteFunc(t.running, func(other *task) bool { return other == job })
 			t.report()
 			switch {
@@ -57,9 +62,6 @@ func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
 				t.fail(err)
 			case finish != nil:
 				finish()
-			}
-			if ended != nil {
-				ended()
 			}
 		})
 	})
@@ -70,7 +72,7 @@ func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
 func guarded(ctx context.Context, do work, progress func(float64)) (finish func(), err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			err = fmt.Errorf("a fault in Hotlens stopped this: %v", fault)
+			err = widgets.Fault(fault)
 		}
 	}()
 	return do(ctx, progress)

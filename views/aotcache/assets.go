@@ -61,7 +61,7 @@ func newAssetList(p *Pane) *assetList {
 	l.table.Empty = "No asset passes the filters."
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
 	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.allLinksOf(p.item(id))...) }
-	l.types = widget.NewSelect(nil, func(string) { p.refilter() })
+	l.types = widgets.NewSelect(func() { p.refilter() })
 	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
 	l.content = container.NewBorder(container.NewPadded(container.NewGridWithColumns(2, l.types, l.inside)), nil, nil, nil, l.table)
 	return l

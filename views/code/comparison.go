@@ -33,7 +33,7 @@ type comparison struct {
 
 func newComparison(p *Pane) *comparison {
 	c := &comparison{pane: p, verdict: widgets.NewSheet(), cancel: func() {}}
-	c.choice = widget.NewSelect(nil, func(string) {
+	c.choice = widgets.NewSelect(func() {
 		c.other, c.left = c.candidates[c.choice.SelectedIndex()], nil
 		c.refresh()
 	})

@@ -43,7 +43,7 @@ type mutants struct {
 
 func newMutants(p *Pane) *mutants {
 	m := &mutants{pane: p, cancel: func() {}}
-	m.original = widget.NewSelect(nil, func(string) {
+	m.original = widgets.NewSelect(func() {
 		m.started = false
 		m.refresh()
 	})

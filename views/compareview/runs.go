@@ -73,8 +73,8 @@ func newRunChoice(changed func()) *runChoice {
 			changed()
 		}
 	}
-	c.beforeSelect = widget.NewSelect(nil, func(string) { choose(runPair{c.beforeSelect.SelectedIndex(), c.chosen.after}) })
-	c.afterSelect = widget.NewSelect(nil, func(string) { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
+	c.beforeSelect = widgets.NewSelect(func() { choose(runPair{c.beforeSelect.SelectedIndex(), c.chosen.after}) })
+	c.afterSelect = widgets.NewSelect(func() { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
 	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(runPair{c.chosen.after, c.chosen.before}) })
 	form := container.New(layout.NewFormLayout(), widget.NewLabel("Before"), c.beforeSelect, widget.NewLabel("After"), c.afterSelect)
 	c.content = container.NewBorder(nil, nil, nil, container.NewCenter(c.swap), form)

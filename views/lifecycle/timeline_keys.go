@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // FocusGained implements fyne.Focusable.
@@ -20,6 +21,7 @@ func (t *timeline) FocusLost() {
 
 // TypedRune implements fyne.Focusable.
 func (t *timeline) TypedRune(r rune) {
+	defer widgets.Guard()
 	switch r {
 	case 'f', 'F':
 		t.fit()
@@ -34,6 +36,7 @@ func (t *timeline) TypedRune(r rune) {
 
 // TypedKey implements fyne.Focusable.
 func (t *timeline) TypedKey(e *fyne.KeyEvent) {
+	defer widgets.Guard()
 	page, all := max(1, t.frame().WholeLanes-1), len(t.view.Lanes)
 	lanes := map[fyne.KeyName]int{
 		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,

@@ -44,6 +44,7 @@ type timelinePointer struct {
 // MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
 // long as it might become a double one.
 func (t *timeline) MouseDown(e *desktop.MouseEvent) {
+	defer widgets.Guard()
 	if window := fyne.CurrentApp().Driver().CanvasForObject(t); window != nil {
 		window.Focus(t)
 	}
@@ -67,6 +68,7 @@ func (t *timeline) MouseDown(e *desktop.MouseEvent) {
 
 // MouseUp implements desktop.Mouseable.
 func (t *timeline) MouseUp(*desktop.MouseEvent) {
+	defer widgets.Guard()
 	if t.pointer.gesture == clicking {
 		t.pointer.gesture = resting
 		t.click(t.pointer.pressedAt)
@@ -193,10 +195,11 @@ func (t *timeline) await(tip string) {
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects what is under the pointer and shows a menu.
 func (t *timeline) TappedSecondary(e *fyne.PointEvent) {
+	defer widgets.Guard()
 	window := fyne.CurrentApp().Driver().CanvasForObject(t)
 	if at := diagram.Point(e.Position); window != nil && at.Y <= t.view.Size.H {
 		t.await("")
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", t.menuAt(at)...), window, e.AbsolutePosition)
+		widget.ShowPopUpMenuAtPosition(widgets.GuardMenu(fyne.NewMenu("", t.menuAt(at)...)), window, e.AbsolutePosition)
 	}
 }
 

@@ -26,6 +26,7 @@ func (c *Canvas) FocusLost() {
 
 // TypedRune implements fyne.Focusable.
 func (c *Canvas) TypedRune(r rune) {
+	defer Guard()
 	switch r {
 	case 'f', 'F':
 		c.Fit()
@@ -40,6 +41,7 @@ func (c *Canvas) TypedRune(r rune) {
 
 // TypedKey implements fyne.Focusable.
 func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
+	defer Guard()
 	if direction, ok := canvasArrows[e.Name]; ok {
 		c.walk(direction)
 	}

@@ -48,6 +48,7 @@ type canvasPointer struct {
 // MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
 // long as it might become a double one.
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
+	defer Guard()
 	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
 		window.Focus(c)
 	}
@@ -65,6 +66,7 @@ func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 
 // MouseUp implements desktop.Mouseable.
 func (c *Canvas) MouseUp(e *desktop.MouseEvent) {
+	defer Guard()
 	gesture := c.pointer.gesture
 	c.pointer.gesture = noGesture
 	if gesture == clickGesture && e.Button == desktop.MouseButtonPrimary {
@@ -189,6 +191,7 @@ func (c *Canvas) hover(box *diagram.Box) {
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects the box under the pointer and shows its menu.
 func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
+	defer Guard()
 	index := c.boxUnder(diagram.Point(e.Position))
 	window := fyne.CurrentApp().Driver().CanvasForObject(c)
 	if index == diagram.NoBox || window == nil {
@@ -197,7 +200,7 @@ func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
 	box := &c.scene.Boxes[index]
 	c.hover(nil)
 	c.pick(index)
-	widget.ShowPopUpMenuAtPosition(c.menuFor(box), window, e.AbsolutePosition)
+	widget.ShowPopUpMenuAtPosition(GuardMenu(c.menuFor(box)), window, e.AbsolutePosition)
 }
 
 func (c *Canvas) menuFor(box *diagram.Box) *fyne.Menu {

@@ -61,7 +61,8 @@ func NewPaintedRaster(paint func(*image.RGBA, diagram.Frame)) *canvas.Raster {
 		palette := Palette()
 		palette.Clear(img)
 		if width := raster.Size().Width; width > 0 && w > 0 {
-			paint(img, diagram.Frame{Viewport: diagram.Viewport{Zoom: 1}, Scale: float32(w) / width, Palette: palette})
+			frame := diagram.Frame{Viewport: diagram.Viewport{Zoom: 1}, Scale: float32(w) / width, Palette: palette}
+			Guarded(func() { paint(img, frame) })()
 		}
 		return img
 	}

@@ -98,7 +98,7 @@ func (c *Chip) light(on bool) {
 }
 
 // Tapped implements fyne.Tappable.
-func (c *Chip) Tapped(*fyne.PointEvent) { c.pressed() }
+func (c *Chip) Tapped(*fyne.PointEvent) { Guarded(c.pressed)() }
 
 // MouseIn implements desktop.Hoverable.
 func (c *Chip) MouseIn(*desktop.MouseEvent) { c.light(true) }
@@ -121,7 +121,7 @@ func (c *Chip) TypedRune(rune) {}
 // TypedKey presses the chip on Space or Enter.
 func (c *Chip) TypedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn {
-		c.pressed()
+		Guarded(c.pressed)()
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Tool returns a flat button.
 func Tool(label string, icon fyne.Resource, tapped func()) *widget.Button {
-	button := widget.NewButtonWithIcon(label, icon, tapped)
+	button := widget.NewButtonWithIcon(label, icon, Guarded(tapped))
 	button.Importance = widget.LowImportance
 	return button
 }
@@ -67,7 +67,11 @@ type Search struct {
 func NewSearch(placeholder string, changed func(string)) *Search {
 	s := &Search{}
 	s.ExtendBaseWidget(s)
-	s.PlaceHolder, s.OnChanged = placeholder, changed
+	s.PlaceHolder = placeholder
+	s.OnChanged = func(text string) {
+		defer Guard()
+		changed(text)
+	}
 	s.Wrapping, s.Scroll = fyne.TextWrap(fyne.TextTruncateClip), container.ScrollHorizontalOnly
 	return s
 }
@@ -82,6 +86,7 @@ func (s *Search) Preset(text string) {
 
 // TypedKey implements fyne.Focusable.
 func (s *Search) TypedKey(e *fyne.KeyEvent) {
+	defer Guard()
 	switch {
 	case e.Name == fyne.KeyEscape && s.OnEscape != nil:
 		s.OnEscape()

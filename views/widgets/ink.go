@@ -106,6 +106,7 @@ type inkRenderer struct {
 }
 
 func (r *inkRenderer) Layout(size fyne.Size) {
+	defer Guard()
 	r.clear()
 	r.draw(&r.ink, size)
 }
@@ -129,7 +130,7 @@ func CopyItem(label, text string) *fyne.MenuItem {
 
 func popUpMenu(over fyne.CanvasObject, at fyne.Position, items []*fyne.MenuItem) {
 	if c := fyne.CurrentApp().Driver().CanvasForObject(over); c != nil {
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), c, at)
+		widget.ShowPopUpMenuAtPosition(GuardMenu(fyne.NewMenu("", items...)), c, at)
 	}
 }
 

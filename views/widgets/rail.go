@@ -95,6 +95,7 @@ func (r *Rail) stopAt(at fyne.Position) int {
 // Tapped implements fyne.Tappable.
 func (r *Rail) Tapped(e *fyne.PointEvent) {
 	if i := r.stopAt(e.Position); i != noRow {
+		defer Guard()
 		r.picked(i)
 	}
 }

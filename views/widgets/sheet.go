@@ -129,6 +129,7 @@ func (g *page) point(block int) {
 }
 
 func (g *page) follow() {
+	defer Guard()
 	if g.current != noRow {
 		g.blocks[g.current].tap()
 	}

@@ -46,6 +46,7 @@ func (t *Table[T]) onScrollBar(at fyne.Position) bool {
 
 // Tapped sorts, scrolls, folds or selects. It tells double-clicks itself, because Fyne would delay every click.
 func (t *Table[T]) Tapped(e *fyne.PointEvent) {
+	defer Guard()
 	Focus(t)
 	column, row := t.columnAt(e.Position.X), t.rowAt(e.Position)
 	switch {
@@ -80,6 +81,7 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 
 // TappedSecondary shows a row's context menu.
 func (t *Table[T]) TappedSecondary(e *fyne.PointEvent) {
+	defer Guard()
 	index := t.rowAt(e.Position)
 	if index == noRow {
 		return
@@ -158,6 +160,7 @@ func (t *Table[T]) TypedRune(rune) {}
 
 // TypedKey walks the rows and folds an outline.
 func (t *Table[T]) TypedKey(e *fyne.KeyEvent) {
+	defer Guard()
 	switch e.Name {
 	case fyne.KeyUp:
 		t.Step(-1)
@@ -192,6 +195,7 @@ func (t *Table[T]) foldIf(state diagram.Fold) {
 
 // TypedShortcut copies the selected row.
 func (t *Table[T]) TypedShortcut(shortcut fyne.Shortcut) {
+	defer Guard()
 	if _, ok := shortcut.(*fyne.ShortcutCopy); ok {
 		t.notify(func(row T) { Copy(t.text([]T{row}, false)) })
 	}
