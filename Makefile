@@ -5,6 +5,10 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libgl1-mesa-dev xorg-dev libwayland-d
 TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri python3-gi gir1.2-gtk-3.0
 # The tests of recording need a JDK. Those for JDK 25 run if HOTLENS_JDK25 names one.
 JAVA_PACKAGES := $(if $(shell command -v javac),,default-jdk-headless)
+# Packaging needs the Windows cross-compiler, archivers and a check of the desktop entry.
+PACKAGE_PACKAGES := gcc-mingw-w64-x86-64 binutils-mingw-w64-x86-64 xz-utils zip desktop-file-utils
+# These supply the licence texts of what go-graphviz's WebAssembly holds.
+NOTICE_PACKAGES := libcgraph6 libexpat1 wasi-libc
 
 # ./... leaves out everything under testdata.
 ALL_CODE := ./... ./testdata/fixture
@@ -14,7 +18,10 @@ LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH := $(shell command -v golangci-lint)
 LINT_LOCAL := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: run build test bench lint build-packages
+FYNE_VERSION := 1.7.4
+FYNE := .tools/fyne-$(FYNE_VERSION)/fyne
+
+.PHONY: run build test bench lint package build-packages
 
 run: build-packages
 	go run . $(ARGS)
@@ -35,6 +42,11 @@ lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))
 	go vet $(ALL_CODE)
 	$(if $(LINT_ON_PATH),golangci-lint,$(LINT_LOCAL)) run $(ALL_CODE)
 
+# For some packages only: make package ARGS='linux darwin/arm64'
+package: build-packages $(FYNE)
+	@sh .ci/install-packages $(PACKAGE_PACKAGES) $(NOTICE_PACKAGES)
+	FYNE="$(CURDIR)/$(FYNE)" bash .ci/package $(ARGS)
+
 build-packages:
 	@sh .ci/install-packages $(BUILD_PACKAGES)
 
@@ -45,3 +57,7 @@ ifneq ($(shell command -v micromamba),)
 else
 	GOBIN="$(LINT_DIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 endif
+
+# The packager is kept out of go.mod too.
+$(FYNE):
+	GOBIN="$(CURDIR)/$(@D)" go install fyne.io/tools/cmd/fyne@v$(FYNE_VERSION)
