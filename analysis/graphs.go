@@ -101,7 +101,7 @@ func assembleGraphs(members []*member) {
 	next := 0
 	extend := func(c *ir.Compilation, phases []ir.Phase) {
 		for _, phase := range phases {
-			phase.Index = next
+			phase.Index, phase.Load = next, guarded(phase.Load)
 			c.Phases = append(c.Phases, phase)
 			next++
 		}

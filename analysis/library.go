@@ -50,6 +50,10 @@ func (r *reading) describeLibrary() {
 		r.notify(source.Info, fmt.Sprintf("Jars that are compressed inside an archive, or damaged, are not read: %s. "+
 			"Unpack the archive to use them.", firstFew(r.store.Skipped)))
 	}
+	if len(r.store.Logs) > 0 {
+		r.notify(source.Info, fmt.Sprintf("Only classes and sources are read from an archive, and these may be logs: %s. "+
+			"Unpack the archive to read them.", firstFew(r.store.Logs)))
+	}
 }
 
 func libraryOf(readings []*reading) *classes.Library {

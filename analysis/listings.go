@@ -132,7 +132,9 @@ func (g *group) assembleListings() {
 		twins, repeats := newTwinFinder(run.Listings), 0
 		for _, read := range m.listings {
 			if twin := twins.take(read); twin == nil {
-				run.Listings = append(run.Listings, new(*read))
+				own := *read
+				own.Read = guarded(read.Read)
+				run.Listings = append(run.Listings, &own)
 			} else if repeats++; twin.ID == asm.Unknown {
 				twin.ID = read.ID
 			}

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 )
 
 // Input is something to read.
@@ -33,8 +35,9 @@ type Options struct {
 	OnProgress func(Progress)
 }
 
-// Load reads files, folders and streams. It fails only when ctx is cancelled: an input that can't be read becomes
-// a File with an Error notice, and the others still load. The caller closes the Workspace.
+// Load reads files, folders and streams. It fails only when ctx is cancelled, or on a bug in joining the files: an
+// input that can't be read becomes a File with an Error notice, and the others still load.
+// The caller closes the Workspace.
 func Load(ctx context.Context, inputs []Input, opts Options) (*Workspace, error) {
 	return new(Workspace).Add(ctx, inputs, opts)
 }
@@ -51,16 +54,22 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	fresh, err := readInputs(ctx, inputs, opts)
 	next := &Workspace{readings: replace(w.readings, fresh)}
 	if err == nil {
-		next.Library = libraryOf(next.readings)
-		next.assemble(ctx)
-		next.assembleCaches(ctx, w.maps)
-		err = ctx.Err()
+		err = next.build(ctx, w.maps)
 	}
 	if err != nil {
 		_ = next.Close()
 		return nil, err
 	}
 	return next, nil
+}
+
+// build makes the runs and the library out of the readings.
+func (w *Workspace) build(ctx context.Context, known []*decodedMap) (err error) {
+	defer fault.Catch(&err)
+	w.Library = libraryOf(w.readings)
+	w.assemble(ctx)
+	w.assembleCaches(ctx, known)
+	return ctx.Err()
 }
 
 // readInputs reads what the inputs stand for, and then the side files that turn out to belong to them. Even on

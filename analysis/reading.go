@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -65,9 +66,9 @@ func (r *reading) notify(severity source.Severity, text string) {
 func (r *reading) read(ctx context.Context, meter *meter) {
 	advance := meter.track(r.file.Path, r.weight)
 	defer func() {
-		if fault := recover(); fault != nil {
+		if crash := recover(); crash != nil {
 			r.findings = findings{}
-			r.notify(source.Error, fmt.Sprintf(bugReport, fault))
+			r.notify(source.Error, fmt.Sprintf(bugReport, crash))
 		}
 		r.settle()
 		advance(1)
@@ -177,6 +178,14 @@ func readText(ctx context.Context, file *source.File, onRead func(n int)) (conte
 	text.OnRead = onRead
 	defer func() { text.OnRead = nil }() // graphs are read from the text long after the load
 	return read(ctx, text)
+}
+
+// guarded returns a lazy loader that reports a panic as an error, since callers run it on goroutines of their own.
+func guarded[T any](load func(context.Context) (T, error)) func(context.Context) (T, error) {
+	return func(ctx context.Context) (loaded T, err error) {
+		defer fault.Catch(&err)
+		return load(ctx)
+	}
 }
 
 // cause words an error for a notice, without the path that a system error has.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -25,5 +26,12 @@ func TestPanicInReaderBecomesNotice(t *testing.T) {
 	defer func() { _ = w.Close() }()
 	if broken := w.Files[0]; !broken.Failed() || !strings.Contains(broken.Notices[0].Text, "out of cheese") || len(w.Runs) != 1 {
 		t.Errorf("%d runs, and the broken file is %+v", len(w.Runs), broken)
+	}
+}
+
+func TestPanicInLazyLoadBecomesError(t *testing.T) {
+	load := guarded(func(context.Context) (int, error) { panic("out of cheese") })
+	if _, err := load(t.Context()); err == nil || !strings.Contains(err.Error(), "out of cheese") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -100,7 +101,8 @@ func (n normals) load(ctx context.Context, original, other *Listing) (a, b *Norm
 	return a, b, err
 }
 
-func (j *job) run(ctx context.Context, originals normals) error {
+func (j *job) run(ctx context.Context, originals normals) (err error) {
+	defer fault.Catch(&err)
 	a, b, err := originals.load(ctx, j.Original, j.Listing)
 	if err != nil {
 		return err

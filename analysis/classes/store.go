@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ type Store struct {
 	Size int64
 	// Skipped names the archives inside archives that were not indexed.
 	Skipped []string
+	// Logs names the members of archives that seem, by their names, to be logs.
+	Logs []string
 
 	// byName is keyed by the last part of a path, because what precedes the package differs with every layout.
 	byName   map[string][]*entry
@@ -111,12 +114,13 @@ func (s *Store) addArchive(name string, size int64) error {
 	if err != nil {
 		return err
 	}
-	before := s.Classes + s.Sources
+	before, logs := s.Classes+s.Sources, s.Logs
 	if err = s.indexArchive(name, file, size, true); err == nil && s.Classes+s.Sources == before {
 		err = ErrUnrelated
 	}
 	if err != nil {
 		_ = file.Close()
+		s.Logs = logs
 		return err
 	}
 	s.archives = append(s.archives, file)
@@ -139,6 +143,8 @@ func (s *Store) indexArchive(name string, file io.ReaderAt, size int64, outermos
 		case path.Ext(name) == ".jmod": // its jars are not on any class path
 		case path.Ext(inner) == ".jar" && (!outermost || !s.indexNested(origin, file, member)):
 			s.Skipped = append(s.Skipped, inner)
+		case outermost && seemsLog(name, inner):
+			s.Logs = append(s.Logs, inner)
 		}
 	}
 	return nil
@@ -150,6 +156,20 @@ func (s *Store) indexNested(name string, outer io.ReaderAt, member *zip.File) bo
 	size := int64(member.CompressedSize64)
 	return err == nil && member.Method == zip.Store &&
 		s.indexArchive(name, io.NewSectionReader(outer, offset, size), size, false) == nil
+}
+
+var (
+	logName = regexp.MustCompile(`(?i)\.(?:log|map)(?:\.\d+)?(?:\.gz|\.zst)?$`)
+	// textName is as likely a resource, in an archive that is made for a class path.
+	textName = regexp.MustCompile(`(?i)\.(?:txt|out|xml)(?:\.\d+)?(?:\.gz|\.zst)?$`)
+)
+
+// seemsLog goes by a member's name, because opening every resource would make indexing slow.
+func seemsLog(archive, member string) bool {
+	if slices.Contains(archiveExtensions, strings.ToLower(path.Ext(archive))) {
+		return path.Ext(member) == ".log"
+	}
+	return !strings.Contains(member, "META-INF/") && (logName.MatchString(member) || textName.MatchString(member))
 }
 
 func isIndexed(name string) bool {

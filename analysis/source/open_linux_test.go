@@ -31,7 +31,7 @@ func TestOpenFIFO(t *testing.T) {
 	}
 }
 
-func TestSpoolFallsBackToTheCacheFolder(t *testing.T) {
+func TestSpoolFallsBackToTheCacheFolderAndThenToMemory(t *testing.T) {
 	text := strings.Repeat("text\n", maxInMemory/4)
 	cache, notAFolder := t.TempDir(), write(t, "")
 	t.Setenv("TMPDIR", notAFolder)
@@ -45,7 +45,11 @@ func TestSpoolFallsBackToTheCacheFolder(t *testing.T) {
 		t.Errorf("left %v, %v", left, err)
 	}
 	t.Setenv("XDG_CACHE_HOME", notAFolder)
-	if _, err := Spool(t.Context(), "in", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+	held, err := Spool(t.Context(), "in", strings.NewReader(text))
+	if err != nil || textOf(t, held) != text {
+		t.Errorf("with no folder to write to: %v", err)
+	}
+	if _, err := spool(t.Context(), "in", strings.NewReader(text), int64(len(text))); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
 		t.Errorf("got %v", err)
 	}
 }

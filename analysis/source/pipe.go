@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 )
 
 // interruptible returns a reader of r that gives up once ctx is done, even while r waits for a silent writer.
@@ -12,8 +14,10 @@ import (
 func interruptible(ctx context.Context, r io.Reader) (reader io.Reader, stop func()) {
 	out, in := io.Pipe()
 	go func() {
-		_, err := io.Copy(in, struct{ io.Reader }{r})
-		in.CloseWithError(err)
+		var err error
+		defer func() { in.CloseWithError(err) }()
+		defer fault.Catch(&err)
+		_, err = io.Copy(in, struct{ io.Reader }{r})
 	}()
 	forget := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
 	return out, func() {

@@ -14,6 +14,9 @@ import (
 // MaxSpooledSize is the most text that a compressed or piped input may hold.
 const MaxSpooledSize = 32 << 30
 
+// unspooledShare bounds the text that is held in memory for want of a temporary file, to 512 MB of MaxSpooledSize.
+const unspooledShare = 64
+
 // maxEncodings bounds nesting, since an archive can be made to contain itself.
 const maxEncodings = 4
 
@@ -97,13 +100,13 @@ func (f *File) fill(ctx context.Context, r io.Reader, limit int64) error {
 	return nil
 }
 
-// copyFrom copies text until it ends, for whatever reason.
+// copyFrom copies text until it ends, for whatever reason. Where no file can be made, memory has to do.
 func (f *File) copyFrom(ctx context.Context, text io.Reader, limit int64) error {
-	var chunk bytes.Buffer
+	var held bytes.Buffer
 	var tmp *os.File
+	var noSpool error
 	for {
-		chunk.Reset()
-		n, readErr := io.CopyN(&chunk, text, maxInMemory)
+		n, readErr := io.CopyN(&held, text, maxInMemory)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -112,16 +115,19 @@ func (f *File) copyFrom(ctx context.Context, text io.Reader, limit int64) error 
 				"save it as a plain file and open that", MaxSpooledSize>>30)
 		}
 		if tmp == nil && readErr != nil {
-			f.text = inMemory(bytes.Clone(chunk.Bytes()))
+			f.text = inMemory(bytes.Clone(held.Bytes()))
 			return nil
 		}
-		if tmp == nil {
-			var err error
-			if tmp, err = f.createSpool(); err != nil {
-				return err
-			}
+		if tmp == nil && noSpool == nil {
+			tmp, noSpool = f.createSpool()
 		}
-		if _, err := tmp.Write(chunk.Bytes()); err != nil {
+		if noSpool != nil {
+			if f.size > limit/unspooledShare {
+				return noSpool
+			}
+			continue
+		}
+		if _, err := held.WriteTo(tmp); err != nil {
 			return fmt.Errorf("its temporary copy in %s can't be written: %w", filepath.Dir(tmp.Name()), plainCause(err))
 		}
 		if readErr != nil {

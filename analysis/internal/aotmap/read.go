@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
@@ -63,12 +64,17 @@ func readParts(ctx context.Context, text *scan.Text, bounds []int64) []part {
 		workers.Go(func() {
 			p := parser{text: text, names: newNames()}
 			for i := taken.Add(1) - 1; i < int64(len(parts)); i = taken.Add(1) - 1 {
-				parts[i] = p.read(ctx, bounds[i], bounds[i+1])
+				parts[i] = readPart(ctx, &p, bounds[i], bounds[i+1])
 			}
 		})
 	}
 	workers.Wait()
 	return parts
+}
+
+func readPart(ctx context.Context, p *parser, from, to int64) (result part) {
+	defer fault.Catch(&result.err)
+	return p.read(ctx, from, to)
 }
 
 // replay gives the lines of some spans to visit.

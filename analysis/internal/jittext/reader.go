@@ -198,7 +198,8 @@ func (r *Reader) cutOff(line *scan.Line) bool {
 	}
 	if h, before, after, ok := findHeader(text); ok {
 		if _, ours := r.readTime(&h, before); ours {
-			return !r.readMethod(&h, after) || h.meaning == mentioned && h.text != "made zombie"
+			return !r.readMethod(&h, after) || h.meaning == mentioned && h.text != "made zombie" ||
+				h.meaning == starts && r.startedInLastRun(h)
 		}
 	}
 	if r.current == nil {

@@ -2,6 +2,7 @@ package jittext
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,6 +35,23 @@ func (r *Reader) split() []stretch {
 		}
 	}
 	return stretches
+}
+
+// startedInLastRun reports whether a compilation has started in the run being read. A line that is cut just before its
+// "made not entrant" looks like a second start, and so like a new run.
+func (r *Reader) startedInLastRun(h header) bool {
+	for _, s := range slices.Backward(r.split()) {
+		if s.process == r.current {
+			return slices.ContainsFunc(s.events[s.from:s.to], func(e event) bool {
+				if e.kind != headerLine {
+					return false
+				}
+				earlier := &r.headers[e.detail]
+				return earlier.meaning == starts && earlier.id == h.id && earlier.timed == h.timed
+			})
+		}
+	}
+	return false
 }
 
 // assembleAll makes the runs on all cores. They share only the Reader, which no longer changes.

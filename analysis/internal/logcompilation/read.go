@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
@@ -96,11 +97,17 @@ func readParts(ctx context.Context, workers *sync.WaitGroup, text *scan.Text, me
 		workers.Go(func() {
 			tasks := newTaskReader(text, methods)
 			for i := range queue {
-				parts[i] <- tasks.read(ctx, bounds[i], bounds[i+1])
+				parts[i] <- readPart(ctx, tasks, bounds[i], bounds[i+1])
 			}
 		})
 	}
 	return parts
+}
+
+func readPart(ctx context.Context, tasks *taskReader, from, to int64) (p *part) {
+	p = new(part)
+	defer fault.Catch(&p.err)
+	return tasks.read(ctx, from, to)
 }
 
 func startsTask(line []byte) bool { return startsWith(line, "<task ") }

@@ -46,7 +46,11 @@ func openText(tb testing.TB, path string) *scan.Text {
 }
 
 func readCodes(tb testing.TB, path string) []*asm.Code {
-	listings, _ := index(tb, openText(tb, path))
+	return codesIn(tb, openText(tb, path))
+}
+
+func codesIn(tb testing.TB, text *scan.Text) []*asm.Code {
+	listings, _ := index(tb, text)
 	var codes []*asm.Code
 	for _, l := range listings {
 		code, err := l.Read(tb.Context())
@@ -293,12 +297,16 @@ func FuzzReader(f *testing.F) {
 		f.Add(firstListing(f, name))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := source.Open(t.Context(), fixture.Write(t, "a.txt", text))
+		file, err := source.Spool(t.Context(), "a.txt", strings.NewReader(text))
 		if err != nil {
 			t.Skip(err)
 		}
-		_ = file.Close()
-		for _, code := range readText(t, text) {
+		defer func() { _ = file.Close() }()
+		lines, err := scan.NewText(file)
+		if err != nil {
+			t.Skip(err)
+		}
+		for _, code := range codesIn(t, lines) {
 			for _, in := range code.Instructions {
 				if max(in.Target, in.OnFault) >= len(code.Instructions) || in.At.File == nil {
 					t.Fatalf("%+v", in)

@@ -239,7 +239,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(oldSpelling)
 	f.Add(contentOf(f, fixture.Path("cases/opto-mailed.txt")))
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := source.Open(t.Context(), fixture.Write(t, "opto.txt", content))
+		file, err := source.Spool(t.Context(), "opto.txt", strings.NewReader(content))
 		if err != nil {
 			return
 		}

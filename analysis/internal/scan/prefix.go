@@ -76,7 +76,7 @@ func commonShape(samples []sample) (best shape, ok bool) {
 }
 
 // isPrefix tells a prefix from a program's output that JVM lines were glued to: it starts nearly all of the JVM's
-// lines, and the lines next to them too.
+// lines, and the lines next to them too, where there are any.
 func isPrefix(shape shape, samples []sample) bool {
 	var fitting, inCompany int
 	for _, s := range samples {
@@ -84,7 +84,7 @@ func isPrefix(shape shape, samples []sample) bool {
 			continue
 		}
 		fitting++
-		if shape.fits(s.neighbours[0]) || shape.fits(s.neighbours[1]) {
+		if alone := len(s.neighbours[0])+len(s.neighbours[1]) == 0; alone || shape.fits(s.neighbours[0]) || shape.fits(s.neighbours[1]) {
 			inCompany++
 		}
 	}
