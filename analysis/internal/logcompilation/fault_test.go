@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/internal/fault"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 func TestPanicInAPartBecomesError(t *testing.T) {
-	text := &scan.Text{File: openCase(t, "trap-storm.log"), OnRead: func(int) { panic("broken") }}
+	text := openCase(t, "trap-storm.log")
+	text.OnRead = func(int) { panic("broken") }
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	if p := <-readParts(t.Context(), &workers, text, &methodTable{}, []int64{0, text.File.Size()})[0]; !errors.Is(p.err, fault.ErrBug) {
