@@ -22,7 +22,9 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 	})
 	switch {
 	case len(runs) > 0:
-		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool { return wanted.HasData(ws, run) }))]
+		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool {
+			return wanted.HasData(ws, run) && (wanted.name != views.Overview || len(run.JIT.Compilations) > 0)
+		}))]
 	case len(ws.Runs) > 0:
 		return ws.Runs[min(shown.Index, len(ws.Runs)-1)]
 	}
