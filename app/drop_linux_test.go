@@ -124,4 +124,15 @@ func TestDropOnTheRealWindowAndExport(t *testing.T) {
 			t.Errorf("the exported tree lacks %q", want)
 		}
 	}
+
+	if err := program.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	_ = program.Wait()
+	stored, _ := os.ReadFile(filepath.Join(home, ".config", "fyne", "io.github.hotlens", "preferences.json"))
+	for _, want := range []string{"window.width", "split.inlining.list", "a kiln"} {
+		if !strings.Contains(string(stored), want) {
+			t.Errorf("%q is not remembered in %s", want, stored)
+		}
+	}
 }

@@ -54,3 +54,11 @@ func (p preferences) setExport(folder, format string) {
 	p.store.SetString(keyExportFolder, folder)
 	p.store.SetString(keyExportFormat, format)
 }
+
+// flushPreferences writes what was set as the window closed. Fyne puts off all but the first of several changes, and
+// the hook with which it means to save them at exit can be dropped as its event loop ends.
+func flushPreferences(app fyne.App) {
+	if lifecycle, ok := app.Lifecycle().(interface{ OnStopped() func() }); ok && lifecycle.OnStopped() != nil {
+		lifecycle.OnStopped()()
+	}
+}

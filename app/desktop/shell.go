@@ -32,6 +32,7 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
 	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
 	s.window.ShowAndRun()
+	flushPreferences(app)
 	s.tasks.stop()
 	_ = s.workspace.Close()
 	s.stopFollowing() // last, since Windows can't remove a spool that is open
