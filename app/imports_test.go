@@ -25,6 +25,8 @@ const (
 type importRule struct {
 	name                     string
 	from, except, mustNotUse string
+	// mayUse is what mustNotUse covers without meaning to.
+	mayUse string
 }
 
 var importRules = []importRule{
@@ -36,7 +38,7 @@ var importRules = []importRule{
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: `/analysis/internal/fault`},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
 	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }
@@ -89,7 +91,7 @@ func (r importRule) breaches(graph importGraph) []string {
 					continue
 				}
 				seen[next] = true
-				if forbidden.MatchString(next) {
+				if forbidden.MatchString(next) && !whole(r.mayUse).MatchString(next) {
 					chains = append(chains, chain+" -> "+next)
 				} else {
 					follow(next, chain+" -> "+next)

@@ -2,11 +2,10 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"sync"
-
-	"github.com/hotlens/hotlens/analysis/internal/fault"
 )
 
 // interruptible returns a reader of r that gives up once ctx is done, even while r waits for a silent writer.
@@ -16,7 +15,11 @@ func interruptible(ctx context.Context, r io.Reader) (reader io.Reader, stop fun
 	go func() {
 		var err error
 		defer func() { in.CloseWithError(err) }()
-		defer fault.Catch(&err)
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("a fault in Hotlens stopped the reading: %v", cause)
+			}
+		}()
 		_, err = io.Copy(in, struct{ io.Reader }{r})
 	}()
 	forget := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
