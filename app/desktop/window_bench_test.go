@@ -16,14 +16,14 @@ import (
 // These measure the window's own work on a large log, without OpenGL.
 
 // first returns the first widget of a kind in the current view.
-func first[W any](b *testing.B, s testShell) W {
+func first[W any](b *testing.B, s testShell) (none W) {
 	for _, object := range test.LaidOutObjects(s.current.Content()) {
 		if w, ok := object.(W); ok {
 			return w
 		}
 	}
 	b.Fatalf("%s has no such widget", s.current.name)
-	panic("unreachable")
+	return none
 }
 
 type anyTable interface {
