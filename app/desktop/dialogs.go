@@ -109,7 +109,7 @@ func (s *shell) showKeys() {
 		widgets.Field("Arrows", "walk from box to box"),
 		widgets.Field("Double-click, Enter", "expand or follow"),
 		widgets.Field("Space", "fold or unfold"),
-		widgets.Field("F, +, −, 0", "fit, zoom in, zoom out, 100%"),
+		widgets.Field("F, +, –, 0", "fit, zoom in, zoom out, 100%"),
 		widgets.Field("Right-click", "copy, or show elsewhere"),
 		widgets.Heading("On the timeline"),
 		widgets.Field("Wheel", "zoom time; over the names, scroll"),

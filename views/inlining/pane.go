@@ -94,7 +94,7 @@ func New(host views.Host) *Pane {
 	p.refusalChip.Hide()
 	p.forms = widgets.NewDeck(p.canvas)
 	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(120, p.callSearch), p.failures, p.late, p.hideJDK,
-		widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("− All", func() { p.mode().foldAll(true) }),
+		widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }),
 		p.refusalChip)
 
 	p.workbench = host.Splits().Workbench("inlining", 0.335, list, p.toolbar, p.inspector, p.excerpt)

@@ -35,7 +35,7 @@ type timelineContent struct {
 func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
 	r := &timelineRenderer{t: t, thumb: &canvas.Rectangle{CornerRadius: 3}}
 	r.picture = widgets.NewPaintedRaster(r.paint)
-	r.bar = widgets.NewLegendBar(widget.NewButton("−", t.zoomOut), widget.NewButton("+", t.zoomIn), widget.NewButton("Fit", t.fit))
+	r.bar = widgets.NewLegendBar(widget.NewButton("–", t.zoomOut), widget.NewButton("+", t.zoomIn), widget.NewButton("Fit", t.fit))
 	r.objects = append([]fyne.CanvasObject{r.picture, r.thumb}, r.bar.Objects()...)
 	r.Refresh()
 	return r

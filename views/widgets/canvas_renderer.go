@@ -43,7 +43,7 @@ func newCanvasRenderer(c *Canvas) *canvasRenderer {
 		message: &widget.Label{Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord},
 	}
 	r.picture = NewPaintedRaster(r.paintPicture)
-	r.bar = NewLegendBar(widget.NewButton("−", c.zoomOut), r.percent, widget.NewButton("+", c.zoomIn), widget.NewButton("Fit", c.Fit))
+	r.bar = NewLegendBar(widget.NewButton("–", c.zoomOut), r.percent, widget.NewButton("+", c.zoomIn), widget.NewButton("Fit", c.Fit))
 	r.bar.steady = r.percent
 	r.objects = append([]fyne.CanvasObject{r.picture, r.veil, r.message}, r.bar.Objects()...)
 	r.Refresh()
