@@ -129,8 +129,8 @@ func TestDropOnTheRealWindowAndExport(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = program.Wait()
-	stored, _ := os.ReadFile(filepath.Join(home, ".config", "fyne", "io.github.hotlens", "preferences.json"))
-	for _, want := range []string{"window.width", "split.inlining.list", "a kiln"} {
+	stored, _ := os.ReadFile(filepath.Join(home, ".config", "hotlens", "window.json"))
+	for _, want := range []string{`"inlining.list"`, "a kiln"} {
 		if !strings.Contains(string(stored), want) {
 			t.Errorf("%q is not remembered in %s", want, stored)
 		}

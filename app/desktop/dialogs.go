@@ -50,7 +50,7 @@ func (s *shell) chooseFolder(from string, chosen func(path string)) {
 }
 
 func (s *shell) recentFolder() string {
-	if recent := s.prefs.recent(); len(recent) > 0 {
+	if recent := s.prefs.Recent; len(recent) > 0 {
 		return filepath.Dir(recent[0])
 	}
 	return ""

@@ -30,12 +30,10 @@ func (s *shell) showExport() {
 		s.status.say("There is no diagram here to export.")
 		return
 	}
-	home, _ := os.UserHomeDir()
-	lastFolder, lastFormat := s.prefs.export(home)
 	name, folder := widget.NewEntry(), widget.NewEntry()
 	name.SetText(fileName(scene.Title))
-	folder.SetText(lastFolder)
-	format, colours := radio(lastFormat, exportFormats...), radio("Light", "Light", "Dark")
+	folder.SetText(s.prefs.ExportFolder)
+	format, colours := radio(s.prefs.ExportFormat, exportFormats...), radio("Light", "Light", "Dark")
 	if widgets.Palette() == diagram.Dark {
 		colours.SetSelected("Dark")
 	}
@@ -49,7 +47,8 @@ func (s *shell) showExport() {
 		if !confirmed {
 			return
 		}
-		s.prefs.setExport(folder.Text, format.Selected)
+		s.prefs.ExportFolder, s.prefs.ExportFormat = folder.Text, format.Selected
+		s.prefs.save()
 		palette := diagram.Light
 		if colours.Selected == "Dark" {
 			palette = diagram.Dark

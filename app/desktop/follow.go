@@ -178,7 +178,7 @@ func (s *shell) followTargets() follow.Targets {
 // followOpenedPaths adds what the user opened besides logs: the folders that logs were found in, which only the
 // recent files record, and whatever has held nothing to read so far.
 func (s *shell) followOpenedPaths(logs map[string]int64) {
-	paths, recent := s.following.paths, s.prefs.recent()
+	paths, recent := s.following.paths, s.prefs.Recent
 	for log := range logs {
 		if i := slices.IndexFunc(recent, func(opened string) bool { return within(opened)(log) }); i >= 0 {
 			paths = append(paths, recent[i])

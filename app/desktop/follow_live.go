@@ -15,8 +15,6 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-const keyLivePort = "live.port"
-
 // liveGraphs is what it takes to receive graphs. The spool outlasts the receiver, since its files stay open.
 type liveGraphs struct {
 	receiver *follow.Receiver
@@ -79,12 +77,13 @@ func (s *shell) showLiveGraphs() {
 		}
 		return err
 	}
-	port.SetText(strconv.Itoa(s.prefs.store.IntWithFallback(keyLivePort, follow.DefaultPort)))
+	port.SetText(strconv.Itoa(s.prefs.LivePort))
 	copyFlags := widgets.Tool("Copy", theme.ContentCopyIcon(), func() { widgets.Copy(strings.ReplaceAll(flags.Text, "\n", " ")) })
 
 	verb, act := "Start", func() {
 		number, _ := parsePort(port.Text) // the form lets only a valid one through
-		s.prefs.store.SetInt(keyLivePort, number)
+		s.prefs.LivePort = number
+		s.prefs.save()
 		if err := s.acceptGraphs(number); err != nil {
 			s.showError(err)
 		}

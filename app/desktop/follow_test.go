@@ -116,8 +116,8 @@ func TestLiveGraphsAppearAndAreRemovedOnClose(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.runUntil(func() bool { return s.workspace.Counts().Graphs == bytes.Count(data, []byte("</graph>")) })
-	if s.current.name != views.Graphs || len(s.prefs.recent()) != 0 {
-		t.Errorf("view %s, recent files %q", s.current.name, s.prefs.recent())
+	if s.current.name != views.Graphs || len(s.prefs.Recent) != 0 {
+		t.Errorf("view %s, recent files %q", s.current.name, s.prefs.Recent)
 	}
 	s.closeAll()
 	if _, err := os.Stat(live.spool.Folder); err == nil || s.followItems()[1].Checked {

@@ -201,6 +201,7 @@ func (s *shell) remember(r request, added []*analysis.File) {
 			s.prefs.addRecent(path)
 		}
 	}
+	s.prefs.save()
 	s.refreshRecent()
 }
 

@@ -34,14 +34,15 @@ func (s *shell) newMenu() *fyne.MainMenu {
 
 func (s *shell) fileMenu() *fyne.Menu {
 	recent := fyne.NewMenuItem("Open Recent", nil)
-	recent.Disabled = len(s.prefs.recent()) == 0
+	recent.Disabled = len(s.prefs.Recent) == 0
 	if !recent.Disabled {
 		var items []*fyne.MenuItem
-		for _, path := range s.prefs.recent() {
+		for _, path := range s.prefs.Recent {
 			items = append(items, fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPaths([]string{path}) }))
 		}
 		recent.ChildMenu = fyne.NewMenu("", append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Clear", func() {
-			s.prefs.clearRecent()
+			s.prefs.Recent = nil
+			s.prefs.save()
 			s.refreshRecent()
 		}))...)
 	}
@@ -89,7 +90,7 @@ func (s *shell) viewMenu() *fyne.Menu {
 		appearance widgets.Appearance
 	}{{"System Theme", widgets.FollowSystem}, {"Light Theme", widgets.LightTheme}, {"Dark Theme", widgets.DarkTheme}} {
 		entry := fyne.NewMenuItem(choice.label, func() { s.setAppearance(choice.appearance) })
-		entry.Checked = choice.appearance == s.prefs.appearance()
+		entry.Checked = choice.appearance == s.prefs.Appearance
 		items = append(items, entry)
 	}
 	return fyne.NewMenu("View", items...)

@@ -1,64 +1,86 @@
 package desktop
 
 import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
 
-	"fyne.io/fyne/v2"
-
+	"github.com/hotlens/hotlens/app/follow"
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
+const mostRecent = 8
+
 // preferences is what the window remembers between starts. The keys are a stored format: add, and don't rename.
-type preferences struct{ store fyne.Preferences }
+// Fyne's own store won't do: it rewrites its file in place, on a timer that can fire as the process ends.
+type preferences struct {
+	path string // empty if the user has no folder for it
 
-const (
-	keyAppearance   = "appearance"
-	keyRecent       = "recent"
-	keyWidth        = "window.width"
-	keyHeight       = "window.height"
-	keyExportFolder = "export.folder"
-	keyExportFormat = "export.format"
-
-	mostRecent = 8
-)
-
-func (p preferences) appearance() widgets.Appearance {
-	return widgets.Appearance(p.store.StringWithFallback(keyAppearance, string(widgets.FollowSystem)))
+	Appearance   widgets.Appearance `json:"appearance"`
+	Recent       []string           `json:"recent"`
+	Width        float32            `json:"width"`
+	Height       float32            `json:"height"`
+	Splits       map[string]float64 `json:"splits"`
+	ExportFolder string             `json:"exportFolder"`
+	ExportFormat string             `json:"exportFormat"`
+	LivePort     int                `json:"livePort"`
+	Record       recordForm         `json:"record"`
 }
 
-func (p preferences) setAppearance(a widgets.Appearance) { p.store.SetString(keyAppearance, string(a)) }
-
-func (p preferences) recent() []string { return p.store.StringList(keyRecent) }
-
-func (p preferences) addRecent(path string) {
-	others := slices.DeleteFunc(slices.Clone(p.recent()), func(other string) bool { return other == path })
-	p.store.SetStringList(keyRecent, append([]string{path}, others[:min(len(others), mostRecent-1)]...))
+// recordForm is the Record dialog as it was last used. A folder is nil until then, since an empty one is a choice.
+type recordForm struct {
+	Command  string          `json:"command"`
+	WorkDir  *string         `json:"workDir"`
+	LogDir   *string         `json:"logDir"`
+	Method   string          `json:"method"`
+	Presets  []record.Preset `json:"presets"`
+	Complete bool            `json:"complete"`
+	Follow   bool            `json:"follow"`
 }
 
-func (p preferences) clearRecent() { p.store.SetStringList(keyRecent, nil) }
-
-func (p preferences) windowSize() fyne.Size {
-	return fyne.NewSize(float32(p.store.FloatWithFallback(keyWidth, 1440)), float32(p.store.FloatWithFallback(keyHeight, 860)))
-}
-
-func (p preferences) setWindowSize(size fyne.Size) {
-	p.store.SetFloat(keyWidth, float64(size.Width))
-	p.store.SetFloat(keyHeight, float64(size.Height))
-}
-
-func (p preferences) export(fallbackFolder string) (folder, format string) {
-	return p.store.StringWithFallback(keyExportFolder, fallbackFolder), p.store.StringWithFallback(keyExportFormat, exportFormats[0])
-}
-
-func (p preferences) setExport(folder, format string) {
-	p.store.SetString(keyExportFolder, folder)
-	p.store.SetString(keyExportFormat, format)
-}
-
-// flushPreferences writes what was set as the window closed. Fyne puts off all but the first of several changes, and
-// the hook with which it means to save them at exit can be dropped as its event loop ends.
-func flushPreferences(app fyne.App) {
-	if lifecycle, ok := app.Lifecycle().(interface{ OnStopped() func() }); ok && lifecycle.OnStopped() != nil {
-		lifecycle.OnStopped()()
+func preferencesPath() string {
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return ""
 	}
+	return filepath.Join(folder, "hotlens", "window.json")
+}
+
+// loadPreferences reads the file at path. What is missing or damaged there keeps its default.
+func loadPreferences(path string) *preferences {
+	home, _ := os.UserHomeDir()
+	p := &preferences{
+		path:       path,
+		Appearance: widgets.FollowSystem, Width: 1440, Height: 860,
+		ExportFolder: home, ExportFormat: exportFormats[0], LivePort: follow.DefaultPort,
+		Record: recordForm{Presets: []record.Preset{record.JIT, record.Code}},
+	}
+	if stored, err := os.ReadFile(p.path); err == nil {
+		_ = json.Unmarshal(stored, p)
+	}
+	return p
+}
+
+// save writes the preferences whole or not at all. Where it can't, they last as long as the window.
+func (p *preferences) save() {
+	if p.path != "" && os.MkdirAll(filepath.Dir(p.path), 0o700) == nil {
+		_ = diagram.WriteFile(p.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(p) })
+	}
+}
+
+func (p *preferences) addRecent(path string) {
+	others := slices.DeleteFunc(slices.Clone(p.Recent), func(other string) bool { return other == path })
+	p.Recent = append([]string{path}, others[:min(len(others), mostRecent-1)]...)
+}
+
+// rememberLayout stores the window's size and splits. No hook of Fyne's is sure to run on every way out, a signal
+// among them, so this is for after the event loop.
+func (s *shell) rememberLayout() {
+	size := s.window.Canvas().Size()
+	s.prefs.Width, s.prefs.Height, s.prefs.Splits = size.Width, size.Height, s.splits.Offsets()
+	s.prefs.save()
 }

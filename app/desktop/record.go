@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -19,17 +20,6 @@ import (
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
-)
-
-// The keys of what the Record dialog remembers.
-const (
-	keyRecordCommand  = "record.command"
-	keyRecordWorkDir  = "record.workDir"
-	keyRecordLogDir   = "record.logDir"
-	keyRecordMethod   = "record.method"
-	keyRecordPresets  = "record.presets"
-	keyRecordComplete = "record.complete"
-	keyRecordFollow   = "record.follow"
 )
 
 var recordPresets = []struct {
@@ -119,10 +109,10 @@ func newRecorder(s *shell) *recorder {
 }
 
 func (r *recorder) newForm() fyne.CanvasObject {
-	store := r.shell.prefs.store
-	entry := func(key, fallback, placeholder string) *widget.Entry {
+	last := r.shell.prefs.Record
+	entry := func(text, placeholder string) *widget.Entry {
 		e := widget.NewEntry()
-		e.Text, e.PlaceHolder = store.StringWithFallback(key, fallback), placeholder
+		e.Text, e.PlaceHolder = text, placeholder
 		e.OnChanged, e.OnSubmitted = func(string) { r.preview() }, func(string) { r.record() }
 		return e
 	}
@@ -131,22 +121,21 @@ func (r *recorder) newForm() fyne.CanvasObject {
 	}
 	home, _ := os.UserHomeDir()
 	here, _ := os.Getwd()
-	r.command = entry(keyRecordCommand, "", "java -jar app.jar")
-	r.workDir = entry(keyRecordWorkDir, here, "")
-	r.logDir = entry(keyRecordLogDir, filepath.Join(home, "hotlens-recordings"), "The working folder")
-	r.method = entry(keyRecordMethod, "", "Class::method, or empty for the main class's package")
+	r.command = entry(last.Command, "java -jar app.jar")
+	r.workDir = entry(*cmp.Or(last.WorkDir, &here), "")
+	r.logDir = entry(*cmp.Or(last.LogDir, new(filepath.Join(home, "hotlens-recordings"))), "The working folder")
+	r.method = entry(last.Method, "Class::method, or empty for the main class's package")
 	r.presets = widget.NewCheckGroup(nil, func([]string) { r.preview() })
 	r.presets.Horizontal = true
-	chosen := store.StringListWithFallback(keyRecordPresets, []string{string(record.JIT), string(record.Code)})
 	for _, p := range recordPresets {
 		r.presets.Options = append(r.presets.Options, p.label)
-		if slices.Contains(chosen, string(p.preset)) {
+		if slices.Contains(last.Presets, p.preset) {
 			r.presets.Selected = append(r.presets.Selected, p.label)
 		}
 	}
 	r.complete = widget.NewCheck("Complete code, without traps", func(bool) { r.preview() })
 	r.follow = widget.NewCheck("Follow while it runs", nil)
-	r.complete.Checked, r.follow.Checked = store.Bool(keyRecordComplete), store.Bool(keyRecordFollow)
+	r.complete.Checked, r.follow.Checked = last.Complete, last.Follow
 	label := func(text string) fyne.CanvasObject {
 		return widget.NewLabelWithStyle(text, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true})
 	}
@@ -159,18 +148,11 @@ func (r *recorder) newForm() fyne.CanvasObject {
 }
 
 func (r *recorder) remember() {
-	store := r.shell.prefs.store
-	store.SetString(keyRecordCommand, r.command.Text)
-	store.SetString(keyRecordWorkDir, r.workDir.Text)
-	store.SetString(keyRecordLogDir, r.logDir.Text)
-	store.SetString(keyRecordMethod, r.method.Text)
-	store.SetBool(keyRecordComplete, r.complete.Checked)
-	store.SetBool(keyRecordFollow, r.follow.Checked)
-	var presets []string
-	for _, preset := range r.options().Presets {
-		presets = append(presets, string(preset))
+	r.shell.prefs.Record = recordForm{
+		Command: r.command.Text, WorkDir: new(r.workDir.Text), LogDir: new(r.logDir.Text), Method: r.method.Text,
+		Presets: r.options().Presets, Complete: r.complete.Checked, Follow: r.follow.Checked,
 	}
-	store.SetStringList(keyRecordPresets, presets)
+	r.shell.prefs.save()
 }
 
 // options reads the form, leaving out the fields that the chosen presets don't use.

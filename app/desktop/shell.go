@@ -27,12 +27,12 @@ const appName = "Hotlens"
 
 // Run opens the window on some files, and returns when it is closed or ctx ends.
 func Run(ctx context.Context, app fyne.App, paths []string) {
-	s := newShell(ctx, app, fyne.Do)
+	s := newShell(ctx, app, loadPreferences(preferencesPath()), fyne.Do)
 	widgets.ReportFaults(s.showFault)
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
 	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
 	s.window.ShowAndRun()
-	flushPreferences(app)
+	s.rememberLayout()
 	s.tasks.stop()
 	_ = s.workspace.Close()
 	s.stopFollowing() // last, since Windows can't remove a spool that is open
@@ -64,7 +64,7 @@ func (v *view) catchUp() {
 type shell struct {
 	app    fyne.App
 	window fyne.Window
-	prefs  preferences
+	prefs  *preferences
 	splits *widgets.Splits
 	tasks  *tasks
 
@@ -90,11 +90,11 @@ type shell struct {
 }
 
 // newShell builds the window. Dispatch runs a function on the UI goroutine.
-func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
-	s := &shell{app: app, prefs: preferences{app.Preferences()}, workspace: &analysis.Workspace{}, run: emptyRun()}
-	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.appearance()})
+func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch func(func())) *shell {
+	s := &shell{app: app, prefs: prefs, workspace: &analysis.Workspace{}, run: emptyRun()}
+	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.Appearance})
 	s.window = app.NewWindow(appName)
-	s.splits = widgets.NewSplits(app.Preferences())
+	s.splits = widgets.NewSplits(prefs.Splits)
 	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(views.Place{View: views.Overview}) })
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	s.views = []*view{
@@ -118,12 +118,8 @@ func newShell(ctx context.Context, app fyne.App, dispatch func(func())) *shell {
 	s.window.SetContent(container.NewBorder(s.newToolbar(), s.status.content, nil, nil, s.body.Container))
 	s.window.SetMainMenu(s.newMenu())
 	s.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { s.openURIs(uris) })
-	s.window.Resize(s.prefs.windowSize())
+	s.window.Resize(fyne.NewSize(prefs.Width, prefs.Height))
 	s.window.SetMaster()
-	s.window.SetOnClosed(func() {
-		s.splits.Save()
-		s.prefs.setWindowSize(s.window.Canvas().Size())
-	})
 	s.refreshChrome()
 	return s
 }
@@ -154,7 +150,8 @@ func (s *shell) Splits() *widgets.Splits { return s.splits }
 func (s *shell) isEmpty() bool { return len(s.workspace.Files) == 0 }
 
 func (s *shell) setAppearance(appearance widgets.Appearance) {
-	s.prefs.setAppearance(appearance)
+	s.prefs.Appearance = appearance
+	s.prefs.save()
 	s.app.Settings().SetTheme(widgets.Theme{Appearance: appearance})
 	s.window.SetMainMenu(s.newMenu())
 }

@@ -26,7 +26,7 @@ type testShell struct {
 
 func newTestShell(t testing.TB) testShell {
 	queue := make(chan func(), 1000)
-	s := newShell(t.Context(), test.NewTempApp(t), func(f func()) { queue <- f })
+	s := newShell(t.Context(), test.NewTempApp(t), loadPreferences(filepath.Join(t.TempDir(), "window.json")), func(f func()) { queue <- f })
 	t.Cleanup(func() { s.tasks.stop(); _ = s.workspace.Close() })
 	return testShell{s, queue}
 }
@@ -53,8 +53,8 @@ func TestADropOpensOnATreeAndIsRemembered(t *testing.T) {
 		t.Errorf("opened on %s", s.current.name)
 	}
 	s.closeAll()
-	if !slices.Equal(s.prefs.recent(), []string{path}) || !s.start.sheet.Follow("plain.txt") {
-		t.Fatalf("recent files: %q", s.prefs.recent())
+	if !slices.Equal(s.prefs.Recent, []string{path}) || !s.start.sheet.Follow("plain.txt") {
+		t.Fatalf("recent files: %q", s.prefs.Recent)
 	}
 	s.settle()
 	viewtest.Says(t, s.status.caption.Text(), "1 file", "2 compilations")
@@ -63,8 +63,8 @@ func TestADropOpensOnATreeAndIsRemembered(t *testing.T) {
 func TestABadFileIsExplainedAndTheOthersLoad(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Write(t, "empty.log", ""), fixture.Path("cases/plain.txt"))
-	if s.current.name != views.Overview || len(s.run.JIT.Compilations) != 2 || s.status.notices.Text != "1 notice" || len(s.prefs.recent()) != 1 {
-		t.Errorf("view %s, status %q, recent %q", s.current.name, s.status.notices.Text, s.prefs.recent())
+	if s.current.name != views.Overview || len(s.run.JIT.Compilations) != 2 || s.status.notices.Text != "1 notice" || len(s.prefs.Recent) != 1 {
+		t.Errorf("view %s, status %q, recent %q", s.current.name, s.status.notices.Text, s.prefs.Recent)
 	}
 }
 

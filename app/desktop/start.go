@@ -42,7 +42,7 @@ func newStartScreen(s *shell) *startScreen {
 
 func (screen *startScreen) refresh() {
 	blocks := []widgets.Block{widgets.Heading("No log yet? Start any JVM with"), widgets.Command(views.LogCompilationFlags)}
-	if recent := screen.shell.prefs.recent(); len(recent) > 0 {
+	if recent := screen.shell.prefs.Recent; len(recent) > 0 {
 		blocks = append(blocks, widgets.Heading("Recent"))
 		for _, path := range recent {
 			blocks = append(blocks, widgets.Code(diagram.Shorten(path, 86)).Linked(func() { screen.shell.openPaths([]string{path}) }))

@@ -32,7 +32,7 @@ func Open[P views.Pane](tb testing.TB, newPane func(views.Host) P, paths ...stri
 	app := test.NewTempApp(tb)
 	app.Settings().SetTheme(widgets.Theme{Appearance: widgets.LightTheme})
 	ws := load(tb, paths)
-	host := &Host{tb: tb, splits: widgets.NewSplits(app.Preferences())}
+	host := &Host{tb: tb, splits: widgets.NewSplits(nil)}
 	pane := newPane(host)
 	host.pane = pane
 	test.NewTempWindow(tb, pane.Content()).Resize(fyne.NewSize(1366, 760))

@@ -55,13 +55,13 @@ func (d Deck) Turn(content fyne.CanvasObject) {
 
 // Splits makes draggable splits whose places outlast the program.
 type Splits struct {
-	store  fyne.Preferences
+	stored map[string]float64
 	splits map[string]*container.Split
 }
 
-// NewSplits returns splits that are kept in store.
-func NewSplits(store fyne.Preferences) *Splits {
-	return &Splits{store: store, splits: map[string]*container.Split{}}
+// NewSplits returns splits that start where an earlier call of Offsets found them.
+func NewSplits(stored map[string]float64) *Splits {
+	return &Splits{stored: stored, splits: map[string]*container.Split{}}
 }
 
 // Beside returns a named split of left and right, at offset until the user moves it.
@@ -83,16 +83,20 @@ func (s *Splits) Workbench(name string, listShare float64, list, picture, inspec
 }
 
 func (s *Splits) keep(name string, offset float64, split *container.Split) *container.Split {
-	split.Offset = s.store.FloatWithFallback("split."+name, offset)
-	s.splits["split."+name] = split
+	if stored, ok := s.stored[name]; ok {
+		offset = stored
+	}
+	split.Offset, s.splits[name] = offset, split
 	return split
 }
 
-// Save stores where the splits stand.
-func (s *Splits) Save() {
-	for key, split := range s.splits {
-		s.store.SetFloat(key, split.Offset)
+// Offsets returns where the splits stand, by name.
+func (s *Splits) Offsets() map[string]float64 {
+	offsets := map[string]float64{}
+	for name, split := range s.splits {
+		offsets[name] = split.Offset
 	}
+	return offsets
 }
 
 // SetVisible shows or hides a control.

@@ -1,0 +1,47 @@
+package desktop
+
+import (
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+func TestTheNextWindowStartsAsTheLastOneEnded(t *testing.T) {
+	last := newTestShell(t)
+	last.drop(fixture.Path("cases/plain.txt"))
+	last.setAppearance(widgets.DarkTheme)
+	last.window.Resize(fyne.NewSize(1300, 700))
+	last.splits.Beside("inlining.list", 0.4, widgets.NewDeck(last.rail), widgets.NewDeck(last.rail))
+	last.rememberLayout()
+
+	next := newShell(t.Context(), test.NewTempApp(t), loadPreferences(last.prefs.path), func(func()) {})
+	if !reflect.DeepEqual(next.prefs, last.prefs) || len(next.prefs.Recent) != 1 {
+		t.Errorf("stored %+v, and read %+v", last.prefs, next.prefs)
+	}
+	if size, list := next.window.Canvas().Size(), next.splits.Offsets()["inlining.list"]; size != fyne.NewSize(1300, 700) || list != 0.4 {
+		t.Errorf("the window is %v, with its list at %v", size, list)
+	}
+}
+
+func TestDamagedPreferencesKeepWhatCanBeRead(t *testing.T) {
+	for stored, width := range map[string]float32{`{"width":9`: 1440, `{"recent":7,"width":1300}`: 1300, "": 1440} {
+		if p := loadPreferences(fixture.Write(t, "window.json", stored)); p.Width != width || p.Height != 860 {
+			t.Errorf("%q gives %v by %v", stored, p.Width, p.Height)
+		}
+	}
+}
+
+func TestPreferencesThatCannotBeWrittenLastAsLongAsTheWindow(t *testing.T) {
+	s := newTestShell(t)
+	s.prefs.path = filepath.Join(fixture.Write(t, "a file", ""), "window.json")
+	s.drop(fixture.Path("cases/plain.txt"))
+	if len(s.prefs.Recent) != 1 || s.window.Canvas().Overlays().Top() != nil {
+		t.Errorf("recent files %q, and a dialog: %v", s.prefs.Recent, s.window.Canvas().Overlays().Top())
+	}
+}
