@@ -316,7 +316,11 @@ func FuzzRead(f *testing.F) {
 			t.Skip(err)
 		}
 		defer func() { _ = file.Close() }()
-		runs, _ := readInParts(t.Context(), textOf(t, file), noConsole, 3)
+		text, err := scan.NewText(file)
+		if err != nil {
+			t.Skip(err)
+		}
+		runs, _ := readInParts(t.Context(), text, noConsole, 3)
 		for _, run := range runs {
 			for _, c := range run.JIT.Compilations {
 				check(t, "found by id", run.JIT.ByID(c.ID) == c, true)
