@@ -12,7 +12,7 @@ import (
 type run struct {
 	*Reader
 	events []event
-	log    jit.Log
+	log    *jit.Log
 	byID   map[int]*task
 	// tasks holds the compilations that can own lines: those seen to start, and then the nameless ones.
 	tasks    []*task
@@ -50,12 +50,12 @@ type task struct {
 }
 
 func (r *Reader) assemble(s stretch, space *workspace) Run {
-	n := &run{Reader: r, events: s.events[s.from:s.to], byID: make(map[int]*task, s.starts), fullHeaps: map[string]int{}}
+	n := &run{Reader: r, events: s.events[s.from:s.to], log: new(jit.Log), byID: make(map[int]*task, s.starts), fullHeaps: map[string]int{}}
 	n.tasks, n.log.Compilations = slices.Grow(n.tasks, s.starts), slices.Grow(n.log.Compilations, s.starts)
 	n.newTasks.reserve(s.starts)
 	n.dropCopies()
 	n.readHeaders()
-	out := Run{JIT: &n.log}
+	out := Run{JIT: n.log}
 	out.VM.PID, out.VM.Start = cmp.Or(s.pid, n.findThreads()), s.startOf(s.from, s.to)
 	if n.hasCall {
 		n.attribute()
