@@ -46,17 +46,22 @@ func (l *Log) Sort() {
 type Compilation struct {
 	ID int
 	// Method is nil where nothing names it: an excerpt, or an event about a compilation that the log lacks.
-	Method   *jvm.Method
-	Tier     int // 0 to 4, or Unknown
-	Compiler Compiler
+	Method *jvm.Method
+	Tier   int // 0 to 4, or Unknown
 	// Thread names the compiler thread, where known.
-	Thread string
+	Thread   string
+	EntryBCI int // where OSR code is entered
 
+	Compiler Compiler
 	OSR      bool
-	EntryBCI int  // where OSR code is entered
 	Native   bool // a wrapper for a native method
 	// HasHandlers says whether the method has a catch or a finally. Only text tells, and sets HandlersKnown.
 	HasHandlers, HandlersKnown bool
+
+	State State
+	// StateInferred is set where no line reports the installation: in text logs, and for a task that outlasts its log.
+	StateInferred bool
+	Failure       string // why, when State is Failed or Dropped
 
 	BytecodeSize int
 	CodeSize     int // bytes of machine code
@@ -66,11 +71,6 @@ type Compilation struct {
 	// Queued, Started and Finished count from the JVM's start. Finished is when the code was installed or the
 	// compiler gave up.
 	Queued, Started, Finished time.Duration
-
-	State State
-	// StateInferred is set where no line reports the installation: in text logs, and for a task that outlasts its log.
-	StateInferred bool
-	Failure       string // why, when State is Failed or Dropped
 
 	// Tree is nil where the log holds no inlining for this compilation.
 	Tree *Tree
