@@ -13,7 +13,7 @@ type run struct {
 	*Reader
 	events []event
 	log    *jit.Log
-	byID   map[int]*task
+	byID   map[int32]*task
 	// tasks holds the compilations that can own lines: those seen to start, and then the nameless ones.
 	tasks    []*task
 	newTasks slab[task]
@@ -50,7 +50,7 @@ type task struct {
 }
 
 func (r *Reader) assemble(s stretch, space *workspace) Run {
-	n := &run{Reader: r, events: s.events[s.from:s.to], log: new(jit.Log), byID: make(map[int]*task, s.starts), fullHeaps: map[string]int{}}
+	n := &run{Reader: r, events: s.events[s.from:s.to], log: new(jit.Log), byID: make(map[int32]*task, s.starts), fullHeaps: map[string]int{}}
 	n.tasks, n.log.Compilations = slices.Grow(n.tasks, s.starts), slices.Grow(n.log.Compilations, s.starts)
 	n.newTasks.reserve(s.starts)
 	n.dropCopies()
@@ -108,11 +108,11 @@ func (n *run) readHeaders() {
 	n.streamed = n.streamed || len(n.tasks) > 0 && !timed
 }
 
-func (n *run) task(id int, at int32) *task {
+func (n *run) task(id, at int32) *task {
 	t := n.byID[id]
 	if t == nil {
 		t = &n.newTasks.take(1)[0]
-		*t = task{Compilation: jit.NewCompilation(id), startedAt: jit.Unknown}
+		*t = task{Compilation: jit.NewCompilation(int(id)), startedAt: jit.Unknown}
 		t.At = n.file.At(n.events[at].offset)
 		n.byID[id] = t
 		n.log.Compilations = append(n.log.Compilations, t.Compilation)
@@ -131,17 +131,17 @@ func (n *run) apply(at int32, h *header) {
 	case finishes:
 		t.finish(h)
 	case invalidated:
-		t.invalidate(jit.Invalidation{Time: h.time, Reason: h.text, At: pos})
+		t.invalidate(jit.Invalidation{Time: h.time, Reason: n.reasons[h.reason], At: pos})
 		t.State, t.StateInferred = jit.Installed, false
 		return // the code can be running, and even be thrown away, before C2 has printed its tree
 	case skipped:
-		t.State, t.StateInferred, t.Failure, t.Finished = jit.Failed, false, h.text, h.time
+		t.State, t.StateInferred, t.Failure, t.Finished = jit.Failed, false, n.reasons[h.reason], h.time
 	case blocked:
 		t.State, t.StateInferred = jit.Unfinished, false
+	case madeZombie:
+		t.State, t.StateInferred = jit.Installed, false
+		return
 	case mentioned:
-		if h.text == "made zombie" {
-			t.State, t.StateInferred = jit.Installed, false
-		}
 		return
 	}
 	if t.closedAt == 0 {
@@ -155,13 +155,13 @@ func (t *task) describe(h *header, c callee) {
 		return
 	}
 	t.callee, t.Method, t.BytecodeSize = h.callee, c.method, int(c.size)
-	t.Tier, t.Compiler, t.OSR, t.Native = h.tier, h.compiler, h.osr, h.native
+	t.Tier, t.Compiler, t.OSR, t.Native = int(h.tier), h.compiler, h.osr, h.native
 	t.HasHandlers, t.HandlersKnown = h.handlers, c.method != nil
 	if h.tier == jit.Unknown && h.compiler == jit.C2 {
 		t.Tier = 4
 	}
 	if h.entryBCI >= 0 {
-		t.EntryBCI = h.entryBCI
+		t.EntryBCI = int(h.entryBCI)
 	}
 }
 
@@ -197,14 +197,14 @@ func (t *task) finish(h *header) {
 		t.Started = max(0, h.time-h.spentTime)
 	}
 	if t.StateInferred = false; h.codeSize > 0 {
-		t.State, t.CodeSize = jit.Installed, h.codeSize
+		t.State, t.CodeSize = jit.Installed, int(h.codeSize)
 	} else {
 		t.State = jit.Failed
 	}
 }
 
 func (n *run) applyTrap(at int32, tr *trap) {
-	t := n.task(tr.id, at)
+	t := n.task(int32(tr.id), at)
 	if t.Tier == jit.Unknown {
 		t.Tier, t.OSR, t.EntryBCI = tr.tier, tr.entryBCI != jit.Unknown, tr.entryBCI
 	}
@@ -215,7 +215,7 @@ func (n *run) applyTrap(at int32, tr *trap) {
 // findThreads settles whether the lines name their threads. The one number of an -Xlog line may be the pid, which
 // it returns if that is sure.
 func (n *run) findThreads() (pid int) {
-	var first int64
+	var first int32
 	var starts, calls, varies, console bool
 	var compilers [jit.JVMCI + 1]bool
 	for i := range n.events {
@@ -235,7 +235,7 @@ func (n *run) findThreads() (pid int) {
 	}
 	n.threaded = calls && (starts || len(n.tasks) == 0) && (varies || console)
 	if !varies && !console && compilers[jit.C1] && compilers[jit.C2] {
-		return int(first)
+		return n.threads.ids[first]
 	}
 	return 0
 }

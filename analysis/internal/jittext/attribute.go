@@ -65,10 +65,10 @@ func (n *run) depth(e *event) int { return int(e.column-n.column) >> 1 }
 
 // attributeByThread gives a line to the compilation that its thread started last.
 func (n *run) attributeByThread() {
-	working := map[int64]*task{}
-	orphans := map[int64][]int32{}
-	var order []int64
-	var thread int64
+	working := map[int32]*task{}
+	orphans := map[int32][]int32{}
+	var order []int32
+	var thread int32
 	var t *task
 	for i := range n.events {
 		e, at := &n.events[i], int32(i)

@@ -66,8 +66,8 @@ func (r *Reader) parseCall(text []byte) (ok, plain bool) {
 		if detail, ok := r.parseProfile(part); ok && len(r.parsed) > 0 {
 			r.parsed, compiler = append(r.parsed, event{kind: moreProfile, detail: detail, callee: e.callee}), jit.C2
 		} else {
-			e.message = r.message(part)
-			m := &r.messages[e.message]
+			e.detail = r.message(part)
+			m := &r.messages[e.detail]
 			plain, compiler = plain && m.known, max(compiler, m.Compiler)
 			r.parsed = append(r.parsed, e)
 		}

@@ -10,7 +10,15 @@ import (
 // into events. They hold no pointers, which spares the garbage collector a walk over millions of them.
 type event struct {
 	offset int64
-	thread int64
+	// thread indexes Reader.threads.
+	thread int32
+	// column is that of a call's "@".
+	column int32
+	bci    int32
+	// callee indexes the vocabulary.
+	callee int32
+	// detail indexes the Reader's messages, headers, receivers, traps or notes, according to kind.
+	detail int32
 	kind   kind
 	// logged is set for a line of -Xlog, as against one of the Print flags.
 	logged bool
@@ -18,13 +26,6 @@ type event struct {
 	begins bool
 	// compiler is the one whose vocabulary an inlining line uses, if only one's.
 	compiler jit.Compiler
-	// column is that of a call's "@".
-	column int32
-	bci    int32
-	// callee and message index the vocabulary.
-	callee, message int32
-	// detail indexes Reader.headers, Reader.receivers, Reader.traps or Reader.notes, according to kind.
-	detail int32
 }
 
 type kind uint8
@@ -45,23 +46,22 @@ const (
 // continues reports whether the event is part of the line before it.
 func (k kind) continues() bool { return k == moreDecision || k == moreProfile }
 
-// header is a line of PrintCompilation or its like.
+// header is a line of PrintCompilation or its like. Like an event, it holds no pointers.
 type header struct {
-	time      time.Duration
-	id        int
-	tier      int
-	entryBCI  int
-	callee    int32
-	compiler  jit.Compiler
-	meaning   meaning
-	osr       bool
-	native    bool
-	handlers  bool
-	blocking  bool
-	timed     bool // the line has a time column, which -Xlog's lack
-	text      string
-	codeSize  int
-	spentTime time.Duration
+	time, spentTime time.Duration
+	id              int32
+	entryBCI        int32
+	codeSize        int32
+	// callee and reason index the vocabulary.
+	callee, reason int32
+	tier           int8
+	compiler       jit.Compiler
+	meaning        meaning
+	osr            bool
+	native         bool
+	handlers       bool
+	blocking       bool
+	timed          bool // the line has a time column, which -Xlog's lack
 }
 
 // meaning is what a header says of its compilation.
@@ -73,6 +73,7 @@ const (
 	invalidated
 	skipped
 	blocked
+	madeZombie
 	mentioned
 )
 

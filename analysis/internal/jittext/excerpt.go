@@ -46,7 +46,7 @@ func (n *run) leftmost(lines []int32) int32 {
 	}
 	if first.column == 0 && column >= untieredColumn {
 		first.column = n.events[lines[1]].column
-		if first.column > column || first.column > tieredColumn && n.messages[first.message].Verdict == jit.Accepted {
+		if first.column > column || first.column > tieredColumn && n.messages[first.detail].Verdict == jit.Accepted {
 			first.column -= 2
 		}
 	}

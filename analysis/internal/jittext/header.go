@@ -25,16 +25,18 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 		case rest[0] == '-':
 			rest = rest[1:]
 		case rest[0] >= '0' && rest[0] <= '4':
-			h.tier, rest = int(rest[0]-'0'), rest[1:]
+			h.tier, rest = int8(rest[0]-'0'), rest[1:]
 		case blanks(rest) > 6:
 			continue
 		default:
 			h.compiler = jit.C2 // without tiered compilation there is no other
 		}
 		start := lastDigits(text[:end])
-		if h.id, _, ok = cutNumber(text[start:end]); !ok || blanks(rest) < 5 {
+		id, _, numbered := cutNumber(text[start:end])
+		if !numbered || blanks(rest) < 5 {
 			continue
 		}
+		h.id = int32(id)
 		h.osr, h.handlers, h.blocking, h.native = set[0] != ' ', set[2] != ' ', set[3] != ' ', set[4] != ' '
 		return h, text[:start], skipBlanks(rest), true
 	}
@@ -69,7 +71,7 @@ func (r *Reader) readMethod(h *header, text []byte) bool {
 	case h.tier > 0:
 		h.compiler = jit.C1
 	}
-	h.readMessage(rest)
+	r.readMessage(h, rest)
 	return true
 }
 
@@ -80,12 +82,12 @@ func (r *Reader) cutEntry(h *header, text []byte) []byte {
 	if !found || !ok {
 		return text
 	}
-	h.entryBCI = bci
+	h.entryBCI = int32(bci)
 	r.scratch = append(append(r.scratch[:0], name...), rest...)
 	return r.scratch
 }
 
-func (h *header) readMessage(text []byte) {
+func (r *Reader) readMessage(h *header, text []byte) {
 	message := trimBlanks(skipBlanks(text))
 	reason, notEntrant := cutPrefix(message, "made not entrant")
 	why, failed := cutPrefix(message, "COMPILE SKIPPED:")
@@ -93,19 +95,22 @@ func (h *header) readMessage(text []byte) {
 	case notEntrant:
 		h.meaning = invalidated
 		if reason, ok := cutPrefix(reason, ": "); ok {
-			h.text = string(reason)
+			h.reason = r.reason(reason)
 		}
 	case failed:
-		h.meaning, h.text = skipped, string(skipBlanks(why))
+		h.meaning, h.reason = skipped, r.reason(skipBlanks(why))
 	case hasPrefix(message, "(inlined "), hasPrefix(message, "(size "):
 		h.meaning = finishes
 		if _, rest, ok := numberAfter(message, "(size "); ok {
-			h.codeSize, _, _ = numberAfter(rest, "/")
+			size, _, _ := numberAfter(rest, "/")
+			h.codeSize = int32(size)
 		}
 	case string(message) == "blocked":
 		h.meaning = blocked
+	case string(message) == "made zombie":
+		h.meaning = madeZombie
 	case len(message) > 0 && !h.native && blanks(text) == 3, hasPrefix(message, "made "):
-		h.meaning, h.text = mentioned, string(message)
+		h.meaning = mentioned
 	}
 }
 
@@ -198,11 +203,12 @@ func parseFinish(text []byte) (header, bool) {
 	id, rest, numbered := cutNumber(skipBlanks(rest))
 	spent, _, measured := numberAfter(rest, "time:")
 	h := header{
-		id: id, meaning: finishes, timed: true, tier: jit.Unknown, entryBCI: jit.Unknown,
+		id: int32(id), meaning: finishes, timed: true, tier: jit.Unknown, entryBCI: jit.Unknown,
 		time: time.Duration(millis) * time.Millisecond, spentTime: time.Duration(spent) * time.Millisecond,
 	}
 	if _, rest, ok := numberAfter(rest, "size:"); ok {
-		h.codeSize, _, _ = numberAfter(rest, "(")
+		size, _, _ := numberAfter(rest, "(")
+		h.codeSize = int32(size)
 	}
 	return h, timed && numbered && measured && id >= 0 && millis >= 0
 }

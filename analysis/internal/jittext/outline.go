@@ -159,7 +159,7 @@ func (b *builder) push(n *node) {
 }
 
 func (b *builder) inlines(n *node) bool {
-	return n.at != gap && b.messages[b.events[n.at].message].Verdict == jit.Accepted
+	return n.at != gap && b.messages[b.events[n.at].detail].Verdict == jit.Accepted
 }
 
 func (b *builder) nextIsBelow(n *node, following []int32) bool {

@@ -344,7 +344,7 @@ func (o *owners) take(t *task, at int32) {
 	}
 	if depth := o.depth(e); depth >= 0 && depth < len(t.room) {
 		t.room = t.room[:depth+1]
-		if m := &o.messages[e.message]; m.Verdict == jit.Accepted || !m.known {
+		if m := &o.messages[e.detail]; m.Verdict == jit.Accepted || !m.known {
 			t.room = append(t.room, o.callees[e.callee].size)
 		}
 	}

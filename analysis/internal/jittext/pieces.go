@@ -70,7 +70,7 @@ func (r *Reader) settle(line *scan.Line) {
 	}
 	waiting := r.parsed
 	r.parsed = nil
-	if ok, plain := r.parseCall(r.cut.text); ok && plain && r.messages[r.parsed[0].message].text != "" {
+	if ok, plain := r.parseCall(r.cut.text); ok && plain && r.messages[r.parsed[0].detail].text != "" {
 		r.emitCall(line, r.cut.offset)
 	} else {
 		r.damage(line, r.cut.offset)
@@ -87,7 +87,7 @@ func (r *Reader) garbled(line *scan.Line) bool {
 		if e.kind == moreProfile {
 			continue
 		}
-		if m := &r.messages[e.message]; !m.known && (strings.Contains(m.text, "::") || strings.Contains(m.text, " bytes)") ||
+		if m := &r.messages[e.detail]; !m.known && (strings.Contains(m.text, "::") || strings.Contains(m.text, " bytes)") ||
 			strings.HasPrefix(m.text, "@ ") || len(bytes.Trim([]byte(m.text), "s!m ")) == 0) {
 			return true
 		}

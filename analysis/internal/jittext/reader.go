@@ -32,6 +32,7 @@ type Reader struct {
 	processes []*process
 	processOf map[int]*process
 	current   *process
+	threads   threads
 	headers   []header
 	receivers []receiver
 	traps     []trap
@@ -74,7 +75,7 @@ type startTime struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(file *source.File) *Reader {
-	return &Reader{file: file, vocabulary: newVocabulary(), processOf: map[int]*process{}, clock: jit.Unknown}
+	return &Reader{file: file, vocabulary: newVocabulary(), processOf: map[int]*process{}, threads: newThreads(), clock: jit.Unknown}
 }
 
 // Line reads a line and reports whether it was the compilers'. It must be offered every line, in order.
@@ -193,13 +194,12 @@ func (r *Reader) cutOff(line *scan.Line) bool {
 	if startsCall(text) {
 		ok, plain := r.parseCall(text)
 		// Only JDK 8 leaves out the message, and it would have done so before.
-		bare := ok && r.messages[r.parsed[0].message].text == "" && r.current != nil && !r.sawBareCall()
+		bare := ok && r.messages[r.parsed[0].detail].text == "" && r.current != nil && !r.sawBareCall()
 		return !ok || bare || !plain && r.current != nil
 	}
 	if h, before, after, ok := findHeader(text); ok {
 		if _, ours := r.readTime(&h, before); ours {
-			return !r.readMethod(&h, after) || h.meaning == mentioned && h.text != "made zombie" ||
-				h.meaning == starts && r.startedInLastRun(h)
+			return !r.readMethod(&h, after) || h.meaning == mentioned || h.meaning == starts && r.startedInLastRun(h)
 		}
 	}
 	if r.current == nil {
@@ -214,7 +214,7 @@ func (r *Reader) cutOff(line *scan.Line) bool {
 }
 
 func (r *Reader) sawBareCall() bool {
-	return slices.ContainsFunc(r.current.events, func(e event) bool { return e.kind == callLine && r.messages[e.message].text == "" })
+	return slices.ContainsFunc(r.current.events, func(e event) bool { return e.kind == callLine && r.messages[e.detail].text == "" })
 }
 
 func (r *Reader) emit(line *scan.Line, e event) {
@@ -227,7 +227,7 @@ func (r *Reader) emitAt(line *scan.Line, e event) {
 		r.switchTo(line.PID)
 	}
 	p := r.current
-	e.thread, e.logged = int64(line.Thread), line.Decorated
+	e.thread, e.logged = r.threads.index(line.Thread), line.Decorated
 	p.events = append(withRoom(p.events, r.shareRead(e.offset)), e)
 }
 

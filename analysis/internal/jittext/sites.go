@@ -100,7 +100,7 @@ func (s *site) read(line *node) {
 
 // decide adds a decision to the target that it is about, which may be a new one.
 func (s *site) decide(e *event, line *node) {
-	m, c := &s.messages[e.message], s.callees[e.callee]
+	m, c := &s.messages[e.detail], s.callees[e.callee]
 	d := jit.Decision{Callee: c.method, Message: m.text, Verdict: m.Verdict, At: s.file.At(e.offset)}
 	if !m.known && m.Verdict == jit.Note && !m.Late && e.kind == callLine {
 		// A message that is new to us inlined its callee if lines follow below it, or if refusals say that they are.

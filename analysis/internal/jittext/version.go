@@ -33,13 +33,13 @@ func (n *run) version() jvm.Version {
 		case moreProfile:
 			v.Min = max(v.Min, firstWithLateNotes)
 		case callLine, moreDecision:
-			if int(e.message) < len(seen) {
-				if seen[e.message] {
+			if int(e.detail) < len(seen) {
+				if seen[e.detail] {
 					continue
 				}
-				seen[e.message] = true
+				seen[e.detail] = true
 			}
-			used[e.message] = true
+			used[e.detail] = true
 		default:
 		}
 	}
@@ -48,11 +48,11 @@ func (n *run) version() jvm.Version {
 
 func (n *run) headerVersion(h *header) jvm.Version {
 	switch {
-	case h.meaning == invalidated && h.text != "":
+	case h.meaning == invalidated && h.reason != noReason:
 		return jvm.Version{Min: firstWithLateNotes}
 	case h.osr && h.entryBCI == -2:
 		return jvm.Version{Max: lastLikeJDK8}
-	case h.meaning == mentioned && h.text == "made zombie":
+	case h.meaning == madeZombie:
 		return jvm.Version{Max: lastWithZombies}
 	case h.timed && n.padded && h.meaning == starts:
 		return jvm.Version{Max: lastWithPaddedTime}

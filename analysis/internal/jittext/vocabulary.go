@@ -16,6 +16,9 @@ type vocabulary struct {
 	messages  []message
 	messageOf map[string]int32
 	classes   map[string]string
+	// reasons holds why compilations were skipped or their code invalidated.
+	reasons  []string
+	reasonOf map[string]int32
 }
 
 // callee is a method with its size, which is all that tells overloads apart in text.
@@ -26,6 +29,9 @@ type callee struct {
 
 // noCallee stands for a method that the line doesn't name.
 const noCallee = 0
+
+// noReason stands for a reason that the line doesn't give.
+const noReason = 0
 
 // message is an inlining message.
 type message struct {
@@ -41,6 +47,7 @@ func newVocabulary() vocabulary {
 		callees:  []callee{noCallee: {size: jit.Unknown}},
 		calleeOf: map[string]int32{}, methods: map[jvm.Method]*jvm.Method{},
 		messageOf: map[string]int32{}, classes: map[string]string{},
+		reasons: []string{noReason: ""}, reasonOf: map[string]int32{"": noReason},
 	}
 }
 
@@ -131,6 +138,17 @@ func cutDescriptor(text string) (name, descriptor string) {
 		return text, ""
 	}
 	return text[:open], text[open:]
+}
+
+// reason returns the index of the reason in a header.
+func (v *vocabulary) reason(raw []byte) int32 {
+	id, ok := v.reasonOf[string(raw)]
+	if !ok {
+		id = int32(len(v.reasons))
+		v.reasons = append(v.reasons, string(raw))
+		v.reasonOf[v.reasons[id]] = id
+	}
+	return id
 }
 
 // message returns the index of an inlining message.
