@@ -11,12 +11,9 @@ import (
 // run is the events of one JVM on their way to becoming a jit.Log.
 type run struct {
 	*Reader
+	*workspace
 	events []event
 	log    *jit.Log
-	byID   map[int32]*task
-	// tasks holds the compilations that can own lines: those seen to start, and then the nameless ones.
-	tasks    []*task
-	newTasks slab[task]
 	// fullHeaps indexes log.CodeCache by the name of a code heap.
 	fullHeaps map[string]int
 
@@ -26,7 +23,7 @@ type run struct {
 	// column is that of the "@" of a call in the compiled method.
 	column  int32
 	hasCall bool
-	tooDeep evidence
+	hints   hints
 }
 
 // task is a compilation and the inlining lines that it may own.
@@ -42,19 +39,27 @@ type task struct {
 	// active is when the task last showed a sign of life.
 	active time.Duration
 
-	lines     []int32
-	column    int32
-	uncertain string
+	// index and rank are the task's places in workspace.mentioned and workspace.tasks.
+	index, rank int32
+	// claimed counts the lines that the task has been given so far, the last of them at lastLine.
+	claimed, lastLine int32
+	lines             []int32
+	column            int32
+	uncertain         string
+	// tooDeep is set if some lines are nested beyond MaxDepth.
+	tooDeep bool
 	// room holds, for each depth that the next line can have, the size of the method that would make that call.
 	room []int32
 }
 
-func (r *Reader) assemble(s stretch, space *workspace) Run {
-	n := &run{Reader: r, events: s.events[s.from:s.to], log: new(jit.Log), byID: make(map[int32]*task, s.starts), fullHeaps: map[string]int{}}
-	n.tasks, n.log.Compilations = slices.Grow(n.tasks, s.starts), slices.Grow(n.log.Compilations, s.starts)
-	n.newTasks.reserve(s.starts)
+// assemble makes a run, with up to so many goroutines.
+func (r *Reader) assemble(s stretch, space *workspace, cores int) Run {
+	space.reset(s.starts)
+	n := &run{Reader: r, workspace: space, events: s.events[s.from:s.to], log: new(jit.Log)}
+	n.log.Compilations = slices.Grow(n.log.Compilations, s.starts)
 	n.dropCopies()
 	n.readHeaders()
+	n.gatherHints()
 	out := Run{JIT: n.log}
 	out.VM.PID, out.VM.Start = cmp.Or(s.pid, n.findThreads()), s.startOf(s.from, s.to)
 	if n.hasCall {
@@ -62,9 +67,9 @@ func (r *Reader) assemble(s stretch, space *workspace) Run {
 	}
 	out.VM.Version = n.version()
 	if n.hasCall {
-		n.buildTrees(out.VM.Version, space)
+		n.buildTrees(out.VM.Version, cores)
 	}
-	out.Notices = tooDeepNotice(&n.tooDeep)
+	out.Notices = n.tooDeepNotice()
 	n.log.Sort()
 	return out
 }
@@ -108,22 +113,22 @@ func (n *run) readHeaders() {
 	n.streamed = n.streamed || len(n.tasks) > 0 && !timed
 }
 
+// task returns the task with a compile id, which is new if the event is the first to mention it.
 func (n *run) task(id, at int32) *task {
-	t := n.byID[id]
-	if t == nil {
-		t = &n.newTasks.take(1)[0]
-		*t = task{Compilation: jit.NewCompilation(int(id)), startedAt: jit.Unknown}
-		t.At = n.file.At(n.events[at].offset)
-		n.byID[id] = t
-		n.log.Compilations = append(n.log.Compilations, t.Compilation)
+	if i, known := n.taskOf[id]; known {
+		return n.mentioned[i]
 	}
+	t := n.newTasks.put(task{Compilation: n.compilations.put(*jit.NewCompilation(int(id))), startedAt: jit.Unknown, index: int32(len(n.mentioned))})
+	t.At = n.file.At(n.events[at].offset)
+	n.mentioned, n.taskOf[id] = append(n.mentioned, t), t.index
+	n.log.Compilations = append(n.log.Compilations, t.Compilation)
 	return t
 }
 
 func (n *run) apply(at int32, h *header) {
 	t := n.task(h.id, at)
+	h.task = t.index
 	t.describe(h, n.callees[h.callee])
-	pos := n.file.At(n.events[at].offset)
 	switch h.meaning {
 	case starts:
 		n.start(t, at, h)
@@ -131,7 +136,7 @@ func (n *run) apply(at int32, h *header) {
 	case finishes:
 		t.finish(h)
 	case invalidated:
-		t.invalidate(jit.Invalidation{Time: h.time, Reason: n.reasons[h.reason], At: pos})
+		t.invalidate(n.invalidations.put(jit.Invalidation{Time: h.time, Reason: n.reasons[h.reason], At: n.file.At(n.events[at].offset)}))
 		t.State, t.StateInferred = jit.Installed, false
 		return // the code can be running, and even be thrown away, before C2 has printed its tree
 	case skipped:
@@ -186,7 +191,7 @@ func (n *run) start(t *task, at int32, h *header) {
 // taskAt returns the task that an event begins, or nil.
 func (n *run) taskAt(at int32) *task {
 	if e := &n.events[at]; e.begins {
-		return n.byID[n.headers[e.detail].id]
+		return n.mentioned[n.headers[e.detail].task]
 	}
 	return nil
 }

@@ -21,12 +21,35 @@ func (n *run) attribute() {
 	for _, t := range n.tasks {
 		t.column = n.column
 	}
+	n.claims = emptied(n.claims, len(n.events))
 	if n.threaded {
 		n.attributeByThread()
-		return
+	} else {
+		n.findInstalls()
+		n.attributeByWording()
 	}
-	n.findInstalls()
-	n.attributeByWording()
+	n.dealOut()
+}
+
+// claim is an inlining line and its owner, as indexes of the events and of workspace.mentioned.
+type claim struct{ at, task int32 }
+
+func (n *run) claim(t *task, at int32) {
+	n.claims = append(n.claims, claim{at, t.index})
+	t.claimed, t.lastLine = t.claimed+1, at
+}
+
+// dealOut turns the claims into each task's lines, which are cut from one list now that their numbers are known.
+func (n *run) dealOut() {
+	n.lines = emptied(n.lines, len(n.claims))
+	free := n.lines
+	for _, t := range n.mentioned {
+		t.lines, free = free[:0:t.claimed], free[t.claimed:t.claimed]
+	}
+	for _, c := range n.claims {
+		t := n.mentioned[c.task]
+		t.lines = append(t.lines, c.at)
+	}
 }
 
 // topColumn returns the column in which most compilations have their first call. That is 30, or 28 without tiers,
@@ -82,7 +105,7 @@ func (n *run) attributeByThread() {
 			}
 		case callLine, profileLine:
 			if t != nil {
-				t.lines = append(t.lines, at)
+				n.claim(t, at)
 				continue
 			}
 			if orphans[thread] == nil {
@@ -101,32 +124,36 @@ func (n *run) attributeByThread() {
 	}
 }
 
+// succession is a method's latest C1 compilation, and the C2 compilation that is to replace it.
+type succession struct {
+	old, next *task
+	// alive counts the C1 compilations that have not been invalidated.
+	alive int32
+}
+
 // findInstalls notes when each C2 compilation was installed, which shows as the end of the C1 code that it
 // replaces. It also closes that C1 compilation, which was finished before C2 took the method on.
 func (n *run) findInstalls() {
-	type succession struct{ old, next *task }
-	latest := make(map[int32]succession, len(n.tasks))
-	alive := make(map[int32]int32, len(n.tasks))
+	n.successions.reset(len(n.callees))
 	for i := range n.events {
 		if n.events[i].kind != headerLine {
 			continue
 		}
 		h := &n.headers[n.events[i].detail]
-		t, s := n.byID[h.id], latest[h.callee]
+		t, s := n.mentioned[h.task], n.successions.get(h.callee)
 		switch {
 		case t.OSR || t.Native || t.startedAt == jit.Unknown:
 		case t.startedAt == int32(i) && t.Compiler == jit.C1:
-			latest[h.callee] = succession{old: t}
-			alive[h.callee]++
+			s = succession{old: t, alive: s.alive + 1}
 		case t.startedAt == int32(i) && s.old != nil:
 			// Two live C1 versions, or a second successor, mean overloads of one size, which can't be told apart.
-			if alive[h.callee] > 1 || s.next != nil {
-				delete(latest, h.callee)
-			} else if latest[h.callee] = (succession{s.old, t}); s.old.closedAt == 0 {
+			if s.alive > 1 || s.next != nil {
+				s.old, s.next = nil, nil
+			} else if s.next = t; s.old.closedAt == 0 {
 				s.old.closedAt = int32(i)
 			}
 		case h.meaning == invalidated && t.Compiler == jit.C1 && t.Invalidation.At.Offset == n.events[i].offset:
-			alive[h.callee]--
+			s.alive--
 			if t.closedAt == 0 {
 				t.closedAt = int32(i)
 			}
@@ -134,8 +161,9 @@ func (n *run) findInstalls() {
 				if s.next != nil && s.next.State == jit.Installed {
 					s.next.installedAt = int32(i)
 				}
-				delete(latest, h.callee)
+				s.old, s.next = nil, nil
 			}
 		}
+		n.successions.set(h.callee, s)
 	}
 }

@@ -51,7 +51,7 @@ func (b *builder) suits(caller *target, site []target) fit {
 	case named != nil:
 		return impossible
 	}
-	return b.bodies.fit(caller.callee, site[0].BCI, site[0].Callee)
+	return b.fitInBody(caller.callee, site[0].BCI, site[0].Callee)
 }
 
 // preference is positive if a call site suits x better than y, and sure if it can't well be otherwise. A method

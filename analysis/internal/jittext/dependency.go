@@ -81,7 +81,7 @@ func (r *Reader) readVictim(line *scan.Line) {
 }
 
 // invalidate follows a "made not entrant" line, which knows more than the marking before it, but for the cause.
-func (t *task) invalidate(v jit.Invalidation) {
+func (t *task) invalidate(v *jit.Invalidation) {
 	if t.Invalidation != nil && !t.onlyMarked {
 		return
 	}
@@ -91,5 +91,5 @@ func (t *task) invalidate(v jit.Invalidation) {
 			v.Time = t.Invalidation.Time
 		}
 	}
-	t.Invalidation, t.onlyMarked = &v, false
+	t.Invalidation, t.onlyMarked = v, false
 }

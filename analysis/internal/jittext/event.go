@@ -54,14 +54,16 @@ type header struct {
 	codeSize        int32
 	// callee and reason index the vocabulary.
 	callee, reason int32
-	tier           int8
-	compiler       jit.Compiler
-	meaning        meaning
-	osr            bool
-	native         bool
-	handlers       bool
-	blocking       bool
-	timed          bool // the line has a time column, which -Xlog's lack
+	// task indexes workspace.mentioned, once the header has been applied.
+	task     int32
+	tier     int8
+	compiler jit.Compiler
+	meaning  meaning
+	osr      bool
+	native   bool
+	handlers bool
+	blocking bool
+	timed    bool // the line has a time column, which -Xlog's lack
 }
 
 // meaning is what a header says of its compilation.

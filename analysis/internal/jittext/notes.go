@@ -64,6 +64,9 @@ func (n *run) addFullHeap(heap string, sample jit.CodeCacheSample) {
 	i, warned := n.fullHeaps[heap]
 	switch {
 	case !warned:
+		if n.fullHeaps == nil {
+			n.fullHeaps = map[string]int{}
+		}
 		n.fullHeaps[heap] = len(n.log.CodeCache)
 		n.log.CodeCache = append(n.log.CodeCache, sample)
 	case n.log.CodeCache[i].Time == jit.Unknown:

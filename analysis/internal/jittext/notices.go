@@ -43,7 +43,18 @@ func (r *Reader) notices() []source.Notice {
 	return notices
 }
 
-func tooDeepNotice(lines *evidence) []source.Notice {
+func (n *run) tooDeepNotice() []source.Notice {
+	var lines evidence
+	for _, t := range n.tasks {
+		for i := 0; t.tooDeep && i < len(t.lines); i++ {
+			if e := &n.events[t.lines[i]]; t.depth(e) >= MaxDepth {
+				lines.add(n.file.At(e.offset))
+			}
+		}
+	}
+	if lines.count == 0 {
+		return nil
+	}
 	limit := fmt.Sprintf(" nested more than %d levels deep, which is the limit, and ", MaxDepth)
 	return lines.notice("call is"+limit+"was left out.", "calls are"+limit+"were left out.")
 }

@@ -24,77 +24,26 @@ type node struct {
 
 const gap = -1
 
-// workspace is memory that one tree after another is made in.
-type workspace struct {
-	nodes   slab[node]
-	targets slab[target]
-}
+// depth returns how deep one of the task's lines is nested.
+func (t *task) depth(e *event) int { return max(0, int(e.column-t.column)>>1) }
 
-// builder turns the lines of a run's compilations into trees.
+// builder turns the lines of one compilation after another into trees.
 type builder struct {
 	*run
 	version jvm.Version
-	bodies  bodies
 
-	task *task
-	*workspace
+	task    *task
+	nodes   slab[node]
+	targets slab[target]
 	// path holds the root and the latest line at each depth.
 	path []*node
 	// parents holds, for streamed lines of C2, the inlined calls at each depth.
 	parents [][]*node
 
+	// These become part of the runs, and so are never used again.
+	trees     slab[jit.Tree]
 	calls     slab[jit.Call]
 	decisions slab[jit.Decision]
-}
-
-// buildTrees does C1's trees first, since they show which calls each method makes.
-func (n *run) buildTrees(version jvm.Version, space *workspace) {
-	b := builder{run: n, workspace: space, version: version, bodies: bodies{vocabulary: &n.vocabulary, calls: map[int32][]knownCall{}}}
-	var printed [jit.JVMCI + 1]bool
-	calls := 0
-	for _, t := range n.tasks {
-		printed[t.Compiler] = printed[t.Compiler] || len(t.lines) > 0
-		for _, at := range t.lines {
-			if n.events[at].kind == callLine {
-				calls++
-			}
-		}
-	}
-	b.calls.reserve(calls)
-	b.decisions.reserve(calls)
-	for _, c1 := range [...]bool{true, false} {
-		for _, t := range n.tasks {
-			switch {
-			case (t.Compiler == jit.C1) != c1:
-			case len(t.lines) > 0:
-				t.Tree = b.tree(t)
-			case t.uncertain == "" && printed[t.Compiler] && b.sureOfSilence(t):
-				t.Tree = &jit.Tree{}
-			}
-		}
-	}
-}
-
-// sureOfSilence reports whether a compilation without lines is known to be over, and so to have no calls.
-func (b *builder) sureOfSilence(t *task) bool {
-	const smallestCaller = invokeSize + 1
-	if t.State != jit.Installed {
-		return false
-	}
-	if !t.StateInferred || t.BytecodeSize < smallestCaller || t.closedAt != 0 || t.installedAt != 0 && b.streamed {
-		return true
-	}
-	const reach = 5000
-	thread := b.events[t.startedAt].thread
-	for i := t.startedAt + 1; i < min(int32(len(b.events)), t.startedAt+reach); i++ {
-		if e := &b.events[i]; e.kind == headerLine && b.headers[e.detail].meaning == starts {
-			next := b.taskAt(i)
-			if next != nil && next != t && (t.blocking && next.blocking || next.Compiler == t.Compiler && (!b.threaded || e.thread == thread)) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (b *builder) tree(t *task) *jit.Tree {
@@ -106,10 +55,10 @@ func (b *builder) tree(t *task) *jit.Tree {
 	b.path = append(b.path[:0], root)
 	for i, at := range t.lines {
 		e := &b.events[at]
-		depth := max(0, int(e.column-t.column)>>1)
+		depth := t.depth(e)
 		switch {
 		case depth >= MaxDepth:
-			b.tooDeep.add(b.file.At(e.offset))
+			t.tooDeep = true
 		case e.kind == profileLine:
 			if depth+1 < len(b.path) && b.path[depth+1].at != gap {
 				b.path[depth+1].profiles = append(b.path[depth+1].profiles, at)
@@ -118,10 +67,7 @@ func (b *builder) tree(t *task) *jit.Tree {
 			b.place(b.newNode(at, depth), t.lines[i+1:])
 		}
 	}
-	if t.Compiler == jit.C1 && t.uncertain == "" {
-		b.learn(t.callee, root)
-	}
-	return &jit.Tree{Calls: b.sorted(b.resolve(root.children, false)), Uncertain: t.uncertain}
+	return b.trees.put(jit.Tree{Calls: b.sorted(b.resolve(root.children, false)), Uncertain: t.uncertain})
 }
 
 func (b *builder) newNode(at int32, depth int) *node {
@@ -175,7 +121,7 @@ func (b *builder) fit(parent, child *node) fit {
 		return possible
 	}
 	e := &b.events[child.at]
-	return b.bodies.fit(b.events[parent.at].callee, e.bci, b.callees[e.callee].method)
+	return b.fitInBody(b.events[parent.at].callee, e.bci, b.callees[e.callee].method)
 }
 
 // claimEarlyChildren mends JDK 8's order for a call that is bound late: its callees come before it, where they
@@ -278,25 +224,4 @@ func (b *builder) heldBack(n *node) bool {
 	m := b.callees[b.events[n.at].callee].method
 	return len(n.children) == 0 && strings.HasPrefix(m.Class, "java.lang.") &&
 		(m.Name == "valueOf" || strings.HasPrefix(m.Class, "java.lang.StringBu") || strings.HasSuffix(m.Name, "Value") || m.Name == "toString")
-}
-
-// learn records the calls that C1 found in each method of an outline.
-func (b *builder) learn(caller int32, n *node) {
-	fresh := caller != noCallee && b.bodies.calls[caller] == nil
-	var calls []knownCall
-	for _, child := range n.children {
-		if child.at == gap {
-			continue
-		}
-		e := &b.events[child.at]
-		if fresh {
-			calls = append(calls, knownCall{e.bci, b.callees[e.callee].method})
-		}
-		if len(child.children) > 0 {
-			b.learn(e.callee, child)
-		}
-	}
-	if fresh {
-		b.bodies.add(caller, calls)
-	}
 }

@@ -19,6 +19,8 @@ const (
 	workingTime  = time.Minute
 	// invokeSize is the length of the shortest call instruction.
 	invokeSize = 3
+	// usualDepth is enough for most trees.
+	usualDepth = 8
 )
 
 // owners works out who printed each line of a log that doesn't name threads. A line goes to the one open
@@ -62,8 +64,9 @@ func (n *run) attributeByWording() {
 		if o.pass() {
 			break
 		}
+		n.claims = n.claims[:0]
 		for _, t := range n.tasks {
-			t.lines, t.uncertain, t.active = t.lines[:0], "", t.Started
+			t.claimed, t.uncertain, t.active = 0, "", t.Started
 		}
 	}
 	n.adopt(o.orphans)
@@ -82,7 +85,8 @@ func (o *owners) pass() bool {
 			if o.lastC2 == nil {
 				o.orphans = append(o.orphans, at)
 			} else {
-				o.lastC2.lines, o.previous = append(o.lastC2.lines, at), o.lastC2
+				o.claim(o.lastC2, at)
+				o.previous = o.lastC2
 			}
 		case damagedLine:
 			o.doubtAll(at, linesLost)
@@ -113,6 +117,9 @@ func (o *owners) header(at int32) {
 	if t == nil || t.startedAt != at || t.Compiler != jit.C1 && t.Compiler != jit.C2 {
 		return
 	}
+	if t.room == nil {
+		t.room = o.rooms.take(usualDepth)
+	}
 	t.room = append(t.room[:0], int32(t.BytecodeSize))
 	open := o.open[t.Compiler]
 	if o.alone[t.Compiler] {
@@ -132,7 +139,7 @@ func (o *owners) over(t *task, at int32) bool {
 	switch {
 	case t.closedAt != 0 && t.closedAt < at, installed && o.streamed:
 		return true
-	case t.Compiler == jit.C2 && !o.streamed && len(t.lines) > 0 && t.uncertain == "" && t != o.previous:
+	case t.Compiler == jit.C2 && !o.streamed && t.claimed > 0 && t.uncertain == "" && t != o.previous:
 		return true
 	case o.alone[t.Compiler] || t.active == jit.Unknown:
 		return false
@@ -202,7 +209,7 @@ func (o *owners) canOwn(t *task, at int32) bool {
 		}
 	}
 	if t.Compiler == jit.C2 && depth > 0 {
-		return len(t.lines) > 0 || !o.streamed // late inlines are out of place, so nesting proves nothing
+		return t.claimed > 0 || !o.streamed // late inlines are out of place, so nesting proves nothing
 	}
 	return t.hasRoom(depth, e.bci) || t.uncertain != "" && depth > 0
 }
@@ -210,7 +217,7 @@ func (o *owners) canOwn(t *task, at int32) bool {
 // outlasts reports whether a task is the latest or is seen to run beside it, as happens under -Xbatch when two
 // threads of the program each wait for a compilation.
 func (t *task) outlasts(latest *task) bool {
-	return t == latest || t.installedAt > latest.startedAt || len(t.lines) > 0 && t.lines[len(t.lines)-1] > latest.startedAt
+	return t == latest || t.installedAt > latest.startedAt || t.claimed > 0 && t.lastLine > latest.startedAt
 }
 
 func (t *task) hasRoom(depth int, bci int32) bool {
@@ -269,10 +276,10 @@ func (o *owners) likeliest() *task {
 	}
 	recency := func(t *task) int32 {
 		switch {
-		case len(t.lines) > 0 && t.Compiler == jit.C2 && !o.streamed:
+		case t.claimed > 0 && t.Compiler == jit.C2 && !o.streamed:
 			return -1
-		case len(t.lines) > 0:
-			return t.lines[len(t.lines)-1]
+		case t.claimed > 0:
+			return t.lastLine
 		case o.streamed:
 			return t.startedAt
 		}
@@ -335,7 +342,7 @@ func (t *task) doubt(why string) {
 
 func (o *owners) take(t *task, at int32) {
 	e := &o.events[at]
-	t.lines = append(t.lines, at)
+	o.claim(t, at)
 	if t.active != jit.Unknown {
 		t.active = o.now
 	}

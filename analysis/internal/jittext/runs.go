@@ -3,8 +3,6 @@ package jittext
 import (
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -26,9 +24,10 @@ type stretch struct {
 // Print flags and -Xlog may report that.
 func (r *Reader) split() []stretch {
 	var stretches []stretch
+	var started map[int64]int
 	for _, p := range r.processes {
 		for from, starts := 0, 0; from < len(p.events); {
-			started := make(map[int64]int, starts) // runs tend to be alike
+			started = emptiedMap(started, starts) // runs tend to be alike
 			to := from + r.runLength(p.events[from:], started)
 			stretches = append(stretches, stretch{p, from, to, len(started)})
 			from, starts = to, len(started)
@@ -57,24 +56,13 @@ func (r *Reader) startedInLastRun(h header) bool {
 // assembleAll makes the runs on all cores. They share only the Reader, which no longer changes.
 func (r *Reader) assembleAll(stretches []stretch) []Run {
 	runs := make([]Run, len(stretches))
-	faults := make([]any, min(len(runs), runtime.GOMAXPROCS(0)))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for worker := range faults {
-		workers.Go(func() {
-			defer func() { faults[worker] = recover() }()
-			var space workspace
-			for i := taken.Add(1) - 1; i < int64(len(runs)); i = taken.Add(1) - 1 {
-				runs[i] = r.assemble(stretches[i], &space)
-			}
-		})
+	spaces := make([]*workspace, runtime.GOMAXPROCS(0))
+	for i := range spaces {
+		spaces[i] = new(workspace)
 	}
-	workers.Wait()
-	for _, fault := range faults {
-		if fault != nil {
-			panic(fault) // on the caller's goroutine, where it can be reported
-		}
-	}
+	inParallel(spaces, len(runs), func(space *workspace, i int) {
+		runs[i] = r.assemble(stretches[i], space, max(1, len(spaces)/len(runs)))
+	})
 	return runs
 }
 

@@ -112,15 +112,14 @@ func (s *site) decide(e *event, line *node) {
 	t := s.revisited(d, m)
 	if t == nil {
 		s.targets = append(s.targets, target{Call: jit.Call{
-			BCI: e.bci, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown,
-			ParentInferred: line.moved, Decisions: s.decisions.take(1)[:0],
+			BCI: e.bci, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown, ParentInferred: line.moved,
 		}})
 		t = &s.targets[len(s.targets)-1]
 		if s.version.Min >= firstWithLateNotes && !s.streamed {
 			t.Late = jit.OnTime
 		}
 	}
-	t.Decisions = append(t.Decisions, d)
+	t.Decisions = s.decisions.extend(t.Decisions, d)
 	if m.Late {
 		t.Late = jit.Late
 	}

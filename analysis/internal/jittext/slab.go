@@ -4,25 +4,59 @@ package jittext
 type slab[T any] struct {
 	block []T
 	used  int
-	// grown is the size of the last block that was not reserved.
-	grown int
 }
 
 func (s *slab[T]) take(n int) []T {
-	const largestBlock = 2048
 	if s.used+n > len(s.block) {
-		s.block, s.used = make([]T, max(n, min(2*s.grown+16, largestBlock))), 0
-		s.grown = len(s.block)
+		s.grow(n)
 	}
 	s.used += n
 	return s.block[s.used-n : s.used : s.used]
 }
 
+func (s *slab[T]) grow(n int) {
+	const largestBlock = 2048
+	s.block, s.used = make([]T, max(n, min(2*len(s.block)+16, largestBlock))), 0
+}
+
+// put returns a pointer to a copy of an item.
+func (s *slab[T]) put(item T) *T {
+	place := &s.take(1)[0]
+	*place = item
+	return place
+}
+
+// extend is append for a list that starts empty. It stays in the slab for as long as it is the last thing taken.
+func (s *slab[T]) extend(list []T, item T) []T {
+	switch n := len(list); {
+	case n == 0:
+		list = s.take(1)[:0]
+	case s.used < len(s.block) && &list[n-1] == &s.block[s.used-1]:
+		s.used++
+		list = s.block[s.used-1-n : s.used-1 : s.used]
+	}
+	return append(list, item)
+}
+
 // reset lets the current block be handed out again, with what it holds.
 func (s *slab[T]) reset() { s.used = 0 }
 
-// reserve starts a block for the n items that are expected, so that none of it is wasted.
-func (s *slab[T]) reserve(n int) { s.block, s.used = make([]T, n), 0 }
+// emptied returns an empty list with room for n items, in the memory of an old one if that will do.
+func emptied[T any](list []T, n int) []T {
+	if cap(list) < n {
+		return make([]T, 0, n)
+	}
+	return list[:0]
+}
+
+// emptiedMap is the same for a map. One that is far too large is dropped, as clearing it takes long.
+func emptiedMap[K comparable, V any](m map[K]V, n int) map[K]V {
+	if m == nil || len(m) > 8*n {
+		return make(map[K]V, n)
+	}
+	clear(m)
+	return m
+}
 
 // withRoom returns a list that can take one more item. A full one grows towards the length that it would reach at
 // its present rate, given the share of the file that has been read, which copies far less than append does.

@@ -17,33 +17,43 @@ const (
 	firstWithLateNotes = 25
 )
 
-// version infers the JDK from the wording of a run.
-func (n *run) version() jvm.Version {
-	var v jvm.Version
-	used := map[int32]bool{}
-	seen := make([]bool, min(len(n.messages), 256)) // spares most lines the map
+// hints is what the wording of a run tells of its JDK.
+type hints struct {
+	// byLines comes from the kinds of line and the headers, and byMessages from the inlining messages.
+	byLines, byMessages jvm.Version
+	// bareRefusal is set if a refusal lacks refusalPrefix. The other two say how C1 reports a success.
+	bareRefusal, bareSuccess, wordedSuccess bool
+}
+
+func (n *run) gatherHints() {
+	h := &n.hints
+	n.used.reset(len(n.messages))
 	for i := range n.events {
 		e := &n.events[i]
 		if e.logged {
-			v.Min = max(v.Min, firstWithXlog)
+			h.byLines.Min = max(h.byLines.Min, firstWithXlog)
 		}
 		switch e.kind {
 		case headerLine:
-			v = v.Narrow(n.headerVersion(&n.headers[e.detail]))
+			h.byLines = h.byLines.Narrow(n.headerVersion(&n.headers[e.detail]))
 		case moreProfile:
-			v.Min = max(v.Min, firstWithLateNotes)
+			h.byLines.Min = max(h.byLines.Min, firstWithLateNotes)
 		case callLine, moreDecision:
-			if int(e.detail) < len(seen) {
-				if seen[e.detail] {
-					continue
-				}
-				seen[e.detail] = true
+			if !n.used.get(e.detail) {
+				n.used.set(e.detail, true)
+				h.addMessage(&n.messages[e.detail])
 			}
-			used[e.detail] = true
 		default:
 		}
 	}
-	return v.Narrow(n.messageVersion(used))
+}
+
+func (h *hints) addMessage(m *message) {
+	if m.known {
+		h.byMessages = h.byMessages.Narrow(m.Version)
+		h.bareRefusal = h.bareRefusal || m.Verdict == jit.Refused && m.Sequel != jit.FallsBack && m.Version.Min < firstWithRefusalPrefix
+		h.bareSuccess, h.wordedSuccess = h.bareSuccess || m.text == "", h.wordedSuccess || m.text == "inline"
+	}
 }
 
 func (n *run) headerVersion(h *header) jvm.Version {
@@ -62,24 +72,17 @@ func (n *run) headerVersion(h *header) jvm.Version {
 	return jvm.Version{}
 }
 
-func (n *run) messageVersion(used map[int32]bool) jvm.Version {
-	var v jvm.Version
-	var bareRefusal, bareSuccess, wordedSuccess bool
-	for id := range used {
-		if m := &n.messages[id]; m.known {
-			v = v.Narrow(m.Version)
-			bareRefusal = bareRefusal || m.Verdict == jit.Refused && m.Sequel != jit.FallsBack && m.Version.Min < firstWithRefusalPrefix
-			bareSuccess, wordedSuccess = bareSuccess || m.text == "", wordedSuccess || m.text == "inline"
-		}
-	}
+// version infers the JDK from the hints.
+func (n *run) version() jvm.Version {
+	v := n.hints.byMessages
 	switch {
-	case wordedSuccess:
+	case n.hints.wordedSuccess:
 		v.Min = max(v.Min, firstWithXlog)
-	case bareSuccess:
+	case n.hints.bareSuccess:
 		v = v.Narrow(jvm.Version{Max: lastLikeJDK8})
 	}
-	if bareRefusal && !n.streamed && v.Min < firstWithRefusalPrefix {
+	if n.hints.bareRefusal && !n.streamed && v.Min < firstWithRefusalPrefix {
 		v = v.Narrow(jvm.Version{Max: lastWithBareRefusal})
 	}
-	return v
+	return n.hints.byLines.Narrow(v)
 }

@@ -1,0 +1,32 @@
+package jittext
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// inParallel does jobs 0 to count-1, each with a worker that no other job is using. A panic in one comes out here,
+// where it can be reported.
+func inParallel[W any](workers []*W, count int, do func(worker *W, job int)) {
+	var taken atomic.Int64
+	var fault atomic.Pointer[any]
+	work := func(worker *W) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				fault.Store(&cause)
+			}
+		}()
+		for job := int(taken.Add(1)) - 1; job < count; job = int(taken.Add(1)) - 1 {
+			do(worker, job)
+		}
+	}
+	var others sync.WaitGroup
+	for i := 1; i < min(len(workers), count); i++ {
+		others.Go(func() { work(workers[i]) })
+	}
+	work(workers[0])
+	others.Wait()
+	if cause := fault.Load(); cause != nil {
+		panic(*cause)
+	}
+}
