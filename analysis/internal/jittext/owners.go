@@ -152,10 +152,15 @@ func (o *owners) over(t *task, at int32) bool {
 func (o *owners) call(at int32) {
 	e := &o.events[at]
 	o.candidates = o.candidates[:0]
+	// Rivals then matter only if the line would put them in doubt, and in a busy log few are left that it could.
+	goesOn := o.goesOnInDoubt(at)
+	if goesOn {
+		o.candidates = append(o.candidates, o.previous)
+	}
 	for _, compiler := range [...]jit.Compiler{jit.C1, jit.C2} {
 		if !differ(e.compiler, compiler) {
 			for _, t := range o.open[compiler] {
-				if o.canOwn(t, at) {
+				if (!goesOn || t.uncertain == "") && o.canOwn(t, at) {
 					o.candidates = append(o.candidates, t)
 				}
 			}
@@ -181,6 +186,18 @@ func (o *owners) call(at int32) {
 		return
 	}
 	o.take(owner, at)
+}
+
+// goesOnInDoubt reports whether the owner of the line before is in doubt, and gets this line whatever its rivals.
+func (o *owners) goesOnInDoubt(at int32) bool {
+	t, compiler := o.previous, o.events[at].compiler
+	if t == nil || t.uncertain == "" {
+		return false
+	}
+	if compiler == jit.NoCompiler {
+		compiler = o.compilerBelow(at)
+	}
+	return !differ(compiler, t.Compiler) && slices.Contains(o.open[t.Compiler], t) && o.canOwn(t, at)
 }
 
 func (o *owners) latest() *task {
@@ -247,26 +264,28 @@ func (o *owners) treeComesLater(at int32) bool {
 // narrowByChild settles a line in words that both compilers use, by a line just below it that only one uses and
 // that would have no other parent.
 func (o *owners) narrowByChild(at int32) {
-	const reach = 64
-	top := &o.events[at]
-	for i := at + 1; i < min(int32(len(o.events)), at+reach); i++ {
-		e := &o.events[i]
-		if e.kind.continues() {
-			continue
-		}
-		if e.kind != callLine || e.column <= top.column {
-			return
-		}
-		if e.compiler == jit.NoCompiler {
-			continue
-		}
-		needy := func(t *task) bool { return t.Compiler == e.compiler }
-		provided := func(t *task) bool { return needy(t) && len(t.room) > o.depth(top)+1 }
-		if slices.ContainsFunc(o.candidates, needy) && !slices.ContainsFunc(o.open[e.compiler], provided) {
-			o.candidates = slices.DeleteFunc(o.candidates, func(t *task) bool { return !needy(t) })
-		}
-		return
+	compiler, depth := o.compilerBelow(at), o.depth(&o.events[at])
+	needy := func(t *task) bool { return t.Compiler == compiler }
+	provided := func(t *task) bool { return len(t.room) > depth+1 }
+	if slices.ContainsFunc(o.candidates, needy) && !slices.ContainsFunc(o.open[compiler], provided) {
+		o.candidates = slices.DeleteFunc(o.candidates, func(t *task) bool { return !needy(t) })
 	}
+}
+
+// compilerBelow returns the first compiler to show itself in the lines nested below a line, or NoCompiler.
+func (o *owners) compilerBelow(at int32) jit.Compiler {
+	const reach = 64
+	column := o.events[at].column
+	for i := at + 1; i < min(int32(len(o.events)), at+reach); i++ {
+		switch e := &o.events[i]; {
+		case e.kind.continues():
+		case e.kind != callLine || e.column <= column:
+			return jit.NoCompiler
+		case e.compiler != jit.NoCompiler:
+			return e.compiler
+		}
+	}
+	return jit.NoCompiler
 }
 
 // likeliest picks among several candidates the one that printed, started or was installed last.
