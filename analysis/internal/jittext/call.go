@@ -79,12 +79,35 @@ func (r *Reader) parseCall(text []byte) (ok, plain bool) {
 
 // cutMessage cuts at three blanks, or at the semicolon of the draft format.
 func cutMessage(text []byte) (message, rest []byte) {
-	for i := 0; i+1 < len(text); i++ {
-		if text[i+1] == ' ' && (text[i] == ' ' && i+2 < len(text) && text[i+2] == ' ' || text[i] == ';') {
+	end := firstGap(text)
+	for i := 0; ; i++ {
+		next := bytes.IndexByte(text[i:end], ';')
+		if next < 0 {
+			break
+		}
+		if i += next; hasPrefix(text[i:], "; ") {
 			return text[:i], text[i+1:]
 		}
 	}
-	return bytes.TrimSuffix(trimBlanks(text), []byte(";")), nil
+	if end < len(text) {
+		return text[:end], text[end+1:]
+	}
+	message, _ = cutSuffix(trimBlanks(text), ";")
+	return message, nil
+}
+
+// firstGap returns where the first three blanks in a row start, or the length of text.
+func firstGap(text []byte) int {
+	// One of any three is at a place that this loop visits.
+	for i := 2; i < len(text); i += 3 {
+		if text[i] != ' ' {
+			continue
+		}
+		if start := len(trimBlanks(text[:i])); hasPrefix(text[start:], "   ") {
+			return start
+		}
+	}
+	return len(text)
 }
 
 const profileArrow = `\-> TypeProfile (`

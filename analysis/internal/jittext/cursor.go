@@ -42,25 +42,50 @@ func cutPrefix(text []byte, prefix string) ([]byte, bool) {
 	return text[len(prefix):], true
 }
 
+func cutSuffix(text []byte, suffix string) ([]byte, bool) {
+	if len(text) < len(suffix) || string(text[len(text)-len(suffix):]) != suffix {
+		return text, false
+	}
+	return text[:len(text)-len(suffix)], true
+}
+
 func hasPrefix(text []byte, prefix string) bool {
-	_, ok := cutPrefix(text, prefix)
-	return ok
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+// contains is bytes.Contains for a line, which is too short for that to get up to speed. It looks for one of the
+// word's bytes, which should be rare.
+func contains(text []byte, word string, rare int) bool {
+	for len(text) >= len(word) {
+		i := bytes.IndexByte(text[rare:], word[rare])
+		if i < 0 {
+			break
+		}
+		if hasPrefix(text[i:], word) {
+			return true
+		}
+		text = text[i+1:]
+	}
+	return false
 }
 
 // cutNumber reads the whole number, perhaps negative, that text starts with.
 func cutNumber(text []byte) (n int, rest []byte, ok bool) {
-	digits, negative := cutPrefix(text, "-")
-	i := 0
-	for ; i < len(digits) && i <= maxDigits+1 && isDigit(digits[i]); i++ {
-		n = n*10 + int(digits[i]-'0')
+	start := 0
+	if len(text) > 0 && text[0] == '-' {
+		start = 1
 	}
-	if i == 0 || n >= 1<<31 || n < 0 {
+	end := start
+	for last := min(len(text), start+maxDigits+2); end < last && isDigit(text[end]); end++ {
+		n = n*10 + int(text[end]-'0')
+	}
+	if end == start || n >= 1<<31 || n < 0 {
 		return 0, text, false
 	}
-	if negative {
+	if start > 0 {
 		n = -n
 	}
-	return n, digits[i:], true
+	return n, text[end:], true
 }
 
 // lastDigits returns where the digits that text ends in begin.

@@ -11,15 +11,17 @@ import (
 // timeWidth is the width of the time column in the JDKs that pad it.
 const timeWidth = 7
 
+// flagsWidth is the width of the columns "%s!bn".
+const flagsWidth = 5
+
 // findHeader looks for a compile id followed by the columns of flags and tier, anywhere in a line. It returns the
 // text on both sides of them.
 func findHeader(text []byte) (h header, before, after []byte, ok bool) {
-	const flags = "%s!bn"
-	for end := 1; end+len(flags)+3 < len(text); end++ {
-		if text[end] != ' ' || !isDigit(text[end-1]) || !areFlags(text[end+1:], flags) {
+	for end := 1; end+flagsWidth+3 < len(text); end++ {
+		if !isDigit(text[end-1]) || text[end] != ' ' || !areFlags(text[end+1:]) {
 			continue
 		}
-		set, rest := text[end+1:], text[end+len(flags)+2:]
+		set, rest := text[end+1:], text[end+flagsWidth+2:]
 		h = header{tier: jit.Unknown, entryBCI: jit.Unknown, codeSize: jit.Unknown, time: jit.Unknown, spentTime: jit.Unknown}
 		switch {
 		case rest[0] == '-':
@@ -43,13 +45,10 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 	return header{}, nil, nil, false
 }
 
-func areFlags(text []byte, flags string) bool {
-	for i := range len(flags) {
-		if text[i] != ' ' && text[i] != flags[i] {
-			return false
-		}
-	}
-	return text[len(flags)] == ' '
+// areFlags reports whether text starts with the flags, each set or blank, and a blank.
+func areFlags(text []byte) bool {
+	is := func(i int, flag byte) bool { return text[i] == ' ' || text[i] == flag }
+	return text[flagsWidth] == ' ' && is(4, 'n') && is(3, 'b') && is(2, '!') && is(1, 's') && is(0, '%')
 }
 
 // readMethod reads what follows the columns: the method, its size and a message.
@@ -165,12 +164,12 @@ func (r *Reader) splitDigits(text []byte, start int) int {
 
 // cutCompilerName takes off the column that -XX:+CIPrintCompilerName adds.
 func (h *header) cutCompilerName(text []byte) []byte {
-	name, ok := bytes.CutSuffix(text, []byte(":"))
+	name, ok := cutSuffix(text, ":")
 	if !ok {
 		return text
 	}
 	for _, known := range [...]string{"C1", "C2", "JVMCI", "no compiler"} {
-		if rest, ok := bytes.CutSuffix(name, []byte(known)); ok {
+		if rest, ok := cutSuffix(name, known); ok {
 			if known == "JVMCI" {
 				h.compiler = jit.JVMCI
 			}

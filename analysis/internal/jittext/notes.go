@@ -25,7 +25,7 @@ var (
 
 // readNotCompilable reads "made not compilable on level 3  a.B::c (60 bytes)   excluded by CompileCommand".
 func (r *Reader) readNotCompilable(line *scan.Line) bool {
-	if !bytes.Contains(line.Text, []byte("compilable on ")) {
+	if !contains(line.Text, "compilable on ", len("com")) {
 		return false
 	}
 	match := notCompilable.FindSubmatch(trimBlanks(line.Text))
@@ -49,7 +49,7 @@ func (r *Reader) readNotCompilable(line *scan.Line) bool {
 // noticeFullCache looks for the warning that the code cache or one of its heaps is full. The line stays free for
 // other readings, as the warning often lands within another thread's line.
 func (r *Reader) noticeFullCache(line *scan.Line) {
-	if !bytes.Contains(line.Text, []byte(" is full. ")) {
+	if !contains(line.Text, " is full. ", len(" is ")) {
 		return
 	}
 	if match := fullCache.FindSubmatch(line.Text); match != nil {

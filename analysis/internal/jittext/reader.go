@@ -110,7 +110,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		return true
 	}
 	r.noticeFullCache(line)
-	if bytes.IndexByte(text, '(') >= 0 && bytes.Contains(text, []byte("(method)")) || bytes.Contains(text, []byte("::")) {
+	if contains(text, "::", 0) || contains(text, "(method)", 0) {
 		return r.readNamed(line)
 	}
 	return r.readNameless(line)
