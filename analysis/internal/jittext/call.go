@@ -39,75 +39,86 @@ func startsCall(text []byte) bool {
 	return ok
 }
 
-// parseCall reads an inlining line into r.parsed. It is plain if all its messages are known, so that it can't
-// hold a piece of another line.
-func (r *Reader) parseCall(text []byte) (ok, plain bool) {
+// inlining is an inlining line.
+type inlining struct {
+	column, bci int32
+	*statement
+}
+
+// statement is what an inlining line says after its bci.
+type statement struct {
+	// events lack the line's place, column and bci. The first is the callLine.
+	events []event
+	// plain is set if all the messages are known, so that the line can't hold a piece of another.
+	plain bool
+}
+
+func (s *statement) compiler() jit.Compiler { return s.events[0].compiler }
+
+// parseCall reads an inlining line.
+func (r *Reader) parseCall(text []byte) (inlining, bool) {
 	column := indentation(text)
 	bci, rest, ok := cutBCI(text[column:])
 	if !ok {
-		return false, false
+		return inlining{}, false
 	}
-	first, rest, ok := r.cutCallee(skipBlanks(rest))
+	s := r.statement(skipBlanks(rest))
+	return inlining{int32(column), int32(bci), s}, s != nil
+}
+
+// statement interns a statement, as nine lines in ten repeat one. It returns nil for text that is none.
+func (r *Reader) statement(text []byte) *statement {
+	s := r.statements[string(text)]
+	if s == nil {
+		if s = r.parseStatement(text); s != nil && s.plain {
+			r.statements[string(text)] = s
+		}
+	}
+	return s
+}
+
+func (r *Reader) parseStatement(text []byte) *statement {
+	first, rest, ok := r.cutCallee(text)
 	if !ok {
-		return false, false
+		return nil
 	}
-	r.parsed, plain = r.parsed[:0], true
-	e := event{kind: callLine, column: int32(column), bci: int32(bci), callee: first}
+	s := &statement{plain: true}
+	e := event{kind: callLine, callee: first}
 	compiler := jit.NoCompiler
-	for rest = skipBlanks(rest); len(rest) > 0 || len(r.parsed) == 0; rest = skipBlanks(rest) {
+	for rest = skipBlanks(rest); len(rest) > 0 || len(s.events) == 0; rest = skipBlanks(rest) {
 		if name, changed := cutPrefix(rest, "callee changed to "); changed {
 			if e.callee, rest, ok = r.cutCallee(skipBlanks(name)); !ok {
-				return false, false
+				return nil
 			}
 			continue
 		}
 		var part []byte
 		part, rest = cutMessage(rest)
-		if detail, ok := r.parseProfile(part); ok && len(r.parsed) > 0 {
-			r.parsed, compiler = append(r.parsed, event{kind: moreProfile, detail: detail, callee: e.callee}), jit.C2
+		if detail, ok := r.parseProfile(part); ok && len(s.events) > 0 {
+			s.events, compiler = append(s.events, event{kind: moreProfile, detail: detail, callee: e.callee}), jit.C2
 		} else {
 			e.detail = r.message(part)
 			m := &r.messages[e.detail]
-			plain, compiler = plain && m.known, max(compiler, m.Compiler)
-			r.parsed = append(r.parsed, e)
+			s.plain, compiler = s.plain && m.known, max(compiler, m.Compiler)
+			s.events = append(s.events, e)
 		}
 		e.kind, e.callee = moreDecision, first
 	}
-	r.parsed[0].compiler = compiler
-	return true, plain
+	s.events[0].compiler = compiler
+	return s
 }
+
+// bare reports whether a statement lacks its message.
+func (r *Reader) bare(s *statement) bool { return r.messages[s.events[0].detail].text == "" }
 
 // cutMessage cuts at three blanks, or at the semicolon of the draft format.
 func cutMessage(text []byte) (message, rest []byte) {
-	end := firstGap(text)
-	for i := 0; ; i++ {
-		next := bytes.IndexByte(text[i:end], ';')
-		if next < 0 {
-			break
-		}
-		if i += next; hasPrefix(text[i:], "; ") {
+	for i := 0; i+1 < len(text); i++ {
+		if text[i+1] == ' ' && (text[i] == ' ' && i+2 < len(text) && text[i+2] == ' ' || text[i] == ';') {
 			return text[:i], text[i+1:]
 		}
 	}
-	if end < len(text) {
-		return text[:end], text[end+1:]
-	}
-	message, _ = cutSuffix(trimBlanks(text), ";")
-	return message, nil
-}
-
-// firstGap returns where the first three blanks in a row start, or the length of text.
-func firstGap(text []byte) int {
-	// One of any three is at a place that this loop visits.
-	for i := 2; i < len(text); i += 3 {
-		if text[i] != ' ' {
-			continue
-		}
-		if start := len(trimBlanks(text[:i])); hasPrefix(text[start:], "   ") {
-			return start
-		}
-	}
-	return len(text)
+	return bytes.TrimSuffix(trimBlanks(text), []byte(";")), nil
 }
 
 const profileArrow = `\-> TypeProfile (`

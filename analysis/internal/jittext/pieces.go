@@ -37,20 +37,20 @@ func (r *Reader) interrupt(line *scan.Line, ahead []byte) {
 // resume reports whether a line is the rest of the interrupted one, and if so reads the two as one.
 func (r *Reader) resume(line *scan.Line) bool {
 	whole := append(r.cut.text, line.Text...) //nolint:gocritic // the piece keeps its length until it is resumed
-	ok, plain := r.parseCall(whole)
-	if !ok || !plain {
+	call, ok := r.parseCall(whole)
+	if !ok || !call.plain {
 		return false
 	}
 	// Blanks alone would fit before any line, but not before one of C2's, and not twice over.
 	if indentation(r.cut.text) == len(r.cut.text) && indentation(line.Text) >= tieredColumn &&
-		(r.parsed[0].compiler == jit.C2 || r.parsed[0].compiler != jit.C1 && len(r.cut.text) >= tieredColumn) {
+		(call.compiler() == jit.C2 || call.compiler() != jit.C1 && len(r.cut.text) >= tieredColumn) {
 		return false
 	}
-	if r.parsed[0].compiler == jit.C2 {
+	if call.compiler() == jit.C2 {
 		return false
 	}
 	r.cut.open = false
-	r.emitCall(line, r.cut.offset)
+	r.emitCall(line, r.cut.offset, call)
 	return true
 }
 
@@ -68,22 +68,19 @@ func (r *Reader) settle(line *scan.Line) {
 	if !startsCall(r.cut.text) {
 		return
 	}
-	waiting := r.parsed
-	r.parsed = nil
-	if ok, plain := r.parseCall(r.cut.text); ok && plain && r.messages[r.parsed[0].detail].text != "" {
-		r.emitCall(line, r.cut.offset)
+	if call, ok := r.parseCall(r.cut.text); ok && call.plain && !r.bare(call.statement) {
+		r.emitCall(line, r.cut.offset, call)
 	} else {
 		r.damage(line, r.cut.offset)
 	}
-	r.parsed = waiting
 }
 
-// garbled reports whether the line in r.parsed has pieces of another among its messages.
-func (r *Reader) garbled(line *scan.Line) bool {
+// garbled reports whether a line has pieces of another among its messages.
+func (r *Reader) garbled(line *scan.Line, call inlining) bool {
 	if line.Decorated {
 		return false
 	}
-	for _, e := range r.parsed {
+	for _, e := range call.events {
 		if e.kind == moreProfile {
 			continue
 		}

@@ -29,14 +29,15 @@ type Reader struct {
 	file *source.File
 	vocabulary
 	// processes holds the events by pid, in order of appearance. Most files have one, with no pid.
-	processes []*process
-	processOf map[int]*process
-	current   *process
-	threads   threads
-	headers   []header
-	receivers []receiver
-	traps     []trap
-	notes     []note
+	processes  []*process
+	processOf  map[int]*process
+	current    *process
+	statements map[string]*statement
+	threads    threads
+	headers    []header
+	receivers  []receiver
+	traps      []trap
+	notes      []note
 
 	// failed is the dependency being described, and marking is set before the line that names its victim.
 	failed  *jit.FailedDependency
@@ -56,7 +57,6 @@ type Reader struct {
 	unread  evidence
 	cutLast source.Pos
 
-	parsed  []event
 	scratch []byte
 }
 
@@ -75,7 +75,10 @@ type startTime struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(file *source.File) *Reader {
-	return &Reader{file: file, vocabulary: newVocabulary(), processOf: map[int]*process{}, threads: newThreads(), clock: jit.Unknown}
+	return &Reader{
+		file: file, vocabulary: newVocabulary(), processOf: map[int]*process{}, statements: map[string]*statement{},
+		threads: newThreads(), clock: jit.Unknown,
+	}
 }
 
 // Line reads a line and reports whether it was the compilers'. It must be offered every line, in order.
@@ -102,8 +105,8 @@ func (r *Reader) Line(line *scan.Line) bool {
 	if r.cut.open && !line.Decorated && r.resume(line) {
 		return true
 	}
-	if ok, plain := r.parseCall(text); ok && plain {
-		r.emitCall(line, line.Offset)
+	if call, ok := r.parseCall(text); ok && call.plain {
+		r.emitCall(line, line.Offset, call)
 		return true
 	}
 	if r.readDependency(line) || r.readNotCompilable(line) {
@@ -133,15 +136,14 @@ func (r *Reader) readNamed(line *scan.Line) bool {
 	}
 	cutsIn := r.cut.open || startsCall(line.Text)
 	if start, ok := findCall(line.Text, cutsIn); ok {
-		if ok, _ := r.parseCall(line.Text[start:]); ok {
+		if call, ok := r.parseCall(line.Text[start:]); ok {
 			r.interrupt(line, line.Text[:start])
-			r.emitCall(line, line.Offset)
+			r.emitCall(line, line.Offset, call)
 			return true
 		}
 	}
-	ok, _ := r.parseCall(line.Text)
-	if ok && !r.garbled(line) {
-		r.emitCall(line, line.Offset)
+	if call, ok := r.parseCall(line.Text); ok && !r.garbled(line, call) {
+		r.emitCall(line, line.Offset, call)
 		return true
 	}
 	return r.readNameless(line)
@@ -192,10 +194,10 @@ func (r *Reader) resemblesOurs(line *scan.Line) bool {
 func (r *Reader) cutOff(line *scan.Line) bool {
 	text := line.Text
 	if startsCall(text) {
-		ok, plain := r.parseCall(text)
+		call, ok := r.parseCall(text)
 		// Only JDK 8 leaves out the message, and it would have done so before.
-		bare := ok && r.messages[r.parsed[0].detail].text == "" && r.current != nil && !r.sawBareCall()
-		return !ok || bare || !plain && r.current != nil
+		bare := ok && r.bare(call.statement) && r.current != nil && !r.sawBareCall()
+		return !ok || bare || !call.plain && r.current != nil
 	}
 	if h, before, after, ok := findHeader(text); ok {
 		if _, ours := r.readTime(&h, before); ours {
@@ -228,11 +230,8 @@ func (r *Reader) emitAt(line *scan.Line, e event) {
 	}
 	p := r.current
 	e.thread, e.logged = r.threads.index(line.Thread), line.Decorated
-	p.events = append(withRoom(p.events, r.shareRead(e.offset)), e)
+	p.events = append(withRoom(p.events, r.file, e.offset), e)
 }
-
-// shareRead returns the part of the file that lies before an offset.
-func (r *Reader) shareRead(offset int64) float64 { return float64(offset+1) / float64(r.file.Size()+1) }
 
 func (r *Reader) switchTo(pid int) {
 	if r.current != nil && r.current.pid == 0 {
@@ -245,13 +244,12 @@ func (r *Reader) switchTo(pid int) {
 	r.current = r.processOf[pid]
 }
 
-// emitCall emits the line in r.parsed.
-func (r *Reader) emitCall(line *scan.Line, offset int64) {
-	if r.cut.open && r.parsed[0].compiler == jit.C1 {
+func (r *Reader) emitCall(line *scan.Line, offset int64, call inlining) {
+	if r.cut.open && call.compiler() == jit.C1 {
 		r.abandon(line)
 	}
-	for _, e := range r.parsed {
-		e.offset = offset
+	for _, e := range call.events {
+		e.offset, e.column, e.bci = offset, call.column, call.bci
 		r.emitAt(line, e)
 	}
 }
@@ -264,7 +262,7 @@ func (r *Reader) emitHeader(line *scan.Line, h header) {
 		h.time = line.Uptime
 	}
 	r.emit(line, event{kind: headerLine, detail: int32(len(r.headers))})
-	r.headers = append(withRoom(r.headers, r.shareRead(line.Offset)), h)
+	r.headers = append(withRoom(r.headers, r.file, line.Offset), h)
 	if p := r.current; !line.Wall.IsZero() && line.Uptime >= 0 {
 		start := line.Wall.Add(-line.Uptime)
 		if n := len(p.starts); n == 0 || start.Sub(p.starts[n-1].start).Abs() > 50*time.Millisecond {

@@ -1,5 +1,7 @@
 package jittext
 
+import "github.com/hotlens/hotlens/analysis/source"
+
 // slab hands out small slices of larger ones, which saves an allocation for each call.
 type slab[T any] struct {
 	block []T
@@ -59,12 +61,13 @@ func emptiedMap[K comparable, V any](m map[K]V, n int) map[K]V {
 }
 
 // withRoom returns a list that can take one more item. A full one grows towards the length that it would reach at
-// its present rate, given the share of the file that has been read, which copies far less than append does.
-func withRoom[T any](list []T, shareRead float64) []T {
+// its present rate, given the offset that the file has been read to, which copies far less than append does.
+func withRoom[T any](list []T, file *source.File, offset int64) []T {
 	if len(list) < cap(list) {
 		return list
 	}
 	const least, margin, most = 1.25, 1.1, 16
+	shareRead := float64(offset+1) / float64(file.Size()+1)
 	growth := min(max(least, margin/shareRead), most)
 	return append(make([]T, 0, int(growth*float64(len(list)))+64), list...)
 }
