@@ -102,9 +102,13 @@ func (c console) take(line *scan.Line) {
 	}
 }
 
-// takeAll shares the work between two cores: one scans and has the first reader, and the other has the rest.
+// takeAll shares the work among goroutines: one scans and has the first reader, and each other reader has its own.
 func (c console) takeAll(lines *scan.Scanner) {
-	rest := startRelay(c[1:].take)
+	var takers []func(*scan.Line) bool
+	for _, reader := range c[1:] {
+		takers = append(takers, reader.take)
+	}
+	rest := startRelay(takers...)
 	defer rest.stop()
 	for lines.Scan() {
 		if line := lines.Line(); !c[0].take(line) {

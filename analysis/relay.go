@@ -1,6 +1,12 @@
 package analysis
 
-import "github.com/hotlens/hotlens/analysis/internal/scan"
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
+)
 
 const (
 	// batchLines and batchBytes keep a batch within a core's cache.
@@ -8,37 +14,51 @@ const (
 	batchesInFlight        = 8
 )
 
-// relay hands copies of lines, in order, to a function that runs on another goroutine.
+// relay hands copies of lines, in order, to one function after another until one takes them. Each function runs on
+// a goroutine of its own.
 type relay struct {
 	filling    *batch
 	full, free chan *batch
-	// fault is what the function panicked with. It is set before free is closed.
-	fault any
+	stages     sync.WaitGroup
+	// fault is what a function panicked with.
+	fault atomic.Pointer[any]
 }
 
 // batch is some lines and the bytes that they point into.
 type batch struct {
 	lines []scan.Line
 	bytes []byte
+	taken [batchLines]bool
 }
 
-// startRelay returns a relay to take. The caller must stop it.
-func startRelay(take func(*scan.Line)) *relay {
-	r := &relay{filling: new(batch), full: make(chan *batch, batchesInFlight), free: make(chan *batch, batchesInFlight)}
+// startRelay returns a relay to the takers. The caller must stop it.
+func startRelay(takers ...func(*scan.Line) bool) *relay {
+	r := &relay{filling: new(batch), full: make(chan *batch, batchesInFlight)}
+	r.free = r.full
+	for _, take := range takers {
+		in, out := r.free, make(chan *batch, batchesInFlight)
+		r.stages.Go(func() { r.runStage(in, out, take) })
+		r.free = out
+	}
 	for range batchesInFlight - 1 {
 		r.free <- new(batch)
 	}
-	go func() {
-		defer close(r.free)
-		defer func() { r.fault = recover() }()
-		for b := range r.full {
-			for i := range b.lines {
-				take(&b.lines[i])
-			}
-			r.free <- b
+	return r
+}
+
+func (r *relay) runStage(in <-chan *batch, out chan<- *batch, take func(*scan.Line) bool) {
+	defer close(out)
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.fault.Store(&fault)
 		}
 	}()
-	return r
+	for b := range in {
+		for i := range b.lines {
+			b.taken[i] = b.taken[i] || take(&b.lines[i])
+		}
+		out <- b
+	}
 }
 
 func (r *relay) pass(line *scan.Line) {
@@ -56,7 +76,9 @@ func (r *relay) pass(line *scan.Line) {
 		r.full <- b
 		b = next
 	}
-	r.filling, b.lines, b.bytes = b, b.lines[:0], b.bytes[:0]
+	// The text has filled one batch, so the others are given their size at once.
+	*b = batch{lines: slices.Grow(b.lines[:0], batchLines), bytes: slices.Grow(b.bytes[:0], batchBytes+batchBytes/8)}
+	r.filling = b
 }
 
 func (b *batch) keep(text []byte) []byte {
@@ -69,9 +91,8 @@ func (b *batch) keep(text []byte) []byte {
 func (r *relay) stop() {
 	r.full <- r.filling
 	close(r.full)
-	for range r.free { //nolint:revive // it is closed when the work is done
-	}
-	if r.fault != nil {
-		panic(r.fault)
+	r.stages.Wait()
+	if fault := r.fault.Load(); fault != nil {
+		panic(*fault)
 	}
 }
