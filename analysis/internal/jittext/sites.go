@@ -33,7 +33,7 @@ func (b *builder) resolve(lines []*node, mixed bool) []target {
 	if !mixed && !slices.IsSortedFunc(lines, byBCI) {
 		slices.SortStableFunc(lines, byBCI)
 	}
-	targets := b.targets.take(len(lines))[:0]
+	targets := b.targets.take(len(lines) + 2)[:0] // from JDK 25 a line can hold several
 	for len(lines) > 0 {
 		n := 1
 		for n < len(lines) && b.sameSite(lines[0], lines[n]) {
