@@ -33,6 +33,21 @@ func cutBCI(text []byte) (bci int, rest []byte, ok bool) {
 	return bci, rest, ok && (len(rest) == 0 || rest[0] == ' ')
 }
 
+// lastBCI returns where the last "@ " that a number follows is, or -1. The JVM writes the two in one piece, so any
+// other "@" is part of a name, as in Kotlin's "sends mail @ home".
+func lastBCI(text []byte) int {
+	for end := len(text); ; {
+		at := bytes.LastIndex(text[:end], []byte("@ "))
+		if at < 0 {
+			return -1
+		}
+		if digits, _ := cutPrefix(text[at+len("@ "):], "-"); len(digits) > 0 && isDigit(digits[0]) {
+			return at
+		}
+		end = at
+	}
+}
+
 // startsCall reports whether text begins as an inlining line does.
 func startsCall(text []byte) bool {
 	_, _, ok := cutBCI(text[indentation(text):])
@@ -142,8 +157,8 @@ func (r *Reader) parseProfile(text []byte) (int32, bool) {
 // findCall returns where the last inlining line in text begins, if something else comes before it. That line is
 // taken to be at the top level if it cuts into another, whose own blanks can't be told from its indentation.
 func findCall(text []byte, cutsIn bool) (start int, ok bool) {
-	at := bytes.LastIndex(text, []byte(" @ ")) + 1
-	if _, _, ok := cutBCI(text[at:]); !ok || at <= indentation(text) {
+	at := lastBCI(text)
+	if at <= indentation(text) || text[at-1] != ' ' || !startsCall(text[at:]) {
 		return 0, false
 	}
 	start = len(trimBlanks(text[:at]))

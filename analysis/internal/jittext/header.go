@@ -76,11 +76,17 @@ func (r *Reader) readMethod(h *header, text []byte) bool {
 
 // cutEntry takes the "@ 4" out of the name of an OSR compilation.
 func (r *Reader) cutEntry(h *header, text []byte) []byte {
-	name, after, found := bytes.Cut(text, []byte(" @ "))
-	bci, rest, ok := cutNumber(after)
-	if !found || !ok {
+	// The entry stands before the size, and a message after it can hold anything.
+	end := bytes.Index(text, []byte(" bytes)"))
+	at := lastBCI(text[:max(end, 0)])
+	if at <= 0 || text[at-1] != ' ' {
 		return text
 	}
+	bci, rest, ok := cutBCI(text[at:])
+	if !ok {
+		return text
+	}
+	name := text[:at-1]
 	h.entryBCI = int32(bci)
 	r.scratch = append(append(r.scratch[:0], name...), rest...)
 	return r.scratch

@@ -217,6 +217,8 @@ func TestShapes(t *testing.T) {
 		{"no headers", "»@ 1   a.A::p (90 bytes)   callee is too large\n»@ 1   a.A::p (90 bytes)   inline (hot)\n", "-1?: 1 p failed; -1?: 1 p inlined"},
 		{"Kotlin name", "100    1       3       a.ATest::adds (twice) well (40 bytes)\n»@ 1   a.core$_PLUS_::does it, really? (4 bytes)   inline\n",
 			"1: 1 does it, really? inlined"},
+		{"@ in a name", "100    1 %     3       a.A::loops @ work @ 4 (40 bytes)\n»@ 1   a.A::mails @ home (4 bytes)   inline\n" +
+			"output»@ 5   a.A$mails @ home$1::invoke (4 bytes)   inline\n", "1: 1 mails @ home inlined, 5 invoke inlined"},
 		{"unknown message", c2 + "»@ 1   a.A::p (4 bytes)   failed to inline: moon is full\n", "2: 1 p failed"},
 		{"bound late, then refused", c2 + "»@ 1   a.S::p (0 bytes)   failed to inline: virtual call   callee changed to  a.A::p (9 bytes)   " +
 			"failed to inline: disallowed by CompileCommand   late inline succeeded\n", "2: 1 p devirtualized late"},
@@ -243,8 +245,8 @@ func TestShapes(t *testing.T) {
 func TestFates(t *testing.T) {
 	log := only(t, readText(t, `148 C2:   30    b  4       T::work (26 bytes)
     165   30   size: 1160(664) time: 17 inlined: 671 bytes
-170 C2:   31 %     4       T::loop @ 4 (26 bytes)
-171 C2:   31 %     4       T::loop @ 4 (26 bytes)   COMPILE SKIPPED: out of nodes (retry at different tier)
+170 C2:   31 %     4       T::loop @ work @ 4 (26 bytes)
+171 C2:   31 %     4       T::loop @ work @ 4 (26 bytes)   COMPILE SKIPPED: out of nodes (retry at different tier)
 172 no compiler:   32     n 0       T::peek (native)   (static)
     190    W0.0    Q0.1   C16.8   33    b  4      T::rest(I)I (26 bytes) (inlined 671) (size 1160/600)
 191   12       3       T::work (26 bytes)   made zombie
@@ -254,6 +256,7 @@ cid=  30     level=4 a.T.work(I)I trap_bci=4 bimorphic_or_optimized_type_check m
 	expect(t, "work", fmt.Sprint(work.State, work.StateInferred, work.CodeSize, work.CompileTime()), "installed false 664 17ms")
 	expect(t, "trap", fmt.Sprint(work.Traps[0].Reason, " ", work.Traps[0].Frames), "bimorphic [{a.T::work 4}]")
 	expect(t, "loop", fmt.Sprint(loop.State, loop.EntryBCI, " ", loop.Failure), "failed 4 out of nodes (retry at different tier)")
+	expect(t, "loop's name", loop.Method.Name, "loop @ work")
 	expect(t, "wrapper", log.ByID(32).Native, true)
 	expect(t, "rest", fmt.Sprint(rest.Method.Descriptor, rest.CodeSize, rest.CompileTime()), "(I)I600 16.8ms")
 	expect(t, "zombie", log.ByID(12).Invalidation, nil)
@@ -265,6 +268,7 @@ func TestNotices(t *testing.T) {
 		"»@ 5   a.A::q (4 bytes)   callee is to":                                   "cut off",
 		"»@ 5   a.A::q (4 by":                                                      "cut off",
 		"101    2       3       a.A":                                               "cut off",
+		"»@ 5   a.A::q @ 4 (4 bytes)   inline\n":                                   "1 line looks like",
 		"»@ 5   a.A::q [4 bytes]\n»@ 9   what\n":                                   "2 lines look like",
 		"»" + strings.Repeat("  ", MaxDepth) + "@ 1   a.A::q (4 bytes)   inline\n": "levels deep",
 	} {

@@ -96,7 +96,7 @@ func cutSize(text []byte) (size int, rest []byte, ok bool) {
 func (v *vocabulary) method(text []byte) *jvm.Method {
 	class, name, ok := bytes.Cut(text, []byte("::"))
 	if !ok || len(class) == 0 || len(name) == 0 || name[0] == ' ' || name[len(name)-1] == ' ' ||
-		bytes.Contains(name, []byte("::")) || bytes.Contains(text, []byte("  ")) || bytes.Contains(text, []byte("@ ")) {
+		bytes.Contains(name, []byte("::")) || bytes.Contains(text, []byte("  ")) || lastBCI(text) >= 0 || hasPrefix(text, "@ ") {
 		return nil
 	}
 	return v.intern(class, name)
