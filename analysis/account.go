@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"time"
 
@@ -110,13 +109,17 @@ func (a *account) cover(t time.Duration) {
 	a.last = max(a.last, t)
 }
 
-var rotationSuffix = regexp.MustCompile(`(\.\d+)?(\.gz|\.zst)?$`)
+// headless reports whether the account has calls whose compilation it lacks.
+func (a *account) headless() bool {
+	all := a.jit.Compilations
+	return a.lastID > 0 && all[len(all)-1].ID == jit.Unknown
+}
 
 // rotatedWith reports whether two files are named like pieces of one -Xlog output, as j.log and j.log.0 are.
 func (a *account) rotatedWith(b *account) bool {
-	stem := func(path string) string { return path[:rotationSuffix.FindStringIndex(path)[0]] }
-	return a.clock != stamped && a.clock == b.clock && a.file.Path != b.file.Path &&
-		stem(a.file.Path) == stem(b.file.Path)
+	ours, _ := splitRotated(a.file.Path)
+	theirs, _ := splitRotated(b.file.Path)
+	return a.clock != stamped && a.clock == b.clock && a.file.Path != b.file.Path && ours == theirs
 }
 
 // precedes reports whether later can go on where a ends.

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -68,20 +67,27 @@ func (w *Workspace) listFiles() []*member {
 	var members []*member
 	w.originals = map[*File]*File{}
 	bySize := map[int64][]int{}
-	for i, r := range w.readings {
+	for i, r := range w.logs {
 		file := r.file
 		file.Notices = slices.Clone(file.Notices)
 		w.Files = append(w.Files, &file)
-		alike := bySize[file.Size]
-		if j := slices.IndexFunc(alike, func(earlier int) bool { return r.repeats(w.readings[earlier]) }); j >= 0 {
+		if r.pieceOf != nil {
+			home := w.Files[slices.Index(w.logs, r.pieceOf)]
+			w.originals[&file] = cmp.Or(w.originals[home], home)
+		}
+		if r.empty() {
+			continue
+		}
+		alike := bySize[r.source.Size()]
+		if j := slices.IndexFunc(alike, func(earlier int) bool { return r.repeats(w.logs[earlier]) }); j >= 0 {
 			original := w.Files[alike[j]]
 			file.Notices = nil
 			file.notify(source.Info, "It has the same text as %s, and is counted once.", original.Path)
 			w.originals[&file] = original
 			continue
 		}
-		if !r.empty() && !r.mayBeMutant() {
-			bySize[file.Size] = append(alike, i)
+		if !r.mayBeMutant() {
+			bySize[r.source.Size()] = append(alike, i)
 		}
 		for _, p := range r.parts {
 			m := &member{part: p, file: &file}
@@ -111,12 +117,9 @@ func (r *reading) mayBeMutant() bool {
 
 // repeats reports whether r has the text of another file of its size.
 func (r *reading) repeats(other *reading) bool {
-	if r.empty() {
-		return false
-	}
 	const chunk = 16 << 10
 	ours, theirs := make([]byte, chunk), make([]byte, chunk)
-	for at := int64(0); at < r.file.Size; at += chunk {
+	for at := int64(0); at < r.source.Size(); at += chunk {
 		n, _ := r.source.ReadAt(ours, at)
 		m, _ := other.source.ReadAt(theirs, at)
 		if n == 0 || !bytes.Equal(ours[:n], theirs[:m]) {
@@ -218,18 +221,17 @@ func (g *group) noteDoubts() {
 		firstFew(others), why, remedy)
 }
 
-// noteCutTrees warns, once for the run, that rotation parted the lines of a tree from their header.
+// noteCutTrees warns, once for the run, of a tree that is parted from its header by pieces that could not be joined.
 func (g *group) noteCutTrees() {
 	for _, m := range g.members {
 		piece := m.accounts[0]
-		headless := slices.ContainsFunc(piece.jit.Compilations, func(c *jit.Compilation) bool { return c.ID == jit.Unknown })
 		follows := func(other *member) bool {
 			earlier := other.accounts[0]
 			return earlier.rotatedWith(piece) && earlier.precedes(piece)
 		}
-		if headless && slices.ContainsFunc(g.members, follows) {
-			m.file.notify(source.Warning, "Rotation cut through inline trees. Such a tree lacks its last calls, which are listed "+
-				"apart, with no compile id. -Xlog's filecount=0 option turns rotation off.")
+		if piece.headless() && slices.ContainsFunc(g.members, follows) {
+			m.file.notify(source.Warning, "A piece of the rotated log seems to be missing. The tree before the gap may lack its "+
+				"last calls, and those after it are listed with no compile id. -Xlog's filesize=0 option turns rotation off.")
 			return
 		}
 	}

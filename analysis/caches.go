@@ -42,7 +42,7 @@ func (w *Workspace) assembleCaches(ctx context.Context, known []*decodedMap) {
 	j := &cacheJoiner{w: w}
 	j.addMaps(ctx, known)
 	var logs []*cacheLog
-	for i, r := range w.readings {
+	for i, r := range w.logs {
 		for _, log := range r.logs {
 			if w.originals[w.Files[i]] == nil {
 				logs = append(logs, &cacheLog{log, w.Files[i]})
@@ -111,7 +111,8 @@ func (w *Workspace) post(home *File, notices []source.Notice) {
 	for _, notice := range notices {
 		file := home
 		if len(notice.Evidence) > 0 {
-			if i := slices.IndexFunc(w.readings, func(r *reading) bool { return r.source == notice.Evidence[0].File }); i >= 0 {
+			at := notice.Evidence[0].Unjoined()
+			if i := slices.IndexFunc(w.readings, func(r *reading) bool { return r.source == at.File }); i >= 0 {
 				file = w.Files[i]
 			}
 		}

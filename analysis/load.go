@@ -54,7 +54,7 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	fresh, err := readInputs(ctx, inputs, opts)
 	next := &Workspace{readings: replace(w.readings, fresh)}
 	if err == nil {
-		err = next.build(ctx, w.maps)
+		err = next.build(ctx, w)
 	}
 	if err != nil {
 		_ = next.Close()
@@ -63,12 +63,13 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	return next, nil
 }
 
-// build makes the runs and the library out of the readings.
-func (w *Workspace) build(ctx context.Context, known []*decodedMap) (err error) {
+// build makes the runs and the library out of the readings, with what still holds of the snapshot before.
+func (w *Workspace) build(ctx context.Context, before *Workspace) (err error) {
 	defer fault.Catch(&err)
 	w.Library = libraryOf(w.readings)
+	w.rejoin(ctx, before.rotations)
 	w.assemble(ctx)
-	w.assembleCaches(ctx, known)
+	w.assembleCaches(ctx, before.maps)
 	return ctx.Err()
 }
 
@@ -81,7 +82,14 @@ func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*reading, 
 	}
 	meter := &meter{report: opts.OnProgress}
 	given := len(plan.readings)
+	sets := namesakes(plan.readings)
+	for _, r := range slices.Concat(sets...) {
+		r.hasNamesake = true
+	}
 	readAll(ctx, plan.readings, meter)
+	for _, set := range sets {
+		settleBlanks(set)
+	}
 	for _, r := range plan.readings[:given] {
 		for _, path := range r.sideFilesBeside() {
 			plan.addFile(path, besideLog)

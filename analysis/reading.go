@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -38,6 +39,11 @@ type reading struct {
 	findings
 	passedOver bool // there is nothing to show or say
 	users      atomic.Int32
+
+	// A blank file is text with nothing to show. It stays open if it has a namesake, as it may be a piece of that log.
+	blank, hasNamesake bool
+	// pieceOf is set in Workspace.logs, to the reading that holds this one's findings.
+	pieceOf *reading
 }
 
 func newReading(path string, from origin) *reading {
@@ -111,6 +117,7 @@ func (r *reading) parse(ctx context.Context, advance func(share float64)) {
 	}
 	switch {
 	case len(head) == 0:
+		r.blank = true
 		r.reject("The file is empty.")
 		return
 	case r.origin == inFolder && isBinary(head):
@@ -132,6 +139,7 @@ func (r *reading) parse(ctx context.Context, advance func(share float64)) {
 		// The last of them says why there is no graph or listing, which is all that the file was for.
 		r.file.Notices[len(r.file.Notices)-1].Severity = source.Error
 	default:
+		r.blank = r.file.Format == FormatUnknown
 		r.reject("Nothing in this file is HotSpot output that Hotlens reads.")
 	}
 }
@@ -148,14 +156,18 @@ func (r *reading) reject(why string) {
 
 // settle closes a file that gave nothing, and keeps one that nobody asked for from failing the load.
 func (r *reading) settle() {
-	hasEvidence := false
 	for i := range r.file.Notices {
-		notice := &r.file.Notices[i]
-		hasEvidence = hasEvidence || len(notice.Evidence) > 0
-		if r.origin != named {
+		if notice := &r.file.Notices[i]; r.origin != named {
 			notice.Severity = min(notice.Severity, source.Warning)
 		}
 	}
+	if !r.blank || !r.hasNamesake {
+		r.closeIfUnused()
+	}
+}
+
+func (r *reading) closeIfUnused() {
+	hasEvidence := slices.ContainsFunc(r.file.Notices, func(n source.Notice) bool { return len(n.Evidence) > 0 })
 	if r.source != nil && (r.passedOver || r.empty() && !hasEvidence) {
 		_ = r.source.Close()
 		r.source = nil

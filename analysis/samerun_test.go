@@ -92,7 +92,7 @@ func TestRotationThroughATree(t *testing.T) {
 	text := textOf(t, casePath("xlog-jdk17.txt"))
 	lines := strings.SplitAfter(text, "\n")
 	dir := folderOf(t, map[string]string{"j.log.0": strings.Join(lines[:16], ""), "j.log": strings.Join(lines[16:], "")})
-	wantNotice(t, load(t, dir), "Rotation cut through inline trees")
+	wantSameRuns(t, load(t, dir), loadText(t, text))
 	for _, paths := range [][]string{{dir}, {dir, casePath("xlog-jdk17.txt")}} {
 		w := load(t, paths...)
 		onlyRun(t, w)

@@ -28,7 +28,10 @@ type Workspace struct {
 	Library *classes.Library
 
 	readings []*reading
-	// originals gives, for a file that repeats an earlier one, that one.
+	// logs is readings, with what each rotated log holds as a whole in place of what its pieces do.
+	logs      []*reading
+	rotations []*rotation
+	// originals gives, for a file that repeats an earlier one or is a further piece of it, that one.
 	originals map[*File]*File
 	maps      []*decodedMap
 	closed    atomic.Bool

@@ -22,6 +22,11 @@ type File struct {
 	size  int64
 	spool string // the temporary copy to remove on Close, if any
 
+	// A Join has pieces, each of which stands for its origin from the offset start on.
+	pieces pieces
+	origin *File
+	start  int64
+
 	mu         sync.Mutex
 	linesAhead []int  // line breaks before each multiple of lineStride, filled on demand
 	counted    []byte // where Line reads text to count
@@ -34,7 +39,12 @@ func (f *File) Size() int64 { return f.size }
 func (f *File) ReadAt(p []byte, off int64) (int, error) { return f.text.ReadAt(p, off) }
 
 // At returns the position of a byte of the text.
-func (f *File) At(offset int64) Pos { return Pos{File: f, Offset: offset} }
+func (f *File) At(offset int64) Pos {
+	if f.pieces != nil {
+		f = f.pieces[f.pieces.holding(offset)]
+	}
+	return Pos{File: f, Offset: offset}
+}
 
 // Close releases the file. Positions in it can no longer be read.
 func (f *File) Close() error {

@@ -37,7 +37,7 @@ const (
 // Line returns the number of p's line, from 1, or 0 if it can't be read. Lines are counted on demand, which
 // lets readers work on parts of a file at once.
 func (p Pos) Line() int {
-	if !p.Valid() || p.Offset < 0 || p.Offset > p.File.size {
+	if p = p.Unjoined(); !p.Valid() || p.Offset < 0 || p.Offset > p.File.size {
 		return 0
 	}
 	f := p.File
@@ -82,6 +82,7 @@ const excerptReach = 256 << 10
 
 // Excerpt returns p's line with up to before lines ahead of it and after lines behind it.
 func (p Pos) Excerpt(before, after int) ([]Line, error) {
+	p = p.Unjoined()
 	number := p.Line()
 	if number == 0 {
 		return nil, errors.New("the lines of this position can no longer be read")

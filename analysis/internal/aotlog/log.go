@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -58,6 +59,39 @@ func (l *Log) listsEveryClass() bool {
 	object := l.blocks[objectClass]
 	return len(object) > 0 && object[0].at.Valid() && !l.cut
 }
+
+// LeadsTo reports whether later can be the next piece of a log that rotation cut.
+func (l *Log) LeadsTo(later *Log) bool {
+	if later.hasFirstLoad() && len(l.Loads) > 0 {
+		return false
+	}
+	if len(l.Pools) == 0 || len(later.Pools) == 0 {
+		return true
+	}
+	for name := range later.blocks {
+		// A pool can lie across the cut, and a JVM writes none of the JDK's twice.
+		if acrossCut := name == later.Pools[0].Holder && name == l.Pools[len(l.Pools)-1].Holder; !acrossCut &&
+			len(l.blocks[name]) > 0 && strings.HasPrefix(name, "java.") {
+			return false
+		}
+	}
+	first := later.blocks[later.Pools[0].Holder][0]
+	opened := first.at.Valid() || !l.opensBlocks()
+	return !later.attempted && (opened || first.Holder == l.Pools[len(l.Pools)-1].Holder)
+}
+
+// Headless reports whether the log evidently lacks the first of its class loads or pools.
+func (l *Log) Headless() bool {
+	if len(l.Pools) > 0 {
+		return l.opensBlocks() && !l.blocks[l.Pools[0].Holder][0].at.Valid()
+	}
+	return len(l.Loads) > 0 && !l.hasFirstLoad()
+}
+
+func (l *Log) hasFirstLoad() bool { return len(l.Loads) > 0 && l.Loads[0].Class == objectClass }
+
+// opensBlocks reports whether a line announces each pool of a log that has some.
+func (l *Log) opensBlocks() bool { return l.blocks[l.Pools[len(l.Pools)-1].Holder][0].at.Valid() }
 
 func (l *Log) empty() bool {
 	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.count+l.rejections.count == 0 && !l.attempted

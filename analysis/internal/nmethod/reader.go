@@ -22,7 +22,7 @@ type Reader struct {
 	open    *draft
 	thread  int
 	waiting map[int]*draft
-	// deoptimizing is set after the line with which the JVM announces a header that no code follows.
+	// deoptimizing is set after the lines with which the JVM announces a header that no code follows.
 	deoptimizing bool
 	// withoutHsdis and withoutCode hold the headers that no code follows.
 	withoutHsdis, withoutCode []source.Pos
@@ -74,7 +74,8 @@ func (r *Reader) switchTo(thread int) {
 // readHeader reads a listing's title and ranges. The title is never claimed, since other logs have the same line.
 func (r *Reader) readHeader(line *scan.Line, text []byte) bool {
 	deoptimizing := r.deoptimizing
-	r.deoptimizing = hasPrefix(text, "Marked for deoptimization")
+	r.deoptimizing = hasPrefix(text, "Marked for deoptimization") ||
+		deoptimizing && (hasPrefix(text, "dependee = ") || hasPrefix(text, "context supers = "))
 	if title := findTitle(text); title != nil {
 		if r.end(); !deoptimizing && !line.Decorated {
 			r.start(line)

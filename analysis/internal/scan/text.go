@@ -56,6 +56,19 @@ func (t *Text) Split(from, to int64, n int, starts func(line []byte) bool) ([]in
 	return append(bounds, to), nil
 }
 
+// Ends returns the times and ids that decorate the first and the last line, and whether the last has its line break.
+func (t *Text) Ends() (first, last Decorators, ended bool) {
+	const longLine = 16 << 10
+	head, tail := t.probe(0, 1), t.probe(max(0, t.File.Size()-longLine), t.File.Size())
+	for head.Scan() {
+		first = head.Line().Decorators
+	}
+	for tail.Scan() {
+		last, ended = tail.Line().Decorators, !tail.Line().Last
+	}
+	return first, last, ended
+}
+
 // probe scans the lines that start in [from, to), wherever from lies, and reports no progress.
 func (t *Text) probe(from, to int64) *Scanner {
 	s := t.Lines(context.Background(), max(0, from-1), to)
