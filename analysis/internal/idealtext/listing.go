@@ -21,14 +21,11 @@ const (
 	byDistance               // dump_bfs
 )
 
-// span holds the lines that start in [from, to).
-type span struct{ from, to int64 }
-
 // listing is where a graph lies in its file, and what can be said of it without loading it.
 type listing struct {
 	text    *scan.Text
 	at      source.Pos
-	spans   []span
+	spans   []scan.Span
 	escaped bool
 	layout  layout
 	// columns names what dump_bfs prints before each idx.

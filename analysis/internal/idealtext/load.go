@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/jvms"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -15,6 +14,7 @@ import (
 type builder struct {
 	*listing
 	graph  ir.Graph
+	line   nodeLine // reused
 	place  map[nodeKey]int32
 	inputs [][]input
 	// blockOf holds the block of each node that is in one. A node without a line has that of the line it is a user of.
@@ -24,10 +24,8 @@ type builder struct {
 func (l *listing) load(ctx context.Context) (*ir.Graph, error) {
 	b := builder{listing: l, place: make(map[nodeKey]int32, l.nodes), blockOf: map[nodeKey]int32{}}
 	b.graph.Nodes, b.graph.Edges = make([]ir.Node, 0, l.nodes), make([]ir.Edge, 0, l.edges)
-	for _, s := range l.spans {
-		if err := b.read(ctx, s); err != nil {
-			return nil, err
-		}
+	if err := l.text.Reread(ctx, l.spans, l.escaped, b.add); err != nil {
+		return nil, err
 	}
 	b.addEdges()
 	b.addSuccessors()
@@ -36,27 +34,12 @@ func (l *listing) load(ctx context.Context) (*ir.Graph, error) {
 	return new(b.graph), nil
 }
 
-func (b *builder) read(ctx context.Context, s span) error {
-	var node nodeLine
-	var decoded []byte
-	lines := b.text.Lines(ctx, s.from, s.to)
-	for lines.Scan() {
-		line := lines.Line()
-		if len(line.Tags) > 0 {
-			continue
-		}
-		text := line.Text
-		if b.escaped {
-			decoded = scan.AppendConsoleText(decoded[:0], text)
-			text = decoded
-		}
-		if node.parse(text) == whole {
-			b.addNode(&node, b.text.File.At(line.Offset))
-		} else if number, ok := parseBlockHeading(trimEnd(text)); ok && b.layout == byBlock {
-			b.graph.Blocks = append(b.graph.Blocks, ir.Block{Name: strconv.Itoa(number)})
-		}
+func (b *builder) add(text []byte, offset int64) {
+	if b.line.parse(text) == whole {
+		b.addNode(&b.line, b.text.File.At(offset))
+	} else if number, ok := parseBlockHeading(trimEnd(text)); ok && b.layout == byBlock {
+		b.graph.Blocks = append(b.graph.Blocks, ir.Block{Name: strconv.Itoa(number)})
 	}
-	return lines.Err()
 }
 
 func (b *builder) addNode(line *nodeLine, at source.Pos) {

@@ -140,9 +140,9 @@ func (r *Reader) end(thread int) {
 // extend adds a line to a listing's spans, which must hold no line of another listing.
 func (r *Reader) extend(l *listing, line *scan.Line) {
 	if r.latest != l {
-		r.latest, l.spans = l, append(l.spans, span{from: line.Offset})
+		r.latest, l.spans = l, append(l.spans, scan.Span{From: line.Offset})
 	}
-	l.spans[len(l.spans)-1].to = line.Offset + 1
+	l.spans[len(l.spans)-1].To = line.Offset + 1
 }
 
 // Finish returns the compilations in order of appearance. Call it once, after the last line.

@@ -66,9 +66,9 @@ func (d *draft) accepts(line parsedLine) bool {
 
 func (d *draft) add(line *scan.Line, parsed parsedLine) {
 	if len(d.spans) == 0 || d.interrupted {
-		d.spans, d.interrupted = append(d.spans, span{from: line.Offset}), false
+		d.spans, d.interrupted = append(d.spans, scan.Span{From: line.Offset}), false
 	}
-	d.spans[len(d.spans)-1].to = line.Offset + 1
+	d.spans[len(d.spans)-1].To = line.Offset + 1
 	switch parsed.kind {
 	case codeLine:
 		d.addCode(parsed)

@@ -17,11 +17,8 @@ type listing struct {
 	text    *scan.Text
 	escaped bool
 	layout  layout
-	spans   []span
+	spans   []scan.Span
 }
-
-// span holds the lines that start in [from, to).
-type span struct{ from, to int64 }
 
 // body is the lines of a listing, sorted by kind.
 type body struct {
@@ -50,10 +47,8 @@ type addressed struct {
 
 func (l *listing) read(ctx context.Context) (*asm.Code, error) {
 	b := body{listing: l, code: asm.Code{Start: l.layout.whole.from, End: l.layout.whole.to}}
-	for _, s := range l.spans {
-		if err := b.readSpan(ctx, s); err != nil {
-			return nil, err
-		}
+	if err := l.text.Reread(ctx, l.spans, l.escaped, b.add); err != nil {
+		return nil, err
 	}
 	if l.Form == asm.MachCode {
 		b.decodeRows()
@@ -64,24 +59,6 @@ func (l *listing) read(ctx context.Context) (*asm.Code, error) {
 	b.markSections()
 	b.code.Cut = b.damaged || !b.hasConstants() || !b.hasStart() || !b.hasEnd()
 	return new(b.code), nil
-}
-
-func (b *body) readSpan(ctx context.Context, s span) error {
-	var decoded []byte
-	lines := b.text.Lines(ctx, s.from, s.to)
-	for lines.Scan() {
-		line := lines.Line()
-		if len(line.Tags) > 0 {
-			continue
-		}
-		text := line.Text
-		if b.escaped {
-			decoded = scan.AppendConsoleText(decoded[:0], text)
-			text = decoded
-		}
-		b.add(text, line.Offset)
-	}
-	return lines.Err()
 }
 
 func (b *body) add(text []byte, offset int64) {

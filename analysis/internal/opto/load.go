@@ -49,20 +49,9 @@ func (x extent) read(ctx context.Context) (*asm.Code, error) {
 
 func (x extent) statements(ctx context.Context) ([]statement, error) {
 	var statements []statement
-	var decoded []byte
 	// width is the length of the line above, if that can have been wrapped. The first ours statements end in a row.
 	width, ours := 0, 0
-	lines := x.text.Lines(ctx, x.from, x.to)
-	for lines.Scan() {
-		line := lines.Line()
-		if len(line.Tags) > 0 {
-			continue
-		}
-		text := line.Text
-		if x.escaped {
-			decoded = scan.AppendConsoleText(decoded[:0], text)
-			text = decoded
-		}
+	err := x.text.Reread(ctx, []scan.Span{{From: x.from, To: x.to}}, x.escaped, func(text []byte, offset int64) {
 		r := parseRow(text, x.squeezed)
 		switch {
 		case r.kind == blank || r.kind == compiler:
@@ -73,13 +62,13 @@ func (x extent) statements(ctx context.Context) ([]statement, error) {
 				width = 0
 			}
 		default:
-			statements = append(statements, statement{r.kind, r.offset, string(r.text), x.text.File.At(line.Offset)})
+			statements = append(statements, statement{r.kind, r.offset, string(r.text), x.text.File.At(offset)})
 			if width = 0; r.kind != foreign {
 				width, ours = len(text)+tabSlack*bytes.Count(text, []byte("\t")), len(statements)
 			}
 		}
-	}
-	return statements[:ours], lines.Err()
+	})
+	return statements[:ours], err
 }
 
 const (
