@@ -108,6 +108,7 @@ func (p *plan) describeFolders() {
 		for _, r := range found {
 			if r.passedOver {
 				unrelated = append(unrelated, filepath.Base(r.file.Path))
+				folder.file.PassedOver = append(folder.file.PassedOver, r.file.Path)
 			} else if !r.empty() {
 				logs++
 			}

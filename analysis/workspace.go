@@ -57,6 +57,8 @@ type File struct {
 	// Size is the length of the text, after decompression.
 	Size    int64
 	Notices []source.Notice
+	// PassedOver holds, for a folder, the paths of the files in it that are no logs.
+	PassedOver []string
 }
 
 // Failed reports whether nothing could be read from the file. One of its notices says why.

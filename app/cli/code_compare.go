@@ -72,6 +72,7 @@ func (c *codeCompareCommand) report(ctx context.Context, originalPath string, ot
 	defer func() { _ = rest.Close() }()
 
 	originals, others := sidesOf(first.Runs, 0), sidesOf(withoutOriginal(rest.Runs, originalPath, otherPaths), len(first.Runs))
+	others = append(others, silentSides(rest, slices.Concat(originals, others), otherPaths)...)
 	if c.byRun {
 		if originals, others, err = pickRun(c.run, originals, others); err != nil {
 			return err

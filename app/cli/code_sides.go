@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -11,7 +13,7 @@ import (
 
 // side is what stands on one side of a comparison: a run, as one file has it.
 type side struct {
-	// run counts through ORIGINAL and then the others.
+	// run counts through ORIGINAL and then the others. It is asm.Unknown for a file that holds none.
 	run      int
 	path     string
 	listings []*asm.Listing
@@ -36,6 +38,39 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 	return sides
 }
 
+// silentSides returns a side for each mutant that printed nothing of use, so that it can't go without a verdict. In a
+// folder, that is a file with the extension of the original or of another mutant.
+func silentSides(w *analysis.Workspace, known []side, named []string) []side {
+	extensions, inRun := map[string]bool{}, map[*analysis.File]bool{}
+	for _, s := range sidesWhere(known, side.hasListings) {
+		extensions[extensionOf(s.path)] = true
+	}
+	for _, run := range w.Runs {
+		for _, file := range run.Files {
+			inRun[file] = true
+		}
+	}
+	var paths []string
+	for _, file := range w.Files {
+		switch {
+		case slices.Contains([]analysis.Format{analysis.FormatFolder, analysis.FormatClasses, analysis.FormatSources}, file.Format):
+			paths = append(paths, file.PassedOver...)
+		case !inRun[file]:
+			paths = append(paths, file.Path)
+		}
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		return !slices.Contains(named, path) && (!extensions[extensionOf(path)] || strings.HasPrefix(filepath.Base(path), "."))
+	})
+	slices.Sort(paths)
+	return listOf(slices.Compact(paths), func(path string) side { return side{run: asm.Unknown, path: path} })
+}
+
+// extensionOf looks through compression, and takes all numbers for one extension.
+func extensionOf(path string) string {
+	return strings.TrimRight(filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".zst")), "0123456789")
+}
+
 // withoutOriginal leaves out the runs that are there only because a folder of mutants also holds the original.
 func withoutOriginal(runs []*analysis.Run, original string, named []string) []*analysis.Run {
 	info, err := os.Stat(original)
@@ -51,7 +86,7 @@ func withoutOriginal(runs []*analysis.Run, original string, named []string) []*a
 
 // pickRun narrows the originals, or else the others, to one run.
 func pickRun(run int, originals, others []side) (_, _ []side, _ error) {
-	inRun := func(s side) bool { return s.run == run }
+	inRun := func(s side) bool { return s.run == run && run != asm.Unknown }
 	if picked := sidesWhere(originals, inRun); len(picked) > 0 {
 		return picked, others, nil
 	}

@@ -156,6 +156,20 @@ func TestCompareAFolderOfMutants(t *testing.T) {
 		{"run": 3, "verdict": "different"}], "groups": [{"runs": [1, 3]}]}`)
 }
 
+func TestMutantThatPrintedNothingIsInconclusive(t *testing.T) {
+	dir := t.TempDir()
+	copyFile(t, mutant("selfadd"), filepath.Join(dir, "a.txt.gz"))
+	for name, text := range map[string]string{"b.txt": "", "c.txt": "Error: Could not find or load main class\n", "a.err": "", "README.md": "Mutants\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	args := []string{"code", "compare", mutant("original"), dir, "--method", "plus"}
+	wantOutput(t, run(t, "", args...), 3, "b.txt", "c.txt", "1 same, 2 inconclusive, 0 different")
+	wantJSON(t, run(t, "", append(args, "--json")...), `{"results": [{"run": 1, "verdict": "same"},
+		{"run": null, "verdict": "inconclusive", "id": null}, {"run": null, "verdict": "inconclusive"}]}`)
+}
+
 func TestCodePictures(t *testing.T) {
 	for status, args := range [][]string{{"show", mutant("minus")}, {"compare", mutant("original"), mutant("minus")}} {
 		path := filepath.Join(t.TempDir(), "code.svg")

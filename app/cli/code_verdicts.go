@@ -49,7 +49,7 @@ func (v verdicts) groups() [][]asm.Result {
 }
 
 type verdictOnCodeJSON struct {
-	Run  int    `json:"run"`
+	Run  *int   `json:"run"`
 	Path string `json:"path"`
 	methodJSON
 	Verdict     string `json:"verdict"`
@@ -70,7 +70,7 @@ func (v verdicts) writeJSON(ctx context.Context, out io.Writer) error {
 	pathOf := func(r asm.Result) string { return v.others[r.Other].path }
 	return writeJSONLists(ctx, out,
 		newJSONList("results", v.results, func(r asm.Result) verdictOnCodeJSON {
-			return verdictOnCodeJSON{runOf(r), pathOf(r), newMethodJSON(r.Method), r.Verdict.String(), r.CodeMatches, r.Why,
+			return verdictOnCodeJSON{numberOrNull(runOf(r)), pathOf(r), newMethodJSON(r.Method), r.Verdict.String(), r.CodeMatches, r.Why,
 				idOrNull(r.Original), idOrNull(r.Listing)}
 		}),
 		newJSONList("groups", v.groups(), func(group []asm.Result) groupJSON {
