@@ -143,9 +143,12 @@ var dresses = map[string]func(string) string{
 	"Actions":      prefixed("2025-03-01T10:15:#.12345#Z "),
 	"Jenkins":      prefixed("[2025-03-01T10:15:#.1#Z] "),
 	"TeamCity":     prefixed("[10:15:#] :\t [Step 1/2] "),
+	"elapsed time": prefixed("[1#.2#s] "),
+	"patch":        prefixed("+"),
+	"terminal":     func(text string) string { return "\x1b]0;me@host: ~\a\x1b[?2004l\r" + text },
 	"mail":         prefixed("> "),
 	"mail, trimmed": func(text string) string {
-		return strings.ReplaceAll(prefixed("> > ")(text), "> > \n", "> >\n")
+		return eachLine(text, func(_ int, line string) string { return strings.TrimRight("> > "+line, " ") })
 	},
 }
 
@@ -170,6 +173,17 @@ func TestEveryFormatAsItArrives(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLogCompilationPrintedByAJob(t *testing.T) {
+	text := everyFormat(t)["LogCompilation"]
+	job := dresses["Actions"](strings.Repeat("[INFO] Downloading a library\n", 200) + text + "Cleaning up\n")
+	wantEqual(t, "counts", loadText(t, job).Counts(), loadText(t, text).Counts())
+}
+
+func TestBrokenDependencyIsNoListing(t *testing.T) {
+	w := loadText(t, decorators.ReplaceAllString(textOf(t, fixture.Path("dependency/all.txt")), ""))
+	wantEqual(t, "notices", notices(w), "")
 }
 
 func TestNamesFromOtherLanguages(t *testing.T) {

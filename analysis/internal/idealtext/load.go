@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/jvms"
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -45,6 +46,7 @@ func (b *builder) add(text []byte, offset int64) {
 func (b *builder) addNode(line *nodeLine, at source.Pos) {
 	dump := string(line.dump)
 	spec, orig, madeAt := splitDetails(dump[len(dump)-len(line.details):])
+	dump = strings.TrimRight(dump, " ") // as mailers and journals do
 	frames, _ := jvms.Parse[ir.Frame](jvms.OfNode(spec, madeAt))
 	node := ir.Node{
 		ID: line.key.String(), Idx: line.key.idx(), Name: string(line.name), Spec: spec, Dump: dump,

@@ -19,14 +19,17 @@ import (
 const partSize = 2 << 20
 
 // Recognize reports whether a file's first lines are LogCompilation's: those of a whole log, of an hs_c* file or of
-// bare tasks.
+// bare tasks. A whole log may also come after other text, as when a CI job prints it.
 func Recognize(ctx context.Context, text *scan.Text) bool {
-	const reach = 20
+	const reach, rootReach = 20, 1 << 20
 	quiet := *text
 	quiet.OnRead = nil
 	lines := quiet.Lines(ctx, 0, text.File.Size())
 	var tag scan.Tags
-	for n := 0; n < reach && lines.Scan(); n++ {
+	for n := 0; (n < reach || lines.Offset() < rootReach) && lines.Scan(); n++ {
+		if n >= reach && !bytes.HasPrefix(lines.Line().Text, []byte("<hotspot_log ")) {
+			continue
+		}
 		tag.Reset(bytes.TrimSpace(lines.Line().Text))
 		if !tag.Next() || len(tag.Text()) > 0 {
 			continue

@@ -10,7 +10,7 @@ func stripColours(text []byte) []byte {
 	for {
 		i := bytes.IndexByte(text, escape)
 		if i < 0 {
-			return append(kept, text...)
+			return bytes.TrimLeft(append(kept, text...), "\r") // a shell returns the cursor after its sequences
 		}
 		size := sequenceSize(text[i:])
 		if size == 0 {
@@ -24,6 +24,15 @@ func stripColours(text []byte) []byte {
 func sequenceSize(text []byte) int {
 	if bytes.HasPrefix(text, []byte("\x1b(B")) { // part of what "tput sgr0" prints
 		return 3
+	}
+	if bytes.HasPrefix(text, []byte("\x1b]")) { // a window's title or a link, up to BEL or ESC \
+		end := bytes.IndexAny(text[1:], "\a\x1b") + 1
+		switch {
+		case end > 0 && text[end] == '\a':
+			return end + 1
+		case end > 0 && bytes.HasPrefix(text[end:], []byte("\x1b\\")):
+			return end + 2
+		}
 	}
 	if len(text) < 2 || text[1] != '[' {
 		return 0

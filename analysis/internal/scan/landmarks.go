@@ -25,12 +25,17 @@ var (
 	graphTag      = regexp.MustCompile(`<(?:p name|node id|edge from|graph name)=['"]`)
 )
 
+// -Xlog never writes these lines.
+var (
+	timedCompileLine = &landmark{needles("::", "      "), regexp.MustCompile(`\d+ +(?:(?:C1|C2|JVMCI|no compiler)?: *)?` + compileLine),
+		func(spaces int, text []byte) bool { return spaces == 0 || rightAligned(7)(spaces, text) }}
+	codeLine = &landmark{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}: `), exactly(2)}
+)
+
 // landmarks needs a row or two for each format, matching lines that are common in it.
 var landmarks = []*landmark{
 	// PrintCompilation, with and without the time, and PrintInlining.
-	{needles("::", "      "), regexp.MustCompile(`\d+ +(?:(?:C1|C2|JVMCI|no compiler)?: *)?` + compileLine), func(spaces int, text []byte) bool {
-		return spaces == 0 || rightAligned(7)(spaces, text)
-	}},
+	timedCompileLine,
 	{needles("::", "      "), regexp.MustCompile(compileLine), rightAligned(4)},
 	callLine,
 	{needles("@ ", "  @ "), regexp.MustCompile(` {12}[s!m][!m ]{0,2} +@ \d`), nil},
@@ -50,7 +55,7 @@ var landmarks = []*landmark{
 	{needles("Skipping "), regexp.MustCompile(`Skipping [\w/$+]+: `), exactly(0)},
 	{needles(": ", "source: "), regexp.MustCompile(`[\w.$/+]+ source: (?:shared objects file|jrt:|file:)`), exactly(0)},
 	// Listings.
-	{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}: `), exactly(2)},
+	codeLine,
 	{needles("Compiled method "), regexp.MustCompile(`Compiled method \(`), exactly(0)},
 	{needles(": #\t"), regexp.MustCompile(`[0-9a-f]{3,} +[BN]\d+: #\t`), exactly(0)},
 }

@@ -45,7 +45,7 @@ func (t *Text) sample() ([]sample, error) {
 }
 
 func samplePart(s *Scanner) (samples []sample, hardSpace string) {
-	inVain := 0
+	inVain, enough := 0, samplesPerPart
 	var previous []byte
 	for afterSample := false; s.Scan(); {
 		text := s.Line().Text
@@ -53,7 +53,7 @@ func samplePart(s *Scanner) (samples []sample, hardSpace string) {
 		if afterSample {
 			samples[len(samples)-1].neighbours[1] = bytes.Clone(text)
 		}
-		if len(samples) == samplesPerPart || inVain > maxSearchedInVain {
+		if len(samples) == enough || inVain > maxSearchedInVain {
 			break
 		}
 		if s.text.hardSpace == "" {
@@ -67,6 +67,9 @@ func samplePart(s *Scanner) (samples []sample, hardSpace string) {
 		}
 		if afterSample = found != nil; afterSample {
 			samples = append(samples, sample{bytes.Clone(text), found, start, [2][]byte{bytes.Clone(previous)}})
+			if len(samples) == 1 && samples[0].clockSize() > 0 {
+				enough *= 4 // every line is a sample then, whatever comes after the clock
+			}
 		}
 		previous = append(previous[:0], text...)
 	}

@@ -17,7 +17,7 @@ func nextToken(text []byte) (token byte, size int) {
 	switch c := text[0]; {
 	case digitChars[c]:
 		return numberToken, wordChars.span(text)
-	case wordChars[c]:
+	case wordChars[c] && c != '+': // a patch marks its lines with no space after
 		return wordToken, wordChars.span(text)
 	case c == '[':
 		return c, groupSize(text, ']')

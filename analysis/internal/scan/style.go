@@ -56,7 +56,7 @@ func runsIn(text []byte) iter.Seq2[int, *run] {
 	return func(yield func(int, *run) bool) {
 		var r run
 		for at, c := range text {
-			if c != '[' || at > 0 && (wordChars[text[at-1]] || text[at-1] == ']') {
+			if c != '[' || at > 0 && (wordChars[text[at-1]] && text[at-1] != '+' || text[at-1] == ']') {
 				continue
 			}
 			if r = (run{}); r.parse(text[at:]) && !yield(at, &r) {

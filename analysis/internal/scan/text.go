@@ -31,6 +31,7 @@ func NewText(file *source.File) (*Text, error) {
 	if err != nil {
 		return nil, err
 	}
+	lookBehindClocks(samples)
 	t.style = learnStyle(samples)
 	t.prefix = learnPrefix(samples, t.style)
 	return t, nil
