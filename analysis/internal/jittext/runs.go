@@ -1,6 +1,7 @@
 package jittext
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -60,8 +61,15 @@ func (r *Reader) assembleAll(stretches []stretch) []Run {
 	for i := range spaces {
 		spaces[i] = new(workspace)
 	}
+	events := 0
+	for _, s := range stretches {
+		events += s.to - s.from
+	}
 	inParallel(spaces, len(runs), func(space *workspace, i int) {
-		runs[i] = r.assemble(stretches[i], space, max(1, len(spaces)/len(runs)))
+		// A launcher's short run must not cost the long one beside it a core.
+		s := stretches[i]
+		share := float64(s.to-s.from) / float64(events)
+		runs[i] = r.assemble(s, space, max(1, int(math.Ceil(share*float64(len(spaces))))))
 	})
 	return runs
 }
