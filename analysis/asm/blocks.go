@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,17 @@ func (c *Code) findBlocks() {
 		c.Blocks = c.splitBlocks()
 	}
 	markLoops(c.Blocks)
+}
+
+// compilerBlockNote matches ";; B3: # out( B4 )" from C2, and ";;  block B3 [0, 5]" from C1.
+var compilerBlockNote = regexp.MustCompile(`^;; +(?:block )?B\d`)
+
+// NotesCompilerBlocks reports whether a debug JVM has noted the compiler's own blocks among the instructions. The
+// notes leave blocks out, and those don't end where the machine code's do, so they can't name the Blocks.
+func (c *Code) NotesCompilerBlocks() bool {
+	return slices.ContainsFunc(c.Instructions, func(in Instruction) bool {
+		return slices.ContainsFunc(in.Labels, compilerBlockNote.MatchString)
+	})
 }
 
 // splitter divides machine code into blocks.
@@ -26,9 +38,13 @@ func (c *Code) splitBlocks() []Block {
 	s.markLeaders()
 	var blocks []Block
 	var exits []int
+	prefix := "B"
+	if c.NotesCompilerBlocks() {
+		prefix = "L"
+	}
 	for first := 0; first < len(c.Instructions); {
 		exit, end := s.extent(first)
-		blocks = append(blocks, Block{Name: "B" + strconv.Itoa(len(blocks)+1), First: first, End: end, Frequency: Unknown})
+		blocks = append(blocks, Block{Name: prefix + strconv.Itoa(len(blocks)+1), First: first, End: end, Frequency: Unknown})
 		exits = append(exits, exit)
 		first = end
 	}

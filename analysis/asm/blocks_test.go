@@ -105,3 +105,16 @@ func TestOnlyMethodsWithLoopsHaveThem(t *testing.T) {
 		}
 	}
 }
+
+func TestBlocksAreNotNamedLikeTheCompilersOwn(t *testing.T) {
+	for note, want := range map[string]string{";; B3: #\tout( B4 ) <- in( B2 )": "L1", ";;  block B3 [0, 5]": "L1", ";; Branch": "B1"} {
+		listing := &asm.Listing{Read: func(context.Context) (*asm.Code, error) {
+			return &asm.Code{Instructions: []asm.Instruction{
+				{Text: "ret", Flow: asm.Return, Labels: []string{note}, Target: asm.Unknown, OnFault: asm.Unknown},
+			}}, nil
+		}}
+		if code, err := listing.Load(t.Context()); err != nil || code.Blocks[0].Name != want {
+			t.Errorf("below %q: %+v, %v", note, code, err)
+		}
+	}
+}

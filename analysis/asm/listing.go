@@ -193,7 +193,8 @@ func (c TrapClass) String() string { return [...]string{"guard", "bet", "uncompi
 
 // Block is a run of instructions that control enters only at the top.
 type Block struct {
-	// Name is "B3": Opto's own, or else counted from 1.
+	// Name is "B3": Opto's own, or else counted from 1. It is "L3" in code that NotesCompilerBlocks, whose B3 is
+	// another block.
 	Name string
 	// First and End bound its instructions; End is not one of them.
 	First, End int
