@@ -38,6 +38,22 @@ func CompilationSpot(c *jit.Compilation, frames ...jit.Frame) Spot {
 	return spot
 }
 
+// printedFrame is a frame as graphs and listings both give it.
+type printedFrame = struct {
+	Method    jvm.Method
+	BCI, Line int
+}
+
+// Chain returns the frames of a node or an instruction as those of a Spot.
+func Chain[F ~printedFrame](frames []F) []jit.Frame {
+	chain := make([]jit.Frame, len(frames))
+	for i, f := range frames {
+		frame := printedFrame(f)
+		chain[i] = jit.Frame{Method: &frame.Method, BCI: frame.BCI}
+	}
+	return chain
+}
+
 // SiteSpot returns the spot of a call.
 func SiteSpot(site jit.Site) Spot {
 	return Spot{ID: site.Compilation.ID, Frames: site.Frames(), Method: site.Call.Callee}

@@ -59,7 +59,7 @@ type Pane interface {
 	Reveal(subject any)
 	// Scene returns the picture to export, or nil.
 	Scene() *diagram.Scene
-	// Find gives the keyboard to the pane's search.
+	// Find gives the keyboard to the pane's filter or, from there, to its next search.
 	Find()
 }
 
@@ -69,6 +69,8 @@ type Host interface {
 	Go(Place)
 	// ShowIn returns a link to each other view that knows a spot.
 	ShowIn(Spot) []Link
+	// ShowInRun is ShowIn for one run, which need not be the one on show.
+	ShowInRun(*analysis.Run, Spot) []Link
 	// Background runs work off the UI goroutine, with a label and Cancel in the status bar. Unless it was
 	// cancelled, the function that work returns then runs on the UI goroutine.
 	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc

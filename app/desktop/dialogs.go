@@ -1,17 +1,19 @@
 package desktop
 
 import (
-	"path/filepath"
-	"runtime"
-
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
 
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-func (s *shell) showError(err error) { dialog.ShowError(err, s.window) }
+func (s *shell) showError(err error) {
+	s.showSheet("Error", fyne.NewSize(560, 240), widgets.Callout("", err.Error(), diagram.Trouble))
+}
 
 // showFault reports a panic. One in drawing comes again at every frame, so each is shown once, and after the frame.
 func (s *shell) showFault(err error) {
@@ -22,55 +24,14 @@ func (s *shell) showFault(err error) {
 	s.status.message = s.lastFault
 }
 
-func (s *shell) showOpen() {
-	s.showChooser(s.recentFolder(), dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		switch {
-		case err != nil:
-			s.showError(err)
-		case file != nil:
-			_ = file.Close()
-			s.openURIs([]fyne.URI{file.URI()})
-		}
-	}, s.window))
-}
-
-func (s *shell) showOpenFolder() {
-	s.chooseFolder(s.recentFolder(), func(path string) { s.openPaths([]string{path}) })
-}
-
-func (s *shell) chooseFolder(from string, chosen func(path string)) {
-	s.showChooser(from, dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		switch {
-		case err != nil:
-			s.showError(err)
-		case folder != nil:
-			chosen(filepath.FromSlash(folder.Path()))
-		}
-	}, s.window))
-}
-
-func (s *shell) recentFolder() string {
-	if recent := s.prefs.Recent; len(recent) > 0 {
-		return filepath.Dir(recent[0])
-	}
-	return ""
-}
-
-func (s *shell) showChooser(folder string, chooser *dialog.FileDialog) {
-	if folder != "" {
-		if location, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {
-			chooser.SetLocation(location)
-		}
-	}
-	chooser.SetView(dialog.ListView)
-	chooser.Show()
-	chooser.Resize(fyne.NewSize(820, 560).Min(s.window.Canvas().Size()))
-}
-
 func (s *shell) showSheet(title string, size fyne.Size, blocks ...widgets.Block) {
-	sheet := dialog.NewCustom(title, "Close", widgets.NewSheet(blocks...), s.window)
-	sheet.Resize(size.Min(s.window.Canvas().Size()))
-	sheet.Show()
+	s.showReading(title, size, widgets.NewSheet(blocks...))
+}
+
+// showReading shows text, with the keyboard in it so that it can be scrolled and copied.
+func (s *shell) showReading(title string, size fyne.Size, text fyne.CanvasObject) {
+	d := s.newDialog(title, text, widgets.NewButton("Close", nil, s.closeModal))
+	s.showDialog(d, size, widgets.Regions(text)[0])
 }
 
 func (s *shell) showAbout() {
@@ -81,47 +42,40 @@ func (s *shell) showAbout() {
 	)
 }
 
-// commandKey returns a shortcut as this platform writes it.
-func commandKey(key string) string {
-	if runtime.GOOS == "darwin" {
-		return "Cmd+" + key
-	}
-	return "Ctrl+" + key
+// question is a dialog that ends in Cancel or in an action.
+type question struct {
+	*dialog.CustomDialog
+	cancel, confirm *widgets.Button
 }
 
-func (s *shell) showKeys() {
-	s.showSheet("Keys and Mouse", fyne.NewSize(560, 640),
-		widgets.Heading("Anywhere"),
-		widgets.Field(commandKey("O"), "open a file; with Shift, a folder"),
-		widgets.Field(commandKey("V"), "read the log text on the clipboard"),
-		widgets.Field(commandKey("E"), "export the diagram"),
-		widgets.Field(commandKey("K"), "search all that is open, and the menus"),
-		widgets.Field(commandKey("R"), "record a program"),
-		widgets.Field(commandKey("T"), "follow the open files as they grow"),
-		widgets.Field(commandKey("F"), "go to the view's filter"),
-		widgets.Field(commandKey("1, 2, …"), "switch views"),
-		widgets.Field(commandKey("[ and ]"), "back and forward"),
-		widgets.Field(commandKey("W"), "close all files"),
-		widgets.Field(commandKey("Q"), "quit"),
-		widgets.Field("Tab", "next control"),
-		widgets.Heading("In a diagram"),
-		widgets.Field("Drag, wheel", "pan, and zoom at the pointer"),
-		widgets.Field("Arrows", "walk from box to box"),
-		widgets.Field("Double-click, Enter", "expand or follow"),
-		widgets.Field("Space", "fold or unfold"),
-		widgets.Field("F, +, –, 0", "fit, zoom in, zoom out, 100%"),
-		widgets.Field("Right-click", "copy, or show elsewhere"),
-		widgets.Heading("On the timeline"),
-		widgets.Field("Wheel", "zoom time; over the names, scroll"),
-		widgets.Field("Drag, Z", "select a time range, and zoom to it"),
-		widgets.Field("Arrows, Enter", "walk, and open a method's story"),
-		widgets.Heading("In a filter, or an inspector"),
-		widgets.Field("Up, Down, Enter", "step through the rows, hits or links"),
-		widgets.Field("Escape", "clear the filter"),
-		widgets.Heading("In a table"),
-		widgets.Field("Click a title", "sort"),
-		widgets.Field("Left, Right", "fold or unfold"),
-		widgets.Field(commandKey("C"), "copy the row"),
-		widgets.Field("Right-click", "copy a cell or the table"),
-	)
+func (s *shell) newQuestion(title string, content fyne.CanvasObject, verb string, act func()) *question {
+	q := &question{cancel: widgets.NewButton("Cancel", nil, s.closeModal)}
+	q.confirm = widgets.Primary(verb, nil, func() {
+		q.Hide()
+		act()
+	})
+	q.CustomDialog = s.newDialog(title, content, q.cancel, q.confirm)
+	return q
+}
+
+// submit is for Enter in one of the question's entries.
+func (q *question) submit(string) {
+	if !q.confirm.Disabled() {
+		q.confirm.OnTapped()
+	}
+}
+
+// field is one row of a form.
+type field struct {
+	label   string
+	control fyne.CanvasObject
+}
+
+func newForm(fields ...field) fyne.CanvasObject {
+	form := container.New(layout.NewFormLayout())
+	for _, f := range fields {
+		form.Add(widget.NewLabelWithStyle(f.label, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true}))
+		form.Add(f.control)
+	}
+	return form
 }

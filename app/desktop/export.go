@@ -3,7 +3,6 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,9 +10,6 @@ import (
 	"unicode"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
@@ -26,46 +22,24 @@ var exportFormats = []string{"PNG", "SVG"}
 // there is anything to put in it.
 func (s *shell) showExport() {
 	scene := s.current.Scene()
-	if scene == nil || s.window.Canvas().Overlays().Top() != nil {
+	if scene == nil || s.isEmpty() {
 		s.status.say("There is no diagram here to export.")
 		return
 	}
-	name, folder := widget.NewEntry(), widget.NewEntry()
-	name.SetText(fileName(scene.Title))
-	folder.SetText(s.prefs.ExportFolder)
-	format, colours := radio(s.prefs.ExportFormat, exportFormats...), radio("Light", "Light", "Dark")
-	if widgets.Palette() == diagram.Dark {
-		colours.SetSelected("Dark")
-	}
-	browse := widgets.Tool("", theme.FolderOpenIcon(), func() { s.chooseFolder(folder.Text, folder.SetText) })
-	form := dialog.NewForm("Export Diagram", "Export", "Cancel", []*widget.FormItem{
-		widget.NewFormItem("Name", name),
-		widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folder)),
-		widget.NewFormItem("Format", format),
-		widget.NewFormItem("Colours", colours),
-	}, func(confirmed bool) {
-		if !confirmed {
-			return
-		}
-		s.prefs.ExportFolder, s.prefs.ExportFormat = folder.Text, format.Selected
+	name, folder := widgets.NewEntry(fileName(scene.Title)), widgets.NewEntry(s.prefs.ExportFolder)
+	format, colours := widgets.NewChoice(func() {}, exportFormats...), widgets.NewChoice(func() {}, "Light", "Dark")
+	palettes := []*diagram.Palette{diagram.Light, diagram.Dark}
+	format.Select(max(0, slices.Index(exportFormats, s.prefs.ExportFormat)))
+	colours.Select(slices.Index(palettes, widgets.Palette()))
+	form := newForm(field{"Name", name}, field{"Folder", s.folderField(folder)}, field{"Format", format}, field{"Colours", colours})
+	q := s.newQuestion("Export Diagram", form, "Export", func() {
+		s.prefs.ExportFolder, s.prefs.ExportFormat = folder.Text, exportFormats[format.Selected()]
 		s.prefs.save()
-		palette := diagram.Light
-		if colours.Selected == "Dark" {
-			palette = diagram.Dark
-		}
-		s.exportTo(exportPath(folder.Text, name.Text, format.Selected), scene, palette)
-	}, s.window)
-	name.OnSubmitted = func(string) { form.Submit() }
-	form.Resize(fyne.NewSize(560, 0))
-	form.Show()
-	s.window.Canvas().Focus(name)
+		s.exportTo(exportPath(folder.Text, name.Text, s.prefs.ExportFormat), scene, palettes[colours.Selected()])
+	})
+	name.OnSubmitted, folder.OnSubmitted = q.submit, q.submit
+	s.showDialog(q, fyne.NewSize(560, 0), name)
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
-func radio(selected string, options ...string) *widget.RadioGroup {
-	group := widget.NewRadioGroup(options, nil)
-	group.Horizontal, group.Required, group.Selected = true, true, selected
-	return group
 }
 
 // fileName makes a title safe as a file's name on any system.
@@ -112,9 +86,6 @@ func (s *shell) exportTo(path string, scene *diagram.Scene, palette *diagram.Pal
 			return
 		}
 	}
-	dialog.ShowConfirm("Replace the file?", fmt.Sprintf("%s already exists.", filepath.Base(path)), func(replace bool) {
-		if replace {
-			save()
-		}
-	}, s.window)
+	q := s.newQuestion("Replace the file?", widget.NewLabel(filepath.Base(path)+" already exists."), "Replace", save)
+	s.showDialog(q, fyne.Size{}, q.cancel)
 }

@@ -34,7 +34,7 @@ type following struct {
 func (f *following) isOn() bool { return f.files || f.live.receiver != nil }
 
 func (s *shell) followItems() []*fyne.MenuItem {
-	files := item("Follow Open Files", command, fyne.KeyT, s.toggleFollowing)
+	files := s.item("Follow Open Files", command, fyne.KeyT, s.toggleFollowing)
 	live := fyne.NewMenuItem("Accept Live Graphs…", s.showLiveGraphs)
 	files.Checked, live.Checked = s.following.files, s.following.live.receiver != nil
 	return []*fyne.MenuItem{files, live}

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -69,15 +68,7 @@ func (s *shell) showLiveGraphs() {
 		"Start accepting first: the JVM dies if nothing listens. Then run it with:")
 	flags := widget.NewLabelWithStyle("", fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})
 	about.Wrapping, flags.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
-	port := widget.NewEntry()
-	port.Validator = func(text string) error {
-		number, err := parsePort(text)
-		if err == nil {
-			flags.SetText(strings.ReplaceAll(follow.Flags(number), " ", "\n"))
-		}
-		return err
-	}
-	port.SetText(strconv.Itoa(s.prefs.LivePort))
+	port := widgets.NewEntry("")
 	copyFlags := widgets.Tool("Copy", theme.ContentCopyIcon(), func() { widgets.Copy(strings.ReplaceAll(flags.Text, "\n", " ")) })
 
 	verb, act := "Start", func() {
@@ -92,15 +83,18 @@ func (s *shell) showLiveGraphs() {
 		verb, act = "Stop", s.refuseGraphs
 		port.Disable()
 	}
-	form := dialog.NewForm("Accept Live Graphs", verb, "Cancel", []*widget.FormItem{
-		widget.NewFormItem("Port", port),
-		widget.NewFormItem("", about),
-		widget.NewFormItem("Flags", container.NewBorder(nil, nil, nil, container.NewVBox(copyFlags), flags)),
-	}, func(confirmed bool) {
-		if confirmed {
-			act()
+	form := newForm(field{"Port", port}, field{"", about}, field{"Flags", widgets.Border(nil, nil, nil, container.NewVBox(copyFlags), flags)})
+	q := s.newQuestion("Accept Live Graphs", form, verb, act)
+	port.OnSubmitted = q.submit
+	port.OnChanged = func(text string) {
+		number, err := parsePort(text)
+		q.confirm.SetEnabled(err == nil)
+		if err != nil {
+			flags.SetText(asSentence(err.Error()) + ".")
+		} else {
+			flags.SetText(strings.ReplaceAll(follow.Flags(number), " ", "\n"))
 		}
-	}, s.window)
-	form.Resize(fyne.NewSize(620, 290).Min(s.window.Canvas().Size()))
-	form.Show()
+	}
+	port.SetText(strconv.Itoa(s.prefs.LivePort))
+	s.showDialog(q, fyne.NewSize(620, 290), q.confirm)
 }

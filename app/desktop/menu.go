@@ -15,8 +15,13 @@ import (
 // command is Ctrl, or Cmd on macOS.
 const command = fyne.KeyModifierShortcutDefault
 
-func item(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func()) *fyne.MenuItem {
-	entry := fyne.NewMenuItem(label, action)
+// item returns a menu item with a shortcut. Fyne fires those behind a dialog too, where it does nothing.
+func (s *shell) item(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func()) *fyne.MenuItem {
+	entry := fyne.NewMenuItem(label, func() {
+		if !s.covered() {
+			action()
+		}
+	})
 	entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: modifier}
 	return entry
 }
@@ -38,7 +43,7 @@ func (s *shell) fileMenu() *fyne.Menu {
 	if !recent.Disabled {
 		var items []*fyne.MenuItem
 		for _, path := range s.prefs.Recent {
-			items = append(items, fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPaths([]string{path}) }))
+			items = append(items, fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPath(path) }))
 		}
 		recent.ChildMenu = fyne.NewMenu("", append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Clear", func() {
 			s.prefs.Recent = nil
@@ -48,21 +53,21 @@ func (s *shell) fileMenu() *fyne.Menu {
 	}
 	paste := fyne.NewMenuItem("Paste Log Text", s.pasteAnywhere)
 	paste.Shortcut = &fyne.ShortcutPaste{}
-	quit := item("Quit", command, fyne.KeyQ, s.window.Close)
-	quit.IsQuit = true
+	quit := s.item("Quit", command, fyne.KeyQ, s.window.Close)
+	quit.IsQuit, quit.Action = true, s.window.Close // even from a dialog
 	return fyne.NewMenu("File", slices.Concat([]*fyne.MenuItem{
-		item("Open…", command, fyne.KeyO, s.showOpen),
-		item("Open Folder…", command|fyne.KeyModifierShift, fyne.KeyO, s.showOpenFolder),
+		s.item("Open…", command, fyne.KeyO, s.showOpen),
+		s.item("Open Folder…", command|fyne.KeyModifierShift, fyne.KeyO, s.showOpenFolder),
 		recent,
 		fyne.NewMenuItem("Open Sample", s.OpenSample),
 		paste,
 		fyne.NewMenuItemSeparator(),
-		item("Record…", command, fyne.KeyR, s.showRecord),
+		s.item("Record…", command, fyne.KeyR, s.showRecord),
 	}, s.followItems(), []*fyne.MenuItem{
 		fyne.NewMenuItemSeparator(),
-		item("Export Diagram…", command, fyne.KeyE, s.showExport),
+		s.item("Export Diagram…", command, fyne.KeyE, s.showExport),
 		fyne.NewMenuItemSeparator(),
-		item("Close All Files", command, fyne.KeyW, s.closeAll),
+		s.item("Close All Files", command, fyne.KeyW, s.closeAll),
 		quit,
 	})...)
 }
@@ -74,15 +79,15 @@ func (s *shell) pasteAnywhere() {
 		SelectedText() string
 	}); ok {
 		field.TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.app.Clipboard()})
-		return
+	} else if !s.covered() {
+		s.paste()
 	}
-	s.paste()
 }
 
 func (s *shell) viewMenu() *fyne.Menu {
 	var items []*fyne.MenuItem
 	for i, v := range s.views {
-		items = append(items, item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(views.Place{View: v.name}) }))
+		items = append(items, s.item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(views.Place{View: v.name}) }))
 	}
 	items = append(items, fyne.NewMenuItemSeparator())
 	for _, choice := range []struct {
@@ -98,9 +103,17 @@ func (s *shell) viewMenu() *fyne.Menu {
 
 func (s *shell) goMenu() *fyne.Menu {
 	return fyne.NewMenu("Go",
-		item("Back", command, fyne.KeyLeftBracket, s.goBack),
-		item("Forward", command, fyne.KeyRightBracket, s.goForward),
-		item("Search Everything…", command, fyne.KeyK, s.showPalette),
-		item("Find", command, fyne.KeyF, func() { s.current.Find() }),
+		s.item("Back", command, fyne.KeyLeftBracket, s.goBack),
+		s.item("Forward", command, fyne.KeyRightBracket, s.goForward),
+		s.item("Previous Run", command, fyne.KeyPageUp, func() { s.stepRun(-1) }),
+		s.item("Next Run", command, fyne.KeyPageDown, func() { s.stepRun(1) }),
+		s.item("Search Everything…", command, fyne.KeyK, s.showPalette),
+		s.item("Find", command, fyne.KeyF, s.find),
 	)
+}
+
+func (s *shell) find() {
+	if !s.isEmpty() {
+		s.current.Find()
+	}
 }

@@ -75,6 +75,17 @@ func (s paneHost) ShowIn(spot views.Spot) []views.Link {
 	return links
 }
 
+// ShowInRun implements views.Host.
+func (s paneHost) ShowInRun(run *analysis.Run, spot views.Spot) (links []views.Link) {
+	for _, v := range s.views {
+		if v.name != s.view && v.HasData(s.workspace, run) && v.Knows(s.workspace, run, spot) {
+			to := stop{run.Index, views.Place{View: v.name, Subject: spot}}
+			links = append(links, views.Link{Label: "Show in " + string(v.name), Follow: func() { s.visit(to) }})
+		}
+	}
+	return links
+}
+
 // visit goes to a stop, and lets Back return from it.
 func (s *shell) visit(to stop) {
 	s.history = history{back: append(s.history.back, s.here())}
@@ -110,9 +121,7 @@ func (s *shell) indexOf(name views.View) int {
 
 func (s *shell) show(place views.Place) {
 	i := s.indexOf(place.View)
-	if s.current.name != place.View {
-		s.window.Canvas().Unfocus()
-	}
+	turned := s.current.name != place.View
 	s.current = s.views[i]
 	s.panes.Turn(s.current.Content())
 	s.current.catchUp()
@@ -120,11 +129,20 @@ func (s *shell) show(place views.Place) {
 		s.current.Reveal(place.Subject)
 	}
 	s.rail.Select(i)
+	if !s.travelsByToolbar() && (turned || !widgets.Holds(s.body.Container, s.window.Canvas().Focused())) {
+		s.focusView(place.Subject != nil)
+	}
 	s.refreshButtons()
 }
 
+// travelsByToolbar reports whether the keyboard is on a control that the user may well press again.
+func (s *shell) travelsByToolbar() bool {
+	focused := s.window.Canvas().Focused()
+	return focused == s.back || focused == s.forward || focused == s.runs && s.runs.Visible()
+}
+
 func (s *shell) refreshButtons() {
-	enable(s.back, len(s.history.back) > 0)
-	enable(s.forward, len(s.history.forward) > 0)
-	enable(s.export, s.current.name != views.Overview && s.current.name != views.Source && s.current.HasData(s.workspace, s.run))
+	s.back.SetEnabled(len(s.history.back) > 0)
+	s.forward.SetEnabled(len(s.history.forward) > 0)
+	s.export.SetEnabled(s.current.name != views.Overview && s.current.name != views.Source && s.current.HasData(s.workspace, s.run))
 }

@@ -29,13 +29,11 @@ type palette struct {
 	table  *widgets.Table[*hit]
 	popUp  *widget.PopUp
 	cancel context.CancelFunc
+	// searching is set while the rows are those of an earlier text, and awaited if the user pressed Enter meanwhile.
+	searching, awaited bool
 }
 
-func (s *shell) showPalette() {
-	if s.window.Canvas().Overlays().Top() == nil {
-		newPalette(s).show()
-	}
-}
+func (s *shell) showPalette() { newPalette(s).show() }
 
 func newPalette(s *shell) *palette {
 	p := &palette{shell: s, cancel: func() {}}
@@ -47,13 +45,8 @@ func newPalette(s *shell) *palette {
 	p.table.OnActivate = p.choose
 	p.entry = widgets.NewSearch("A method, class, phase, node, #id or command; * for any text", p.search)
 	p.entry.OnStep = p.table.Step
-	p.entry.OnEscape = p.close
-	p.entry.OnEnter = func() {
-		if h, ok := p.table.Selected(); ok {
-			p.choose(h)
-		}
-	}
-	p.popUp = widget.NewPopUp(widgets.Framed(container.NewBorder(container.NewPadded(p.entry), nil, nil, nil, p.table)), s.window.Canvas())
+	p.entry.OnEnter = p.enter
+	p.popUp = widget.NewPopUp(widgets.Framed(widgets.Border(container.NewPadded(p.entry), nil, nil, nil, p.table)), s.window.Canvas())
 	p.search("")
 	return p
 }
@@ -63,7 +56,7 @@ func (p *palette) show() {
 	size := fyne.NewSize(820, 440).Min(room)
 	p.popUp.Resize(size)
 	p.popUp.ShowAtPosition(fyne.NewPos((room.Width-size.Width)/2, 56))
-	p.shell.window.Canvas().Focus(p.entry)
+	p.shell.raised(p.close, p.entry)
 }
 
 func (p *palette) close() {
@@ -81,12 +74,16 @@ func (p *palette) search(text string) {
 		}
 	}
 	ws, first := s.workspace, s.run.Index
+	p.searching, p.awaited = true, false
 	p.cancel()
 	p.cancel = s.tasks.start("", func(ctx context.Context, _ func(float64)) (func(), error) {
 		found := searchRuns(ctx, ws, first, text)
 		return func() {
 			p.table.SetRows(slices.Concat(found, hits))
 			p.table.SelectedOrFirst()
+			if p.searching = false; p.awaited {
+				p.enter()
+			}
 		}, nil
 	}, nil)
 }
@@ -108,6 +105,14 @@ func commandHits(menus *fyne.MainMenu, pattern jvm.Pattern) []*hit {
 		visit(menu.Label, menu.Items)
 	}
 	return hits
+}
+
+func (p *palette) enter() {
+	if p.searching {
+		p.awaited = true
+	} else if h, ok := p.table.Selected(); ok {
+		p.choose(h)
+	}
 }
 
 func (p *palette) choose(h *hit) {

@@ -13,7 +13,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -32,20 +31,24 @@ var recordPresets = []struct {
 	{record.Graphs, "C2 graphs"},
 }
 
+// The tabs of the Record dialog.
+const commandTab, outputTab, recipesTab = 0, 1, 2
+
 // recorder is the Record dialog. It lasts as long as the window, so that it can be closed while a program runs.
 type recorder struct {
 	shell  *shell
 	dialog *dialog.CustomDialog
 
-	command, workDir, logDir, method *widget.Entry
-	presets                          *widget.CheckGroup
-	complete, follow                 *widget.Check
-	start, stop                      *widget.Button
-	tabs                             *container.AppTabs
+	command, workDir, logDir, method *widgets.Entry
+	presets                          []*widgets.Check // one for each of recordPresets
+	complete, follow                 *widgets.Check
+	start, stop                      *widgets.Button
+	tabs                             *widgets.Choice
+	pages                            widgets.Deck
 	commands, recipes                *widgets.Sheet
-	output, outcome                  *widget.Label
-	outputScroll                     *container.Scroll
-	outputTab                        *container.TabItem
+	output                           *widgets.Console
+	outcome                          *widget.Label
+	outputPage                       fyne.CanvasObject
 	state                            *widgets.Caption
 
 	probed      probe
@@ -66,9 +69,6 @@ type probe struct {
 }
 
 func (s *shell) showRecord() {
-	if s.window.Canvas().Overlays().Top() != nil {
-		return
-	}
 	if s.recorder == nil {
 		s.recorder = newRecorder(s)
 	}
@@ -76,48 +76,44 @@ func (s *shell) showRecord() {
 	r.probed = probe{}
 	r.preview()
 	r.show()
-	if r.running == nil {
-		s.window.Canvas().Focus(r.command)
-	}
 }
 
 func (r *recorder) show() {
-	r.dialog.Resize(fyne.NewSize(900, 720).Min(r.shell.window.Canvas().Size()))
-	r.dialog.Show()
+	var first widgets.Control = r.command
+	if r.running != nil {
+		first = r.stop
+	}
+	r.shell.showDialog(r.dialog, fyne.NewSize(900, 720), first)
 }
 
 func newRecorder(s *shell) *recorder {
 	r := &recorder{
 		shell: s, cancelProbe: func() {}, state: widgets.NewCaption(""),
 		commands: widgets.NewSheet(), recipes: widgets.NewSheet(),
-		output:  &widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Selectable: true},
-		outcome: &widget.Label{Wrapping: fyne.TextWrapWord, Importance: widget.DangerImportance, Selectable: true},
+		output:  widgets.NewConsole(),
+		outcome: &widget.Label{Wrapping: fyne.TextWrapWord, Importance: widget.DangerImportance},
 	}
 	form := r.newForm()
-	r.start = widget.NewButtonWithIcon("Record", theme.MediaRecordIcon(), r.record)
-	r.start.Importance = widget.HighImportance
-	r.stop = widget.NewButtonWithIcon("Stop", theme.MediaStopIcon(), r.stopRecording)
-	r.outputScroll = container.NewScroll(r.output)
+	r.start = widgets.Primary("Record", theme.MediaRecordIcon(), r.record)
+	r.stop = widgets.NewButton("Stop", theme.MediaStopIcon(), r.stopRecording)
 	r.outcome.Hide()
-	r.outputTab = container.NewTabItem("Output", widgets.Paper(container.NewBorder(nil, r.outcome, nil, nil, r.outputScroll)))
-	r.tabs = container.NewAppTabs(container.NewTabItem("Exact command", widgets.Paper(r.commands)), r.outputTab,
-		container.NewTabItem("Maven, Gradle, JMH, containers", widgets.Paper(r.recipes)))
-	buttons := container.NewHBox(widget.NewButton("Close", func() { r.dialog.Hide() }), r.stop, r.start)
-	foot := container.NewBorder(nil, nil, nil, buttons, r.state)
-	r.dialog = dialog.NewCustomWithoutButtons("Record a Program", container.NewBorder(form, foot, nil, nil, r.tabs), s.window)
+	r.outputPage = widgets.Border(nil, r.outcome, nil, nil, r.output)
+	r.pages = widgets.NewDeck(r.commands)
+	r.tabs = widgets.NewChoice(func() {
+		r.pages.Turn([]fyne.CanvasObject{commandTab: r.commands, outputTab: r.outputPage, recipesTab: r.recipes}[r.tabs.Selected()])
+	}, "Exact command", "Output", "Maven, Gradle, JMH, containers")
+	foot := widgets.Border(nil, nil, nil, container.NewHBox(widgets.NewButton("Close", nil, s.closeModal), r.stop, r.start), r.state)
+	r.dialog = s.newDialog("Record a Program", widgets.Border(container.NewVBox(form, r.tabs), foot, nil, nil, widgets.Paper(r.pages.Container)))
 	return r
 }
 
 func (r *recorder) newForm() fyne.CanvasObject {
 	last := r.shell.prefs.Record
-	entry := func(text, placeholder string) *widget.Entry {
-		e := widget.NewEntry()
-		e.Text, e.PlaceHolder = text, placeholder
+	entry := func(text, placeholder string) *widgets.Entry {
+		e := widgets.NewEntry(text)
+		e.PlaceHolder = placeholder
 		e.OnChanged, e.OnSubmitted = func(string) { r.preview() }, func(string) { r.record() }
 		return e
-	}
-	folder := func(e *widget.Entry) fyne.CanvasObject {
-		return container.NewBorder(nil, nil, nil, widgets.Tool("", theme.FolderOpenIcon(), func() { r.shell.chooseFolder(e.Text, e.SetText) }), e)
 	}
 	home, _ := os.UserHomeDir()
 	here, _ := os.Getwd()
@@ -125,26 +121,20 @@ func (r *recorder) newForm() fyne.CanvasObject {
 	r.workDir = entry(*cmp.Or(last.WorkDir, &here), "")
 	r.logDir = entry(*cmp.Or(last.LogDir, new(filepath.Join(home, "hotlens-recordings"))), "The working folder")
 	r.method = entry(last.Method, "Class::method, or empty for the main class's package")
-	r.presets = widget.NewCheckGroup(nil, func([]string) { r.preview() })
-	r.presets.Horizontal = true
+	presets := container.NewHBox()
 	for _, p := range recordPresets {
-		r.presets.Options = append(r.presets.Options, p.label)
-		if slices.Contains(last.Presets, p.preset) {
-			r.presets.Selected = append(r.presets.Selected, p.label)
-		}
+		check := widgets.NewCheck(p.label, slices.Contains(last.Presets, p.preset), r.preview)
+		r.presets = append(r.presets, check)
+		presets.Add(check)
 	}
-	r.complete = widget.NewCheck("Complete code, without traps", func(bool) { r.preview() })
-	r.follow = widget.NewCheck("Follow while it runs", nil)
-	r.complete.Checked, r.follow.Checked = last.Complete, last.Follow
-	label := func(text string) fyne.CanvasObject {
-		return widget.NewLabelWithStyle(text, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true})
-	}
-	return container.New(layout.NewFormLayout(),
-		label("Command"), r.command,
-		label("Working folder"), folder(r.workDir),
-		label("Record"), r.presets,
-		label("Methods"), container.NewBorder(nil, nil, nil, r.complete, r.method),
-		label("Keep logs in"), container.NewBorder(nil, nil, nil, r.follow, folder(r.logDir)))
+	r.complete = widgets.NewCheck("Complete code, without traps", last.Complete, r.preview)
+	r.follow = widgets.NewCheck("Follow while it runs", last.Follow, r.preview)
+	return newForm(
+		field{"Command", r.command},
+		field{"Working folder", r.shell.folderField(r.workDir)},
+		field{"Record", presets},
+		field{"Methods", widgets.Border(nil, nil, nil, r.complete, r.method)},
+		field{"Keep logs in", widgets.Border(nil, nil, nil, r.follow, r.shell.folderField(r.logDir))})
 }
 
 func (r *recorder) remember() {
@@ -158,8 +148,8 @@ func (r *recorder) remember() {
 // options reads the form, leaving out the fields that the chosen presets don't use.
 func (r *recorder) options() record.Options {
 	opts := record.Options{WorkDir: r.workDir.Text, Dir: r.logDir.Text, Nest: true}
-	for _, p := range recordPresets {
-		if slices.Contains(r.presets.Selected, p.label) {
+	for i, p := range recordPresets {
+		if r.presets[i].Checked {
 			opts.Presets = append(opts.Presets, p.preset)
 		}
 	}
@@ -180,16 +170,21 @@ func (r *recorder) preview() {
 	if r.running == nil {
 		plan, err := r.plan()
 		r.commands.Set(describePlan(plan, err)...)
-		enable(r.start, plan != nil)
+		r.start.SetEnabled(plan != nil)
 	}
 	if r.probed.done {
 		r.recipes.Set(r.describeRecipes()...)
 	}
 	idle, opts := r.running == nil, r.options()
-	for control, on := range map[fyne.Disableable]bool{
-		r.command: idle, r.workDir: idle, r.logDir: idle, r.presets: idle, r.follow: idle, r.stop: !idle,
+	enabled := map[fyne.Disableable]bool{
+		r.command: idle, r.workDir: idle, r.logDir: idle, r.follow: idle,
 		r.method: idle && takesMethods(opts), r.complete: idle && slices.Contains(opts.Presets, record.Code),
-	} {
+	}
+	for _, check := range r.presets {
+		enabled[check] = idle
+	}
+	r.stop.SetEnabled(!idle)
+	for control, on := range enabled {
 		if on {
 			control.Enable()
 		} else {

@@ -44,11 +44,12 @@ func (r *recorder) record() {
 	run := &recording{plan: plan, interrupt: interrupt, kill: kill}
 	r.running = run
 	r.commands.Set(describePlan(plan, nil)...)
-	r.output.SetText("")
+	r.output.Set(nil)
 	r.outcome.Hide()
 	r.start.Disable()
 	r.preview()
-	r.tabs.Select(r.outputTab)
+	r.tabs.Press(outputTab)
+	r.shell.window.Canvas().Focus(r.output)
 	dispatch, follow := r.shell.tasks.dispatch, r.follow.Checked
 	if follow {
 		r.shell.closeSample() // later, this would cancel the recording
@@ -74,22 +75,12 @@ func (r *recorder) showProgress(run *recording, follow bool) {
 	if r.running != run {
 		return
 	}
-	r.showOutput(run)
+	r.output.Set(run.output.lines())
 	if follow && !run.following {
 		run.following = true
 		r.shell.followPaths(run.plan.Paths())
 		r.dialog.Hide()
 		r.shell.Say("Recording. " + commandKey("R") + " shows the program's output, and stops it.")
-	}
-}
-
-// showOutput keeps to the end of the output, unless the user has scrolled up.
-func (r *recorder) showOutput(run *recording) {
-	atEnd := r.outputScroll.Offset.Y+r.outputScroll.Size().Height >= r.output.MinSize().Height-1
-	r.output.SetText(strings.Join(run.output.lines(), "\n"))
-	r.outputScroll.Refresh()
-	if atEnd {
-		r.outputScroll.ScrollToBottom()
 	}
 }
 
@@ -114,7 +105,7 @@ func (r *recorder) openLogs(run *recording) {
 	}
 	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
 		r.dialog.Hide()
-	} else if r.shell.window.Canvas().Overlays().Top() == nil {
+	} else if !r.shell.covered() {
 		r.show()
 	}
 }
@@ -135,8 +126,8 @@ func (r *recorder) finish(run *recording) {
 	}
 	r.outcome.SetText(strings.Join(notices, "\n"))
 	widgets.SetVisible(r.outcome, len(notices) > 0)
-	r.outputTab.Content.Refresh()
-	r.showOutput(run)
+	r.outputPage.Refresh()
+	r.output.Set(run.output.lines())
 	r.state.Set(state)
 	r.shell.Say(state)
 	r.stop.SetText("Stop")

@@ -30,7 +30,7 @@ func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
 	viewtest.Says(t, r.commands.Text(), "print,*Hello*::*")
 	test.Tap(r.start)
 	s.settle()
-	viewtest.Says(t, r.output.Text+r.state.Text(), "hi42", "exit status 0")
+	viewtest.Says(t, r.output.Text()+r.state.Text(), "hi42", "exit status 0")
 	if s.run.Counts().Compilations == 0 || s.window.Canvas().Overlays().Top() != nil || newRecorder(s.shell).command.Text != r.command.Text {
 		t.Errorf("%+v; the dialog should be closed, and its command remembered", s.run.Counts())
 	}

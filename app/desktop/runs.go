@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -112,6 +111,12 @@ func (s *shell) pickRun(index int) {
 	}
 }
 
+func (s *shell) stepRun(by int) {
+	if count := len(s.workspace.Runs); count > 1 {
+		s.pickRun((s.run.Index + by + count) % count)
+	}
+}
+
 func (s *shell) switchRun(index int, then func()) {
 	ws := s.workspace
 	s.tasks.start("Opening the run", func(context.Context, func(float64)) (func(), error) {
@@ -140,8 +145,8 @@ func (s *shell) refreshChrome() {
 	s.body.Turn(body)
 
 	s.runs.Options = nil
-	for _, run := range s.workspace.Runs {
-		s.runs.Options = append(s.runs.Options, fmt.Sprintf("Run %d: %s", run.Index, runLabel(run)))
+	for _, label := range figures.RunLabels(s.workspace.Runs) {
+		s.runs.Options = append(s.runs.Options, diagram.Shorten(label, 68))
 	}
 	if s.runs.Hidden = len(s.runs.Options) < 2; !s.runs.Hidden {
 		s.runs.Selected = s.runs.Options[s.run.Index]
@@ -149,12 +154,4 @@ func (s *shell) refreshChrome() {
 	}
 	s.runs.Refresh()
 	s.refreshButtons()
-}
-
-func runLabel(run *analysis.Run) string {
-	label := figures.RunName(run)
-	if file := filepath.Base(run.Files[0].Path); !strings.HasPrefix(label, file) {
-		label += ", " + file
-	}
-	return diagram.Shorten(label, 60)
 }

@@ -79,14 +79,15 @@ type shell struct {
 	views   []*view
 	current *view
 	history history
+	modals  []modal
 
 	rail                  *widgets.Rail
 	body, panes           widgets.Deck
 	main                  fyne.CanvasObject
 	start                 *startScreen
 	status                *statusBar
-	runs                  *widget.Select
-	back, forward, export *widget.Button
+	runs                  *widgets.Select
+	back, forward, export *widgets.Button
 }
 
 // newShell builds the window. Dispatch runs a function on the UI goroutine.
@@ -111,16 +112,18 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	s.start = newStartScreen(s)
 	s.rail = s.newRail()
 	s.panes = widgets.NewDeck(s.current.Content())
-	s.main = container.NewBorder(nil, nil, s.rail, nil, s.panes.Container)
+	s.main = widgets.Border(nil, nil, s.rail, nil, s.panes.Container)
 	s.body = widgets.NewDeck(s.start.content)
 
 	s.window.SetPadded(false)
-	s.window.SetContent(container.NewBorder(s.newToolbar(), s.status.content, nil, nil, s.body.Container))
+	s.window.SetContent(widgets.Border(s.newToolbar(), s.status.content, nil, nil, s.body.Container))
 	s.window.SetMainMenu(s.newMenu())
 	s.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { s.openURIs(uris) })
 	s.window.Resize(fyne.NewSize(prefs.Width, prefs.Height))
 	s.window.SetMaster()
+	s.window.Canvas().SetOnTypedKey(s.typedKey)
 	s.refreshChrome()
+	s.focusView(false)
 	return s
 }
 
@@ -131,9 +134,9 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 	s.runs = widgets.NewSelect(func() { s.pickRun(s.runs.SelectedIndex()) })
 	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen),
 		widgets.Tool("Record", theme.MediaRecordIcon(), s.showRecord),
-		widget.NewButtonWithIcon("Search methods, classes, nodes…  "+commandKey("K"), theme.SearchIcon(), s.showPalette))
-	bar := container.NewBorder(nil, nil, left, s.export, container.NewHBox(s.runs))
-	return container.NewBorder(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
+		widgets.NewButton("Search methods, classes, nodes…  "+commandKey("K"), theme.SearchIcon(), s.showPalette))
+	bar := widgets.Border(nil, nil, left, s.export, container.NewHBox(s.runs))
+	return widgets.Border(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
 }
 
 // Background implements views.Host.
@@ -154,12 +157,4 @@ func (s *shell) setAppearance(appearance widgets.Appearance) {
 	s.prefs.save()
 	s.app.Settings().SetTheme(widgets.Theme{Appearance: appearance})
 	s.window.SetMainMenu(s.newMenu())
-}
-
-func enable(button *widget.Button, on bool) {
-	if on {
-		button.Enable()
-	} else {
-		button.Disable()
-	}
 }

@@ -18,6 +18,7 @@ import (
 type startScreen struct {
 	shell   *shell
 	content fyne.CanvasObject
+	open    *widgets.Button
 	sheet   *widgets.Sheet
 }
 
@@ -28,12 +29,11 @@ func newStartScreen(s *shell) *startScreen {
 	headline := widget.NewLabelWithStyle("Drop JVM logs here", fyne.TextAlignCenter, fyne.TextStyle{Bold: true})
 	headline.SizeName = theme.SizeNameHeadingText
 	hint := widget.NewLabelWithStyle("Files or a folder, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
-	open := widget.NewButtonWithIcon("Open…", theme.FolderOpenIcon(), s.showOpen)
-	open.Importance = widget.HighImportance
-	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widget.NewButton("Open sample", s.OpenSample)))
+	open := widgets.Primary("Open…", theme.FolderOpenIcon(), s.showOpen)
+	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widgets.NewButton("Open sample", nil, s.OpenSample)))
 	zone := widgets.DropZone(container.NewCenter(container.NewVBox(icon, headline, hint, buttons)))
 
-	screen := &startScreen{shell: s, sheet: widgets.NewSheet()}
+	screen := &startScreen{shell: s, open: open, sheet: widgets.NewSheet()}
 	column := container.New(layout.NewGridWrapLayout(fyne.NewSize(660, 290)), zone, screen.sheet)
 	screen.content = widgets.Paper(container.NewScroll(container.NewCenter(column)))
 	screen.refresh()
@@ -45,7 +45,7 @@ func (screen *startScreen) refresh() {
 	if recent := screen.shell.prefs.Recent; len(recent) > 0 {
 		blocks = append(blocks, widgets.Heading("Recent"))
 		for _, path := range recent {
-			blocks = append(blocks, widgets.Code(diagram.Shorten(path, 86)).Linked(func() { screen.shell.openPaths([]string{path}) }))
+			blocks = append(blocks, widgets.Code(diagram.Shorten(path, 86)).Linked(func() { screen.shell.openPath(path) }))
 		}
 	}
 	screen.sheet.Set(blocks...)

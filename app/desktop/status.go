@@ -56,7 +56,7 @@ type statusBar struct {
 	content                *fyne.Container
 	caption                *widgets.Caption
 	summary, mode, message string
-	notices                *widget.Button
+	notices                *widgets.Button
 	job                    *widget.Label
 	progress               *widget.ProgressBar
 	bar                    fyne.CanvasObject
@@ -72,7 +72,7 @@ func newStatusBar(cancel, showNotices func()) *statusBar {
 	b.busy.Hide()
 	// The empty control keeps the bar's height, so that the panes don't jump when a task starts.
 	right := container.NewHBox(b.busy, b.notices, widgets.Wide(1, widget.NewLabel("")))
-	b.content = container.NewBorder(widget.NewSeparator(), nil, nil, right, b.caption)
+	b.content = widgets.Border(widget.NewSeparator(), nil, nil, right, b.caption)
 	return b
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -28,7 +27,7 @@ type assetList struct {
 	// nameRanks is each asset's place in the order of names, which are too long to compare at every click.
 	nameRanks []int32
 	table     *widgets.Table[aot.AssetID]
-	types     *widget.Select
+	types     *widgets.Select
 	inside    *widgets.Search
 	content   fyne.CanvasObject
 }
@@ -63,7 +62,8 @@ func newAssetList(p *Pane) *assetList {
 	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.allLinksOf(p.item(id))...) }
 	l.types = widgets.NewSelect(func() { p.refilter() })
 	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
-	l.content = container.NewBorder(container.NewPadded(container.NewGridWithColumns(2, l.types, l.inside)), nil, nil, nil, l.table)
+	l.inside.OnStep = l.table.Step
+	l.content = widgets.Border(container.NewPadded(container.NewGridWithColumns(2, l.types, l.inside)), nil, nil, nil, l.table)
 	return l
 }
 

@@ -38,6 +38,7 @@ func newLinkPicture(p *Pane) *linkPicture {
 	l := &linkPicture{pane: p}
 	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in")
 	l.search = widgets.NewSearch("Search entries", func(string) { l.redraw() })
+	l.search.OnStep = p.canvas.Step
 	l.searchBox = widgets.Wide(130, l.search)
 	l.byIndex = widgets.NewToggle("Index order", false, l.redraw)
 	l.linksOnly = widgets.NewToggle("Archived only", false, l.redraw)

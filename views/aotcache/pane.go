@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -95,7 +94,7 @@ func New(host views.Host) *Pane {
 	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = func(by int) { p.tab().step(by) }
 	p.lists = widgets.NewDeck(p.classes.list())
-	list := container.NewBorder(container.NewPadded(container.NewVBox(p.tabs, p.search)), p.listCount, nil, nil, p.lists.Container)
+	list := widgets.ListPanel(p.lists.Container, p.listCount, p.tabs, p.search)
 	p.toolbar = widgets.Toolbar(p.canvas, append(p.links.controls(), p.size.up)...)
 	p.pictures = widgets.NewDeck(p.toolbar)
 	p.workbench = host.Splits().Workbench("aot", 0.28, list, p.pictures.Container, p.inspector, p.excerpt)
@@ -176,7 +175,7 @@ func (p *Pane) Reveal(subject any) {
 func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.search) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search, p.links.search) }
 
 func (p *Pane) tab() tab { return p.all[p.tabs.Selected()] }
 

@@ -19,7 +19,7 @@ import (
 // comparison shows the open listing beside another of the same method.
 type comparison struct {
 	pane    *Pane
-	choice  *widget.Select
+	choice  *widgets.Select
 	verdict *widgets.Sheet
 	table   *widgets.Table[*asm.Row]
 	content fyne.CanvasObject
@@ -50,8 +50,8 @@ func newComparison(p *Pane) *comparison {
 		}
 	}
 	next := widgets.NewChip("Next difference", c.nextDifference)
-	chooser := container.NewPadded(container.NewBorder(nil, nil, widget.NewLabel("Against"), next, c.choice))
-	c.content = container.NewBorder(chooser, nil, nil, nil, p.host.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
+	chooser := container.NewPadded(widgets.Border(nil, nil, widget.NewLabel("Against"), next, c.choice))
+	c.content = widgets.Border(chooser, nil, nil, nil, p.host.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
 	return c
 }
 

@@ -41,6 +41,9 @@ func (p *Pane) inspectListing() {
 	if len(code.Constants) > 0 {
 		blocks = append(blocks, widgets.Field("Constants", figures.Count(len(code.Constants), "byte")))
 	}
+	if code.NotesCompilerBlocks() {
+		blocks = append(blocks, widgets.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
+	}
 	blocks = append(blocks, views.LinkBlocks(p.linksOf(asm.Unknown)...)...)
 	for _, class := range []asm.TrapClass{asm.Uncompiled, asm.Bet, asm.Guard} {
 		traps := slices.DeleteFunc(slices.Clone(code.Traps), func(t asm.Trap) bool { return t.Class != class })

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -71,7 +70,7 @@ func newListing(p *Pane) *listing {
 		}
 	}
 	l.table.Menu = func(r *row) []*fyne.MenuItem { return views.LinkItems(p.linksOf(r.instruction)...) }
-	l.content = container.NewBorder(l.caption, nil, nil, nil, l.table)
+	l.content = widgets.Border(l.caption, nil, nil, nil, l.table)
 	return l
 }
 
@@ -153,11 +152,11 @@ func (l *listing) fill() {
 		if !l.open[here] {
 			continue
 		}
-		for _, label := range in.Labels {
-			rows = append(rows, &row{instruction: i, heading: diagram.Text(label, diagram.Routine)})
-		}
 		if b := code.BlockOf(i); b != asm.Unknown && (code.Blocks[b].First == i || i == l.prologueEnd && !l.open[prologue]) {
 			rows = append(rows, &row{instruction: i, heading: figures.BlockTitle(code.Blocks[b])})
+		}
+		for _, label := range in.Labels {
+			rows = append(rows, &row{instruction: i, heading: diagram.Text(label, diagram.Routine)})
 		}
 		rows = append(rows, &row{instruction: i})
 	}

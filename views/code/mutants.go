@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ type mutantRow struct {
 // mutants compares one run, the original, with all the others.
 type mutants struct {
 	pane     *Pane
-	original *widget.Select
+	original *widgets.Select
 	table    *widgets.Table[*mutantRow]
 	content  fyne.CanvasObject
 	cancel   context.CancelFunc
@@ -59,11 +58,11 @@ func newMutants(p *Pane) *mutants {
 		}).Unsorted(),
 	)
 	m.table.OnSelect = m.show
-	m.content = container.NewBorder(container.NewPadded(container.NewBorder(nil, nil, widget.NewLabel("Original"), nil, m.original)), nil, nil, nil, m.table)
+	m.content = widgets.Border(container.NewPadded(widgets.Border(nil, nil, widget.NewLabel("Original"), nil, m.original)), nil, nil, nil, m.table)
 	return m
 }
 
-func fileOf(run *analysis.Run) string { return filepath.Base(run.Files[0].Path) }
+func (m *mutants) nameOf(run *analysis.Run) string { return figures.RunFile(run, m.runs) }
 
 func (m *mutants) reset() {
 	m.cancel()
@@ -72,10 +71,10 @@ func (m *mutants) reset() {
 	m.others, m.results, m.started = nil, nil, false
 	m.original.Options, m.original.Selected = nil, ""
 	for _, run := range m.runs {
-		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, fileOf(run)))
+		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, m.nameOf(run)))
 	}
 	// A file that calls itself the original is a better first guess than the run that happens to be open.
-	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool { return strings.HasPrefix(strings.ToLower(fileOf(run)), "original.") })
+	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool { return strings.HasPrefix(strings.ToLower(m.nameOf(run)), "original.") })
 	if named < 0 {
 		named = slices.Index(m.runs, m.pane.run)
 	}
@@ -130,7 +129,7 @@ func (m *mutants) groups() []*mutantGroup {
 			continue
 		}
 		worst := slices.MaxFunc(results, func(a, b *asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
-		rows, signature := []*mutantRow{{fileOf(m.others[mutant]), 1, worst.Verdict, worst}}, ""
+		rows, signature := []*mutantRow{{m.nameOf(m.others[mutant]), 1, worst.Verdict, worst}}, ""
 		for _, result := range results {
 			if !result.CodeMatches {
 				signature += fmt.Sprint(result.Method, result.Group, ";")

@@ -3,15 +3,16 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -71,9 +72,11 @@ func New(host views.Host) *Pane {
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
 	p.filter = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
-	p.filter.OnStep = p.listings.Step
+	p.filter.OnStep = func(by int) {
+		[]func(int){listingsTab: p.listings.Step, mutantsTab: p.mutants.table.Step}[p.listTabs.Selected()](by)
+	}
 	p.lists = widgets.NewDeck(p.listings)
-	list := container.NewBorder(container.NewPadded(container.NewVBox(p.listTabs, p.filter)), p.listCount, nil, nil, p.lists.Container)
+	list := widgets.ListPanel(p.lists.Container, p.listCount, p.listTabs, p.filter)
 
 	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Compare")
 	p.search = widgets.NewSearch("Search code", func(string) { p.listing.find() })
@@ -182,7 +185,7 @@ func (p *Pane) Scene() *diagram.Scene {
 }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.search) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter, p.search) }
 
 func (p *Pane) narrow() []*asm.Listing {
 	pattern := jvm.NewPattern(p.filter.Text)
@@ -190,6 +193,8 @@ func (p *Pane) narrow() []*asm.Listing {
 		return !pattern.Match(figures.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
 	})
 	p.lists.Turn(p.listings)
+	// Where a run has several forms, nothing else tells the listings of one compilation apart.
+	p.listings.Require("form", slices.ContainsFunc(p.run.Listings, func(l *asm.Listing) bool { return l.Form != p.run.Listings[0].Form }))
 	p.listings.SetRows(rows)
 	p.listCount.Set(figures.CountOf(len(rows), len(p.run.Listings), "listing"))
 	return rows
@@ -203,12 +208,26 @@ func (p *Pane) refilter() {
 	}
 	rows := p.narrow()
 	if _, ok := p.listings.Selected(); !ok && len(rows) > 0 {
-		best := asm.Representatives(rows)
-		p.listings.SelectRow(append(best, rows[0])[0])
+		p.listings.SelectRow(p.mostTelling(rows))
 	}
 	if l, ok := p.listings.Selected(); ok && (p.code == nil || p.code.Listing != l) {
 		p.open(l, nil, nil)
 	}
+}
+
+// mostTelling returns the listing to look at first: the biggest of the highest tier, as far as the log tells.
+func (p *Pane) mostTelling(listings []*asm.Listing) *asm.Listing {
+	size := func(l *asm.Listing) int {
+		if c := p.run.JIT.ByID(l.ID); c != nil {
+			return c.CodeSize
+		}
+		return jit.Unknown
+	}
+	best := asm.Representatives(listings)
+	if len(best) == 0 {
+		return listings[0]
+	}
+	return slices.MaxFunc(best, func(a, b *asm.Listing) int { return cmp.Or(cmp.Compare(a.Tier, b.Tier), cmp.Compare(size(a), size(b))) })
 }
 
 // open loads a listing in the background and shows it. Other, if set, is the one to compare it with.

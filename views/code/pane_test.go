@@ -76,3 +76,11 @@ func TestAGrownLogKeepsTheInstruction(t *testing.T) {
 		t.Errorf("at %+v, after %+v", p.Subject(), before)
 	}
 }
+
+func TestTheFormIsShownWhereItTellsListingsApart(t *testing.T) {
+	one, _ := viewtest.Open(t, New, fixture.Path("code/jdk25-c2.machcode.txt.gz"))
+	two, _ := viewtest.Open(t, New, "../../assets/sample/graph/GraphDemo.log.gz")
+	if narrow, wide := one.listings.MinSize().Width, two.listings.MinSize().Width; wide <= narrow {
+		t.Errorf("the list needs %v with one form, and %v with two", narrow, wide)
+	}
+}

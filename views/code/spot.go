@@ -6,19 +6,10 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
 )
-
-func chainOf(scope []asm.Frame) []jit.Frame {
-	chain := make([]jit.Frame, len(scope))
-	for i := range scope {
-		chain[i] = jit.Frame{Method: &scope[i].Method, BCI: scope[i].BCI}
-	}
-	return chain
-}
 
 // listingOf returns the listing that shows a spot best, or nil.
 func listingOf(run *analysis.Run, spot views.Spot) *asm.Listing {
@@ -41,7 +32,7 @@ func (p *Pane) linksOf(instruction int) []views.Link {
 	if instruction == asm.Unknown {
 		return p.host.ShowIn(views.CompilationSpot(c))
 	}
-	return p.host.ShowIn(views.CompilationSpot(c, chainOf(p.code.Instructions[instruction].Scope)...))
+	return p.host.ShowIn(views.CompilationSpot(c, views.Chain(p.code.Instructions[instruction].Scope)...))
 }
 
 // revealSpot marks the instructions of a spot's bytecode, and selects the first.
@@ -54,7 +45,7 @@ func (p *Pane) revealSpot(spot views.Spot) {
 		if len(spot.Frames) == 0 {
 			return
 		}
-		p.listing.mark(func(i int) bool { return spot.Covers(chainOf(p.code.Instructions[i].Scope)) }, true)
+		p.listing.mark(func(i int) bool { return spot.Covers(views.Chain(p.code.Instructions[i].Scope)) }, true)
 		if p.listing.step(1); len(p.listing.hits) == 0 {
 			p.host.Say("No instruction names that bytecode. With -XX:+DebugNonSafepoints, most do.")
 		}

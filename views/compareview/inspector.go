@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -29,11 +30,17 @@ func (p *Pane) inspect(key diagram.Key) {
 	before, after := f.lines()
 	p.inspector.Set(slices.Concat(
 		f.headBlocks(),
-		views.LinkBlocks(p.links(f)...),
 		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
 		p.sideBlocks("After", p.runs.after().VM, f.After, after),
+		views.LinkBlocks(p.links(f)...),
 		p.reportBlocks(),
 	)...)
+	p.excerpt.Whose = func(at source.Pos) string {
+		if at == after {
+			return "After"
+		}
+		return "Before"
+	}
 	p.excerpt.Set(after, before)
 }
 
@@ -169,33 +176,35 @@ func (p *Pane) reportBlocks() []widgets.Block {
 	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
 		blocks = append(blocks, widgets.Prose("The caches have "+figures.Count(p.report.Classes, "class")+" in common."))
 	}
+	if changes := setupChanges(p.runs.before().VM, p.runs.after().VM); len(changes) > 0 {
+		blocks = append(blocks, widgets.Prose("The run after was started differently:"), widgets.Code(strings.Join(changes, "\n")))
+	}
 	for _, caveat := range p.report.Caveats {
 		blocks = append(blocks, widgets.Callout("", caveat, diagram.Caution))
 	}
 	return blocks
 }
 
-// links leads to the other views, which know only the run on show.
+// links leads to the other views, in each of the two runs.
 func (p *Pane) links(f focus) []views.Link {
-	side, site := "before", f.Before
-	switch p.shown.Index {
-	case p.runs.chosen.before:
-	case p.runs.chosen.after:
-		side, site = "after", f.After
+	return slices.Concat(p.sideLinks("before", p.runs.before(), f.Before, f), p.sideLinks("after", p.runs.after(), f.After, f))
+}
+
+func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus) []views.Link {
+	var spot views.Spot
+	switch {
+	case site.Call != nil:
+		spot = views.SiteSpot(site)
+	case site.Compilation != nil:
+		spot = views.CompilationSpot(site.Compilation)
+	case f.method() != nil:
+		spot = views.Spot{ID: jit.Unknown, Method: f.method()}
+	case f.change != nil && f.change.Kind != compare.PackageSizeChanged:
+		spot = views.Spot{ID: jit.Unknown, Class: f.change.Name}
 	default:
 		return nil
 	}
-	var links []views.Link
-	switch {
-	case site.Call != nil:
-		links = p.host.ShowIn(views.SiteSpot(site))
-	case site.Compilation != nil:
-		links = p.host.ShowIn(views.CompilationSpot(site.Compilation))
-	case f.method() != nil:
-		links = p.host.ShowIn(views.Spot{ID: jit.Unknown, Method: f.method()})
-	case f.change != nil && f.change.Kind != compare.PackageSizeChanged:
-		links = p.host.ShowIn(views.Spot{ID: jit.Unknown, Class: f.change.Name})
-	}
+	links := p.host.ShowInRun(run, spot)
 	for i := range links {
 		links[i].Label += " (" + side + ")"
 	}

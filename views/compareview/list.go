@@ -1,7 +1,9 @@
 package compareview
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -40,7 +42,7 @@ func newChangeList(show func(*compare.Change)) *changeList {
 	l.search = widgets.NewSearch("Filter by name or reason, * for any text", func(string) { l.refilter() })
 	l.search.OnStep = l.table.Step
 	l.kinds = widgets.NewMenuChip("", l.kindMenu)
-	l.filters = container.NewBorder(nil, nil, nil, container.NewCenter(l.kinds), l.search)
+	l.filters = widgets.Border(nil, nil, nil, container.NewCenter(l.kinds), l.search)
 	return l
 }
 
@@ -87,14 +89,26 @@ func detailCell(c *compare.Change) widgets.Cell {
 		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
 		cell.Text = figures.SignedBytes(c.Delta)
+	case c.Kind == compare.TierChanged:
+		cell.Text = strings.ReplaceAll(cell.Text, "not compiled", "none")
+	case c.Kind == compare.LinksGained, c.Kind == compare.LinksLost:
+		cell.Text = strings.Replace(cell.Text, " links →", " →", 1)
 	case c.Kind == compare.ClassGained, c.Kind == compare.ClassLost:
 		cell.Text = jvm.Package(c.Name)
 	case c.Kind == compare.NewDeoptimization:
-		cell.Text = c.After
+		cell.Text = trapSummary(c.New, c.Delta, c.After)
 	case c.Kind == compare.DeoptimizationGone:
-		cell.Text = c.Before
+		cell.Text = trapSummary(c.Old, c.Delta, c.Before)
 	}
 	return cell
+}
+
+// trapSummary gives the difference and the reason, which a narrow column would cut from the whole text.
+func trapSummary(side compare.Side, delta int64, whole string) string {
+	if trap := trapAt(side.Compilation, side.At); trap != nil {
+		return strings.Replace(fmt.Sprintf("%+d %s", delta, trap.Reason), "-", "−", 1)
+	}
+	return whole
 }
 
 func (l *changeList) set(changes []compare.Change, whyNone string) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
@@ -20,8 +19,6 @@ import (
 type Pane struct {
 	host views.Host
 	ws   *analysis.Workspace
-	// shown is the run that the other views show.
-	shown *analysis.Run
 	// report is nil until the first comparison of the chosen runs is done.
 	report *compare.Report
 	cancel context.CancelFunc
@@ -46,8 +43,7 @@ func New(host views.Host) *Pane {
 	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem { return p.menu(newDrawing(change).focus()) }
 	p.picture = newPicture(p.pick)
 	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
-	controls := container.NewPadded(container.NewVBox(p.runs.content, p.changes.filters))
-	list := container.NewBorder(controls, p.changes.count, nil, nil, p.changes.table)
+	list := widgets.ListPanel(p.changes.table, p.changes.count, p.runs.content, p.changes.filters)
 	p.workbench = host.Splits().Workbench("compare", 0.37, list, p.picture.canvas, p.inspector, p.excerpt)
 	p.noData = widgets.NewSheet(views.NoData(host, "Comparing takes two runs",
 		widgets.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
@@ -65,7 +61,7 @@ func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	return func(arrival views.Arrival) {
 		sameFiles, chosen := ws == p.ws, p.runs.chosen
-		p.ws, p.shown = ws, run
+		p.ws = ws
 		pair, ok := defaultPair(ws, run)
 		switch {
 		case !ok:
@@ -74,8 +70,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.root.Turn(p.noData)
 			return
 		case sameFiles && p.report != nil && chosen.holds(run):
-			// Only the links change when the user turns to the other of the two runs.
-			p.inspect(p.picture.key)
+			// Nothing changes when the user turns to the other of the two runs.
 		case arrival == views.Grown && chosen.fits(ws):
 			p.runs.offer(ws.Runs, chosen)
 			p.compare()
@@ -131,7 +126,7 @@ func (p *Pane) Reveal(subject any) {
 func (p *Pane) Scene() *diagram.Scene { return p.picture.canvas.Scene() }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.changes.search) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.changes.search) }
 
 // clear takes the report off show, and stops work on the next.
 func (p *Pane) clear(message string) {

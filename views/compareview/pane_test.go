@@ -54,12 +54,12 @@ func TestNewlyInlinedCallIsListedDrawnAndExplained(t *testing.T) {
 	p, host := viewtest.Open(t, New, bothRuns...)
 	change := selectHuge(t, p)
 	viewtest.Says(t, selectedText(t, p), "huge", "newly inlined", "hot method too big")
-	viewtest.Says(t, p.inspector.Text(), "Newly inlined", "FreqInlineSize = 325, by default", "365 B")
+	viewtest.Says(t, p.inspector.Text(), "Newly inlined", "FreqInlineSize = 325, by default", "365 B", "with -XX:FreqInlineSize=400")
 	viewtest.Says(t, p.excerpt.Text(), "inline_success")
 	p.inspector.Follow("Show its line")
 	viewtest.Says(t, p.excerpt.Text(), "hot method too big")
-	if host.Offered.ID != change.Old.Compilation.ID || host.Offered.Method.Name != "huge" {
-		t.Errorf("links were asked for %+v, not for the call in the run on show", host.Offered)
+	if host.Offered.ID != change.New.Compilation.ID || host.Offered.Method.Name != "huge" {
+		t.Errorf("links were last asked for %+v, not for the call in the run after", host.Offered)
 	}
 }
 
@@ -109,7 +109,7 @@ func TestNothingChangedIsSaid(t *testing.T) {
 
 func TestOneRunIsNotEnough(t *testing.T) {
 	p, _ := viewtest.Open(t, New, bothRuns[0], fixture.Path("cases/aot-one-step/aot.map"))
-	if p.HasData(p.ws, p.shown) || p.root.Objects[0] != p.noData || p.Subject() != nil {
+	if p.HasData(p.ws, p.ws.Runs[0]) || p.root.Objects[0] != p.noData || p.Subject() != nil {
 		t.Error("a log of the JIT was compared with a cache")
 	}
 }

@@ -1,9 +1,7 @@
 package compareview
 
 import (
-	"fmt"
-	"path/filepath"
-	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -57,13 +55,14 @@ type runChoice struct {
 	runs   []*analysis.Run
 	chosen runPair
 
-	beforeSelect, afterSelect *widget.Select
-	swap                      *widget.Button
+	beforeSelect, afterSelect *widgets.Select
+	swap                      *widgets.Button
+	setup                     *widgets.Caption
 	content                   fyne.CanvasObject
 }
 
 func newRunChoice(changed func()) *runChoice {
-	c := &runChoice{}
+	c := &runChoice{setup: widgets.NewCaption("")}
 	choose := func(pair runPair) {
 		if pair.before == pair.after {
 			pair = runPair{c.chosen.after, c.chosen.before}
@@ -77,7 +76,7 @@ func newRunChoice(changed func()) *runChoice {
 	c.afterSelect = widgets.NewSelect(func() { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
 	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(runPair{c.chosen.after, c.chosen.before}) })
 	form := container.New(layout.NewFormLayout(), widget.NewLabel("Before"), c.beforeSelect, widget.NewLabel("After"), c.afterSelect)
-	c.content = container.NewBorder(nil, nil, nil, container.NewCenter(c.swap), form)
+	c.content = widgets.Border(nil, c.setup, nil, container.NewCenter(c.swap), form)
 	return c
 }
 
@@ -90,28 +89,11 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	if len(runs) == 0 {
 		return
 	}
-	labels := runLabels(runs)
+	labels := figures.RunLabels(runs)
 	c.beforeSelect.Selected, c.afterSelect.Selected = labels[chosen.before], labels[chosen.after]
 	c.beforeSelect.SetOptions(labels)
 	c.afterSelect.SetOptions(labels)
-}
-
-// runLabels names runs by their files first, since the program and the JDK are often the same.
-func runLabels(runs []*analysis.Run) []string {
-	var labels []string
-	for _, run := range runs {
-		path := run.Files[0].Path
-		file := filepath.Base(path)
-		label := file
-		if slices.ContainsFunc(runs, func(other *analysis.Run) bool {
-			return other.Files[0].Path != path && filepath.Base(other.Files[0].Path) == file
-		}) {
-			label = filepath.Join(filepath.Base(filepath.Dir(path)), file)
-		}
-		if name := figures.RunName(run); name != file {
-			label += " · " + name
-		}
-		labels = append(labels, fmt.Sprintf("Run %d: %s", run.Index, label))
-	}
-	return labels
+	changes := setupChanges(c.before().VM, c.after().VM)
+	c.setup.Set("After: " + strings.Join(changes, "; "))
+	widgets.SetVisible(c.setup, len(changes) > 0)
 }

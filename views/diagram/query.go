@@ -29,6 +29,27 @@ func (s *Scene) Bounds() Rect {
 	return bounds
 }
 
+// DrawsIn reports whether a box lies in r, or an edge may pass through it. Backdrops don't count.
+func (s *Scene) DrawsIn(r Rect) bool {
+	for i := range s.Boxes {
+		if box := &s.Boxes[i]; !box.Backdrop && box.Rect.Overlaps(r) {
+			return true
+		}
+	}
+	for i := range s.Edges {
+		points, step := s.Edges[i].Points, 1
+		if s.Edges[i].Curved {
+			step = 3
+		}
+		for end := step; end < len(points); end += step {
+			if hull(points[end-step : end+1]).Overlaps(r) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Find returns the index of the first box with the key, or NoBox.
 func (s *Scene) Find(key Key) int {
 	for i := range s.Boxes {

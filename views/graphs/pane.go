@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -60,9 +59,9 @@ func New(host views.Host) *Pane {
 	p.canvas.OnSelect, p.canvas.OnActivate, p.canvas.OnFold, p.canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
 	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
-	p.toolbar = widgets.Toolbar(container.NewBorder(p.tally, nil, nil, nil, p.canvas), p.form, p.scopeChip,
+	p.toolbar = widgets.Toolbar(widgets.Border(p.tally, nil, nil, nil, p.canvas), p.form, p.scopeChip,
 		widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu))
-	list := container.NewBorder(p.search.content, nil, nil, nil, p.outline.table)
+	list := widgets.Border(p.search.content, nil, nil, nil, p.outline.table)
 	p.workbench = host.Splits().Workbench("graphs", 0.235, list, p.toolbar, p.inspector, p.excerpt)
 	p.noData = widgets.NewSheet(views.NoData(host, "No C2 graphs in this run",
 		widgets.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
@@ -149,7 +148,7 @@ func (p *Pane) revealNode(node views.Node) {
 func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.search.entry) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search.entry) }
 
 // open shows a phase. Within a compilation, the selection stays where it is on the screen.
 func (p *Pane) open(row *phaseRow) {

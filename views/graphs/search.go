@@ -43,7 +43,7 @@ func newSearch(p *Pane) *search {
 		widgets.Tool("", theme.MoveUpIcon(), func() { s.step(-1) }), widgets.Tool("", theme.MoveDownIcon(), func() { s.step(1) }),
 		widgets.NewChip("Focus", s.focus))
 	s.content = container.NewPadded(container.NewVBox(
-		container.NewBorder(nil, nil, s.by, s.allPhases), s.entry, container.NewBorder(nil, nil, nil, steps, s.result)))
+		widgets.Border(nil, nil, s.by, s.allPhases, nil), s.entry, widgets.Border(nil, nil, nil, steps, s.result)))
 	return s
 }
 

@@ -13,14 +13,6 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-func chainOf(frames []ir.Frame) []jit.Frame {
-	chain := make([]jit.Frame, len(frames))
-	for i := range frames {
-		chain[i] = jit.Frame{Method: &frames[i].Method, BCI: frames[i].BCI}
-	}
-	return chain
-}
-
 // linksOf returns the other views that know the drawn compilation, or a bytecode of it.
 func (p *Pane) linksOf(frames []ir.Frame) []views.Link {
 	own := p.drawn.row.compilation
@@ -29,7 +21,7 @@ func (p *Pane) linksOf(frames []ir.Frame) []views.Link {
 		c = jit.NewCompilation(own.ID)
 		c.Method = own.Method
 	}
-	return p.host.ShowIn(views.CompilationSpot(c, chainOf(frames)...))
+	return p.host.ShowIn(views.CompilationSpot(c, views.Chain(frames)...))
 }
 
 // revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
@@ -54,7 +46,7 @@ func (p *Pane) revealSpot(spot views.Spot) {
 			return nil, err
 		}
 		var ids []string
-		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(chainOf(n.Frames)) }) {
+		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(views.Chain(n.Frames)) }) {
 			ids = append(ids, g.Nodes[node].ID)
 		}
 		return func() { p.focusAt(row, ids, len(spot.Frames) > 0) }, nil

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
@@ -82,18 +81,18 @@ func New(host views.Host) *Pane {
 	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
 	p.listSearch.OnStep = func(by int) { p.mode().step(by) }
 	p.lists = widgets.NewDeck(p.trees.list())
-	list := container.NewBorder(
-		container.NewPadded(container.NewBorder(nil, nil, p.listTabs, nil, p.listSearch)), p.listCount, nil, nil, p.lists.Container)
+	list := widgets.ListPanel(p.lists.Container, p.listCount, widgets.Border(nil, nil, p.listTabs, nil, p.listSearch))
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
 	p.callSearch = widgets.NewSearch("Search calls", func(string) { p.mode().draw() })
+	p.callSearch.OnStep = p.canvas.Step
 	p.failures = widgets.NewToggle("Failures", false, p.refilter)
 	p.late = widgets.NewToggle("Late", false, p.refilter)
 	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
 	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
 	p.refusalChip.Hide()
 	p.forms = widgets.NewDeck(p.canvas)
-	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(120, p.callSearch), p.failures, p.late, p.hideJDK,
+	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
 		widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }),
 		p.refusalChip)
 
@@ -187,7 +186,7 @@ func (p *Pane) Scene() *diagram.Scene {
 }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.listSearch) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.listSearch, p.callSearch) }
 
 func (p *Pane) mode() mode {
 	if p.listTabs.Selected() == byCallee {
@@ -227,7 +226,8 @@ func (p *Pane) clearFilters() {
 }
 
 func (p *Pane) setRefusal(refusal *jit.Refusal) {
-	p.refusal, p.refusalChip.Hidden = refusal, refusal == nil
+	p.refusal = refusal
+	widgets.SetVisible(p.refusalChip, refusal != nil)
 	if refusal != nil {
 		p.refusalChip.SetOn(true)
 		p.refusalChip.SetLabel(figures.RefusalName(*refusal) + "  ×")

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -64,7 +63,7 @@ func New(host views.Host) *Pane {
 	p.search = widgets.NewSearch("Filter by method, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = p.methods.Step
 	p.lists = widgets.NewDeck(p.methods)
-	list := container.NewBorder(container.NewPadded(container.NewVBox(p.listTabs, p.search)), p.listCount, nil, nil, p.lists.Container)
+	list := widgets.ListPanel(p.lists.Container, p.listCount, p.listTabs, p.search)
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Timeline", "Story")
 	p.troubleOnly = widgets.NewToggle("Trouble only", false, p.refilter)
@@ -199,7 +198,7 @@ func (p *Pane) Scene() *diagram.Scene {
 }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.search) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search) }
 
 func (p *Pane) turnDecks() {
 	p.lists.Turn([]fyne.CanvasObject{methodsTab: p.methods, reasonsTab: p.reasons, trapsTab: p.traps}[p.listTabs.Selected()])

@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -27,6 +30,8 @@ func (t *timeline) TypedRune(r rune) {
 		t.fit()
 	case 'z', 'Z':
 		t.zoomToRange()
+	case 'r', 'R':
+		t.pickRange(t.frame().Window)
 	case '+', '=':
 		t.zoomIn()
 	case '-':
@@ -37,15 +42,18 @@ func (t *timeline) TypedRune(r rune) {
 // TypedKey implements fyne.Focusable.
 func (t *timeline) TypedKey(e *fyne.KeyEvent) {
 	defer widgets.Guard()
+	if widgets.SharedKey(t, e) {
+		return
+	}
 	page, all := max(1, t.frame().WholeLanes-1), len(t.view.Lanes)
 	lanes := map[fyne.KeyName]int{
 		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
 	}
 	switch e.Name {
 	case fyne.KeyLeft:
-		t.walkVersions(-1)
+		t.sideways(-1)
 	case fyne.KeyRight:
-		t.walkVersions(1)
+		t.sideways(1)
 	case fyne.KeyReturn, fyne.KeyEnter:
 		t.activate()
 	case fyne.KeyEscape:
@@ -54,6 +62,32 @@ func (t *timeline) TypedKey(e *fyne.KeyEvent) {
 		if by := lanes[e.Name]; by != 0 {
 			t.walkLanes(by)
 		}
+	}
+}
+
+// TypedShortcut copies the name of the selected method.
+func (t *timeline) TypedShortcut(shortcut fyne.Shortcut) {
+	if widgets.IsCopy(shortcut) && t.life != nil {
+		widgets.Copy(figures.FullName(t.life.Method))
+	}
+}
+
+// ShowMenu implements widgets.Region.
+func (t *timeline) ShowMenu() {
+	f := t.frame()
+	at := fyne.NewPos(f.Plot.X, f.LanesTop)
+	if box := f.Scene.Find(t.model.Key(t.life, t.view.Picked)); box != diagram.NoBox {
+		at = fyne.NewPos(f.Scene.Boxes[box].Rect.X, f.Scene.Boxes[box].Rect.Bottom())
+	}
+	widgets.PopUpMenu(t, at, t.menuFor("", t.life, t.view.Picked))
+}
+
+// sideways walks along the lane or, with Shift, pans.
+func (t *timeline) sideways(by int) {
+	if widgets.ShiftHeld() {
+		t.pan(-float32(by) * t.frame().Plot.W / 4)
+	} else {
+		t.walkVersions(by)
 	}
 }
 

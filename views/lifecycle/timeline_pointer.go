@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -45,9 +45,7 @@ type timelinePointer struct {
 // long as it might become a double one.
 func (t *timeline) MouseDown(e *desktop.MouseEvent) {
 	defer widgets.Guard()
-	if window := fyne.CurrentApp().Driver().CanvasForObject(t); window != nil {
-		window.Focus(t)
-	}
+	widgets.Focus(t)
 	at, f, p := diagram.Point(e.Position), t.frame(), &t.pointer
 	p.at, p.pressedAt, p.anchor, p.gesture = at, at, f.TimeAt(at.X), resting
 	handle, travel := t.thumb()
@@ -131,9 +129,8 @@ func (t *timeline) DragEnd() {
 // swipe pans.
 func (t *timeline) Scrolled(e *fyne.ScrollEvent) {
 	f, dx, dy := t.frame(), e.Scrolled.DX, e.Scrolled.DY
-	driver, ok := fyne.CurrentApp().Driver().(desktop.Driver)
 	switch {
-	case ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0:
+	case widgets.ShiftHeld():
 		t.scrollBy(dx + dy) // Shift turns the wheel sideways on most systems
 	case math.Abs(float64(dx)) > math.Abs(float64(dy)):
 		t.pan(dx)
@@ -196,22 +193,27 @@ func (t *timeline) await(tip string) {
 // TappedSecondary implements fyne.SecondaryTappable: it selects what is under the pointer and shows a menu.
 func (t *timeline) TappedSecondary(e *fyne.PointEvent) {
 	defer widgets.Guard()
-	window := fyne.CurrentApp().Driver().CanvasForObject(t)
-	if at := diagram.Point(e.Position); window != nil && at.Y <= t.view.Size.H {
+	if at := diagram.Point(e.Position); at.Y <= t.view.Size.H {
 		t.await("")
-		widget.ShowPopUpMenuAtPosition(widgets.GuardMenu(fyne.NewMenu("", t.menuAt(at)...)), window, e.AbsolutePosition)
+		widgets.PopUpMenu(t, e.Position, t.menuAt(at))
 	}
 }
 
-func (t *timeline) menuAt(at diagram.Point) (items []*fyne.MenuItem) {
-	if text := t.frame().TipAt(at); text != "" {
-		items = append(items, fyne.NewMenuItem("Copy text", func() { fyne.CurrentApp().Clipboard().SetContent(text) }))
-	}
-	if life, v := t.frame().At(at); life != nil {
+func (t *timeline) menuAt(at diagram.Point) []*fyne.MenuItem {
+	text := t.frame().TipAt(at)
+	life, v := t.frame().At(at)
+	if life != nil {
 		t.pick(life, v)
-		if t.menu != nil {
-			items = append(items, t.menu(life, v)...)
-		}
+	}
+	return t.menuFor(text, life, v)
+}
+
+func (t *timeline) menuFor(text string, life *jit.Life, v *jit.Version) (items []*fyne.MenuItem) {
+	if text != "" {
+		items = append(items, widgets.CopyItem("Copy text", text))
+	}
+	if life != nil && t.menu != nil {
+		items = append(items, t.menu(life, v)...)
 	}
 	if len(items) > 0 {
 		items = append(items, fyne.NewMenuItemSeparator())

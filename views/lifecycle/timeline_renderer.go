@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -35,7 +34,8 @@ type timelineContent struct {
 func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
 	r := &timelineRenderer{t: t, thumb: &canvas.Rectangle{CornerRadius: 3}}
 	r.picture = widgets.NewPaintedRaster(r.paint)
-	r.bar = widgets.NewLegendBar(widget.NewButton("–", t.zoomOut), widget.NewButton("+", t.zoomIn), widget.NewButton("Fit", t.fit))
+	r.bar = widgets.NewLegendBar(widgets.NewPointerTool("–", nil, t.zoomOut),
+		widgets.NewPointerTool("+", nil, t.zoomIn), widgets.NewPointerTool("Fit", nil, t.fit))
 	r.objects = append([]fyne.CanvasObject{r.picture, r.thumb}, r.bar.Objects()...)
 	r.Refresh()
 	return r

@@ -70,5 +70,5 @@ func (*Pane) Reveal(any) {}
 // Scene implements views.Pane.
 func (*Pane) Scene() *diagram.Scene { return nil }
 
-// Find implements views.Pane.
-func (*Pane) Find() {}
+// Find implements views.Pane. There is no filter here, so the keyboard goes to the report.
+func (p *Pane) Find() { widgets.Focus(p.report) }

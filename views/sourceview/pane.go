@@ -65,27 +65,32 @@ func New(host views.Host) *Pane {
 
 	splits := host.Splits()
 	captioned := func(caption, table fyne.CanvasObject) fyne.CanvasObject {
-		return container.NewBorder(caption, nil, nil, nil, table)
+		return widgets.Border(caption, nil, nil, nil, table)
 	}
 	p.columns = splits.Beside("source.machine", 0.71,
 		splits.Beside("source.bytecode", 0.58, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
 		captioned(p.machineCaption, p.machine))
-	p.trail = widgets.Toolbar(container.NewBorder(nil, p.hint, nil, nil, p.columns))
-	p.workbench = splits.Beside("source.list", 0.17, container.NewBorder(container.NewPadded(p.filter), p.listCount, nil, nil, p.list),
+	p.trail = widgets.Toolbar(widgets.Border(nil, p.hint, nil, nil, p.columns))
+	p.workbench = splits.Beside("source.list", 0.17, widgets.ListPanel(p.list, p.listCount, p.filter),
 		splits.Above("source.excerpt", 0.69, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
-	p.noData = widgets.NewSheet(p.absence(&analysis.Workspace{})...)
+	p.noData = widgets.NewSheet(absence(&analysis.Workspace{})...)
 	p.root = widgets.NewDeck(p.noData)
 	return p
 }
 
-func (p *Pane) absence(ws *analysis.Workspace) []widgets.Block {
+// absence doesn't offer the sample, as other views do, since that has no classes.
+func absence(ws *analysis.Workspace) []widgets.Block {
 	if !ws.Library.Empty() {
-		return views.NoData(p.host, "No compilations in this run",
-			widgets.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), widgets.Command(views.LogCompilationFlags))
+		return []widgets.Block{
+			widgets.Headline("No compilations in this run"),
+			widgets.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), widgets.Command(views.LogCompilationFlags),
+		}
 	}
-	return views.NoData(p.host, "No classes or sources",
+	return []widgets.Block{
+		widgets.Headline("No classes or sources"),
 		widgets.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT, to see a method's source, bytecode and machine code side by side."),
-		widgets.Prose("Class files are only read. They are never loaded or run."))
+		widgets.Prose("Class files are only read. They are never loaded or run."),
+	}
 }
 
 // Content implements views.Pane.
@@ -103,7 +108,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.show(nil)
 		}
 		if !p.HasData(ws, run) {
-			p.noData.Set(p.absence(ws)...)
+			p.noData.Set(absence(ws)...)
 			p.root.Turn(p.noData)
 			return
 		}
@@ -166,7 +171,7 @@ func (p *Pane) Reveal(subject any) {
 func (*Pane) Scene() *diagram.Scene { return nil }
 
 // Find implements views.Pane.
-func (p *Pane) Find() { widgets.Focus(p.filter) }
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter) }
 
 func (p *Pane) passes(pattern jvm.Pattern, c *jit.Compilation) bool {
 	return pattern.MatchesAll() || pattern.Match(figures.FullName(c.Method)) || p.filter.Text == strconv.Itoa(c.ID)

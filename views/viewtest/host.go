@@ -75,6 +75,9 @@ func (h *Host) ShowIn(spot views.Spot) []views.Link {
 	return nil
 }
 
+// ShowInRun implements views.Host, as ShowIn does.
+func (h *Host) ShowInRun(_ *analysis.Run, spot views.Spot) []views.Link { return h.ShowIn(spot) }
+
 // Grow shows the pane a new snapshot of the same run, as following a file does.
 func (h *Host) Grow(paths ...string) {
 	ws := load(h.tb, paths)

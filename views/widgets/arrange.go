@@ -1,9 +1,23 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 )
+
+// Border is Fyne's border container with its parts in reading order, which Tab follows. Any of them may be nil.
+func Border(top, bottom, left, right, middle fyne.CanvasObject) *fyne.Container {
+	parts := slices.DeleteFunc([]fyne.CanvasObject{top, left, middle, right, bottom}, func(o fyne.CanvasObject) bool { return o == nil })
+	return container.New(layout.NewBorderLayout(top, bottom, left, right), parts...)
+}
+
+// ListPanel puts a list between the controls that filter it, one below the other, and the count of its rows.
+func ListPanel(list fyne.CanvasObject, count *Caption, controls ...fyne.CanvasObject) fyne.CanvasObject {
+	return Border(container.NewPadded(container.NewVBox(controls...)), count, nil, nil, list)
+}
 
 // Toolbar puts controls above content. They wrap to further rows rather than widen the window. Refresh the
 // container after showing or hiding one.
@@ -45,11 +59,16 @@ type Deck struct{ *fyne.Container }
 // NewDeck returns a deck that shows content.
 func NewDeck(content fyne.CanvasObject) Deck { return Deck{container.NewStack(content)} }
 
-// Turn shows content in place of the present one.
+// Turn shows content in place of the present one. If the keyboard was in that, it goes to the first region.
 func (d Deck) Turn(content fyne.CanvasObject) {
-	if d.Objects[0] != content {
-		d.Objects[0] = content
-		d.Refresh()
+	old := d.Objects[0]
+	if old == content {
+		return
+	}
+	d.Objects[0] = content
+	d.Refresh()
+	if c := canvasOf(d.Container); c != nil && Holds(old, c.Focused()) && !Holds(content, c.Focused()) {
+		c.Focus(NextRegion(content, nil, false))
 	}
 }
 

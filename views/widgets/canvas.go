@@ -115,7 +115,7 @@ func (c *Canvas) Mark(keys []diagram.Key) {
 // Fit shows the whole picture, at no more than 100%.
 func (c *Canvas) Fit() { c.frame(c.fitted) }
 
-// SetMessage shows a text in the middle, over the dimmed picture. An empty one clears it.
+// SetMessage shows a text over the dimmed picture. An empty one clears it.
 func (c *Canvas) SetMessage(text string) {
 	c.message = text
 	c.Refresh()

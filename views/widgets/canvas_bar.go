@@ -5,39 +5,37 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
 const (
 	legendInset   = 8
-	maxLegendRows = 3
+	maxLegendRows = 4
 )
 
 // LegendBar is the strip below a diagram, with its legend and its buttons. It is a part for a widget's renderer.
 type LegendBar struct {
 	painter    diagram.Painter
 	back, rule *canvas.Rectangle
+	ring       *canvas.Rectangle
+	focused    bool
 	legend     *canvas.Raster
 	samples    *diagram.Scene
-	buttons    []*widget.Button
-	steady     *widget.Button // keeps one width as its text changes
+	buttons    []*PointerTool
+	steady     *PointerTool // keeps one width as its text changes
 }
 
 // NewLegendBar returns a bar with the buttons at its right.
-func NewLegendBar(buttons ...*widget.Button) *LegendBar {
-	b := &LegendBar{back: canvas.NewRectangle(nil), rule: canvas.NewRectangle(nil), samples: noScene, buttons: buttons}
+func NewLegendBar(buttons ...*PointerTool) *LegendBar {
+	b := &LegendBar{back: canvas.NewRectangle(nil), rule: canvas.NewRectangle(nil), ring: NewFocusRing(), samples: noScene, buttons: buttons}
 	b.legend = NewPaintedRaster(func(img *image.RGBA, frame diagram.Frame) { b.painter.Paint(img, b.samples, frame) })
-	for _, button := range buttons {
-		button.Importance = widget.LowImportance
-	}
 	return b
 }
 
 // Objects returns what the bar is made of.
 func (b *LegendBar) Objects() []fyne.CanvasObject {
-	objects := []fyne.CanvasObject{b.back, b.legend, b.rule}
+	objects := []fyne.CanvasObject{b.back, b.legend, b.rule, b.ring}
 	for _, button := range b.buttons {
 		objects = append(objects, button)
 	}
@@ -72,6 +70,7 @@ func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top fl
 	putObject(b.back, 0, top, size.Width, size.Height-top)
 	putObject(b.rule, 0, top, size.Width, 1)
 	putObject(b.legend, legendInset, top+legendInset/2, legendWidth, legendHeight)
+	PlaceFocusRing(b.ring, size, b.focused)
 	x := size.Width - row.Width
 	for i, button := range b.buttons {
 		putObject(button, x, size.Height-row.Height+2, widths[i]-2, row.Height-3)
@@ -80,13 +79,12 @@ func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top fl
 	return top
 }
 
-// Restyle repaints the bar in the present theme. Its upper edge shows whether the diagram has the keyboard.
+// Restyle repaints the bar in the present theme. It rings the diagram if that has the keyboard.
 func (b *LegendBar) Restyle(focused bool) {
 	palette := Palette()
 	b.back.FillColor, b.rule.FillColor = palette.Background, palette.Wash(diagram.Routine, 0.3)
-	if focused {
-		b.rule.FillColor = palette.Wash(diagram.Accent, 0.6)
-	}
+	b.focused = focused
+	PlaceFocusRing(b.ring, b.ring.Size(), focused)
 	for _, object := range b.Objects() {
 		object.Refresh()
 	}

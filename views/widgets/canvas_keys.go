@@ -36,26 +36,75 @@ func (c *Canvas) TypedRune(r rune) {
 		c.zoomOut()
 	case '0':
 		c.zoomReset()
+	case 'm', 'M':
+		c.toggleMinimap()
 	}
 }
 
 // TypedKey implements fyne.Focusable.
 func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()
-	if direction, ok := canvasArrows[e.Name]; ok {
+	switch direction, isArrow := canvasArrows[e.Name]; {
+	case SharedKey(c, e), c.blank():
+	case isArrow && ShiftHeld():
+		c.pan(direction, 0.25)
+	case isArrow:
 		c.walk(direction)
-	}
-	if c.current == diagram.NoBox {
-		return
-	}
-	switch {
-	case e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter:
+	case e.Name == fyne.KeyPageUp:
+		c.pan(canvasArrows[fyne.KeyUp], 0.9)
+	case e.Name == fyne.KeyPageDown:
+		c.pan(canvasArrows[fyne.KeyDown], 0.9)
+	case c.current == diagram.NoBox:
+	case isEnter(e):
 		c.report(c.OnActivate, c.selected)
 	case e.Name == fyne.KeySpace && c.scene.Boxes[c.current].Fold != diagram.NoFold:
 		c.report(c.OnFold, c.selected)
 	case e.Name == fyne.KeyEscape:
 		c.pick(diagram.NoBox)
 	}
+}
+
+// TypedShortcut copies the text of the selected box.
+func (c *Canvas) TypedShortcut(shortcut fyne.Shortcut) {
+	if IsCopy(shortcut) && c.current != diagram.NoBox {
+		Copy(wholeText(&c.scene.Boxes[c.current]))
+	}
+}
+
+// ShowMenu implements Region.
+func (c *Canvas) ShowMenu() {
+	if c.current == diagram.NoBox {
+		c.walk(diagram.Point{})
+	}
+	if c.current == diagram.NoBox {
+		return
+	}
+	c.reveal()
+	c.Refresh()
+	box := &c.scene.Boxes[c.current]
+	shown := c.view.Project(box.Rect)
+	PopUpMenu(c, fyne.NewPos(max(0, shown.X), min(shown.Bottom(), c.area.H)), c.menuFor(box))
+}
+
+// Step picks the next or the previous of the marked boxes or, if none is marked, of all. It is for a Search's OnStep.
+func (c *Canvas) Step(by int) {
+	count, from := len(c.scene.Boxes), c.current
+	if from == diagram.NoBox && by < 0 {
+		from = 0
+	}
+	for distance := 1; distance <= count; distance++ {
+		i := (from + by*distance + count) % count
+		if key := c.scene.Boxes[i].Key; key != "" && key != c.selected && (len(c.marked) == 0 || c.marked[key]) {
+			c.walkTo(i)
+			return
+		}
+	}
+}
+
+// pan looks further in a direction, by a share of what is in view.
+func (c *Canvas) pan(direction diagram.Point, share float32) {
+	by := diagram.Point{X: -direction.X * share * c.area.W, Y: -direction.Y * share * c.area.H}
+	c.move(diagram.Pinned(c.view.Origin, by, c.view.Zoom))
 }
 
 // walk selects the next box in a direction or, with nothing selected, the first box in view.
@@ -68,8 +117,12 @@ func (c *Canvas) walk(direction diagram.Point) {
 		next = c.scene.Walk(c.current, direction)
 	}
 	if next >= 0 {
-		c.current, c.framing, c.pointer.tip = next, nil, ""
-		c.reveal()
-		c.pick(next)
+		c.walkTo(next)
 	}
+}
+
+func (c *Canvas) walkTo(box int) {
+	c.current, c.framing, c.pointer.tip = box, nil, ""
+	c.reveal()
+	c.pick(box)
 }

@@ -20,22 +20,34 @@ const (
 type minimap struct {
 	image   *image.RGBA
 	palette *diagram.Palette
+	// pinned keeps it up where it hides some of the picture.
+	pinned bool
 }
 
 func (m *minimap) invalidate() { m.image = nil }
 
-// minimapRect returns the minimap's place, and whether there is one: the picture must overflow, and leave it room.
+func (c *Canvas) toggleMinimap() {
+	c.minimap.pinned = !c.minimap.pinned
+	c.Refresh()
+}
+
+// minimapRect returns the minimap's place, and whether there is one. Unless it is pinned, the picture must overflow,
+// and either be on the move or have nothing in that corner.
 func (c *Canvas) minimapRect() (diagram.Rect, bool) {
 	longest := min(minimapLongest, c.area.W/3, c.area.H/3)
 	visible := c.view.Visible(c.area)
 	whole := visible.Contains(diagram.Point{X: c.bounds.X, Y: c.bounds.Y}) &&
 		visible.Contains(diagram.Point{X: c.bounds.Right(), Y: c.bounds.Bottom()})
-	if c.blank() || longest < minimapShortest || whole && c.pointer.gesture != minimapGesture {
+	wanted := c.minimap.pinned || c.pointer.gesture == minimapGesture
+	if c.blank() || longest < minimapShortest || whole && !wanted {
 		return diagram.Rect{}, false
 	}
 	zoom := longest / max(c.bounds.W, c.bounds.H, 1)
 	w, h := max(c.bounds.W*zoom, minimapShortest), max(c.bounds.H*zoom, minimapShortest)
-	return diagram.Rect{X: c.area.W - minimapGap - w, Y: c.area.H - minimapGap - h, W: w, H: h}, true
+	r := diagram.Rect{X: c.area.W - minimapGap - w, Y: c.area.H - minimapGap - h, W: w, H: h}
+	corner := c.view.ToScene(diagram.Point{X: r.X, Y: r.Y})
+	under := diagram.Rect{X: corner.X, Y: corner.Y, W: w / c.view.Zoom, H: h / c.view.Zoom}
+	return r, wanted || c.pointer.gesture == panGesture || !c.scene.DrawsIn(under)
 }
 
 // minimapView maps the Scene to a minimap of that size.

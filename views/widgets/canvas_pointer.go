@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
@@ -49,9 +48,7 @@ type canvasPointer struct {
 // long as it might become a double one.
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	defer Guard()
-	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
-		window.Focus(c)
-	}
+	Focus(c)
 	at := diagram.Point(e.Position)
 	c.pointer.pressedAt, c.pointer.gesture = at, noGesture
 	switch {
@@ -117,6 +114,7 @@ func (c *Canvas) Dragged(e *fyne.DragEvent) {
 func (c *Canvas) DragEnd() {
 	if c.pointer.gesture != clickGesture {
 		c.pointer.gesture = noGesture
+		c.Refresh() // the minimap may have to step aside
 	}
 }
 
@@ -193,26 +191,30 @@ func (c *Canvas) hover(box *diagram.Box) {
 func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
 	defer Guard()
 	index := c.boxUnder(diagram.Point(e.Position))
-	window := fyne.CurrentApp().Driver().CanvasForObject(c)
-	if index == diagram.NoBox || window == nil {
+	if index == diagram.NoBox {
 		return
 	}
 	box := &c.scene.Boxes[index]
 	c.hover(nil)
 	c.pick(index)
-	widget.ShowPopUpMenuAtPosition(GuardMenu(c.menuFor(box)), window, e.AbsolutePosition)
+	PopUpMenu(c, e.Position, c.menuFor(box))
 }
 
-func (c *Canvas) menuFor(box *diagram.Box) *fyne.Menu {
+func (c *Canvas) menuFor(box *diagram.Box) []*MenuItem {
+	items := []*MenuItem{CopyItem("Copy text", wholeText(box))}
+	if c.Menu != nil && box.Key != "" {
+		items = append(items, c.Menu(box.Key)...)
+	}
+	return items
+}
+
+// wholeText returns a box's text with its tip, which holds what the box had to shorten.
+func wholeText(box *diagram.Box) string {
 	text := canvasBoxText(box)
-	if !strings.Contains(text, box.Tip) { // the tip holds what the box had to shorten
+	if !strings.Contains(text, box.Tip) {
 		text = strings.TrimSpace(text + "\n" + box.Tip)
 	}
-	menu := fyne.NewMenu("", fyne.NewMenuItem("Copy text", func() { fyne.CurrentApp().Clipboard().SetContent(text) }))
-	if c.Menu != nil && box.Key != "" {
-		menu.Items = append(menu.Items, c.Menu(box.Key)...)
-	}
-	return menu
+	return text
 }
 
 func canvasBoxText(box *diagram.Box) string {

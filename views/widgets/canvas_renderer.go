@@ -22,28 +22,30 @@ type canvasRenderer struct {
 	veil    *canvas.Rectangle
 	message *widget.Label
 
-	bar     *LegendBar
-	percent *widget.Button
-	objects []fyne.CanvasObject
+	bar          *LegendBar
+	percent, pin *PointerTool
+	objects      []fyne.CanvasObject
 
 	// laidOut is what the layout depends on besides the size, so that panning repaints the picture alone.
 	laidOut canvasContent
 }
 
 type canvasContent struct {
-	scene   *diagram.Scene
-	palette *diagram.Palette
-	message string
-	focused bool
+	scene           *diagram.Scene
+	palette         *diagram.Palette
+	message         string
+	focused, pinned bool
 }
 
 func newCanvasRenderer(c *Canvas) *canvasRenderer {
 	r := &canvasRenderer{
-		c: c, veil: canvas.NewRectangle(nil), percent: widget.NewButton("100%", c.zoomReset),
+		c: c, veil: canvas.NewRectangle(nil), percent: NewPointerTool("100%", nil, c.zoomReset),
+		pin:     NewPointerTool("Map", nil, c.toggleMinimap),
 		message: &widget.Label{Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord},
 	}
 	r.picture = NewPaintedRaster(r.paintPicture)
-	r.bar = NewLegendBar(widget.NewButton("–", c.zoomOut), r.percent, widget.NewButton("+", c.zoomIn), widget.NewButton("Fit", c.Fit))
+	r.bar = NewLegendBar(NewPointerTool("–", nil, c.zoomOut), r.percent,
+		NewPointerTool("+", nil, c.zoomIn), NewPointerTool("Fit", nil, c.Fit), r.pin)
 	r.bar.steady = r.percent
 	r.objects = append([]fyne.CanvasObject{r.picture, r.veil, r.message}, r.bar.Objects()...)
 	r.Refresh()
@@ -105,14 +107,18 @@ func (r *canvasRenderer) Layout(size fyne.Size) {
 	putObject(r.veil, 0, 0, size.Width, top)
 	r.message.Resize(fyne.NewSize(size.Width, 0)) // its height follows from its width
 	height := r.message.MinSize().Height
-	putObject(r.message, 0, (top-height)/2, size.Width, height)
+	y := (top - height) / 2
+	if !r.c.blank() {
+		y /= 2 // clear of a lone box, which lies in the middle
+	}
+	putObject(r.message, 0, y, size.Width, height)
 	r.c.setArea(diagram.Size{W: size.Width, H: top})
 	r.showZoom()
 }
 
 func (r *canvasRenderer) Refresh() {
 	c := r.c
-	if content := (canvasContent{c.scene, Palette(), c.message, c.focused}); content != r.laidOut {
+	if content := (canvasContent{c.scene, Palette(), c.message, c.focused, c.minimap.pinned}); content != r.laidOut {
 		r.laidOut = content
 		r.restyle(content.palette)
 		r.Layout(c.Size())
@@ -124,12 +130,19 @@ func (r *canvasRenderer) Refresh() {
 func (r *canvasRenderer) restyle(palette *diagram.Palette) {
 	c, back := r.c, palette.Background
 	r.veil.FillColor = color.NRGBA{R: back.R, G: back.G, B: back.B, A: 0xe0}
+	r.pin.Importance = widget.LowImportance
+	if c.minimap.pinned {
+		r.pin.Importance = widget.MediumImportance
+	}
 	r.bar.Restyle(c.focused)
 	r.message.Text = c.message
 	for _, object := range r.objects[1:] {
 		shown := !c.blank()
-		if object == r.veil || object == r.message {
+		switch object {
+		case r.veil, r.message:
 			shown = c.message != ""
+		case r.bar.ring:
+			shown = c.focused
 		}
 		if shown {
 			object.Show()

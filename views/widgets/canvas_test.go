@@ -127,8 +127,35 @@ func TestCanvasTipMenuAndTheme(t *testing.T) {
 		}
 	}
 	c.TappedSecondary(&root.PointEvent)
-	c.menuFor(&c.scene.Boxes[1]).Items[0].Action()
+	c.menuFor(&c.scene.Boxes[1])[0].Action()
 	if copied := fyne.CurrentApp().Clipboard().Content(); c.Selected() != "root" || window.Canvas().Overlays().Top() == nil || copied != "child" {
 		t.Errorf("selected %q and copied %q", c.Selected(), copied)
+	}
+}
+
+func TestTheMinimapHidesNothingUnlessPinned(t *testing.T) {
+	c, _, _ := openCanvas(t, 60, "30")
+	r, shown := c.minimapRect()
+	if !shown {
+		t.Fatal("there is no minimap in an empty corner")
+	}
+	box, _ := c.rectOf("30")
+	c.move(diagram.Pinned(box.Center(), r.Center(), 1))
+	if _, shown = c.minimapRect(); shown {
+		t.Error("the minimap covers a box")
+	}
+	if c.TypedRune('m'); !c.onMinimap(r.Center()) {
+		t.Error("M didn't bring the minimap back")
+	}
+}
+
+func TestStepGoesRoundTheMarkedBoxes(t *testing.T) {
+	c, _, events := openCanvas(t, 60, "30")
+	c.Mark([]diagram.Key{"7", "50"})
+	for _, by := range []int{1, 1, 1, -1} {
+		c.Step(by)
+	}
+	if !slices.Equal(*events, []string{"select 7", "select 50", "select 7", "select 50"}) || !c.inView("50") {
+		t.Errorf("events %q", *events)
 	}
 }

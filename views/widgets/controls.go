@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -8,13 +10,6 @@ import (
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
-
-// Tool returns a flat button.
-func Tool(label string, icon fyne.Resource, tapped func()) *widget.Button {
-	button := widget.NewButtonWithIcon(label, icon, Guarded(tapped))
-	button.Importance = widget.LowImportance
-	return button
-}
 
 // Caption is one line of secondary text that is shortened to the room it gets, and never asks for more.
 type Caption struct {
@@ -54,13 +49,13 @@ func (c *Caption) CreateRenderer() fyne.WidgetRenderer {
 	}
 }
 
-// Search is a one-line entry that Escape clears.
+// Search is a one-line entry that Escape clears, unless it closes a dialog.
 type Search struct {
 	widget.Entry
 	// OnStep is called with 1 on the down key and -1 on the up key, to walk through what was found.
 	OnStep func(by int)
-	// OnEnter and OnEscape, if set, take the place of stepping on and of clearing.
-	OnEnter, OnEscape func()
+	// OnEnter, if set, takes the place of stepping on.
+	OnEnter func()
 }
 
 // NewSearch returns an entry that reports each change.
@@ -76,6 +71,19 @@ func NewSearch(placeholder string, changed func(string)) *Search {
 	return s
 }
 
+// FocusSearch gives the keyboard to the first of some searches, or to the one after that which has it, and selects
+// its text. It passes over those that are not on show.
+func FocusSearch(content fyne.CanvasObject, searches ...*Search) {
+	c := canvasOf(content)
+	searches = slices.DeleteFunc(searches, func(s *Search) bool { return !Holds(content, s) })
+	if c == nil || len(searches) == 0 {
+		return
+	}
+	next := searches[(slices.IndexFunc(searches, func(s *Search) bool { return s == c.Focused() })+1)%len(searches)]
+	c.Focus(next)
+	next.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
 // Preset sets the text without reporting it.
 func (s *Search) Preset(text string) {
 	changed := s.OnChanged
@@ -88,13 +96,12 @@ func (s *Search) Preset(text string) {
 func (s *Search) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()
 	switch {
-	case e.Name == fyne.KeyEscape && s.OnEscape != nil:
-		s.OnEscape()
-	case (e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter) && s.OnEnter != nil:
+	case SharedKey(s, e):
+	case isEnter(e) && s.OnEnter != nil:
 		s.OnEnter()
 	case e.Name == fyne.KeyEscape:
 		s.SetText("")
-	case s.OnStep != nil && (e.Name == fyne.KeyDown || e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter):
+	case s.OnStep != nil && (e.Name == fyne.KeyDown || isEnter(e)):
 		s.OnStep(1)
 	case s.OnStep != nil && e.Name == fyne.KeyUp:
 		s.OnStep(-1)

@@ -19,8 +19,12 @@ import (
 // Excerpt shows the raw lines behind a selection, and steps through them if they lie apart.
 type Excerpt struct {
 	widget.BaseWidget
+	// Whose, if set, names the run that a position is in, for a view of several.
+	Whose func(source.Pos) string
+
 	positions []source.Pos
 	current   int
+	focused   bool
 
 	caption *Caption
 	steps   *fyne.Container
@@ -41,8 +45,8 @@ func NewExcerpt() *Excerpt {
 	e.lines.ExtendBaseWidget(e.lines)
 	e.scroll = container.NewScroll(e.lines)
 	e.steps = container.NewHBox(
-		Tool("", theme.MoveUpIcon(), func() { e.step(-1) }),
-		Tool("", theme.MoveDownIcon(), func() { e.step(1) }),
+		NewPointerTool("", theme.MoveUpIcon(), func() { e.step(-1) }),
+		NewPointerTool("", theme.MoveDownIcon(), func() { e.step(1) }),
 	)
 	e.ExtendBaseWidget(e)
 	e.Set()
@@ -51,8 +55,8 @@ func NewExcerpt() *Excerpt {
 
 // CreateRenderer implements fyne.Widget.
 func (e *Excerpt) CreateRenderer() fyne.WidgetRenderer {
-	tools := container.NewHBox(e.steps, Tool("Copy lines", theme.ContentCopyIcon(), func() { Copy(e.Text()) }))
-	return widget.NewSimpleRenderer(container.NewBorder(container.NewBorder(nil, nil, nil, tools, e.caption), nil, nil, nil, e.scroll))
+	tools := container.NewHBox(e.steps, NewPointerTool("Copy lines", theme.ContentCopyIcon(), func() { Copy(e.Text()) }))
+	return ringed(widget.NewSimpleRenderer(Border(Border(nil, nil, nil, tools, e.caption), nil, nil, nil, e.scroll)), &e.focused)
 }
 
 // Set shows the first of some positions, and marks them all.
@@ -100,6 +104,9 @@ func (e *Excerpt) load() {
 		}
 	}
 	caption := at.String()
+	if e.Whose != nil {
+		caption = e.Whose(at) + "  ·  " + caption
+	}
 	if len(e.positions) > 1 {
 		caption += fmt.Sprintf("  ·  %d of %d", e.current+1, len(e.positions))
 	}

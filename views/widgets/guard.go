@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 )
 
 // onFault belongs to the UI goroutine.
@@ -45,9 +44,4 @@ func GuardMenu(menu *fyne.Menu) *fyne.Menu {
 		}
 	}
 	return menu
-}
-
-// NewSelect returns a drop-down list, without options, that calls changed when the user picks one.
-func NewSelect(changed func()) *widget.Select {
-	return widget.NewSelect(nil, func(string) { Guarded(changed)() })
 }

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/widget"
 )
 
 // The sizes of text in the window.
@@ -119,28 +118,3 @@ func (r *inkRenderer) Refresh() {
 func (r *inkRenderer) MinSize() fyne.Size           { return r.minSize() }
 func (r *inkRenderer) Objects() []fyne.CanvasObject { return r.objects }
 func (r *inkRenderer) Destroy()                     {}
-
-// Copy puts text on the clipboard.
-func Copy(text string) { fyne.CurrentApp().Clipboard().SetContent(text) }
-
-// CopyItem returns a menu item that copies text.
-func CopyItem(label, text string) *fyne.MenuItem {
-	return fyne.NewMenuItem(label, func() { Copy(text) })
-}
-
-func popUpMenu(over fyne.CanvasObject, at fyne.Position, items []*fyne.MenuItem) {
-	if c := fyne.CurrentApp().Driver().CanvasForObject(over); c != nil {
-		widget.ShowPopUpMenuAtPosition(GuardMenu(fyne.NewMenu("", items...)), c, at)
-	}
-}
-
-// Focus gives the keyboard to a widget, if it is in a window.
-func Focus(w interface {
-	fyne.CanvasObject
-	fyne.Focusable
-},
-) {
-	if c := fyne.CurrentApp().Driver().CanvasForObject(w); c != nil {
-		c.Focus(w)
-	}
-}

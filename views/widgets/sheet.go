@@ -14,8 +14,9 @@ import (
 // Sheet is a scrolling column of text, fields and links. Inspectors, reports and empty states are sheets.
 type Sheet struct {
 	widget.BaseWidget
-	page   *page
-	scroll *container.Scroll
+	page    *page
+	scroll  *container.Scroll
+	focused bool
 }
 
 // NewSheet returns a sheet of blocks.
@@ -23,7 +24,7 @@ func NewSheet(blocks ...Block) *Sheet {
 	s := &Sheet{page: &page{blocks: blocks, current: noRow}}
 	s.page.ExtendBaseWidget(s.page)
 	s.scroll = container.NewVScroll(s.page)
-	s.page.scroll = s.scroll
+	s.page.sheet = s
 	s.scroll.SetMinSize(fyne.NewSize(170, 60))
 	s.ExtendBaseWidget(s)
 	return s
@@ -52,7 +53,9 @@ func (s *Sheet) Follow(text string) bool {
 }
 
 // CreateRenderer implements fyne.Widget.
-func (s *Sheet) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(s.scroll) }
+func (s *Sheet) CreateRenderer() fyne.WidgetRenderer {
+	return ringed(widget.NewSimpleRenderer(s.scroll), &s.focused)
+}
 
 // Resize wraps the text for the new width first, since that decides how far the sheet scrolls.
 func (s *Sheet) Resize(size fyne.Size) {
@@ -64,7 +67,7 @@ func (s *Sheet) Resize(size fyne.Size) {
 // page is the full height of a Sheet.
 type page struct {
 	widget.BaseWidget
-	scroll  *container.Scroll
+	sheet   *Sheet
 	blocks  []Block
 	extents []span // each block's top and height
 	height  float32
@@ -89,7 +92,7 @@ func (g *page) draw(k *ink, size fyne.Size) {
 	k.rect(0, 0, size.Width, max(size.Height, g.height), 0, at.palette.Background)
 	if g.current != noRow && g.current < len(g.extents) {
 		e := g.extents[g.current]
-		k.rect(at.x-4, e.x-2, at.width+8, e.width+4, 4, at.palette.Wash(diagram.Accent, 0.12))
+		k.rect(at.x-4, e.x-2, at.width+8, e.width+4, 4, at.palette.Wash(diagram.Accent, 0.18))
 	}
 	g.extents = g.extents[:0]
 	for _, b := range g.blocks {
@@ -136,16 +139,20 @@ func (g *page) follow() {
 }
 
 func (g *page) Tapped(e *fyne.PointEvent) {
+	Focus(g.sheet)
 	g.point(g.blockAt(e.Position))
 	g.follow()
 }
 
 func (g *page) TappedSecondary(e *fyne.PointEvent) {
-	var items []*MenuItem
-	if i := g.blockAt(e.Position); i != noRow {
-		items = append(items, CopyItem("Copy", g.blocks[i].text))
+	PopUpMenu(g, e.Position, g.menuFor(g.blockAt(e.Position)))
+}
+
+func (g *page) menuFor(block int) (items []*MenuItem) {
+	if block != noRow {
+		items = append(items, CopyItem("Copy", g.blocks[block].text))
 	}
-	popUpMenu(g, e.AbsolutePosition, append(items, CopyItem("Copy all", g.text())))
+	return append(items, CopyItem("Copy all", g.text()))
 }
 
 func (g *page) MouseIn(e *desktop.MouseEvent)    { g.MouseMoved(e) }
@@ -157,30 +164,4 @@ func (g *page) Cursor() desktop.Cursor {
 		return desktop.PointerCursor
 	}
 	return desktop.DefaultCursor
-}
-
-func (g *page) FocusGained()   {}
-func (g *page) FocusLost()     { g.point(noRow) }
-func (g *page) TypedRune(rune) {}
-
-// TypedKey steps through the links.
-func (g *page) TypedKey(e *fyne.KeyEvent) {
-	switch e.Name {
-	case fyne.KeyDown:
-		g.step(1)
-	case fyne.KeyUp:
-		g.step(-1)
-	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
-		g.follow()
-	}
-}
-
-func (g *page) step(direction int) {
-	for i := g.current + direction; i >= 0 && i < min(len(g.blocks), len(g.extents)); i += direction {
-		if g.blocks[i].tap != nil {
-			g.point(i)
-			g.scroll.ScrollToOffset(fyne.NewPos(0, max(0, g.extents[i].x-g.scroll.Size().Height/2)))
-			return
-		}
-	}
 }

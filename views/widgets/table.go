@@ -123,6 +123,12 @@ func (t *Table[T]) SortBy(title string, descending bool) {
 	t.SetRows(t.rows)
 }
 
+// Require says whether the column with a title must be shown, or may give way.
+func (t *Table[T]) Require(title string, required bool) {
+	t.columns[slices.IndexFunc(t.columns, func(c Column[T]) bool { return c.Title == title })].Optional = !required
+	t.Refresh()
+}
+
 // Selected returns the selected row, if there is one.
 func (t *Table[T]) Selected() (row T, ok bool) {
 	if t.selected == noRow {

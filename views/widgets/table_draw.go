@@ -21,7 +21,7 @@ type span struct{ x, width float32 }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Table[T]) CreateRenderer() fyne.WidgetRenderer {
-	return &inkRenderer{owner: t, draw: t.draw, minSize: func() fyne.Size {
+	return ringed(&inkRenderer{owner: t, draw: t.draw, minSize: func() fyne.Size {
 		chars, count := 0, 0
 		for _, column := range t.columns {
 			if !column.Optional {
@@ -29,7 +29,7 @@ func (t *Table[T]) CreateRenderer() fyne.WidgetRenderer {
 			}
 		}
 		return fyne.NewSize(float32(chars)*codeCharWidth()+float32(count)*columnGap+scrollBarWidth, headerHeight+rowHeight)
-	}}
+	}}, &t.focused)
 }
 
 // Resize keeps the selected row in view.

@@ -9,9 +9,6 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
-// MenuItem is an entry of a context menu.
-type MenuItem = fyne.MenuItem
-
 // tablePointer is what a Table remembers between mouse events.
 type tablePointer struct {
 	lastTap    time.Time
@@ -51,15 +48,7 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 	column, row := t.columnAt(e.Position.X), t.rowAt(e.Position)
 	switch {
 	case e.Position.Y < headerHeight:
-		if c := t.columns[column]; c.Compare != nil {
-			descending := c.Numeric
-			if column == t.sortColumn {
-				descending = !t.descending
-			}
-			t.SortBy(c.Title, descending)
-			t.top = 0
-			t.Refresh()
-		}
+		t.sortOn(column)
 	case t.onScrollBar(e.Position):
 		t.moveThumb(e.Position.Y)
 	case row != noRow:
@@ -79,26 +68,19 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 	}
 }
 
-// TappedSecondary shows a row's context menu.
-func (t *Table[T]) TappedSecondary(e *fyne.PointEvent) {
-	defer Guard()
-	index := t.rowAt(e.Position)
-	if index == noRow {
+// sortOn sorts by a column for the user, or turns its order round.
+func (t *Table[T]) sortOn(column int) {
+	c := t.columns[column]
+	if c.Compare == nil {
 		return
 	}
-	row, all := t.rows[index], t.rows
-	t.pick(index)
-	items := []*MenuItem{
-		CopyItem("Copy cell", t.columns[t.columnAt(e.Position.X)].Cell(row).whole()),
-		CopyItem("Copy row", t.text([]T{row}, false)),
-		fyne.NewMenuItem("Copy table", func() { Copy(t.text(all, true)) }),
+	descending := c.Numeric
+	if column == t.sortColumn {
+		descending = !t.descending
 	}
-	if t.Menu != nil {
-		if more := t.Menu(row); len(more) > 0 {
-			items = append(append(items, fyne.NewMenuItemSeparator()), more...)
-		}
-	}
-	popUpMenu(t, e.AbsolutePosition, items)
+	t.SortBy(c.Title, descending)
+	t.top = 0
+	t.Refresh()
 }
 
 func (t *Table[T]) moveThumb(y float32) {
@@ -161,6 +143,9 @@ func (t *Table[T]) TypedRune(rune) {}
 // TypedKey walks the rows and folds an outline.
 func (t *Table[T]) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()
+	if SharedKey(t, e) {
+		return
+	}
 	switch e.Name {
 	case fyne.KeyUp:
 		t.Step(-1)
@@ -190,13 +175,5 @@ func (t *Table[T]) foldIf(state diagram.Fold) {
 			t.notify(t.OnFold)
 			return
 		}
-	}
-}
-
-// TypedShortcut copies the selected row.
-func (t *Table[T]) TypedShortcut(shortcut fyne.Shortcut) {
-	defer Guard()
-	if _, ok := shortcut.(*fyne.ShortcutCopy); ok {
-		t.notify(func(row T) { Copy(t.text([]T{row}, false)) })
 	}
 }

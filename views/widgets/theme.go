@@ -55,7 +55,9 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 		return p.Wash(diagram.Routine, 0.07)
 	case theme.ColorNameInputBackground, theme.ColorNameForegroundOnPrimary:
 		return p.Background
-	case theme.ColorNameMenuBackground, theme.ColorNameOverlayBackground:
+	case theme.ColorNameMenuBackground:
+		return p.Wash(diagram.Routine, 0.14) // it has no border to set it off
+	case theme.ColorNameOverlayBackground:
 		return p.Wash(diagram.Routine, 0.04)
 	case theme.ColorNameButton:
 		return p.Wash(diagram.Routine, 0.17)
@@ -84,6 +86,9 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameScrollBar:
 		return veil(diagram.Routine, 0x90)
 	case theme.ColorNameShadow:
+		if p == diagram.Dark {
+			return color.NRGBA{A: 0x70}
+		}
 		return veil(diagram.Routine, 0x38)
 	case theme.ColorNameScrollBarBackground:
 		return color.Transparent

@@ -1,8 +1,12 @@
 package widgets
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
-// wrap breaks text into lines no wider than width: at spaces where it can, then after the punctuation in a name.
+// wrap breaks text into lines no wider than width: at spaces where it can, then after the punctuation in a name,
+// then between its words.
 func wrap(text string, f face, width float32) []string {
 	var lines []string
 	for paragraph := range strings.Lines(text) {
@@ -32,6 +36,11 @@ func breakPoint(text []rune, fits int) int {
 	}
 	for i := fits; i > fits/3; i-- {
 		if strings.ContainsRune(".:/;,$)", text[i-1]) && text[i] != ':' {
+			return i
+		}
+	}
+	for i := fits; i > fits/3; i-- {
+		if unicode.IsLower(text[i-1]) && unicode.IsUpper(text[i]) {
 			return i
 		}
 	}
