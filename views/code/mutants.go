@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,7 +75,10 @@ func (m *mutants) reset() {
 		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, m.nameOf(run)))
 	}
 	// A file that calls itself the original is a better first guess than the run that happens to be open.
-	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool { return strings.HasPrefix(strings.ToLower(m.nameOf(run)), "original.") })
+	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool {
+		folder, file := filepath.Split(strings.ToLower(m.nameOf(run)))
+		return strings.HasPrefix(file, "original.") || filepath.Clean(folder) == "original"
+	})
 	if named < 0 {
 		named = slices.Index(m.runs, m.pane.run)
 	}
