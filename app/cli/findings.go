@@ -26,6 +26,7 @@ func newFindingsCommand(env Env) *cobra.Command {
 	}
 	asJSON := cmd.Flags().Bool("json", false, "write JSON")
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "exit with status 1 if there is a finding of a `KIND,...`")
+	offer(cmd, "fail-on", kindNames()...)
 	readsLogs(cmd, env, func(given logs) error {
 		var results []runFindings
 		for _, run := range given.runs {

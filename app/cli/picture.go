@@ -39,6 +39,7 @@ func drawsPicture(cmd *cobra.Command, moreExtensions ...string) *picture {
 	p := new(picture)
 	cmd.Flags().StringVarP(&p.path, "output", "o", "", "draw a diagram in `FILE`, which ends in "+choice)
 	cmd.Flags().StringVar(&p.theme, "theme", "light", "the diagram's `COLOURS`: light or dark")
+	offer(cmd, "theme", "light", "dark")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if palettes[p.theme] == nil {
 			return fmt.Errorf("--theme is light or dark, not %q", p.theme)

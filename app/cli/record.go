@@ -29,6 +29,7 @@ The program's input, output and exit status pass through. Presets combine:
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, code, aot, graphs")
+	offer(cmd, "for", string(record.JIT), string(record.Code), string(record.AOT), string(record.Graphs))
 	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
 	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the main class's package)")
 	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
