@@ -3,7 +3,6 @@ package desktop
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -105,7 +104,7 @@ func TestEscapeClosesADialogFromAnyOfItsControls(t *testing.T) {
 	t.Setenv("PATH", "") // the Record dialog would ask java for its version
 	before, existing := s.focused(), fixture.Write(t, "old.svg", "")
 	for name, show := range map[string]func(){
-		"open": s.showOpen, "folder": s.showOpenFolder, "export": s.showExport, "record": s.showRecord, "search": s.showPalette,
+		"export": s.showExport, "record": s.showRecord, "search": s.showPalette,
 		"keys": s.showKeys, "about": s.showAbout, "live": s.showLiveGraphs,
 		"error": func() { s.showError(os.ErrClosed) }, "replace": func() { s.exportTo(existing, nil, nil) },
 	} {
@@ -153,14 +152,9 @@ func TestHelpListsEveryShortcut(t *testing.T) {
 	}
 }
 
-func TestAPathCanBeTypedAheadOfTheChooser(t *testing.T) {
-	s, path := newTestShell(t), fixture.Path("cases/two-forks.txt")
-	s.press(fyne.KeyReturn)
-	test.Type(s.focused(), filepath.Dir(path)+"/TWO-fo")
-	s.press(fyne.KeyReturn)
-	if s.covered() || len(s.workspace.Files) != 1 || s.workspace.Files[0].Path != path {
-		t.Fatalf("opened %v", s.workspace.Files)
-	}
+func TestRunsAreSwitchedAndClosedByKeyboard(t *testing.T) {
+	s := newTestShell(t)
+	s.drop(fixture.Path("cases/two-forks.txt"))
 	if s.command(fyne.KeyPageDown); s.run.Index != 1 {
 		t.Errorf("run %d is on show", s.run.Index)
 	}
@@ -169,16 +163,15 @@ func TestAPathCanBeTypedAheadOfTheChooser(t *testing.T) {
 	}
 }
 
-func TestTheChooserWalksIntoAFolderAndChoosesIt(t *testing.T) {
-	s, top := newTestShell(t), t.TempDir()
-	inner, chosen := filepath.Join(top, "runs é"), ""
-	if err := os.Mkdir(inner, 0o700); err != nil {
-		t.Fatal(err)
+func TestEscapeClosesTheFileDialog(t *testing.T) {
+	s := newTestShell(t)
+	s.drop(fixture.Path("cases/plain.txt"))
+	before := s.focused()
+	if s.command(fyne.KeyO); !s.covered() {
+		t.Fatal("no dialog was shown")
 	}
-	s.showChooser("", top, true, func(path string) { chosen = path })
-	s.settle()
-	if s.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn, fyne.KeyReturn); chosen != inner {
-		t.Errorf("chose %q", chosen)
+	if s.press(fyne.KeyEscape); s.covered() || s.focused() != before {
+		t.Errorf("Escape left the keyboard in %T", s.focused())
 	}
 }
 
