@@ -224,6 +224,19 @@ func TestDecimalCommasInDecorators(t *testing.T) {
 	}
 }
 
+func TestXlogGluedToAProgramsOutput(t *testing.T) {
+	formats := everyFormat(t)
+	formats["AOT map"] = prefixed("[0.100s][info][aot,map] ")(formats["AOT map"])
+	formats["class+load"] = prefixed("[0.100s][info][class,load] ")(decorators.ReplaceAllString(formats["class+load"], ""))
+	for _, format := range []string{"Xlog", "AOT map", "resolve", "Skipping", "class+load"} {
+		glue := []string{"# Warmup Iteration   1: ", "", "", "...", "", "[main] a[1][2]=x", ""}
+		glued := eachLine(formats[format], func(n int, line string) string { return glue[n%len(glue)] + line })
+		if diff := cmp.Diff(contentOf(t, loadText(t, formats[format])), contentOf(t, loadText(t, glued)), sameContent); diff != "" {
+			t.Errorf("%s: -clean +glued\n%s", format, diff)
+		}
+	}
+}
+
 func TestJMHGlueAndForks(t *testing.T) {
 	text := textOf(t, casePath("tiers-jdk25.txt"))
 	want := loadText(t, text).Counts()

@@ -129,6 +129,14 @@ func (s *Scanner) clean(text []byte) []byte {
 			return text[size:]
 		}
 	}
+	if s.text.style.ours {
+		if at := gluedAt(text); at > 0 {
+			text = text[at:]
+			size := s.readDecorators(text)
+			s.line.Decorators = s.lastDecorators
+			return text[size:]
+		}
+	}
 	if s.line.Decorated {
 		s.line.Decorators = undecorated
 	}

@@ -9,6 +9,8 @@ import (
 // decoratorStyle is what a file's samples show about decorators that one line alone leaves in doubt.
 type decoratorStyle struct {
 	decorated bool
+	// ours is set if some messages may be for a reader, which makes it worth looking for them within lines.
+	ours bool
 	// doubtful is a set such as a lone "[4711]" or "[debug]" that was seen right before the JVM's text. Programs
 	// print the like, so in other files it stays.
 	doubtful fieldSet
@@ -44,6 +46,7 @@ func learnStyle(samples []sample) decoratorStyle {
 				}
 			}
 			style.decorated = style.decorated || style.accepts(r)
+			style.ours = style.ours || r.certain() && r.mayBeRead(s.text[at:])
 			style.nanosAreUptime = style.nanosAreUptime || r.has(fieldNanos) && time.Duration(r.numbers[fieldNanos]) < time.Minute
 			break
 		}
