@@ -72,13 +72,14 @@ func (a *audit) conclude(pools []*aot.Pool, contents *aotmap.Contents) ([]*aot.P
 		for _, p := range pools {
 			p.Slots = slices.DeleteFunc(p.Slots, func(s aot.Slot) bool { return a.failed[s.Kind] })
 		}
-		cause := "their layout failed a check"
+		cause, remedy := "their layout failed a check", " "+fallback
 		if release := contents.VM.Version.Max; release > 0 && release < firstCachingJDK {
 			notice.Severity = source.Info
-			cause = fmt.Sprintf("JDK %d keeps them in another form", release)
+			// Its resolve log names only classes.
+			cause, remedy = fmt.Sprintf("JDK %d keeps them in another form", release), ""
 		}
-		notice.Text = fmt.Sprintf("Constant-pool entries of these kinds were not decoded from the map's hex, because %s: %s. %s",
-			cause, strings.Join(failed, ", "), fallback)
+		notice.Text = fmt.Sprintf("Constant-pool entries of these kinds were not decoded from the map's hex, because %s: %s.%s",
+			cause, strings.Join(failed, ", "), remedy)
 		notices = append(notices, notice)
 	}
 	if a.lostPools+a.lostEntries > 0 {
