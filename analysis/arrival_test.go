@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
@@ -173,6 +174,37 @@ func TestEveryFormatAsItArrives(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLinesQuotedInAToolsRecords(t *testing.T) {
+	const corrupted = "# Created at 2025-03-01T10:15:00.562\nCorrupted channel by directly writing to native stream in forked JVM 1. Stream '%[1]s'.\n"
+	records := map[string]func(line string) string{
+		"Surefire 3": func(line string) string { return fmt.Sprintf(corrupted, line) },
+		"Surefire 2": func(line string) string {
+			return fmt.Sprintf(corrupted+"java.lang.IllegalArgumentException: Expected comma in command '%[1]s'.\n\tat a.B.c(B.java:5)\n", line)
+		},
+		"Docker": func(line string) string {
+			quoted, _ := json.Marshal(line + "\n")
+			return fmt.Sprintf(`{"log":%s,"stream":"stdout","time":"2025-03-01T10:15:00.1Z"}`, quoted)
+		},
+		"logfmt": func(line string) string { return fmt.Sprintf("level=info msg=%q app=kiln", line) },
+	}
+	anywhere := cmp.Comparer(func(a, b source.Pos) bool { return a.Valid() == b.Valid() })
+	formats := everyFormat(t)
+	for _, format := range []string{"PrintInlining", "Xlog", "AOT map", "resolve", "Skipping", "class+load", "PrintIdeal", "MachCode", "hsdis"} {
+		want := contentOf(t, loadText(t, formats[format]))
+		for tool, record := range records {
+			got := contentOf(t, loadText(t, eachLine(formats[format], func(_ int, line string) string { return record(line) })))
+			if diff := cmp.Diff(want, got, anywhere, sameContent[1]); diff != "" {
+				t.Errorf("%s from %s: -clean +got\n%s", format, tool, diff)
+			}
+		}
+	}
+}
+
+func TestDocumentThatQuotesNodesIsNoLog(t *testing.T) {
+	node := "{\n  \"idx\": 1,\n  \"dump\": \" 1  Con  === 0  [[ ]]  #top\"\n},\n"
+	wantEqual(t, "runs", len(loadText(t, strings.Repeat(node, 3)).Runs), 0)
 }
 
 func TestLogCompilationPrintedByAJob(t *testing.T) {

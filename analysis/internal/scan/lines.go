@@ -77,24 +77,29 @@ type Scanner struct {
 
 // Scan moves to the next line and reports whether there is one.
 func (s *Scanner) Scan() bool {
-	if s.next >= s.to {
-		s.release()
-		return false
-	}
-	end := bytes.IndexByte(s.unread, '\n')
-	size := end + 1
-	if end < 0 {
-		if end, s.err = s.readLine(); s.err != nil {
-			s.release()
-			return false
+	for s.next < s.to {
+		end := bytes.IndexByte(s.unread, '\n')
+		size := end + 1
+		if end < 0 {
+			if end, s.err = s.readLine(); s.err != nil {
+				break
+			}
+			size = min(end+1, len(s.unread))
 		}
-		size = min(end+1, len(s.unread))
+		text, ours := s.unread[:end:end], true
+		s.line.Offset, s.line.Last = s.next, size == end
+		s.unread = s.unread[size:]
+		s.next += int64(size)
+		if s.text.quoting != nil {
+			text, ours = s.text.quoting.unquote(text)
+		}
+		if ours {
+			s.line.Text = s.clean(text)
+			return true
+		}
 	}
-	s.line.Offset, s.line.Last = s.next, size == end
-	s.line.Text = s.clean(s.unread[:end:end])
-	s.unread = s.unread[size:]
-	s.next += int64(size)
-	return true
+	s.release()
+	return false
 }
 
 // Line returns the current line, which the next Scan overwrites.

@@ -15,8 +15,9 @@ type Text struct {
 	// OnRead, if set, is told of the bytes that scanners consume. It is called from their goroutines.
 	OnRead func(n int)
 
-	prefix *prefix // nil if lines have none
-	style  decoratorStyle
+	quoting quoting // nil if lines have none
+	prefix  *prefix // nil if lines have none
+	style   decoratorStyle
 	// hardSpace is the non-breaking space that pasting put in place of plain ones, or "".
 	hardSpace string
 }
@@ -30,6 +31,11 @@ func NewText(file *source.File) (*Text, error) {
 	samples, err := t.sample()
 	if err != nil {
 		return nil, err
+	}
+	if t.quoting = learnQuoting(samples); t.quoting != nil {
+		if samples, err = t.sample(); err != nil {
+			return nil, err
+		}
 	}
 	lookBehindClocks(samples)
 	t.style = learnStyle(samples)
