@@ -202,11 +202,6 @@ func TestLinesQuotedInAToolsRecords(t *testing.T) {
 	}
 }
 
-func TestDocumentThatQuotesNodesIsNoLog(t *testing.T) {
-	node := "{\n  \"idx\": 1,\n  \"dump\": \" 1  Con  === 0  [[ ]]  #top\"\n},\n"
-	wantEqual(t, "runs", len(loadText(t, strings.Repeat(node, 3)).Runs), 0)
-}
-
 func TestLogCompilationPrintedByAJob(t *testing.T) {
 	text := everyFormat(t)["LogCompilation"]
 	job := dresses["Actions"](strings.Repeat("[INFO] Downloading a library\n", 200) + text + "Cleaning up\n")
@@ -264,6 +259,22 @@ func TestXlogGluedToAProgramsOutput(t *testing.T) {
 		glue := []string{"# Warmup Iteration   1: ", "", "", "...", "", "[main] a[1][2]=x", ""}
 		glued := eachLine(formats[format], func(n int, line string) string { return glue[n%len(glue)] + line })
 		if diff := cmp.Diff(contentOf(t, loadText(t, formats[format])), contentOf(t, loadText(t, glued)), sameContent); diff != "" {
+			t.Errorf("%s: -clean +glued\n%s", format, diff)
+		}
+	}
+}
+
+func TestProgramsOutputWithinAListing(t *testing.T) {
+	for _, format := range []string{"MachCode", "hsdis"} {
+		text := everyFormat(t)[format]
+		inCode := false
+		glued := eachLine(text, func(n int, line string) string {
+			if inCode = inCode || strings.Contains(line, "0x"); inCode && n%2 == 0 && strings.HasPrefix(line, " ") {
+				return "Iteration   1: " + line
+			}
+			return line
+		})
+		if diff := cmp.Diff(contentOf(t, loadText(t, text)), contentOf(t, loadText(t, glued)), sameContent); diff != "" || glued == text {
 			t.Errorf("%s: -clean +glued\n%s", format, diff)
 		}
 	}

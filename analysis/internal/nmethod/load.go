@@ -70,6 +70,10 @@ func (b *body) add(text []byte, offset int64) {
 		}
 		b.damaged = true
 	}
+	if line.kind == foreign {
+		text = unglue(text)
+		line = parseLine(text)
+	}
 	switch line.kind {
 	case opening:
 		b.opened = true

@@ -44,6 +44,9 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.switchTo(line.Thread)
 	}
 	parsed := parseLine(line.Text)
+	if parsed.kind == foreign && r.open != nil {
+		parsed = parseLine(unglue(line.Text))
+	}
 	switch {
 	case parsed.kind == foreign, parsed.kind == closing && r.open == nil:
 		return r.readHeader(line, parsed.text)

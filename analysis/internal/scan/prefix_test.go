@@ -178,6 +178,7 @@ func TestCleanFilesThatLookPrefixed(t *testing.T) {
 		"only intrinsics":  paddedHeader + strings.Replace(deepCall, "inline (hot)", "(intrinsic)", 1),
 		"only hex":         "  0x00007f03f449ec24: 205d 493b | 6728 0f87\n  0x00007f03f449ec38: ff66 90e8\n",
 		"only nodes":       "    1  Con  === 0  [[ ]]  #top\n   49  Bool  === _ 48  [[ 50 ]] [ne]\n",
+		"JSON of nodes":    strings.Repeat("{\n  \"idx\": 1,\n  \"dump\": \" 1  Con  === 0  [[ ]]  #top\"\n},\n", 3),
 		"one glued":        "# Fork: 1 of 1\n# Warmup Iteration   1: " + paddedHeader + "4.210 ns/op\n",
 		"all glued":        strings.Repeat("Iteration   1: "+paddedHeader+"4.210 ns/op\n", 5),
 		"most glued":       strings.Repeat("tick: "+paddedHeader, 5) + paddedHeader,
