@@ -216,7 +216,7 @@ func TestBrokenDependencyIsNoListing(t *testing.T) {
 func TestNamesFromOtherLanguages(t *testing.T) {
 	escape := strings.NewReplacer("<", "&lt;", ">", "&gt;", "'", "&apos;")
 	for _, name := range []string{
-		"adds two numbers, then (maybe) rounds", "it's 100% done @home", "box-impl", "getSize-pVg5ArA$app_main",
+		"adds two numbers, then (maybe) rounds", "it's 100% done @home", "reads a header (12 bytes) twice", "runs on (native)", "box-impl", "getSize-pVg5ArA$app_main",
 		"$plus$plus$colon", "$anonfun$run$1$adapted", "valid?", "swap!", "->Point", "*",
 	} {
 		for file, spelt := range map[string]string{"plain.txt": name, "xlog-jdk17.txt": name, "trap-storm.log": escape.Replace(name)} {

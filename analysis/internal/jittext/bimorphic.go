@@ -86,15 +86,28 @@ func (b *builder) shareSorted(callees []target, owners []*target) {
 		for n < len(sites) && sites[n][0].BCI == sites[0][0].BCI {
 			n++
 		}
-		free := slices.Clone(owners)
-		for i, site := range sites[:n] {
-			owner, sure := b.choose(site, free, n-i)
-			give(owner, site, sure && n <= len(owners))
-			if len(free) > 1 {
-				free = slices.DeleteFunc(free, func(t *target) bool { return t == owner })
-			}
-		}
+		b.shareAtOneBCI(sites[:n], owners)
 		sites = sites[n:]
+	}
+}
+
+// shareAtOneBCI gives each owner one of the sites. But C2 parses the head of a loop twice, so sites that call alike
+// can also be those of a single owner.
+func (b *builder) shareAtOneBCI(sites [][]target, owners []*target) {
+	alike := len(sites) > 1 && !slices.ContainsFunc(sites, func(site []target) bool { return site[0].Callee.Name != sites[0][0].Callee.Name })
+	if sole, sure := b.choose(sites[0], owners, 1); alike && sure && !slices.ContainsFunc(sites, func(site []target) bool { return b.suits(sole, site) != confirmed }) {
+		for _, site := range sites {
+			give(sole, site, true)
+		}
+		return
+	}
+	free := slices.Clone(owners)
+	for i, site := range sites {
+		owner, sure := b.choose(site, free, len(sites)-i)
+		give(owner, site, sure && len(sites) <= len(owners) && (!alike || b.suits(owner, site) == confirmed))
+		if len(free) > 1 {
+			free = slices.DeleteFunc(free, func(t *target) bool { return t == owner })
+		}
 	}
 }
 

@@ -100,7 +100,9 @@ func (r *Reader) parseStatement(text []byte) *statement {
 	s := &statement{plain: true}
 	e := event{kind: callLine, callee: first}
 	compiler := jit.NoCompiler
-	for rest = skipBlanks(rest); len(rest) > 0 || len(s.events) == 0; rest = skipBlanks(rest) {
+	// early holds the profiles that open the line, as they do before an intrinsic. It then starts with the caller.
+	var early []event
+	for rest = skipBlanks(rest); len(rest) > 0 || len(s.events)+len(early) == 0; rest = skipBlanks(rest) {
 		if name, changed := cutPrefix(rest, "callee changed to "); changed {
 			if e.callee, rest, ok = r.cutCallee(skipBlanks(name)); !ok {
 				return nil
@@ -109,16 +111,24 @@ func (r *Reader) parseStatement(text []byte) *statement {
 		}
 		var part []byte
 		part, rest = cutMessage(rest)
-		if detail, ok := r.parseProfile(part); ok && len(s.events) > 0 {
-			s.events, compiler = append(s.events, event{kind: moreProfile, detail: detail, callee: e.callee}), jit.C2
-		} else {
+		detail, isProfile := r.parseProfile(part)
+		switch profile := (event{kind: moreProfile, detail: detail, callee: e.callee}); {
+		case isProfile && len(s.events) == 0:
+			early, compiler = append(early, profile), jit.C2
+		case isProfile:
+			s.events, compiler = append(s.events, profile), jit.C2
+		default:
 			e.detail = r.message(part)
 			m := &r.messages[e.detail]
 			s.plain, compiler = s.plain && m.known, max(compiler, m.Compiler)
-			s.events = append(s.events, e)
+			s.events, e.kind = append(s.events, e), moreDecision
 		}
-		e.kind, e.callee = moreDecision, first
+		e.callee = first
 	}
+	if len(s.events) == 0 {
+		return nil
+	}
+	s.events = append(s.events, early...)
 	s.events[0].compiler = compiler
 	return s
 }

@@ -53,7 +53,7 @@ func only(t *testing.T, runs []Run) Run {
 	return runs[0]
 }
 
-// outline writes a tree as "1 bulky inlined(3 mix inlined)", with "?" after an inferred parent.
+// outline writes a tree as "1 bulky inlined(3 mix inlined)".
 func outline(tree *jit.Tree) string {
 	var write func([]jit.Call) string
 	write = func(calls []jit.Call) string {

@@ -147,6 +147,7 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 	if len(s.targets) == s.first {
 		return nil
 	}
+	s.turnToUnbound(d, m)
 	last := &s.targets[len(s.targets)-1]
 	same := last.Callee == d.Callee
 	var goesOn bool
@@ -163,7 +164,7 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 	case last.sequel == jit.FallsBack:
 		goesOn = true
 	case last.sequel == jit.MayBindLate:
-		goesOn = last.Callee.Name == d.Callee.Name && m.text != last.Reason()
+		goesOn = last.Callee.Name == d.Callee.Name && m.text != virtualCall
 	case last.sequel == jit.MayResolve:
 		goesOn = !s.mixed || m.Sequel != jit.MayResolve
 	case d.Verdict == jit.Replaced, m.Sequel == jit.FallsBack:
@@ -178,6 +179,25 @@ func (s *site) revisited(d jit.Decision, m *message) *target {
 		return nil
 	}
 	return last
+}
+
+// virtualCall is the refusal that each copy of a virtual call begins with.
+const virtualCall = "virtual call"
+
+// turnToUnbound makes another copy of a virtual call the last target, if the last has had its turn at being bound.
+// C2 parses a loop's head more than once, and tries to bind the copies only after it has parsed them all.
+func (s *site) turnToUnbound(d jit.Decision, m *message) {
+	last := &s.targets[len(s.targets)-1]
+	hadTurn := last.virtual && (last.Late == jit.Late || last.Reason() == m.text)
+	if !hadTurn || m.text == virtualCall || d.Verdict == jit.Note || d.Verdict == jit.Replaced || m.Sequel == jit.FallsBack {
+		return
+	}
+	for i := s.first; i < len(s.targets)-1; i++ {
+		if t := &s.targets[i]; t.sequel == jit.MayBindLate && t.Callee.Name == d.Callee.Name && t.Reason() != m.text {
+			*t, *last = *last, *t
+			return
+		}
+	}
 }
 
 // awaiting returns the last target, or else its bimorphic partner, if it has a callee and is open to a decision.

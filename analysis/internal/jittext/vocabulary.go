@@ -52,31 +52,44 @@ func newVocabulary() vocabulary {
 }
 
 // cutCallee reads "a.B::c (12 bytes)" from the start of text. A name can hold blanks and parentheses, so it ends
-// only at a size.
+// only at a size, and at the last of several that single blanks lead on to.
 func (v *vocabulary) cutCallee(text []byte) (id int32, rest []byte, ok bool) {
-	for from := 0; ; {
+	open, size, rest := findSize(text, 0)
+	if open < 0 {
+		return noCallee, text, false
+	}
+	for blanks(rest) == 1 {
+		next, nextSize, after := findSize(text, len(text)-len(rest))
+		if next < 0 || bytes.Contains(text[open:next], []byte("  ")) || bytes.Contains(text[open:next], []byte("::")) {
+			break
+		}
+		open, size, rest = next, nextSize, after
+	}
+	whole := text[:len(text)-len(rest)]
+	if id, ok := v.calleeOf[string(whole)]; ok {
+		return id, rest, true
+	}
+	method := v.method(text[:open-1])
+	if method == nil {
+		return noCallee, text, false
+	}
+	id = int32(len(v.callees))
+	v.callees = append(v.callees, callee{method, int32(size)})
+	v.calleeOf[string(whole)] = id
+	return id, rest, true
+}
+
+// findSize returns where the next size after a blank opens, or -1.
+func findSize(text []byte, from int) (open, size int, rest []byte) {
+	for {
 		i := bytes.IndexByte(text[from:], '(')
 		if i < 0 {
-			return noCallee, text, false
+			return -1, 0, nil
 		}
-		open := from + i
-		from = open + 1
-		size, rest, ok := cutSize(text[open:])
-		if !ok || open == 0 || text[open-1] != ' ' {
-			continue
+		open, from = from+i, from+i+1
+		if size, rest, ok := cutSize(text[open:]); ok && open > 0 && text[open-1] == ' ' {
+			return open, size, rest
 		}
-		whole := text[:len(text)-len(rest)]
-		if id, ok := v.calleeOf[string(whole)]; ok {
-			return id, rest, true
-		}
-		method := v.method(text[:open-1])
-		if method == nil {
-			return noCallee, text, false
-		}
-		id = int32(len(v.callees))
-		v.callees = append(v.callees, callee{method, int32(size)})
-		v.calleeOf[string(whole)] = id
-		return id, rest, true
 	}
 }
 
