@@ -61,6 +61,17 @@ func TestBimorphicSites(t *testing.T) {
 			"5 p inlined late, 5 p inlined late",
 		},
 		{
+			"one copy of a virtual call is bound late",
+			"»@ 5   S::p (0 bytes)" + strings.Repeat("   failed to inline: virtual call", 2) +
+				changed + "X::p (5 bytes)   failed to inline: late call devirtualization   late inline succeeded",
+			"5 p failed, 5 p devirtualized late",
+		},
+		{
+			"one copy of a virtual call is bound as it is parsed",
+			"»@ 5   S::p (0 bytes)   failed to inline: virtual call" + changed + "X::p (5 bytes)" + hot + inRoot + "X",
+			"5 p failed, 5 p inlined",
+		},
+		{
 			"binding fails again and again",
 			"»@ 5   S::p (0 bytes)" + strings.Repeat("   failed to inline: virtual call", 2) +
 				strings.Repeat("   failed to inline: late call devirtualization failed (interface call)", 4),
