@@ -44,6 +44,7 @@ type entry struct {
 	// scope is the latest scope line, kept while nothing has named the method.
 	scope []byte
 	block int
+	rows  rowParser
 	// gap counts the lines since the last one of ours, and detached is set if there was any, even a blank one.
 	gap      int
 	detached bool

@@ -51,8 +51,9 @@ func (x extent) statements(ctx context.Context) ([]statement, error) {
 	var statements []statement
 	// width is the length of the line above, if that can have been wrapped. The first ours statements end in a row.
 	width, ours := 0, 0
+	var rows rowParser
 	err := x.text.Reread(ctx, []scan.Span{{From: x.from, To: x.to}}, x.escaped, func(text []byte, offset int64) {
-		r := parseRow(text, x.squeezed)
+		r := rows.parse(text, x.squeezed)
 		switch {
 		case r.kind == blank || r.kind == compiler:
 			width = 0

@@ -128,7 +128,7 @@ func (r *Reader) readInside(line *scan.Line) bool {
 	if e.part != body && e.readHeading(line.Text) {
 		return true
 	}
-	row := parseRow(line.Text, e.squeezed)
+	row := e.rows.parse(line.Text, e.squeezed)
 	if row.kind == header && !e.continuesWith(row.text) {
 		e = r.start(line)
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/logcompilation"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
@@ -272,4 +274,24 @@ func BenchmarkRead(b *testing.B) {
 			check(b, "error", err, nil)
 		}
 	}
+}
+
+func TestProgramsOutputBeforeARow(t *testing.T) {
+	clean := contentOf(t, fixture.Path(complete))
+	lines := strings.SplitAfter(clean, "\n")
+	glued := 0
+	for i := 1; i < len(lines); i += 3 {
+		if parseRow([]byte(lines[i]), false).kind == node {
+			lines[i] = []string{"# Warmup Iteration   1: ", "batch 17"}[glued%2] + lines[i]
+			glued++
+		}
+	}
+	instructions := func(text string) (all []string) {
+		for _, in := range read(t, textOf(t, fixture.Write(t, "opto.txt", text))).codes[0].Instructions {
+			all = append(all, fmt.Sprint(in.Address, in.Text))
+		}
+		return all
+	}
+	check(t, "rows were glued", glued > 20, true)
+	check(t, "-clean +glued", cmp.Diff(instructions(clean), instructions(strings.Join(lines, ""))), "")
 }
