@@ -167,8 +167,12 @@ func flatten(course, points []Point, curved bool, view Viewport, tolerance float
 		for i := 1; i < chords; i++ {
 			t := float32(i) / float32(chords)
 			u := 1 - t
-			wa, wb, wc, wd := u*u*u, 3*u*u*t, 3*u*t*t, t*t*t
-			course = append(course, Point{wa*a.X + wb*b.X + wc*c.X + wd*d.X, wa*a.Y + wb*b.Y + wc*c.Y + wd*d.Y})
+			wb, wc, wd := 3*u*u*t, 3*u*t*t, t*t*t
+			// Measured from a, a level or upright curve stays exactly so, and all of it is drawn on whole pixels.
+			course = append(course, Point{
+				a.X + wb*(b.X-a.X) + wc*(c.X-a.X) + wd*(d.X-a.X),
+				a.Y + wb*(b.Y-a.Y) + wc*(c.Y-a.Y) + wd*(d.Y-a.Y),
+			})
 		}
 		course = append(course, d)
 	}

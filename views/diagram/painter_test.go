@@ -67,6 +67,14 @@ func TestEdges(t *testing.T) {
 	}
 }
 
+func TestALevelCurveIsOnePixelThick(t *testing.T) {
+	const y = 20.13
+	img := render(&Scene{Edges: []Edge{{Points: []Point{{0, y}, {40, y}, {40, y}, {80, y}}, Curved: true}}}, 80, 40, Frame{})
+	if got := inked(img, img.Rect); got != 80 {
+		t.Errorf("a curve of 80 inks %d pixels", got)
+	}
+}
+
 func TestTextStaysInItsBoxAndColumns(t *testing.T) {
 	draw := func(text string) *image.RGBA {
 		line := Text(text, Plain)
