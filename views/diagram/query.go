@@ -1,6 +1,9 @@
 package diagram
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Bounds returns the rectangle around all that the Scene draws.
 func (s *Scene) Bounds() Rect {
@@ -48,6 +51,17 @@ func (s *Scene) DrawsIn(r Rect) bool {
 		}
 	}
 	return false
+}
+
+// Nearest returns the middle of the box that is closest to p, or p if there is none. Backdrops don't count.
+func (s *Scene) Nearest(p Point) Point {
+	nearest, least := p, float32(math.MaxFloat32)
+	for i := range s.Boxes {
+		if middle := s.Boxes[i].Rect.Center(); !s.Boxes[i].Backdrop && middle.distance(p) < least {
+			nearest, least = middle, middle.distance(p)
+		}
+	}
+	return nearest
 }
 
 // Find returns the index of the first box with the key, or NoBox.

@@ -22,6 +22,8 @@ type minimap struct {
 	palette *diagram.Palette
 	// pinned keeps it up where it hides some of the picture.
 	pinned bool
+	// held keeps it up from a press on it until the pointer leaves, so that one click can follow another.
+	held bool
 }
 
 func (m *minimap) invalidate() { m.image = nil }
@@ -31,14 +33,21 @@ func (c *Canvas) toggleMinimap() {
 	c.Refresh()
 }
 
-// minimapRect returns the minimap's place, and whether there is one. Unless it is pinned, the picture must overflow,
-// and either be on the move or have nothing in that corner.
+func (c *Canvas) releaseMinimap() {
+	if c.minimap.held && c.pointer.gesture != minimapGesture {
+		c.minimap.held = false
+		c.Refresh()
+	}
+}
+
+// minimapRect returns the minimap's place, and whether there is one. Unless it is pinned or in use, the picture must
+// overflow, and either be on the move or have nothing in that corner.
 func (c *Canvas) minimapRect() (diagram.Rect, bool) {
 	longest := min(minimapLongest, c.area.W/3, c.area.H/3)
 	visible := c.view.Visible(c.area)
 	whole := visible.Contains(diagram.Point{X: c.bounds.X, Y: c.bounds.Y}) &&
 		visible.Contains(diagram.Point{X: c.bounds.Right(), Y: c.bounds.Bottom()})
-	wanted := c.minimap.pinned || c.pointer.gesture == minimapGesture
+	wanted := c.minimap.pinned || c.minimap.held
 	if c.blank() || longest < minimapShortest || whole && !wanted {
 		return diagram.Rect{}, false
 	}
@@ -71,6 +80,10 @@ func (c *Canvas) followMinimap(at diagram.Point) {
 	target := c.minimapView(r).ToScene(diagram.Point{X: at.X - r.X, Y: at.Y - r.Y})
 	target.X = min(max(target.X, c.bounds.X), c.bounds.Right())
 	target.Y = min(max(target.Y, c.bounds.Y), c.bounds.Bottom())
+	// For a big picture, a pixel of the minimap is more than a screenful, and most of them hold nothing.
+	if !c.scene.DrawsIn(diagram.Pinned(target, c.middle(), c.view.Zoom).Visible(c.area)) {
+		target = c.scene.Nearest(target)
+	}
 	c.move(diagram.Pinned(target, c.middle(), c.view.Zoom))
 }
 

@@ -54,7 +54,7 @@ func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	switch {
 	case e.Button == desktop.MouseButtonSecondary || at.Y > c.area.H || c.blank():
 	case c.onMinimap(at):
-		c.pointer.gesture = minimapGesture
+		c.pointer.gesture, c.minimap.held = minimapGesture, true
 		c.followMinimap(at)
 	default:
 		c.pointer.gesture = clickGesture
@@ -135,6 +135,9 @@ func (c *Canvas) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
 // MouseMoved implements desktop.Hoverable.
 func (c *Canvas) MouseMoved(e *desktop.MouseEvent) {
 	at := diagram.Point(e.Position)
+	if !c.onMinimap(at) {
+		c.releaseMinimap()
+	}
 	box := c.boxUnder(at)
 	c.pointer.at = at
 	c.pointer.onHandle = c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom) != diagram.NoBox
@@ -146,7 +149,10 @@ func (c *Canvas) MouseMoved(e *desktop.MouseEvent) {
 }
 
 // MouseOut implements desktop.Hoverable.
-func (c *Canvas) MouseOut() { c.hover(nil) }
+func (c *Canvas) MouseOut() {
+	c.hover(nil)
+	c.releaseMinimap()
+}
 
 // Cursor implements desktop.Cursorable.
 func (c *Canvas) Cursor() desktop.Cursor {

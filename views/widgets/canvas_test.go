@@ -149,6 +149,31 @@ func TestTheMinimapHidesNothingUnlessPinned(t *testing.T) {
 	}
 }
 
+func TestTheMinimapStaysUntilThePointerLeavesIt(t *testing.T) {
+	c, _, _ := openCanvas(t, 60, "30")
+	r, _ := c.minimapRect()
+	c.clickAt(r.Center())
+	box, _ := c.rectOf("30")
+	c.move(diagram.Pinned(box.Center(), r.Center(), 1))
+	if c.MouseMoved(canvasMouse(r.Center())); !c.onMinimap(r.Center()) {
+		t.Error("the minimap went from under the pointer")
+	}
+	if c.MouseMoved(canvasMouse(diagram.Point{})); c.onMinimap(r.Center()) {
+		t.Error("the minimap still covers a box")
+	}
+}
+
+func TestTheMinimapNeverLeadsToAnEmptyView(t *testing.T) {
+	c, _, _ := openCanvas(t, 1, "")
+	c.ShowScene(&diagram.Scene{Boxes: []diagram.Box{
+		{Key: "first", Rect: diagram.Rect{W: 120, H: 24}}, {Key: "last", Rect: diagram.Rect{X: 9000, Y: 9000, W: 120, H: 24}},
+	}}, "first")
+	r, _ := c.minimapRect()
+	if c.clickAt(diagram.Point{X: r.X + r.W*0.7, Y: r.Y + r.H*0.7}); !c.inView("last") {
+		t.Errorf("the view is of %v", c.view.Visible(c.area))
+	}
+}
+
 func TestStepGoesRoundTheMarkedBoxes(t *testing.T) {
 	c, _, events := openCanvas(t, 60, "30")
 	c.Mark([]diagram.Key{"7", "50"})
