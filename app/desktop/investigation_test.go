@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/app/record"
@@ -102,6 +103,18 @@ func TestThePaletteRunsCommands(t *testing.T) {
 	s := newTestShell(t)
 	s.find(t, "open sample", "command")
 	if !s.isSample {
+		t.Error("the sample is not open")
+	}
+}
+
+func TestOneClickChoosesFromThePalette(t *testing.T) {
+	s := newTestShell(t)
+	p := newPalette(s.shell)
+	p.show()
+	p.entry.SetText("open sample")
+	s.settle()
+	test.TapAt(p.table, fyne.NewPos(40, 32))
+	if s.settle(); !s.isSample {
 		t.Error("the sample is not open")
 	}
 }

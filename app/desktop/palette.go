@@ -42,7 +42,7 @@ func newPalette(s *shell) *palette {
 		widgets.TextColumn("what", 34, 0, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.kind, Tone: diagram.Routine} }).Unsorted(),
 	)
 	p.table.Empty = "Nothing matches."
-	p.table.OnActivate = p.choose
+	p.table.OnActivate, p.table.OneClick = p.choose, true
 	p.entry = widgets.NewSearch("A method, class, phase, node, #id or command; * for any text", p.search)
 	p.entry.OnStep = p.table.Step
 	p.entry.OnEnter = p.enter

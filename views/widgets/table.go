@@ -49,6 +49,8 @@ type Table[T comparable] struct {
 	// OnSelect is called when the user picks a row, OnActivate on a double-click or Enter, and OnFold on a click
 	// on a fold handle or its key.
 	OnSelect, OnActivate, OnFold func(T)
+	// OneClick makes a single click activate a row, as in a menu.
+	OneClick bool
 	// Menu gives the items that follow the table's own in a row's context menu.
 	Menu func(T) []*MenuItem
 	// Empty is shown when there are no rows.

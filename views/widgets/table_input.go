@@ -59,6 +59,9 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 		case cell.Fold != diagram.NoFold && e.Position.X < t.spans[column].x+cell.indent(t.spans[column])+foldWidth:
 			t.pick(row)
 			t.notify(t.OnFold)
+		case t.OneClick:
+			t.pick(row)
+			t.notify(t.OnActivate)
 		case again && row == t.selected:
 			t.pointer.lastTap = time.Time{}
 			t.notify(t.OnActivate)
