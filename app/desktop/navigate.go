@@ -93,6 +93,7 @@ func (s *shell) visit(to stop) {
 }
 
 func (s *shell) arrive(to stop) {
+	s.Say("") // it was about the place that the user leaves
 	if to.run == s.run.Index || to.run >= len(s.workspace.Runs) {
 		s.show(to.Place)
 	} else {

@@ -124,8 +124,8 @@ func (s *shell) switchRun(index int, then func()) {
 		return func() {
 			if ws == s.workspace {
 				present(views.Fresh)
-				then()
 				s.Say(fmt.Sprintf("Now showing run %d.", index))
+				then() // which may have more to say
 			}
 		}, nil
 	}, s.refreshChrome)

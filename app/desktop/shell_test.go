@@ -101,6 +101,17 @@ func TestBackAndForwardRestoreTheSelection(t *testing.T) {
 	}
 }
 
+func TestAMessageDoesNotFollowTheUserToAnotherView(t *testing.T) {
+	s := newTestShell(t)
+	s.drop(fixture.Path("cases/plain.txt"))
+	s.Go(views.Place{View: views.Overview})
+	s.showExport()
+	viewtest.Says(t, s.status.message, "no diagram here")
+	if s.goBack(); s.status.message != "" {
+		t.Errorf("the status bar still says %q", s.status.message)
+	}
+}
+
 func TestCancelKeepsWhatWasOpen(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))

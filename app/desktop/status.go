@@ -89,7 +89,7 @@ func (b *statusBar) describe(s summary) {
 	b.content.Refresh()
 }
 
-// say adds a message, which stays until the next one.
+// say adds a message, which stays until the next one, or until the user goes elsewhere.
 func (b *statusBar) say(message string) {
 	b.message = message
 	b.write()
