@@ -89,6 +89,7 @@ func (s *shell) showLiveGraphs() {
 	port.OnChanged = func(text string) {
 		number, err := parsePort(text)
 		q.confirm.SetEnabled(err == nil)
+		copyFlags.SetEnabled(err == nil)
 		if err != nil {
 			flags.SetText(asSentence(err.Error()) + ".")
 		} else {

@@ -25,6 +25,21 @@ func (s *shell) newDialog(title string, content fyne.CanvasObject, buttons ...fy
 	return d
 }
 
+// lastingDialog is a dialog that is shown more than once.
+type lastingDialog struct {
+	*dialog.CustomDialog
+	content fyne.CanvasObject
+	canvas  fyne.Canvas
+}
+
+// Hide takes the keyboard away first. Fyne doesn't, so the control that had it would still wear its ring next time.
+func (d lastingDialog) Hide() {
+	if widgets.Holds(d.content, d.canvas.Focused()) {
+		d.canvas.Unfocus()
+	}
+	d.CustomDialog.Hide()
+}
+
 // showDialog shows a dialog at a size, or as near to it as fits, with the keyboard in one of its controls.
 func (s *shell) showDialog(d dialog.Dialog, size fyne.Size, first widgets.Control) {
 	size = size.Min(s.window.Canvas().Size().SubtractWidthHeight(32, 32))

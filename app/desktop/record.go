@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -37,7 +36,7 @@ const commandTab, outputTab, recipesTab = 0, 1, 2
 // recorder is the Record dialog. It lasts as long as the window, so that it can be closed while a program runs.
 type recorder struct {
 	shell  *shell
-	dialog *dialog.CustomDialog
+	dialog lastingDialog
 
 	command, workDir, logDir, method *widgets.Entry
 	presets                          []*widgets.Check // one for each of recordPresets
@@ -103,7 +102,8 @@ func newRecorder(s *shell) *recorder {
 		r.pages.Turn([]fyne.CanvasObject{commandTab: r.commands, outputTab: r.outputPage, recipesTab: r.recipes}[r.tabs.Selected()])
 	}, "Exact command", "Output", "Maven, Gradle, JMH, containers")
 	foot := widgets.Border(nil, nil, nil, container.NewHBox(widgets.NewButton("Close", nil, s.closeModal), r.stop, r.start), r.state)
-	r.dialog = s.newDialog("Record a Program", widgets.Border(container.NewVBox(form, r.tabs), foot, nil, nil, widgets.Paper(r.pages.Container)))
+	content := widgets.Border(container.NewVBox(form, r.tabs), foot, nil, nil, widgets.Paper(r.pages.Container))
+	r.dialog = lastingDialog{s.newDialog("Record a Program", content), content, s.window.Canvas()}
 	return r
 }
 

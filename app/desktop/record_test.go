@@ -36,6 +36,23 @@ func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
 	}
 }
 
+func TestTheRecordDialogComesBackWithOneFocusRing(t *testing.T) {
+	s := newTestShell(t)
+	t.Setenv("PATH", "") // the dialog would ask java for its version
+	s.showRecord()
+	s.settle()
+	check := s.recorder.follow
+	parts := func() int { return len(test.WidgetRenderer(check).Objects()) }
+	plain := parts()
+	s.window.Canvas().Focus(check)
+	ringed := parts()
+	s.closeModal()
+	s.showRecord()
+	if s.settle(); ringed == plain || parts() != plain {
+		t.Errorf("the check box has %d parts; it had %d, and %d with the keyboard", parts(), plain, ringed)
+	}
+}
+
 func TestOnlyTheEndOfTheOutputIsKept(t *testing.T) {
 	tail := outputTail{changed: func() {}}
 	_, _ = tail.Write([]byte(strings.Repeat("line\n", 100_000) + "last\n"))
