@@ -15,13 +15,19 @@ type lifeRow struct {
 	*jit.Life
 	short, full string
 	trouble     int
+	// traps is unknown if the log has none at all, since most kinds of log don't tell of them.
+	traps int
 }
 
 // lifeRows returns the methods, trouble first.
 func lifeRows(lives []*jit.Life) []*lifeRow {
 	rows := make([]*lifeRow, len(lives))
+	hasTraps := slices.ContainsFunc(lives, func(life *jit.Life) bool { return life.Traps > 0 })
 	for i, life := range lives {
-		rows[i] = &lifeRow{life, figures.ShortName(life.Method), figures.FullName(life.Method), life.Trouble()}
+		rows[i] = &lifeRow{life, figures.ShortName(life.Method), figures.FullName(life.Method), life.Trouble(), jit.Unknown}
+		if hasTraps {
+			rows[i].traps = life.Traps
+		}
 	}
 	slices.SortStableFunc(rows, func(a, b *lifeRow) int { return cmp.Compare(b.trouble, a.trouble) })
 	return rows
@@ -32,7 +38,7 @@ func newMethodTable() *widgets.Table[*lifeRow] {
 	table := widgets.NewTable(
 		widgets.TextColumn("method", 16, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.short, Full: r.full} }),
 		widgets.NumberColumn("deopts", 5, diagram.Trouble, func(r row) int { return r.Deopts }),
-		widgets.NumberColumn("traps", 4, diagram.Caution, func(r row) int { return r.Traps }),
+		widgets.NumberColumn("traps", 4, diagram.Caution, func(r row) int { return r.traps }),
 		widgets.NumberColumn("versions", 6, diagram.Plain, func(r row) int { return len(r.Versions) }),
 	)
 	table.Empty = "No method passes the filters."

@@ -31,6 +31,14 @@ func TestAReasonFiltersTheLanesAndNamesTheClass(t *testing.T) {
 	viewtest.Says(t, p.inspector.Text(), "Broken by: JitDemo$Derived")
 }
 
+func TestALogWithoutTrapsDoesNotCountThemAsNone(t *testing.T) {
+	text, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
+	xml, _ := viewtest.Open(t, New, jitDemo)
+	if unknown, known := text.methods.Rows()[0].traps, xml.methods.Rows()[0].traps; unknown >= 0 || known != 5 {
+		t.Errorf("%d traps from the text, and %d from the XML", unknown, known)
+	}
+}
+
 func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
 	p.Reveal(views.Version{ID: 20})
