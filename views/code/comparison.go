@@ -2,7 +2,6 @@ package code
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -74,7 +73,7 @@ func (c *comparison) reset(other *asm.Listing) {
 			c.other = best[0]
 		}
 		for _, l := range alike {
-			label := "run " + figures.Number(run.Index) + ", " + filepath.Base(l.At.File.Path) + ": " + figures.ListingName(l)
+			label := "run " + figures.Number(run.Index) + ", " + figures.FileAmong(l.At.File.Path, c.pane.ws.Runs) + ": " + figures.ListingName(l)
 			c.candidates, c.choice.Options = append(c.candidates, l), append(c.choice.Options, label)
 		}
 	}

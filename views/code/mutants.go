@@ -170,7 +170,11 @@ func (m *mutants) fill() {
 		}
 	}
 	m.table.SetRows(slices.Concat(matching, alike, alone))
-	m.pane.listCount.Set(figures.Count(len(m.others), "mutant") + "; the filter picks the methods that count")
+	judged := ", judged by all methods"
+	if m.pane.filter.Text != "" {
+		judged = ", judged by these methods"
+	}
+	m.pane.listCount.Set(figures.Count(len(m.others), "mutant") + judged)
 	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
 		m.show(row)
 	}

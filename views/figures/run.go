@@ -27,16 +27,19 @@ func RunName(run *analysis.Run) string {
 	return name
 }
 
-// RunFile names a run by its first file, with the folder if another run has a file of that name, as recordings do.
+// RunFile names a run by its first file.
 func RunFile(run *analysis.Run, runs []*analysis.Run) string {
-	path := run.Files[0].Path
-	file := filepath.Base(path)
-	if slices.ContainsFunc(runs, func(other *analysis.Run) bool {
-		return other.Files[0].Path != path && filepath.Base(other.Files[0].Path) == file
-	}) {
-		return filepath.Join(filepath.Base(filepath.Dir(path)), file)
+	return FileAmong(run.Files[0].Path, runs)
+}
+
+// FileAmong names a file, with its folder if one of the runs has another of that name, as recordings do.
+func FileAmong(path string, runs []*analysis.Run) string {
+	name := filepath.Base(path)
+	isNamesake := func(f *analysis.File) bool { return f.Path != path && filepath.Base(f.Path) == name }
+	if slices.ContainsFunc(runs, func(run *analysis.Run) bool { return slices.ContainsFunc(run.Files, isNamesake) }) {
+		return filepath.Join(filepath.Base(filepath.Dir(path)), name)
 	}
-	return file
+	return name
 }
 
 // RunLabels names runs by their files first, since the program and the JDK are often the same.
