@@ -131,6 +131,9 @@ func (p *Pane) inspectAsset(item figures.LinkItem) {
 		widgets.Field("Address", figures.Address(asset.Address)), widgets.Field("Size", figures.Count(int64(asset.Size), "byte")))
 	if asset.Region >= 0 {
 		blocks = append(blocks, widgets.Field("Region", m.Regions[asset.Region].Name))
+		if asset.Type == aot.MiscData {
+			blocks = append(blocks, widgets.Prose("Its size counts only as far as the region's end. The map may print a larger one.").Toned(diagram.Routine))
+		}
 	}
 	if asset.Tier > 0 {
 		blocks = append(blocks, widgets.Field("Tier", fmt.Sprint(asset.Tier)))

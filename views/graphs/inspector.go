@@ -1,6 +1,7 @@
 package graphs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -45,9 +46,10 @@ func (p *Pane) changeBlocks(node int32) []widgets.Block {
 	}
 	look := figures.ChangeLook(difference.Nodes[node])
 	blocks := []widgets.Block{widgets.Callout(look.Sign+look.Word, "", look.Tone)}
+	value := func(text string) string { return cmp.Or(diagram.Shorten(text, 300), "(none)") }
 	for _, change := range difference.Details[node] {
-		blocks = append(blocks, widgets.Field(change.Name, "− "+diagram.Shorten(change.Before, 300)).Toned(diagram.Trouble),
-			widgets.Field("", "+ "+diagram.Shorten(change.After, 300)).Toned(diagram.Good))
+		blocks = append(blocks, widgets.Field(change.Name, "− "+value(change.Before)).Toned(diagram.Trouble),
+			widgets.Field("", "+ "+value(change.After)).Toned(diagram.Good))
 	}
 	return blocks
 }

@@ -57,6 +57,9 @@ func newOutline(p *Pane) *outline {
 			return o.heading(r.compilation)
 		}
 		cell := widgets.Cell{Text: figures.PhaseName(r.phase), Nested: true}
+		if r == p.current {
+			cell.Tone = diagram.Accent // the selection may be on a heading, which draws nothing
+		}
 		if r == p.base {
 			cell.Text, cell.Tone = "▶ "+cell.Text, diagram.Late
 		}
