@@ -129,6 +129,8 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 		return 0 // slow without a GPU
 	case theme.SizeNameScrollBar:
 		return 10
+	case theme.SizeNameScrollBarSmall:
+		return 6 // a focus ring covers 2 of them
 	case theme.SizeNameInputRadius, theme.SizeNameSelectionRadius:
 		return 4
 	}
