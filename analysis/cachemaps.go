@@ -37,7 +37,7 @@ func (r cacheLogReader) finish() contents {
 	found := contents{format: FormatAOTLog}
 	for _, log := range r.reader.Logs() {
 		found.notices = append(found.notices, log.Notices...)
-		if len(log.Pools)+len(log.Exclusions)+len(log.Loads) > 0 {
+		if len(log.Pools)+len(log.Exclusions)+len(log.Loads) > 0 || log.Assembles {
 			found.logs = append(found.logs, log)
 		}
 	}

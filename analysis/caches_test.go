@@ -58,6 +58,12 @@ func TestCacheFilesJoinInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAnAssemblyThatLeftNothingOutIsNoBadFile(t *testing.T) {
+	w := loadText(t, "[0.011s][info][aot] Opened AOT configuration file app.aotconf.\n[1.982s][info][aot] Number of classes 1347\n")
+	wantEqual(t, "failed", w.Files[0].Failed(), false)
+	wantNotice(t, w, "names no class that was left out")
+}
+
 func TestSnapshotsShareAMap(t *testing.T) {
 	before := load(t, casePath("aot-one-step/aot.map"))
 	after := add(t, before, casePath("aot-one-step/train.log"))

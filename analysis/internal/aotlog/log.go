@@ -24,7 +24,9 @@ type Log struct {
 	VM         jvm.VM
 	// Training is set if the log is evidently a training run's.
 	Training bool
-	Notices  []source.Notice
+	// Assembles is set if the JVM said that it opened a training run's configuration.
+	Assembles bool
+	Notices   []source.Notice
 
 	// blocks holds the pools by their holder's name, which two loaders can share.
 	blocks map[string][]*block
@@ -93,7 +95,9 @@ func (l *Log) hasFirstLoad() bool { return len(l.Loads) > 0 && l.Loads[0].Class 
 // opensBlocks reports whether a line announces each pool of a log that has some.
 func (l *Log) opensBlocks() bool { return l.blocks[l.Pools[len(l.Pools)-1].Holder][0].at.Valid() }
 
-func (l *Log) empty() bool {
+func (l *Log) empty() bool { return l.namesNothing() && !l.Assembles }
+
+func (l *Log) namesNothing() bool {
 	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.count+l.rejections.count == 0 && !l.attempted
 }
 
@@ -110,6 +114,10 @@ func (l *Log) finish() {
 		l.Pools = nil
 		l.warn(nil, "The resolve log doesn't say which entries were archived: it stops early, or its level is too low. "+
 			"Assemble the cache with -Xlog:aot+resolve=trace (cds+resolve=trace up to JDK 24).")
+	}
+	if l.namesNothing() {
+		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "This log of a cache's assembly names no class " +
+			"that was left out. Classes can be left out in the training run already, so give that -Xlog:aot too."})
 	}
 	if l.rejections.count > 0 {
 		l.warn(l.rejections.lines, "The JVM did not use the cache that it was given, and said: %q. "+

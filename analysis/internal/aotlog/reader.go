@@ -103,7 +103,7 @@ func (r *Reader) phase(text []byte) bool {
 		r.log.Training = true
 	case hasPrefix(text, "Opened AOT configuration file"):
 		r.beforePools()
-		r.log.Training = false
+		r.log.Training, r.log.Assembles = false, true
 	default:
 		return false
 	}
