@@ -3,9 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -38,37 +36,10 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 	return sides
 }
 
-// silentSides returns a side for each mutant that printed nothing of use, so that it can't go without a verdict. In a
-// folder, that is a file with the extension of the original or of another mutant.
+// silentSides returns a side for each mutant that printed nothing of use, so that it can't go without a verdict.
 func silentSides(w *analysis.Workspace, known []side, named []string) []side {
-	extensions, inRun := map[string]bool{}, map[*analysis.File]bool{}
-	for _, s := range sidesWhere(known, side.hasListings) {
-		extensions[extensionOf(s.path)] = true
-	}
-	for _, run := range w.Runs {
-		for _, file := range run.Files {
-			inRun[file] = true
-		}
-	}
-	var paths []string
-	for _, file := range w.Files {
-		switch {
-		case slices.Contains([]analysis.Format{analysis.FormatFolder, analysis.FormatClasses, analysis.FormatSources}, file.Format):
-			paths = append(paths, file.PassedOver...)
-		case !inRun[file]:
-			paths = append(paths, file.Path)
-		}
-	}
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return !slices.Contains(named, path) && (!extensions[extensionOf(path)] || strings.HasPrefix(filepath.Base(path), "."))
-	})
-	slices.Sort(paths)
-	return listOf(slices.Compact(paths), func(path string) side { return side{run: asm.Unknown, path: path} })
-}
-
-// extensionOf looks through compression, and takes all numbers for one extension.
-func extensionOf(path string) string {
-	return strings.TrimRight(filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".zst")), "0123456789")
+	listed := listOf(sidesWhere(known, side.hasListings), func(s side) string { return s.path })
+	return listOf(w.SilentFiles(listed, named), func(path string) side { return side{run: asm.Unknown, path: path} })
 }
 
 // withoutOriginal leaves out the runs that are there only because a folder of mutants also holds the original.

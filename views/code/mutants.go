@@ -39,6 +39,8 @@ type mutants struct {
 	runs, others []*analysis.Run
 	results      []asm.Result
 	started      bool
+	// silent holds the paths of the mutants that printed nothing.
+	silent []string
 }
 
 func newMutants(p *Pane) *mutants {
@@ -71,9 +73,12 @@ func (m *mutants) reset() {
 	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
 	m.others, m.results, m.started = nil, nil, false
 	m.original.Options, m.original.Selected = nil, ""
+	var listed []string
 	for _, run := range m.runs {
 		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, m.nameOf(run)))
+		listed = append(listed, run.Listings[0].At.File.Path)
 	}
+	m.silent = m.pane.ws.SilentFiles(listed, nil)
 	// A file that calls itself the original is a better first guess than the run that happens to be open.
 	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool {
 		folder, file := filepath.Split(strings.ToLower(m.nameOf(run)))
@@ -169,12 +174,20 @@ func (m *mutants) fill() {
 			alone = append(alone, group.rows...)
 		}
 	}
-	m.table.SetRows(slices.Concat(matching, alike, alone))
+	var silent []*mutantRow
+	if len(m.silent) > 0 {
+		silent = []*mutantRow{{label: figures.Number(len(m.silent)) + " with no code"}}
+	}
+	for _, path := range m.silent {
+		why := asm.Comparison{Verdict: asm.Inconclusive, Why: "There is no listing in " + path + "."}
+		silent = append(silent, &mutantRow{filepath.Base(path), 1, why.Verdict, &asm.Result{Comparison: why}})
+	}
+	m.table.SetRows(slices.Concat(matching, alike, alone, silent))
 	judged := ", judged by all methods"
 	if m.pane.filter.Text != "" {
 		judged = ", judged by these methods"
 	}
-	m.pane.listCount.Set(figures.Count(len(m.others), "mutant") + judged)
+	m.pane.listCount.Set(figures.Count(len(m.others)+len(m.silent), "mutant") + judged)
 	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
 		m.show(row)
 	}

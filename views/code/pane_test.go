@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,13 @@ func TestMutantsAreGroupedAndLeadToTheirComparison(t *testing.T) {
 	if row, _ := p.comparison.table.Selected(); row == nil || !row.Differs || p.Scene() == nil {
 		t.Errorf("the comparison is at %+v", row)
 	}
+}
+
+func TestAMutantThatPrintedNothingIsInconclusive(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("code/mutants"), filepath.Dir(fixture.Write(t, "crashed.txt", "")))
+	p.listTabs.Press(mutantsTab)
+	p.mutants.table.Step(len(p.mutants.table.Rows()))
+	viewtest.Says(t, p.comparison.verdict.Text(), "inconclusive", "crashed.txt")
 }
 
 func TestAGrownLogKeepsTheInstruction(t *testing.T) {
