@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
+	"sync"
 
 	"golang.org/x/arch/arm64/arm64asm"
 
@@ -86,11 +87,20 @@ func lookUpWord(code []byte) *word {
 	return w
 }
 
+var decoding sync.Mutex
+
+// decodeAlone keeps goroutines out of each other's way, since the decoder notes its coverage in a global.
+func decodeAlone(code []byte) (arm64asm.Inst, error) {
+	decoding.Lock()
+	defer decoding.Unlock()
+	return arm64asm.Decode(code)
+}
+
 func decodeWord(code []byte, bits uint32) *word {
 	if bits <= maxUDF {
 		return &word{bits: bits, text: fmt.Sprintf("udf #%d", bits), flow: asm.Stop}
 	}
-	inst, err := arm64asm.Decode(code)
+	inst, err := decodeAlone(code)
 	if err != nil {
 		return &word{bits: bits, text: fmt.Sprintf(".inst 0x%08x", bits), undecoded: true}
 	}
