@@ -61,9 +61,19 @@ func run() error {
 	}
 	err = report(&bench{hotlens: *hotlens, peer: os.Getenv("HOTLENS_BENCH_PEER"), inputs: store}, selected)
 	if slices.Contains(chosen, windowName) {
-		err = errors.Join(err, runVisibly(exec.Command("go", "test", "-run", "^$", "-bench", "Window", "./app/desktop")))
+		err = errors.Join(err, benchmarkWindow(store))
 	}
 	return err
+}
+
+func benchmarkWindow(store inputs) error {
+	log, err := store.large()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command("go", "test", "-run", "^$", "-bench", "Window", "./app/desktop")
+	cmd.Env = append(os.Environ(), "HOTLENS_LARGE_LOG="+log.seed)
+	return runVisibly(cmd)
 }
 
 // prepareApart makes the inputs in another process, as Linux counts a parent's peak memory in that of its children.
