@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
@@ -20,8 +20,7 @@ type relay struct {
 	filling    *batch
 	full, free chan *batch
 	stages     sync.WaitGroup
-	// fault is what a function panicked with.
-	fault atomic.Pointer[any]
+	panics     fault.Carrier
 }
 
 // batch is some lines and the bytes that they point into.
@@ -48,11 +47,7 @@ func startRelay(takers ...func(*scan.Line) bool) *relay {
 
 func (r *relay) runStage(in <-chan *batch, out chan<- *batch, take func(*scan.Line) bool) {
 	defer close(out)
-	defer func() {
-		if fault := recover(); fault != nil {
-			r.fault.Store(&fault)
-		}
-	}()
+	defer r.panics.Catch()
 	for b := range in {
 		for i := range b.lines {
 			b.taken[i] = b.taken[i] || take(&b.lines[i])
@@ -92,7 +87,5 @@ func (r *relay) stop() {
 	r.full <- r.filling
 	close(r.full)
 	r.stages.Wait()
-	if fault := r.fault.Load(); fault != nil {
-		panic(*fault)
-	}
+	r.panics.Raise()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 // entry is a "CP entry" line taken apart. Its byte slices point into the line.
@@ -18,7 +19,7 @@ type entry struct {
 
 // cutKind reads "interface method CP entry " and the like.
 func (e *entry) cutKind(text []byte) (rest []byte, ok bool) {
-	text, e.Interface = cutPrefix(text, "interface ")
+	text, e.Interface = scan.CutPrefix(text, "interface ")
 	kind, rest := cutWord(text)
 	switch string(kind) {
 	case "klass":
@@ -32,7 +33,7 @@ func (e *entry) cutKind(text []byte) (rest []byte, ok bool) {
 	default:
 		return nil, false
 	}
-	return cutPrefix(bytes.TrimLeft(rest, " "), "CP entry ")
+	return scan.CutPrefix(bytes.TrimLeft(rest, " "), "CP entry ")
 }
 
 // parse reads the line from its index on.
@@ -40,7 +41,7 @@ func (e *entry) parse(text []byte) (ok bool) {
 	if e.Index, text, ok = cutNumber(text, '[', ']'); !ok {
 		return false
 	}
-	if text, ok = cutPrefix(text, ": "); !ok {
+	if text, ok = scan.CutPrefix(text, ": "); !ok {
 		return false
 	}
 	if e.holder, text = cutWord(bytes.TrimRight(text, " ")); len(e.holder) == 0 {
@@ -54,7 +55,7 @@ func (e *entry) parse(text []byte) (ok bool) {
 			return false
 		}
 	}
-	text, _ = cutPrefix(bytes.TrimLeft(text, " "), "=> ")
+	text, _ = scan.CutPrefix(bytes.TrimLeft(text, " "), "=> ")
 	return e.parseMember(text)
 }
 
@@ -65,7 +66,7 @@ func (e *entry) parseClass(text []byte) (ok bool) {
 		word, text = cutWord(text)
 		e.holderLoader = loaderNamed(word)
 	}
-	text, ok = cutPrefix(text, "=> ")
+	text, ok = scan.CutPrefix(text, "=> ")
 	if e.class, text = cutWord(text); !ok || len(e.class) == 0 {
 		return false
 	}
@@ -92,7 +93,7 @@ func (e *entry) parseMember(text []byte) bool {
 	e.name = text[:colon]
 	e.descriptor, text = cutWord(text[colon+1:])
 	e.parseNotes(text)
-	if e.Kind == aot.MethodEntry && e.State == aot.Archived && !hasPrefix(text, "=> ") {
+	if e.Kind == aot.MethodEntry && e.State == aot.Archived && !scan.HasPrefix(text, "=> ") {
 		return false
 	}
 	return endsInType(e.descriptor, e.Kind != aot.FieldEntry)
@@ -111,7 +112,7 @@ func endsInType(descriptor []byte, method bool) bool {
 		_, descriptor, _ = bytes.Cut(descriptor, []byte(")"))
 	}
 	descriptor = bytes.TrimLeft(descriptor, "[")
-	if hasPrefix(descriptor, "L") {
+	if scan.HasPrefix(descriptor, "L") {
 		return descriptor[len(descriptor)-1] == ';'
 	}
 	return len(descriptor) == 1

@@ -23,17 +23,17 @@ var knownReasons = []string{
 }
 
 func (r *Reader) exclusion(line *scan.Line) bool {
-	if hasPrefix(line.Text, "Preload Warning: ") {
+	if scan.HasPrefix(line.Text, "Preload Warning: ") {
 		r.preloadWarning(line)
 		return true
 	}
-	text, ok := cutPrefix(line.Text, "Skipping ")
+	text, ok := scan.CutPrefix(line.Text, "Skipping ")
 	if !ok {
 		return false
 	}
 	name, reason := cutWord(bytes.TrimRight(text, " "))
 	if name, ok = bytes.CutSuffix(name, []byte(":")); !ok {
-		reason, ok = cutPrefix(reason, "because it is ")
+		reason, ok = scan.CutPrefix(reason, "because it is ")
 	}
 	if !ok || len(name) == 0 || len(reason) == 0 {
 		return false
@@ -53,7 +53,7 @@ func (r *Reader) preloadWarning(line *scan.Line) {
 		{notFound + " ", notFound},
 		{"Preload Warning: Verification failed for ", "Preload Warning: Verification failed"},
 	} {
-		if rest, ok := cutPrefix(line.Text, wording.prefix); ok {
+		if rest, ok := scan.CutPrefix(line.Text, wording.prefix); ok {
 			if name, _ := cutWord(rest); len(name) > 0 {
 				r.log.Exclusions = append(r.log.Exclusions, aot.Exclusion{Class: jvm.ClassName(name), Reason: wording.reason, At: r.at(line)})
 			}

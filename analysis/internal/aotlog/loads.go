@@ -29,7 +29,7 @@ var (
 
 func (r *Reader) load(line *scan.Line) bool {
 	name, rest := cutWord(line.Text)
-	from, ok := cutPrefix(rest, "source: ")
+	from, ok := scan.CutPrefix(rest, "source: ")
 	if !ok || len(name) == 0 || len(line.Tags) == 0 && !r.looksLikeLoad(name, from) {
 		return false
 	}
@@ -39,7 +39,7 @@ func (r *Reader) load(line *scan.Line) bool {
 	}
 	load := aot.Load{
 		Class: jvm.ClassName(name), Source: r.texts.of(bytes.TrimRight(from, " ")),
-		Hit: hasPrefix(from, archiveSource), At: r.at(line),
+		Hit: scan.HasPrefix(from, archiveSource), At: r.at(line),
 	}
 	if load.Class == objectClass {
 		r.beforeLoads()
@@ -53,10 +53,10 @@ func (r *Reader) looksLikeLoad(name, from []byte) bool {
 		return true
 	}
 	likeClass := bytes.ContainsAny(name, ".$")
-	if hasPrefix(from, "file:") || hasPrefix(from, "jar:") {
+	if scan.HasPrefix(from, "file:") || scan.HasPrefix(from, "jar:") {
 		return likeClass || len(r.log.Loads) > 0 || 'A' <= name[0] && name[0] <= 'Z' && bytes.HasSuffix(from, []byte(".jar"))
 	}
-	return len(r.log.Loads) > 0 && (likeClass || hasPrefix(from, "instance of "))
+	return len(r.log.Loads) > 0 && (likeClass || scan.HasPrefix(from, "instance of "))
 }
 
 // beforeLoads is called for a line that no class load of the same JVM comes before.
@@ -67,7 +67,7 @@ func (r *Reader) beforeLoads() {
 }
 
 func (r *Reader) rejection(line *scan.Line) bool {
-	text, _ := cutPrefix(line.Text, "UseSharedSpaces: ")
+	text, _ := scan.CutPrefix(line.Text, "UseSharedSpaces: ")
 	if !hasAnyPrefix(text, rejections) && !hasAnyPrefix(text, vagueRejections) {
 		return false
 	}

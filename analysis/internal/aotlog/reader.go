@@ -40,7 +40,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 			string(line.Tags) == "class,path" && r.rejection(line)
 	case "aot", "cds":
 		// A map's heap has any text in it.
-		if hasPrefix(line.Tags[len(tag):], ",map") {
+		if scan.HasPrefix(line.Tags[len(tag):], ",map") {
 			return false
 		}
 		taken = r.archiveLine(line) || string(line.Tags[len(tag):]) == ",resolve"
@@ -96,12 +96,12 @@ func (r *Reader) archiveLine(line *scan.Line) bool {
 // phase reads the lines that tell a training run from an assembly.
 func (r *Reader) phase(text []byte) bool {
 	switch {
-	case hasPrefix(text, "Writing binary AOTConfiguration file"):
+	case scan.HasPrefix(text, "Writing binary AOTConfiguration file"):
 		r.beforePools()
 		r.log.Training = true
-	case hasPrefix(text, "ConstantPool entries for ") && bytes.Contains(text, []byte(" to be pre-resolved")):
+	case scan.HasPrefix(text, "ConstantPool entries for ") && bytes.Contains(text, []byte(" to be pre-resolved")):
 		r.log.Training = true
-	case hasPrefix(text, "Opened AOT configuration file"):
+	case scan.HasPrefix(text, "Opened AOT configuration file"):
 		r.beforePools()
 		r.log.Training, r.log.Assembles = false, true
 	default:
@@ -138,21 +138,10 @@ func (in interner) of(raw []byte) string {
 	return name
 }
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
-
 func hasAnyPrefix(text []byte, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool {
-		return len(text) > 0 && text[0] == prefix[0] && hasPrefix(text, prefix)
+		return len(text) > 0 && text[0] == prefix[0] && scan.HasPrefix(text, prefix)
 	})
-}
-
-func cutPrefix(text []byte, prefix string) ([]byte, bool) {
-	if !hasPrefix(text, prefix) {
-		return text, false
-	}
-	return text[len(prefix):], true
 }
 
 // cutWord splits text at its first space.

@@ -19,16 +19,16 @@ var remarks = []string{
 // resolveMessage reads the resolve log's lines that start with a capital.
 func (r *Reader) resolveMessage(line *scan.Line) bool {
 	text := line.Text
-	if holder, ok := cutPrefix(text, "Archiving CP entries for "); ok {
+	if holder, ok := scan.CutPrefix(text, "Archiving CP entries for "); ok {
 		if !line.Last { // or else the name may be cut, and no entry follows
 			r.openBlock(r.classes.of(bytes.TrimSpace(holder))).at = r.at(line)
 		}
 		return true
 	}
 	switch {
-	case hasPrefix(text, "Rewriting bytecodes for "):
+	case scan.HasPrefix(text, "Rewriting bytecodes for "):
 		r.rewriting = true
-	case hasPrefix(text, "Resolved klass CP entry ["):
+	case scan.HasPrefix(text, "Resolved klass CP entry ["):
 		return r.entry(line)
 	case isAttempt(text):
 		r.beforePools()
@@ -41,9 +41,9 @@ func (r *Reader) resolveMessage(line *scan.Line) bool {
 
 // isAttempt recognises "Resolved invokespecial [  1] …" and "Failed to resolve class  [  2] …".
 func isAttempt(text []byte) bool {
-	rest, ok := cutPrefix(text, "Resolved ")
+	rest, ok := scan.CutPrefix(text, "Resolved ")
 	if !ok {
-		if rest, ok = cutPrefix(text, "Failed to resolve "); !ok {
+		if rest, ok = scan.CutPrefix(text, "Failed to resolve "); !ok {
 			return false
 		}
 	}
@@ -58,7 +58,7 @@ func isRewrite(text []byte) bool {
 	for i < len(text) && '0' <= text[i] && text[i] <= '9' {
 		i++
 	}
-	return len(text) == 0 || i > 0 && hasPrefix(text[i:], ":") && bytes.Contains(text, []byte(" -> "))
+	return len(text) == 0 || i > 0 && scan.HasPrefix(text[i:], ":") && bytes.Contains(text, []byte(" -> "))
 }
 
 // entry reads a "CP entry" line.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -29,7 +30,7 @@ type headerLine struct {
 }
 
 func startsInHeader(text []byte) bool {
-	return paddedField.Match(text) || hasPrefix(text, "============ ")
+	return paddedField.Match(text) || scan.HasPrefix(text, "============ ")
 }
 
 func parseHeaderLine(text []byte) (headerLine, bool) {

@@ -1,6 +1,10 @@
 package aotmap
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
+)
 
 const (
 	resolvedReferences = "resolved_references"
@@ -30,16 +34,16 @@ type member struct {
 
 func parseMember(text []byte) member {
 	switch {
-	case hasPrefix(text, " -"):
-		if index, rest, ok := cutNumber(text[len(" -"):]); ok && hasPrefix(rest, ":") {
+	case scan.HasPrefix(text, " -"):
+		if index, rest, ok := cutNumber(text[len(" -"):]); ok && scan.HasPrefix(rest, ":") {
 			return member{kind: elementMember, index: index, value: trimSpaces(rest[1:])}
 		}
 		return parseNamedMember(text[len(" -"):])
-	case hasPrefix(text, " root["), hasPrefix(text, "roots["):
-		if index, rest, ok := cutNumber(text[len("roots["):]); ok && hasPrefix(rest, "]:") {
+	case scan.HasPrefix(text, " root["), scan.HasPrefix(text, "roots["):
+		if index, rest, ok := cutNumber(text[len("roots["):]); ok && scan.HasPrefix(rest, "]:") {
 			return member{kind: rootMember, index: index, value: trimSpaces(rest[2:])}
 		}
-	case hasPrefix(text, staticsMark):
+	case scan.HasPrefix(text, staticsMark):
 		return member{kind: captionMember}
 	}
 	return member{}
@@ -47,16 +51,16 @@ func parseMember(text []byte) member {
 
 func parseNamedMember(text []byte) member {
 	switch {
-	case hasPrefix(text, " klass: "):
+	case scan.HasPrefix(text, " klass: "):
 		return member{kind: typeMember, value: text[bytes.LastIndexByte(text, ' ')+1:]}
-	case hasPrefix(text, " fields ("), hasPrefix(text, " ---- static fields"):
+	case scan.HasPrefix(text, " fields ("), scan.HasPrefix(text, " ---- static fields"):
 		return member{kind: captionMember}
-	case hasPrefix(text, " <") && bytes.Contains(text, []byte(" more elements")): // ends a long primitive array
+	case scan.HasPrefix(text, " <") && bytes.Contains(text, []byte(" more elements")): // ends a long primitive array
 		return member{kind: fieldMember, name: []byte("[…]"), value: text[1:]}
-	case hasPrefix(text, " signature:"):
+	case scan.HasPrefix(text, " signature:"):
 		name, value, _ := bytes.Cut(text[1:], []byte(":"))
 		return member{kind: fieldMember, name: name, value: trimSpaces(value)}
-	case hasPrefix(text, " resolved_references:"), hasPrefix(text, " archived_resolved_references:"):
+	case scan.HasPrefix(text, " resolved_references:"), scan.HasPrefix(text, " archived_resolved_references:"):
 		name, value, _ := bytes.Cut(text, []byte(":"))
 		value, _, _ = bytes.Cut(value, []byte(staticsMark)) // a null lacks its line break
 		return member{kind: fieldMember, name: name[len(name)-len(resolvedReferences):], value: trimSpaces(value)}
@@ -111,7 +115,7 @@ const (
 )
 
 func stringStateAfter(description []byte) stringState {
-	if !hasPrefix(description, stringClass+` "`) {
+	if !scan.HasPrefix(description, stringClass+` "`) {
 		return noString
 	}
 	return stringStateAfterText(description[len(stringClass+` "`):])

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -167,7 +168,7 @@ func (n *names) nameObject(asset *aot.Asset, description []byte) {
 
 // trimNarrow drops the compressed address, or object number, that can start a description.
 func trimNarrow(description []byte) []byte {
-	if hasPrefix(description, "(0x") {
+	if scan.HasPrefix(description, "(0x") {
 		_, description, _ = bytes.Cut(description, []byte(") "))
 	}
 	return description
@@ -182,7 +183,7 @@ func (n *names) mirrored(descriptor []byte) string {
 			}
 		}
 	}
-	if hasPrefix(descriptor, "L") {
+	if scan.HasPrefix(descriptor, "L") {
 		descriptor = bytes.TrimSuffix(descriptor[1:], []byte(";"))
 	}
 	return n.class(descriptor)

@@ -110,7 +110,7 @@ func (p *parser) take(line *scan.Line) bool {
 
 // resemblesMap reports whether a line starts as only a map's lines do.
 func resemblesMap(text []byte) bool {
-	return hasPrefix(text, "0x") || hasPrefix(text, " -") || hasPrefix(text, " root[") || hasPrefix(text, "roots[")
+	return scan.HasPrefix(text, "0x") || scan.HasPrefix(text, " -") || scan.HasPrefix(text, " root[") || scan.HasPrefix(text, "roots[")
 }
 
 // stretch returns the stretch that the current line belongs to.
@@ -162,7 +162,7 @@ func (p *parser) takeLandmark(text []byte) bool {
 		s.form, s.archive = string(match[1]), jvm.DecodeName(match[2])
 	case isEnd(text):
 		s := p.stretch()
-		s.hasEnd, s.production, p.area = true, s.production || hasPrefix(text, "[End of map"), outside
+		s.hasEnd, s.production, p.area = true, s.production || scan.HasPrefix(text, "[End of map"), outside
 	default:
 		return false
 	}
@@ -196,13 +196,13 @@ func (p *parser) takeAddressed(text []byte) bool {
 	switch {
 	case !ok:
 		return false
-	case hasPrefix(rest, hexMark), len(rest) == 0: // JDK 17 prints lines without words
+	case scan.HasPrefix(rest, hexMark), len(rest) == 0: // JDK 17 prints lines without words
 		return p.area != outside && p.takeHex(address, trimSpaces(rest))
-	case hasPrefix(rest, assetMark+"Object "):
+	case scan.HasPrefix(rest, assetMark+"Object "):
 		p.takeObject(address, rest[len(assetMark+"Object "):])
-	case hasPrefix(rest, assetMark):
+	case scan.HasPrefix(rest, assetMark):
 		return p.takeMetadata(address, rest[len(assetMark):])
-	case hasPrefix(rest, segmentMark):
+	case scan.HasPrefix(rest, segmentMark):
 		p.enter(heapArea)
 		p.current.extent.note(address, objectReach)
 	default:

@@ -33,20 +33,18 @@ func readInParts(ctx context.Context, text *scan.Text, other func(*scan.Line), n
 	if err != nil {
 		return nil, err
 	}
-	// Lines that are read a second time are no progress.
-	again := *text
-	again.OnRead = nil
+	again := text.Quiet()
 
 	var pieces []*Piece
 	for _, part := range readParts(ctx, text, bounds) {
 		for _, s := range part.stretches {
 			if len(pieces) == 0 || s.form != "" || pieces[len(pieces)-1].HasEnd {
-				pieces = append(pieces, &Piece{HasStart: s.form != "", text: &again})
+				pieces = append(pieces, &Piece{HasStart: s.form != "", text: again})
 			}
 			piece := pieces[len(pieces)-1]
 			piece.stretches, piece.HasEnd = append(piece.stretches, s), s.hasEnd
 		}
-		if err := replay(ctx, &again, part.foreign, other); err != nil {
+		if err := replay(ctx, again, part.foreign, other); err != nil {
 			return pieces, err
 		}
 		if part.err != nil {

@@ -16,10 +16,8 @@ const (
 // Recognize reports whether a file holds a map, or a rotated piece of one. Where other output shares the file, the
 // map must reach into its first or last 256 KB.
 func Recognize(ctx context.Context, text *scan.Text) bool {
-	quiet := *text
-	quiet.OnRead = nil
 	body, others := 0, 0
-	for lines := quiet.Lines(ctx, 0, sampleSize); lines.Scan(); {
+	for lines := text.Quiet().Lines(ctx, 0, sampleSize); lines.Scan(); {
 		switch line := lines.Line(); {
 		case isMapTags(line.Tags) || isOnlyInMaps(line.Text):
 			return true
@@ -36,7 +34,7 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 		return false
 	}
 	// Split searches the second half of its range, wherever the lines in it start.
-	bounds, err := quiet.Split(max(0, size-2*sampleSize), size, 2, isOnlyInMaps)
+	bounds, err := text.Quiet().Split(max(0, size-2*sampleSize), size, 2, isOnlyInMaps)
 	return err == nil && len(bounds) > 2
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 const (
@@ -29,32 +30,30 @@ var (
 	endLine    = regexp.MustCompile(`^\[End of (?:AOT cache |CDS archive )?map\] *$`)
 )
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
-
 func isTitle(text []byte) bool {
-	return (hasPrefix(text, "AOT c") || hasPrefix(text, "Static C") || hasPrefix(text, "Dynamic C")) && titleLine.Match(text)
+	return (scan.HasPrefix(text, "AOT c") || scan.HasPrefix(text, "Static C") || scan.HasPrefix(text, "Dynamic C")) && titleLine.Match(text)
 }
 
-func isEnd(text []byte) bool { return hasPrefix(text, "[End") && endLine.Match(text) }
+func isEnd(text []byte) bool { return scan.HasPrefix(text, "[End") && endLine.Match(text) }
 
 func isAsset(text []byte) bool {
 	_, rest, ok := cutAddressLabel(text)
-	return ok && hasPrefix(rest, assetMark)
+	return ok && scan.HasPrefix(rest, assetMark)
 }
 
 func isHex(text []byte) bool {
 	_, rest, ok := cutAddressLabel(text)
-	return ok && hasPrefix(rest, hexMark)
+	return ok && scan.HasPrefix(rest, hexMark)
 }
 
 // isMapTags reports whether a line's tags are "aot,map", "cds,map,oops" or the like.
-func isMapTags(tags []byte) bool { return hasPrefix(tags, "aot,map") || hasPrefix(tags, "cds,map") }
+func isMapTags(tags []byte) bool {
+	return scan.HasPrefix(tags, "aot,map") || scan.HasPrefix(tags, "cds,map")
+}
 
 // parseRegion reads a region's line. Only a map of an existing cache has a bare "rw" and "ro".
 func parseRegion(text []byte) (region aot.Region, production, ok bool) {
-	if !hasPrefix(text, "[") || !bytes.Contains(text, []byte(" bytes]")) {
+	if !scan.HasPrefix(text, "[") || !bytes.Contains(text, []byte(" bytes]")) {
 		return region, false, false
 	}
 	match := regionLine.FindSubmatch(text)
@@ -94,7 +93,7 @@ func parseHalfWord(digits uint64) (value uint64, ok bool) {
 
 // cutAddress reads the "0x" and 16 digits that start text.
 func cutAddress(text []byte) (address uint64, rest []byte, ok bool) {
-	if !hasPrefix(text, "0x") {
+	if !scan.HasPrefix(text, "0x") {
 		return 0, nil, false
 	}
 	if address, ok = parseWord(text[2:]); !ok {
@@ -105,7 +104,7 @@ func cutAddress(text []byte) (address uint64, rest []byte, ok bool) {
 
 // cutAddressLabel reads the address and colon that start an asset's line or a hex line.
 func cutAddressLabel(text []byte) (address uint64, rest []byte, ok bool) {
-	if address, rest, ok = cutAddress(text); !ok || !hasPrefix(rest, ":") {
+	if address, rest, ok = cutAddress(text); !ok || !scan.HasPrefix(rest, ":") {
 		return 0, nil, false
 	}
 	return address, rest[1:], true
@@ -148,7 +147,7 @@ func appendWords(dst, words []byte) ([]byte, bool) {
 // cutSizedAsset splits what follows the "@@" of a metadata asset.
 func cutSizedAsset(text []byte) (kind []byte, size int32, name []byte, ok bool) {
 	end := bytes.IndexByte(text, ' ')
-	if hasPrefix(text, string(aot.MiscData)) {
+	if scan.HasPrefix(text, string(aot.MiscData)) {
 		end = len(aot.MiscData)
 	}
 	if end <= 0 {

@@ -29,9 +29,7 @@ type Reader struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(text *scan.Text) *Reader {
-	quiet := *text
-	quiet.OnRead = nil // loading a graph is no progress in opening the file
-	return &Reader{text: &quiet, open: map[int]*tally{}}
+	return &Reader{text: text.Quiet(), open: map[int]*tally{}}
 }
 
 // Line reads a line and reports whether it was part of a graph. Lines must come in order.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 // nodeKey is a node's idx, doubled, plus 1 for a node of the graph before matching, which has its own numbers.
@@ -25,7 +27,7 @@ const maxDigits = 9
 func parseKey(word []byte) (key nodeKey, ok bool) {
 	digits, old := bytes.CutPrefix(word, []byte("o"))
 	for _, c := range digits {
-		if !isDigit(c) {
+		if !scan.IsDigit(c) {
 			return 0, false
 		}
 		key = key*10 + nodeKey(c-'0')
@@ -87,14 +89,14 @@ func (n *nodeLine) parse(text []byte) fit {
 
 // parseHead reads backwards from the sign, since the columns before the idx vary.
 func (n *nodeLine) parseHead(text []byte, sign int) bool {
-	nameEnd := backOver(text, sign, isBlank)
+	nameEnd := backOver(text, sign, scan.IsBlank)
 	nameStart := backOver(text, nameEnd, isNameChar)
-	if nameEnd == sign || nameStart == nameEnd || isDigit(text[nameStart]) {
+	if nameEnd == sign || nameStart == nameEnd || scan.IsDigit(text[nameStart]) {
 		return false
 	}
-	idxEnd := backOver(text, nameStart, func(c byte) bool { return isBlank(c) || c == '>' })
-	idxStart := backOver(text, idxEnd, isDigit)
-	if idxStart > 0 && text[idxStart-1] == 'o' && (idxStart == 1 || isBlank(text[idxStart-2])) {
+	idxEnd := backOver(text, nameStart, func(c byte) bool { return scan.IsBlank(c) || c == '>' })
+	idxStart := backOver(text, idxEnd, scan.IsDigit)
+	if idxStart > 0 && text[idxStart-1] == 'o' && (idxStart == 1 || scan.IsBlank(text[idxStart-2])) {
 		idxStart--
 	}
 	var ok bool
@@ -123,7 +125,7 @@ func (n *nodeLine) parseInputs(text []byte) bool {
 			n.inputs = append(n.inputs, next)
 			next.slot++
 		}
-		if i < len(text) && !isBlank(text[i]) && text[i] != '(' && text[i] != ')' {
+		if i < len(text) && !scan.IsBlank(text[i]) && text[i] != '(' && text[i] != ')' {
 			if text[i] != '|' {
 				return false
 			}
@@ -164,7 +166,7 @@ func parseBlockHeading(text []byte) (number int, ok bool) {
 		return 0, false
 	}
 	text = text[:len(text)-1]
-	start := backOver(text, len(text), isDigit)
+	start := backOver(text, len(text), scan.IsDigit)
 	key, ok := parseKey(text[start:])
 	return key.idx(), ok && hasSuffix(text[:start], "BB#")
 }
@@ -196,17 +198,14 @@ func hasSuffix(text []byte, suffix string) bool {
 	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
 }
 
-func trimEnd(text []byte) []byte { return text[:backOver(text, len(text), isBlank)] }
-
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func trimEnd(text []byte) []byte { return text[:backOver(text, len(text), scan.IsBlank)] }
 
 // isNameChar allows the hyphens of "Unvalidated-Entry-Point".
 func isNameChar(c byte) bool { return nameChars[c] }
 
 var nameChars = func() (set [256]bool) {
 	for c := range set {
-		set[c] = isDigit(byte(c)) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
+		set[c] = scan.IsDigit(byte(c)) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
 	}
 	return set
 }()

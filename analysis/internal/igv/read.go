@@ -44,9 +44,7 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 
 // Read indexes the documents in a text. With an error it also returns what came before.
 func Read(ctx context.Context, text *scan.Text) ([]Document, error) {
-	quiet := *text
-	quiet.OnRead = nil // loading a graph is no progress in reading the file
-	x := indexer{cursor: newCursor(ctx, text, mark{}, text.File.Size()), source: &quiet}
+	x := indexer{cursor: newCursor(ctx, text, mark{}, text.File.Size()), source: text.Quiet()}
 	for x.next() {
 		x.readTag()
 	}

@@ -3,6 +3,7 @@ package jittext
 import (
 	"bytes"
 
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
@@ -27,7 +28,7 @@ func indentation(text []byte) int {
 
 // cutBCI reads "@ 12 ".
 func cutBCI(text []byte) (bci int, rest []byte, ok bool) {
-	if rest, ok = cutPrefix(text, "@ "); ok {
+	if rest, ok = scan.CutPrefix(text, "@ "); ok {
 		bci, rest, ok = cutNumber(rest)
 	}
 	return bci, rest, ok && (len(rest) == 0 || rest[0] == ' ')
@@ -41,7 +42,7 @@ func lastBCI(text []byte) int {
 		if at < 0 {
 			return -1
 		}
-		if digits, _ := cutPrefix(text[at+len("@ "):], "-"); len(digits) > 0 && isDigit(digits[0]) {
+		if digits, _ := scan.CutPrefix(text[at+len("@ "):], "-"); len(digits) > 0 && scan.IsDigit(digits[0]) {
 			return at
 		}
 		end = at
@@ -103,7 +104,7 @@ func (r *Reader) parseStatement(text []byte) *statement {
 	// early holds the profiles that open the line, as they do before an intrinsic. It then starts with the caller.
 	var early []event
 	for rest = skipBlanks(rest); len(rest) > 0 || len(s.events)+len(early) == 0; rest = skipBlanks(rest) {
-		if name, changed := cutPrefix(rest, "callee changed to "); changed {
+		if name, changed := scan.CutPrefix(rest, "callee changed to "); changed {
 			if e.callee, rest, ok = r.cutCallee(skipBlanks(name)); !ok {
 				return nil
 			}
@@ -150,13 +151,13 @@ const profileArrow = `\-> TypeProfile (`
 
 // parseProfile reads `\-> TypeProfile (2560/5120 counts) = a/B` and returns its index in r.receivers.
 func (r *Reader) parseProfile(text []byte) (int32, bool) {
-	rest, ok := cutPrefix(text, profileArrow)
+	rest, ok := scan.CutPrefix(text, profileArrow)
 	if !ok {
 		return 0, false
 	}
 	count, rest, counted := cutNumber(rest)
 	total, rest, totalled := numberAfter(rest, "/")
-	class, named := cutPrefix(rest, " counts) = ")
+	class, named := scan.CutPrefix(rest, " counts) = ")
 	if class = trimBlanks(class); !counted || !totalled || !named || len(class) == 0 {
 		return 0, false
 	}

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 // maxDigits keeps a number within an int32.
 const maxDigits = 9
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // blanks returns how many spaces text starts with.
 func blanks(text []byte) int {
@@ -35,22 +35,11 @@ func trimBlanks(text []byte) []byte {
 	return text
 }
 
-func cutPrefix(text []byte, prefix string) ([]byte, bool) {
-	if len(text) < len(prefix) || string(text[:len(prefix)]) != prefix {
-		return text, false
-	}
-	return text[len(prefix):], true
-}
-
 func cutSuffix(text []byte, suffix string) ([]byte, bool) {
 	if len(text) < len(suffix) || string(text[len(text)-len(suffix):]) != suffix {
 		return text, false
 	}
 	return text[:len(text)-len(suffix)], true
-}
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }
 
 // contains is bytes.Contains for a line, which is too short for that to get up to speed. It looks for one of the
@@ -61,7 +50,7 @@ func contains(text []byte, word string, rare int) bool {
 		if i < 0 {
 			break
 		}
-		if hasPrefix(text[i:], word) {
+		if scan.HasPrefix(text[i:], word) {
 			return true
 		}
 		text = text[i+1:]
@@ -76,7 +65,7 @@ func cutNumber(text []byte) (n int, rest []byte, ok bool) {
 		start = 1
 	}
 	end := start
-	for last := min(len(text), start+maxDigits+2); end < last && isDigit(text[end]); end++ {
+	for last := min(len(text), start+maxDigits+2); end < last && scan.IsDigit(text[end]); end++ {
 		n = n*10 + int(text[end]-'0')
 	}
 	if end == start || n >= 1<<31 || n < 0 {
@@ -91,7 +80,7 @@ func cutNumber(text []byte) (n int, rest []byte, ok bool) {
 // lastDigits returns where the digits that text ends in begin.
 func lastDigits(text []byte) int {
 	i := len(text)
-	for i > 0 && isDigit(text[i-1]) {
+	for i > 0 && scan.IsDigit(text[i-1]) {
 		i--
 	}
 	return i

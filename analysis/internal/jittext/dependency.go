@@ -20,17 +20,17 @@ var dumpedMethod = regexp.MustCompile(`'(.+)' '(\(.*)' in '(.+)'`)
 //	Marked for deoptimization
 //	Compiled method (c2) 426   29       4       a.B::c (12 bytes)
 func (r *Reader) readDependency(line *scan.Line) bool {
-	if kind, ok := cutPrefix(line.Text, "Failed dependency of type "); ok {
+	if kind, ok := scan.CutPrefix(line.Text, "Failed dependency of type "); ok {
 		d := &jit.FailedDependency{Time: line.Uptime, Type: string(trimBlanks(kind)), At: r.file.At(line.Offset)}
 		r.failed, r.marking = d, false
 		r.emitNote(line, func(n *run, _ int32) { n.log.Dependencies = append(n.log.Dependencies, d) })
 		return true
 	}
 	switch {
-	case hasPrefix(line.Text, "Marked for deoptimization"):
+	case scan.HasPrefix(line.Text, "Marked for deoptimization"):
 		r.marking = true
 		return true
-	case r.marking && hasPrefix(line.Text, "Compiled method "): // a listing starts with the same words
+	case r.marking && scan.HasPrefix(line.Text, "Compiled method "): // a listing starts with the same words
 		r.readVictim(line)
 		r.failed, r.marking = nil, false
 		return true

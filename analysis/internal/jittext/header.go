@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
@@ -18,7 +19,7 @@ const flagsWidth = 5
 // text on both sides of them.
 func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 	for end := 1; end+flagsWidth+3 < len(text); end++ {
-		if !isDigit(text[end-1]) || text[end] != ' ' || !areFlags(text[end+1:]) {
+		if !scan.IsDigit(text[end-1]) || text[end] != ' ' || !areFlags(text[end+1:]) {
 			continue
 		}
 		set, rest := text[end+1:], text[end+flagsWidth+2:]
@@ -53,7 +54,7 @@ func areFlags(text []byte) bool {
 
 // readMethod reads what follows the columns: the method, its size and a message.
 func (r *Reader) readMethod(h *header, text []byte) bool {
-	rest, ok := cutPrefix(text, "(method)")
+	rest, ok := scan.CutPrefix(text, "(method)")
 	if !ok {
 		if h.osr {
 			text = r.cutEntry(h, text)
@@ -94,17 +95,17 @@ func (r *Reader) cutEntry(h *header, text []byte) []byte {
 
 func (r *Reader) readMessage(h *header, text []byte) {
 	message := trimBlanks(skipBlanks(text))
-	reason, notEntrant := cutPrefix(message, "made not entrant")
-	why, failed := cutPrefix(message, "COMPILE SKIPPED:")
+	reason, notEntrant := scan.CutPrefix(message, "made not entrant")
+	why, failed := scan.CutPrefix(message, "COMPILE SKIPPED:")
 	switch {
 	case notEntrant:
 		h.meaning = invalidated
-		if reason, ok := cutPrefix(reason, ": "); ok {
+		if reason, ok := scan.CutPrefix(reason, ": "); ok {
 			h.reason = r.reason(reason)
 		}
 	case failed:
 		h.meaning, h.reason = skipped, r.reason(skipBlanks(why))
-	case hasPrefix(message, "(inlined "), hasPrefix(message, "(size "):
+	case scan.HasPrefix(message, "(inlined "), scan.HasPrefix(message, "(size "):
 		h.meaning = finishes
 		if _, rest, ok := numberAfter(message, "(size "); ok {
 			size, _, _ := numberAfter(rest, "/")
@@ -114,7 +115,7 @@ func (r *Reader) readMessage(h *header, text []byte) {
 		h.meaning = blocked
 	case string(message) == "made zombie":
 		h.meaning = madeZombie
-	case len(message) > 0 && !h.native && blanks(text) == 3, hasPrefix(message, "made "):
+	case len(message) > 0 && !h.native && blanks(text) == 3, scan.HasPrefix(message, "made "):
 		h.meaning = mentioned
 	}
 }

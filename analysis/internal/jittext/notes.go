@@ -43,7 +43,7 @@ func (r *Reader) readNotCompilable(line *scan.Line) bool {
 		event.Tier = tier
 	}
 	r.emitNote(line, func(n *run, _ int32) { n.log.NotCompilable = append(n.log.NotCompilable, event) })
-	return hasPrefix(skipBlanks(line.Text), "made not ") // otherwise it cut into another thread's line
+	return scan.HasPrefix(skipBlanks(line.Text), "made not ") // otherwise it cut into another thread's line
 }
 
 // noticeFullCache looks for the warning that the code cache or one of its heaps is full. The line stays free for

@@ -3,19 +3,17 @@ package jittext
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 )
 
 // inParallel does jobs 0 to count-1, each with a worker that no other job is using. A panic in one comes out here,
 // where it can be reported.
 func inParallel[W any](workers []*W, count int, do func(worker *W, job int)) {
 	var taken atomic.Int64
-	var fault atomic.Pointer[any]
+	var panics fault.Carrier
 	work := func(worker *W) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				fault.Store(&cause)
-			}
-		}()
+		defer panics.Catch()
 		for job := int(taken.Add(1)) - 1; job < count; job = int(taken.Add(1)) - 1 {
 			do(worker, job)
 		}
@@ -26,7 +24,5 @@ func inParallel[W any](workers []*W, count int, do func(worker *W, job int)) {
 	}
 	work(workers[0])
 	others.Wait()
-	if cause := fault.Load(); cause != nil {
-		panic(*cause)
-	}
+	panics.Raise()
 }

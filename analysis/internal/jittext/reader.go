@@ -160,7 +160,7 @@ func (r *Reader) readNameless(line *scan.Line) bool {
 		r.emit(line, event{kind: profileLine, compiler: jit.C2, column: int32(len(line.Text) - len(text) - 1), detail: detail})
 		return true
 	}
-	if hasPrefix(text, "cid=") {
+	if scan.HasPrefix(text, "cid=") {
 		return r.readTrap(line)
 	}
 	if h, ok := parseFinish(text); ok {
@@ -178,7 +178,7 @@ func (r *Reader) readNameless(line *scan.Line) bool {
 func (r *Reader) resemblesOurs(line *scan.Line) bool {
 	text := line.Text
 	switch {
-	case hasPrefix(line.Tags, "jit,inlining"), hasPrefix(skipBlanks(text), profileArrow):
+	case scan.HasPrefix(line.Tags, "jit,inlining"), scan.HasPrefix(skipBlanks(text), profileArrow):
 		return true
 	case startsCall(text):
 		return indentation(text) >= untieredColumn || bytes.Contains(text, []byte("::"))
@@ -212,7 +212,7 @@ func (r *Reader) cutOff(line *scan.Line) bool {
 	}
 	stub := bytes.Trim(text, " 0123456789%s!bnm@")
 	return len(stub) == 0 && bytes.Contains(text, []byte("  ")) ||
-		hasPrefix(skipBlanks(text), "cid=") && !bytes.Contains(text, []byte(" pc="))
+		scan.HasPrefix(skipBlanks(text), "cid=") && !bytes.Contains(text, []byte(" pc="))
 }
 
 func (r *Reader) sawBareCall() bool {

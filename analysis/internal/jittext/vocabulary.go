@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -95,13 +96,13 @@ func findSize(text []byte, from int) (open, size int, rest []byte) {
 
 func cutSize(text []byte) (size int, rest []byte, ok bool) {
 	if size, rest, ok = cutNumber(text[1:]); ok && size >= 0 {
-		rest, ok = cutPrefix(rest, " bytes)")
+		rest, ok = scan.CutPrefix(rest, " bytes)")
 		return size, rest, ok
 	}
-	if rest, ok = cutPrefix(text, "(native)"); ok {
+	if rest, ok = scan.CutPrefix(text, "(native)"); ok {
 		return 0, rest, true
 	}
-	rest, ok = cutPrefix(text, "(not loaded)")
+	rest, ok = scan.CutPrefix(text, "(not loaded)")
 	return jit.Unknown, rest, ok
 }
 
@@ -109,7 +110,7 @@ func cutSize(text []byte) (size int, rest []byte, ok bool) {
 func (v *vocabulary) method(text []byte) *jvm.Method {
 	class, name, ok := bytes.Cut(text, []byte("::"))
 	if !ok || len(class) == 0 || len(name) == 0 || name[0] == ' ' || name[len(name)-1] == ' ' ||
-		bytes.Contains(name, []byte("::")) || bytes.Contains(text, []byte("  ")) || lastBCI(text) >= 0 || hasPrefix(text, "@ ") {
+		bytes.Contains(name, []byte("::")) || bytes.Contains(text, []byte("  ")) || lastBCI(text) >= 0 || scan.HasPrefix(text, "@ ") {
 		return nil
 	}
 	return v.intern(class, name)

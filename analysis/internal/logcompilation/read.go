@@ -22,9 +22,7 @@ const partSize = 2 << 20
 // bare tasks. A whole log may also come after other text, as when a CI job prints it.
 func Recognize(ctx context.Context, text *scan.Text) bool {
 	const reach, rootReach = 20, 1 << 20
-	quiet := *text
-	quiet.OnRead = nil
-	lines := quiet.Lines(ctx, 0, text.File.Size())
+	lines := text.Quiet().Lines(ctx, 0, text.File.Size())
 	var tag scan.Tags
 	for n := 0; (n < reach || lines.Offset() < rootReach) && lines.Scan(); n++ {
 		if n >= reach && !bytes.HasPrefix(lines.Line().Text, []byte("<hotspot_log ")) {

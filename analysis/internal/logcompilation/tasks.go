@@ -54,9 +54,7 @@ type callee struct {
 }
 
 func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
-	quiet := *text
-	quiet.OnRead = nil
-	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: &quiet}
+	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: text.Quiet()}
 }
 
 // taskElement returns the reader of an element within a task, which reports whether it understood, or nil for one

@@ -1,6 +1,10 @@
 package nmethod
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
+)
 
 // commentIndent is less than what a comment on a line of its own has.
 const commentIndent = "                    ;"
@@ -18,7 +22,7 @@ func unglue(text []byte) []byte {
 	if name, _, isRange := bytes.Cut(text, []byte(" [0x")); isRange {
 		return text[len(bytes.TrimRight(name, " abcdefghijklmnopqrstuvwxyz")):]
 	}
-	if at := bytes.Index(text, []byte(commentIndent)); at > 0 && !isBlank(text[0]) && !bytes.Contains(text[:at], []byte("0x")) {
+	if at := bytes.Index(text, []byte(commentIndent)); at > 0 && !scan.IsBlank(text[0]) && !bytes.Contains(text[:at], []byte("0x")) {
 		return text[at:]
 	}
 	return text

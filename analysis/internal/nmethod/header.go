@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -68,11 +69,11 @@ func (l *listing) readTitle(title []byte) {
 // parseRange reads a line such as "main code [0x…,0x…] = 104".
 func parseRange(text []byte) (name []byte, r addressRange, ok bool) {
 	name, rest, _ := bytes.Cut(text, []byte("["))
-	if r.from, rest, ok = cutHex(rest); !ok || !hasPrefix(rest, ",") {
+	if r.from, rest, ok = cutHex(rest); !ok || !scan.HasPrefix(rest, ",") {
 		return nil, r, false
 	}
 	r.to, rest, ok = cutHex(rest[1:])
-	return trim(name), r, ok && hasPrefix(rest, "] = ") && r.from <= r.to
+	return trim(name), r, ok && scan.HasPrefix(rest, "] = ") && r.from <= r.to
 }
 
 func (l *listing) addRange(name []byte, r addressRange) {
@@ -103,7 +104,7 @@ func (l *listing) addRange(name []byte, r addressRange) {
 func parseMethodLine(text []byte) *jvm.Method {
 	head, names, _ := bytes.Cut(text, []byte(" '"))
 	names, closed := bytes.CutSuffix(names, []byte("'"))
-	if !closed || !hasPrefix(head, "#") || !hasPrefix(trim(head[1:]), "{method}") {
+	if !closed || !scan.HasPrefix(head, "#") || !scan.HasPrefix(trim(head[1:]), "{method}") {
 		return nil
 	}
 	// A name can hold quotes and blanks, so the separators are sought from the end.

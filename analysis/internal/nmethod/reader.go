@@ -30,9 +30,7 @@ type Reader struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(text *scan.Text) *Reader {
-	quiet := *text
-	quiet.OnRead = nil // loading a listing is no progress in opening the file
-	return &Reader{text: &quiet, waiting: map[int]*draft{}}
+	return &Reader{text: text.Quiet(), waiting: map[int]*draft{}}
 }
 
 // Line reads a line and reports whether it was part of a listing. Lines must come in order.
@@ -77,8 +75,8 @@ func (r *Reader) switchTo(thread int) {
 // readHeader reads a listing's title and ranges. The title is never claimed, since other logs have the same line.
 func (r *Reader) readHeader(line *scan.Line, text []byte) bool {
 	deoptimizing := r.deoptimizing
-	r.deoptimizing = hasPrefix(text, "Marked for deoptimization") ||
-		deoptimizing && (hasPrefix(text, "dependee = ") || hasPrefix(text, "context supers = "))
+	r.deoptimizing = scan.HasPrefix(text, "Marked for deoptimization") ||
+		deoptimizing && (scan.HasPrefix(text, "dependee = ") || scan.HasPrefix(text, "context supers = "))
 	if title := findTitle(text); title != nil {
 		if r.end(); !deoptimizing && !line.Decorated {
 			r.start(line)

@@ -3,6 +3,8 @@ package nmethod
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 // lineKind is what a line can be in a listing, going by its looks alone.
@@ -53,22 +55,22 @@ func parseLine(text []byte) parsedLine {
 	case '0':
 		return parseAddressed(text)
 	case ';':
-		if line.kind = comment; hasPrefix(text, ";;") {
+		if line.kind = comment; scan.HasPrefix(text, ";;") {
 			line.kind = blockNote
 		}
 	case '[':
 		line.kind = bracketKind(text)
 	case '#':
 		rest := trim(text[1:])
-		if hasPrefix(rest, "{method}") || hasPrefix(rest, "parm") || hasPrefix(rest, "this:") || hasPrefix(rest, "[sp+") {
+		if scan.HasPrefix(rest, "{method}") || scan.HasPrefix(rest, "parm") || scan.HasPrefix(rest, "this:") || scan.HasPrefix(rest, "[sp+") {
 			line.kind = frameLine
 		}
 	case 'D':
-		if hasPrefix(text, "Decoding compiled method ") || hasPrefix(text, "Decoding CodeBlob ") {
+		if scan.HasPrefix(text, "Decoding compiled method ") || scan.HasPrefix(text, "Decoding CodeBlob ") {
 			line.kind = opening
 		}
 	case 'O', 'I':
-		if hasPrefix(text, "OopMapSet contains ") || hasPrefix(text, "ImmutableOopMap{") {
+		if scan.HasPrefix(text, "OopMapSet contains ") || scan.HasPrefix(text, "ImmutableOopMap{") {
 			line.kind = closing
 		}
 	}
@@ -94,7 +96,7 @@ func parseAddressed(text []byte) parsedLine {
 	if !ok || len(text)-len(rest) < shortest {
 		return parsedLine{text: text}
 	}
-	if hasPrefix(rest, " (offset:") { // a constant of JDK 8 and 11
+	if scan.HasPrefix(rest, " (offset:") { // a constant of JDK 8 and 11
 		_, rest, _ = bytes.Cut(rest, []byte(")"))
 	}
 	if len(rest) < 2 || rest[0] != ':' {
@@ -103,7 +105,7 @@ func parseAddressed(text []byte) parsedLine {
 	line := parsedLine{kind: codeLine, address: address, text: trim(rest[1:])}
 	if line.text[0] == ';' {
 		line.kind = groupNote
-	} else if hasPrefix(line.text, "0x") {
+	} else if scan.HasPrefix(line.text, "0x") {
 		line.kind = constantRow
 	}
 	return line
@@ -126,7 +128,7 @@ func appendRow(dst, row []byte) ([]byte, bool) {
 		switch c := row[i]; {
 		case c == '|':
 			sure, digits = len(dst), 0
-		case isBlank(c):
+		case scan.IsBlank(c):
 			digits = 0
 		case i+1 < len(row) && digits < 4 && hexValue[c]|hexValue[row[i+1]] < 16:
 			dst = append(dst, hexValue[c]<<4|hexValue[row[i+1]])
@@ -143,7 +145,7 @@ func appendRow(dst, row []byte) ([]byte, bool) {
 func startsRow(text []byte) bool {
 	const size = len("8984 2400")
 	return len(text) >= size && text[4] == ' ' && allHex(text[:4]) && allHex(text[5:size]) &&
-		(len(text) == size || hasPrefix(text[size:], " |"))
+		(len(text) == size || scan.HasPrefix(text[size:], " |"))
 }
 
 // startsInstruction reports whether text starts with a word that is a mnemonic rather than part of a hex dump.
@@ -152,7 +154,7 @@ func startsInstruction(text []byte) bool {
 	for size < len(text) && ('a' <= text[size] && text[size] <= 'z' || size > 0 && (hexValue[text[size]] < 10 || text[size] == '.')) {
 		size++
 	}
-	if size == 0 || size < len(text) && !isBlank(text[size]) && text[size] != ';' {
+	if size == 0 || size < len(text) && !scan.IsBlank(text[size]) && text[size] != ';' {
 		return false
 	}
 	return size%2 == 1 || !allHex(text[:size])
@@ -180,7 +182,7 @@ func allHex(text []byte) bool {
 
 // cutHex reads the "0x…" that text starts with.
 func cutHex(text []byte) (value uint64, rest []byte, ok bool) {
-	if !hasPrefix(text, "0x") {
+	if !scan.HasPrefix(text, "0x") {
 		return 0, text, false
 	}
 	i := 2
@@ -190,22 +192,16 @@ func cutHex(text []byte) (value uint64, rest []byte, ok bool) {
 	return value, text[i:], i > 2 && i <= 2+16
 }
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
-
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
-
 func trim(text []byte) []byte {
 	const eight = "        " // comments and inlining lines stand far to the right
 	from, to := 0, len(text)
-	for hasPrefix(text[from:], eight) {
+	for scan.HasPrefix(text[from:], eight) {
 		from += len(eight)
 	}
-	for from < to && isBlank(text[from]) {
+	for from < to && scan.IsBlank(text[from]) {
 		from++
 	}
-	for from < to && isBlank(text[to-1]) {
+	for from < to && scan.IsBlank(text[to-1]) {
 		to--
 	}
 	return text[from:to]

@@ -2,6 +2,7 @@ package nmethod
 
 import (
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -32,11 +33,11 @@ func (l *listing) hintFromOopMap(text []byte) {
 		text = text[1:]
 	}
 	switch {
-	case hasPrefix(text, "OopMap{"), hasPrefix(text, "OopMapSet "):
+	case scan.HasPrefix(text, "OopMap{"), scan.HasPrefix(text, "OopMapSet "):
 		l.hint(plainOopMap)
-	case hasPrefix(text, "ImmutableOopMap{"):
+	case scan.HasPrefix(text, "ImmutableOopMap{"):
 		l.hint(tightOopMap)
-	case hasPrefix(text, "ImmutableOopMap {"):
+	case scan.HasPrefix(text, "ImmutableOopMap {"):
 		l.hint(markedCode)
 	}
 }

@@ -72,7 +72,7 @@ func newEntry(text *scan.Text, line *scan.Line) *entry {
 }
 
 func (e *entry) setTitle(id []byte, next part) {
-	if e.titled, e.part = true, next; len(id) > 0 && isDigit(id[0]) {
+	if e.titled, e.part = true, next; len(id) > 0 && scan.IsDigit(id[0]) {
 		e.ID = leadingNumber(id)
 	}
 }
@@ -91,11 +91,11 @@ func (e *entry) listing() *asm.Listing {
 func (e *entry) readHeading(line []byte) bool {
 	text := trimBlanks(unbold(line))
 	switch {
-	case e.awaitsNmethod && len(text) > 0 && isDigit(text[0]):
+	case e.awaitsNmethod && len(text) > 0 && scan.IsDigit(text[0]):
 		e.awaitsNmethod = false
-	case hasPrefix(text, "- "):
+	case scan.HasPrefix(text, "- "):
 		e.readField(text[len("- "):])
-	case hasPrefix(text, "#"):
+	case scan.HasPrefix(text, "#"):
 		// An OSR method's one argument is the interpreter's buffer.
 		e.OSR = e.OSR || bytes.HasSuffix(text, []byte("( rawptr:BotPTR )"))
 	default:
@@ -173,7 +173,7 @@ func (e *entry) accepts(r row) bool {
 func (e *entry) findMethod(text []byte) {
 	if bytes.Contains(text, []byte(jvms.Mark)) {
 		e.scope = append(e.scope[:0], text...)
-	} else if hasPrefix(text, "# OopMap") {
+	} else if scan.HasPrefix(text, "# OopMap") {
 		if frames, _ := jvms.Parse[asm.Frame](string(e.scope)); len(frames) > 0 {
 			e.method = frames[len(frames)-1].Method
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/jvms"
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 const trapCall = "uncommon_trap("
@@ -93,12 +94,12 @@ func decimal(text string) float64 {
 // commentStart returns where the next comment starts, past the first byte. Only an immediate's "#" touches its text.
 func commentStart(text string) int {
 	for i := 1; i < len(text); i++ {
-		if !isBlank(text[i-1]) {
+		if !scan.IsBlank(text[i-1]) {
 			continue
 		}
 		switch text[i] {
 		case '#', '!', ';':
-			if i+1 == len(text) || isBlank(text[i+1]) || text[i+1] == '@' {
+			if i+1 == len(text) || scan.IsBlank(text[i+1]) || text[i+1] == '@' {
 				return i
 			}
 		case '/':

@@ -29,9 +29,7 @@ type Reader struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(text *scan.Text) *Reader {
-	quiet := *text
-	quiet.OnRead = nil // loading a listing is no progress in opening the file
-	return &Reader{text: &quiet}
+	return &Reader{text: text.Quiet()}
 }
 
 // Line reads a line and reports whether it was part of a listing. Lines must come in order.
@@ -44,12 +42,12 @@ func (r *Reader) Line(line *scan.Line) bool {
 	}
 	text := unbold(line.Text)
 	switch {
-	case hasPrefix(text, "====="):
+	case scan.HasPrefix(text, "====="):
 		r.readBanner(line)
 		return false // it heads a listing of machine code too
-	case hasPrefix(text, "-----"):
+	case scan.HasPrefix(text, "-----"):
 		return r.readRule(line, text)
-	case hasPrefix(text, "{method}") && len(trimBlanks(text)) == len("{method}"):
+	case scan.HasPrefix(text, "{method}") && len(trimBlanks(text)) == len("{method}"):
 		if r.open == nil || r.open.part != title {
 			r.start(line)
 		}
@@ -84,7 +82,7 @@ func (r *Reader) readRule(line *scan.Line, text []byte) bool {
 		return true
 	}
 	switch {
-	case hasPrefix(words, "RuntimeStub "):
+	case scan.HasPrefix(words, "RuntimeStub "):
 		r.start(line).stub = true
 		return true
 	case string(words) == "Assembly":
@@ -101,11 +99,11 @@ func (r *Reader) readRule(line *scan.Line, text []byte) bool {
 // readOutside reads the frame layout that follows a banner, and finds pasted code that has no heading.
 func (r *Reader) readOutside(line *scan.Line) bool {
 	text := line.Text
-	if len(text) <= minOffsetDigits || isBlank(text[0]) {
+	if len(text) <= minOffsetDigits || scan.IsBlank(text[0]) {
 		return false
 	}
 	if text[0] == '#' {
-		layout := len(r.banners) > 0 && (text[1] == 'r' && isDigit(text[2]) || hasPrefix(text, "# -- Old "))
+		layout := len(r.banners) > 0 && (text[1] == 'r' && scan.IsDigit(text[2]) || scan.HasPrefix(text, "# -- Old "))
 		r.filled = r.filled || layout
 		return layout
 	}
@@ -121,7 +119,7 @@ func (r *Reader) readOutside(line *scan.Line) bool {
 
 func (r *Reader) readInside(line *scan.Line) bool {
 	e := r.open
-	if hasPrefix(line.Text, "Compiled method (") || hasPrefix(line.Text, "Decoding ") {
+	if scan.HasPrefix(line.Text, "Compiled method (") || scan.HasPrefix(line.Text, "Decoding ") {
 		r.end()
 		return false
 	}

@@ -3,6 +3,8 @@ package opto
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/hotlens/hotlens/analysis/internal/scan"
 )
 
 // kind is what a line looks like by itself.
@@ -38,7 +40,7 @@ const (
 func parseRow(line []byte, squeezed bool) row {
 	line = unbold(line)
 	offset, digits := leadingHex(line)
-	if digits < minOffsetDigits || digits > maxOffsetDigits || digits < len(line) && !isBlank(line[digits]) {
+	if digits < minOffsetDigits || digits > maxOffsetDigits || digits < len(line) && !scan.IsBlank(line[digits]) {
 		return parseUnnumbered(line)
 	}
 	r := row{kind: foreign, offset: offset, text: trimBlanks(line[digits:])}
@@ -48,9 +50,9 @@ func parseRow(line []byte, squeezed bool) row {
 	if offset == noOffset {
 		r.offset = 0
 	}
-	r.tight = line[digits] == ' ' && !isBlank(line[digits+1])
+	r.tight = line[digits] == ' ' && !scan.IsBlank(line[digits+1])
 	switch {
-	case isDigit(r.text[0]):
+	case scan.IsDigit(r.text[0]):
 		r.kind = compiler
 	case isHeader(r.text):
 		r.kind = header
@@ -69,7 +71,7 @@ func parseUnnumbered(line []byte) row {
 		return row{kind: blank}
 	case isCompilerLine(text):
 		return row{kind: compiler, text: text}
-	case isBlank(line[0]):
+	case scan.IsBlank(line[0]):
 		return row{kind: indented, text: text}
 	}
 	return row{kind: foreign, text: text}
@@ -77,14 +79,14 @@ func parseUnnumbered(line []byte) row {
 
 // isCompilerLine tells a line that starts with a time and an id, or with "@ 12" after a method's flags.
 func isCompilerLine(text []byte) bool {
-	if isDigit(text[0]) {
+	if scan.IsDigit(text[0]) {
 		return bytes.Contains(text, []byte("::")) && !bytes.Contains(text, []byte("bci:"))
 	}
 	i := 0
 	for i < len(text) && (text[i] == ' ' || text[i] == 's' || text[i] == '!' || text[i] == 'm') {
 		i++
 	}
-	return i+2 < len(text) && text[i] == '@' && isDigit(text[i+2])
+	return i+2 < len(text) && text[i] == '@' && scan.IsDigit(text[i+2])
 }
 
 // isHeader tells "B3: #" and "N1: #".
@@ -93,10 +95,10 @@ func isHeader(text []byte) bool {
 		return false
 	}
 	i := 1
-	for i < len(text) && isDigit(text[i]) {
+	for i < len(text) && scan.IsDigit(text[i]) {
 		i++
 	}
-	return i > 1 && hasPrefix(text[i:], ": #")
+	return i > 1 && scan.HasPrefix(text[i:], ": #")
 }
 
 // unbold takes off the stars that a mailer puts round bold text, which can span a wrapped line.
@@ -114,7 +116,7 @@ func unbold(line []byte) []byte {
 func leadingHex(line []byte) (value uint64, digits int) {
 	for _, c := range line {
 		switch {
-		case isDigit(c):
+		case scan.IsDigit(c):
 			value = value<<4 | uint64(c-'0')
 		case 'a' <= c && c <= 'f':
 			value = value<<4 | uint64(c-'a'+10)
@@ -129,7 +131,7 @@ func leadingHex(line []byte) (value uint64, digits int) {
 // leadingNumber returns the decimal number that text starts with, or 0.
 func leadingNumber(text []byte) int {
 	end := 0
-	for end < len(text) && isDigit(text[end]) {
+	for end < len(text) && scan.IsDigit(text[end]) {
 		end++
 	}
 	n, _ := strconv.Atoi(string(text[:end]))
@@ -137,18 +139,11 @@ func leadingNumber(text []byte) int {
 }
 
 func trimBlanks(text []byte) []byte {
-	for len(text) > 0 && isBlank(text[0]) {
+	for len(text) > 0 && scan.IsBlank(text[0]) {
 		text = text[1:]
 	}
-	for len(text) > 0 && isBlank(text[len(text)-1]) {
+	for len(text) > 0 && scan.IsBlank(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}
 	return text
 }
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
-
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -43,6 +43,13 @@ func NewText(file *source.File) (*Text, error) {
 	return t, nil
 }
 
+// Quiet returns a copy that reports no progress, for lines that are read a second time or after the load.
+func (t *Text) Quiet() *Text {
+	quiet := *t
+	quiet.OnRead = nil
+	return &quiet
+}
+
 // Split cuts [from, to) into at most n parts of similar size, and returns their ascending bounds, from first and
 // to last. Each inner bound is the offset of a line whose cleaned text satisfies starts.
 func (t *Text) Split(from, to int64, n int, starts func(line []byte) bool) ([]int64, error) {
