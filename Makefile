@@ -21,7 +21,10 @@ LINT_LOCAL := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 FYNE_VERSION := 1.7.4
 FYNE := .tools/fyne-$(FYNE_VERSION)/fyne
 
-.PHONY: run build test bench lint package build-packages
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
+
+.PHONY: run build test bench lint api package build-packages
 
 run: build-packages
 	go run . $(ARGS)
@@ -39,8 +42,12 @@ bench: build
 	go run ./app/bench $(ARGS)
 
 lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))
+	go mod tidy -diff
 	go vet $(ALL_CODE)
 	$(if $(LINT_ON_PATH),golangci-lint,$(LINT_LOCAL)) run $(ALL_CODE)
+
+api: $(APIDIFF)
+	APIDIFF="$(CURDIR)/$(APIDIFF)" bash .ci/check-api
 
 # For some packages only: make package ARGS='linux darwin/arm64'
 package: build-packages $(FYNE)
@@ -58,6 +65,9 @@ else
 	GOBIN="$(LINT_DIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 endif
 
-# The packager is kept out of go.mod too.
+# The other tools are kept out of go.mod too.
+$(APIDIFF):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+
 $(FYNE):
 	GOBIN="$(CURDIR)/$(@D)" go install fyne.io/tools/cmd/fyne@v$(FYNE_VERSION)
