@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/analysis/internal/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 

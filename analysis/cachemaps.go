@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/analysis/internal/aotlink"
-	"github.com/hotlens/hotlens/analysis/internal/aotlog"
-	"github.com/hotlens/hotlens/analysis/internal/aotmap"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlink"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/analysis/internal/aotlog"
-	"github.com/hotlens/hotlens/analysis/internal/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )

@@ -3,9 +3,9 @@ package analysis
 import (
 	"context"
 
-	"github.com/hotlens/hotlens/analysis/internal/idealtext"
-	"github.com/hotlens/hotlens/analysis/internal/igv"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/idealtext"
+	"github.com/hotlens/hotlens/analysis/internal/read/igv"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/internal/nmethod"
-	"github.com/hotlens/hotlens/analysis/internal/opto"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/nmethod"
+	"github.com/hotlens/hotlens/analysis/internal/read/opto"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )

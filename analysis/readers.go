@@ -5,12 +5,12 @@ import (
 	"context"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/internal/aotlog"
-	"github.com/hotlens/hotlens/analysis/internal/aotmap"
-	"github.com/hotlens/hotlens/analysis/internal/igv"
-	"github.com/hotlens/hotlens/analysis/internal/jittext"
-	"github.com/hotlens/hotlens/analysis/internal/logcompilation"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/read/igv"
+	"github.com/hotlens/hotlens/analysis/internal/read/jittext"
+	"github.com/hotlens/hotlens/analysis/internal/read/logcompilation"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
 )

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/analysis/internal/fault"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 

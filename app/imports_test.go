@@ -17,7 +17,7 @@ const (
 
 	anyFyne     = `fyne\.io/.*`
 	anyGraphviz = `github\.com/goccy/go-graphviz(/.*)?`
-	anyView     = `/views/(overview|inlining|lifecycle|aotcache|graphs|code|sourceview|compareview)`
+	anyView     = `/views/panes/.*`
 )
 
 // importRule forbids some packages to import others, directly or not. Its fields are regular expressions over
@@ -120,13 +120,13 @@ func TestImportRulesCatchBreaches(t *testing.T) {
 	for _, chain := range []string{
 		"/analysis -> /views/diagram",
 		"/views/widgets -> /app/desktop",
-		"/analysis/internal/scan -> C",
+		"/analysis/internal/read/scan -> C",
 		"/app/cli -> /views/widgets -> fyne.io/fyne/v2",
 		"/app/desktop -> fyne.io/fyne/v2/app",
 		"/views/figures -> /views/layout/graphviz -> github.com/goccy/go-graphviz",
-		"/views/overview -> /views/inlining",
+		"/views/overview -> /views/panes/inlining",
 		"/analysis/source -> /analysis/jvm",
-		"/analysis/jit -> /analysis/internal/scan",
+		"/analysis/jit -> /analysis/internal/read/scan",
 		"/analysis -> /analysis/findings",
 	} {
 		graph, packages := importGraph{}, strings.Split(chain, " -> ")

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/internal/disasm"
+	"github.com/hotlens/hotlens/analysis/internal/read/disasm"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 

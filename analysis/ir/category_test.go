@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hotlens/hotlens/analysis/internal/igv"
-	"github.com/hotlens/hotlens/analysis/internal/scan"
+	"github.com/hotlens/hotlens/analysis/internal/read/igv"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )

@@ -12,14 +12,14 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/aotcache"
-	"github.com/hotlens/hotlens/views/code"
-	"github.com/hotlens/hotlens/views/compareview"
-	"github.com/hotlens/hotlens/views/graphs"
-	"github.com/hotlens/hotlens/views/inlining"
-	"github.com/hotlens/hotlens/views/lifecycle"
-	"github.com/hotlens/hotlens/views/overview"
-	"github.com/hotlens/hotlens/views/sourceview"
+	"github.com/hotlens/hotlens/views/panes/aotcache"
+	"github.com/hotlens/hotlens/views/panes/code"
+	"github.com/hotlens/hotlens/views/panes/compare"
+	"github.com/hotlens/hotlens/views/panes/graphs"
+	"github.com/hotlens/hotlens/views/panes/inlining"
+	"github.com/hotlens/hotlens/views/panes/lifecycle"
+	"github.com/hotlens/hotlens/views/panes/overview"
+	"github.com/hotlens/hotlens/views/panes/source"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -105,8 +105,8 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 		{name: views.AOTCache, Pane: aotcache.New(paneHost{s, views.AOTCache})},
 		{name: views.Graphs, Pane: graphs.New(paneHost{s, views.Graphs})},
 		{name: views.Code, Pane: code.New(paneHost{s, views.Code})},
-		{name: views.Source, Pane: sourceview.New(paneHost{s, views.Source})},
-		{name: views.Compare, Pane: compareview.New(paneHost{s, views.Compare})},
+		{name: views.Source, Pane: source.New(paneHost{s, views.Source})},
+		{name: views.Compare, Pane: compare.New(paneHost{s, views.Compare})},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)

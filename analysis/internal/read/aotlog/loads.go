@@ -1,0 +1,80 @@
+package aotlog
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+const archiveSource = "shared objects file"
+
+// knownSources tell a class load from a program's own "data source: …", where no tag does.
+var knownSources = []string{archiveSource, "jrt:/", "__JVM_", "__dynamic_proxy__"}
+
+// rejections start the messages of a JVM that can't use its cache. The vague ones only follow from another.
+var (
+	rejections = []string{
+		"This file is not the one used while building the ", "A jar file is not the one used while building the ",
+		"shared class paths mismatch", "Specified AOT cache not found", "Specified shared archive not found",
+		"The AOT cache was created by a different ", "The shared archive file was created by a different ",
+	}
+	vagueRejections = []string{
+		"Unable to map shared spaces", "Loading static archive failed", "Unable to use AOT cache", "Unable to use shared archive",
+		"An error has occurred while processing the AOT cache", "An error has occurred while processing the shared archive",
+	}
+)
+
+func (r *Reader) load(line *scan.Line) bool {
+	name, rest := cutWord(line.Text)
+	from, ok := scan.CutPrefix(rest, "source: ")
+	if !ok || len(name) == 0 || len(line.Tags) == 0 && !r.looksLikeLoad(name, from) {
+		return false
+	}
+	if line.Last && len(from) < len(archiveSource) && strings.HasPrefix(archiveSource, string(from)) {
+		r.unreadable(line)
+		return true
+	}
+	load := aot.Load{
+		Class: jvm.ClassName(name), Source: r.texts.of(bytes.TrimRight(from, " ")),
+		Hit: scan.HasPrefix(from, archiveSource), At: r.at(line),
+	}
+	if load.Class == objectClass {
+		r.beforeLoads()
+	}
+	r.log.Loads = append(r.log.Loads, load)
+	return true
+}
+
+func (r *Reader) looksLikeLoad(name, from []byte) bool {
+	if hasAnyPrefix(from, knownSources) || string(name) == objectClass {
+		return true
+	}
+	likeClass := bytes.ContainsAny(name, ".$")
+	if scan.HasPrefix(from, "file:") || scan.HasPrefix(from, "jar:") {
+		return likeClass || len(r.log.Loads) > 0 || 'A' <= name[0] && name[0] <= 'Z' && bytes.HasSuffix(from, []byte(".jar"))
+	}
+	return len(r.log.Loads) > 0 && (likeClass || scan.HasPrefix(from, "instance of "))
+}
+
+// beforeLoads is called for a line that no class load of the same JVM comes before.
+func (r *Reader) beforeLoads() {
+	if len(r.log.Loads)+len(r.log.Pools) > 0 {
+		r.nextLog()
+	}
+}
+
+func (r *Reader) rejection(line *scan.Line) bool {
+	text, _ := scan.CutPrefix(line.Text, "UseSharedSpaces: ")
+	if !hasAnyPrefix(text, rejections) && !hasAnyPrefix(text, vagueRejections) {
+		return false
+	}
+	r.beforeLoads()
+	if said := r.log.rejection; said == "" || hasAnyPrefix([]byte(said), vagueRejections) && hasAnyPrefix(text, rejections) {
+		r.log.rejection = strings.TrimRight(jvm.DecodeName(text), ". ")
+	}
+	r.log.rejections.add(r.at(line))
+	return true
+}

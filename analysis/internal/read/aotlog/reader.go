@@ -1,0 +1,153 @@
+package aotlog
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Reader picks its lines out of a file that may hold anything else.
+type Reader struct {
+	file *source.File
+	done []*Log
+	log  *Log
+	// open is the block that the latest entry went to.
+	open *block
+	// rewriting is set in the lists of rewritten bytecodes, whose lines have no wording of their own.
+	rewriting      bool
+	classes, texts interner
+}
+
+// NewReader returns a reader of a file's lines.
+func NewReader(file *source.File) *Reader {
+	return &Reader{
+		file: file, log: new(Log),
+		classes: interner{map[string]string{}, jvm.ClassName}, texts: interner{map[string]string{}, jvm.DecodeName},
+	}
+}
+
+// Line reads the file's next line and reports whether it was one of the reader's.
+func (r *Reader) Line(line *scan.Line) bool {
+	var taken bool
+	switch tag, _, _ := bytes.Cut(line.Tags, []byte(",")); string(tag) {
+	case "":
+		taken = r.archiveLine(line) || r.load(line)
+	case "class":
+		taken = string(line.Tags) == "class,load" && r.load(line) ||
+			string(line.Tags) == "class,path" && r.rejection(line)
+	case "aot", "cds":
+		// A map's heap has any text in it.
+		if scan.HasPrefix(line.Tags[len(tag):], ",map") {
+			return false
+		}
+		taken = r.archiveLine(line) || string(line.Tags[len(tag):]) == ",resolve"
+		if taken && string(tag) == "aot" {
+			r.narrow(jvm.Version{Min: 25})
+		}
+	}
+	if taken && line.PID != 0 {
+		r.log.VM.PID = line.PID
+	}
+	return taken
+}
+
+// Logs returns a Log for each JVM that wrote to the file. Call it after the last line.
+func (r *Reader) Logs() []*Log {
+	r.nextLog()
+	return r.done
+}
+
+func (r *Reader) nextLog() {
+	if !r.log.empty() {
+		r.log.finish()
+		r.done = append(r.done, r.log)
+	}
+	r.log, r.open = new(Log), nil
+}
+
+// beforePools is called for a line that a JVM writes before its pools, so that after some it is another JVM's.
+func (r *Reader) beforePools() {
+	if len(r.log.Pools) > 0 {
+		r.nextLog()
+	}
+}
+
+func (r *Reader) archiveLine(line *scan.Line) bool {
+	text := line.Text
+	if r.rewriting && isRewrite(text) {
+		return true
+	}
+	if len(text) == 0 {
+		return false
+	}
+	r.rewriting = false
+	switch first := text[0]; {
+	case 'a' <= first && first <= 'z':
+		return r.entry(line) || first == 's' && r.rejection(line)
+	case 'A' <= first && first <= 'Z':
+		return r.resolveMessage(line) || r.exclusion(line) || r.phase(text) || r.rejection(line)
+	}
+	return false
+}
+
+// phase reads the lines that tell a training run from an assembly.
+func (r *Reader) phase(text []byte) bool {
+	switch {
+	case scan.HasPrefix(text, "Writing binary AOTConfiguration file"):
+		r.beforePools()
+		r.log.Training = true
+	case scan.HasPrefix(text, "ConstantPool entries for ") && bytes.Contains(text, []byte(" to be pre-resolved")):
+		r.log.Training = true
+	case scan.HasPrefix(text, "Opened AOT configuration file"):
+		r.beforePools()
+		r.log.Training, r.log.Assembles = false, true
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *Reader) at(line *scan.Line) source.Pos { return r.file.At(line.Offset) }
+
+func (r *Reader) narrow(version jvm.Version) { r.log.VM.Version = r.log.VM.Version.Narrow(version) }
+
+// unreadable records one of the reader's lines that could not be read.
+func (r *Reader) unreadable(line *scan.Line) {
+	if line.Last {
+		r.log.cut, r.log.unended = true, r.at(line)
+	} else {
+		r.log.unread.add(r.at(line))
+	}
+}
+
+// interner decodes each name once.
+type interner struct {
+	known  map[string]string
+	decode func([]byte) string
+}
+
+func (in interner) of(raw []byte) string {
+	name, ok := in.known[string(raw)]
+	if !ok {
+		name = in.decode(raw)
+		in.known[string(raw)] = name
+	}
+	return name
+}
+
+func hasAnyPrefix(text []byte, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
+		return len(text) > 0 && text[0] == prefix[0] && scan.HasPrefix(text, prefix)
+	})
+}
+
+// cutWord splits text at its first space.
+func cutWord(text []byte) (word, rest []byte) {
+	if i := bytes.IndexByte(text, ' '); i >= 0 {
+		return text[:i], text[i+1:]
+	}
+	return text, nil
+}

@@ -1,0 +1,95 @@
+package jittext
+
+import (
+	"bytes"
+	"regexp"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+var dumpedMethod = regexp.MustCompile(`'(.+)' '(\(.*)' in '(.+)'`)
+
+// readDependency reads the lines of -Xlog:dependencies that matter:
+//
+//	Failed dependency of type unique_concrete_method_4
+//	  context = a.Base
+//	  method  = {method} {0x00007fad84405698} 'id' '()I' in 'a/Base'
+//	  witness = a.Derived
+//	Marked for deoptimization
+//	Compiled method (c2) 426   29       4       a.B::c (12 bytes)
+func (r *Reader) readDependency(line *scan.Line) bool {
+	if kind, ok := scan.CutPrefix(line.Text, "Failed dependency of type "); ok {
+		d := &jit.FailedDependency{Time: line.Uptime, Type: string(trimBlanks(kind)), At: r.file.At(line.Offset)}
+		r.failed, r.marking = d, false
+		r.emitNote(line, func(n *run, _ int32) { n.log.Dependencies = append(n.log.Dependencies, d) })
+		return true
+	}
+	switch {
+	case scan.HasPrefix(line.Text, "Marked for deoptimization"):
+		r.marking = true
+		return true
+	case r.marking && scan.HasPrefix(line.Text, "Compiled method "): // a listing starts with the same words
+		r.readVictim(line)
+		r.failed, r.marking = nil, false
+		return true
+	}
+	return r.failed != nil && r.failed.Witness == "" && r.readArgument(r.failed, line.Text)
+}
+
+func (r *Reader) readArgument(d *jit.FailedDependency, text []byte) bool {
+	label, value, _ := bytes.Cut(text, []byte(" = "))
+	value = bytes.TrimPrefix(trimBlanks(value), []byte("*")) // marks an abstract class or an interface
+	switch string(bytes.TrimSpace(label)) {
+	case "context":
+		d.Context = r.class(value)
+	case "witness":
+		d.Witness = r.class(value)
+	case "method":
+		if match := dumpedMethod.FindSubmatch(value); match != nil && d.Method == nil {
+			d.Method = r.intern(match[3], bytes.Join(match[1:3], nil))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *Reader) readVictim(line *scan.Line) {
+	h, before, after, ok := findHeader(line.Text)
+	if !ok || !r.readMethod(&h, after) {
+		r.unread.add(r.file.At(line.Offset))
+		return
+	}
+	if bytes.Contains(before, []byte("(JVMCI)")) || bytes.Contains(before, []byte("(jvmci)")) {
+		h.compiler = jit.JVMCI
+	}
+	marked := jit.Invalidation{Time: line.Uptime, Dependency: r.failed, At: r.file.At(line.Offset)}
+	if millis, _, ok := numberAfter(before, ")"); ok && marked.Time == jit.Unknown {
+		marked.Time = time.Duration(millis) * time.Millisecond
+	}
+	r.emitNote(line, func(n *run, at int32) {
+		t := n.task(h.id, at)
+		t.describe(&h, n.callees[h.callee])
+		t.State, t.StateInferred = jit.Installed, false
+		// The JVM also marks code that is invalid already.
+		if t.Invalidation == nil {
+			t.Invalidation, t.onlyMarked = &marked, true
+		}
+	})
+}
+
+// invalidate follows a "made not entrant" line, which knows more than the marking before it, but for the cause.
+func (t *task) invalidate(v *jit.Invalidation) {
+	if t.Invalidation != nil && !t.onlyMarked {
+		return
+	}
+	if t.onlyMarked && (v.Reason == "" || v.Reason == jit.MarkedReason) {
+		v.Dependency = t.Invalidation.Dependency
+		if v.Time == jit.Unknown {
+			v.Time = t.Invalidation.Time
+		}
+	}
+	t.Invalidation, t.onlyMarked = v, false
+}

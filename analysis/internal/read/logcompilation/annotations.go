@@ -1,0 +1,163 @@
+package logcompilation
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// taskText is where a task lies in its file, so that what few users ask for need not be kept.
+type taskText struct {
+	text     *scan.Text
+	from, to int64
+}
+
+// taskNotes is what a task holds besides its inline tree.
+type taskNotes struct {
+	annotations []jit.Annotation
+	assumed     map[assumption]bool
+}
+
+func (t taskText) annotations() ([]jit.Annotation, error) {
+	notes, err := t.scan()
+	if err != nil {
+		return nil, fmt.Errorf("reading %s again: %w", t.text.File.Path, err)
+	}
+	return notes.annotations, nil
+}
+
+func (t taskText) scan() (taskNotes, error) {
+	r := noteReader{taskReader: newTaskReader(t.text, &methodTable{}), awaited: map[jit.Frame]string{}}
+	r.assumed = map[assumption]bool{}
+	lines := t.text.Lines(context.Background(), t.from, t.to)
+	for lines.Scan() {
+		for r.start(lines.Line()); r.tag.Next(); {
+			r.readTag()
+		}
+	}
+	return r.taskNotes, lines.Err()
+}
+
+// noteReader reads one task again. It borrows a taskReader for the meaning of ids.
+type noteReader struct {
+	*taskReader
+	taskNotes
+
+	root          *jvm.Method
+	attemptFailed bool
+	// parsing holds the open bodies, innermost last, and lateSite the chain of the call that they replace.
+	parsing, lateSite []jit.Frame
+	// chain takes the frames of <jvms> tags, if they are wanted.
+	chain *[]jit.Frame
+	// awaited holds the classes that the type flow pass found missing.
+	awaited map[jit.Frame]string
+}
+
+func (r *noteReader) readTag() {
+	name := string(r.tag.Name())
+	if name != "jvms" {
+		r.chain = nil
+	}
+	switch kind := r.tag.Kind(); {
+	case kind == scan.EndTag && name == "parse":
+		r.parsing = r.parsing[:max(0, len(r.parsing)-1)]
+	case kind == scan.StartTag, kind == scan.EmptyTag, kind == scan.BrokenTag && name == "parse":
+		r.readElement(name)
+	}
+}
+
+func (r *noteReader) readElement(name string) {
+	switch name {
+	case "type", "klass", "method":
+		taskElement(r.tag.Name())(r.taskReader)
+	case "parse":
+		r.enter(r.lookUp("method").method)
+	case "bc":
+		if len(r.parsing) > 0 {
+			r.parsing[len(r.parsing)-1].BCI = r.number("bci")
+		}
+	case "failure":
+		r.attemptFailed = true
+	case "late_inline":
+		r.lateSite, r.chain = nil, &r.lateSite
+	case "jvms":
+		if r.chain != nil {
+			*r.chain = append(*r.chain, r.frame())
+		}
+	case "uncommon_trap":
+		r.readPlantedTrap()
+	case "branch":
+		a := r.add(jit.Branch, r.here())
+		a.TargetBCI, a.Taken, a.NotTaken = r.number("target_bci"), r.number("taken"), r.number("not_taken")
+	case "eliminate_allocation", "eliminate_boxing":
+		a := r.add(jit.EliminatedAllocation, nil)
+		a.Class, r.chain = r.definedClass("type"), &a.Frames
+	case "eliminate_lock":
+		if r.is("class", "lock") || r.is("class_id", "lock") {
+			a := r.add(jit.EliminatedLock, nil)
+			a.Reason, r.chain = r.word("kind"), &a.Frames
+		}
+	case "dependency":
+		d := jit.FailedDependency{Type: r.word("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method}
+		r.assumed[assumptionOf(&d)] = true
+	}
+}
+
+func (r *noteReader) enter(method *jvm.Method) {
+	if r.root == nil || r.attemptFailed && method == r.root {
+		r.root, r.attemptFailed = method, false
+		r.annotations, r.parsing, r.lateSite = nil, nil, nil
+	}
+	r.parsing = append(r.parsing, jit.Frame{Method: method, BCI: jit.Unknown})
+}
+
+func (r *noteReader) frame() jit.Frame {
+	return jit.Frame{Method: r.lookUp("method").method, BCI: r.number("bci")}
+}
+
+func (r *noteReader) definedClass(attr string) string {
+	if class := r.lookUp(attr).typ; class != nil {
+		return class.name
+	}
+	return ""
+}
+
+// here returns the chain of the bytecode that the compiler is at.
+func (r *noteReader) here() []jit.Frame {
+	frames := slices.Clone(r.parsing)
+	slices.Reverse(frames)
+	return append(frames, r.lateSite...)
+}
+
+func (r *noteReader) add(kind jit.AnnotationKind, frames []jit.Frame) *jit.Annotation {
+	r.annotations = append(r.annotations, jit.Annotation{
+		Kind: kind, Frames: frames, TargetBCI: jit.Unknown, Taken: jit.Unknown, NotTaken: jit.Unknown, At: r.pos(),
+	})
+	return &r.annotations[len(r.annotations)-1]
+}
+
+func (r *noteReader) readPlantedTrap() {
+	class := r.definedClass("klass")
+	if r.tag.Attr("method") != nil {
+		// The type flow pass only foresees a trap, even in methods that are then not inlined. The parser logs it
+		// again if it gets there, but without the class.
+		r.awaited[r.frame()] = class
+		return
+	}
+	frames, bci := r.here(), r.number("bci")
+	switch {
+	case len(r.parsing) > 0:
+		frames[0].BCI = bci
+	case len(frames) > 0 && frames[0].BCI != bci:
+		frames = nil // an optimization's trap, which has nothing to do with the last late inline
+	}
+	a := r.add(jit.PlantedTrap, frames)
+	a.Reason, a.Action, a.Class = r.trapReason(), r.word("action"), class
+	if class == "" && len(frames) > 0 && r.tag.Attr("index") != nil {
+		a.Class = r.awaited[frames[0]]
+	}
+}

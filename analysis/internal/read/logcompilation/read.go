@@ -1,0 +1,123 @@
+// Package logcompilation reads what -XX:+LogCompilation writes: a JVM's log, and the hs_c* files in which its
+// compiler threads keep their tasks until it exits.
+//
+// A log has two halves. Its header and run-time events are read in order, by an eventReader. The tasks that follow
+// are most of the file and independent of each other, so taskReaders read them in parallel parts.
+package logcompilation
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"sync"
+
+	"github.com/hotlens/hotlens/analysis/internal/fault"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+)
+
+// partSize is how much of a file a core takes at a time.
+const partSize = 2 << 20
+
+// Recognize reports whether a file's first lines are LogCompilation's: those of a whole log, of an hs_c* file or of
+// bare tasks. A whole log may also come after other text, as when a CI job prints it.
+func Recognize(ctx context.Context, text *scan.Text) bool {
+	const reach, rootReach = 20, 1 << 20
+	lines := text.Quiet().Lines(ctx, 0, text.File.Size())
+	var tag scan.Tags
+	for n := 0; (n < reach || lines.Offset() < rootReach) && lines.Scan(); n++ {
+		if n >= reach && !bytes.HasPrefix(lines.Line().Text, []byte("<hotspot_log ")) {
+			continue
+		}
+		tag.Reset(bytes.TrimSpace(lines.Line().Text))
+		if !tag.Next() || len(tag.Text()) > 0 {
+			continue
+		}
+		switch string(tag.Name()) {
+		case "hotspot_log", "compilation_log", "start_compile_thread":
+			return true
+		case "task", "task_queued", "nmethod":
+			if tag.Attr("compile_id") != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Read returns one Run for each log in a file. It calls newConsole once a Run, in order, and gives the result the
+// plain JVM output of that run, line by line. With an error it returns what it had read before.
+func Read(ctx context.Context, text *scan.Text, newConsole func() func(*scan.Line)) ([]Run, error) {
+	return readInParts(ctx, text, newConsole, int(text.File.Size()/partSize)+1)
+}
+
+func readInParts(ctx context.Context, text *scan.Text, newConsole func() func(*scan.Line), n int) ([]Run, error) {
+	bounds, err := text.Split(0, text.File.Size(), n, startsTask)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer cancel()
+
+	methods := &methodTable{}
+	parts := readParts(ctx, &workers, text, methods, bounds[1:])
+	events := newEventReader(text, methods, newConsole)
+	tasks := newTaskReader(text, methods)
+
+	// Any part may hold the start of another log, where its taskReader stopped. The first part starts with one.
+	current := &part{}
+	for i, end := range bounds[1:] {
+		if i > 0 {
+			current = <-parts[i-1]
+		}
+		for events.addPart(current); current.err == nil && current.next < end; events.addPart(current) {
+			firstTask, err := events.read(ctx, current.next, end)
+			if err != nil {
+				return events.finish(err), err
+			}
+			current = tasks.read(ctx, firstTask, end)
+		}
+		if current.err != nil {
+			break
+		}
+	}
+	return events.finish(current.err), current.err
+}
+
+// readParts reads the tasks between each two bounds on all cores, and returns a channel for each result.
+func readParts(ctx context.Context, workers *sync.WaitGroup, text *scan.Text, methods *methodTable, bounds []int64) []chan *part {
+	parts := make([]chan *part, len(bounds)-1)
+	queue := make(chan int, len(parts))
+	for i := range parts {
+		parts[i] = make(chan *part, 1)
+		queue <- i
+	}
+	close(queue)
+	for range min(len(parts), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			tasks := newTaskReader(text, methods)
+			for i := range queue {
+				parts[i] <- readPart(ctx, tasks, bounds[i], bounds[i+1])
+			}
+		})
+	}
+	return parts
+}
+
+func readPart(ctx context.Context, tasks *taskReader, from, to int64) (p *part) {
+	p = new(part)
+	defer fault.Catch(&p.err)
+	return tasks.read(ctx, from, to)
+}
+
+func startsTask(line []byte) bool { return startsWith(line, "<task ") }
+
+func startsLog(line []byte) bool { return startsWith(line, "<hotspot_log ") }
+
+func startsWith(line []byte, tag string) bool {
+	for len(line) > 0 && line[0] <= ' ' {
+		line = line[1:]
+	}
+	return len(line) >= len(tag) && string(line[:len(tag)]) == tag
+}

@@ -1,0 +1,284 @@
+package logcompilation
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// part is a stretch of tasks, read without knowing what came before.
+type part struct {
+	entries  []entry
+	logEnded bool
+	cut      bool       // the stretch ends within a tag
+	last     source.Pos // the last line
+	next     int64      // the end of the stretch, or the start of another log within it
+	err      error
+}
+
+// entry is either a task or the start of a thread's tasks.
+type entry struct {
+	thread    *compilerThread
+	task      *jit.Compilation
+	text      taskText
+	codeCache jit.CodeCacheSample // as the task left it
+	puzzles   puzzles
+}
+
+// taskReader reads the tasks of compiler threads.
+type taskReader struct {
+	cursor
+	part *part
+	// quiet is the text for reading a task again, which is no progress of the load.
+	quiet *scan.Text
+
+	// The task being read, if any, and the meaning that it has given to ids.
+	task    *jit.Compilation
+	cache   jit.CodeCacheSample
+	puzzles puzzles
+	ids     definitions
+	tree    treeBuilder
+
+	descriptor []byte
+}
+
+// callee is a method with its bytes of bytecode.
+type callee struct {
+	method *jvm.Method
+	size   int32
+}
+
+func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
+	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: text.Quiet()}
+}
+
+// taskElement returns the reader of an element within a task, which reports whether it understood, or nil for one
+// to skip. A broken tag reaches its reader too, with no attributes, since its place in the tree still counts.
+func taskElement(name []byte) func(*taskReader) bool {
+	switch string(name) {
+	case "type":
+		return (*taskReader).readType
+	case "klass":
+		return (*taskReader).readClass
+	case "method":
+		return (*taskReader).readMethod
+	case "parse":
+		return (*taskReader).readParse
+	case "bc":
+		return (*taskReader).readBytecode
+	case "call":
+		return (*taskReader).readCall
+	case "dependency":
+		return (*taskReader).readDependency
+	case "inline_success":
+		return (*taskReader).readSuccess
+	case "inline_fail":
+		return (*taskReader).readRefusal
+	case "intrinsic":
+		return (*taskReader).readIntrinsic
+	case "direct_call":
+		return (*taskReader).readDirectCall
+	case "virtual_call":
+		return (*taskReader).readVirtualCall
+	case "predicted_call":
+		return (*taskReader).readGuard
+	case "late_inline":
+		return (*taskReader).readLateInline
+	case "jvms":
+		return (*taskReader).readLateFrame
+	case "failure":
+		return (*taskReader).readFailure
+	case "code_cache":
+		return (*taskReader).readCodeCache
+	case "task_done":
+		return (*taskReader).readDone
+	}
+	return nil
+}
+
+// read reads the tasks in [from, to), and stops early at the start of another log.
+func (r *taskReader) read(ctx context.Context, from, to int64) *part {
+	p := &part{next: to}
+	r.part = p
+	lines := r.text.Lines(ctx, from, to)
+	for p.err == nil && lines.Scan() {
+		line := lines.Line()
+		if startsLog(line.Text) {
+			p.next = line.Offset
+			break
+		}
+		for r.start(line); p.err == nil && r.tag.Next(); {
+			r.readTag()
+		}
+		p.last = r.pos()
+	}
+	r.endTask()
+	if p.err == nil {
+		p.err = lines.Err()
+	}
+	return p
+}
+
+func (r *taskReader) readTag() {
+	read := taskElement(r.tag.Name())
+	switch {
+	case r.cutShort() && r.tag.Kind() == scan.BrokenTag:
+		r.part.cut = true
+	case read == nil:
+		r.readStructure()
+	case r.task == nil:
+	case r.tag.Kind() == scan.EndTag:
+		r.readEndTag()
+	case !read(r) || r.tag.Kind() == scan.BrokenTag:
+		r.puzzles.add(r.pos())
+	}
+}
+
+// readStructure reads the tags around tasks.
+func (r *taskReader) readStructure() {
+	switch string(r.tag.Name()) {
+	case "task":
+		r.endTask()
+		if r.tag.Kind() != scan.EndTag {
+			r.startTask()
+		}
+	case "start_compile_thread":
+		r.endTask()
+		r.part.entries = append(r.part.entries, entry{thread: r.compilerThread()})
+	case "hotspot_log_done":
+		r.part.logEnded = true
+	}
+}
+
+func (r *taskReader) readEndTag() {
+	switch string(r.tag.Name()) {
+	case "parse":
+		r.tree.leave()
+	case "late_inline":
+		if !r.tree.revisit() {
+			r.puzzles.add(r.pos())
+		}
+	}
+}
+
+func (r *taskReader) startTask() {
+	id := r.number("compile_id")
+	if id == jit.Unknown {
+		r.puzzles.add(r.pos())
+		r.addEntry()
+		return
+	}
+	r.task = jit.NewCompilation(id)
+	r.task.State, r.task.Started, r.task.At = jit.Unfinished, r.stamp(), r.pos()
+	r.describe(r.task)
+	r.ids.reset()
+	r.tree.reset()
+}
+
+func (r *taskReader) endTask() {
+	if r.task == nil {
+		return
+	}
+	if root := r.tree.root; root != nil {
+		// Unlike the task's own attribute, the definition shows where a class name with spaces ends.
+		r.task.Method, r.task.Tree = root.method, r.tree.build()
+	}
+	if r.task.State == jit.Unfinished {
+		r.task.Failure = ""
+	}
+	r.addEntry()
+}
+
+func (r *taskReader) addEntry() {
+	e := entry{task: r.task, codeCache: r.cache, puzzles: r.puzzles}
+	if task := r.task; task != nil {
+		e.text = taskText{r.quiet, task.At.Offset, max(task.At.Offset, r.part.last.Offset) + 1}
+		task.Annotations, e.codeCache.Time = e.text.annotations, max(task.Started, task.Finished)
+	}
+	r.part.entries = append(r.part.entries, e)
+	r.task, r.cache, r.puzzles = nil, jit.CodeCacheSample{}, puzzles{}
+}
+
+func (r *taskReader) readCodeCache() bool {
+	if sample := r.codeCache(); sample.Free != jit.Unknown {
+		r.cache = sample
+	}
+	return true
+}
+
+func (r *taskReader) readFailure() bool {
+	r.task.Failure = r.word("reason")
+	r.tree.attemptFailed = true
+	return r.task.Failure != ""
+}
+
+func (r *taskReader) readDone() bool {
+	switch success := r.number("success"); {
+	case success == jit.Unknown:
+		return false
+	case success != 0:
+		r.task.State, r.task.StateInferred, r.task.Failure = jit.Installed, true, ""
+	case r.task.Failure == "stale task":
+		r.task.State = jit.Dropped
+	default:
+		r.task.State = jit.Failed
+	}
+	r.task.Finished = r.stamp()
+	return true
+}
+
+func (r *taskReader) define(meaning definition) bool { return r.ids.set(r.number("id"), meaning) }
+
+// lookUp returns what the id in an attribute stands for, which is nothing if the task has not defined it.
+func (r *taskReader) lookUp(attr string) definition { return r.ids.get(r.number(attr)) }
+
+func (r *taskReader) readType() bool {
+	return r.define(definition{typ: primitives[string(r.tag.Attr("name"))]})
+}
+
+func (r *taskReader) readClass() bool {
+	name := r.tag.Attr("name")
+	return name != nil && r.define(definition{typ: r.names.class(name)})
+}
+
+func (r *taskReader) readMethod() bool {
+	holder, name := r.lookUp("holder").typ, r.tag.Attr("name")
+	if holder == nil || name == nil {
+		return false
+	}
+	descriptor := r.readDescriptor()
+	method := r.names.definedMethod(holder, name, descriptor)
+	return r.define(definition{callee: callee{method, int32(r.number("bytes"))}}) && descriptor != nil
+}
+
+// readDescriptor returns a <method>'s descriptor, or nil if one of its types is undefined.
+func (r *taskReader) readDescriptor() []byte {
+	r.descriptor = append(r.descriptor[:0], '(')
+	for id := range bytes.FieldsSeq(r.tag.Attr("arguments")) {
+		argument := r.ids.get(scan.Value(id).Int(jit.Unknown)).typ
+		if argument == nil {
+			return nil
+		}
+		r.descriptor = append(r.descriptor, argument.descriptor...)
+	}
+	result := r.lookUp("return").typ
+	if result == nil {
+		return nil
+	}
+	r.descriptor = append(append(r.descriptor, ')'), result.descriptor...)
+	return r.descriptor
+}
+
+func (r *taskReader) readParse() bool {
+	understood := r.tree.enter(r.lookUp("method").callee)
+	if r.tree.depth() > MaxNesting {
+		r.part.err = fmt.Errorf("line %d: %w", r.pos().Line(), ErrTooDeep)
+		r.tree.reset()
+	}
+	return understood
+}

@@ -1,0 +1,151 @@
+// Package nmethod reads the listings that PrintAssembly gives: the text of an hsdis library, or MachCode's hex.
+//
+// A Reader only notes where each listing lies and what it is of. The instructions are parsed when it is loaded.
+package nmethod
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Reader finds the listings in the lines of one file.
+type Reader struct {
+	text     *scan.Text
+	listings []*asm.Listing
+	// open is the listing that the current thread is printing, or nil, and waiting holds those of the other threads.
+	// Outside a LogCompilation file there is one thread.
+	open    *draft
+	thread  int
+	waiting map[int]*draft
+	// deoptimizing is set after the lines with which the JVM announces a header that no code follows.
+	deoptimizing bool
+	// withoutHsdis and withoutCode hold the headers that no code follows.
+	withoutHsdis, withoutCode []source.Pos
+}
+
+// NewReader returns a reader for the lines of a file.
+func NewReader(text *scan.Text) *Reader {
+	return &Reader{text: text.Quiet(), waiting: map[int]*draft{}}
+}
+
+// Line reads a line and reports whether it was part of a listing. Lines must come in order.
+func (r *Reader) Line(line *scan.Line) bool {
+	if len(line.Tags) > 0 {
+		return false
+	}
+	if line.Escaped && line.Thread != r.thread {
+		r.switchTo(line.Thread)
+	}
+	parsed := parseLine(line.Text)
+	if parsed.kind == foreign && r.open != nil {
+		parsed = parseLine(unglue(line.Text))
+	}
+	switch {
+	case parsed.kind == foreign, parsed.kind == closing && r.open == nil:
+		return r.readHeader(line, parsed.text)
+	case r.open != nil && r.open.accepts(parsed):
+	case startsListing(parsed):
+		r.start(line)
+	default:
+		return false
+	}
+	d := r.open
+	d.add(line, parsed)
+	if parsed.kind == closing {
+		r.end()
+		// JDK 11 doesn't end its last oop map with a line break.
+		r.readHeader(line, parsed.text)
+	}
+	return d.credible()
+}
+
+func (r *Reader) switchTo(thread int) {
+	if r.open != nil {
+		r.open.interrupted, r.waiting[r.thread] = true, r.open
+	}
+	r.open, r.thread = r.waiting[thread], thread
+	delete(r.waiting, thread)
+}
+
+// readHeader reads a listing's title and ranges. The title is never claimed, since other logs have the same line.
+func (r *Reader) readHeader(line *scan.Line, text []byte) bool {
+	deoptimizing := r.deoptimizing
+	r.deoptimizing = scan.HasPrefix(text, "Marked for deoptimization") ||
+		deoptimizing && (scan.HasPrefix(text, "dependee = ") || scan.HasPrefix(text, "context supers = "))
+	if title := findTitle(text); title != nil {
+		if r.end(); !deoptimizing && !line.Decorated {
+			r.start(line)
+			r.open.readTitle(title)
+		}
+		return false
+	}
+	if r.open == nil || r.open.codeLines > 0 {
+		return false
+	}
+	name, addresses, ok := parseRange(text)
+	if ok {
+		r.open.addRange(name, addresses)
+	}
+	return ok
+}
+
+func (r *Reader) start(line *scan.Line) {
+	r.end()
+	r.open = &draft{listing: &listing{
+		Listing: asm.Listing{ID: asm.Unknown, Tier: asm.Unknown, At: r.text.File.At(line.Offset)},
+		text:    r.text, escaped: line.Escaped,
+	}}
+	if line.Within != nil && line.Within.Name == "print_nmethod" {
+		r.open.ID = line.Within.CompileID
+	}
+}
+
+func (r *Reader) end() {
+	d := r.open
+	r.open = nil
+	switch {
+	case d == nil:
+	case d.codeLines > 0 && d.credible():
+		d.Read = d.read
+		r.listings = append(r.listings, &d.Listing)
+	case d.hasHeader() && d.Version.Min < markedCode.Min && !d.marked:
+		r.withoutHsdis = append(r.withoutHsdis, d.At)
+	case d.hasHeader():
+		r.withoutCode = append(r.withoutCode, d.At)
+	}
+}
+
+// Finish returns the listings in order of appearance. Call it once, after the last line.
+func (r *Reader) Finish() (listings []*asm.Listing, notices []source.Notice) {
+	r.end()
+	for _, r.open = range r.waiting {
+		r.end()
+	}
+	slices.SortFunc(r.listings, func(a, b *asm.Listing) int { return byOffset(a.At, b.At) })
+	shareVersion(r.listings)
+	notices = reportHeaders(notices, r.withoutHsdis,
+		"JDK 8 and 11 print code only with an hsdis library: put one in the JDK's lib folder, or run on JDK 17 or later, which needs none.")
+	notices = reportHeaders(notices, r.withoutCode,
+		"The output may have been cut. -XX:CompileCommand=print,Class::method prints a method's code.")
+	return r.listings, notices
+}
+
+func byOffset(a, b source.Pos) int { return cmp.Compare(a.Offset, b.Offset) }
+
+func reportHeaders(notices []source.Notice, headers []source.Pos, advice string) []source.Notice {
+	if len(headers) == 0 {
+		return notices
+	}
+	text := "1 compiled method has a header but no code. "
+	if len(headers) > 1 {
+		text = fmt.Sprintf("%d compiled methods have a header but no code. ", len(headers))
+	}
+	slices.SortFunc(headers, byOffset)
+	evidence := slices.Clone(headers[:min(len(headers), source.MaxEvidence)])
+	return append(notices, source.Notice{Severity: source.Warning, Text: text + advice, Evidence: evidence})
+}

@@ -1,0 +1,181 @@
+package opto
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/read/jvms"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+const (
+	c2Tier     = 4
+	ruleLength = 72
+	// mailWidth is the widest that a mailer leaves a line which it can break.
+	mailWidth = 80
+)
+
+// part is how far a listing has got.
+type part uint8
+
+const (
+	title part = iota
+	record
+	signature
+	body
+)
+
+// entry is a listing that is being indexed.
+type entry struct {
+	asm.Listing
+	extent
+	thread int
+	within *scan.Element
+	part   part
+	method jvm.Method
+	// stub is set for one of the JVM's own routines, which C2 compiles as it starts.
+	stub bool
+	// awaitsNmethod is set when the next line describes the method's older code, in the form of PrintCompilation.
+	awaitsNmethod bool
+	// scope is the latest scope line, kept while nothing has named the method.
+	scope []byte
+	block int
+	rows  rowParser
+	// gap counts the lines since the last one of ours, and detached is set if there was any, even a blank one.
+	gap      int
+	detached bool
+}
+
+func describe(at source.Pos) asm.Listing {
+	return asm.Listing{ID: asm.Unknown, Compiler: jit.C2, Tier: c2Tier, Form: asm.Opto, At: at}
+}
+
+func emptyListing(at source.Pos) *asm.Listing {
+	l := describe(at)
+	l.Read = func(context.Context) (*asm.Code, error) { return &asm.Code{Syntax: asm.OptoSyntax}, nil }
+	return &l
+}
+
+func newEntry(text *scan.Text, line *scan.Line) *entry {
+	e := &entry{
+		Listing: describe(text.File.At(line.Offset)), extent: extent{text: text, escaped: line.Escaped},
+		thread: line.Thread, within: line.Within,
+	}
+	if line.Within != nil && line.Within.Name == "opto_assembly" {
+		e.ID = line.Within.CompileID
+	}
+	return e
+}
+
+func (e *entry) setTitle(id []byte, next part) {
+	if e.titled, e.part = true, next; len(id) > 0 && scan.IsDigit(id[0]) {
+		e.ID = leadingNumber(id)
+	}
+}
+
+func (e *entry) listing() *asm.Listing {
+	l := e.Listing
+	if e.method.Class != "" && e.method.Name != "" {
+		l.Method = new(e.method)
+	}
+	where := e.extent // a copy, so that the rest of the entry can be freed
+	l.Read = where.read
+	return &l
+}
+
+// readHeading reads a line of the {method} record, the signature or the frame layout.
+func (e *entry) readHeading(line []byte) bool {
+	text := trimBlanks(unbold(line))
+	switch {
+	case e.awaitsNmethod && len(text) > 0 && scan.IsDigit(text[0]):
+		e.awaitsNmethod = false
+	case scan.HasPrefix(text, "- "):
+		e.readField(text[len("- "):])
+	case scan.HasPrefix(text, "#"):
+		// An OSR method's one argument is the interpreter's buffer.
+		e.OSR = e.OSR || bytes.HasSuffix(text, []byte("( rawptr:BotPTR )"))
+	default:
+		return false
+	}
+	e.measure(line)
+	e.gap = 0
+	return true
+}
+
+func (e *entry) readField(field []byte) {
+	name, value, _ := bytes.Cut(field, []byte(":"))
+	value = trimBlanks(value)
+	e.awaitsNmethod = string(name) == "compiled code" && string(value) == "nmethod"
+	if len(value) < len("''") || value[0] != '\'' || value[len(value)-1] != '\'' {
+		return
+	}
+	switch value = value[1 : len(value)-1]; string(name) {
+	case "method holder":
+		e.method.Class = jvm.ClassName(value)
+	case "name":
+		e.method.Name = jvm.DecodeName(value)
+	case "signature":
+		e.method.Descriptor = jvm.DecodeName(value)
+	}
+}
+
+func (e *entry) measure(line []byte) {
+	e.wide = e.wide || len(line) > mailWidth && bytes.IndexByte(trimBlanks(line[mailWidth:]), ' ') >= 0
+}
+
+// continuesWith reports whether a block can be the next: the root comes first, and the numbers of the rest rise.
+func (e *entry) continuesWith(header []byte) bool {
+	return e.part != body || header[0] == 'B' && leadingNumber(header[1:]) > e.block
+}
+
+// add reads what may be a line of the body, and reports whether it is one.
+func (e *entry) add(line *scan.Line, r row) bool {
+	if !e.accepts(r) {
+		if r.kind == foreign && e.part == body && !e.wide && !e.detached {
+			e.to = line.Offset + 1 // it may be the rest of a wrapped line
+		} else {
+			e.detached = true
+		}
+		e.gap++
+		return false
+	}
+	if e.part != body {
+		e.part, e.from = body, line.Offset
+	}
+	e.to, e.gap, e.detached = line.Offset+1, 0, false
+	e.measure(line.Text)
+	switch {
+	case r.kind == header:
+		if e.squeezed = e.squeezed || r.tight; r.text[0] == 'B' {
+			e.block = leadingNumber(r.text[1:])
+		}
+	case r.kind == node && bytes.HasSuffix(r.text, []byte(" OSR_migration_end")):
+		e.OSR = true
+	case e.method.Name == "":
+		e.findMethod(r.text)
+	}
+	return true
+}
+
+func (e *entry) accepts(r row) bool {
+	if r.kind == indented {
+		// With no closing rule to come, an indented line further down is more likely the program's.
+		return e.part == body && (e.titled || !e.detached)
+	}
+	return r.kind == header || r.kind == node
+}
+
+// findMethod names the method after the outermost frame of a scope, which the oop map follows.
+func (e *entry) findMethod(text []byte) {
+	if bytes.Contains(text, []byte(jvms.Mark)) {
+		e.scope = append(e.scope[:0], text...)
+	} else if scan.HasPrefix(text, "# OopMap") {
+		if frames, _ := jvms.Parse[asm.Frame](string(e.scope)); len(frames) > 0 {
+			e.method = frames[len(frames)-1].Method
+		}
+	}
+}

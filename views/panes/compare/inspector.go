@@ -1,0 +1,220 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// inspect describes a box of the picture, or the report alone if there is no picture.
+func (p *Pane) inspect(key diagram.Key) {
+	if p.picture.change == nil {
+		p.inspector.Set(p.reportBlocks()...)
+		p.excerpt.Set()
+		return
+	}
+	f := p.focusAt(key)
+	before, after := f.lines()
+	p.inspector.Set(slices.Concat(
+		f.headBlocks(),
+		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
+		p.sideBlocks("After", p.runs.after().VM, f.After, after),
+		views.LinkBlocks(p.links(f)...),
+		p.reportBlocks(),
+	)...)
+	p.excerpt.Whose = func(at source.Pos) string {
+		if at == after {
+			return "After"
+		}
+		return "Before"
+	}
+	p.excerpt.Set(after, before)
+}
+
+// method returns the callee or else the compiled method, and nil for a cache's change.
+func (f focus) method() *jvm.Method {
+	if f.change != nil {
+		return cmp.Or(f.change.Callee, f.change.Method)
+	}
+	if call := cmp.Or(f.After.Call, f.Before.Call); call != nil {
+		return call.Callee
+	}
+	return cmp.Or(f.After.Compilation, f.Before.Compilation).Method
+}
+
+// lines returns where the two logs show the focus.
+func (f focus) lines() (before, after source.Pos) {
+	if f.change != nil {
+		return f.change.Old.At, f.change.New.At
+	}
+	line := func(site jit.Site) source.Pos {
+		switch {
+		case site.Call != nil:
+			return site.Call.Final().At
+		case site.Compilation != nil && !f.isCall():
+			return site.Compilation.At
+		}
+		return source.Pos{}
+	}
+	return line(f.Before), line(f.After)
+}
+
+func (f focus) isCall() bool { return f.Before.Call != nil || f.After.Call != nil }
+
+func (f focus) headBlocks() []widgets.Block {
+	c := f.change
+	blocks := views.MethodBlocks(f.method())
+	switch {
+	case c == nil && f.isCall():
+		look := f.Look()
+		return append(blocks, widgets.Callout("", figures.Sentence(look.Word), look.Tone))
+	case c == nil:
+		return blocks
+	case c.Kind == compare.PackageSizeChanged:
+		blocks = widgets.Named(c.Name, "")
+	case c.Method == nil:
+		blocks = widgets.Named(jvm.SimpleName(c.Name), c.Name)
+	}
+	blocks = append(blocks, widgets.Callout(c.Kind.Title(), "Before: "+c.Before+". After: "+c.After+".", effectLooks[c.Effect].tone))
+	if c.Minor {
+		blocks = append(blocks, widgets.Prose("A change like this seldom matters.").Toned(diagram.Routine))
+	}
+	if c.Callee != nil {
+		blocks = append(blocks, widgets.Field("Compiled in", figures.ShortName(c.Method)))
+		if len(f.Within) > 0 {
+			blocks = append(blocks, widgets.Field("Called by", figures.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
+		}
+	}
+	return blocks
+}
+
+// sideBlocks says what one run did with a call or a method.
+func (p *Pane) sideBlocks(heading string, vm jvm.VM, site jit.Site, at source.Pos) []widgets.Block {
+	var blocks []widgets.Block
+	if trap := trapAt(site.Compilation, at); trap != nil {
+		meaning, _ := jit.ExplainTrap(trap.Reason)
+		blocks = append(blocks, widgets.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
+	} else if site.Call != nil {
+		blocks = callBlocks(site, vm)
+	}
+	if c := site.Compilation; c != nil {
+		blocks = append(blocks, widgets.Field("Compilation", figures.CompileID(c)+" "+figures.Kind(c)))
+		if c.CodeSize != jit.Unknown {
+			blocks = append(blocks, widgets.Field("Native code", figures.Count(c.CodeSize, "byte")))
+		}
+		if c.Tree != nil && c.Tree.Uncertain != "" {
+			blocks = append(blocks, widgets.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution))
+		}
+	}
+	if at.Valid() {
+		blocks = append(blocks, widgets.Link("Show its line in the log", func() { p.excerpt.Set(at) }))
+	}
+	if len(blocks) == 0 {
+		return nil
+	}
+	return slices.Insert(blocks, 0, widgets.Heading(heading))
+}
+
+// trapAt returns the trap of a compilation that fired on a line of the log, or nil.
+func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
+	if c != nil {
+		if i := slices.IndexFunc(c.Traps, func(trap jit.FiredTrap) bool { return trap.At == at }); i >= 0 {
+			return &c.Traps[i]
+		}
+	}
+	return nil
+}
+
+func callBlocks(site jit.Site, vm jvm.VM) []widgets.Block {
+	call := site.Call
+	look := figures.LookOf(call, site.Compilation.Compiler)
+	verdict := strings.TrimSuffix(figures.Sentence(look.Word), ".")
+	if call.Reason() != "" {
+		verdict += ": " + call.Reason()
+	}
+	why, _ := jit.Explain(call.Reason(), site.Compilation.Compiler, vm)
+	blocks := []widgets.Block{widgets.Callout(verdict, why.Meaning, look.Tone)}
+	for _, limit := range why.Limits {
+		origin := "by default"
+		if limit.Set {
+			origin = "set for this run"
+		}
+		blocks = append(blocks, widgets.Prose(fmt.Sprintf("%s = %s, %s", limit.Flag, limit.Value, origin)))
+	}
+	blocks = append(blocks, widgets.Field("Callee", fmt.Sprintf("%s, at bci %d", figures.CalleeSize(call.Size), call.BCI)))
+	if call.Count >= 0 {
+		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")))
+	}
+	return blocks
+}
+
+// reportBlocks says how much was compared, and what was not.
+func (p *Pane) reportBlocks() []widgets.Block {
+	if p.report == nil {
+		return nil
+	}
+	blocks := []widgets.Block{widgets.Heading("This comparison")}
+	if len(p.report.Changes) == 0 {
+		blocks[0] = widgets.Title(noChange(p.report))
+	}
+	if hasCompilations(p.runs.before()) && hasCompilations(p.runs.after()) {
+		blocks = append(blocks, widgets.Prose("Both runs compiled "+figures.Count(p.report.Compared, "method")+"."))
+	}
+	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
+		blocks = append(blocks, widgets.Prose("The caches have "+figures.Count(p.report.Classes, "class")+" in common."))
+	}
+	if changes := setupChanges(p.runs.before().VM, p.runs.after().VM); len(changes) > 0 {
+		blocks = append(blocks, widgets.Prose("The run after was started differently:"), widgets.Code(strings.Join(changes, "\n")))
+	}
+	for _, caveat := range p.report.Caveats {
+		blocks = append(blocks, widgets.Callout("", caveat, diagram.Caution))
+	}
+	return blocks
+}
+
+// links leads to the other views, in each of the two runs.
+func (p *Pane) links(f focus) []views.Link {
+	return slices.Concat(p.sideLinks("before", p.runs.before(), f.Before, f), p.sideLinks("after", p.runs.after(), f.After, f))
+}
+
+func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus) []views.Link {
+	var spot views.Spot
+	switch {
+	case site.Call != nil:
+		spot = views.SiteSpot(site)
+	case site.Compilation != nil:
+		spot = views.CompilationSpot(site.Compilation)
+	case f.method() != nil:
+		spot = views.Spot{ID: jit.Unknown, Method: f.method()}
+	case f.change != nil && f.change.Kind != compare.PackageSizeChanged:
+		spot = views.Spot{ID: jit.Unknown, Class: f.change.Name}
+	default:
+		return nil
+	}
+	links := p.host.ShowInRun(run, spot)
+	for i := range links {
+		links[i].Label += " (" + side + ")"
+	}
+	return links
+}
+
+func (p *Pane) menu(f focus) []*fyne.MenuItem {
+	items := views.LinkItems(p.links(f)...)
+	if method := f.method(); method != nil {
+		items = slices.Insert(items, 0, widgets.CopyItem("Copy method name", method.String()))
+	}
+	return items
+}

@@ -1,0 +1,187 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// changeList is the table of changes, with its filters.
+type changeList struct {
+	all []*compare.Change
+	// kind is the one kind on show, or empty for all.
+	kind compare.Kind
+	// whyNone is shown when there are no changes to filter.
+	whyNone string
+	show    func(*compare.Change)
+
+	table   *widgets.Table[*compare.Change]
+	search  *widgets.Search
+	kinds   *widgets.Chip
+	count   *widgets.Caption
+	filters *fyne.Container
+}
+
+func newChangeList(show func(*compare.Change)) *changeList {
+	l := &changeList{show: show, count: widgets.NewCaption("")}
+	l.table = widgets.NewTable(
+		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
+		widgets.TextColumn("what", 16, 1, subjectCell).Unsorted(),
+		widgets.TextColumn("where, or how much", 18, 0.3, detailCell).Unsorted(),
+	)
+	l.table.OnSelect = show
+	l.search = widgets.NewSearch("Filter by name or reason, * for any text", func(string) { l.refilter() })
+	l.search.OnStep = l.table.Step
+	l.kinds = widgets.NewMenuChip("", l.kindMenu)
+	l.filters = widgets.Border(nil, nil, nil, container.NewCenter(l.kinds), l.search)
+	return l
+}
+
+var effectLooks = [...]struct {
+	sign string
+	tone diagram.Tone
+}{compare.Neutral: {"≠", diagram.Late}, compare.Worse: {"▼", diagram.Trouble}, compare.Better: {"▲", diagram.Good}}
+
+// shortTitles stands in for the titles that are too long for their column.
+var shortTitles = map[compare.Kind]string{
+	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
+	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
+}
+
+func kindCell(c *compare.Change) widgets.Cell {
+	look := effectLooks[c.Effect]
+	title, ok := shortTitles[c.Kind]
+	if !ok {
+		title = c.Kind.Title()
+	}
+	if c.Minor {
+		look.sign, look.tone = "·", diagram.Routine
+	}
+	return widgets.Cell{Text: look.sign + " " + title, Full: c.Kind.Title(), Tone: look.tone}
+}
+
+func subjectCell(c *compare.Change) widgets.Cell {
+	switch {
+	case c.Callee != nil:
+		return widgets.Cell{Text: c.Callee.Short(), Full: c.Callee.String()}
+	case c.Method != nil:
+		return widgets.Cell{Text: c.Method.Short(), Full: c.Method.String()}
+	case c.Kind == compare.PackageSizeChanged:
+		return widgets.Cell{Text: c.Name}
+	}
+	return widgets.Cell{Text: jvm.SimpleName(c.Name), Full: c.Name}
+}
+
+func detailCell(c *compare.Change) widgets.Cell {
+	cell := widgets.Cell{Text: c.Before + " → " + c.After, Tone: diagram.Routine}
+	cell.Full = cell.Text
+	switch {
+	case c.Callee != nil:
+		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
+	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
+		cell.Text = figures.SignedBytes(c.Delta)
+	case c.Kind == compare.TierChanged:
+		cell.Text = strings.ReplaceAll(cell.Text, "not compiled", "none")
+	case c.Kind == compare.LinksGained, c.Kind == compare.LinksLost:
+		cell.Text = strings.Replace(cell.Text, " links →", " →", 1)
+	case c.Kind == compare.ClassGained, c.Kind == compare.ClassLost:
+		cell.Text = jvm.Package(c.Name)
+	case c.Kind == compare.NewDeoptimization:
+		cell.Text = trapSummary(c.New, c.Delta, c.After)
+	case c.Kind == compare.DeoptimizationGone:
+		cell.Text = trapSummary(c.Old, c.Delta, c.Before)
+	}
+	return cell
+}
+
+// trapSummary gives the difference and the reason, which a narrow column would cut from the whole text.
+func trapSummary(side compare.Side, delta int64, whole string) string {
+	if trap := trapAt(side.Compilation, side.At); trap != nil {
+		return strings.Replace(fmt.Sprintf("%+d %s", delta, trap.Reason), "-", "−", 1)
+	}
+	return whole
+}
+
+func (l *changeList) set(changes []compare.Change, whyNone string) {
+	l.all, l.whyNone = make([]*compare.Change, len(changes)), whyNone
+	for i := range changes {
+		l.all[i] = &changes[i]
+	}
+	l.refilter()
+}
+
+func (l *changeList) clearFilters() {
+	l.kind = ""
+	l.search.Preset("")
+}
+
+func (l *changeList) refilter() {
+	pattern := jvm.NewPattern(l.search.Text)
+	rows := slices.DeleteFunc(slices.Clone(l.all), func(c *compare.Change) bool {
+		return l.kind != "" && c.Kind != l.kind || !pattern.MatchesAll() && !matches(pattern, c)
+	})
+	l.table.Empty = l.whyNone
+	l.count.Set("")
+	if len(l.all) > 0 {
+		l.table.Empty = "No change passes the filters."
+		l.count.Set(figures.CountOf(len(rows), len(l.all), "change") + ", most important first")
+	}
+	l.table.SetRows(rows)
+	l.kinds.SetOn(l.kind != "")
+	l.kinds.SetLabel("All kinds …")
+	if l.kind != "" {
+		l.kinds.SetLabel(l.kind.Title() + " …")
+	}
+	l.filters.Refresh()
+	change, _ := l.table.SelectedOrFirst()
+	l.show(change)
+}
+
+func matches(pattern jvm.Pattern, c *compare.Change) bool {
+	return c.Method != nil && pattern.Match(c.Method.String()) || c.Callee != nil && pattern.Match(c.Callee.String()) ||
+		slices.ContainsFunc([]string{c.Name, c.Before, c.After}, pattern.Match)
+}
+
+// kindMenu offers the kinds that the report has, in its order.
+func (l *changeList) kindMenu() []*fyne.MenuItem {
+	item := func(kind compare.Kind, title string, count int) *fyne.MenuItem {
+		return widgets.Tick(title+" ("+figures.Number(count)+")", l.kind == kind, func() {
+			l.kind = kind
+			l.refilter()
+		})
+	}
+	var kinds []compare.Kind
+	counts := map[compare.Kind]int{}
+	for _, change := range l.all {
+		if counts[change.Kind]++; counts[change.Kind] == 1 {
+			kinds = append(kinds, change.Kind)
+		}
+	}
+	items := []*fyne.MenuItem{item("", "All kinds", len(l.all))}
+	for _, kind := range kinds {
+		items = append(items, item(kind, kind.Title(), counts[kind]))
+	}
+	return items
+}
+
+// reveal selects and shows a change, and lifts the filters if they hide it. It passes over nil.
+func (l *changeList) reveal(change *compare.Change) {
+	if change == nil {
+		return
+	}
+	if !slices.Contains(l.table.Rows(), change) {
+		l.clearFilters()
+		l.refilter()
+	}
+	l.table.SelectRow(change)
+	l.show(change)
+}

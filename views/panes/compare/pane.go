@@ -1,0 +1,208 @@
+// Package compare is the view that answers "what changed between these two runs?". It is part of the Hotlens
+// program, not of its public interface.
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// Pane is the Compare view.
+type Pane struct {
+	host views.Host
+	ws   *analysis.Workspace
+	// report is nil until the first comparison of the chosen runs is done.
+	report *compare.Report
+	cancel context.CancelFunc
+	// wanted is a subject that waits for its report.
+	wanted any
+
+	runs      *runChoice
+	changes   *changeList
+	picture   *picture
+	inspector *widgets.Sheet
+	excerpt   *widgets.Excerpt
+
+	root              widgets.Deck
+	workbench, noData fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{host: host, cancel: func() {}, inspector: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
+	p.runs = newRunChoice(func() { p.compareAfresh(nil) })
+	p.changes = newChangeList(p.show)
+	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem { return p.menu(newDrawing(change).focus()) }
+	p.picture = newPicture(p.pick)
+	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
+	list := widgets.ListPanel(p.changes.table, p.changes.count, p.runs.content, p.changes.filters)
+	p.workbench = host.Splits().Workbench("compare", 0.37, list, p.picture.canvas, p.inspector, p.excerpt)
+	p.noData = widgets.NewSheet(views.NoData(host, "Comparing takes two runs",
+		widgets.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
+		widgets.Heading("Record each run with"), widgets.Command("-Xbatch "+views.LogCompilationFlags),
+		widgets.Prose("-Xbatch makes runs repeatable. Without it, compilers race the program, and two runs differ even if nothing was changed."),
+	)...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+	return func(arrival views.Arrival) {
+		sameFiles, chosen := ws == p.ws, p.runs.chosen
+		p.ws = ws
+		pair, ok := defaultPair(ws, run)
+		switch {
+		case !ok:
+			p.clear("")
+			p.runs.offer(nil, pair)
+			p.root.Turn(p.noData)
+			return
+		case sameFiles && p.report != nil && chosen.holds(run):
+			// Nothing changes when the user turns to the other of the two runs.
+		case arrival == views.Grown && chosen.fits(ws):
+			p.runs.offer(ws.Runs, chosen)
+			p.compare()
+		default:
+			p.runs.offer(ws.Runs, pair)
+			p.changes.clearFilters()
+			p.compareAfresh(nil)
+		}
+		p.root.Turn(p.workbench)
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
+	_, ok := defaultPair(ws, run)
+	return ok
+}
+
+// Knows implements views.Pane.
+func (p *Pane) Knows(_ *analysis.Workspace, _ *analysis.Run, spot views.Spot) bool {
+	return p.changeAt(spot) != nil
+}
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any {
+	if p.picture.change == nil {
+		return p.wanted
+	}
+	return selection{p.runs.chosen, identify(p.picture.change), p.picture.key}
+}
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	place, isSelection := subject.(selection)
+	switch spot, isSpot := subject.(views.Spot); {
+	case !isSelection && !isSpot, isSelection && !place.runs.fits(p.ws):
+	case isSelection && place.runs != p.runs.chosen:
+		p.runs.offer(p.ws.Runs, place.runs)
+		p.compareAfresh(place)
+	case p.report == nil:
+		p.wanted = subject
+	case isSpot:
+		p.changes.reveal(p.changeAt(spot))
+	default:
+		if change := place.change.in(p.changes.all); change != nil {
+			p.changes.reveal(change)
+			p.picture.reveal(place.key)
+		}
+	}
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene { return p.picture.canvas.Scene() }
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.changes.search) }
+
+// clear takes the report off show, and stops work on the next.
+func (p *Pane) clear(message string) {
+	p.cancel()
+	p.report, p.wanted = nil, nil
+	p.changes.set(nil, message)
+}
+
+// compareAfresh starts over with the chosen runs, and then goes to a subject, if one is given.
+func (p *Pane) compareAfresh(subject any) {
+	if !p.runs.chosen.fits(p.ws) {
+		p.clear("These runs can't be compared.")
+		p.inspector.Set(widgets.Prose("Choose two runs that both have compilations, or both an AOT cache."))
+		return
+	}
+	p.clear("Not compared yet.")
+	p.wanted = subject
+	p.inspector.Set(widgets.Link("Compare these runs", p.compare))
+	p.compare()
+}
+
+// compare replaces the report, and keeps the user's place in it.
+func (p *Pane) compare() {
+	p.cancel()
+	before, after := p.runs.before(), p.runs.after()
+	p.cancel = p.host.Background("Comparing runs", func(context.Context) (func(), error) {
+		report := compare.Runs(before, after)
+		return func() { p.accept(&report) }, nil
+	})
+}
+
+func (p *Pane) accept(report *compare.Report) {
+	subject, folds, restore := p.Subject(), p.picture.folded, func() {}
+	if p.report != nil {
+		restore = widgets.KeepAll(p.changes.table, p.picture.canvas, p.inspector, p.excerpt)
+	}
+	previous := p.Scene()
+	p.report, p.wanted = report, nil
+	p.changes.set(report.Changes, noChange(report)+".")
+	if place, ok := subject.(selection); ok && previous != nil {
+		if change := place.change.in(p.changes.table.Rows()); change != nil {
+			p.changes.reveal(change)
+			p.picture.folded = folds
+			p.picture.reveal(place.key)
+		}
+	} else {
+		p.Reveal(subject)
+	}
+	restore()
+}
+
+// noChange says why a report is empty.
+func noChange(report *compare.Report) string {
+	if report.Compared == 0 && report.Classes == 0 {
+		return "Nothing could be compared"
+	}
+	return "Nothing changed"
+}
+
+// show draws a change, or nothing.
+func (p *Pane) show(change *compare.Change) {
+	p.picture.draw(change, p.report)
+	if change == nil && p.report != nil && len(p.report.Changes) == 0 {
+		p.picture.canvas.SetMessage(noChange(p.report) + ".")
+	}
+	p.inspect(p.picture.key)
+}
+
+// pick follows a selection in the picture, in the list too if the box stands for a change.
+func (p *Pane) pick(key diagram.Key) {
+	if p.picture.change != nil && key != "" && key != p.picture.keyOf(p.picture.change) {
+		rows := p.changes.table.Rows()
+		if i := slices.IndexFunc(rows, func(c *compare.Change) bool { return p.picture.standsFor(key, c) }); i >= 0 {
+			p.changes.table.SelectRow(rows[i])
+			p.picture.change = rows[i]
+		}
+	}
+	p.inspect(key)
+}

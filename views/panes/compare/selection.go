@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// selection is the view's subject: a change between two runs, and a box of its picture.
+type selection struct {
+	runs   runPair
+	change identity
+	key    diagram.Key
+}
+
+// identity finds a change again in a later report.
+type identity struct {
+	topic topic
+	// These tell apart the changes of one topic. They can shift as a run grows.
+	oldAt, newAt int64
+}
+
+type topic struct {
+	kind           compare.Kind
+	method, callee jvm.Method
+	name           string
+}
+
+func identify(c *compare.Change) identity {
+	none := &jvm.Method{}
+	return identity{topic{c.Kind, *cmp.Or(c.Method, none), *cmp.Or(c.Callee, none), c.Name}, c.Old.At.Offset, c.New.At.Offset}
+}
+
+// in returns the change itself, or else the first of its topic, or nil.
+func (id identity) in(changes []*compare.Change) *compare.Change {
+	return first(changes,
+		func(c *compare.Change) bool { return identify(c) == id },
+		func(c *compare.Change) bool { return identify(c).topic == id.topic })
+}
+
+// changeAt returns the change that best answers a spot, or nil.
+func (p *Pane) changeAt(spot views.Spot) *compare.Change {
+	if spot.Method == nil {
+		return first(p.changes.all, func(c *compare.Change) bool { return spot.Class != "" && c.Name == jvm.StableClass(spot.Class) })
+	}
+	compiled := spot.Method
+	if len(spot.Frames) > 0 {
+		compiled = spot.Frames[len(spot.Frames)-1].Method
+	}
+	return first(p.changes.all,
+		func(c *compare.Change) bool {
+			return sameMethod(c.Callee, spot.Method) && sameMethod(c.Method, compiled)
+		},
+		func(c *compare.Change) bool { return sameMethod(c.Method, spot.Method) },
+		func(c *compare.Change) bool { return sameMethod(c.Callee, spot.Method) })
+}
+
+// first returns the first change that passes the earliest test that any passes, or nil.
+func first(changes []*compare.Change, tests ...func(*compare.Change) bool) *compare.Change {
+	for _, test := range tests {
+		if i := slices.IndexFunc(changes, test); i >= 0 {
+			return changes[i]
+		}
+	}
+	return nil
+}
+
+// sameMethod matches methods across runs, in which a hidden class has different names.
+func sameMethod(a, b *jvm.Method) bool {
+	if a == nil || b == nil || a.Name != b.Name {
+		return false
+	}
+	stable := func(m jvm.Method) jvm.Method {
+		m.Class = jvm.StableClass(m.Class)
+		return m
+	}
+	return stable(*a).Same(stable(*b))
+}
+
+// packageKeyOf returns the row of the chart that a cache's change belongs to.
+func packageKeyOf(c *compare.Change) diagram.Key {
+	if c.Kind == compare.PackageSizeChanged {
+		return figures.PackageKey(c.Name)
+	}
+	return figures.PackageKey(jvm.Package(c.Name))
+}

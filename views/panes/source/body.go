@@ -1,0 +1,198 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// compiled is a compilation, with what is read on demand about it.
+type compiled struct {
+	*jit.Compilation
+	annotations []jit.Annotation
+	// listing and code are nil if the compilation wasn't printed.
+	listing *asm.Listing
+	code    *asm.Code
+	// scopes holds the inlining chain of each instruction.
+	scopes [][]jit.Frame
+	// logErr says why the annotations or the code are missing.
+	logErr error
+}
+
+func readCompiled(ctx context.Context, c *jit.Compilation, listing *asm.Listing) *compiled {
+	whole := &compiled{Compilation: c, listing: listing}
+	if c.Annotations != nil {
+		whole.annotations, whole.logErr = c.Annotations()
+	}
+	if listing == nil {
+		return whole
+	}
+	code, err := listing.Load(ctx)
+	if err != nil {
+		whole.logErr = errors.Join(whole.logErr, err)
+		return whole
+	}
+	whole.code, whole.scopes = code, make([][]jit.Frame, len(code.Instructions))
+	for i, in := range code.Instructions {
+		for depth := range in.Scope {
+			whole.scopes[i] = append(whole.scopes[i], jit.Frame{Method: &in.Scope[depth].Method, BCI: in.Scope[depth].BCI})
+		}
+	}
+	return whole
+}
+
+// body is a method as one compilation used it: the compiled method itself, or one that is inlined through a chain.
+type body struct {
+	*compiled
+	method *jvm.Method
+	// callers is the chain that leads to the method, innermost first.
+	callers []jit.Frame
+
+	// bytecodes holds the class file's or, if classErr says why there is none, the bcis that the logs name.
+	bytecodes []classes.Instruction
+	classErr  error
+	// lines is the whole source file, of which the method takes first to last. Those are 0 if nothing places it.
+	lines       []diagram.Line
+	first, last int
+	// indent is that of the declaration, which the narrow column does without.
+	indent     int
+	sourceName string
+	sourceErr  error
+
+	// notes is sorted by bci.
+	notes []note
+	// instructions holds the indices of the machine code that belongs to the method, in order.
+	instructions []int
+}
+
+func readBody(library *classes.Library, whole *compiled, frames []jit.Frame) *body {
+	b := &body{compiled: whole, method: whole.Method}
+	if len(frames) > 0 && frames[0].Method != nil {
+		b.method, b.callers = frames[0].Method, frames[1:]
+	}
+	size, calls := b.inTree()
+	b.takeNotes(calls)
+	for i, scope := range b.scopes {
+		if _, within := b.depthIn(scope); within || len(b.callers) == 0 {
+			b.instructions = append(b.instructions, i)
+		}
+	}
+	var sourceFile string
+	if method, err := library.Method(*b.method, size); err == nil {
+		b.bytecodes, sourceFile = method.Code, method.SourceFile
+	} else {
+		b.bytecodes, b.classErr = b.loggedBytecodes(), err
+	}
+	if file, err := library.Source(b.method.Class, sourceFile); err == nil {
+		b.lines, b.sourceName = highlight(file.Lines), path.Base(filepath.ToSlash(file.Origin))
+		b.place()
+	} else {
+		b.sourceErr = err
+	}
+	return b
+}
+
+// inTree returns the method's size and calls, as far as the log gives them.
+func (b *body) inTree() (size int, calls []jit.Call) {
+	at, ok := b.Locate(b.frames(jit.Unknown))
+	switch {
+	case len(b.callers) == 0 && b.method.Same(*b.Method):
+		if b.Tree != nil {
+			calls = b.Tree.Calls
+		}
+		return b.BytecodeSize, calls
+	case ok && len(at) > 0:
+		site, _ := b.Site(at)
+		return int(site.Call.Size), site.Call.Calls
+	}
+	return jit.Unknown, nil
+}
+
+// loggedBytecodes stands in for a class file: it returns the bcis that have a note or an instruction.
+func (b *body) loggedBytecodes() []classes.Instruction {
+	known := map[int]classes.Instruction{}
+	for _, n := range b.notes {
+		known[n.bci] = classes.Instruction{BCI: n.bci}
+	}
+	for _, i := range b.instructions {
+		depth, within := b.depthIn(b.scopes[i])
+		if !within || b.scopes[i][depth].BCI < 0 {
+			continue
+		}
+		in := &b.code.Instructions[i]
+		bytecode := known[in.Scope[depth].BCI]
+		bytecode.BCI, bytecode.Line = in.Scope[depth].BCI, max(0, in.Scope[depth].Line)
+		if depth == 0 && in.Bytecode != "" {
+			bytecode.Mnemonic, bytecode.Operands, _ = strings.Cut(in.Bytecode, " ")
+		}
+		known[bytecode.BCI] = bytecode
+	}
+	return slices.SortedFunc(maps.Values(known), func(a, b classes.Instruction) int { return a.BCI - b.BCI })
+}
+
+// place finds the method's lines. Line numbers cover only its statements, so it looks for the declaration just
+// before them and the closing brace just after.
+func (b *body) place() {
+	const longestHead = 4
+	for _, bytecode := range b.bytecodes {
+		if line := bytecode.Line; line > 0 && (b.first == 0 || line < b.first) {
+			b.first = line
+		}
+		b.last = max(b.last, bytecode.Line)
+	}
+	for line := min(b.first, len(b.lines)); line > max(0, b.first-longestHead); line-- {
+		if text := plainText(b.lines[line-1]); strings.Contains(text, " "+b.method.Name+"(") && strings.Contains(text, "{") {
+			b.first, b.indent = line, indentOf(text)
+			if b.last < len(b.lines) && plainText(b.lines[b.last]) == text[:b.indent]+"}" {
+				b.last++
+			}
+			return
+		}
+	}
+}
+
+// frames returns the chain of one of the method's bytecodes.
+func (b *body) frames(bci int) []jit.Frame {
+	return append([]jit.Frame{{Method: b.method, BCI: bci}}, b.callers...)
+}
+
+// spot returns the spot of a bytecode, or of the method if that is jit.Unknown.
+func (b *body) spot(bci int) views.Spot {
+	if bci == jit.Unknown && len(b.callers) == 0 && b.method.Same(*b.Method) {
+		return views.CompilationSpot(b.Compilation)
+	}
+	return views.Spot{ID: b.ID, Frames: b.frames(bci), Method: b.method}
+}
+
+// depthIn returns the index of this method's frame in a chain, and false if the chain doesn't pass through it.
+func (b *body) depthIn(chain []jit.Frame) (int, bool) {
+	depth := len(chain) - len(b.callers) - 1
+	return depth, depth >= 0 && alike(chain[depth].Method, b.method) && slices.EqualFunc(chain[depth+1:], b.callers, func(a, b jit.Frame) bool {
+		return a.BCI == b.BCI && alike(a.Method, b.Method)
+	})
+}
+
+// alike compares methods by as much of their names as every listing gives.
+func alike(a, b *jvm.Method) bool {
+	return a == nil || b == nil || a.Name == "" ||
+		a.Name == b.Name && jvm.SimpleName(jvm.StableClass(a.Class)) == jvm.SimpleName(jvm.StableClass(b.Class))
+}
+
+// lineOf returns the source line of a bytecode, or 0.
+func (b *body) lineOf(bci int) int {
+	if i, ok := slices.BinarySearchFunc(b.bytecodes, bci, func(in classes.Instruction, bci int) int { return in.BCI - bci }); ok {
+		return max(0, b.bytecodes[i].Line)
+	}
+	return 0
+}

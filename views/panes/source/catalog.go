@@ -1,0 +1,131 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// catalog is a run's compilations of named methods, with those that are known only from a listing.
+type catalog struct {
+	// listed holds those of all whose class the library has. The others can still have inlined one that it has.
+	all, listed []*jit.Compilation
+	listings    map[*jit.Compilation]*asm.Listing
+}
+
+func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
+	k := &catalog{listings: map[*jit.Compilation]*asm.Listing{}}
+	if library.Empty() {
+		return k
+	}
+	k.all = slices.Clone(run.JIT.Compilations)
+	forms := map[int][]*asm.Listing{}
+	for _, l := range run.Listings {
+		forms[l.ID] = append(forms[l.ID], l)
+	}
+	for _, l := range run.Listings {
+		if l.ID != asm.Unknown && l != asm.Representatives(forms[l.ID])[0] {
+			continue
+		}
+		c := run.JIT.ByID(l.ID)
+		if c == nil || l.ID == asm.Unknown || c.Method == nil {
+			c = figures.ListingCompilation(l)
+			k.all = append(k.all, c)
+		}
+		k.listings[c] = l
+	}
+	k.all = slices.DeleteFunc(k.all, func(c *jit.Compilation) bool { return c.Method == nil })
+	k.listed = slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return c.Native || !library.Has(c.Method.Class) })
+	return k
+}
+
+// find returns the compilation and the chain that show a spot. A method that the run never compiled nor inlined gets
+// a compilation that holds only its name.
+func (k *catalog) find(spot views.Spot) (*jit.Compilation, []jit.Frame) {
+	if i := slices.IndexFunc(k.all, func(c *jit.Compilation) bool { return c.ID == spot.ID }); i >= 0 && spot.ID != jit.Unknown {
+		if c := k.all[i]; len(spot.Frames) > 0 || spot.Method == nil || spot.Method.Same(*c.Method) {
+			return c, spot.Frames
+		}
+	}
+	method := spot.Method
+	if len(spot.Frames) > 0 {
+		method = spot.Frames[len(spot.Frames)-1].Method
+	}
+	if method == nil {
+		return nil, nil
+	}
+	if own := slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return !c.Method.Same(*method) }); len(own) > 0 {
+		slices.Reverse(own)
+		return slices.MaxFunc(own, compareCode), spot.Frames
+	}
+	if site, ok := k.lastInlining(method); ok && len(spot.Frames) == 0 {
+		return site.Compilation, append([]jit.Frame{{Method: site.Call.Callee, BCI: jit.Unknown}}, site.Frames()...)
+	}
+	bare := jit.NewCompilation(jit.Unknown)
+	bare.Method = method
+	return bare, spot.Frames
+}
+
+func (k *catalog) lastInlining(method *jvm.Method) (jit.Site, bool) {
+	for _, c := range slices.Backward(k.all) {
+		for path, call := range c.Tree.All() {
+			if call.Outcome == jit.Inlined && call.Callee != nil && call.Callee.Same(*method) {
+				return c.Site(slices.Clone(path))
+			}
+		}
+	}
+	return jit.Site{}, false
+}
+
+// mostTelling returns the compilation to open on: the user's own code before the JDK's, and one that was printed.
+func (k *catalog) mostTelling(among []*jit.Compilation) *jit.Compilation {
+	return slices.MaxFunc(among, func(a, b *jit.Compilation) int {
+		if order := cmp.Or(
+			prefer(!jvm.InJDK(a.Method.Class), !jvm.InJDK(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
+		); order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Tree.Tally().Total(), b.Tree.Tally().Total())
+	})
+}
+
+// compareCode orders compilations by how good their code is.
+func compareCode(a, b *jit.Compilation) int {
+	return cmp.Or(prefer(a.State == jit.Installed, b.State == jit.Installed), cmp.Compare(a.Tier, b.Tier), prefer(!a.OSR, !b.OSR))
+}
+
+func prefer(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func newCompilationTable() *widgets.Table[*jit.Compilation] {
+	type row = *jit.Compilation
+	id := widgets.NumberColumn("id", 4, diagram.Routine, func(c row) int { return c.ID })
+	id.Optional = false
+	return widgets.NewTable(id,
+		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
+			cell := widgets.Cell{Text: c.Compiler.String(), Full: figures.Kind(c)}
+			if c.OSR {
+				cell.Text += "%"
+			}
+			return cell
+		}),
+		widgets.TextColumn("method", 12, 1, func(c row) widgets.Cell {
+			return widgets.Cell{Text: figures.ShortName(c.Method), Full: figures.FullName(c.Method)}
+		}))
+}

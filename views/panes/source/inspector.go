@@ -1,0 +1,134 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// inspect describes the selection, and shows the log's lines behind it.
+func (p *Pane) inspect() {
+	const mostNotes = 12
+	b, s := p.body, p.selected
+	blocks := slices.Concat([]widgets.Block{widgets.Title(b.title(s))}, b.warnings(), b.quote(s))
+	var evidence []source.Pos
+	if s.instruction != jit.Unknown {
+		evidence = append(evidence, b.code.Instructions[s.instruction].At)
+	}
+	notes := b.notesAt(s)
+	for _, n := range notes[:min(mostNotes, len(notes))] {
+		blocks = append(blocks, widgets.Code(n.String()).Toned(n.tone).Linked(func() { p.excerpt.Set(n.at...) }))
+		evidence = append(evidence, n.at...)
+	}
+	if len(evidence) == 0 {
+		evidence = append(evidence, b.At)
+	}
+	p.inspector.Set(slices.Concat(blocks, widgets.AndMore(len(notes)-mostNotes), views.LinkBlocks(p.links()...))...)
+	p.excerpt.Set(evidence...)
+}
+
+func (b *body) title(s selection) string {
+	title := figures.ShortName(b.method)
+	if s.bci != jit.Unknown {
+		title = figures.FrameText(jit.Frame{Method: b.method, BCI: s.bci})
+	}
+	switch {
+	case s.line > 0 && b.holds(s.line):
+		return fmt.Sprintf("%s, line %d", title, s.line)
+	case s.line > 0:
+		return fmt.Sprintf("Line %d, outside %s", s.line, title)
+	}
+	return title
+}
+
+// quote returns the selected rows whole, since the columns may cut them short.
+func (b *body) quote(s selection) []widgets.Block {
+	const longest = 400
+	var blocks []widgets.Block
+	add := func(text string) {
+		if text = strings.TrimSpace(text); text != "" {
+			blocks = append(blocks, widgets.Code(diagram.Shorten(text, longest)))
+		}
+	}
+	if s.line > 0 && s.line <= len(b.lines) {
+		add(plainText(b.lines[s.line-1]))
+	}
+	if i := slices.IndexFunc(b.bytecodes, func(in classes.Instruction) bool { return in.BCI == s.bci }); i >= 0 {
+		add(b.bytecodes[i].Mnemonic + " " + b.bytecodes[i].Operands)
+	}
+	if s.instruction == jit.Unknown {
+		return blocks
+	}
+	in := &b.code.Instructions[s.instruction]
+	add(in.Text)
+	if len(in.Scope) == 0 {
+		return append(blocks, widgets.Prose("The listing doesn't say which bytecode this instruction comes from.").Toned(diagram.Routine))
+	}
+	return append(blocks, widgets.Field("From", figures.ScopeText(in.Scope[0])))
+}
+
+// classTrouble says why no class file is used. The label is empty if one is.
+func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
+	var mismatch *classes.Mismatch
+	switch {
+	case b.classErr == nil:
+		return "", "", diagram.Plain
+	case errors.As(b.classErr, &mismatch):
+		return "The class doesn't match the log", b.classErr.Error() + ". It is not used, and the source may differ too.", diagram.Trouble
+	case errors.Is(b.classErr, classes.ErrNotFound):
+		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its bytecode and all its line numbers.", diagram.Routine
+	}
+	return "The class can't be used", b.classErr.Error(), diagram.Trouble
+}
+
+func (b *body) warnings() []widgets.Block {
+	var blocks []widgets.Block
+	if label, text, tone := b.classTrouble(); label != "" {
+		blocks = append(blocks, widgets.Callout(label, text, tone))
+	}
+	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil {
+		blocks = append(blocks, widgets.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
+	}
+	if b.last > len(b.lines) && b.lines != nil {
+		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, figures.Count(len(b.lines), "line"))
+		blocks = append(blocks, widgets.Callout("The source is of another version", text, diagram.Trouble))
+	}
+	if b.Tree != nil && b.Tree.Uncertain != "" {
+		blocks = append(blocks, widgets.Callout("The verdicts are uncertain", b.Tree.Uncertain, diagram.Caution))
+	}
+	if b.logErr != nil {
+		blocks = append(blocks, widgets.Callout("Part of the log can't be read", b.logErr.Error(), diagram.Trouble))
+	}
+	return blocks
+}
+
+// links returns where to go from the selection: into its inlined calls, and to the other views.
+func (p *Pane) links() []views.Link {
+	b, s := p.body, p.selected
+	var links []views.Link
+	spot := b.spot(b.anchor(s))
+	if len(spot.Frames) > 1 && spot.Frames[0].BCI == jit.Unknown {
+		spot.Frames = b.callers
+	}
+	for _, n := range b.notesAt(s) {
+		if n.inlined() {
+			links = append(links, views.Link{Label: "Step into " + figures.ShortName(n.call.Callee), Follow: func() { p.stepInto(n) }})
+		}
+		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {
+			spot.Method = n.call.Callee
+		}
+	}
+	if s.instruction != jit.Unknown && len(b.scopes[s.instruction]) > len(b.callers)+1 {
+		spot = views.CompilationSpot(b.Compilation, b.scopes[s.instruction]...)
+	}
+	return append(links, p.host.ShowIn(spot)...)
+}

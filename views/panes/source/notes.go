@@ -1,0 +1,124 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// weight orders notes by how much they have to say, most first.
+type weight uint8
+
+const (
+	firedTrap weight = iota
+	verdict
+	elimination
+	plantedTrap
+)
+
+// note is something that the compiler did at a bytecode, or that happened there.
+type note struct {
+	bci        int
+	weight     weight
+	sign, text string
+	tone       diagram.Tone
+	// call is set for a verdict.
+	call *jit.Call
+	// at holds a position for each time that the log says so.
+	at []source.Pos
+}
+
+func (n note) String() string {
+	if n.weight > verdict && len(n.at) > 1 {
+		return n.sign + " " + n.text + " ×" + figures.Number(len(n.at))
+	}
+	return n.sign + " " + n.text
+}
+
+func (n note) inlined() bool {
+	return n.call != nil && n.call.Outcome == jit.Inlined && n.call.Callee != nil
+}
+
+func (b *body) takeNotes(calls []jit.Call) {
+	for i := range calls {
+		call := &calls[i]
+		look := figures.LookOf(call, b.Compiler)
+		n := note{bci: int(call.BCI), weight: verdict, sign: look.Sign, tone: look.Tone, call: call}
+		n.text = figures.Verdict(call, look)[len(look.Sign+" "):]
+		if call.Late == jit.Late {
+			n.text, n.tone = n.text+" (late)", diagram.Late
+		}
+		n.text += ": " + figures.ShortName(call.Callee)
+		for _, decision := range slices.Backward(call.Decisions) {
+			n.at = append(n.at, decision.At)
+		}
+		b.notes = append(b.notes, n)
+	}
+	for _, site := range b.TrapSites() {
+		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: "trap " + site.Reason + " fired ×" + figures.Number(site.Count)})
+	}
+	for _, a := range b.annotations {
+		switch a.Kind {
+		case jit.PlantedTrap:
+			b.note(a.Frames, a.At, note{weight: plantedTrap, sign: "·", tone: diagram.Routine, text: "trap " + a.Reason + " planted"})
+		case jit.EliminatedAllocation:
+			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "allocation eliminated: " + figures.ShortClass(a.Class)})
+		case jit.EliminatedLock:
+			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "lock eliminated"})
+		case jit.Branch:
+		}
+	}
+	slices.SortStableFunc(b.notes, func(a, b note) int { return cmp.Or(a.bci-b.bci, cmp.Compare(a.weight, b.weight)) })
+}
+
+// note adds a note if its chain passes through the method. One from an inlined callee goes to the call, except for
+// planted traps, which are everywhere.
+func (b *body) note(chain []jit.Frame, at source.Pos, n note) {
+	chain = views.CompilationSpot(b.Compilation, chain...).Frames
+	depth, within := b.depthIn(chain)
+	if !within || depth > 0 && n.weight == plantedTrap {
+		return
+	}
+	// A synchronized method's lock, and a trap on entry, come before the first bytecode.
+	n.bci, n.at = max(0, chain[depth].BCI), []source.Pos{at}
+	if depth > 0 {
+		n.text += " in " + figures.ShortName(chain[0].Method)
+	}
+	same := slices.IndexFunc(b.notes, func(other note) bool { return other.bci == n.bci && other.text == n.text })
+	if same >= 0 && n.weight != firedTrap {
+		b.notes[same].at = append(b.notes[same].at, at)
+		return
+	}
+	b.notes = append(b.notes, n)
+}
+
+// notesAt returns the notes on a selection, the weightiest first.
+func (b *body) notesAt(s selection) []note {
+	var notes []note
+	for _, n := range b.notes {
+		if s.covers(n.bci, b.lineOf(n.bci)) {
+			notes = append(notes, n)
+		}
+	}
+	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(a.weight, b.weight) })
+	return notes
+}
+
+// marginWidth is how many signs a margin holds.
+const marginWidth = 3
+
+// margin returns each sign of some notes once.
+func margin(notes []note) diagram.Line {
+	var signs diagram.Line
+	for _, n := range notes {
+		if sign := (diagram.Span{Text: n.sign, Tone: n.tone, Bold: true}); len(signs) < marginWidth && !slices.Contains(signs, sign) {
+			signs = append(signs, sign)
+		}
+	}
+	return signs
+}

@@ -1,0 +1,289 @@
+// Package source is the view that shows a method's source, bytecode and machine code side by side, with what
+// the compiler did in the margins. It is part of the Hotlens program, not of its public interface.
+package source
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// Pane is the Source view.
+type Pane struct {
+	host    views.Host
+	library *classes.Library
+	catalog *catalog
+
+	// body is the method on show, or nil, and awaited is where the user asked to go while that is being read.
+	body       *body
+	selected   selection
+	awaited    *views.Spot
+	cancelRead context.CancelFunc
+
+	list     *widgets.Table[*jit.Compilation]
+	source   *widgets.Table[int]
+	bytecode *widgets.Table[bytecodeRow]
+	machine  *widgets.Table[int]
+
+	filter                                         *widgets.Search
+	listCount, hint                                *widgets.Caption
+	sourceCaption, bytecodeCaption, machineCaption *widgets.Caption
+	inspector, noData                              *widgets.Sheet
+	excerpt                                        *widgets.Excerpt
+	columns                                        *container.Split
+	trail                                          *fyne.Container
+	root                                           widgets.Deck
+	workbench                                      fyne.CanvasObject
+}
+
+// New returns the pane, with no run.
+func New(host views.Host) *Pane {
+	p := &Pane{
+		host: host, catalog: &catalog{}, cancelRead: func() {}, list: newCompilationTable(),
+		inspector: widgets.NewSheet(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""), hint: widgets.NewCaption(""),
+		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
+	}
+	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
+	p.list.OnSelect = func(c *jit.Compilation) { p.open(c, nil, nil) }
+	p.list.Menu = func(c *jit.Compilation) []*fyne.MenuItem {
+		return views.LinkItems(host.ShowIn(views.CompilationSpot(c))...)
+	}
+	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
+	p.filter.OnStep = p.list.Step
+
+	splits := host.Splits()
+	captioned := func(caption, table fyne.CanvasObject) fyne.CanvasObject {
+		return widgets.Border(caption, nil, nil, nil, table)
+	}
+	p.columns = splits.Beside("source.machine", 0.71,
+		splits.Beside("source.bytecode", 0.58, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
+		captioned(p.machineCaption, p.machine))
+	p.trail = widgets.Toolbar(widgets.Border(nil, p.hint, nil, nil, p.columns))
+	p.workbench = splits.Beside("source.list", 0.17, widgets.ListPanel(p.list, p.listCount, p.filter),
+		splits.Above("source.excerpt", 0.69, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
+	p.noData = widgets.NewSheet(absence(&analysis.Workspace{})...)
+	p.root = widgets.NewDeck(p.noData)
+	return p
+}
+
+// absence doesn't offer the sample, as other views do, since that has no classes.
+func absence(ws *analysis.Workspace) []widgets.Block {
+	if !ws.Library.Empty() {
+		return []widgets.Block{
+			widgets.Headline("No compilations in this run"),
+			widgets.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), widgets.Command(views.LogCompilationFlags),
+		}
+	}
+	return []widgets.Block{
+		widgets.Headline("No classes or sources"),
+		widgets.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT, to see a method's source, bytecode and machine code side by side."),
+		widgets.Prose("Class files are only read. They are never loaded or run."),
+	}
+}
+
+// Content implements views.Pane.
+func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
+
+// Prepare implements views.Pane.
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+	catalog := newCatalog(ws.Library, run)
+	return func(arrival views.Arrival) {
+		p.cancelRead()
+		p.library, p.catalog = ws.Library, catalog
+		if arrival == views.Fresh {
+			p.awaited = nil
+			p.filter.Preset("")
+			p.show(nil)
+		}
+		if !p.HasData(ws, run) {
+			p.noData.Set(absence(ws)...)
+			p.root.Turn(p.noData)
+			return
+		}
+		p.root.Turn(p.workbench)
+		switch {
+		case p.awaited != nil:
+			p.Reveal(*p.awaited)
+		case p.body != nil:
+			p.reread()
+		default:
+			p.refilter()
+		}
+	}
+}
+
+// HasData implements views.Pane.
+func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
+	return !ws.Library.Empty() && len(run.JIT.Compilations)+len(run.Listings) > 0
+}
+
+// Knows implements views.Pane.
+func (p *Pane) Knows(ws *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+	method := spot.Method
+	if len(spot.Frames) > 0 {
+		method = spot.Frames[0].Method
+	}
+	return method != nil && p.HasData(ws, run) && ws.Library.Has(method.Class)
+}
+
+// Subject implements views.Pane.
+func (p *Pane) Subject() any {
+	switch {
+	case p.awaited != nil:
+		return *p.awaited
+	case p.body == nil:
+		return nil
+	}
+	return p.body.spot(p.body.anchor(p.selected))
+}
+
+// Reveal implements views.Pane.
+func (p *Pane) Reveal(subject any) {
+	spot, ok := subject.(views.Spot)
+	if !ok || p.library.Empty() {
+		return
+	}
+	c, frames := p.catalog.find(spot)
+	if c == nil {
+		return
+	}
+	if !p.passes(jvm.NewPattern(p.filter.Text), c) {
+		p.filter.Preset("")
+	}
+	p.narrow()
+	p.list.SelectRow(c)
+	p.open(c, frames, nil)
+}
+
+// Scene implements views.Pane. The view has no picture.
+func (*Pane) Scene() *diagram.Scene { return nil }
+
+// Find implements views.Pane.
+func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter) }
+
+func (p *Pane) passes(pattern jvm.Pattern, c *jit.Compilation) bool {
+	return pattern.MatchesAll() || pattern.Match(figures.FullName(c.Method)) || p.filter.Text == strconv.Itoa(c.ID)
+}
+
+func (p *Pane) narrow() {
+	pattern, all := jvm.NewPattern(p.filter.Text), p.catalog.listed
+	rows := slices.DeleteFunc(slices.Clone(all), func(c *jit.Compilation) bool { return !p.passes(pattern, c) })
+	p.list.Empty = "No compilation matches."
+	if len(all) == 0 {
+		p.list.Empty = "No compiled method of this run is among the classes and sources."
+	}
+	p.list.SetRows(rows)
+	p.listCount.Set(figures.CountOf(len(rows), len(all), "compilation"))
+}
+
+func (p *Pane) refilter() {
+	p.narrow()
+	if _, ok := p.list.Selected(); !ok && len(p.list.Rows()) > 0 {
+		c := p.catalog.mostTelling(p.list.Rows())
+		p.list.SelectRow(c)
+		p.open(c, nil, nil)
+	}
+}
+
+// open shows the method of a chain's innermost frame, or the compiled one if there are no frames. It selects that
+// frame's bytecode, unless then picks something else.
+func (p *Pane) open(c *jit.Compilation, frames []jit.Frame, then func()) {
+	spot := views.CompilationSpot(c, frames...)
+	p.awaited = &spot
+	p.read(c, spot.Frames, func(b *body) {
+		p.awaited = nil
+		p.show(b)
+		if len(frames) > 0 && frames[0].BCI != jit.Unknown {
+			p.pick(b.atBytecode(frames[0].BCI))
+		} else {
+			p.pick(b.mostTelling())
+		}
+		if then != nil {
+			then()
+		}
+	})
+}
+
+// reread moves the method on show to a grown run, and leaves all else as it is.
+func (p *Pane) reread() {
+	c, frames := p.catalog.find(p.body.spot(jit.Unknown))
+	restoreList := p.list.Keep()
+	p.narrow()
+	p.list.SelectRow(c)
+	restoreList()
+	p.read(c, frames, func(b *body) {
+		selected, restore := p.selected, widgets.KeepAll(p.source, p.bytecode, p.machine, p.inspector, p.excerpt)
+		p.show(b)
+		if _, shown := slices.BinarySearch(b.instructions, selected.instruction); !shown {
+			selected.instruction = jit.Unknown
+		}
+		p.pick(selected)
+		restore()
+	})
+}
+
+func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
+	var whole *compiled
+	if p.body != nil && p.body.Compilation == c && p.body.listing == p.catalog.listings[c] {
+		whole = p.body.compiled
+	}
+	library, listing := p.library, p.catalog.listings[c]
+	p.cancelRead()
+	p.cancelRead = p.host.Background("Reading "+figures.ShortName(c.Method), func(ctx context.Context) (func(), error) {
+		if whole == nil {
+			whole = readCompiled(ctx, c, listing)
+		}
+		b := readBody(library, whole, frames)
+		return func() { done(b) }, ctx.Err()
+	})
+}
+
+// show fills the three columns, with nothing selected.
+func (p *Pane) show(b *body) {
+	p.source.SetRows(nil)
+	p.bytecode.SetRows(nil)
+	p.machine.SetRows(nil)
+	p.body, p.selected = b, nothing
+	p.layTrail()
+	p.fillSource()
+	p.fillBytecode()
+	p.fillMachine()
+	if b == nil {
+		p.inspector.Set()
+		p.excerpt.Set()
+	}
+}
+
+// layTrail shows the inlining chain, outermost first, with each caller as the way back to its call.
+func (p *Pane) layTrail() {
+	var crumbs []fyne.CanvasObject
+	if b := p.body; b != nil {
+		chain := b.frames(jit.Unknown)
+		for i, frame := range slices.Backward(chain) {
+			label := figures.ShortName(frame.Method)
+			if i > 0 {
+				label = figures.FrameText(frame) + " ›"
+			}
+			if i == len(chain)-1 && b.ID != jit.Unknown {
+				label = figures.CompileID(b.Compilation) + " " + figures.ShortKind(b.Compilation) + "  " + label
+			}
+			crumb := widgets.NewChip(label, func() { p.open(b.Compilation, chain[i:], nil) })
+			crumb.SetOn(i == 0)
+			crumbs = append(crumbs, crumb)
+		}
+	}
+	p.trail.Objects = slices.Concat(crumbs, p.trail.Objects[len(p.trail.Objects)-1:])
+	p.trail.Refresh()
+}
