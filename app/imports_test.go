@@ -33,7 +33,7 @@ var importRules = []importRule{
 	{name: "analysis stands alone", from: `/analysis(/.*)?`, mustNotUse: `/(app|views|assets)(/.*)?`},
 	{name: "views don't know app", from: `/(views|assets)(/.*)?`, mustNotUse: `/app(/.*)?`},
 	{name: "analysis is plain Go", from: `/analysis(/.*)?`, mustNotUse: anyFyne + `|` + anyGraphviz + `|C`},
-	{name: "commands and pictures need no Fyne", from: `/(app/cli|views/(diagram|layout|figures))(/.*)?`, mustNotUse: anyFyne},
+	{name: "commands and pictures need no Fyne", from: `/(app/cli|views/(words|report|diagram|layout|figures))(/.*)?`, mustNotUse: anyFyne},
 	{name: "only app starts Fyne's driver", from: `/.+`, except: `/app`, mustNotUse: `fyne\.io/fyne/v2/app`},
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},

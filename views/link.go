@@ -4,8 +4,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Link leads elsewhere, from an inspector and from a context menu alike.
@@ -43,7 +43,7 @@ func LinkItems(links ...Link) []*fyne.MenuItem {
 // MethodBlocks heads an inspector with a method's short and whole name.
 func MethodBlocks(m *jvm.Method) []widgets.Block {
 	if m == nil {
-		return widgets.Named(figures.ShortName(m), "")
+		return widgets.Named(words.ShortName(m), "")
 	}
 	return widgets.Named(m.Short(), m.String()+m.Descriptor)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 )
 
 type aotLinksCommand struct {
@@ -106,7 +106,7 @@ func (c *aotLinksCommand) draw(ctx context.Context, given logs, pools []*runPool
 	if len(pools) > 1 {
 		c.env.tell("%d classes have this name; drawing the first, %s.", len(pools), pools[0].title())
 	}
-	return c.picture.draw(ctx, c.env, given, figures.PoolLinks(run.AOT, pools[0].Pool, figures.LinkOptions{}).Scene)
+	return c.picture.draw(ctx, c.env, given, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
 }
 
 func entriesOf(pools []*runPool, state aot.State) []entry {

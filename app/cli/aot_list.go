@@ -13,7 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 )
 
 var treemapSize = diagram.Size{W: 1280, H: 800}
@@ -69,7 +69,7 @@ func (c *aotListCommand) report(ctx context.Context, given logs) error {
 			c.env.tell("note: the treemap shows the whole cache, whatever --type and --name say.")
 		}
 		m := c.pickCache(runs).AOT.Map
-		return c.picture.draw(ctx, c.env, given, figures.Treemap(m, m.Usage(), treemapSize))
+		return c.picture.draw(ctx, c.env, given, cachefig.Treemap(m, m.Usage(), treemapSize))
 	}
 	p := newPrinter(c.env.Stdout)
 	for _, run := range runs {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // summaryRows is the most rows that a summary gives to one ranking.
@@ -25,7 +25,7 @@ func printCache(p *printer, cache *aot.Cache) {
 			}))
 	}
 	if misses := cache.Misses(); misses.Loads > 0 {
-		title := fmt.Sprintf("Classes loaded from an archive: %d of %d (%s)", misses.Hits, misses.Loads, figures.Percent(misses.Hits, misses.Loads))
+		title := fmt.Sprintf("Classes loaded from an archive: %d of %d (%s)", misses.Hits, misses.Loads, words.Percent(misses.Hits, misses.Loads))
 		printRanking(p, title, listOf(misses.Packages, func(pkg aot.PackageMisses) []cell {
 			return []cell{{text: cmp.Or(pkg.Name, aot.UnnamedPackage)}, {text: fmt.Sprintf("%d missed", len(pkg.Missed)), alignRight: true}}
 		}))

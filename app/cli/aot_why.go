@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 )
 
 type aotWhyCommand struct {
@@ -53,7 +53,7 @@ func (c *aotWhyCommand) report(ctx context.Context, given logs) error {
 		}
 		return writeJSON(c.env.Stdout, newVerdictJSON(cache, index, verdict))
 	case c.picture.wanted():
-		return c.picture.draw(ctx, c.env, given, figures.ExclusionChain(verdict))
+		return c.picture.draw(ctx, c.env, given, cachefig.ExclusionChain(verdict))
 	}
 	p := newPrinter(c.env.Stdout)
 	printVerdict(p, verdict)

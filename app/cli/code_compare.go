@@ -12,7 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 )
 
 type codeCompareCommand struct {
@@ -196,5 +196,5 @@ func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File,
 	if a == nil || b == nil {
 		return errors.New("nothing to draw. " + r.Why)
 	}
-	return c.picture.drawUnlessInput(ctx, c.env, inputs, figures.CodeComparison(a, b, r.Comparison))
+	return c.picture.drawUnlessInput(ctx, c.env, inputs, codefig.Comparison(a, b, r.Comparison))
 }

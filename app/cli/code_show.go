@@ -11,7 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 )
 
 type codeShowCommand struct {
@@ -137,7 +137,7 @@ func (c *codeShowCommand) draw(ctx context.Context, given logs, found []listing)
 	if err != nil {
 		return err
 	}
-	scene, err := figures.CodeBlocks(ctx, code, c.att())
+	scene, err := codefig.Blocks(ctx, code, c.att())
 	if err != nil {
 		return err
 	}

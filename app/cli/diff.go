@@ -13,7 +13,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 )
 
 const defaultChangeLimit = 30
@@ -149,9 +150,9 @@ func changesScene(report compare.Report) *diagram.Scene {
 		before, after := change.Old.Compilation, change.New.Compilation
 		switch {
 		case change.Method == nil:
-			return figures.CacheChanges(report)
+			return cachefig.Changes(report)
 		case before != nil && after != nil && before.Tree != nil && after.Tree != nil:
-			return figures.TreeChanges(before, after, figures.TreeChangeOptions{})
+			return inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{})
 		}
 	}
 	return nil

@@ -14,7 +14,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
@@ -123,13 +124,13 @@ func TestGoldenWindowPictures(t *testing.T) {
 			bulky = callee.Target
 		}
 	}
-	square := figures.LinkItem{Asset: cached.AOT.Map.Classes("AotDemo$Square")[0], Class: "AotDemo$Square"}
+	square := cachefig.LinkItem{Asset: cached.AOT.Map.Classes("AotDemo$Square")[0], Class: "AotDemo$Square"}
 	for name, scene := range map[string]*diagram.Scene{
-		"callers":    figures.Callers(bulky, figures.GroupCallers(compiled.JIT.SitesOf(bulky)), nil),
-		"referrers":  figures.Referrers(cached.AOT, square, figures.LinkOptions{}).Scene,
-		"pointees":   figures.Pointees(cached.AOT, square, figures.LinkOptions{}).Scene,
-		"casualties": figures.Casualties(cached.AOT.RootCauses()[0]),
-		"misses":     figures.MissChart(cached.AOT.Misses()),
+		"callers":    inlinefig.Callers(bulky, inlinefig.GroupCallers(compiled.JIT.SitesOf(bulky)), nil),
+		"referrers":  cachefig.Referrers(cached.AOT, square, cachefig.LinkOptions{}).Scene,
+		"pointees":   cachefig.Pointees(cached.AOT, square, cachefig.LinkOptions{}).Scene,
+		"casualties": cachefig.Casualties(cached.AOT.RootCauses()[0]),
+		"misses":     cachefig.MissChart(cached.AOT.Misses()),
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), name+".svg")

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var errNoGraphs = errors.New("the files hold no ideal graphs; only a debug JVM (fastdebug or slowdebug) prints them, " +
@@ -96,7 +96,7 @@ func (p phase) load(ctx context.Context) (*ir.Graph, error) {
 }
 
 func (p phase) title() string {
-	return fmt.Sprintf("Graph %d: %s", p.Index, figures.PhaseTitle(p.compilation, p.Phase))
+	return fmt.Sprintf("Graph %d: %s", p.Index, words.PhaseTitle(p.compilation, p.Phase))
 }
 
 type graphJSON struct {
@@ -157,7 +157,7 @@ func printPhases(p *printer, phases []phase, showRun bool) {
 			method += " (OSR)"
 		}
 		rows = append(rows, []cell{numberCell(ph.run.Index), numberCell(ph.Index), {text: id, alignRight: true}, {text: method},
-			{text: figures.PhaseName(ph.Phase)}, numberCell(ph.Nodes), numberCell(ph.Edges)})
+			{text: words.PhaseName(ph.Phase)}, numberCell(ph.Nodes), numberCell(ph.Edges)})
 	}
 	if !showRun {
 		rows = listOf(rows, func(row []cell) []cell { return row[1:] })

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type graphDiffCommand struct {
@@ -50,7 +50,7 @@ func (c *graphDiffCommand) report(ctx context.Context, given logs) error {
 	case c.asJSON:
 		err = writeJSON(c.env.Stdout, newDifferenceJSON(from, to, d))
 	case c.picture.wanted():
-		err = c.drawDifference(ctx, given, d, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, figures.PhaseName(from.Phase)))
+		err = c.drawDifference(ctx, given, d, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
 	default:
 		err = printDifference(newPrinter(c.env.Stdout), from, to, newDifferenceJSON(from, to, d))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 )
 
 // graphOutput is the flags that choose the form of a graph.
@@ -24,10 +24,10 @@ func (o *graphOutput) addFlags(cmd *cobra.Command, env Env) {
 	cmd.Flags().BoolVar(&o.all, "all", false, "draw every node and edge, with no filter")
 }
 
-func (o *graphOutput) options(g *ir.Graph, title string) figures.GraphOptions {
-	var opts figures.GraphOptions
+func (o *graphOutput) options(g *ir.Graph, title string) graphfig.Options {
+	var opts graphfig.Options
 	if !o.all {
-		opts = figures.DefaultGraphOptions(g)
+		opts = graphfig.DefaultOptions(g)
 	}
 	opts.Title = title
 	// Which edges are long depends on the layout, which DOT leaves to its reader.
@@ -35,8 +35,8 @@ func (o *graphOutput) options(g *ir.Graph, title string) figures.GraphOptions {
 	return opts
 }
 
-func (o *graphOutput) draw(ctx context.Context, given logs, g *ir.Graph, opts figures.GraphOptions) error {
-	scene, err := figures.SeaOfNodes(ctx, g, opts)
+func (o *graphOutput) draw(ctx context.Context, given logs, g *ir.Graph, opts graphfig.Options) error {
+	scene, err := graphfig.SeaOfNodes(ctx, g, opts)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (c *graphShowCommand) report(ctx context.Context, given logs) error {
 	case !c.picture.wanted():
 		return c.print(p, g, shown)
 	case c.blocks:
-		scene, err := figures.GraphBlocks(ctx, g, p.title())
+		scene, err := graphfig.Blocks(ctx, g, p.title())
 		if err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (c *graphShowCommand) report(ctx context.Context, given logs) error {
 
 func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {
 	p := newPrinter(c.env.Stdout)
-	p.line(heading, fmt.Sprintf("%s (%s)", ph.title(), figures.HiddenText(shown)))
+	p.line(heading, fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown)))
 	if c.blocks {
 		printBlocks(p, g)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 )
 
 const howToLogInlining = "C1 and C2 write them with -XX:+UnlockDiagnosticVMOptions and -XX:+LogCompilation or -XX:+PrintInlining"
@@ -128,7 +128,7 @@ func (c *inlineCommand) draw(ctx context.Context, given logs, found []compilatio
 	if len(found) > 1 {
 		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), best.title(), best.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, figures.InlineTree(best.Compilation, figures.InlineOptions{}))
+	return c.picture.draw(ctx, c.env, given, inlinefig.Tree(best.Compilation, inlinefig.Options{}))
 }
 
 func entryRank(c compilation) int {

@@ -12,7 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 )
 
 // methodLife is a method's life together with its run.
@@ -92,7 +92,7 @@ func (c *lifeCommand) draw(ctx context.Context, given logs, found []methodLife) 
 		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
 			len(found), worst.signature(), worst.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, figures.Story(worst.Life))
+	return c.picture.draw(ctx, c.env, given, timefig.Story(worst.Life))
 }
 
 // drawTimeline draws one run, as each has a clock of its own.
@@ -107,5 +107,5 @@ func (c *lifeCommand) drawTimeline(ctx context.Context, given logs, found []meth
 	if len(lives) < len(found) {
 		c.env.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, figures.Timeline(figures.NewTimeModel(run.JIT, lives), figures.TimelineOptions{}))
+	return c.picture.draw(ctx, c.env, given, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/follow"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // pollInterval is the rest between reading what has changed and looking again.
@@ -208,9 +208,9 @@ func (s *shell) reportFollowing(changes follow.Changes) {
 	switch {
 	case !s.following.files:
 	case changes.Lost > 0:
-		modes = append(modes, fmt.Sprintf("Following %d of %s", changes.Following, figures.Count(changes.Following+changes.Lost, "file")))
+		modes = append(modes, fmt.Sprintf("Following %d of %s", changes.Following, words.Count(changes.Following+changes.Lost, "file")))
 	case changes.Following > 0:
-		modes = append(modes, "Following "+figures.Count(changes.Following, "file"))
+		modes = append(modes, "Following "+words.Count(changes.Following, "file"))
 	default:
 		modes = append(modes, "Waiting for a log to follow")
 	}

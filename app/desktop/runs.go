@@ -10,7 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // newestRun returns the run to show after a load: one with an added file, if possible one that suits a view, or
@@ -145,7 +145,7 @@ func (s *shell) refreshChrome() {
 	s.body.Turn(body)
 
 	s.runs.Options = nil
-	for _, label := range figures.RunLabels(s.workspace.Runs) {
+	for _, label := range words.RunLabels(s.workspace.Runs) {
 		s.runs.Options = append(s.runs.Options, diagram.Shorten(label, 68))
 	}
 	if s.runs.Hidden = len(s.runs.Options) < 2; !s.runs.Hidden {

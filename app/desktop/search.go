@@ -14,7 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // mostOfAKind and mostHits bound what the palette lists. Typing more narrows it.
@@ -74,10 +74,10 @@ func (s *runSearch) inJIT() {
 			continue
 		}
 		if c.Tree != nil {
-			s.add(figures.FullName(c.Method)+" "+figures.CompileID(c)+" "+figures.ShortKind(c), "inline tree", views.Inlining, views.Compilation{ID: c.ID})
+			s.add(words.FullName(c.Method)+" "+words.CompileID(c)+" "+words.ShortKind(c), "inline tree", views.Inlining, views.Compilation{ID: c.ID})
 		}
 		if c.Method == nil || !told[*c.Method] {
-			s.add(figures.FullName(c.Method), "life of the method", views.Lifecycle, views.Version{ID: c.ID})
+			s.add(words.FullName(c.Method), "life of the method", views.Lifecycle, views.Version{ID: c.ID})
 		}
 		if c.Method != nil {
 			told[*c.Method] = true
@@ -85,7 +85,7 @@ func (s *runSearch) inJIT() {
 	}
 	for _, callee := range s.run.JIT.Callees() {
 		if s.wants(jit.Unknown, &callee.Target.Method) {
-			s.add(callee.Target.String()+figures.Signature(callee.Target.Descriptor), "where it is called", views.Inlining, views.Callee(callee.Target))
+			s.add(callee.Target.String()+words.Signature(callee.Target.Descriptor), "where it is called", views.Inlining, views.Callee(callee.Target))
 		}
 	}
 }
@@ -93,12 +93,12 @@ func (s *runSearch) inJIT() {
 func (s *runSearch) inCode() {
 	for i, listing := range s.run.Listings {
 		if s.wants(listing.ID, listing.Method) {
-			s.add(figures.ListingName(listing), listing.Form.String()+" listing", views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
+			s.add(words.ListingName(listing), listing.Form.String()+" listing", views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
 		}
 	}
 	for _, c := range s.run.Graphs {
 		for i := range c.Phases {
-			if title := figures.PhaseTitle(c, &c.Phases[i]); c.ID == s.id || s.pattern.Match(title) {
+			if title := words.PhaseTitle(c, &c.Phases[i]); c.ID == s.id || s.pattern.Match(title) {
 				s.add(title, "C2 graph", views.Graphs, views.Node{Graph: c.Phases[i].Index})
 			}
 		}

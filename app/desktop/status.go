@@ -11,8 +11,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // summary is what the status bar says about a workspace.
@@ -26,9 +26,9 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 	if len(ws.Files) == 0 {
 		return s
 	}
-	parts := []string{figures.Count(len(ws.Files), "file")}
+	parts := []string{words.Count(len(ws.Files), "file")}
 	if len(ws.Runs) > 1 {
-		parts = append(parts, figures.Count(len(ws.Runs), "run"))
+		parts = append(parts, words.Count(len(ws.Runs), "run"))
 	}
 	if len(ws.Runs) > 0 {
 		parts = append(parts, run.VM.Version.String())
@@ -39,7 +39,7 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 		noun  string
 	}{{counts.Compilations, "compilation"}, {counts.Assets, "asset"}, {counts.Graphs, "graph"}, {counts.Listings, "listing"}} {
 		if held.count > 0 {
-			parts = append(parts, figures.Count(held.count, held.noun))
+			parts = append(parts, words.Count(held.count, held.noun))
 		}
 	}
 	s.text = strings.Join(parts, "  ·  ")
@@ -85,7 +85,7 @@ func (b *statusBar) describe(s summary) {
 		source.Warning: theme.NewWarningThemedResource(theme.WarningIcon()),
 		source.Error:   theme.NewErrorThemedResource(theme.ErrorIcon()),
 	}[s.worst]
-	b.notices.SetText(figures.Count(s.notices, "notice"))
+	b.notices.SetText(words.Count(s.notices, "notice"))
 	b.content.Refresh()
 }
 

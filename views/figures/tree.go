@@ -5,15 +5,15 @@ import (
 	"github.com/hotlens/hotlens/views/layout"
 )
 
-// tree gathers boxes, parents first, for a picture that grows from left to right.
-type tree struct {
+// Tree gathers boxes, parents first, for a picture that grows from left to right.
+type Tree struct {
 	boxes []diagram.Box
 	edges []diagram.Edge
 	nodes []layout.TreeNode
 }
 
-// add hangs a box below a parent, or makes it the root if that is NoBox, and returns its index.
-func (t *tree) add(parent int, box diagram.Box, edge diagram.Edge) int {
+// Add hangs a box below a parent, or makes it the root if that is NoBox, and returns its index.
+func (t *Tree) Add(parent int, box diagram.Box, edge diagram.Edge) int {
 	size := diagram.Measure(box.Lines...)
 	if box.Share > 0 {
 		size.H += 3
@@ -30,8 +30,8 @@ func (t *tree) add(parent int, box diagram.Box, edge diagram.Edge) int {
 	return index
 }
 
-// scene lays the tree out. The edges to one box's children share a trunk in the gap after its column.
-func (t *tree) scene() *diagram.Scene {
+// Scene lays the tree out. The edges to one box's children share a trunk in the gap after its column.
+func (t *Tree) Scene() *diagram.Scene {
 	gap := diagram.Size{W: 36, H: 8}
 	for i, rect := range layout.Tree(t.nodes, gap) {
 		t.boxes[i].Rect = rect

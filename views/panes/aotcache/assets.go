@@ -12,8 +12,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const everyType = "All types"
@@ -36,7 +36,7 @@ func newAssetList(p *Pane) *assetList {
 	l := &assetList{linkPicture: p.links}
 	type row = aot.AssetID
 	name := widgets.TextColumn("name", 16, 1, func(id row) widgets.Cell {
-		cell := widgets.Cell{Text: figures.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
+		cell := widgets.Cell{Text: words.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
 		if cell.Full == "" {
 			cell.Tone = diagram.Routine
 		}
@@ -51,7 +51,7 @@ func newAssetList(p *Pane) *assetList {
 		widgets.Column[row]{
 			Title: "address", Chars: 14, Optional: true,
 			Cell: func(id row) widgets.Cell {
-				return widgets.Cell{Text: figures.Address(l.assets[id].Address), Tone: diagram.Routine}
+				return widgets.Cell{Text: words.Address(l.assets[id].Address), Tone: diagram.Routine}
 			},
 			Compare: func(a, b row) int { return cmp.Compare(l.assets[a].Address, l.assets[b].Address) },
 		},
@@ -125,13 +125,13 @@ func (l *assetList) narrow(pattern jvm.Pattern) {
 		}
 	}
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.assets), "asset"))
+	l.pane.listCount.Set(words.CountOf(len(rows), len(l.assets), "asset"))
 }
 
 // isAddress reports whether a filter is an address, with or without its leading zeros.
 func isAddress(filter string, address uint64) bool {
 	digits, ok := strings.CutPrefix(filter, "0x")
-	return ok && strings.EqualFold("0x"+strings.TrimLeft(digits, "0"), figures.Address(address))
+	return ok && strings.EqualFold("0x"+strings.TrimLeft(digits, "0"), words.Address(address))
 }
 
 // isInside reports whether an asset belongs to a class of a package, or of one below it.

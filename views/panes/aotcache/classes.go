@@ -11,13 +11,14 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // classRow is a class of the map, or one that only the resolve log names.
 type classRow struct {
-	figures.LinkItem
+	cachefig.LinkItem
 	links, bytes int
 }
 
@@ -53,7 +54,7 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 				continue
 			}
 			if byAsset[class] == nil {
-				byAsset[class] = &classRow{LinkItem: figures.LinkItem{Asset: class, Class: m.Assets[class].Name}, links: -1}
+				byAsset[class] = &classRow{LinkItem: cachefig.LinkItem{Asset: class, Class: m.Assets[class].Name}, links: -1}
 				rows = append(rows, byAsset[class])
 			}
 			byAsset[class].bytes += int(m.Assets[id].Size)
@@ -62,7 +63,7 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 	for _, pool := range cache.Pools {
 		row := byAsset[pool.Class]
 		if row == nil {
-			row = &classRow{LinkItem: figures.LinkItem{Asset: aot.NoAsset, Class: pool.Holder}, bytes: -1}
+			row = &classRow{LinkItem: cachefig.LinkItem{Asset: aot.NoAsset, Class: pool.Holder}, bytes: -1}
 			rows = append(rows, row)
 		}
 		row.Pool, row.links = pool, pool.Links()
@@ -88,7 +89,7 @@ func (l *classList) missing() []widgets.Block {
 func (l *classList) narrow(pattern jvm.Pattern) {
 	rows := slices.DeleteFunc(slices.Clone(l.all), func(r *classRow) bool { return !pattern.Match(r.Class) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.all), "class"))
+	l.pane.listCount.Set(words.CountOf(len(rows), len(l.all), "class"))
 }
 
 func (l *classList) filter(pattern jvm.Pattern) {
@@ -116,6 +117,6 @@ func (l *classList) reveal(id aot.AssetID, class string) {
 	if row, ok := l.table.Select(func(r *classRow) bool { return r.Asset == id && (id != aot.NoAsset || r.Class == class) }); ok {
 		l.show(row.LinkItem)
 	} else {
-		l.show(figures.LinkItem{Asset: aot.NoAsset, Class: class})
+		l.show(cachefig.LinkItem{Asset: aot.NoAsset, Class: class})
 	}
 }

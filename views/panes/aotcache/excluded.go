@@ -10,8 +10,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // exclusionRow is an excluded class, under its root cause.
@@ -33,7 +34,7 @@ func newExclusionList(p *Pane) *exclusionList {
 	type row = exclusionRow
 	l := &exclusionList{pane: p, table: widgets.NewTable(
 		widgets.TextColumn("class", 18, 3, func(r row) widgets.Cell {
-			return widgets.Cell{Text: figures.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
+			return widgets.Cell{Text: words.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
 		}).Unsorted(),
 		widgets.TextColumn("reason", 14, 2, func(r row) widgets.Cell {
 			if _, _, routine := aot.ExplainExclusion(r.Reason); r.depth == 0 && !routine {
@@ -81,7 +82,7 @@ func (l *exclusionList) missing() []widgets.Block {
 func (l *exclusionList) filter(pattern jvm.Pattern) {
 	rows := slices.DeleteFunc(slices.Clone(l.all), func(r exclusionRow) bool { return !pattern.Match(r.Class) && !pattern.Match(r.Reason) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
+	l.pane.listCount.Set(words.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
 	l.drawn = nil
 	if row, ok := l.table.SelectedOrFirst(); ok {
 		l.show(row)
@@ -93,7 +94,7 @@ func (l *exclusionList) filter(pattern jvm.Pattern) {
 func (l *exclusionList) show(row exclusionRow) {
 	if l.drawn != row.root {
 		l.drawn = row.root
-		l.pane.draw(figures.Casualties(row.root), diagram.Key(row.Class))
+		l.pane.draw(cachefig.Casualties(row.root), diagram.Key(row.Class))
 	}
 	l.pane.canvas.Select(diagram.Key(row.Class))
 	l.pane.inspectVerdict(l.pane.cache.Why(row.Class))
@@ -122,7 +123,7 @@ func (l *exclusionList) reveal(class string) {
 
 // inspectVerdict says why a class is not in the cache.
 func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
-	blocks := widgets.Named(figures.ShortClass(verdict.Class), verdict.Class)
+	blocks := widgets.Named(words.ShortClass(verdict.Class), verdict.Class)
 	if len(verdict.Causes) == 0 || verdict.Presence == aot.Cached {
 		blocks = append(blocks, widgets.Prose(verdict.Explanation))
 	}

@@ -10,14 +10,15 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // mostListed bounds each list in the inspector. The diagram and the asset table have the rest.
 const mostListed = 30
 
-func (p *Pane) inspect(item figures.LinkItem) {
+func (p *Pane) inspect(item cachefig.LinkItem) {
 	switch {
 	case item.Slot != nil:
 		p.inspectSlot(item)
@@ -30,7 +31,7 @@ func (p *Pane) inspect(item figures.LinkItem) {
 
 func (p *Pane) assetLink(label string, id aot.AssetID) widgets.Block {
 	m := p.cache.Map
-	text := strings.TrimSpace(string(m.Assets[id].Type) + " " + diagram.Shorten(figures.AssetName(m, id), 120))
+	text := strings.TrimSpace(string(m.Assets[id].Type) + " " + diagram.Shorten(words.AssetName(m, id), 120))
 	block := widgets.Code(text)
 	if label != "" {
 		block = widgets.Field(label, text)
@@ -38,7 +39,7 @@ func (p *Pane) assetLink(label string, id aot.AssetID) widgets.Block {
 	return block.Linked(p.link("", p.place(id, "")).Follow)
 }
 
-func (p *Pane) inspectSlot(item figures.LinkItem) {
+func (p *Pane) inspectSlot(item cachefig.LinkItem) {
 	slot := item.Slot
 	verdict := map[aot.State][2]string{
 		aot.Archived:   {"Archived, by " + slot.Basis.String(), "The cache holds this entry resolved, so the JVM need not resolve it again."},
@@ -47,8 +48,8 @@ func (p *Pane) inspectSlot(item figures.LinkItem) {
 		aot.Unseen:     {"Unknown", "The map doesn't show this class's resolved references. They take an assembly map with aot+map+oops=trace."},
 	}[slot.State]
 	blocks := []widgets.Block{
-		widgets.Title(fmt.Sprintf("#%d %s", slot.Index, diagram.Shorten(figures.SlotMember(slot), 400))),
-		widgets.Callout(verdict[0], verdict[1], figures.SlotTone(slot.State)),
+		widgets.Title(fmt.Sprintf("#%d %s", slot.Index, diagram.Shorten(words.SlotMember(slot), 400))),
+		widgets.Callout(verdict[0], verdict[1], cachefig.SlotTone(slot.State)),
 	}
 	if slot.State == aot.Archived {
 		blocks = append(blocks, p.targetBlocks(slot)...)
@@ -79,7 +80,7 @@ func (p *Pane) targetBlocks(slot *aot.Slot) []widgets.Block {
 	if slot.Target == aot.NoAsset {
 		blocks = append(blocks, widgets.Prose("No loaded map lists the target, so only its name is known.").Toned(diagram.Routine))
 	} else {
-		blocks = append(blocks, p.assetLink("Target", slot.Target), widgets.Field("Address", figures.Address(p.cache.Map.Assets[slot.Target].Address)))
+		blocks = append(blocks, p.assetLink("Target", slot.Target), widgets.Field("Address", words.Address(p.cache.Map.Assets[slot.Target].Address)))
 	}
 	if slot.Basis == aot.ByName && slot.Kind == aot.FieldEntry {
 		blocks = append(blocks, widgets.Prose("Inferred: the log doesn't say which class declares a field. A trace map tells.").Toned(diagram.Routine))
@@ -94,8 +95,8 @@ func (p *Pane) targetBlocks(slot *aot.Slot) []widgets.Block {
 }
 
 // inspectName describes a class that no map lists.
-func (p *Pane) inspectName(item figures.LinkItem) {
-	blocks := append(widgets.Named(figures.ShortClass(item.Class), item.Class), widgets.Prose(p.cache.Why(item.Class).Explanation))
+func (p *Pane) inspectName(item cachefig.LinkItem) {
+	blocks := append(widgets.Named(words.ShortClass(item.Class), item.Class), widgets.Prose(p.cache.Why(item.Class).Explanation))
 	var at source.Pos
 	if item.Pool != nil && len(item.Pool.Slots) > 0 {
 		at = item.Pool.Slots[0].At
@@ -117,18 +118,18 @@ func poolBlocks(pool *aot.Pool) []widgets.Block {
 			}
 		}
 		if n > 0 {
-			blocks = append(blocks, widgets.Meter(state.String(), figures.Number(n), float32(n)/float32(len(pool.Slots))).Toned(figures.SlotTone(state)))
+			blocks = append(blocks, widgets.Meter(state.String(), words.Number(n), float32(n)/float32(len(pool.Slots))).Toned(cachefig.SlotTone(state)))
 		}
 	}
 	return blocks
 }
 
-func (p *Pane) inspectAsset(item figures.LinkItem) {
+func (p *Pane) inspectAsset(item cachefig.LinkItem) {
 	m, id := p.cache.Map, item.Asset
-	asset, name := &m.Assets[id], figures.AssetName(m, id)
+	asset, name := &m.Assets[id], words.AssetName(m, id)
 	blocks := widgets.Named(diagram.Shorten(cmp.Or(name, string(asset.Type)), 400), diagram.Shorten(cmp.Or(asset.Detail, asset.Name), 1000))
 	blocks = append(blocks, widgets.Heading("Asset"), widgets.Field("Type", string(asset.Type)),
-		widgets.Field("Address", figures.Address(asset.Address)), widgets.Field("Size", figures.Count(int64(asset.Size), "byte")))
+		widgets.Field("Address", words.Address(asset.Address)), widgets.Field("Size", words.Count(int64(asset.Size), "byte")))
 	if asset.Region >= 0 {
 		blocks = append(blocks, widgets.Field("Region", m.Regions[asset.Region].Name))
 		if asset.Type == aot.MiscData {
@@ -160,10 +161,10 @@ func ownedBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 	for _, total := range totals {
 		sum += total.Bytes
 	}
-	blocks := []widgets.Block{widgets.Heading("Owns " + figures.Bytes(sum))}
+	blocks := []widgets.Block{widgets.Heading("Owns " + words.Bytes(sum))}
 	for _, total := range totals {
 		label := fmt.Sprintf("%s ×%d", total.Type, total.Assets)
-		blocks = append(blocks, widgets.Meter(label, figures.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
+		blocks = append(blocks, widgets.Meter(label, words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
 	}
 	return blocks
 }
@@ -182,7 +183,7 @@ func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 	}
 	var blocks []widgets.Block
 	if profiles > 0 {
-		blocks = append(blocks, widgets.Field("Profiled", figures.Count(profiles, "method")))
+		blocks = append(blocks, widgets.Field("Profiled", words.Count(profiles, "method")))
 	}
 	for tier, count := range compiled {
 		label := fmt.Sprintf("Tier %d", tier)
@@ -190,7 +191,7 @@ func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 			label = "Tier unknown"
 		}
 		if count > 0 {
-			blocks = append(blocks, widgets.Field(label, figures.Count(count, "compilation")))
+			blocks = append(blocks, widgets.Field(label, words.Count(count, "compilation")))
 		}
 	}
 	if len(blocks) == 0 {
@@ -203,7 +204,7 @@ func (p *Pane) assetBlocks(heading string, ids []aot.AssetID) []widgets.Block {
 	if len(ids) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(heading + " (" + figures.Number(len(ids)) + ")")}
+	blocks := []widgets.Block{widgets.Heading(heading + " (" + words.Number(len(ids)) + ")")}
 	for _, id := range ids[:min(len(ids), mostListed)] {
 		blocks = append(blocks, p.assetLink("", id))
 	}

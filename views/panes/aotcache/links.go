@@ -10,7 +10,9 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // The tabs over a link diagram.
@@ -29,9 +31,9 @@ type linkPicture struct {
 	byIndex, linksOnly *widgets.Chip
 	grow               *widgets.Chip
 
-	current figures.LinkItem
+	current cachefig.LinkItem
 	opened  map[diagram.Key]bool
-	drawn   figures.LinkDiagram
+	drawn   cachefig.LinkDiagram
 }
 
 func newLinkPicture(p *Pane) *linkPicture {
@@ -52,11 +54,11 @@ func (l *linkPicture) controls() []fyne.CanvasObject {
 }
 
 func (l *linkPicture) reset() {
-	l.current, l.drawn = figures.LinkItem{Asset: aot.NoAsset}, figures.LinkDiagram{}
+	l.current, l.drawn = cachefig.LinkItem{Asset: aot.NoAsset}, cachefig.LinkDiagram{}
 	l.direction.Select(outwards)
 }
 
-func (l *linkPicture) show(item figures.LinkItem) {
+func (l *linkPicture) show(item cachefig.LinkItem) {
 	if item != l.current {
 		l.search.Preset("")
 	}
@@ -87,16 +89,16 @@ func (l *linkPicture) whyAlone() string {
 }
 
 func (l *linkPicture) build() {
-	options := figures.LinkOptions{
+	options := cachefig.LinkOptions{
 		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: mostSlots, Opened: l.opened,
 	}
 	switch {
 	case l.direction.Selected() == inwards:
-		l.drawn = figures.Referrers(l.pane.cache, l.current, options)
+		l.drawn = cachefig.Referrers(l.pane.cache, l.current, options)
 	case l.current.Pool != nil:
-		l.drawn = figures.PoolLinks(l.pane.cache, l.current.Pool, options)
+		l.drawn = cachefig.PoolLinks(l.pane.cache, l.current.Pool, options)
 	default:
-		l.drawn = figures.Pointees(l.pane.cache, l.current, options)
+		l.drawn = cachefig.Pointees(l.pane.cache, l.current, options)
 	}
 }
 
@@ -144,7 +146,7 @@ func (l *linkPicture) activate(key diagram.Key) {
 	item, ok := l.drawn.Items[key]
 	switch {
 	case !ok:
-	case figures.IsBundle(key):
+	case cachefig.IsBundle(key):
 		l.toggle(key)
 	case item.Slot != nil && l.direction.Selected() == inwards:
 		l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).Follow()
@@ -173,13 +175,13 @@ func (p *Pane) place(id aot.AssetID, class string) views.Asset {
 }
 
 // item returns an asset as a diagram's subject, with the pool that it is or has.
-func (p *Pane) item(id aot.AssetID) figures.LinkItem {
+func (p *Pane) item(id aot.AssetID) cachefig.LinkItem {
 	m := p.cache.Map
-	item := figures.LinkItem{Asset: id}
+	item := cachefig.LinkItem{Asset: id}
 	if class := m.ClassOf(id); class != aot.NoAsset {
 		item.Class = m.Assets[class].Name
 		if slices.Contains([]aot.Type{aot.Class, aot.ConstantPool, aot.ConstantPoolCache}, m.Assets[id].Type) {
-			item.Pool = figures.PoolOf(p.cache, class, "")
+			item.Pool = cachefig.PoolOf(p.cache, class, "")
 		}
 	}
 	return item
@@ -206,19 +208,19 @@ func (p *Pane) revealAsset(place views.Asset) {
 }
 
 // linksOf returns where to go from a box. The first is what a double-click follows.
-func (p *Pane) linksOf(item figures.LinkItem) []views.Link {
+func (p *Pane) linksOf(item cachefig.LinkItem) []views.Link {
 	if slot := item.Slot; slot != nil {
 		if slot.State != aot.Archived {
 			return p.classLinks(slot.Class)
 		}
-		item = figures.LinkItem{Asset: slot.Target, Class: slot.Class}
+		item = cachefig.LinkItem{Asset: slot.Target, Class: slot.Class}
 	}
 	if item.Asset == aot.NoAsset && item.Class == "" {
 		return nil
 	}
-	out, name := p.place(item.Asset, item.Class), figures.ShortClass(item.Class)
+	out, name := p.place(item.Asset, item.Class), words.ShortClass(item.Class)
 	if item.Asset != aot.NoAsset {
-		name = diagram.Shorten(figures.AssetName(p.cache.Map, item.Asset), 40)
+		name = diagram.Shorten(words.AssetName(p.cache.Map, item.Asset), 40)
 		if p.cache.Map.Assets[item.Asset].Name == "" {
 			name = "this asset"
 		}
@@ -228,7 +230,7 @@ func (p *Pane) linksOf(item figures.LinkItem) []views.Link {
 	links := []views.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
 	if item.Asset != aot.NoAsset && p.cache.Map.Assets[item.Asset].Type == aot.Method {
 		if class := p.cache.Map.ClassOf(item.Asset); class != aot.NoAsset {
-			pool := p.link("The constant pool of "+figures.AssetName(p.cache.Map, class), p.place(class, ""))
+			pool := p.link("The constant pool of "+words.AssetName(p.cache.Map, class), p.place(class, ""))
 			links = append([]views.Link{pool}, links[1], links[0])
 		}
 	}
@@ -241,7 +243,7 @@ func (p *Pane) classLinks(class string) []views.Link {
 	case class == "":
 		return nil
 	case slices.ContainsFunc(p.cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
-		return []views.Link{p.link("Why "+figures.ShortClass(class)+" is not in the cache", views.Excluded(class))}
+		return []views.Link{p.link("Why "+words.ShortClass(class)+" is not in the cache", views.Excluded(class))}
 	}
-	return []views.Link{p.link("The class "+figures.ShortClass(class), views.Asset{Class: class})}
+	return []views.Link{p.link("The class "+words.ShortClass(class), views.Asset{Class: class})}
 }

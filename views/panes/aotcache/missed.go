@@ -12,8 +12,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // missRow is a package or, if load is set, one of its classes.
@@ -83,8 +84,8 @@ func (l *missList) filter(pattern jvm.Pattern) {
 		}
 	}
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(figures.CountOf(l.misses.Loads-l.misses.Hits, l.misses.Loads, "class") + " missed the cache")
-	l.pane.draw(figures.MissChart(l.misses), "")
+	l.pane.listCount.Set(words.CountOf(l.misses.Loads-l.misses.Hits, l.misses.Loads, "class") + " missed the cache")
+	l.pane.draw(cachefig.MissChart(l.misses), "")
 	l.pane.inspector.Set()
 	l.pane.excerpt.Set()
 	if row, ok := l.table.SelectedOrFirst(); ok {
@@ -104,8 +105,8 @@ func (l *missList) show(row missRow) {
 	}
 	l.pane.inspector.Set(
 		widgets.Title(cmp.Or(row.in.Name, "unnamed package")),
-		widgets.Field("Missed", figures.Count(len(row.in.Missed), "class")), widgets.Field("Hit", figures.Count(row.in.Hits, "class")),
-		widgets.Heading("Whole run"), widgets.Field("Hit rate", figures.Percent(l.misses.Hits, l.misses.Loads)),
+		widgets.Field("Missed", words.Count(len(row.in.Missed), "class")), widgets.Field("Hit", words.Count(row.in.Hits, "class")),
+		widgets.Heading("Whole run"), widgets.Field("Hit rate", words.Percent(l.misses.Hits, l.misses.Loads)),
 		widgets.Prose("A cache with linked classes loads them all at start-up, so a hit doesn't show that a class was used.").Toned(diagram.Routine),
 	)
 	l.pane.excerpt.Set(lines...)

@@ -10,8 +10,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // sizeList lists the parts of one level of the cache, beside their treemap.
@@ -27,7 +28,7 @@ func newSizeList(p *Pane) *sizeList {
 	type row = *aot.Usage
 	size := widgets.NumberColumn("size", 9, diagram.Plain, func(u row) int { return int(u.Bytes) })
 	size.Cell = func(u row) widgets.Cell {
-		return widgets.Cell{Text: figures.Bytes(u.Bytes), Share: float32(u.Bytes) / float32(max(1, l.at.Bytes))}
+		return widgets.Cell{Text: words.Bytes(u.Bytes), Share: float32(u.Bytes) / float32(max(1, l.at.Bytes))}
 	}
 	l.table = widgets.NewTable(
 		widgets.TextColumn("part", 16, 1, func(u row) widgets.Cell { return widgets.Cell{Text: u.Name} }),
@@ -72,7 +73,7 @@ func (l *sizeList) filter(pattern jvm.Pattern) {
 	}
 	rows := slices.DeleteFunc(slices.Clone(l.at.Children), func(u *aot.Usage) bool { return !pattern.Match(u.Name) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(figures.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
+	l.pane.listCount.Set(words.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
 	l.up.SetLabel("Double-click a part to look inside")
 	if l.at.Parent != nil {
 		l.up.SetLabel("‹ Up to " + diagram.Shorten(l.at.Parent.Name, 40))
@@ -80,7 +81,7 @@ func (l *sizeList) filter(pattern jvm.Pattern) {
 	l.pane.toolbar.Refresh()
 	// The treemap is made for the room that there is, so that it shows whole at 100%.
 	room := l.pane.canvas.Size().SubtractWidthHeight(40, 96).Max(fyne.NewSize(520, 360))
-	l.pane.draw(figures.Treemap(l.pane.cache.Map, l.at, diagram.Size{W: room.Width, H: room.Height}), "")
+	l.pane.draw(cachefig.Treemap(l.pane.cache.Map, l.at, diagram.Size{W: room.Width, H: room.Height}), "")
 	l.pick("")
 }
 
@@ -96,14 +97,14 @@ func (l *sizeList) pick(key diagram.Key) {
 		return
 	}
 	blocks := []widgets.Block{
-		widgets.Title(part.FullName), widgets.Field("Size", figures.Count(part.Bytes, "byte")),
-		widgets.Field("Share", figures.Percent(int(part.Bytes), int(l.root.Bytes))+" of all assets"), widgets.Field("Assets", figures.Number(part.Assets)),
+		widgets.Title(part.FullName), widgets.Field("Size", words.Count(part.Bytes, "byte")),
+		widgets.Field("Share", words.Percent(int(part.Bytes), int(l.root.Bytes))+" of all assets"), widgets.Field("Assets", words.Number(part.Assets)),
 	}
 	if len(part.Children) > 0 {
 		blocks = append(blocks, widgets.Heading("Biggest parts"))
 	}
 	for _, child := range part.Children[:min(len(part.Children), mostListed/2)] {
-		meter := widgets.Meter(child.Name, figures.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
+		meter := widgets.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
 		blocks = append(blocks, meter.Linked(func() { l.activate(diagram.Key(child.Path)) }))
 	}
 	l.pane.inspector.Set(blocks...)

@@ -6,7 +6,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 )
 
 // placeOf returns the subject that shows a spot best: its method's asset, its class, or why that is missing.
@@ -30,7 +30,7 @@ func placeOf(cache *aot.Cache, spot views.Spot) any {
 		}
 	}
 	switch {
-	case figures.PoolOf(cache, aot.NoAsset, class) != nil:
+	case cachefig.PoolOf(cache, aot.NoAsset, class) != nil:
 		return views.Asset{Class: class}
 	case slices.ContainsFunc(cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
 		return views.Excluded(class)
@@ -39,7 +39,7 @@ func placeOf(cache *aot.Cache, spot views.Spot) any {
 }
 
 // allLinksOf is linksOf, and the other views that know the item's method or class.
-func (p *Pane) allLinksOf(item figures.LinkItem) []views.Link {
+func (p *Pane) allLinksOf(item cachefig.LinkItem) []views.Link {
 	spot, asset := views.Spot{ID: jit.Unknown, Class: item.Class}, item.Asset
 	if item.Slot != nil {
 		spot.Class, asset = item.Slot.Class, item.Slot.Target

@@ -11,8 +11,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // comparison shows the open listing beside another of the same method.
@@ -40,8 +41,8 @@ func newComparison(p *Pane) *comparison {
 		return widgets.Column[*asm.Row]{Title: title, Chars: 20, Grow: 1, Cell: func(r *asm.Row) widgets.Cell { return widgets.Cell{Spans: diagram.Line{line(r)}} }}
 	}
 	c.table = widgets.NewTable(
-		side("this listing, normalised", func(r *asm.Row) diagram.Span { return figures.SideLine(c.left, r.Left, r.Differs, "−") }),
-		side("the other", func(r *asm.Row) diagram.Span { return figures.SideLine(c.right, r.Right, r.Differs, "+") }),
+		side("this listing, normalised", func(r *asm.Row) diagram.Span { return codefig.SideLine(c.left, r.Left, r.Differs, "−") }),
+		side("the other", func(r *asm.Row) diagram.Span { return codefig.SideLine(c.right, r.Right, r.Differs, "+") }),
 	)
 	c.table.OnSelect = func(r *asm.Row) {
 		if r.Left != asm.Unknown {
@@ -73,7 +74,7 @@ func (c *comparison) reset(other *asm.Listing) {
 			c.other = best[0]
 		}
 		for _, l := range alike {
-			label := "run " + figures.Number(run.Index) + ", " + figures.FileAmong(l.At.File.Path, c.pane.ws.Runs) + ": " + figures.ListingName(l)
+			label := "run " + words.Number(run.Index) + ", " + words.FileAmong(l.At.File.Path, c.pane.ws.Runs) + ": " + words.ListingName(l)
 			c.candidates, c.choice.Options = append(c.candidates, l), append(c.choice.Options, label)
 		}
 	}
@@ -118,7 +119,7 @@ func (c *comparison) refresh() {
 }
 
 func (c *comparison) showVerdict(result asm.Comparison) {
-	look := figures.VerdictLook(result.Verdict)
+	look := codefig.VerdictLook(result.Verdict)
 	c.verdict.Set(widgets.Callout(look.Sign+" "+look.Word, result.Why, look.Tone))
 }
 
@@ -126,7 +127,7 @@ func (c *comparison) showVerdict(result asm.Comparison) {
 func (c *comparison) nextDifference() {
 	rows := c.table.Rows()
 	stands := func(i int) bool {
-		return rows[i].Differs || c.result.CodeMatches && figures.SideLine(c.left, rows[i].Left, false, "").Bold
+		return rows[i].Differs || c.result.CodeMatches && codefig.SideLine(c.left, rows[i].Left, false, "").Bold
 	}
 	current, _ := c.table.Selected()
 	from := slices.Index(rows, current)
@@ -143,5 +144,5 @@ func (c *comparison) scene() *diagram.Scene {
 	if c.left == nil {
 		return nil
 	}
-	return figures.CodeComparison(c.left, c.right, c.result)
+	return codefig.Comparison(c.left, c.right, c.result)
 }

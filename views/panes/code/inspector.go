@@ -8,8 +8,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func (p *Pane) inspect() {
@@ -26,7 +27,7 @@ func (p *Pane) inspect() {
 
 func (p *Pane) inspectListing() {
 	const mostTraps = 60
-	code, c := p.code, figures.ListingCompilation(p.code.Listing)
+	code, c := p.code, words.ListingCompilation(p.code.Listing)
 	blocks := views.MethodBlocks(c.Method)
 	if code.Cut {
 		blocks = append(blocks, widgets.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
@@ -36,10 +37,10 @@ func (p *Pane) inspectListing() {
 			widgets.Callout("The whole body is a trap", "C2 compiled none of this method's work: every call goes straight back to the interpreter.", diagram.Trouble),
 			widgets.Prose("For complete code, resolve the classes that it uses before its first call, and run with:"), widgets.Command(asm.CompleteCodeFlags))
 	}
-	blocks = append(blocks, widgets.Heading("Compilation "+figures.CompileID(c)), widgets.Field("By", figures.Kind(c)), widgets.Field("Form", code.Listing.Form.String()),
-		widgets.Field("Code", figures.Count(len(code.Instructions), "instruction")+" in "+figures.Count(len(code.Blocks), "block")))
+	blocks = append(blocks, widgets.Heading("Compilation "+words.CompileID(c)), widgets.Field("By", words.Kind(c)), widgets.Field("Form", code.Listing.Form.String()),
+		widgets.Field("Code", words.Count(len(code.Instructions), "instruction")+" in "+words.Count(len(code.Blocks), "block")))
 	if len(code.Constants) > 0 {
-		blocks = append(blocks, widgets.Field("Constants", figures.Count(len(code.Constants), "byte")))
+		blocks = append(blocks, widgets.Field("Constants", words.Count(len(code.Constants), "byte")))
 	}
 	if code.NotesCompilerBlocks() {
 		blocks = append(blocks, widgets.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
@@ -48,7 +49,7 @@ func (p *Pane) inspectListing() {
 	for _, class := range []asm.TrapClass{asm.Uncompiled, asm.Bet, asm.Guard} {
 		traps := slices.DeleteFunc(slices.Clone(code.Traps), func(t asm.Trap) bool { return t.Class != class })
 		if len(traps) > 0 {
-			blocks = append(blocks, widgets.Heading("Traps: "+class.String()), widgets.Prose(figures.Sentence(class.Meaning())).Toned(diagram.Routine))
+			blocks = append(blocks, widgets.Heading("Traps: "+class.String()), widgets.Prose(words.Sentence(class.Meaning())).Toned(diagram.Routine))
 		}
 		for _, trap := range traps[:min(mostTraps, len(traps))] {
 			text := trap.Name()
@@ -67,7 +68,7 @@ func (p *Pane) inspectInstruction() {
 	in := &p.code.Instructions[p.selected]
 	blocks := []widgets.Block{widgets.Title(diagram.Shorten(in.Text, 200))}
 	if trap := p.code.TrapAt(p.selected); trap != nil {
-		blocks = append(blocks, widgets.Callout("Trap: "+trap.Name(), figures.Sentence(trap.Class.Meaning()), figures.TrapTone(trap.Class)))
+		blocks = append(blocks, widgets.Callout("Trap: "+trap.Name(), words.Sentence(trap.Class.Meaning()), codefig.TrapTone(trap.Class)))
 		if meaning, _ := jit.ExplainTrap(trap.Reason); meaning != "" {
 			blocks = append(blocks, widgets.Prose("If it fires: "+meaning))
 		}
@@ -76,7 +77,7 @@ func (p *Pane) inspectInstruction() {
 			blocks = append(blocks, widgets.Field("Waits for", fmt.Sprint("constant-pool entry ", trap.PoolIndex)))
 		}
 	}
-	blocks = append(blocks, widgets.Heading("Instruction"), widgets.Field("Address", figures.Address(in.Address)), widgets.Field("Section", in.Section.String()))
+	blocks = append(blocks, widgets.Heading("Instruction"), widgets.Field("Address", words.Address(in.Address)), widgets.Field("Section", in.Section.String()))
 	if len(in.Bytes) > 0 {
 		blocks = append(blocks, widgets.Field("Bytes", fmt.Sprintf("% x", in.Bytes)))
 	}
@@ -93,7 +94,7 @@ func (p *Pane) inspectInstruction() {
 		blocks = append(blocks, widgets.Heading("Scope, innermost first"))
 	}
 	for _, frame := range in.Scope {
-		blocks = append(blocks, widgets.Code(figures.ScopeText(frame)))
+		blocks = append(blocks, widgets.Code(words.ScopeText(frame)))
 	}
 	whole := views.Link{Label: "The whole listing, and its traps", Follow: func() { p.pick(asm.Unknown) }}
 	p.inspector.Set(append(blocks, views.LinkBlocks(append(p.linksOf(p.selected), whole)...)...)...)

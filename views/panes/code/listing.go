@@ -12,8 +12,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // part is a stretch of a listing that can be folded away.
@@ -79,7 +80,7 @@ func (l *listing) offsetCell(r *row) widgets.Cell {
 		return widgets.Cell{}
 	}
 	all := l.pane.code.Instructions
-	cell := widgets.Cell{Text: fmt.Sprintf("%04x", all[r.instruction].Address-all[0].Address), Full: figures.Address(all[r.instruction].Address), Tone: diagram.Routine}
+	cell := widgets.Cell{Text: fmt.Sprintf("%04x", all[r.instruction].Address-all[0].Address), Full: words.Address(all[r.instruction].Address), Tone: diagram.Routine}
 	if _, hit := slices.BinarySearch(l.hits, r.instruction); hit {
 		cell.Tone, cell.Bold, cell.Share = diagram.Accent, true, 1
 	}
@@ -89,7 +90,7 @@ func (l *listing) offsetCell(r *row) widgets.Cell {
 func (l *listing) instructionCell(r *row) widgets.Cell {
 	switch {
 	case r.heading == nil:
-		return widgets.Cell{Spans: append(diagram.Text("  ", diagram.Plain), figures.InstructionLine(l.pane.code, r.instruction, l.pane.att.On())...)}
+		return widgets.Cell{Spans: append(diagram.Text("  ", diagram.Plain), codefig.InstructionLine(l.pane.code, r.instruction, l.pane.att.On())...)}
 	case r.folds == body:
 		return widgets.Cell{Spans: r.heading}
 	case l.open[r.folds]:
@@ -102,7 +103,7 @@ func (l *listing) noteCell(r *row) widgets.Cell {
 	if r.heading != nil {
 		return widgets.Cell{}
 	}
-	return widgets.Cell{Spans: diagram.Line{figures.InstructionNote(l.pane.code, r.instruction)}}
+	return widgets.Cell{Spans: diagram.Line{codefig.InstructionNote(l.pane.code, r.instruction)}}
 }
 
 // scopeCell marks in the margin how deep an instruction is inlined, and from where.
@@ -111,7 +112,7 @@ func (l *listing) scopeCell(r *row) widgets.Cell {
 		return widgets.Cell{}
 	}
 	scope := l.pane.code.Instructions[r.instruction].Scope
-	cell := widgets.Cell{Text: fmt.Sprintf("%s @%d", scope[0].Method.Name, scope[0].BCI), Full: figures.ScopeText(scope[0]), Tone: diagram.Routine}
+	cell := widgets.Cell{Text: fmt.Sprintf("%s @%d", scope[0].Method.Name, scope[0].BCI), Full: words.ScopeText(scope[0]), Tone: diagram.Routine}
 	if scope[0].Line != asm.Unknown {
 		cell.Text = fmt.Sprintf("%s:%d", scope[0].Method.Name, scope[0].Line)
 	}
@@ -153,7 +154,7 @@ func (l *listing) fill() {
 			continue
 		}
 		if b := code.BlockOf(i); b != asm.Unknown && (code.Blocks[b].First == i || i == l.prologueEnd && !l.open[prologue]) {
-			rows = append(rows, &row{instruction: i, heading: figures.BlockTitle(code.Blocks[b])})
+			rows = append(rows, &row{instruction: i, heading: codefig.BlockTitle(code.Blocks[b])})
 		}
 		for _, label := range in.Labels {
 			rows = append(rows, &row{instruction: i, heading: diagram.Text(label, diagram.Routine)})
@@ -177,7 +178,7 @@ func wire(code *asm.Code, rows []*row) {
 	var jumps []jump
 	for from, r := range rows {
 		target := code.Instructions[r.instruction].Target
-		if to, shown := rowOf[target]; shown && r.heading == nil && from != to && figures.CodeBlockKey(code, target) == figures.InstructionKey(target) {
+		if to, shown := rowOf[target]; shown && r.heading == nil && from != to && codefig.BlockKey(code, target) == codefig.InstructionKey(target) {
 			jumps = append(jumps, jump{from, to, min(from, to), max(from, to)})
 		}
 	}
@@ -224,8 +225,8 @@ func (l *listing) find() {
 	}
 	l.mark(func(i int) bool {
 		in := &code.Instructions[i]
-		return !pattern.MatchesAll() && (pattern.Match(in.Text) || pattern.Match(in.ATT) || pattern.Match(figures.InstructionNote(code, i).Text) ||
-			slices.ContainsFunc(in.Scope, func(f asm.Frame) bool { return pattern.Match(figures.ScopeText(f)) }))
+		return !pattern.MatchesAll() && (pattern.Match(in.Text) || pattern.Match(in.ATT) || pattern.Match(codefig.InstructionNote(code, i).Text) ||
+			slices.ContainsFunc(in.Scope, func(f asm.Frame) bool { return pattern.Match(words.ScopeText(f)) }))
 	}, !pattern.MatchesAll())
 }
 
@@ -237,12 +238,12 @@ func (l *listing) mark(matches func(instruction int) bool, counted bool) {
 			l.hits = append(l.hits, i)
 		}
 	}
-	caption := figures.Count(len(code.Instructions), "instruction") + ", " + figures.Count(len(code.Traps), "trap")
+	caption := words.Count(len(code.Instructions), "instruction") + ", " + words.Count(len(code.Traps), "trap")
 	if code.WholeBodyIsTrap() {
 		caption += ": the whole body is left to the interpreter"
 	}
 	if counted {
-		caption += "  ·  " + figures.Number(len(l.hits)) + " marked"
+		caption += "  ·  " + words.Number(len(l.hits)) + " marked"
 	}
 	l.caption.Set(caption)
 	l.markHits()
@@ -252,7 +253,7 @@ func (l *listing) mark(matches func(instruction int) bool, counted bool) {
 func (l *listing) markHits() {
 	var keys []diagram.Key
 	for _, hit := range l.hits {
-		keys = append(keys, figures.CodeBlockKey(l.pane.code, hit))
+		keys = append(keys, codefig.BlockKey(l.pane.code, hit))
 	}
 	l.pane.canvas.Mark(keys)
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // mutantRow is the heading of a group, a mutant, or one of a mutant's methods.
@@ -57,7 +58,7 @@ func newMutants(p *Pane) *mutants {
 			if r.depth == 0 {
 				return widgets.Cell{}
 			}
-			return widgets.Cell{Text: r.verdict.String(), Tone: figures.VerdictLook(r.verdict).Tone}
+			return widgets.Cell{Text: r.verdict.String(), Tone: codefig.VerdictLook(r.verdict).Tone}
 		}).Unsorted(),
 	)
 	m.table.OnSelect = m.show
@@ -65,7 +66,7 @@ func newMutants(p *Pane) *mutants {
 	return m
 }
 
-func (m *mutants) nameOf(run *analysis.Run) string { return figures.RunFile(run, m.runs) }
+func (m *mutants) nameOf(run *analysis.Run) string { return words.RunFile(run, m.runs) }
 
 func (m *mutants) reset() {
 	m.cancel()
@@ -107,7 +108,7 @@ func (m *mutants) refresh() {
 		listings[i] = run.Listings
 	}
 	m.cancel()
-	m.cancel = m.pane.host.Background("Comparing "+figures.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
+	m.cancel = m.pane.host.Background("Comparing "+words.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
 		results, err := asm.CompareAll(ctx, original.Listings, listings, jvm.Pattern{})
 		return func() {
 			m.others, m.results = others, results
@@ -127,7 +128,7 @@ func (m *mutants) groups() []*mutantGroup {
 	pattern := jvm.NewPattern(m.pane.filter.Text)
 	byMutant := make([][]*asm.Result, len(m.others))
 	for i := range m.results {
-		if result := &m.results[i]; pattern.Match(figures.FullName(result.Method)) {
+		if result := &m.results[i]; pattern.Match(words.FullName(result.Method)) {
 			byMutant[result.Other] = append(byMutant[result.Other], result)
 		}
 	}
@@ -144,7 +145,7 @@ func (m *mutants) groups() []*mutantGroup {
 				signature += fmt.Sprint(result.Method, result.Group, ";")
 			}
 			if result.Verdict == worst.Verdict && worst.Verdict != asm.Same {
-				rows = append(rows, &mutantRow{figures.ShortName(result.Method), 2, result.Verdict, result})
+				rows = append(rows, &mutantRow{words.ShortName(result.Method), 2, result.Verdict, result})
 			}
 		}
 		if bySignature[signature] == nil {
@@ -165,9 +166,9 @@ func (m *mutants) fill() {
 	for _, group := range m.groups() {
 		switch {
 		case group.likeOriginal:
-			matching = append([]*mutantRow{{label: figures.Number(group.mutants) + " like the original"}}, group.rows...)
+			matching = append([]*mutantRow{{label: words.Number(group.mutants) + " like the original"}}, group.rows...)
 		case group.mutants > 1:
-			alike = append(append(alike, &mutantRow{label: figures.Number(group.mutants) + " like each other"}), group.rows...)
+			alike = append(append(alike, &mutantRow{label: words.Number(group.mutants) + " like each other"}), group.rows...)
 		case len(alone) == 0:
 			alone = append([]*mutantRow{{label: "like no other"}}, group.rows...)
 		default:
@@ -176,7 +177,7 @@ func (m *mutants) fill() {
 	}
 	var silent []*mutantRow
 	if len(m.silent) > 0 {
-		silent = []*mutantRow{{label: figures.Number(len(m.silent)) + " with no code"}}
+		silent = []*mutantRow{{label: words.Number(len(m.silent)) + " with no code"}}
 	}
 	for _, path := range m.silent {
 		why := asm.Comparison{Verdict: asm.Inconclusive, Why: "There is no listing in " + path + "."}
@@ -187,7 +188,7 @@ func (m *mutants) fill() {
 	if m.pane.filter.Text != "" {
 		judged = ", judged by these methods"
 	}
-	m.pane.listCount.Set(figures.Count(len(m.others)+len(m.silent), "mutant") + judged)
+	m.pane.listCount.Set(words.Count(len(m.others)+len(m.silent), "mutant") + judged)
 	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
 		m.show(row)
 	}

@@ -16,8 +16,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // The tabs over the list, and over the picture.
@@ -64,10 +65,10 @@ func New(host views.Host) *Pane {
 	}
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
 	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
-	p.canvas.OnSelect = func(key diagram.Key) { p.pick(figures.InstructionAt(key)) }
+	p.canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
 	p.canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
 	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
-		return views.LinkItems(p.linksOf(figures.InstructionAt(key))...)
+		return views.LinkItems(p.linksOf(codefig.InstructionAt(key))...)
 	}
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
@@ -105,9 +106,9 @@ func newListingTable() *widgets.Table[*asm.Listing] {
 	form := widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} })
 	id.Optional, form.Optional = false, true
 	table := widgets.NewTable(id,
-		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: figures.ShortKind(figures.ListingCompilation(l))} }),
+		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: words.ShortKind(words.ListingCompilation(l))} }),
 		widgets.TextColumn("method", 18, 1, func(l row) widgets.Cell {
-			return widgets.Cell{Text: figures.ShortName(l.Method), Full: figures.FullName(l.Method)}
+			return widgets.Cell{Text: words.ShortName(l.Method), Full: words.FullName(l.Method)}
 		}), form)
 	table.Empty = "No listing matches."
 	return table
@@ -190,13 +191,13 @@ func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter, p.search) }
 func (p *Pane) narrow() []*asm.Listing {
 	pattern := jvm.NewPattern(p.filter.Text)
 	rows := slices.DeleteFunc(slices.Clone(p.run.Listings), func(l *asm.Listing) bool {
-		return !pattern.Match(figures.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
+		return !pattern.Match(words.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
 	})
 	p.lists.Turn(p.listings)
 	// Where a run has several forms, nothing else tells the listings of one compilation apart.
 	p.listings.Require("form", slices.ContainsFunc(p.run.Listings, func(l *asm.Listing) bool { return l.Form != p.run.Listings[0].Form }))
 	p.listings.SetRows(rows)
-	p.listCount.Set(figures.CountOf(len(rows), len(p.run.Listings), "listing"))
+	p.listCount.Set(words.CountOf(len(rows), len(p.run.Listings), "listing"))
 	return rows
 }
 
@@ -233,7 +234,7 @@ func (p *Pane) mostTelling(listings []*asm.Listing) *asm.Listing {
 // open loads a listing in the background and shows it. Other, if set, is the one to compare it with.
 func (p *Pane) open(l, other *asm.Listing, then func()) {
 	p.cancelLoad()
-	p.cancelLoad = p.host.Background("Reading "+figures.ListingName(l), func(ctx context.Context) (func(), error) {
+	p.cancelLoad = p.host.Background("Reading "+words.ListingName(l), func(ctx context.Context) (func(), error) {
 		code, err := l.Load(ctx)
 		return func() {
 			if p.show(code, other); then != nil {
@@ -269,12 +270,12 @@ func (p *Pane) drawBlocks() {
 	code, att := p.code, p.att.On()
 	p.blocksOf = code
 	p.cancelBlocks()
-	p.cancelBlocks = p.host.Background("Laying out "+figures.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
-		scene, err := figures.CodeBlocks(ctx, code, att)
+	p.cancelBlocks = p.host.Background("Laying out "+words.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
+		scene, err := codefig.Blocks(ctx, code, att)
 		return func() {
 			if p.blocksOf != nil && p.blocksOf == p.code {
-				p.canvas.ShowScene(scene, figures.CodeBlockKey(code, max(p.selected, code.PrologueEnd())))
-				p.canvas.Select(figures.CodeBlockKey(code, p.selected))
+				p.canvas.ShowScene(scene, codefig.BlockKey(code, max(p.selected, code.PrologueEnd())))
+				p.canvas.Select(codefig.BlockKey(code, p.selected))
 				p.listing.markHits()
 			}
 		}, err
@@ -288,6 +289,6 @@ func (p *Pane) pick(instruction int) {
 	}
 	p.selected = instruction
 	p.listing.reveal(instruction)
-	p.canvas.Select(figures.CodeBlockKey(p.code, instruction))
+	p.canvas.Select(codefig.BlockKey(p.code, instruction))
 	p.inspect()
 }

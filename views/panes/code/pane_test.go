@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -25,7 +25,7 @@ func TestSelectionFollowsBetweenListingAndBlocks(t *testing.T) {
 
 	loop := slices.IndexFunc(p.code.Blocks, func(b asm.Block) bool { return b.LoopDepth > 0 })
 	first := p.code.Blocks[loop].First
-	p.canvas.OnSelect(figures.InstructionKey(first))
+	p.canvas.OnSelect(codefig.InstructionKey(first))
 	if row, _ := p.listing.table.Selected(); row == nil || row.instruction != first {
 		t.Errorf("the listing is at %+v", row)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // listingOf returns the listing that shows a spot best, or nil.
@@ -27,7 +27,7 @@ func (p *Pane) linksOf(instruction int) []views.Link {
 	}
 	c := p.run.JIT.ByID(p.code.Listing.ID)
 	if c == nil {
-		c = figures.ListingCompilation(p.code.Listing)
+		c = words.ListingCompilation(p.code.Listing)
 	}
 	if instruction == asm.Unknown {
 		return p.host.ShowIn(views.CompilationSpot(c))

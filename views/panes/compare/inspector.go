@@ -15,8 +15,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // inspect describes a box of the picture, or the report alone if there is no picture.
@@ -80,7 +80,7 @@ func (f focus) headBlocks() []widgets.Block {
 	switch {
 	case c == nil && f.isCall():
 		look := f.Look()
-		return append(blocks, widgets.Callout("", figures.Sentence(look.Word), look.Tone))
+		return append(blocks, widgets.Callout("", words.Sentence(look.Word), look.Tone))
 	case c == nil:
 		return blocks
 	case c.Kind == compare.PackageSizeChanged:
@@ -93,9 +93,9 @@ func (f focus) headBlocks() []widgets.Block {
 		blocks = append(blocks, widgets.Prose("A change like this seldom matters.").Toned(diagram.Routine))
 	}
 	if c.Callee != nil {
-		blocks = append(blocks, widgets.Field("Compiled in", figures.ShortName(c.Method)))
+		blocks = append(blocks, widgets.Field("Compiled in", words.ShortName(c.Method)))
 		if len(f.Within) > 0 {
-			blocks = append(blocks, widgets.Field("Called by", figures.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
+			blocks = append(blocks, widgets.Field("Called by", words.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
 		}
 	}
 	return blocks
@@ -111,9 +111,9 @@ func (p *Pane) sideBlocks(heading string, vm jvm.VM, site jit.Site, at source.Po
 		blocks = callBlocks(site, vm)
 	}
 	if c := site.Compilation; c != nil {
-		blocks = append(blocks, widgets.Field("Compilation", figures.CompileID(c)+" "+figures.Kind(c)))
+		blocks = append(blocks, widgets.Field("Compilation", words.CompileID(c)+" "+words.Kind(c)))
 		if c.CodeSize != jit.Unknown {
-			blocks = append(blocks, widgets.Field("Native code", figures.Count(c.CodeSize, "byte")))
+			blocks = append(blocks, widgets.Field("Native code", words.Count(c.CodeSize, "byte")))
 		}
 		if c.Tree != nil && c.Tree.Uncertain != "" {
 			blocks = append(blocks, widgets.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution))
@@ -140,8 +140,8 @@ func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
 
 func callBlocks(site jit.Site, vm jvm.VM) []widgets.Block {
 	call := site.Call
-	look := figures.LookOf(call, site.Compilation.Compiler)
-	verdict := strings.TrimSuffix(figures.Sentence(look.Word), ".")
+	look := words.LookOf(call, site.Compilation.Compiler)
+	verdict := strings.TrimSuffix(words.Sentence(look.Word), ".")
 	if call.Reason() != "" {
 		verdict += ": " + call.Reason()
 	}
@@ -154,9 +154,9 @@ func callBlocks(site jit.Site, vm jvm.VM) []widgets.Block {
 		}
 		blocks = append(blocks, widgets.Prose(fmt.Sprintf("%s = %s, %s", limit.Flag, limit.Value, origin)))
 	}
-	blocks = append(blocks, widgets.Field("Callee", fmt.Sprintf("%s, at bci %d", figures.CalleeSize(call.Size), call.BCI)))
+	blocks = append(blocks, widgets.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(call.Size), call.BCI)))
 	if call.Count >= 0 {
-		blocks = append(blocks, widgets.Field("Profiled", figures.Count(call.Count, "call")))
+		blocks = append(blocks, widgets.Field("Profiled", words.Count(call.Count, "call")))
 	}
 	return blocks
 }
@@ -171,10 +171,10 @@ func (p *Pane) reportBlocks() []widgets.Block {
 		blocks[0] = widgets.Title(noChange(p.report))
 	}
 	if hasCompilations(p.runs.before()) && hasCompilations(p.runs.after()) {
-		blocks = append(blocks, widgets.Prose("Both runs compiled "+figures.Count(p.report.Compared, "method")+"."))
+		blocks = append(blocks, widgets.Prose("Both runs compiled "+words.Count(p.report.Compared, "method")+"."))
 	}
 	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
-		blocks = append(blocks, widgets.Prose("The caches have "+figures.Count(p.report.Classes, "class")+" in common."))
+		blocks = append(blocks, widgets.Prose("The caches have "+words.Count(p.report.Classes, "class")+" in common."))
 	}
 	if changes := setupChanges(p.runs.before().VM, p.runs.after().VM); len(changes) > 0 {
 		blocks = append(blocks, widgets.Prose("The run after was started differently:"), widgets.Code(strings.Join(changes, "\n")))

@@ -11,8 +11,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // changeList is the table of changes, with its filters.
@@ -88,7 +88,7 @@ func detailCell(c *compare.Change) widgets.Cell {
 	case c.Callee != nil:
 		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
-		cell.Text = figures.SignedBytes(c.Delta)
+		cell.Text = words.SignedBytes(c.Delta)
 	case c.Kind == compare.TierChanged:
 		cell.Text = strings.ReplaceAll(cell.Text, "not compiled", "none")
 	case c.Kind == compare.LinksGained, c.Kind == compare.LinksLost:
@@ -133,7 +133,7 @@ func (l *changeList) refilter() {
 	l.count.Set("")
 	if len(l.all) > 0 {
 		l.table.Empty = "No change passes the filters."
-		l.count.Set(figures.CountOf(len(rows), len(l.all), "change") + ", most important first")
+		l.count.Set(words.CountOf(len(rows), len(l.all), "change") + ", most important first")
 	}
 	l.table.SetRows(rows)
 	l.kinds.SetOn(l.kind != "")
@@ -154,7 +154,7 @@ func matches(pattern jvm.Pattern, c *compare.Change) bool {
 // kindMenu offers the kinds that the report has, in its order.
 func (l *changeList) kindMenu() []*fyne.MenuItem {
 	item := func(kind compare.Kind, title string, count int) *fyne.MenuItem {
-		return widgets.Tick(title+" ("+figures.Number(count)+")", l.kind == kind, func() {
+		return widgets.Tick(title+" ("+words.Number(count)+")", l.kind == kind, func() {
 			l.kind = kind
 			l.refilter()
 		})

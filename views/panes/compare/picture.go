@@ -7,6 +7,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -14,12 +16,12 @@ import (
 type drawing struct {
 	change        *compare.Change
 	before, after *jit.Compilation
-	sites         []figures.PairedSite
+	sites         []inlinefig.PairedSite
 }
 
 func newDrawing(change *compare.Change) drawing {
 	before, after := change.Old.Compilation, change.New.Compilation
-	return drawing{change, before, after, figures.PairedSites(before, after)}
+	return drawing{change, before, after, inlinefig.PairedSites(before, after)}
 }
 
 func (d drawing) isTree() bool { return d.before != nil || d.after != nil }
@@ -35,7 +37,7 @@ func (d drawing) keyOf(c *compare.Change) diagram.Key {
 	case !d.isTree():
 		return packageKeyOf(c)
 	case len(c.New.Path) > 0:
-		return figures.CallKey(c.New.Path)
+		return inlinefig.CallKey(c.New.Path)
 	}
 	for _, site := range d.sites {
 		if len(c.Old.Path) > 0 && slices.Equal(site.Before.Path, c.Old.Path) {
@@ -51,16 +53,16 @@ func (d drawing) standsFor(key diagram.Key, c *compare.Change) bool {
 }
 
 // site returns the call in a box. For any other box, it holds the two compilations alone.
-func (d drawing) site(key diagram.Key) figures.PairedSite {
-	if i := slices.IndexFunc(d.sites, func(site figures.PairedSite) bool { return site.Key() == key }); i >= 0 {
+func (d drawing) site(key diagram.Key) inlinefig.PairedSite {
+	if i := slices.IndexFunc(d.sites, func(site inlinefig.PairedSite) bool { return site.Key() == key }); i >= 0 {
 		return d.sites[i]
 	}
-	return figures.PairedSite{Before: jit.Site{Compilation: d.before}, After: jit.Site{Compilation: d.after}}
+	return inlinefig.PairedSite{Before: jit.Site{Compilation: d.before}, After: jit.Site{Compilation: d.after}}
 }
 
 // focus is what an inspector or a menu is about: a place in the two trees, and its change or nil.
 type focus struct {
-	figures.PairedSite
+	inlinefig.PairedSite
 	change *compare.Change
 }
 
@@ -111,9 +113,9 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 
 func (p *picture) scene() *diagram.Scene {
 	if p.isTree() {
-		return figures.TreeChanges(p.before, p.after, figures.TreeChangeOptions{Folded: p.folded})
+		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded})
 	}
-	return figures.CacheChanges(*p.report)
+	return cachefig.Changes(*p.report)
 }
 
 func (p *picture) unfoldAbove() {

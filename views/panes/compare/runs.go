@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // runPair names two runs by their indexes.
@@ -89,7 +89,7 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	if len(runs) == 0 {
 		return
 	}
-	labels := figures.RunLabels(runs)
+	labels := words.RunLabels(runs)
 	c.beforeSelect.Selected, c.afterSelect.Selected = labels[chosen.before], labels[chosen.after]
 	c.beforeSelect.SetOptions(labels)
 	c.afterSelect.SetOptions(labels)

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 )
 
 // selection is the view's subject: a change between two runs, and a box of its picture.
@@ -85,7 +85,7 @@ func sameMethod(a, b *jvm.Method) bool {
 // packageKeyOf returns the row of the chart that a cache's change belongs to.
 func packageKeyOf(c *compare.Change) diagram.Key {
 	if c.Kind == compare.PackageSizeChanged {
-		return figures.PackageKey(c.Name)
+		return cachefig.PackageKey(c.Name)
 	}
-	return figures.PackageKey(jvm.Package(c.Name))
+	return cachefig.PackageKey(jvm.Package(c.Name))
 }

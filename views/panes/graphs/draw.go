@@ -11,8 +11,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // framing says what becomes of the viewport when the picture is replaced.
@@ -58,8 +59,8 @@ func (p *Pane) redraw(how framing) {
 		o.loaded = p.drawn.own
 	}
 	p.cancel()
-	p.tally.Set("Laying out " + figures.PhaseName(o.row.phase) + "…")
-	p.cancel = p.host.Background("Laying out "+figures.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
+	p.tally.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
+	p.cancel = p.host.Background("Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
 		d, err := o.fill(ctx)
 		return func() { p.present(d, how) }, err
 	})
@@ -79,8 +80,8 @@ func (o order) fill(ctx context.Context) (d drawing, err error) {
 		d.message = "This phase has no blocks. C2 makes them in Global Code Motion."
 		return d, nil
 	case o.form == blocksForm:
-		d.scene, err = figures.GraphBlocks(ctx, d.own, title)
-		d.caption = figures.Count(len(d.own.Blocks), "block")
+		d.scene, err = graphfig.Blocks(ctx, d.own, title)
+		d.caption = words.Count(len(d.own.Blocks), "block")
 		return d, err
 	case o.form == differenceForm && (o.base == nil || o.base == o.row):
 		d.message = "Pick a later phase to see what it changed, or right-click a phase to compare from that one."
@@ -91,20 +92,20 @@ func (o order) fill(ctx context.Context) (d drawing, err error) {
 			return d, err
 		}
 		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
-		d.graph, title = d.difference.Graph, title+", against "+figures.PhaseName(o.base.phase)
-		d.caption = "Against " + figures.PhaseName(o.base.phase) + ": " + changeCounts(d.difference.Nodes) + "  ·  "
+		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(o.base.phase)
+		d.caption = "Against " + words.PhaseName(o.base.phase) + ": " + changeCounts(d.difference.Nodes) + "  ·  "
 	}
 	opts := o.settings.options(d.graph, d.difference, o.selected)
 	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
 	shown := opts.Shown(d.graph)
-	if d.caption += figures.HiddenText(shown); !slices.Contains(shown, true) {
+	if d.caption += graphfig.HiddenText(shown); !slices.Contains(shown, true) {
 		d.message = "No node is left to show."
 		if d.scope == changes {
 			d.message = "Nothing changed."
 		}
 		return d, nil
 	}
-	d.scene, err = figures.SeaOfNodes(ctx, d.graph, opts)
+	d.scene, err = graphfig.SeaOfNodes(ctx, d.graph, opts)
 	return d, err
 }
 
@@ -157,17 +158,17 @@ func firstKey(scene *diagram.Scene) diagram.Key {
 
 func (p *Pane) keyOf(id string) diagram.Key {
 	if node := p.node(id); node != ir.Unknown {
-		return figures.NodeKey(&p.drawn.graph.Nodes[node])
+		return graphfig.NodeKey(&p.drawn.graph.Nodes[node])
 	}
 	return ""
 }
 
 // idOf returns the ID of the node that a box, or a stub, stands for.
 func (p *Pane) idOf(key diagram.Key) string {
-	key = diagram.Key(strings.TrimSuffix(string(key), figures.StubSuffix))
+	key = diagram.Key(strings.TrimSuffix(string(key), graphfig.StubSuffix))
 	if p.drawn.graph != nil {
 		for i := range p.drawn.graph.Nodes {
-			if node := &p.drawn.graph.Nodes[i]; figures.NodeKey(node) == key {
+			if node := &p.drawn.graph.Nodes[i]; graphfig.NodeKey(node) == key {
 				return node.ID
 			}
 		}

@@ -8,8 +8,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // mostEdges bounds the lists of inputs and outputs: top has tens of thousands.
@@ -30,7 +31,7 @@ func (p *Pane) inspect() {
 	if node.CategoryInferred {
 		category += " (inferred)"
 	}
-	blocks := []widgets.Block{widgets.Title(figures.NodeName(node)), widgets.Prose(category).Toned(figures.CategoryTone(node.Category))}
+	blocks := []widgets.Block{widgets.Title(words.NodeName(node)), widgets.Prose(category).Toned(graphfig.CategoryTone(node.Category))}
 	blocks = slices.Concat(blocks, p.changeBlocks(i), []widgets.Block{widgets.Code(diagram.Shorten(node.Dump, 600)).Toned(diagram.Routine)},
 		p.edgeBlocks("Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
 		p.edgeBlocks("Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
@@ -44,7 +45,7 @@ func (p *Pane) changeBlocks(node int32) []widgets.Block {
 	if difference == nil || difference.Nodes[node] == ir.Unchanged {
 		return nil
 	}
-	look := figures.ChangeLook(difference.Nodes[node])
+	look := graphfig.ChangeLook(difference.Nodes[node])
 	blocks := []widgets.Block{widgets.Callout(look.Sign+look.Word, "", look.Tone)}
 	value := func(text string) string { return cmp.Or(diagram.Shorten(text, 300), "(none)") }
 	for _, change := range difference.Details[node] {
@@ -67,10 +68,10 @@ func (p *Pane) edgeBlocks(heading string, edges []int32, end func(ir.Edge) int32
 			label = "precedence"
 		}
 		if p.drawn.difference != nil {
-			label = figures.ChangeLook(p.drawn.difference.Edges[e]).Sign + label
+			label = graphfig.ChangeLook(p.drawn.difference.Edges[e]).Sign + label
 		}
 		place := views.Node{Graph: p.drawn.row.phase.Index, ID: other.ID}
-		blocks = append(blocks, widgets.Field(label, figures.NodeName(other)).Linked(views.LinkTo(p.host, "", views.Graphs, place).Follow))
+		blocks = append(blocks, widgets.Field(label, words.NodeName(other)).Linked(views.LinkTo(p.host, "", views.Graphs, place).Follow))
 	}
 	return append(blocks, widgets.AndMore(len(edges)-mostEdges)...)
 }
@@ -116,13 +117,13 @@ func (p *Pane) inspectPhase() {
 	if difference := p.drawn.difference; difference != nil && difference.Caveat != "" {
 		blocks = append(blocks, widgets.Callout("Inferred matches", difference.Caveat, diagram.Caution))
 	}
-	blocks = append(blocks, widgets.Heading("Graph "+fmt.Sprint(row.phase.Index)), widgets.Field("Phase", figures.PhaseName(row.phase)),
-		widgets.Field("Nodes", figures.Number(len(g.Nodes))), widgets.Field("Edges", figures.Number(len(g.Edges))))
+	blocks = append(blocks, widgets.Heading("Graph "+fmt.Sprint(row.phase.Index)), widgets.Field("Phase", words.PhaseName(row.phase)),
+		widgets.Field("Nodes", words.Number(len(g.Nodes))), widgets.Field("Edges", words.Number(len(g.Edges))))
 	if len(g.Blocks) > 0 {
-		blocks = append(blocks, widgets.Field("Blocks", figures.Number(len(g.Blocks))))
+		blocks = append(blocks, widgets.Field("Blocks", words.Number(len(g.Blocks))))
 	}
 	if g.Dropped > 0 {
-		blocks = append(blocks, widgets.Field("Dropped", figures.Count(g.Dropped, "edge")+" to nodes that the dump lacks"))
+		blocks = append(blocks, widgets.Field("Dropped", words.Count(g.Dropped, "edge")+" to nodes that the dump lacks"))
 	}
 	if difference := p.drawn.difference; difference != nil {
 		blocks = append(blocks, widgets.Heading("Difference"), widgets.Field("Nodes", changeCounts(difference.Nodes)), widgets.Field("Edges", changeCounts(difference.Edges)))

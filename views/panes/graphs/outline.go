@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // phaseRow is a phase or, if that is nil, the heading of a compilation.
@@ -20,7 +20,7 @@ type phaseRow struct {
 	previous *phaseRow
 }
 
-func (r *phaseRow) title() string { return figures.PhaseTitle(r.compilation, r.phase) }
+func (r *phaseRow) title() string { return words.PhaseTitle(r.compilation, r.phase) }
 
 func phaseRows(compilations []*ir.Compilation) []*phaseRow {
 	var rows []*phaseRow
@@ -56,7 +56,7 @@ func newOutline(p *Pane) *outline {
 		if r.phase == nil {
 			return o.heading(r.compilation)
 		}
-		cell := widgets.Cell{Text: figures.PhaseName(r.phase), Nested: true}
+		cell := widgets.Cell{Text: words.PhaseName(r.phase), Nested: true}
 		if r == p.current {
 			cell.Tone = diagram.Accent // the selection may be on a heading, which draws nothing
 		}
@@ -77,7 +77,7 @@ func newOutline(p *Pane) *outline {
 }
 
 func (o *outline) heading(c *ir.Compilation) widgets.Cell {
-	cell := widgets.Cell{Text: figures.ShortName(c.Method), Full: figures.FullName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
+	cell := widgets.Cell{Text: words.ShortName(c.Method), Full: words.FullName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
 	if c.ID != ir.Unknown {
 		cell.Text = "#" + strconv.Itoa(c.ID) + " " + cell.Text
 	}

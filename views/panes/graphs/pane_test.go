@@ -9,15 +9,16 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var small = fixture.Path("graph/small.xml.gz")
 
 func drawnNames(p *Pane) (names []string) {
 	for i := range p.drawn.graph.Nodes {
-		if node := &p.drawn.graph.Nodes[i]; p.Scene().Find(figures.NodeKey(node)) != diagram.NoBox {
+		if node := &p.drawn.graph.Nodes[i]; p.Scene().Find(graphfig.NodeKey(node)) != diagram.NoBox {
 			names = append(names, node.Name)
 		}
 	}
@@ -106,7 +107,7 @@ func TestLoopsHaveTheirBackEdgesInSlotTwo(t *testing.T) {
 		}
 		want := edge.Slot == 2 && slices.Contains([]string{"Loop", "CountedLoop", "OuterStripMinedLoop"}, head.Name)
 		if back != want {
-			t.Errorf("slot %d of %s: back is %v", edge.Slot, figures.NodeName(&g.Nodes[edge.To]), back)
+			t.Errorf("slot %d of %s: back is %v", edge.Slot, words.NodeName(&g.Nodes[edge.To]), back)
 		}
 		if want {
 			loops++
@@ -125,10 +126,10 @@ func TestControlFlowsFromTheStartToEveryExit(t *testing.T) {
 			t.Fatal(err)
 		}
 		reached := g.Around(g.Find(ir.ByName("Start")), len(g.Nodes), ir.ControlOnly)
-		shown := figures.DefaultGraphOptions(g).Shown(g)
+		shown := graphfig.DefaultOptions(g).Shown(g)
 		for i := range g.Nodes {
 			if node := &g.Nodes[i]; (node.IsExit() || node.IsRegion()) && !reached[i] || reached[i] && !shown[i] {
-				t.Errorf("%s: %s is cut off", phase.Name, figures.NodeName(node))
+				t.Errorf("%s: %s is cut off", phase.Name, words.NodeName(node))
 			}
 		}
 		if loops := g.BlockBackEdges(); len(loops) > 0 {

@@ -12,8 +12,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // What a search looks at.
@@ -90,7 +91,7 @@ func (s *search) count(query ir.Query, rows []*phaseRow) {
 	if len(rows) == 0 {
 		return
 	}
-	s.cancel = s.pane.host.Background("Searching "+figures.Count(len(rows), "phase"), func(ctx context.Context) (func(), error) {
+	s.cancel = s.pane.host.Background("Searching "+words.Count(len(rows), "phase"), func(ctx context.Context) (func(), error) {
 		var counts []int
 		for nodes := 0; len(counts) < len(rows) && nodes < nodesAtATime; {
 			g, err := rows[len(counts)].phase.Load(ctx)
@@ -124,7 +125,7 @@ func (s *search) mark() {
 		s.hits, s.counts[d.row.phase] = d.graph.Find(query), len(d.own.Find(query))
 	}
 	for _, hit := range s.hits {
-		keys = append(keys, figures.NodeKey(&d.graph.Nodes[hit]))
+		keys = append(keys, graphfig.NodeKey(&d.graph.Nodes[hit]))
 	}
 	s.pane.canvas.Mark(keys)
 	s.pane.outline.table.Refresh()
@@ -136,9 +137,9 @@ func (s *search) report() {
 	case s.query() == nil:
 		s.result.Set("")
 	case at >= 0:
-		s.result.Set("Hit " + figures.Number(at+1) + " of " + figures.Number(len(s.hits)))
+		s.result.Set("Hit " + words.Number(at+1) + " of " + words.Number(len(s.hits)))
 	default:
-		s.result.Set(figures.Count(len(s.hits), "hit"))
+		s.result.Set(words.Count(len(s.hits), "hit"))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -58,14 +58,14 @@ func (s settings) scopeOf(g *ir.Graph, difference *ir.Difference) scope {
 		return s.scope
 	case difference != nil:
 		return changes
-	case len(g.Nodes) > figures.BigGraph:
+	case len(g.Nodes) > graphfig.BigGraph:
 		return controlFlow
 	}
 	return wholeGraph
 }
 
-func (s settings) options(g *ir.Graph, difference *ir.Difference, selected string) figures.GraphOptions {
-	opts := figures.GraphOptions{
+func (s settings) options(g *ir.Graph, difference *ir.Difference, selected string) graphfig.Options {
+	opts := graphfig.Options{
 		CopyConstants: s.copyConstants, HideFiller: s.hideFiller, CutLongEdges: s.cutLongEdges, ByFrequency: s.byFrequency,
 		Difference: difference, Subject: g.Around(nodesOf(g, append(slices.Clip(s.pinned), selected)), 0, ir.Both),
 	}
@@ -97,7 +97,7 @@ func changedNodes(difference *ir.Difference) ir.NodeSet {
 			changed = append(changed, int32(i))
 		}
 	}
-	if len(changed) > figures.BigGraph {
+	if len(changed) > graphfig.BigGraph {
 		return difference.Graph.Around(changed, 0, ir.Inputs)
 	}
 	return difference.Graph.Around(changed, 1, ir.Inputs)

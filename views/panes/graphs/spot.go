@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // linksOf returns the other views that know the drawn compilation, or a bytecode of it.
@@ -40,7 +40,7 @@ func (p *Pane) revealSpot(spot views.Spot) {
 		row = p.current
 	}
 	p.cancel()
-	p.cancel = p.host.Background("Reading "+figures.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
+	p.cancel = p.host.Background("Reading "+words.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
 		g, err := row.phase.Load(ctx)
 		if err != nil {
 			return nil, err
@@ -102,10 +102,10 @@ func (p *Pane) FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, views
 		if p.drawn.own == nil {
 			return
 		}
-		hits := p.drawn.own.Find(func(n *ir.Node) bool { return pattern.Match(figures.NodeName(n)) })
+		hits := p.drawn.own.Find(func(n *ir.Node) bool { return pattern.Match(words.NodeName(n)) })
 		for _, hit := range hits[:min(limit, len(hits))] {
 			node := &p.drawn.own.Nodes[hit]
-			if !yield(figures.NodeName(node)+" "+node.Spec, views.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
+			if !yield(words.NodeName(node)+" "+node.Spec, views.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
 				return
 			}
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const jvmciHasNoTrees = "A JVMCI compiler, such as Graal, doesn't write its inlining decisions to HotSpot's logs."
@@ -18,7 +18,7 @@ func whyNoTrees(log *jit.Log) []widgets.Block {
 	case slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI }):
 		why = jvmciHasNoTrees + " To see what C2 would inline, run with -XX:-UseJVMCICompiler."
 	case len(log.Compilations) > 0:
-		why = "The log names " + figures.Count(len(log.Compilations), "compilation") + ", but not what they inlined. " +
+		why = "The log names " + words.Count(len(log.Compilations), "compilation") + ", but not what they inlined. " +
 			"If the JVM was killed or is still running, its trees are in the hs_c*.log files of the temporary folder: drop those here too."
 	}
 	return []widgets.Block{

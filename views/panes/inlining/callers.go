@@ -10,7 +10,9 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // callerMode shows everywhere that one method was inlined or refused.
@@ -21,7 +23,7 @@ type callerMode struct {
 	sites *widgets.Table[*jit.Site]
 
 	current *calleeRow
-	groups  []figures.CallerGroup
+	groups  []inlinefig.CallerGroup
 	byKey   map[diagram.Key]*jit.Site // a group stands for its first site
 	folded  map[diagram.Key]bool
 }
@@ -30,9 +32,9 @@ func newCallerMode(p *Pane) *callerMode {
 	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable()}
 	m.table.Empty, m.sites.Empty = "No callee passes the filters.", "No call passes the filters."
 	m.table.OnSelect = func(*calleeRow) { m.draw() }
-	m.sites.OnSelect = func(site *jit.Site) { m.pick(figures.SiteKey(*site)) }
-	m.sites.OnActivate = func(site *jit.Site) { m.activate(figures.SiteKey(*site)) }
-	m.sites.Menu = func(site *jit.Site) []*fyne.MenuItem { return m.menu(figures.SiteKey(*site)) }
+	m.sites.OnSelect = func(site *jit.Site) { m.pick(inlinefig.SiteKey(*site)) }
+	m.sites.OnActivate = func(site *jit.Site) { m.activate(inlinefig.SiteKey(*site)) }
+	m.sites.Menu = func(site *jit.Site) []*fyne.MenuItem { return m.menu(inlinefig.SiteKey(*site)) }
 	return m
 }
 
@@ -55,7 +57,7 @@ func (m *callerMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.listCount.Set(figures.CountOf(len(rows), len(m.all), "callee"))
+	m.pane.listCount.Set(words.CountOf(len(rows), len(m.all), "callee"))
 	if _, ok := m.table.Selected(); !ok {
 		m.table.Select(func(*calleeRow) bool { return true })
 	}
@@ -75,14 +77,14 @@ func (m *callerMode) draw() {
 	filter.Search = jvm.Pattern{}
 	sites := slices.DeleteFunc(m.pane.run.JIT.SitesOf(row.Target), func(site jit.Site) bool {
 		return !filter.Passes(site.Compilation, site.Caller, site.Call) || !search.MatchesAll() && !slices.ContainsFunc(
-			[]string{figures.FullName(site.Caller), figures.FullName(site.Compilation.Method), site.Call.Reason()}, search.Match)
+			[]string{words.FullName(site.Caller), words.FullName(site.Compilation.Method), site.Call.Reason()}, search.Match)
 	})
-	m.groups, m.byKey, m.folded = figures.GroupCallers(sites), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
+	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
 	var rows []*jit.Site
 	for _, group := range m.groups {
 		m.byKey[group.Key], m.folded[group.Key] = &group.Sites[0], len(sites) > firstSight
 		for i := range group.Sites {
-			m.byKey[figures.SiteKey(group.Sites[i])] = &group.Sites[i]
+			m.byKey[inlinefig.SiteKey(group.Sites[i])] = &group.Sites[i]
 			rows = append(rows, &group.Sites[i])
 		}
 	}
@@ -101,7 +103,7 @@ func (m *callerMode) show() {
 }
 
 func (m *callerMode) scene() *diagram.Scene {
-	return figures.Callers(m.current.Target, m.groups, m.folded)
+	return inlinefig.Callers(m.current.Target, m.groups, m.folded)
 }
 
 func (m *callerMode) pick(key diagram.Key) {
@@ -148,7 +150,7 @@ func (m *callerMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	link := m.pane.treeLink(*site)
-	return []*fyne.MenuItem{widgets.CopyItem("Copy caller's name", figures.FullName(site.Caller)), fyne.NewMenuItem(link.Label, link.Follow)}
+	return []*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller)), fyne.NewMenuItem(link.Label, link.Follow)}
 }
 
 func (m *callerMode) subject() any {

@@ -12,7 +12,9 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func doubtBlocks(c *jit.Compilation) []widgets.Block {
@@ -45,7 +47,7 @@ func (p *Pane) inspectSite(site jit.Site) {
 	links := []views.Link{p.treeLink(site)}
 	var marks []widgets.Block
 	if p.mode() == p.trees {
-		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[figures.CallKey(site.Path)])
+		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[inlinefig.CallKey(site.Path)])
 	}
 	p.inspector.Set(slices.Concat(blocks[:answer], views.LinkBlocks(links...), blocks[answer:], marks)...)
 	p.excerpt.Set(lines...)
@@ -54,7 +56,7 @@ func (p *Pane) inspectSite(site jit.Site) {
 // verdictBlocks says what became of a call and why, and sets the call against the limits behind that.
 func (p *Pane) verdictBlocks(site jit.Site) []widgets.Block {
 	call, compiler := site.Call, site.Compilation.Compiler
-	look := figures.LookOf(call, compiler)
+	look := words.LookOf(call, compiler)
 	verdict := strings.ToUpper(look.Word[:1]) + look.Word[1:]
 	if call.Late == jit.Late {
 		verdict, look.Tone = verdict+" late", diagram.Late
@@ -104,22 +106,22 @@ func limitText(limit jit.Limit, site jit.Site) string {
 		text += fmt.Sprintf(" This call is at level %d.", len(site.Path))
 	case limit.Measure != jit.CalleeSize || size == jit.Unknown:
 	case bound != jit.Unknown && size > bound:
-		text += fmt.Sprintf(" The callee has %s, which is %s over.", figures.Number(size), figures.Number(size-bound))
+		text += fmt.Sprintf(" The callee has %s, which is %s over.", words.Number(size), words.Number(size-bound))
 	default:
-		text += fmt.Sprintf(" The callee has %s.", figures.Number(size))
+		text += fmt.Sprintf(" The callee has %s.", words.Number(size))
 	}
 	return text
 }
 
 func siteBlocks(site jit.Site) []widgets.Block {
 	call, c := site.Call, site.Compilation
-	caller := figures.ShortName(site.Caller)
+	caller := words.ShortName(site.Caller)
 	if call.ParentInferred {
 		caller += " (inferred: the text doesn't show which target of the site above makes this call)"
 	}
 	size := "unknown"
 	if call.Size != jit.Unknown {
-		size = figures.Count(call.Size, "byte")
+		size = words.Count(call.Size, "byte")
 	}
 	blocks := []widgets.Block{
 		widgets.Heading("Call site"),
@@ -128,16 +130,16 @@ func siteBlocks(site jit.Site) []widgets.Block {
 		widgets.Field("Callee size", size),
 	}
 	if call.Count >= 0 {
-		profiled := figures.Count(call.Count, "call")
+		profiled := words.Count(call.Count, "call")
 		if call.Weight >= 0 && call.Weight != call.Count {
-			profiled += "; C2 counts " + figures.Number(call.Weight) + " here"
+			profiled += "; C2 counts " + words.Number(call.Weight) + " here"
 		}
 		blocks = append(blocks, widgets.Field("Profiled", profiled))
 	}
 	if call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 {
 		blocks = append(blocks, widgets.Field("Late", "this log doesn't tell"))
 	}
-	return append(blocks, widgets.Field("Compiled in", figures.CompileID(c)+" "+figures.ShortName(c.Method)), widgets.Field("By", figures.Kind(c)))
+	return append(blocks, widgets.Field("Compiled in", words.CompileID(c)+" "+words.ShortName(c.Method)), widgets.Field("By", words.Kind(c)))
 }
 
 func profileBlocks(call *jit.Call) []widgets.Block {
@@ -150,7 +152,7 @@ func profileBlocks(call *jit.Call) []widgets.Block {
 		blocks = append(blocks, widgets.Field("Declared", profile.Declared.Short()))
 	}
 	meter := func(label string, count int) widgets.Block {
-		value := figures.Number(count) + " · " + figures.Percent(count, profile.Total)
+		value := words.Number(count) + " · " + words.Percent(count, profile.Total)
 		return widgets.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
 	}
 	for i, receiver := range profile.Receivers {
@@ -176,20 +178,20 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	if c.StateInferred {
 		state += " (inferred)"
 	}
-	blocks = append(blocks, widgets.Heading("Compilation "+figures.CompileID(c)), widgets.Field("By", figures.Kind(c)), widgets.Field("State", state))
+	blocks = append(blocks, widgets.Heading("Compilation "+words.CompileID(c)), widgets.Field("By", words.Kind(c)), widgets.Field("State", state))
 	field := func(known bool, label, value string) {
 		if known {
 			blocks = append(blocks, widgets.Field(label, value))
 		}
 	}
-	field(c.Tree != nil, "Calls", figures.TallyText(row.tally))
-	field(row.tally.Late > 0, "Late", figures.Count(row.tally.Late, "call"))
-	field(c.BytecodeSize != jit.Unknown, "Bytecode", figures.Count(c.BytecodeSize, "byte"))
-	field(c.CodeSize != jit.Unknown, "Native code", figures.Count(c.CodeSize, "byte"))
-	field(c.Invocations != jit.Unknown, "Invocations", figures.Number(c.Invocations))
-	field(c.Backedges > 0, "Back edges", figures.Number(c.Backedges))
-	field(c.Started != jit.Unknown, "Started", figures.Uptime(c.Started))
-	field(c.CompileTime() != jit.Unknown, "Took", figures.Number(c.CompileTime().Milliseconds())+" ms")
+	field(c.Tree != nil, "Calls", words.TallyText(row.tally))
+	field(row.tally.Late > 0, "Late", words.Count(row.tally.Late, "call"))
+	field(c.BytecodeSize != jit.Unknown, "Bytecode", words.Count(c.BytecodeSize, "byte"))
+	field(c.CodeSize != jit.Unknown, "Native code", words.Count(c.CodeSize, "byte"))
+	field(c.Invocations != jit.Unknown, "Invocations", words.Number(c.Invocations))
+	field(c.Backedges > 0, "Back edges", words.Number(c.Backedges))
+	field(c.Started != jit.Unknown, "Started", words.Uptime(c.Started))
+	field(c.CompileTime() != jit.Unknown, "Took", words.Number(c.CompileTime().Milliseconds())+" ms")
 	field(c.Thread != "", "Thread", c.Thread)
 	if c.Invalidation != nil {
 		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
@@ -198,10 +200,10 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	p.excerpt.Set(c.At)
 }
 
-func (p *Pane) inspectCallee(row *calleeRow, groups []figures.CallerGroup) {
-	blocks := append(views.MethodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", figures.TallyText(row.Tally)))
+func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
+	blocks := append(views.MethodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", words.TallyText(row.Tally)))
 	if row.Size != jit.Unknown {
-		blocks = append(blocks, widgets.Field("Bytecode", figures.Count(row.Size, "byte")))
+		blocks = append(blocks, widgets.Field("Bytecode", words.Count(row.Size, "byte")))
 	}
 	var lines []source.Pos
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func (p *Pane) treeLink(site jit.Site) views.Link {
-	return views.Link{Label: "Show this call in the tree of " + figures.CompileID(site.Compilation), Follow: p.goTo(p.trees.rowOf(site.Compilation).place(site.Path))}
+	return views.Link{Label: "Show this call in the tree of " + words.CompileID(site.Compilation), Follow: p.goTo(p.trees.rowOf(site.Compilation).place(site.Path))}
 }
 
 // linksOf returns where to go from a compilation, or from its call at a path.
@@ -36,7 +36,7 @@ func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []vie
 	for _, row := range slices.Backward(p.trees.all) {
 		if len(links) < most && row != except && row.Tree != nil && row.Method != nil && row.Method.Same(target.Method) &&
 			(target.Size <= 0 || int(target.Size) == row.BytecodeSize) {
-			label := "Show its compilation " + figures.CompileID(row.Compilation) + " (" + figures.Kind(row.Compilation) + ")"
+			label := "Show its compilation " + words.CompileID(row.Compilation) + " (" + words.Kind(row.Compilation) + ")"
 			links = append(links, views.Link{Label: label, Follow: p.goTo(row.place(nil))})
 		}
 	}

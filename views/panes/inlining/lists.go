@@ -8,8 +8,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // compilationRow is a compilation with what the list sorts and filters it by, worked out once.
@@ -25,7 +25,7 @@ type compilationRow struct {
 
 type names struct{ short, full string }
 
-func namesOf(m *jvm.Method) names { return names{figures.ShortName(m), figures.FullName(m)} }
+func namesOf(m *jvm.Method) names { return names{words.ShortName(m), words.FullName(m)} }
 
 func (r *compilationRow) place(path jit.Path) views.Compilation {
 	return views.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
@@ -49,7 +49,7 @@ func (r *compilationRow) findSorest() {
 		return
 	}
 	for path, call := range r.Tree.All() {
-		if call.Remains() && (r.sorest == nil || call.Weight > r.soreCount) && figures.LookOf(call, r.Compiler).Tone == diagram.Trouble {
+		if call.Remains() && (r.sorest == nil || call.Weight > r.soreCount) && words.LookOf(call, r.Compiler).Tone == diagram.Trouble {
 			r.sorest, r.soreCount = slices.Clone(path), call.Weight
 		}
 	}
@@ -94,7 +94,7 @@ func tierColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
 		},
 		Cell: func(row T) widgets.Cell {
 			c := compilation(row)
-			cell := widgets.Cell{Text: figures.ShortKind(c), Tone: diagram.Routine}
+			cell := widgets.Cell{Text: words.ShortKind(c), Tone: diagram.Routine}
 			if c.Compiler > jit.C1 {
 				cell.Tone = diagram.Plain
 			}

@@ -6,19 +6,20 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // markBlocks lists the traps, eliminations and branches at a call and in its body, each as a link to its line.
-func (p *Pane) markBlocks(marks figures.Marks) []widgets.Block {
+func (p *Pane) markBlocks(marks inlinefig.Marks) []widgets.Block {
 	const most = 25
 	var blocks []widgets.Block
 	where := func(frames []jit.Frame) string {
 		if len(frames) == 0 {
 			return "place unknown"
 		}
-		return figures.FrameText(frames[0])
+		return words.FrameText(frames[0])
 	}
 	for i, site := range marks.Fired {
 		if i == 0 {
@@ -32,10 +33,10 @@ func (p *Pane) markBlocks(marks figures.Marks) []widgets.Block {
 		heading string
 		text    func(jit.Annotation) string
 	}{
-		{jit.EliminatedAllocation, "Eliminated allocations", func(a jit.Annotation) string { return figures.ShortClass(a.Class) }},
+		{jit.EliminatedAllocation, "Eliminated allocations", func(a jit.Annotation) string { return words.ShortClass(a.Class) }},
 		{jit.EliminatedLock, "Eliminated locks", func(a jit.Annotation) string { return a.Reason }},
 		{jit.Branch, "Branch profiles", func(a jit.Annotation) string {
-			return fmt.Sprintf("to %d in %s of %s", a.TargetBCI, figures.Percent(a.Taken, a.Taken+a.NotTaken), figures.Number(a.Taken+a.NotTaken))
+			return fmt.Sprintf("to %d in %s of %s", a.TargetBCI, words.Percent(a.Taken, a.Taken+a.NotTaken), words.Number(a.Taken+a.NotTaken))
 		}},
 		{jit.PlantedTrap, "Traps that were planted", func(a jit.Annotation) string { return a.Reason + " / " + a.Action }},
 	} {

@@ -5,13 +5,14 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func verdictCell(call *jit.Call, compiler jit.Compiler) widgets.Cell {
-	look := figures.LookOf(call, compiler)
-	cell := widgets.Cell{Text: figures.Verdict(call, look), Tone: look.Tone}
+	look := words.LookOf(call, compiler)
+	cell := widgets.Cell{Text: words.Verdict(call, look), Tone: look.Tone}
 	if call.Late == jit.Late {
 		cell.Text, cell.Tone, cell.Bold = cell.Text+" LATE", diagram.Late, true
 	}
@@ -19,12 +20,12 @@ func verdictCell(call *jit.Call, compiler jit.Compiler) widgets.Cell {
 }
 
 // newCallOutline returns the indented form of an inline tree.
-func newCallOutline(compiler func() jit.Compiler) *widgets.Table[figures.InlineRow] {
-	type row = figures.InlineRow
+func newCallOutline(compiler func() jit.Compiler) *widgets.Table[inlinefig.Row] {
+	type row = inlinefig.Row
 	size := widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted()
 	return widgets.NewTable(
 		widgets.Column[row]{Title: "call", Chars: 20, Grow: 5, Cell: func(r row) widgets.Cell {
-			at := "@" + figures.Number(r.Call.BCI) + " "
+			at := "@" + words.Number(r.Call.BCI) + " "
 			cell := widgets.Cell{Text: at + r.Call.Callee.Short(), Full: at + r.Call.Callee.String(), Nested: true, Depth: r.Depth, Fold: r.Fold}
 			if !r.Passes {
 				cell.Tone = diagram.Routine
@@ -35,9 +36,9 @@ func newCallOutline(compiler func() jit.Compiler) *widgets.Table[figures.InlineR
 		size,
 		widgets.Column[row]{Title: "receiver", Chars: 8, Grow: 0.6, Optional: true, Cell: func(r row) (cell widgets.Cell) {
 			var percents, shares []string
-			for _, receiver := range figures.Shares(r.Call) {
-				percents = append(percents, figures.Percent(receiver.Count, r.Call.Profile.Total))
-				shares = append(shares, figures.Share(receiver, r.Call.Profile))
+			for _, receiver := range words.Shares(r.Call) {
+				percents = append(percents, words.Percent(receiver.Count, r.Call.Profile.Total))
+				shares = append(shares, words.Share(receiver, r.Call.Profile))
 				cell.Share += float32(receiver.Count) / float32(r.Call.Profile.Total)
 			}
 			cell.Text, cell.Full = strings.Join(percents, " "), strings.Join(shares, ", ")

@@ -14,8 +14,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // The tabs over the list, and over the picture.
@@ -209,8 +210,8 @@ func (p *Pane) turnDecks() {
 	}
 }
 
-func (p *Pane) filter() figures.InlineFilter {
-	return figures.InlineFilter{
+func (p *Pane) filter() inlinefig.Filter {
+	return inlinefig.Filter{
 		FailuresOnly: p.failures.On(), LateOnly: p.late.On(), HideJDK: p.hideJDK.On(),
 		Search: jvm.NewPattern(p.callSearch.Text), Refusal: p.refusal,
 	}
@@ -230,7 +231,7 @@ func (p *Pane) setRefusal(refusal *jit.Refusal) {
 	widgets.SetVisible(p.refusalChip, refusal != nil)
 	if refusal != nil {
 		p.refusalChip.SetOn(true)
-		p.refusalChip.SetLabel(figures.RefusalName(*refusal) + "  ×")
+		p.refusalChip.SetLabel(words.RefusalName(*refusal) + "  ×")
 	}
 	p.toolbar.Refresh()
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -85,7 +85,7 @@ func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {
 func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {
 	p, host := viewtest.Open(t, New, jitDemo)
 	p.listSearch.SetText("lambdas")
-	p.trees.toggleFold(figures.CallKey(jit.Path{0}))
+	p.trees.toggleFold(inlinefig.CallKey(jit.Path{0}))
 	before, boxes := p.Subject().(views.Compilation), len(p.Scene().Boxes)
 	host.Grow(jitDemo)
 	if after := p.Subject().(views.Compilation); after.ID != before.ID || len(after.Path) != 1 || len(p.Scene().Boxes) != boxes || len(p.trees.table.Rows()) != 2 {

@@ -12,7 +12,9 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // firstSight is about how many boxes a picture opens with. The rest start folded.
@@ -23,12 +25,12 @@ type treeMode struct {
 	pane  *Pane
 	all   []*compilationRow
 	table *widgets.Table[*compilationRow]
-	calls *widgets.Table[figures.InlineRow]
+	calls *widgets.Table[inlinefig.Row]
 
 	current *compilationRow
 	path    jit.Path
 	folded  map[diagram.Key]bool
-	marks   map[diagram.Key]figures.Marks
+	marks   map[diagram.Key]inlinefig.Marks
 }
 
 func newTreeMode(p *Pane) *treeMode {
@@ -37,10 +39,10 @@ func newTreeMode(p *Pane) *treeMode {
 	m.table.OnSelect = func(*compilationRow) { m.draw() }
 	m.table.Menu = func(*compilationRow) []*fyne.MenuItem { return m.menu(figures.RootKey) }
 	m.calls = newCallOutline(func() jit.Compiler { return m.current.Compiler })
-	m.calls.OnSelect = func(row figures.InlineRow) { m.pick(row.Key) }
-	m.calls.OnFold = func(row figures.InlineRow) { m.toggleFold(row.Key) }
-	m.calls.OnActivate = func(row figures.InlineRow) { m.activate(row.Key) }
-	m.calls.Menu = func(row figures.InlineRow) []*fyne.MenuItem { return m.menu(row.Key) }
+	m.calls.OnSelect = func(row inlinefig.Row) { m.pick(row.Key) }
+	m.calls.OnFold = func(row inlinefig.Row) { m.toggleFold(row.Key) }
+	m.calls.OnActivate = func(row inlinefig.Row) { m.activate(row.Key) }
+	m.calls.Menu = func(row inlinefig.Row) []*fyne.MenuItem { return m.menu(row.Key) }
 	return m
 }
 
@@ -66,7 +68,7 @@ func (m *treeMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.listCount.Set(figures.CountOf(len(rows), len(m.all), "compilation"))
+	m.pane.listCount.Set(words.CountOf(len(rows), len(m.all), "compilation"))
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
 		best := slices.MaxFunc(rows, interest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
@@ -99,14 +101,14 @@ func (m *treeMode) draw() {
 		return
 	}
 	var err error
-	if m.marks, err = figures.MarksOf(row.Compilation); err != nil {
+	if m.marks, err = inlinefig.MarksOf(row.Compilation); err != nil {
 		m.pane.host.Say("The traps and branches can't be read: " + err.Error())
 	}
-	m.folded = figures.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
+	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
 	for depth := range m.path {
-		delete(m.folded, figures.CallKey(m.path[:depth]))
+		delete(m.folded, inlinefig.CallKey(m.path[:depth]))
 	}
-	key := figures.CallKey(m.path)
+	key := inlinefig.CallKey(m.path)
 	m.rebuild(func(scene *diagram.Scene) {
 		if scene.Find(key) == diagram.NoBox {
 			key = figures.RootKey
@@ -118,9 +120,9 @@ func (m *treeMode) draw() {
 
 // rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
 func (m *treeMode) rebuild(show func(*diagram.Scene)) {
-	options := figures.InlineOptions{Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
-	rows := figures.InlineRows(m.current.Compilation, options)
-	show(figures.InlineTree(m.current.Compilation, options))
+	options := inlinefig.Options{Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
+	rows := inlinefig.Rows(m.current.Compilation, options)
+	show(inlinefig.Tree(m.current.Compilation, options))
 	var hits []diagram.Key
 	for _, row := range rows {
 		if row.Passes && !options.Filter.Search.MatchesAll() {
@@ -140,9 +142,9 @@ func (m *treeMode) pick(key diagram.Key) {
 	if m.current == nil {
 		return
 	}
-	m.path = figures.CallPath(key)
+	m.path = inlinefig.CallPath(key)
 	m.pane.canvas.Select(key)
-	m.calls.Select(func(row figures.InlineRow) bool { return row.Key == key })
+	m.calls.Select(func(row inlinefig.Row) bool { return row.Key == key })
 	if site, ok := m.current.Site(m.path); ok {
 		m.pane.inspectSite(site)
 	} else {
@@ -155,7 +157,7 @@ func (m *treeMode) activate(key diagram.Key) {
 	if m.current == nil {
 		return
 	}
-	switch site, ok := m.current.Site(figures.CallPath(key)); {
+	switch site, ok := m.current.Site(inlinefig.CallPath(key)); {
 	case !ok:
 	case len(site.Call.Calls) > 0:
 		m.toggleFold(key)
@@ -176,9 +178,9 @@ func (m *treeMode) foldAll(folded bool) {
 	}
 	m.folded = map[diagram.Key]bool{}
 	if folded {
-		m.folded, m.path = figures.FoldToFit(m.current.Compilation, m.pane.filter(), 0), m.path[:min(1, len(m.path))]
+		m.folded, m.path = inlinefig.FoldToFit(m.current.Compilation, m.pane.filter(), 0), m.path[:min(1, len(m.path))]
 	}
-	key := figures.CallKey(m.path)
+	key := inlinefig.CallKey(m.path)
 	m.rebuild(func(scene *diagram.Scene) { m.pane.canvas.ShowScene(scene, key) })
 	m.pick(key)
 }
@@ -188,13 +190,13 @@ func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	method := m.current.Method
-	if site, ok := m.current.Site(figures.CallPath(key)); ok {
+	if site, ok := m.current.Site(inlinefig.CallPath(key)); ok {
 		method = site.Call.Callee
 	}
 	if method == nil {
 		return nil
 	}
-	links := views.LinkItems(m.pane.linksOf(m.current, figures.CallPath(key))...)
+	links := views.LinkItems(m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
 	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, links...)
 }
 

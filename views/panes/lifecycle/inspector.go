@@ -10,8 +10,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // inspect makes a method, and one of its versions or none, the subject of all but the story.
@@ -52,7 +53,7 @@ func evidenceOf(v *jit.Version) []source.Pos {
 }
 
 func endingBlocks(v *jit.Version) []widgets.Block {
-	name, ending := figures.CompileID(v.Compilation), v.Ending
+	name, ending := words.CompileID(v.Compilation), v.Ending
 	switch {
 	case v.State == jit.Failed:
 		return []widgets.Block{widgets.Callout(name+" failed", v.Failure, diagram.Trouble)}
@@ -72,7 +73,7 @@ func endingBlocks(v *jit.Version) []widgets.Block {
 	if ending.Routine {
 		tone = diagram.Routine
 	}
-	blocks := []widgets.Block{widgets.Callout(name+" ended: "+figures.EndingText(ending), meaning, tone)}
+	blocks := []widgets.Block{widgets.Callout(name+" ended: "+words.EndingText(ending), meaning, tone)}
 	if broken := ending.Dependency; broken != nil {
 		blocks = append(blocks, widgets.Heading("The assumption that broke"), widgets.Field("Broken by", cmp.Or(broken.Witness, "unknown")), widgets.Field("Kind", broken.Type))
 		if broken.Context != "" {
@@ -92,11 +93,11 @@ func (p *Pane) trapBlocks(v *jit.Version) []widgets.Block {
 	sites := v.TrapSites()
 	for _, site := range sites[:min(most, len(sites))] {
 		meaning, advice := jit.ExplainTrap(site.Reason)
-		blocks = append(blocks, widgets.Heading("Trap, fired "+figures.Count(site.Count, "time")), widgets.Callout(site.Reason, meaning, diagram.Caution))
+		blocks = append(blocks, widgets.Heading("Trap, fired "+words.Count(site.Count, "time")), widgets.Callout(site.Reason, meaning, diagram.Caution))
 		for i, frame := range site.Frames {
-			text := "in " + figures.FrameText(frame)
+			text := "in " + words.FrameText(frame)
 			if i > 0 {
-				text = "inlined into " + figures.FrameText(frame)
+				text = "inlined into " + words.FrameText(frame)
 			}
 			block := widgets.Code(text)
 			if path, ok := v.LocateCall(site.Frames[i:]); ok {
@@ -113,10 +114,10 @@ func (p *Pane) trapBlocks(v *jit.Version) []widgets.Block {
 }
 
 func versionBlocks(v *jit.Version) []widgets.Block {
-	blocks := []widgets.Block{widgets.Heading("Compilation " + figures.CompileID(v.Compilation)), widgets.Field("By", figures.Kind(v.Compilation))}
+	blocks := []widgets.Block{widgets.Heading("Compilation " + words.CompileID(v.Compilation)), widgets.Field("By", words.Kind(v.Compilation))}
 	moment := func(label string, at time.Duration) {
 		if at != jit.Unknown {
-			blocks = append(blocks, widgets.Field(label, figures.Uptime(at)))
+			blocks = append(blocks, widgets.Field(label, words.Uptime(at)))
 		}
 	}
 	moment("Queued", v.Queued)
@@ -128,9 +129,9 @@ func versionBlocks(v *jit.Version) []widgets.Block {
 	if v.State != jit.Installed {
 		blocks = append(blocks, widgets.Field("State", v.State.String()))
 	}
-	other, changes := figures.InlinedDifferently(v, v.Life.Versions[:slices.Index(v.Life.Versions, v)])
+	other, changes := timefig.InlinedDifferently(v, v.Life.Versions[:slices.Index(v.Life.Versions, v)])
 	if len(changes) > 0 {
-		blocks = append(blocks, widgets.Heading("Inlining against "+figures.CompileID(other.Compilation)))
+		blocks = append(blocks, widgets.Heading("Inlining against "+words.CompileID(other.Compilation)))
 	}
 	const most = 30
 	for _, change := range changes[:min(most, len(changes))] {
@@ -141,13 +142,13 @@ func versionBlocks(v *jit.Version) []widgets.Block {
 
 func (p *Pane) historyBlocks(life *jit.Life) []widgets.Block {
 	const most = 40
-	blocks := []widgets.Block{widgets.Heading(figures.Count(len(life.Versions), "version"))}
+	blocks := []widgets.Block{widgets.Heading(words.Count(len(life.Versions), "version"))}
 	for _, v := range life.Versions[:min(most, len(life.Versions))] {
 		end := v.State.String()
 		if v.Ending != nil {
-			end = figures.EndingText(v.Ending)
+			end = words.EndingText(v.Ending)
 		}
-		blocks = append(blocks, widgets.Code(figures.CompileID(v.Compilation)+" "+figures.ShortKind(v.Compilation)+": "+end).Linked(func() { p.pick(life, v) }))
+		blocks = append(blocks, widgets.Code(words.CompileID(v.Compilation)+" "+words.ShortKind(v.Compilation)+": "+end).Linked(func() { p.pick(life, v) }))
 	}
 	return append(blocks, widgets.AndMore(len(life.Versions)-most)...)
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // lifeRow is a method with what the list sorts and filters it by, worked out once.
@@ -24,7 +24,7 @@ func lifeRows(lives []*jit.Life) []*lifeRow {
 	rows := make([]*lifeRow, len(lives))
 	hasTraps := slices.ContainsFunc(lives, func(life *jit.Life) bool { return life.Traps > 0 })
 	for i, life := range lives {
-		rows[i] = &lifeRow{life, figures.ShortName(life.Method), figures.FullName(life.Method), life.Trouble(), jit.Unknown}
+		rows[i] = &lifeRow{life, words.ShortName(life.Method), words.FullName(life.Method), life.Trouble(), jit.Unknown}
 		if hasTraps {
 			rows[i].traps = life.Traps
 		}
@@ -89,7 +89,7 @@ func reasonShares(lives []*jit.Life) []*share {
 			if v.Ending == nil {
 				continue
 			}
-			label, tone := figures.EndingText(v.Ending), diagram.Trouble
+			label, tone := words.EndingText(v.Ending), diagram.Trouble
 			if v.Ending.Routine {
 				tone = diagram.Routine
 			}
@@ -106,7 +106,7 @@ func trapShares(lives []*jit.Life) []*share {
 			for _, site := range v.TrapSites() {
 				key, label := site.Reason, site.Reason
 				if len(site.Frames) > 0 {
-					label += " " + figures.FrameText(site.Frames[0])
+					label += " " + words.FrameText(site.Frames[0])
 					if key = label; site.Frames[0].Method != nil {
 						key += site.Frames[0].Method.Class + site.Frames[0].Method.Descriptor
 					}
@@ -120,7 +120,7 @@ func trapShares(lives []*jit.Life) []*share {
 
 func newShareTable(title string) *widgets.Table[*share] {
 	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *share) int { return s.count })
-	count.Cell = func(s *share) widgets.Cell { return widgets.Cell{Text: figures.Number(s.count), Share: s.part} }
+	count.Cell = func(s *share) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
 	table := widgets.NewTable(widgets.TextColumn(title, 16, 1, func(s *share) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
 	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
 	return table

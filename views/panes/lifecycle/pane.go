@@ -12,8 +12,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // The tabs over the list, and over the picture.
@@ -25,12 +26,12 @@ const (
 // Pane is the Lifecycle view.
 type Pane struct {
 	host  views.Host
-	model *figures.TimeModel
+	model *timefig.Model
 	all   []*lifeRow
 
 	// only is the row of a breakdown that filters the lanes, or nil, and during the selected time.
 	only    *share
-	during  figures.TimeRange
+	during  timefig.Range
 	life    *jit.Life
 	version *jit.Version
 
@@ -69,7 +70,7 @@ func New(host views.Host) *Pane {
 	p.troubleOnly = widgets.NewToggle("Trouble only", false, p.refilter)
 	p.charts = widgets.NewToggle("Charts", true, func() { p.timeline.setCharts(p.charts.On()) })
 	p.onlyChip = widgets.NewChip("", func() { p.only = nil; p.refilter() })
-	p.rangeChip = widgets.NewChip("", func() { p.setRange(figures.TimeRange{}) })
+	p.rangeChip = widgets.NewChip("", func() { p.setRange(timefig.Range{}) })
 	p.zoomChip = widgets.NewChip("Zoom to range", p.timeline.zoomToRange)
 	p.onlyChip.SetOn(true)
 	p.rangeChip.SetOn(true)
@@ -91,7 +92,7 @@ func (p *Pane) connect() {
 	p.timeline.onPick, p.timeline.onActivate, p.timeline.onRange = p.pick, p.tell, p.setRange
 	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
 		return append([]*fyne.MenuItem{
-			widgets.CopyItem("Copy method name", figures.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
+			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
 		}, views.LinkItems(p.linksOf(v)...)...)
 	}
 	p.story.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
@@ -114,7 +115,7 @@ func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
-	model, rows, reasons, traps := figures.NewTimeModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
+	model, rows, reasons, traps := timefig.NewModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
 	return func(arrival views.Arrival) {
 		subject, restore := p.Subject(), widgets.KeepAll(p.timeline, p.story, p.methods, p.reasons, p.traps, p.inspector, p.excerpt)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
@@ -206,13 +207,13 @@ func (p *Pane) turnDecks() {
 }
 
 func (p *Pane) clearFilters() {
-	p.only, p.during = nil, figures.TimeRange{}
+	p.only, p.during = nil, timefig.Range{}
 	p.timeline.setRange(p.during)
 	p.search.Preset("")
 	p.troubleOnly.SetOn(false)
 }
 
-func (p *Pane) setRange(during figures.TimeRange) {
+func (p *Pane) setRange(during timefig.Range) {
 	p.during = during
 	p.timeline.setRange(during)
 	p.refilter()
@@ -220,11 +221,11 @@ func (p *Pane) setRange(during figures.TimeRange) {
 
 // passes reports whether a version is one that the breakdown and the time range ask for.
 func (p *Pane) passes(v *jit.Version) bool {
-	return (p.only == nil || p.only.versions[v]) && (p.during == figures.TimeRange{} || p.model.Touches(v, p.during))
+	return (p.only == nil || p.only.versions[v]) && (p.during == timefig.Range{} || p.model.Touches(v, p.during))
 }
 
 func (p *Pane) refilter() {
-	pattern, narrowed := jvm.NewPattern(p.search.Text), p.only != nil || p.during != figures.TimeRange{}
+	pattern, narrowed := jvm.NewPattern(p.search.Text), p.only != nil || p.during != timefig.Range{}
 	var rows []*lifeRow
 	lanes := []*jit.Life{}
 	for _, row := range p.all {
@@ -234,7 +235,7 @@ func (p *Pane) refilter() {
 	}
 	p.timeline.setLanes(lanes)
 	p.methods.SetRows(rows)
-	p.listCount.Set(figures.CountOf(len(rows), len(p.all), "method"))
+	p.listCount.Set(words.CountOf(len(rows), len(p.all), "method"))
 	p.showFilters()
 	switch {
 	case slices.Contains(lanes, p.life):
@@ -250,7 +251,7 @@ func (p *Pane) refilter() {
 }
 
 func (p *Pane) showFilters() {
-	ranged := p.during != figures.TimeRange{}
+	ranged := p.during != timefig.Range{}
 	widgets.SetVisible(p.onlyChip, p.only != nil)
 	widgets.SetVisible(p.rangeChip, ranged)
 	widgets.SetVisible(p.zoomChip, ranged)
@@ -283,10 +284,10 @@ func (p *Pane) mostTelling(life *jit.Life) (last *jit.Version) {
 func (p *Pane) pick(life *jit.Life, v *jit.Version) {
 	var key diagram.Key
 	if v != nil {
-		key = figures.EndingKey(v)
+		key = timefig.EndingKey(v)
 	}
 	if life != p.life {
-		p.story.ShowScene(figures.Story(life), key)
+		p.story.ShowScene(timefig.Story(life), key)
 	}
 	p.story.Select(key)
 	p.inspect(life, v)
@@ -300,7 +301,7 @@ func (p *Pane) tell(life *jit.Life, v *jit.Version) {
 
 func (p *Pane) versionAt(key diagram.Key) *jit.Version {
 	for _, v := range p.life.Versions {
-		if key == figures.VersionKey(v) || key == figures.EndingKey(v) {
+		if key == timefig.VersionKey(v) || key == timefig.EndingKey(v) {
 			return v
 		}
 	}

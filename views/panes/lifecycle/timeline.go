@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 )
 
 // timeZoomStep is the magnification of one key press or notch of the wheel.
@@ -21,13 +21,13 @@ type timeline struct {
 
 	// onPick and onActivate get a nil version for a lane's name.
 	onPick, onActivate func(*jit.Life, *jit.Version)
-	onRange            func(figures.TimeRange)
+	onRange            func(timefig.Range)
 	menu               func(*jit.Life, *jit.Version) []*fyne.MenuItem
 
-	model *figures.TimeModel
-	view  figures.TimelineOptions // its Picked is the selected version
-	life  *jit.Life               // the selected lane
-	drawn *figures.TimeFrame      // nil once the view has changed
+	model *timefig.Model
+	view  timefig.Options // its Picked is the selected version
+	life  *jit.Life       // the selected lane
+	drawn *timefig.Frame  // nil once the view has changed
 	// following keeps the selected lane in view at every new size, until the user scrolls.
 	following bool
 	focused   bool
@@ -39,19 +39,19 @@ type timeline struct {
 
 func newTimeline() *timeline {
 	t := &timeline{after: func(d time.Duration, f func()) { time.AfterFunc(d, func() { fyne.Do(f) }) }}
-	t.view = figures.TimelineOptions{Charts: true, Size: diagram.Size{W: 1, H: 1}} // no size at all would mean an export
+	t.view = timefig.Options{Charts: true, Size: diagram.Size{W: 1, H: 1}} // no size at all would mean an export
 	t.ExtendBaseWidget(t)
 	t.setModel(nil)
 	return t
 }
 
 // setModel shows all of a model's lanes and time, with nothing selected. A nil model is an empty one.
-func (t *timeline) setModel(m *figures.TimeModel) {
+func (t *timeline) setModel(m *timefig.Model) {
 	if m == nil {
-		m = figures.NewTimeModel(&jit.Log{}, nil)
+		m = timefig.NewModel(&jit.Log{}, nil)
 	}
 	t.model, t.life, t.pointer = m, nil, timelinePointer{}
-	t.view = figures.TimelineOptions{Lanes: m.Lives(), Charts: t.view.Charts, Size: t.view.Size}
+	t.view = timefig.Options{Lanes: m.Lives(), Charts: t.view.Charts, Size: t.view.Size}
 	t.redraw()
 }
 
@@ -79,7 +79,7 @@ func (t *timeline) setCharts(shown bool) {
 }
 
 // setRange selects a range of time, without calling onRange.
-func (t *timeline) setRange(r figures.TimeRange) {
+func (t *timeline) setRange(r timefig.Range) {
 	t.view.Selection = r
 	t.redraw()
 }
@@ -88,7 +88,7 @@ func (t *timeline) setRange(r figures.TimeRange) {
 func (t *timeline) zoomToRange() {
 	r := t.view.Selection
 	margin := r.Length() / 20
-	t.showWindow(figures.TimeRange{From: r.From - margin, To: r.To + margin})
+	t.showWindow(timefig.Range{From: r.From - margin, To: r.To + margin})
 }
 
 // selectVersion selects a version, or a lane if v is nil, and brings it into view. It does not call onPick.
@@ -101,7 +101,7 @@ func (t *timeline) selectVersion(life *jit.Life, v *jit.Version) {
 func (t *timeline) scene() *diagram.Scene {
 	opts := t.view
 	opts.Size, opts.FirstLane = diagram.Size{}, 0
-	return figures.Timeline(t.model, opts)
+	return timefig.Timeline(t.model, opts)
 }
 
 func (t *timeline) redraw() {
@@ -110,7 +110,7 @@ func (t *timeline) redraw() {
 }
 
 // frame returns the picture of the present view.
-func (t *timeline) frame() *figures.TimeFrame {
+func (t *timeline) frame() *timefig.Frame {
 	if t.drawn != nil {
 		return t.drawn
 	}
@@ -126,7 +126,7 @@ func (t *timeline) frame() *figures.TimeFrame {
 
 func (t *timeline) selectedLane() int { return slices.Index(t.view.Lanes, t.life) }
 
-func (t *timeline) showWindow(window figures.TimeRange) {
+func (t *timeline) showWindow(window timefig.Range) {
 	t.view.Window = window
 	t.redraw()
 }
@@ -140,7 +140,7 @@ func (t *timeline) scrollTo(lane int) {
 func (t *timeline) pan(by float32) {
 	f := t.frame()
 	shift := -float64(by/f.Plot.W) * f.Window.Length()
-	t.showWindow(t.model.Clamp(figures.TimeRange{From: f.Window.From + shift, To: f.Window.To + shift}))
+	t.showWindow(t.model.Clamp(timefig.Range{From: f.Window.From + shift, To: f.Window.To + shift}))
 }
 
 func (t *timeline) zoomAt(x float32, factor float64) {
@@ -164,7 +164,7 @@ func (t *timeline) zoom(factor float64) {
 
 func (t *timeline) zoomIn()  { t.zoom(timeZoomStep) }
 func (t *timeline) zoomOut() { t.zoom(1 / timeZoomStep) }
-func (t *timeline) fit()     { t.showWindow(figures.TimeRange{}) }
+func (t *timeline) fit()     { t.showWindow(timefig.Range{}) }
 
 // pick selects on the user's behalf.
 func (t *timeline) pick(life *jit.Life, v *jit.Version) {
@@ -181,7 +181,7 @@ func (t *timeline) activate() {
 }
 
 // pickRange selects a range of time on the user's behalf.
-func (t *timeline) pickRange(r figures.TimeRange) {
+func (t *timeline) pickRange(r timefig.Range) {
 	t.setRange(r)
 	if t.onRange != nil {
 		t.onRange(r)
@@ -190,6 +190,6 @@ func (t *timeline) pickRange(r figures.TimeRange) {
 
 func (t *timeline) clearRange() {
 	if !t.view.Selection.IsZero() {
-		t.pickRange(figures.TimeRange{})
+		t.pickRange(timefig.Range{})
 	}
 }

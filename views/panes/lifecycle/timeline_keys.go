@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // FocusGained implements fyne.Focusable.
@@ -68,7 +68,7 @@ func (t *timeline) TypedKey(e *fyne.KeyEvent) {
 // TypedShortcut copies the name of the selected method.
 func (t *timeline) TypedShortcut(shortcut fyne.Shortcut) {
 	if widgets.IsCopy(shortcut) && t.life != nil {
-		widgets.Copy(figures.FullName(t.life.Method))
+		widgets.Copy(words.FullName(t.life.Method))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -103,7 +103,7 @@ func (t *timeline) drag(at diagram.Point) {
 	switch p.gesture {
 	case ranging:
 		moment := f.TimeAt(at.X)
-		t.setRange(figures.TimeRange{From: min(p.anchor, moment), To: max(p.anchor, moment)})
+		t.setRange(timefig.Range{From: min(p.anchor, moment), To: max(p.anchor, moment)})
 	case panning:
 		t.pan(by)
 	case scrolling:

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -25,7 +25,7 @@ type timelineRenderer struct {
 }
 
 type timelineContent struct {
-	model   *figures.TimeModel
+	model   *timefig.Model
 	palette *diagram.Palette
 	focused bool
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -35,9 +35,9 @@ func openTimeline(t *testing.T) (*timeline, *[]string) {
 		}
 	}
 	line.onPick, line.onActivate = record("pick"), record("activate")
-	line.onRange = func(r figures.TimeRange) { *events = append(*events, "range "+line.model.RangeText(r)) }
+	line.onRange = func(r timefig.Range) { *events = append(*events, "range "+line.model.RangeText(r)) }
 	line.after = func(_ time.Duration, f func()) { f() }
-	line.setModel(figures.NewTimeModel(ws.Runs[0].JIT, ws.Runs[0].JIT.Lives()))
+	line.setModel(timefig.NewModel(ws.Runs[0].JIT, ws.Runs[0].JIT.Lives()))
 	test.NewTempWindow(t, line).Resize(fyne.NewSize(700, 560))
 	return line, events
 }
@@ -121,7 +121,7 @@ func TestTimelineZoomsPansAndScrolls(t *testing.T) {
 		t.Errorf("the scroll bar's end shows %d lanes from %d", f.WholeLanes, f.FirstLane)
 	}
 
-	line.showWindow(figures.TimeRange{From: 0.2, To: 0.21})
+	line.showWindow(timefig.Range{From: 0.2, To: 0.21})
 	life := line.view.Lanes[0]
 	line.selectVersion(life, life.Versions[1])
 	if line.frame().Scene.Find(line.model.Key(life, life.Versions[1])) == diagram.NoBox {

@@ -3,8 +3,8 @@ package overview
 import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // cacheBlocks says what an AOT cache holds, and what takes the room.
@@ -24,7 +24,7 @@ func cacheBlocks(host views.Host, cache *aot.Cache) (headline, details []widgets
 				tiles = append(tiles, tile(total.Assets, "classes"))
 			}
 			if i < most {
-				meter := widgets.Meter(string(total.Type), figures.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, totals[0].Bytes)))
+				meter := widgets.Meter(string(total.Type), words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, totals[0].Bytes)))
 				blocks = append(blocks, meter.Linked(views.LinkTo(host, "", views.AOTCache, views.Usage("")).Follow))
 			}
 		}
@@ -38,7 +38,7 @@ func cacheBlocks(host views.Host, cache *aot.Cache) (headline, details []widgets
 		links = append(links, views.LinkTo(host, "Why classes were left out", views.AOTCache, views.Excluded("")))
 	}
 	if misses := cache.Misses(); misses.Loads > 0 {
-		tiles = append(tiles, widgets.Tile{Value: figures.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
+		tiles = append(tiles, widgets.Tile{Value: words.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
 		links = append(links, views.LinkTo(host, "What missed the cache in production", views.AOTCache, views.Missed("")))
 	}
 	return []widgets.Block{widgets.Tiles(tiles...)}, append(blocks, views.LinkBlocks(links...)...)

@@ -11,8 +11,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // mostListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
@@ -23,7 +23,7 @@ func fileBlocks(ws *analysis.Workspace) []widgets.Block {
 	for _, file := range ws.Files[:min(mostListed, len(ws.Files))] {
 		facts := file.Format.Title()
 		if file.Size > 0 {
-			facts += " · " + figures.Bytes(file.Size)
+			facts += " · " + words.Bytes(file.Size)
 		}
 		for _, other := range ws.Runs {
 			if len(ws.Runs) > 1 && slices.Contains(other.Files, file) {
@@ -39,7 +39,7 @@ func andMore(total int, noun string) []widgets.Block {
 	if total <= mostListed {
 		return nil
 	}
-	return []widgets.Block{widgets.Prose("and " + figures.Count(total-mostListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
+	return []widgets.Block{widgets.Prose("and " + words.Count(total-mostListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
 }
 
 func noticeBlocks(ws *analysis.Workspace, show func([]source.Pos)) []widgets.Block {
@@ -56,7 +56,7 @@ func noticeBlocks(ws *analysis.Workspace, show func([]source.Pos)) []widgets.Blo
 				}
 				blocks = append(blocks, widgets.Callout(filepath.Base(file.Path)+": "+severity.String(), notice.Text, tones[severity]))
 				if len(notice.Evidence) > 0 {
-					blocks = append(blocks, widgets.Link("Show "+figures.Count(len(notice.Evidence), "line"), func() { show(notice.Evidence) }))
+					blocks = append(blocks, widgets.Link("Show "+words.Count(len(notice.Evidence), "line"), func() { show(notice.Evidence) }))
 				}
 			}
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // reportBlocks says what a run holds.
@@ -25,7 +25,7 @@ func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets
 			widgets.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
 			widgets.Command(views.LogCompilationFlags))
 	}
-	headline := figures.RunName(run)
+	headline := words.RunName(run)
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
 	}
@@ -38,7 +38,7 @@ func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets
 }
 
 func tile(n int, label string) widgets.Tile {
-	return widgets.Tile{Value: figures.Number(n), Label: label}
+	return widgets.Tile{Value: words.Number(n), Label: label}
 }
 
 func countTiles(counts analysis.Counts) widgets.Block {
@@ -66,12 +66,12 @@ func refusalBlocks(host views.Host, run *analysis.Run) []widgets.Block {
 		}
 		for _, refusal := range refusals[:min(most, len(refusals))] {
 			share := float32(refusal.Calls) / float32(refusals[0].Calls)
-			blocks = append(blocks, widgets.Meter(cmp.Or(refusal.Reason, "no reason given"), figures.Number(refusal.Calls), share).Toned(tone).Linked(func() {
+			blocks = append(blocks, widgets.Meter(cmp.Or(refusal.Reason, "no reason given"), words.Number(refusal.Calls), share).Toned(tone).Linked(func() {
 				host.Go(views.Place{View: views.Inlining, Subject: views.Refusal(refusal.Refusal)})
 			}))
 		}
 		if rest := len(refusals) - most; rest > 0 {
-			blocks = append(blocks, widgets.Prose("and "+figures.Count(rest, "rarer reason")).Toned(diagram.Routine))
+			blocks = append(blocks, widgets.Prose("and "+words.Count(rest, "rarer reason")).Toned(diagram.Routine))
 		}
 	}
 	return blocks
@@ -83,10 +83,10 @@ func graphBlocks(host views.Host, run *analysis.Run) []widgets.Block {
 	if len(run.Graphs) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(figures.Count(run.Counts().Graphs, "C2 graph"))}
+	blocks := []widgets.Block{widgets.Heading(words.Count(run.Counts().Graphs, "C2 graph"))}
 	for _, c := range run.Graphs[:min(most, len(run.Graphs))] {
 		if len(c.Phases) > 0 {
-			link := views.LinkTo(host, figures.FullName(c.Method)+": "+figures.Count(len(c.Phases), "phase"), views.Graphs, views.Node{Graph: c.Phases[0].Index})
+			link := views.LinkTo(host, words.FullName(c.Method)+": "+words.Count(len(c.Phases), "phase"), views.Graphs, views.Node{Graph: c.Phases[0].Index})
 			blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
 		}
 	}
@@ -99,9 +99,9 @@ func listingBlocks(host views.Host, run *analysis.Run) []widgets.Block {
 	if len(run.Listings) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(figures.Count(len(run.Listings), "listing") + " of compiled code")}
+	blocks := []widgets.Block{widgets.Heading(words.Count(len(run.Listings), "listing") + " of compiled code")}
 	for i, listing := range run.Listings[:min(most, len(run.Listings))] {
-		link := views.LinkTo(host, figures.ListingName(listing), views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
+		link := views.LinkTo(host, words.ListingName(listing), views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
 		blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
 	}
 	return append(blocks, widgets.AndMore(len(run.Listings)-most)...)

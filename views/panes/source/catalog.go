@@ -11,8 +11,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // catalog is a run's compilations of named methods, with those that are known only from a listing.
@@ -38,7 +38,7 @@ func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
 		}
 		c := run.JIT.ByID(l.ID)
 		if c == nil || l.ID == asm.Unknown || c.Method == nil {
-			c = figures.ListingCompilation(l)
+			c = words.ListingCompilation(l)
 			k.all = append(k.all, c)
 		}
 		k.listings[c] = l
@@ -119,13 +119,13 @@ func newCompilationTable() *widgets.Table[*jit.Compilation] {
 	id.Optional = false
 	return widgets.NewTable(id,
 		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
-			cell := widgets.Cell{Text: c.Compiler.String(), Full: figures.Kind(c)}
+			cell := widgets.Cell{Text: c.Compiler.String(), Full: words.Kind(c)}
 			if c.OSR {
 				cell.Text += "%"
 			}
 			return cell
 		}),
 		widgets.TextColumn("method", 12, 1, func(c row) widgets.Cell {
-			return widgets.Cell{Text: figures.ShortName(c.Method), Full: figures.FullName(c.Method)}
+			return widgets.Cell{Text: words.ShortName(c.Method), Full: words.FullName(c.Method)}
 		}))
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // marked returns a cell with a bar behind it if it belongs to the selection.
@@ -152,7 +153,7 @@ func (p *Pane) fillBytecode() {
 			}
 		}
 	}
-	caption := figures.Count(len(b.bytecodes), "bytecode")
+	caption := words.Count(len(b.bytecodes), "bytecode")
 	p.bytecode.Empty = "The method has no bytecode."
 	if label, text, _ := b.classTrouble(); label != "" {
 		caption, p.bytecode.Empty = label+": only what the log names", text
@@ -173,9 +174,9 @@ func (p *Pane) newMachineTable() *widgets.Table[int] {
 			return widgets.Cell{}
 		}},
 		column{Title: "machine code", Chars: 12, Grow: 1, Cell: func(index int) widgets.Cell {
-			line := figures.InstructionLine(p.body.code, index, false)
+			line := codefig.InstructionLine(p.body.code, index, false)
 			if trap := p.body.code.TrapAt(index); trap != nil {
-				line = diagram.Line{line[0], figures.InstructionNote(p.body.code, index)}
+				line = diagram.Line{line[0], codefig.InstructionNote(p.body.code, index)}
 			}
 			return marked(widgets.Cell{Spans: line, Full: p.body.code.Instructions[index].Text}, p.marksInstruction(index))
 		}},
@@ -205,7 +206,7 @@ func (p *Pane) fillMachine() {
 	printed := b != nil && b.code != nil
 	if printed {
 		p.machine.SetRows(slices.Clone(b.instructions))
-		caption := figures.CountOf(len(b.instructions), len(b.code.Instructions), "instruction")
+		caption := words.CountOf(len(b.instructions), len(b.code.Instructions), "instruction")
 		if len(b.callers) > 0 {
 			caption += ": those marked with this scope"
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // inspect describes the selection, and shows the log's lines behind it.
@@ -37,9 +37,9 @@ func (p *Pane) inspect() {
 }
 
 func (b *body) title(s selection) string {
-	title := figures.ShortName(b.method)
+	title := words.ShortName(b.method)
 	if s.bci != jit.Unknown {
-		title = figures.FrameText(jit.Frame{Method: b.method, BCI: s.bci})
+		title = words.FrameText(jit.Frame{Method: b.method, BCI: s.bci})
 	}
 	switch {
 	case s.line > 0 && b.holds(s.line):
@@ -73,7 +73,7 @@ func (b *body) quote(s selection) []widgets.Block {
 	if len(in.Scope) == 0 {
 		return append(blocks, widgets.Prose("The listing doesn't say which bytecode this instruction comes from.").Toned(diagram.Routine))
 	}
-	return append(blocks, widgets.Field("From", figures.ScopeText(in.Scope[0])))
+	return append(blocks, widgets.Field("From", words.ScopeText(in.Scope[0])))
 }
 
 // classTrouble says why no class file is used. The label is empty if one is.
@@ -99,7 +99,7 @@ func (b *body) warnings() []widgets.Block {
 		blocks = append(blocks, widgets.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
 	}
 	if b.last > len(b.lines) && b.lines != nil {
-		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, figures.Count(len(b.lines), "line"))
+		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, words.Count(len(b.lines), "line"))
 		blocks = append(blocks, widgets.Callout("The source is of another version", text, diagram.Trouble))
 	}
 	if b.Tree != nil && b.Tree.Uncertain != "" {
@@ -121,7 +121,7 @@ func (p *Pane) links() []views.Link {
 	}
 	for _, n := range b.notesAt(s) {
 		if n.inlined() {
-			links = append(links, views.Link{Label: "Step into " + figures.ShortName(n.call.Callee), Follow: func() { p.stepInto(n) }})
+			links = append(links, views.Link{Label: "Step into " + words.ShortName(n.call.Callee), Follow: func() { p.stepInto(n) }})
 		}
 		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {
 			spot.Method = n.call.Callee

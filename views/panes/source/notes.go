@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // weight orders notes by how much they have to say, most first.
@@ -35,7 +35,7 @@ type note struct {
 
 func (n note) String() string {
 	if n.weight > verdict && len(n.at) > 1 {
-		return n.sign + " " + n.text + " ×" + figures.Number(len(n.at))
+		return n.sign + " " + n.text + " ×" + words.Number(len(n.at))
 	}
 	return n.sign + " " + n.text
 }
@@ -47,27 +47,27 @@ func (n note) inlined() bool {
 func (b *body) takeNotes(calls []jit.Call) {
 	for i := range calls {
 		call := &calls[i]
-		look := figures.LookOf(call, b.Compiler)
+		look := words.LookOf(call, b.Compiler)
 		n := note{bci: int(call.BCI), weight: verdict, sign: look.Sign, tone: look.Tone, call: call}
-		n.text = figures.Verdict(call, look)[len(look.Sign+" "):]
+		n.text = words.Verdict(call, look)[len(look.Sign+" "):]
 		if call.Late == jit.Late {
 			n.text, n.tone = n.text+" (late)", diagram.Late
 		}
-		n.text += ": " + figures.ShortName(call.Callee)
+		n.text += ": " + words.ShortName(call.Callee)
 		for _, decision := range slices.Backward(call.Decisions) {
 			n.at = append(n.at, decision.At)
 		}
 		b.notes = append(b.notes, n)
 	}
 	for _, site := range b.TrapSites() {
-		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: "trap " + site.Reason + " fired ×" + figures.Number(site.Count)})
+		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: "trap " + site.Reason + " fired ×" + words.Number(site.Count)})
 	}
 	for _, a := range b.annotations {
 		switch a.Kind {
 		case jit.PlantedTrap:
 			b.note(a.Frames, a.At, note{weight: plantedTrap, sign: "·", tone: diagram.Routine, text: "trap " + a.Reason + " planted"})
 		case jit.EliminatedAllocation:
-			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "allocation eliminated: " + figures.ShortClass(a.Class)})
+			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "allocation eliminated: " + words.ShortClass(a.Class)})
 		case jit.EliminatedLock:
 			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "lock eliminated"})
 		case jit.Branch:
@@ -87,7 +87,7 @@ func (b *body) note(chain []jit.Frame, at source.Pos, n note) {
 	// A synchronized method's lock, and a trap on entry, come before the first bytecode.
 	n.bci, n.at = max(0, chain[depth].BCI), []source.Pos{at}
 	if depth > 0 {
-		n.text += " in " + figures.ShortName(chain[0].Method)
+		n.text += " in " + words.ShortName(chain[0].Method)
 	}
 	same := slices.IndexFunc(b.notes, func(other note) bool { return other.bci == n.bci && other.text == n.text })
 	if same >= 0 && n.weight != firedTrap {

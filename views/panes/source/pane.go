@@ -16,8 +16,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Pane is the Source view.
@@ -174,7 +174,7 @@ func (*Pane) Scene() *diagram.Scene { return nil }
 func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter) }
 
 func (p *Pane) passes(pattern jvm.Pattern, c *jit.Compilation) bool {
-	return pattern.MatchesAll() || pattern.Match(figures.FullName(c.Method)) || p.filter.Text == strconv.Itoa(c.ID)
+	return pattern.MatchesAll() || pattern.Match(words.FullName(c.Method)) || p.filter.Text == strconv.Itoa(c.ID)
 }
 
 func (p *Pane) narrow() {
@@ -185,7 +185,7 @@ func (p *Pane) narrow() {
 		p.list.Empty = "No compiled method of this run is among the classes and sources."
 	}
 	p.list.SetRows(rows)
-	p.listCount.Set(figures.CountOf(len(rows), len(all), "compilation"))
+	p.listCount.Set(words.CountOf(len(rows), len(all), "compilation"))
 }
 
 func (p *Pane) refilter() {
@@ -241,7 +241,7 @@ func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 	}
 	library, listing := p.library, p.catalog.listings[c]
 	p.cancelRead()
-	p.cancelRead = p.host.Background("Reading "+figures.ShortName(c.Method), func(ctx context.Context) (func(), error) {
+	p.cancelRead = p.host.Background("Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
 			whole = readCompiled(ctx, c, listing)
 		}
@@ -272,12 +272,12 @@ func (p *Pane) layTrail() {
 	if b := p.body; b != nil {
 		chain := b.frames(jit.Unknown)
 		for i, frame := range slices.Backward(chain) {
-			label := figures.ShortName(frame.Method)
+			label := words.ShortName(frame.Method)
 			if i > 0 {
-				label = figures.FrameText(frame) + " ›"
+				label = words.FrameText(frame) + " ›"
 			}
 			if i == len(chain)-1 && b.ID != jit.Unknown {
-				label = figures.CompileID(b.Compilation) + " " + figures.ShortKind(b.Compilation) + "  " + label
+				label = words.CompileID(b.Compilation) + " " + words.ShortKind(b.Compilation) + "  " + label
 			}
 			crumb := widgets.NewChip(label, func() { p.open(b.Compilation, chain[i:], nil) })
 			crumb.SetOn(i == 0)

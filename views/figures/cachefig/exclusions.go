@@ -1,0 +1,133 @@
+package cachefig
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+var (
+	rootCauseStyle    = diagram.Style{Tone: diagram.Trouble, Shape: diagram.Square, Stroke: diagram.Thick}
+	routineCauseStyle = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Stroke: diagram.Thick}
+	casualtyStyle     = diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dashed}
+)
+
+const (
+	// maxClassName is the most characters of a class's name or of a reason that a box shows.
+	maxClassName = 56
+	chainWidth   = maxClassName*diagram.CharWidth + 2*diagram.PaddingX
+)
+
+// ExclusionChain draws why a class is or is not cached: from the class down to the root cause, then the explanation.
+// A box's key is its class.
+func ExclusionChain(v aot.Verdict) *diagram.Scene {
+	scene := &diagram.Scene{Title: "Why " + v.Class + " is " + v.Presence.String()}
+	if v.Presence == aot.PresenceUnknown {
+		scene.Title = "Is " + v.Class + " cached?"
+	}
+	if len(v.Causes) == 0 {
+		stackBox(scene, presenceBox(v), 0)
+	}
+	for i, cause := range v.Causes {
+		box := exclusionBox(cause, i == len(v.Causes)-1)
+		if i == 0 {
+			stackBox(scene, box, 0)
+			continue
+		}
+		above := len(scene.Boxes) - 1
+		label := diagram.Text(cmp.Or(v.Causes[i-1].Relation, "dependency"), diagram.Routine)
+		const indent, gap = 28, 8
+		stackBox(scene, diagram.Box{Rect: diagram.Rect{X: indent}, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{label}}, gap)
+		stackBox(scene, box, gap)
+		below := len(scene.Boxes) - 1
+		scene.Edges = append(scene.Edges, diagram.Edge{From: above, To: below, Tone: diagram.Routine, Arrow: true, Points: []diagram.Point{
+			{X: indent, Y: scene.Boxes[above].Rect.Bottom()}, {X: indent, Y: scene.Boxes[below].Rect.Y},
+		}})
+	}
+	if len(v.Causes) > 1 {
+		scene.Subtitle = "From the class down to the root cause"
+	}
+	if v.Explanation != "" {
+		stackBox(scene, diagram.Paragraph(diagram.Span{Text: v.Explanation}, diagram.Style{Shape: diagram.Bare}, chainWidth).Boxes[0], 12)
+	}
+	scene.Legend = exclusionLegend(scene.Boxes)
+	return scene
+}
+
+// stackBox puts a box at a gap below the last one, and stretches it to the chain's width.
+func stackBox(scene *diagram.Scene, box diagram.Box, gap float32) {
+	if last := len(scene.Boxes) - 1; last >= 0 {
+		box.Rect.Y = scene.Boxes[last].Rect.Bottom() + gap
+	}
+	box.Rect.W, box.Rect.H = chainWidth-box.Rect.X, diagram.Measure(box.Lines...).H
+	scene.Boxes = append(scene.Boxes, box)
+}
+
+func presenceBox(v aot.Verdict) diagram.Box {
+	switch v.Presence {
+	case aot.Cached:
+		return classVerdictBox(v.Class, "✓ cached", diagram.Style{Tone: diagram.Good})
+	case aot.NotCached:
+		return classVerdictBox(v.Class, "✗ not cached, and no log line says why", diagram.Style{Tone: diagram.Caution, Shape: diagram.Square})
+	}
+	return classVerdictBox(v.Class, "? unknown", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted})
+}
+
+func classVerdictBox(class, verdict string, style diagram.Style) diagram.Box {
+	return diagram.Box{Key: diagram.Key(class), Style: style, Tip: class + "\n" + verdict, Lines: []diagram.Line{
+		{{Text: diagram.Shorten(class, maxClassName), Bold: true}},
+		diagram.Text(diagram.Shorten(verdict, maxClassName), style.Tone),
+	}}
+}
+
+// exclusionBox returns the box of an excluded class. The last of a cycle is no root cause: it has a cause too.
+func exclusionBox(x aot.Exclusion, last bool) diagram.Box {
+	if !last || x.Cause != "" {
+		box := classVerdictBox(x.Class, "✗ "+cmp.Or(x.Relation, "dependency")+" is excluded", casualtyStyle)
+		box.Tip = x.Class + "\n" + x.Reason
+		return box
+	}
+	style := rootCauseStyle
+	if _, _, routine := aot.ExplainExclusion(x.Reason); routine {
+		style = routineCauseStyle
+	}
+	return classVerdictBox(x.Class, "✗ "+cmp.Or(x.Reason, "its own reason is not in the log"), style)
+}
+
+func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
+	return slices.DeleteFunc([]diagram.LegendEntry{
+		{Label: "root cause", Style: rootCauseStyle},
+		{Label: "routine exclusion", Style: routineCauseStyle},
+		{Label: "excluded because of another", Style: casualtyStyle},
+	}, func(entry diagram.LegendEntry) bool {
+		return !slices.ContainsFunc(boxes, func(box diagram.Box) bool { return box.Style == entry.Style })
+	})
+}
+
+// Casualties draws a root cause and all the classes that it takes with it. A box's key is its class.
+func Casualties(root *aot.Casualty) *diagram.Scene {
+	var t figures.Tree
+	var add func(parent int, casualty *aot.Casualty)
+	add = func(parent int, casualty *aot.Casualty) {
+		box := exclusionBox(casualty.Exclusion, casualty == root)
+		if casualty.Total > 1 {
+			box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · takes " + words.Count(casualty.Total-1, "class"), Tone: diagram.Routine})
+		}
+		index := t.Add(parent, box, diagram.Edge{Tone: diagram.Routine, Arrow: true})
+		for _, taken := range casualty.Taken {
+			add(index, taken)
+		}
+	}
+	add(diagram.NoBox, root)
+	scene := t.Scene()
+	scene.Title, scene.Subtitle = "What "+root.Class+" keeps out of the cache", "No other class was skipped because of it"
+	if root.Total > 1 {
+		scene.Subtitle = words.Count(root.Total-1, "other class") + " skipped because of it"
+	}
+	scene.Legend = exclusionLegend(scene.Boxes)
+	return scene
+}

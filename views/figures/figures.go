@@ -1,0 +1,33 @@
+// Package figures holds what the figures share. Each package below it turns the models of one subject into Scenes. It
+// is part of the Hotlens program, not of its public interface.
+package figures
+
+import (
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// RootKey is the key of the method that a tree grows from.
+const RootKey diagram.Key = "root"
+
+// MaxName is the most characters of a name that a box shows.
+const MaxName = 34
+
+// The styles that mean the same in every figure.
+var (
+	SubjectStyle  = diagram.Style{Tone: diagram.Accent, Stroke: diagram.Thick}
+	ContextStyle  = diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow}
+	BackEdgeStyle = diagram.Style{Tone: diagram.Late, Stroke: diagram.Dashed}
+)
+
+// Legend gathers the entries of a legend, each once, in the order of their first use.
+type Legend []diagram.LegendEntry
+
+// Use adds an entry, unless one has its label.
+func (l *Legend) Use(label string, style diagram.Style, edge bool) {
+	for _, entry := range *l {
+		if entry.Label == label {
+			return
+		}
+	}
+	*l = append(*l, diagram.LegendEntry{Label: label, Style: style, Edge: edge})
+}

@@ -1,0 +1,79 @@
+package graphfig
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// BigGraph is the number of nodes above which a graph opens on its control flow.
+const BigGraph = 500
+
+// Options says how to draw a graph. The zero value draws every node and edge.
+type Options struct {
+	Title string
+	// Only, if set, limits the picture to some nodes. Subject holds nodes that are drawn whatever else is asked.
+	Only, Subject ir.NodeSet
+	// Growable puts a handle on the nodes with neighbours that Only leaves out.
+	Growable bool
+	// CopyConstants draws constants and parameters beside each of their users.
+	CopyConstants bool
+	// HideFiller leaves out top, the root, self edges, and the I/O state, frame pointer and return address.
+	HideFiller bool
+	// CutLongEdges ends an edge that would cross many layers in a stub at each end.
+	CutLongEdges bool
+	ByFrequency  bool
+	// Difference, if set, colours what changed. The graph must be its Graph.
+	Difference *ir.Difference
+}
+
+// DefaultOptions returns the options that make a graph readable.
+func DefaultOptions(g *ir.Graph) Options {
+	opts := Options{CopyConstants: true, HideFiller: true, CutLongEdges: true}
+	if len(g.Nodes) > BigGraph {
+		opts.Only = g.ControlFlow()
+	}
+	return opts
+}
+
+// isParameter reports whether a node is one of the values with which the method starts.
+func isParameter(g *ir.Graph, n *ir.Node) bool {
+	return n.Category != ir.Control && len(n.In) == 1 && strings.HasPrefix(g.Nodes[g.Edges[n.In[0]].From].Name, "Start") &&
+		(n.Name == "Parm" || n.Name == "MachProj")
+}
+
+func isFiller(g *ir.Graph, n *ir.Node) bool {
+	if n.Category == ir.Other {
+		return n.IsRoot() || n.IsTop() || n.Name == "Phi" || isProjection(n) // the last two carry the I/O state
+	}
+	return isParameter(g, n) && slices.ContainsFunc([]string{"FramePtr", "ReturnAdr", "#3/", "#4/"}, func(mark string) bool {
+		return strings.HasPrefix(n.Spec+"/", mark)
+	})
+}
+
+func (o Options) isSubject(node int) bool { return o.Subject != nil && o.Subject[node] }
+
+// Shown returns the nodes that a picture with these options holds.
+func (o Options) Shown(g *ir.Graph) ir.NodeSet {
+	shown := make(ir.NodeSet, len(g.Nodes))
+	for i := range g.Nodes {
+		shown[i] = o.isSubject(i) || (o.Only == nil || o.Only[i]) && (!o.HideFiller || !isFiller(g, &g.Nodes[i]))
+	}
+	return shown
+}
+
+// HiddenText returns "91 nodes, 12 hidden".
+func HiddenText(shown ir.NodeSet) string {
+	hidden := 0
+	for _, in := range shown {
+		if !in {
+			hidden++
+		}
+	}
+	if hidden == 0 {
+		return words.Count(len(shown), "node") + ", all shown"
+	}
+	return words.Count(len(shown), "node") + ", " + words.Number(hidden) + " hidden"
+}

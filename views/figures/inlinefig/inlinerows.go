@@ -1,0 +1,141 @@
+package inlinefig
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+)
+
+// Filter picks calls. A tree shows those that pass, and the calls that lead to them.
+type Filter struct {
+	FailuresOnly, LateOnly bool
+	// HideJDK leaves out the calls that the JDK makes to itself, below the compiled method's own.
+	HideJDK bool
+	// Search is matched against the callee and the reason.
+	Search jvm.Pattern
+	// Refusal, if set, passes only the calls that it covers.
+	Refusal *jit.Refusal
+}
+
+// Narrows reports whether the filter asks for particular calls.
+func (f Filter) Narrows() bool {
+	return f.FailuresOnly || f.LateOnly || f.Refusal != nil || !f.Search.MatchesAll()
+}
+
+// Passes reports whether a call of a compilation is wanted. The caller is nil in the compiled method itself.
+func (f Filter) Passes(c *jit.Compilation, caller *jvm.Method, call *jit.Call) bool {
+	switch {
+	case f.FailuresOnly && !call.Remains(),
+		f.LateOnly && call.Late != jit.Late,
+		f.Refusal != nil && !f.Refusal.Covers(c, call),
+		f.HideJDK && caller != nil && jvm.InJDK(caller.Class) && jvm.InJDK(call.Callee.Class):
+		return false
+	}
+	return f.Search.MatchesAll() || f.Search.Match(call.Callee.String()) || f.Search.Match(call.Reason())
+}
+
+// Options says how much of a tree to show. The zero value shows all.
+type Options struct {
+	Filter Filter
+	Folded map[diagram.Key]bool
+	// Marks, from MarksOf, adds fired traps and eliminations to the boxes.
+	Marks map[diagram.Key]Marks
+}
+
+// Row is a call that is on show, in the diagram or the outline.
+type Row struct {
+	Key  diagram.Key
+	Call *jit.Call
+	// Depth is 0 for a call in the compiled method.
+	Depth int
+	// Passes is false for a call that is shown only because it leads to one that passes the filter.
+	Passes bool
+	// Below is the number of rows under this one, whether or not it is folded.
+	Below int
+	Fold  diagram.Fold
+}
+
+// CallKey returns the key of the call at a path.
+func CallKey(path jit.Path) diagram.Key {
+	key := []byte(figures.RootKey)
+	for _, index := range path {
+		key = strconv.AppendInt(append(key, '.'), int64(index), 10)
+	}
+	return diagram.Key(key)
+}
+
+// CallPath is the reverse of CallKey.
+func CallPath(key diagram.Key) jit.Path {
+	var path jit.Path
+	for _, step := range strings.Split(string(key), ".")[1:] {
+		index, _ := strconv.Atoi(step)
+		path = append(path, index)
+	}
+	return path
+}
+
+// Rows returns the calls on show, parents first.
+func Rows(c *jit.Compilation, opts Options) []Row {
+	if c.Tree == nil {
+		return nil
+	}
+	var rows []Row
+	var visit func(path jit.Path, caller *jvm.Method, calls []jit.Call) int
+	visit = func(path jit.Path, caller *jvm.Method, calls []jit.Call) (count int) {
+		for i := range calls {
+			call, here, at := &calls[i], append(slices.Clip(path), i), len(rows)
+			rows = append(rows, Row{Key: CallKey(here), Call: call, Depth: len(path), Passes: opts.Filter.Passes(c, caller, call)})
+			below := visit(here, call.Callee, call.Calls)
+			row := &rows[at]
+			switch row.Below = below; {
+			case below == 0 && !row.Passes:
+				rows = rows[:at]
+				continue
+			case below > 0 && opts.Folded[row.Key]:
+				row.Fold, rows = diagram.Folded, rows[:at+1]
+			case below > 0:
+				row.Fold = diagram.Unfolded
+			}
+			count += 1 + below
+		}
+		return count
+	}
+	visit(nil, nil, c.Tree.Calls)
+	return rows
+}
+
+// FoldToFit returns the folds that leave about limit calls on show. It opens shallow calls first, and among them
+// those with few children, so that one crowded callee doesn't use up the room.
+func FoldToFit(c *jit.Compilation, filter Filter, limit int) map[diagram.Key]bool {
+	rows := Rows(c, Options{Filter: filter})
+	children := func(from, to int) (indexes []int) {
+		for i := from; i < to; i += 1 + rows[i].Below {
+			indexes = append(indexes, i)
+		}
+		return indexes
+	}
+	folded := map[diagram.Key]bool{}
+	for _, row := range rows {
+		if row.Below > 0 {
+			folded[row.Key] = true
+		}
+	}
+	level := children(0, len(rows))
+	for shown := len(level); len(level) > 0; {
+		slices.SortStableFunc(level, func(a, b int) int { return rows[a].Below - rows[b].Below })
+		var next []int
+		for _, i := range level {
+			if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit {
+				delete(folded, rows[i].Key)
+				shown, next = shown+len(below), append(next, below...)
+			}
+		}
+		level = next
+	}
+	return folded
+}

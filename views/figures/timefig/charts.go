@@ -1,0 +1,272 @@
+package timefig
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// The measures of the charts.
+const (
+	chartHeight      = 38
+	chartInset       = 4
+	threadRowHeight  = 16
+	mostNamedThreads = 4
+	columnWidth      = 5
+)
+
+// tierBands are the parts of a column of compilations, from the bottom up.
+var tierBands = [...]struct {
+	label string
+	tone  diagram.Tone
+}{{"t4", diagram.Good}, {"t3", diagram.Routine}, {"t2", diagram.Late}, {"t1", diagram.Accent}, {"t?", diagram.Plain}}
+
+func tierBandOf(c *jit.Compilation) int {
+	switch {
+	case isTopTier(c):
+		return 0
+	case c.Tier >= 1 && c.Tier <= 3:
+		return 4 - c.Tier
+	}
+	return len(tierBands) - 1
+}
+
+// chartProbe gives the tips of a chart, which are too many to word for every frame.
+type chartProbe struct {
+	rect diagram.Rect
+	tip  func(at float64) string
+}
+
+// drawCharts stacks up the charts for which the log has data, and moves LanesTop below them.
+func (f *Frame) drawCharts() {
+	s := &f.model.series
+	if len(s.compiled) > 0 {
+		f.drawCompilations()
+	}
+	if len(s.queue) > 0 {
+		f.drawQueue()
+	}
+	if len(s.threads) > 0 {
+		f.drawThreads()
+	}
+	if len(s.freeCache)+len(s.cacheFull) > 0 {
+		f.drawCodeCache()
+	}
+}
+
+// chart makes room for a chart with lines of text at its left, and returns the place for its data.
+func (f *Frame) chart(height float32, lines ...diagram.Line) diagram.Rect {
+	top := f.LanesTop
+	for i, line := range lines {
+		f.caption(top+chartInset/2+float32(i)*diagram.LineHeight, diagram.LineHeight+1, line, line.String())
+	}
+	f.LanesTop += height
+	f.rule(f.LanesTop)
+	return diagram.Rect{X: f.Plot.X, Y: top + chartInset, W: f.Plot.W, H: height - chartInset}
+}
+
+func (f *Frame) drawCompilations() {
+	step := f.model.roundStep(f.lengthOf(columnWidth))
+	binOf := func(at float64) int { return int(math.Floor(at/step + 1e-6)) }
+	first := binOf(f.Window.From)
+	bins := make([][len(tierBands)]int, binOf(f.Window.To)-first+1)
+	var used [len(tierBands)]bool
+	whole := Range{f.Window.From - step, f.Window.To + step}
+	for _, c := range within(f.model.series.compiled, whole, func(c tierMoment) float64 { return c.at }) {
+		if i := binOf(c.at) - first; i >= 0 && i < len(bins) {
+			bins[i][c.tier]++
+			used[c.tier] = true
+		}
+	}
+	tallest := 1
+	for _, bin := range bins {
+		total := 0
+		for _, n := range bin {
+			total += n
+		}
+		tallest = max(tallest, total)
+	}
+	title := diagram.Text("Compiled", diagram.Plain)
+	for band := len(tierBands) - 1; band >= 0; band-- {
+		if used[band] {
+			title = append(title, diagram.Span{Text: " " + tierBands[band].label, Tone: tierBands[band].tone, Bold: true})
+		}
+	}
+	r := f.chart(chartHeight+8, title, diagram.Text(fmt.Sprintf("0–%s per %s", words.Number(tallest), f.model.stepText(step)), diagram.Routine))
+	span := func(bin int) Range { return Range{float64(bin) * step, float64(bin+1) * step} }
+	for i, bin := range bins {
+		f.drawColumn(r, span(first+i), bin, tallest)
+	}
+	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
+		i := min(max(binOf(at)-first, 0), len(bins)-1)
+		return fmt.Sprintf("Compiled in the %s from %s: %s", f.model.stepText(step), f.model.momentText(max(0, span(first+i).From)), tierCounts(bins[i]))
+	}})
+}
+
+// drawColumn stacks the counts. A part is never less than a pixel high, so that one C2 compilation shows.
+func (f *Frame) drawColumn(chart diagram.Rect, span Range, counts [len(tierBands)]int, tallest int) {
+	left, bottom := f.x(span.From), chart.Bottom()
+	width := f.x(span.To) - left - 1
+	for band, n := range counts {
+		if n > 0 && width > 0 {
+			height := max(1, (chart.H-2)*float32(n)/float32(tallest))
+			bottom -= height
+			f.block(diagram.Rect{X: left, Y: bottom, W: width, H: height}, tierBands[band].tone)
+		}
+	}
+}
+
+func tierCounts(counts [len(tierBands)]int) string {
+	var parts []string
+	for band, n := range counts {
+		if n > 0 {
+			parts = append(parts, words.Number(n)+" "+tierBands[band].label)
+		}
+	}
+	if parts == nil {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (m *Model) stepText(step float64) string {
+	switch {
+	case m.Ordered:
+		return words.Count(int(math.Round(step)), "event")
+	case step < 0.999:
+		return fmt.Sprintf("%.0f ms", step*1000)
+	}
+	return fmt.Sprintf("%.0f s", step)
+}
+
+func (f *Frame) drawQueue() {
+	steps, high := f.model.series.queue.during(f.Window), int64(0)
+	if len(steps) > 0 {
+		_, high = steps.bounds()
+	}
+	r := f.chart(chartHeight, diagram.Text("Queue length", diagram.Plain), diagram.Text("0–"+words.Count(high, "task"), diagram.Routine))
+	f.drawSteps(r, steps, 0, high, queuedStyle.Tone, func(n int64) string { return words.Count(n, "task") + " queued" })
+}
+
+func (f *Frame) drawCodeCache() {
+	steps, scale := f.model.series.freeCache.during(f.Window), "no samples here"
+	var low, high int64
+	if len(steps) > 0 {
+		low, high = steps.bounds()
+		if scale = words.Bytes(low) + "–" + words.Bytes(high); words.Bytes(low) == words.Bytes(high) {
+			scale = words.Bytes(high) + ", span " + words.Bytes(high-low)
+		}
+	}
+	title, full := diagram.Text("Free code cache", diagram.Plain), f.model.series.cacheFull
+	if len(full) > 0 {
+		title = append(title, diagram.Span{Text: " | full", Tone: diagram.Trouble, Bold: true})
+	}
+	r := f.chart(chartHeight, title, diagram.Text(scale, diagram.Routine))
+	drawn := float32(-1)
+	for _, at := range within(full, f.Window, func(at float64) float64 { return at }) {
+		if x := f.x(at); x >= drawn+1 {
+			mark := diagram.Rect{X: x - 1, Y: r.Y, W: 2, H: r.H}
+			f.block(mark, diagram.Trouble)
+			f.probes = append(f.probes, chartProbe{mark.Grow(2), func(float64) string { return "Code cache full at " + f.model.momentText(at) }})
+			drawn = x
+		}
+	}
+	f.drawSteps(r, steps, low, high, diagram.Special, func(n int64) string { return words.Bytes(n) + " free" })
+}
+
+// drawSteps draws a series as a line. The steps within a pixel become one stroke from their least to their greatest.
+func (f *Frame) drawSteps(r diagram.Rect, steps stepSeries, low, high int64, tone diagram.Tone, words func(int64) string) {
+	if len(steps) == 0 {
+		return
+	}
+	y := func(value int64) float32 {
+		return r.Bottom() - 3 - (r.H-4)*float32(value-low)/float32(max(high-low, 1))
+	}
+	var points []diagram.Point
+	level := y(steps[0].value)
+	through := func(x float32, ys ...float32) {
+		for _, y := range ys {
+			if p := (diagram.Point{X: x, Y: y}); len(points) == 0 || points[len(points)-1] != p {
+				points = append(points, p)
+			}
+		}
+	}
+	for rest := steps; len(rest) > 0; {
+		from := max(rest[0].at, f.Window.From)
+		run := rest[:len(within(rest, Range{rest[0].at, from + f.lengthOf(1)}, func(s timeStep) float64 { return s.at }))]
+		least, greatest := run.bounds()
+		next := y(run[len(run)-1].value)
+		through(f.x(from), level, y(greatest), y(least), next)
+		level, rest = next, rest[len(run):]
+	}
+	through(r.Right(), level)
+	f.line(points, tone, diagram.Thin)
+	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
+		if now := steps.during(Range{at, at}); len(now) > 0 {
+			return words(now[0].value) + " at " + f.model.momentText(at)
+		}
+		return ""
+	}})
+}
+
+// drawThreads gives each compiler thread a row. Many threads get rows too thin for names, which the tips then give.
+func (f *Frame) drawThreads() {
+	threads := f.model.series.threads
+	var lines []diagram.Line
+	row := float32(threadRowHeight)
+	if len(threads) > mostNamedThreads {
+		row = max(2, float32(mostNamedThreads*threadRowHeight/len(threads)))
+		lines = []diagram.Line{diagram.Text(words.Count(len(threads), "compiler thread"), diagram.Plain), diagram.Text(f.busyText(threads...), diagram.Routine)}
+	} else {
+		for _, thread := range threads {
+			busy := " " + f.busyText(thread)
+			name := strings.Replace(thread.name, "CompilerThread", "thread ", 1)
+			room := int((f.Plot.X-2*diagram.PaddingX)/diagram.CharWidth) - len(busy)
+			lines = append(lines, diagram.Line{{Text: diagram.Shorten(name, room)}, {Text: busy, Tone: diagram.Routine}})
+		}
+	}
+	r := f.chart(row*float32(len(threads))+chartInset+2, lines...)
+	for i, thread := range threads {
+		f.drawThread(thread, diagram.Rect{X: r.X, Y: r.Y - 1 + float32(i)*row, W: r.W, H: row})
+	}
+}
+
+// busyText returns the share of the window that the threads spent compiling.
+func (f *Frame) busyText(threads ...threadSeries) string {
+	const resolution = 1e6
+	var busy float64
+	for _, thread := range threads {
+		for _, task := range thread.during(f.Window) {
+			busy += max(0, min(task.To, f.Window.To)-max(task.From, f.Window.From))
+		}
+	}
+	return words.Percent(int(min(busy/f.Window.Length()/float64(len(threads)), 1)*resolution), resolution) + " busy"
+}
+
+// drawThread draws the thread's tasks, joining those that are less than a pixel apart.
+func (f *Frame) drawThread(thread threadSeries, row diagram.Rect) {
+	inset := float32(int(row.H / 4))
+	for rest := thread.during(f.Window); len(rest) > 0; {
+		left := f.x(rest[0].From)
+		right := left + 1
+		for ; len(rest) > 0 && f.x(rest[0].From) < right+0.5; rest = rest[1:] {
+			right = max(right, f.x(rest[0].To))
+		}
+		f.block(diagram.Rect{X: left, Y: row.Y + inset, W: right - left, H: max(1, row.H-2*inset)}, compilingStyle.Tone)
+	}
+	f.probes = append(f.probes, chartProbe{row, func(at float64) string {
+		tasks := thread.during(Range{at - f.lengthOf(1), at + f.lengthOf(1)})
+		if len(tasks) == 0 {
+			return thread.name + ": idle at " + f.model.momentText(at)
+		}
+		tip := fmt.Sprintf("%s: %s %s\n%s", thread.name, words.CompileID(tasks[0].Compilation), words.ShortName(tasks[0].Method), f.model.RangeText(tasks[0].Range))
+		if len(tasks) > 1 {
+			tip += ", and " + words.Number(len(tasks)-1) + " more here"
+		}
+		return tip
+	}})
+}

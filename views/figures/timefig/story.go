@@ -1,0 +1,170 @@
+package timefig
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// VersionKey returns the key of a version in its method's story.
+func VersionKey(v *jit.Version) diagram.Key { return diagram.Key(fmt.Sprintf("v%d", v.ID)) }
+
+// EndingKey returns the key of the box that tells what became of a version.
+func EndingKey(v *jit.Version) diagram.Key { return VersionKey(v) + " end" }
+
+var (
+	optimizedStyle = diagram.Style{Tone: diagram.Accent}
+	routineEnd     = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted}
+	troubledEnd    = diagram.Style{Tone: diagram.Trouble, Shape: diagram.Square, Stroke: diagram.Thick}
+	aliveEnd       = diagram.Style{Tone: diagram.Good, Shape: diagram.Chamfered}
+	trappingEnd    = diagram.Style{Tone: diagram.Caution, Shape: diagram.Chamfered, Stroke: diagram.Thick}
+)
+
+// storyChars is the most characters in a line of a story.
+const storyChars = 40
+
+// Story draws a method's versions from the first down, each with what it inlined differently and what ended it.
+func Story(life *jit.Life) *diagram.Scene {
+	scene := &diagram.Scene{
+		Title:    "The life of " + words.FullName(life.Method),
+		Subtitle: words.Count(len(life.Versions), "compilation") + ", " + words.Count(life.Deopts, "deoptimization") + ", " + words.Count(life.Traps, "trap") + " logged",
+	}
+	var legend figures.Legend
+	width := float32(0)
+	for i, v := range life.Versions {
+		version, end := versionBox(v, life.Versions[:i]), endingBox(v, &legend)
+		width = max(width, diagram.Measure(version.Lines...).W)
+		scene.Boxes = append(scene.Boxes, version, end)
+	}
+	y := float32(0)
+	for i := 0; i < len(scene.Boxes); i += 2 {
+		version, end := &scene.Boxes[i], &scene.Boxes[i+1]
+		size := diagram.Measure(end.Lines...)
+		version.Rect = diagram.Rect{Y: y, W: width, H: diagram.Measure(version.Lines...).H}
+		end.Rect = diagram.Rect{X: width + 28, Y: y, W: size.W + 4, H: size.H}
+		level := y + diagram.PaddingY + diagram.LineHeight/2
+		scene.Edges = append(scene.Edges, diagram.Edge{From: i, To: i + 1, Tone: end.Tone, Arrow: true, Points: []diagram.Point{{X: width, Y: level}, {X: end.Rect.X, Y: level}}})
+		if i > 0 {
+			above := scene.Boxes[i-2].Rect
+			scene.Edges = append(scene.Edges, diagram.Edge{From: i - 2, To: i, Tone: diagram.Routine, Arrow: true, Points: []diagram.Point{{X: 24, Y: above.Bottom()}, {X: 24, Y: y}}})
+		}
+		y = max(version.Rect.Bottom(), end.Rect.Bottom()) + 16
+	}
+	scene.Legend = legend
+	return scene
+}
+
+func versionBox(v *jit.Version, earlier []*jit.Version) diagram.Box {
+	box := diagram.Box{Key: VersionKey(v), Style: figures.ContextStyle, Lines: []diagram.Line{{{Text: words.CompileID(v.Compilation) + " " + words.Kind(v.Compilation), Bold: true}}}}
+	if v.Compiler > jit.C1 {
+		box.Style = optimizedStyle
+	}
+	if v.Started != jit.Unknown {
+		box.Lines[0] = append(box.Lines[0], diagram.Span{Text: " at " + words.Uptime(v.Started), Tone: diagram.Routine})
+	}
+	other, changes := InlinedDifferently(v, earlier)
+	switch {
+	case other != nil && len(changes) > 0:
+		box.Lines = append(box.Lines, diagram.Text("against "+words.CompileID(other.Compilation)+":", diagram.Routine))
+	case other != nil && v.Tree.Tally().Total() > 0:
+		box.Lines = append(box.Lines, diagram.Text("inlines as "+words.CompileID(other.Compilation)+" did", diagram.Routine))
+	case v.Tree != nil && v.Tree.Tally().Total() > 0:
+		box.Lines = append(box.Lines, diagram.Text(words.TallyText(v.Tree.Tally()), diagram.Routine))
+	}
+	const most = 4
+	for _, change := range changes[:min(most, len(changes))] {
+		box.Lines = append(box.Lines, diagram.Text(diagram.Shorten(change.Text, storyChars+4), change.Tone))
+	}
+	if len(changes) > most {
+		box.Lines = append(box.Lines, diagram.Text("and "+words.Number(len(changes)-most)+" more", diagram.Routine))
+	}
+	return box
+}
+
+// InlinedDifferently compares a version's tree with that of the last earlier one like it, or failing that the last
+// that has a sure tree. Other is nil if there is nothing to compare.
+func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Version, changes []diagram.Span) {
+	sure := func(v *jit.Version) bool { return v.Tree != nil && v.Tree.Uncertain == "" && v.State == jit.Installed }
+	for _, candidate := range slices.Backward(earlier) {
+		if sure(v) && sure(candidate) && candidate.OSR == v.OSR && (other == nil || other.Compiler != v.Compiler && candidate.Compiler == v.Compiler) {
+			other = candidate
+		}
+	}
+	if other == nil {
+		return nil, nil
+	}
+	var visit func(pairs []jit.CallPair)
+	visit = func(pairs []jit.CallPair) {
+		for _, pair := range pairs {
+			name := fmt.Sprintf("@%d %s", pair.Either().BCI, pair.Either().Callee.Short())
+			was, is := pair.Before != nil && !pair.Before.Remains(), pair.After != nil && !pair.After.Remains()
+			switch {
+			case was && is:
+				visit(pair.Calls)
+			case is:
+				changes = append(changes, diagram.Span{Text: "+ inlines " + name, Tone: diagram.Good})
+			case was && pair.After != nil:
+				changes = append(changes, diagram.Span{Text: "− now calls " + name, Tone: diagram.Trouble})
+			case was:
+				changes = append(changes, diagram.Span{Text: "− leaves out " + name, Tone: diagram.Routine})
+			case pair.Before == nil:
+				changes = append(changes, diagram.Span{Text: "+ calls " + name, Tone: diagram.Caution})
+			}
+		}
+	}
+	visit(jit.PairCalls(other.Tree.Calls, v.Tree.Calls))
+	return other, changes
+}
+
+func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
+	box := diagram.Box{Key: EndingKey(v)}
+	say := func(text string, tone diagram.Tone) {
+		box.Lines = append(box.Lines, diagram.Line{{Text: diagram.Shorten(text, storyChars), Tone: tone, Bold: len(box.Lines) == 0}})
+	}
+	look := func(label string, style diagram.Style) {
+		box.Style = style
+		legend.Use(label, style, false)
+	}
+	ending := v.Ending
+	switch {
+	case v.State == jit.Failed:
+		look("trouble", troubledEnd)
+		say("✗ failed", diagram.Trouble)
+		say(v.Failure, diagram.Plain)
+	case ending == nil && v.State != jit.Installed && len(v.Traps) == 0:
+		look("routine", routineEnd)
+		say(v.State.String(), diagram.Routine)
+	case ending == nil && len(v.Traps) > 0:
+		look("alive, and trapping", trappingEnd)
+		say("! never invalidated", diagram.Caution)
+	case ending == nil:
+		look("alive", aliveEnd)
+		say("✓ never invalidated", diagram.Good)
+	case ending.Routine:
+		look("routine", routineEnd)
+		say(words.EndingText(ending), diagram.Routine)
+		if ending.Successor != nil {
+			say("replaced by "+words.CompileID(ending.Successor.Compilation), diagram.Routine)
+		}
+	default:
+		look("trouble", troubledEnd)
+		say("✗ "+words.EndingText(ending), diagram.Trouble)
+	}
+	if ending != nil && ending.Dependency != nil {
+		say(ending.Dependency.Type+" broken by", diagram.Plain)
+		say(cmp.Or(words.ShortClass(ending.Dependency.Witness), "something unnamed"), diagram.Plain)
+	}
+	sites := v.TrapSites()
+	for _, site := range sites[:min(3, len(sites))] {
+		say(fmt.Sprintf("%s / %s ×%d", site.Reason, site.Action, site.Count), diagram.Plain)
+		if len(site.Frames) > 0 {
+			say("  in "+words.FrameText(site.Frames[0]), diagram.Routine)
+		}
+	}
+	return box
+}

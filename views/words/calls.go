@@ -1,0 +1,91 @@
+package words
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+)
+
+// Look is how a call's outcome is shown everywhere: a colour, and a sign, word and shape that say the same.
+type Look struct {
+	Sign, Word string
+	diagram.Style
+}
+
+// The looks of calls.
+var (
+	Inlined        = Look{Sign: "✓", Word: "inlined", Style: diagram.Style{Tone: diagram.Good}}
+	Intrinsic      = Look{Sign: "◆", Word: "intrinsic", Style: diagram.Style{Tone: diagram.Special, Shape: diagram.Chamfered}}
+	Devirtualized  = Look{Sign: "→", Word: "devirtualized", Style: diagram.Style{Tone: diagram.Caution, Shape: diagram.Square, Stroke: diagram.Dashed}}
+	Refused        = Look{Sign: "✗", Word: "not inlined", Style: diagram.Style{Tone: diagram.Trouble, Shape: diagram.Square, Stroke: diagram.Dashed}}
+	RoutineRefusal = Look{Sign: "✗", Word: "not inlined", Style: diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted}}
+)
+
+// LookOf returns the look of a call's outcome in a compiler's code.
+func LookOf(call *jit.Call, compiler jit.Compiler) Look {
+	switch call.Outcome {
+	case jit.Inlined:
+		return Inlined
+	case jit.Intrinsic:
+		return Intrinsic
+	case jit.Devirtualized:
+		return Devirtualized
+	}
+	if why, _ := jit.Explain(call.Reason(), compiler, jvm.VM{}); why.Routine {
+		return RoutineRefusal
+	}
+	return Refused
+}
+
+// Verdict returns a call's outcome in few words. For a refusal, those are the JVM's reason.
+func Verdict(call *jit.Call, look Look) string {
+	if call.Outcome == jit.NotInlined && call.Reason() != "" {
+		return look.Sign + " " + call.Reason()
+	}
+	return look.Sign + " " + look.Word
+}
+
+// Shares returns the receivers that stand behind a call: its own class, or all that are known if it stayed virtual.
+func Shares(call *jit.Call) []jit.Receiver {
+	switch {
+	case call.Profile == nil || call.Profile.Total <= 0:
+		return nil
+	case call.Receiver >= 0 && int(call.Receiver) < len(call.Profile.Receivers):
+		return call.Profile.Receivers[call.Receiver : call.Receiver+1]
+	}
+	return call.Profile.Receivers
+}
+
+// Share returns "97% Kiln$Matte".
+func Share(receiver jit.Receiver, profile *jit.Profile) string {
+	return Percent(receiver.Count, profile.Total) + " " + jvm.SimpleName(receiver.Class)
+}
+
+// RefusalName returns "C2: too big".
+func RefusalName(refusal jit.Refusal) string {
+	reason := cmp.Or(refusal.Reason, "no reason given")
+	if refusal.Compiler == jit.NoCompiler {
+		return reason
+	}
+	return refusal.Compiler.String() + ": " + reason
+}
+
+// TallyText returns "12 inlined, 1 intrinsic, 3 not inlined".
+func TallyText(tally jit.Tally) string {
+	var parts []string
+	for _, part := range []struct {
+		count int
+		look  Look
+	}{{tally.Inlined, Inlined}, {tally.Intrinsic, Intrinsic}, {tally.Devirtualized, Devirtualized}, {tally.Failed, Refused}} {
+		if part.count > 0 {
+			parts = append(parts, Number(part.count)+" "+part.look.Word)
+		}
+	}
+	if len(parts) == 0 {
+		return "no calls"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,126 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// unknownMethod stands for a method that the log doesn't name.
+const unknownMethod = "unknown method"
+
+// ShortName returns a method's name without its package.
+func ShortName(m *jvm.Method) string {
+	if m == nil {
+		return unknownMethod
+	}
+	return m.Short()
+}
+
+// FullName returns a method's name with its package.
+func FullName(m *jvm.Method) string {
+	if m == nil {
+		return unknownMethod
+	}
+	return m.String()
+}
+
+var primitives = map[byte]string{
+	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
+}
+
+// cutType takes one type off the front of a descriptor, and returns it as Java writes it, without its package.
+func cutType(descriptor string) (name, rest string) {
+	rest = strings.TrimLeft(descriptor, "[")
+	brackets := strings.Repeat("[]", len(descriptor)-len(rest))
+	switch {
+	case rest == "":
+		return descriptor, ""
+	case rest[0] == 'L':
+		name, rest, _ = strings.Cut(rest[1:], ";")
+		return jvm.SimpleName(jvm.ClassName([]byte(name))) + brackets, rest
+	}
+	return cmp.Or(primitives[rest[0]], "?") + brackets, rest[1:]
+}
+
+// ShortClass returns a class's name without its package, and an array's as Java writes it.
+func ShortClass(class string) string {
+	if strings.HasPrefix(class, "[") {
+		name, _ := cutType(class)
+		return name
+	}
+	return jvm.SimpleName(class)
+}
+
+// Signature returns "(int, String)" for a method's descriptor, and ": int" for a field's.
+func Signature(descriptor string) string {
+	rest, isMethod := strings.CutPrefix(descriptor, "(")
+	if descriptor == "" {
+		return ""
+	}
+	if !isMethod {
+		name, _ := cutType(descriptor)
+		return ": " + name
+	}
+	var names []string
+	for rest != "" && rest[0] != ')' {
+		var name string
+		name, rest = cutType(rest)
+		names = append(names, name)
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
+// AssetName returns an asset's name without packages. One that has none is named after its owner.
+func AssetName(m *aot.Map, id aot.AssetID) string {
+	switch asset := &m.Assets[id]; {
+	case asset.Method != nil:
+		return asset.Method.Short() + Signature(asset.Method.Descriptor)
+	case asset.Type == aot.Symbol:
+		return asset.Name
+	case asset.Type == aot.Object:
+		return strings.TrimSpace(ShortClass(asset.Name) + " " + asset.Detail)
+	case asset.Name != "" && m.ClassOf(id) != aot.NoAsset:
+		return ShortClass(asset.Name)
+	case asset.Name == "" && asset.Owner != aot.NoAsset:
+		return "of " + strings.TrimPrefix(AssetName(m, asset.Owner), "of ")
+	default:
+		return asset.Name
+	}
+}
+
+// SlotMember returns what an entry of a constant pool names, without packages.
+func SlotMember(slot *aot.Slot) string {
+	switch slot.Kind {
+	case aot.ClassEntry:
+		return ShortClass(slot.Class)
+	case aot.FieldEntry:
+		return ShortClass(slot.Class) + "." + slot.Name
+	case aot.StringEntry:
+		return fmt.Sprintf("%q", slot.Name)
+	case aot.MethodTypeEntry:
+		return Signature(slot.Descriptor)
+	}
+	return ShortClass(slot.Class) + "::" + slot.Name
+}
+
+// NodeName returns "96 AddI".
+func NodeName(n *ir.Node) string { return strconv.Itoa(n.Idx) + " " + n.Name }
+
+// PhaseName returns a phase's name, which a text dump can lack.
+func PhaseName(phase *ir.Phase) string { return cmp.Or(phase.Name, "unnamed graph") }
+
+// PhaseTitle returns "GraphDemo::fib, After Parsing".
+func PhaseTitle(c *ir.Compilation, phase *ir.Phase) string {
+	return FullName(c.Method) + ", " + PhaseName(phase)
+}
+
+// Sentence returns a phrase with a capital and a full stop.
+func Sentence(phrase string) string {
+	return strings.ToUpper(phrase[:1]) + strings.TrimSuffix(phrase[1:], ".") + "."
+}
