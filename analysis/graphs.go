@@ -77,19 +77,18 @@ func shareCompileID(a, b []*ir.Compilation) bool {
 
 // couldPrint reports whether graphs can be of a compilation. Both have a method.
 func couldPrint(c *jit.Compilation, graph *ir.Compilation) bool {
-	if c.Method.Name != graph.Method.Name || c.OSR != graph.OSR || c.Native || settledTier(c) && c.Tier < 4 {
+	if c.Method.Name != graph.Method.Name || c.OSR != graph.OSR || c.Native || settledTier(c) && !c.Optimized() {
 		return false
 	}
 	if strings.Contains(graph.Method.Class, ".") {
-		return sameMethod(c.Method, graph.Method)
+		return c.Method.SameAcrossLogs(*graph.Method)
 	}
-	return c.Method.Short() == graph.Method.Short()
+	return jvm.CouldBe(c.Method, graph.Method)
 }
 
 // samePrint reports whether two texts can be one compilation's, of which either may be cut short.
 func samePrint(a, b *ir.Compilation) bool {
-	if a.ID != ir.Unknown && b.ID != ir.Unknown && a.ID != b.ID ||
-		a.Method != nil && b.Method != nil && a.Method.Short() != b.Method.Short() {
+	if a.ID != ir.Unknown && b.ID != ir.Unknown && a.ID != b.ID || !jvm.CouldBe(a.Method, b.Method) {
 		return false
 	}
 	n := min(len(a.Phases), len(b.Phases))
@@ -161,7 +160,7 @@ func newGraphNamer(m *member) *graphNamer {
 func (n *graphNamer) name(graph *ir.Compilation) {
 	if graph.ID != ir.Unknown {
 		c := n.member.group.run.JIT.ByID(graph.ID)
-		if c != nil && c.Method != nil && (graph.Method == nil || c.Method.Short() == graph.Method.Short()) {
+		if c != nil && c.Method != nil && jvm.CouldBe(c.Method, graph.Method) {
 			graph.Method, graph.OSR = c.Method, c.OSR
 		}
 		return

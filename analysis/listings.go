@@ -160,7 +160,7 @@ func completeListings(run *Run) {
 		}
 	}
 	for _, l := range run.Listings {
-		if other := machineCode[l.ID]; other != nil && other != l && couldBeMethod(l.Method, other.Method) {
+		if other := machineCode[l.ID]; other != nil && other != l && jvm.CouldBe(l.Method, other.Method) {
 			l.Method = fullerMethod(l.Method, other.Method)
 			other.Method = fullerMethod(other.Method, l.Method)
 			l.OSR, l.Handlers = l.OSR || other.OSR, cmp.Or(l.Handlers, other.Handlers)
@@ -171,7 +171,7 @@ func completeListings(run *Run) {
 }
 
 func completeFromLog(l *asm.Listing, c *jit.Compilation) {
-	if c == nil || !couldBeMethod(l.Method, c.Method) {
+	if c == nil || !jvm.CouldBe(l.Method, c.Method) {
 		return
 	}
 	l.Method, l.OSR, l.Compiler = fullerMethod(l.Method, c.Method), l.OSR || c.OSR, cmp.Or(l.Compiler, c.Compiler)
@@ -186,8 +186,6 @@ func completeFromLog(l *asm.Listing, c *jit.Compilation) {
 		l.Handlers = asm.NoHandlers
 	}
 }
-
-func couldBeMethod(m, n *jvm.Method) bool { return m == nil || n == nil || m.Short() == n.Short() }
 
 // fullerMethod returns m with the package and the descriptor that only the other name of that method has.
 func fullerMethod(m, other *jvm.Method) *jvm.Method {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // kinship is the evidence that two accounts are of one run, weakest first.
@@ -199,7 +198,7 @@ func fatalTrapTime(c *jit.Compilation) time.Duration {
 
 // conflict reports whether two records of one compile id can't be of the same compilation.
 func conflict(c, d *jit.Compilation) bool {
-	if c.Method != nil && d.Method != nil && !sameMethod(c.Method, d.Method) {
+	if c.Method != nil && d.Method != nil && !c.Method.SameAcrossLogs(*d.Method) {
 		return true
 	}
 	if settledTier(c) && settledTier(d) && c.Tier != d.Tier {
@@ -218,14 +217,6 @@ func endsBeforeStart(c, d *jit.Compilation) bool {
 	return c.Invalidation != nil && before(c.Invalidation.Time) || len(c.Traps) > 0 && before(c.Traps[0].Time)
 }
 
-// sameMethod is jvm.Method.Same, except that a hidden class may lack its suffix, as in JDK 8's XML.
-func sameMethod(m, n *jvm.Method) bool {
-	if strings.Contains(m.Class, "/") == strings.Contains(n.Class, "/") {
-		return m.Class == n.Class && m.Name == n.Name
-	}
-	return m.Name == n.Name && jvm.StableClass(m.Class) == jvm.StableClass(n.Class)
-}
-
 // treesConflict reports whether two sure trees give one of the root's calls opposite outcomes.
 func treesConflict(s, t *jit.Tree) bool {
 	if s == nil || t == nil || s.Uncertain != "" || t.Uncertain != "" {
@@ -234,7 +225,7 @@ func treesConflict(s, t *jit.Tree) bool {
 	for i := range min(len(s.Calls), len(t.Calls)) {
 		c, d := &s.Calls[i], &t.Calls[i]
 		if c.BCI == d.BCI && c.Late != jit.Late && d.Late != jit.Late && c.Outcome != d.Outcome &&
-			c.Callee != nil && d.Callee != nil && sameMethod(c.Callee, d.Callee) {
+			c.Callee != nil && d.Callee != nil && c.Callee.SameAcrossLogs(*d.Callee) {
 			return true
 		}
 	}

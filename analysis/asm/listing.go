@@ -32,6 +32,9 @@ type Listing struct {
 	Read func(context.Context) (*Code, error)
 }
 
+// Optimized is jit.Compilation.Optimized for a listing.
+func (l *Listing) Optimized() bool { return jit.IsOptimized(l.Compiler, l.Tier) }
+
 // Load returns the listing's code, with its traps and blocks.
 func (l *Listing) Load(ctx context.Context) (*Code, error) {
 	code, err := l.Read(ctx)

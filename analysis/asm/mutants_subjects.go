@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// Representatives returns the listing by which each method is compared: its last from C2 that is not OSR, or else
-// its last of any kind. Where a compilation was printed in two forms, it is the machine code.
+// Representatives returns the listing by which each method is compared: its last optimized one that is not OSR,
+// or else its last of any kind. Where a compilation was printed in two forms, it is the machine code.
 func Representatives(listings []*Listing) []*Listing {
 	var chosen []*Listing
 	for _, s := range subjects(listings) {
@@ -33,7 +32,7 @@ func subjects(listings []*Listing) []subject {
 	descriptors := map[jvm.Method][]string{}
 	for _, l := range listings {
 		if l.Method != nil && l.Method.Descriptor != "" {
-			name := jvm.Method{Class: l.Method.Class, Name: l.Method.Name}
+			name := l.Method.WithoutDescriptor()
 			if !slices.Contains(descriptors[name], l.Method.Descriptor) {
 				descriptors[name] = append(descriptors[name], l.Method.Descriptor)
 			}
@@ -63,7 +62,7 @@ func subjects(listings []*Listing) []subject {
 
 // choose picks among the listings of one method.
 func choose(listings []*Listing) subject {
-	candidates := slices.DeleteFunc(slices.Clone(listings), func(l *Listing) bool { return l.Compiler != jit.C2 || l.OSR })
+	candidates := slices.DeleteFunc(slices.Clone(listings), func(l *Listing) bool { return !l.Optimized() || l.OSR })
 	if len(candidates) == 0 {
 		candidates = listings
 	}
@@ -83,13 +82,7 @@ func choose(listings []*Listing) subject {
 
 func (l *Listing) unsigned() bool { return l.Method == nil || l.Method.Descriptor == "" }
 
-// stableName is what a method is called in every run.
-func (s subject) stableName() jvm.Method {
-	if s.method == nil {
-		return jvm.Method{}
-	}
-	return jvm.Method{Class: jvm.StableClass(s.method.Class), Name: s.method.Name}
-}
+func (s subject) stableName() jvm.Method { return cmp.Or(s.method, &jvm.Method{}).StableName() }
 
 func (s subject) descriptor() string { return cmp.Or(s.method, &jvm.Method{}).Descriptor }
 

@@ -55,7 +55,7 @@ func (s Side) below(index int, call *jit.Call) Side {
 func (j *jitComparison) sameSite(a, b *jit.Call, sameBytecode bool) bool {
 	switch {
 	case a.ParentInferred || b.ParentInferred:
-		return a.BCI == b.BCI && stableName(a.Callee) == stableName(b.Callee)
+		return a.BCI == b.BCI && a.Callee.StableName() == b.Callee.StableName()
 	case sameBytecode:
 		return a.BCI == b.BCI
 	case a.Callee.Descriptor != "" && b.Callee.Descriptor != "":
@@ -84,7 +84,7 @@ func (j *jitComparison) compareOutcomes(place callPlace, a, b *jit.Call) {
 	default:
 		change.Effect = Better
 	}
-	if stableName(a.Callee) != stableName(b.Callee) {
+	if a.Callee.StableName() != b.Callee.StableName() {
 		change.Before += " (" + a.Callee.Short() + ")"
 	}
 	change.Minor = change.Minor || levelOf(place.new.Compilation) != optimized

@@ -80,7 +80,7 @@ func trapCause(trap jit.FiredTrap) string {
 	if len(trap.Frames) == 0 || trap.Frames[0].Method == nil {
 		return trap.Reason
 	}
-	return trap.Reason + " in " + stableName(trap.Frames[0].Method).Short()
+	return trap.Reason + " in " + trap.Frames[0].Method.StableName().Short()
 }
 
 func (d deoptimizations) text(cause string) string {

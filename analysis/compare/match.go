@@ -15,10 +15,6 @@ type methodPair struct{ before, after *jit.Life }
 // namesakes is the methods of each run that share a stable name: overloads, and the lambdas of one class.
 type namesakes struct{ before, after []*jit.Life }
 
-func stableName(m *jvm.Method) jvm.Method {
-	return jvm.Method{Class: jvm.StableClass(m.Class), Name: m.Name}
-}
-
 // generated reports whether a method's class was made at run time, so that its name doesn't identify it.
 func generated(m *jvm.Method) bool {
 	return jvm.StableClass(m.Class) != m.Class || strings.HasSuffix(m.Class, "$$Lambda")
@@ -29,7 +25,7 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 	var groups []*namesakes
 	byName := map[jvm.Method]*namesakes{}
 	groupOf := func(life *jit.Life) *namesakes {
-		name := stableName(life.Method)
+		name := life.Method.StableName()
 		if byName[name] == nil {
 			byName[name] = new(namesakes)
 			groups = append(groups, byName[name])
@@ -118,7 +114,7 @@ func body(life *jit.Life, described bool) string {
 			key += life.Method.Descriptor
 		}
 		for _, call := range v.Tree.Calls {
-			key += fmt.Sprint(" ", call.BCI, stableName(call.Callee))
+			key += fmt.Sprint(" ", call.BCI, call.Callee.StableName())
 		}
 		return key
 	}

@@ -149,7 +149,7 @@ func (j *jitComparison) compareTiers(pair methodPair) {
 	}
 	// A method needs no optimized code of its own where it is inlined, nor where it was never run.
 	givenUp := lowLife != nil && len(lowLife.NotCompilable) > 0
-	if !givenUp && (high != optimized || lowLife == nil || lowRun.callees[stableName(j.method)].absorbed) {
+	if !givenUp && (high != optimized || lowLife == nil || lowRun.callees[j.method.StableName()].absorbed) {
 		change.Effect, change.Minor = Neutral, true
 	}
 	j.Changes = append(j.Changes, change)

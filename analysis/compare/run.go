@@ -48,7 +48,7 @@ func newJITRun(run *analysis.Run) *jitRun {
 }
 
 func (r *jitRun) noteCallee(call *jit.Call, inOptimized bool) {
-	name := stableName(call.Callee)
+	name := call.Callee.StableName()
 	facts := r.callees[name]
 	if call.Size > 0 {
 		facts.overloaded = facts.overloaded || facts.size > 0 && facts.size != call.Size
@@ -60,7 +60,7 @@ func (r *jitRun) noteCallee(call *jit.Call, inOptimized bool) {
 
 // overloaded reports whether other methods are seen to have this one's name, as constructors are taken to.
 func (r *jitRun) overloaded(m *jvm.Method) bool {
-	return m.Name == "<init>" || r.callees[stableName(m)].overloaded
+	return m.Name == "<init>" || r.callees[m.StableName()].overloaded
 }
 
 // level is how far a compilation takes a method. Tiers 2 and 3 are one, since the queue's length picks between them.
@@ -78,7 +78,7 @@ func levelOf(c *jit.Compilation) level {
 	switch {
 	case c == nil:
 		return notCompiled
-	case c.Tier == 4 || c.Compiler == jit.C2 || c.Compiler == jit.JVMCI:
+	case c.Optimized():
 		return optimized
 	case c.Tier == 2 || c.Tier == 3:
 		return profiled

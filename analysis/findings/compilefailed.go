@@ -31,7 +31,7 @@ func compileFailures(lives []*jit.Life) []candidate {
 			}
 		}
 		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return isHarmless(n.Reason) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, isOptimized)
+			return isHarmless(n.Reason) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
 			cases = append(cases, compileFailure(life, failed, bans))
@@ -40,15 +40,13 @@ func compileFailures(lives []*jit.Life) []candidate {
 	return cases
 }
 
-func isOptimized(v *jit.Version) bool {
-	return v.State == jit.Installed && (v.Compiler == jit.C2 || v.Compiler == jit.JVMCI)
-}
+func hasOptimizedCode(v *jit.Version) bool { return v.State == jit.Installed && v.Optimized() }
 
 func bansOnlyC1(n jit.NotCompilable) bool { return 1 <= n.Tier && n.Tier <= 3 }
 
 func overcome(failed *jit.Version, later []*jit.Version) bool {
 	return slices.ContainsFunc(later, func(v *jit.Version) bool {
-		return (isOptimized(v) || v.State == jit.Installed && v.Compiler == failed.Compiler) && (failed.OSR || !v.OSR)
+		return v.State == jit.Installed && (v.Optimized() || v.Compiler == failed.Compiler) && (failed.OSR || !v.OSR)
 	})
 }
 

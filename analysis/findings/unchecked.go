@@ -26,7 +26,7 @@ func uncheckedJIT(run *analysis.Run) string {
 	for _, c := range run.JIT.Compilations {
 		named = named || c.Method != nil
 		trapped = trapped || len(c.Traps) > 0
-		if c.State == jit.Installed && (c.Compiler == jit.C2 || c.Compiler == jit.JVMCI) {
+		if c.State == jit.Installed && c.Optimized() {
 			optimized = true
 			sure = sure || hasSureTree(c)
 			uncertain = uncertain || c.Tree != nil && !hasSureTree(c)

@@ -103,6 +103,17 @@ func (c *Compilation) CompileTime() time.Duration {
 	return c.Finished - c.Started
 }
 
+// TopTier is the tier of C2 and of JVMCI compilers.
+const TopTier = 4
+
+// IsOptimized reports whether code is from an optimizing compiler. A log can give the compiler, the tier or both.
+func IsOptimized(compiler Compiler, tier int) bool {
+	return tier == TopTier || compiler == C2 || compiler == JVMCI
+}
+
+// Optimized reports whether the task is for an optimizing compiler. State says whether it produced code.
+func (c *Compilation) Optimized() bool { return IsOptimized(c.Compiler, c.Tier) }
+
 // Compiler says which compiler made the code.
 type Compiler uint8
 

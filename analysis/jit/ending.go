@@ -76,7 +76,7 @@ func (v *Version) inferReason(trapsLogged bool) string {
 	if trap := v.fatalTrap(); trap != nil && v.diedOf(trap) {
 		return uncommonTrap
 	}
-	optimized := v.Tier == 4 || v.Compiler == C2 || v.Compiler == JVMCI
+	optimized := v.Optimized()
 	replaced := !optimized && v.successor() != nil
 	switch {
 	case v.Invalidation.Dependency != nil:

@@ -87,7 +87,7 @@ type lifeIndex struct {
 func (x *lifeIndex) lifeOf(method *jvm.Method, size int) *Life {
 	var name jvm.Method
 	if method != nil {
-		name = jvm.Method{Class: method.Class, Name: method.Name}
+		name = method.WithoutDescriptor()
 	}
 	overloads := x.byName[name]
 	if i := slices.IndexFunc(overloads, func(l *Life) bool { return l.isOf(method, size) }); i >= 0 {

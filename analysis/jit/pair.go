@@ -1,7 +1,5 @@
 package jit
 
-import "github.com/hotlens/hotlens/analysis/jvm"
-
 // CallPair is one call site in two trees. One side is nil where only the other tree has it.
 type CallPair struct {
 	Before, After *Call
@@ -25,9 +23,7 @@ func PairCalls(before, after []Call) []CallPair {
 	for i := range partner {
 		partner[i] = Unknown
 	}
-	sameCallee := func(a, b *Call) bool {
-		return a.Callee.Name == b.Callee.Name && jvm.StableClass(a.Callee.Class) == jvm.StableClass(b.Callee.Class)
-	}
+	sameCallee := func(a, b *Call) bool { return a.Callee.StableName() == b.Callee.StableName() }
 	for _, alike := range []func(a, b *Call) bool{
 		func(a, b *Call) bool { return a.BCI == b.BCI && sameCallee(a, b) },
 		// A virtual call names the declared method, and an inlined one the target.

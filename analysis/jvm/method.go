@@ -19,12 +19,6 @@ func (m Method) String() string { return m.Class + "::" + m.Name }
 // Short returns the name without package or hidden-class suffix: "HashMap::get".
 func (m Method) Short() string { return SimpleName(m.Class) + "::" + m.Name }
 
-// Same reports whether two names can be one method: a missing descriptor agrees with any.
-func (m Method) Same(other Method) bool {
-	return m.Class == other.Class && m.Name == other.Name &&
-		(m.Descriptor == other.Descriptor || m.Descriptor == "" || other.Descriptor == "")
-}
-
 // SimpleName returns a class's name without package or hidden-class suffix.
 func SimpleName(class string) string {
 	class, _, _ = strings.Cut(class, "/")

@@ -27,7 +27,7 @@ var tierBands = [...]struct {
 
 func tierBandOf(c *jit.Compilation) int {
 	switch {
-	case isTopTier(c):
+	case c.Optimized():
 		return 0
 	case c.Tier >= 1 && c.Tier <= 3:
 		return 4 - c.Tier

@@ -50,8 +50,8 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 			}
 		}
 	}
-	entry("tiers 0–3", lowerTierStyle, false, func(t *track) bool { return t.hasCode() && !isTopTier(t.Compilation) })
-	entry(topTier, topTierStyle, false, func(t *track) bool { return t.hasCode() && isTopTier(t.Compilation) })
+	entry("tiers 0–3", lowerTierStyle, false, func(t *track) bool { return t.hasCode() && !t.Optimized() })
+	entry(topTier, topTierStyle, false, func(t *track) bool { return t.hasCode() && t.Optimized() })
 	entry("OSR (%)", osrStyle, false, func(t *track) bool { return t.OSR })
 	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != nowhen })
 	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != nowhen && t.compiled > t.started })
@@ -64,10 +64,6 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 		legend = append(legend, diagram.LegendEntry{Label: "not compilable", Style: bannedStyle})
 	}
 	return legend
-}
-
-func isTopTier(c *jit.Compilation) bool {
-	return c.Tier == 4 || c.Compiler == jit.C2 || c.Compiler == jit.JVMCI
 }
 
 // laneDrawing draws one lane, and no more than one thing of a look on each pixel of a row.
@@ -174,7 +170,7 @@ func (d *laneDrawing) drawLeads(t *track) {
 func (d *laneDrawing) drawCode(t *track) {
 	from, to := t.compiled, d.model.lastSeen(t)
 	style := lowerTierStyle
-	if isTopTier(t.Compilation) {
+	if t.Optimized() {
 		style = topTierStyle
 	}
 	if t.OSR {
@@ -197,7 +193,7 @@ func codeLabel(t *track, tone diagram.Tone, width float32) []diagram.Line {
 	_, tier, _ := strings.Cut(kind, " ")
 	for _, text := range [...]string{strings.TrimSpace(kind + " " + words.CompileID(t.Compilation)), kind, tier} {
 		if text != "" && float32(len(text))*diagram.CharWidth+endSize+2 <= width {
-			return []diagram.Line{{{Text: text, Tone: tone, Bold: isTopTier(t.Compilation)}}}
+			return []diagram.Line{{{Text: text, Tone: tone, Bold: t.Optimized()}}}
 		}
 	}
 	return nil

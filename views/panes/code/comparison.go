@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -68,7 +67,8 @@ func (c *comparison) reset(other *asm.Listing) {
 	own := c.pane.code.Listing
 	for _, run := range c.pane.ws.Runs {
 		alike := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool {
-			return l != other && (l == own || (l.Form == asm.Opto) != (own.Form == asm.Opto) || !sameMethod(l.Method, own.Method))
+			sameName := l.Method == nil || own.Method == nil || l.Method.StableName() == own.Method.StableName()
+			return l != other && (l == own || (l.Form == asm.Opto) != (own.Form == asm.Opto) || !sameName)
 		})
 		if best := asm.Representatives(alike); len(best) > 0 && other == nil && (c.other == nil || slices.Contains(c.pane.run.Listings, c.other)) {
 			c.other = best[0]
@@ -81,10 +81,6 @@ func (c *comparison) reset(other *asm.Listing) {
 	if i := slices.Index(c.candidates, c.other); i >= 0 {
 		c.choice.Selected = c.choice.Options[i]
 	}
-}
-
-func sameMethod(a, b *jvm.Method) bool {
-	return a == nil || b == nil || a.Name == b.Name && jvm.StableClass(a.Class) == jvm.StableClass(b.Class)
 }
 
 func (c *comparison) refresh() {

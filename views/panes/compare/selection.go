@@ -52,12 +52,13 @@ func (p *Pane) changeAt(spot views.Spot) *compare.Change {
 	if len(spot.Frames) > 0 {
 		compiled = spot.Frames[len(spot.Frames)-1].Method
 	}
+	same := func(a, b *jvm.Method) bool { return a != nil && b != nil && a.SameAcrossRuns(*b) }
 	return first(p.changes.all,
 		func(c *compare.Change) bool {
-			return sameMethod(c.Callee, spot.Method) && sameMethod(c.Method, compiled)
+			return same(c.Callee, spot.Method) && same(c.Method, compiled)
 		},
-		func(c *compare.Change) bool { return sameMethod(c.Method, spot.Method) },
-		func(c *compare.Change) bool { return sameMethod(c.Callee, spot.Method) })
+		func(c *compare.Change) bool { return same(c.Method, spot.Method) },
+		func(c *compare.Change) bool { return same(c.Callee, spot.Method) })
 }
 
 // first returns the first change that passes the earliest test that any passes, or nil.
@@ -68,18 +69,6 @@ func first(changes []*compare.Change, tests ...func(*compare.Change) bool) *comp
 		}
 	}
 	return nil
-}
-
-// sameMethod matches methods across runs, in which a hidden class has different names.
-func sameMethod(a, b *jvm.Method) bool {
-	if a == nil || b == nil || a.Name != b.Name {
-		return false
-	}
-	stable := func(m jvm.Method) jvm.Method {
-		m.Class = jvm.StableClass(m.Class)
-		return m
-	}
-	return stable(*a).Same(stable(*b))
 }
 
 // packageKeyOf returns the row of the chart that a cache's change belongs to.

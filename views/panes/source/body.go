@@ -178,15 +178,9 @@ func (b *body) spot(bci int) views.Spot {
 // depthIn returns the index of this method's frame in a chain, and false if the chain doesn't pass through it.
 func (b *body) depthIn(chain []jit.Frame) (int, bool) {
 	depth := len(chain) - len(b.callers) - 1
-	return depth, depth >= 0 && alike(chain[depth].Method, b.method) && slices.EqualFunc(chain[depth+1:], b.callers, func(a, b jit.Frame) bool {
-		return a.BCI == b.BCI && alike(a.Method, b.Method)
+	return depth, depth >= 0 && jvm.CouldBe(chain[depth].Method, b.method) && slices.EqualFunc(chain[depth+1:], b.callers, func(a, b jit.Frame) bool {
+		return a.BCI == b.BCI && jvm.CouldBe(a.Method, b.Method)
 	})
-}
-
-// alike compares methods by as much of their names as every listing gives.
-func alike(a, b *jvm.Method) bool {
-	return a == nil || b == nil || a.Name == "" ||
-		a.Name == b.Name && jvm.SimpleName(jvm.StableClass(a.Class)) == jvm.SimpleName(jvm.StableClass(b.Class))
 }
 
 // lineOf returns the source line of a bytecode, or 0.

@@ -70,7 +70,7 @@ func (c *cursor) describe(comp *jit.Compilation) {
 			comp.Backedges = c.tag.Attr("backedge_count").Int(0)
 		}
 	}
-	if tier := c.number("level"); tier >= 0 && tier <= topTier {
+	if tier := c.number("level"); tier >= 0 && tier <= jit.TopTier {
 		comp.Tier = tier
 	}
 	if compiler := compilerNamed(c.word("compiler")); compiler != jit.NoCompiler {

@@ -28,9 +28,6 @@ type Run struct {
 	TasksOnly bool
 }
 
-// topTier is the tier of C2 and of JVMCI compilers.
-const topTier = 4
-
 // runBuilder gathers one Run from its events and its tasks.
 type runBuilder struct {
 	vm           jvm.VM
@@ -134,12 +131,12 @@ func (b *runBuilder) highestTier() int {
 	}
 	flag, _ := b.vm.Flag("TieredStopAtLevel")
 	tiered, _ := b.vm.Flag("TieredCompilation")
-	if tier, err := strconv.Atoi(flag); err == nil && tier > 0 && tier <= topTier && tiered != "false" {
+	if tier, err := strconv.Atoi(flag); err == nil && tier > 0 && tier <= jit.TopTier && tiered != "false" {
 		return tier
 	}
 	switch {
 	case strings.Contains(b.vm.Name, "Server VM"):
-		return topTier
+		return jit.TopTier
 	case strings.Contains(b.vm.Name, "Client VM"):
 		return 1
 	}
@@ -150,12 +147,12 @@ func (b *runBuilder) highestTier() int {
 func fillTier(comp *jit.Compilation, highest int) {
 	switch {
 	case comp.Tier != jit.Unknown:
-	case comp.Compiler == jit.C2 || comp.Compiler == jit.JVMCI:
-		comp.Tier = topTier
-	case comp.Compiler == jit.NoCompiler || highest < topTier:
+	case comp.Optimized():
+		comp.Tier = jit.TopTier
+	case comp.Compiler == jit.NoCompiler || highest < jit.TopTier:
 		comp.Tier = highest
 	}
-	if comp.Compiler == jit.NoCompiler && comp.Tier > 0 && comp.Tier < topTier {
+	if comp.Compiler == jit.NoCompiler && comp.Tier > 0 && comp.Tier < jit.TopTier {
 		comp.Compiler = jit.C1
 	}
 }

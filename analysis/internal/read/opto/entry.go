@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	c2Tier     = 4
 	ruleLength = 72
 	// mailWidth is the widest that a mailer leaves a line which it can break.
 	mailWidth = 80
@@ -51,7 +50,7 @@ type entry struct {
 }
 
 func describe(at source.Pos) asm.Listing {
-	return asm.Listing{ID: asm.Unknown, Compiler: jit.C2, Tier: c2Tier, Form: asm.Opto, At: at}
+	return asm.Listing{ID: asm.Unknown, Compiler: jit.C2, Tier: jit.TopTier, Form: asm.Opto, At: at}
 }
 
 func emptyListing(at source.Pos) *asm.Listing {
