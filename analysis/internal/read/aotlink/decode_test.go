@@ -62,17 +62,19 @@ func TestAssemblyAndProductionMaps(t *testing.T) {
 			for _, notice := range result.Notices {
 				t.Errorf("notice: %s %v", notice.Text, notice.Evidence[0])
 			}
-			checkLinks(t, result, loggedLinks(readText(t, fixture.Corpus(t, "aot/"+path.Dir(name)+"/resolve.log.gz"))))
+			checkLinks(t, result, loggedLinks(readText(t, fixture.Corpus(t, "aot/"+path.Dir(name)+"/resolve.log.gz"))), 10_000)
 			checkInheritedField(t, result)
-			checkHeapLinks(t, result)
+			if count := checkHeapLinks(t, result); !result.Map.Production && (count["string"] < 1000 || count["mirror"] < 1000 || count["lambda"] < 10) {
+				t.Errorf("too few links to the heap: %v", count)
+			}
 			checkOwners(t, result.Map)
 		})
 	}
 }
 
-func checkLinks(t *testing.T, result Result, logged map[string]int) {
+func checkLinks(t *testing.T, result Result, logged map[string]int, atLeast int) {
 	t.Helper()
-	if len(logged) < 10_000 {
+	if len(logged) < atLeast {
 		t.Fatalf("the log has only %d links", len(logged))
 	}
 	links, untargeted := 0, 0
@@ -122,8 +124,8 @@ func checkInheritedField(t *testing.T, result Result) {
 	}
 }
 
-// checkHeapLinks compares each link to the heap with what the object's own line says.
-func checkHeapLinks(t *testing.T, result Result) {
+// checkHeapLinks compares each link to the heap with what the object's own line says, and counts the links.
+func checkHeapLinks(t *testing.T, result Result) map[string]int {
 	t.Helper()
 	assets, plain := result.Map.Assets, regexp.MustCompile(`^[ -~]{0,200}$`)
 	count := map[string]int{}
@@ -152,10 +154,7 @@ func checkHeapLinks(t *testing.T, result Result) {
 			}
 		}
 	}
-	if !result.Map.Production && (count["string"] < 1000 || count["mirror"] < 1000 || count["lambda"] < 10) {
-		t.Error("too few links to the heap")
-	}
-	t.Log(count)
+	return count
 }
 
 func checkOwners(t *testing.T, m *aot.Map) {
