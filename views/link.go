@@ -3,47 +3,26 @@ package views
 import (
 	"fyne.io/fyne/v2"
 
-	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
-	"github.com/hotlens/hotlens/views/words"
 )
 
-// Link leads elsewhere, from an inspector and from a context menu alike.
-type Link struct {
-	Label  string
-	Follow func()
-}
-
-// LinkTo returns a link to a subject in a view.
-func LinkTo(host Host, label string, view View, subject any) Link {
-	return Link{label, func() { host.Go(Place{View: view, Subject: subject}) }}
-}
-
-// LinkBlocks returns an inspector's section of links.
-func LinkBlocks(links ...Link) []widgets.Block {
-	if len(links) == 0 {
-		return nil
-	}
-	blocks := []widgets.Block{widgets.Heading("Go to")}
-	for _, link := range links {
-		blocks = append(blocks, widgets.Link(link.Label, link.Follow))
-	}
-	return blocks
-}
-
 // LinkItems returns links as the items of a menu.
-func LinkItems(links ...Link) []*fyne.MenuItem {
+func LinkItems(host Host, links ...report.Link) []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, link := range links {
-		items = append(items, fyne.NewMenuItem(link.Label, link.Follow))
+		items = append(items, fyne.NewMenuItem(link.Label, func() { host.Go(link.To) }))
 	}
 	return items
 }
 
-// MethodBlocks heads an inspector with a method's short and whole name.
-func MethodBlocks(m *jvm.Method) []widgets.Block {
-	if m == nil {
-		return widgets.Named(words.ShortName(m), "")
+// Follower returns what follows a sheet's links: to lines of the log in excerpt, and to all else through the host.
+func Follower(host Host, excerpt *widgets.Excerpt) func(report.Place) {
+	return func(to report.Place) {
+		if lines, ok := to.Subject.(report.Lines); ok {
+			excerpt.Set(lines...)
+		} else {
+			host.Go(to)
+		}
 	}
-	return widgets.Named(m.Short(), m.String()+m.Descriptor)
 }

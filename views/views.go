@@ -9,31 +9,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
-
-// View names a pane.
-type View string
-
-// The views.
-const (
-	Overview  View = "Overview"
-	Inlining  View = "Inlining"
-	Lifecycle View = "Lifecycle"
-	AOTCache  View = "AOT cache"
-	Graphs    View = "Graphs"
-	Code      View = "Code"
-	Source    View = "Source"
-	Compare   View = "Compare"
-)
-
-// Place is what the user is looking at in a run. It is a value, so it carries over to a new snapshot, and the
-// history is a list of them. A Place with only a View means "wherever that view is now".
-type Place struct {
-	View View
-	// Subject is a Spot, one of the types in subjects.go, or nil.
-	Subject any
-}
 
 // Arrival says how a snapshot relates to the one before it.
 type Arrival uint8
@@ -53,7 +31,7 @@ type Pane interface {
 	// HasData reports whether a run holds anything for this view. It may be called on any goroutine.
 	HasData(*analysis.Workspace, *analysis.Run) bool
 	// Knows reports whether the view has something on a spot of a run, which need not be the one on show.
-	Knows(*analysis.Workspace, *analysis.Run, Spot) bool
+	Knows(*analysis.Workspace, *analysis.Run, report.Spot) bool
 	// Subject returns what is selected, and Reveal goes back to it, or to a Spot. Reveal passes over what the run lacks.
 	Subject() any
 	Reveal(subject any)
@@ -66,25 +44,24 @@ type Pane interface {
 // Host is the window, as a pane sees it.
 type Host interface {
 	// Go shows a place, and lets Back return from it.
-	Go(Place)
+	Go(report.Place)
 	// ShowIn returns a link to each other view that knows a spot.
-	ShowIn(Spot) []Link
+	ShowIn(report.Spot) []report.Link
 	// ShowInRun is ShowIn for one run, which need not be the one on show.
-	ShowInRun(*analysis.Run, Spot) []Link
+	ShowInRun(*analysis.Run, report.Spot) []report.Link
 	// Background runs work off the UI goroutine, with a label and Cancel in the status bar. Unless it was
 	// cancelled, the function that work returns then runs on the UI goroutine.
 	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc
 	// Say puts a message in the status bar.
 	Say(message string)
 	Splits() *widgets.Splits
-	OpenSample()
 }
 
 // LogCompilationFlags make any JDK write the fullest log of its JIT.
 const LogCompilationFlags = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=jit.log"
 
 // NoData returns what a view shows when a run holds nothing for it: why, and how to get the logs that it needs.
-func NoData(host Host, headline string, advice ...widgets.Block) []widgets.Block {
-	blocks := append([]widgets.Block{widgets.Headline(headline)}, advice...)
-	return append(blocks, widgets.Prose(" "), widgets.Link("Open the sample to see this view at work", host.OpenSample))
+func NoData(headline string, advice ...report.Block) []report.Block {
+	blocks := append([]report.Block{report.Headline(headline)}, advice...)
+	return append(blocks, report.Prose(" "), report.Prose("Open the sample to see this view at work").Linked(report.Here(report.Sample{})))
 }

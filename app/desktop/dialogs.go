@@ -8,11 +8,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
 func (s *shell) showError(err error) {
-	s.showSheet("Error", fyne.NewSize(560, 240), widgets.Callout("", err.Error(), diagram.Trouble))
+	s.showSheet("Error", fyne.NewSize(560, 240), report.Callout("", err.Error(), diagram.Trouble))
 }
 
 // showFault reports a panic. One in drawing comes again at every frame, so each is shown once, and after the frame.
@@ -24,7 +25,7 @@ func (s *shell) showFault(err error) {
 	s.status.message = s.lastFault
 }
 
-func (s *shell) showSheet(title string, size fyne.Size, blocks ...widgets.Block) {
+func (s *shell) showSheet(title string, size fyne.Size, blocks ...report.Block) {
 	s.showReading(title, size, widgets.NewSheet(blocks...))
 }
 
@@ -36,9 +37,9 @@ func (s *shell) showReading(title string, size fyne.Size, text fyne.CanvasObject
 
 func (s *shell) showAbout() {
 	s.showSheet("About", fyne.NewSize(460, 260),
-		widgets.Headline(appName+" "+s.app.Metadata().Version),
-		widgets.Prose("Interactive diagrams from HotSpot JVM logs. It never changes a log and never reaches out to the network."),
-		widgets.Prose("Built with Fyne, Graphviz and the DejaVu fonts."),
+		report.Headline(appName+" "+s.app.Metadata().Version),
+		report.Prose("Interactive diagrams from HotSpot JVM logs. It never changes a log and never reaches out to the network."),
+		report.Prose("Built with Fyne, Graphviz and the DejaVu fonts."),
 	)
 }
 

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -70,7 +71,7 @@ func (s *shell) exportTo(path string, scene *diagram.Scene, palette *diagram.Pal
 			return func() {
 				s.status.say("Exported " + path)
 				if notice != "" {
-					s.showSheet("Exported", fyne.NewSize(460, 220), widgets.Prose(notice))
+					s.showSheet("Exported", fyne.NewSize(460, 220), report.Prose(notice))
 				}
 			}, err
 		})

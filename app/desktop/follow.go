@@ -12,7 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/follow"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -149,7 +149,7 @@ func (s *shell) revealNewRun(old *analysis.Workspace) {
 	}
 	s.following.reveal = false
 	if newest := runs[len(runs)-1]; newest != s.run {
-		s.switchRun(newest.Index, func() { s.show(views.Place{View: s.firstView(newest.Files, views.Overview)}) })
+		s.switchRun(newest.Index, func() { s.show(report.Place{View: s.firstView(newest.Files, report.OverviewView)}) })
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -49,13 +49,13 @@ func appendTo(t *testing.T, path string, data []byte) {
 func TestAFollowedLogGrowsKeepsTheSelectionAndOutlivesItsFile(t *testing.T) {
 	s, path := newTestShell(t), fixture.Write(t, "jit.txt", string(fixtureBytes(t, "cases/plain.txt")))
 	s.drop(path)
-	s.Go(views.Place{View: views.Inlining, Subject: views.Compilation{ID: 14, Path: jit.Path{0}}})
+	s.Go(report.Place{View: report.InliningView, Subject: report.Compilation{ID: 14, Path: jit.Path{0}}})
 	s.toggleFollowing()
 	s.runUntilItSays("Following 1 file")
 
 	appendTo(t, path, []byte("    900   99       4       kiln.Kiln::cool (12 bytes)\n"))
 	s.runUntilItSays("3 compilations")
-	if at := s.current.Subject().(views.Compilation); at.ID != 14 || len(at.Path) != 1 || s.run.JIT.ByID(99) == nil {
+	if at := s.current.Subject().(report.Compilation); at.ID != 14 || len(at.Path) != 1 || s.run.JIT.ByID(99) == nil {
 		t.Errorf("the selection is %+v", at)
 	}
 
@@ -116,7 +116,7 @@ func TestLiveGraphsAppearAndAreRemovedOnClose(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.runUntil(func() bool { return s.workspace.Counts().Graphs == bytes.Count(data, []byte("</graph>")) })
-	if s.current.name != views.Graphs || len(s.prefs.Recent) != 0 {
+	if s.current.name != report.GraphsView || len(s.prefs.Recent) != 0 {
 		t.Errorf("view %s, recent files %q", s.current.name, s.prefs.Recent)
 	}
 	s.closeAll()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -36,7 +36,7 @@ func (s testShell) text() string {
 }
 
 // click follows a link of the current view, and checks in which view that ends.
-func (s testShell) click(t *testing.T, link string, want views.View) {
+func (s testShell) click(t *testing.T, link string, want report.View) {
 	t.Helper()
 	if !slices.ContainsFunc(s.sheets(), func(sheet *widgets.Sheet) bool { return sheet.Follow(link) }) {
 		t.Fatalf("%s has no link %q:\n%s", s.current.name, link, s.text())
@@ -65,36 +65,36 @@ func TestOneCallIsFollowedThroughTheViewsAndBack(t *testing.T) {
 	s.drop(fixture.Corpus(t, "graph/together.log.gz"), fixture.Corpus(t, "graph/together.xml.gz"))
 	s.find(t, "#118", "inline tree")
 	tree := s.run.JIT.ByID(118).Tree
-	var call views.Compilation
+	var call report.Compilation
 	for path, c := range tree.All() {
 		if c.Callee.Name == "merge" {
-			call = views.Compilation{ID: 118, Path: slices.Clone(path)}
+			call = report.Compilation{ID: 118, Path: slices.Clone(path)}
 		}
 	}
-	s.Go(views.Place{View: views.Inlining, Subject: call})
-	s.click(t, "Show in Graphs", views.Graphs)
+	s.Go(report.Place{View: report.InliningView, Subject: call})
+	s.click(t, "Show in Graphs", report.GraphsView)
 	viewtest.Says(t, s.text(), "GraphDemo::count @")
-	s.click(t, "Show in Code", views.Code)
+	s.click(t, "Show in Code", report.CodeView)
 	s.goBack()
 	s.goBack()
-	s.click(t, "Show in Code", views.Code)
+	s.click(t, "Show in Code", report.CodeView)
 	viewtest.Says(t, s.text(), "SCOPE", "GraphDemo::count @")
-	s.click(t, "Show in Inlining", views.Inlining)
-	if back := s.current.Subject().(views.Compilation); back.ID != 118 || back.Path[0] != call.Path[0] {
+	s.click(t, "Show in Inlining", report.InliningView)
+	if back := s.current.Subject().(report.Compilation); back.ID != 118 || back.Path[0] != call.Path[0] {
 		t.Errorf("came back to %+v from %+v", back, call)
 	}
 }
 
 func TestAMethodLeadsToItsAssetInAnotherRunAndBack(t *testing.T) {
 	s := newTestShell(t)
-	s.OpenSample()
+	s.openSample()
 	s.settle()
 	s.find(t, "java.lang.Object::<init>", "inline tree")
 	from := s.run.Index
-	s.click(t, "Show in AOT cache (run", views.AOTCache)
+	s.click(t, "Show in AOT cache (run", report.AOTCacheView)
 	viewtest.Says(t, s.text(), "Object::<init>()", "Type: Method")
 	s.goBack()
-	if s.settle(); s.run.Index != from || s.current.name != views.Inlining {
+	if s.settle(); s.run.Index != from || s.current.name != report.InliningView {
 		t.Errorf("back in run %d, %s", s.run.Index, s.current.name)
 	}
 }
@@ -135,19 +135,19 @@ func TestFromARecordingToSourceAndMachineCode(t *testing.T) {
 	s.settle()
 	test.Tap(s.recorder.start)
 	s.settle()
-	s.Go(views.Place{View: views.Overview})
-	s.click(t, "JitDemo::sizes @ 1", views.Inlining)
+	s.Go(report.Place{View: report.OverviewView})
+	s.click(t, "JitDemo::sizes @ 1", report.InliningView)
 	viewtest.Says(t, s.text(), "hot method too big", "int r = huge(x);")
-	s.click(t, "Show in Source", views.Source)
+	s.click(t, "Show in Source", report.SourceView)
 	viewtest.Says(t, s.text(), "huge")
-	s.click(t, "Show in Code", views.Code)
+	s.click(t, "Show in Code", report.CodeView)
 	viewtest.Says(t, s.text(), "JitDemo::sizes @1, line 36")
 }
 
 func TestAChangedFlagShowsAmongTheFirstChanges(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("compare/before.log.gz"), fixture.Path("compare/after.log.gz"))
-	s.Go(views.Place{View: views.Compare})
+	s.Go(report.Place{View: report.CompareView})
 	s.settle()
 	viewtest.Says(t, s.text(), "JitDemo::huge", "hot method too big")
 	viewtest.Says(t, s.current.Scene().Title, "JitDemo::sizes")

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -53,67 +54,67 @@ func (s *shell) showKeys() {
 		container.NewGridWithColumns(2, widgets.NewSheet(windowKeys()...), widgets.NewSheet(regionKeys()...)))
 }
 
-func windowKeys() []widgets.Block {
-	blocks := []widgets.Block{
-		widgets.Heading("Commands"),
-		widgets.Field(commandKey("O"), "open a file"),
-		widgets.Field(commandKey("Shift+O"), "open a folder"),
-		widgets.Field(commandKey("V"), "read the log text on the clipboard"),
-		widgets.Field(commandKey("R"), "record a program"),
-		widgets.Field(commandKey("T"), "follow the open files as they grow"),
-		widgets.Field(commandKey("E"), "export the diagram"),
-		widgets.Field(commandKey("W"), "close all files"),
-		widgets.Field(commandKey("Q"), "quit"),
-		widgets.Field(commandKey("K"), "search all that is open, and the menus"),
-		widgets.Field("F1", "this list"),
-		widgets.Heading("Getting about"),
-		widgets.Field(commandKey("1 to 8"), "switch views"),
-		widgets.Field(commandKey("PgUp, PgDn"), "switch runs"),
-		widgets.Field(commandKey("[ and ]"), "back and forward"),
-		widgets.Field(commandKey("F"), "the view's filter; again, its search"),
-		widgets.Field("Tab, Shift+Tab", "next and previous control"),
-		widgets.Field("F6, Shift+F6", "list, diagram, inspector, log lines"),
-		widgets.Field("Space, Enter", "press a button; Space ticks a box"),
-		widgets.Field("Left, Right", "switch a row of tabs"),
-		widgets.Field("Shift+F10, Menu", "the right-click menu: copy, sort, show in"),
-		widgets.Field("Escape", "close a dialog or a menu"),
+func windowKeys() []report.Block {
+	blocks := []report.Block{
+		report.Heading("Commands"),
+		report.Field(commandKey("O"), "open a file"),
+		report.Field(commandKey("Shift+O"), "open a folder"),
+		report.Field(commandKey("V"), "read the log text on the clipboard"),
+		report.Field(commandKey("R"), "record a program"),
+		report.Field(commandKey("T"), "follow the open files as they grow"),
+		report.Field(commandKey("E"), "export the diagram"),
+		report.Field(commandKey("W"), "close all files"),
+		report.Field(commandKey("Q"), "quit"),
+		report.Field(commandKey("K"), "search all that is open, and the menus"),
+		report.Field("F1", "this list"),
+		report.Heading("Getting about"),
+		report.Field(commandKey("1 to 8"), "switch views"),
+		report.Field(commandKey("PgUp, PgDn"), "switch runs"),
+		report.Field(commandKey("[ and ]"), "back and forward"),
+		report.Field(commandKey("F"), "the view's filter; again, its search"),
+		report.Field("Tab, Shift+Tab", "next and previous control"),
+		report.Field("F6, Shift+F6", "list, diagram, inspector, log lines"),
+		report.Field("Space, Enter", "press a button; Space ticks a box"),
+		report.Field("Left, Right", "switch a row of tabs"),
+		report.Field("Shift+F10, Menu", "the right-click menu: copy, sort, show in"),
+		report.Field("Escape", "close a dialog or a menu"),
 	}
 	if runtime.GOOS != "darwin" {
-		blocks = append(blocks, widgets.Field("Alt", "the menu bar"))
+		blocks = append(blocks, report.Field("Alt", "the menu bar"))
 	}
 	return append(blocks,
-		widgets.Heading("In a filter or a search"),
-		widgets.Field("Up, Down, Enter", "step through the rows or hits"),
-		widgets.Field("Escape", "clear it"),
+		report.Heading("In a filter or a search"),
+		report.Field("Up, Down, Enter", "step through the rows or hits"),
+		report.Field("Escape", "clear it"),
 	)
 }
 
-func regionKeys() []widgets.Block {
-	return []widgets.Block{
-		widgets.Heading("In a table"),
-		widgets.Field("Up, Down", "select; also PgUp, PgDn, Home and End"),
-		widgets.Field("Left, Right", "fold and unfold"),
-		widgets.Field("Double-click, Enter", "open or follow"),
-		widgets.Field("Click a title", "sort"),
-		widgets.Field(commandKey("C"), "copy the row; with Shift, the table"),
-		widgets.Heading("In a diagram"),
-		widgets.Field("Click, arrows", "select; Escape lets go"),
-		widgets.Field("Drag, Shift+arrows", "pan; also PgUp and PgDn"),
-		widgets.Field("Wheel, +, –", "zoom"),
-		widgets.Field("F, 0, M", "fit, 100%, and keep the minimap up"),
-		widgets.Field("Double-click, Enter", "expand or follow"),
-		widgets.Field("Space", "fold or unfold"),
-		widgets.Field(commandKey("C"), "copy the box's text"),
-		widgets.Heading("On the timeline"),
-		widgets.Field("Arrows, Enter", "select, and open a method's story"),
-		widgets.Field("Wheel, +, –, F", "zoom time and fit; over names, scroll"),
-		widgets.Field("Shift+Left, Right", "pan, as does dragging the axis"),
-		widgets.Field("Drag, R", "select a time range, or the time in view"),
-		widgets.Field("Z, Escape", "zoom to the range, and clear it"),
-		widgets.Field(commandKey("C"), "copy the method's name"),
-		widgets.Heading("In an inspector, or the log's lines"),
-		widgets.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
-		widgets.Field("Enter", "follow the link, or go to the next line cited"),
-		widgets.Field(commandKey("C"), "copy the text, or the marked lines"),
+func regionKeys() []report.Block {
+	return []report.Block{
+		report.Heading("In a table"),
+		report.Field("Up, Down", "select; also PgUp, PgDn, Home and End"),
+		report.Field("Left, Right", "fold and unfold"),
+		report.Field("Double-click, Enter", "open or follow"),
+		report.Field("Click a title", "sort"),
+		report.Field(commandKey("C"), "copy the row; with Shift, the table"),
+		report.Heading("In a diagram"),
+		report.Field("Click, arrows", "select; Escape lets go"),
+		report.Field("Drag, Shift+arrows", "pan; also PgUp and PgDn"),
+		report.Field("Wheel, +, –", "zoom"),
+		report.Field("F, 0, M", "fit, 100%, and keep the minimap up"),
+		report.Field("Double-click, Enter", "expand or follow"),
+		report.Field("Space", "fold or unfold"),
+		report.Field(commandKey("C"), "copy the box's text"),
+		report.Heading("On the timeline"),
+		report.Field("Arrows, Enter", "select, and open a method's story"),
+		report.Field("Wheel, +, –, F", "zoom time and fit; over names, scroll"),
+		report.Field("Shift+Left, Right", "pan, as does dragging the axis"),
+		report.Field("Drag, R", "select a time range, or the time in view"),
+		report.Field("Z, Escape", "zoom to the range, and clear it"),
+		report.Field(commandKey("C"), "copy the method's name"),
+		report.Heading("In an inspector, or the log's lines"),
+		report.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
+		report.Field("Enter", "follow the link, or go to the next line cited"),
+		report.Field(commandKey("C"), "copy the text, or the marked lines"),
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -128,7 +128,7 @@ func TestShortcutsDoNothingBehindADialog(t *testing.T) {
 	for _, key := range []fyne.KeyName{fyne.Key1, fyne.KeyO, fyne.KeyW, fyne.KeyK} {
 		s.command(key)
 	}
-	if s.press(fyne.KeyEscape); s.covered() || s.current.name != views.Inlining {
+	if s.press(fyne.KeyEscape); s.covered() || s.current.name != report.InliningView {
 		t.Errorf("now in %s", s.current.name)
 	}
 }
@@ -179,8 +179,8 @@ func TestEnterWaitsForTheSearch(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
 	s.command(fyne.KeyK)
-	test.Type(s.focused(), strings.ToLower(string(views.Overview)))
-	if s.press(fyne.KeyReturn); s.covered() || s.current.name != views.Overview {
+	test.Type(s.focused(), strings.ToLower(string(report.OverviewView)))
+	if s.press(fyne.KeyReturn); s.covered() || s.current.name != report.OverviewView {
 		t.Errorf("now in %s", s.current.name)
 	}
 }
@@ -191,7 +191,7 @@ func TestCompareLeadsIntoEitherRun(t *testing.T) {
 	s.command(fyne.Key8)
 	s.press(fyne.KeyF6, fyne.KeyF6)
 	s.focused().(*widgets.Sheet).Follow("Show in Inlining (after)")
-	if s.settle(); s.current.name != views.Inlining || s.run.Index != 1 {
+	if s.settle(); s.current.name != report.InliningView || s.run.Index != 1 {
 		t.Errorf("now in %s of run %d", s.current.name, s.run.Index)
 	}
 }

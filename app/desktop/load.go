@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/assets"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // request is something that the user asked to open.
@@ -56,8 +57,7 @@ func (s *shell) paste() {
 	s.open(request{inputs: []analysis.Input{{Path: fmt.Sprintf("pasted text %d", s.loads.pasted), Reader: strings.NewReader(text)}}})
 }
 
-// OpenSample implements views.Host.
-func (s *shell) OpenSample() {
+func (s *shell) openSample() {
 	sample := request{sample: true}
 	_ = fs.WalkDir(assets.Sample, "sample", func(name string, _ fs.DirEntry, _ error) error {
 		if data, err := assets.Sample.ReadFile(name); err == nil {
@@ -113,7 +113,7 @@ func (s *shell) loadNext() {
 				present(views.Grown)
 			} else {
 				present(views.Fresh)
-				s.show(views.Place{View: s.firstView(added, wanted.name)})
+				s.show(report.Place{View: s.firstView(added, wanted.name)})
 			}
 			_ = old.Close()
 			s.remember(r, added)
@@ -158,7 +158,7 @@ func (s *shell) reload(paths []string, ended func()) {
 			keep()
 			if s.isSample = false; len(old.Runs) == 0 {
 				present(views.Fresh)
-				s.show(views.Place{View: s.firstView(ws.Files[:0], views.Overview)})
+				s.show(report.Place{View: s.firstView(ws.Files[:0], report.OverviewView)})
 			} else {
 				present(views.Grown)
 			}
@@ -187,7 +187,7 @@ func (s *shell) closeAll() {
 	s.isSample, s.history = false, history{}
 	s.Say("")
 	s.prepare(&analysis.Workspace{}, emptyRun())(views.Fresh)
-	s.show(views.Place{View: views.Overview})
+	s.show(report.Place{View: report.OverviewView})
 	_ = old.Close()
 	s.stopFollowing() // last, since Windows can't remove a spool that is open
 }

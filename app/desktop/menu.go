@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -59,7 +59,7 @@ func (s *shell) fileMenu() *fyne.Menu {
 		s.item("Open…", command, fyne.KeyO, s.showOpen),
 		s.item("Open Folder…", command|fyne.KeyModifierShift, fyne.KeyO, s.showOpenFolder),
 		recent,
-		fyne.NewMenuItem("Open Sample", s.OpenSample),
+		fyne.NewMenuItem("Open Sample", s.openSample),
 		paste,
 		fyne.NewMenuItemSeparator(),
 		s.item("Record…", command, fyne.KeyR, s.showRecord),
@@ -87,7 +87,7 @@ func (s *shell) pasteAnywhere() {
 func (s *shell) viewMenu() *fyne.Menu {
 	var items []*fyne.MenuItem
 	for i, v := range s.views {
-		items = append(items, s.item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(views.Place{View: v.name}) }))
+		items = append(items, s.item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(report.Place{View: v.name}) }))
 	}
 	items = append(items, fyne.NewMenuItemSeparator())
 	for _, choice := range []struct {

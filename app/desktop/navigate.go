@@ -11,14 +11,14 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/assets"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // stop is a place in one of the runs.
 type stop struct {
 	run int
-	views.Place
+	report.Place
 }
 
 // history holds the stops that Back and Forward lead to, nearest last.
@@ -31,37 +31,59 @@ func (s *shell) newRail() *widgets.Rail {
 		svg, _ := assets.Glyphs.ReadFile(name)
 		stops = append(stops, widgets.RailStop{Label: string(v.name), Icon: theme.NewThemedResource(fyne.NewStaticResource(name, svg))})
 	}
-	return widgets.NewRail(stops, func(i int) { s.Go(views.Place{View: s.views[i].name}) })
+	return widgets.NewRail(stops, func(i int) { s.Go(report.Place{View: s.views[i].name}) })
 }
 
-// Go implements views.Host. A view that has nothing on this run turns to one on which it has.
-func (s *shell) Go(place views.Place) {
-	if s.isEmpty() || place.View == s.current.name && place.Subject == nil {
+// Go implements views.Host.
+func (s *shell) Go(place report.Place) {
+	switch subject := place.Subject.(type) {
+	case report.Sample:
+		s.openSample()
+		return
+	case report.File:
+		s.openPath(string(subject))
+		return
+	case func():
+		subject()
 		return
 	}
-	to, v := stop{s.run.Index, place}, s.views[s.indexOf(place.View)]
-	if !v.HasData(s.workspace, s.run) {
-		if other := slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.HasData(s.workspace, run) }); other >= 0 {
-			to.run = other
-		}
+	switch {
+	case s.isEmpty(), place.View == s.current.name && place.Subject == nil:
+	case place.View == "":
+		s.current.Reveal(place.Subject)
+	case place.Run != nil:
+		s.visit(stop{*place.Run, place})
+	default:
+		s.visit(stop{s.runFor(s.views[s.indexOf(place.View)]), place})
 	}
-	s.visit(to)
+}
+
+// runFor returns the run on show or, if a view has nothing on that, the first on which it has.
+func (s *shell) runFor(v *view) int {
+	hasData := func(run *analysis.Run) bool { return v.HasData(s.workspace, run) }
+	if hasData(s.run) {
+		return s.run.Index
+	}
+	if other := slices.IndexFunc(s.workspace.Runs, hasData); other >= 0 {
+		return other
+	}
+	return s.run.Index
 }
 
 // paneHost is the window as one view sees it.
 type paneHost struct {
 	*shell
-	view views.View
+	view report.View
 }
 
 // ShowIn implements views.Host. A view that has nothing on this run at all, as is the rule between a JIT log and
 // an AOT cache, may know the method from another.
-func (s paneHost) ShowIn(spot views.Spot) []views.Link {
-	var links []views.Link
+func (s paneHost) ShowIn(spot report.Spot) []report.Link {
+	var links []report.Link
 	for _, v := range s.views {
-		to, label := stop{s.run.Index, views.Place{View: v.name, Subject: spot}}, "Show in "+string(v.name)
+		to, label := stop{s.run.Index, report.Place{View: v.name, Subject: spot}}, "Show in "+string(v.name)
 		if !v.HasData(s.workspace, s.run) {
-			elsewhere := views.Spot{ID: jit.Unknown, Method: spot.Method, Class: spot.Class}
+			elsewhere := report.Spot{ID: jit.Unknown, Method: spot.Method, Class: spot.Class}
 			to.Subject = elsewhere
 			to.run = slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.Knows(s.workspace, run, elsewhere) })
 			label += fmt.Sprintf(" (run %d)", to.run)
@@ -69,18 +91,17 @@ func (s paneHost) ShowIn(spot views.Spot) []views.Link {
 			continue
 		}
 		if to.run >= 0 && v.name != s.view {
-			links = append(links, views.Link{Label: label, Follow: func() { s.visit(to) }})
+			links = append(links, report.Link{Label: label, To: report.Place{View: v.name, Subject: to.Subject, Run: &to.run}})
 		}
 	}
 	return links
 }
 
 // ShowInRun implements views.Host.
-func (s paneHost) ShowInRun(run *analysis.Run, spot views.Spot) (links []views.Link) {
+func (s paneHost) ShowInRun(run *analysis.Run, spot report.Spot) (links []report.Link) {
 	for _, v := range s.views {
 		if v.name != s.view && v.HasData(s.workspace, run) && v.Knows(s.workspace, run, spot) {
-			to := stop{run.Index, views.Place{View: v.name, Subject: spot}}
-			links = append(links, views.Link{Label: "Show in " + string(v.name), Follow: func() { s.visit(to) }})
+			links = append(links, report.Link{Label: "Show in " + string(v.name), To: report.Place{View: v.name, Subject: spot, Run: &run.Index}})
 		}
 	}
 	return links
@@ -102,7 +123,7 @@ func (s *shell) arrive(to stop) {
 }
 
 func (s *shell) here() stop {
-	return stop{s.run.Index, views.Place{View: s.current.name, Subject: s.current.Subject()}}
+	return stop{s.run.Index, report.Place{View: s.current.name, Subject: s.current.Subject()}}
 }
 
 func (s *shell) goBack()    { s.travel(&s.history.back, &s.history.forward) }
@@ -116,11 +137,11 @@ func (s *shell) travel(from, to *[]stop) {
 	}
 }
 
-func (s *shell) indexOf(name views.View) int {
+func (s *shell) indexOf(name report.View) int {
 	return slices.IndexFunc(s.views, func(v *view) bool { return v.name == name })
 }
 
-func (s *shell) show(place views.Place) {
+func (s *shell) show(place report.Place) {
 	i := s.indexOf(place.View)
 	turned := s.current.name != place.View
 	s.current = s.views[i]
@@ -145,5 +166,5 @@ func (s *shell) travelsByToolbar() bool {
 func (s *shell) refreshButtons() {
 	s.back.SetEnabled(len(s.history.back) > 0)
 	s.forward.SetEnabled(len(s.history.forward) > 0)
-	s.export.SetEnabled(s.current.name != views.Overview && s.current.name != views.Source && s.current.HasData(s.workspace, s.run))
+	s.export.SetEnabled(s.current.name != report.OverviewView && s.current.name != report.SourceView && s.current.HasData(s.workspace, s.run))
 }

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -67,10 +67,10 @@ func (p *palette) close() {
 func (p *palette) search(text string) {
 	s, pattern := p.shell, jvm.NewPattern(text)
 	hits := commandHits(s.window.MainMenu(), pattern)
-	graphs := s.views[s.indexOf(views.Graphs)]
+	graphs := s.views[s.indexOf(report.GraphsView)]
 	if finder, ok := graphs.Pane.(nodeFinder); ok && text != "" && graphs.pending == nil {
 		for label, node := range finder.FindNodes(pattern, mostOfAKind) {
-			hits = append(hits, &hit{label: label, kind: "node of the open graph", to: stop{s.run.Index, views.Place{View: views.Graphs, Subject: node}}})
+			hits = append(hits, &hit{label: label, kind: "node of the open graph", to: stop{s.run.Index, report.Place{View: report.GraphsView, Subject: node}}})
 		}
 	}
 	ws, first := s.workspace, s.run.Index

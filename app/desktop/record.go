@@ -17,6 +17,7 @@ import (
 
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -234,28 +235,28 @@ func (r *recorder) plan() (*record.Plan, error) {
 	return record.NewPlan(r.probed.jvm, words[1:], r.options())
 }
 
-func describePlan(plan *record.Plan, err error) []widgets.Block {
+func describePlan(plan *record.Plan, err error) []report.Block {
 	switch {
 	case errors.Is(err, record.ErrNotJava):
-		return []widgets.Block{refusal(err), widgets.Prose("The last tab has the flags to hand to a build tool or a container.")}
+		return []report.Block{refusal(err), report.Prose("The last tab has the flags to hand to a build tool or a container.")}
 	case err != nil:
-		return []widgets.Block{refusal(err)}
+		return []report.Block{refusal(err)}
 	case plan == nil:
-		return []widgets.Block{widgets.Prose("Type the java command that runs your program. Hotlens adds the logging flags " +
+		return []report.Block{report.Prose("Type the java command that runs your program. Hotlens adds the logging flags " +
 			"for its JDK, runs it without a shell, and opens the logs.")}
 	}
-	blocks := append([]widgets.Block{widgets.Field("JVM", plan.JVM.String()), widgets.Field("Logs", plan.Dir)}, noticeBlocks(plan.Notices)...)
+	blocks := append([]report.Block{report.Field("JVM", plan.JVM.String()), report.Field("Logs", plan.Dir)}, noticeBlocks(plan.Notices)...)
 	for _, step := range plan.Steps() {
-		blocks = append(blocks, widgets.Heading(step.Title), widgets.Command(record.Join(step.Command)))
+		blocks = append(blocks, report.Heading(step.Title), report.Command(record.Join(step.Command)))
 	}
 	return blocks
 }
 
-func (r *recorder) describeRecipes() []widgets.Block {
+func (r *recorder) describeRecipes() []report.Block {
 	if r.probed.recipeErr != nil {
-		return []widgets.Block{refusal(r.probed.recipeErr)}
+		return []report.Block{refusal(r.probed.recipeErr)}
 	}
-	opts, blocks := r.options(), []widgets.Block{}
+	opts, blocks := r.options(), []report.Block{}
 	if takesMethods(opts) && opts.Method == "" {
 		opts.Method = "YourClass::yourMethod"
 		blocks = noticeBlocks([]string{"fill in Methods, or replace " + opts.Method + " below"})
@@ -263,22 +264,22 @@ func (r *recorder) describeRecipes() []widgets.Block {
 	opts.Dir = "" // a folder that doesn't exist yet would send the log elsewhere
 	recipes, err := record.Recipes(r.probed.jvm, opts)
 	if err != nil {
-		return []widgets.Block{refusal(err)}
+		return []report.Block{refusal(err)}
 	}
 	for _, recipe := range recipes {
-		blocks = append(blocks, widgets.Heading(recipe.Tool), widgets.Prose(recipe.Hint), widgets.Command(recipe.Text))
+		blocks = append(blocks, report.Heading(recipe.Tool), report.Prose(recipe.Hint), report.Command(recipe.Text))
 	}
 	return blocks
 }
 
-func refusal(err error) widgets.Block {
-	return widgets.Callout("Can't record", asSentence(err.Error()), diagram.Trouble)
+func refusal(err error) report.Block {
+	return report.Callout("Can't record", asSentence(err.Error()), diagram.Trouble)
 }
 
-func noticeBlocks(notices []string) []widgets.Block {
-	var blocks []widgets.Block
+func noticeBlocks(notices []string) []report.Block {
+	var blocks []report.Block
 	for _, notice := range notices {
-		blocks = append(blocks, widgets.Callout("Note", asSentence(notice), diagram.Caution))
+		blocks = append(blocks, report.Callout("Note", asSentence(notice), diagram.Caution))
 	}
 	return blocks
 }

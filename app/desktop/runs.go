@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -22,7 +23,7 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 	switch {
 	case len(runs) > 0:
 		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool {
-			return wanted.HasData(ws, run) && (wanted.name != views.Overview || len(run.JIT.Compilations) > 0)
+			return wanted.HasData(ws, run) && (wanted.name != report.OverviewView || len(run.JIT.Compilations) > 0)
 		}))]
 	case len(ws.Runs) > 0:
 		return ws.Runs[min(shown.Index, len(ws.Runs)-1)]
@@ -31,21 +32,21 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 }
 
 // firstView returns the view that answers a drop best. It is the Overview if a file needs explaining.
-func (s *shell) firstView(added []*analysis.File, wanted views.View) views.View {
-	has := func(name views.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
+func (s *shell) firstView(added []*analysis.File, wanted report.View) report.View {
+	has := func(name report.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
 	switch {
 	case slices.ContainsFunc(added, (*analysis.File).Failed):
-		return views.Overview
-	case wanted != views.Overview && has(wanted):
+		return report.OverviewView
+	case wanted != report.OverviewView && has(wanted):
 		return wanted
 	}
 	// Any log of compilations feeds Lifecycle, so it comes after the views whose logs take flags of their own.
-	for _, name := range []views.View{views.Inlining, views.Graphs, views.Code, views.Lifecycle, views.AOTCache} {
+	for _, name := range []report.View{report.InliningView, report.GraphsView, report.CodeView, report.LifecycleView, report.AOTCacheView} {
 		if has(name) {
 			return name
 		}
 	}
-	return views.Overview
+	return report.OverviewView
 }
 
 // prepare does the slow part of showing a run, and may be called off the UI goroutine. What it returns may not.
@@ -106,7 +107,7 @@ func (s *shell) pickRun(index int) {
 			if !s.current.HasData(s.workspace, s.run) {
 				to = s.firstView(nil, to)
 			}
-			s.show(views.Place{View: to})
+			s.show(report.Place{View: to})
 		})
 	}
 }

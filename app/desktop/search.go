@@ -13,7 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -22,7 +22,7 @@ const mostOfAKind, mostHits = 25, 300
 
 // nodeFinder is a pane with a graph open. Only that graph's nodes are searched, since the others are not in memory.
 type nodeFinder interface {
-	FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, views.Node]
+	FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, report.Node]
 }
 
 // searchRuns returns what matches a text in all the runs, beginning with one of them.
@@ -57,9 +57,9 @@ type runSearch struct {
 	counts  map[string]int
 }
 
-func (s *runSearch) add(label, kind string, view views.View, subject any) {
+func (s *runSearch) add(label, kind string, view report.View, subject any) {
 	if s.counts[kind]++; s.counts[kind] <= mostOfAKind {
-		s.hits = append(s.hits, &hit{label: label, kind: kind, to: stop{s.run.Index, views.Place{View: view, Subject: subject}}})
+		s.hits = append(s.hits, &hit{label: label, kind: kind, to: stop{s.run.Index, report.Place{View: view, Subject: subject}}})
 	}
 }
 
@@ -74,10 +74,10 @@ func (s *runSearch) inJIT() {
 			continue
 		}
 		if c.Tree != nil {
-			s.add(words.FullName(c.Method)+" "+words.CompileID(c)+" "+words.ShortKind(c), "inline tree", views.Inlining, views.Compilation{ID: c.ID})
+			s.add(words.FullName(c.Method)+" "+words.CompileID(c)+" "+words.ShortKind(c), "inline tree", report.InliningView, report.Compilation{ID: c.ID})
 		}
 		if c.Method == nil || !told[*c.Method] {
-			s.add(words.FullName(c.Method), "life of the method", views.Lifecycle, views.Version{ID: c.ID})
+			s.add(words.FullName(c.Method), "life of the method", report.LifecycleView, report.Version{ID: c.ID})
 		}
 		if c.Method != nil {
 			told[*c.Method] = true
@@ -85,7 +85,7 @@ func (s *runSearch) inJIT() {
 	}
 	for _, callee := range s.run.JIT.Callees() {
 		if s.wants(jit.Unknown, &callee.Target.Method) {
-			s.add(callee.Target.String()+words.Signature(callee.Target.Descriptor), "where it is called", views.Inlining, views.Callee(callee.Target))
+			s.add(callee.Target.String()+words.Signature(callee.Target.Descriptor), "where it is called", report.InliningView, report.Callee(callee.Target))
 		}
 	}
 }
@@ -93,13 +93,13 @@ func (s *runSearch) inJIT() {
 func (s *runSearch) inCode() {
 	for i, listing := range s.run.Listings {
 		if s.wants(listing.ID, listing.Method) {
-			s.add(words.ListingName(listing), listing.Form.String()+" listing", views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
+			s.add(words.ListingName(listing), listing.Form.String()+" listing", report.CodeView, report.Instruction{Listing: i, Index: asm.Unknown})
 		}
 	}
 	for _, c := range s.run.Graphs {
 		for i := range c.Phases {
 			if title := words.PhaseTitle(c, &c.Phases[i]); c.ID == s.id || s.pattern.Match(title) {
-				s.add(title, "C2 graph", views.Graphs, views.Node{Graph: c.Phases[i].Index})
+				s.add(title, "C2 graph", report.GraphsView, report.Node{Graph: c.Phases[i].Index})
 			}
 		}
 	}
@@ -112,13 +112,13 @@ func (s *runSearch) inCache() {
 	}
 	for _, exclusion := range cache.Exclusions {
 		if s.pattern.Match(exclusion.Class) {
-			s.add(exclusion.Class, "left out of the cache", views.AOTCache, views.Excluded(exclusion.Class))
+			s.add(exclusion.Class, "left out of the cache", report.AOTCacheView, report.Excluded(exclusion.Class))
 		}
 	}
 	if cache.Map == nil {
 		for _, pool := range cache.Pools {
 			if s.pattern.Match(pool.Holder) {
-				s.add(pool.Holder, "AOT Class", views.AOTCache, views.Asset{Class: pool.Holder})
+				s.add(pool.Holder, "AOT Class", report.AOTCacheView, report.Asset{Class: pool.Holder})
 			}
 		}
 		return
@@ -126,7 +126,7 @@ func (s *runSearch) inCache() {
 	for _, kind := range []aot.Type{aot.Class, aot.Method, aot.Symbol} {
 		for i := range cache.Map.Assets {
 			if asset := &cache.Map.Assets[i]; asset.Type == kind && s.pattern.Match(asset.Name) {
-				s.add(asset.Name, "AOT "+string(kind), views.AOTCache, views.Asset{Line: asset.At.Offset})
+				s.add(asset.Name, "AOT "+string(kind), report.AOTCacheView, report.Asset{Line: asset.At.Offset})
 			}
 		}
 	}

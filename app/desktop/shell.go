@@ -20,6 +20,7 @@ import (
 	"github.com/hotlens/hotlens/views/panes/lifecycle"
 	"github.com/hotlens/hotlens/views/panes/overview"
 	"github.com/hotlens/hotlens/views/panes/source"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -40,7 +41,7 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 
 // view is a pane, and its name. A pane that is out of sight takes a new snapshot in only when it is next shown.
 type view struct {
-	name views.View
+	name report.View
 	views.Pane
 	pending func(views.Arrival)
 	arrival views.Arrival
@@ -96,17 +97,17 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.Appearance})
 	s.window = app.NewWindow(appName)
 	s.splits = widgets.NewSplits(prefs.Splits)
-	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(views.Place{View: views.Overview}) })
+	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) })
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	s.views = []*view{
-		{name: views.Overview, Pane: overview.New(paneHost{s, views.Overview})},
-		{name: views.Inlining, Pane: inlining.New(paneHost{s, views.Inlining})},
-		{name: views.Lifecycle, Pane: lifecycle.New(paneHost{s, views.Lifecycle})},
-		{name: views.AOTCache, Pane: aotcache.New(paneHost{s, views.AOTCache})},
-		{name: views.Graphs, Pane: graphs.New(paneHost{s, views.Graphs})},
-		{name: views.Code, Pane: code.New(paneHost{s, views.Code})},
-		{name: views.Source, Pane: source.New(paneHost{s, views.Source})},
-		{name: views.Compare, Pane: compare.New(paneHost{s, views.Compare})},
+		{name: report.OverviewView, Pane: overview.New(paneHost{s, report.OverviewView})},
+		{name: report.InliningView, Pane: inlining.New(paneHost{s, report.InliningView})},
+		{name: report.LifecycleView, Pane: lifecycle.New(paneHost{s, report.LifecycleView})},
+		{name: report.AOTCacheView, Pane: aotcache.New(paneHost{s, report.AOTCacheView})},
+		{name: report.GraphsView, Pane: graphs.New(paneHost{s, report.GraphsView})},
+		{name: report.CodeView, Pane: code.New(paneHost{s, report.CodeView})},
+		{name: report.SourceView, Pane: source.New(paneHost{s, report.SourceView})},
+		{name: report.CompareView, Pane: compare.New(paneHost{s, report.CompareView})},
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -44,12 +44,12 @@ func (s testShell) drop(paths ...string) {
 
 func TestADropOpensOnATreeAndIsRemembered(t *testing.T) {
 	s, path := newTestShell(t), fixture.Path("cases/plain.txt")
-	s.OpenSample()
+	s.openSample()
 	s.drop(path)
 	if len(s.workspace.Files) != 1 || s.window.Title() != "plain.txt - Hotlens" {
 		t.Errorf("the sample stayed: %d files, title %q", len(s.workspace.Files), s.window.Title())
 	}
-	if s.current.name != views.Inlining || s.current.Scene().Title != "Inlining in kiln.Kiln::fire" {
+	if s.current.name != report.InliningView || s.current.Scene().Title != "Inlining in kiln.Kiln::fire" {
 		t.Errorf("opened on %s", s.current.name)
 	}
 	s.closeAll()
@@ -63,7 +63,7 @@ func TestADropOpensOnATreeAndIsRemembered(t *testing.T) {
 func TestABadFileIsExplainedAndTheOthersLoad(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Write(t, "empty.log", ""), fixture.Path("cases/plain.txt"))
-	if s.current.name != views.Overview || len(s.run.JIT.Compilations) != 2 || s.status.notices.Text != "1 notice" || len(s.prefs.Recent) != 1 {
+	if s.current.name != report.OverviewView || len(s.run.JIT.Compilations) != 2 || s.status.notices.Text != "1 notice" || len(s.prefs.Recent) != 1 {
 		t.Errorf("view %s, status %q, recent %q", s.current.name, s.status.notices.Text, s.prefs.Recent)
 	}
 }
@@ -88,15 +88,15 @@ func TestPastedForksAreRunsToSwitchBetween(t *testing.T) {
 func TestBackAndForwardRestoreTheSelection(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
-	s.Go(views.Place{View: views.Inlining, Subject: views.Compilation{ID: 14, Path: jit.Path{0}}})
-	s.Go(views.Place{View: views.Overview})
+	s.Go(report.Place{View: report.InliningView, Subject: report.Compilation{ID: 14, Path: jit.Path{0}}})
+	s.Go(report.Place{View: report.OverviewView})
 	s.goBack()
 	s.goBack()
-	if at := s.current.Subject().(views.Compilation); at.ID != 20 {
+	if at := s.current.Subject().(report.Compilation); at.ID != 20 {
 		t.Errorf("back at %+v", at)
 	}
 	s.goForward()
-	if at := s.current.Subject().(views.Compilation); at.ID != 14 || len(at.Path) != 1 {
+	if at := s.current.Subject().(report.Compilation); at.ID != 14 || len(at.Path) != 1 {
 		t.Errorf("forward at %+v", at)
 	}
 }
@@ -104,7 +104,7 @@ func TestBackAndForwardRestoreTheSelection(t *testing.T) {
 func TestAMessageDoesNotFollowTheUserToAnotherView(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
-	s.Go(views.Place{View: views.Overview})
+	s.Go(report.Place{View: report.OverviewView})
 	s.showExport()
 	viewtest.Says(t, s.status.message, "no diagram here")
 	if s.goBack(); s.status.message != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/assets"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -30,10 +31,11 @@ func newStartScreen(s *shell) *startScreen {
 	headline.SizeName = theme.SizeNameHeadingText
 	hint := widget.NewLabelWithStyle("Files or a folder, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
 	open := widgets.Primary("Open…", theme.FolderOpenIcon(), s.showOpen)
-	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widgets.NewButton("Open sample", nil, s.OpenSample)))
+	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widgets.NewButton("Open sample", nil, s.openSample)))
 	zone := widgets.DropZone(container.NewCenter(container.NewVBox(icon, headline, hint, buttons)))
 
 	screen := &startScreen{shell: s, open: open, sheet: widgets.NewSheet()}
+	screen.sheet.OnFollow = s.Go
 	column := container.New(layout.NewGridWrapLayout(fyne.NewSize(660, 290)), zone, screen.sheet)
 	screen.content = widgets.Paper(container.NewScroll(container.NewCenter(column)))
 	screen.refresh()
@@ -41,11 +43,11 @@ func newStartScreen(s *shell) *startScreen {
 }
 
 func (screen *startScreen) refresh() {
-	blocks := []widgets.Block{widgets.Heading("No log yet? Start any JVM with"), widgets.Command(views.LogCompilationFlags)}
+	blocks := []report.Block{report.Heading("No log yet? Start any JVM with"), report.Command(views.LogCompilationFlags)}
 	if recent := screen.shell.prefs.Recent; len(recent) > 0 {
-		blocks = append(blocks, widgets.Heading("Recent"))
+		blocks = append(blocks, report.Heading("Recent"))
 		for _, path := range recent {
-			blocks = append(blocks, widgets.Code(diagram.Shorten(path, 86)).Linked(func() { screen.shell.openPath(path) }))
+			blocks = append(blocks, report.Code(diagram.Shorten(path, 86)).Linked(report.Here(report.File(path))))
 		}
 	}
 	screen.sheet.Set(blocks...)

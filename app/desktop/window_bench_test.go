@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -49,8 +49,8 @@ func BenchmarkWindowDrop(b *testing.B) {
 	b.ReportMetric(longest.Seconds()*1000, "longest-stall-ms")
 }
 
-func benchmarkActions(b *testing.B, s testShell, view views.View, sortBy []string, filters []string) {
-	s.Go(views.Place{View: view})
+func benchmarkActions(b *testing.B, s testShell, view report.View, sortBy []string, filters []string) {
+	s.Go(report.Place{View: view})
 	table, filter := first[anyTable](b, s), first[*widgets.Search](b, s)
 	for _, action := range []struct {
 		name string
@@ -59,7 +59,7 @@ func benchmarkActions(b *testing.B, s testShell, view views.View, sortBy []strin
 		{"select", func(int) { table.Step(-1) }},
 		{"sort", func(turn int) { table.SortBy(sortBy[turn%len(sortBy)], true) }},
 		{"filter", func(turn int) { filter.SetText(filters[turn%len(filters)]) }},
-		{"switch", func(turn int) { s.Go(views.Place{View: []views.View{views.Overview, view}[turn%2]}) }},
+		{"switch", func(turn int) { s.Go(report.Place{View: []report.View{report.OverviewView, view}[turn%2]}) }},
 	} {
 		b.Run(string(view)+"/"+action.name, func(b *testing.B) {
 			for turn := 0; b.Loop(); turn++ {
@@ -73,15 +73,15 @@ func benchmarkActions(b *testing.B, s testShell, view views.View, sortBy []strin
 func BenchmarkWindowActions(b *testing.B) {
 	s := newTestShell(b)
 	s.drop(fixture.Large(b))
-	benchmarkActions(b, s, views.Inlining, []string{"method", "native"}, []string{"e", "Type*visit", ""})
-	benchmarkActions(b, s, views.Lifecycle, []string{"method", "traps"}, []string{"e", "Type*visit", ""})
+	benchmarkActions(b, s, report.InliningView, []string{"method", "native"}, []string{"e", "Type*visit", ""})
+	benchmarkActions(b, s, report.LifecycleView, []string{"method", "traps"}, []string{"e", "Type*visit", ""})
 }
 
 func BenchmarkWindowAssets(b *testing.B) {
 	s := newTestShell(b)
 	s.drop(fixture.Corpus(b, "aot/jdk25/trace.map.zst"))
 	first[*widgets.Choice](b, s).Press(1)
-	benchmarkActions(b, s, views.AOTCache, []string{"name", "type", "bytes"}, []string{"e", "String*get", ""})
+	benchmarkActions(b, s, report.AOTCacheView, []string{"name", "type", "bytes"}, []string{"e", "String*get", ""})
 }
 
 // BenchmarkWindowReopen opens and closes the log 20 times, and reports how the heap has grown since the first.

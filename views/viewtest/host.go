@@ -11,15 +11,16 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // Host is a views.Host that does background work at once, and sends every Place to its one pane.
 type Host struct {
 	// Visited holds the places that the pane asked for.
-	Visited []views.Place
+	Visited []report.Place
 	// Offered is the spot for which the pane last asked for links.
-	Offered views.Spot
+	Offered report.Spot
 
 	tb     testing.TB
 	splits *widgets.Splits
@@ -51,8 +52,14 @@ func load(tb testing.TB, paths []string) *analysis.Workspace {
 }
 
 // Go implements views.Host.
-func (h *Host) Go(place views.Place) {
-	h.Visited = append(h.Visited, place)
+func (h *Host) Go(place report.Place) {
+	if act, ok := place.Subject.(func()); ok {
+		act()
+		return
+	}
+	if place.View != "" {
+		h.Visited = append(h.Visited, place)
+	}
 	h.pane.Reveal(place.Subject)
 }
 
@@ -70,13 +77,13 @@ func (h *Host) Background(label string, work func(context.Context) (func(), erro
 func (h *Host) Splits() *widgets.Splits { return h.splits }
 
 // ShowIn implements views.Host. It notes the spot, and knows no other view.
-func (h *Host) ShowIn(spot views.Spot) []views.Link {
+func (h *Host) ShowIn(spot report.Spot) []report.Link {
 	h.Offered = spot
 	return nil
 }
 
 // ShowInRun implements views.Host, as ShowIn does.
-func (h *Host) ShowInRun(_ *analysis.Run, spot views.Spot) []views.Link { return h.ShowIn(spot) }
+func (h *Host) ShowInRun(_ *analysis.Run, spot report.Spot) []report.Link { return h.ShowIn(spot) }
 
 // Grow shows the pane a new snapshot of the same run, as following a file does.
 func (h *Host) Grow(paths ...string) {
@@ -86,9 +93,6 @@ func (h *Host) Grow(paths ...string) {
 
 // Say implements views.Host.
 func (*Host) Say(string) {}
-
-// OpenSample implements views.Host.
-func (*Host) OpenSample() {}
 
 // Says fails the test unless a text holds all the parts.
 func Says(tb testing.TB, text string, parts ...string) {

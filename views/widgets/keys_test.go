@@ -8,6 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
+
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // keyboardIn shows content in a small window, with the keyboard in a control.
@@ -41,9 +43,10 @@ func TestATableIsCopiedAndSortedFromItsMenu(t *testing.T) {
 
 func TestDownShowsAllOfASheetAndStopsAtEachLink(t *testing.T) {
 	var followed []string
-	link := func(name string) Block { return Link(name, func() { followed = append(followed, name) }) }
-	long := Prose(strings.Repeat("line\n", 60))
+	link := func(name string) report.Block { return report.Prose(name).Linked(report.Here(name)) }
+	long := report.Prose(strings.Repeat("line\n", 60))
 	sheet := NewSheet(link("first"), long, link("second"), link("third"), long)
+	sheet.OnFollow = func(to report.Place) { followed = append(followed, to.Subject.(string)) }
 	press, _ := keyboardIn(t, sheet, sheet)
 	for range 60 {
 		before := sheet.scroll.Offset.Y

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -9,19 +10,23 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // Sheet is a scrolling column of text, fields and links. Inspectors, reports and empty states are sheets.
 type Sheet struct {
 	widget.BaseWidget
+	// OnFollow goes where a link leads.
+	OnFollow func(report.Place)
+
 	page    *page
 	scroll  *container.Scroll
 	focused bool
 }
 
 // NewSheet returns a sheet of blocks.
-func NewSheet(blocks ...Block) *Sheet {
-	s := &Sheet{page: &page{blocks: blocks, current: noRow}}
+func NewSheet(blocks ...report.Block) *Sheet {
+	s := &Sheet{page: &page{blocks: capitalizeHeadings(blocks), current: noRow}}
 	s.page.ExtendBaseWidget(s.page)
 	s.scroll = container.NewVScroll(s.page)
 	s.page.sheet = s
@@ -31,11 +36,21 @@ func NewSheet(blocks ...Block) *Sheet {
 }
 
 // Set replaces the blocks.
-func (s *Sheet) Set(blocks ...Block) {
-	s.page.blocks, s.page.current = blocks, noRow
+func (s *Sheet) Set(blocks ...report.Block) {
+	s.page.blocks, s.page.current = capitalizeHeadings(blocks), noRow
 	s.page.Refresh()
 	s.scroll.Offset = fyne.Position{}
 	s.scroll.Refresh()
+}
+
+func capitalizeHeadings(blocks []report.Block) []report.Block {
+	blocks = slices.Clone(blocks)
+	for i, b := range blocks {
+		if b.Kind == report.HeadingKind {
+			blocks[i].Text = strings.ToUpper(b.Text)
+		}
+	}
+	return blocks
 }
 
 // Text returns all that the sheet says, a line for each block.
@@ -44,12 +59,23 @@ func (s *Sheet) Text() string { return s.page.text() }
 // Follow acts on the first link that contains text, as a click does, and reports whether there is one.
 func (s *Sheet) Follow(text string) bool {
 	for _, b := range s.page.blocks {
-		if b.tap != nil && strings.Contains(b.String(), text) {
-			b.tap()
+		if isActive(b) && strings.Contains(b.String(), text) {
+			s.activate(b)
 			return true
 		}
 	}
 	return false
+}
+
+// isActive reports whether a click on a block does anything.
+func isActive(b report.Block) bool { return b.To != nil || b.Kind == report.CommandKind }
+
+func (s *Sheet) activate(b report.Block) {
+	if b.To != nil {
+		s.OnFollow(*b.To)
+	} else {
+		Copy(b.Text)
+	}
 }
 
 // CreateRenderer implements fyne.Widget.
@@ -68,7 +94,7 @@ func (s *Sheet) Resize(size fyne.Size) {
 type page struct {
 	widget.BaseWidget
 	sheet   *Sheet
-	blocks  []Block
+	blocks  []report.Block
 	extents []span // each block's top and height
 	height  float32
 	current int // the link under the pointer or the keyboard
@@ -96,8 +122,9 @@ func (g *page) draw(k *ink, size fyne.Size) {
 	}
 	g.extents = g.extents[:0]
 	for _, b := range g.blocks {
-		at.y += b.gap
-		height := b.draw(b, k, at)
+		style := blockStyles[b.Kind]
+		at.y += style.gap
+		height := style.draw(block{b, style.face}, k, at)
 		g.extents = append(g.extents, span{at.y, height})
 		at.y += height
 	}
@@ -122,7 +149,7 @@ func (g *page) blockAt(at fyne.Position) int {
 }
 
 func (g *page) point(block int) {
-	if block != noRow && g.blocks[block].tap == nil {
+	if block != noRow && !isActive(g.blocks[block]) {
 		block = noRow
 	}
 	if block != g.current {
@@ -134,7 +161,7 @@ func (g *page) point(block int) {
 func (g *page) follow() {
 	defer Guard()
 	if g.current != noRow {
-		g.blocks[g.current].tap()
+		g.sheet.activate(g.blocks[g.current])
 	}
 }
 
@@ -150,7 +177,7 @@ func (g *page) TappedSecondary(e *fyne.PointEvent) {
 
 func (g *page) menuFor(block int) (items []*MenuItem) {
 	if block != noRow {
-		items = append(items, CopyItem("Copy", g.blocks[block].text))
+		items = append(items, CopyItem("Copy", g.blocks[block].Text))
 	}
 	return append(items, CopyItem("Copy all", g.text()))
 }

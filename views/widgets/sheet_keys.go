@@ -38,7 +38,7 @@ func (s *Sheet) step(direction int) bool {
 		from = count
 	}
 	for i := from + direction; i >= 0 && i < count; i += direction {
-		if g.blocks[i].tap == nil || !s.nearView(i, 0) && (g.current == noRow || !s.nearView(i, room/2)) {
+		if !isActive(g.blocks[i]) || !s.nearView(i, 0) && (g.current == noRow || !s.nearView(i, room/2)) {
 			continue
 		}
 		g.point(i)

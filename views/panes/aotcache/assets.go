@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -59,7 +60,7 @@ func newAssetList(p *Pane) *assetList {
 	l.table.SortBy("bytes", true)
 	l.table.Empty = "No asset passes the filters."
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
-	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.allLinksOf(p.item(id))...) }
+	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.host, p.allLinksOf(p.item(id))...) }
 	l.types = widgets.NewSelect(func() { p.refilter() })
 	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
 	l.inside.OnStep = l.table.Step
@@ -105,7 +106,7 @@ func (l *assetList) clearFilters() {
 	l.inside.Preset("")
 }
 
-func (l *assetList) missing() []widgets.Block {
+func (l *assetList) missing() []report.Block {
 	if len(l.assets) > 0 {
 		return nil
 	}
@@ -145,7 +146,7 @@ func (l *assetList) filter(pattern jvm.Pattern) {
 	if id, ok := l.table.SelectedOrFirst(); ok {
 		l.show(l.pane.item(id))
 	} else {
-		l.pane.explain(widgets.Headline("No asset passes the filters"))
+		l.pane.explain(report.Headline("No asset passes the filters"))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -37,7 +38,7 @@ func newClassList(p *Pane) *classList {
 		widgets.NumberColumn("bytes", 6, diagram.Plain, func(r row) int { return r.bytes }),
 	)}
 	l.table.OnSelect = func(r row) { l.show(r.LinkItem) }
-	l.table.Menu = func(r row) []*fyne.MenuItem { return views.LinkItems(p.allLinksOf(r.LinkItem)...) }
+	l.table.Menu = func(r row) []*fyne.MenuItem { return views.LinkItems(p.host, p.allLinksOf(r.LinkItem)...) }
 	return l
 }
 
@@ -79,7 +80,7 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 	}
 }
 
-func (l *classList) missing() []widgets.Block {
+func (l *classList) missing() []report.Block {
 	if len(l.all) > 0 {
 		return nil
 	}
@@ -99,15 +100,15 @@ func (l *classList) filter(pattern jvm.Pattern) {
 		return
 	}
 	// Whoever looks for a class that isn't there wants to know why.
-	blocks := []widgets.Block{widgets.Headline("No class in the cache matches")}
+	blocks := []report.Block{report.Headline("No class in the cache matches")}
 	for _, exclusion := range l.pane.cache.Exclusions {
 		if pattern.Match(exclusion.Class) && len(blocks) < 40 {
-			link := l.pane.link(exclusion.Class+" was left out: "+exclusion.Reason, views.Excluded(exclusion.Class))
-			blocks = append(blocks, widgets.Link(link.Label, link.Follow))
+			link := l.pane.link(exclusion.Class+" was left out: "+exclusion.Reason, report.Excluded(exclusion.Class))
+			blocks = append(blocks, report.Prose(link.Label).Linked(link.To))
 		}
 	}
 	if len(blocks) == 1 {
-		blocks = append(blocks, widgets.Prose(l.pane.cache.Why(strings.TrimSpace(l.pane.search.Text)).Explanation))
+		blocks = append(blocks, report.Prose(l.pane.cache.Why(strings.TrimSpace(l.pane.search.Text)).Explanation))
 	}
 	l.pane.explain(blocks...)
 }

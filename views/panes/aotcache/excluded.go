@@ -8,9 +8,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -72,7 +72,7 @@ func (l *exclusionList) prepare(cache *aot.Cache) func() {
 	}
 }
 
-func (l *exclusionList) missing() []widgets.Block {
+func (l *exclusionList) missing() []report.Block {
 	if len(l.all) > 0 {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (l *exclusionList) filter(pattern jvm.Pattern) {
 	if row, ok := l.table.SelectedOrFirst(); ok {
 		l.show(row)
 	} else {
-		l.pane.explain(widgets.Headline(l.table.Empty))
+		l.pane.explain(report.Headline(l.table.Empty))
 	}
 }
 
@@ -111,9 +111,9 @@ func (l *exclusionList) activate(key diagram.Key) { l.pick(key) }
 
 func (l *exclusionList) subject() any {
 	if row, ok := l.table.Selected(); ok {
-		return views.Excluded(row.Class)
+		return report.Excluded(row.Class)
 	}
-	return views.Excluded("")
+	return report.Excluded("")
 }
 
 func (l *exclusionList) reveal(class string) {
@@ -123,9 +123,9 @@ func (l *exclusionList) reveal(class string) {
 
 // inspectVerdict says why a class is not in the cache.
 func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
-	blocks := widgets.Named(words.ShortClass(verdict.Class), verdict.Class)
+	blocks := report.Named(words.ShortClass(verdict.Class), verdict.Class)
 	if len(verdict.Causes) == 0 || verdict.Presence == aot.Cached {
-		blocks = append(blocks, widgets.Prose(verdict.Explanation))
+		blocks = append(blocks, report.Prose(verdict.Explanation))
 	}
 	if last := len(verdict.Causes) - 1; last >= 0 {
 		root, tone := verdict.Causes[last], diagram.Trouble
@@ -133,11 +133,11 @@ func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
 		if routine {
 			tone = diagram.Routine
 		}
-		blocks = append(blocks, widgets.Callout("Root cause: "+root.Reason, meaning, tone), widgets.Prose(advice), widgets.Heading("Chain, root cause last"))
+		blocks = append(blocks, report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice), report.Heading("Chain, root cause last"))
 	}
 	lines := more
 	for _, cause := range verdict.Causes {
-		blocks = append(blocks, widgets.Code(cause.Class).Linked(p.link("", views.Excluded(cause.Class)).Follow), widgets.Prose(cause.Reason).Toned(diagram.Routine))
+		blocks = append(blocks, report.Code(cause.Class).Linked(p.link("", report.Excluded(cause.Class)).To), report.Prose(cause.Reason).Toned(diagram.Routine))
 		lines = append(lines, cause.At)
 	}
 	p.inspector.Set(blocks...)

@@ -8,10 +8,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -29,14 +28,14 @@ func (p *Pane) inspect(item cachefig.LinkItem) {
 	}
 }
 
-func (p *Pane) assetLink(label string, id aot.AssetID) widgets.Block {
+func (p *Pane) assetLink(label string, id aot.AssetID) report.Block {
 	m := p.cache.Map
 	text := strings.TrimSpace(string(m.Assets[id].Type) + " " + diagram.Shorten(words.AssetName(m, id), 120))
-	block := widgets.Code(text)
+	block := report.Code(text)
 	if label != "" {
-		block = widgets.Field(label, text)
+		block = report.Field(label, text)
 	}
-	return block.Linked(p.link("", p.place(id, "")).Follow)
+	return block.Linked(p.link("", p.place(id, "")).To)
 }
 
 func (p *Pane) inspectSlot(item cachefig.LinkItem) {
@@ -47,9 +46,9 @@ func (p *Pane) inspectSlot(item cachefig.LinkItem) {
 		aot.Unresolved: {"Unresolved", "The JVM resolves it on first use. Only a resolve log tells whether it was reverted."},
 		aot.Unseen:     {"Unknown", "The map doesn't show this class's resolved references. They take an assembly map with aot+map+oops=trace."},
 	}[slot.State]
-	blocks := []widgets.Block{
-		widgets.Title(fmt.Sprintf("#%d %s", slot.Index, diagram.Shorten(words.SlotMember(slot), 400))),
-		widgets.Callout(verdict[0], verdict[1], cachefig.SlotTone(slot.State)),
+	blocks := []report.Block{
+		report.Title(fmt.Sprintf("#%d %s", slot.Index, diagram.Shorten(words.SlotMember(slot), 400))),
+		report.Callout(verdict[0], verdict[1], cachefig.SlotTone(slot.State)),
 	}
 	if slot.State == aot.Archived {
 		blocks = append(blocks, p.targetBlocks(slot)...)
@@ -61,29 +60,29 @@ func (p *Pane) inspectSlot(item cachefig.LinkItem) {
 	case slot.Interface:
 		kind = "interface " + kind
 	}
-	blocks = append(blocks, widgets.Heading("Entry"), widgets.Field("Holder", item.Pool.Holder), widgets.Field("Kind", kind), widgets.Field("Cp index", fmt.Sprint(slot.Index)))
+	blocks = append(blocks, report.Heading("Entry"), report.Field("Holder", item.Pool.Holder), report.Field("Kind", kind), report.Field("Cp index", fmt.Sprint(slot.Index)))
 	if slot.RawIndex >= 0 {
-		blocks = append(blocks, widgets.Field("Raw index", fmt.Sprint(slot.RawIndex)))
+		blocks = append(blocks, report.Field("Raw index", fmt.Sprint(slot.RawIndex)))
 	}
 	if slot.Class != "" {
-		blocks = append(blocks, widgets.Field("Names class", slot.Class))
+		blocks = append(blocks, report.Field("Names class", slot.Class))
 	}
 	if slot.Descriptor != "" {
-		blocks = append(blocks, widgets.Field("Descriptor", slot.Descriptor))
+		blocks = append(blocks, report.Field("Descriptor", slot.Descriptor))
 	}
-	p.inspector.Set(append(blocks, views.LinkBlocks(p.allLinksOf(item)...)...)...)
+	p.inspector.Set(append(blocks, report.GoTo(p.allLinksOf(item)...)...)...)
 	p.excerpt.Set(slot.At)
 }
 
-func (p *Pane) targetBlocks(slot *aot.Slot) []widgets.Block {
-	blocks := []widgets.Block{widgets.Heading("Leads to")}
+func (p *Pane) targetBlocks(slot *aot.Slot) []report.Block {
+	blocks := []report.Block{report.Heading("Leads to")}
 	if slot.Target == aot.NoAsset {
-		blocks = append(blocks, widgets.Prose("No loaded map lists the target, so only its name is known.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("No loaded map lists the target, so only its name is known.").Toned(diagram.Routine))
 	} else {
-		blocks = append(blocks, p.assetLink("Target", slot.Target), widgets.Field("Address", words.Address(p.cache.Map.Assets[slot.Target].Address)))
+		blocks = append(blocks, p.assetLink("Target", slot.Target), report.Field("Address", words.Address(p.cache.Map.Assets[slot.Target].Address)))
 	}
 	if slot.Basis == aot.ByName && slot.Kind == aot.FieldEntry {
-		blocks = append(blocks, widgets.Prose("Inferred: the log doesn't say which class declares a field. A trace map tells.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("Inferred: the log doesn't say which class declares a field. A trace map tells.").Toned(diagram.Routine))
 	}
 	if slot.Mirror != aot.NoAsset {
 		blocks = append(blocks, p.assetLink("Mirror", slot.Mirror))
@@ -96,20 +95,20 @@ func (p *Pane) targetBlocks(slot *aot.Slot) []widgets.Block {
 
 // inspectName describes a class that no map lists.
 func (p *Pane) inspectName(item cachefig.LinkItem) {
-	blocks := append(widgets.Named(words.ShortClass(item.Class), item.Class), widgets.Prose(p.cache.Why(item.Class).Explanation))
+	blocks := append(report.Named(words.ShortClass(item.Class), item.Class), report.Prose(p.cache.Why(item.Class).Explanation))
 	var at source.Pos
 	if item.Pool != nil && len(item.Pool.Slots) > 0 {
 		at = item.Pool.Slots[0].At
 	}
-	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.allLinksOf(item)...))...)
+	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), report.GoTo(p.allLinksOf(item)...))...)
 	p.excerpt.Set(at)
 }
 
-func poolBlocks(pool *aot.Pool) []widgets.Block {
+func poolBlocks(pool *aot.Pool) []report.Block {
 	if pool == nil || len(pool.Slots) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading("Constant pool")}
+	blocks := []report.Block{report.Heading("Constant pool")}
 	for _, state := range []aot.State{aot.Archived, aot.Reverted, aot.Unresolved, aot.Unseen} {
 		n := 0
 		for i := range pool.Slots {
@@ -118,7 +117,7 @@ func poolBlocks(pool *aot.Pool) []widgets.Block {
 			}
 		}
 		if n > 0 {
-			blocks = append(blocks, widgets.Meter(state.String(), words.Number(n), float32(n)/float32(len(pool.Slots))).Toned(cachefig.SlotTone(state)))
+			blocks = append(blocks, report.Meter(state.String(), words.Number(n), float32(n)/float32(len(pool.Slots))).Toned(cachefig.SlotTone(state)))
 		}
 	}
 	return blocks
@@ -127,23 +126,23 @@ func poolBlocks(pool *aot.Pool) []widgets.Block {
 func (p *Pane) inspectAsset(item cachefig.LinkItem) {
 	m, id := p.cache.Map, item.Asset
 	asset, name := &m.Assets[id], words.AssetName(m, id)
-	blocks := widgets.Named(diagram.Shorten(cmp.Or(name, string(asset.Type)), 400), diagram.Shorten(cmp.Or(asset.Detail, asset.Name), 1000))
-	blocks = append(blocks, widgets.Heading("Asset"), widgets.Field("Type", string(asset.Type)),
-		widgets.Field("Address", words.Address(asset.Address)), widgets.Field("Size", words.Count(int64(asset.Size), "byte")))
+	blocks := report.Named(diagram.Shorten(cmp.Or(name, string(asset.Type)), 400), diagram.Shorten(cmp.Or(asset.Detail, asset.Name), 1000))
+	blocks = append(blocks, report.Heading("Asset"), report.Field("Type", string(asset.Type)),
+		report.Field("Address", words.Address(asset.Address)), report.Field("Size", words.Count(int64(asset.Size), "byte")))
 	if asset.Region >= 0 {
-		blocks = append(blocks, widgets.Field("Region", m.Regions[asset.Region].Name))
+		blocks = append(blocks, report.Field("Region", m.Regions[asset.Region].Name))
 		if asset.Type == aot.MiscData {
-			blocks = append(blocks, widgets.Prose("Its size counts only as far as the region's end. The map may print a larger one.").Toned(diagram.Routine))
+			blocks = append(blocks, report.Prose("Its size counts only as far as the region's end. The map may print a larger one.").Toned(diagram.Routine))
 		}
 	}
 	if asset.Tier > 0 {
-		blocks = append(blocks, widgets.Field("Tier", fmt.Sprint(asset.Tier)))
+		blocks = append(blocks, report.Field("Tier", fmt.Sprint(asset.Tier)))
 	}
 	if asset.Owner != aot.NoAsset {
 		blocks = append(blocks, p.assetLink("Owner", asset.Owner))
 	}
 	owned := m.Owned(id)
-	blocks = slices.Concat(blocks, poolBlocks(item.Pool), views.LinkBlocks(p.allLinksOf(item)...), trainingBlocks(m, owned), ownedBlocks(m, owned),
+	blocks = slices.Concat(blocks, poolBlocks(item.Pool), report.GoTo(p.allLinksOf(item)...), trainingBlocks(m, owned), ownedBlocks(m, owned),
 		p.assetBlocks("Methods", slices.DeleteFunc(slices.Clone(owned), func(o aot.AssetID) bool { return m.Assets[o].Type != aot.Method })),
 		p.fieldBlocks(id))
 	if m.Pointers != nil {
@@ -153,7 +152,7 @@ func (p *Pane) inspectAsset(item cachefig.LinkItem) {
 	p.excerpt.Set(asset.At)
 }
 
-func ownedBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
+func ownedBlocks(m *aot.Map, owned []aot.AssetID) []report.Block {
 	if len(owned) == 0 {
 		return nil
 	}
@@ -161,16 +160,16 @@ func ownedBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 	for _, total := range totals {
 		sum += total.Bytes
 	}
-	blocks := []widgets.Block{widgets.Heading("Owns " + words.Bytes(sum))}
+	blocks := []report.Block{report.Heading("Owns " + words.Bytes(sum))}
 	for _, total := range totals {
 		label := fmt.Sprintf("%s ×%d", total.Type, total.Assets)
-		blocks = append(blocks, widgets.Meter(label, words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
+		blocks = append(blocks, report.Meter(label, words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
 	}
 	return blocks
 }
 
 // trainingBlocks says what the training run recorded about a class or a method.
-func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
+func trainingBlocks(m *aot.Map, owned []aot.AssetID) []report.Block {
 	var compiled [5]int
 	profiles := 0
 	for _, id := range owned {
@@ -181,9 +180,9 @@ func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 			compiled[asset.Tier]++
 		}
 	}
-	var blocks []widgets.Block
+	var blocks []report.Block
 	if profiles > 0 {
-		blocks = append(blocks, widgets.Field("Profiled", words.Count(profiles, "method")))
+		blocks = append(blocks, report.Field("Profiled", words.Count(profiles, "method")))
 	}
 	for tier, count := range compiled {
 		label := fmt.Sprintf("Tier %d", tier)
@@ -191,49 +190,49 @@ func trainingBlocks(m *aot.Map, owned []aot.AssetID) []widgets.Block {
 			label = "Tier unknown"
 		}
 		if count > 0 {
-			blocks = append(blocks, widgets.Field(label, words.Count(count, "compilation")))
+			blocks = append(blocks, report.Field(label, words.Count(count, "compilation")))
 		}
 	}
 	if len(blocks) == 0 {
 		return nil
 	}
-	return append([]widgets.Block{widgets.Heading("Training data")}, blocks...)
+	return append([]report.Block{report.Heading("Training data")}, blocks...)
 }
 
-func (p *Pane) assetBlocks(heading string, ids []aot.AssetID) []widgets.Block {
+func (p *Pane) assetBlocks(heading string, ids []aot.AssetID) []report.Block {
 	if len(ids) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(heading + " (" + words.Number(len(ids)) + ")")}
+	blocks := []report.Block{report.Heading(heading + " (" + words.Number(len(ids)) + ")")}
 	for _, id := range ids[:min(len(ids), mostListed)] {
 		blocks = append(blocks, p.assetLink("", id))
 	}
-	return append(blocks, widgets.AndMore(len(ids)-mostListed)...)
+	return append(blocks, report.AndMore(len(ids)-mostListed)...)
 }
 
-func (p *Pane) fieldBlocks(id aot.AssetID) []widgets.Block {
+func (p *Pane) fieldBlocks(id aot.AssetID) []report.Block {
 	m := p.cache.Map
 	if m.Assets[id].Type != aot.Object {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading("Fields")}
+	blocks := []report.Block{report.Heading("Fields")}
 	if m.Fields == nil {
-		return append(blocks, widgets.Prose("-Xlog:aot+map+oops=trace adds them to the map.").Toned(diagram.Routine))
+		return append(blocks, report.Prose("-Xlog:aot+map+oops=trace adds them to the map.").Toned(diagram.Routine))
 	}
 	fields, err := m.Fields(id)
 	if err != nil {
-		return append(blocks, widgets.Prose(err.Error()).Toned(diagram.Trouble))
+		return append(blocks, report.Prose(err.Error()).Toned(diagram.Trouble))
 	}
 	const mostFields = 2 * mostListed
 	for _, field := range fields[:min(len(fields), mostFields)] {
 		if field.Static {
 			field.Name = "static " + field.Name
 		}
-		block := widgets.Field(field.Name, diagram.Shorten(field.Value, 200))
+		block := report.Field(field.Name, diagram.Shorten(field.Value, 200))
 		if field.Target != aot.NoAsset {
-			block = block.Linked(p.link("", p.place(field.Target, "")).Follow)
+			block = block.Linked(p.link("", p.place(field.Target, "")).To)
 		}
 		blocks = append(blocks, block)
 	}
-	return append(blocks, widgets.AndMore(len(fields)-mostFields)...)
+	return append(blocks, report.AndMore(len(fields)-mostFields)...)
 }

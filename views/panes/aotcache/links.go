@@ -7,10 +7,10 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -149,10 +149,10 @@ func (l *linkPicture) activate(key diagram.Key) {
 	case cachefig.IsBundle(key):
 		l.toggle(key)
 	case item.Slot != nil && l.direction.Selected() == inwards:
-		l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).Follow()
+		l.pane.host.Go(l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).To)
 	default:
 		if links := l.pane.linksOf(item); len(links) > 0 {
-			links[0].Follow()
+			l.pane.host.Go(links[0].To)
 		}
 	}
 }
@@ -167,11 +167,11 @@ func (l *linkPicture) subject() any {
 }
 
 // place returns the way to an asset or, if that is NoAsset, to a class.
-func (p *Pane) place(id aot.AssetID, class string) views.Asset {
+func (p *Pane) place(id aot.AssetID, class string) report.Asset {
 	if id == aot.NoAsset {
-		return views.Asset{Class: class}
+		return report.Asset{Class: class}
 	}
-	return views.Asset{Class: class, Line: p.cache.Map.Assets[id].At.Offset}
+	return report.Asset{Class: class, Line: p.cache.Map.Assets[id].At.Offset}
 }
 
 // item returns an asset as a diagram's subject, with the pool that it is or has.
@@ -187,7 +187,7 @@ func (p *Pane) item(id aot.AssetID) cachefig.LinkItem {
 	return item
 }
 
-func (p *Pane) revealAsset(place views.Asset) {
+func (p *Pane) revealAsset(place report.Asset) {
 	id := aot.NoAsset
 	if m := p.cache.Map; m != nil {
 		id = aot.AssetID(slices.IndexFunc(m.Assets, func(a aot.Asset) bool {
@@ -208,7 +208,7 @@ func (p *Pane) revealAsset(place views.Asset) {
 }
 
 // linksOf returns where to go from a box. The first is what a double-click follows.
-func (p *Pane) linksOf(item cachefig.LinkItem) []views.Link {
+func (p *Pane) linksOf(item cachefig.LinkItem) []report.Link {
 	if slot := item.Slot; slot != nil {
 		if slot.State != aot.Archived {
 			return p.classLinks(slot.Class)
@@ -227,23 +227,23 @@ func (p *Pane) linksOf(item cachefig.LinkItem) []views.Link {
 	}
 	in := out
 	in.Reverse = true
-	links := []views.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
+	links := []report.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
 	if item.Asset != aot.NoAsset && p.cache.Map.Assets[item.Asset].Type == aot.Method {
 		if class := p.cache.Map.ClassOf(item.Asset); class != aot.NoAsset {
 			pool := p.link("The constant pool of "+words.AssetName(p.cache.Map, class), p.place(class, ""))
-			links = append([]views.Link{pool}, links[1], links[0])
+			links = append([]report.Link{pool}, links[1], links[0])
 		}
 	}
 	return links
 }
 
 // classLinks leads to a class by its name: to why it was excluded, or else to its pool.
-func (p *Pane) classLinks(class string) []views.Link {
+func (p *Pane) classLinks(class string) []report.Link {
 	switch {
 	case class == "":
 		return nil
 	case slices.ContainsFunc(p.cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
-		return []views.Link{p.link("Why "+words.ShortClass(class)+" is not in the cache", views.Excluded(class))}
+		return []report.Link{p.link("Why "+words.ShortClass(class)+" is not in the cache", report.Excluded(class))}
 	}
-	return []views.Link{p.link("The class "+words.ShortClass(class), views.Asset{Class: class})}
+	return []report.Link{p.link("The class "+words.ShortClass(class), report.Asset{Class: class})}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -62,7 +62,7 @@ func (l *missList) prepare(cache *aot.Cache) func() {
 	}
 }
 
-func (l *missList) missing() []widgets.Block {
+func (l *missList) missing() []report.Block {
 	if l.misses.Loads > 0 {
 		return nil
 	}
@@ -104,10 +104,10 @@ func (l *missList) show(row missRow) {
 		lines = append(lines, load.At)
 	}
 	l.pane.inspector.Set(
-		widgets.Title(cmp.Or(row.in.Name, "unnamed package")),
-		widgets.Field("Missed", words.Count(len(row.in.Missed), "class")), widgets.Field("Hit", words.Count(row.in.Hits, "class")),
-		widgets.Heading("Whole run"), widgets.Field("Hit rate", words.Percent(l.misses.Hits, l.misses.Loads)),
-		widgets.Prose("A cache with linked classes loads them all at start-up, so a hit doesn't show that a class was used.").Toned(diagram.Routine),
+		report.Title(cmp.Or(row.in.Name, "unnamed package")),
+		report.Field("Missed", words.Count(len(row.in.Missed), "class")), report.Field("Hit", words.Count(row.in.Hits, "class")),
+		report.Heading("Whole run"), report.Field("Hit rate", words.Percent(l.misses.Hits, l.misses.Loads)),
+		report.Prose("A cache with linked classes loads them all at start-up, so a hit doesn't show that a class was used.").Toned(diagram.Routine),
 	)
 	l.pane.excerpt.Set(lines...)
 }
@@ -123,9 +123,9 @@ func (l *missList) activate(key diagram.Key) { l.pick(key) }
 
 func (l *missList) subject() any {
 	if row, ok := l.table.Selected(); ok {
-		return views.Missed(row.in.Name)
+		return report.Missed(row.in.Name)
 	}
-	return views.Missed("")
+	return report.Missed("")
 }
 
 func (l *missList) reveal(name string) {

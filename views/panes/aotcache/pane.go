@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -31,7 +32,7 @@ type tab interface {
 	// prepare does the slow part of showing a cache, and returns the rest.
 	prepare(*aot.Cache) (show func())
 	// missing returns why the tab has nothing to show and how to get it, or nil.
-	missing() []widgets.Block
+	missing() []report.Block
 	// filter narrows the list, and draws its selected row.
 	filter(jvm.Pattern)
 	step(rows int)
@@ -87,7 +88,7 @@ func New(host views.Host) *Pane {
 		if p.tabs.Selected() > assetsTab {
 			return nil
 		}
-		return views.LinkItems(p.allLinksOf(p.links.drawn.Items[key])...)
+		return views.LinkItems(p.host, p.allLinksOf(p.links.drawn.Items[key])...)
 	}
 
 	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed")
@@ -98,9 +99,11 @@ func New(host views.Host) *Pane {
 	p.toolbar = widgets.Toolbar(p.canvas, append(p.links.controls(), p.size.up)...)
 	p.pictures = widgets.NewDeck(p.toolbar)
 	p.workbench = host.Splits().Workbench("aot", 0.28, list, p.pictures.Container, p.inspector, p.excerpt)
-	p.noData.Set(views.NoData(host, "No AOT cache in this run", slices.Concat(
-		[]widgets.Block{widgets.Prose("Have the JVM describe the cache while it makes it, or afterwards.")}, howToMap, howToSkip)...)...)
+	p.noData.Set(views.NoData("No AOT cache in this run", slices.Concat(
+		[]report.Block{report.Prose("Have the JVM describe the cache while it makes it, or afterwards.")}, howToMap, howToSkip)...)...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
+	p.absent.OnFollow = host.Go
 	return p
 }
 
@@ -145,7 +148,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return run.AOT != nil }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	return run.AOT != nil && placeOf(run.AOT, spot) != nil
 }
 
@@ -155,17 +158,17 @@ func (p *Pane) Subject() any { return p.tab().subject() }
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
-	case views.Spot:
+	case report.Spot:
 		p.Reveal(placeOf(p.cache, subject))
-	case views.Asset:
+	case report.Asset:
 		p.revealAsset(subject)
-	case views.Usage:
+	case report.Usage:
 		p.turnTo(sizeTab)
 		p.size.reveal(string(subject))
-	case views.Excluded:
+	case report.Excluded:
 		p.turnTo(excludedTab)
 		p.excluded.reveal(string(subject))
-	case views.Missed:
+	case report.Missed:
 		p.turnTo(missedTab)
 		p.missed.reveal(string(subject))
 	}
@@ -212,7 +215,7 @@ func (p *Pane) refilter() {
 }
 
 // explain shows words in place of the picture.
-func (p *Pane) explain(blocks ...widgets.Block) {
+func (p *Pane) explain(blocks ...report.Block) {
 	p.canvas.ShowScene(nil, "")
 	p.inspector.Set()
 	p.excerpt.Set()
@@ -226,6 +229,6 @@ func (p *Pane) draw(scene *diagram.Scene, focus diagram.Key) {
 	p.canvas.ShowScene(scene, focus)
 }
 
-func (p *Pane) link(label string, subject any) views.Link {
-	return views.LinkTo(p.host, label, views.AOTCache, subject)
+func (p *Pane) link(label string, subject any) report.Link {
+	return report.LinkTo(label, report.AOTCacheView, subject)
 }

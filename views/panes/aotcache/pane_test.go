@@ -6,8 +6,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -40,7 +40,7 @@ func TestAnInheritedFieldLeadsToItsDeclaringClass(t *testing.T) {
 
 func TestEveryLinkHasAnEdgeAndNoBoxesOverlap(t *testing.T) {
 	p, _ := viewtest.Open(t, New, sample)
-	p.Reveal(views.Asset{Class: "AotDemo$Circle"})
+	p.Reveal(report.Asset{Class: "AotDemo$Circle"})
 	for _, byIndex := range []bool{false, true} {
 		p.links.byIndex.SetOn(byIndex)
 		p.links.redraw()
@@ -90,7 +90,7 @@ func TestAssetsAreFilteredByTypeAndPackage(t *testing.T) {
 
 func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/skip-chain.log"))
-	p.Reveal(views.Excluded("kiln.legacy.BigOven"))
+	p.Reveal(report.Excluded("kiln.legacy.BigOven"))
 	viewtest.Says(t, p.inspector.Text(), "Root cause: Failed verification", "kiln.legacy.Oven")
 	p.tabs.Press(sizeTab)
 	viewtest.Says(t, p.absent.Text(), "aot+map=trace")
@@ -101,7 +101,7 @@ func TestDrillingIntoTheTreemapAndBack(t *testing.T) {
 	p.tabs.Press(sizeTab)
 	biggest := p.size.table.Rows()[0]
 	p.canvas.OnActivate(diagram.Key(biggest.Path))
-	if p.Subject() != views.Usage(biggest.Path) || len(p.size.table.Rows()) != len(biggest.Children) {
+	if p.Subject() != report.Usage(biggest.Path) || len(p.size.table.Rows()) != len(biggest.Children) {
 		t.Errorf("at %v", p.Subject())
 	}
 	p.size.up.Tapped(nil)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -39,7 +39,7 @@ func newSizeList(p *Pane) *sizeList {
 	l.table.OnActivate = func(u row) { l.activate(diagram.Key(u.Path)) }
 	l.up = widgets.NewChip("", func() {
 		if l.at.Parent != nil {
-			p.link("", views.Usage(l.at.Parent.Path)).Follow()
+			p.host.Go(p.link("", report.Usage(l.at.Parent.Path)).To)
 		}
 	})
 	return l
@@ -59,7 +59,7 @@ func (l *sizeList) prepare(cache *aot.Cache) func() {
 	}
 }
 
-func (l *sizeList) missing() []widgets.Block {
+func (l *sizeList) missing() []report.Block {
 	if l.root != nil {
 		return nil
 	}
@@ -96,16 +96,16 @@ func (l *sizeList) pick(key diagram.Key) {
 		l.pane.inspect(l.pane.item(part.Asset))
 		return
 	}
-	blocks := []widgets.Block{
-		widgets.Title(part.FullName), widgets.Field("Size", words.Count(part.Bytes, "byte")),
-		widgets.Field("Share", words.Percent(int(part.Bytes), int(l.root.Bytes))+" of all assets"), widgets.Field("Assets", words.Number(part.Assets)),
+	blocks := []report.Block{
+		report.Title(part.FullName), report.Field("Size", words.Count(part.Bytes, "byte")),
+		report.Field("Share", words.Percent(int(part.Bytes), int(l.root.Bytes))+" of all assets"), report.Field("Assets", words.Number(part.Assets)),
 	}
 	if len(part.Children) > 0 {
-		blocks = append(blocks, widgets.Heading("Biggest parts"))
+		blocks = append(blocks, report.Heading("Biggest parts"))
 	}
 	for _, child := range part.Children[:min(len(part.Children), mostListed/2)] {
-		meter := widgets.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
-		blocks = append(blocks, meter.Linked(func() { l.activate(diagram.Key(child.Path)) }))
+		meter := report.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
+		blocks = append(blocks, meter.Linked(report.Here(func() { l.activate(diagram.Key(child.Path)) })))
 	}
 	l.pane.inspector.Set(blocks...)
 	l.pane.excerpt.Set(l.pane.cache.Map.At)
@@ -114,17 +114,17 @@ func (l *sizeList) pick(key diagram.Key) {
 // activate drills into a part.
 func (l *sizeList) activate(key diagram.Key) {
 	if part := l.root.Find(string(key)); part != nil && len(part.Children) == 0 && part.Parent != nil {
-		l.pane.link("", views.Usage(part.Parent.Path)).Follow()
+		l.pane.host.Go(l.pane.link("", report.Usage(part.Parent.Path)).To)
 	} else if part != nil {
-		l.pane.link("", views.Usage(part.Path)).Follow()
+		l.pane.host.Go(l.pane.link("", report.Usage(part.Path)).To)
 	}
 }
 
 func (l *sizeList) subject() any {
 	if l.at == nil {
-		return views.Usage("")
+		return report.Usage("")
 	}
-	return views.Usage(l.at.Path)
+	return report.Usage(l.at.Path)
 }
 
 func (l *sizeList) reveal(path string) {

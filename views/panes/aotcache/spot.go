@@ -5,12 +5,12 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // placeOf returns the subject that shows a spot best: its method's asset, its class, or why that is missing.
-func placeOf(cache *aot.Cache, spot views.Spot) any {
+func placeOf(cache *aot.Cache, spot report.Spot) any {
 	class := spot.Class
 	if spot.Method != nil {
 		class = spot.Method.Class
@@ -20,9 +20,9 @@ func placeOf(cache *aot.Cache, spot views.Spot) any {
 		for i := range m.Assets {
 			switch asset := &m.Assets[i]; {
 			case asset.Type == aot.Method && asset.Method != nil && spot.Method != nil && asset.Method.Same(*spot.Method):
-				return views.Asset{Line: asset.At.Offset, Reverse: true}
+				return report.Asset{Line: asset.At.Offset, Reverse: true}
 			case asset.Type == aot.Class && asset.Name == class:
-				ofClass = views.Asset{Line: asset.At.Offset}
+				ofClass = report.Asset{Line: asset.At.Offset}
 			}
 		}
 		if ofClass != nil {
@@ -31,16 +31,16 @@ func placeOf(cache *aot.Cache, spot views.Spot) any {
 	}
 	switch {
 	case cachefig.PoolOf(cache, aot.NoAsset, class) != nil:
-		return views.Asset{Class: class}
+		return report.Asset{Class: class}
 	case slices.ContainsFunc(cache.Exclusions, func(e aot.Exclusion) bool { return e.Class == class }):
-		return views.Excluded(class)
+		return report.Excluded(class)
 	}
 	return nil
 }
 
 // allLinksOf is linksOf, and the other views that know the item's method or class.
-func (p *Pane) allLinksOf(item cachefig.LinkItem) []views.Link {
-	spot, asset := views.Spot{ID: jit.Unknown, Class: item.Class}, item.Asset
+func (p *Pane) allLinksOf(item cachefig.LinkItem) []report.Link {
+	spot, asset := report.Spot{ID: jit.Unknown, Class: item.Class}, item.Asset
 	if item.Slot != nil {
 		spot.Class, asset = item.Slot.Class, item.Slot.Target
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -87,7 +88,7 @@ func (c *comparison) refresh() {
 	code, other := c.pane.code, c.other
 	switch {
 	case other == nil:
-		c.verdict.Set(widgets.Prose("This method has no other listing. Drop the output of another run, or a folder of mutants, to compare with."))
+		c.verdict.Set(report.Prose("This method has no other listing. Drop the output of another run, or a folder of mutants, to compare with."))
 		return
 	case c.left != nil:
 		return
@@ -116,7 +117,7 @@ func (c *comparison) refresh() {
 
 func (c *comparison) showVerdict(result asm.Comparison) {
 	look := codefig.VerdictLook(result.Verdict)
-	c.verdict.Set(widgets.Callout(look.Sign+" "+look.Word, result.Why, look.Tone))
+	c.verdict.Set(report.Callout(look.Sign+" "+look.Word, result.Why, look.Tone))
 }
 
 // nextDifference goes to the next stretch of rows that differ or, if the code matches, that hold a doubt.

@@ -6,10 +6,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -28,37 +27,37 @@ func (p *Pane) inspect() {
 func (p *Pane) inspectListing() {
 	const mostTraps = 60
 	code, c := p.code, words.ListingCompilation(p.code.Listing)
-	blocks := views.MethodBlocks(c.Method)
+	blocks := report.MethodTitle(c.Method)
 	if code.Cut {
-		blocks = append(blocks, widgets.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
+		blocks = append(blocks, report.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
 	}
 	if code.WholeBodyIsTrap() {
 		blocks = append(blocks,
-			widgets.Callout("The whole body is a trap", "C2 compiled none of this method's work: every call goes straight back to the interpreter.", diagram.Trouble),
-			widgets.Prose("For complete code, resolve the classes that it uses before its first call, and run with:"), widgets.Command(asm.CompleteCodeFlags))
+			report.Callout("The whole body is a trap", "C2 compiled none of this method's work: every call goes straight back to the interpreter.", diagram.Trouble),
+			report.Prose("For complete code, resolve the classes that it uses before its first call, and run with:"), report.Command(asm.CompleteCodeFlags))
 	}
-	blocks = append(blocks, widgets.Heading("Compilation "+words.CompileID(c)), widgets.Field("By", words.Kind(c)), widgets.Field("Form", code.Listing.Form.String()),
-		widgets.Field("Code", words.Count(len(code.Instructions), "instruction")+" in "+words.Count(len(code.Blocks), "block")))
+	blocks = append(blocks, report.Heading("Compilation "+words.CompileID(c)), report.Field("By", words.Kind(c)), report.Field("Form", code.Listing.Form.String()),
+		report.Field("Code", words.Count(len(code.Instructions), "instruction")+" in "+words.Count(len(code.Blocks), "block")))
 	if len(code.Constants) > 0 {
-		blocks = append(blocks, widgets.Field("Constants", words.Count(len(code.Constants), "byte")))
+		blocks = append(blocks, report.Field("Constants", words.Count(len(code.Constants), "byte")))
 	}
 	if code.NotesCompilerBlocks() {
-		blocks = append(blocks, widgets.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
 	}
-	blocks = append(blocks, views.LinkBlocks(p.linksOf(asm.Unknown)...)...)
+	blocks = append(blocks, report.GoTo(p.linksOf(asm.Unknown)...)...)
 	for _, class := range []asm.TrapClass{asm.Uncompiled, asm.Bet, asm.Guard} {
 		traps := slices.DeleteFunc(slices.Clone(code.Traps), func(t asm.Trap) bool { return t.Class != class })
 		if len(traps) > 0 {
-			blocks = append(blocks, widgets.Heading("Traps: "+class.String()), widgets.Prose(words.Sentence(class.Meaning())).Toned(diagram.Routine))
+			blocks = append(blocks, report.Heading("Traps: "+class.String()), report.Prose(words.Sentence(class.Meaning())).Toned(diagram.Routine))
 		}
 		for _, trap := range traps[:min(mostTraps, len(traps))] {
 			text := trap.Name()
 			if len(trap.Scope) > 0 {
 				text += fmt.Sprintf(" in %s @%d", trap.Scope[0].Method.Name, trap.Scope[0].BCI)
 			}
-			blocks = append(blocks, widgets.Code(text).Linked(func() { p.pick(trap.Instruction) }))
+			blocks = append(blocks, report.Code(text).Linked(report.Here(func() { p.pick(trap.Instruction) })))
 		}
-		blocks = append(blocks, widgets.AndMore(len(traps)-mostTraps)...)
+		blocks = append(blocks, report.AndMore(len(traps)-mostTraps)...)
 	}
 	p.inspector.Set(blocks...)
 	p.excerpt.Set(code.Listing.At)
@@ -66,37 +65,37 @@ func (p *Pane) inspectListing() {
 
 func (p *Pane) inspectInstruction() {
 	in := &p.code.Instructions[p.selected]
-	blocks := []widgets.Block{widgets.Title(diagram.Shorten(in.Text, 200))}
+	blocks := []report.Block{report.Title(diagram.Shorten(in.Text, 200))}
 	if trap := p.code.TrapAt(p.selected); trap != nil {
-		blocks = append(blocks, widgets.Callout("Trap: "+trap.Name(), words.Sentence(trap.Class.Meaning()), codefig.TrapTone(trap.Class)))
+		blocks = append(blocks, report.Callout("Trap: "+trap.Name(), words.Sentence(trap.Class.Meaning()), codefig.TrapTone(trap.Class)))
 		if meaning, _ := jit.ExplainTrap(trap.Reason); meaning != "" {
-			blocks = append(blocks, widgets.Prose("If it fires: "+meaning))
+			blocks = append(blocks, report.Prose("If it fires: "+meaning))
 		}
-		blocks = append(blocks, widgets.Field("Action", trap.Action))
+		blocks = append(blocks, report.Field("Action", trap.Action))
 		if trap.PoolIndex != asm.Unknown {
-			blocks = append(blocks, widgets.Field("Waits for", fmt.Sprint("constant-pool entry ", trap.PoolIndex)))
+			blocks = append(blocks, report.Field("Waits for", fmt.Sprint("constant-pool entry ", trap.PoolIndex)))
 		}
 	}
-	blocks = append(blocks, widgets.Heading("Instruction"), widgets.Field("Address", words.Address(in.Address)), widgets.Field("Section", in.Section.String()))
+	blocks = append(blocks, report.Heading("Instruction"), report.Field("Address", words.Address(in.Address)), report.Field("Section", in.Section.String()))
 	if len(in.Bytes) > 0 {
-		blocks = append(blocks, widgets.Field("Bytes", fmt.Sprintf("% x", in.Bytes)))
+		blocks = append(blocks, report.Field("Bytes", fmt.Sprintf("% x", in.Bytes)))
 	}
 	if in.Bytecode != "" {
-		blocks = append(blocks, widgets.Field("Bytecode", in.Bytecode))
+		blocks = append(blocks, report.Field("Bytecode", in.Bytecode))
 	}
 	for _, relocation := range in.Relocations {
-		blocks = append(blocks, widgets.Field("Relocation", relocation))
+		blocks = append(blocks, report.Field("Relocation", relocation))
 	}
 	for _, comment := range in.Comments {
-		blocks = append(blocks, widgets.Field("Comment", comment))
+		blocks = append(blocks, report.Field("Comment", comment))
 	}
 	if len(in.Scope) > 0 {
-		blocks = append(blocks, widgets.Heading("Scope, innermost first"))
+		blocks = append(blocks, report.Heading("Scope, innermost first"))
 	}
 	for _, frame := range in.Scope {
-		blocks = append(blocks, widgets.Code(words.ScopeText(frame)))
+		blocks = append(blocks, report.Code(words.ScopeText(frame)))
 	}
-	whole := views.Link{Label: "The whole listing, and its traps", Follow: func() { p.pick(asm.Unknown) }}
-	p.inspector.Set(append(blocks, views.LinkBlocks(append(p.linksOf(p.selected), whole)...)...)...)
+	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(func() { p.pick(asm.Unknown) })}
+	p.inspector.Set(append(blocks, report.GoTo(append(p.linksOf(p.selected), whole)...)...)...)
 	p.excerpt.Set(in.At)
 }

@@ -70,7 +70,7 @@ func newListing(p *Pane) *listing {
 			p.pick(max(in.Target, in.OnFault))
 		}
 	}
-	l.table.Menu = func(r *row) []*fyne.MenuItem { return views.LinkItems(p.linksOf(r.instruction)...) }
+	l.table.Menu = func(r *row) []*fyne.MenuItem { return views.LinkItems(p.host, p.linksOf(r.instruction)...) }
 	l.content = widgets.Border(l.caption, nil, nil, nil, l.table)
 	return l
 }

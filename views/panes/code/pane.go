@@ -17,6 +17,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -68,7 +69,7 @@ func New(host views.Host) *Pane {
 	p.canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
 	p.canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
 	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
-		return views.LinkItems(p.linksOf(codefig.InstructionAt(key))...)
+		return views.LinkItems(p.host, p.linksOf(codefig.InstructionAt(key))...)
 	}
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
@@ -90,13 +91,14 @@ func New(host views.Host) *Pane {
 	p.forms = widgets.NewDeck(p.listing.content)
 	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(150, p.search), p.att)
 	p.workbench = host.Splits().Workbench("code", 0.22, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData(host, "No compiled code in this run",
-		widgets.Prose("From JDK 17 on, no hsdis is needed: the JVM prints hex, and Hotlens disassembles it. Save the program's standard output, or add -XX:+LogCompilation."),
-		widgets.Heading("One method, with a scope on most instructions"),
-		widgets.Command("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,MyClass::myMethod"),
-		widgets.Heading("C2's own notation, on a debug JVM"), widgets.Command("-XX:CompileCommand=PrintOptoAssembly,MyClass::myMethod"),
+	p.noData = widgets.NewSheet(views.NoData("No compiled code in this run",
+		report.Prose("From JDK 17 on, no hsdis is needed: the JVM prints hex, and Hotlens disassembles it. Save the program's standard output, or add -XX:+LogCompilation."),
+		report.Heading("One method, with a scope on most instructions"),
+		report.Command("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,MyClass::myMethod"),
+		report.Heading("C2's own notation, on a debug JVM"), report.Command("-XX:CompileCommand=PrintOptoAssembly,MyClass::myMethod"),
 	)...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -144,7 +146,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return len(run.Listings) > 0 }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	return listingOf(run, spot) != nil
 }
 
@@ -153,15 +155,15 @@ func (p *Pane) Subject() any {
 	if p.code == nil {
 		return nil
 	}
-	return views.Instruction{Listing: slices.Index(p.run.Listings, p.code.Listing), Index: p.selected}
+	return report.Instruction{Listing: slices.Index(p.run.Listings, p.code.Listing), Index: p.selected}
 }
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	if spot, ok := subject.(views.Spot); ok {
+	if spot, ok := subject.(report.Spot); ok {
 		p.revealSpot(spot)
 	}
-	if place, ok := subject.(views.Instruction); ok && place.Listing >= 0 && place.Listing < len(p.run.Listings) {
+	if place, ok := subject.(report.Instruction); ok && place.Listing >= 0 && place.Listing < len(p.run.Listings) {
 		p.revealListing(p.run.Listings[place.Listing], func() { p.pick(place.Index) })
 	}
 }

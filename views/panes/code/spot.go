@@ -6,13 +6,13 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // listingOf returns the listing that shows a spot best, or nil.
-func listingOf(run *analysis.Run, spot views.Spot) *asm.Listing {
+func listingOf(run *analysis.Run, spot report.Spot) *asm.Listing {
 	listings := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool { return !spot.Names(l.ID, l.Method) })
 	if len(listings) == 0 {
 		return nil
@@ -21,7 +21,7 @@ func listingOf(run *analysis.Run, spot views.Spot) *asm.Listing {
 }
 
 // linksOf returns the other views that know an instruction, or the listing if that is asm.Unknown.
-func (p *Pane) linksOf(instruction int) []views.Link {
+func (p *Pane) linksOf(instruction int) []report.Link {
 	if !slices.Contains(p.run.Listings, p.code.Listing) {
 		return nil // it is a mutant's original, and the other views show another run
 	}
@@ -30,13 +30,13 @@ func (p *Pane) linksOf(instruction int) []views.Link {
 		c = words.ListingCompilation(p.code.Listing)
 	}
 	if instruction == asm.Unknown {
-		return p.host.ShowIn(views.CompilationSpot(c))
+		return p.host.ShowIn(report.CompilationSpot(c))
 	}
-	return p.host.ShowIn(views.CompilationSpot(c, views.Chain(p.code.Instructions[instruction].Scope)...))
+	return p.host.ShowIn(report.CompilationSpot(c, report.Chain(p.code.Instructions[instruction].Scope)...))
 }
 
 // revealSpot marks the instructions of a spot's bytecode, and selects the first.
-func (p *Pane) revealSpot(spot views.Spot) {
+func (p *Pane) revealSpot(spot report.Spot) {
 	l := listingOf(p.run, spot)
 	if l == nil {
 		return
@@ -45,7 +45,7 @@ func (p *Pane) revealSpot(spot views.Spot) {
 		if len(spot.Frames) == 0 {
 			return
 		}
-		p.listing.mark(func(i int) bool { return spot.Covers(views.Chain(p.code.Instructions[i].Scope)) }, true)
+		p.listing.mark(func(i int) bool { return spot.Covers(report.Chain(p.code.Instructions[i].Scope)) }, true)
 		if p.listing.step(1); len(p.listing.hits) == 0 {
 			p.host.Say("No instruction names that bytecode. With -XX:+DebugNonSafepoints, most do.")
 		}

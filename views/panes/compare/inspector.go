@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -32,7 +33,7 @@ func (p *Pane) inspect(key diagram.Key) {
 		f.headBlocks(),
 		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
 		p.sideBlocks("After", p.runs.after().VM, f.After, after),
-		views.LinkBlocks(p.links(f)...),
+		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)
 	p.excerpt.Whose = func(at source.Pos) string {
@@ -74,58 +75,58 @@ func (f focus) lines() (before, after source.Pos) {
 
 func (f focus) isCall() bool { return f.Before.Call != nil || f.After.Call != nil }
 
-func (f focus) headBlocks() []widgets.Block {
+func (f focus) headBlocks() []report.Block {
 	c := f.change
-	blocks := views.MethodBlocks(f.method())
+	blocks := report.MethodTitle(f.method())
 	switch {
 	case c == nil && f.isCall():
 		look := f.Look()
-		return append(blocks, widgets.Callout("", words.Sentence(look.Word), look.Tone))
+		return append(blocks, report.Callout("", words.Sentence(look.Word), look.Tone))
 	case c == nil:
 		return blocks
 	case c.Kind == compare.PackageSizeChanged:
-		blocks = widgets.Named(c.Name, "")
+		blocks = report.Named(c.Name, "")
 	case c.Method == nil:
-		blocks = widgets.Named(jvm.SimpleName(c.Name), c.Name)
+		blocks = report.Named(jvm.SimpleName(c.Name), c.Name)
 	}
-	blocks = append(blocks, widgets.Callout(c.Kind.Title(), "Before: "+c.Before+". After: "+c.After+".", effectLooks[c.Effect].tone))
+	blocks = append(blocks, report.Callout(c.Kind.Title(), "Before: "+c.Before+". After: "+c.After+".", effectLooks[c.Effect].tone))
 	if c.Minor {
-		blocks = append(blocks, widgets.Prose("A change like this seldom matters.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
 	}
 	if c.Callee != nil {
-		blocks = append(blocks, widgets.Field("Compiled in", words.ShortName(c.Method)))
+		blocks = append(blocks, report.Field("Compiled in", words.ShortName(c.Method)))
 		if len(f.Within) > 0 {
-			blocks = append(blocks, widgets.Field("Called by", words.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
+			blocks = append(blocks, report.Field("Called by", words.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
 		}
 	}
 	return blocks
 }
 
 // sideBlocks says what one run did with a call or a method.
-func (p *Pane) sideBlocks(heading string, vm jvm.VM, site jit.Site, at source.Pos) []widgets.Block {
-	var blocks []widgets.Block
+func (p *Pane) sideBlocks(heading string, vm jvm.VM, site jit.Site, at source.Pos) []report.Block {
+	var blocks []report.Block
 	if trap := trapAt(site.Compilation, at); trap != nil {
 		meaning, _ := jit.ExplainTrap(trap.Reason)
-		blocks = append(blocks, widgets.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
+		blocks = append(blocks, report.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
 	} else if site.Call != nil {
 		blocks = callBlocks(site, vm)
 	}
 	if c := site.Compilation; c != nil {
-		blocks = append(blocks, widgets.Field("Compilation", words.CompileID(c)+" "+words.Kind(c)))
+		blocks = append(blocks, report.Field("Compilation", words.CompileID(c)+" "+words.Kind(c)))
 		if c.CodeSize != jit.Unknown {
-			blocks = append(blocks, widgets.Field("Native code", words.Count(c.CodeSize, "byte")))
+			blocks = append(blocks, report.Field("Native code", words.Count(c.CodeSize, "byte")))
 		}
 		if c.Tree != nil && c.Tree.Uncertain != "" {
-			blocks = append(blocks, widgets.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution))
+			blocks = append(blocks, report.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution))
 		}
 	}
 	if at.Valid() {
-		blocks = append(blocks, widgets.Link("Show its line in the log", func() { p.excerpt.Set(at) }))
+		blocks = append(blocks, report.Prose("Show its line in the log").Linked(report.Evidence(at)))
 	}
 	if len(blocks) == 0 {
 		return nil
 	}
-	return slices.Insert(blocks, 0, widgets.Heading(heading))
+	return slices.Insert(blocks, 0, report.Heading(heading))
 }
 
 // trapAt returns the trap of a compilation that fired on a line of the log, or nil.
@@ -138,7 +139,7 @@ func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
 	return nil
 }
 
-func callBlocks(site jit.Site, vm jvm.VM) []widgets.Block {
+func callBlocks(site jit.Site, vm jvm.VM) []report.Block {
 	call := site.Call
 	look := words.LookOf(call, site.Compilation.Compiler)
 	verdict := strings.TrimSuffix(words.Sentence(look.Word), ".")
@@ -146,61 +147,61 @@ func callBlocks(site jit.Site, vm jvm.VM) []widgets.Block {
 		verdict += ": " + call.Reason()
 	}
 	why, _ := jit.Explain(call.Reason(), site.Compilation.Compiler, vm)
-	blocks := []widgets.Block{widgets.Callout(verdict, why.Meaning, look.Tone)}
+	blocks := []report.Block{report.Callout(verdict, why.Meaning, look.Tone)}
 	for _, limit := range why.Limits {
 		origin := "by default"
 		if limit.Set {
 			origin = "set for this run"
 		}
-		blocks = append(blocks, widgets.Prose(fmt.Sprintf("%s = %s, %s", limit.Flag, limit.Value, origin)))
+		blocks = append(blocks, report.Prose(fmt.Sprintf("%s = %s, %s", limit.Flag, limit.Value, origin)))
 	}
-	blocks = append(blocks, widgets.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(call.Size), call.BCI)))
+	blocks = append(blocks, report.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(call.Size), call.BCI)))
 	if call.Count >= 0 {
-		blocks = append(blocks, widgets.Field("Profiled", words.Count(call.Count, "call")))
+		blocks = append(blocks, report.Field("Profiled", words.Count(call.Count, "call")))
 	}
 	return blocks
 }
 
 // reportBlocks says how much was compared, and what was not.
-func (p *Pane) reportBlocks() []widgets.Block {
+func (p *Pane) reportBlocks() []report.Block {
 	if p.report == nil {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading("This comparison")}
+	blocks := []report.Block{report.Heading("This comparison")}
 	if len(p.report.Changes) == 0 {
-		blocks[0] = widgets.Title(noChange(p.report))
+		blocks[0] = report.Title(noChange(p.report))
 	}
 	if hasCompilations(p.runs.before()) && hasCompilations(p.runs.after()) {
-		blocks = append(blocks, widgets.Prose("Both runs compiled "+words.Count(p.report.Compared, "method")+"."))
+		blocks = append(blocks, report.Prose("Both runs compiled "+words.Count(p.report.Compared, "method")+"."))
 	}
 	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
-		blocks = append(blocks, widgets.Prose("The caches have "+words.Count(p.report.Classes, "class")+" in common."))
+		blocks = append(blocks, report.Prose("The caches have "+words.Count(p.report.Classes, "class")+" in common."))
 	}
 	if changes := setupChanges(p.runs.before().VM, p.runs.after().VM); len(changes) > 0 {
-		blocks = append(blocks, widgets.Prose("The run after was started differently:"), widgets.Code(strings.Join(changes, "\n")))
+		blocks = append(blocks, report.Prose("The run after was started differently:"), report.Code(strings.Join(changes, "\n")))
 	}
 	for _, caveat := range p.report.Caveats {
-		blocks = append(blocks, widgets.Callout("", caveat, diagram.Caution))
+		blocks = append(blocks, report.Callout("", caveat, diagram.Caution))
 	}
 	return blocks
 }
 
 // links leads to the other views, in each of the two runs.
-func (p *Pane) links(f focus) []views.Link {
+func (p *Pane) links(f focus) []report.Link {
 	return slices.Concat(p.sideLinks("before", p.runs.before(), f.Before, f), p.sideLinks("after", p.runs.after(), f.After, f))
 }
 
-func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus) []views.Link {
-	var spot views.Spot
+func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus) []report.Link {
+	var spot report.Spot
 	switch {
 	case site.Call != nil:
-		spot = views.SiteSpot(site)
+		spot = report.SiteSpot(site)
 	case site.Compilation != nil:
-		spot = views.CompilationSpot(site.Compilation)
+		spot = report.CompilationSpot(site.Compilation)
 	case f.method() != nil:
-		spot = views.Spot{ID: jit.Unknown, Method: f.method()}
+		spot = report.Spot{ID: jit.Unknown, Method: f.method()}
 	case f.change != nil && f.change.Kind != compare.PackageSizeChanged:
-		spot = views.Spot{ID: jit.Unknown, Class: f.change.Name}
+		spot = report.Spot{ID: jit.Unknown, Class: f.change.Name}
 	default:
 		return nil
 	}
@@ -212,7 +213,7 @@ func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus)
 }
 
 func (p *Pane) menu(f focus) []*fyne.MenuItem {
-	items := views.LinkItems(p.links(f)...)
+	items := views.LinkItems(p.host, p.links(f)...)
 	if method := f.method(); method != nil {
 		items = slices.Insert(items, 0, widgets.CopyItem("Copy method name", method.String()))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -45,12 +46,13 @@ func New(host views.Host) *Pane {
 	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
 	list := widgets.ListPanel(p.changes.table, p.changes.count, p.runs.content, p.changes.filters)
 	p.workbench = host.Splits().Workbench("compare", 0.37, list, p.picture.canvas, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData(host, "Comparing takes two runs",
-		widgets.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
-		widgets.Heading("Record each run with"), widgets.Command("-Xbatch "+views.LogCompilationFlags),
-		widgets.Prose("-Xbatch makes runs repeatable. Without it, compilers race the program, and two runs differ even if nothing was changed."),
+	p.noData = widgets.NewSheet(views.NoData("Comparing takes two runs",
+		report.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
+		report.Heading("Record each run with"), report.Command("-Xbatch "+views.LogCompilationFlags),
+		report.Prose("-Xbatch makes runs repeatable. Without it, compilers race the program, and two runs differ even if nothing was changed."),
 	)...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.(*widgets.Sheet).OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -90,7 +92,7 @@ func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
 }
 
 // Knows implements views.Pane.
-func (p *Pane) Knows(_ *analysis.Workspace, _ *analysis.Run, spot views.Spot) bool {
+func (p *Pane) Knows(_ *analysis.Workspace, _ *analysis.Run, spot report.Spot) bool {
 	return p.changeAt(spot) != nil
 }
 
@@ -105,7 +107,7 @@ func (p *Pane) Subject() any {
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	place, isSelection := subject.(selection)
-	switch spot, isSpot := subject.(views.Spot); {
+	switch spot, isSpot := subject.(report.Spot); {
 	case !isSelection && !isSpot, isSelection && !place.runs.fits(p.ws):
 	case isSelection && place.runs != p.runs.chosen:
 		p.runs.offer(p.ws.Runs, place.runs)
@@ -139,12 +141,12 @@ func (p *Pane) clear(message string) {
 func (p *Pane) compareAfresh(subject any) {
 	if !p.runs.chosen.fits(p.ws) {
 		p.clear("These runs can't be compared.")
-		p.inspector.Set(widgets.Prose("Choose two runs that both have compilations, or both an AOT cache."))
+		p.inspector.Set(report.Prose("Choose two runs that both have compilations, or both an AOT cache."))
 		return
 	}
 	p.clear("Not compared yet.")
 	p.wanted = subject
-	p.inspector.Set(widgets.Link("Compare these runs", p.compare))
+	p.inspector.Set(report.Prose("Compare these runs").Linked(report.Here(p.compare)))
 	p.compare()
 }
 

@@ -10,15 +10,15 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
 var (
 	// The second run had -XX:FreqInlineSize=400, which lets in the 365 bytes of huge.
 	bothRuns = []string{fixture.Path("compare/before.log.gz"), fixture.Path("compare/after.log.gz")}
-	hugeSpot = views.Spot{ID: jit.Unknown, Method: &jvm.Method{Class: "JitDemo", Name: "huge"}}
+	hugeSpot = report.Spot{ID: jit.Unknown, Method: &jvm.Method{Class: "JitDemo", Name: "huge"}}
 )
 
 func isHugeInSizes(c *compare.Change) bool {
@@ -80,7 +80,7 @@ func TestFiltersGiveWayToASpot(t *testing.T) {
 	p, _ := viewtest.Open(t, New, bothRuns...)
 	test.Type(p.changes.search, "no such name")
 	viewtest.Says(t, p.changes.count.Text(), "0 of ")
-	if p.Scene() != nil || !p.Knows(nil, nil, hugeSpot) || p.Knows(nil, nil, views.Spot{Method: &jvm.Method{Class: "No", Name: "such"}}) {
+	if p.Scene() != nil || !p.Knows(nil, nil, hugeSpot) || p.Knows(nil, nil, report.Spot{Method: &jvm.Method{Class: "No", Name: "such"}}) {
 		t.Error("a filter should empty the picture, and not what the view knows")
 	}
 	p.Reveal(hugeSpot)

@@ -6,9 +6,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // selection is the view's subject: a change between two runs, and a box of its picture.
@@ -44,7 +44,7 @@ func (id identity) in(changes []*compare.Change) *compare.Change {
 }
 
 // changeAt returns the change that best answers a spot, or nil.
-func (p *Pane) changeAt(spot views.Spot) *compare.Change {
+func (p *Pane) changeAt(spot report.Spot) *compare.Change {
 	if spot.Method == nil {
 		return first(p.changes.all, func(c *compare.Change) bool { return spot.Class != "" && c.Name == jvm.StableClass(spot.Class) })
 	}

@@ -223,5 +223,5 @@ func (p *Pane) nodeMenu(key diagram.Key) []*fyne.MenuItem {
 		widgets.CopyItem("Copy dump line", p.drawn.graph.Nodes[p.node(id)].Dump),
 		fyne.NewMenuItem("Focus on this node", func() { p.focusOn(id) }),
 		fyne.NewMenuItem("Show its neighbours", func() { p.grow(id) }),
-	}, views.LinkItems(p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
+	}, views.LinkItems(p.host, p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
 }

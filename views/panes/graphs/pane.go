@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -63,16 +64,17 @@ func New(host views.Host) *Pane {
 		widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu))
 	list := widgets.Border(p.search.content, nil, nil, nil, p.outline.table)
 	p.workbench = host.Splits().Workbench("graphs", 0.235, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData(host, "No C2 graphs in this run",
-		widgets.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
-		widgets.Heading("Every phase of one method"),
-		widgets.Command("-Xbatch -XX:CompileCommand=IGVPrintLevel,MyClass::myMethod,3 -XX:PrintIdealGraphFile=graph.xml"),
-		widgets.Heading("The main phases of every method"),
-		widgets.Command("-Xbatch -XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphFile=graph.xml"),
-		widgets.Heading("As text, on standard output"),
-		widgets.Command("-Xbatch -XX:CompileCommand=PrintIdeal,MyClass::myMethod"),
+	p.noData = widgets.NewSheet(views.NoData("No C2 graphs in this run",
+		report.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
+		report.Heading("Every phase of one method"),
+		report.Command("-Xbatch -XX:CompileCommand=IGVPrintLevel,MyClass::myMethod,3 -XX:PrintIdealGraphFile=graph.xml"),
+		report.Heading("The main phases of every method"),
+		report.Command("-Xbatch -XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphFile=graph.xml"),
+		report.Heading("As text, on standard output"),
+		report.Command("-Xbatch -XX:CompileCommand=PrintIdeal,MyClass::myMethod"),
 	)...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -109,7 +111,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool { return len(run.Graphs) > 0 }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	return slices.ContainsFunc(run.Graphs, func(c *ir.Compilation) bool { return spot.Names(c.ID, c.Method) })
 }
 
@@ -118,20 +120,20 @@ func (p *Pane) Subject() any {
 	if p.current == nil {
 		return nil
 	}
-	return views.Node{Graph: p.current.phase.Index, ID: p.selected}
+	return report.Node{Graph: p.current.phase.Index, ID: p.selected}
 }
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
-	case views.Node:
+	case report.Node:
 		p.revealNode(subject)
-	case views.Spot:
+	case report.Spot:
 		p.revealSpot(subject)
 	}
 }
 
-func (p *Pane) revealNode(node views.Node) {
+func (p *Pane) revealNode(node report.Node) {
 	i := slices.IndexFunc(p.outline.all, func(r *phaseRow) bool { return r.phase != nil && r.phase.Index == node.Graph })
 	switch {
 	case i < 0:

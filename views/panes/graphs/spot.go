@@ -8,25 +8,25 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // linksOf returns the other views that know the drawn compilation, or a bytecode of it.
-func (p *Pane) linksOf(frames []ir.Frame) []views.Link {
+func (p *Pane) linksOf(frames []ir.Frame) []report.Link {
 	own := p.drawn.row.compilation
 	c := p.run.JIT.ByID(own.ID)
 	if c == nil {
 		c = jit.NewCompilation(own.ID)
 		c.Method = own.Method
 	}
-	return p.host.ShowIn(views.CompilationSpot(c, views.Chain(frames)...))
+	return p.host.ShowIn(report.CompilationSpot(c, report.Chain(frames)...))
 }
 
 // revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
 // otherwise in the first.
-func (p *Pane) revealSpot(spot views.Spot) {
+func (p *Pane) revealSpot(spot report.Spot) {
 	var row *phaseRow
 	for _, r := range p.outline.all {
 		if r.phase != nil && r.previous == nil && spot.Names(r.compilation.ID, r.compilation.Method) {
@@ -46,7 +46,7 @@ func (p *Pane) revealSpot(spot views.Spot) {
 			return nil, err
 		}
 		var ids []string
-		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(views.Chain(n.Frames)) }) {
+		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(report.Chain(n.Frames)) }) {
 			ids = append(ids, g.Nodes[node].ID)
 		}
 		return func() { p.focusAt(row, ids, len(spot.Frames) > 0) }, nil
@@ -97,15 +97,15 @@ func (p *Pane) carryOver(rows []*phaseRow) bool {
 }
 
 // FindNodes yields the first nodes of the open graph whose number and name match.
-func (p *Pane) FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, views.Node] {
-	return func(yield func(string, views.Node) bool) {
+func (p *Pane) FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, report.Node] {
+	return func(yield func(string, report.Node) bool) {
 		if p.drawn.own == nil {
 			return
 		}
 		hits := p.drawn.own.Find(func(n *ir.Node) bool { return pattern.Match(words.NodeName(n)) })
 		for _, hit := range hits[:min(limit, len(hits))] {
 			node := &p.drawn.own.Nodes[hit]
-			if !yield(words.NodeName(node)+" "+node.Spec, views.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
+			if !yield(words.NodeName(node)+" "+node.Spec, report.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
 				return
 			}
 		}

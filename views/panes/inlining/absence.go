@@ -5,14 +5,14 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 const jvmciHasNoTrees = "A JVMCI compiler, such as Graal, doesn't write its inlining decisions to HotSpot's logs."
 
 // whyNoTrees explains a run without inline trees.
-func whyNoTrees(log *jit.Log) []widgets.Block {
+func whyNoTrees(log *jit.Log) []report.Block {
 	why := "These files hold no JIT compilations."
 	switch {
 	case slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI }):
@@ -21,12 +21,12 @@ func whyNoTrees(log *jit.Log) []widgets.Block {
 		why = "The log names " + words.Count(len(log.Compilations), "compilation") + ", but not what they inlined. " +
 			"If the JVM was killed or is still running, its trees are in the hs_c*.log files of the temporary folder: drop those here too."
 	}
-	return []widgets.Block{
-		widgets.Prose(why),
-		widgets.Heading("The fullest log, on any JDK"),
-		widgets.Command(views.LogCompilationFlags),
-		widgets.Heading("Or as text, from JDK 11 on"),
-		widgets.Command("-Xlog:jit+compilation=debug,jit+inlining=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
+	return []report.Block{
+		report.Prose(why),
+		report.Heading("The fullest log, on any JDK"),
+		report.Command(views.LogCompilationFlags),
+		report.Heading("Or as text, from JDK 11 on"),
+		report.Command("-Xlog:jit+compilation=debug,jit+inlining=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -123,7 +124,7 @@ func (m *callerMode) activate(key diagram.Key) {
 	if _, isGroup := m.folded[key]; isGroup {
 		m.toggleFold(key)
 	} else if site := m.byKey[key]; site != nil {
-		m.pane.treeLink(*site).Follow()
+		m.pane.host.Go(m.pane.treeLink(*site).To)
 	}
 }
 
@@ -150,14 +151,14 @@ func (m *callerMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	link := m.pane.treeLink(*site)
-	return []*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller)), fyne.NewMenuItem(link.Label, link.Follow)}
+	return append([]*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller))}, views.LinkItems(m.pane.host, link)...)
 }
 
 func (m *callerMode) subject() any {
 	if m.current == nil {
 		return nil
 	}
-	return views.Callee(m.current.Target)
+	return report.Callee(m.current.Target)
 }
 
 func (m *callerMode) reveal(target jit.Target) {

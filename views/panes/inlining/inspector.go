@@ -9,52 +9,51 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-func doubtBlocks(c *jit.Compilation) []widgets.Block {
+func doubtBlocks(c *jit.Compilation) []report.Block {
 	if c.Tree == nil || c.Tree.Uncertain == "" {
 		return nil
 	}
-	return []widgets.Block{widgets.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution)}
+	return []report.Block{report.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution)}
 }
 
 func (p *Pane) inspectSite(site jit.Site) {
 	call := site.Call
-	blocks := append(views.MethodBlocks(call.Callee), p.verdictBlocks(site)...)
+	blocks := append(report.MethodTitle(call.Callee), p.verdictBlocks(site)...)
 	blocks = slices.Concat(blocks, doubtBlocks(site.Compilation), sourceBlocks(p.library, site))
 	answer := len(blocks)
 	blocks = append(blocks, siteBlocks(site)...)
 	blocks = append(blocks, profileBlocks(call)...)
-	blocks = append(blocks, widgets.Heading("Decisions, in order"))
+	blocks = append(blocks, report.Heading("Decisions, in order"))
 	var lines []source.Pos
 	for i, decision := range call.Decisions {
 		text := fmt.Sprintf("%d. %s: %s", i+1, decision.Verdict, cmp.Or(decision.Message, "no reason given"))
 		if decision.Callee != nil && !decision.Callee.Same(*call.Callee) {
 			text += " (for " + decision.Callee.Short() + ")"
 		}
-		blocks = append(blocks, widgets.Link(text, func() { p.excerpt.Set(decision.At) }))
+		blocks = append(blocks, report.Prose(text).Linked(report.Evidence(decision.At)))
 		lines = append(lines, decision.At)
 	}
 	if len(lines) == 0 {
-		blocks, lines = append(blocks, widgets.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
+		blocks, lines = append(blocks, report.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
 	}
-	links := []views.Link{p.treeLink(site)}
-	var marks []widgets.Block
+	links := []report.Link{p.treeLink(site)}
+	var marks []report.Block
 	if p.mode() == p.trees {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[inlinefig.CallKey(site.Path)])
 	}
-	p.inspector.Set(slices.Concat(blocks[:answer], views.LinkBlocks(links...), blocks[answer:], marks)...)
+	p.inspector.Set(slices.Concat(blocks[:answer], report.GoTo(links...), blocks[answer:], marks)...)
 	p.excerpt.Set(lines...)
 }
 
 // verdictBlocks says what became of a call and why, and sets the call against the limits behind that.
-func (p *Pane) verdictBlocks(site jit.Site) []widgets.Block {
+func (p *Pane) verdictBlocks(site jit.Site) []report.Block {
 	call, compiler := site.Call, site.Compilation.Compiler
 	look := words.LookOf(call, compiler)
 	verdict := strings.ToUpper(look.Word[:1]) + look.Word[1:]
@@ -77,12 +76,12 @@ func (p *Pane) verdictBlocks(site jit.Site) []widgets.Block {
 	if call.Outcome == jit.Devirtualized {
 		why.Meaning = "The target became known after parsing, so this is a direct call, but still a call. " + why.Meaning
 	}
-	blocks := []widgets.Block{widgets.Callout(verdict, why.Meaning, look.Tone)}
+	blocks := []report.Block{report.Callout(verdict, why.Meaning, look.Tone)}
 	for _, limit := range why.Limits {
-		blocks = append(blocks, widgets.Callout("", limitText(limit, site), diagram.Routine))
+		blocks = append(blocks, report.Callout("", limitText(limit, site), diagram.Routine))
 	}
 	if why.Advice != "" {
-		blocks = append(blocks, widgets.Prose(why.Advice))
+		blocks = append(blocks, report.Prose(why.Advice))
 	}
 	return blocks
 }
@@ -113,7 +112,7 @@ func limitText(limit jit.Limit, site jit.Site) string {
 	return text
 }
 
-func siteBlocks(site jit.Site) []widgets.Block {
+func siteBlocks(site jit.Site) []report.Block {
 	call, c := site.Call, site.Compilation
 	caller := words.ShortName(site.Caller)
 	if call.ParentInferred {
@@ -123,37 +122,37 @@ func siteBlocks(site jit.Site) []widgets.Block {
 	if call.Size != jit.Unknown {
 		size = words.Count(call.Size, "byte")
 	}
-	blocks := []widgets.Block{
-		widgets.Heading("Call site"),
-		widgets.Field("Caller", caller),
-		widgets.Field("Bci", fmt.Sprint(call.BCI)),
-		widgets.Field("Callee size", size),
+	blocks := []report.Block{
+		report.Heading("Call site"),
+		report.Field("Caller", caller),
+		report.Field("Bci", fmt.Sprint(call.BCI)),
+		report.Field("Callee size", size),
 	}
 	if call.Count >= 0 {
 		profiled := words.Count(call.Count, "call")
 		if call.Weight >= 0 && call.Weight != call.Count {
 			profiled += "; C2 counts " + words.Number(call.Weight) + " here"
 		}
-		blocks = append(blocks, widgets.Field("Profiled", profiled))
+		blocks = append(blocks, report.Field("Profiled", profiled))
 	}
 	if call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 {
-		blocks = append(blocks, widgets.Field("Late", "this log doesn't tell"))
+		blocks = append(blocks, report.Field("Late", "this log doesn't tell"))
 	}
-	return append(blocks, widgets.Field("Compiled in", words.CompileID(c)+" "+words.ShortName(c.Method)), widgets.Field("By", words.Kind(c)))
+	return append(blocks, report.Field("Compiled in", words.CompileID(c)+" "+words.ShortName(c.Method)), report.Field("By", words.Kind(c)))
 }
 
-func profileBlocks(call *jit.Call) []widgets.Block {
+func profileBlocks(call *jit.Call) []report.Block {
 	profile := call.Profile
 	if profile == nil || profile.Total <= 0 || len(profile.Receivers) == 0 {
 		return nil
 	}
-	blocks, rest := []widgets.Block{widgets.Heading("Receivers")}, profile.Total
+	blocks, rest := []report.Block{report.Heading("Receivers")}, profile.Total
 	if profile.Declared != nil {
-		blocks = append(blocks, widgets.Field("Declared", profile.Declared.Short()))
+		blocks = append(blocks, report.Field("Declared", profile.Declared.Short()))
 	}
-	meter := func(label string, count int) widgets.Block {
+	meter := func(label string, count int) report.Block {
 		value := words.Number(count) + " · " + words.Percent(count, profile.Total)
-		return widgets.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
+		return report.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
 	}
 	for i, receiver := range profile.Receivers {
 		block := meter(jvm.SimpleName(receiver.Class), receiver.Count)
@@ -170,18 +169,18 @@ func profileBlocks(call *jit.Call) []widgets.Block {
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
 	c := row.Compilation
-	blocks := append(views.MethodBlocks(c.Method), doubtBlocks(c)...)
+	blocks := append(report.MethodTitle(c.Method), doubtBlocks(c)...)
 	if c.State == jit.Failed {
-		blocks = append(blocks, widgets.Callout("The compilation failed", c.Failure, diagram.Trouble))
+		blocks = append(blocks, report.Callout("The compilation failed", c.Failure, diagram.Trouble))
 	}
 	state := c.State.String()
 	if c.StateInferred {
 		state += " (inferred)"
 	}
-	blocks = append(blocks, widgets.Heading("Compilation "+words.CompileID(c)), widgets.Field("By", words.Kind(c)), widgets.Field("State", state))
+	blocks = append(blocks, report.Heading("Compilation "+words.CompileID(c)), report.Field("By", words.Kind(c)), report.Field("State", state))
 	field := func(known bool, label, value string) {
 		if known {
-			blocks = append(blocks, widgets.Field(label, value))
+			blocks = append(blocks, report.Field(label, value))
 		}
 	}
 	field(c.Tree != nil, "Calls", words.TallyText(row.tally))
@@ -196,19 +195,19 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	if c.Invalidation != nil {
 		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
 	}
-	p.inspector.Set(slices.Concat(blocks, views.LinkBlocks(p.linksOf(row, nil)...), p.markBlocks(p.trees.marks[figures.RootKey]))...)
+	p.inspector.Set(slices.Concat(blocks, report.GoTo(p.linksOf(row, nil)...), p.markBlocks(p.trees.marks[figures.RootKey]))...)
 	p.excerpt.Set(c.At)
 }
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
-	blocks := append(views.MethodBlocks(&row.Target.Method), widgets.Heading("In this run"), widgets.Field("Calls", words.TallyText(row.Tally)))
+	blocks := append(report.MethodTitle(&row.Target.Method), report.Heading("In this run"), report.Field("Calls", words.TallyText(row.Tally)))
 	if row.Size != jit.Unknown {
-		blocks = append(blocks, widgets.Field("Bytecode", words.Count(row.Size, "byte")))
+		blocks = append(blocks, report.Field("Bytecode", words.Count(row.Size, "byte")))
 	}
 	var lines []source.Pos
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
 		lines = append(lines, group.Sites[0].Call.Final().At)
 	}
-	p.inspector.Set(append(blocks, views.LinkBlocks(p.compilationLinks(row.Target, nil)...)...)...)
+	p.inspector.Set(append(blocks, report.GoTo(p.compilationLinks(row.Target, nil)...)...)...)
 	p.excerpt.Set(lines...)
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -27,8 +27,8 @@ type names struct{ short, full string }
 
 func namesOf(m *jvm.Method) names { return names{words.ShortName(m), words.FullName(m)} }
 
-func (r *compilationRow) place(path jit.Path) views.Compilation {
-	return views.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
+func (r *compilationRow) place(path jit.Path) report.Compilation {
+	return report.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
 }
 
 func compilationRows(log *jit.Log) []*compilationRow {

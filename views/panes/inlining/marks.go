@@ -7,14 +7,14 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // markBlocks lists the traps, eliminations and branches at a call and in its body, each as a link to its line.
-func (p *Pane) markBlocks(marks inlinefig.Marks) []widgets.Block {
+func (p *Pane) markBlocks(marks inlinefig.Marks) []report.Block {
 	const most = 25
-	var blocks []widgets.Block
+	var blocks []report.Block
 	where := func(frames []jit.Frame) string {
 		if len(frames) == 0 {
 			return "place unknown"
@@ -23,10 +23,10 @@ func (p *Pane) markBlocks(marks inlinefig.Marks) []widgets.Block {
 	}
 	for i, site := range marks.Fired {
 		if i == 0 {
-			blocks = append(blocks, widgets.Heading("Traps that fired"))
+			blocks = append(blocks, report.Heading("Traps that fired"))
 		}
 		text := fmt.Sprintf("%s: %s / %s ×%d", where(site.Frames), site.Reason, site.Action, site.Count)
-		blocks = append(blocks, widgets.Code(text).Toned(diagram.Trouble).Linked(func() { p.excerpt.Set(site.At) }))
+		blocks = append(blocks, report.Code(text).Toned(diagram.Trouble).Linked(report.Evidence(site.At)))
 	}
 	for _, section := range []struct {
 		kind    jit.AnnotationKind
@@ -42,12 +42,12 @@ func (p *Pane) markBlocks(marks inlinefig.Marks) []widgets.Block {
 	} {
 		noted := slices.DeleteFunc(slices.Clone(marks.Noted), func(a jit.Annotation) bool { return a.Kind != section.kind })
 		if len(noted) > 0 {
-			blocks = append(blocks, widgets.Heading(section.heading))
+			blocks = append(blocks, report.Heading(section.heading))
 		}
 		for _, annotation := range noted[:min(most, len(noted))] {
-			blocks = append(blocks, widgets.Code(where(annotation.Frames)+": "+section.text(annotation)).Linked(func() { p.excerpt.Set(annotation.At) }))
+			blocks = append(blocks, report.Code(where(annotation.Frames)+": "+section.text(annotation)).Linked(report.Evidence(annotation.At)))
 		}
-		blocks = append(blocks, widgets.AndMore(len(noted)-most)...)
+		blocks = append(blocks, report.AndMore(len(noted)-most)...)
 	}
 	return blocks
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -99,6 +100,7 @@ func New(host views.Host) *Pane {
 
 	p.workbench = host.Splits().Workbench("inlining", 0.335, list, p.toolbar, p.inspector, p.excerpt)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -127,7 +129,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.root.Turn(p.workbench)
 			return
 		}
-		p.noData.Set(views.NoData(p.host, "No inline trees in this run", whyNoTrees(run.JIT)...)...)
+		p.noData.Set(views.NoData("No inline trees in this run", whyNoTrees(run.JIT)...)...)
 		p.root.Turn(p.noData)
 	}
 }
@@ -138,7 +140,7 @@ func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool {
 }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	return placeOf(run.JIT, spot) != nil
 }
 
@@ -161,15 +163,15 @@ func (p *Pane) Subject() any { return p.mode().subject() }
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
-	case views.Spot:
+	case report.Spot:
 		p.Reveal(placeOf(p.run.JIT, subject))
-	case views.Compilation:
+	case report.Compilation:
 		p.listTabs.Select(byCompilation)
 		p.trees.reveal(subject)
-	case views.Callee:
+	case report.Callee:
 		p.listTabs.Select(byCallee)
 		p.callers.reveal(jit.Target(subject))
-	case views.Refusal:
+	case report.Refusal:
 		p.listTabs.Select(byCompilation)
 		p.clearFilters()
 		p.setRefusal((*jit.Refusal)(&subject))
@@ -248,8 +250,4 @@ func (p *Pane) showNothing() {
 	p.canvas.SetMessage("Nothing passes the filters.")
 	p.inspector.Set()
 	p.excerpt.Set()
-}
-
-func (p *Pane) goTo(subject any) func() {
-	return func() { p.host.Go(views.Place{View: views.Inlining, Subject: subject}) }
 }

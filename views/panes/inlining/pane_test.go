@@ -7,8 +7,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -23,7 +23,7 @@ func TestARefusalIsExplainedWithItsLimitAndItsLine(t *testing.T) {
 
 func TestFromACallToItsOtherSitesAndBack(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	p.Reveal(views.Compilation{ID: 20, Path: jit.Path{0}})
+	p.Reveal(report.Compilation{ID: 20, Path: jit.Path{0}})
 	if !p.inspector.Follow("everywhere") {
 		t.Fatal("no link to the callee's sites")
 	}
@@ -32,7 +32,7 @@ func TestFromACallToItsOtherSitesAndBack(t *testing.T) {
 		t.Fatalf("sites: %v", sites)
 	}
 	p.callers.sites.OnActivate(sites[1])
-	if at, _ := p.Subject().(views.Compilation); at.ID != 14 || len(at.Path) != 1 {
+	if at, _ := p.Subject().(report.Compilation); at.ID != 14 || len(at.Path) != 1 {
 		t.Errorf("went to %+v", p.Subject())
 	}
 }
@@ -57,7 +57,7 @@ func TestSwitchesNarrowTheListToo(t *testing.T) {
 
 func TestARefusalFromTheOverviewFindsItsCalls(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)
-	p.Reveal(views.Refusal{Compiler: jit.C2, Reason: "inlining too deep"})
+	p.Reveal(report.Refusal{Compiler: jit.C2, Reason: "inlining too deep"})
 	if rows := p.trees.table.Rows(); len(rows) != 1 || rows[0].Method.Name != "deep0" {
 		t.Fatalf("%d rows", len(rows))
 	}
@@ -86,9 +86,9 @@ func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {
 	p, host := viewtest.Open(t, New, jitDemo)
 	p.listSearch.SetText("lambdas")
 	p.trees.toggleFold(inlinefig.CallKey(jit.Path{0}))
-	before, boxes := p.Subject().(views.Compilation), len(p.Scene().Boxes)
+	before, boxes := p.Subject().(report.Compilation), len(p.Scene().Boxes)
 	host.Grow(jitDemo)
-	if after := p.Subject().(views.Compilation); after.ID != before.ID || len(after.Path) != 1 || len(p.Scene().Boxes) != boxes || len(p.trees.table.Rows()) != 2 {
+	if after := p.Subject().(report.Compilation); after.ID != before.ID || len(after.Path) != 1 || len(p.Scene().Boxes) != boxes || len(p.trees.table.Rows()) != 2 {
 		t.Errorf("at %+v with %d boxes, after %+v with %d", after, len(p.Scene().Boxes), before, boxes)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -162,7 +163,7 @@ func (m *treeMode) activate(key diagram.Key) {
 	case len(site.Call.Calls) > 0:
 		m.toggleFold(key)
 	default:
-		m.pane.goTo(views.Callee(site.Call.Target()))()
+		m.pane.host.Go(report.At(report.InliningView, report.Callee(site.Call.Target())))
 	}
 }
 
@@ -196,7 +197,7 @@ func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
 	if method == nil {
 		return nil
 	}
-	links := views.LinkItems(m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
+	links := views.LinkItems(m.pane.host, m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
 	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, links...)
 }
 
@@ -207,7 +208,7 @@ func (m *treeMode) subject() any {
 	return m.current.place(m.path)
 }
 
-func (m *treeMode) reveal(place views.Compilation) {
+func (m *treeMode) reveal(place report.Compilation) {
 	wanted := func(row *compilationRow) bool { return row.ID == place.ID && row.unnamed == place.Unnamed }
 	m.filterList()
 	i := slices.IndexFunc(m.all, wanted)

@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -78,12 +79,13 @@ func New(host views.Host) *Pane {
 	p.forms = widgets.NewDeck(p.timeline)
 	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, p.troubleOnly, p.charts, p.onlyChip, p.rangeChip, p.zoomChip)
 	p.workbench = host.Splits().Workbench("lifecycle", 0.235, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData(host, "No compilations in this run",
-		widgets.Heading("The fullest log, on any JDK"), widgets.Command(views.LogCompilationFlags),
-		widgets.Heading("Or as text, from JDK 21 on"),
-		widgets.Command("-Xlog:jit+compilation=debug,deoptimization=debug,dependencies=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
+	p.noData = widgets.NewSheet(views.NoData("No compilations in this run",
+		report.Heading("The fullest log, on any JDK"), report.Command(views.LogCompilationFlags),
+		report.Heading("Or as text, from JDK 21 on"),
+		report.Command("-Xlog:jit+compilation=debug,deoptimization=debug,dependencies=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
 	)...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -93,15 +95,15 @@ func (p *Pane) connect() {
 	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
 		return append([]*fyne.MenuItem{
 			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
-		}, views.LinkItems(p.linksOf(v)...)...)
+		}, views.LinkItems(p.host, p.linksOf(v)...)...)
 	}
 	p.story.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
 	p.story.OnActivate = func(key diagram.Key) {
 		if links := p.linksOf(p.versionAt(key)); len(links) > 0 {
-			links[0].Follow()
+			p.host.Go(links[0].To)
 		}
 	}
-	p.story.Menu = func(key diagram.Key) []*fyne.MenuItem { return views.LinkItems(p.linksOf(p.versionAt(key))...) }
+	p.story.Menu = func(key diagram.Key) []*fyne.MenuItem { return views.LinkItems(p.host, p.linksOf(p.versionAt(key))...) }
 	p.methods.OnSelect = func(row *lifeRow) { p.pick(row.Life, p.mostTelling(row.Life)) }
 	p.methods.OnActivate = func(row *lifeRow) { p.tell(row.Life, p.version) }
 	for _, table := range []*widgets.Table[*share]{p.reasons, p.traps} {
@@ -145,7 +147,7 @@ func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool {
 }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	return slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return spot.Names(c.ID, c.Method) })
 }
 
@@ -158,15 +160,15 @@ func (p *Pane) Subject() any {
 	if version == nil {
 		version = p.life.Versions[0]
 	}
-	return views.Version{ID: version.ID, Timeline: p.formTabs.Selected() == asTimeline}
+	return report.Version{ID: version.ID, Timeline: p.formTabs.Selected() == asTimeline}
 }
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	place, ok := subject.(views.Version)
-	spot := views.Spot{ID: place.ID}
+	place, ok := subject.(report.Version)
+	spot := report.Spot{ID: place.ID}
 	if !ok {
-		if spot, ok = subject.(views.Spot); !ok {
+		if spot, ok = subject.(report.Spot); !ok {
 			return
 		}
 	}
@@ -245,7 +247,7 @@ func (p *Pane) refilter() {
 	default:
 		p.life, p.version = nil, nil
 		p.story.ShowScene(nil, "")
-		p.inspector.Set(widgets.Prose("No method passes the filters."))
+		p.inspector.Set(report.Prose("No method passes the filters."))
 		p.excerpt.Set()
 	}
 }

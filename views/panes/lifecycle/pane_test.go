@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -16,7 +16,7 @@ func TestItOpensOnTheWorstTrouble(t *testing.T) {
 	viewtest.Says(t, p.inspector.Text(), "Storm::vent", "#6 was never invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
 	viewtest.Says(t, p.excerpt.Text(), "action='none'")
 	p.inspector.Follow("in Storm::vent @26")
-	if len(host.Visited) != 1 || host.Visited[0].View != views.Inlining {
+	if len(host.Visited) != 1 || host.Visited[0].View != report.InliningView {
 		t.Errorf("went to %v", host.Visited)
 	}
 }
@@ -41,14 +41,14 @@ func TestALogWithoutTrapsDoesNotCountThemAsNone(t *testing.T) {
 
 func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	p.Reveal(views.Version{ID: 20})
+	p.Reveal(report.Version{ID: 20})
 	viewtest.Says(t, p.Scene().Title, "The life of kiln.Kiln::fire")
 	viewtest.Says(t, p.inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
 }
 
 func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {
 	p, host := viewtest.Open(t, New, jitDemo)
-	p.Reveal(views.Version{ID: 140, Timeline: true})
+	p.Reveal(report.Version{ID: 140, Timeline: true})
 	p.timeline.zoom(4)
 	before, window := p.Subject(), p.timeline.view.Window
 	host.Grow(jitDemo)

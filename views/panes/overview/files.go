@@ -11,15 +11,15 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // mostListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
 const mostListed = 100
 
-func fileBlocks(ws *analysis.Workspace) []widgets.Block {
-	blocks := []widgets.Block{widgets.Heading("Files")}
+func fileBlocks(ws *analysis.Workspace) []report.Block {
+	blocks := []report.Block{report.Heading("Files")}
 	for _, file := range ws.Files[:min(mostListed, len(ws.Files))] {
 		facts := file.Format.Title()
 		if file.Size > 0 {
@@ -30,21 +30,21 @@ func fileBlocks(ws *analysis.Workspace) []widgets.Block {
 				facts += fmt.Sprintf(" · run %d", other.Index)
 			}
 		}
-		blocks = append(blocks, widgets.Prose(file.Path), widgets.Code(facts).Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose(file.Path), report.Code(facts).Toned(diagram.Routine))
 	}
 	return append(blocks, andMore(len(ws.Files), "file")...)
 }
 
-func andMore(total int, noun string) []widgets.Block {
+func andMore(total int, noun string) []report.Block {
 	if total <= mostListed {
 		return nil
 	}
-	return []widgets.Block{widgets.Prose("and " + words.Count(total-mostListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
+	return []report.Block{report.Prose("and " + words.Count(total-mostListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
 }
 
-func noticeBlocks(ws *analysis.Workspace, show func([]source.Pos)) []widgets.Block {
+func noticeBlocks(ws *analysis.Workspace) []report.Block {
 	tones := [...]diagram.Tone{source.Info: diagram.Routine, source.Warning: diagram.Caution, source.Error: diagram.Trouble}
-	blocks, count := []widgets.Block{widgets.Heading("Notices")}, 0
+	blocks, count := []report.Block{report.Heading("Notices")}, 0
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Info} {
 		for _, file := range ws.Files {
 			for _, notice := range file.Notices {
@@ -54,9 +54,9 @@ func noticeBlocks(ws *analysis.Workspace, show func([]source.Pos)) []widgets.Blo
 				if count++; count > mostListed {
 					continue
 				}
-				blocks = append(blocks, widgets.Callout(filepath.Base(file.Path)+": "+severity.String(), notice.Text, tones[severity]))
+				blocks = append(blocks, report.Callout(filepath.Base(file.Path)+": "+severity.String(), notice.Text, tones[severity]))
 				if len(notice.Evidence) > 0 {
-					blocks = append(blocks, widgets.Link("Show "+words.Count(len(notice.Evidence), "line"), func() { show(notice.Evidence) }))
+					blocks = append(blocks, report.Prose("Show "+words.Count(len(notice.Evidence), "line")).Linked(report.Evidence(notice.Evidence...)))
 				}
 			}
 		}
@@ -67,11 +67,11 @@ func noticeBlocks(ws *analysis.Workspace, show func([]source.Pos)) []widgets.Blo
 	return append(blocks, andMore(count, "notice")...)
 }
 
-func vmBlocks(vm jvm.VM) []widgets.Block {
-	var blocks []widgets.Block
+func vmBlocks(vm jvm.VM) []report.Block {
+	var blocks []report.Block
 	field := func(label, value string) {
 		if value != "" {
-			blocks = append(blocks, widgets.Field(label, value))
+			blocks = append(blocks, report.Field(label, value))
 		}
 	}
 	if vm.Version != (jvm.Version{}) {
@@ -89,5 +89,5 @@ func vmBlocks(vm jvm.VM) []widgets.Block {
 	if len(blocks) == 0 {
 		return nil
 	}
-	return append([]widgets.Block{widgets.Heading("JVM")}, blocks...)
+	return append([]report.Block{report.Heading("JVM")}, blocks...)
 }

@@ -8,9 +8,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -28,6 +28,7 @@ type Pane struct {
 func New(host views.Host) *Pane {
 	p := &Pane{host: host, report: widgets.NewSheet(), files: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
 	p.withEvidence = host.Splits().Above("overview.excerpt", 0.65, p.files, p.excerpt)
+	p.report.OnFollow, p.files.OnFollow = p.follow, p.follow
 	p.side = widgets.NewDeck(p.files)
 	p.content = host.Splits().Beside("overview.files", 0.58, p.report, p.side.Container)
 	return p
@@ -38,28 +39,30 @@ func (p *Pane) Content() fyne.CanvasObject { return p.content }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	report, files := p.reportBlocks(ws, run), slices.Concat(noticeBlocks(ws, p.showEvidence), vmBlocks(run.VM), refusalBlocks(p.host, run), fileBlocks(ws))
+	summary, files := p.reportBlocks(ws, run), slices.Concat(noticeBlocks(ws), vmBlocks(run.VM), refusalBlocks(p.host, run), fileBlocks(ws))
 	return func(arrival views.Arrival) {
 		if arrival == views.Grown {
 			defer widgets.KeepAll(p.report, p.files)()
 		}
 		p.excerpt.Set()
 		p.side.Turn(p.files)
-		p.report.Set(report...)
+		p.report.Set(summary...)
 		p.files.Set(files...)
 	}
 }
 
-func (p *Pane) showEvidence(lines []source.Pos) {
-	p.side.Turn(p.withEvidence)
-	p.excerpt.Set(lines...)
+func (p *Pane) follow(to report.Place) {
+	if _, ok := to.Subject.(report.Lines); ok {
+		p.side.Turn(p.withEvidence)
+	}
+	views.Follower(p.host, p.excerpt)(to)
 }
 
 // HasData implements views.Pane.
 func (*Pane) HasData(*analysis.Workspace, *analysis.Run) bool { return true }
 
 // Knows implements views.Pane.
-func (*Pane) Knows(*analysis.Workspace, *analysis.Run, views.Spot) bool { return false }
+func (*Pane) Knows(*analysis.Workspace, *analysis.Run, report.Spot) bool { return false }
 
 // Subject implements views.Pane.
 func (*Pane) Subject() any { return nil }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
@@ -14,7 +14,7 @@ func TestRefusalsLeadToTheirCalls(t *testing.T) {
 	viewtest.Says(t, p.report.Text(), "2 compilations", "looks healthy")
 	viewtest.Says(t, p.files.Text(), "callee is too large: 1")
 	p.files.Follow("callee is too large")
-	want := views.Place{View: views.Inlining, Subject: views.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
+	want := report.Place{View: report.InliningView, Subject: report.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
 	if len(host.Visited) != 1 || host.Visited[0] != want {
 		t.Errorf("went to %v", host.Visited)
 	}
@@ -46,7 +46,7 @@ func TestLinesThatWereNotUnderstoodCanBeShown(t *testing.T) {
 func TestAFindingLeadsToTheVersionThatTells(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
 	p.report.Follow("#6")
-	if want := (views.Place{View: views.Lifecycle, Subject: views.Version{ID: 6}}); len(host.Visited) != 1 || host.Visited[0] != want {
+	if want := (report.Place{View: report.LifecycleView, Subject: report.Version{ID: 6}}); len(host.Visited) != 1 || host.Visited[0] != want {
 		t.Errorf("went to %v from:\n%s", host.Visited, p.report.Text())
 	}
 }

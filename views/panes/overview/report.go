@@ -10,26 +10,26 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // reportBlocks says what a run holds.
-func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets.Block {
+func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	host := p.host
 	if len(ws.Runs) == 0 && !ws.Library.Empty() {
-		return views.NoData(host, "Now drop a log", widgets.Prose("These classes and sources will be shown beside it."), widgets.Command(views.LogCompilationFlags))
+		return views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
 	}
 	if len(ws.Runs) == 0 {
-		return views.NoData(host, "Nothing could be read",
-			widgets.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
-			widgets.Command(views.LogCompilationFlags))
+		return views.NoData("Nothing could be read",
+			report.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
+			report.Command(views.LogCompilationFlags))
 	}
 	headline := words.RunName(run)
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
 	}
-	blocks := []widgets.Block{widgets.Headline(headline)}
+	blocks := []report.Block{report.Headline(headline)}
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
@@ -37,72 +37,70 @@ func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []widgets
 	return slices.Concat(blocks, cacheTiles, p.findingBlocks(run), cache, graphBlocks(host, run), listingBlocks(host, run))
 }
 
-func tile(n int, label string) widgets.Tile {
-	return widgets.Tile{Value: words.Number(n), Label: label}
+func tile(n int, label string) report.Tile {
+	return report.Tile{Value: words.Number(n), Label: label}
 }
 
-func countTiles(counts analysis.Counts) widgets.Block {
-	return widgets.Tiles(
+func countTiles(counts analysis.Counts) report.Block {
+	return report.Tiles(
 		tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), tile(counts.CallSites, "call sites"),
 		tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged"),
 	)
 }
 
 // refusalBlocks lists each compiler's commonest reasons for not inlining, as links to the calls.
-func refusalBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+func refusalBlocks(host views.Host, run *analysis.Run) []report.Block {
 	const most = 10
-	var blocks []widgets.Block
+	var blocks []report.Block
 	all := run.JIT.Refusals()
 	for _, compiler := range []jit.Compiler{jit.C2, jit.JVMCI, jit.NoCompiler, jit.C1} {
 		refusals := slices.DeleteFunc(slices.Clone(all), func(r jit.RefusalCount) bool { return r.Compiler != compiler })
 		if len(refusals) == 0 {
 			continue
 		}
-		blocks = append(blocks, widgets.Heading("Why "+cmp.Or(compiler.String(), "an unknown compiler")+" didn't inline"))
+		blocks = append(blocks, report.Heading("Why "+cmp.Or(compiler.String(), "an unknown compiler")+" didn't inline"))
 		tone := diagram.Trouble
 		if compiler == jit.C1 {
 			tone = diagram.Routine
-			blocks = append(blocks, widgets.Prose("These seldom matter: C2 decides afresh when a method gets hot.").Toned(diagram.Routine))
+			blocks = append(blocks, report.Prose("These seldom matter: C2 decides afresh when a method gets hot.").Toned(diagram.Routine))
 		}
 		for _, refusal := range refusals[:min(most, len(refusals))] {
 			share := float32(refusal.Calls) / float32(refusals[0].Calls)
-			blocks = append(blocks, widgets.Meter(cmp.Or(refusal.Reason, "no reason given"), words.Number(refusal.Calls), share).Toned(tone).Linked(func() {
-				host.Go(views.Place{View: views.Inlining, Subject: views.Refusal(refusal.Refusal)})
-			}))
+			blocks = append(blocks, report.Meter(cmp.Or(refusal.Reason, "no reason given"), words.Number(refusal.Calls), share).Toned(tone).Linked(report.At(report.InliningView, report.Refusal(refusal.Refusal))))
 		}
 		if rest := len(refusals) - most; rest > 0 {
-			blocks = append(blocks, widgets.Prose("and "+words.Count(rest, "rarer reason")).Toned(diagram.Routine))
+			blocks = append(blocks, report.Prose("and "+words.Count(rest, "rarer reason")).Toned(diagram.Routine))
 		}
 	}
 	return blocks
 }
 
 // graphBlocks lists the first compilations that have graphs.
-func graphBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+func graphBlocks(host views.Host, run *analysis.Run) []report.Block {
 	const most = 8
 	if len(run.Graphs) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(words.Count(run.Counts().Graphs, "C2 graph"))}
+	blocks := []report.Block{report.Heading(words.Count(run.Counts().Graphs, "C2 graph"))}
 	for _, c := range run.Graphs[:min(most, len(run.Graphs))] {
 		if len(c.Phases) > 0 {
-			link := views.LinkTo(host, words.FullName(c.Method)+": "+words.Count(len(c.Phases), "phase"), views.Graphs, views.Node{Graph: c.Phases[0].Index})
-			blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
+			link := report.LinkTo(words.FullName(c.Method)+": "+words.Count(len(c.Phases), "phase"), report.GraphsView, report.Node{Graph: c.Phases[0].Index})
+			blocks = append(blocks, report.Code(link.Label).Linked(link.To))
 		}
 	}
-	return append(blocks, widgets.AndMore(len(run.Graphs)-most)...)
+	return append(blocks, report.AndMore(len(run.Graphs)-most)...)
 }
 
 // listingBlocks lists the first methods that have compiled code.
-func listingBlocks(host views.Host, run *analysis.Run) []widgets.Block {
+func listingBlocks(host views.Host, run *analysis.Run) []report.Block {
 	const most = 8
 	if len(run.Listings) == 0 {
 		return nil
 	}
-	blocks := []widgets.Block{widgets.Heading(words.Count(len(run.Listings), "listing") + " of compiled code")}
+	blocks := []report.Block{report.Heading(words.Count(len(run.Listings), "listing") + " of compiled code")}
 	for i, listing := range run.Listings[:min(most, len(run.Listings))] {
-		link := views.LinkTo(host, words.ListingName(listing), views.Code, views.Instruction{Listing: i, Index: asm.Unknown})
-		blocks = append(blocks, widgets.Code(link.Label).Linked(link.Follow))
+		link := report.LinkTo(words.ListingName(listing), report.CodeView, report.Instruction{Listing: i, Index: asm.Unknown})
+		blocks = append(blocks, report.Code(link.Label).Linked(link.To))
 	}
-	return append(blocks, widgets.AndMore(len(run.Listings)-most)...)
+	return append(blocks, report.AndMore(len(run.Listings)-most)...)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // compiled is a compilation, with what is read on demand about it.
@@ -168,11 +168,11 @@ func (b *body) frames(bci int) []jit.Frame {
 }
 
 // spot returns the spot of a bytecode, or of the method if that is jit.Unknown.
-func (b *body) spot(bci int) views.Spot {
+func (b *body) spot(bci int) report.Spot {
 	if bci == jit.Unknown && len(b.callers) == 0 && b.method.Same(*b.Method) {
-		return views.CompilationSpot(b.Compilation)
+		return report.CompilationSpot(b.Compilation)
 	}
-	return views.Spot{ID: b.ID, Frames: b.frames(bci), Method: b.method}
+	return report.Spot{ID: b.ID, Frames: b.frames(bci), Method: b.method}
 }
 
 // depthIn returns the index of this method's frame in a chain, and false if the chain doesn't pass through it.

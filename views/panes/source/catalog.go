@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -50,7 +50,7 @@ func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
 
 // find returns the compilation and the chain that show a spot. A method that the run never compiled nor inlined gets
 // a compilation that holds only its name.
-func (k *catalog) find(spot views.Spot) (*jit.Compilation, []jit.Frame) {
+func (k *catalog) find(spot report.Spot) (*jit.Compilation, []jit.Frame) {
 	if i := slices.IndexFunc(k.all, func(c *jit.Compilation) bool { return c.ID == spot.ID }); i >= 0 && spot.ID != jit.Unknown {
 		if c := k.all[i]; len(spot.Frames) > 0 || spot.Method == nil || spot.Method.Same(*c.Method) {
 			return c, spot.Frames

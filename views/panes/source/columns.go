@@ -27,7 +27,7 @@ func marked(cell widgets.Cell, on bool) widgets.Cell {
 	return cell
 }
 
-func (p *Pane) menu() []*fyne.MenuItem { return views.LinkItems(p.links()...) }
+func (p *Pane) menu() []*fyne.MenuItem { return views.LinkItems(p.host, p.links()...) }
 
 func (p *Pane) newSourceTable() *widgets.Table[int] {
 	type column = widgets.Column[int]

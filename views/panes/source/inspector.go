@@ -9,9 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -19,20 +18,20 @@ import (
 func (p *Pane) inspect() {
 	const mostNotes = 12
 	b, s := p.body, p.selected
-	blocks := slices.Concat([]widgets.Block{widgets.Title(b.title(s))}, b.warnings(), b.quote(s))
+	blocks := slices.Concat([]report.Block{report.Title(b.title(s))}, b.warnings(), b.quote(s))
 	var evidence []source.Pos
 	if s.instruction != jit.Unknown {
 		evidence = append(evidence, b.code.Instructions[s.instruction].At)
 	}
 	notes := b.notesAt(s)
 	for _, n := range notes[:min(mostNotes, len(notes))] {
-		blocks = append(blocks, widgets.Code(n.String()).Toned(n.tone).Linked(func() { p.excerpt.Set(n.at...) }))
+		blocks = append(blocks, report.Code(n.String()).Toned(n.tone).Linked(report.Evidence(n.at...)))
 		evidence = append(evidence, n.at...)
 	}
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.inspector.Set(slices.Concat(blocks, widgets.AndMore(len(notes)-mostNotes), views.LinkBlocks(p.links()...))...)
+	p.inspector.Set(slices.Concat(blocks, report.AndMore(len(notes)-mostNotes), report.GoTo(p.links()...))...)
 	p.excerpt.Set(evidence...)
 }
 
@@ -51,12 +50,12 @@ func (b *body) title(s selection) string {
 }
 
 // quote returns the selected rows whole, since the columns may cut them short.
-func (b *body) quote(s selection) []widgets.Block {
+func (b *body) quote(s selection) []report.Block {
 	const longest = 400
-	var blocks []widgets.Block
+	var blocks []report.Block
 	add := func(text string) {
 		if text = strings.TrimSpace(text); text != "" {
-			blocks = append(blocks, widgets.Code(diagram.Shorten(text, longest)))
+			blocks = append(blocks, report.Code(diagram.Shorten(text, longest)))
 		}
 	}
 	if s.line > 0 && s.line <= len(b.lines) {
@@ -71,9 +70,9 @@ func (b *body) quote(s selection) []widgets.Block {
 	in := &b.code.Instructions[s.instruction]
 	add(in.Text)
 	if len(in.Scope) == 0 {
-		return append(blocks, widgets.Prose("The listing doesn't say which bytecode this instruction comes from.").Toned(diagram.Routine))
+		return append(blocks, report.Prose("The listing doesn't say which bytecode this instruction comes from.").Toned(diagram.Routine))
 	}
-	return append(blocks, widgets.Field("From", words.ScopeText(in.Scope[0])))
+	return append(blocks, report.Field("From", words.ScopeText(in.Scope[0])))
 }
 
 // classTrouble says why no class file is used. The label is empty if one is.
@@ -90,45 +89,45 @@ func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 	return "The class can't be used", b.classErr.Error(), diagram.Trouble
 }
 
-func (b *body) warnings() []widgets.Block {
-	var blocks []widgets.Block
+func (b *body) warnings() []report.Block {
+	var blocks []report.Block
 	if label, text, tone := b.classTrouble(); label != "" {
-		blocks = append(blocks, widgets.Callout(label, text, tone))
+		blocks = append(blocks, report.Callout(label, text, tone))
 	}
 	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil {
-		blocks = append(blocks, widgets.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
 	}
 	if b.last > len(b.lines) && b.lines != nil {
 		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, words.Count(len(b.lines), "line"))
-		blocks = append(blocks, widgets.Callout("The source is of another version", text, diagram.Trouble))
+		blocks = append(blocks, report.Callout("The source is of another version", text, diagram.Trouble))
 	}
 	if b.Tree != nil && b.Tree.Uncertain != "" {
-		blocks = append(blocks, widgets.Callout("The verdicts are uncertain", b.Tree.Uncertain, diagram.Caution))
+		blocks = append(blocks, report.Callout("The verdicts are uncertain", b.Tree.Uncertain, diagram.Caution))
 	}
 	if b.logErr != nil {
-		blocks = append(blocks, widgets.Callout("Part of the log can't be read", b.logErr.Error(), diagram.Trouble))
+		blocks = append(blocks, report.Callout("Part of the log can't be read", b.logErr.Error(), diagram.Trouble))
 	}
 	return blocks
 }
 
 // links returns where to go from the selection: into its inlined calls, and to the other views.
-func (p *Pane) links() []views.Link {
+func (p *Pane) links() []report.Link {
 	b, s := p.body, p.selected
-	var links []views.Link
+	var links []report.Link
 	spot := b.spot(b.anchor(s))
 	if len(spot.Frames) > 1 && spot.Frames[0].BCI == jit.Unknown {
 		spot.Frames = b.callers
 	}
 	for _, n := range b.notesAt(s) {
 		if n.inlined() {
-			links = append(links, views.Link{Label: "Step into " + words.ShortName(n.call.Callee), Follow: func() { p.stepInto(n) }})
+			links = append(links, report.Link{Label: "Step into " + words.ShortName(n.call.Callee), To: report.Here(func() { p.stepInto(n) })})
 		}
 		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {
 			spot.Method = n.call.Callee
 		}
 	}
 	if s.instruction != jit.Unknown && len(b.scopes[s.instruction]) > len(b.callers)+1 {
-		spot = views.CompilationSpot(b.Compilation, b.scopes[s.instruction]...)
+		spot = report.CompilationSpot(b.Compilation, b.scopes[s.instruction]...)
 	}
 	return append(links, p.host.ShowIn(spot)...)
 }

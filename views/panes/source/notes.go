@@ -6,8 +6,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -79,7 +79,7 @@ func (b *body) takeNotes(calls []jit.Call) {
 // note adds a note if its chain passes through the method. One from an inlined callee goes to the call, except for
 // planted traps, which are everywhere.
 func (b *body) note(chain []jit.Frame, at source.Pos, n note) {
-	chain = views.CompilationSpot(b.Compilation, chain...).Frames
+	chain = report.CompilationSpot(b.Compilation, chain...).Frames
 	depth, within := b.depthIn(chain)
 	if !within || depth > 0 && n.weight == plantedTrap {
 		return

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -29,7 +30,7 @@ type Pane struct {
 	// body is the method on show, or nil, and awaited is where the user asked to go while that is being read.
 	body       *body
 	selected   selection
-	awaited    *views.Spot
+	awaited    *report.Spot
 	cancelRead context.CancelFunc
 
 	list     *widgets.Table[*jit.Compilation]
@@ -58,7 +59,7 @@ func New(host views.Host) *Pane {
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
 	p.list.OnSelect = func(c *jit.Compilation) { p.open(c, nil, nil) }
 	p.list.Menu = func(c *jit.Compilation) []*fyne.MenuItem {
-		return views.LinkItems(host.ShowIn(views.CompilationSpot(c))...)
+		return views.LinkItems(host, host.ShowIn(report.CompilationSpot(c))...)
 	}
 	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
 	p.filter.OnStep = p.list.Step
@@ -75,21 +76,22 @@ func New(host views.Host) *Pane {
 		splits.Above("source.excerpt", 0.69, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
 	p.noData = widgets.NewSheet(absence(&analysis.Workspace{})...)
 	p.root = widgets.NewDeck(p.noData)
+	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
 // absence doesn't offer the sample, as other views do, since that has no classes.
-func absence(ws *analysis.Workspace) []widgets.Block {
+func absence(ws *analysis.Workspace) []report.Block {
 	if !ws.Library.Empty() {
-		return []widgets.Block{
-			widgets.Headline("No compilations in this run"),
-			widgets.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), widgets.Command(views.LogCompilationFlags),
+		return []report.Block{
+			report.Headline("No compilations in this run"),
+			report.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), report.Command(views.LogCompilationFlags),
 		}
 	}
-	return []widgets.Block{
-		widgets.Headline("No classes or sources"),
-		widgets.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT, to see a method's source, bytecode and machine code side by side."),
-		widgets.Prose("Class files are only read. They are never loaded or run."),
+	return []report.Block{
+		report.Headline("No classes or sources"),
+		report.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT, to see a method's source, bytecode and machine code side by side."),
+		report.Prose("Class files are only read. They are never loaded or run."),
 	}
 }
 
@@ -130,7 +132,7 @@ func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
 }
 
 // Knows implements views.Pane.
-func (p *Pane) Knows(ws *analysis.Workspace, run *analysis.Run, spot views.Spot) bool {
+func (p *Pane) Knows(ws *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
 	method := spot.Method
 	if len(spot.Frames) > 0 {
 		method = spot.Frames[0].Method
@@ -151,7 +153,7 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	spot, ok := subject.(views.Spot)
+	spot, ok := subject.(report.Spot)
 	if !ok || p.library.Empty() {
 		return
 	}
@@ -200,7 +202,7 @@ func (p *Pane) refilter() {
 // open shows the method of a chain's innermost frame, or the compiled one if there are no frames. It selects that
 // frame's bytecode, unless then picks something else.
 func (p *Pane) open(c *jit.Compilation, frames []jit.Frame, then func()) {
-	spot := views.CompilationSpot(c, frames...)
+	spot := report.CompilationSpot(c, frames...)
 	p.awaited = &spot
 	p.read(c, spot.Frames, func(b *body) {
 		p.awaited = nil

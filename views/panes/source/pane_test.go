@@ -16,8 +16,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -28,8 +28,8 @@ const printed = "testdata/printed-jdk17.log.gz"
 
 var classFolder, sourceFile = fixture.Path("classes"), fixture.Path("programs/JitDemo.java")
 
-func methodSpot(class, name string) views.Spot {
-	return views.Spot{ID: jit.Unknown, Method: &jvm.Method{Class: class, Name: name}}
+func methodSpot(class, name string) report.Spot {
+	return report.Spot{ID: jit.Unknown, Method: &jvm.Method{Class: class, Name: name}}
 }
 
 func openOn(t *testing.T, method string, paths ...string) (*Pane, *viewtest.Host) {
@@ -185,7 +185,7 @@ func TestKnows(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = ws.Close() })
 	own, foreign := methodSpot("JitDemo", "sizes"), methodSpot("java.lang.Math", "abs")
-	call := views.Spot{ID: 1, Method: foreign.Method, Frames: []jit.Frame{{Method: own.Method}}}
+	call := report.Spot{ID: 1, Method: foreign.Method, Frames: []jit.Frame{{Method: own.Method}}}
 	if p, run := new(Pane), ws.Runs[0]; !p.Knows(ws, run, own) || !p.Knows(ws, run, call) || p.Knows(ws, run, foreign) {
 		t.Error("the view should know JitDemo and the calls in it, and not Math")
 	}

@@ -1,4 +1,4 @@
-package views
+package report
 
 import "github.com/hotlens/hotlens/analysis/jit"
 
@@ -52,3 +52,9 @@ type Instruction struct {
 	// Listing indexes the run's listings.
 	Listing, Index int
 }
+
+// Sample asks the window to open the built-in logs.
+type Sample struct{}
+
+// File asks the window to open a file or folder.
+type File string
