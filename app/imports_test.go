@@ -18,6 +18,7 @@ const (
 	anyFyne     = `fyne\.io/.*`
 	anyGraphviz = `github\.com/goccy/go-graphviz(/.*)?`
 	anyView     = `/views/panes/.*`
+	plumbing    = `/analysis/internal/(fault|hooks)`
 )
 
 // importRule forbids some packages to import others, directly or not. Its fields are regular expressions over
@@ -37,8 +38,8 @@ var importRules = []importRule{
 	{name: "only app starts Fyne's driver", from: `/.+`, except: `/app`, mustNotUse: `fyne\.io/fyne/v2/app`},
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
-	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: `/analysis/internal/fault`},
+	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`, mayUse: plumbing},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
 	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }

@@ -10,7 +10,7 @@ import (
 type jitRun struct {
 	vm    jvm.VM
 	lives []*jit.Life
-	// described is set for LogCompilation, which alone gives descriptors.
+	// described is set where methods have descriptors.
 	described                      bool
 	hasTrees, hasTraps, hasEndings bool
 	// callees holds what the trees say about the methods of each stable name.
@@ -24,7 +24,8 @@ type calleeFacts struct {
 }
 
 func newJITRun(run *analysis.Run) *jitRun {
-	r := &jitRun{vm: run.VM, callees: map[jvm.Method]calleeFacts{}}
+	covered := run.JIT.Coverage()
+	r := &jitRun{vm: run.VM, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported, callees: map[jvm.Method]calleeFacts{}}
 	for _, life := range run.JIT.Lives() {
 		if life.Method != nil {
 			r.lives = append(r.lives, life)
@@ -32,18 +33,14 @@ func newJITRun(run *analysis.Run) *jitRun {
 	}
 	tiered := false
 	for _, c := range run.JIT.Compilations {
-		r.described = r.described || c.Annotations != nil
 		r.hasTrees = r.hasTrees || c.Tree != nil
-		r.hasTraps = r.hasTraps || len(c.Traps) > 0
-		r.hasEndings = r.hasEndings || c.Invalidation != nil
 		tiered = tiered || levelOf(c) == profiled
 		for _, call := range c.Tree.All() {
 			r.noteCallee(call, levelOf(c) == optimized)
 		}
 	}
-	r.hasTraps = r.hasTraps || r.described
-	// Profiled code is invalidated as a matter of course, so a log of it that has no invalidation leaves them out.
-	r.hasEndings = r.hasEndings || r.described || !tiered
+	// Profiled code is invalidated as a matter of course. A log without it may have had no invalidation to report.
+	r.hasEndings = covered.Invalidations != jit.Unreported || !tiered
 	return r
 }
 

@@ -1,8 +1,6 @@
 package findings
 
 import (
-	"slices"
-
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
@@ -22,10 +20,9 @@ func Unchecked(run *analysis.Run) string {
 }
 
 func uncheckedJIT(run *analysis.Run) string {
-	var named, optimized, sure, uncertain, trapped bool
+	var named, optimized, sure, uncertain bool
 	for _, c := range run.JIT.Compilations {
 		named = named || c.Method != nil
-		trapped = trapped || len(c.Traps) > 0
 		if c.State == jit.Installed && c.Optimized() {
 			optimized = true
 			sure = sure || hasSureTree(c)
@@ -35,7 +32,8 @@ func uncheckedJIT(run *analysis.Run) string {
 	if !named {
 		return "This text names no compiled method, so no rule applies to it."
 	}
-	if hasFormat(run, analysis.FormatLogCompilation) {
+	covered := run.JIT.Coverage()
+	if covered.CallCounts {
 		if optimized && !sure {
 			return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked."
 		}
@@ -49,7 +47,7 @@ func uncheckedJIT(run *analysis.Run) string {
 		inlining += " Trees that may belong to another compilation were passed over."
 	}
 	traps := ""
-	if !trapped {
+	if covered.Traps == jit.Unreported {
 		traps = "It shows no traps, so a trap storm would go unseen."
 	}
 	return sentences(inlining, traps, "For all of this, run with "+logCompilation+".")
@@ -60,8 +58,4 @@ func uncheckedAOT(run *analysis.Run) string {
 		return ""
 	}
 	return "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."
-}
-
-func hasFormat(run *analysis.Run, format analysis.Format) bool {
-	return slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return f.Format == format })
 }

@@ -23,6 +23,9 @@ type Log struct {
 	Dependencies  []*FailedDependency
 	NotCompilable []NotCompilable
 	CodeCache     []CodeCacheSample
+
+	// Declared is what the readers said that the log covers. Read it through Coverage, which allows for nil.
+	Declared *Coverage
 }
 
 // ByID returns the compilation with a compile id, or nil.

@@ -33,9 +33,7 @@ const (
 )
 
 // settleEndings gives each invalidated version its Ending.
-func settleEndings(versions []Version) {
-	// A LogCompilation file, which alone has annotations, reports every trap that fires.
-	trapsLogged := slices.ContainsFunc(versions, func(v Version) bool { return len(v.Traps) > 0 || v.Annotations != nil })
+func settleEndings(versions []Version, trapsLogged bool) {
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {

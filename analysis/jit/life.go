@@ -40,7 +40,7 @@ func (l *Log) Lives() []*Life {
 		life := index.lifeOf(event.Method, Unknown)
 		life.NotCompilable = append(life.NotCompilable, event)
 	}
-	settleEndings(versions)
+	settleEndings(versions, l.Coverage().Traps != Unreported)
 	return index.lives
 }
 

@@ -5,19 +5,28 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// Merge joins two records of the same events in one run, so that nothing counts twice. Facts come from primary,
-// and secondary fills its gaps and replaces its uncertain trees with sure ones. Neither is changed: the result
-// shares their parts.
-func Merge(primary, secondary *Log) *Log {
-	merged := combine(primary, secondary, func(a, b []FiredTrap) []FiredTrap {
-		if len(b) <= len(a) {
-			return a
-		}
-		return slices.Concat(a, b[len(a):])
-	})
+func init() { hooks.MergeLogs, hooks.ConcatLogs = merge, concat }
+
+// Merge joins two records of the same events in one run, so that nothing counts twice. Neither is changed.
+//
+// Deprecated: Give both files to analysis.Load, which also checks that they are of one run.
+func Merge(primary, secondary *Log) *Log { return merge(primary, secondary) }
+
+// Concat joins consecutive pieces of one log, which have no event in common. Neither is changed.
+//
+// Deprecated: Give the pieces to analysis.Load, which also mends a tree that lies across two.
+func Concat(earlier, later *Log) *Log { return concat(earlier, later) }
+
+// merge takes facts from primary. secondary fills its gaps and replaces its uncertain trees with sure ones. The
+// result shares what it can with both.
+func merge(primary, secondary *Log) *Log {
+	a, b := primary.Coverage(), secondary.Coverage()
+	merged := combine(primary, secondary, newTrapMerger(a, b).merge)
+	merged.Declared = mergeCoverage(a, b)
 	seen := map[treeOutline]int{}
 	for _, c := range primary.unnamed() {
 		seen[outline(c.Tree)]++
@@ -33,13 +42,13 @@ func Merge(primary, secondary *Log) *Log {
 	return merged
 }
 
-// Concat joins consecutive pieces of one log, which have no event in common. Neither is changed.
-func Concat(earlier, later *Log) *Log {
+func concat(earlier, later *Log) *Log {
 	joined := combine(earlier, later, func(a, b []FiredTrap) []FiredTrap { return slices.Concat(a, b) })
 	joined.Compilations = append(joined.Compilations, later.unnamed()...)
 	joined.Dependencies = slices.Concat(earlier.Dependencies, later.Dependencies)
 	joined.NotCompilable = slices.Concat(earlier.NotCompilable, later.NotCompilable)
 	joined.CodeCache = slices.Concat(earlier.CodeCache, later.CodeCache)
+	joined.Declared = concatCoverage(earlier.Coverage(), later.Coverage())
 	return joined
 }
 

@@ -5,7 +5,12 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
+
+	"github.com/hotlens/hotlens/analysis/internal/hooks"
 )
+
+func init() { hooks.Spool, hooks.JoinFiles = spoolStream, join }
 
 // File is an opened input whose text can be read again at any offset, so that models keep positions and not
 // copies. It is safe for concurrent use.
@@ -22,10 +27,12 @@ type File struct {
 	size  int64
 	spool string // the temporary copy to remove on Close, if any
 
-	// A Join has pieces, each of which stands for its origin from the offset start on.
+	// A joined file has pieces, each of which stands for its origin from the offset start on.
 	pieces pieces
 	origin *File
 	start  int64
+
+	events atomic.Pointer[events] // nil for text
 
 	mu         sync.Mutex
 	linesAhead []int  // line breaks before each multiple of lineStride, filled on demand

@@ -8,7 +8,11 @@ import (
 // Join returns the texts of one or more files as one, for a log that rotation cut into pieces. Offsets run on through
 // the pieces, while a position has the path and line of the piece that it lies in. The files must stay open, and
 // closing the result leaves them so.
-func Join(files ...*File) *File {
+//
+// Deprecated: Give the pieces to analysis.Load, which also finds their order.
+func Join(files ...*File) *File { return join(files...) }
+
+func join(files ...*File) *File {
 	whole := &File{Path: files[0].Path}
 	for _, f := range files {
 		whole.pieces = append(whole.pieces, &File{Path: f.Path, origin: f, start: whole.size})
@@ -21,7 +25,7 @@ func Join(files ...*File) *File {
 	return whole
 }
 
-// Unjoined returns p as a position in the file that was opened, which differs only for one in a Join.
+// Unjoined returns p as a position in the file that was opened, which differs only in a rotated log.
 func (p Pos) Unjoined() Pos {
 	if !p.Valid() || p.File.origin == nil {
 		return p
@@ -29,7 +33,7 @@ func (p Pos) Unjoined() Pos {
 	return p.File.origin.At(p.Offset - p.File.start)
 }
 
-// pieces is the text of a Join.
+// pieces is the text of a joined file.
 type pieces []*File
 
 // holding returns the index of the piece that an offset lies in.

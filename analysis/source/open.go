@@ -21,7 +21,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	if !info.Mode().IsRegular() {
 		pipe := &pipeFile{path: path}
 		defer pipe.close()
-		return Spool(ctx, path, pipe)
+		return spoolStream(ctx, path, pipe)
 	}
 	in, err := os.Open(path)
 	if err != nil {

@@ -19,10 +19,13 @@ type Pos struct {
 // Valid reports whether p is somewhere.
 func (p Pos) Valid() bool { return p.File != nil }
 
-// String returns the position as "batch.log:1841".
+// String returns the position as "batch.log:1841" or, in a binary file, as "run.jfr:event 12".
 func (p Pos) String() string {
 	if !p.Valid() {
 		return ""
+	}
+	if p.File.events.Load() != nil {
+		return fmt.Sprintf("%s:event %d", filepath.Base(p.File.Path), p.Line())
 	}
 	return fmt.Sprintf("%s:%d", filepath.Base(p.File.Path), p.Line())
 }
@@ -35,12 +38,15 @@ const (
 )
 
 // Line returns the number of p's line, from 1, or 0 if it can't be read. Lines are counted on demand, which
-// lets readers work on parts of a file at once.
+// lets readers work on parts of a file at once. In a binary file, each event is a line.
 func (p Pos) Line() int {
 	if p = p.Unjoined(); !p.Valid() || p.Offset < 0 || p.Offset > p.File.size {
 		return 0
 	}
 	f := p.File
+	if e := f.events.Load(); e != nil {
+		return e.number(p.Offset)
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stride := int(p.Offset / lineStride)
@@ -71,7 +77,7 @@ func (f *File) walkTo(stride int) bool {
 	return true
 }
 
-// Line is one raw line of a file, without its line break.
+// Line is one raw line of a file, without its line break, or one decoded event of a binary file.
 type Line struct {
 	Number int
 	Text   string
@@ -86,6 +92,9 @@ func (p Pos) Excerpt(before, after int) ([]Line, error) {
 	number := p.Line()
 	if number == 0 {
 		return nil, errors.New("the lines of this position can no longer be read")
+	}
+	if e := p.File.events.Load(); e != nil {
+		return e.excerpt(number-before, number+after)
 	}
 	from := max(0, p.Offset-excerptReach)
 	ahead := make([]byte, p.Offset-from)

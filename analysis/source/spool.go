@@ -24,7 +24,13 @@ const spoolBuffer = 32 << 10
 
 // Spool copies a stream to memory or a private temporary file, undoing gzip, zstd and UTF-16, and opens that under
 // the given name. A compressed stream that is cut or damaged gives the text before the fault, and a notice.
+//
+// Deprecated: Give the stream to analysis.Load, as an Input with a Reader.
 func Spool(ctx context.Context, name string, r io.Reader) (*File, error) {
+	return spoolStream(ctx, name, r)
+}
+
+func spoolStream(ctx context.Context, name string, r io.Reader) (*File, error) {
 	r, stop := interruptible(ctx, r)
 	defer stop()
 	return spool(ctx, name, r, MaxSpooledSize)

@@ -265,7 +265,7 @@ func FuzzRead(f *testing.F) {
 		at := min(int(cut), len(data))
 		var pieces []*Piece
 		for _, half := range [][]byte{data[:at], data[at:]} {
-			file, err := source.Spool(t.Context(), "aot.map", bytes.NewReader(half))
+			file, err := fixture.Spool(t.Context(), "aot.map", bytes.NewReader(half))
 			if err != nil {
 				return
 			}

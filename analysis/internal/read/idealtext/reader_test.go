@@ -268,7 +268,7 @@ func FuzzReader(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := source.Spool(t.Context(), "fuzz", strings.NewReader(content))
+		file, err := fixture.Spool(t.Context(), "fuzz", strings.NewReader(content))
 		if err != nil {
 			return
 		}

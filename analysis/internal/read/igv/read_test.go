@@ -267,7 +267,7 @@ func FuzzIndexAgreesWithLoad(f *testing.F) {
 	f.Add(`<group difference="1"><graph><node id="a"/><edge from="a" to="a"/><block name="1"><successor name="1"/><node id="a"/></block></graph>` +
 		`<group><graph/></group><graph><removeNode id="a"/></graph>`)
 	f.Fuzz(func(t *testing.T, xml string) {
-		file, err := source.Spool(t.Context(), "g.xml", strings.NewReader(xml))
+		file, err := fixture.Spool(t.Context(), "g.xml", strings.NewReader(xml))
 		if err != nil {
 			t.Skip(err)
 		}

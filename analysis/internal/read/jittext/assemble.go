@@ -71,6 +71,7 @@ func (r *Reader) assemble(s stretch, space *workspace, cores int) Run {
 	}
 	out.Notices = n.tooDeepNotice()
 	n.log.Sort()
+	n.log.Declared = n.coverage()
 	return out
 }
 

@@ -284,6 +284,9 @@ func (r *Reader) Runs() []Run {
 		r.settle(&scan.Line{})
 	}
 	runs := r.assembleAll(r.split())
+	if len(runs) > 0 && r.cutLast.Valid() {
+		runs[len(runs)-1].JIT.Declared.End = jit.Cut
+	}
 	if notices := r.notices(); len(notices) > 0 {
 		if len(runs) == 0 {
 			runs = []Run{{JIT: &jit.Log{}}}

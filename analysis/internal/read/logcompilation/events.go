@@ -162,6 +162,8 @@ func (r *eventReader) readStructure() {
 		r.inTTY = true
 	case "tty_done", "compilation_log":
 		r.inTTY, r.run.eventsEnded = false, true
+	case "destroy_vm":
+		r.run.vmDestroyed = true
 	case "hotspot_log_done":
 		r.run.logEnded = true
 	default:

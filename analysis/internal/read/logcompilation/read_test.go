@@ -311,7 +311,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(task(test.steps))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := source.Spool(t.Context(), "fuzz", strings.NewReader(content))
+		file, err := fixture.Spool(t.Context(), "fuzz", strings.NewReader(content))
 		if err != nil {
 			t.Skip(err)
 		}

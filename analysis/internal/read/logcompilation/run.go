@@ -41,7 +41,7 @@ type runBuilder struct {
 	puzzles      puzzles
 	last         source.Pos // the last line
 
-	hasEvents, eventsEnded, inTask, logEnded bool
+	hasEvents, eventsEnded, inTask, logEnded, vmDestroyed bool
 }
 
 func newRunBuilder() *runBuilder {
@@ -112,6 +112,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 		fillTier(comp, highest)
 		run.JIT.Compilations = append(run.JIT.Compilations, comp)
 	}
+	log.Declared = b.coverage(&log, run.Complete)
 	if !run.Complete && !interrupted {
 		run.SideFiles = slices.Sorted(maps.Values(b.sideFiles))
 		run.Notices = append(run.Notices, source.Notice{

@@ -297,7 +297,7 @@ func FuzzReader(f *testing.F) {
 		f.Add(firstListing(f, name))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := source.Spool(t.Context(), "a.txt", strings.NewReader(text))
+		file, err := fixture.Spool(t.Context(), "a.txt", strings.NewReader(text))
 		if err != nil {
 			t.Skip(err)
 		}

@@ -241,7 +241,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(oldSpelling)
 	f.Add(contentOf(f, fixture.Path("cases/opto-mailed.txt")))
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := source.Spool(t.Context(), "opto.txt", strings.NewReader(content))
+		file, err := fixture.Spool(t.Context(), "opto.txt", strings.NewReader(content))
 		if err != nil {
 			return
 		}

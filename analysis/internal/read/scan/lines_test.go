@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
-	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -161,7 +160,7 @@ func FuzzLines(f *testing.F) {
 	f.Add("\x1b[0m> [2026-12-25T11:44:39.385+0000][0,112s][1ms][2ns][vm][1][2][info ][jit] a\r\n> [   ] b")
 	f.Fuzz(func(t *testing.T, content string) {
 		content = "\n" + content // keeps it from passing for gzip or UTF-16
-		file, err := source.Spool(t.Context(), "input.txt", strings.NewReader(content))
+		file, err := fixture.Spool(t.Context(), "input.txt", strings.NewReader(content))
 		if err != nil {
 			t.Fatal(err)
 		}
