@@ -43,9 +43,6 @@ func (s *shell) Go(place report.Place) {
 	case report.File:
 		s.openPath(string(subject))
 		return
-	case func():
-		subject()
-		return
 	}
 	switch {
 	case s.isEmpty(), place.View == s.current.name && place.Subject == nil:

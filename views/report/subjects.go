@@ -1,6 +1,9 @@
 package report
 
-import "github.com/hotlens/hotlens/analysis/jit"
+import (
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
 
 // Compilation is a compilation, or one of its calls.
 type Compilation struct {
@@ -52,6 +55,21 @@ type Instruction struct {
 	// Listing indexes the run's listings.
 	Listing, Index int
 }
+
+// InstructionIndex is an instruction of the listing on show, or that listing itself if it is asm.Unknown.
+type InstructionIndex int
+
+// VersionIndex indexes the versions of the method on show.
+type VersionIndex int
+
+// InlinedCall is a callee that was inlined at a bytecode of the method on show.
+type InlinedCall struct {
+	Callee *jvm.Method
+	BCI    int
+}
+
+// CompareRuns asks the Compare view to compare its two runs again.
+type CompareRuns struct{}
 
 // Sample asks the window to open the built-in logs.
 type Sample struct{}

@@ -53,10 +53,6 @@ func load(tb testing.TB, paths []string) *analysis.Workspace {
 
 // Go implements views.Host.
 func (h *Host) Go(place report.Place) {
-	if act, ok := place.Subject.(func()); ok {
-		act()
-		return
-	}
 	if place.View != "" {
 		h.Visited = append(h.Visited, place)
 	}

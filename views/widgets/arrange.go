@@ -126,3 +126,9 @@ func SetVisible(control fyne.CanvasObject, visible bool) {
 		control.Hide()
 	}
 }
+
+// Put moves and sizes an object.
+func Put(o fyne.CanvasObject, x, y, w, h float32) {
+	o.Move(fyne.NewPos(x, y))
+	o.Resize(fyne.NewSize(w, h))
+}

@@ -97,11 +97,11 @@ func (s *Search) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()
 	switch {
 	case SharedKey(s, e):
-	case isEnter(e) && s.OnEnter != nil:
+	case IsEnter(e) && s.OnEnter != nil:
 		s.OnEnter()
 	case e.Name == fyne.KeyEscape:
 		s.SetText("")
-	case s.OnStep != nil && (e.Name == fyne.KeyDown || isEnter(e)):
+	case s.OnStep != nil && (e.Name == fyne.KeyDown || IsEnter(e)):
 		s.OnStep(1)
 	case s.OnStep != nil && e.Name == fyne.KeyUp:
 		s.OnStep(-1)

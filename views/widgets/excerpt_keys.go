@@ -32,7 +32,7 @@ func (e *Excerpt) TypedKey(key *fyne.KeyEvent) {
 	defer Guard()
 	switch {
 	case SharedKey(e, key):
-	case isEnter(key) && len(e.positions) > 0:
+	case IsEnter(key) && len(e.positions) > 0:
 		e.step(1)
 	default:
 		scrollByKey(e.scroll, key.Name)

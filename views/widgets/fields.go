@@ -83,7 +83,7 @@ func (s *Select) TypedKey(e *fyne.KeyEvent) {
 	if SharedKey(s, e) || len(s.Options) == 0 {
 		return
 	}
-	if isEnter(e) {
+	if IsEnter(e) {
 		e = &fyne.KeyEvent{Name: fyne.KeySpace}
 	}
 	s.Select.TypedKey(e)

@@ -98,7 +98,7 @@ func NewFocusRing() *canvas.Rectangle { return &canvas.Rectangle{StrokeWidth: 2,
 // PlaceFocusRing puts a ring around an area of that size, in the present theme, or hides it.
 func PlaceFocusRing(ring *canvas.Rectangle, size fyne.Size, focused bool) {
 	ring.Hidden, ring.StrokeColor = !focused, Palette().Wash(diagram.Accent, 0.75)
-	putObject(ring, 0, 0, size.Width, size.Height)
+	Put(ring, 0, 0, size.Width, size.Height)
 	ring.Refresh()
 }
 

@@ -20,17 +20,6 @@ func KeepAll(keepers ...Keeper) (restore func()) {
 	}
 }
 
-// Keep implements Keeper. It leaves the view alone if the picture has become one of something else.
-func (c *Canvas) Keep() func() {
-	view, title := c.view, c.scene.Title
-	return func() {
-		if title != "" && title == c.scene.Title && c.sized() {
-			c.view, c.framing = view, nil
-			c.Refresh()
-		}
-	}
-}
-
 // Keep implements Keeper.
 func (t *Table[T]) Keep() func() {
 	top := t.top

@@ -31,9 +31,10 @@ func ShiftHeld() bool {
 	return ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
 }
 
-func isEnter(e *fyne.KeyEvent) bool { return e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter }
+// IsEnter reports whether a key is either of the Enter keys.
+func IsEnter(e *fyne.KeyEvent) bool { return e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter }
 
-func presses(e *fyne.KeyEvent) bool { return isEnter(e) || e.Name == fyne.KeySpace }
+func presses(e *fyne.KeyEvent) bool { return IsEnter(e) || e.Name == fyne.KeySpace }
 
 // IsCopy reports whether a shortcut is the platform's for copying.
 func IsCopy(shortcut fyne.Shortcut) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -62,7 +63,7 @@ type Pane struct {
 	search    *widgets.Search
 	listCount *widgets.Caption
 
-	canvas                *widgets.Canvas
+	canvas                *canvas.Canvas
 	inspector, noData     *widgets.Sheet
 	absent                *widgets.Sheet
 	excerpt               *widgets.Excerpt
@@ -74,7 +75,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
+		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
 		inspector: widgets.NewSheet(), noData: widgets.NewSheet(), absent: widgets.NewSheet(),
 	}
 	p.links = newLinkPicture(p)

@@ -105,7 +105,7 @@ func (l *sizeList) pick(key diagram.Key) {
 	}
 	for _, child := range part.Children[:min(len(part.Children), mostListed/2)] {
 		meter := report.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
-		blocks = append(blocks, meter.Linked(report.Here(func() { l.activate(diagram.Key(child.Path)) })))
+		blocks = append(blocks, meter.Linked(placeInside(child)))
 	}
 	l.pane.inspector.Set(blocks...)
 	l.pane.excerpt.Set(l.pane.cache.Map.At)
@@ -113,11 +113,17 @@ func (l *sizeList) pick(key diagram.Key) {
 
 // activate drills into a part.
 func (l *sizeList) activate(key diagram.Key) {
-	if part := l.root.Find(string(key)); part != nil && len(part.Children) == 0 && part.Parent != nil {
-		l.pane.host.Go(l.pane.link("", report.Usage(part.Parent.Path)).To)
-	} else if part != nil {
-		l.pane.host.Go(l.pane.link("", report.Usage(part.Path)).To)
+	if part := l.root.Find(string(key)); part != nil {
+		l.pane.host.Go(placeInside(part))
 	}
+}
+
+// placeInside returns the treemap of a part or, if it has no parts of its own, that of its parent.
+func placeInside(part *aot.Usage) report.Place {
+	if len(part.Children) == 0 && part.Parent != nil {
+		part = part.Parent
+	}
+	return report.At(report.AOTCacheView, report.Usage(part.Path))
 }
 
 func (l *sizeList) subject() any {

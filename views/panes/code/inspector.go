@@ -55,7 +55,7 @@ func (p *Pane) inspectListing() {
 			if len(trap.Scope) > 0 {
 				text += fmt.Sprintf(" in %s @%d", trap.Scope[0].Method.Name, trap.Scope[0].BCI)
 			}
-			blocks = append(blocks, report.Code(text).Linked(report.Here(func() { p.pick(trap.Instruction) })))
+			blocks = append(blocks, report.Code(text).Linked(report.Here(report.InstructionIndex(trap.Instruction))))
 		}
 		blocks = append(blocks, report.AndMore(len(traps)-mostTraps)...)
 	}
@@ -95,7 +95,7 @@ func (p *Pane) inspectInstruction() {
 	for _, frame := range in.Scope {
 		blocks = append(blocks, report.Code(words.ScopeText(frame)))
 	}
-	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(func() { p.pick(asm.Unknown) })}
+	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(report.InstructionIndex(asm.Unknown))}
 	p.inspector.Set(append(blocks, report.GoTo(append(p.linksOf(p.selected), whole)...)...)...)
 	p.excerpt.Set(in.At)
 }

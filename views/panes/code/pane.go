@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -51,7 +52,7 @@ type Pane struct {
 	att                *widgets.Chip
 	listCount          *widgets.Caption
 	toolbar            *fyne.Container
-	canvas             *widgets.Canvas
+	canvas             *canvas.Canvas
 	inspector, noData  *widgets.Sheet
 	excerpt            *widgets.Excerpt
 	root, lists, forms widgets.Deck
@@ -61,7 +62,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(), listCount: widgets.NewCaption(""),
+		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(), listCount: widgets.NewCaption(""),
 		listings: newListingTable(), cancelLoad: func() {}, cancelBlocks: func() {},
 	}
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
@@ -160,11 +161,15 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	if spot, ok := subject.(report.Spot); ok {
-		p.revealSpot(spot)
-	}
-	if place, ok := subject.(report.Instruction); ok && place.Listing >= 0 && place.Listing < len(p.run.Listings) {
-		p.revealListing(p.run.Listings[place.Listing], func() { p.pick(place.Index) })
+	switch subject := subject.(type) {
+	case report.Spot:
+		p.revealSpot(subject)
+	case report.InstructionIndex:
+		p.pick(int(subject))
+	case report.Instruction:
+		if subject.Listing >= 0 && subject.Listing < len(p.run.Listings) {
+			p.revealListing(p.run.Listings[subject.Listing], func() { p.pick(subject.Index) })
+		}
 	}
 }
 

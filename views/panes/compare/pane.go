@@ -108,6 +108,8 @@ func (p *Pane) Subject() any {
 func (p *Pane) Reveal(subject any) {
 	place, isSelection := subject.(selection)
 	switch spot, isSpot := subject.(report.Spot); {
+	case subject == report.CompareRuns{}:
+		p.compare()
 	case !isSelection && !isSpot, isSelection && !place.runs.fits(p.ws):
 	case isSelection && place.runs != p.runs.chosen:
 		p.runs.offer(p.ws.Runs, place.runs)
@@ -146,7 +148,7 @@ func (p *Pane) compareAfresh(subject any) {
 	}
 	p.clear("Not compared yet.")
 	p.wanted = subject
-	p.inspector.Set(report.Prose("Compare these runs").Linked(report.Here(p.compare)))
+	p.inspector.Set(report.Prose("Compare these runs").Linked(report.Here(report.CompareRuns{})))
 	p.compare()
 }
 

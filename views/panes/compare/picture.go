@@ -5,11 +5,11 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
-	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // drawing is what the picture of a change is made from. A cache's change has no compilations.
@@ -82,11 +82,11 @@ type picture struct {
 	key    diagram.Key
 	folded map[diagram.Key]bool
 	picked func(diagram.Key)
-	canvas *widgets.Canvas
+	canvas *canvas.Canvas
 }
 
 func newPicture(picked func(diagram.Key)) *picture {
-	p := &picture{picked: picked, canvas: widgets.NewCanvas()}
+	p := &picture{picked: picked, canvas: canvas.New()}
 	p.canvas.OnSelect, p.canvas.OnFold, p.canvas.OnActivate = p.pick, p.toggleFold, p.toggleFold
 	return p
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -42,7 +43,7 @@ type Pane struct {
 	scopeChip *widgets.Chip
 	tally     *widgets.Caption
 	toolbar   *fyne.Container
-	canvas    *widgets.Canvas
+	canvas    *canvas.Canvas
 	inspector *widgets.Sheet
 	excerpt   *widgets.Excerpt
 	noData    *widgets.Sheet
@@ -53,7 +54,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
+		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
 		tally: widgets.NewCaption(""), settings: defaultSettings(), cancel: func() {},
 	}
 	p.outline, p.search = newOutline(p), newSearch(p)

@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -60,7 +61,7 @@ type Pane struct {
 	listCount               *widgets.Caption
 	toolbar                 *fyne.Container
 
-	canvas             *widgets.Canvas
+	canvas             *canvas.Canvas
 	inspector, noData  *widgets.Sheet
 	excerpt            *widgets.Excerpt
 	root, lists, forms widgets.Deck
@@ -70,7 +71,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, canvas: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
+		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
 		inspector: widgets.NewSheet(), noData: widgets.NewSheet(),
 	}
 	p.trees, p.callers = newTreeMode(p), newCallerMode(p)

@@ -32,7 +32,7 @@ func (p *Pane) inspect(life *jit.Life, v *jit.Version) {
 		blocks = slices.Concat(blocks, endingBlocks(v), p.trapBlocks(v), report.GoTo(p.linksOf(v)...), versionBlocks(v))
 		lines = append(evidenceOf(v), lines...)
 	}
-	p.inspector.Set(append(blocks, p.historyBlocks(life)...)...)
+	p.inspector.Set(append(blocks, historyBlocks(life)...)...)
 	p.excerpt.Set(lines...)
 }
 
@@ -139,15 +139,15 @@ func versionBlocks(v *jit.Version) []report.Block {
 	return append(blocks, report.AndMore(len(changes)-most)...)
 }
 
-func (p *Pane) historyBlocks(life *jit.Life) []report.Block {
+func historyBlocks(life *jit.Life) []report.Block {
 	const most = 40
 	blocks := []report.Block{report.Heading(words.Count(len(life.Versions), "version"))}
-	for _, v := range life.Versions[:min(most, len(life.Versions))] {
+	for i, v := range life.Versions[:min(most, len(life.Versions))] {
 		end := v.State.String()
 		if v.Ending != nil {
 			end = words.EndingText(v.Ending)
 		}
-		blocks = append(blocks, report.Code(words.CompileID(v.Compilation)+" "+words.ShortKind(v.Compilation)+": "+end).Linked(report.Here(func() { p.pick(life, v) })))
+		blocks = append(blocks, report.Code(words.CompileID(v.Compilation)+" "+words.ShortKind(v.Compilation)+": "+end).Linked(report.Here(report.VersionIndex(i))))
 	}
 	return append(blocks, report.AndMore(len(life.Versions)-most)...)
 }

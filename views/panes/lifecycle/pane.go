@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -46,7 +47,7 @@ type Pane struct {
 	zoomChip            *widgets.Chip
 
 	timeline           *timeline
-	story              *widgets.Canvas
+	story              *canvas.Canvas
 	toolbar            *fyne.Container
 	inspector, noData  *widgets.Sheet
 	excerpt            *widgets.Excerpt
@@ -57,7 +58,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, timeline: newTimeline(), story: widgets.NewCanvas(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
+		host: host, timeline: newTimeline(), story: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
 		methods: newMethodTable(), reasons: newShareTable("invalidated as"), traps: newShareTable("trap site"), listCount: widgets.NewCaption(""),
 	}
 	p.connect()
@@ -165,23 +166,30 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
-	place, ok := subject.(report.Version)
-	spot := report.Spot{ID: place.ID}
-	if !ok {
-		if spot, ok = subject.(report.Spot); !ok {
-			return
+	switch subject := subject.(type) {
+	case report.Spot:
+		p.revealSpot(subject, asStory)
+	case report.Version:
+		form := asStory
+		if subject.Timeline {
+			form = asTimeline
+		}
+		p.revealSpot(report.Spot{ID: subject.ID}, form)
+	case report.VersionIndex:
+		if p.life != nil && int(subject) < len(p.life.Versions) {
+			p.pick(p.life, p.life.Versions[subject])
 		}
 	}
+}
+
+func (p *Pane) revealSpot(spot report.Spot, form int) {
 	for _, row := range p.all {
 		if i := slices.IndexFunc(row.Versions, func(v *jit.Version) bool { return spot.Names(v.ID, v.Method) }); i >= 0 {
 			if !slices.Contains(p.methods.Rows(), row) {
 				p.clearFilters()
 				p.refilter()
 			}
-			p.formTabs.Select(asStory)
-			if place.Timeline {
-				p.formTabs.Select(asTimeline)
-			}
+			p.formTabs.Select(form)
 			p.turnDecks()
 			p.pick(row.Life, row.Versions[i])
 			return

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -53,7 +54,7 @@ func (t *timeline) MouseDown(e *desktop.MouseEvent) {
 	case e.Button == desktop.MouseButtonSecondary || at.Y > f.Plot.Bottom():
 	case e.Button == desktop.MouseButtonTertiary || at.Y < f.Plot.Y:
 		p.gesture = panning
-	case travel > 0 && at.X >= handle.X-widgets.ClickSlop && at.Y >= f.LanesTop:
+	case travel > 0 && at.X >= handle.X-canvas.ClickSlop && at.Y >= f.LanesTop:
 		p.gesture, p.pressedLane = scrolling, f.FirstLane
 		if at.Y < handle.Y || at.Y > handle.Bottom() { // the handle jumps to the pointer
 			p.pressedAt.Y = handle.Center().Y
@@ -86,7 +87,7 @@ func (t *timeline) click(at diagram.Point) {
 		t.clearRange()
 	default:
 		t.pick(life, v)
-		p.clicked, p.clickedAt = diagram.Rect{X: at.X, Y: at.Y}.Grow(widgets.ClickSlop), time.Now()
+		p.clicked, p.clickedAt = diagram.Rect{X: at.X, Y: at.Y}.Grow(canvas.ClickSlop), time.Now()
 	}
 }
 
@@ -97,7 +98,7 @@ func (t *timeline) drag(at diagram.Point) {
 	f, p := t.frame(), &t.pointer
 	by := at.X - p.at.X
 	p.at = at
-	if p.gesture == clicking && p.pressedAt.X >= f.Plot.X && math.Abs(float64(at.X-p.pressedAt.X)) > widgets.ClickSlop {
+	if p.gesture == clicking && p.pressedAt.X >= f.Plot.X && math.Abs(float64(at.X-p.pressedAt.X)) > canvas.ClickSlop {
 		p.gesture = ranging
 	}
 	switch p.gesture {
@@ -137,13 +138,13 @@ func (t *timeline) Scrolled(e *fyne.ScrollEvent) {
 	case e.Position.X < f.Plot.X || e.Position.X > f.Plot.Right():
 		t.scrollBy(dy)
 	default:
-		notches := min(max(dy/widgets.WheelNotch, -3), 3) // Fyne multiplies fast scrolling
+		notches := min(max(dy/canvas.WheelNotch, -3), 3) // Fyne multiplies fast scrolling
 		t.zoomAt(e.Position.X, math.Pow(timeZoomStep, float64(notches)))
 	}
 }
 
 func (t *timeline) scrollBy(distance float32) {
-	t.pointer.wheel -= distance / widgets.WheelNotch * lanesPerNotch
+	t.pointer.wheel -= distance / canvas.WheelNotch * lanesPerNotch
 	lanes := int(t.pointer.wheel)
 	t.pointer.wheel -= float32(lanes)
 	t.scrollTo(t.frame().FirstLane + lanes)
@@ -187,7 +188,7 @@ func (t *timeline) await(tip string) {
 		show()
 		return
 	}
-	t.after(widgets.TipDelay, show)
+	t.after(canvas.TipDelay, show)
 }
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects what is under the pointer and shows a menu.

@@ -4,9 +4,10 @@ import (
 	"image"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
+	fynecanvas "fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -16,9 +17,9 @@ import (
 type timelineRenderer struct {
 	t       *timeline
 	painter diagram.Painter
-	picture *canvas.Raster
-	thumb   *canvas.Rectangle
-	bar     *widgets.LegendBar
+	picture *fynecanvas.Raster
+	thumb   *fynecanvas.Rectangle
+	bar     *canvas.LegendBar
 	objects []fyne.CanvasObject
 	// laidOut is what the bar depends on besides the size, so that a gesture repaints the picture alone.
 	laidOut timelineContent
@@ -32,9 +33,9 @@ type timelineContent struct {
 
 // CreateRenderer implements fyne.Widget.
 func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
-	r := &timelineRenderer{t: t, thumb: &canvas.Rectangle{CornerRadius: 3}}
-	r.picture = widgets.NewPaintedRaster(r.paint)
-	r.bar = widgets.NewLegendBar(widgets.NewPointerTool("–", nil, t.zoomOut),
+	r := &timelineRenderer{t: t, thumb: &fynecanvas.Rectangle{CornerRadius: 3}}
+	r.picture = canvas.NewPaintedRaster(r.paint)
+	r.bar = canvas.NewLegendBar(widgets.NewPointerTool("–", nil, t.zoomOut),
 		widgets.NewPointerTool("+", nil, t.zoomIn), widgets.NewPointerTool("Fit", nil, t.fit))
 	r.objects = append([]fyne.CanvasObject{r.picture, r.thumb}, r.bar.Objects()...)
 	r.Refresh()
@@ -46,7 +47,7 @@ func (r *timelineRenderer) paint(img *image.RGBA, frame diagram.Frame) {
 	frame.Selected = t.model.Key(t.life, t.view.Picked)
 	r.painter.Paint(img, t.frame().Scene, frame)
 	if t.pointer.tip != "" {
-		widgets.PaintTip(img, &r.painter, frame, t.pointer.tip, t.pointer.at, t.view.Size)
+		canvas.PaintTip(img, &r.painter, frame, t.pointer.tip, t.pointer.at, t.view.Size)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -101,7 +102,7 @@ func TestTimelineZoomsPansAndScrolls(t *testing.T) {
 		line.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: fyne.Position(at)}, Scrolled: fyne.Delta{DY: dy}})
 	}
 	for range 30 { // well past the finest zoom
-		wheel(at, widgets.WheelNotch)
+		wheel(at, canvas.WheelNotch)
 	}
 	if f := line.frame(); math.Abs(f.TimeAt(at.X)-0.7) > 1e-4 || f.Window.Length() > 0.005 {
 		t.Errorf("zooming in at 0.7 s shows %v", f.Window)
@@ -111,7 +112,7 @@ func TestTimelineZoomsPansAndScrolls(t *testing.T) {
 		t.Errorf("after a drag on the axis, the pointer is on %v s", got)
 	}
 	line.TypedRune('f')
-	wheel(diagram.Point{X: 20, Y: 300}, -widgets.WheelNotch)
+	wheel(diagram.Point{X: 20, Y: 300}, -canvas.WheelNotch)
 	if f := line.frame(); f.Window != whole || f.FirstLane != lanesPerNotch {
 		t.Errorf("after F and a notch over the names: %v from lane %d", f.Window, f.FirstLane)
 	}

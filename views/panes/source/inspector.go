@@ -120,7 +120,7 @@ func (p *Pane) links() []report.Link {
 	}
 	for _, n := range b.notesAt(s) {
 		if n.inlined() {
-			links = append(links, report.Link{Label: "Step into " + words.ShortName(n.call.Callee), To: report.Here(func() { p.stepInto(n) })})
+			links = append(links, report.Link{Label: "Step into " + words.ShortName(n.call.Callee), To: report.Here(report.InlinedCall{Callee: n.call.Callee, BCI: n.bci})})
 		}
 		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {
 			spot.Method = n.call.Callee

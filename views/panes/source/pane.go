@@ -153,6 +153,9 @@ func (p *Pane) Subject() any {
 
 // Reveal implements views.Pane.
 func (p *Pane) Reveal(subject any) {
+	if call, ok := subject.(report.InlinedCall); ok && p.body != nil {
+		p.open(p.body.Compilation, append([]jit.Frame{{Method: call.Callee, BCI: jit.Unknown}}, p.body.frames(call.BCI)...), nil)
+	}
 	spot, ok := subject.(report.Spot)
 	if !ok || p.library.Empty() {
 		return

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // selection is the one selection of the three columns: a line, a bytecode in it, or an instruction of that. Line is
@@ -91,7 +92,7 @@ func (p *Pane) marksInstruction(index int) bool {
 // stepInto shows the callee of the first of some notes that is an inlined call.
 func (p *Pane) stepInto(notes ...note) {
 	if i := slices.IndexFunc(notes, note.inlined); i >= 0 {
-		p.open(p.body.Compilation, append([]jit.Frame{{Method: notes[i].call.Callee, BCI: jit.Unknown}}, p.body.frames(notes[i].bci)...), nil)
+		p.Reveal(report.InlinedCall{Callee: notes[i].call.Callee, BCI: notes[i].bci})
 	}
 }
 

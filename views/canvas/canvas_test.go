@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // fanScene is a root with a column of children, whose keys are their numbers.
@@ -30,8 +31,8 @@ func fanScene(children int) *diagram.Scene {
 // openCanvas shows the fan before the Canvas has a size, and records its callbacks.
 func openCanvas(t *testing.T, children int, focus diagram.Key) (*Canvas, fyne.Window, *[]string) {
 	t.Helper()
-	test.NewTempApp(t).Settings().SetTheme(Theme{})
-	c, events := NewCanvas(), &[]string{}
+	test.NewTempApp(t).Settings().SetTheme(widgets.Theme{})
+	c, events := New(), &[]string{}
 	record := func(name string) func(diagram.Key) {
 		return func(key diagram.Key) { *events = append(*events, name+" "+string(key)) }
 	}
@@ -119,7 +120,7 @@ func TestCanvasTipMenuAndTheme(t *testing.T) {
 	if c.pointer.tip != "the whole name" {
 		t.Errorf("the tip is %q", c.pointer.tip)
 	}
-	for appearance, palette := range map[Theme]*diagram.Palette{{Appearance: LightTheme}: diagram.Light, {Appearance: DarkTheme}: diagram.Dark} {
+	for appearance, palette := range map[widgets.Theme]*diagram.Palette{{Appearance: widgets.LightTheme}: diagram.Light, {Appearance: widgets.DarkTheme}: diagram.Dark} {
 		fyne.CurrentApp().Settings().SetTheme(appearance)
 		c.Refresh()
 		if got := color.RGBAModel.Convert(window.Canvas().Capture().At(5, 5)); got != palette.Background {

@@ -1,12 +1,13 @@
-package widgets
+package canvas
 
 import (
 	"image"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
+	fynecanvas "fyne.io/fyne/v2/canvas"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 const (
@@ -17,18 +18,18 @@ const (
 // LegendBar is the strip below a diagram, with its legend and its buttons. It is a part for a widget's renderer.
 type LegendBar struct {
 	painter    diagram.Painter
-	back, rule *canvas.Rectangle
-	ring       *canvas.Rectangle
+	back, rule *fynecanvas.Rectangle
+	ring       *fynecanvas.Rectangle
 	focused    bool
-	legend     *canvas.Raster
+	legend     *fynecanvas.Raster
 	samples    *diagram.Scene
-	buttons    []*PointerTool
-	steady     *PointerTool // keeps one width as its text changes
+	buttons    []*widgets.PointerTool
+	steady     *widgets.PointerTool // keeps one width as its text changes
 }
 
 // NewLegendBar returns a bar with the buttons at its right.
-func NewLegendBar(buttons ...*PointerTool) *LegendBar {
-	b := &LegendBar{back: canvas.NewRectangle(nil), rule: canvas.NewRectangle(nil), ring: NewFocusRing(), samples: noScene, buttons: buttons}
+func NewLegendBar(buttons ...*widgets.PointerTool) *LegendBar {
+	b := &LegendBar{back: fynecanvas.NewRectangle(nil), rule: fynecanvas.NewRectangle(nil), ring: widgets.NewFocusRing(), samples: noScene, buttons: buttons}
 	b.legend = NewPaintedRaster(func(img *image.RGBA, frame diagram.Frame) { b.painter.Paint(img, b.samples, frame) })
 	return b
 }
@@ -67,13 +68,13 @@ func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top fl
 	b.samples = diagram.LegendScene(legend, legendWidth)
 	legendHeight := min(max(b.samples.Bounds().Bottom(), diagram.LegendRowHeight), maxLegendRows*diagram.LegendRowHeight)
 	top = max(0, size.Height-legendHeight-legendInset)
-	putObject(b.back, 0, top, size.Width, size.Height-top)
-	putObject(b.rule, 0, top, size.Width, 1)
-	putObject(b.legend, legendInset, top+legendInset/2, legendWidth, legendHeight)
-	PlaceFocusRing(b.ring, size, b.focused)
+	widgets.Put(b.back, 0, top, size.Width, size.Height-top)
+	widgets.Put(b.rule, 0, top, size.Width, 1)
+	widgets.Put(b.legend, legendInset, top+legendInset/2, legendWidth, legendHeight)
+	widgets.PlaceFocusRing(b.ring, size, b.focused)
 	x := size.Width - row.Width
 	for i, button := range b.buttons {
-		putObject(button, x, size.Height-row.Height+2, widths[i]-2, row.Height-3)
+		widgets.Put(button, x, size.Height-row.Height+2, widths[i]-2, row.Height-3)
 		x += widths[i]
 	}
 	return top
@@ -81,16 +82,11 @@ func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top fl
 
 // Restyle repaints the bar in the present theme. It rings the diagram if that has the keyboard.
 func (b *LegendBar) Restyle(focused bool) {
-	palette := Palette()
+	palette := widgets.Palette()
 	b.back.FillColor, b.rule.FillColor = palette.Background, palette.Wash(diagram.Routine, 0.3)
 	b.focused = focused
-	PlaceFocusRing(b.ring, b.ring.Size(), focused)
+	widgets.PlaceFocusRing(b.ring, b.ring.Size(), focused)
 	for _, object := range b.Objects() {
 		object.Refresh()
 	}
-}
-
-func putObject(o fyne.CanvasObject, x, y, w, h float32) {
-	o.Move(fyne.NewPos(x, y))
-	o.Resize(fyne.NewSize(w, h))
 }

@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"math"
@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // How every diagram reads the pointer.
@@ -21,21 +22,21 @@ const (
 	WheelNotch = 25
 )
 
-// canvasGesture is what the held button is doing.
-type canvasGesture uint8
+// gesture is what the held button is doing.
+type gesture uint8
 
 const (
-	noGesture canvasGesture = iota
+	noGesture gesture = iota
 	clickGesture
 	panGesture
 	minimapGesture
 )
 
-// canvasPointer is the state of the mouse over a Canvas.
-type canvasPointer struct {
+// pointerState is the state of the mouse over a Canvas.
+type pointerState struct {
 	at        diagram.Point
 	pressedAt diagram.Point
-	gesture   canvasGesture
+	gesture   gesture
 	hovered   *diagram.Box
 	onHandle  bool
 	tip       string
@@ -47,8 +48,8 @@ type canvasPointer struct {
 // MouseDown implements desktop.Mouseable. Clicks are read from it and MouseUp because Fyne holds back a tap for as
 // long as it might become a double one.
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
-	defer Guard()
-	Focus(c)
+	defer widgets.Guard()
+	widgets.Focus(c)
 	at := diagram.Point(e.Position)
 	c.pointer.pressedAt, c.pointer.gesture = at, noGesture
 	switch {
@@ -63,7 +64,7 @@ func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 
 // MouseUp implements desktop.Mouseable.
 func (c *Canvas) MouseUp(e *desktop.MouseEvent) {
-	defer Guard()
+	defer widgets.Guard()
 	gesture := c.pointer.gesture
 	c.pointer.gesture = noGesture
 	if gesture == clickGesture && e.Button == desktop.MouseButtonPrimary {
@@ -180,7 +181,7 @@ func (c *Canvas) hover(box *diagram.Box) {
 	}
 	tip := box.Tip
 	if tip == "" && c.view.Zoom < readableZoom {
-		tip = canvasBoxText(box)
+		tip = boxText(box)
 	}
 	if tip == "" {
 		return
@@ -195,7 +196,7 @@ func (c *Canvas) hover(box *diagram.Box) {
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects the box under the pointer and shows its menu.
 func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
-	defer Guard()
+	defer widgets.Guard()
 	index := c.boxUnder(diagram.Point(e.Position))
 	if index == diagram.NoBox {
 		return
@@ -203,11 +204,11 @@ func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
 	box := &c.scene.Boxes[index]
 	c.hover(nil)
 	c.pick(index)
-	PopUpMenu(c, e.Position, c.menuFor(box))
+	widgets.PopUpMenu(c, e.Position, c.menuFor(box))
 }
 
-func (c *Canvas) menuFor(box *diagram.Box) []*MenuItem {
-	items := []*MenuItem{CopyItem("Copy text", wholeText(box))}
+func (c *Canvas) menuFor(box *diagram.Box) []*fyne.MenuItem {
+	items := []*fyne.MenuItem{widgets.CopyItem("Copy text", wholeText(box))}
 	if c.Menu != nil && box.Key != "" {
 		items = append(items, c.Menu(box.Key)...)
 	}
@@ -216,14 +217,14 @@ func (c *Canvas) menuFor(box *diagram.Box) []*MenuItem {
 
 // wholeText returns a box's text with its tip, which holds what the box had to shorten.
 func wholeText(box *diagram.Box) string {
-	text := canvasBoxText(box)
+	text := boxText(box)
 	if !strings.Contains(text, box.Tip) {
 		text = strings.TrimSpace(text + "\n" + box.Tip)
 	}
 	return text
 }
 
-func canvasBoxText(box *diagram.Box) string {
+func boxText(box *diagram.Box) string {
 	lines := make([]string, len(box.Lines))
 	for i, line := range box.Lines {
 		lines[i] = line.String()

@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"image"

@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"slices"
@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	canvasMargin = 20
+	viewMargin   = 20
 	readableZoom = 0.75
 	maxZoom      = 4
 	zoomStep     = 1.25
 )
 
-func (c *Canvas) sized() bool { return c.area.W > 2*canvasMargin && c.area.H > 2*canvasMargin }
+func (c *Canvas) sized() bool { return c.area.W > 2*viewMargin && c.area.H > 2*viewMargin }
 
 func (c *Canvas) middle() diagram.Point { return diagram.Point{X: c.area.W / 2, Y: c.area.H / 2} }
 
@@ -41,7 +41,7 @@ func (c *Canvas) fitZoom() float32 {
 	if !c.sized() {
 		return 1
 	}
-	return min(1, (c.area.W-2*canvasMargin)/max(c.bounds.W, 1), (c.area.H-2*canvasMargin)/max(c.bounds.H, 1))
+	return min(1, (c.area.W-2*viewMargin)/max(c.bounds.W, 1), (c.area.H-2*viewMargin)/max(c.bounds.H, 1))
 }
 
 func (c *Canvas) fitted() diagram.Viewport {
@@ -53,7 +53,7 @@ func (c *Canvas) opening(focus diagram.Key) diagram.Viewport {
 	if c.fitZoom() >= readableZoom {
 		return c.fitted()
 	}
-	if zoom := (c.area.W - 2*canvasMargin) / max(c.bounds.W, 1); zoom >= readableZoom && zoom < 1 {
+	if zoom := (c.area.W - 2*viewMargin) / max(c.bounds.W, 1); zoom >= readableZoom && zoom < 1 {
 		return c.around(focus, zoom)
 	}
 	return c.around(focus, 1)
@@ -71,7 +71,7 @@ func (c *Canvas) around(focus diagram.Key, zoom float32) diagram.Viewport {
 		}
 		return min(max(target-room/2, start), start+extent-room)
 	}
-	all, margin := c.bounds.Grow(canvasMargin/zoom), canvasMargin/zoom
+	all, margin := c.bounds.Grow(viewMargin/zoom), viewMargin/zoom
 	return diagram.Viewport{Zoom: zoom, Origin: diagram.Point{
 		X: min(place(target.Center().X, all.X, all.W, c.area.W/zoom), target.X-margin),
 		Y: min(place(target.Center().Y, all.Y, all.H, c.area.H/zoom), target.Y-margin),
@@ -89,7 +89,7 @@ func (c *Canvas) reveal() {
 	if c.current == diagram.NoBox || !c.sized() {
 		return
 	}
-	margin := canvasMargin / c.view.Zoom
+	margin := viewMargin / c.view.Zoom
 	shift := func(origin, room, start, end float32) float32 {
 		if start >= origin && end <= origin+room {
 			return origin
@@ -104,13 +104,13 @@ func (c *Canvas) reveal() {
 	c.view.Origin.Y = shift(visible.Y, visible.H, r.Y, r.Bottom())
 	shown := c.view.Project(r)
 	if inset, ok := c.minimapRect(); ok && inset.Overlaps(shown) {
-		c.view.Origin.Y += max(0, min(shown.Bottom()-inset.Y+canvasMargin/2, shown.Y)) / c.view.Zoom
+		c.view.Origin.Y += max(0, min(shown.Bottom()-inset.Y+viewMargin/2, shown.Y)) / c.view.Zoom
 	}
 }
 
 // move takes the view where the user asks, but never so far that the picture is lost.
 func (c *Canvas) move(view diagram.Viewport) {
-	visible, keep := view.Visible(c.area), 2*canvasMargin/view.Zoom
+	visible, keep := view.Visible(c.area), 2*viewMargin/view.Zoom
 	view.Origin.X = min(max(visible.X, c.bounds.X+keep-visible.W), c.bounds.Right()-keep)
 	view.Origin.Y = min(max(visible.Y, c.bounds.Y+keep-visible.H), c.bounds.Bottom()-keep)
 	c.view, c.framing, c.pointer.tip = view, nil, ""

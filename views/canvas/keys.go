@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"slices"
@@ -6,9 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
-var canvasArrows = map[fyne.KeyName]diagram.Point{
+var arrows = map[fyne.KeyName]diagram.Point{
 	fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1},
 }
 
@@ -26,7 +27,7 @@ func (c *Canvas) FocusLost() {
 
 // TypedRune implements fyne.Focusable.
 func (c *Canvas) TypedRune(r rune) {
-	defer Guard()
+	defer widgets.Guard()
 	switch r {
 	case 'f', 'F':
 		c.Fit()
@@ -43,19 +44,19 @@ func (c *Canvas) TypedRune(r rune) {
 
 // TypedKey implements fyne.Focusable.
 func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
-	defer Guard()
-	switch direction, isArrow := canvasArrows[e.Name]; {
-	case SharedKey(c, e), c.blank():
-	case isArrow && ShiftHeld():
+	defer widgets.Guard()
+	switch direction, isArrow := arrows[e.Name]; {
+	case widgets.SharedKey(c, e), c.blank():
+	case isArrow && widgets.ShiftHeld():
 		c.pan(direction, 0.25)
 	case isArrow:
 		c.walk(direction)
 	case e.Name == fyne.KeyPageUp:
-		c.pan(canvasArrows[fyne.KeyUp], 0.9)
+		c.pan(arrows[fyne.KeyUp], 0.9)
 	case e.Name == fyne.KeyPageDown:
-		c.pan(canvasArrows[fyne.KeyDown], 0.9)
+		c.pan(arrows[fyne.KeyDown], 0.9)
 	case c.current == diagram.NoBox:
-	case isEnter(e):
+	case widgets.IsEnter(e):
 		c.report(c.OnActivate, c.selected)
 	case e.Name == fyne.KeySpace && c.scene.Boxes[c.current].Fold != diagram.NoFold:
 		c.report(c.OnFold, c.selected)
@@ -66,12 +67,12 @@ func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
 
 // TypedShortcut copies the text of the selected box.
 func (c *Canvas) TypedShortcut(shortcut fyne.Shortcut) {
-	if IsCopy(shortcut) && c.current != diagram.NoBox {
-		Copy(wholeText(&c.scene.Boxes[c.current]))
+	if widgets.IsCopy(shortcut) && c.current != diagram.NoBox {
+		widgets.Copy(wholeText(&c.scene.Boxes[c.current]))
 	}
 }
 
-// ShowMenu implements Region.
+// ShowMenu implements widgets.Region.
 func (c *Canvas) ShowMenu() {
 	if c.current == diagram.NoBox {
 		c.walk(diagram.Point{})
@@ -83,7 +84,7 @@ func (c *Canvas) ShowMenu() {
 	c.Refresh()
 	box := &c.scene.Boxes[c.current]
 	shown := c.view.Project(box.Rect)
-	PopUpMenu(c, fyne.NewPos(max(0, shown.X), min(shown.Bottom(), c.area.H)), c.menuFor(box))
+	widgets.PopUpMenu(c, fyne.NewPos(max(0, shown.X), min(shown.Bottom(), c.area.H)), c.menuFor(box))
 }
 
 // Step picks the next or the previous of the marked boxes or, if none is marked, of all. It is for a Search's OnStep.

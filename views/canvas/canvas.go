@@ -1,4 +1,6 @@
-package widgets
+// Package canvas is the widget that shows a diagram.Scene. It is part of the Hotlens program, not of its public
+// interface.
+package canvas
 
 import (
 	"time"
@@ -36,14 +38,14 @@ type Canvas struct {
 	// framing gives the view for any size, until the user takes over and it becomes nil.
 	framing func() diagram.Viewport
 
-	pointer canvasPointer
+	pointer pointerState
 	minimap minimap
 	// after runs a function on the UI goroutine later.
 	after func(time.Duration, func())
 }
 
-// NewCanvas returns a Canvas with no picture.
-func NewCanvas() *Canvas {
+// New returns a Canvas with no picture.
+func New() *Canvas {
 	c := &Canvas{
 		view:  diagram.Viewport{Zoom: 1},
 		after: func(d time.Duration, f func()) { time.AfterFunc(d, func() { fyne.Do(f) }) },
@@ -121,8 +123,19 @@ func (c *Canvas) SetMessage(text string) {
 	c.Refresh()
 }
 
+// Keep implements widgets.Keeper. It leaves the view alone if the picture has become one of something else.
+func (c *Canvas) Keep() func() {
+	view, title := c.view, c.scene.Title
+	return func() {
+		if title != "" && title == c.scene.Title && c.sized() {
+			c.view, c.framing = view, nil
+			c.Refresh()
+		}
+	}
+}
+
 // CreateRenderer implements fyne.Widget.
-func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return newCanvasRenderer(c) }
+func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return newRenderer(c) }
 
 // noScene stands in for nil, so that nothing else has to test for it.
 var noScene = &diagram.Scene{}

@@ -1,4 +1,4 @@
-package widgets
+package canvas
 
 import (
 	"fmt"
@@ -6,46 +6,47 @@ import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
+	fynecanvas "fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
-const canvasTipWide = 640
+const maxTipWidth = 640
 
-// canvasRenderer draws a Canvas: the picture, any message over it, and the bar beneath.
-type canvasRenderer struct {
+// renderer draws a Canvas: the picture, any message over it, and the bar beneath.
+type renderer struct {
 	c       *Canvas
 	painter diagram.Painter
-	picture *canvas.Raster
-	veil    *canvas.Rectangle
+	picture *fynecanvas.Raster
+	veil    *fynecanvas.Rectangle
 	message *widget.Label
 
 	bar          *LegendBar
-	percent, pin *PointerTool
+	percent, pin *widgets.PointerTool
 	objects      []fyne.CanvasObject
 
 	// laidOut is what the layout depends on besides the size, so that panning repaints the picture alone.
-	laidOut canvasContent
+	laidOut layoutInputs
 }
 
-type canvasContent struct {
+type layoutInputs struct {
 	scene           *diagram.Scene
 	palette         *diagram.Palette
 	message         string
 	focused, pinned bool
 }
 
-func newCanvasRenderer(c *Canvas) *canvasRenderer {
-	r := &canvasRenderer{
-		c: c, veil: canvas.NewRectangle(nil), percent: NewPointerTool("100%", nil, c.zoomReset),
-		pin:     NewPointerTool("Map", nil, c.toggleMinimap),
+func newRenderer(c *Canvas) *renderer {
+	r := &renderer{
+		c: c, veil: fynecanvas.NewRectangle(nil), percent: widgets.NewPointerTool("100%", nil, c.zoomReset),
+		pin:     widgets.NewPointerTool("Map", nil, c.toggleMinimap),
 		message: &widget.Label{Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord},
 	}
 	r.picture = NewPaintedRaster(r.paintPicture)
-	r.bar = NewLegendBar(NewPointerTool("–", nil, c.zoomOut), r.percent,
-		NewPointerTool("+", nil, c.zoomIn), NewPointerTool("Fit", nil, c.Fit), r.pin)
+	r.bar = NewLegendBar(widgets.NewPointerTool("–", nil, c.zoomOut), r.percent,
+		widgets.NewPointerTool("+", nil, c.zoomIn), widgets.NewPointerTool("Fit", nil, c.Fit), r.pin)
 	r.bar.steady = r.percent
 	r.objects = append([]fyne.CanvasObject{r.picture, r.veil, r.message}, r.bar.Objects()...)
 	r.Refresh()
@@ -53,25 +54,25 @@ func newCanvasRenderer(c *Canvas) *canvasRenderer {
 }
 
 // NewPaintedRaster returns a raster in device pixels that clears and reuses one image.
-func NewPaintedRaster(paint func(*image.RGBA, diagram.Frame)) *canvas.Raster {
+func NewPaintedRaster(paint func(*image.RGBA, diagram.Frame)) *fynecanvas.Raster {
 	img := &image.RGBA{}
-	raster := &canvas.Raster{ScaleMode: canvas.ImageScalePixels}
+	raster := &fynecanvas.Raster{ScaleMode: fynecanvas.ImageScalePixels}
 	raster.Generator = func(w, h int) image.Image {
 		if size := image.Rect(0, 0, max(w, 1), max(h, 1)); img.Rect != size {
 			img = image.NewRGBA(size)
 		}
-		palette := Palette()
+		palette := widgets.Palette()
 		palette.Clear(img)
 		if width := raster.Size().Width; width > 0 && w > 0 {
 			frame := diagram.Frame{Viewport: diagram.Viewport{Zoom: 1}, Scale: float32(w) / width, Palette: palette}
-			Guarded(func() { paint(img, frame) })()
+			widgets.Guarded(func() { paint(img, frame) })()
 		}
 		return img
 	}
 	return raster
 }
 
-func (r *canvasRenderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
+func (r *renderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
 	c, frame := r.c, plain
 	frame.Viewport, frame.Selected, frame.Hovered, frame.Marked = c.view, c.selected, c.pointer.hovered, c.marked
 	r.painter.Paint(img, c.scene, frame)
@@ -84,7 +85,7 @@ func (r *canvasRenderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
 // PaintTip draws a tip below the pointer, or above it where the area has no room.
 func PaintTip(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame, text string, at diagram.Point, area diagram.Size) {
 	const gap, cursorHeight = 6, 20
-	tip := diagram.Paragraph(diagram.Span{Text: text}, diagram.Style{Fill: diagram.Solid}, min(canvasTipWide, area.W-2*gap))
+	tip := diagram.Paragraph(diagram.Span{Text: text}, diagram.Style{Fill: diagram.Solid}, min(maxTipWidth, area.W-2*gap))
 	size := tip.Bounds()
 	corner := diagram.Point{X: max(gap, min(at.X, area.W-gap-size.W)), Y: at.Y + cursorHeight}
 	if corner.Y+size.H > area.H {
@@ -94,31 +95,31 @@ func PaintTip(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame, te
 	painter.Paint(img, tip, frame)
 }
 
-func (r *canvasRenderer) MinSize() fyne.Size {
-	return r.bar.MinSize().AddWidthHeight(0, 3*canvasMargin)
+func (r *renderer) MinSize() fyne.Size {
+	return r.bar.MinSize().AddWidthHeight(0, 3*viewMargin)
 }
 
-func (r *canvasRenderer) Layout(size fyne.Size) {
+func (r *renderer) Layout(size fyne.Size) {
 	top := r.bar.Layout(size, r.c.scene.Legend)
 	if r.c.blank() {
 		top = size.Height
 	}
-	putObject(r.picture, 0, 0, size.Width, top)
-	putObject(r.veil, 0, 0, size.Width, top)
+	widgets.Put(r.picture, 0, 0, size.Width, top)
+	widgets.Put(r.veil, 0, 0, size.Width, top)
 	r.message.Resize(fyne.NewSize(size.Width, 0)) // its height follows from its width
 	height := r.message.MinSize().Height
 	y := (top - height) / 2
 	if !r.c.blank() {
 		y /= 2 // clear of a lone box, which lies in the middle
 	}
-	putObject(r.message, 0, y, size.Width, height)
+	widgets.Put(r.message, 0, y, size.Width, height)
 	r.c.setArea(diagram.Size{W: size.Width, H: top})
 	r.showZoom()
 }
 
-func (r *canvasRenderer) Refresh() {
+func (r *renderer) Refresh() {
 	c := r.c
-	if content := (canvasContent{c.scene, Palette(), c.message, c.focused, c.minimap.pinned}); content != r.laidOut {
+	if content := (layoutInputs{c.scene, widgets.Palette(), c.message, c.focused, c.minimap.pinned}); content != r.laidOut {
 		r.laidOut = content
 		r.restyle(content.palette)
 		r.Layout(c.Size())
@@ -127,7 +128,7 @@ func (r *canvasRenderer) Refresh() {
 	r.picture.Refresh()
 }
 
-func (r *canvasRenderer) restyle(palette *diagram.Palette) {
+func (r *renderer) restyle(palette *diagram.Palette) {
 	c, back := r.c, palette.Background
 	r.veil.FillColor = color.NRGBA{R: back.R, G: back.G, B: back.B, A: 0xe0}
 	r.pin.Importance = widget.LowImportance
@@ -153,7 +154,7 @@ func (r *canvasRenderer) restyle(palette *diagram.Palette) {
 	}
 }
 
-func (r *canvasRenderer) showZoom() {
+func (r *renderer) showZoom() {
 	percent := r.c.view.Zoom * 100
 	text := fmt.Sprintf("%.0f%%", percent)
 	if percent < 1 {
@@ -164,6 +165,6 @@ func (r *canvasRenderer) showZoom() {
 	}
 }
 
-func (r *canvasRenderer) Objects() []fyne.CanvasObject { return r.objects }
+func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
 
-func (*canvasRenderer) Destroy() {}
+func (*renderer) Destroy() {}
