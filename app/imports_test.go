@@ -39,7 +39,7 @@ var importRules = []importRule{
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`, mayUse: plumbing},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2)`},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
 	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }

@@ -60,7 +60,11 @@ func Diff(before, after *Graph, sameCompilation bool) *Difference {
 		}
 		d.Graph.Blocks = append(d.Graph.Blocks, block)
 	}
-	d.Graph.Link() // moves nothing, as the nodes and edges are in order
+	dialect := after.Dialect
+	if before.Dialect == nil {
+		dialect = nil // the removed edges don't say whether they are control inputs
+	}
+	d.Graph.Finish(dialect) // moves nothing, as the nodes and edges are in order
 	return d
 }
 

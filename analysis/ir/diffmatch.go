@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/dialect"
 )
 
-const (
-	matchedByIdx = "These graphs have no stable ids, so nodes were matched by idx and name. " +
-		"The XML of -XX:PrintIdealGraphFile has stable ids from JDK 17."
-	matchedByLikeness = "nodes were matched by name, details and bytecode position, and by idx or order among those that " +
-		"are alike. Some pairs may be unrelated, and a node whose details differ shows as removed and added."
-)
+const matchedByLikeness = "nodes were matched by name, details and bytecode position, and by idx or order among those " +
+	"that are alike. Some pairs may be unrelated, and a node whose details differ shows as removed and added."
 
 // matching pairs the nodes of two graphs.
 type matching struct {
+	*dialect.Dialect
+	quotedIdx     *regexp.Regexp
 	before, after *Graph
 	// forward has, for each node of before, its place in after, or Unknown.
 	forward []int32
@@ -24,7 +24,8 @@ type matching struct {
 }
 
 func matchNodes(before, after *Graph, sameCompilation bool) (m *matching, caveat string) {
-	m = &matching{before, after, slices.Repeat([]int32{Unknown}, len(before.Nodes)), make([]bool, len(after.Nodes))}
+	d := after.conventions()
+	m = &matching{d, regexp.MustCompile(d.QuotedIdx), before, after, slices.Repeat([]int32{Unknown}, len(before.Nodes)), make([]bool, len(after.Nodes))}
 	switch {
 	case !sameCompilation:
 		caveat = "These graphs are not known to be of one compilation, so " + matchedByLikeness
@@ -32,23 +33,23 @@ func matchNodes(before, after *Graph, sameCompilation bool) (m *matching, caveat
 		m.pairBy(func(n *Node) string { return n.ID })
 		return m, ""
 	case renumbered(before, after):
-		caveat = "These graphs have no stable ids and C2 renumbered the nodes between them, so " + matchedByLikeness
+		caveat = "These graphs have no stable ids and " + m.Compiler + " renumbered the nodes between them, so " + matchedByLikeness
 	default:
 		m.pairBy(func(n *Node) string { return strconv.Itoa(n.Idx) + " " + n.Name })
-		return m, matchedByIdx
+		return m, "These graphs have no stable ids, so nodes were matched by idx and name. " + m.StableIDsHint
 	}
-	m.pairBy(func(n *Node) string { return strconv.Itoa(n.Idx) + " " + likeness(n) })
-	m.pairBy(likeness)
+	m.pairBy(func(n *Node) string { return strconv.Itoa(n.Idx) + " " + m.likeness(n) })
+	m.pairBy(m.likeness)
 	return m, caveat
 }
 
-// pairBy pairs, in order, the nodes that are still single and have the same key.
+// pairBy pairs, in order, the nodes that have no partner yet and have the same key.
 func (m *matching) pairBy(key func(*Node) string) {
-	single := map[string][]int32{}
+	unpaired := map[string][]int32{}
 	for a := range m.after.Nodes {
 		if !m.taken[a] {
 			k := key(&m.after.Nodes[a])
-			single[k] = append(single[k], int32(a))
+			unpaired[k] = append(unpaired[k], int32(a))
 		}
 	}
 	for b := range m.before.Nodes {
@@ -56,18 +57,19 @@ func (m *matching) pairBy(key func(*Node) string) {
 			continue
 		}
 		k := key(&m.before.Nodes[b])
-		if alike := single[k]; len(alike) > 0 {
-			m.forward[b], m.taken[alike[0]], single[k] = alike[0], true, alike[1:]
+		if alike := unpaired[k]; len(alike) > 0 {
+			m.forward[b], m.taken[alike[0]], unpaired[k] = alike[0], true, alike[1:]
 		}
 	}
 }
 
-func likeness(n *Node) string { return n.Name + "\n" + unnumbered(n.Spec) + "\n" + chainOf(n) }
+func (m *matching) likeness(n *Node) string {
+	return n.Name + "\n" + m.unnumbered(n.Spec) + "\n" + chainOf(n)
+}
 
-// quotedIdx matches the idx of an input in a MergeMem's details.
-var quotedIdx = regexp.MustCompile(`\bN\d+:`)
-
-func unnumbered(spec string) string { return quotedIdx.ReplaceAllLiteralString(spec, "N:") }
+func (m *matching) unnumbered(spec string) string {
+	return m.quotedIdx.ReplaceAllLiteralString(spec, "")
+}
 
 func chainOf(n *Node) string {
 	frames := make([]string, len(n.Frames))
@@ -104,21 +106,21 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 		}
 	}
 	compare("name", old.Name, now.Name)
-	if old.Spec != now.Spec && unnumbered(old.Spec) != unnumbered(now.Spec) {
-		compare("dump_spec", old.Spec, now.Spec)
+	if old.Spec != now.Spec && m.unnumbered(old.Spec) != m.unnumbered(now.Spec) {
+		compare(m.SpecProperty, old.Spec, now.Spec)
 	}
 	if !slices.Equal(old.Frames, now.Frames) {
-		compare("jvms", chainOf(old), chainOf(now))
+		compare(m.FramesProperty, chainOf(old), chainOf(now))
 	}
 	// A text dump lacks the properties of XML, which doesn't make them new.
 	if old.CategoryInferred == now.CategoryInferred {
 		for _, p := range old.Properties {
-			if value := now.Property(p.Name); !passedOver[p.Name] && (value != "" || !ofPhase[p.Name]) {
+			if value := now.Property(p.Name); !m.Ignored[p.Name] && (value != "" || !m.Transient[p.Name]) {
 				compare(p.Name, p.Value, value)
 			}
 		}
 		for _, p := range now.Properties {
-			if !passedOver[p.Name] && !ofPhase[p.Name] && !slices.ContainsFunc(old.Properties, func(q Property) bool { return q.Name == p.Name }) {
+			if !m.Ignored[p.Name] && !m.Transient[p.Name] && !slices.ContainsFunc(old.Properties, func(q Property) bool { return q.Name == p.Name }) {
 				compare(p.Name, "", p.Value)
 			}
 		}
@@ -128,20 +130,6 @@ func (m *matching) changes(old, now *Node) []PropertyChange {
 	}
 	return changes
 }
-
-// passedOver holds the properties that are compared as fields of a Node, that only number it, or that say where it is
-// scheduled or listed.
-var passedOver = map[string]bool{
-	"name": true, "dump_spec": true, "jvms": true,
-	"idx": true, "debug_idx": true, "debug_orig": true, "old_node_idx": true, "old": true,
-	"block": true, "block_index": true, "frequency": true, "idom": true, "dom_depth": true,
-	"head": true, "depth": true, "dist": true, "apd": true,
-	"is_shared": true, "is_dontcare": true, // the matcher's bookkeeping
-}
-
-// ofPhase holds what the optimizer and the register allocator know of a node. Only some phases print
-// these, so it is no change when one appears or vanishes.
-var ofPhase = map[string]bool{"phase_type": true, "reg": true, "lrg": true}
 
 // movedInputs describes the slots that lead to another node than they did, as "[2] 48 CmpI".
 func (m *matching) movedInputs(old, now *Node) (before, after []string) {

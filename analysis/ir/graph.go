@@ -1,4 +1,5 @@
-// Package ir models C2's ideal graphs, and searches, compares and narrows them. Values are read-only once loaded.
+// Package ir models a compiler's graphs, and searches, compares and narrows them. Readers say what each node and edge
+// is, so it needs no compiler's names. Values are read-only once loaded.
 package ir
 
 import (
@@ -6,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/dialect"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -52,9 +54,11 @@ type Graph struct {
 	Blocks []Block
 	// Dropped counts the edges that were left out because one of their ends is missing.
 	Dropped int
-	// StableIDs is set where a node keeps its ID through the phases. Otherwise the ID is only the idx, which C2
-	// reassigns now and then.
+	// StableIDs is set where a node keeps its ID through the phases. Otherwise the ID is only the idx, which the
+	// compiler reassigns now and then.
 	StableIDs bool
+	// Dialect is set by the reader, and tells Diff what to ignore. Its fields are not part of the API.
+	Dialect *dialect.Dialect
 }
 
 // Node is one operation.
@@ -65,6 +69,8 @@ type Node struct {
 	Name string
 	// Spec is the node's details, such as "#int:1" or "[ne]".
 	Spec string
+	// Detail is the little of that which a label has room for, such as a call's target or a trap's reason.
+	Detail string
 	// Dump is the line that HotSpot's dump search looks at: the text's own, or one composed from the XML.
 	Dump string
 	// Frames is where the node came from, innermost first.
@@ -79,7 +85,10 @@ type Node struct {
 	Category  Category
 	// CategoryInferred is set where the dump has no categories, and the name and details decided.
 	CategoryInferred bool
-	At               source.Pos
+	Role             Role
+	// Filler is set for a node that is in every graph and says nothing about the method, such as the frame pointer.
+	Filler bool
+	At     source.Pos
 }
 
 // Property returns the value of a property, or "".
@@ -119,6 +128,9 @@ type Edge struct {
 	From, To, Slot int32
 	// Precedence marks an edge that only orders two nodes. Only text dumps tell.
 	Precedence bool
+	Kind       EdgeKind
+	// ControlInput marks the slot through which control reaches the user, if the user is on a path of control.
+	ControlInput bool
 }
 
 // Block is a basic block.
@@ -127,11 +139,14 @@ type Block struct {
 	Name string
 	// Nodes indexes Graph.Nodes, in the order of execution. Successors indexes Graph.Blocks.
 	Nodes, Successors []int32
+	// Root marks the block that precedes the start and follows every exit.
+	Root bool
 }
 
-// Link sorts the nodes and edges, and fills in what follows from them: each node's In, Out and Block. Readers call
-// it once, with edges and blocks that refer to nodes by their place before the call.
-func (g *Graph) Link() {
+// Finish is for Hotlens's own readers. It records their dialect, sorts the nodes and edges, and fills in each node's
+// In, Out and Block. Before the call, edges and blocks refer to nodes by their place in the unsorted list.
+func (g *Graph) Finish(d *dialect.Dialect) {
+	g.Dialect = d
 	order := make([]int32, len(g.Nodes))
 	for i := range order {
 		order[i] = int32(i)
@@ -143,19 +158,11 @@ func (g *Graph) Link() {
 		sorted[to].In, sorted[to].Out, sorted[to].Block = nil, nil, Unknown
 	}
 	g.Nodes = sorted
-	ins, outs := make([]int, len(sorted)), make([]int, len(sorted))
 	for i := range g.Edges {
 		e := &g.Edges[i]
 		e.From, e.To = place[e.From], place[e.To]
-		ins[e.To]++
-		outs[e.From]++
 	}
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Slot, b.Slot)) })
-	slab := make([]int32, 2*len(g.Edges))
-	for i := range sorted {
-		sorted[i].In, slab = slab[:0:ins[i]], slab[ins[i]:]
-		sorted[i].Out, slab = slab[:0:outs[i]], slab[outs[i]:]
-	}
 	for i, e := range g.Edges {
 		sorted[e.To].In, sorted[e.From].Out = append(sorted[e.To].In, int32(i)), append(sorted[e.From].Out, int32(i))
 	}

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"slices"
-	"strings"
 )
 
 // NodeSet says of each of a graph's nodes whether it is in.
@@ -19,23 +18,8 @@ const (
 	ControlOnly
 )
 
-// IsRoot reports whether the node is the root, which takes every exit and feeds the start and the constants.
-func (n *Node) IsRoot() bool { return n.Name == "Root" }
-
-// IsTop reports whether the node is the filler for "no value".
-func (n *Node) IsTop() bool { return n.Name == "Con" }
-
-// IsExit reports whether control leaves the method at the node.
-func (n *Node) IsExit() bool {
-	return slices.Contains([]string{"Return", "Ret", "Halt", "ShouldNotReachHere", "Rethrow", "RethrowException"}, n.Name) ||
-		strings.HasPrefix(n.Name, "Tail") || strings.HasPrefix(n.Name, "tailjmp") || strings.HasPrefix(n.Name, "ForwardException")
-}
-
-// IsRegion reports whether paths of control merge at the node, as they do at the head of a loop.
-func (n *Node) IsRegion() bool { return n.Name == "Region" || strings.HasSuffix(n.Name, "Loop") }
-
 // ControlEdges says of each edge whether control flows along it. Pinning a value below a test is not such a flow.
-// It goes by the slots, back from the exits, since some machine jumps are not of the Control category.
+// It follows the control inputs back from the exits and the nodes of the Control category.
 func (g *Graph) ControlEdges() []bool {
 	carries, seen := make([]bool, len(g.Edges)), make(NodeSet, len(g.Nodes))
 	work := g.Find(func(n *Node) bool { return n.Category == Control || n.IsExit() })
@@ -46,9 +30,7 @@ func (g *Graph) ControlEdges() []bool {
 		}
 		seen[node] = true
 		for _, e := range g.Nodes[node].In {
-			edge := g.Edges[e]
-			from := &g.Nodes[edge.From]
-			if (edge.Slot == 0) != g.Nodes[node].IsRegion() && edge.From != node && !edge.Precedence && !from.IsRoot() && !from.IsTop() {
+			if edge := g.Edges[e]; g.isControlInput(edge) {
 				carries[e], work = true, append(work, edge.From)
 			}
 		}
@@ -109,11 +91,9 @@ func (g *Graph) Around(seeds []int32, depth int, direction Direction) NodeSet {
 // return, and the values that nothing else uses. A method that never returns has none.
 func (g *Graph) SidePaths() NodeSet {
 	control, needed := g.ControlFlow(), make(NodeSet, len(g.Nodes))
-	var work []int32
-	for i := range g.Nodes {
-		if name := g.Nodes[i].Name; name == "Return" || name == "Ret" {
-			needed[i], work = true, append(work, int32(i))
-		}
+	work := g.Find(func(n *Node) bool { return n.role() == Return })
+	for _, node := range work {
+		needed[node] = true
 	}
 	side := make(NodeSet, len(g.Nodes))
 	if len(work) == 0 {
@@ -144,12 +124,12 @@ func (g *Graph) BackEdges() []bool {
 			starts = append(starts, int32(i))
 		}
 	}
-	retreats(len(g.Nodes), starts, func(node int32) []int32 { return g.Nodes[node].Out }, func(e int32) (int32, bool) {
+	findBackEdges(len(g.Nodes), starts, func(node int32) []int32 { return g.Nodes[node].Out }, func(e int32) (int32, bool) {
 		return g.Edges[e].To, control[e]
 	}, func(e int32) {
 		back[e] = true
 		for _, use := range g.Nodes[g.Edges[e].To].Out {
-			if phi := &g.Nodes[g.Edges[use].To]; phi.Name == "Phi" && g.Edges[use].Slot == 0 {
+			if phi := &g.Nodes[g.Edges[use].To]; phi.role() == Phi && g.Edges[use].Slot == 0 {
 				for _, in := range phi.In {
 					back[in] = back[in] || g.Edges[in].Slot == g.Edges[e].Slot
 				}
@@ -159,8 +139,8 @@ func (g *Graph) BackEdges() []bool {
 	return back
 }
 
-// retreats walks depth first from some nodes, and reports the edges that lead to a node on the current path.
-func retreats(nodes int, starts []int32, edgesOf func(node int32) []int32, follow func(edge int32) (to int32, ok bool), found func(edge int32)) {
+// findBackEdges walks depth first from some nodes, and reports the edges that lead to a node on the current path.
+func findBackEdges(nodes int, starts []int32, edgesOf func(node int32) []int32, follow func(edge int32) (to int32, ok bool), found func(edge int32)) {
 	const unseen, onPath, done = 0, 1, 2
 	state := make([]uint8, nodes)
 	var visit func(node int32)
@@ -185,7 +165,7 @@ func retreats(nodes int, starts []int32, edgesOf func(node int32) []int32, follo
 
 // RootBlock returns the block that precedes the start and follows every exit, or Unknown.
 func (g *Graph) RootBlock() int32 {
-	return int32(slices.IndexFunc(g.Blocks, func(b Block) bool { return strings.Trim(b.Name, "0") == "" }))
+	return int32(slices.IndexFunc(g.Blocks, g.isRootBlock))
 }
 
 // BlockBackEdges returns the pairs of a block and its successor that close a loop.
@@ -203,7 +183,7 @@ func (g *Graph) BlockBackEdges() map[[2]int32]bool {
 		starts[0], starts[root] = starts[root], starts[0]
 	}
 	back := map[[2]int32]bool{}
-	retreats(len(g.Blocks), starts, func(block int32) []int32 { return edgesOf[block] }, func(e int32) (int32, bool) {
+	findBackEdges(len(g.Blocks), starts, func(block int32) []int32 { return edgesOf[block] }, func(e int32) (int32, bool) {
 		return edges[e][1], edges[e][1] != root
 	}, func(e int32) { back[edges[e]] = true })
 	return back

@@ -1,9 +1,6 @@
 package graphfig
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -20,7 +17,7 @@ type Options struct {
 	Growable bool
 	// CopyConstants draws constants and parameters beside each of their users.
 	CopyConstants bool
-	// HideFiller leaves out top, the root, self edges, and the I/O state, frame pointer and return address.
+	// HideFiller leaves out self edges, and the nodes that the reader marked as filler.
 	HideFiller bool
 	// CutLongEdges ends an edge that would cross many layers in a stub at each end.
 	CutLongEdges bool
@@ -38,28 +35,13 @@ func DefaultOptions(g *ir.Graph) Options {
 	return opts
 }
 
-// isParameter reports whether a node is one of the values with which the method starts.
-func isParameter(g *ir.Graph, n *ir.Node) bool {
-	return n.Category != ir.Control && len(n.In) == 1 && strings.HasPrefix(g.Nodes[g.Edges[n.In[0]].From].Name, "Start") &&
-		(n.Name == "Parm" || n.Name == "MachProj")
-}
-
-func isFiller(g *ir.Graph, n *ir.Node) bool {
-	if n.Category == ir.Other {
-		return n.IsRoot() || n.IsTop() || n.Name == "Phi" || isProjection(n) // the last two carry the I/O state
-	}
-	return isParameter(g, n) && slices.ContainsFunc([]string{"FramePtr", "ReturnAdr", "#3/", "#4/"}, func(mark string) bool {
-		return strings.HasPrefix(n.Spec+"/", mark)
-	})
-}
-
 func (o Options) isSubject(node int) bool { return o.Subject != nil && o.Subject[node] }
 
 // Shown returns the nodes that a picture with these options holds.
 func (o Options) Shown(g *ir.Graph) ir.NodeSet {
 	shown := make(ir.NodeSet, len(g.Nodes))
 	for i := range g.Nodes {
-		shown[i] = o.isSubject(i) || (o.Only == nil || o.Only[i]) && (!o.HideFiller || !isFiller(g, &g.Nodes[i]))
+		shown[i] = o.isSubject(i) || (o.Only == nil || o.Only[i]) && (!o.HideFiller || !g.Nodes[i].Filler)
 	}
 	return shown
 }

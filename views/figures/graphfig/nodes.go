@@ -1,9 +1,7 @@
 package graphfig
 
 import (
-	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -45,55 +43,10 @@ func heatOf(frequency float64) (label string, tone diagram.Tone, fill diagram.Fi
 	return label, tone, fill
 }
 
-var (
-	trapReason  = regexp.MustCompile(`uncommon_trap\(reason='([^']*)'`)
-	callTarget  = regexp.MustCompile(`^#\s*(?:Static|Dynamic)?\s*(?:\S*[./])?(\S+)`)
-	probability = regexp.MustCompile(`P=([\d.,]+)`)
-	fieldName   = regexp.MustCompile(`name=([^,\s]+)`)
-)
-
-// nodeDetail returns the little of a node's details that tells it from its like.
-func nodeDetail(n *ir.Node) string {
-	first := func(pattern *regexp.Regexp) string {
-		if match := pattern.FindStringSubmatch(n.Spec); match != nil {
-			return match[1]
-		}
-		return ""
-	}
-	switch {
-	case strings.Contains(n.Spec, "uncommon_trap("):
-		return "trap " + first(trapReason)
-	case strings.HasPrefix(n.Name, "Call"):
-		return first(callTarget)
-	case strings.Contains(n.Spec, "P="):
-		p, _ := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSuffix(first(probability), ","), ",", "."), 64)
-		return "P=" + strconv.FormatFloat(p, 'g', -1, 64)
-	case strings.Contains(n.Spec, "name="):
-		return "." + first(fieldName)
-	case n.Name == "Bool", n.Name == "Parm":
-		word, _, _ := strings.Cut(n.Spec, " ")
-		return strings.TrimSuffix(word, ":")
-	case isConstant(n):
-		value, _, _ := strings.Cut(strings.TrimLeft(n.Spec, "# "), " ")
-		return value[strings.LastIndexByte(value, '/')+1:]
-	case strings.Contains(n.Spec, "#tripcount"):
-		return "tripcount"
-	}
-	return n.Property("loop_kind")
-}
-
-func isProjection(n *ir.Node) bool {
-	return n.Name == "IfTrue" || n.Name == "IfFalse" || n.Name == "Parm" || strings.HasSuffix(n.Name, "Proj")
-}
-
-func isConstant(n *ir.Node) bool {
-	return n.Category == ir.Data && (strings.HasPrefix(n.Name, "loadCon") || strings.HasPrefix(n.Name, "Con") && !strings.HasPrefix(n.Name, "Conv"))
-}
-
 // nodeLines returns a node's label: on one line if it is short, or compact is set.
 func nodeLines(n *ir.Node, compact bool) []diagram.Line {
 	line := diagram.Line{{Text: strconv.Itoa(n.Idx) + " ", Tone: diagram.Routine}, {Text: diagram.Shorten(n.Name, 28), Bold: !compact}}
-	switch detail := diagram.Shorten(nodeDetail(n), 26); {
+	switch detail := diagram.Shorten(n.Detail, 26); {
 	case detail == "":
 	case compact || len(detail) <= 5:
 		line = append(line, diagram.Span{Text: " " + diagram.Shorten(detail, 18), Tone: diagram.Routine})

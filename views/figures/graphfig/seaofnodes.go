@@ -59,12 +59,14 @@ var (
 // ChangeLook returns how a change is shown.
 func ChangeLook(change ir.Change) words.Look { return changeLooks[change] }
 
+func isProjection(n *ir.Node) bool { return n.Role == ir.Projection || n.Role == ir.Parameter }
+
 func (s *sea) addNodes() {
 	s.boxOf = make([]int, len(s.g.Nodes))
 	for i := range s.g.Nodes {
 		node := &s.g.Nodes[i]
 		used := func(e int32) bool { return s.shown[s.g.Edges[e].To] }
-		copied := s.opts.CopyConstants && (isConstant(node) || isParameter(s.g, node)) && slices.ContainsFunc(node.Out, used)
+		copied := s.opts.CopyConstants && (node.Role == ir.Constant || node.Role == ir.Parameter) && slices.ContainsFunc(node.Out, used)
 		if s.boxOf[i] = diagram.NoBox; s.shown[i] && !copied {
 			s.boxOf[i] = s.addNode(int32(i), false)
 		}
@@ -105,7 +107,7 @@ func (s *sea) hasHiddenNeighbours(node *ir.Node) bool {
 		if &s.g.Nodes[other] == node {
 			other = s.g.Edges[e].To
 		}
-		return !s.shown[other] && (!s.opts.HideFiller || !isFiller(s.g, &s.g.Nodes[other]))
+		return !s.shown[other] && (!s.opts.HideFiller || !s.g.Nodes[other].Filler)
 	}
 	return slices.ContainsFunc(node.In, hidden) || slices.ContainsFunc(node.Out, hidden)
 }
@@ -148,12 +150,7 @@ func (s *sea) addEdges() {
 
 func (s *sea) edgeLook(e int32, control bool) diagram.Edge {
 	label, style := "value", diagram.Style{Tone: diagram.Accent}
-	edge := s.g.Edges[e]
-	category := s.g.Nodes[edge.From].Category
-	if category == ir.Mixed {
-		category = s.g.Nodes[edge.To].Category // each result is of the projection's kind
-	}
-	switch {
+	switch kind := s.g.Edges[e].Kind; {
 	case s.opts.Difference != nil:
 		look := changeLooks[s.opts.Difference.Edges[e]]
 		return diagram.Edge{Tone: look.Tone, Stroke: look.Stroke}
@@ -161,11 +158,11 @@ func (s *sea) edgeLook(e int32, control bool) diagram.Edge {
 		label, style = "back edge", figures.BackEdgeStyle
 	case control:
 		label, style = "control flow", diagram.Style{Tone: diagram.Caution, Stroke: diagram.Thick}
-	case category == ir.Control:
+	case kind == ir.ControlEdge:
 		label, style = "pinned", diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted}
-	case category == ir.Memory:
+	case kind == ir.MemoryEdge:
 		label, style = "memory state", diagram.Style{Tone: diagram.Special, Stroke: diagram.Dashed}
-	case category != ir.Data || edge.Precedence:
+	case kind == ir.OtherEdge:
 		return diagram.Edge{Tone: diagram.Routine, Stroke: diagram.Dotted}
 	}
 	s.edgeLegend.Use(label, style, true)

@@ -3,9 +3,8 @@ package idealtext
 import (
 	"bytes"
 	"slices"
-	"strings"
 
-	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/internal/c2"
 )
 
 // addToBlock puts the latest node in the latest block.
@@ -41,11 +40,11 @@ func (b *builder) addSuccessors() {
 		if len(block.Nodes) == 0 {
 			continue
 		}
-		if hasRoot && isExit(&b.graph.Nodes[block.Nodes[len(block.Nodes)-1]]) {
+		if last := b.graph.Nodes[block.Nodes[len(block.Nodes)-1]].Name; hasRoot && (c2.IsReturn(last) || c2.IsAbruptExit(last)) {
 			join(int32(i), 0)
 		}
 		for _, node := range block.Nodes {
-			if !isHead(&b.graph.Nodes[node]) {
+			if !c2.IsRegion(b.graph.Nodes[node].Name) {
 				continue
 			}
 			for _, in := range b.inputs[node] {
@@ -55,11 +54,4 @@ func (b *builder) addSuccessors() {
 			}
 		}
 	}
-}
-
-func isHead(n *ir.Node) bool { return n.Name == "Region" || strings.HasSuffix(n.Name, "Loop") }
-
-func isExit(n *ir.Node) bool {
-	return slices.Contains([]string{"Ret", "RethrowException", "ShouldNotReachHere", "ForwardExceptionjmp"}, n.Name) ||
-		strings.HasPrefix(strings.ToLower(n.Name), "tail")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/ideal"
 	"github.com/hotlens/hotlens/analysis/internal/read/jvms"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -30,8 +31,7 @@ func (l *listing) load(ctx context.Context) (*ir.Graph, error) {
 	}
 	b.addEdges()
 	b.addSuccessors()
-	b.graph.Link()
-	ir.InferCategories(&b.graph)
+	ideal.Finish(&b.graph, false)
 	return new(b.graph), nil
 }
 

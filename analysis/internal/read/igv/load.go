@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/ideal"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 )
@@ -61,16 +62,13 @@ func (g *content) build(compilation *ir.Compilation) *ir.Graph {
 	graph.Edges = g.placeEdges(keys, places)
 	graph.Dropped = g.edges.size - len(graph.Edges)
 	graph.Blocks = g.placeBlocks(places)
-	graph.Link()
-	settleIDs(graph)
+	ideal.Finish(graph, categorized)
+	classifyIDs(graph)
 	composeDumps(graph)
-	if !categorized {
-		ir.InferCategories(graph)
-	}
 	return graph
 }
 
-// keysByIdx gives the nodes in the order that they will have, which leaves little for Link to sort.
+// keysByIdx returns the nodes in order of idx, and in the order of the file where that is equal.
 func (g *content) keysByIdx() []nodeKey {
 	type entry struct {
 		key        nodeKey
@@ -145,9 +143,9 @@ func (g *content) placeBlocks(places map[nodeKey]int32) []ir.Block {
 // leastAddress is above the ids that a compilation counts up from 0, and below any address on the heap.
 const leastAddress = 1 << 24
 
-// settleIDs tells stable ids from what older JDKs print: the idx again, or an address that a later node can reuse.
+// classifyIDs tells stable ids from what older JDKs print: the idx again, or an address that a later node can reuse.
 // Addresses give way to the idx where that is unique.
-func settleIDs(g *ir.Graph) {
+func classifyIDs(g *ir.Graph) {
 	allIdx, allAddresses, uniqueIdx, recent := true, true, true, false
 	for i := range g.Nodes {
 		n := &g.Nodes[i]

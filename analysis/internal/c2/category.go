@@ -1,31 +1,39 @@
-package ir
+package c2
 
 import "strings"
 
-// InferCategories gives every node the category that C2 would, for dumps that state none. Call it after Link.
-func InferCategories(g *Graph) {
-	byName := map[string]Category{}
-	named := func(name string) Category {
-		category, known := byName[name]
-		if !known {
-			category = categoryOfName(name)
-			byName[name] = category
-		}
-		return category
+// Category is the sort of value that a node yields. It converts to an ir.Category.
+type Category uint8
+
+// The categories, in the order of ir's.
+const (
+	Data Category = iota
+	Control
+	Memory
+	Mixed
+	Other
+)
+
+// Categories infers the categories that C2 would state. It remembers each name, since the rules are slow.
+type Categories map[string]Category
+
+// Of returns a node's category. The name of its first input is empty if it has none.
+func (c Categories) Of(name, spec, firstInput string) Category {
+	switch name {
+	case "Phi", "Parm":
+		return categoryOfType(spec)
+	case "Proj", "MachProj":
+		// Only a node with several sorts of result numbers them as a call does.
+		return categoryOfProjection(spec, firstInput == "" || c.named(firstInput) == Mixed)
 	}
-	for i := range g.Nodes {
-		n := &g.Nodes[i]
-		n.CategoryInferred = true
-		switch n.Name {
-		case "Phi", "Parm":
-			n.Category = categoryOfType(n.Spec)
-		case "Proj", "MachProj":
-			// Only a node with several sorts of result numbers them as a call does.
-			n.Category = categoryOfProjection(n, len(n.In) == 0 || named(g.Nodes[g.Edges[n.In[0]].From].Name) == Mixed)
-		default:
-			n.Category = named(n.Name)
-		}
+	return c.named(name)
+}
+
+func (c Categories) named(name string) Category {
+	if _, known := c[name]; !known {
+		c[name] = categoryOfName(name)
 	}
+	return c[name]
 }
 
 // categoryOfType reads the type that starts the details of a Phi or a Parm.
@@ -43,13 +51,13 @@ func categoryOfType(spec string) Category {
 }
 
 // categoryOfProjection reads details such as "#0", "#2/unmatched" and "#6/fat".
-func categoryOfProjection(n *Node, ofMixed bool) Category {
-	word, _, _ := strings.Cut(n.Spec, " ")
+func categoryOfProjection(spec string, ofMixed bool) Category {
+	word, _, _ := strings.Cut(spec, " ")
 	number, kind, _ := strings.Cut(word, "/")
 	switch {
 	case kind == "fat":
 		return Other
-	case strings.Contains(n.Spec, "Memory:"):
+	case strings.Contains(spec, "Memory:"):
 		return Memory
 	case !ofMixed && kind != "unmatched":
 		return Data

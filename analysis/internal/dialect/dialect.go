@@ -1,0 +1,18 @@
+// Package dialect holds what ir has to know of the compiler that printed a graph. It is apart from ir so that it can
+// grow with each compiler, which the public API can't.
+package dialect
+
+// Dialect is one compiler's conventions. It is plain data, so that a program can compare or encode a graph.
+type Dialect struct {
+	// Compiler is the name that messages use.
+	Compiler string
+	// StableIDsHint is a sentence that says how to get graphs whose nodes keep their ids.
+	StableIDsHint string
+	// SpecProperty and FramesProperty are what the dump calls a node's Spec and Frames.
+	SpecProperty, FramesProperty string
+	// Ignored holds the properties that are no change in a diff. Transient holds those that only some phases print,
+	// which are compared only where both nodes have them.
+	Ignored, Transient map[string]bool
+	// QuotedIdx is a regular expression for the number of another node in a Spec, which is no change either.
+	QuotedIdx string
+}
