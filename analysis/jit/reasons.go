@@ -59,7 +59,7 @@ func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 		compiler = r.Compiler
 	}
 	e := Explanation{Meaning: r.meaning, Advice: r.advice, Routine: r.routine}
-	if compiler == C1 && r.Verdict == Refused && r.advice == "" && reachesC2(vm) {
+	if compiler == C1 && r.Verdict == Refused && r.advice == "" && ReachesC2(vm) {
 		e.Routine = true
 		e.Advice = "This seldom matters: C2 decides afresh once the caller is hot. Look at its tier 4 compilation."
 	}
@@ -73,8 +73,8 @@ func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 	return e, true
 }
 
-// reachesC2 reports whether the command line lets hot code go on to C2.
-func reachesC2(vm jvm.VM) bool {
+// ReachesC2 reports whether the command line lets hot code go on to C2.
+func ReachesC2(vm jvm.VM) bool {
 	level, set := vm.Flag("TieredStopAtLevel")
 	mode, _ := vm.Flag("CompilationMode")
 	return (!set || level == "4") && mode != "quick-only"

@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var treemapSize = diagram.Size{W: 1280, H: 800}
@@ -126,7 +127,7 @@ func printAssets(p *printer, m *aot.Map, ids []aot.AssetID) {
 		}
 		return []cell{{text: hexAddress(asset.Address), style: routine}, {text: string(asset.Type)}, numberCell(int(asset.Size)), {text: name}}
 	}))
-	p.line(routine, plural(len(ids), "asset")+", "+byteSize(bytes))
+	p.line(routine, plural(len(ids), "asset")+", "+words.Bytes(bytes))
 }
 
 type assetJSON struct {

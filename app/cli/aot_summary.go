@@ -15,7 +15,7 @@ const summaryRows = 5
 func printCache(p *printer, cache *aot.Cache) {
 	if m := cache.Map; m != nil && len(m.Assets) > 0 {
 		printRanking(p, "Bytes by type", listOf(m.Totals(nil), func(t aot.TypeTotal) []cell {
-			return []cell{{text: string(t.Type)}, {text: byteSize(t.Bytes), alignRight: true}, {text: plural(t.Assets, "asset"), alignRight: true}}
+			return []cell{{text: string(t.Type)}, {text: words.Bytes(t.Bytes), alignRight: true}, {text: plural(t.Assets, "asset"), alignRight: true}}
 		}))
 	}
 	if len(cache.Exclusions) > 0 {

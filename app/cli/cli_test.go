@@ -199,3 +199,10 @@ func TestPictureNeverReplacesAnInput(t *testing.T) {
 		t.Errorf("got %+v, and the input is now %.40q", r, text)
 	}
 }
+
+func TestSizesAreWordedAsInTheWindow(t *testing.T) {
+	line := "     31    1       3       java.lang.Object::<init> (1 bytes)\n"
+	if r := run(t, line+strings.Repeat("\n", 5000-len(line)), "summary", "-"); !strings.Contains(r.stdout, " 5,000 B") {
+		t.Errorf("%+v", r)
+	}
+}

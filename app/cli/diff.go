@@ -110,7 +110,7 @@ func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error
 	case inconclusive:
 		c.env.tell("the two have no compiled method and no cached class in common, so nothing was compared")
 	case c.picture.wanted():
-		err = c.drawChanges(ctx, report, slices.Concat(before.workspace.Files, after.workspace.Files))
+		err = c.drawChanges(ctx, report, inlinefig.VMs{Before: before.run.VM, After: after.run.VM}, slices.Concat(before.workspace.Files, after.workspace.Files))
 	default:
 		err = printChanges(newPrinter(c.env.Stdout), report, cmp.Or(c.limit, len(report.Changes)))
 	}
@@ -132,12 +132,12 @@ func changeSubject(change compare.Change) string {
 	return change.Method.String()
 }
 
-func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, inputs []*analysis.File) error {
+func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, vms inlinefig.VMs, inputs []*analysis.File) error {
 	if len(report.Changes) == 0 {
 		c.env.tell("there are no changes to draw, so %s was not written", c.picture.path)
 		return nil
 	}
-	scene := changesScene(report)
+	scene := changesScene(report, vms)
 	if scene == nil {
 		return errors.New("no changed method has an inline tree in both runs, so there is nothing to draw")
 	}
@@ -145,14 +145,14 @@ func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, in
 }
 
 // changesScene draws the first change that can be drawn, or returns nil.
-func changesScene(report compare.Report) *diagram.Scene {
+func changesScene(report compare.Report, vms inlinefig.VMs) *diagram.Scene {
 	for _, change := range report.Changes {
 		before, after := change.Old.Compilation, change.New.Compilation
 		switch {
 		case change.Method == nil:
 			return cachefig.Changes(report)
 		case before != nil && after != nil && before.Tree != nil && after.Tree != nil:
-			return inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{})
+			return inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{VMs: vms})
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var effectStyles = map[compare.Effect]style{compare.Worse: trouble, compare.Better: good, compare.Neutral: heading}
@@ -42,7 +43,8 @@ func printChange(p *printer, change compare.Change) {
 		subject = change.Callee.String() + " in " + subject + callPlaceText(change.New)
 	}
 	p.line(s, title+": "+subject)
-	p.table([][]cell{sideRow("  before", change.Before, change.Old), sideRow("  after", change.After, change.New)})
+	before, after := words.ChangeSides(&change)
+	p.table([][]cell{sideRow("  before", before, change.Old), sideRow("  after", after, change.New)})
 	p.line(plain, "")
 }
 

@@ -128,7 +128,7 @@ func (c *inlineCommand) draw(ctx context.Context, given logs, found []compilatio
 	if len(found) > 1 {
 		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), best.title(), best.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, inlinefig.Tree(best.Compilation, inlinefig.Options{}))
+	return c.picture.draw(ctx, c.env, given, inlinefig.Tree(best.Compilation, inlinefig.Options{VM: best.run.VM}))
 }
 
 func entryRank(c compilation) int {

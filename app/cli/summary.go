@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func newSummaryCommand(env Env) *cobra.Command {
@@ -81,7 +82,7 @@ func printFiles(p *printer, files []*analysis.File) {
 	p.table(listOf(files, func(f *analysis.File) []cell {
 		size, remark := cell{alignRight: true}, cell{}
 		if f.Size > 0 {
-			size.text = byteSize(f.Size)
+			size.text = words.Bytes(f.Size)
 		}
 		if f.Failed() {
 			remark = cell{text: "not read", style: trouble}
@@ -90,18 +91,6 @@ func printFiles(p *printer, files []*analysis.File) {
 		}
 		return []cell{{text: "  " + displayPath(f.Path)}, {text: f.Format.Title()}, size, remark}
 	}))
-}
-
-func byteSize(n int64) string {
-	switch {
-	case n >= 1e9:
-		return fmt.Sprintf("%.1f GB", float64(n)/1e9)
-	case n >= 1e6:
-		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
-	case n >= 1e3:
-		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
-	}
-	return fmt.Sprintf("%d B", n)
 }
 
 // runTitle returns "Run 0: JDK 25.0.3+9-LTS, pid 6274, JitDemo", as far as that is known.

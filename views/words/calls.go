@@ -24,8 +24,8 @@ var (
 	RoutineRefusal = Look{Sign: "✗", Word: "not inlined", Style: diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted}}
 )
 
-// LookOf returns the look of a call's outcome in a compiler's code.
-func LookOf(call *jit.Call, compiler jit.Compiler) Look {
+// LookOf returns the look of a call's outcome in a compiler's code. The JVM's flags decide which refusals are routine.
+func LookOf(call *jit.Call, compiler jit.Compiler, vm jvm.VM) Look {
 	switch call.Outcome {
 	case jit.Inlined:
 		return Inlined
@@ -34,7 +34,7 @@ func LookOf(call *jit.Call, compiler jit.Compiler) Look {
 	case jit.Devirtualized:
 		return Devirtualized
 	}
-	if why, _ := jit.Explain(call.Reason(), compiler, jvm.VM{}); why.Routine {
+	if why, _ := jit.Explain(call.Reason(), compiler, vm); why.Routine {
 		return RoutineRefusal
 	}
 	return Refused
@@ -46,6 +46,26 @@ func Verdict(call *jit.Call, look Look) string {
 		return look.Sign + " " + call.Reason()
 	}
 	return look.Sign + " " + look.Word
+}
+
+// VerdictTitle returns "Inlined late: inline (hot)", and the tone that goes with it.
+func VerdictTitle(call *jit.Call, look Look) (string, diagram.Tone) {
+	title := strings.ToUpper(look.Word[:1]) + look.Word[1:]
+	if call.Late == jit.Late {
+		title, look.Tone = title+" late", diagram.Late
+	}
+	if call.Reason() != "" {
+		title += ": " + call.Reason()
+	}
+	return title, look.Tone
+}
+
+// LateMark returns what follows the Verdict of a late call, and "" for any other.
+func LateMark(call *jit.Call) string {
+	if call.Late == jit.Late {
+		return " LATE"
+	}
+	return ""
 }
 
 // Shares returns the receivers that stand behind a call: its own class, or all that are known if it stayed virtual.

@@ -16,6 +16,7 @@ import (
 type CallerGroup struct {
 	Key   diagram.Key
 	Sites []jit.Site
+	look  words.Look
 }
 
 // SiteKey returns the key of a site among the callers of a method.
@@ -25,7 +26,7 @@ func SiteKey(site jit.Site) diagram.Key {
 }
 
 // GroupCallers groups sites: the refusals that matter first, then the biggest groups.
-func GroupCallers(sites []jit.Site) []CallerGroup {
+func GroupCallers(sites []jit.Site, vm jvm.VM) []CallerGroup {
 	type alike struct {
 		caller  jvm.Method
 		bci     int32
@@ -36,19 +37,19 @@ func GroupCallers(sites []jit.Site) []CallerGroup {
 	var groups []CallerGroup
 	index := map[alike]int{}
 	for _, site := range sites {
-		look := words.LookOf(site.Call, site.Compilation.Compiler)
+		look := words.LookOf(site.Call, site.Compilation.Compiler, vm)
 		id := alike{bci: site.Call.BCI, look: look, verdict: words.Verdict(site.Call, look), late: site.Call.Late == jit.Late}
 		if site.Caller != nil {
 			id.caller = *site.Caller
 		}
 		if _, ok := index[id]; !ok {
 			index[id] = len(groups)
-			groups = append(groups, CallerGroup{Key: "group " + SiteKey(site)})
+			groups = append(groups, CallerGroup{Key: "group " + SiteKey(site), look: look})
 		}
 		groups[index[id]].Sites = append(groups[index[id]].Sites, site)
 	}
 	rank := func(g CallerGroup) int {
-		return slices.Index([]words.Look{words.Refused, words.Devirtualized, words.Inlined, words.Intrinsic, words.RoutineRefusal}, words.LookOf(g.Sites[0].Call, g.Sites[0].Compilation.Compiler))
+		return slices.Index([]words.Look{words.Refused, words.Devirtualized, words.Inlined, words.Intrinsic, words.RoutineRefusal}, g.look)
 	}
 	slices.SortStableFunc(groups, func(a, b CallerGroup) int { return cmp.Or(rank(a)-rank(b), len(b.Sites)-len(a.Sites)) })
 	return groups
@@ -68,7 +69,7 @@ func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]boo
 	link := diagram.Edge{Tone: diagram.Routine}
 	for _, group := range groups {
 		first := group.Sites[0]
-		box := callBox(words.ShortName(first.Caller), first.Call, first.Compilation.Compiler)
+		box := callBox(words.ShortName(first.Caller), first.Call, group.look)
 		box.Key, box.Tip, box.Fold = group.Key, words.FullName(first.Caller), diagram.Unfolded
 		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " ×" + words.Number(len(group.Sites)), Tone: diagram.Routine})
 		if folded[group.Key] {

@@ -41,6 +41,8 @@ func (f Filter) Passes(c *jit.Compilation, caller *jvm.Method, call *jit.Call) b
 
 // Options says how much of a tree to show. The zero value shows all.
 type Options struct {
+	// VM decides which refusals are routine.
+	VM     jvm.VM
 	Filter Filter
 	Folded map[diagram.Key]bool
 	// Marks, from MarksOf, adds fired traps and eliminations to the boxes.

@@ -26,7 +26,7 @@ func Tree(c *jit.Compilation, opts Options) *diagram.Scene {
 		case row.Call.Late == jit.Late:
 			edge.Stroke, edge.Tone = diagram.Thick, diagram.Late
 		}
-		parents = append(parents[:row.Depth+1], t.Add(parents[row.Depth], marked(rowBox(row, c.Compiler, opts.Filter)), edge))
+		parents = append(parents[:row.Depth+1], t.Add(parents[row.Depth], marked(rowBox(row, words.LookOf(row.Call, c.Compiler, opts.VM), opts.Filter)), edge))
 		if shown++; row.Fold == diagram.Folded {
 			shown += row.Below
 		}
@@ -67,9 +67,9 @@ func compilationBox(c *jit.Compilation) diagram.Box {
 	return box
 }
 
-func rowBox(row Row, compiler jit.Compiler, filter Filter) diagram.Box {
+func rowBox(row Row, look words.Look, filter Filter) diagram.Box {
 	call := row.Call
-	box := callBox(call.Callee.Short(), call, compiler)
+	box := callBox(call.Callee.Short(), call, look)
 	box.Key, box.Fold, box.Tip = row.Key, row.Fold, call.Callee.String()
 	box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · " + words.CalleeSize(call.Size), Tone: diagram.Routine})
 	if row.Fold == diagram.Folded {

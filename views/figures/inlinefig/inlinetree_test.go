@@ -53,7 +53,7 @@ func TestFiltersKeepTheWayToAMatch(t *testing.T) {
 func TestCallersPutRefusalsApartFromInlines(t *testing.T) {
 	log := figuretest.LoadRun(t, "cases/plain.txt").JIT
 	bulky := jit.Target{Method: jvm.Method{Class: "kiln.Kiln", Name: "bulky"}, Size: 49}
-	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky)), nil)
+	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky), jvm.VM{}), nil)
 	want := []string{
 		"Kiln::bulky | called from…",
 		"@1 Kiln::fire | ✓ inlined ×1", "#20 C2 t4 Kiln::fire",

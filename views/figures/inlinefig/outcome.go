@@ -33,15 +33,14 @@ func outcomeLegend(boxes []diagram.Box) []diagram.LegendEntry {
 }
 
 // callBox returns the box of a call, named for the method at one of its ends.
-func callBox(name string, call *jit.Call, compiler jit.Compiler) diagram.Box {
-	look := words.LookOf(call, compiler)
+func callBox(name string, call *jit.Call, look words.Look) diagram.Box {
 	box := diagram.Box{Style: look.Style, Lines: []diagram.Line{
 		{{Text: fmt.Sprintf("@%d ", call.BCI), Tone: diagram.Routine}, {Text: diagram.Shorten(name, figures.MaxName), Bold: true}},
 		diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName+10), look.Tone),
 	}}
 	if call.Late == jit.Late {
 		box.Tone, box.Stroke = lateStyle.Tone, lateStyle.Stroke
-		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " LATE", Tone: diagram.Late, Bold: true})
+		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: words.LateMark(call), Tone: diagram.Late, Bold: true})
 	}
 	return box
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
@@ -17,7 +18,11 @@ import (
 type TreeChangeOptions struct {
 	// Folded holds the folds that the user has set, either way.
 	Folded map[diagram.Key]bool
+	VMs    VMs
 }
+
+// VMs is the JVMs of two runs, which decide which refusals are routine.
+type VMs struct{ Before, After jvm.VM }
 
 var (
 	gainedLook     = words.Look{Sign: "▲", Word: "newly inlined", Style: diagram.Style{Tone: diagram.Good, Stroke: diagram.Thick}}
@@ -33,6 +38,7 @@ type PairedSite struct {
 	Before, After jit.Site
 	// Within holds the keys of the calls that it is inlined in, outermost first.
 	Within []diagram.Key
+	vms    *VMs
 }
 
 // Key returns the key of the call's box in TreeChanges.
@@ -49,9 +55,9 @@ func (s PairedSite) Look() words.Look {
 	case bothHaveTrees(s.Before.Compilation, s.After.Compilation):
 		return changeLook(s.Before.Call, s.After.Call)
 	case s.After.Call != nil:
-		return words.LookOf(s.After.Call, s.After.Compilation.Compiler)
+		return words.LookOf(s.After.Call, s.After.Compilation.Compiler, s.vms.After)
 	}
-	return words.LookOf(s.Before.Call, s.Before.Compilation.Compiler)
+	return words.LookOf(s.Before.Call, s.Before.Compilation.Compiler, s.vms.Before)
 }
 
 func bothHaveTrees(before, after *jit.Compilation) bool {
@@ -59,7 +65,7 @@ func bothHaveTrees(before, after *jit.Compilation) bool {
 }
 
 // PairedSites returns the calls that TreeChanges draws when nothing is folded, parents first.
-func PairedSites(before, after *jit.Compilation) []PairedSite {
+func PairedSites(before, after *jit.Compilation, vms VMs) []PairedSite {
 	var sites []PairedSite
 	below := func(parent jit.Site, call *jit.Call, index int) jit.Site {
 		site := jit.Site{Compilation: parent.Compilation}
@@ -74,7 +80,7 @@ func PairedSites(before, after *jit.Compilation) []PairedSite {
 	var visit func(parent PairedSite, within []diagram.Key, pairs []jit.CallPair)
 	visit = func(parent PairedSite, within []diagram.Key, pairs []jit.CallPair) {
 		for _, pair := range pairs {
-			site := PairedSite{below(parent.Before, pair.Before, pair.BeforeIndex), below(parent.After, pair.After, pair.AfterIndex), within}
+			site := PairedSite{below(parent.Before, pair.Before, pair.BeforeIndex), below(parent.After, pair.After, pair.AfterIndex), within, &vms}
 			sites = append(sites, site)
 			visit(site, append(slices.Clip(within), site.Key()), pair.Calls)
 		}
@@ -109,7 +115,7 @@ func changeLook(before, after *jit.Call) words.Look {
 // TreeChanges draws two compilations of a method as one tree, with the changes marked. If one of them is nil or
 // has no tree, the other's calls are drawn by their outcomes.
 func TreeChanges(before, after *jit.Compilation, opts TreeChangeOptions) *diagram.Scene {
-	sites := PairedSites(before, after)
+	sites := PairedSites(before, after, opts.VMs)
 	below, changedBelow, counts := tallyChanges(sites)
 	var t figures.Tree
 	parents := []int{t.Add(diagram.NoBox, pairedRootBox(before, after), diagram.Edge{})}
@@ -221,11 +227,11 @@ func pairedBox(site PairedSite) diagram.Box {
 	switch look {
 	case unchangedLook:
 		name.Tone, name.Bold = diagram.Routine, false
-		box.Lines = []diagram.Line{diagram.Text(siteVerdict(site.After), diagram.Routine)}
+		box.Lines = []diagram.Line{diagram.Text(siteVerdict(site.After, site.vms.After), diagram.Routine)}
 	case onlyBeforeLook:
-		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.Before), Tone: diagram.Routine})}
+		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.Before, site.vms.Before), Tone: diagram.Routine})}
 	case onlyAfterLook:
-		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.After), Tone: diagram.Routine})}
+		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.After, site.vms.After), Tone: diagram.Routine})}
 	case gainedLook, lostLook, reasonLook:
 		size := words.CalleeSize(after.Size)
 		if before.Size != after.Size {
@@ -233,16 +239,16 @@ func pairedBox(site PairedSite) diagram.Box {
 		}
 		box.Lines = []diagram.Line{
 			append(sign, diagram.Span{Text: " · " + size, Tone: diagram.Routine}),
-			diagram.Text(siteVerdict(site.Before), diagram.Routine),
-			diagram.Text("→ "+siteVerdict(site.After), diagram.Plain),
+			diagram.Text(siteVerdict(site.Before, site.vms.Before), diagram.Routine),
+			diagram.Text("→ "+siteVerdict(site.After, site.vms.After), diagram.Plain),
 		}
 	default:
-		box.Lines = []diagram.Line{diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName), look.Tone)}
+		box.Lines = []diagram.Line{diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName)+words.LateMark(call), look.Tone)}
 	}
 	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: fmt.Sprintf("@%d ", call.BCI), Tone: diagram.Routine}, name})
 	return box
 }
 
-func siteVerdict(site jit.Site) string {
-	return diagram.Shorten(words.Verdict(site.Call, words.LookOf(site.Call, site.Compilation.Compiler)), figures.MaxName)
+func siteVerdict(site jit.Site, vm jvm.VM) string {
+	return diagram.Shorten(words.Verdict(site.Call, words.LookOf(site.Call, site.Compilation.Compiler, vm)), figures.MaxName) + words.LateMark(site.Call)
 }

@@ -39,3 +39,19 @@ func TestTreeChangesOpensOnlyWhatLeadsToAChange(t *testing.T) {
 		t.Errorf("a lone tree is missing, or drawn as a change: %s", alone.Subtitle)
 	}
 }
+
+func TestTreeChangesMarksLateCallsAndHeedsTheJVM(t *testing.T) {
+	c := jit.NewCompilation(1)
+	c.Compiler, c.Tree = jit.C1, &jit.Tree{Calls: []jit.Call{
+		{Callee: &jvm.Method{Name: "late"}, Outcome: jit.Inlined, Late: jit.Late},
+		{Callee: &jvm.Method{Name: "big"}, Outcome: jit.NotInlined, Decisions: []jit.Decision{{Verdict: jit.Refused, Message: "callee is too large"}}},
+	}}
+	if scene := TreeChanges(c, c, TreeChangeOptions{}); scene.Boxes[scene.Find("root.0")].Lines[1][0].Text != "✓ inlined LATE" {
+		t.Errorf("boxes: %+v", scene.Boxes)
+	}
+	for want, vms := range map[diagram.Tone]VMs{diagram.Routine: {}, diagram.Trouble: {After: jvm.VM{Args: []string{"-XX:TieredStopAtLevel=1"}}}} {
+		if got := PairedSites(nil, c, vms)[1].Look().Tone; got != want {
+			t.Errorf("%+v: tone %d, want %d", vms, got, want)
+		}
+	}
+}

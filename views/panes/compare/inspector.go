@@ -89,7 +89,8 @@ func (f focus) headBlocks() []report.Block {
 	case c.Method == nil:
 		blocks = report.Named(jvm.SimpleName(c.Name), c.Name)
 	}
-	blocks = append(blocks, report.Callout(c.Kind.Title(), "Before: "+c.Before+". After: "+c.After+".", effectLooks[c.Effect].tone))
+	before, after := words.ChangeSides(c)
+	blocks = append(blocks, report.Callout(c.Kind.Title(), "Before: "+before+". After: "+after+".", effectLooks[c.Effect].tone))
 	if c.Minor {
 		blocks = append(blocks, report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
 	}
@@ -141,13 +142,9 @@ func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
 
 func callBlocks(site jit.Site, vm jvm.VM) []report.Block {
 	call := site.Call
-	look := words.LookOf(call, site.Compilation.Compiler)
-	verdict := strings.TrimSuffix(words.Sentence(look.Word), ".")
-	if call.Reason() != "" {
-		verdict += ": " + call.Reason()
-	}
+	verdict, tone := words.VerdictTitle(call, words.LookOf(call, site.Compilation.Compiler, vm))
 	why, _ := jit.Explain(call.Reason(), site.Compilation.Compiler, vm)
-	blocks := []report.Block{report.Callout(verdict, why.Meaning, look.Tone)}
+	blocks := []report.Block{report.Callout(verdict, why.Meaning, tone)}
 	for _, limit := range why.Limits {
 		origin := "by default"
 		if limit.Set {

@@ -82,7 +82,8 @@ func subjectCell(c *compare.Change) widgets.Cell {
 }
 
 func detailCell(c *compare.Change) widgets.Cell {
-	cell := widgets.Cell{Text: c.Before + " → " + c.After, Tone: diagram.Routine}
+	before, after := words.ChangeSides(c)
+	cell := widgets.Cell{Text: before + " → " + after, Tone: diagram.Routine}
 	cell.Full = cell.Text
 	switch {
 	case c.Callee != nil:

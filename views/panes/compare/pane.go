@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -41,7 +42,9 @@ func New(host views.Host) *Pane {
 	p := &Pane{host: host, cancel: func() {}, inspector: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
 	p.runs = newRunChoice(func() { p.compareAfresh(nil) })
 	p.changes = newChangeList(p.show)
-	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem { return p.menu(newDrawing(change).focus()) }
+	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem {
+		return p.menu(newDrawing(change, p.picture.vms).focus())
+	}
 	p.picture = newPicture(p.pick)
 	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
 	list := widgets.ListPanel(p.changes.table, p.changes.count, p.runs.content, p.changes.filters)
@@ -192,6 +195,9 @@ func noChange(report *compare.Report) string {
 
 // show draws a change, or nothing.
 func (p *Pane) show(change *compare.Change) {
+	if change != nil {
+		p.picture.vms = inlinefig.VMs{Before: p.runs.before().VM, After: p.runs.after().VM}
+	}
 	p.picture.draw(change, p.report)
 	if change == nil && p.report != nil && len(p.report.Changes) == 0 {
 		p.picture.canvas.SetMessage(noChange(p.report) + ".")

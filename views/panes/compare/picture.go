@@ -19,9 +19,9 @@ type drawing struct {
 	sites         []inlinefig.PairedSite
 }
 
-func newDrawing(change *compare.Change) drawing {
+func newDrawing(change *compare.Change, vms inlinefig.VMs) drawing {
 	before, after := change.Old.Compilation, change.New.Compilation
-	return drawing{change, before, after, inlinefig.PairedSites(before, after)}
+	return drawing{change, before, after, inlinefig.PairedSites(before, after, vms)}
 }
 
 func (d drawing) isTree() bool { return d.before != nil || d.after != nil }
@@ -79,6 +79,7 @@ func (p *Pane) focusAt(key diagram.Key) focus {
 type picture struct {
 	drawing
 	report *compare.Report
+	vms    inlinefig.VMs
 	key    diagram.Key
 	folded map[diagram.Key]bool
 	picked func(diagram.Key)
@@ -104,7 +105,7 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 		p.uncover()
 		return
 	}
-	p.drawing, p.report, p.folded = newDrawing(change), report, map[diagram.Key]bool{}
+	p.drawing, p.report, p.folded = newDrawing(change, p.vms), report, map[diagram.Key]bool{}
 	p.key = p.keyOf(change)
 	p.unfoldAbove()
 	p.canvas.ShowScene(p.scene(), p.key)
@@ -113,7 +114,7 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 
 func (p *picture) scene() *diagram.Scene {
 	if p.isTree() {
-		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded})
+		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded, VMs: p.vms})
 	}
 	return cachefig.Changes(*p.report)
 }

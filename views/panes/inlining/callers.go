@@ -30,7 +30,7 @@ type callerMode struct {
 }
 
 func newCallerMode(p *Pane) *callerMode {
-	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable()}
+	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable(func() jvm.VM { return p.run.VM })}
 	m.table.Empty, m.sites.Empty = "No callee passes the filters.", "No call passes the filters."
 	m.table.OnSelect = func(*calleeRow) { m.draw() }
 	m.sites.OnSelect = func(site *jit.Site) { m.pick(inlinefig.SiteKey(*site)) }
@@ -80,7 +80,7 @@ func (m *callerMode) draw() {
 		return !filter.Passes(site.Compilation, site.Caller, site.Call) || !search.MatchesAll() && !slices.ContainsFunc(
 			[]string{words.FullName(site.Caller), words.FullName(site.Compilation.Method), site.Call.Reason()}, search.Match)
 	})
-	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
+	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites, m.pane.run.VM), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
 	var rows []*jit.Site
 	for _, group := range m.groups {
 		m.byKey[group.Key], m.folded[group.Key] = &group.Sites[0], len(sites) > firstSight

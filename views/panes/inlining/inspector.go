@@ -55,14 +55,7 @@ func (p *Pane) inspectSite(site jit.Site) {
 // verdictBlocks says what became of a call and why, and sets the call against the limits behind that.
 func (p *Pane) verdictBlocks(site jit.Site) []report.Block {
 	call, compiler := site.Call, site.Compilation.Compiler
-	look := words.LookOf(call, compiler)
-	verdict := strings.ToUpper(look.Word[:1]) + look.Word[1:]
-	if call.Late == jit.Late {
-		verdict, look.Tone = verdict+" late", diagram.Late
-	}
-	if call.Reason() != "" {
-		verdict += ": " + call.Reason()
-	}
+	verdict, tone := words.VerdictTitle(call, words.LookOf(call, compiler, p.run.VM))
 	why, known := jit.Explain(call.Reason(), compiler, p.run.VM)
 	switch {
 	case known:
@@ -76,7 +69,7 @@ func (p *Pane) verdictBlocks(site jit.Site) []report.Block {
 	if call.Outcome == jit.Devirtualized {
 		why.Meaning = "The target became known after parsing, so this is a direct call, but still a call. " + why.Meaning
 	}
-	blocks := []report.Block{report.Callout(verdict, why.Meaning, look.Tone)}
+	blocks := []report.Block{report.Callout(verdict, why.Meaning, tone)}
 	for _, limit := range why.Limits {
 		blocks = append(blocks, report.Callout("", limitText(limit, site), diagram.Routine))
 	}

@@ -18,9 +18,9 @@ type compilationRow struct {
 	names
 	tally   jit.Tally
 	unnamed int
-	// sorest is the most often run call whose refusal isn't routine, or nil, and soreCount how often it ran.
-	sorest    jit.Path
-	soreCount int32
+	// hottestRefusal is the most often run call whose refusal isn't routine, or nil, and refusalWeight how often it ran.
+	hottestRefusal jit.Path
+	refusalWeight  int32
 }
 
 type names struct{ short, full string }
@@ -31,12 +31,12 @@ func (r *compilationRow) place(path jit.Path) report.Compilation {
 	return report.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
 }
 
-func compilationRows(log *jit.Log) []*compilationRow {
+func compilationRows(log *jit.Log, vm jvm.VM) []*compilationRow {
 	slab, rows, unnamed := make([]compilationRow, len(log.Compilations)), make([]*compilationRow, len(log.Compilations)), 0
 	for i, c := range log.Compilations {
 		slab[i] = compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i] = &slab[i]
-		rows[i].findSorest()
+		rows[i].findHottestRefusal(vm)
 		if c.ID == jit.Unknown {
 			unnamed++
 		}
@@ -44,13 +44,13 @@ func compilationRows(log *jit.Log) []*compilationRow {
 	return rows
 }
 
-func (r *compilationRow) findSorest() {
-	if r.Compiler == jit.C1 {
+func (r *compilationRow) findHottestRefusal(vm jvm.VM) {
+	if r.Compiler == jit.C1 && jit.ReachesC2(vm) {
 		return
 	}
 	for path, call := range r.Tree.All() {
-		if call.Remains() && (r.sorest == nil || call.Weight > r.soreCount) && words.LookOf(call, r.Compiler).Tone == diagram.Trouble {
-			r.sorest, r.soreCount = slices.Clone(path), call.Weight
+		if call.Remains() && (r.hottestRefusal == nil || call.Weight > r.refusalWeight) && words.LookOf(call, r.Compiler, vm).Tone == diagram.Trouble {
+			r.hottestRefusal, r.refusalWeight = slices.Clone(path), call.Weight
 		}
 	}
 }
@@ -64,7 +64,7 @@ func interest(a, b *compilationRow) int {
 			r.Tree != nil && r.Tree.Uncertain == "",
 			r.Method != nil && !jvm.InJDK(r.Method.Class),
 			r.Compiler != jit.C1,
-			r.sorest != nil,
+			r.hottestRefusal != nil,
 		} {
 			if rank *= 2; holds {
 				rank++

@@ -4,23 +4,23 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-func verdictCell(call *jit.Call, compiler jit.Compiler) widgets.Cell {
-	look := words.LookOf(call, compiler)
-	cell := widgets.Cell{Text: words.Verdict(call, look), Tone: look.Tone}
+func verdictCell(call *jit.Call, look words.Look) widgets.Cell {
+	cell := widgets.Cell{Text: words.Verdict(call, look) + words.LateMark(call), Tone: look.Tone}
 	if call.Late == jit.Late {
-		cell.Text, cell.Tone, cell.Bold = cell.Text+" LATE", diagram.Late, true
+		cell.Tone, cell.Bold = diagram.Late, true
 	}
 	return cell
 }
 
 // newCallOutline returns the indented form of an inline tree.
-func newCallOutline(compiler func() jit.Compiler) *widgets.Table[inlinefig.Row] {
+func newCallOutline(look func(*jit.Call) words.Look) *widgets.Table[inlinefig.Row] {
 	type row = inlinefig.Row
 	size := widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted()
 	return widgets.NewTable(
@@ -32,7 +32,7 @@ func newCallOutline(compiler func() jit.Compiler) *widgets.Table[inlinefig.Row] 
 			}
 			return cell
 		}},
-		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell { return verdictCell(r.Call, compiler()) }},
+		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell { return verdictCell(r.Call, look(r.Call)) }},
 		size,
 		widgets.Column[row]{Title: "receiver", Chars: 8, Grow: 0.6, Optional: true, Cell: func(r row) (cell widgets.Cell) {
 			var percents, shares []string
@@ -48,10 +48,12 @@ func newCallOutline(compiler func() jit.Compiler) *widgets.Table[inlinefig.Row] 
 }
 
 // newSiteTable returns the flat form of a method's callers.
-func newSiteTable() *widgets.Table[*jit.Site] {
+func newSiteTable(vm func() jvm.VM) *widgets.Table[*jit.Site] {
 	type row = *jit.Site
 	compilation := func(r row) *jit.Compilation { return r.Compilation }
-	outcome := func(r row) widgets.Cell { return verdictCell(r.Call, r.Compilation.Compiler) }
+	outcome := func(r row) widgets.Cell {
+		return verdictCell(r.Call, words.LookOf(r.Call, r.Compilation.Compiler, vm()))
+	}
 	compiled := nameColumn("compiled in", 14, func(r row) names { return namesOf(r.Compilation.Method) })
 	compiled.Optional = true
 	bci := widgets.NumberColumn("bci", 4, diagram.Plain, func(r row) int { return int(r.Call.BCI) })

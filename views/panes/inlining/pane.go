@@ -110,7 +110,7 @@ func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	compilations, callees := compilationRows(run.JIT), calleeRows(run.JIT)
+	compilations, callees := compilationRows(run.JIT, run.VM), calleeRows(run.JIT)
 	return func(arrival views.Arrival) {
 		subject, folded, opened := p.Subject(), p.trees.folded, p.callers.folded
 		restore := widgets.KeepAll(p.canvas, p.trees.table, p.trees.calls, p.callers.table, p.callers.sites, p.inspector, p.excerpt)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
@@ -97,4 +98,14 @@ func TestACallShowsItsSourceLineAndBytecode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo, fixture.Path("classes"), fixture.Path("programs"))
 	p.listSearch.SetText("JitDemo::sizes")
 	viewtest.Says(t, p.inspector.Text(), "huge(x)", "@1 invokestatic")
+}
+
+func TestC1RefusalsMatterWhereC2NeverRuns(t *testing.T) {
+	for file, want := range map[string]diagram.Tone{"jit/c1-only.log.gz": diagram.Trouble, "cases/plain.txt": diagram.Routine} {
+		p, _ := viewtest.Open(t, New, fixture.Path(file))
+		p.Reveal(report.Refusal{Compiler: jit.C1, Reason: "callee is too large"})
+		if box := p.Scene().Boxes[p.Scene().Find(inlinefig.CallKey(p.trees.path))]; box.Tone != want {
+			t.Errorf("%s: %s has tone %d, want %d", file, box.Tip, box.Tone, want)
+		}
+	}
 }

@@ -39,7 +39,7 @@ func newTreeMode(p *Pane) *treeMode {
 	m.table.Empty = "No compilation passes the filters."
 	m.table.OnSelect = func(*compilationRow) { m.draw() }
 	m.table.Menu = func(*compilationRow) []*fyne.MenuItem { return m.menu(figures.RootKey) }
-	m.calls = newCallOutline(func() jit.Compiler { return m.current.Compiler })
+	m.calls = newCallOutline(func(call *jit.Call) words.Look { return words.LookOf(call, m.current.Compiler, p.run.VM) })
 	m.calls.OnSelect = func(row inlinefig.Row) { m.pick(row.Key) }
 	m.calls.OnFold = func(row inlinefig.Row) { m.toggleFold(row.Key) }
 	m.calls.OnActivate = func(row inlinefig.Row) { m.activate(row.Key) }
@@ -74,7 +74,7 @@ func (m *treeMode) filterList() {
 		best := slices.MaxFunc(rows, interest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
 		m.calls.SetRows(nil)
-		m.current, m.path = best, best.sorest
+		m.current, m.path = best, best.hottestRefusal
 	}
 	m.draw()
 }
@@ -121,7 +121,7 @@ func (m *treeMode) draw() {
 
 // rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
 func (m *treeMode) rebuild(show func(*diagram.Scene)) {
-	options := inlinefig.Options{Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
+	options := inlinefig.Options{VM: m.pane.run.VM, Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
 	rows := inlinefig.Rows(m.current.Compilation, options)
 	show(inlinefig.Tree(m.current.Compilation, options))
 	var hits []diagram.Key

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -48,5 +49,15 @@ func TestAFindingLeadsToTheVersionThatTells(t *testing.T) {
 	p.report.Follow("#6")
 	if want := (report.Place{View: report.LifecycleView, Subject: report.Version{ID: 6}}); len(host.Visited) != 1 || host.Visited[0] != want {
 		t.Errorf("went to %v from:\n%s", host.Visited, p.report.Text())
+	}
+}
+
+func TestC2DecidesAfreshOnlyWhereItRuns(t *testing.T) {
+	for file, want := range map[string]bool{"jit/c1-only.log.gz": false, "cases/plain.txt": true} {
+		p, _ := viewtest.Open(t, New, fixture.Path(file))
+		viewtest.Says(t, p.files.Text(), "callee is too large")
+		if strings.Contains(p.files.Text(), "C2 decides afresh") != want {
+			t.Errorf("%s:\n%s", file, p.files.Text())
+		}
 	}
 }

@@ -60,7 +60,7 @@ func refusalBlocks(host views.Host, run *analysis.Run) []report.Block {
 		}
 		blocks = append(blocks, report.Heading("Why "+cmp.Or(compiler.String(), "an unknown compiler")+" didn't inline"))
 		tone := diagram.Trouble
-		if compiler == jit.C1 {
+		if compiler == jit.C1 && jit.ReachesC2(run.VM) {
 			tone = diagram.Routine
 			blocks = append(blocks, report.Prose("These seldom matter: C2 decides afresh when a method gets hot.").Toned(diagram.Routine))
 		}

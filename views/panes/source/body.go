@@ -20,6 +20,7 @@ import (
 // compiled is a compilation, with what is read on demand about it.
 type compiled struct {
 	*jit.Compilation
+	vm          jvm.VM
 	annotations []jit.Annotation
 	// listing and code are nil if the compilation wasn't printed.
 	listing *asm.Listing
@@ -30,8 +31,8 @@ type compiled struct {
 	logErr error
 }
 
-func readCompiled(ctx context.Context, c *jit.Compilation, listing *asm.Listing) *compiled {
-	whole := &compiled{Compilation: c, listing: listing}
+func readCompiled(ctx context.Context, vm jvm.VM, c *jit.Compilation, listing *asm.Listing) *compiled {
+	whole := &compiled{Compilation: c, vm: vm, listing: listing}
 	if c.Annotations != nil {
 		whole.annotations, whole.logErr = c.Annotations()
 	}

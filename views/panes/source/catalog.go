@@ -17,13 +17,14 @@ import (
 
 // catalog is a run's compilations of named methods, with those that are known only from a listing.
 type catalog struct {
+	vm jvm.VM
 	// listed holds those of all whose class the library has. The others can still have inlined one that it has.
 	all, listed []*jit.Compilation
 	listings    map[*jit.Compilation]*asm.Listing
 }
 
 func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
-	k := &catalog{listings: map[*jit.Compilation]*asm.Listing{}}
+	k := &catalog{vm: run.VM, listings: map[*jit.Compilation]*asm.Listing{}}
 	if library.Empty() {
 		return k
 	}

@@ -47,7 +47,7 @@ func (n note) inlined() bool {
 func (b *body) takeNotes(calls []jit.Call) {
 	for i := range calls {
 		call := &calls[i]
-		look := words.LookOf(call, b.Compiler)
+		look := words.LookOf(call, b.Compiler, b.vm)
 		n := note{bci: int(call.BCI), weight: verdict, sign: look.Sign, tone: look.Tone, call: call}
 		n.text = words.Verdict(call, look)[len(look.Sign+" "):]
 		if call.Late == jit.Late {

@@ -244,11 +244,11 @@ func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 	if p.body != nil && p.body.Compilation == c && p.body.listing == p.catalog.listings[c] {
 		whole = p.body.compiled
 	}
-	library, listing := p.library, p.catalog.listings[c]
+	library, listing, vm := p.library, p.catalog.listings[c], p.catalog.vm
 	p.cancelRead()
 	p.cancelRead = p.host.Background("Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
-			whole = readCompiled(ctx, c, listing)
+			whole = readCompiled(ctx, vm, c, listing)
 		}
 		b := readBody(library, whole, frames)
 		return func() { done(b) }, ctx.Err()
