@@ -84,21 +84,21 @@ func deriveEntryLayouts(img *image, pools []*pool) map[aot.Kind]*entryLayout {
 // findEntrySizes returns the size of an entry for each offset at which caches point at an array of entries.
 func findEntrySizes(img *image, pools []*pool) map[int]int {
 	const maxEntrySize = 16 * wordSize
-	ballots := map[int]*ballot[int]{}
+	votes := map[int]*layoutVote[int]{}
 	for _, p := range pools {
 		for offset, id := range img.pointers(p.cache) {
 			body := img.body(id)
 			if !img.is(id, arrayOther) || len(body) <= wordSize || u4(body) == 0 {
 				continue
 			}
-			if ballots[offset] == nil {
-				ballots[offset] = &ballot[int]{}
+			if votes[offset] == nil {
+				votes[offset] = &layoutVote[int]{}
 			}
-			ballots[offset].cast((len(body) - wordSize) / int(u4(body)))
+			votes[offset].addSample((len(body) - wordSize) / int(u4(body)))
 		}
 	}
 	sizes := map[int]int{}
-	for offset, b := range ballots {
+	for offset, b := range votes {
 		if size, ok := b.winner(); ok && size > wordSize && size <= maxEntrySize {
 			sizes[offset] = size
 		}
@@ -110,10 +110,10 @@ func findEntrySizes(img *image, pools []*pool) map[int]int {
 const maxSamples = 4096
 
 func (l *entryLayout) findIndex(img *image, pools []*pool, kind aot.Kind) bool {
-	var places ballot[int]
+	var places layoutVote[int]
 	for p, entry := range l.entries(img, pools) {
-		castOffsets(&places, entry[wordSize:], 2, func(pair []byte) bool { return p.has(int(u2(pair)), kind) })
-		if places.voters == maxSamples {
+		addOffsetSample(&places, entry[wordSize:], 2, func(pair []byte) bool { return p.has(int(u2(pair)), kind) })
+		if places.samples == maxSamples {
 			break
 		}
 	}
@@ -123,14 +123,14 @@ func (l *entryLayout) findIndex(img *image, pools []*pool, kind aot.Kind) bool {
 }
 
 func (l *entryLayout) findBytecodes(img *image, pools []*pool, kind aot.Kind) bool {
-	var places ballot[int]
+	var places layoutVote[int]
 	for _, entry := range l.entries(img, pools) {
-		if u8(entry) != 0 && places.voters < maxSamples {
-			castOffsets(&places, entry, 1, func(pair []byte) bool { return resolves(kind, pair[0], pair[1]) })
+		if u8(entry) != 0 && places.samples < maxSamples {
+			addOffsetSample(&places, entry, 1, func(pair []byte) bool { return resolves(kind, pair[0], pair[1]) })
 		}
 	}
-	l.bytecodes = electedOffset(&places)
-	return l.bytecodes != unknown || places.voters == 0
+	l.bytecodes = winningOffset(&places)
+	return l.bytecodes != unknown || places.samples == 0
 }
 
 // resolves reports whether two bytes can be the bytecodes of a resolved field or method entry.

@@ -70,7 +70,7 @@ func TestRandomDamageLeavesOnlyCheckedLinks(t *testing.T) {
 		}
 		for _, p := range result.Pools {
 			for _, s := range p.Slots {
-				if s.Kind == aot.MethodEntry && s.Target != aot.NoAsset && !polymorphic(&s) && !agree(img.assets[s.Target].Method.Name, s.Name) {
+				if s.Kind == aot.MethodEntry && s.Target != aot.NoAsset && !polymorphic(&s) && !equalOrUnknown(img.assets[s.Target].Method.Name, s.Name) {
 					t.Fatalf("in %s: %+v", p.Holder, s)
 				}
 			}

@@ -31,19 +31,19 @@ func Decode(ctx context.Context, contents *aotmap.Contents) Result {
 	img := newImage(contents)
 	heap := indexHeap(img)
 	contents.Map.Pointers = newGraph(img)
-	img.ownHeapObjects(heap)
+	img.setHeapOwners(heap)
 	if !contents.Map.HasHex || ctx.Err() != nil {
 		return result
 	}
-	pools, audit := findPools(img)
-	img.ownMetadata(pools)
-	d := newDecoder(img, heap, pools, audit)
+	pools, checks := findPools(img)
+	img.setMetadataOwners(pools)
+	d := newDecoder(img, heap, pools, checks)
 	for _, p := range pools {
 		if ctx.Err() != nil {
 			return Result{Map: contents.Map}
 		}
 		result.Pools = append(result.Pools, d.decode(p))
 	}
-	result.Pools, result.Notices = audit.conclude(result.Pools, contents)
+	result.Pools, result.Notices = checks.apply(result.Pools, contents)
 	return result
 }

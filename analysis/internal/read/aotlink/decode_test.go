@@ -131,25 +131,25 @@ func checkHeapLinks(t *testing.T, result Result) map[string]int {
 	count := map[string]int{}
 	for _, p := range result.Pools {
 		for _, s := range p.Slots {
-			sound := true
+			valid := true
 			switch {
 			case s.Kind >= aot.StringEntry && result.Map.Production:
-				sound = s.State == aot.Unseen
+				valid = s.State == aot.Unseen
 			case s.State != aot.Archived:
-				sound = s.State == aot.Unresolved && s.Target == aot.NoAsset
+				valid = s.State == aot.Unresolved && s.Target == aot.NoAsset
 			case s.Kind == aot.StringEntry && plain.MatchString(s.Name):
-				sound = strings.Contains(assets[s.Target].Detail, s.Name)
+				valid = strings.Contains(assets[s.Target].Detail, s.Name)
 				count["string"]++
 			case s.Kind >= aot.MethodHandleEntry:
 				count[s.Kind.String()]++
 			case s.Mirror != aot.NoAsset:
-				sound = assets[s.Mirror].Name == "java.lang.Class" && assets[s.Mirror].Owner == s.Target
+				valid = assets[s.Mirror].Name == "java.lang.Class" && assets[s.Mirror].Owner == s.Target
 				count["mirror"]++
 			case s.Class == "java.lang.invoke.LambdaMetafactory" && s.Kind == aot.IndyEntry && !result.Map.Production:
-				sound = s.Lambda != aot.NoAsset && strings.HasPrefix(assets[s.Lambda].Name, p.Holder+"$$Lambda")
+				valid = s.Lambda != aot.NoAsset && strings.HasPrefix(assets[s.Lambda].Name, p.Holder+"$$Lambda")
 				count["lambda"]++
 			}
-			if !sound {
+			if !valid {
 				t.Fatalf("in %s: %+v", p.Holder, s)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 // heapIndex holds the heap objects of each Class.
 type heapIndex struct {
 	mirrors, resolvedReferences map[aot.AssetID]aot.AssetID
-	// whole is set if the map shows all resolved references, so that a missing one is null.
-	whole bool
+	// complete is set if the map shows all resolved references, so that a missing one is null.
+	complete bool
 }
 
 func indexHeap(img *image) *heapIndex {
@@ -27,7 +27,7 @@ func indexHeap(img *image) *heapIndex {
 		}
 	}
 	damaged := slices.ContainsFunc(img.Notices, func(n source.Notice) bool { return n.Severity != source.Info })
-	h.whole = len(h.resolvedReferences) > 0 && !img.Map.Production && !damaged
+	h.complete = len(h.resolvedReferences) > 0 && !img.Map.Production && !damaged
 	return h
 }
 
@@ -76,22 +76,22 @@ func (d *decoder) references(p *pool) []byte {
 	return d.elements(d.typed(wordAt(p.cache, d.referenceMap), arrayU2), 2)
 }
 
-// objects is what a pool's resolved references hold.
-type objects struct {
+// poolObjects is what a pool's resolved references hold.
+type poolObjects struct {
 	byPlace, byIndex map[int]aot.AssetID
-	// whole is set if a slot that byIndex lacks is unresolved.
-	whole bool
+	// complete is set if a slot that byIndex lacks is unresolved.
+	complete bool
 }
 
-func (d *decoder) resolvedObjects(p *pool) objects {
-	o := objects{byPlace: d.resolvedReferences(p), byIndex: map[int]aot.AssetID{}}
+func (d *decoder) resolvedObjects(p *pool) poolObjects {
+	o := poolObjects{byPlace: d.resolvedReferences(p), byIndex: map[int]aot.AssetID{}}
 	indexes := d.references(p)
 	for place := range len(indexes) / 2 {
 		if object, ok := o.byPlace[place]; ok {
 			o.byIndex[int(u2(indexes[2*place:]))] = object
 		}
 	}
-	o.whole = d.heap.whole && (indexes != nil || o.byPlace == nil)
+	o.complete = d.heap.complete && (indexes != nil || o.byPlace == nil)
 	return o
 }
 
@@ -104,13 +104,13 @@ const (
 )
 
 // linkObject links a string, method handle or method type.
-func (d *decoder) linkObject(s *aot.Slot, p *pool, o objects) bool {
+func (d *decoder) linkObject(s *aot.Slot, p *pool, o poolObjects) bool {
 	if kind, _ := p.halves(int(s.Index)); s.Kind == aot.MethodHandleEntry {
 		s.Static = kind == refGetStatic || kind == refPutStatic || kind == refInvokeStatic
 		s.Interface = kind == refInvokeInterface
 	}
 	if s.Target = lookUp(o.byIndex, int(s.Index)); s.Target == aot.NoAsset {
-		if !o.whole {
+		if !o.complete {
 			s.State = aot.Unseen
 		}
 		return true

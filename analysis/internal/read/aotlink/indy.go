@@ -14,7 +14,7 @@ func (d *decoder) findCallSite(pools []*pool) int {
 	if l == nil {
 		return unknown
 	}
-	var places ballot[int]
+	var places layoutVote[int]
 	var last *pool
 	var elements map[int]aot.AssetID
 	for p, entry := range l.entries(d.image, pools) {
@@ -25,17 +25,17 @@ func (d *decoder) findCallSite(pools []*pool) int {
 			last, elements = p, d.resolvedReferences(p)
 		}
 		if first := len(d.references(p)) / 2; elements != nil {
-			castOffsets(&places, entry, 2, func(pair []byte) bool {
+			addOffsetSample(&places, entry, 2, func(pair []byte) bool {
 				_, ok := elements[int(u2(pair))]
 				return ok && int(u2(pair)) >= first
 			})
 		}
 	}
-	return electedOffset(&places)
+	return winningOffset(&places)
 }
 
 // linkIndy links a call site to its bootstrap method and lambda class. The entry itself points at an adapter.
-func (d *decoder) linkIndy(s *aot.Slot, p *pool, entry []byte, o objects) bool {
+func (d *decoder) linkIndy(s *aot.Slot, p *pool, entry []byte, o poolObjects) bool {
 	if u8(entry) == 0 {
 		return true
 	}

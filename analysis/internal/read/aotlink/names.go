@@ -12,7 +12,7 @@ func (d *decoder) symbol(address uint64) (string, bool) {
 	if id := d.typed(address, aot.Symbol); id != aot.NoAsset {
 		return d.text(id), true
 	}
-	return "", d.Map.Kind == aot.DynamicArchive && d.unlisted(address)
+	return "", d.Map.Kind == aot.DynamicArchive && d.mayBeOutsideMap(address)
 }
 
 func (d *decoder) utf8(p *pool, index int) (string, bool) {
@@ -71,13 +71,13 @@ func (d *decoder) name(s *aot.Slot, p *pool) (ok bool) {
 	return ok
 }
 
-// bears reports whether an asset is a Method with a Slot's name and descriptor, as far as those are known.
-func (d *decoder) bears(id aot.AssetID, s *aot.Slot) bool {
+// matchesMethod reports whether an asset is a Method with a Slot's name and descriptor, as far as those are known.
+func (d *decoder) matchesMethod(id aot.AssetID, s *aot.Slot) bool {
 	if !d.is(id, aot.Method) {
 		return false
 	}
 	method := d.assets[id].Method
-	return method == nil || agree(method.Name, s.Name) && agree(method.Descriptor, s.Descriptor)
+	return method == nil || equalOrUnknown(method.Name, s.Name) && equalOrUnknown(method.Descriptor, s.Descriptor)
 }
 
-func agree(a, b string) bool { return a == b || a == "" || b == "" }
+func equalOrUnknown(a, b string) bool { return a == b || a == "" || b == "" }

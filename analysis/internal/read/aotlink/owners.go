@@ -6,8 +6,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 )
 
-// own gives an asset an owner, unless either is NoAsset or a cycle could come of it.
-func (img *image) own(id, owner aot.AssetID) {
+// setOwner gives an asset an owner, unless either is NoAsset or a cycle could come of it.
+func (img *image) setOwner(id, owner aot.AssetID) {
 	const maxDepth = 32
 	if id == aot.NoAsset || owner == aot.NoAsset {
 		return
@@ -22,53 +22,54 @@ func (img *image) own(id, owner aot.AssetID) {
 	img.assets[id].Owner = owner
 }
 
-func (img *image) ownHeapObjects(heap *heapIndex) {
+func (img *image) setHeapOwners(heap *heapIndex) {
 	for class, mirror := range heap.mirrors {
-		img.own(mirror, class)
-		img.own(lookUp(heap.resolvedReferences, class), class)
+		img.setOwner(mirror, class)
+		img.setOwner(lookUp(heap.resolvedReferences, class), class)
 	}
 }
 
-// ownMetadata replaces the owners that names suggest with those that pointers show.
-func (img *image) ownMetadata(pools []*pool) {
+// setMetadataOwners replaces the owners that names suggest with those that pointers show.
+func (img *image) setMetadataOwners(pools []*pool) {
 	holders := map[aot.AssetID]aot.AssetID{}
 	for _, p := range pools {
 		holders[p.asset] = p.class
-		img.own(p.asset, p.class)
+		img.setOwner(p.asset, p.class)
 	}
 	for method := range img.all(aot.Method) {
-		img.ownMethod(method, holders)
+		img.setMethodOwners(method, holders)
 	}
 	for i := range img.assets {
 		id := aot.AssetID(i)
-		for _, t := range subjects(img.assets[id].Type) {
+		for _, t := range ownerTypes(img.assets[id].Type) {
 			if subject := img.firstPointer(id, t); subject != aot.NoAsset {
-				img.own(id, subject)
+				img.setOwner(id, subject)
 				break
 			}
 		}
 	}
-	img.ownByReferrer()
+	img.setOwnersByReferrer()
 }
 
-// ownMethod ties a Method to the holder of its pool. An intrinsic has a pool to itself, which is then its own.
-func (img *image) ownMethod(method aot.AssetID, holders map[aot.AssetID]aot.AssetID) {
+// setMethodOwners ties a Method to the holder of its pool. An intrinsic has a pool to itself, which is then its own.
+func (img *image) setMethodOwners(method aot.AssetID, holders map[aot.AssetID]aot.AssetID) {
 	code := img.firstPointer(method, aot.ConstMethod)
-	img.own(code, method)
+	img.setOwner(code, method)
 	constants := img.firstPointer(code, aot.ConstantPool)
 	if class, ok := holders[constants]; ok {
-		img.own(method, class)
+		img.setOwner(method, class)
 		return
 	}
 	class := img.firstPointer(constants, aot.Class)
-	img.own(method, class)
+	img.setOwner(method, class)
 	if usual := img.firstPointer(class, aot.ConstantPool); usual != aot.NoAsset && usual != constants {
-		img.own(constants, method)
+		img.setOwner(constants, method)
 	}
 }
 
-// subjects returns the types of what an asset can be about, best first. Its first pointer to one leads to its owner.
-func subjects(t aot.Type) []aot.Type {
+// ownerTypes returns the types that can own an asset of a type, best first. The asset's first pointer to one leads
+// to its owner.
+func ownerTypes(t aot.Type) []aot.Type {
 	switch t {
 	case aot.ConstantPoolCache:
 		return []aot.Type{aot.ConstantPool}
@@ -89,8 +90,8 @@ func isPart(t aot.Type) bool {
 	return strings.Contains(string(t), "Array") || t == "Annotations" || t == "RecordComponent" || t == aot.MethodCounters
 }
 
-// ownByReferrer gives each part that has no owner to the only asset that points at it.
-func (img *image) ownByReferrer() {
+// setOwnersByReferrer gives each part that has no owner to the only asset that points at it.
+func (img *image) setOwnersByReferrer() {
 	const shared = aot.NoAsset - 1
 	referrers := make([]aot.AssetID, len(img.assets))
 	for id := range referrers {
@@ -111,7 +112,7 @@ func (img *image) ownByReferrer() {
 	}
 	for id, referrer := range referrers {
 		if asset := &img.assets[id]; referrer != shared && asset.Owner == aot.NoAsset && isPart(asset.Type) {
-			img.own(aot.AssetID(id), referrer)
+			img.setOwner(aot.AssetID(id), referrer)
 		}
 	}
 }

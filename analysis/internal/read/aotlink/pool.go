@@ -106,9 +106,9 @@ func (p *pool) bootstrap(index int) int {
 
 // findPools returns the pool of each class that has a readable one. It starts from the classes because other
 // ConstantPool assets, those of intrinsics and of excluded classes, bear a class's name too.
-func findPools(img *image) ([]*pool, *audit) {
+func findPools(img *image) ([]*pool, *checkResults) {
 	var pools []*pool
-	report := &audit{}
+	checks := &checkResults{}
 	poolAt := findPoolPointer(img)
 	for class := range img.all(aot.Class) {
 		if strings.HasPrefix(img.assets[class].Name, "[") {
@@ -118,36 +118,36 @@ func findPools(img *image) ([]*pool, *audit) {
 		if body := img.body(id); body != nil {
 			pools = append(pools, &pool{class: class, asset: id, header: body[:min(len(body), maxPoolHeader)]})
 		} else {
-			report.losePool(img.assets[class].At)
+			checks.addLostPool(img.assets[class].At)
 		}
 	}
 	layout, ok := derivePoolLayout(img, pools)
 	if !ok {
-		return nil, report
+		return nil, checks
 	}
 	readable := pools[:0]
 	for _, p := range pools {
 		if layout.read(img, p) {
 			readable = append(readable, p)
 		} else {
-			report.losePool(img.assets[p.asset].At)
+			checks.addLostPool(img.assets[p.asset].At)
 		}
 	}
-	return readable, report
+	return readable, checks
 }
 
 // findPoolPointer returns the offset of the word in a Class that points at a ConstantPool of its name.
 func findPoolPointer(img *image) int {
-	var places ballot[int]
+	var places layoutVote[int]
 	for class := range img.all(aot.Class) {
 		for offset, id := range img.pointers(img.body(class)) {
 			if img.is(id, aot.ConstantPool) && img.assets[id].Name == img.assets[class].Name {
-				places.cast(offset)
+				places.addSample(offset)
 				break
 			}
 		}
 	}
-	return electedOffset(&places)
+	return winningOffset(&places)
 }
 
 // poolLayout holds the offsets in a ConstantPool.
@@ -159,27 +159,27 @@ func derivePoolLayout(img *image, pools []*pool) (poolLayout, bool) {
 		tags: field(arrayU1), holder: field(aot.Class), classes: field(arrayU8), cache: field(aot.ConstantPoolCache),
 		bootstraps: field(arrayU4), operands: field(arrayU2),
 	}
-	var starts ballot[int]
+	var starts layoutVote[int]
 	for _, p := range pools {
 		if tags := img.elements(img.typed(wordAt(p.header, l.tags), arrayU1), 1); tags != nil {
-			starts.cast(int(img.assets[p.asset].Size) - wordSize*len(tags))
+			starts.addSample(int(img.assets[p.asset].Size) - wordSize*len(tags))
 		}
 	}
-	l.slots = electedOffset(&starts)
+	l.slots = winningOffset(&starts)
 	return l, l.holder != unknown && l.classes != unknown && l.slots > max(l.tags, l.holder, l.classes, l.cache)
 }
 
 // findField returns the offset of the only word, in some part of each pool, that points at an asset of a type.
 func findField(img *image, pools []*pool, part func(*pool) []byte, t aot.Type) int {
-	var places ballot[int]
+	var places layoutVote[int]
 	for _, p := range pools {
 		for offset, id := range img.pointers(part(p)) {
 			if img.is(id, t) {
-				places.cast(offset)
+				places.addSample(offset)
 			}
 		}
 	}
-	return electedOffset(&places)
+	return winningOffset(&places)
 }
 
 // read fills in a pool from its header, and reports whether the pool is whole and is its class's.

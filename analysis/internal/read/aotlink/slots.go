@@ -12,7 +12,7 @@ import (
 type decoder struct {
 	*image
 	heap    *heapIndex
-	audit   *audit
+	checks  *checkResults
 	layouts map[aot.Kind]*entryLayout
 	vtable  vtableLayout
 	// referenceMap is the offset of that array's pointer in a cache. callSite is the offset, in an indy entry, of
@@ -25,9 +25,9 @@ type decoder struct {
 	slots      []aot.Slot
 }
 
-func newDecoder(img *image, heap *heapIndex, pools []*pool, audit *audit) *decoder {
+func newDecoder(img *image, heap *heapIndex, pools []*pool, checks *checkResults) *decoder {
 	d := &decoder{
-		image: img, heap: heap, audit: audit, layouts: deriveEntryLayouts(img, pools),
+		image: img, heap: heap, checks: checks, layouts: deriveEntryLayouts(img, pools),
 		referenceMap: findField(img, pools, func(p *pool) []byte { return p.cache }, arrayU2),
 		classNames:   map[string]string{}, bootstraps: map[bootstrapKey]aot.AssetID{},
 	}
@@ -48,11 +48,11 @@ func (d *decoder) decode(p *pool) *aot.Pool {
 		s := d.newSlot(kind, index, p.asset)
 		switch {
 		case kind == aot.ClassEntry:
-			d.keep(&s, d.name(&s, p) && d.linkClass(&s, p))
+			d.addIfValid(&s, d.name(&s, p) && d.linkClass(&s, p))
 		case !slices.Contains(cachedKinds, kind):
-			d.keep(&s, d.name(&s, p) && d.linkObject(&s, p, objects))
+			d.addIfValid(&s, d.name(&s, p) && d.linkObject(&s, p, objects))
 		case !p.linked:
-			d.keep(&s, d.name(&s, p))
+			d.addIfValid(&s, d.name(&s, p))
 		}
 	}
 	whole := true
@@ -62,7 +62,7 @@ func (d *decoder) decode(p *pool) *aot.Pool {
 		}
 	}
 	if !whole {
-		d.audit.losePool(d.assets[p.asset].At)
+		d.checks.addLostPool(d.assets[p.asset].At)
 	}
 	slices.SortFunc(d.slots, func(a, b aot.Slot) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.RawIndex, b.RawIndex))
@@ -77,18 +77,18 @@ func (d *decoder) newSlot(kind aot.Kind, index int, in aot.AssetID) aot.Slot {
 	}
 }
 
-func (d *decoder) keep(s *aot.Slot, sound bool) {
-	d.audit.count(s, sound)
-	if sound {
+func (d *decoder) addIfValid(s *aot.Slot, valid bool) {
+	d.checks.count(s, valid)
+	if valid {
 		d.slots = append(d.slots, *s)
 	}
 }
 
 // decodeEntries decodes one of a cache's arrays, and returns false if that is missing from the hex.
-func (d *decoder) decodeEntries(p *pool, kind aot.Kind, o objects) bool {
+func (d *decoder) decodeEntries(p *pool, kind aot.Kind, o poolObjects) bool {
 	l := d.layouts[kind]
 	if l == nil {
-		d.audit.failed[kind] = true
+		d.checks.failed[kind] = true
 		return true
 	}
 	array, entries := l.read(d.image, p)
@@ -96,13 +96,13 @@ func (d *decoder) decodeEntries(p *pool, kind aot.Kind, o objects) bool {
 		entry := entries[raw*l.size:][:l.size]
 		s := d.newSlot(kind, l.cpIndex(entry), array)
 		s.RawIndex = int32(raw)
-		d.keep(&s, p.has(int(s.Index), kind) && d.name(&s, p) && d.linkEntry(&s, p, entry, o))
+		d.addIfValid(&s, p.has(int(s.Index), kind) && d.name(&s, p) && d.linkEntry(&s, p, entry, o))
 	}
 	// An indy slot that no bytecode uses has no entry.
 	return entries != nil || kind == aot.IndyEntry && p.cache != nil && wordAt(p.cache, l.array) == 0
 }
 
-func (d *decoder) linkEntry(s *aot.Slot, p *pool, entry []byte, o objects) bool {
+func (d *decoder) linkEntry(s *aot.Slot, p *pool, entry []byte, o poolObjects) bool {
 	if s.Kind == aot.IndyEntry {
 		return d.linkIndy(s, p, entry, o)
 	}
@@ -118,7 +118,7 @@ func (d *decoder) linkEntry(s *aot.Slot, p *pool, entry []byte, o objects) bool 
 	if u8(entry) == 0 {
 		return second == invokevirtual && d.linkVirtual(s, p, entry)
 	}
-	return d.link(s, u8(entry), aot.Method) && (s.Target == aot.NoAsset || d.bears(s.Target, s) || polymorphic(s))
+	return d.link(s, u8(entry), aot.Method) && (s.Target == aot.NoAsset || d.matchesMethod(s.Target, s) || polymorphic(s))
 }
 
 // polymorphic reports whether a call can be signature-polymorphic, so that its target is an adapter or intrinsic.
@@ -129,19 +129,19 @@ func polymorphic(s *aot.Slot) bool {
 // link marks a Slot as resolved to an address, and reports whether an asset of a type can be there.
 func (d *decoder) link(s *aot.Slot, address uint64, t aot.Type) bool {
 	s.State, s.Target = aot.Archived, d.typed(address, t)
-	return s.Target != aot.NoAsset || d.unlisted(address)
+	return s.Target != aot.NoAsset || d.mayBeOutsideMap(address)
 }
 
 func (d *decoder) linkClass(s *aot.Slot, p *pool) bool {
 	if p.tag(int(s.Index)) != tagClass {
 		return true
 	}
-	if sound := d.link(s, p.classPointer(int(s.Index)), aot.Class); s.Target == aot.NoAsset {
-		return sound
+	if valid := d.link(s, p.classPointer(int(s.Index)), aot.Class); s.Target == aot.NoAsset {
+		return valid
 	}
 	s.Mirror = lookUp(d.heap.mirrors, s.Target)
 	named := s.Class
 	s.Class = d.assets[s.Target].Name
 	// A hidden class can name itself without its suffix.
-	return agree(named, s.Class) || s.Target == p.class && jvm.StableClass(named) == jvm.StableClass(s.Class)
+	return equalOrUnknown(named, s.Class) || s.Target == p.class && jvm.StableClass(named) == jvm.StableClass(s.Class)
 }

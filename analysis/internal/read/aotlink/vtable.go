@@ -17,15 +17,15 @@ func (d *decoder) deriveVtable(pools []*pool) vtableLayout {
 	if l == nil {
 		return vtableLayout{}
 	}
-	var layouts ballot[vtableLayout]
+	var layouts layoutVote[vtableLayout]
 	for p, entry := range l.entries(d.image, pools) {
 		if _, second := l.resolvedFor(entry); second != invokevirtual || u8(entry) != 0 {
 			continue
 		}
 		if fitting := d.fittingVtables(p, l.cpIndex(entry), entry); fitting != nil {
-			layouts.cast(fitting...)
+			layouts.addSample(fitting...)
 		}
-		if layouts.voters == maxCalls {
+		if layouts.samples == maxCalls {
 			break
 		}
 	}
@@ -41,7 +41,7 @@ func (d *decoder) fittingVtables(p *pool, index int, entry []byte) (fitting []vt
 		return nil
 	}
 	for offset, id := range d.pointers(d.body(d.memberClass(p, index))) {
-		if !d.bears(id, &call) {
+		if !d.matchesMethod(id, &call) {
 			continue
 		}
 		for at := wordSize; at+2 <= len(entry); at += 2 {
@@ -68,5 +68,5 @@ func (d *decoder) linkVirtual(s *aot.Slot, p *pool, entry []byte) bool {
 		return true
 	}
 	address := wordAt(class, d.vtable.start+wordSize*int(u2(entry[d.vtable.index:])))
-	return d.link(s, address, aot.Method) && (s.Target == aot.NoAsset || d.bears(s.Target, s))
+	return d.link(s, address, aot.Method) && (s.Target == aot.NoAsset || d.matchesMethod(s.Target, s))
 }

@@ -6,25 +6,26 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
 
-// maxTwins bounds the search among classes of one name. An archive has at most one for each kind of loader.
-const maxTwins = 8
+// maxSameName bounds the search among classes of one name. An archive has at most one for each kind of loader.
+const maxSameName = 8
 
 // crossCheck lays a log's entries over the pools that were decoded from pointers.
 type crossCheck struct {
-	names     *names
+	index     *assetIndex
 	byPointer []*aot.Pool
 	// decoded and logged hold the kinds of entry that each source has links for.
 	decoded, logged map[aot.Kind]bool
 
 	agreed    int
-	disagreed evidence
+	disagreed scan.Evidence
 	first     string
 }
 
-func newCrossCheck(n *names, byPointer []*aot.Pool) *crossCheck {
-	return &crossCheck{names: n, byPointer: byPointer, decoded: linkedKinds(byPointer), logged: linkedKinds(n.log.Pools)}
+func newCrossCheck(n *assetIndex, byPointer []*aot.Pool) *crossCheck {
+	return &crossCheck{index: n, byPointer: byPointer, decoded: linkedKinds(byPointer), logged: linkedKinds(n.log.Pools)}
 }
 
 func linkedKinds(pools []*aot.Pool) map[aot.Kind]bool {
@@ -46,27 +47,27 @@ func (c *crossCheck) pools() []*aot.Pool {
 	for i, pool := range pools {
 		places[pool.Holder] = append(places[pool.Holder], i)
 	}
-	log, partners, seen := c.names.log, map[*block]int{}, map[string]int{}
+	log, partners, seen := c.index.log, map[*block]int{}, map[string]int{}
 	for _, pool := range log.Pools {
-		twins := log.blocks[pool.Holder]
+		sameName := log.blocks[pool.Holder]
 		if seen[pool.Holder] == 0 {
-			c.pair(twins, places[pool.Holder], partners)
+			c.pair(sameName, places[pool.Holder], partners)
 		}
-		b := twins[seen[pool.Holder]]
+		b := sameName[seen[pool.Holder]]
 		seen[pool.Holder]++
 		if i, ok := partners[b]; ok {
 			pools[i] = c.overlay(c.byPointer[i], b)
 		} else {
-			pools = append(pools, c.names.pool(b))
+			pools = append(pools, c.index.pool(b))
 		}
 	}
 	return pools
 }
 
 // pair gives the blocks of one name the pools of that name, the most alike first.
-func (c *crossCheck) pair(twins []*block, places []int, partners map[*block]int) {
-	if len(twins) == 1 && len(places) == 1 {
-		partners[twins[0]] = places[0]
+func (c *crossCheck) pair(sameName []*block, places []int, partners map[*block]int) {
+	if len(sameName) == 1 && len(places) == 1 {
+		partners[sameName[0]] = places[0]
 		return
 	}
 	type candidate struct {
@@ -74,11 +75,11 @@ func (c *crossCheck) pair(twins []*block, places []int, partners map[*block]int)
 		place, differences int
 	}
 	var candidates []candidate
-	for _, b := range twins[:min(len(twins), maxTwins)] {
-		for _, place := range places[:min(len(places), maxTwins)] {
-			trial := crossCheck{names: c.names, decoded: c.decoded, logged: c.logged}
+	for _, b := range sameName[:min(len(sameName), maxSameName)] {
+		for _, place := range places[:min(len(places), maxSameName)] {
+			trial := crossCheck{index: c.index, decoded: c.decoded, logged: c.logged}
 			trial.overlay(c.byPointer[place], b)
-			candidates = append(candidates, candidate{b, place, trial.disagreed.count - trial.agreed})
+			candidates = append(candidates, candidate{b, place, trial.disagreed.Count - trial.agreed})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.differences, b.differences) })
@@ -93,21 +94,21 @@ func (c *crossCheck) pair(twins []*block, places []int, partners map[*block]int)
 func (c *crossCheck) overlay(pointed *aot.Pool, b *block) *aot.Pool {
 	slots, met := slices.Clone(pointed.Slots), make([]bool, len(pointed.Slots))
 	for _, line := range b.Slots {
-		i := counterpart(pointed.Slots, met, &line)
+		i := matchingSlot(pointed.Slots, met, &line)
 		switch {
 		case i < 0 && (!c.decoded[line.Kind] || line.State != aot.Archived):
-			slots = append(slots, c.names.linked(b, line))
+			slots = append(slots, c.index.linked(b, line))
 		case i < 0:
 			c.disagree(b, &line)
 		case !c.decoded[line.Kind] && line.State == aot.Archived && sameMember(&slots[i], &line):
-			slots[i], met[i] = c.names.linked(b, line), true
+			slots[i], met[i] = c.index.linked(b, line), true
 		default:
 			c.compare(b, &slots[i], &line)
 			met[i] = true
 		}
 	}
 	// Only a whole block lists all that was archived.
-	if log := c.names.log; b.at.Valid() && (b.Pool != log.Pools[len(log.Pools)-1] || !log.unended.Valid()) {
+	if log := c.index.log; b.at.Valid() && (b.Pool != log.Pools[len(log.Pools)-1] || !log.lastPartialLine.Valid()) {
 		for i := range met {
 			if !met[i] && slots[i].State == aot.Archived && c.logged[slots[i].Kind] {
 				c.disagree(b, &slots[i])
@@ -120,8 +121,8 @@ func (c *crossCheck) overlay(pointed *aot.Pool, b *block) *aot.Pool {
 	return &aot.Pool{Holder: pointed.Holder, Class: pointed.Class, Slots: slots}
 }
 
-// counterpart returns the slot that a line is about, or -1. One index can have several.
-func counterpart(slots []aot.Slot, met []bool, line *aot.Slot) int {
+// matchingSlot returns the slot that a line is about, or -1. One index can have several.
+func matchingSlot(slots []aot.Slot, met []bool, line *aot.Slot) int {
 	i, _ := slices.BinarySearchFunc(slots, line.Index, func(s aot.Slot, index int32) int { return cmp.Compare(s.Index, index) })
 	found := -1
 	for ; i < len(slots) && slots[i].Index == line.Index; i++ {
@@ -139,7 +140,7 @@ func counterpart(slots []aot.Slot, met []bool, line *aot.Slot) int {
 
 func (c *crossCheck) compare(b *block, slot, line *aot.Slot) {
 	if !sameMember(slot, line) || !sameState(slot, line) {
-		if line.At != c.names.log.unended {
+		if line.At != c.index.log.lastPartialLine {
 			c.disagree(b, line)
 		}
 		return
@@ -163,22 +164,22 @@ func sameState(slot, line *aot.Slot) bool {
 }
 
 func (c *crossCheck) disagree(b *block, slot *aot.Slot) {
-	if c.disagreed.add(slot.At); c.first == "" {
+	if c.disagreed.Add(slot.At); c.first == "" {
 		c.first = fmt.Sprintf("entry %d of %s", slot.Index, b.Holder)
 	}
 }
 
 func (c *crossCheck) summary() string {
-	return counted(c.disagreed.count, "entry", "entries") + ", starting with " + c.first
+	return counted(c.disagreed.Count, "entry", "entries") + ", starting with " + c.first
 }
 
 // agreement is the share of the compared entries that are the same in both.
 func (c *crossCheck) agreement() float64 {
-	if c.disagreed.count == 0 {
+	if c.disagreed.Count == 0 {
 		return 1
 	}
-	return float64(c.agreed) / float64(c.agreed+c.disagreed.count)
+	return float64(c.agreed) / float64(c.agreed+c.disagreed.Count)
 }
 
 // failed reports whether there is more disagreement than two assemblies of one program have.
-func (c *crossCheck) failed() bool { return c.disagreed.count > 20 && c.agreement() < 0.9 }
+func (c *crossCheck) failed() bool { return c.disagreed.Count > 20 && c.agreement() < 0.9 }

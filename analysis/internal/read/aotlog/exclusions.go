@@ -82,7 +82,7 @@ func MergeExclusions(lists ...[]aot.Exclusion) []aot.Exclusion {
 		for _, e := range list {
 			if i, ok := index[e.Class]; !ok {
 				index[e.Class], merged = len(merged), append(merged, e)
-			} else if weight(e.Reason) > weight(merged[i].Reason) {
+			} else if reasonRank(e.Reason) > reasonRank(merged[i].Reason) {
 				merged[i] = e
 			}
 		}
@@ -90,8 +90,8 @@ func MergeExclusions(lists ...[]aot.Exclusion) []aot.Exclusion {
 	return merged
 }
 
-// weight is lowest for the reasons that merely follow from another.
-func weight(reason string) int {
+// reasonRank is lowest for the reasons that merely follow from another.
+func reasonRank(reason string) int {
 	switch reason {
 	case notLoaded:
 		return 0

@@ -18,13 +18,13 @@ type Fit struct {
 	Why string
 }
 
-// census compares the classes of a log with those of a map.
-type census struct {
+// classOverlap compares the classes of a log with those of a map.
+type classOverlap struct {
 	shared           int
 	logOnly, mapOnly []string
 }
 
-func takeCensus(n *names, m *aot.Map) census {
+func compareClasses(n *assetIndex, m *aot.Map) classOverlap {
 	// Up to JDK 21, a class that was left out can leave its pool behind.
 	pools := map[string]bool{}
 	for i := range m.Assets {
@@ -32,7 +32,7 @@ func takeCensus(n *names, m *aot.Map) census {
 			pools[m.Assets[i].Name] = true
 		}
 	}
-	var c census
+	var c classOverlap
 	for name := range n.log.blocks {
 		if _, ok := n.classes[name]; ok || pools[name] {
 			c.shared++
@@ -48,13 +48,13 @@ func takeCensus(n *names, m *aot.Map) census {
 	return c
 }
 
-func (c census) score() float64 {
+func (c classOverlap) score() float64 {
 	return float64(c.shared) / float64(c.shared+len(c.logOnly)+len(c.mapOnly))
 }
 
 // mismatch says why a log can't be a map's, or nothing. Two programs share most of their classes, the JDK's, so
 // what counts is not how much is missing but whether a cut can explain it.
-func mismatch(n *names, m *aot.Map, c census) string {
+func mismatch(n *assetIndex, m *aot.Map, c classOverlap) string {
 	log, whole := n.log, isWhole(m)
 	switch {
 	case log.Training && m.Kind == aot.StaticArchive:
@@ -80,12 +80,12 @@ func differentCaches(sign string) string {
 }
 
 // missingTargets returns the archived entries' classes that the map lacks, and their methods that no class has.
-func missingTargets(n *names) []string {
+func missingTargets(n *assetIndex) []string {
 	var missing []string
 	for _, pool := range n.log.Pools {
 		for i := range pool.Slots {
 			slot := &pool.Slots[i]
-			if slot.State != aot.Archived || slot.At == n.log.unended || slot.Class == methodHandleClass || slot.Class == varHandleClass {
+			if slot.State != aot.Archived || slot.At == n.log.lastPartialLine || slot.Class == methodHandleClass || slot.Class == varHandleClass {
 				continue
 			}
 			if _, ok := n.classes[slot.Class]; !ok && slot.Class[0] != '[' {

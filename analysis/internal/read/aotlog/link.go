@@ -13,8 +13,8 @@ func Link(log *Log, m *aot.Map, byPointer []*aot.Pool) (pools []*aot.Pool, fit F
 	if len(log.Pools) == 0 {
 		return byPointer, Fit{Belongs: true}, nil
 	}
-	n := newNames(log, m)
-	classes := takeCensus(n, m)
+	n := newAssetIndex(log, m)
+	classes := compareClasses(n, m)
 	if why := mismatch(n, m, classes); why != "" {
 		return byPointer, Fit{Why: why}, nil
 	}
@@ -23,9 +23,9 @@ func Link(log *Log, m *aot.Map, byPointer []*aot.Pool) (pools []*aot.Pool, fit F
 	if check.failed() {
 		return byPointer, Fit{Why: differentCaches("they disagree on " + check.summary())}, nil
 	}
-	if check.disagreed.count > 0 {
+	if check.disagreed.Count > 0 {
 		notices = append(notices, source.Notice{
-			Severity: source.Warning, Evidence: check.disagreed.lines,
+			Severity: source.Warning, Evidence: check.disagreed.Lines,
 			Text: "The resolve log and the map's pointers disagree on " + check.summary() +
 				". The pointers are shown. The two files may be from different assembly runs.",
 		})

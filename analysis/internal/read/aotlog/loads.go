@@ -38,11 +38,11 @@ func (r *Reader) load(line *scan.Line) bool {
 		return true
 	}
 	load := aot.Load{
-		Class: jvm.ClassName(name), Source: r.texts.of(bytes.TrimRight(from, " ")),
+		Class: jvm.ClassName(name), Source: r.text(bytes.TrimRight(from, " ")),
 		Hit: scan.HasPrefix(from, archiveSource), At: r.at(line),
 	}
 	if load.Class == objectClass {
-		r.beforeLoads()
+		r.splitIfAfterLoads()
 	}
 	r.log.Loads = append(r.log.Loads, load)
 	return true
@@ -59,8 +59,9 @@ func (r *Reader) looksLikeLoad(name, from []byte) bool {
 	return len(r.log.Loads) > 0 && (likeClass || scan.HasPrefix(from, "instance of "))
 }
 
-// beforeLoads is called for a line that no class load of the same JVM comes before.
-func (r *Reader) beforeLoads() {
+// splitIfAfterLoads starts a new Log if the current one has class loads or pools. Call it for a line that a JVM
+// writes only before its first load.
+func (r *Reader) splitIfAfterLoads() {
 	if len(r.log.Loads)+len(r.log.Pools) > 0 {
 		r.nextLog()
 	}
@@ -71,10 +72,10 @@ func (r *Reader) rejection(line *scan.Line) bool {
 	if !hasAnyPrefix(text, rejections) && !hasAnyPrefix(text, vagueRejections) {
 		return false
 	}
-	r.beforeLoads()
+	r.splitIfAfterLoads()
 	if said := r.log.rejection; said == "" || hasAnyPrefix([]byte(said), vagueRejections) && hasAnyPrefix(text, rejections) {
 		r.log.rejection = strings.TrimRight(jvm.DecodeName(text), ". ")
 	}
-	r.log.rejections.add(r.at(line))
+	r.log.rejections.Add(r.at(line))
 	return true
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -35,12 +36,12 @@ type Log struct {
 	// attempted is set if the JVM resolved entries on purpose, and hasIndy if it kept a call site. A training run
 	// does neither.
 	attempted, hasIndy bool
-	// unended is a last line that has no line break, so a name at its end may be cut.
-	unended source.Pos
+	// lastPartialLine is a last line that has no line break, so a name at its end may be cut.
+	lastPartialLine source.Pos
 	// cut is set if the file is known to stop short.
 	cut bool
 
-	unread, rejections evidence
+	unread, rejections scan.Evidence
 	rejection          string
 }
 
@@ -98,7 +99,7 @@ func (l *Log) opensBlocks() bool { return l.blocks[l.Pools[len(l.Pools)-1].Holde
 func (l *Log) empty() bool { return l.namesNothing() && !l.Assembles }
 
 func (l *Log) namesNothing() bool {
-	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.count+l.rejections.count == 0 && !l.attempted
+	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.Count+l.rejections.Count == 0 && !l.attempted
 }
 
 func (l *Log) finish() {
@@ -119,15 +120,15 @@ func (l *Log) finish() {
 		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "This log of a cache's assembly names no class " +
 			"that was left out. Classes can be left out in the training run already, so give that -Xlog:aot too."})
 	}
-	if l.rejections.count > 0 {
-		l.warn(l.rejections.lines, "The JVM did not use the cache that it was given, and said: %q. "+
+	if l.rejections.Count > 0 {
+		l.warn(l.rejections.Lines, "The JVM did not use the cache that it was given, and said: %q. "+
 			"Run with the JDK, class path and jars that the cache was made with, or make it again.", l.rejection)
 	}
-	if l.unread.count > 0 {
-		l.warn(l.unread.lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.count, "line", "lines"))
+	if l.unread.Count > 0 {
+		l.warn(l.unread.Lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.Count, "line", "lines"))
 	}
 	if l.cut {
-		l.warn([]source.Pos{l.unended}, "The log is cut off in the middle of its last line, which was left out. "+
+		l.warn([]source.Pos{l.lastPartialLine}, "The log is cut off in the middle of its last line, which was left out. "+
 			"Everything before it was read.")
 	}
 }
@@ -140,18 +141,6 @@ func sortSlots(slots []aot.Slot) {
 	slices.SortStableFunc(slots, func(a, b aot.Slot) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.RawIndex, b.RawIndex))
 	})
-}
-
-// evidence counts lines and keeps the first of them.
-type evidence struct {
-	count int
-	lines []source.Pos
-}
-
-func (e *evidence) add(at source.Pos) {
-	if e.count++; at.Valid() && len(e.lines) < source.MaxEvidence {
-		e.lines = append(e.lines, at)
-	}
 }
 
 func counted(n int, one, many string) string {

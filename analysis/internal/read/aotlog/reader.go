@@ -18,15 +18,12 @@ type Reader struct {
 	open *block
 	// rewriting is set in the lists of rewritten bytecodes, whose lines have no wording of their own.
 	rewriting      bool
-	classes, texts interner
+	classes, texts map[string]string
 }
 
 // NewReader returns a reader of a file's lines.
 func NewReader(file *source.File) *Reader {
-	return &Reader{
-		file: file, log: new(Log),
-		classes: interner{map[string]string{}, jvm.ClassName}, texts: interner{map[string]string{}, jvm.DecodeName},
-	}
+	return &Reader{file: file, log: new(Log), classes: map[string]string{}, texts: map[string]string{}}
 }
 
 // Line reads the file's next line and reports whether it was one of the reader's.
@@ -68,8 +65,9 @@ func (r *Reader) nextLog() {
 	r.log, r.open = new(Log), nil
 }
 
-// beforePools is called for a line that a JVM writes before its pools, so that after some it is another JVM's.
-func (r *Reader) beforePools() {
+// splitIfAfterPools starts a new Log if the current one has pools. Call it for a line that a JVM writes only before
+// its pools.
+func (r *Reader) splitIfAfterPools() {
 	if len(r.log.Pools) > 0 {
 		r.nextLog()
 	}
@@ -97,12 +95,12 @@ func (r *Reader) archiveLine(line *scan.Line) bool {
 func (r *Reader) phase(text []byte) bool {
 	switch {
 	case scan.HasPrefix(text, "Writing binary AOTConfiguration file"):
-		r.beforePools()
+		r.splitIfAfterPools()
 		r.log.Training = true
 	case scan.HasPrefix(text, "ConstantPool entries for ") && bytes.Contains(text, []byte(" to be pre-resolved")):
 		r.log.Training = true
 	case scan.HasPrefix(text, "Opened AOT configuration file"):
-		r.beforePools()
+		r.splitIfAfterPools()
 		r.log.Training, r.log.Assembles = false, true
 	default:
 		return false
@@ -117,26 +115,15 @@ func (r *Reader) narrow(version jvm.Version) { r.log.VM.Version = r.log.VM.Versi
 // unreadable records one of the reader's lines that could not be read.
 func (r *Reader) unreadable(line *scan.Line) {
 	if line.Last {
-		r.log.cut, r.log.unended = true, r.at(line)
+		r.log.cut, r.log.lastPartialLine = true, r.at(line)
 	} else {
-		r.log.unread.add(r.at(line))
+		r.log.unread.Add(r.at(line))
 	}
 }
 
-// interner decodes each name once.
-type interner struct {
-	known  map[string]string
-	decode func([]byte) string
-}
+func (r *Reader) className(raw []byte) string { return scan.Intern(r.classes, raw, jvm.ClassName) }
 
-func (in interner) of(raw []byte) string {
-	name, ok := in.known[string(raw)]
-	if !ok {
-		name = in.decode(raw)
-		in.known[string(raw)] = name
-	}
-	return name
-}
+func (r *Reader) text(raw []byte) string { return scan.Intern(r.texts, raw, jvm.DecodeName) }
 
 func hasAnyPrefix(text []byte, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool {

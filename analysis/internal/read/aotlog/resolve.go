@@ -10,8 +10,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// remarks start the resolve log's lines that say nothing final about an entry.
-var remarks = []string{
+// ignoredPrefixes start the resolve log's lines that say nothing final about an entry.
+var ignoredPrefixes = []string{
 	"Checking MethodType ", "Checking StringConcatFactory ", "Checking indy callsite ", "Checking lambda callsite ",
 	"Can aot-resolve ", "Cannot aot-resolve ", "Not resolved: class not linked",
 }
@@ -21,7 +21,7 @@ func (r *Reader) resolveMessage(line *scan.Line) bool {
 	text := line.Text
 	if holder, ok := scan.CutPrefix(text, "Archiving CP entries for "); ok {
 		if !line.Last { // or else the name may be cut, and no entry follows
-			r.openBlock(r.classes.of(bytes.TrimSpace(holder))).at = r.at(line)
+			r.openBlock(r.className(bytes.TrimSpace(holder))).at = r.at(line)
 		}
 		return true
 	}
@@ -31,10 +31,10 @@ func (r *Reader) resolveMessage(line *scan.Line) bool {
 	case scan.HasPrefix(text, "Resolved klass CP entry ["):
 		return r.entry(line)
 	case isAttempt(text):
-		r.beforePools()
+		r.splitIfAfterPools()
 		r.log.attempted = true
 	default:
-		return hasAnyPrefix(text, remarks)
+		return hasAnyPrefix(text, ignoredPrefixes)
 	}
 	return true
 }
@@ -82,22 +82,22 @@ func (r *Reader) entry(line *scan.Line) bool {
 		return true
 	}
 	e.At = r.at(line)
-	e.Class, e.Name, e.Descriptor = r.classes.of(e.class), r.texts.of(e.name), r.texts.of(e.descriptor)
+	e.Class, e.Name, e.Descriptor = r.className(e.class), r.text(e.name), r.text(e.descriptor)
 	if e.State != aot.Archived {
-		e.Reason = r.texts.of(e.reason)
+		e.Reason = r.text(e.reason)
 	}
 	r.add(&e, line.Last)
 	return true
 }
 
 func (r *Reader) add(e *entry, last bool) {
-	b := r.blockFor(r.classes.of(e.holder), &e.Slot)
+	b := r.blockFor(r.className(e.holder), &e.Slot)
 	b.Slots = append(b.Slots, e.Slot)
 	if e.holderLoader != "" {
 		b.loader = e.holderLoader
 	}
 	if last {
-		r.log.unended = e.At
+		r.log.lastPartialLine = e.At
 	} else if e.supertype && e.Class != b.Holder && e.Class[0] != '[' {
 		b.supers = append(b.supers, class{e.Class, e.loader})
 	}
@@ -119,8 +119,8 @@ func (r *Reader) blockFor(holder string, slot *aot.Slot) *block {
 	if r.open != nil && r.open.Holder == holder && r.open.at.Valid() {
 		return r.open
 	}
-	if twins := r.log.blocks[holder]; len(twins) > 0 {
-		r.open = twins[len(twins)-1]
+	if sameName := r.log.blocks[holder]; len(sameName) > 0 {
+		r.open = sameName[len(sameName)-1]
 		// Class entries come first and in order, so a repeat starts with the block's first.
 		if slot.Kind != aot.ClassEntry || len(r.open.Slots) == 0 || r.open.Slots[0].Index != slot.Index {
 			return r.open

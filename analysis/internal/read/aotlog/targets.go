@@ -11,8 +11,8 @@ import (
 // maxSupertypes bounds the search for an inherited member. Real classes have a few dozen supertypes at most.
 const maxSupertypes = 256
 
-// names finds the assets that a log's names mean in a map.
-type names struct {
+// assetIndex finds the assets that a log's names mean in a map.
+type assetIndex struct {
 	log *Log
 	// classes and methods have NoAsset for a name that several assets share.
 	classes map[string]aot.AssetID
@@ -32,8 +32,8 @@ type signature struct{ name, descriptor string }
 
 type field struct{ class, name, descriptor string }
 
-func newNames(log *Log, m *aot.Map) *names {
-	n := &names{
+func newAssetIndex(log *Log, m *aot.Map) *assetIndex {
+	n := &assetIndex{
 		log: log, classes: map[string]aot.AssetID{}, methods: map[jvm.Method]aot.AssetID{},
 		constructed: map[string]bool{}, fields: map[field]bool{}, ancestry: map[class][]class{},
 		declarers: map[signature][]string{},
@@ -77,7 +77,7 @@ func lookUp[K comparable](assets map[K]aot.AssetID, key K) aot.AssetID {
 }
 
 // pool returns a copy of a block's pool with its assets filled in.
-func (n *names) pool(b *block) *aot.Pool {
+func (n *assetIndex) pool(b *block) *aot.Pool {
 	pool := &aot.Pool{Holder: b.Holder, Class: lookUp(n.classes, b.Holder), Slots: make([]aot.Slot, len(b.Slots))}
 	for i, slot := range b.Slots {
 		pool.Slots[i] = n.linked(b, slot)
@@ -85,7 +85,7 @@ func (n *names) pool(b *block) *aot.Pool {
 	return pool
 }
 
-func (n *names) linked(b *block, slot aot.Slot) aot.Slot {
+func (n *assetIndex) linked(b *block, slot aot.Slot) aot.Slot {
 	if slot.State != aot.Archived {
 		return slot
 	}
@@ -106,7 +106,7 @@ func (n *names) linked(b *block, slot aot.Slot) aot.Slot {
 
 // fieldOwner returns the highest class that the log shows to have a field. Neither file lists declarations, so
 // that is the class in the bytecode unless some entry names the field through a supertype.
-func (n *names) fieldOwner(named class, slot *aot.Slot) string {
+func (n *assetIndex) fieldOwner(named class, slot *aot.Slot) string {
 	// A compiler gives each inner class its own this$0 and val$x.
 	if strings.Contains(slot.Name, "$") {
 		return named.name
@@ -128,7 +128,7 @@ func (n *names) fieldOwner(named class, slot *aot.Slot) string {
 	return ""
 }
 
-func (n *names) method(named class, slot *aot.Slot) aot.AssetID {
+func (n *assetIndex) method(named class, slot *aot.Slot) aot.AssetID {
 	if isLinkedByAdapter(slot) {
 		return aot.NoAsset
 	}
@@ -168,7 +168,7 @@ func (n *names) method(named class, slot *aot.Slot) aot.AssetID {
 
 // mayBeOverridden reports whether another interface declares an interface's method too. The log shows few of a
 // class's interfaces, so that one may be the more specific.
-func (n *names) mayBeOverridden(c class, slot *aot.Slot) bool {
+func (n *assetIndex) mayBeOverridden(c class, slot *aot.Slot) bool {
 	return slices.ContainsFunc(n.declarers[signature{slot.Name, slot.Descriptor}], func(other string) bool {
 		return other != c.name && !n.constructed[other] && !n.extends(c, class{other, c.loader})
 	})
@@ -190,10 +190,10 @@ const (
 	varHandleClass    = "java.lang.invoke.VarHandle"
 )
 
-func (n *names) extends(c, super class) bool { return slices.Contains(n.supertypes(c), super) }
+func (n *assetIndex) extends(c, super class) bool { return slices.Contains(n.supertypes(c), super) }
 
 // supertypes returns those of a class's supertypes that the log shows, direct or not.
-func (n *names) supertypes(c class) []class {
+func (n *assetIndex) supertypes(c class) []class {
 	supers, ok := n.ancestry[c]
 	if ok || c.name == objectClass {
 		return supers
@@ -212,9 +212,9 @@ func (n *names) supertypes(c class) []class {
 
 // supersOf returns the supertypes that a class's own pool names. Of classes that share a name, the loader picks one.
 func (l *Log) supersOf(c class) []class {
-	twins := l.blocks[c.name]
-	for _, b := range twins {
-		if len(twins) == 1 || c.loader != "" && b.loader == c.loader {
+	sameName := l.blocks[c.name]
+	for _, b := range sameName {
+		if len(sameName) == 1 || c.loader != "" && b.loader == c.loader {
 			return b.supers
 		}
 	}

@@ -8,31 +8,31 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 )
 
-// addresses finds the assets of one address space. Pointers mostly lead near to one another, so a table in the order
+// addressIndex finds the assets of one address space. Pointers mostly lead near to one another, so a table in the order
 // of addresses stays in the CPU's cache where a hash table would not.
-type addresses struct {
-	entries []addressed
+type addressIndex struct {
+	entries []addressEntry
 	// The space from lowest on is cut into pages of 1<<shift bytes. Page i has entries[pages[i]:pages[i+1]].
 	lowest uint64
 	shift  int
 	pages  []int32
 }
 
-type addressed struct {
+type addressEntry struct {
 	address uint64
 	id      aot.AssetID
 }
 
-func (a *addresses) add(address uint64, id aot.AssetID) {
-	a.entries = append(a.entries, addressed{address, id})
+func (a *addressIndex) add(address uint64, id aot.AssetID) {
+	a.entries = append(a.entries, addressEntry{address, id})
 }
 
 // index prepares for find, with about a page for each entry.
-func (a *addresses) index() {
+func (a *addressIndex) index() {
 	if len(a.entries) == 0 {
 		return
 	}
-	slices.SortFunc(a.entries, func(x, y addressed) int {
+	slices.SortFunc(a.entries, func(x, y addressEntry) int {
 		return cmp.Or(cmp.Compare(x.address, y.address), cmp.Compare(x.id, y.id))
 	})
 	a.lowest = a.entries[0].address
@@ -48,7 +48,7 @@ func (a *addresses) index() {
 }
 
 // find returns the last of the assets at an address, or NoAsset.
-func (a *addresses) find(address uint64) aot.AssetID {
+func (a *addressIndex) find(address uint64) aot.AssetID {
 	page := (address - a.lowest) >> a.shift
 	if address < a.lowest || len(a.pages) == 0 || page >= uint64(len(a.pages)-1) {
 		return aot.NoAsset

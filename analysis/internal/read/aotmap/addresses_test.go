@@ -9,7 +9,7 @@ import (
 
 func TestAddressesAgreeWithAMap(t *testing.T) {
 	for _, starts := range [][]uint64{nil, {0}, {8, 16, 24, 4096}, {64, 8, 64, 9}, {math.MaxUint64, 0, 8, 1 << 40}} {
-		var table addresses
+		var table addressIndex
 		want := map[uint64]aot.AssetID{}
 		for id, start := range starts {
 			table.add(start, aot.AssetID(id))

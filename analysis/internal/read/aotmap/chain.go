@@ -15,7 +15,7 @@ const unmeasured = math.MaxUint32
 // their files, so pieces with a missing one between them stay apart. Groups are in the order of their first pieces.
 func Chain(pieces []*Piece) [][]*Piece {
 	next, follows := map[*Piece]*Piece{}, map[*Piece]bool{}
-	for _, s := range seams(pieces) {
+	for _, s := range continuations(pieces) {
 		if next[s.before] != nil || follows[s.after] {
 			continue
 		}
@@ -41,15 +41,15 @@ func Chain(pieces []*Piece) [][]*Piece {
 	return chains
 }
 
-// seam is a place where one piece can go on from another.
-type seam struct {
+// continuation is a place where one piece can go on from another.
+type continuation struct {
 	before, after *Piece
 	distance      uint64
 }
 
-// seams returns the possible seams, the closest first.
-func seams(pieces []*Piece) []seam {
-	var found []seam
+// continuations returns the possible seams, the closest first.
+func continuations(pieces []*Piece) []continuation {
+	var found []continuation
 	for _, before := range pieces {
 		if before.HasEnd {
 			continue
@@ -58,19 +58,19 @@ func seams(pieces []*Piece) []seam {
 			if after.HasStart || after.text == before.text {
 				continue
 			}
-			if distance, ok := distanceBetween(before.stretches[len(before.stretches)-1], after.stretches[0]); ok {
-				found = append(found, seam{before, after, distance})
+			if distance, ok := distanceBetween(before.sections[len(before.sections)-1], after.sections[0]); ok {
+				found = append(found, continuation{before, after, distance})
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b seam) int { return cmp.Compare(a.distance, b.distance) })
+	slices.SortStableFunc(found, func(a, b continuation) int { return cmp.Compare(a.distance, b.distance) })
 	return found
 }
 
 // distanceBetween returns how far head's first address lies beyond tail's last, if head can follow tail.
-func distanceBetween(tail, head *stretch) (uint64, bool) {
-	distance, reach := head.extent.first-tail.extent.last, tail.extent.reach
-	ascends := tail.extent.known && head.extent.known && head.extent.first >= tail.extent.last
+func distanceBetween(tail, head *section) (uint64, bool) {
+	distance, reach := head.addresses.first-tail.addresses.last, tail.addresses.reach
+	ascends := tail.addresses.known && head.addresses.known && head.addresses.first >= tail.addresses.last
 	switch {
 	case tail.tag != "" && head.tag != "" && tail.tag != head.tag:
 		return 0, false
@@ -80,20 +80,20 @@ func distanceBetween(tail, head *stretch) (uint64, bool) {
 		return distance, tail.area <= metadataArea && ascends && distance <= reach+gapReach
 	case head.region != nil:
 		return unmeasured, head.area >= bitmapArea && tail.area <= head.area && tail.mayEndRegion()
-	case !head.extent.known:
+	case !head.addresses.known:
 		return unmeasured, head.hasEnd && tail.mayEndRegion()
 	}
 	sameArea := tail.area == head.area || tail.area == unknownArea || head.area == unknownArea
 	return distance, sameArea && ascends && distance <= reach
 }
 
-// mayEndRegion reports whether nothing shows that more of the stretch's region is to come.
-func (s *stretch) mayEndRegion() bool {
+// mayEndRegion reports whether nothing shows that more of the section's region is to come.
+func (s *section) mayEndRegion() bool {
 	switch {
 	case s.area == metadataArea && len(s.assets) > 0:
 		return s.assets[len(s.assets)-1].Type == aot.MiscData
-	case s.region == nil || s.extent.last == s.region.Start:
+	case s.region == nil || s.addresses.last == s.region.Start:
 		return true
 	}
-	return s.extent.last+s.extent.reach >= s.region.Start+s.region.Size
+	return s.addresses.last+s.addresses.reach >= s.region.Start+s.region.Size
 }

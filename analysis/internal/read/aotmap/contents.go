@@ -18,7 +18,7 @@ type Contents struct {
 	Heap    Heap
 	Notices []source.Notice
 
-	metadata, objects addresses
+	metadata, objects addressIndex
 }
 
 // AssetAt returns the metadata asset that starts at an address, or NoAsset. It works without hex too.

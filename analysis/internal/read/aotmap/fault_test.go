@@ -11,7 +11,7 @@ import (
 
 func TestPanicInAPartBecomesError(t *testing.T) {
 	text := &scan.Text{File: fixture.Open(t, fixture.Path("cases/two-maps.map")), OnRead: func(int) { panic("broken") }}
-	if _, err := readInParts(t.Context(), text, nil, 3); !errors.Is(err, fault.ErrBug) {
+	if _, err := readInChunks(t.Context(), text, nil, 3); !errors.Is(err, fault.ErrBug) {
 		t.Errorf("got %v", err)
 	}
 }

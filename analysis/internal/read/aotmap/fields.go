@@ -14,7 +14,7 @@ import (
 // fieldReader reads an object's lines again, which can run on into the next piece.
 type fieldReader struct {
 	assets            []aot.Asset
-	metadata, objects addresses
+	metadata, objects addressIndex
 	pieces            []pieceLines
 }
 
@@ -32,8 +32,8 @@ func newFieldReader(c *Contents, pieces []*Piece) *fieldReader {
 	return r
 }
 
-func (p *Piece) first() source.Pos { return p.stretches[0].at }
-func (p *Piece) last() source.Pos  { return p.stretches[len(p.stretches)-1].last }
+func (p *Piece) first() source.Pos { return p.sections[0].at }
+func (p *Piece) last() source.Pos  { return p.sections[len(p.sections)-1].last }
 
 func (r *fieldReader) read(id aot.AssetID) ([]aot.Field, error) {
 	if id < 0 || int(id) >= len(r.assets) || r.assets[id].Type != aot.Object {

@@ -46,16 +46,16 @@ func parseHeaderLine(text []byte) (headerLine, bool) {
 func (j *joiner) addHeader(lines []headerLine) {
 	for _, line := range lines {
 		if line.key == "" {
-			j.section = line.value
+			j.headerSection = line.value
 			continue
 		}
-		j.Map.Header = append(j.Map.Header, aot.HeaderField{Section: j.section, Key: line.key, Value: line.value})
+		j.Map.Header = append(j.Map.Header, aot.HeaderField{Section: j.headerSection, Key: line.key, Value: line.value})
 		switch {
 		case line.key == "magic":
 			j.Map.Kind = archiveKinds[strings.ToLower(line.value)]
 		case line.key == "jvm_ident":
 			j.identify(line.value)
-		case line.key == "used" && j.section == "ac":
+		case line.key == "used" && j.headerSection == "ac":
 			j.code.Size, _ = strconv.ParseUint(line.value, 10, 63)
 			j.code.At = line.at
 		case line.key == "roots_offset":

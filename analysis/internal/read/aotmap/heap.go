@@ -63,7 +63,7 @@ func (j *joiner) linkHeap() {
 		return
 	}
 	links := 0
-	for _, s := range j.stretches {
+	for _, s := range j.sections {
 		links += len(s.links)
 	}
 	j.Heap = Heap{
@@ -72,7 +72,7 @@ func (j *joiner) linkHeap() {
 		refs:    make([]Ref, 0, links),
 	}
 	base := aot.AssetID(0)
-	for _, s := range j.stretches {
+	for _, s := range j.sections {
 		for _, l := range s.links {
 			if object := j.Heap.object(base + aot.AssetID(l.object)); object != nil {
 				j.addLink(object, l)
@@ -112,10 +112,10 @@ func (j *joiner) classAt(address uint64) aot.AssetID {
 
 func (j *joiner) findRoots() {
 	listed := 0
-	for _, s := range j.stretches {
+	for _, s := range j.sections {
 		for _, r := range s.roots {
 			if listed++; int(r.number) > listed+maxUnlistedRoots {
-				j.strange.add(1, s.at.File.At(r.offset))
+				j.unread.Add(s.at.File.At(r.offset))
 				continue
 			}
 			for len(j.Map.Roots) <= int(r.number) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -15,34 +16,34 @@ const (
 	firstWithAOTTitle = 26
 )
 
-// joiner builds Contents from stretches.
+// joiner builds Contents from sections.
 type joiner struct {
 	*Contents
-	pieces    []*Piece
-	stretches []*stretch
+	pieces   []*Piece
+	sections []*section
 
-	region  int8
-	section string
-	code    aot.Region
+	region        int8
+	headerSection string
+	code          aot.Region
 	// streamEnd is where the objects of a streamed heap give way to its tables, or 0.
 	streamEnd uint64
-	strange   tally
+	unread    scan.Evidence
 }
 
 // Join puts the pieces of one map together, in the order given, and leaves them as they are.
 func Join(pieces []*Piece) *Contents {
 	j := joiner{Contents: &Contents{Map: &aot.Map{}}, pieces: pieces, region: -1, code: aot.Region{Name: "code"}}
 	for _, piece := range pieces {
-		j.stretches = append(j.stretches, piece.stretches...)
+		j.sections = append(j.sections, piece.sections...)
 	}
 	j.reserve()
-	for _, s := range j.stretches {
+	for _, s := range j.sections {
 		j.add(s)
 	}
 	if j.code.Size > 0 {
 		j.Map.Regions = append(j.Map.Regions, j.code)
 	}
-	slices.SortStableFunc(j.Memory.runs, func(a, b run) int { return cmp.Compare(a.address, b.address) })
+	slices.SortStableFunc(j.Memory.runs, func(a, b hexRun) int { return cmp.Compare(a.address, b.address) })
 	j.metadata.index()
 	j.objects.index()
 	j.sizeAssets()
@@ -58,7 +59,7 @@ func Join(pieces []*Piece) *Contents {
 
 func (j *joiner) reserve() {
 	var metadata, objects int
-	for _, s := range j.stretches {
+	for _, s := range j.sections {
 		if s.area == heapArea {
 			objects += len(s.assets)
 		} else {
@@ -66,10 +67,10 @@ func (j *joiner) reserve() {
 		}
 	}
 	j.Map.Assets = make([]aot.Asset, 0, metadata+objects)
-	j.metadata.entries, j.objects.entries = make([]addressed, 0, metadata), make([]addressed, 0, objects)
+	j.metadata.entries, j.objects.entries = make([]addressEntry, 0, metadata), make([]addressEntry, 0, objects)
 }
 
-func (j *joiner) add(s *stretch) {
+func (j *joiner) add(s *section) {
 	m := j.Map
 	if !m.At.Valid() {
 		m.At, m.Archive = s.at, s.archive
@@ -77,7 +78,7 @@ func (j *joiner) add(s *stretch) {
 	m.Production, m.HasHex, m.HasFields = m.Production || s.production, m.HasHex || s.hasHex, m.HasFields || s.hasFields
 	j.inferVersion(s)
 	j.addHeader(s.header)
-	j.strange.add(s.strange.count, s.strange.evidence...)
+	j.unread.AddAll(s.unread)
 	if s.region != nil {
 		j.region = -1
 		if len(m.Regions) < math.MaxInt8 {
@@ -112,7 +113,7 @@ func (j *joiner) addAssets(assets []aot.Asset) {
 	}
 }
 
-func (j *joiner) inferVersion(s *stretch) {
+func (j *joiner) inferVersion(s *section) {
 	var version jvm.Version
 	switch {
 	case s.form == "AOT cache" || s.production:
@@ -132,12 +133,12 @@ func (j *joiner) sizeAssets() {
 		asset := &assets[id]
 		switch {
 		case asset.Type == aot.MiscData && asset.Region >= 0:
-			asset.Size = min(asset.Size, room(asset.Address, j.regionEnd(asset.Region)))
+			asset.Size = min(asset.Size, sizeBetween(asset.Address, j.regionEnd(asset.Region)))
 		case asset.Type != aot.Object:
 		case id+1 < len(assets) && assets[id+1].Type == aot.Object && assets[id+1].Region == asset.Region:
-			asset.Size = room(asset.Address, assets[id+1].Address)
+			asset.Size = sizeBetween(asset.Address, assets[id+1].Address)
 		case asset.Region >= 0 && (id+1 < len(assets) || j.hasEnd()):
-			asset.Size = room(asset.Address, cmp.Or(j.streamEnd, j.regionEnd(asset.Region)))
+			asset.Size = sizeBetween(asset.Address, cmp.Or(j.streamEnd, j.regionEnd(asset.Region)))
 		}
 	}
 }
@@ -146,8 +147,8 @@ func (j *joiner) regionEnd(region int8) uint64 {
 	return j.Map.Regions[region].Start + j.Map.Regions[region].Size
 }
 
-// room returns the distance between two addresses, or 0 if no asset can have that size.
-func room(from, to uint64) uint32 {
+// sizeBetween returns the distance between two addresses, or 0 if no asset can have that size.
+func sizeBetween(from, to uint64) uint32 {
 	if to < from || to-from > math.MaxInt32 {
 		return 0
 	}

@@ -7,11 +7,11 @@ import (
 
 // Memory is the metadata regions' bytes. Every read is checked, so a wild pointer is never followed.
 type Memory struct {
-	runs []run // by address
+	runs []hexRun // by address
 }
 
-// run is the bytes of hex lines that follow one another without a gap.
-type run struct {
+// hexRun is the bytes of hex lines that follow one another without a gap.
+type hexRun struct {
 	address uint64
 	bytes   []byte
 }

@@ -55,18 +55,9 @@ func (n *names) decode(raw []byte) string {
 }
 
 // word decodes a name that many lines repeat.
-func (n *names) word(raw []byte) string { return intern(n.words, raw, jvm.DecodeName) }
+func (n *names) word(raw []byte) string { return scan.Intern(n.words, raw, jvm.DecodeName) }
 
-func (n *names) class(raw []byte) string { return intern(n.classes, raw, jvm.ClassName) }
-
-func intern(known map[string]string, raw []byte, convert func([]byte) string) string {
-	name, ok := known[string(raw)]
-	if !ok {
-		name = convert(raw)
-		known[string(raw)] = name
-	}
-	return name
-}
+func (n *names) class(raw []byte) string { return scan.Intern(n.classes, raw, jvm.ClassName) }
 
 // nameMetadata gives an asset what its line says after the size. Of the assets that name a method, only the Method
 // is taken apart here; the others come to share its names.

@@ -1,7 +1,6 @@
 package aotmap
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,13 +42,8 @@ func (j *joiner) notices() []source.Notice {
 	if text := j.missingDetail(); text != "" {
 		notices = append(notices, notice(source.Info, text, j.Map.At))
 	}
-	if count := j.strange.count; count == 1 {
-		notices = append(notices, notice(source.Warning, "1 line of the map was not understood and is left out.", j.strange.evidence...))
-	} else if count > 1 {
-		text := fmt.Sprintf("%d lines of the map were not understood and are left out.", count)
-		notices = append(notices, notice(source.Warning, text, j.strange.evidence...))
-	}
-	return notices
+	return append(notices, j.unread.Warning(
+		"line of the map was not understood and is left out.", "lines of the map were not understood and are left out.")...)
 }
 
 // missingDetail says what a higher log level would add. It speaks only of what the map goes far enough to show.

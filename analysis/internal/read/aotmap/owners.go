@@ -4,23 +4,23 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 )
 
-// bearers finds the one asset that bears a name.
-type bearers map[string]bearer
+// assetsByName finds the asset with a name, where only one has it.
+type assetsByName map[string]namedAsset
 
-type bearer struct {
+type namedAsset struct {
 	first  aot.AssetID
 	shared bool
 }
 
-func (b bearers) add(name string, id aot.AssetID) {
+func (b assetsByName) add(name string, id aot.AssetID) {
 	if earlier, shared := b[name]; shared {
-		b[name] = bearer{earlier.first, true}
+		b[name] = namedAsset{earlier.first, true}
 	} else if name != "" {
-		b[name] = bearer{first: id}
+		b[name] = namedAsset{first: id}
 	}
 }
 
-func (b bearers) only(name string) aot.AssetID {
+func (b assetsByName) only(name string) aot.AssetID {
 	if found, ok := b[name]; ok && !found.shared {
 		return found.first
 	}
@@ -31,7 +31,7 @@ func (b bearers) only(name string) aot.AssetID {
 // so there is no cycle.
 func (j *joiner) findOwners() {
 	assets := j.Map.Assets
-	classes, methods, pools := bearers{}, bearers{}, bearers{}
+	classes, methods, pools := assetsByName{}, assetsByName{}, assetsByName{}
 	for id := range assets {
 		switch asset := &assets[id]; asset.Type {
 		case aot.Class:
@@ -66,7 +66,7 @@ func (j *joiner) findOwners() {
 	}
 }
 
-func (j *joiner) mirroredClass(mirror aot.AssetID, classes bearers) aot.AssetID {
+func (j *joiner) mirroredClass(mirror aot.AssetID, classes assetsByName) aot.AssetID {
 	for _, ref := range j.Heap.Refs(mirror) {
 		if ref.Field == mirrorsClassField && j.Map.Assets[ref.Target].Type == aot.Class {
 			return ref.Target

@@ -20,23 +20,23 @@ const (
 // maxStringText bounds what stray lines can add to a string. The JVM abridges strings at 256 characters.
 const maxStringText = 4 << 10
 
-// part is what one range of a file holds.
-type part struct {
-	stretches []*stretch
-	foreign   []span
-	err       error
+// chunk is what one range of a file holds.
+type chunk struct {
+	sections []*section
+	foreign  []span
+	err      error
 }
 
 // span is a range of whole lines.
 type span struct{ from, to int64 }
 
-// parser reads parts, one after another, with the same buffers.
+// parser reads chunks, one after another, with the same buffers.
 type parser struct {
 	text  *scan.Text
 	names *names
 
-	part    part
-	current *stretch // nil until a line of a map comes
+	chunk   chunk
+	current *section // nil until a line of a map comes
 	at      source.Pos
 	area    area
 	quoted  stringState
@@ -50,8 +50,8 @@ type parser struct {
 	hexAddress uint64
 }
 
-func (p *parser) read(ctx context.Context, from, to int64) part {
-	p.part, p.area, p.quoted = part{}, unknownArea, noString
+func (p *parser) read(ctx context.Context, from, to int64) chunk {
+	p.chunk, p.area, p.quoted = chunk{}, unknownArea, noString
 	lines := p.text.Lines(ctx, from, to)
 	for lines.Scan() {
 		line := lines.Line()
@@ -64,21 +64,21 @@ func (p *parser) read(ctx context.Context, from, to int64) part {
 				s.tag = string(line.Tags[:len("aot")])
 			}
 			if s.hasEnd {
-				p.finishStretch()
+				p.finishSection()
 			}
 		}
 	}
-	p.finishStretch()
-	p.part.err = lines.Err()
-	return p.part
+	p.finishSection()
+	p.chunk.err = lines.Err()
+	return p.chunk
 }
 
 func (p *parser) passOn(line span) {
-	if n := len(p.part.foreign); n > 0 && p.part.foreign[n-1].to == line.from {
-		p.part.foreign[n-1].to = line.to
+	if n := len(p.chunk.foreign); n > 0 && p.chunk.foreign[n-1].to == line.from {
+		p.chunk.foreign[n-1].to = line.to
 		return
 	}
-	p.part.foreign = append(p.part.foreign, line)
+	p.chunk.foreign = append(p.chunk.foreign, line)
 }
 
 // take reads a line and reports whether it is a map's.
@@ -101,7 +101,7 @@ func (p *parser) take(line *scan.Line) bool {
 	case len(text) == 0:
 		return tagged
 	case tagged || resemblesMap(text):
-		p.current.strange.add(1, p.at)
+		p.current.unread.Add(p.at)
 	default:
 		return false
 	}
@@ -113,35 +113,35 @@ func resemblesMap(text []byte) bool {
 	return scan.HasPrefix(text, "0x") || scan.HasPrefix(text, " -") || scan.HasPrefix(text, " root[") || scan.HasPrefix(text, "roots[")
 }
 
-// stretch returns the stretch that the current line belongs to.
-func (p *parser) stretch() *stretch {
+// currentSection returns the section that the current line belongs to, and starts one if none is open.
+func (p *parser) currentSection() *section {
 	if p.current == nil {
-		p.current = &stretch{at: p.at}
+		p.current = &section{at: p.at}
 	}
 	return p.current
 }
 
-func (p *parser) startStretch(in area) *stretch {
-	p.finishStretch()
+func (p *parser) startSection(in area) *section {
+	p.finishSection()
 	p.enter(in)
 	return p.current
 }
 
-func (p *parser) enter(in area) { p.area, p.stretch().area = in, in }
+func (p *parser) enter(in area) { p.area, p.currentSection().area = in, in }
 
-func (p *parser) finishStretch() {
+func (p *parser) finishSection() {
 	if p.current == nil {
 		return
 	}
 	p.finishRun()
 	p.current.assets, p.current.links = slices.Clone(p.assets), slices.Clone(p.links)
-	p.part.stretches = append(p.part.stretches, p.current)
+	p.chunk.sections = append(p.chunk.sections, p.current)
 	p.current, p.assets, p.links = nil, p.assets[:0], p.links[:0]
 }
 
 func (p *parser) finishRun() {
 	if len(p.hex) > 0 {
-		p.current.runs = append(p.current.runs, run{p.hexAddress, slices.Clone(p.hex)})
+		p.current.runs = append(p.current.runs, hexRun{p.hexAddress, slices.Clone(p.hex)})
 		p.hex = p.hex[:0]
 	}
 }
@@ -149,19 +149,19 @@ func (p *parser) finishRun() {
 // takeLandmark reads a title, a region's line or the end line.
 func (p *parser) takeLandmark(text []byte) bool {
 	if region, production, ok := parseRegion(text); ok {
-		s := p.startStretch(areaOf(region.Name))
+		s := p.startSection(areaOf(region.Name))
 		region.At = p.at
 		s.region, s.production = new(region), production
-		s.extent.note(region.Start, gapReach)
+		s.addresses.extend(region.Start, gapReach)
 		return true
 	}
 	switch {
 	case isTitle(text):
-		p.disownPreamble()
-		s, match := p.startStretch(headerArea), titleLine.FindSubmatch(text)
+		p.passOnPreamble()
+		s, match := p.startSection(headerArea), titleLine.FindSubmatch(text)
 		s.form, s.archive = string(match[1]), jvm.DecodeName(match[2])
 	case isEnd(text):
-		s := p.stretch()
+		s := p.currentSection()
 		s.hasEnd, s.production, p.area = true, s.production || scan.HasPrefix(text, "[End of map"), outside
 	default:
 		return false
@@ -169,11 +169,11 @@ func (p *parser) takeLandmark(text []byte) bool {
 	return true
 }
 
-// disownPreamble passes on the lines before a file's first title if they only looked like fields, as a list does.
-func (p *parser) disownPreamble() {
+// passOnPreamble passes on the lines before a file's first title if they only looked like fields, as a list does.
+func (p *parser) passOnPreamble() {
 	s := p.current
-	if s != nil && len(p.part.stretches) == 0 && s.form == "" && s.tag == "" && !s.extent.known {
-		p.current, p.links, p.part.foreign = nil, p.links[:0], []span{{0, p.at.Offset}}
+	if s != nil && len(p.chunk.sections) == 0 && s.form == "" && s.tag == "" && !s.addresses.known {
+		p.current, p.links, p.chunk.foreign = nil, p.links[:0], []span{{0, p.at.Offset}}
 	}
 }
 
@@ -204,7 +204,7 @@ func (p *parser) takeAddressed(text []byte) bool {
 		return p.takeMetadata(address, rest[len(assetMark):])
 	case scan.HasPrefix(rest, segmentMark):
 		p.enter(heapArea)
-		p.current.extent.note(address, objectReach)
+		p.current.addresses.extend(address, objectReach)
 	default:
 		return false
 	}
@@ -212,7 +212,7 @@ func (p *parser) takeAddressed(text []byte) bool {
 }
 
 func (p *parser) takeHex(address uint64, words []byte) bool {
-	s := p.stretch()
+	s := p.currentSection()
 	narrow := len(words) >= wordDigits/2 && (len(words) == wordDigits/2 || words[wordDigits/2] == ' ')
 	if p.area == metadataArea || p.area == unknownArea && !narrow {
 		if address != p.hexAddress+uint64(len(p.hex)) {
@@ -225,7 +225,7 @@ func (p *parser) takeHex(address uint64, words []byte) bool {
 		}
 	}
 	s.hasHex = true
-	s.extent.note(address, 2*bytesPerLine)
+	s.addresses.extend(address, 2*bytesPerLine)
 	return true
 }
 
@@ -237,7 +237,7 @@ func (p *parser) takeMetadata(address uint64, text []byte) bool {
 	p.enter(metadataArea)
 	p.assets = append(p.assets, aot.Asset{Type: aot.Type(p.names.word(kind)), At: p.at, Address: address, Size: uint32(size)})
 	p.names.nameMetadata(&p.assets[len(p.assets)-1], name)
-	p.current.extent.note(address, uint64(size)+gapReach)
+	p.current.addresses.extend(address, uint64(size)+gapReach)
 	return true
 }
 
@@ -245,7 +245,7 @@ func (p *parser) takeObject(address uint64, description []byte) {
 	p.enter(heapArea)
 	p.assets = append(p.assets, aot.Asset{Type: aot.Object, At: p.at, Address: address})
 	p.names.nameObject(&p.assets[len(p.assets)-1], description)
-	p.current.extent.note(address, objectReach)
+	p.current.addresses.extend(address, objectReach)
 	p.quoted, p.inObjectLine = stringStateAfter(trimNarrow(description)), true
 }
 

@@ -155,7 +155,7 @@ func TestPartsDecoratorsAndOtherOutputChangeNothing(t *testing.T) {
 	for content, wantOthers := range map[string]int{sample: 0, decorated: others, "Steps:\n - 1: start\n" + mixed: others + 2} {
 		for parts := 1; parts < 12; parts++ {
 			var offsets []int64
-			pieces, err := readInParts(t.Context(), textOf(t, content), func(l *scan.Line) { offsets = append(offsets, l.Offset) }, parts)
+			pieces, err := readInChunks(t.Context(), textOf(t, content), func(l *scan.Line) { offsets = append(offsets, l.Offset) }, parts)
 			if err != nil || len(pieces) != 1 || len(offsets) != wantOthers || !slices.IsSorted(offsets) {
 				t.Fatalf("%d pieces and %d other lines, want 1 and %d: %v", len(pieces), len(offsets), wantOthers, err)
 			}

@@ -89,8 +89,8 @@ func lookUpWord(code []byte) *word {
 
 var decoding sync.Mutex
 
-// decodeAlone keeps goroutines out of each other's way, since the decoder notes its coverage in a global.
-func decodeAlone(code []byte) (arm64asm.Inst, error) {
+// decodeLocked keeps goroutines out of each other's way, since the decoder notes its coverage in a global.
+func decodeLocked(code []byte) (arm64asm.Inst, error) {
 	decoding.Lock()
 	defer decoding.Unlock()
 	return arm64asm.Decode(code)
@@ -100,7 +100,7 @@ func decodeWord(code []byte, bits uint32) *word {
 	if bits <= maxUDF {
 		return &word{bits: bits, text: fmt.Sprintf("udf #%d", bits), flow: asm.Stop}
 	}
-	inst, err := decodeAlone(code)
+	inst, err := decodeLocked(code)
 	if err != nil {
 		return &word{bits: bits, text: fmt.Sprintf(".inst 0x%08x", bits), undecoded: true}
 	}

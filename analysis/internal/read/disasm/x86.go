@@ -45,15 +45,15 @@ func (d *x86Decoder) run() {
 	at := 0
 	for _, boundary := range d.boundaries {
 		if end := boundary - d.address; end < uint64(len(d.code)) {
-			d.stretch(at, int(end))
+			d.decodeRange(at, int(end))
 			at = int(end)
 		}
 	}
-	d.stretch(at, len(d.code))
+	d.decodeRange(at, len(d.code))
 }
 
-// stretch decodes the code between two known boundaries.
-func (d *x86Decoder) stretch(at, end int) {
+// decodeRange decodes the code between two known boundaries.
+func (d *x86Decoder) decodeRange(at, end int) {
 	for at < end {
 		if size := d.instruction(at, end); size > 0 {
 			at += size

@@ -8,11 +8,11 @@ import (
 )
 
 // bySite groups neighbouring targets by call site.
-func (b *builder) bySite(targets []target) [][]target {
+func (b *treeBuilder) bySite(targets []target) [][]target {
 	var sites [][]target
 	for len(targets) > 0 {
 		n := 1
-		for n < len(targets) && b.together(&targets[n-1], &targets[n]) {
+		for n < len(targets) && b.shareProfile(&targets[n-1], &targets[n]) {
 			n++
 		}
 		sites, targets = append(sites, targets[:n]), targets[n:]
@@ -22,7 +22,7 @@ func (b *builder) bySite(targets []target) [][]target {
 
 // inParseOrder returns the inlined targets that have no body yet, in the order in which C2 parses them: of a
 // bimorphic site the second first, and those inlined late after the rest.
-func (b *builder) inParseOrder(targets []target) []*target {
+func (b *treeBuilder) inParseOrder(targets []target) []*target {
 	const reach = 32
 	if len(targets) < 2 {
 		return nil
@@ -39,25 +39,26 @@ func (b *builder) inParseOrder(targets []target) []*target {
 	return owners
 }
 
-// together reports whether two neighbours are targets of one call site.
-func (b *builder) together(x, y *target) bool {
+// shareProfile reports whether two neighbours are targets of one call site, as their bci and profile show.
+func (b *treeBuilder) shareProfile(x, y *target) bool {
 	return x.BCI == y.BCI && x.Profile != nil && x.Profile == y.Profile
 }
 
-func (b *builder) suits(caller *target, site []target) fit {
+// fitOfSite rates a call site as part of an inlined target's body.
+func (b *treeBuilder) fitOfSite(caller *target, site []target) fit {
 	switch named := site[0].caller; {
 	case named == caller.Callee:
 		return confirmed
 	case named != nil:
 		return impossible
 	}
-	return b.fitInBody(caller.callee, site[0].BCI, site[0].Callee)
+	return b.fitInMethod(caller.callee, site[0].BCI, site[0].Callee)
 }
 
-// preference is positive if a call site suits x better than y, and sure if it can't well be otherwise. A method
-// most often calls its own class.
-func (b *builder) preference(site []target, x, y *target) (lean int, sure bool) {
-	fx, fy := b.suits(x, site), b.suits(y, site)
+// compareCallers returns a positive lean if a call site fits x's body better than y's, and a negative one for the
+// reverse; sure is set if the other is all but ruled out. In a tie, a call to the caller's own class wins.
+func (b *treeBuilder) compareCallers(site []target, x, y *target) (lean int, sure bool) {
+	fx, fy := b.fitOfSite(x, site), b.fitOfSite(y, site)
 	if fx != fy {
 		return 2 * (int(fx) - int(fy)), min(fx, fy) == impossible || max(fx, fy) == confirmed && min(fx, fy) == unlikely
 	}
@@ -70,50 +71,52 @@ func (b *builder) preference(site []target, x, y *target) (lean int, sure bool) 
 	return lean, false
 }
 
-func give(caller *target, site []target, sure bool) {
+// addToBody appends a site's targets to a caller's body, and marks their parent as inferred unless sure.
+func addToBody(caller *target, site []target, sure bool) {
 	for _, t := range site {
 		t.ParentInferred = t.ParentInferred || !sure
 		caller.body = append(caller.body, t)
 	}
 }
 
-// shareSorted divides callees as JDK 25 prints them, by bci and at one bci in the order of parsing, among the
-// targets that share a line.
-func (b *builder) shareSorted(callees []target, owners []*target) {
+// splitSortedCallees divides callees among the inlined targets of one line. From JDK 25 they are printed as one
+// list, by bci and at one bci in the order of parsing.
+func (b *treeBuilder) splitSortedCallees(callees []target, owners []*target) {
 	sites := b.bySite(callees)
 	for len(sites) > 0 {
 		n := 1
 		for n < len(sites) && sites[n][0].BCI == sites[0][0].BCI {
 			n++
 		}
-		b.shareAtOneBCI(sites[:n], owners)
+		b.splitAtOneBCI(sites[:n], owners)
 		sites = sites[n:]
 	}
 }
 
-// shareAtOneBCI gives each owner one of the sites. But C2 parses the head of a loop twice, so sites that call alike
-// can also be those of a single owner.
-func (b *builder) shareAtOneBCI(sites [][]target, owners []*target) {
+// splitAtOneBCI gives each owner one of the sites at a bci. C2 parses the head of a loop twice, so sites that call
+// methods of one name can also all belong to one owner.
+func (b *treeBuilder) splitAtOneBCI(sites [][]target, owners []*target) {
 	alike := len(sites) > 1 && !slices.ContainsFunc(sites, func(site []target) bool { return site[0].Callee.Name != sites[0][0].Callee.Name })
-	if sole, sure := b.choose(sites[0], owners, 1); alike && sure && !slices.ContainsFunc(sites, func(site []target) bool { return b.suits(sole, site) != confirmed }) {
+	if sole, sure := b.chooseOwner(sites[0], owners, 1); alike && sure && !slices.ContainsFunc(sites, func(site []target) bool { return b.fitOfSite(sole, site) != confirmed }) {
 		for _, site := range sites {
-			give(sole, site, true)
+			addToBody(sole, site, true)
 		}
 		return
 	}
 	free := slices.Clone(owners)
 	for i, site := range sites {
-		owner, sure := b.choose(site, free, len(sites)-i)
-		give(owner, site, sure && len(sites) <= len(owners) && (!alike || b.suits(owner, site) == confirmed))
+		owner, sure := b.chooseOwner(site, free, len(sites)-i)
+		addToBody(owner, site, sure && len(sites) <= len(owners) && (!alike || b.fitOfSite(owner, site) == confirmed))
 		if len(free) > 1 {
 			free = slices.DeleteFunc(free, func(t *target) bool { return t == owner })
 		}
 	}
 }
 
-// choose returns the owner of a site, which is the first of those left at its bci.
-func (b *builder) choose(site []target, owners []*target, left int) (owner *target, sure bool) {
-	able := slices.DeleteFunc(slices.Clone(owners), func(t *target) bool { return b.suits(t, site) == impossible })
+// chooseOwner returns the owner of a site, and whether that is sure. left counts this site and those after it at the
+// same bci.
+func (b *treeBuilder) chooseOwner(site []target, owners []*target, left int) (owner *target, sure bool) {
+	able := slices.DeleteFunc(slices.Clone(owners), func(t *target) bool { return b.fitOfSite(t, site) == impossible })
 	if len(able) == 0 {
 		return owners[0], false
 	}
@@ -124,25 +127,25 @@ func (b *builder) choose(site []target, owners []*target, left int) (owner *targ
 	rivals := able[:len(able)-left+1]
 	owner = rivals[len(rivals)-1]
 	for _, t := range rivals {
-		if lean, _ := b.preference(site, t, owner); lean > 0 || lean == 0 && left > 1 && owner == rivals[len(rivals)-1] {
+		if lean, _ := b.compareCallers(site, t, owner); lean > 0 || lean == 0 && left > 1 && owner == rivals[len(rivals)-1] {
 			owner = t
 		}
 	}
 	return owner, !slices.ContainsFunc(rivals, func(t *target) bool {
-		_, beaten := b.preference(site, owner, t)
+		_, beaten := b.compareCallers(site, owner, t)
 		return t != owner && !beaten
 	})
 }
 
-// shareInOrder divides callees that are printed one body after the other, by finding where the second begins.
-// C2 parses the target that it printed second before the other, so early is the second and late the first.
+// splitConsecutiveBodies divides callees that are printed one body after the other, by finding where the second body
+// begins. C2 parses the targets in reverse, so early is the target printed second and late the one printed first.
 // Neither body has a bci twice, or a call that its method can't make.
-func (b *builder) shareInOrder(sites [][]target, early, late *target) {
+func (b *treeBuilder) splitConsecutiveBodies(sites [][]target, early, late *target) {
 	lowest, highest := 0, len(sites)
 	leans := make([]int, len(sites))
 	seen := map[int32]int{}
 	for i, site := range sites {
-		lean, sure := b.preference(site, early, late)
+		lean, sure := b.compareCallers(site, early, late)
 		if leans[i] = lean; sure && lean > 0 {
 			lowest = i + 1
 		} else if sure {
@@ -173,9 +176,9 @@ func (b *builder) shareInOrder(sites [][]target, early, late *target) {
 	}
 	for i, site := range sites {
 		if i < split {
-			give(early, site, i < lowest)
+			addToBody(early, site, i < lowest)
 		} else {
-			give(late, site, i >= highest)
+			addToBody(late, site, i >= highest)
 		}
 	}
 }

@@ -7,9 +7,9 @@ import (
 )
 
 // c2Overlaps reports whether a C2 compilation starts before another is installed.
-func (n *run) c2Overlaps() bool {
+func (rb *runBuilder) c2Overlaps() bool {
 	var busyUntil int32
-	for _, t := range n.tasks {
+	for _, t := range rb.tasks {
 		if t.Compiler == jit.C2 {
 			if t.startedAt < busyUntil {
 				return true
@@ -21,12 +21,12 @@ func (n *run) c2Overlaps() bool {
 }
 
 // c2PrintsEarly reports whether C2's lines mostly come before the code is installed.
-func (n *run) c2PrintsEarly() bool {
+func (rb *runBuilder) c2PrintsEarly() bool {
 	early, installs := 0, 0
-	for _, t := range n.tasks {
+	for _, t := range rb.tasks {
 		if t.Compiler == jit.C2 && t.installedAt > 0 {
 			installs++
-			if slices.ContainsFunc(n.events[t.startedAt:t.installedAt], func(e event) bool { return e.compiler == jit.C2 }) {
+			if slices.ContainsFunc(rb.events[t.startedAt:t.installedAt], func(e event) bool { return e.compiler == jit.C2 }) {
 				early++
 			}
 		}
@@ -36,13 +36,13 @@ func (n *run) c2PrintsEarly() bool {
 
 // findWhenC2Prints allows for the two kinds of text in which C2's lines precede the installation: JDK 8's trees,
 // and the lines of -Xlog without decorators, which are its default from JDK 24.
-func (n *run) findWhenC2Prints(early bool) {
-	newest := n.version().Max
-	if newest == 0 || newest > lastLikeJDK8 && (!early || !n.padded) {
-		n.streamed = early
+func (rb *runBuilder) findWhenC2Prints(early bool) {
+	newest := rb.version().Max
+	if newest == 0 || newest > lastLikeJDK8 && (!early || !rb.padded) {
+		rb.streamed = early
 		return
 	}
-	for _, t := range n.tasks {
+	for _, t := range rb.tasks {
 		if early && t.installedAt != 0 && t.closedAt == 0 {
 			t.closedAt = t.installedAt
 		}
@@ -50,34 +50,35 @@ func (n *run) findWhenC2Prints(early bool) {
 	}
 }
 
-// markC2Trees uses the fact that C2 writes a tree in one piece: the line before a nested line of C2's is C2's too.
-// Where that can't be, the tree has landed in the indentation of a C1 line, and the blanks are given back.
-func (n *run) markC2Trees() {
-	for i := len(n.events) - 1; i > 0; i-- {
-		e := &n.events[i]
-		if e.compiler != jit.C2 || e.kind == callLine && n.depth(e) <= 0 {
+// markC2Trees marks the line before each nested C2 line as C2's too, since C2 writes a tree in one piece. If that
+// line can't be C2's, the tree interrupted the indentation of a C1 line, which is repaired.
+func (rb *runBuilder) markC2Trees() {
+	for i := len(rb.events) - 1; i > 0; i-- {
+		e := &rb.events[i]
+		if e.compiler != jit.C2 || e.kind == callLine && rb.depth(e) <= 0 {
 			continue
 		}
 		before := i - 1
-		for before > 0 && n.events[before].kind.continues() {
+		for before > 0 && rb.events[before].kind.continues() {
 			before--
 		}
-		switch b := &n.events[before]; {
-		case (b.kind == callLine || b.kind == profileLine) && b.compiler != jit.C1 && e.column-b.column < firstPiece:
+		switch b := &rb.events[before]; {
+		case (b.kind == callLine || b.kind == profileLine) && b.compiler != jit.C1 && e.column-b.column < c1FirstWrite:
 			b.compiler = jit.C2
-		case e.kind == callLine && e.column-n.column >= firstPiece:
-			n.returnBlanks(i)
+		case e.kind == callLine && e.column-rb.rootColumn >= c1FirstWrite:
+			rb.moveIndentToC1Line(i)
 		}
 	}
 }
 
-func (n *run) returnBlanks(at int) {
+// moveIndentToC1Line moves the surplus indentation of a C2 line to the later C1 line that it belongs to.
+func (rb *runBuilder) moveIndentToC1Line(at int) {
 	const reach = 2000
-	surplus := n.events[at].column - n.column
-	for i := at + 1; i < min(len(n.events), at+reach); i++ {
-		if e := &n.events[i]; e.kind == callLine && (e.compiler == jit.C1 || e.column < n.column) {
+	surplus := rb.events[at].column - rb.rootColumn
+	for i := at + 1; i < min(len(rb.events), at+reach); i++ {
+		if e := &rb.events[i]; e.kind == callLine && (e.compiler == jit.C1 || e.column < rb.rootColumn) {
 			e.column += surplus
-			n.events[at].column = n.column
+			rb.events[at].column = rb.rootColumn
 			return
 		}
 	}

@@ -55,50 +55,51 @@ func startsCall(text []byte) bool {
 	return ok
 }
 
-// inlining is an inlining line.
-type inlining struct {
+// parsedCall is a parsed inlining line.
+type parsedCall struct {
 	column, bci int32
-	*statement
+	*callText
 }
 
-// statement is what an inlining line says after its bci.
-type statement struct {
+// callText is the parsed text of an inlining line after its bci.
+type callText struct {
 	// events lack the line's place, column and bci. The first is the callLine.
 	events []event
-	// plain is set if all the messages are known, so that the line can't hold a piece of another.
-	plain bool
+	// allKnown is set if all the messages are known, so that the line can't hold a piece of another.
+	allKnown bool
 }
 
-func (s *statement) compiler() jit.Compiler { return s.events[0].compiler }
+func (s *callText) compiler() jit.Compiler { return s.events[0].compiler }
 
 // parseCall reads an inlining line.
-func (r *Reader) parseCall(text []byte) (inlining, bool) {
+func (r *Reader) parseCall(text []byte) (parsedCall, bool) {
 	column := indentation(text)
 	bci, rest, ok := cutBCI(text[column:])
 	if !ok {
-		return inlining{}, false
+		return parsedCall{}, false
 	}
-	s := r.statement(skipBlanks(rest))
-	return inlining{int32(column), int32(bci), s}, s != nil
+	s := r.internCallText(skipBlanks(rest))
+	return parsedCall{int32(column), int32(bci), s}, s != nil
 }
 
-// statement interns a statement, as nine lines in ten repeat one. It returns nil for text that is none.
-func (r *Reader) statement(text []byte) *statement {
-	s := r.statements[string(text)]
+// internCallText parses the text after a bci, or returns nil if it is no call. Results are cached, as nine lines in
+// ten repeat one.
+func (r *Reader) internCallText(text []byte) *callText {
+	s := r.callTexts[string(text)]
 	if s == nil {
-		if s = r.parseStatement(text); s != nil && s.plain {
-			r.statements[string(text)] = s
+		if s = r.parseCallText(text); s != nil && s.allKnown {
+			r.callTexts[string(text)] = s
 		}
 	}
 	return s
 }
 
-func (r *Reader) parseStatement(text []byte) *statement {
+func (r *Reader) parseCallText(text []byte) *callText {
 	first, rest, ok := r.cutCallee(text)
 	if !ok {
 		return nil
 	}
-	s := &statement{plain: true}
+	s := &callText{allKnown: true}
 	e := event{kind: callLine, callee: first}
 	compiler := jit.NoCompiler
 	// early holds the profiles that open the line, as they do before an intrinsic. It then starts with the caller.
@@ -121,7 +122,7 @@ func (r *Reader) parseStatement(text []byte) *statement {
 		default:
 			e.detail = r.message(part)
 			m := &r.messages[e.detail]
-			s.plain, compiler = s.plain && m.known, max(compiler, m.Compiler)
+			s.allKnown, compiler = s.allKnown && m.known, max(compiler, m.Compiler)
 			s.events, e.kind = append(s.events, e), moreDecision
 		}
 		e.callee = first
@@ -134,10 +135,10 @@ func (r *Reader) parseStatement(text []byte) *statement {
 	return s
 }
 
-// bare reports whether a statement lacks its message.
-func (r *Reader) bare(s *statement) bool { return r.messages[s.events[0].detail].text == "" }
+// lacksMessage reports whether a call has no message, as JDK 8's C1 prints a success.
+func (r *Reader) lacksMessage(s *callText) bool { return r.messages[s.events[0].detail].text == "" }
 
-// cutMessage cuts at three blanks, or at the semicolon of the draft format.
+// cutMessage cuts at three blanks, or at the semicolon that a draft of JDK 25's format put between messages.
 func cutMessage(text []byte) (message, rest []byte) {
 	for i := 0; i+1 < len(text); i++ {
 		if text[i+1] == ' ' && (text[i] == ' ' && i+2 < len(text) && text[i+2] == ' ' || text[i] == ';') {
@@ -165,8 +166,9 @@ func (r *Reader) parseProfile(text []byte) (int32, bool) {
 	return int32(len(r.receivers) - 1), true
 }
 
-// findCall returns where the last inlining line in text begins, if something else comes before it. That line is
-// taken to be at the top level if it cuts into another, whose own blanks can't be told from its indentation.
+// findCall returns where the last inlining line in text begins, if other text comes before it. With cutsIn, that
+// text is another thread's unfinished line, whose blanks can't be told from indentation, so the call is taken to be
+// at the top level.
 func findCall(text []byte, cutsIn bool) (start int, ok bool) {
 	at := lastBCI(text)
 	if at <= indentation(text) || text[at-1] != ' ' || !startsCall(text[at:]) {

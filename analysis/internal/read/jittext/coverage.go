@@ -4,11 +4,11 @@ import "github.com/hotlens/hotlens/analysis/jit"
 
 // coverage declares what the run's text is able to show. Text doesn't name the flags that printed it, so each kind
 // of line is taken to be on if there is one of it.
-func (n *run) coverage() *jit.Coverage {
+func (rb *runBuilder) coverage() *jit.Coverage {
 	covered := new(jit.Coverage)
-	covered.From, covered.To = n.log.Span()
+	covered.From, covered.To = rb.log.Span()
 	started, lastID := 0, 0
-	for _, t := range n.mentioned {
+	for _, t := range rb.allTasks {
 		lastID = max(lastID, t.ID)
 		if t.startedAt != jit.Unknown {
 			started++
@@ -21,7 +21,7 @@ func (n *run) coverage() *jit.Coverage {
 	case started > 0:
 		covered.Compilations = jit.Partial
 	}
-	for _, t := range n.mentioned {
+	for _, t := range rb.allTasks {
 		switch {
 		case t.Invalidation == nil:
 		case t.onlyMarked:

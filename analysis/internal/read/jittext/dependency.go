@@ -22,17 +22,17 @@ var dumpedMethod = regexp.MustCompile(`'(.+)' '(\(.*)' in '(.+)'`)
 func (r *Reader) readDependency(line *scan.Line) bool {
 	if kind, ok := scan.CutPrefix(line.Text, "Failed dependency of type "); ok {
 		d := &jit.FailedDependency{Time: line.Uptime, Type: string(trimBlanks(kind)), At: r.file.At(line.Offset)}
-		r.failed, r.marking = d, false
-		r.emitNote(line, func(n *run, _ int32) { n.log.Dependencies = append(n.log.Dependencies, d) })
+		r.failed, r.afterMarked = d, false
+		r.emitDeferred(line, func(rb *runBuilder, _ int32) { rb.log.Dependencies = append(rb.log.Dependencies, d) })
 		return true
 	}
 	switch {
 	case scan.HasPrefix(line.Text, "Marked for deoptimization"):
-		r.marking = true
+		r.afterMarked = true
 		return true
-	case r.marking && scan.HasPrefix(line.Text, "Compiled method "): // a listing starts with the same words
-		r.readVictim(line)
-		r.failed, r.marking = nil, false
+	case r.afterMarked && scan.HasPrefix(line.Text, "Compiled method "): // a listing starts with the same words
+		r.readMarkedCode(line)
+		r.failed, r.afterMarked = nil, false
 		return true
 	}
 	return r.failed != nil && r.failed.Witness == "" && r.readArgument(r.failed, line.Text)
@@ -56,10 +56,11 @@ func (r *Reader) readArgument(d *jit.FailedDependency, text []byte) bool {
 	return true
 }
 
-func (r *Reader) readVictim(line *scan.Line) {
+// readMarkedCode reads the line that names the code which a failed dependency invalidates.
+func (r *Reader) readMarkedCode(line *scan.Line) {
 	h, before, after, ok := findHeader(line.Text)
 	if !ok || !r.readMethod(&h, after) {
-		r.unread.add(r.file.At(line.Offset))
+		r.unread.Add(r.file.At(line.Offset))
 		return
 	}
 	if bytes.Contains(before, []byte("(JVMCI)")) || bytes.Contains(before, []byte("(jvmci)")) {
@@ -69,9 +70,9 @@ func (r *Reader) readVictim(line *scan.Line) {
 	if millis, _, ok := numberAfter(before, ")"); ok && marked.Time == jit.Unknown {
 		marked.Time = time.Duration(millis) * time.Millisecond
 	}
-	r.emitNote(line, func(n *run, at int32) {
-		t := n.task(h.id, at)
-		t.describe(&h, n.callees[h.callee])
+	r.emitDeferred(line, func(rb *runBuilder, at int32) {
+		t := rb.task(h.id, at)
+		t.describe(&h, rb.callees[h.callee])
 		t.State, t.StateInferred = jit.Installed, false
 		// The JVM also marks code that is invalid already.
 		if t.Invalidation == nil {
@@ -80,7 +81,8 @@ func (r *Reader) readVictim(line *scan.Line) {
 	})
 }
 
-// invalidate follows a "made not entrant" line, which knows more than the marking before it, but for the cause.
+// invalidate records a "made not entrant" line. If -Xlog:dependencies marked the code first, the line replaces that
+// record, and keeps its dependency unless it gives another reason.
 func (t *task) invalidate(v *jit.Invalidation) {
 	if t.Invalidation != nil && !t.onlyMarked {
 		return

@@ -15,36 +15,36 @@ type event struct {
 	// column is that of a call's "@".
 	column int32
 	bci    int32
-	// callee indexes the vocabulary.
+	// callee indexes the nameTable.
 	callee int32
-	// detail indexes the Reader's messages, headers, receivers, traps or notes, according to kind.
+	// detail indexes the Reader's messages, headers, receivers, traps or deferred, according to kind.
 	detail int32
-	kind   kind
-	// logged is set for a line of -Xlog, as against one of the Print flags.
-	logged bool
-	// begins is set on a header once it is known to start a task.
-	begins bool
-	// compiler is the one whose vocabulary an inlining line uses, if only one's.
+	kind   eventKind
+	// fromXlog is set for a line of -Xlog, as against one of the Print flags.
+	fromXlog bool
+	// startsTask is set on a header once it is known to start a task.
+	startsTask bool
+	// compiler is set if only one compiler prints the inlining line's messages.
 	compiler jit.Compiler
 }
 
-type kind uint8
+type eventKind uint8
 
 const (
-	headerLine   kind = iota // any line that has a compile id, but for a trap
-	trapLine                 // an uncommon trap fired
-	noteLine                 // a failed dependency, a method given up on, a full code cache
-	callLine                 // the first decision on an inlining line
-	moreDecision             // a further decision on the same line
-	profileLine              // a TypeProfile on a line of its own
-	moreProfile              // a TypeProfile at the end of an inlining line
-	damagedLine              // an inlining line that could not be read
-	collision                // two C1 threads wrote at once
-	ignored                  // a second copy of a line
+	headerLine   eventKind = iota // any line that has a compile id, but for a trap
+	trapLine                      // an uncommon trap fired
+	otherLine                     // a failed dependency, a method given up on, a full code cache
+	callLine                      // the first decision on an inlining line
+	moreDecision                  // a further decision on the same line
+	profileLine                   // a TypeProfile on a line of its own
+	moreProfile                   // a TypeProfile at the end of an inlining line
+	damagedLine                   // an inlining line that could not be read
+	c1Collision                   // two C1 threads wrote at once
+	ignored                       // a second copy of a line
 )
 
 // continues reports whether the event is part of the line before it.
-func (k kind) continues() bool { return k == moreDecision || k == moreProfile }
+func (k eventKind) continues() bool { return k == moreDecision || k == moreProfile }
 
 // header is a line of PrintCompilation or its like. Like an event, it holds no pointers.
 type header struct {
@@ -52,31 +52,31 @@ type header struct {
 	id              int32
 	entryBCI        int32
 	codeSize        int32
-	// callee and reason index the vocabulary.
+	// callee and reason index the nameTable.
 	callee, reason int32
-	// task indexes workspace.mentioned, once the header has been applied.
-	task     int32
-	tier     int8
-	compiler jit.Compiler
-	meaning  meaning
-	osr      bool
-	native   bool
-	handlers bool
-	blocking bool
-	timed    bool // the line has a time column, which -Xlog's lack
+	// task indexes runBuffers.allTasks, once the header has been applied.
+	task          int32
+	tier          int8
+	compiler      jit.Compiler
+	kind          headerKind
+	osr           bool
+	native        bool
+	handlers      bool
+	blocking      bool
+	hasTimeColumn bool // the line has a time column, which -Xlog's lack
 }
 
-// meaning is what a header says of its compilation.
-type meaning uint8
+// headerKind is what a header says of its compilation.
+type headerKind uint8
 
 const (
-	starts meaning = iota
-	finishes
-	invalidated
-	skipped
-	blocked
-	madeZombie
-	mentioned
+	headerStart headerKind = iota
+	headerFinish
+	headerNotEntrant
+	headerSkipped
+	headerBlocked
+	headerZombie
+	headerOther
 )
 
 // receiver is a TypeProfile.

@@ -99,24 +99,24 @@ func (r *Reader) readMessage(h *header, text []byte) {
 	why, failed := scan.CutPrefix(message, "COMPILE SKIPPED:")
 	switch {
 	case notEntrant:
-		h.meaning = invalidated
+		h.kind = headerNotEntrant
 		if reason, ok := scan.CutPrefix(reason, ": "); ok {
 			h.reason = r.reason(reason)
 		}
 	case failed:
-		h.meaning, h.reason = skipped, r.reason(skipBlanks(why))
+		h.kind, h.reason = headerSkipped, r.reason(skipBlanks(why))
 	case scan.HasPrefix(message, "(inlined "), scan.HasPrefix(message, "(size "):
-		h.meaning = finishes
+		h.kind = headerFinish
 		if _, rest, ok := numberAfter(message, "(size "); ok {
 			size, _, _ := numberAfter(rest, "/")
 			h.codeSize = int32(size)
 		}
 	case string(message) == "blocked":
-		h.meaning = blocked
+		h.kind = headerBlocked
 	case string(message) == "made zombie":
-		h.meaning = madeZombie
+		h.kind = headerZombie
 	case len(message) > 0 && !h.native && blanks(text) == 3, scan.HasPrefix(message, "made "):
-		h.meaning = mentioned
+		h.kind = headerOther
 	}
 }
 
@@ -127,7 +127,7 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 		return nil, false
 	}
 	before = trimBlanks(h.cutCompilerName(trimBlanks(before)))
-	if h.meaning == finishes {
+	if h.kind == headerFinish {
 		before = h.cutDurations(before)
 	}
 	start := lastDigits(before)
@@ -138,14 +138,14 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 		start = r.splitDigits(before, start)
 	}
 	millis, _, _ := cutNumber(before[start:])
-	h.time, h.timed = time.Duration(millis)*time.Millisecond, true
-	if r.clock == jit.Unknown && blanks(before) == start {
+	h.time, h.hasTimeColumn = time.Duration(millis)*time.Millisecond, true
+	if r.lastMillis == jit.Unknown && blanks(before) == start {
 		r.padded = start > 0 && len(before) == timeWidth
 		if !r.padded {
 			r.margin = start
 		}
 	}
-	r.clock = millis
+	r.lastMillis = millis
 	if r.padded {
 		start = max(len(trimBlanks(before[:start])), min(start, len(before)-timeWidth))
 	}
@@ -155,13 +155,13 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 // splitDigits finds where the time begins when it is stuck to other digits: it is the reading nearest the last time.
 func (r *Reader) splitDigits(text []byte, start int) int {
 	start = max(start, len(text)-maxDigits)
-	if r.clock == jit.Unknown {
+	if r.lastMillis == jit.Unknown {
 		return start
 	}
 	best, least := start, -1
 	for i := start; i < len(text); i++ {
 		n, _, _ := cutNumber(text[i:])
-		gap := max(n-r.clock, 100*(r.clock-n)) // time hardly runs backwards
+		gap := max(n-r.lastMillis, 100*(r.lastMillis-n)) // time hardly runs backwards
 		if text[i] != '0' && (least < 0 || gap < least) {
 			best, least = i, gap
 		}
@@ -171,12 +171,12 @@ func (r *Reader) splitDigits(text []byte, start int) int {
 
 // cutCompilerName takes off the column that -XX:+CIPrintCompilerName adds.
 func (h *header) cutCompilerName(text []byte) []byte {
-	name, ok := cutSuffix(text, ":")
+	name, ok := bytes.CutSuffix(text, []byte(":"))
 	if !ok {
 		return text
 	}
 	for _, known := range [...]string{"C1", "C2", "JVMCI", "no compiler"} {
-		if rest, ok := cutSuffix(name, known); ok {
+		if rest, ok := bytes.CutSuffix(name, []byte(known)); ok {
 			if known == "JVMCI" {
 				h.compiler = jit.JVMCI
 			}
@@ -209,7 +209,7 @@ func parseFinish(text []byte) (header, bool) {
 	id, rest, numbered := cutNumber(skipBlanks(rest))
 	spent, _, measured := numberAfter(rest, "time:")
 	h := header{
-		id: int32(id), meaning: finishes, timed: true, tier: jit.Unknown, entryBCI: jit.Unknown,
+		id: int32(id), kind: headerFinish, hasTimeColumn: true, tier: jit.Unknown, entryBCI: jit.Unknown,
 		time: time.Duration(millis) * time.Millisecond, spentTime: time.Duration(spent) * time.Millisecond,
 	}
 	if _, rest, ok := numberAfter(rest, "size:"); ok {

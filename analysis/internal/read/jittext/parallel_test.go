@@ -24,7 +24,7 @@ func TestCoresDoNotChangeResults(t *testing.T) {
 }
 
 func TestRunsDoNotAffectEachOther(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that all share one workspace
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that all share one runBuffers
 	two, six := contents(t, "testdata/two-threads.txt.gz"), contents(t, "testdata/six-threads.txt.gz")
 	texts := []string{six, two, six}
 	runs := readText(t, strings.Join(texts, ""))

@@ -1,8 +1,12 @@
 // Package jittext reads what HotSpot's compilers print as text: -XX:+PrintCompilation, -XX:+PrintInlining and
 // -Xlog:jit+compilation,jit+inlining,deoptimization,dependencies.
 //
-// Lines become events. At the end the events are split into runs, each inlining line is given to a compilation,
-// and each compilation's lines become a tree.
+// The text doesn't say which compilation printed an inlining line, so reading has four steps:
+//
+//  1. Reader.Line turns each line into events (reader.go).
+//  2. The events are split into JVM runs (split.go), whose headers become compilations (run.go).
+//  3. Each inlining line is assigned to a compilation (assign.go).
+//  4. Each compilation's lines are nested by their indentation (outline.go) and become calls (sites.go).
 package jittext
 
 import (
@@ -27,35 +31,35 @@ type Run struct {
 // Reader collects the compilers' lines of one file.
 type Reader struct {
 	file *source.File
-	vocabulary
+	nameTable
 	// processes holds the events by pid, in order of appearance. Most files have one, with no pid.
-	processes  []*process
-	processOf  map[int]*process
-	current    *process
-	statements map[string]*statement
-	threads    threads
-	headers    []header
-	receivers  []receiver
-	traps      []trap
-	notes      []note
+	processes []*process
+	processOf map[int]*process
+	current   *process
+	callTexts map[string]*callText
+	threads   threads
+	headers   []header
+	receivers []receiver
+	traps     []trap
+	deferred  []deferredLine
 
-	// failed is the dependency being described, and marking is set before the line that names its victim.
-	failed  *jit.FailedDependency
-	marking bool
-	// quoting is set before the line with which a debug JVM describes a method's old code. It looks like a second
+	// failed is the dependency being described, and afterMarked is set before the line that names the code.
+	failed      *jit.FailedDependency
+	afterMarked bool
+	// skipNext is set before the line with which a debug JVM describes a method's old code. It looks like a second
 	// start of that compilation, and so like a new run.
-	quoting bool
+	skipNext bool
 
-	// clock is the last time column, in milliseconds. The first shows whether that column is padded, or else by
+	// lastMillis is the last time column, in milliseconds. The first shows whether that column is padded, or else by
 	// what margin the whole log is indented.
-	clock  int
-	padded bool
-	margin int
-	// cut is the start of a C1 line that another thread has interrupted.
-	cut piece
+	lastMillis int
+	padded     bool
+	margin     int
+	// partial is the start of a C1 line that another thread has interrupted.
+	partial partialLine
 
-	unread  evidence
-	cutLast source.Pos
+	unread      scan.Evidence
+	truncatedAt source.Pos
 
 	scratch []byte
 }
@@ -76,15 +80,15 @@ type startTime struct {
 // NewReader returns a reader for the lines of a file.
 func NewReader(file *source.File) *Reader {
 	return &Reader{
-		file: file, vocabulary: newVocabulary(), processOf: map[int]*process{}, statements: map[string]*statement{},
-		threads: newThreads(), clock: jit.Unknown,
+		file: file, nameTable: newNameTable(), processOf: map[int]*process{}, callTexts: map[string]*callText{},
+		threads: newThreads(), lastMillis: jit.Unknown,
 	}
 }
 
 // Line reads a line and reports whether it was the compilers'. It must be offered every line, in order.
 func (r *Reader) Line(line *scan.Line) bool {
-	quoted := r.quoting
-	if r.quoting = string(line.Text) == " - compiled code: nmethod"; quoted {
+	quoted := r.skipNext
+	if r.skipNext = string(line.Text) == " - compiled code: nmethod"; quoted {
 		return true
 	}
 	switch string(line.Tags) {
@@ -92,52 +96,52 @@ func (r *Reader) Line(line *scan.Line) bool {
 	case "dependencies":
 		return line.Last || r.readDependency(line)
 	case "codecache":
-		r.noticeFullCache(line)
+		r.readFullCache(line)
 		return false
 	default:
 		return false
 	}
-	if line.Last && r.cutOff(line) {
-		r.cutLast = r.file.At(line.Offset)
+	if line.Last && r.isTruncated(line) {
+		r.truncatedAt = r.file.At(line.Offset)
 		return true
 	}
 	text := line.Text
-	if r.cut.open && !line.Decorated && r.resume(line) {
+	if r.partial.open && !line.Decorated && r.resumePartial(line) {
 		return true
 	}
-	if call, ok := r.parseCall(text); ok && call.plain {
+	if call, ok := r.parseCall(text); ok && call.allKnown {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
 	if r.readDependency(line) || r.readNotCompilable(line) {
 		return true
 	}
-	r.noticeFullCache(line)
+	r.readFullCache(line)
 	if contains(text, "::", 0) || contains(text, "(method)", 0) {
-		return r.readNamed(line)
+		return r.readLineWithMethod(line)
 	}
-	return r.readNameless(line)
+	return r.readLineWithoutMethod(line)
 }
 
-// readNamed reads a line that names a method and may be made of several threads' writes.
-func (r *Reader) readNamed(line *scan.Line) bool {
+// readLineWithMethod reads a line that names a method and may be made of several threads' writes.
+func (r *Reader) readLineWithMethod(line *scan.Line) bool {
 	if h, before, after, ok := findHeader(line.Text); ok {
 		named := r.readMethod(&h, after)
 		ahead, ours := r.readTime(&h, before)
 		switch {
 		case ours && named:
-			r.interrupt(line, ahead)
+			r.savePartial(line, ahead)
 			r.emitHeader(line, h)
 			return true
-		case ours && (h.timed || r.current != nil):
-			r.damage(line, line.Offset)
+		case ours && (h.hasTimeColumn || r.current != nil):
+			r.emitDamaged(line, line.Offset)
 			return true
 		}
 	}
-	cutsIn := r.cut.open || startsCall(line.Text)
+	cutsIn := r.partial.open || startsCall(line.Text)
 	if start, ok := findCall(line.Text, cutsIn); ok {
 		if call, ok := r.parseCall(line.Text[start:]); ok {
-			r.interrupt(line, line.Text[:start])
+			r.savePartial(line, line.Text[:start])
 			r.emitCall(line, line.Offset, call)
 			return true
 		}
@@ -146,11 +150,11 @@ func (r *Reader) readNamed(line *scan.Line) bool {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
-	return r.readNameless(line)
+	return r.readLineWithoutMethod(line)
 }
 
-// readNameless reads the lines that name no method, and counts those that are ours but can't be read.
-func (r *Reader) readNameless(line *scan.Line) bool {
+// readLineWithoutMethod reads the lines that name no method, and counts those that are a compiler's but can't be read.
+func (r *Reader) readLineWithoutMethod(line *scan.Line) bool {
 	text := skipBlanks(line.Text)
 	if len(text) == 0 {
 		return false
@@ -167,15 +171,15 @@ func (r *Reader) readNameless(line *scan.Line) bool {
 		r.emitHeader(line, h)
 		return true
 	}
-	if r.resemblesOurs(line) {
-		r.damage(line, line.Offset)
+	if r.looksLikeCompilerOutput(line) {
+		r.emitDamaged(line, line.Offset)
 		return true
 	}
 	return false
 }
 
-// resemblesOurs reports whether a line that could not be read was most likely written by a compiler.
-func (r *Reader) resemblesOurs(line *scan.Line) bool {
+// looksLikeCompilerOutput reports whether a line that could not be read was most likely written by a compiler.
+func (r *Reader) looksLikeCompilerOutput(line *scan.Line) bool {
 	text := line.Text
 	switch {
 	case scan.HasPrefix(line.Tags, "jit,inlining"), scan.HasPrefix(skipBlanks(text), profileArrow):
@@ -190,18 +194,18 @@ func (r *Reader) resemblesOurs(line *scan.Line) bool {
 	return known || bytes.Contains(text, []byte(" bytes)   ")) && !bytes.Contains(text, []byte("compilable"))
 }
 
-// cutOff reports whether the last line of a file, which lacks its line break, is ours and is incomplete.
-func (r *Reader) cutOff(line *scan.Line) bool {
+// isTruncated reports whether the last line of a file, which lacks its line break, is a compiler's and is incomplete.
+func (r *Reader) isTruncated(line *scan.Line) bool {
 	text := line.Text
 	if startsCall(text) {
 		call, ok := r.parseCall(text)
 		// Only JDK 8 leaves out the message, and it would have done so before.
-		bare := ok && r.bare(call.statement) && r.current != nil && !r.sawBareCall()
-		return !ok || bare || !call.plain && r.current != nil
+		bare := ok && r.lacksMessage(call.callText) && r.current != nil && !r.sawCallWithoutMessage()
+		return !ok || bare || !call.allKnown && r.current != nil
 	}
 	if h, before, after, ok := findHeader(text); ok {
 		if _, ours := r.readTime(&h, before); ours {
-			return !r.readMethod(&h, after) || h.meaning == mentioned || h.meaning == starts && r.startedInLastRun(h)
+			return !r.readMethod(&h, after) || h.kind == headerOther || h.kind == headerStart && r.startedInLastRun(h)
 		}
 	}
 	if r.current == nil {
@@ -215,7 +219,7 @@ func (r *Reader) cutOff(line *scan.Line) bool {
 		scan.HasPrefix(skipBlanks(text), "cid=") && !bytes.Contains(text, []byte(" pc="))
 }
 
-func (r *Reader) sawBareCall() bool {
+func (r *Reader) sawCallWithoutMessage() bool {
 	return slices.ContainsFunc(r.current.events, func(e event) bool { return e.kind == callLine && r.messages[e.detail].text == "" })
 }
 
@@ -229,8 +233,8 @@ func (r *Reader) emitAt(line *scan.Line, e event) {
 		r.switchTo(line.PID)
 	}
 	p := r.current
-	e.thread, e.logged = r.threads.index(line.Thread), line.Decorated
-	p.events = append(withRoom(p.events, r.file, e.offset), e)
+	e.thread, e.fromXlog = r.threads.index(line.Thread), line.Decorated
+	p.events = append(growForFile(p.events, r.file, e.offset), e)
 }
 
 func (r *Reader) switchTo(pid int) {
@@ -244,9 +248,9 @@ func (r *Reader) switchTo(pid int) {
 	r.current = r.processOf[pid]
 }
 
-func (r *Reader) emitCall(line *scan.Line, offset int64, call inlining) {
-	if r.cut.open && call.compiler() == jit.C1 {
-		r.abandon(line)
+func (r *Reader) emitCall(line *scan.Line, offset int64, call parsedCall) {
+	if r.partial.open && call.compiler() == jit.C1 {
+		r.abandonPartial(line)
 	}
 	for _, e := range call.events {
 		e.offset, e.column, e.bci = offset, call.column, call.bci
@@ -255,14 +259,14 @@ func (r *Reader) emitCall(line *scan.Line, offset int64, call inlining) {
 }
 
 func (r *Reader) emitHeader(line *scan.Line, h header) {
-	if r.cut.open && h.meaning == starts && h.compiler == jit.C1 {
-		r.abandon(line)
+	if r.partial.open && h.kind == headerStart && h.compiler == jit.C1 {
+		r.abandonPartial(line)
 	}
-	if !h.timed && line.Decorated {
+	if !h.hasTimeColumn && line.Decorated {
 		h.time = line.Uptime
 	}
 	r.emit(line, event{kind: headerLine, detail: int32(len(r.headers))})
-	r.headers = append(withRoom(r.headers, r.file, line.Offset), h)
+	r.headers = append(growForFile(r.headers, r.file, line.Offset), h)
 	if p := r.current; !line.Wall.IsZero() && line.Uptime >= 0 {
 		start := line.Wall.Add(-line.Uptime)
 		if n := len(p.starts); n == 0 || start.Sub(p.starts[n-1].start).Abs() > 50*time.Millisecond {
@@ -271,20 +275,20 @@ func (r *Reader) emitHeader(line *scan.Line, h header) {
 	}
 }
 
-// damage records a line that is ours and could not be read.
-func (r *Reader) damage(line *scan.Line, offset int64) {
-	r.unread.add(r.file.At(offset))
+// emitDamaged records a line that is a compiler's and could not be read.
+func (r *Reader) emitDamaged(line *scan.Line, offset int64) {
+	r.unread.Add(r.file.At(offset))
 	r.emitAt(line, event{kind: damagedLine, offset: offset})
 }
 
 // Runs returns the runs in order of appearance, or none if no line was the compilers'. Call it once, after the
 // last line.
 func (r *Reader) Runs() []Run {
-	if r.cut.open {
-		r.settle(&scan.Line{})
+	if r.partial.open {
+		r.flushPartial(&scan.Line{})
 	}
-	runs := r.assembleAll(r.split())
-	if len(runs) > 0 && r.cutLast.Valid() {
+	runs := r.buildRuns(r.splitRuns())
+	if len(runs) > 0 && r.truncatedAt.Valid() {
 		runs[len(runs)-1].JIT.Declared.End = jit.Cut
 	}
 	if notices := r.notices(); len(notices) > 0 {

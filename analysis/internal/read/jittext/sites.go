@@ -14,18 +14,18 @@ type target struct {
 	callee int32
 	// caller is the method that makes the call, where JDK 25 names it before a receiver profile.
 	caller *jvm.Method
-	// sequel is that of the last decision.
-	sequel jit.Sequel
+	// followUp says what can follow the last decision.
+	followUp jit.Sequel
 	// virtual is set once the site has been refused as a virtual call.
 	virtual bool
 	// body holds the calls in the callee.
 	body []target
 }
 
-// resolve turns sibling lines into targets. They are mixed if they are the callees of two methods in one list, and
-// then they stay in the order of printing.
-func (b *builder) resolve(lines []*node, mixed bool) []target {
-	lines = closeGaps(lines)
+// toTargets turns sibling lines into targets, sorted by bci. With mixed, the lines are the callees of two methods in
+// one list, and keep the order of printing.
+func (b *treeBuilder) toTargets(lines []*node, mixed bool) []target {
+	lines = liftOrphans(lines)
 	if len(lines) == 0 {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (b *builder) resolve(lines []*node, mixed bool) []target {
 		for n < len(lines) && b.sameSite(lines[0], lines[n]) {
 			n++
 		}
-		s := site{builder: b, targets: targets, first: len(targets), mixed: mixed}
+		s := site{treeBuilder: b, targets: targets, first: len(targets), mixed: mixed}
 		for _, line := range lines[:n] {
 			s.read(line)
 		}
@@ -48,18 +48,18 @@ func (b *builder) resolve(lines []*node, mixed bool) []target {
 	return targets
 }
 
-// closeGaps lifts the lines whose parent was never printed to the level above.
-func closeGaps(lines []*node) []*node {
-	if !slices.ContainsFunc(lines, func(n *node) bool { return n.at == gap }) {
+// liftOrphans replaces each placeholder for a parent that was never printed with its children, marked as moved.
+func liftOrphans(lines []*node) []*node {
+	if !slices.ContainsFunc(lines, func(n *node) bool { return n.at == missingLine }) {
 		return lines
 	}
 	var closed []*node
 	for _, n := range lines {
-		if n.at != gap {
+		if n.at != missingLine {
 			closed = append(closed, n)
 			continue
 		}
-		for _, orphan := range closeGaps(n.children) {
+		for _, orphan := range liftOrphans(n.children) {
 			orphan.moved = true
 			closed = append(closed, orphan)
 		}
@@ -69,7 +69,7 @@ func closeGaps(lines []*node) []*node {
 
 // site gathers the lines about one bci.
 type site struct {
-	*builder
+	*treeBuilder
 	// targets[first:] are the site's.
 	targets []target
 	first   int
@@ -84,22 +84,22 @@ func (s *site) read(line *node) {
 		if e := &s.events[i]; e.kind == moreProfile {
 			receivers, caller = append(receivers, s.receivers[e.detail]), s.callees[e.callee].method
 		} else {
-			s.profile(receivers, caller)
+			s.addReceivers(receivers, caller)
 			receivers = nil
-			s.decide(i, line)
+			s.addDecision(i, line)
 		}
 	}
 	for _, at := range line.profiles {
 		receivers = append(receivers, s.receivers[s.events[at].detail])
 	}
-	s.profile(receivers, caller)
+	s.addReceivers(receivers, caller)
 	if len(line.children) > 0 {
-		s.fill(line, max(len(s.targets)-before, len(receivers)))
+		s.addBodies(line, max(len(s.targets)-before, len(receivers)))
 	}
 }
 
-// decide adds an event's decision to the target that it is about, which may be a new one.
-func (s *site) decide(at int, line *node) {
+// addDecision adds an event's decision to the target that it is about, which may be a new one.
+func (s *site) addDecision(at int, line *node) {
 	e := &s.events[at]
 	m, c := &s.messages[e.detail], s.callees[e.callee]
 	d := jit.Decision{Callee: c.method, Message: m.text, Verdict: m.Verdict, At: s.file.At(e.offset)}
@@ -110,7 +110,7 @@ func (s *site) decide(at int, line *node) {
 			d.Verdict = jit.Accepted
 		}
 	}
-	t := s.revisited(at, d, m)
+	t := s.existingTarget(at, d, m)
 	if t == nil {
 		s.targets = append(s.targets, target{Call: jit.Call{
 			BCI: e.bci, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown, ParentInferred: line.moved,
@@ -127,7 +127,7 @@ func (s *site) decide(at int, line *node) {
 	if d.Verdict != jit.Note || t.Callee == nil {
 		t.Callee, t.Size, t.callee = c.method, c.size, e.callee
 		t.Outcome = outcome(d.Verdict, m.Sequel, t.virtual)
-		t.sequel, t.virtual = m.Sequel, t.virtual || m.Sequel == jit.MayBindLate
+		t.followUp, t.virtual = m.Sequel, t.virtual || m.Sequel == jit.MayBindLate
 	}
 }
 
@@ -143,8 +143,8 @@ func outcome(verdict jit.Verdict, sequel jit.Sequel, wasVirtual bool) jit.Outcom
 	return jit.NotInlined
 }
 
-// profile gives the latest targets their receivers, which are printed in the opposite order.
-func (s *site) profile(receivers []receiver, caller *jvm.Method) {
+// addReceivers gives the latest targets their receivers, which are printed in the opposite order.
+func (s *site) addReceivers(receivers []receiver, caller *jvm.Method) {
 	for ; len(receivers) > 0; receivers = receivers[min(2, len(receivers)):] {
 		pair := receivers[:min(2, len(receivers))]
 		p := &jit.Profile{Total: pair[0].total}
@@ -167,12 +167,12 @@ func (s *site) profile(receivers []receiver, caller *jvm.Method) {
 	}
 }
 
-// fill gives the lines below a line to the inlined targets that have no body yet. In a mixed list only the line's
+// addBodies gives the lines below a line to the inlined targets that have no body yet. In a mixed list only the line's
 // own targets, of which there are count, are in question.
-func (s *site) fill(line *node, count int) {
+func (s *site) addBodies(line *node, count int) {
 	if s.version.Min >= firstWithLateNotes && !s.streamed {
 		if owners := s.inParseOrder(s.targets[s.first:]); len(owners) > 1 {
-			s.shareSorted(s.resolve(line.children, true), owners)
+			s.splitSortedCallees(s.toTargets(line.children, true), owners)
 			return
 		}
 	}
@@ -189,16 +189,16 @@ func (s *site) fill(line *node, count int) {
 	switch len(owners) {
 	case 0:
 		last := &s.targets[len(s.targets)-1]
-		last.body = append(last.body, s.resolve(line.children, false)...)
+		last.body = append(last.body, s.toTargets(line.children, false)...)
 	case 1:
-		owners[0].body = s.resolve(line.children, false)
+		owners[0].body = s.toTargets(line.children, false)
 	default:
-		s.shareInOrder(s.bySite(s.resolve(line.children, true)), owners[0], owners[1])
+		s.splitConsecutiveBodies(s.bySite(s.toTargets(line.children, true)), owners[0], owners[1])
 	}
 }
 
-// sorted returns finished calls in the order of a jit.Tree.
-func (b *builder) sorted(targets []target) []jit.Call {
+// toCalls converts targets and their bodies to calls, sorted by bci.
+func (b *treeBuilder) toCalls(targets []target) []jit.Call {
 	if len(targets) == 0 {
 		return nil
 	}
@@ -206,7 +206,7 @@ func (b *builder) sorted(targets []target) []jit.Call {
 	ordered := true
 	for i := range targets {
 		calls[i] = targets[i].Call
-		calls[i].Calls = b.sorted(targets[i].body)
+		calls[i].Calls = b.toCalls(targets[i].body)
 		ordered = ordered && (i == 0 || calls[i-1].BCI <= calls[i].BCI)
 	}
 	if !ordered {

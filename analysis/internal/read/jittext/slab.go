@@ -60,9 +60,9 @@ func emptiedMap[K comparable, V any](m map[K]V, n int) map[K]V {
 	return m
 }
 
-// withRoom returns a list that can take one more item. A full one grows towards the length that it would reach at
-// its present rate, given the offset that the file has been read to, which copies far less than append does.
-func withRoom[T any](list []T, file *source.File, offset int64) []T {
+// growForFile returns a list that can take one more item. A full list grows towards the length that it will have at
+// the end of the file, going by the offset read so far.
+func growForFile[T any](list []T, file *source.File, offset int64) []T {
 	if len(list) < cap(list) {
 		return list
 	}

@@ -1,6 +1,6 @@
 package jittext
 
-// table maps indexes of the vocabulary to values. A file can have many short runs and a large vocabulary, so it is
+// table maps indexes of the nameTable to values. A file can have many short runs and many names, so it is
 // emptied by starting a new round, without touching its entries.
 type table[T any] struct {
 	entries []entry[T]

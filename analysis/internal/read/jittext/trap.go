@@ -28,7 +28,7 @@ func (r *Reader) readTrap(line *scan.Line) bool {
 	name = skipBlanks(name)
 	dot := bytes.LastIndexByte(name, '.')
 	if !tiered || tier < 0 || tier > 4 || !placed || len(words) < 2 || dot <= 0 {
-		r.unread.add(r.file.At(line.Offset))
+		r.unread.Add(r.file.At(line.Offset))
 		return true
 	}
 	reason, _, _ := strings.Cut(string(words[0]), "_or_")

@@ -17,38 +17,38 @@ const (
 	firstWithLateNotes = 25
 )
 
-// hints is what the wording of a run tells of its JDK.
-type hints struct {
+// versionHints is what the wording of a run tells of its JDK.
+type versionHints struct {
 	// byLines comes from the kinds of line and the headers, and byMessages from the inlining messages.
 	byLines, byMessages jvm.Version
 	// bareRefusal is set if a refusal lacks refusalPrefix. The other two say how C1 reports a success.
 	bareRefusal, bareSuccess, wordedSuccess bool
 }
 
-func (n *run) gatherHints() {
-	h := &n.hints
-	n.used.reset(len(n.messages))
-	for i := range n.events {
-		e := &n.events[i]
-		if e.logged {
+func (rb *runBuilder) collectVersionHints() {
+	h := &rb.hints
+	rb.seenMessages.reset(len(rb.messages))
+	for i := range rb.events {
+		e := &rb.events[i]
+		if e.fromXlog {
 			h.byLines.Min = max(h.byLines.Min, firstWithXlog)
 		}
 		switch e.kind {
 		case headerLine:
-			h.byLines = h.byLines.Narrow(n.headerVersion(&n.headers[e.detail]))
+			h.byLines = h.byLines.Narrow(rb.headerVersion(&rb.headers[e.detail]))
 		case moreProfile:
 			h.byLines.Min = max(h.byLines.Min, firstWithLateNotes)
 		case callLine, moreDecision:
-			if !n.used.get(e.detail) {
-				n.used.set(e.detail, true)
-				h.addMessage(&n.messages[e.detail])
+			if !rb.seenMessages.get(e.detail) {
+				rb.seenMessages.set(e.detail, true)
+				h.addMessage(&rb.messages[e.detail])
 			}
 		default:
 		}
 	}
 }
 
-func (h *hints) addMessage(m *message) {
+func (h *versionHints) addMessage(m *message) {
 	if m.known {
 		h.byMessages = h.byMessages.Narrow(m.Version)
 		h.bareRefusal = h.bareRefusal || m.Verdict == jit.Refused && m.Sequel != jit.FallsBack && m.Version.Min < firstWithRefusalPrefix
@@ -56,33 +56,33 @@ func (h *hints) addMessage(m *message) {
 	}
 }
 
-func (n *run) headerVersion(h *header) jvm.Version {
+func (rb *runBuilder) headerVersion(h *header) jvm.Version {
 	switch {
-	case h.meaning == invalidated && h.reason != noReason:
+	case h.kind == headerNotEntrant && h.reason != noReason:
 		return jvm.Version{Min: firstWithLateNotes}
 	case h.osr && h.entryBCI == -2:
 		return jvm.Version{Max: lastLikeJDK8}
-	case h.meaning == madeZombie:
+	case h.kind == headerZombie:
 		return jvm.Version{Max: lastWithZombies}
-	case h.timed && n.padded && h.meaning == starts:
+	case h.hasTimeColumn && rb.padded && h.kind == headerStart:
 		return jvm.Version{Max: lastWithPaddedTime}
-	case h.meaning == invalidated:
+	case h.kind == headerNotEntrant:
 		return jvm.Version{Max: firstWithLateNotes - 1}
 	}
 	return jvm.Version{}
 }
 
 // version infers the JDK from the hints.
-func (n *run) version() jvm.Version {
-	v := n.hints.byMessages
+func (rb *runBuilder) version() jvm.Version {
+	v := rb.hints.byMessages
 	switch {
-	case n.hints.wordedSuccess:
+	case rb.hints.wordedSuccess:
 		v.Min = max(v.Min, firstWithXlog)
-	case n.hints.bareSuccess:
+	case rb.hints.bareSuccess:
 		v = v.Narrow(jvm.Version{Max: lastLikeJDK8})
 	}
-	if n.hints.bareRefusal && !n.streamed && v.Min < firstWithRefusalPrefix {
+	if rb.hints.bareRefusal && !rb.streamed && v.Min < firstWithRefusalPrefix {
 		v = v.Narrow(jvm.Version{Max: lastWithBareRefusal})
 	}
-	return n.hints.byLines.Narrow(v)
+	return rb.hints.byLines.Narrow(v)
 }

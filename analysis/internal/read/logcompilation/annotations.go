@@ -10,19 +10,20 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// taskText is where a task lies in its file, so that what few users ask for need not be kept.
-type taskText struct {
+// taskRange is where a task lies in its file. Its annotations are seldom wanted, so they are read from there on
+// demand.
+type taskRange struct {
 	text     *scan.Text
 	from, to int64
 }
 
-// taskNotes is what a task holds besides its inline tree.
-type taskNotes struct {
-	annotations []jit.Annotation
-	assumed     map[assumption]bool
+// taskDetails is what a task holds besides its inline tree.
+type taskDetails struct {
+	annotations  []jit.Annotation
+	dependencies map[dependencyKey]bool
 }
 
-func (t taskText) annotations() ([]jit.Annotation, error) {
+func (t taskRange) annotations() ([]jit.Annotation, error) {
 	notes, err := t.scan()
 	if err != nil {
 		return nil, fmt.Errorf("reading %s again: %w", t.text.File.Path, err)
@@ -30,22 +31,22 @@ func (t taskText) annotations() ([]jit.Annotation, error) {
 	return notes.annotations, nil
 }
 
-func (t taskText) scan() (taskNotes, error) {
-	r := noteReader{taskReader: newTaskReader(t.text, &methodTable{}), awaited: map[jit.Frame]string{}}
-	r.assumed = map[assumption]bool{}
+func (t taskRange) scan() (taskDetails, error) {
+	r := detailReader{taskReader: newTaskReader(t.text, &methodTable{}), unloadedAt: map[jit.Frame]string{}}
+	r.dependencies = map[dependencyKey]bool{}
 	lines := t.text.Lines(context.Background(), t.from, t.to)
 	for lines.Scan() {
 		for r.start(lines.Line()); r.tag.Next(); {
 			r.readTag()
 		}
 	}
-	return r.taskNotes, lines.Err()
+	return r.taskDetails, lines.Err()
 }
 
-// noteReader reads one task again. It borrows a taskReader for the meaning of ids.
-type noteReader struct {
+// detailReader reads one task again. It borrows a taskReader for the meaning of ids.
+type detailReader struct {
 	*taskReader
-	taskNotes
+	taskDetails
 
 	root          *jvm.Method
 	attemptFailed bool
@@ -53,11 +54,11 @@ type noteReader struct {
 	parsing, lateSite []jit.Frame
 	// chain takes the frames of <jvms> tags, if they are wanted.
 	chain *[]jit.Frame
-	// awaited holds the classes that the type flow pass found missing.
-	awaited map[jit.Frame]string
+	// unloadedAt holds the classes that the type flow pass found missing.
+	unloadedAt map[jit.Frame]string
 }
 
-func (r *noteReader) readTag() {
+func (r *detailReader) readTag() {
 	name := string(r.tag.Name())
 	if name != "jvms" {
 		r.chain = nil
@@ -70,7 +71,7 @@ func (r *noteReader) readTag() {
 	}
 }
 
-func (r *noteReader) readElement(name string) {
+func (r *detailReader) readElement(name string) {
 	switch name {
 	case "type", "klass", "method":
 		taskElement(r.tag.Name())(r.taskReader)
@@ -78,7 +79,7 @@ func (r *noteReader) readElement(name string) {
 		r.enter(r.lookUp("method").method)
 	case "bc":
 		if len(r.parsing) > 0 {
-			r.parsing[len(r.parsing)-1].BCI = r.number("bci")
+			r.parsing[len(r.parsing)-1].BCI = r.intAttr("bci")
 		}
 	case "failure":
 		r.attemptFailed = true
@@ -91,23 +92,23 @@ func (r *noteReader) readElement(name string) {
 	case "uncommon_trap":
 		r.readPlantedTrap()
 	case "branch":
-		a := r.add(jit.Branch, r.here())
-		a.TargetBCI, a.Taken, a.NotTaken = r.number("target_bci"), r.number("taken"), r.number("not_taken")
+		a := r.add(jit.Branch, r.currentFrames())
+		a.TargetBCI, a.Taken, a.NotTaken = r.intAttr("target_bci"), r.intAttr("taken"), r.intAttr("not_taken")
 	case "eliminate_allocation", "eliminate_boxing":
 		a := r.add(jit.EliminatedAllocation, nil)
 		a.Class, r.chain = r.definedClass("type"), &a.Frames
 	case "eliminate_lock":
-		if r.is("class", "lock") || r.is("class_id", "lock") {
+		if r.attrIs("class", "lock") || r.attrIs("class_id", "lock") {
 			a := r.add(jit.EliminatedLock, nil)
-			a.Reason, r.chain = r.word("kind"), &a.Frames
+			a.Reason, r.chain = r.textAttr("kind"), &a.Frames
 		}
 	case "dependency":
-		d := jit.FailedDependency{Type: r.word("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method}
-		r.assumed[assumptionOf(&d)] = true
+		d := jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method}
+		r.dependencies[keyOf(&d)] = true
 	}
 }
 
-func (r *noteReader) enter(method *jvm.Method) {
+func (r *detailReader) enter(method *jvm.Method) {
 	if r.root == nil || r.attemptFailed && method == r.root {
 		r.root, r.attemptFailed = method, false
 		r.annotations, r.parsing, r.lateSite = nil, nil, nil
@@ -115,40 +116,40 @@ func (r *noteReader) enter(method *jvm.Method) {
 	r.parsing = append(r.parsing, jit.Frame{Method: method, BCI: jit.Unknown})
 }
 
-func (r *noteReader) frame() jit.Frame {
-	return jit.Frame{Method: r.lookUp("method").method, BCI: r.number("bci")}
+func (r *detailReader) frame() jit.Frame {
+	return jit.Frame{Method: r.lookUp("method").method, BCI: r.intAttr("bci")}
 }
 
-func (r *noteReader) definedClass(attr string) string {
+func (r *detailReader) definedClass(attr string) string {
 	if class := r.lookUp(attr).typ; class != nil {
 		return class.name
 	}
 	return ""
 }
 
-// here returns the chain of the bytecode that the compiler is at.
-func (r *noteReader) here() []jit.Frame {
+// currentFrames returns the chain of the bytecode that the compiler is at.
+func (r *detailReader) currentFrames() []jit.Frame {
 	frames := slices.Clone(r.parsing)
 	slices.Reverse(frames)
 	return append(frames, r.lateSite...)
 }
 
-func (r *noteReader) add(kind jit.AnnotationKind, frames []jit.Frame) *jit.Annotation {
+func (r *detailReader) add(kind jit.AnnotationKind, frames []jit.Frame) *jit.Annotation {
 	r.annotations = append(r.annotations, jit.Annotation{
 		Kind: kind, Frames: frames, TargetBCI: jit.Unknown, Taken: jit.Unknown, NotTaken: jit.Unknown, At: r.pos(),
 	})
 	return &r.annotations[len(r.annotations)-1]
 }
 
-func (r *noteReader) readPlantedTrap() {
+func (r *detailReader) readPlantedTrap() {
 	class := r.definedClass("klass")
 	if r.tag.Attr("method") != nil {
 		// The type flow pass only foresees a trap, even in methods that are then not inlined. The parser logs it
 		// again if it gets there, but without the class.
-		r.awaited[r.frame()] = class
+		r.unloadedAt[r.frame()] = class
 		return
 	}
-	frames, bci := r.here(), r.number("bci")
+	frames, bci := r.currentFrames(), r.intAttr("bci")
 	switch {
 	case len(r.parsing) > 0:
 		frames[0].BCI = bci
@@ -156,8 +157,8 @@ func (r *noteReader) readPlantedTrap() {
 		frames = nil // an optimization's trap, which has nothing to do with the last late inline
 	}
 	a := r.add(jit.PlantedTrap, frames)
-	a.Reason, a.Action, a.Class = r.trapReason(), r.word("action"), class
+	a.Reason, a.Action, a.Class = r.trapReason(), r.textAttr("action"), class
 	if class == "" && len(frames) > 0 && r.tag.Attr("index") != nil {
-		a.Class = r.awaited[frames[0]]
+		a.Class = r.unloadedAt[frames[0]]
 	}
 }

@@ -18,23 +18,23 @@ func (r *taskReader) readBytecode() bool {
 
 func (r *taskReader) readCall() bool {
 	call := candidate{
-		callee: r.lookUp("method").callee, count: int32(r.number("count")), virtual: r.is("virtual", "1"),
+		callee: r.lookUp("method").callee, count: int32(r.intAttr("count")), virtual: r.attrIs("virtual", "1"),
 		declared: r.tag.Attr("instr") != nil,
 	}
-	call.weight = r.weigh(call.count)
+	call.weight = r.callWeight(call.count)
 	if call.method == nil {
-		r.tree.loseSite()
+		r.tree.clearSite()
 		return false
 	}
 	understood := true
 	if r.tag.Attr("receiver") != nil {
 		call.profile, understood = r.readProfile(call)
 	}
-	return r.tree.consider(call) && understood
+	return r.tree.addCandidate(call) && understood
 }
 
-// weigh scales a call's count by the share of the caller's runs that C2 puts down to this use of it.
-func (r *taskReader) weigh(count int32) int32 {
+// callWeight returns a call's count scaled by its prof_factor, or jit.Unknown.
+func (r *taskReader) callWeight(count int32) int32 {
 	if count == jit.Unknown {
 		return jit.Unknown
 	}
@@ -61,7 +61,7 @@ func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool)
 		if class == nil {
 			return nil, false
 		}
-		receivers = append(receivers, jit.Receiver{Class: class.name, Count: r.number(attrs.count)})
+		receivers = append(receivers, jit.Receiver{Class: class.name, Count: r.intAttr(attrs.count)})
 	}
 	return &jit.Profile{Declared: call.method, Total: int(call.count), Receivers: slices.Clone(receivers)}, true
 }
@@ -79,7 +79,7 @@ func (r *taskReader) readDependency() bool {
 }
 
 func (r *taskReader) readSuccess() bool {
-	if r.is("reason", "intrinsic") { // C1's way to say so
+	if r.attrIs("reason", "intrinsic") { // C1's way to say so
 		return r.readVerdict(jit.Replaced)
 	}
 	return r.readVerdict(jit.Accepted)
@@ -88,7 +88,7 @@ func (r *taskReader) readSuccess() bool {
 func (r *taskReader) readRefusal() bool { return r.readVerdict(jit.Refused) }
 
 func (r *taskReader) readVerdict(verdict jit.Verdict) bool {
-	return r.tag.Attr("reason") != nil && r.tree.decide(r.decision(verdict, r.word("reason")))
+	return r.tag.Attr("reason") != nil && r.tree.decide(r.decision(verdict, r.textAttr("reason")))
 }
 
 func (r *taskReader) decision(verdict jit.Verdict, message string) jit.Decision {
@@ -99,45 +99,45 @@ func (r *taskReader) decision(verdict jit.Verdict, message string) jit.Decision 
 
 func (r *taskReader) readIntrinsic() bool {
 	message := "(intrinsic)"
-	if r.is("virtual", "1") {
+	if r.attrIs("virtual", "1") {
 		message = "(intrinsic, virtual)"
 	}
 	if s := r.tree.site(); s != nil {
-		s.replace(r.decision(jit.Replaced, message))
+		s.addIntrinsic(r.decision(jit.Replaced, message))
 	}
 	return true
 }
 
 func (r *taskReader) readDirectCall() bool {
 	if s := r.tree.site(); s != nil {
-		s.callDirectly(r.pos())
+		s.addDirectCall(r.pos())
 	}
 	return true
 }
 
 func (r *taskReader) readVirtualCall() bool {
 	if s := r.tree.site(); s != nil {
-		s.dispatch(r.decision(jit.Refused, "virtual call"))
+		s.addVirtualCall(r.decision(jit.Refused, "virtual call"))
 	}
 	return true
 }
 
 func (r *taskReader) readGuard() bool {
 	class := r.lookUp("klass").typ
-	if s := r.tree.site(); s != nil && class != nil && !r.is("exact", "0") {
-		s.guard(class.name)
+	if s := r.tree.site(); s != nil && class != nil && !r.attrIs("exact", "0") {
+		s.addGuard(class.name)
 	}
 	return class != nil
 }
 
 func (r *taskReader) readLateInline() bool {
 	method := r.lookUp("method").method
-	r.tree.announce(method, r.decision(jit.Note, "late inline"), r.tag.Attr("inline_id") == nil)
+	r.tree.startLateInline(method, r.decision(jit.Note, "late inline"), r.tag.Attr("inline_id") == nil)
 	return method != nil
 }
 
 func (r *taskReader) readLateFrame() bool {
 	method := r.lookUp("method").method
-	r.tree.addFrame(jit.Frame{Method: method, BCI: r.number("bci")})
+	r.tree.addFrame(jit.Frame{Method: method, BCI: r.intAttr("bci")})
 	return method != nil
 }

@@ -17,9 +17,9 @@ type console struct {
 	emit    func(*scan.Line)
 	threads map[int]*consoleLine
 	current *consoleLine
-	// atBreak is set when a line break follows the current line, and what comes next decides if it is real.
-	atBreak bool
-	out     scan.Line
+	// breakPending is set when a line break follows the current line, and what comes next decides if it is real.
+	breakPending bool
+	out          scan.Line
 }
 
 // consoleLine is the line that one thread is writing.
@@ -51,7 +51,7 @@ func newConsoleJoiner(emit func(*scan.Line)) *console {
 
 // write adds text, still escaped, to the current thread's line.
 func (c *console) write(text []byte, offset int64) {
-	c.settle()
+	c.applyBreak()
 	line := c.current
 	if line.interrupted {
 		line.interrupted = false
@@ -69,27 +69,27 @@ func (c *console) write(text []byte, offset int64) {
 }
 
 // lineBreak notes that a line of the file ended in text.
-func (c *console) lineBreak() { c.atBreak = true }
+func (c *console) lineBreak() { c.breakPending = true }
 
-// settle ends the current line if a break followed it, now that no <writer> has.
-func (c *console) settle() {
-	if c.atBreak {
+// applyBreak ends the current line if a line break is pending. Call it for anything but a <writer>.
+func (c *console) applyBreak() {
+	if c.breakPending {
 		c.endLine()
 	}
 }
 
 func (c *console) endLine() {
-	c.atBreak = false
+	c.breakPending = false
 	c.flush(c.current, false)
 }
 
-// enter follows the start tag of an element around the current thread's output.
+// enter records the start tag of an element around the current thread's output.
 func (c *console) enter(element *scan.Element) {
 	c.endLine()
 	c.current.within = element
 }
 
-// leave follows any end tag.
+// leave records any end tag.
 func (c *console) leave(name []byte) {
 	c.endLine()
 	if open := c.current.within; open != nil && open.Name == string(name) {
@@ -97,10 +97,11 @@ func (c *console) leave(name []byte) {
 	}
 }
 
-// switchTo follows a <writer>.
+// switchTo handles a <writer>. The line before it stays open only if it looks like an unfinished line of the
+// compilers.
 func (c *console) switchTo(thread int) {
-	if line := c.current; c.atBreak {
-		c.atBreak, line.interrupted = false, true
+	if line := c.current; c.breakPending {
+		c.breakPending, line.interrupted = false, true
 		if !jitLineStart.Match(line.text) || methodSize.Match(line.text) && !awaitsMessage.Match(line.text) {
 			c.flush(line, false)
 		}

@@ -9,27 +9,33 @@ import (
 )
 
 const (
-	// breakageGap is the longest pause within a breakage, where no reason shows that an invalidation is part of it.
-	breakageGap = 100 * time.Millisecond
+	// maxBatchGap is the longest pause within a batch, for invalidations whose reason doesn't show that they are part of
+	// it.
+	maxBatchGap = 100 * time.Millisecond
 	// firstWithHandshakes is the first JDK that doesn't leave the invalidations to the VM thread.
 	firstWithHandshakes = 14
 )
 
-// breakage is the dependencies that one thread broke at once, as a rule by loading a class. The log gives all the
-// failures first and then the victims, of which there are fewer if code had two failures or was invalid already.
-type breakage struct {
-	failures []*jit.FailedDependency
-	victims  int
-	latest   time.Duration
-	over     bool
+// failureBatch is the dependencies that one thread broke at once, as a rule by loading a class. The log gives all
+// the failures first and then the invalidations, of which there are fewer if code had two failures or was invalid
+// already.
+type failureBatch struct {
+	failures      []*jit.FailedDependency
+	invalidations int
+	latest        time.Duration
+	closed        bool
 }
 
-func (b *breakage) hasRoom() bool { return b != nil && !b.over && b.victims < len(b.failures) }
+// expectsMore reports whether the batch can explain another invalidation. It may be nil.
+func (b *failureBatch) expectsMore() bool {
+	return b != nil && !b.closed && b.invalidations < len(b.failures)
+}
 
-func (b *breakage) recent(now time.Duration) bool { return now-b.latest <= breakageGap }
+func (b *failureBatch) recent(now time.Duration) bool { return now-b.latest <= maxBatchGap }
 
-// cause returns what is sure of any victim: the last failure, less what differs among those with its witness.
-func (b *breakage) cause() (cause *jit.FailedDependency, exact bool) {
+// commonCause returns the last failure, without the fields in which failures with the same witness differ. exact is
+// false if another of the failures could be the cause.
+func (b *failureBatch) commonCause() (cause *jit.FailedDependency, exact bool) {
 	last := b.failures[len(b.failures)-1]
 	shared := *last
 	for _, d := range b.failures {
@@ -52,85 +58,86 @@ func (b *breakage) cause() (cause *jit.FailedDependency, exact bool) {
 	return last, b.failures[0].Witness == last.Witness
 }
 
-// breakages ties invalidations to failed dependencies, which name no compilation.
-type breakages struct {
+// dependencyMatcher matches invalidations to failed dependencies, which name no compilation.
+type dependencyMatcher struct {
 	// byThread has a key for each thread that is known to be a Java or compiler thread.
-	byThread map[int]*breakage
-	newest   *breakage
-	// unsettled holds the victims of breakages whose failures differ.
-	unsettled []victim
+	byThread map[int]*failureBatch
+	newest   *failureBatch
+	// ambiguous holds the invalidations from batches whose failures differ.
+	ambiguous []ambiguousInvalidation
 }
 
-type victim struct {
+type ambiguousInvalidation struct {
 	id       int
 	failures []*jit.FailedDependency
 }
 
-// moveOn notes that a thread is busy with something else.
-func (s *breakages) moveOn(thread int) {
+// closeBatch ends a thread's batch, because the thread has logged something unrelated.
+func (s *dependencyMatcher) closeBatch(thread int) {
 	b, known := s.byThread[thread]
 	if b != nil {
-		b.over = true
+		b.closed = true
 	}
 	if b != nil || !known {
 		s.byThread[thread] = nil
 	}
 }
 
-func (s *breakages) fail(thread int, d *jit.FailedDependency) {
+func (s *dependencyMatcher) addFailure(thread int, d *jit.FailedDependency) {
 	b := s.byThread[thread]
-	if b == nil || b.victims > 0 || !b.recent(d.Time) {
-		b = new(breakage)
+	if b == nil || b.invalidations > 0 || !b.recent(d.Time) {
+		b = new(failureBatch)
 		s.byThread[thread] = b
 	}
 	b.failures, b.latest, s.newest = append(b.failures, d), d.Time, b
 }
 
-// tie gives a compilation's new invalidation its dependency, if it has one.
-func (s *breakages) tie(thread int, comp *jit.Compilation, version jvm.Version) {
+// match sets the Dependency of a compilation's new Invalidation, if a batch explains it.
+func (s *dependencyMatcher) match(thread int, comp *jit.Compilation, version jvm.Version) {
 	v := comp.Invalidation
 	marked := v.Reason == jit.MarkedReason
 	b, known := s.byThread[thread]
 	switch {
 	case v.Reason != "" && !marked:
 		return
-	case b.hasRoom() && (marked || b.recent(v.Time)):
-	case (marked || !known && version.Min < firstWithHandshakes) && s.newest.hasRoom() && s.newest.recent(v.Time):
+	case b.expectsMore() && (marked || b.recent(v.Time)):
+	case (marked || !known && version.Min < firstWithHandshakes) && s.newest.expectsMore() && s.newest.recent(v.Time):
 		b = s.newest
 	default:
 		return
 	}
-	b.victims, b.latest = b.victims+1, v.Time
+	b.invalidations, b.latest = b.invalidations+1, v.Time
 	var exact bool
-	if v.Dependency, exact = b.cause(); !exact {
-		s.unsettled = append(s.unsettled, victim{comp.ID, b.failures})
+	if v.Dependency, exact = b.commonCause(); !exact {
+		s.ambiguous = append(s.ambiguous, ambiguousInvalidation{comp.ID, b.failures})
 	}
 }
 
 func (r *eventReader) readFailedDependency() bool {
 	d := &jit.FailedDependency{
-		Time: r.stamp(), Type: r.word("type"), Context: r.className("ctxk"), Witness: r.className("witness"),
+		Time: r.stamp(), Type: r.textAttr("type"), Context: r.className("ctxk"), Witness: r.className("witness"),
 		Method: r.names.spelledMethod(r.tag.Attr("x")), At: r.pos(),
 	}
 	if d.Type == "" {
 		return false
 	}
 	r.run.events.Dependencies = append(r.run.events.Dependencies, d)
-	r.run.breakages.fail(r.console.current.thread, d)
+	r.run.matcher.addFailure(r.console.current.thread, d)
 	return true
 }
 
-// settleVictims finds, for each victim of several failures, the one that its task says it relied on.
-func (b *runBuilder) settleVictims() {
-	for _, v := range b.breakages.unsettled {
-		task, found := b.victimTasks[v.id]
+// resolveAmbiguous reads the task of each ambiguous invalidation again, and picks the failure that is among its
+// dependencies.
+func (b *runBuilder) resolveAmbiguous() {
+	for _, v := range b.matcher.ambiguous {
+		task, found := b.invalidatedTasks[v.id]
 		if !found {
 			continue
 		}
-		// A task that can't be read again leaves the victim with what the failures have in common.
+		// A task that can't be read again leaves the invalidation with what the failures have in common.
 		notes, _ := task.scan()
 		for _, failure := range slices.Backward(v.failures) {
-			if notes.assumed[assumptionOf(failure)] {
+			if notes.dependencies[keyOf(failure)] {
 				b.compilations[v.id].Invalidation.Dependency = failure
 				break
 			}
@@ -138,14 +145,14 @@ func (b *runBuilder) settleVictims() {
 	}
 }
 
-// assumption is a dependency in the form in which a task and a failure spell it alike.
-type assumption struct {
+// dependencyKey is a dependency in the form in which a task and a failure spell it alike.
+type dependencyKey struct {
 	kind, context string
 	method        jvm.Method
 }
 
-func assumptionOf(d *jit.FailedDependency) assumption {
-	a := assumption{kind: d.Type, context: jvm.StableClass(d.Context)}
+func keyOf(d *jit.FailedDependency) dependencyKey {
+	a := dependencyKey{kind: d.Type, context: jvm.StableClass(d.Context)}
 	if d.Method != nil {
 		a.method = *d.Method
 		a.method.Class = jvm.StableClass(a.method.Class)

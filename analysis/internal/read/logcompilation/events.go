@@ -14,11 +14,11 @@ import (
 
 // eventReader reads all of a log that comes before its tasks, and gathers the runs of a file.
 type eventReader struct {
-	cursor
+	tagReader
 	newConsole func() func(*scan.Line)
 	runs       []Run
 
-	run     *runBuilder // nil until a tag of ours turns up
+	run     *runBuilder // nil until one of LogCompilation's tags turns up
 	console *console
 	inTTY   bool
 	cutLine bool // the file ends in the middle of a line of output
@@ -32,7 +32,7 @@ type eventReader struct {
 }
 
 func newEventReader(text *scan.Text, methods *methodTable, newConsole func() func(*scan.Line)) *eventReader {
-	return &eventReader{cursor: cursor{text: text, names: newNames(methods)}, newConsole: newConsole}
+	return &eventReader{tagReader: tagReader{text: text, names: newNames(methods)}, newConsole: newConsole}
 }
 
 // eventElement returns the reader of an element, which reports whether it understood, or nil for one to skip.
@@ -69,7 +69,7 @@ func eventElement(name []byte) func(*eventReader) bool {
 // readWrapper reads an element that says which compilation the output inside it is about.
 func (r *eventReader) readWrapper() bool {
 	if r.inTTY && r.tag.Kind() == scan.StartTag {
-		r.console.enter(&scan.Element{Name: string(r.tag.Name()), CompileID: r.number("compile_id"), Phase: r.word("compile_phase")})
+		r.console.enter(&scan.Element{Name: string(r.tag.Name()), CompileID: r.intAttr("compile_id"), Phase: r.textAttr("compile_phase")})
 	}
 	return true
 }
@@ -122,7 +122,7 @@ func (r *eventReader) readText(text []byte) {
 
 func (r *eventReader) readTag() {
 	if r.inTTY && string(r.tag.Name()) != "writer" {
-		r.console.settle()
+		r.console.applyBreak()
 	}
 	if r.tag.Kind() == scan.EndTag {
 		r.readEndTag()
@@ -134,10 +134,10 @@ func (r *eventReader) readTag() {
 		return
 	}
 	// An excerpt has events without the <tty> around them.
-	r.needRun()
+	r.ensureRun()
 	r.run.hasEvents, r.inTTY = true, !r.run.eventsEnded
-	if broken := r.tag.Kind() == scan.BrokenTag; broken && !r.cutShort() || !broken && !read(r) {
-		r.run.puzzles.add(r.pos())
+	if broken := r.tag.Kind() == scan.BrokenTag; broken && !r.atCut() || !broken && !read(r) {
+		r.addUnread(&r.run.unread)
 	}
 }
 
@@ -174,7 +174,7 @@ func (r *eventReader) readStructure() {
 }
 
 func (r *eventReader) readEndTag() {
-	r.closeTrap()
+	r.endWholeTrap()
 	switch {
 	case r.inTTY:
 		r.console.leave(r.tag.Name())
@@ -193,7 +193,7 @@ func (r *eventReader) startRun() {
 	r.console = newConsoleJoiner(r.newConsole())
 }
 
-func (r *eventReader) needRun() {
+func (r *eventReader) ensureRun() {
 	if r.run == nil {
 		r.startRun()
 	}
@@ -225,8 +225,8 @@ func (r *eventReader) startThread(thread *compilerThread) {
 	delete(r.run.sideFiles, thread.id)
 }
 
-// addPart adds the next tasks of the file to the current run.
-func (r *eventReader) addPart(p *part) {
+// addChunk adds the next tasks of the file to the current run.
+func (r *eventReader) addChunk(p *chunk) {
 	if !p.last.Valid() {
 		return
 	}
@@ -235,8 +235,8 @@ func (r *eventReader) addPart(p *part) {
 			r.startThread(entry.thread)
 			continue
 		}
-		r.needRun()
-		r.run.puzzles.addAll(entry.puzzles)
+		r.ensureRun()
+		r.run.unread.AddAll(entry.unread)
 		if entry.task != nil {
 			r.run.addTask(entry.task, entry.text)
 			r.run.last = entry.task.At
@@ -245,7 +245,7 @@ func (r *eventReader) addPart(p *part) {
 			r.run.events.CodeCache = append(r.run.events.CodeCache, entry.codeCache)
 		}
 	}
-	r.needRun()
+	r.ensureRun()
 	r.run.last, r.run.inTask = p.last, r.run.inTask || p.cut
 	r.run.logEnded = r.run.logEnded || p.logEnded
 }

@@ -13,7 +13,7 @@ func TestPanicInAPartBecomesError(t *testing.T) {
 	text.OnRead = func(int) { panic("broken") }
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	if p := <-readParts(t.Context(), &workers, text, &methodTable{}, []int64{0, text.File.Size()})[0]; !errors.Is(p.err, fault.ErrBug) {
+	if p := <-readChunks(t.Context(), &workers, text, &methodTable{}, []int64{0, text.File.Size()})[0]; !errors.Is(p.err, fault.ErrBug) {
 		t.Errorf("got %v", p.err)
 	}
 }

@@ -30,7 +30,7 @@ func (l *lateInlines) reset() { *l = lateInlines{frames: l.frames[:0], held: l.h
 
 func (l *lateInlines) hold(c candidate) { l.held = append(l.held, heldCandidate{candidate: c}) }
 
-// holdVerdict reports whether there is a held candidate for a verdict.
+// holdVerdict stores a verdict with the last held candidate, and reports whether there is one.
 func (l *lateInlines) holdVerdict(d jit.Decision) bool {
 	if len(l.held) == 0 {
 		return false
@@ -43,19 +43,19 @@ func (l *lateInlines) holdVerdict(d jit.Decision) bool {
 	return true
 }
 
-// awaitsLateInline reports whether a candidate would be for a site that is yet to be named.
+// awaitsLateInline reports whether a candidate belongs to a <late_inline> that is still to come, as in JDK 8.
 func (b *treeBuilder) awaitsLateInline() bool { return len(b.stack) == 0 && !b.late.verdictsFollow }
 
-// announce starts a <late_inline>.
-func (b *treeBuilder) announce(method *jvm.Method, note jit.Decision, verdictsFirst bool) {
+// startLateInline starts a <late_inline>.
+func (b *treeBuilder) startLateInline(method *jvm.Method, note jit.Decision, verdictsFirst bool) {
 	l := &b.late
 	l.method, l.note, l.frames, l.place, l.verdictsFollow = method, note, l.frames[:0], frame{}, !verdictsFirst
 }
 
 func (b *treeBuilder) addFrame(f jit.Frame) { b.late.frames = append(b.late.frames, f) }
 
-// revisit ends a <late_inline> and moves to its site.
-func (b *treeBuilder) revisit() bool {
+// endLateInline moves to the site that a <late_inline> names, and reports whether the tree has it.
+func (b *treeBuilder) endLateInline() bool {
 	l := &b.late
 	held := l.held
 	l.held = l.held[:0]
@@ -86,7 +86,7 @@ func (b *treeBuilder) revisit() bool {
 
 func (b *treeBuilder) replay(held []heldCandidate) {
 	for _, h := range held {
-		b.place(h.candidate)
+		b.placeCandidate(h.candidate)
 		if s := b.site(); h.decision.Verdict != jit.Note {
 			s.decide(s.current, h.decision)
 		}
@@ -97,17 +97,17 @@ func (b *treeBuilder) replay(held []heldCandidate) {
 type lateMatch struct {
 	frame
 	target *target
-	fit    fit
+	rank   matchRank
 }
 
-// fit ranks matches, worst first.
-type fit uint8
+// matchRank ranks matches, worst first.
+type matchRank uint8
 
 const (
-	noFit        fit = iota
-	siteOnly         // no target has the callee
-	triedBefore      // the target has been revisited already
-	stillPending     // the target has not
+	noMatch      matchRank = iota
+	siteOnly               // no target has the callee
+	triedBefore            // the target has been revisited already
+	stillPending           // the target has not
 )
 
 // search follows frames from the outermost down the tree, and keeps the latest of the best matches.
@@ -121,8 +121,8 @@ func (l *lateInlines) search(owner *target, frames []jit.Frame, best *lateMatch)
 			continue
 		}
 		if len(inner) == 0 {
-			if t, fit := s.match(l.method); fit > best.fit {
-				*best = lateMatch{frame{owner, s.bci, s}, t, fit}
+			if t, rank := s.match(l.method); rank > best.rank {
+				*best = lateMatch{frame{owner, s.bci, s}, t, rank}
 			}
 			continue
 		}
@@ -135,17 +135,17 @@ func (l *lateInlines) search(owner *target, frames []jit.Frame, best *lateMatch)
 }
 
 // match returns the target of a site that a <late_inline> for a method is about, if there is one.
-func (s *site) match(method *jvm.Method) (best *target, bestFit fit) {
-	bestFit = siteOnly
+func (s *site) match(method *jvm.Method) (best *target, bestRank matchRank) {
+	bestRank = siteOnly
 	for _, t := range slices.Backward(s.targets) {
 		// A direct call to a guarded target is final, even if the virtual call beside it has the same callee.
-		if t.method != method || t.hasBody || t.bet && t.verdict() != jit.Accepted {
+		if t.method != method || t.hasBody || t.speculative && t.verdict() != jit.Accepted {
 			continue
 		}
 		if !t.revisited {
 			return t, stillPending
 		}
-		best, bestFit = t, triedBefore
+		best, bestRank = t, triedBefore
 	}
-	return best, bestFit
+	return best, bestRank
 }

@@ -28,16 +28,16 @@ func (s *slab[T]) clone(values []T) []T {
 // pool lends out values that are needed for one task only.
 type pool[T any] struct {
 	values []*T
-	lent   int
+	used   int
 }
 
-// lend returns a value as its last user left it, so that its slices can be used again.
-func (p *pool[T]) lend() *T {
-	if p.lent == len(p.values) {
+// get returns a value as its last user left it, so that its slices can be used again.
+func (p *pool[T]) get() *T {
+	if p.used == len(p.values) {
 		p.values = append(p.values, new(T))
 	}
-	p.lent++
-	return p.values[p.lent-1]
+	p.used++
+	return p.values[p.used-1]
 }
 
-func (p *pool[T]) reclaim() { p.lent = 0 }
+func (p *pool[T]) reset() { p.used = 0 }

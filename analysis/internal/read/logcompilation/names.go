@@ -32,7 +32,7 @@ func (t *methodTable) intern(method jvm.Method) *jvm.Method {
 // names decodes the spellings that one reader meets, each only once.
 type names struct {
 	shared  *methodTable
-	words   map[string]string
+	texts   map[string]string
 	types   map[string]*javaType
 	methods map[string]*jvm.Method
 	key     []byte
@@ -50,7 +50,7 @@ var primitives = map[string]*javaType{
 
 func newNames(shared *methodTable) *names {
 	return &names{
-		shared: shared, words: map[string]string{}, types: map[string]*javaType{}, methods: map[string]*jvm.Method{},
+		shared: shared, texts: map[string]string{}, types: map[string]*javaType{}, methods: map[string]*jvm.Method{},
 	}
 }
 
@@ -60,12 +60,12 @@ func (n *names) unescape(value []byte) []byte {
 	return n.plain
 }
 
-// word returns a value as text.
-func (n *names) word(value []byte) string {
-	word, ok := n.words[string(value)]
+// text returns a value as text.
+func (n *names) text(value []byte) string {
+	word, ok := n.texts[string(value)]
 	if !ok {
 		word = jvm.DecodeName(n.unescape(value))
-		n.words[string(value)] = word
+		n.texts[string(value)] = word
 	}
 	return word
 }
@@ -109,7 +109,7 @@ func (n *names) definedMethod(holder *javaType, name, descriptor []byte) *jvm.Me
 }
 
 func (n *names) remember(key []byte, holder *javaType, name, descriptor []byte) *jvm.Method {
-	method := n.shared.intern(jvm.Method{Class: holder.name, Name: n.word(name), Descriptor: n.word(descriptor)})
+	method := n.shared.intern(jvm.Method{Class: holder.name, Name: n.text(name), Descriptor: n.text(descriptor)})
 	n.methods[string(key)] = method
 	return method
 }

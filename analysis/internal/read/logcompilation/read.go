@@ -2,7 +2,7 @@
 // compiler threads keep their tasks until it exits.
 //
 // A log has two halves. Its header and run-time events are read in order, by an eventReader. The tasks that follow
-// are most of the file and independent of each other, so taskReaders read them in parallel parts.
+// are most of the file and independent of each other, so taskReaders read them in parallel chunks.
 package logcompilation
 
 import (
@@ -15,8 +15,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
 
-// partSize is how much of a file a core takes at a time.
-const partSize = 2 << 20
+// chunkSize is how much of a file a core takes at a time.
+const chunkSize = 2 << 20
 
 // Recognize reports whether a file's first lines are LogCompilation's: those of a whole log, of an hs_c* file or of
 // bare tasks. A whole log may also come after other text, as when a CI job prints it.
@@ -47,10 +47,10 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 // Read returns one Run for each log in a file. It calls newConsole once a Run, in order, and gives the result the
 // plain JVM output of that run, line by line. With an error it returns what it had read before.
 func Read(ctx context.Context, text *scan.Text, newConsole func() func(*scan.Line)) ([]Run, error) {
-	return readInParts(ctx, text, newConsole, int(text.File.Size()/partSize)+1)
+	return readInChunks(ctx, text, newConsole, int(text.File.Size()/chunkSize)+1)
 }
 
-func readInParts(ctx context.Context, text *scan.Text, newConsole func() func(*scan.Line), n int) ([]Run, error) {
+func readInChunks(ctx context.Context, text *scan.Text, newConsole func() func(*scan.Line), n int) ([]Run, error) {
 	bounds, err := text.Split(0, text.File.Size(), n, startsTask)
 	if err != nil {
 		return nil, err
@@ -61,17 +61,17 @@ func readInParts(ctx context.Context, text *scan.Text, newConsole func() func(*s
 	defer cancel()
 
 	methods := &methodTable{}
-	parts := readParts(ctx, &workers, text, methods, bounds[1:])
+	parts := readChunks(ctx, &workers, text, methods, bounds[1:])
 	events := newEventReader(text, methods, newConsole)
 	tasks := newTaskReader(text, methods)
 
-	// Any part may hold the start of another log, where its taskReader stopped. The first part starts with one.
-	current := &part{}
+	// Any chunk may hold the start of another log, where its taskReader stopped. The first chunk starts with one.
+	current := &chunk{}
 	for i, end := range bounds[1:] {
 		if i > 0 {
 			current = <-parts[i-1]
 		}
-		for events.addPart(current); current.err == nil && current.next < end; events.addPart(current) {
+		for events.addChunk(current); current.err == nil && current.next < end; events.addChunk(current) {
 			firstTask, err := events.read(ctx, current.next, end)
 			if err != nil {
 				return events.finish(err), err
@@ -85,12 +85,12 @@ func readInParts(ctx context.Context, text *scan.Text, newConsole func() func(*s
 	return events.finish(current.err), current.err
 }
 
-// readParts reads the tasks between each two bounds on all cores, and returns a channel for each result.
-func readParts(ctx context.Context, workers *sync.WaitGroup, text *scan.Text, methods *methodTable, bounds []int64) []chan *part {
-	parts := make([]chan *part, len(bounds)-1)
+// readChunks reads the tasks between each two bounds on all cores, and returns a channel for each result.
+func readChunks(ctx context.Context, workers *sync.WaitGroup, text *scan.Text, methods *methodTable, bounds []int64) []chan *chunk {
+	parts := make([]chan *chunk, len(bounds)-1)
 	queue := make(chan int, len(parts))
 	for i := range parts {
-		parts[i] = make(chan *part, 1)
+		parts[i] = make(chan *chunk, 1)
 		queue <- i
 	}
 	close(queue)
@@ -98,15 +98,15 @@ func readParts(ctx context.Context, workers *sync.WaitGroup, text *scan.Text, me
 		workers.Go(func() {
 			tasks := newTaskReader(text, methods)
 			for i := range queue {
-				parts[i] <- readPart(ctx, tasks, bounds[i], bounds[i+1])
+				parts[i] <- readChunk(ctx, tasks, bounds[i], bounds[i+1])
 			}
 		})
 	}
 	return parts
 }
 
-func readPart(ctx context.Context, tasks *taskReader, from, to int64) (p *part) {
-	p = new(part)
+func readChunk(ctx context.Context, tasks *taskReader, from, to int64) (p *chunk) {
+	p = new(chunk)
 	defer fault.Catch(&p.err)
 	return tasks.read(ctx, from, to)
 }
@@ -119,5 +119,5 @@ func startsWith(line []byte, tag string) bool {
 	for len(line) > 0 && line[0] <= ' ' {
 		line = line[1:]
 	}
-	return len(line) >= len(tag) && string(line[:len(tag)]) == tag
+	return scan.HasPrefix(line, tag)
 }

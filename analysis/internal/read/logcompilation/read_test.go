@@ -267,7 +267,7 @@ func TestJoinedLogsInAnyNumberOfParts(t *testing.T) {
 	}
 	text := spool(t, joined.String())
 	consoles := 0
-	want, err := readInParts(t.Context(), text, func() func(*scan.Line) { consoles++; return noConsole() }, 1)
+	want, err := readInChunks(t.Context(), text, func() func(*scan.Line) { consoles++; return noConsole() }, 1)
 	var complete []bool
 	for _, run := range want {
 		complete = append(complete, run.Complete)
@@ -275,7 +275,7 @@ func TestJoinedLogsInAnyNumberOfParts(t *testing.T) {
 	check(t, "complete", complete, []bool{true, false, true, true, true})
 	check(t, "consoles", consoles, 5)
 	for _, parts := range []int{2, 7, 100} {
-		got, partsErr := readInParts(t.Context(), text, noConsole, parts)
+		got, partsErr := readInChunks(t.Context(), text, noConsole, parts)
 		check(t, "runs", got, want)
 		check(t, "errors", errors.Join(err, partsErr), nil)
 	}
@@ -320,7 +320,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			t.Skip(err)
 		}
-		runs, _ := readInParts(t.Context(), text, noConsole, 3)
+		runs, _ := readInChunks(t.Context(), text, noConsole, 3)
 		for _, run := range runs {
 			for _, c := range run.JIT.Compilations {
 				check(t, "found by id", run.JIT.ByID(c.ID) == c, true)

@@ -2,12 +2,12 @@ package logcompilation
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -30,24 +30,24 @@ type Run struct {
 
 // runBuilder gathers one Run from its events and its tasks.
 type runBuilder struct {
-	vm           jvm.VM
-	compilations map[int]*jit.Compilation
-	sideFiles    map[int]string // by thread, until that thread's tasks turn up
-	thread       string         // whose tasks come next
-	omittedTier  int            // what a task without a level turned out to be, or 0
-	events       jit.Log        // all but its compilations
-	breakages    breakages
-	victimTasks  map[int]taskText // by id, for the code that lost a dependency
-	puzzles      puzzles
-	last         source.Pos // the last line
+	vm               jvm.VM
+	compilations     map[int]*jit.Compilation
+	sideFiles        map[int]string // by thread, until that thread's tasks turn up
+	thread           string         // whose tasks come next
+	omittedTier      int            // what a task without a level turned out to be, or 0
+	events           jit.Log        // all but its compilations
+	matcher          dependencyMatcher
+	invalidatedTasks map[int]taskRange // by id, for the code that lost a dependency
+	unread           scan.Evidence
+	last             source.Pos // the last line
 
 	hasEvents, eventsEnded, inTask, logEnded, vmDestroyed bool
 }
 
 func newRunBuilder() *runBuilder {
 	return &runBuilder{
-		compilations: map[int]*jit.Compilation{}, sideFiles: map[int]string{}, victimTasks: map[int]taskText{},
-		breakages: breakages{byThread: map[int]*breakage{}},
+		compilations: map[int]*jit.Compilation{}, sideFiles: map[int]string{}, invalidatedTasks: map[int]taskRange{},
+		matcher: dependencyMatcher{byThread: map[int]*failureBatch{}},
 	}
 }
 
@@ -63,7 +63,7 @@ func (b *runBuilder) compilation(id int, mention source.Pos) *jit.Compilation {
 }
 
 // addTask joins a task with what the events said of the same compilation.
-func (b *runBuilder) addTask(task *jit.Compilation, text taskText) {
+func (b *runBuilder) addTask(task *jit.Compilation, text taskRange) {
 	task.Thread, task.Compiler = b.thread, compilerNamed(b.thread)
 	b.inTask = task.State == jit.Unfinished
 	events := b.compilations[task.ID]
@@ -74,7 +74,7 @@ func (b *runBuilder) addTask(task *jit.Compilation, text taskText) {
 	task.Queued, task.CodeSize = events.Queued, events.CodeSize
 	task.Invalidation, task.Traps = events.Invalidation, events.Traps
 	if task.Invalidation != nil && task.Invalidation.Dependency != nil {
-		b.victimTasks[task.ID] = text
+		b.invalidatedTasks[task.ID] = text
 	}
 	task.Method = cmp.Or(task.Method, events.Method)
 	task.Compiler = cmp.Or(events.Compiler, task.Compiler)
@@ -99,7 +99,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.At.Offset, b.At.Offset))
 	})
 	if !interrupted {
-		b.settleVictims()
+		b.resolveAmbiguous()
 	}
 	run := Run{
 		VM: b.vm, TasksOnly: !b.hasEvents,
@@ -119,9 +119,9 @@ func (b *runBuilder) finish(interrupted bool) Run {
 			Severity: source.Warning, Text: b.whyIncomplete(), Evidence: []source.Pos{b.last},
 		})
 	}
-	if b.puzzles.count > 0 {
-		run.Notices = append(run.Notices, b.puzzles.notice())
-	}
+	const effect = " not understood, so some calls or events may be missing."
+	run.Notices = append(run.Notices,
+		b.unread.Warning("line looks like LogCompilation's but was"+effect, "lines look like LogCompilation's but were"+effect)...)
 	return run
 }
 
@@ -168,14 +168,4 @@ func (b *runBuilder) whyIncomplete() string {
 	return "The log has no end: the JVM did not exit cleanly or is still running, or the file is cut off. " +
 		"Until it exits, a JVM keeps its inline trees in hs_c* files in the temporary directory; " +
 		"they are read if they lie beside the log."
-}
-
-func (p *puzzles) notice() source.Notice {
-	text := fmt.Sprintf("%d lines look like LogCompilation's but were not understood", p.count)
-	if p.count == 1 {
-		text = "1 line looks like LogCompilation's but was not understood"
-	}
-	return source.Notice{
-		Severity: source.Warning, Text: text + ", so some calls or events may be missing.", Evidence: p.evidence,
-	}
 }

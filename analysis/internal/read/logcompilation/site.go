@@ -32,15 +32,15 @@ type target struct {
 	depth     int
 	receiver  int8
 
-	virtual   bool // the callee is the declared method, and needs dispatch
-	declared  bool // C1 named the callee as the bytecode does, and may judge another
-	bet       bool // the callee was chosen for one class of receiver
-	boundLate bool // the call was virtual until the site was revisited
-	decided   bool // there is a verdict on the present callee
-	emitted   bool // code for it has been generated
-	hasBody   bool
-	revisited bool
-	late      bool
+	virtual     bool // the callee is the declared method, and needs dispatch
+	declared    bool // C1 named the callee as the bytecode does, and may judge another
+	speculative bool // the callee was chosen for one class of receiver
+	boundLate   bool // the call was virtual until the site was revisited
+	decided     bool // there is a verdict on the present callee
+	emitted     bool // code for it has been generated
+	hasBody     bool
+	revisited   bool
+	late        bool
 }
 
 // candidate is what a <call> says.
@@ -57,14 +57,14 @@ type candidate struct {
 // current one: a declared method, a method handle primitive, or the same method when its intrinsic didn't apply.
 func (s *site) needsTarget(c candidate) bool {
 	t := s.current
-	return t == nil || t.hasBody || t.bet && s.guards == 0 && !t.emitted && (t.decided || t.method != c.method)
+	return t == nil || t.hasBody || t.speculative && s.guards == 0 && !t.emitted && (t.decided || t.method != c.method)
 }
 
-// consider makes a candidate the callee of the current target.
-func (s *site) consider(c candidate) {
+// setCandidate makes a candidate the callee of the current target.
+func (s *site) setCandidate(c candidate) {
 	t := s.current
 	if t.virtual && !c.virtual {
-		t.bet, t.boundLate = !t.revisited, t.revisited
+		t.speculative, t.boundLate = !t.revisited, t.revisited
 	}
 	t.callee, t.virtual, t.decided, t.late = c.callee, c.virtual, false, s.revisited
 	t.declared = c.declared
@@ -81,8 +81,8 @@ func (s *site) decide(t *target, d jit.Decision) {
 	t.decisions, t.decided, t.late = append(t.decisions, d), true, s.revisited
 }
 
-// guard notes a check for a class of receiver.
-func (s *site) guard(class string) {
+// addGuard notes a check for a class of receiver.
+func (s *site) addGuard(class string) {
 	if s.guards < len(s.targets) && s.profile != nil {
 		index := slices.IndexFunc(s.profile.Receivers, func(r jit.Receiver) bool { return r.Class == class })
 		s.targets[s.guards].receiver = int8(index)
@@ -90,7 +90,7 @@ func (s *site) guard(class string) {
 	s.guards++
 }
 
-// emitNext returns the target whose code comes next.
+// emitNext marks the target whose code comes next as emitted, and returns it.
 func (s *site) emitNext() *target {
 	next := s.current
 	if s.guards > 0 && (!next.revisited || next.emitted) {
@@ -105,11 +105,12 @@ func (s *site) emitNext() *target {
 	return next
 }
 
-// replace notes an intrinsic.
-func (s *site) replace(d jit.Decision) { s.decide(s.emitNext(), d) }
+// addIntrinsic records that the next target was replaced by an intrinsic.
+func (s *site) addIntrinsic(d jit.Decision) { s.decide(s.emitNext(), d) }
 
-// callDirectly notes a real call, which also stands in for a postponed one. It is a refusal if no verdict came first.
-func (s *site) callDirectly(at source.Pos) {
+// addDirectCall records a <direct_call>, which C2 also logs for a call whose inlining it delays. It counts as a
+// refusal if no verdict came first.
+func (s *site) addDirectCall(at source.Pos) {
 	t := s.emitNext()
 	if t.decided {
 		return
@@ -124,8 +125,8 @@ func (s *site) callDirectly(at source.Pos) {
 	s.decide(t, refusal)
 }
 
-// dispatch notes a virtual call. Beside guarded targets that is only the way out for other receivers.
-func (s *site) dispatch(d jit.Decision) {
+// addVirtualCall records a <virtual_call> as a refusal, unless it is only the fallback beside guarded targets.
+func (s *site) addVirtualCall(d jit.Decision) {
 	if t := s.current; t.virtual && !t.decided {
 		s.decide(t, d)
 	}
@@ -161,8 +162,8 @@ func (t *target) verdict() jit.Verdict {
 	return jit.Note
 }
 
-// listed reports whether the target is a call of the tree, rather than a candidate of which nothing came.
-func (t *target) listed() bool { return t.hasBody || t.verdict() != jit.Note }
+// isCall reports whether the target is a call of the tree, rather than a candidate of which nothing came.
+func (t *target) isCall() bool { return t.hasBody || t.verdict() != jit.Note }
 
 func (t *target) outcome() jit.Outcome {
 	switch verdict := t.verdict(); {

@@ -11,38 +11,38 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// part is a stretch of tasks, read without knowing what came before.
-type part struct {
-	entries  []entry
+// chunk is the tasks in a range of the file, read without knowing what came before.
+type chunk struct {
+	entries  []chunkEntry
 	logEnded bool
-	cut      bool       // the stretch ends within a tag
+	cut      bool       // the chunk ends within a tag
 	last     source.Pos // the last line
-	next     int64      // the end of the stretch, or the start of another log within it
+	next     int64      // the end of the chunk, or the start of another log within it
 	err      error
 }
 
-// entry is either a task or the start of a thread's tasks.
-type entry struct {
+// chunkEntry is either a task or the start of a thread's tasks.
+type chunkEntry struct {
 	thread    *compilerThread
 	task      *jit.Compilation
-	text      taskText
+	text      taskRange
 	codeCache jit.CodeCacheSample // as the task left it
-	puzzles   puzzles
+	unread    scan.Evidence
 }
 
 // taskReader reads the tasks of compiler threads.
 type taskReader struct {
-	cursor
-	part *part
+	tagReader
+	chunk *chunk
 	// quiet is the text for reading a task again, which is no progress of the load.
 	quiet *scan.Text
 
 	// The task being read, if any, and the meaning that it has given to ids.
-	task    *jit.Compilation
-	cache   jit.CodeCacheSample
-	puzzles puzzles
-	ids     definitions
-	tree    treeBuilder
+	task   *jit.Compilation
+	cache  jit.CodeCacheSample
+	unread scan.Evidence
+	ids    definitions
+	tree   treeBuilder
 
 	descriptor []byte
 }
@@ -54,7 +54,7 @@ type callee struct {
 }
 
 func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
-	return &taskReader{cursor: cursor{text: text, names: newNames(methods)}, quiet: text.Quiet()}
+	return &taskReader{tagReader: tagReader{text: text, names: newNames(methods)}, quiet: text.Quiet()}
 }
 
 // taskElement returns the reader of an element within a task, which reports whether it understood, or nil for one
@@ -102,9 +102,9 @@ func taskElement(name []byte) func(*taskReader) bool {
 }
 
 // read reads the tasks in [from, to), and stops early at the start of another log.
-func (r *taskReader) read(ctx context.Context, from, to int64) *part {
-	p := &part{next: to}
-	r.part = p
+func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
+	p := &chunk{next: to}
+	r.chunk = p
 	lines := r.text.Lines(ctx, from, to)
 	for p.err == nil && lines.Scan() {
 		line := lines.Line()
@@ -127,15 +127,15 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *part {
 func (r *taskReader) readTag() {
 	read := taskElement(r.tag.Name())
 	switch {
-	case r.cutShort() && r.tag.Kind() == scan.BrokenTag:
-		r.part.cut = true
+	case r.atCut() && r.tag.Kind() == scan.BrokenTag:
+		r.chunk.cut = true
 	case read == nil:
 		r.readStructure()
 	case r.task == nil:
 	case r.tag.Kind() == scan.EndTag:
 		r.readEndTag()
 	case !read(r) || r.tag.Kind() == scan.BrokenTag:
-		r.puzzles.add(r.pos())
+		r.addUnread(&r.unread)
 	}
 }
 
@@ -149,9 +149,9 @@ func (r *taskReader) readStructure() {
 		}
 	case "start_compile_thread":
 		r.endTask()
-		r.part.entries = append(r.part.entries, entry{thread: r.compilerThread()})
+		r.chunk.entries = append(r.chunk.entries, chunkEntry{thread: r.compilerThread()})
 	case "hotspot_log_done":
-		r.part.logEnded = true
+		r.chunk.logEnded = true
 	}
 }
 
@@ -160,22 +160,22 @@ func (r *taskReader) readEndTag() {
 	case "parse":
 		r.tree.leave()
 	case "late_inline":
-		if !r.tree.revisit() {
-			r.puzzles.add(r.pos())
+		if !r.tree.endLateInline() {
+			r.addUnread(&r.unread)
 		}
 	}
 }
 
 func (r *taskReader) startTask() {
-	id := r.number("compile_id")
+	id := r.intAttr("compile_id")
 	if id == jit.Unknown {
-		r.puzzles.add(r.pos())
+		r.addUnread(&r.unread)
 		r.addEntry()
 		return
 	}
 	r.task = jit.NewCompilation(id)
 	r.task.State, r.task.Started, r.task.At = jit.Unfinished, r.stamp(), r.pos()
-	r.describe(r.task)
+	r.fillCompilation(r.task)
 	r.ids.reset()
 	r.tree.reset()
 }
@@ -195,13 +195,13 @@ func (r *taskReader) endTask() {
 }
 
 func (r *taskReader) addEntry() {
-	e := entry{task: r.task, codeCache: r.cache, puzzles: r.puzzles}
+	e := chunkEntry{task: r.task, codeCache: r.cache, unread: r.unread}
 	if task := r.task; task != nil {
-		e.text = taskText{r.quiet, task.At.Offset, max(task.At.Offset, r.part.last.Offset) + 1}
+		e.text = taskRange{r.quiet, task.At.Offset, max(task.At.Offset, r.chunk.last.Offset) + 1}
 		task.Annotations, e.codeCache.Time = e.text.annotations, max(task.Started, task.Finished)
 	}
-	r.part.entries = append(r.part.entries, e)
-	r.task, r.cache, r.puzzles = nil, jit.CodeCacheSample{}, puzzles{}
+	r.chunk.entries = append(r.chunk.entries, e)
+	r.task, r.cache, r.unread = nil, jit.CodeCacheSample{}, scan.Evidence{}
 }
 
 func (r *taskReader) readCodeCache() bool {
@@ -212,13 +212,13 @@ func (r *taskReader) readCodeCache() bool {
 }
 
 func (r *taskReader) readFailure() bool {
-	r.task.Failure = r.word("reason")
+	r.task.Failure = r.textAttr("reason")
 	r.tree.attemptFailed = true
 	return r.task.Failure != ""
 }
 
 func (r *taskReader) readDone() bool {
-	switch success := r.number("success"); {
+	switch success := r.intAttr("success"); {
 	case success == jit.Unknown:
 		return false
 	case success != 0:
@@ -232,10 +232,10 @@ func (r *taskReader) readDone() bool {
 	return true
 }
 
-func (r *taskReader) define(meaning definition) bool { return r.ids.set(r.number("id"), meaning) }
+func (r *taskReader) define(meaning definition) bool { return r.ids.set(r.intAttr("id"), meaning) }
 
 // lookUp returns what the id in an attribute stands for, which is nothing if the task has not defined it.
-func (r *taskReader) lookUp(attr string) definition { return r.ids.get(r.number(attr)) }
+func (r *taskReader) lookUp(attr string) definition { return r.ids.get(r.intAttr(attr)) }
 
 func (r *taskReader) readType() bool {
 	return r.define(definition{typ: primitives[string(r.tag.Attr("name"))]})
@@ -253,7 +253,7 @@ func (r *taskReader) readMethod() bool {
 	}
 	descriptor := r.readDescriptor()
 	method := r.names.definedMethod(holder, name, descriptor)
-	return r.define(definition{callee: callee{method, int32(r.number("bytes"))}}) && descriptor != nil
+	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes"))}}) && descriptor != nil
 }
 
 // readDescriptor returns a <method>'s descriptor, or nil if one of its types is undefined.
@@ -277,7 +277,7 @@ func (r *taskReader) readDescriptor() []byte {
 func (r *taskReader) readParse() bool {
 	understood := r.tree.enter(r.lookUp("method").callee)
 	if r.tree.depth() > MaxNesting {
-		r.part.err = fmt.Errorf("line %d: %w", r.pos().Line(), ErrTooDeep)
+		r.chunk.err = fmt.Errorf("line %d: %w", r.pos().Line(), ErrTooDeep)
 		r.tree.reset()
 	}
 	return understood

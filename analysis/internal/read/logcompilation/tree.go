@@ -14,8 +14,8 @@ const MaxNesting = 1000
 // ErrTooDeep is the error for a task that goes past MaxNesting.
 var ErrTooDeep = fmt.Errorf("methods are inlined more than %d levels deep, which no JVM does", MaxNesting)
 
-// treeBuilder rebuilds one task's inline tree at a time from the compiler's steps. Those of its methods that return
-// a bool report whether the step made sense.
+// treeBuilder rebuilds one task's inline tree at a time from its tags. The methods that return a bool report whether
+// the tag fitted the tree so far.
 type treeBuilder struct {
 	root *target
 	// stack holds the methods being parsed, innermost last.
@@ -40,8 +40,8 @@ type frame struct {
 func (b *treeBuilder) reset() {
 	b.root, b.stack, b.attemptFailed = nil, b.stack[:0], false
 	b.late.reset()
-	b.sites.reclaim()
-	b.targets.reclaim()
+	b.sites.reset()
+	b.targets.reset()
 }
 
 // top returns the place that the compiler is at: in the method being parsed, or else at the last late site.
@@ -55,8 +55,9 @@ func (b *treeBuilder) top() *frame {
 // site returns the current site, which has a current target, or nil.
 func (b *treeBuilder) site() *site { return b.top().site }
 
-// loseSite keeps what follows a step that made no sense from being put down to another call.
-func (b *treeBuilder) loseSite() { b.top().site = nil }
+// clearSite forgets the current site after a tag that was not understood, so that the verdicts which follow don't go
+// to the wrong call.
+func (b *treeBuilder) clearSite() { b.top().site = nil }
 
 func (b *treeBuilder) depth() int {
 	if owner := b.top().owner; owner != nil {
@@ -72,33 +73,33 @@ func (b *treeBuilder) moveTo(bci int32) {
 	}
 }
 
-func (b *treeBuilder) consider(c candidate) bool {
+func (b *treeBuilder) addCandidate(c candidate) bool {
 	if b.awaitsLateInline() {
 		b.late.hold(c)
 		return true
 	}
-	return b.place(c)
+	return b.placeCandidate(c)
 }
 
-// place adds a candidate at the current place.
-func (b *treeBuilder) place(c candidate) bool {
+// placeCandidate adds a candidate at the current place.
+func (b *treeBuilder) placeCandidate(c candidate) bool {
 	top := b.top()
 	if top.owner == nil {
 		return false
 	}
 	if top.site == nil {
-		s := b.sites.lend()
+		s := b.sites.get()
 		*s = site{bci: top.bci, count: jit.Unknown, weight: jit.Unknown, targets: s.targets[:0]}
 		top.site, top.owner.sites = s, append(top.owner.sites, s)
 	}
 	if s := top.site; s.needsTarget(c) {
-		second := s.current != nil && s.current.bet && len(s.targets) == 1
+		second := s.current != nil && s.current.speculative && len(s.targets) == 1
 		b.addTarget(top)
 		if second && s.profile != nil && len(s.profile.Receivers) > 1 {
-			s.current.bet, s.current.receiver = true, 1
+			s.current.speculative, s.current.receiver = true, 1
 		}
 	}
-	top.site.consider(c)
+	top.site.setCandidate(c)
 	return true
 }
 
@@ -108,7 +109,7 @@ func (b *treeBuilder) addTarget(at *frame) {
 }
 
 func (b *treeBuilder) newTarget(depth int) *target {
-	t := b.targets.lend()
+	t := b.targets.get()
 	*t = target{decisions: t.decisions[:0], sites: t.sites[:0], depth: depth, receiver: jit.Unknown}
 	return t
 }
@@ -167,7 +168,7 @@ func (b *treeBuilder) buildCalls(owner *target) []jit.Call {
 	slices.SortStableFunc(owner.sites, func(a, b *site) int { return cmp.Compare(a.bci, b.bci) })
 	count := 0
 	for _, s := range owner.sites {
-		s.targets = slices.DeleteFunc(s.targets, func(t *target) bool { return !t.listed() })
+		s.targets = slices.DeleteFunc(s.targets, func(t *target) bool { return !t.isCall() })
 		count += len(s.targets)
 	}
 	calls := b.calls.take(count)[:0]

@@ -10,8 +10,8 @@ import (
 
 const faultComment = "implicit exception: dispatches to "
 
-// remarks is what the comments say about one instruction or, in MachCode, one group of four bytes.
-type remarks struct {
+// commentSet is what the comments say about one instruction or, in MachCode, one group of four bytes.
+type commentSet struct {
 	address     uint64
 	relocations []string
 	bytecode    string
@@ -22,7 +22,7 @@ type remarks struct {
 }
 
 // add reads a comment, which starts with its semicolon.
-func (r *remarks) add(text string) {
+func (r *commentSet) add(text string) {
 	body := strings.TrimLeft(text, "; \t")
 	if strings.HasPrefix(body, "{") {
 		r.relocations = append(r.relocations, body)
@@ -45,7 +45,7 @@ func (r *remarks) add(text string) {
 }
 
 // inString reports whether the latest relocation stops inside a string constant, which can hold line breaks.
-func (r *remarks) inString() bool {
+func (r *commentSet) inString() bool {
 	if len(r.relocations) == 0 {
 		return false
 	}
@@ -53,29 +53,29 @@ func (r *remarks) inString() bool {
 	return strings.HasPrefix(text, `{oop("`) && !strings.HasSuffix(strings.TrimRight(text, " \t"), "})}")
 }
 
-func (r *remarks) continueString(line []byte) {
+func (r *commentSet) continueString(line []byte) {
 	r.relocations[len(r.relocations)-1] += "\n" + string(line)
 }
 
-func (r *remarks) hasOopMap() bool {
+func (r *commentSet) hasOopMap() bool {
 	return len(r.comments) > 0 && strings.Contains(r.comments[0], "OopMap")
 }
 
-// giveRelocations, giveScope and giveFault hand the remarks to instructions, which in MachCode need not be the same.
-func (r *remarks) giveRelocations(to *asm.Instruction) {
+// copyRelocations, copyScope and copyFault copy to an instruction. In MachCode each can go to another.
+func (r *commentSet) copyRelocations(to *asm.Instruction) {
 	for _, text := range r.relocations {
 		to.Relocations = append(to.Relocations, strings.TrimSuffix(strings.TrimRight(text[1:], " \t"), "}"))
 	}
 }
 
-func (r *remarks) giveScope(to *asm.Instruction) {
+func (r *commentSet) copyScope(to *asm.Instruction) {
 	to.Comments = append(to.Comments, r.comments...)
 	if r.bytecode != "" || r.scope != nil {
 		to.Bytecode, to.Scope = r.bytecode, r.scope
 	}
 }
 
-func (r *remarks) giveFault(to *asm.Instruction) {
+func (r *commentSet) copyFault(to *asm.Instruction) {
 	if r.fault != "" {
 		to.Comments = append(to.Comments, r.fault)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // cpu tells what MachCode is for. It returns UnknownSyntax for a CPU that Hotlens can't decode.
-func (b *body) cpu(code run) asm.Syntax {
+func (b *body) cpu(code byteRun) asm.Syntax {
 	register := b.firstArgument()
 	switch {
 	case isX86Argument(register):
@@ -41,7 +41,7 @@ func isX86Argument(register string) bool {
 }
 
 // decodesAsAArch64 looks at the first words. Nearly all of AArch64's are instructions, and about a third of others.
-func decodesAsAArch64(code run) bool {
+func decodesAsAArch64(code byteRun) bool {
 	const sample = 48 * groupSize
 	words, known := 0, 0
 	for _, in := range disasm.Decode(asm.AArch64, code.address, code.bytes[:min(len(code.bytes), sample)], nil) {

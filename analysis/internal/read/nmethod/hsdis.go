@@ -38,9 +38,9 @@ func (b *body) parseInstructions() {
 	for i := range b.remarks {
 		r := &b.remarks[i]
 		if at, ok := b.search(r.address); ok {
-			r.giveRelocations(&all[at])
-			r.giveScope(&all[at])
-			r.giveFault(&all[at])
+			r.copyRelocations(&all[at])
+			r.copyScope(&all[at])
+			r.copyFault(&all[at])
 		}
 	}
 }

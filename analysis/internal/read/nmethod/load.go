@@ -25,8 +25,8 @@ type body struct {
 	*listing
 	code asm.Code
 	// lines are the instructions of hsdis or the rows of MachCode.
-	lines   []addressed
-	remarks []remarks
+	lines   []addressedLine
+	remarks []commentSet
 	// labels waits for the next line of code.
 	labels []string
 	// opened and closed are set if the lines that stand before and after all code were there.
@@ -35,8 +35,8 @@ type body struct {
 	damaged bool
 }
 
-// addressed is a line of code with the labels above it.
-type addressed struct {
+// addressedLine is a line of code with the labels above it.
+type addressedLine struct {
 	address uint64
 	offset  int64
 	text    string
@@ -71,7 +71,7 @@ func (b *body) add(text []byte, offset int64) {
 		b.damaged = true
 	}
 	if line.kind == foreign {
-		text = unglue(text)
+		text = cutProgramOutput(text)
 		line = parseLine(text)
 	}
 	switch line.kind {
@@ -130,13 +130,13 @@ func (b *body) addCode(line parsedLine, offset int64) {
 		return
 	}
 	text, _, _ := bytes.Cut(line.text, []byte(";"))
-	b.lines = append(b.lines, addressed{address: line.address, offset: offset, text: string(text), labels: b.labels})
+	b.lines = append(b.lines, addressedLine{address: line.address, offset: offset, text: string(text), labels: b.labels})
 	b.labels = nil
 }
 
 func (b *body) addComment(address uint64, text string) {
 	if n := len(b.remarks); n == 0 || b.remarks[n-1].address != address {
-		b.remarks = append(b.remarks, remarks{address: address})
+		b.remarks = append(b.remarks, commentSet{address: address})
 	}
 	b.remarks[len(b.remarks)-1].add(text)
 }
@@ -208,7 +208,7 @@ func (b *body) markSections() {
 }
 
 func (b *body) hasLabel(either, or string) bool {
-	return slices.ContainsFunc(b.lines, func(line addressed) bool {
+	return slices.ContainsFunc(b.lines, func(line addressedLine) bool {
 		return slices.Contains(line.labels, either) || slices.Contains(line.labels, or)
 	})
 }

@@ -12,13 +12,13 @@ import (
 // groupSize is the number of bytes that a comment of MachCode is about.
 const groupSize = 4
 
-// run is the bytes of rows that follow each other without a gap.
-type run struct {
+// byteRun is the bytes of rows that follow each other without a gap.
+type byteRun struct {
 	address uint64
 	bytes   []byte
 }
 
-func (r run) end() uint64 { return r.address + uint64(len(r.bytes)) }
+func (r byteRun) end() uint64 { return r.address + uint64(len(r.bytes)) }
 
 // decodeRows disassembles the rows of MachCode.
 func (b *body) decodeRows() {
@@ -42,8 +42,8 @@ func (b *body) decodeRows() {
 	}
 }
 
-func (b *body) joinRows() []run {
-	var runs []run
+func (b *body) joinRows() []byteRun {
+	var runs []byteRun
 	var row []byte
 	for i, line := range b.lines {
 		var whole bool
@@ -60,7 +60,7 @@ func (b *body) joinRows() []run {
 			continue
 		}
 		if len(runs) == 0 || runs[len(runs)-1].end() != line.address {
-			runs = append(runs, run{address: line.address})
+			runs = append(runs, byteRun{address: line.address})
 		}
 		last := &runs[len(runs)-1]
 		last.bytes = append(last.bytes, row...)
@@ -100,7 +100,7 @@ func (b *body) boundaries() []uint64 {
 	return slices.DeleteFunc(slices.Compact(known), func(address uint64) bool { return address == 0 })
 }
 
-func decodeRun(syntax asm.Syntax, r run, boundaries []uint64) []asm.Instruction {
+func decodeRun(syntax asm.Syntax, r byteRun, boundaries []uint64) []asm.Instruction {
 	if syntax == asm.UnknownSyntax {
 		return undecoded(r)
 	}
@@ -114,13 +114,13 @@ func decodeRun(syntax asm.Syntax, r run, boundaries []uint64) []asm.Instruction 
 	if len(boundaries) > 0 {
 		skip = min(skip, int(boundaries[0]-r.address))
 	}
-	return append(undecoded(run{r.address, r.bytes[:skip]}),
+	return append(undecoded(byteRun{r.address, r.bytes[:skip]}),
 		disasm.Decode(syntax, r.address+uint64(skip), r.bytes[skip:], boundaries)...)
 }
 
 // firstSureStart returns an offset at which an x86 instruction starts, in bytes that may start inside one: the first
 // that the decodings from all possible starts have in common.
-func firstSureStart(r run) int {
+func firstSureStart(r byteRun) int {
 	const window = 128
 	code := r.bytes[:min(len(r.bytes), window)]
 	starts := min(len(code), longestInstruction)
@@ -144,7 +144,7 @@ func firstSureStart(r run) int {
 }
 
 // undecoded shows bytes as they are, a group to a line.
-func undecoded(r run) []asm.Instruction {
+func undecoded(r byteRun) []asm.Instruction {
 	var all []asm.Instruction
 	address := r.address
 	for group := range slices.Chunk(r.bytes, groupSize) {
@@ -169,7 +169,7 @@ func (b *body) placeRows() {
 }
 
 // attach hands what is said about a group to the instructions that it is about.
-func (b *body) attach(r *remarks) {
+func (b *body) attach(r *commentSet) {
 	all := b.code.Instructions
 	first, atStart := b.search(r.address)
 	end, _ := b.search(r.address + groupSize)
@@ -177,10 +177,10 @@ func (b *body) attach(r *remarks) {
 		return
 	}
 	if atStart {
-		r.giveFault(&all[first])
+		r.copyFault(&all[first])
 	}
 	if starting := all[first:end]; len(starting) > 0 && len(r.relocations) > 0 {
-		r.giveRelocations(relocated(starting, r.relocations[0]))
+		r.copyRelocations(relocationOwner(starting, r.relocations[0]))
 	}
 	if first > 0 && endOf(&all[first-1]) > r.address {
 		first--
@@ -189,15 +189,15 @@ func (b *body) attach(r *remarks) {
 		end--
 	}
 	if first < end {
-		r.giveScope(&all[scoped(all, first, end, r)])
+		r.copyScope(&all[scopeOwner(all, first, end, r)])
 	}
 }
 
 func endOf(in *asm.Instruction) uint64 { return in.Address + uint64(in.Size) }
 
-// relocated picks the instruction that a relocation is about from those that start in its group. One with an address
+// relocationOwner picks the instruction that a relocation is about from those that start in its group. One with an address
 // in it is longer than a group, so it is the last.
-func relocated(starting []asm.Instruction, relocation string) *asm.Instruction {
+func relocationOwner(starting []asm.Instruction, relocation string) *asm.Instruction {
 	const farMoveSize = 10 // mov r10, imm64
 	last := &starting[len(starting)-1]
 	kind, _, _ := strings.Cut(strings.Trim(relocation, "{}"), " ")
@@ -224,8 +224,8 @@ func isPoll(in *asm.Instruction) bool {
 	return strings.HasPrefix(in.Text, "test") && strings.Contains(in.Text, "[")
 }
 
-// scoped picks the instruction that a scope is about from all[first:end], which end in its group.
-func scoped(all []asm.Instruction, first, end int, r *remarks) int {
+// scopeOwner picks the instruction that a scope is about from all[first:end], which end in its group.
+func scopeOwner(all []asm.Instruction, first, end int, r *commentSet) int {
 	for i := first; i < end; i++ {
 		if all[i].Flow == asm.Call {
 			return i

@@ -5,7 +5,6 @@ package nmethod
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -19,9 +18,9 @@ type Reader struct {
 	listings []*asm.Listing
 	// open is the listing that the current thread is printing, or nil, and waiting holds those of the other threads.
 	// Outside a LogCompilation file there is one thread.
-	open    *draft
+	open    *openListing
 	thread  int
-	waiting map[int]*draft
+	waiting map[int]*openListing
 	// deoptimizing is set after the lines with which the JVM announces a header that no code follows.
 	deoptimizing bool
 	// withoutHsdis and withoutCode hold the headers that no code follows.
@@ -30,7 +29,7 @@ type Reader struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(text *scan.Text) *Reader {
-	return &Reader{text: text.Quiet(), waiting: map[int]*draft{}}
+	return &Reader{text: text.Quiet(), waiting: map[int]*openListing{}}
 }
 
 // Line reads a line and reports whether it was part of a listing. Lines must come in order.
@@ -43,7 +42,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 	}
 	parsed := parseLine(line.Text)
 	if parsed.kind == foreign && r.open != nil {
-		parsed = parseLine(unglue(line.Text))
+		parsed = parseLine(cutProgramOutput(line.Text))
 	}
 	switch {
 	case parsed.kind == foreign, parsed.kind == closing && r.open == nil:
@@ -61,7 +60,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		// JDK 11 doesn't end its last oop map with a line break.
 		r.readHeader(line, parsed.text)
 	}
-	return d.credible()
+	return d.isListing()
 }
 
 func (r *Reader) switchTo(thread int) {
@@ -96,7 +95,7 @@ func (r *Reader) readHeader(line *scan.Line, text []byte) bool {
 
 func (r *Reader) start(line *scan.Line) {
 	r.end()
-	r.open = &draft{listing: &listing{
+	r.open = &openListing{listing: &listing{
 		Listing: asm.Listing{ID: asm.Unknown, Tier: asm.Unknown, At: r.text.File.At(line.Offset)},
 		text:    r.text, escaped: line.Escaped,
 	}}
@@ -110,7 +109,7 @@ func (r *Reader) end() {
 	r.open = nil
 	switch {
 	case d == nil:
-	case d.codeLines > 0 && d.credible():
+	case d.codeLines > 0 && d.isListing():
 		d.Read = d.read
 		r.listings = append(r.listings, &d.Listing)
 	case d.hasHeader() && d.Version.Min < markedCode.Min && !d.marked:
@@ -138,14 +137,9 @@ func (r *Reader) Finish() (listings []*asm.Listing, notices []source.Notice) {
 func byOffset(a, b source.Pos) int { return cmp.Compare(a.Offset, b.Offset) }
 
 func reportHeaders(notices []source.Notice, headers []source.Pos, advice string) []source.Notice {
-	if len(headers) == 0 {
-		return notices
-	}
-	text := "1 compiled method has a header but no code. "
-	if len(headers) > 1 {
-		text = fmt.Sprintf("%d compiled methods have a header but no code. ", len(headers))
-	}
 	slices.SortFunc(headers, byOffset)
-	evidence := slices.Clone(headers[:min(len(headers), source.MaxEvidence)])
-	return append(notices, source.Notice{Severity: source.Warning, Text: text + advice, Evidence: evidence})
+	var lines scan.Evidence
+	lines.AddAll(scan.Evidence{Count: len(headers), Lines: headers})
+	return append(notices, lines.Warning(
+		"compiled method has a header but no code. "+advice, "compiled methods have a header but no code. "+advice)...)
 }

@@ -96,7 +96,7 @@ func (b *builder) linkBlock(from int, index map[string]int) {
 			block.Successors = append(block.Successors, b.edge(from, to, taken))
 		}
 	}
-	b.weigh(from)
+	b.fillProbability(from)
 	b.markFault(from)
 }
 
@@ -137,8 +137,8 @@ func (b *builder) catches(block int) bool {
 
 func isNullCheck(in *asm.Instruction) bool { return mnemonic(in.Text) == "nullcheck" }
 
-// weigh gives an edge what the block's other edges leave.
-func (b *builder) weigh(block int) {
+// fillProbability gives the edge without a probability what the block's other edges leave.
+func (b *builder) fillProbability(block int) {
 	edges := b.code.Blocks[block].Successors
 	switch {
 	case len(edges) == 1 && len(b.exits[block]) == 1:

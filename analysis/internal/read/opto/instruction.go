@@ -22,7 +22,7 @@ type builder struct {
 	inRoot bool
 }
 
-func (b *builder) add(s statement) {
+func (b *builder) add(s joinedRow) {
 	switch {
 	case s.kind == header:
 		b.offset = s.offset
@@ -46,7 +46,7 @@ func (b *builder) blockHasCode() bool {
 	return len(blocks) > 0 && blocks[len(blocks)-1].First < len(b.code.Instructions)
 }
 
-func (b *builder) addInstruction(s statement) {
+func (b *builder) addInstruction(s joinedRow) {
 	if len(b.code.Blocks) == 0 {
 		b.code.Cut = true
 		b.startBlock(unnamedBlock)

@@ -12,8 +12,8 @@ import (
 // minWrapWidth is the narrowest that a mailer wraps to.
 const minWrapWidth = 64
 
-// extent is where a listing's body lies, and how it is written.
-type extent struct {
+// bodyRange is where a listing's body lies, and how it is written.
+type bodyRange struct {
 	text     *scan.Text
 	from, to int64
 	escaped  bool
@@ -25,31 +25,31 @@ type extent struct {
 	squeezed bool
 }
 
-// statement is a row with its wrapped lines joined.
-type statement struct {
+// joinedRow is a row with its wrapped lines joined.
+type joinedRow struct {
 	kind   kind
 	offset uint64
 	text   string
 	at     source.Pos
 }
 
-func (x extent) read(ctx context.Context) (*asm.Code, error) {
-	statements, err := x.statements(ctx)
+func (x bodyRange) read(ctx context.Context) (*asm.Code, error) {
+	joined, err := x.joinedRows(ctx)
 	if err != nil {
 		return nil, err
 	}
 	b := builder{code: &asm.Code{Syntax: asm.OptoSyntax, Cut: x.titled && !x.closed}}
-	b.code.Instructions = make([]asm.Instruction, 0, len(statements))
-	for _, s := range statements {
+	b.code.Instructions = make([]asm.Instruction, 0, len(joined))
+	for _, s := range joined {
 		b.add(s)
 	}
 	b.link()
 	return b.code, nil
 }
 
-func (x extent) statements(ctx context.Context) ([]statement, error) {
-	var statements []statement
-	// width is the length of the line above, if that can have been wrapped. The first ours statements end in a row.
+func (x bodyRange) joinedRows(ctx context.Context) ([]joinedRow, error) {
+	var joined []joinedRow
+	// width is the length of the line above, if that can have been wrapped. joined[:ours] ends in a row.
 	width, ours := 0, 0
 	var rows rowParser
 	err := x.text.Reread(ctx, []scan.Span{{From: x.from, To: x.to}}, x.escaped, func(text []byte, offset int64) {
@@ -58,18 +58,18 @@ func (x extent) statements(ctx context.Context) ([]statement, error) {
 		case r.kind == blank || r.kind == compiler:
 			width = 0
 		case r.kind == foreign && !x.wide && wasWrapped(width, r.text):
-			statements[len(statements)-1].text += " " + string(r.text)
-			if width = len(text); len(statements[len(statements)-1].text) > maxJoined {
+			joined[len(joined)-1].text += " " + string(r.text)
+			if width = len(text); len(joined[len(joined)-1].text) > maxJoined {
 				width = 0
 			}
 		default:
-			statements = append(statements, statement{r.kind, r.offset, string(r.text), x.text.File.At(offset)})
+			joined = append(joined, joinedRow{r.kind, r.offset, string(r.text), x.text.File.At(offset)})
 			if width = 0; r.kind != foreign {
-				width, ours = len(text)+tabSlack*bytes.Count(text, []byte("\t")), len(statements)
+				width, ours = len(text)+tabSlack*bytes.Count(text, []byte("\t")), len(joined)
 			}
 		}
 	})
-	return statements[:ours], err
+	return joined[:ours], err
 }
 
 const (

@@ -19,7 +19,7 @@ type Reader struct {
 	text     *scan.Text
 	listings []*asm.Listing
 	// open is the listing being printed. The JVM prints one at a time, under a lock.
-	open *entry
+	open *openListing
 
 	// banners holds C2's banners, which are all that a product JVM prints.
 	banners []source.Pos
@@ -48,10 +48,10 @@ func (r *Reader) Line(line *scan.Line) bool {
 	case scan.HasPrefix(text, "-----"):
 		return r.readRule(line, text)
 	case scan.HasPrefix(text, "{method}") && len(trimBlanks(text)) == len("{method}"):
-		if r.open == nil || r.open.part != title {
+		if r.open == nil || r.open.stage != title {
 			r.start(line)
 		}
-		r.open.part = record
+		r.open.stage = record
 		return true
 	case r.open == nil:
 		return r.readOutside(line)
@@ -75,7 +75,7 @@ func (r *Reader) readRule(line *scan.Line, text []byte) bool {
 		return true
 	}
 	if id, ok := bytes.CutPrefix(words, []byte("OptoAssembly for Compile_id = ")); ok {
-		if e := r.open; e == nil || e.part > record || e.ID != asm.Unknown && e.ID != leadingNumber(id) {
+		if e := r.open; e == nil || e.stage > record || e.ID != asm.Unknown && e.ID != leadingNumber(id) {
 			r.start(line)
 		}
 		r.open.setTitle(id, signature)
@@ -123,7 +123,7 @@ func (r *Reader) readInside(line *scan.Line) bool {
 		r.end()
 		return false
 	}
-	if e.part != body && e.readHeading(line.Text) {
+	if e.stage != body && e.readHeading(line.Text) {
 		return true
 	}
 	row := e.rows.parse(line.Text, e.squeezed)
@@ -137,15 +137,15 @@ func (r *Reader) readInside(line *scan.Line) bool {
 	return ours
 }
 
-func (r *Reader) start(line *scan.Line) *entry {
+func (r *Reader) start(line *scan.Line) *openListing {
 	r.end()
-	r.open = newEntry(r.text, line)
+	r.open = newOpenListing(r.text, line)
 	return r.open
 }
 
 func (r *Reader) end() {
 	e := r.open
-	if r.open = nil; e == nil || !e.titled && e.part != body {
+	if r.open = nil; e == nil || !e.titled && e.stage != body {
 		return // other options print a {method} record too
 	}
 	if r.filled = true; !e.stub {

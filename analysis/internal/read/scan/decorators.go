@@ -44,8 +44,8 @@ const (
 // fieldSet has one bit for each field.
 type fieldSet uint16
 
-// run is the decorators of one line.
-type run struct {
+// decoratorRun is the decorators of one line.
+type decoratorRun struct {
 	size    int // with the space that follows
 	fields  fieldSet
 	spans   [noField]struct{ from, to uint16 }
@@ -56,10 +56,10 @@ type run struct {
 // maxRun is well above the length of all decorators together.
 const maxRun = 1 << 10
 
-func (r *run) has(f field) bool { return r.fields&(1<<f) != 0 }
+func (r *decoratorRun) has(f field) bool { return r.fields&(1<<f) != 0 }
 
 // parse reports whether text starts with something that has the form of decorators.
-func (r *run) parse(text []byte) bool {
+func (r *decoratorRun) parse(text []byte) bool {
 	at, next := 0, fieldTime
 	for at < len(text) && text[at] == '[' {
 		size := bytes.IndexByte(text[at:min(len(text), maxRun)], ']')
@@ -169,7 +169,7 @@ func epochMillis(stamp []byte) int64 {
 const leastEpochMillis = 1e12
 
 // decorators returns what the run that was parsed from text says.
-func (r *run) decorators(text []byte, style decoratorStyle) Decorators {
+func (r *decoratorRun) decorators(text []byte, style decoratorStyle) Decorators {
 	d := Decorators{Decorated: true, Uptime: -1, Thread: int(r.numbers[fieldID])}
 	if r.has(fieldID2) {
 		d.PID, d.Thread = d.Thread, int(r.numbers[fieldID2])

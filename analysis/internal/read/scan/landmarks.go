@@ -153,7 +153,7 @@ func findLandmark(line []byte) (found *landmark, start int) {
 func searchLandmarks(line []byte) (found *landmark, start int, searched bool) {
 	start = len(line)
 	if bytes.IndexByte(line, '[') >= 0 {
-		for at, r := range runsIn(line) {
+		for at, r := range decoratorRunsIn(line) {
 			if r.certain() {
 				found, start = decoratedLine, at
 				break

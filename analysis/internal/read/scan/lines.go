@@ -116,13 +116,13 @@ func (s *Scanner) clean(text []byte) []byte {
 		text = stripColours(text)
 	}
 	if s.text.hardSpace != "" {
-		text = softenSpaces(text, s.text.hardSpace)
+		text = replaceHardSpaces(text, s.text.hardSpace)
 	}
 	for len(text) > 0 && text[len(text)-1] == '\r' {
 		text = text[:len(text)-1]
 	}
 	// Files that were joined have a mark in the middle too.
-	if len(text) >= len(byteOrderMark) && string(text[:len(byteOrderMark)]) == byteOrderMark {
+	if HasPrefix(text, byteOrderMark) {
 		text = text[len(byteOrderMark):]
 	}
 	if s.text.prefix != nil {
@@ -134,8 +134,8 @@ func (s *Scanner) clean(text []byte) []byte {
 			return text[size:]
 		}
 	}
-	if s.text.style.ours {
-		if at := gluedAt(text); at > 0 {
+	if s.text.style.hasReaderTags {
+		if at := midLineDecorators(text); at > 0 {
 			text = text[at:]
 			size := s.readDecorators(text)
 			s.line.Decorators = s.lastDecorators
@@ -160,7 +160,7 @@ func (s *Scanner) readDecorators(text []byte) int {
 		}
 		return size
 	}
-	var r run
+	var r decoratorRun
 	if !r.parse(text) || !style.accepts(&r) {
 		return 0
 	}
@@ -191,7 +191,7 @@ func (s *Scanner) readLine() (int, error) {
 	}
 }
 
-// fill appends the next stretch of the file to unread.
+// fill appends the next part of the file to unread.
 func (s *Scanner) fill() error {
 	if err := s.ctx.Err(); err != nil {
 		return err

@@ -24,15 +24,15 @@ func hardSpaceIn(line []byte) string {
 	} else if withinCharacter(line, first) {
 		return ""
 	}
-	softened := softenSpaces(bytes.Clone(line), space)
-	found, start := findLandmark(softened)
+	plain := replaceHardSpaces(bytes.Clone(line), space)
+	found, start := findLandmark(plain)
 	if found == nil {
 		return ""
 	}
 	if asIs, at := findLandmark(line); first < start || asIs != found || at != start {
 		return space
 	}
-	if r := (run{}); found == decoratedLine && r.parse(line[start:]) {
+	if r := (decoratorRun{}); found == decoratedLine && r.parse(line[start:]) {
 		return hardSpaceIn(line[start+r.size:])
 	}
 	return ""
@@ -48,8 +48,8 @@ func withinCharacter(line []byte, i int) bool {
 	return false
 }
 
-// softenSpaces turns each non-breaking space into a plain one, in place.
-func softenSpaces(text []byte, space string) []byte {
+// replaceHardSpaces turns each non-breaking space into a plain one, in place.
+func replaceHardSpaces(text []byte, space string) []byte {
 	kept := text[:0]
 	for {
 		before, after, found := bytes.Cut(text, []byte(space))

@@ -29,7 +29,7 @@ func (p *prefix) size(last, end int) int { return max(end, last+p.lastWidth) + p
 
 // learnPrefix returns the prefix that the samples share, or nil.
 func learnPrefix(samples []sample, style decoratorStyle) *prefix {
-	if style.doubtful != 0 {
+	if style.ambiguous != 0 {
 		for i := range samples {
 			samples[i].startAtDecorators(style)
 		}
@@ -46,7 +46,7 @@ func learnPrefix(samples []sample, style decoratorStyle) *prefix {
 
 // startAtDecorators moves the start of the JVM's text back to decorators that only the style vouches for.
 func (s *sample) startAtDecorators(style decoratorStyle) {
-	for at, r := range runsIn(s.text[:s.start]) {
+	for at, r := range decoratorRunsIn(s.text[:s.start]) {
 		if style.accepts(r) && len(bytes.TrimLeft(s.text[at+r.size:s.start], " ")) == 0 {
 			s.landmark, s.start = decoratedLine, at
 			return
@@ -54,15 +54,15 @@ func (s *sample) startAtDecorators(style decoratorStyle) {
 	}
 }
 
-// stem returns the visible part of what stands before the JVM's text.
-func (s *sample) stem() []byte { return bytes.TrimRight(s.text[:s.start], " ") }
+// visiblePrefix returns the visible part of what stands before the JVM's text.
+func (s *sample) visiblePrefix() []byte { return bytes.TrimRight(s.text[:s.start], " ") }
 
 // commonShape returns the commonest shape among those that can be a prefix, which may be the empty one.
 func commonShape(samples []sample) (best shape, ok bool) {
 	counts := map[shape]int{}
 	var shapes []shape
 	for _, s := range samples {
-		shape := shapeOf(s.stem())
+		shape := shapeOf(s.visiblePrefix())
 		if counts[shape]++; counts[shape] == 1 {
 			shapes = append(shapes, shape)
 		}
@@ -78,17 +78,17 @@ func commonShape(samples []sample) (best shape, ok bool) {
 // isPrefix tells a prefix from a program's output that JVM lines were glued to: it starts nearly all of the JVM's
 // lines, and the lines next to them too, where there are any.
 func isPrefix(shape shape, samples []sample) bool {
-	var fitting, inCompany int
+	var fitting, withNeighbour int
 	for _, s := range samples {
-		if !shape.fits(s.stem()) {
+		if !shape.fits(s.visiblePrefix()) {
 			continue
 		}
 		fitting++
 		if alone := len(s.neighbours[0])+len(s.neighbours[1]) == 0; alone || shape.fits(s.neighbours[0]) || shape.fits(s.neighbours[1]) {
-			inCompany++
+			withNeighbour++
 		}
 	}
-	return 20*fitting >= 19*len(samples) && 2*inCompany > fitting
+	return 20*fitting >= 19*len(samples) && 2*withNeighbour > fitting
 }
 
 // prefixed is a sample with nothing but spaces between the last token of its prefix and the JVM's text.
@@ -107,7 +107,7 @@ func fitSpaces(shape shape, samples []sample) prefix {
 	}
 	leastGap := landmarkReach
 	for _, s := range samples {
-		if last, end, ok := shape.match(s.stem()); ok && end == len(s.stem()) {
+		if last, end, ok := shape.match(s.visiblePrefix()); ok && end == len(s.visiblePrefix()) {
 			lines = append(lines, prefixed{s, last, end})
 			leastGap = min(leastGap, s.start-end)
 		}

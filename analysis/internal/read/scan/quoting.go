@@ -14,7 +14,7 @@ func learnQuoting(samples []sample) quoting {
 	var best quoting
 	counts, all := map[string]int{}, 0
 	for _, s := range samples {
-		q := quotingOf(s.stem())
+		q := quotingOf(s.visiblePrefix())
 		// An error's cause can quote the line again.
 		if quoted, ok := q.unquote(bytes.Clone(s.text)); ok && bytes.Contains(s.neighbours[0], quoted) &&
 			!bytes.Contains(s.neighbours[0], q) {
@@ -31,21 +31,21 @@ func learnQuoting(samples []sample) quoting {
 	return best
 }
 
-func quotingOf(stem []byte) quoting {
-	if !bytes.HasSuffix(stem, []byte(`"`)) && !bytes.HasSuffix(stem, []byte("'")) {
+func quotingOf(visible []byte) quoting {
+	if !bytes.HasSuffix(visible, []byte(`"`)) && !bytes.HasSuffix(visible, []byte("'")) {
 		return nil
 	}
-	from := len(bytes.TrimRight(stem, `"':= `))
-	for from > 0 && wordChars[stem[from-1]] {
+	from := len(bytes.TrimRight(visible, `"':= `))
+	for from > 0 && wordChars[visible[from-1]] {
 		from--
 	}
-	if from > 0 && stem[from-1] == '"' {
+	if from > 0 && visible[from-1] == '"' {
 		from--
 	}
-	if from > 0 && leadingSpaces(stem) == from {
+	if from > 0 && leadingSpaces(visible) == from {
 		return nil // a field of an indented document, or a string in source code
 	}
-	return stem[from:]
+	return visible[from:]
 }
 
 // unquote returns the JVM's line in a record, in place, or false for a line that is no such record.

@@ -20,8 +20,8 @@ const (
 	usualSampledPart   = 16 << 10
 	minSampledPart     = 4 << 10
 	maxSampledPart     = 8 << 20
-	// maxSearchedInVain bounds the text of a part that patterns are run on to no avail, as they are slow.
-	maxSearchedInVain = 256 << 10
+	// maxUnmatchedBytes bounds the text of a part that patterns are run on to no avail, as they are slow.
+	maxUnmatchedBytes = 256 << 10
 )
 
 // sample collects landmarks from all over the file. It starts again if it finds that spaces were made non-breaking.
@@ -45,7 +45,7 @@ func (t *Text) sample() ([]sample, error) {
 }
 
 func samplePart(s *Scanner) (samples []sample, hardSpace string) {
-	inVain, enough := 0, samplesPerPart
+	unmatched, enough := 0, samplesPerPart
 	var previous []byte
 	for afterSample := false; s.Scan(); {
 		text := s.Line().Text
@@ -53,7 +53,7 @@ func samplePart(s *Scanner) (samples []sample, hardSpace string) {
 		if afterSample {
 			samples[len(samples)-1].neighbours[1] = bytes.Clone(text)
 		}
-		if len(samples) == enough || inVain > maxSearchedInVain {
+		if len(samples) == enough || unmatched > maxUnmatchedBytes {
 			break
 		}
 		if s.text.hardSpace == "" {
@@ -63,11 +63,11 @@ func samplePart(s *Scanner) (samples []sample, hardSpace string) {
 		}
 		found, start, searched := searchLandmarks(text)
 		if found == nil && searched {
-			inVain += len(text)
+			unmatched += len(text)
 		}
 		if afterSample = found != nil; afterSample {
 			samples = append(samples, sample{bytes.Clone(text), found, start, [2][]byte{bytes.Clone(previous)}})
-			if len(samples) == 1 && samples[0].clockSize() > 0 {
+			if len(samples) == 1 && samples[0].timestampSize() > 0 {
 				enough *= 4 // every line is a sample then, whatever comes after the clock
 			}
 		}

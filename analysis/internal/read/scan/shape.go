@@ -44,14 +44,14 @@ func groupSize(text []byte, closer byte) int {
 	return 1
 }
 
-func shapeOf(stem []byte) shape {
+func shapeOf(visible []byte) shape {
 	var tokens []byte
 	for {
-		if stem = bytes.TrimLeft(stem, " "); len(stem) == 0 {
+		if visible = bytes.TrimLeft(visible, " "); len(visible) == 0 {
 			return shape(tokens)
 		}
-		token, size := nextToken(stem)
-		tokens, stem = append(tokens, token), stem[size:]
+		token, size := nextToken(visible)
+		tokens, visible = append(tokens, token), visible[size:]
 	}
 }
 

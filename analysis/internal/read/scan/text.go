@@ -9,7 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// Text is a file together with what was learnt about how its lines are dressed. It is safe for concurrent use.
+// Text is a file together with what was learnt about the prefixes, quotes and decorators on its lines.
+// It is safe for concurrent use.
 type Text struct {
 	File *source.File
 	// OnRead, if set, is told of the bytes that scanners consume. It is called from their goroutines.
@@ -37,7 +38,7 @@ func NewText(file *source.File) (*Text, error) {
 			return nil, err
 		}
 	}
-	lookBehindClocks(samples)
+	skipToolTimestamps(samples)
 	t.style = learnStyle(samples)
 	t.prefix = learnPrefix(samples, t.style)
 	return t, nil

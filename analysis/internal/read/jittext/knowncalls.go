@@ -9,42 +9,42 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// bodies holds the calls that methods are known to make. C1 prints every call of a method under that method, which
-// helps to place the lines that C2 prints elsewhere.
-type bodies struct {
-	known table[body]
-	kept  slab[knownCall]
-	// pending holds the calls so far of the methods that are being learnt, the innermost last.
+// knownCalls holds the call sites of each method that C1 parsed. C1 prints every call of a method under that method,
+// which helps to find the parent of a line that C2 prints out of place.
+type knownCalls struct {
+	byCaller table[callList]
+	lists    slab[knownCall]
+	// pending holds the calls so far of the methods that are being collected, the innermost last.
 	pending []knownCall
 }
 
-// body is the calls of a method, and the rank of the first task that shows them.
-type body struct {
+// callList is the calls of a method by bci, and the rank of the first task that shows them.
+type callList struct {
 	calls []knownCall
 	rank  int32
 }
 
 type knownCall struct{ bci, callee int32 }
 
-// learnBodies goes through the trees of C1 that are sure.
-func (n *run) learnBodies() {
-	n.bodies.known.reset(len(n.callees))
-	n.bodies.kept.reset()
-	for i, t := range n.tasks {
+// collectKnownCalls collects the calls in every C1 tree that is not uncertain.
+func (rb *runBuilder) collectKnownCalls() {
+	rb.known.byCaller.reset(len(rb.callees))
+	rb.known.lists.reset()
+	for i, t := range rb.tasks {
 		if t.rank = int32(i); t.Compiler == jit.C1 && t.uncertain == "" {
-			n.learn(t, t.callee, t.lines, 0)
+			rb.collectCalls(t, t.callee, t.lines, 0)
 		}
 	}
 }
 
-// learn records the calls of a method, which are at a depth in the first of the lines, and of the methods inlined
+// collectCalls records the calls of a method, which are at a depth in the first of the lines, and of the methods inlined
 // into it. It returns the lines that follow.
-func (n *run) learn(t *task, caller int32, lines []int32, depth int) []int32 {
-	b := &n.bodies
-	fresh, first := caller != noCallee && b.known.get(caller).calls == nil, len(b.pending)
+func (rb *runBuilder) collectCalls(t *task, caller int32, lines []int32, depth int) []int32 {
+	b := &rb.known
+	fresh, first := caller != noCallee && b.byCaller.get(caller).calls == nil, len(b.pending)
 	callee := int32(noCallee) // of the latest call, if it has been printed
 	for len(lines) > 0 {
-		e := &n.events[lines[0]]
+		e := &rb.events[lines[0]]
 		d := t.depth(e)
 		if e.kind != profileLine && d < depth {
 			break
@@ -53,7 +53,7 @@ func (n *run) learn(t *task, caller int32, lines []int32, depth int) []int32 {
 		case e.kind == profileLine || d >= MaxDepth || d > depth && callee == noCallee:
 			lines = lines[1:]
 		case d > depth:
-			lines = n.learn(t, callee, lines, depth+1)
+			lines = rb.collectCalls(t, callee, lines, depth+1)
 		default:
 			if callee, lines = e.callee, lines[1:]; fresh {
 				b.pending = append(b.pending, knownCall{e.bci, e.callee})
@@ -61,16 +61,16 @@ func (n *run) learn(t *task, caller int32, lines []int32, depth int) []int32 {
 		}
 	}
 	if found := b.pending[first:]; len(found) > 0 {
-		calls := b.kept.take(len(found))
+		calls := b.lists.take(len(found))
 		copy(calls, found)
 		slices.SortFunc(calls, func(x, y knownCall) int { return cmp.Compare(x.bci, y.bci) })
-		b.known.set(caller, body{calls, t.rank})
+		b.byCaller.set(caller, callList{calls, t.rank})
 	}
 	b.pending = b.pending[:first]
 	return lines
 }
 
-// fit says how well a call suits a caller.
+// fit rates how likely a call is to be made by a given method.
 type fit uint8
 
 const (
@@ -80,13 +80,14 @@ const (
 	confirmed
 )
 
-// fitInBody says how well a call suits a method. A tree of C1 goes only by itself and those before it.
-func (b *builder) fitInBody(caller, bci int32, target *jvm.Method) fit {
+// fitInMethod rates a call to target at a bci against the caller's size and known calls. A C1 tree is rated only
+// against itself and earlier trees, so that later lines don't change it.
+func (b *treeBuilder) fitInMethod(caller, bci int32, target *jvm.Method) fit {
 	c := b.callees[caller]
 	if c.size != jit.Unknown && bci+invokeSize > c.size {
 		return impossible
 	}
-	body := b.bodies.known.get(caller)
+	body := b.known.byCaller.get(caller)
 	calls := body.calls
 	if len(calls) == 0 || b.task.Compiler == jit.C1 && body.rank > b.task.rank {
 		return possible

@@ -11,8 +11,8 @@ import (
 // longestInstruction is the most bytes that an instruction has on any CPU.
 const longestInstruction = 15
 
-// draft is a listing whose lines are still coming.
-type draft struct {
+// openListing is a listing whose lines are still coming.
+type openListing struct {
 	*listing
 	codeLines int
 	// address is that of the latest line of code, and steps counts those that closely followed the one before.
@@ -42,13 +42,13 @@ func startsListing(line parsedLine) bool {
 	}
 }
 
-func (d *draft) hasHeader() bool { return d.layout.whole.to != 0 }
+func (d *openListing) hasHeader() bool { return d.layout.whole.to != 0 }
 
-// credible reports whether the lines are more than other output that happens to start with an address.
-func (d *draft) credible() bool { return d.marked || d.hasHeader() || d.steps > 0 }
+// isListing reports whether the lines are more than other output that happens to start with an address.
+func (d *openListing) isListing() bool { return d.marked || d.hasHeader() || d.steps > 0 }
 
 // accepts reports whether a line can continue the listing.
-func (d *draft) accepts(line parsedLine) bool {
+func (d *openListing) accepts(line parsedLine) bool {
 	switch line.kind {
 	case opening, constantRow:
 		return d.codeLines == 0
@@ -58,13 +58,13 @@ func (d *draft) accepts(line parsedLine) bool {
 		if end := d.layout.codeEnd(); end != 0 && (line.address < d.layout.whole.from || line.address >= end) {
 			return false
 		}
-		return d.codeLines == 0 || line.address > d.address && (d.credible() || startsListing(line))
+		return d.codeLines == 0 || line.address > d.address && (d.isListing() || startsListing(line))
 	default:
 		return true
 	}
 }
 
-func (d *draft) add(line *scan.Line, parsed parsedLine) {
+func (d *openListing) add(line *scan.Line, parsed parsedLine) {
 	if len(d.spans) == 0 || d.interrupted {
 		d.spans, d.interrupted = append(d.spans, scan.Span{From: line.Offset}), false
 	}
@@ -88,7 +88,7 @@ func (d *draft) add(line *scan.Line, parsed parsedLine) {
 	}
 }
 
-func (d *draft) addCode(line parsedLine) {
+func (d *openListing) addCode(line parsedLine) {
 	if d.codeLines == 0 {
 		if startsRow(line.text) {
 			d.Form, d.marked = asm.MachCode, true
@@ -106,7 +106,7 @@ func (d *draft) addCode(line parsedLine) {
 	d.address = line.address
 }
 
-func (d *draft) addMark(mark string) {
+func (d *openListing) addMark(mark string) {
 	d.marked = true
 	d.inStubs = d.inStubs || isStubLabel(mark)
 	switch mark {
@@ -123,13 +123,13 @@ func (d *draft) addMark(mark string) {
 	}
 }
 
-func (d *draft) addMethod(method *jvm.Method) {
+func (d *openListing) addMethod(method *jvm.Method) {
 	if method != nil {
 		d.Method, d.marked = method, true
 	}
 }
 
-func (d *draft) addComment(text []byte) {
+func (d *openListing) addComment(text []byte) {
 	d.hintFromOopMap(text)
 	if d.Method == nil {
 		if _, scope := cutScope(string(text)); scope != "" {

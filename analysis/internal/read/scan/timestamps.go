@@ -2,16 +2,16 @@ package scan
 
 import "slices"
 
-// lookBehindClocks finds a tool's time stamp that has the very form of a decorator, as "[12.345s] " does. It shows by
+// skipToolTimestamps finds a tool's time stamp that has the very form of a decorator, as "[12.345s] " does. It shows by
 // what follows: further decorators, or a line that -Xlog never writes. The samples then start after it.
-func lookBehindClocks(samples []sample) {
+func skipToolTimestamps(samples []sample) {
 	behind := slices.Clone(samples)
 	for i := range behind {
-		behind[i].skipClock()
+		behind[i].skipTimestamp()
 	}
 	proofs := 0
 	for i, s := range behind {
-		gap := s.start - len(s.stem()) - 1
+		gap := s.start - len(s.visiblePrefix()) - 1
 		if s.start > samples[i].start && (s.landmark == decoratedLine && gap == 0 ||
 			(s.landmark == timedCompileLine || s.landmark == codeLine) && s.landmark.indents(gap, s.text[s.start:])) {
 			proofs++
@@ -23,9 +23,9 @@ func lookBehindClocks(samples []sample) {
 	}
 }
 
-// skipClock moves on to the landmark after a lone time, or to the first visible character there if there is none.
-func (s *sample) skipClock() {
-	from := s.start + s.clockSize()
+// skipTimestamp moves on to the landmark after a lone time, or to the first visible character there if there is none.
+func (s *sample) skipTimestamp() {
+	from := s.start + s.timestampSize()
 	if from == s.start {
 		return
 	}
@@ -36,9 +36,9 @@ func (s *sample) skipClock() {
 	}
 }
 
-// clockSize returns the length of the sample's decorators if they are a lone time, and otherwise 0.
-func (s *sample) clockSize() int {
-	var r run
+// timestampSize returns the length of the sample's decorators if they are a lone time, and otherwise 0.
+func (s *sample) timestampSize() int {
+	var r decoratorRun
 	if s.landmark != decoratedLine || !r.parse(s.text[s.start:]) || r.fields != 1<<fieldTime && r.fields != 1<<fieldUptime {
 		return 0
 	}

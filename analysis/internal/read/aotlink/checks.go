@@ -18,8 +18,8 @@ const (
 		"will be used instead, if one is loaded."
 )
 
-// audit records what failed a check. A few failures are damage, and many show a wrong layout.
-type audit struct {
+// checkResults records what failed a check. A few failures are damage, and many show a wrong layout.
+type checkResults struct {
 	// failed marks the kinds that have no layout.
 	failed [kinds]bool
 	// links counts the resolved entries, and wrongLinks those of them that failed a check.
@@ -29,32 +29,32 @@ type audit struct {
 	evidence               []source.Pos
 }
 
-func (a *audit) count(s *aot.Slot, sound bool) {
+func (a *checkResults) count(s *aot.Slot, valid bool) {
 	if s.State == aot.Archived {
 		a.links[s.Kind]++
-		if !sound {
+		if !valid {
 			a.wrongLinks[s.Kind]++
 		}
 	}
-	if !sound {
+	if !valid {
 		a.lostEntries++
-		a.cite(s.At)
+		a.addEvidence(s.At)
 	}
 }
 
-func (a *audit) losePool(at source.Pos) {
+func (a *checkResults) addLostPool(at source.Pos) {
 	a.lostPools++
-	a.cite(at)
+	a.addEvidence(at)
 }
 
-func (a *audit) cite(at source.Pos) {
+func (a *checkResults) addEvidence(at source.Pos) {
 	if len(a.evidence) < source.MaxEvidence && !slices.Contains(a.evidence, at) {
 		a.evidence = append(a.evidence, at)
 	}
 }
 
-// conclude removes the kinds that can't be trusted, and says what is missing.
-func (a *audit) conclude(pools []*aot.Pool, contents *aotmap.Contents) ([]*aot.Pool, []source.Notice) {
+// apply returns the pools without the kinds of entry whose layout failed, and notices that say what is missing.
+func (a *checkResults) apply(pools []*aot.Pool, contents *aotmap.Contents) ([]*aot.Pool, []source.Notice) {
 	var failed []string
 	for kind := range kinds {
 		if a.failed[kind] || !nearlyAll(a.links[kind]-a.wrongLinks[kind], a.links[kind]) {

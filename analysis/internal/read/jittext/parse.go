@@ -35,13 +35,6 @@ func trimBlanks(text []byte) []byte {
 	return text
 }
 
-func cutSuffix(text []byte, suffix string) ([]byte, bool) {
-	if len(text) < len(suffix) || string(text[len(text)-len(suffix):]) != suffix {
-		return text, false
-	}
-	return text[:len(text)-len(suffix)], true
-}
-
 // contains is bytes.Contains for a line, which is too short for that to get up to speed. It looks for one of the
 // word's bytes, which should be rare.
 func contains(text []byte, word string, rare int) bool {

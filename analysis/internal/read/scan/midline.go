@@ -2,17 +2,17 @@ package scan
 
 import "bytes"
 
-// gluedAt returns where -Xlog's decorators start after a program's output that lacked a line break, or 0. What stands
+// midLineDecorators returns where -Xlog's decorators start after a program's output that lacked a line break, or 0. What stands
 // before them stays if it can be the JVM's own.
-func gluedAt(text []byte) int {
+func midLineDecorators(text []byte) int {
 	for from := 0; ; {
 		seam := bytes.Index(text[from:], []byte("]["))
 		if seam < 0 {
 			return 0
 		}
 		at := from + bytes.LastIndexByte(text[from:from+seam], '[')
-		if r := (run{}); at >= max(from, 1) && r.parse(text[at:]) && r.certain() && r.mayBeRead(text[at:]) {
-			if isJVMs(text[:at]) {
+		if r := (decoratorRun{}); at >= max(from, 1) && r.parse(text[at:]) && r.certain() && r.mayBeRead(text[at:]) {
+			if isJVMOutput(text[:at]) {
 				return 0
 			}
 			return at
@@ -21,13 +21,13 @@ func gluedAt(text []byte) int {
 	}
 }
 
-// mayBeRead reports whether some reader can want the message.
-func (r *run) mayBeRead(text []byte) bool {
+// mayBeRead reports whether the tags are absent or of a kind that some reader takes.
+func (r *decoratorRun) mayBeRead(text []byte) bool {
 	tags := text[r.spans[fieldTags].from:r.spans[fieldTags].to]
 	return !r.has(fieldTags) || r.ourTags && !bytes.HasPrefix(tags, []byte("gc")) && !bytes.HasPrefix(tags, []byte("safepoint"))
 }
 
-func isJVMs(text []byte) bool {
+func isJVMOutput(text []byte) bool {
 	if visible := text[leadingSpaces(text):]; len(visible) > 0 && (visible[0] == ';' || visible[0] == '<') {
 		return true // a listing's comment, or a tag
 	}

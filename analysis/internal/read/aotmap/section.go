@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -31,28 +32,28 @@ func areaOf(region string) area {
 	return metadataArea
 }
 
-// stretch is what consecutive lines of one region say. A title, a region's line or a part of the file starts one.
+// section is what consecutive lines of one region say. A title, a region's line or a chunk of the file starts one.
 // It doesn't change once it is read.
-type stretch struct {
+type section struct {
 	at source.Pos
-	// form is the title's wording for the sort of archive. It is empty unless a title starts the stretch.
+	// form is the title's wording for the sort of archive. It is empty unless a title starts the section.
 	form, archive string
-	// region is set if the region's line starts the stretch.
+	// region is set if the region's line starts the section.
 	region *aot.Region
 	area   area
 	// tag is "aot" or "cds" where decorators show it.
 	tag string
 
-	header []headerLine
-	assets []aot.Asset // without Region and Owner, and an object without Size
-	runs   []run
-	links  []link
-	roots  []root
-	extent extent
+	header    []headerLine
+	assets    []aot.Asset // without Region and Owner, and an object without Size
+	runs      []hexRun
+	links     []link
+	roots     []root
+	addresses addressRange
 
-	strange                               tally
+	unread                                scan.Evidence
 	production, hasHex, hasFields, hasEnd bool
-	// last is the stretch's last line.
+	// last is the section's last line.
 	last source.Pos
 }
 
@@ -60,7 +61,7 @@ type stretch struct {
 type link struct {
 	field  string
 	target uint64
-	// object is an index in the stretch's assets, or -1 for the last object before the stretch.
+	// object is an index in the section's assets, or -1 for the last object before the section.
 	object, index int32
 	kind          linkKind
 }
@@ -80,28 +81,17 @@ type root struct {
 	null   bool
 }
 
-// extent is the addresses that a stretch covers, by which rotated pieces find one another.
-type extent struct {
+// addressRange is the addresses that a section covers, by which rotated pieces find one another.
+type addressRange struct {
 	known       bool
 	first, last uint64
 	// reach is how far beyond last the map's next address can lie.
 	reach uint64
 }
 
-func (e *extent) note(address, reach uint64) {
+func (e *addressRange) extend(address, reach uint64) {
 	if !e.known {
 		e.known, e.first = true, address
 	}
 	e.last, e.reach = address, reach
-}
-
-// tally counts lines and keeps the first of them.
-type tally struct {
-	count    int
-	evidence []source.Pos
-}
-
-func (t *tally) add(count int, lines ...source.Pos) {
-	t.count += count
-	t.evidence = append(t.evidence, lines[:min(len(lines), source.MaxEvidence-len(t.evidence))]...)
 }

@@ -7,38 +7,39 @@ import (
 )
 
 func (r *eventReader) readWriter() bool {
-	thread := r.number("thread")
+	thread := r.intAttr("thread")
 	r.console.switchTo(max(thread, 0))
 	return thread != jit.Unknown
 }
 
 func (r *eventReader) readSideFile() bool {
-	path := r.word("filename")
+	path := r.textAttr("filename")
 	if path != "" {
-		r.run.sideFiles[r.number("thread")] = path[strings.LastIndexAny(path, `/\`)+1:]
+		r.run.sideFiles[r.intAttr("thread")] = path[strings.LastIndexAny(path, `/\`)+1:]
 	}
 	return path != ""
 }
 
-// subject returns the compilation that an event is about, now at least in a given state, or nil if it names none.
-func (r *eventReader) subject(state jit.State) *jit.Compilation {
+// eventCompilation returns the compilation that the current event names, with its State raised to at least state, or
+// nil if it names none.
+func (r *eventReader) eventCompilation(state jit.State) *jit.Compilation {
 	r.endTrap()
-	id := r.number("compile_id")
+	id := r.intAttr("compile_id")
 	if id == jit.Unknown {
 		return nil
 	}
 	comp := r.run.compilation(id, r.pos())
-	r.describe(comp)
+	r.fillCompilation(comp)
 	comp.State = max(comp.State, state)
 	return comp
 }
 
-// moveOn notes that the writing thread is not, or no longer, invalidating code whose dependencies failed.
-func (r *eventReader) moveOn() { r.run.breakages.moveOn(r.console.current.thread) }
+// closeBatch ends the batch of failed dependencies of the thread that wrote the current event.
+func (r *eventReader) closeBatch() { r.run.matcher.closeBatch(r.console.current.thread) }
 
 func (r *eventReader) readQueued() bool {
-	r.moveOn()
-	comp := r.subject(jit.Waiting)
+	r.closeBatch()
+	comp := r.eventCompilation(jit.Waiting)
 	if comp != nil {
 		comp.Queued = r.stamp()
 	}
@@ -46,16 +47,16 @@ func (r *eventReader) readQueued() bool {
 }
 
 func (r *eventReader) readDequeued() bool {
-	comp := r.subject(jit.Dropped)
+	comp := r.eventCompilation(jit.Dropped)
 	if comp != nil && comp.State == jit.Dropped {
-		comp.Failure, comp.Finished = r.word("comment"), r.stamp()
+		comp.Failure, comp.Finished = r.textAttr("comment"), r.stamp()
 	}
 	return comp != nil
 }
 
 func (r *eventReader) readInstalled() bool {
-	r.moveOn()
-	comp := r.subject(jit.Installed)
+	r.closeBatch()
+	comp := r.eventCompilation(jit.Installed)
 	if comp != nil {
 		comp.Finished, comp.CodeSize = r.stamp(), r.codeSize()
 	}
@@ -65,9 +66,9 @@ func (r *eventReader) readInstalled() bool {
 // codeSize returns the size of an nmethod's instructions, which reach up to its next section that is not empty.
 // A task's nmsize won't do: it counts the stubs too.
 func (r *eventReader) codeSize() int {
-	start := r.number("insts_offset")
+	start := r.intAttr("insts_offset")
 	for _, next := range [...]string{"stub_offset", "oops_offset", "size"} {
-		if end := r.number(next); start != jit.Unknown && end > start {
+		if end := r.intAttr(next); start != jit.Unknown && end > start {
 			return end - start
 		}
 	}
@@ -75,10 +76,10 @@ func (r *eventReader) codeSize() int {
 }
 
 func (r *eventReader) readInvalidation() bool {
-	comp := r.subject(jit.Installed)
-	if comp != nil && comp.Invalidation == nil && !r.is("zombie", "1") {
-		comp.Invalidation = &jit.Invalidation{Time: r.stamp(), Reason: r.word("reason"), At: r.pos()}
-		r.run.breakages.tie(r.console.current.thread, comp, r.run.vm.Version)
+	comp := r.eventCompilation(jit.Installed)
+	if comp != nil && comp.Invalidation == nil && !r.attrIs("zombie", "1") {
+		comp.Invalidation = &jit.Invalidation{Time: r.stamp(), Reason: r.textAttr("reason"), At: r.pos()}
+		r.run.matcher.match(r.console.current.thread, comp, r.run.vm.Version)
 	}
 	return comp != nil
 }
@@ -87,8 +88,8 @@ func (r *eventReader) readNotCompilable() bool {
 	method := r.namedMethod()
 	if method != nil {
 		r.run.events.NotCompilable = append(r.run.events.NotCompilable, jit.NotCompilable{
-			Time: r.stamp(), Method: method, Tier: r.number("level"), Reason: r.word("reason"), At: r.pos(),
-			OSR: r.is("osr", "1") || string(r.tag.Name()) == "make_not_osr_compilable",
+			Time: r.stamp(), Method: method, Tier: r.intAttr("level"), Reason: r.textAttr("reason"), At: r.pos(),
+			OSR: r.attrIs("osr", "1") || string(r.tag.Name()) == "make_not_osr_compilable",
 		})
 	}
 	return method != nil
@@ -105,13 +106,13 @@ func (r *eventReader) readTrap() bool {
 	if r.tag.Attr("thread") == nil {
 		return true // planted, in an excerpt that starts within a task
 	}
-	comp := r.subject(jit.Installed)
+	comp := r.eventCompilation(jit.Installed)
 	if comp == nil {
 		return false
 	}
-	r.moveOn()
+	r.closeBatch()
 	comp.Traps = append(comp.Traps, jit.FiredTrap{
-		Time: r.stamp(), Reason: r.trapReason(), Action: r.word("action"), Class: r.className("name"), At: r.pos(),
+		Time: r.stamp(), Reason: r.trapReason(), Action: r.textAttr("action"), Class: r.className("name"), At: r.pos(),
 	})
 	r.trapped, r.trapFrames = comp, r.trapFrames[:0]
 	return true
@@ -123,7 +124,7 @@ func (r *eventReader) readTrapFrame() bool {
 	}
 	method := r.namedMethod()
 	if method != nil {
-		r.trapFrames = append(r.trapFrames, jit.Frame{Method: method, BCI: r.number("bci")})
+		r.trapFrames = append(r.trapFrames, jit.Frame{Method: method, BCI: r.intAttr("bci")})
 	}
 	return method != nil
 }
@@ -136,8 +137,9 @@ func (r *eventReader) endTrap() {
 	}
 }
 
-// closeTrap ends a trap whose frames are all there, so that the outermost is the compiled method.
-func (r *eventReader) closeTrap() {
+// endWholeTrap ends a trap at its end tag. All its frames are there then, so the outermost names the compiled
+// method.
+func (r *eventReader) endWholeTrap() {
 	if comp := r.trapped; comp != nil && comp.Method == nil && len(r.trapFrames) > 0 {
 		comp.Method = r.trapFrames[len(r.trapFrames)-1].Method
 	}

@@ -13,63 +13,63 @@ import (
 // little, when a thread is held up between reading the clock and printing.
 const restartGap = 5 * time.Second
 
-// stretch is the events of one run, by their indexes among those of a process.
-type stretch struct {
+// eventRange is the events of one run, by their indexes among those of a process.
+type eventRange struct {
 	*process
 	from, to int
 	// starts is about how many compilations start in it.
 	starts int
 }
 
-// split cuts the events into the runs of successive JVMs. A JVM starts a compile id only once, although both the
+// splitRuns cuts the events into the runs of successive JVMs. A JVM starts a compile id only once, although both the
 // Print flags and -Xlog may report that.
-func (r *Reader) split() []stretch {
-	var stretches []stretch
+func (r *Reader) splitRuns() []eventRange {
+	var ranges []eventRange
 	var started map[int64]int
 	for _, p := range r.processes {
 		for from, starts := 0, 0; from < len(p.events); {
 			started = emptiedMap(started, starts) // runs tend to be alike
 			to := from + r.runLength(p.events[from:], started)
-			stretches = append(stretches, stretch{p, from, to, len(started)})
+			ranges = append(ranges, eventRange{p, from, to, len(started)})
 			from, starts = to, len(started)
 		}
 	}
-	return stretches
+	return ranges
 }
 
 // startedInLastRun reports whether a compilation has started in the run being read. A line that is cut just before its
 // "made not entrant" looks like a second start, and so like a new run.
 func (r *Reader) startedInLastRun(h header) bool {
-	for _, s := range slices.Backward(r.split()) {
+	for _, s := range slices.Backward(r.splitRuns()) {
 		if s.process == r.current {
 			return slices.ContainsFunc(s.events[s.from:s.to], func(e event) bool {
 				if e.kind != headerLine {
 					return false
 				}
 				earlier := &r.headers[e.detail]
-				return earlier.meaning == starts && earlier.id == h.id && earlier.timed == h.timed
+				return earlier.kind == headerStart && earlier.id == h.id && earlier.hasTimeColumn == h.hasTimeColumn
 			})
 		}
 	}
 	return false
 }
 
-// assembleAll makes the runs on all cores. They share only the Reader, which no longer changes.
-func (r *Reader) assembleAll(stretches []stretch) []Run {
-	runs := make([]Run, len(stretches))
-	spaces := make([]*workspace, runtime.GOMAXPROCS(0))
-	for i := range spaces {
-		spaces[i] = new(workspace)
+// buildRuns builds the runs in parallel. They share only the Reader, which no longer changes.
+func (r *Reader) buildRuns(ranges []eventRange) []Run {
+	runs := make([]Run, len(ranges))
+	perCore := make([]*runBuffers, runtime.GOMAXPROCS(0))
+	for i := range perCore {
+		perCore[i] = new(runBuffers)
 	}
 	events := 0
-	for _, s := range stretches {
+	for _, s := range ranges {
 		events += s.to - s.from
 	}
-	inParallel(spaces, len(runs), func(space *workspace, i int) {
+	inParallel(perCore, len(runs), func(buffers *runBuffers, i int) {
 		// A launcher's short run must not cost the long one beside it a core.
-		s := stretches[i]
+		s := ranges[i]
 		share := float64(s.to-s.from) / float64(events)
-		runs[i] = r.assemble(s, space, max(1, int(math.Ceil(share*float64(len(spaces))))))
+		runs[i] = r.buildRun(s, buffers, max(1, int(math.Ceil(share*float64(len(perCore))))))
 	})
 	return runs
 }
@@ -97,11 +97,11 @@ func (r *Reader) runLength(events []event, started map[int64]int) int {
 			}
 			beforeLast, last = last, h.time
 		}
-		if h.meaning != starts {
+		if h.kind != headerStart {
 			continue
 		}
 		key := int64(h.id) << 1
-		if h.timed {
+		if h.hasTimeColumn {
 			key++
 		}
 		if first, again := started[key]; again {

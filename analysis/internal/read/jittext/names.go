@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// vocabulary holds each name and message of a file once.
-type vocabulary struct {
+// nameTable holds each name and message of a file once.
+type nameTable struct {
 	callees   []callee
 	calleeOf  map[string]int32
 	methods   map[jvm.Method]*jvm.Method
@@ -43,8 +43,8 @@ type message struct {
 
 const refusalPrefix = "failed to inline: "
 
-func newVocabulary() vocabulary {
-	return vocabulary{
+func newNameTable() nameTable {
+	return nameTable{
 		callees:  []callee{noCallee: {size: jit.Unknown}},
 		calleeOf: map[string]int32{}, methods: map[jvm.Method]*jvm.Method{},
 		messageOf: map[string]int32{}, classes: map[string]string{},
@@ -54,7 +54,7 @@ func newVocabulary() vocabulary {
 
 // cutCallee reads "a.B::c (12 bytes)" from the start of text. A name can hold blanks and parentheses, so it ends
 // only at a size, and at the last of several that single blanks lead on to.
-func (v *vocabulary) cutCallee(text []byte) (id int32, rest []byte, ok bool) {
+func (v *nameTable) cutCallee(text []byte) (id int32, rest []byte, ok bool) {
 	open, size, rest := findSize(text, 0)
 	if open < 0 {
 		return noCallee, text, false
@@ -107,7 +107,7 @@ func cutSize(text []byte) (size int, rest []byte, ok bool) {
 }
 
 // method returns the method "a.B::c", or nil for text that is no name or is the mixed-up pieces of two lines.
-func (v *vocabulary) method(text []byte) *jvm.Method {
+func (v *nameTable) method(text []byte) *jvm.Method {
 	class, name, ok := bytes.Cut(text, []byte("::"))
 	if !ok || len(class) == 0 || len(name) == 0 || name[0] == ' ' || name[len(name)-1] == ' ' ||
 		bytes.Contains(name, []byte("::")) || bytes.Contains(text, []byte("  ")) || lastBCI(text) >= 0 || scan.HasPrefix(text, "@ ") {
@@ -117,7 +117,7 @@ func (v *vocabulary) method(text []byte) *jvm.Method {
 }
 
 // intern returns the one Method for a class and a name, which may end in a descriptor.
-func (v *vocabulary) intern(class, name []byte) *jvm.Method {
+func (v *nameTable) intern(class, name []byte) *jvm.Method {
 	m := jvm.Method{Class: v.class(class)}
 	m.Name, m.Descriptor = cutDescriptor(jvm.DecodeName(name))
 	if m.Class == "java.lang.invoke.MethodHandle" && !strings.Contains(m.Descriptor, ";") {
@@ -129,14 +129,7 @@ func (v *vocabulary) intern(class, name []byte) *jvm.Method {
 	return v.methods[m]
 }
 
-func (v *vocabulary) class(raw []byte) string {
-	class, ok := v.classes[string(raw)]
-	if !ok {
-		class = jvm.ClassName(raw)
-		v.classes[string(raw)] = class
-	}
-	return class
-}
+func (v *nameTable) class(raw []byte) string { return scan.Intern(v.classes, raw, jvm.ClassName) }
 
 // cutDescriptor splits "get(I)V", and leaves alone a Kotlin name such as "adds (twice)".
 func cutDescriptor(text string) (name, descriptor string) {
@@ -155,7 +148,7 @@ func cutDescriptor(text string) (name, descriptor string) {
 }
 
 // reason returns the index of the reason in a header.
-func (v *vocabulary) reason(raw []byte) int32 {
+func (v *nameTable) reason(raw []byte) int32 {
 	id, ok := v.reasonOf[string(raw)]
 	if !ok {
 		id = int32(len(v.reasons))
@@ -166,7 +159,7 @@ func (v *vocabulary) reason(raw []byte) int32 {
 }
 
 // message returns the index of an inlining message.
-func (v *vocabulary) message(raw []byte) int32 {
+func (v *nameTable) message(raw []byte) int32 {
 	id, ok := v.messageOf[string(raw)]
 	if !ok {
 		id = int32(len(v.messages))
@@ -188,7 +181,7 @@ func classify(raw string) message {
 	return m
 }
 
-// classifyUnknown makes what it can of a message that is not in the table. It may be a known one with a program's
+// classifyUnknown guesses the verdict of a message that is not in the table. It may be a known one with a program's
 // output stuck to its end.
 func classifyUnknown(text string, prefixed bool) message {
 	const longest = 80

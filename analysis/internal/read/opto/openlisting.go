@@ -18,23 +18,23 @@ const (
 	mailWidth = 80
 )
 
-// part is how far a listing has got.
-type part uint8
+// stage is how far a listing has got.
+type stage uint8
 
 const (
-	title part = iota
+	title stage = iota
 	record
 	signature
 	body
 )
 
-// entry is a listing that is being indexed.
-type entry struct {
+// openListing is a listing that is being indexed.
+type openListing struct {
 	asm.Listing
-	extent
+	bodyRange
 	thread int
 	within *scan.Element
-	part   part
+	stage  stage
 	method jvm.Method
 	// stub is set for one of the JVM's own routines, which C2 compiles as it starts.
 	stub bool
@@ -49,19 +49,19 @@ type entry struct {
 	detached bool
 }
 
-func describe(at source.Pos) asm.Listing {
+func newListing(at source.Pos) asm.Listing {
 	return asm.Listing{ID: asm.Unknown, Compiler: jit.C2, Tier: jit.TopTier, Form: asm.Opto, At: at}
 }
 
 func emptyListing(at source.Pos) *asm.Listing {
-	l := describe(at)
+	l := newListing(at)
 	l.Read = func(context.Context) (*asm.Code, error) { return &asm.Code{Syntax: asm.OptoSyntax}, nil }
 	return &l
 }
 
-func newEntry(text *scan.Text, line *scan.Line) *entry {
-	e := &entry{
-		Listing: describe(text.File.At(line.Offset)), extent: extent{text: text, escaped: line.Escaped},
+func newOpenListing(text *scan.Text, line *scan.Line) *openListing {
+	e := &openListing{
+		Listing: newListing(text.File.At(line.Offset)), bodyRange: bodyRange{text: text, escaped: line.Escaped},
 		thread: line.Thread, within: line.Within,
 	}
 	if line.Within != nil && line.Within.Name == "opto_assembly" {
@@ -70,24 +70,24 @@ func newEntry(text *scan.Text, line *scan.Line) *entry {
 	return e
 }
 
-func (e *entry) setTitle(id []byte, next part) {
-	if e.titled, e.part = true, next; len(id) > 0 && scan.IsDigit(id[0]) {
+func (e *openListing) setTitle(id []byte, next stage) {
+	if e.titled, e.stage = true, next; len(id) > 0 && scan.IsDigit(id[0]) {
 		e.ID = leadingNumber(id)
 	}
 }
 
-func (e *entry) listing() *asm.Listing {
+func (e *openListing) listing() *asm.Listing {
 	l := e.Listing
 	if e.method.Class != "" && e.method.Name != "" {
 		l.Method = new(e.method)
 	}
-	where := e.extent // a copy, so that the rest of the entry can be freed
+	where := e.bodyRange // a copy, so that the rest of e can be freed
 	l.Read = where.read
 	return &l
 }
 
 // readHeading reads a line of the {method} record, the signature or the frame layout.
-func (e *entry) readHeading(line []byte) bool {
+func (e *openListing) readHeading(line []byte) bool {
 	text := trimBlanks(unbold(line))
 	switch {
 	case e.awaitsNmethod && len(text) > 0 && scan.IsDigit(text[0]):
@@ -105,7 +105,7 @@ func (e *entry) readHeading(line []byte) bool {
 	return true
 }
 
-func (e *entry) readField(field []byte) {
+func (e *openListing) readField(field []byte) {
 	name, value, _ := bytes.Cut(field, []byte(":"))
 	value = trimBlanks(value)
 	e.awaitsNmethod = string(name) == "compiled code" && string(value) == "nmethod"
@@ -122,19 +122,19 @@ func (e *entry) readField(field []byte) {
 	}
 }
 
-func (e *entry) measure(line []byte) {
+func (e *openListing) measure(line []byte) {
 	e.wide = e.wide || len(line) > mailWidth && bytes.IndexByte(trimBlanks(line[mailWidth:]), ' ') >= 0
 }
 
 // continuesWith reports whether a block can be the next: the root comes first, and the numbers of the rest rise.
-func (e *entry) continuesWith(header []byte) bool {
-	return e.part != body || header[0] == 'B' && leadingNumber(header[1:]) > e.block
+func (e *openListing) continuesWith(header []byte) bool {
+	return e.stage != body || header[0] == 'B' && leadingNumber(header[1:]) > e.block
 }
 
 // add reads what may be a line of the body, and reports whether it is one.
-func (e *entry) add(line *scan.Line, r row) bool {
+func (e *openListing) add(line *scan.Line, r row) bool {
 	if !e.accepts(r) {
-		if r.kind == foreign && e.part == body && !e.wide && !e.detached {
+		if r.kind == foreign && e.stage == body && !e.wide && !e.detached {
 			e.to = line.Offset + 1 // it may be the rest of a wrapped line
 		} else {
 			e.detached = true
@@ -142,8 +142,8 @@ func (e *entry) add(line *scan.Line, r row) bool {
 		e.gap++
 		return false
 	}
-	if e.part != body {
-		e.part, e.from = body, line.Offset
+	if e.stage != body {
+		e.stage, e.from = body, line.Offset
 	}
 	e.to, e.gap, e.detached = line.Offset+1, 0, false
 	e.measure(line.Text)
@@ -160,16 +160,16 @@ func (e *entry) add(line *scan.Line, r row) bool {
 	return true
 }
 
-func (e *entry) accepts(r row) bool {
+func (e *openListing) accepts(r row) bool {
 	if r.kind == indented {
 		// With no closing rule to come, an indented line further down is more likely the program's.
-		return e.part == body && (e.titled || !e.detached)
+		return e.stage == body && (e.titled || !e.detached)
 	}
 	return r.kind == header || r.kind == node
 }
 
 // findMethod names the method after the outermost frame of a scope, which the oop map follows.
-func (e *entry) findMethod(text []byte) {
+func (e *openListing) findMethod(text []byte) {
 	if bytes.Contains(text, []byte(jvms.Mark)) {
 		e.scope = append(e.scope[:0], text...)
 	} else if scan.HasPrefix(text, "# OopMap") {

@@ -8,12 +8,12 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// note is a line that has no bearing on inline trees. It is applied to its run, given the index of its event.
-type note func(n *run, at int32)
+// deferredLine applies a line that has no bearing on inline trees to its run, given the index of its event.
+type deferredLine func(rb *runBuilder, at int32)
 
-func (r *Reader) emitNote(line *scan.Line, apply note) {
-	r.emit(line, event{kind: noteLine, detail: int32(len(r.notes))})
-	r.notes = append(r.notes, apply)
+func (r *Reader) emitDeferred(line *scan.Line, apply deferredLine) {
+	r.emit(line, event{kind: otherLine, detail: int32(len(r.deferred))})
+	r.deferred = append(r.deferred, apply)
 }
 
 var (
@@ -42,34 +42,34 @@ func (r *Reader) readNotCompilable(line *scan.Line) bool {
 	if tier, _, ok := cutNumber(match[2]); ok {
 		event.Tier = tier
 	}
-	r.emitNote(line, func(n *run, _ int32) { n.log.NotCompilable = append(n.log.NotCompilable, event) })
+	r.emitDeferred(line, func(rb *runBuilder, _ int32) { rb.log.NotCompilable = append(rb.log.NotCompilable, event) })
 	return scan.HasPrefix(skipBlanks(line.Text), "made not ") // otherwise it cut into another thread's line
 }
 
-// noticeFullCache looks for the warning that the code cache or one of its heaps is full. The line stays free for
+// readFullCache looks for the warning that the code cache or one of its heaps is full. The line stays free for
 // other readings, as the warning often lands within another thread's line.
-func (r *Reader) noticeFullCache(line *scan.Line) {
+func (r *Reader) readFullCache(line *scan.Line) {
 	if !contains(line.Text, " is full. ", len(" is ")) {
 		return
 	}
 	if match := fullCache.FindSubmatch(line.Text); match != nil {
 		heap := string(match[1])
 		sample := jit.CodeCacheSample{Time: line.Uptime, Free: jit.Unknown, Full: true, At: r.file.At(line.Offset)}
-		r.emitNote(line, func(n *run, _ int32) { n.addFullHeap(heap, sample) })
+		r.emitDeferred(line, func(rb *runBuilder, _ int32) { rb.addFullHeap(heap, sample) })
 	}
 }
 
 // addFullHeap counts a heap once: the JVM warns only the first time, but does so in its log and on the console.
-func (n *run) addFullHeap(heap string, sample jit.CodeCacheSample) {
-	i, warned := n.fullHeaps[heap]
+func (rb *runBuilder) addFullHeap(heap string, sample jit.CodeCacheSample) {
+	i, warned := rb.fullHeaps[heap]
 	switch {
 	case !warned:
-		if n.fullHeaps == nil {
-			n.fullHeaps = map[string]int{}
+		if rb.fullHeaps == nil {
+			rb.fullHeaps = map[string]int{}
 		}
-		n.fullHeaps[heap] = len(n.log.CodeCache)
-		n.log.CodeCache = append(n.log.CodeCache, sample)
-	case n.log.CodeCache[i].Time == jit.Unknown:
-		n.log.CodeCache[i].Time = sample.Time
+		rb.fullHeaps[heap] = len(rb.log.CodeCache)
+		rb.log.CodeCache = append(rb.log.CodeCache, sample)
+	case rb.log.CodeCache[i].Time == jit.Unknown:
+		rb.log.CodeCache[i].Time = sample.Time
 	}
 }
