@@ -20,7 +20,7 @@ func ListPanel(list fyne.CanvasObject, count *Caption, controls ...fyne.CanvasOb
 }
 
 // Toolbar puts controls above content. They wrap to further rows rather than widen the window. Refresh the
-// container after showing or hiding one.
+// container after showing or hiding one. Without controls it takes no room.
 func Toolbar(content fyne.CanvasObject, controls ...fyne.CanvasObject) *fyne.Container {
 	return container.New(toolbarLayout{}, append(controls, content)...)
 }
@@ -44,7 +44,10 @@ func (toolbarLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		control.Resize(fyne.NewSize(width, toolbarRow))
 		at.X += width + toolbarGap
 	}
-	top := at.Y + toolbarRow + 3
+	var top float32
+	if len(controls) > 0 {
+		top = at.Y + toolbarRow + 3
+	}
 	content.Move(fyne.NewPos(0, top))
 	content.Resize(fyne.NewSize(size.Width, max(0, size.Height-top)))
 }
@@ -91,14 +94,6 @@ func (s *Splits) Beside(name string, offset float64, left, right fyne.CanvasObje
 // Above returns a named split of top and bottom, at offset until the user moves it.
 func (s *Splits) Above(name string, offset float64, top, bottom fyne.CanvasObject) *container.Split {
 	return s.keep(name, offset, container.NewVSplit(top, bottom))
-}
-
-// Workbench returns the arrangement that the views share: a list, the picture beside its inspector, and the
-// excerpt below those two. The list takes listShare of the width at first.
-func (s *Splits) Workbench(name string, listShare float64, list, picture, inspector, excerpt fyne.CanvasObject) fyne.CanvasObject {
-	pictureShare := 1 - 0.205/(1-listShare)
-	return s.Beside(name+".list", listShare, list,
-		s.Above(name+".excerpt", 0.8, s.Beside(name+".inspector", pictureShare, picture, inspector), excerpt))
 }
 
 func (s *Splits) keep(name string, offset float64, split *container.Split) *container.Split {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -60,7 +59,7 @@ func newAssetList(p *Pane) *assetList {
 	l.table.SortBy("bytes", true)
 	l.table.Empty = "No asset passes the filters."
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
-	l.table.Menu = func(id row) []*fyne.MenuItem { return views.LinkItems(p.host, p.allLinksOf(p.item(id))...) }
+	l.table.Menu = func(id row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(p.item(id))...) }
 	l.types = widgets.NewSelect(func() { p.refilter() })
 	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
 	l.inside.OnStep = l.table.Step
@@ -126,7 +125,7 @@ func (l *assetList) narrow(pattern jvm.Pattern) {
 		}
 	}
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(words.CountOf(len(rows), len(l.assets), "asset"))
+	l.pane.Count.Set(words.CountOf(len(rows), len(l.assets), "asset"))
 }
 
 // isAddress reports whether a filter is an address, with or without its leading zeros.
@@ -146,7 +145,7 @@ func (l *assetList) filter(pattern jvm.Pattern) {
 	if id, ok := l.table.SelectedOrFirst(); ok {
 		l.show(l.pane.item(id))
 	} else {
-		l.pane.explain(report.Headline("No asset passes the filters"))
+		l.pane.Explain(report.Headline("No asset passes the filters"))
 	}
 }
 

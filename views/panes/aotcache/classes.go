@@ -9,7 +9,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -38,7 +37,7 @@ func newClassList(p *Pane) *classList {
 		widgets.NumberColumn("bytes", 6, diagram.Plain, func(r row) int { return r.bytes }),
 	)}
 	l.table.OnSelect = func(r row) { l.show(r.LinkItem) }
-	l.table.Menu = func(r row) []*fyne.MenuItem { return views.LinkItems(p.host, p.allLinksOf(r.LinkItem)...) }
+	l.table.Menu = func(r row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(r.LinkItem)...) }
 	return l
 }
 
@@ -90,7 +89,7 @@ func (l *classList) missing() []report.Block {
 func (l *classList) narrow(pattern jvm.Pattern) {
 	rows := slices.DeleteFunc(slices.Clone(l.all), func(r *classRow) bool { return !pattern.Match(r.Class) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(words.CountOf(len(rows), len(l.all), "class"))
+	l.pane.Count.Set(words.CountOf(len(rows), len(l.all), "class"))
 }
 
 func (l *classList) filter(pattern jvm.Pattern) {
@@ -110,7 +109,7 @@ func (l *classList) filter(pattern jvm.Pattern) {
 	if len(blocks) == 1 {
 		blocks = append(blocks, report.Prose(l.pane.cache.Why(strings.TrimSpace(l.pane.search.Text)).Explanation))
 	}
-	l.pane.explain(blocks...)
+	l.pane.Explain(blocks...)
 }
 
 func (l *classList) reveal(id aot.AssetID, class string) {

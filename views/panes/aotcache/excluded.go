@@ -82,12 +82,12 @@ func (l *exclusionList) missing() []report.Block {
 func (l *exclusionList) filter(pattern jvm.Pattern) {
 	rows := slices.DeleteFunc(slices.Clone(l.all), func(r exclusionRow) bool { return !pattern.Match(r.Class) && !pattern.Match(r.Reason) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(words.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
+	l.pane.Count.Set(words.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
 	l.drawn = nil
 	if row, ok := l.table.SelectedOrFirst(); ok {
 		l.show(row)
 	} else {
-		l.pane.explain(report.Headline(l.table.Empty))
+		l.pane.Explain(report.Headline(l.table.Empty))
 	}
 }
 
@@ -96,7 +96,7 @@ func (l *exclusionList) show(row exclusionRow) {
 		l.drawn = row.root
 		l.pane.draw(cachefig.Casualties(row.root), diagram.Key(row.Class))
 	}
-	l.pane.canvas.Select(diagram.Key(row.Class))
+	l.pane.Canvas.Select(diagram.Key(row.Class))
 	l.pane.inspectVerdict(l.pane.cache.Why(row.Class))
 }
 
@@ -140,6 +140,6 @@ func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
 		blocks = append(blocks, report.Code(cause.Class).Linked(p.link("", report.Excluded(cause.Class)).To), report.Prose(cause.Reason).Toned(diagram.Routine))
 		lines = append(lines, cause.At)
 	}
-	p.inspector.Set(blocks...)
-	p.excerpt.Set(lines...)
+	p.Inspector.Set(blocks...)
+	p.Excerpt.Set(lines...)
 }

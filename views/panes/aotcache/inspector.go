@@ -70,8 +70,8 @@ func (p *Pane) inspectSlot(item cachefig.LinkItem) {
 	if slot.Descriptor != "" {
 		blocks = append(blocks, report.Field("Descriptor", slot.Descriptor))
 	}
-	p.inspector.Set(append(blocks, report.GoTo(p.allLinksOf(item)...)...)...)
-	p.excerpt.Set(slot.At)
+	p.Inspector.Set(append(blocks, report.GoTo(p.allLinksOf(item)...)...)...)
+	p.Excerpt.Set(slot.At)
 }
 
 func (p *Pane) targetBlocks(slot *aot.Slot) []report.Block {
@@ -100,8 +100,8 @@ func (p *Pane) inspectName(item cachefig.LinkItem) {
 	if item.Pool != nil && len(item.Pool.Slots) > 0 {
 		at = item.Pool.Slots[0].At
 	}
-	p.inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), report.GoTo(p.allLinksOf(item)...))...)
-	p.excerpt.Set(at)
+	p.Inspector.Set(slices.Concat(blocks, poolBlocks(item.Pool), report.GoTo(p.allLinksOf(item)...))...)
+	p.Excerpt.Set(at)
 }
 
 func poolBlocks(pool *aot.Pool) []report.Block {
@@ -148,8 +148,8 @@ func (p *Pane) inspectAsset(item cachefig.LinkItem) {
 	if m.Pointers != nil {
 		blocks = slices.Concat(blocks, p.assetBlocks("References out", m.Pointers.Out(id)), p.assetBlocks("References in", m.Pointers.In(id)))
 	}
-	p.inspector.Set(blocks...)
-	p.excerpt.Set(asset.At)
+	p.Inspector.Set(blocks...)
+	p.Excerpt.Set(asset.At)
 }
 
 func ownedBlocks(m *aot.Map, owned []aot.AssetID) []report.Block {

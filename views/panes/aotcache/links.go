@@ -40,7 +40,7 @@ func newLinkPicture(p *Pane) *linkPicture {
 	l := &linkPicture{pane: p}
 	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in")
 	l.search = widgets.NewSearch("Search entries", func(string) { l.redraw() })
-	l.search.OnStep = p.canvas.Step
+	l.search.OnStep = p.Canvas.Step
 	l.searchBox = widgets.Wide(130, l.search)
 	l.byIndex = widgets.NewToggle("Index order", false, l.redraw)
 	l.linksOnly = widgets.NewToggle("Archived only", false, l.redraw)
@@ -71,7 +71,7 @@ func (l *linkPicture) redraw() {
 	l.build()
 	l.pane.draw(l.drawn.Scene, figures.RootKey)
 	if len(l.drawn.Scene.Boxes) == 1 {
-		l.pane.canvas.SetMessage(l.whyAlone())
+		l.pane.Canvas.SetMessage(l.whyAlone())
 	}
 	l.pick(figures.RootKey)
 }
@@ -105,13 +105,13 @@ func (l *linkPicture) build() {
 func (l *linkPicture) toggle(key diagram.Key) {
 	l.opened[key] = !l.opened[key]
 	l.build()
-	l.pane.canvas.Update(l.drawn.Scene, key)
+	l.pane.Canvas.Update(l.drawn.Scene, key)
 }
 
 // growLevel opens the selected box or, if that has nothing to open, every box that is folded.
 func (l *linkPicture) growLevel() {
 	const mostBoxes = 5000
-	scene, selected := l.drawn.Scene, l.pane.canvas.Selected()
+	scene, selected := l.drawn.Scene, l.pane.Canvas.Selected()
 	if scene == nil {
 		return
 	}
@@ -120,7 +120,7 @@ func (l *linkPicture) growLevel() {
 		return
 	}
 	if len(scene.Boxes) > mostBoxes {
-		l.pane.host.Say("The diagram is too big to grow everywhere. Select a box to grow that one.")
+		l.pane.Say("The diagram is too big to grow everywhere. Select a box to grow that one.")
 		return
 	}
 	for _, box := range scene.Boxes {
@@ -129,11 +129,11 @@ func (l *linkPicture) growLevel() {
 		}
 	}
 	l.build()
-	l.pane.canvas.Update(l.drawn.Scene, selected)
+	l.pane.Canvas.Update(l.drawn.Scene, selected)
 }
 
 func (l *linkPicture) pick(key diagram.Key) {
-	l.pane.canvas.Select(key)
+	l.pane.Canvas.Select(key)
 	item, ok := l.drawn.Items[key]
 	if !ok || item.Slot == nil && item.Asset == aot.NoAsset && item.Class == "" {
 		item = l.current
@@ -149,10 +149,10 @@ func (l *linkPicture) activate(key diagram.Key) {
 	case cachefig.IsBundle(key):
 		l.toggle(key)
 	case item.Slot != nil && l.direction.Selected() == inwards:
-		l.pane.host.Go(l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).To)
+		l.pane.Go(l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).To)
 	default:
 		if links := l.pane.linksOf(item); len(links) > 0 {
-			l.pane.host.Go(links[0].To)
+			l.pane.Go(links[0].To)
 		}
 	}
 }

@@ -84,17 +84,17 @@ func (l *missList) filter(pattern jvm.Pattern) {
 		}
 	}
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(words.CountOf(l.misses.Loads-l.misses.Hits, l.misses.Loads, "class") + " missed the cache")
+	l.pane.Count.Set(words.CountOf(l.misses.Loads-l.misses.Hits, l.misses.Loads, "class") + " missed the cache")
 	l.pane.draw(cachefig.MissChart(l.misses), "")
-	l.pane.inspector.Set()
-	l.pane.excerpt.Set()
+	l.pane.Inspector.Set()
+	l.pane.Excerpt.Set()
 	if row, ok := l.table.SelectedOrFirst(); ok {
 		l.show(row)
 	}
 }
 
 func (l *missList) show(row missRow) {
-	l.pane.canvas.Select(diagram.Key(packageKey + row.in.Name))
+	l.pane.Canvas.Select(diagram.Key(packageKey + row.in.Name))
 	if row.load != nil {
 		l.pane.inspectVerdict(l.pane.cache.Why(row.load.Class), row.load.At)
 		return
@@ -103,13 +103,13 @@ func (l *missList) show(row missRow) {
 	for _, load := range row.in.Missed[:min(len(row.in.Missed), source.MaxEvidence)] {
 		lines = append(lines, load.At)
 	}
-	l.pane.inspector.Set(
+	l.pane.Inspector.Set(
 		report.Title(cmp.Or(row.in.Name, "unnamed package")),
 		report.Field("Missed", words.Count(len(row.in.Missed), "class")), report.Field("Hit", words.Count(row.in.Hits, "class")),
 		report.Heading("Whole run"), report.Field("Hit rate", words.Percent(l.misses.Hits, l.misses.Loads)),
 		report.Prose("A cache with linked classes loads them all at start-up, so a hit doesn't show that a class was used.").Toned(diagram.Routine),
 	)
-	l.pane.excerpt.Set(lines...)
+	l.pane.Excerpt.Set(lines...)
 }
 
 func (l *missList) pick(key diagram.Key) {

@@ -11,7 +11,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -48,7 +47,7 @@ type picture interface {
 
 // Pane is the AOT cache view.
 type Pane struct {
-	host  views.Host
+	*views.Frame
 	cache *aot.Cache
 
 	classes  *classList
@@ -59,57 +58,38 @@ type Pane struct {
 	all      []tab
 	links    *linkPicture
 
-	tabs      *widgets.Choice
-	search    *widgets.Search
-	listCount *widgets.Caption
-
-	canvas                *canvas.Canvas
-	inspector, noData     *widgets.Sheet
-	absent                *widgets.Sheet
-	excerpt               *widgets.Excerpt
-	toolbar               *fyne.Container
-	root, lists, pictures widgets.Deck
-	workbench             fyne.CanvasObject
+	tabs   *widgets.Choice
+	search *widgets.Search
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{
-		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
-		inspector: widgets.NewSheet(), noData: widgets.NewSheet(), absent: widgets.NewSheet(),
-	}
+	p := &Pane{Frame: views.NewFrame(host)}
 	p.links = newLinkPicture(p)
 	p.classes, p.assets, p.size = newClassList(p), newAssetList(p), newSizeList(p)
 	p.excluded, p.missed = newExclusionList(p), newMissList(p)
 	p.all = []tab{p.classes, p.assets, p.size, p.excluded, p.missed}
-	p.canvas.OnSelect = func(key diagram.Key) { p.tab().pick(key) }
-	p.canvas.OnActivate = func(key diagram.Key) { p.tab().activate(key) }
-	p.canvas.OnFold = p.links.toggle
-	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
+	p.Canvas.OnSelect = func(key diagram.Key) { p.tab().pick(key) }
+	p.Canvas.OnActivate = func(key diagram.Key) { p.tab().activate(key) }
+	p.Canvas.OnFold = p.links.toggle
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
 		if p.tabs.Selected() > assetsTab {
 			return nil
 		}
-		return views.LinkItems(p.host, p.allLinksOf(p.links.drawn.Items[key])...)
+		return p.MenuItems(p.allLinksOf(p.links.drawn.Items[key])...)
 	}
 
 	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed")
 	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = func(by int) { p.tab().step(by) }
-	p.lists = widgets.NewDeck(p.classes.list())
-	list := widgets.ListPanel(p.lists.Container, p.listCount, p.tabs, p.search)
-	p.toolbar = widgets.Toolbar(p.canvas, append(p.links.controls(), p.size.up)...)
-	p.pictures = widgets.NewDeck(p.toolbar)
-	p.workbench = host.Splits().Workbench("aot", 0.28, list, p.pictures.Container, p.inspector, p.excerpt)
-	p.noData.Set(views.NoData("No AOT cache in this run", slices.Concat(
+	p.Arrange(views.Layout{
+		Name: "aot", ListShare: 0.28, Filters: []fyne.CanvasObject{p.tabs, p.search}, List: p.classes.list(),
+		Tools: append(p.links.controls(), p.size.up), Searches: []*widgets.Search{p.search, p.links.search},
+	})
+	p.NoData.Set(views.NoData("No AOT cache in this run", slices.Concat(
 		[]report.Block{report.Prose("Have the JVM describe the cache while it makes it, or afterwards.")}, howToMap, howToSkip)...)...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
-	p.absent.OnFollow = host.Go
 	return p
 }
-
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
@@ -127,7 +107,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 	return func(arrival views.Arrival) {
 		if arrival == views.Grown && run.AOT != nil && p.cache != nil {
 			// Deferred calls run last first: back to the subject, and then to the viewport.
-			defer widgets.KeepAll(p.canvas, p.classes.table, p.assets.table, p.inspector)()
+			defer p.Keep(p.classes.table, p.assets.table)()
 			defer p.Reveal(p.Subject())
 		}
 		p.cache = cache
@@ -137,11 +117,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 		}
 		p.turnTo(max(0, slices.IndexFunc(p.all, func(t tab) bool { return t.missing() == nil })))
 		p.refilter()
-		if run.AOT == nil {
-			p.root.Turn(p.noData)
-		} else {
-			p.root.Turn(p.workbench)
-		}
+		p.ShowData(run.AOT != nil)
 	}
 }
 
@@ -175,12 +151,6 @@ func (p *Pane) Reveal(subject any) {
 	}
 }
 
-// Scene implements views.Pane.
-func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search, p.links.search) }
-
 func (p *Pane) tab() tab { return p.all[p.tabs.Selected()] }
 
 func (p *Pane) switchTab() {
@@ -198,36 +168,27 @@ func (p *Pane) turnTo(index int) {
 
 // arrange shows the list and the controls of the current tab.
 func (p *Pane) arrange() {
-	p.lists.Turn(p.tab().list())
+	p.ShowList(p.tab().list())
 	for _, control := range p.links.controls() {
 		widgets.SetVisible(control, p.tabs.Selected() <= assetsTab)
 	}
 	widgets.SetVisible(p.size.up, p.tabs.Selected() == sizeTab)
-	p.toolbar.Refresh()
-	p.pictures.Turn(p.toolbar)
+	p.Toolbar.Refresh()
+	p.ShowPicture(p.Canvas)
 }
 
 func (p *Pane) refilter() {
 	p.arrange()
 	p.tab().filter(jvm.NewPattern(p.search.Text))
 	if why := p.tab().missing(); why != nil {
-		p.explain(why...)
+		p.Explain(why...)
 	}
 }
 
-// explain shows words in place of the picture.
-func (p *Pane) explain(blocks ...report.Block) {
-	p.canvas.ShowScene(nil, "")
-	p.inspector.Set()
-	p.excerpt.Set()
-	p.absent.Set(blocks...)
-	p.pictures.Turn(p.absent)
-}
-
 func (p *Pane) draw(scene *diagram.Scene, focus diagram.Key) {
-	p.pictures.Turn(p.toolbar)
-	p.canvas.SetMessage("")
-	p.canvas.ShowScene(scene, focus)
+	p.ShowPicture(p.Canvas)
+	p.Canvas.SetMessage("")
+	p.Canvas.ShowScene(scene, focus)
 }
 
 func (p *Pane) link(label string, subject any) report.Link {

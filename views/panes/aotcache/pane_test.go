@@ -28,9 +28,9 @@ func TestAnInheritedFieldLeadsToItsDeclaringClass(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Corpus(t, "aot/jdk26/trace.map.zst"))
 	p.search.SetText("AotDemo$Circle")
 	key := slotAt(t, p, 17)
-	p.canvas.OnSelect(key)
-	viewtest.Says(t, p.inspector.Text(), "#17 AotDemo$Circle.id", "Archived, by pointer", "Target: Class AotDemo$Base", "Raw index: 1")
-	p.canvas.OnActivate(key)
+	p.Canvas.OnSelect(key)
+	viewtest.Says(t, p.Inspector.Text(), "#17 AotDemo$Circle.id", "Archived, by pointer", "Target: Class AotDemo$Base", "Raw index: 1")
+	p.Canvas.OnActivate(key)
 	viewtest.Says(t, p.Scene().Title, "Constant pool of AotDemo$Base")
 	p.links.direction.Press(inwards)
 	if item := p.links.drawn.Items[slotAt(t, p, 17)]; item.Slot.Name != "id" {
@@ -66,10 +66,10 @@ func TestEveryLinkHasAnEdgeAndNoBoxesOverlap(t *testing.T) {
 func TestLookingForAMissingClassTellsWhy(t *testing.T) {
 	p, _ := viewtest.Open(t, New, sample)
 	p.search.SetText("AotDemo$Excluded")
-	if !p.absent.Follow("AotDemo$Excluded was left out") {
-		t.Fatal(p.absent.Text())
+	if !p.Explanation.Follow("AotDemo$Excluded was left out") {
+		t.Fatal(p.Explanation.Text())
 	}
-	viewtest.Says(t, p.inspector.Text(), "Root cause: JFR event class")
+	viewtest.Says(t, p.Inspector.Text(), "Root cause: JFR event class")
 }
 
 func TestAssetsAreFilteredByTypeAndPackage(t *testing.T) {
@@ -91,16 +91,16 @@ func TestAssetsAreFilteredByTypeAndPackage(t *testing.T) {
 func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/skip-chain.log"))
 	p.Reveal(report.Excluded("kiln.legacy.BigOven"))
-	viewtest.Says(t, p.inspector.Text(), "Root cause: Failed verification", "kiln.legacy.Oven")
+	viewtest.Says(t, p.Inspector.Text(), "Root cause: Failed verification", "kiln.legacy.Oven")
 	p.tabs.Press(sizeTab)
-	viewtest.Says(t, p.absent.Text(), "aot+map=trace")
+	viewtest.Says(t, p.Explanation.Text(), "aot+map=trace")
 }
 
 func TestDrillingIntoTheTreemapAndBack(t *testing.T) {
 	p, _ := viewtest.Open(t, New, sample)
 	p.tabs.Press(sizeTab)
 	biggest := p.size.table.Rows()[0]
-	p.canvas.OnActivate(diagram.Key(biggest.Path))
+	p.Canvas.OnActivate(diagram.Key(biggest.Path))
 	if p.Subject() != report.Usage(biggest.Path) || len(p.size.table.Rows()) != len(biggest.Children) {
 		t.Errorf("at %v", p.Subject())
 	}

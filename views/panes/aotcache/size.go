@@ -39,7 +39,7 @@ func newSizeList(p *Pane) *sizeList {
 	l.table.OnActivate = func(u row) { l.activate(diagram.Key(u.Path)) }
 	l.up = widgets.NewChip("", func() {
 		if l.at.Parent != nil {
-			p.host.Go(p.link("", report.Usage(l.at.Parent.Path)).To)
+			p.Go(p.link("", report.Usage(l.at.Parent.Path)).To)
 		}
 	})
 	return l
@@ -68,19 +68,19 @@ func (l *sizeList) missing() []report.Block {
 
 func (l *sizeList) filter(pattern jvm.Pattern) {
 	if l.at == nil {
-		l.pane.listCount.Set("")
+		l.pane.Count.Set("")
 		return
 	}
 	rows := slices.DeleteFunc(slices.Clone(l.at.Children), func(u *aot.Usage) bool { return !pattern.Match(u.Name) })
 	l.table.SetRows(rows)
-	l.pane.listCount.Set(words.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
+	l.pane.Count.Set(words.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
 	l.up.SetLabel("Double-click a part to look inside")
 	if l.at.Parent != nil {
 		l.up.SetLabel("‹ Up to " + diagram.Shorten(l.at.Parent.Name, 40))
 	}
-	l.pane.toolbar.Refresh()
+	l.pane.Toolbar.Refresh()
 	// The treemap is made for the room that there is, so that it shows whole at 100%.
-	room := l.pane.canvas.Size().SubtractWidthHeight(40, 96).Max(fyne.NewSize(520, 360))
+	room := l.pane.Canvas.Size().SubtractWidthHeight(40, 96).Max(fyne.NewSize(520, 360))
 	l.pane.draw(cachefig.Treemap(l.pane.cache.Map, l.at, diagram.Size{W: room.Width, H: room.Height}), "")
 	l.pick("")
 }
@@ -90,7 +90,7 @@ func (l *sizeList) pick(key diagram.Key) {
 	if part == nil {
 		part = l.at
 	}
-	l.pane.canvas.Select(key)
+	l.pane.Canvas.Select(key)
 	l.table.Select(func(u *aot.Usage) bool { return u == part || u == part.Parent })
 	if part.Asset != aot.NoAsset {
 		l.pane.inspect(l.pane.item(part.Asset))
@@ -107,14 +107,14 @@ func (l *sizeList) pick(key diagram.Key) {
 		meter := report.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
 		blocks = append(blocks, meter.Linked(placeInside(child)))
 	}
-	l.pane.inspector.Set(blocks...)
-	l.pane.excerpt.Set(l.pane.cache.Map.At)
+	l.pane.Inspector.Set(blocks...)
+	l.pane.Excerpt.Set(l.pane.cache.Map.At)
 }
 
 // activate drills into a part.
 func (l *sizeList) activate(key diagram.Key) {
 	if part := l.root.Find(string(key)); part != nil {
-		l.pane.host.Go(placeInside(part))
+		l.pane.Go(placeInside(part))
 	}
 }
 

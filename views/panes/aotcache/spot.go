@@ -50,5 +50,5 @@ func (p *Pane) allLinksOf(item cachefig.LinkItem) []report.Link {
 	if spot.Method == nil && spot.Class == "" {
 		return p.linksOf(item)
 	}
-	return append(p.linksOf(item), p.host.ShowIn(spot)...)
+	return append(p.linksOf(item), p.ShowIn(spot)...)
 }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -18,12 +19,12 @@ import (
 
 // comparison shows the open listing beside another of the same method.
 type comparison struct {
-	pane    *Pane
-	choice  *widgets.Select
-	verdict *widgets.Sheet
-	table   *widgets.Table[*asm.Row]
-	content fyne.CanvasObject
-	cancel  context.CancelFunc
+	pane      *Pane
+	choice    *widgets.Select
+	verdict   *widgets.Sheet
+	table     *widgets.Table[*asm.Row]
+	content   fyne.CanvasObject
+	comparing views.Task
 
 	candidates  []*asm.Listing
 	other       *asm.Listing
@@ -32,7 +33,7 @@ type comparison struct {
 }
 
 func newComparison(p *Pane) *comparison {
-	c := &comparison{pane: p, verdict: widgets.NewSheet(), cancel: func() {}}
+	c := &comparison{pane: p, verdict: widgets.NewSheet()}
 	c.choice = widgets.NewSelect(func() {
 		c.other, c.left = c.candidates[c.choice.SelectedIndex()], nil
 		c.refresh()
@@ -51,13 +52,13 @@ func newComparison(p *Pane) *comparison {
 	}
 	next := widgets.NewChip("Next difference", c.nextDifference)
 	chooser := container.NewPadded(widgets.Border(nil, nil, widget.NewLabel("Against"), next, c.choice))
-	c.content = widgets.Border(chooser, nil, nil, nil, p.host.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
+	c.content = widgets.Border(chooser, nil, nil, nil, p.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
 	return c
 }
 
 // reset lists what the open listing can be compared with: the same method in this run and in the others.
 func (c *comparison) reset(other *asm.Listing) {
-	c.cancel()
+	c.comparing.Cancel()
 	c.table.SetRows(nil)
 	c.candidates, c.other, c.left, c.right = nil, other, nil, nil
 	c.choice.Options, c.choice.Selected = nil, ""
@@ -93,8 +94,7 @@ func (c *comparison) refresh() {
 	case c.left != nil:
 		return
 	}
-	c.cancel()
-	c.cancel = c.pane.host.Background("Comparing", func(ctx context.Context) (func(), error) {
+	c.comparing.Start(c.pane, "Comparing", func(ctx context.Context) (func(), error) {
 		otherCode, err := other.Load(ctx)
 		if err != nil {
 			return nil, err

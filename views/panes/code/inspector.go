@@ -15,8 +15,8 @@ import (
 func (p *Pane) inspect() {
 	switch {
 	case p.code == nil:
-		p.inspector.Set()
-		p.excerpt.Set()
+		p.Inspector.Set()
+		p.Excerpt.Set()
 	case p.selected == asm.Unknown:
 		p.inspectListing()
 	default:
@@ -59,8 +59,8 @@ func (p *Pane) inspectListing() {
 		}
 		blocks = append(blocks, report.AndMore(len(traps)-mostTraps)...)
 	}
-	p.inspector.Set(blocks...)
-	p.excerpt.Set(code.Listing.At)
+	p.Inspector.Set(blocks...)
+	p.Excerpt.Set(code.Listing.At)
 }
 
 func (p *Pane) inspectInstruction() {
@@ -96,6 +96,6 @@ func (p *Pane) inspectInstruction() {
 		blocks = append(blocks, report.Code(words.ScopeText(frame)))
 	}
 	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(report.InstructionIndex(asm.Unknown))}
-	p.inspector.Set(append(blocks, report.GoTo(append(p.linksOf(p.selected), whole)...)...)...)
-	p.excerpt.Set(in.At)
+	p.Inspector.Set(append(blocks, report.GoTo(append(p.linksOf(p.selected), whole)...)...)...)
+	p.Excerpt.Set(in.At)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -70,7 +69,7 @@ func newListing(p *Pane) *listing {
 			p.pick(max(in.Target, in.OnFault))
 		}
 	}
-	l.table.Menu = func(r *row) []*fyne.MenuItem { return views.LinkItems(p.host, p.linksOf(r.instruction)...) }
+	l.table.Menu = func(r *row) []*fyne.MenuItem { return p.MenuItems(p.linksOf(r.instruction)...) }
 	l.content = widgets.Border(l.caption, nil, nil, nil, l.table)
 	return l
 }
@@ -255,7 +254,7 @@ func (l *listing) markHits() {
 	for _, hit := range l.hits {
 		keys = append(keys, codefig.BlockKey(l.pane.code, hit))
 	}
-	l.pane.canvas.Mark(keys)
+	l.pane.Canvas.Mark(keys)
 }
 
 // step goes to the next or the previous hit.

@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -31,11 +32,11 @@ type mutantRow struct {
 
 // mutants compares one run, the original, with all the others.
 type mutants struct {
-	pane     *Pane
-	original *widgets.Select
-	table    *widgets.Table[*mutantRow]
-	content  fyne.CanvasObject
-	cancel   context.CancelFunc
+	pane      *Pane
+	original  *widgets.Select
+	table     *widgets.Table[*mutantRow]
+	content   fyne.CanvasObject
+	comparing views.Task
 
 	runs, others []*analysis.Run
 	results      []asm.Result
@@ -45,7 +46,7 @@ type mutants struct {
 }
 
 func newMutants(p *Pane) *mutants {
-	m := &mutants{pane: p, cancel: func() {}}
+	m := &mutants{pane: p}
 	m.original = widgets.NewSelect(func() {
 		m.started = false
 		m.refresh()
@@ -69,7 +70,7 @@ func newMutants(p *Pane) *mutants {
 func (m *mutants) nameOf(run *analysis.Run) string { return words.RunFile(run, m.runs) }
 
 func (m *mutants) reset() {
-	m.cancel()
+	m.comparing.Cancel()
 	m.table.SetRows(nil)
 	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
 	m.others, m.results, m.started = nil, nil, false
@@ -107,8 +108,7 @@ func (m *mutants) refresh() {
 	for i, run := range others {
 		listings[i] = run.Listings
 	}
-	m.cancel()
-	m.cancel = m.pane.host.Background("Comparing "+words.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
+	m.comparing.Start(m.pane, "Comparing "+words.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
 		results, err := asm.CompareAll(ctx, original.Listings, listings, jvm.Pattern{})
 		return func() {
 			m.others, m.results = others, results
@@ -188,7 +188,7 @@ func (m *mutants) fill() {
 	if m.pane.filter.Text != "" {
 		judged = ", judged by these methods"
 	}
-	m.pane.listCount.Set(words.Count(len(m.others)+len(m.silent), "mutant") + judged)
+	m.pane.Count.Set(words.Count(len(m.others)+len(m.silent), "mutant") + judged)
 	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
 		m.show(row)
 	}

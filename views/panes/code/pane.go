@@ -15,7 +15,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -31,16 +30,16 @@ const (
 
 // Pane is the Code view.
 type Pane struct {
-	host views.Host
-	ws   *analysis.Workspace
-	run  *analysis.Run
+	*views.Frame
+	ws  *analysis.Workspace
+	run *analysis.Run
 
 	// code is the listing on show, and selected one of its instructions or asm.Unknown.
 	code     *asm.Code
 	selected int
 	// blocksOf is the code that the canvas holds.
-	blocksOf                 *asm.Code
-	cancelLoad, cancelBlocks context.CancelFunc
+	blocksOf           *asm.Code
+	loading, layingOut views.Task
 
 	listings   *widgets.Table[*asm.Listing]
 	listing    *listing
@@ -50,27 +49,17 @@ type Pane struct {
 	listTabs, formTabs *widgets.Choice
 	filter, search     *widgets.Search
 	att                *widgets.Chip
-	listCount          *widgets.Caption
-	toolbar            *fyne.Container
-	canvas             *canvas.Canvas
-	inspector, noData  *widgets.Sheet
-	excerpt            *widgets.Excerpt
-	root, lists, forms widgets.Deck
-	workbench          fyne.CanvasObject
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{
-		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(), listCount: widgets.NewCaption(""),
-		listings: newListingTable(), cancelLoad: func() {}, cancelBlocks: func() {},
-	}
+	p := &Pane{Frame: views.NewFrame(host), listings: newListingTable()}
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
 	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
-	p.canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
-	p.canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
-	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
-		return views.LinkItems(p.host, p.linksOf(codefig.InstructionAt(key))...)
+	p.Canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
+	p.Canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
+		return p.MenuItems(p.linksOf(codefig.InstructionAt(key))...)
 	}
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
@@ -78,8 +67,6 @@ func New(host views.Host) *Pane {
 	p.filter.OnStep = func(by int) {
 		[]func(int){listingsTab: p.listings.Step, mutantsTab: p.mutants.table.Step}[p.listTabs.Selected()](by)
 	}
-	p.lists = widgets.NewDeck(p.listings)
-	list := widgets.ListPanel(p.lists.Container, p.listCount, p.listTabs, p.filter)
 
 	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Compare")
 	p.search = widgets.NewSearch("Search code", func(string) { p.listing.find() })
@@ -89,17 +76,17 @@ func New(host views.Host) *Pane {
 		p.listing.find()
 		p.turnForm()
 	})
-	p.forms = widgets.NewDeck(p.listing.content)
-	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(150, p.search), p.att)
-	p.workbench = host.Splits().Workbench("code", 0.22, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData("No compiled code in this run",
+	p.Arrange(views.Layout{
+		Name: "code", ListShare: 0.22, Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.listings,
+		Tools: []fyne.CanvasObject{p.formTabs, widgets.Wide(150, p.search), p.att}, Picture: p.listing.content,
+		Searches: []*widgets.Search{p.filter, p.search},
+	})
+	p.NoData.Set(views.NoData("No compiled code in this run",
 		report.Prose("From JDK 17 on, no hsdis is needed: the JVM prints hex, and Hotlens disassembles it. Save the program's standard output, or add -XX:+LogCompilation."),
 		report.Heading("One method, with a scope on most instructions"),
 		report.Command("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,MyClass::myMethod"),
 		report.Heading("C2's own notation, on a debug JVM"), report.Command("-XX:CompileCommand=PrintOptoAssembly,MyClass::myMethod"),
 	)...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -117,17 +104,14 @@ func newListingTable() *widgets.Table[*asm.Listing] {
 	return table
 }
 
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
-
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	return func(arrival views.Arrival) {
 		if arrival == views.Grown && p.carryOver(ws, run) {
 			return
 		}
-		p.cancelLoad()
-		p.cancelBlocks()
+		p.loading.Cancel()
+		p.layingOut.Cancel()
 		p.ws, p.run = ws, run
 		p.show(nil, nil)
 		p.mutants.reset()
@@ -135,11 +119,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		p.filter.Preset("")
 		p.listTabs.Select(listingsTab)
 		p.refilter()
-		if p.HasData(nil, run) {
-			p.root.Turn(p.workbench)
-		} else {
-			p.root.Turn(p.noData)
-		}
+		p.ShowData(p.HasData(nil, run))
 	}
 }
 
@@ -189,28 +169,25 @@ func (p *Pane) Scene() *diagram.Scene {
 	if p.formTabs.Selected() == asComparison {
 		return p.comparison.scene()
 	}
-	return p.canvas.Scene()
+	return p.Canvas.Scene()
 }
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter, p.search) }
 
 func (p *Pane) narrow() []*asm.Listing {
 	pattern := jvm.NewPattern(p.filter.Text)
 	rows := slices.DeleteFunc(slices.Clone(p.run.Listings), func(l *asm.Listing) bool {
 		return !pattern.Match(words.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
 	})
-	p.lists.Turn(p.listings)
+	p.ShowList(p.listings)
 	// Where a run has several forms, nothing else tells the listings of one compilation apart.
 	p.listings.Require("form", slices.ContainsFunc(p.run.Listings, func(l *asm.Listing) bool { return l.Form != p.run.Listings[0].Form }))
 	p.listings.SetRows(rows)
-	p.listCount.Set(words.CountOf(len(rows), len(p.run.Listings), "listing"))
+	p.Count.Set(words.CountOf(len(rows), len(p.run.Listings), "listing"))
 	return rows
 }
 
 func (p *Pane) refilter() {
 	if p.listTabs.Selected() == mutantsTab {
-		p.lists.Turn(p.mutants.content)
+		p.ShowList(p.mutants.content)
 		p.mutants.refresh()
 		return
 	}
@@ -240,8 +217,7 @@ func (p *Pane) mostTelling(listings []*asm.Listing) *asm.Listing {
 
 // open loads a listing in the background and shows it. Other, if set, is the one to compare it with.
 func (p *Pane) open(l, other *asm.Listing, then func()) {
-	p.cancelLoad()
-	p.cancelLoad = p.host.Background("Reading "+words.ListingName(l), func(ctx context.Context) (func(), error) {
+	p.loading.Start(p, "Reading "+words.ListingName(l), func(ctx context.Context) (func(), error) {
 		code, err := l.Load(ctx)
 		return func() {
 			if p.show(code, other); then != nil {
@@ -253,9 +229,9 @@ func (p *Pane) open(l, other *asm.Listing, then func()) {
 
 func (p *Pane) show(code *asm.Code, other *asm.Listing) {
 	p.code, p.selected, p.blocksOf = code, asm.Unknown, nil
-	p.canvas.ShowScene(nil, "")
+	p.Canvas.ShowScene(nil, "")
 	widgets.SetVisible(p.att, code != nil && slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.ATT != "" }))
-	p.toolbar.Refresh()
+	p.Toolbar.Refresh()
 	p.listing.reset()
 	p.comparison.reset(other)
 	p.inspect()
@@ -263,7 +239,7 @@ func (p *Pane) show(code *asm.Code, other *asm.Listing) {
 }
 
 func (p *Pane) turnForm() {
-	p.forms.Turn([]fyne.CanvasObject{asListing: p.listing.content, asBlocks: p.canvas, asComparison: p.comparison.content}[p.formTabs.Selected()])
+	p.ShowPicture([]fyne.CanvasObject{asListing: p.listing.content, asBlocks: p.Canvas, asComparison: p.comparison.content}[p.formTabs.Selected()])
 	switch {
 	case p.code == nil:
 	case p.formTabs.Selected() == asComparison:
@@ -276,13 +252,12 @@ func (p *Pane) turnForm() {
 func (p *Pane) drawBlocks() {
 	code, att := p.code, p.att.On()
 	p.blocksOf = code
-	p.cancelBlocks()
-	p.cancelBlocks = p.host.Background("Laying out "+words.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
+	p.layingOut.Start(p, "Laying out "+words.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
 		scene, err := codefig.Blocks(ctx, code, att)
 		return func() {
 			if p.blocksOf != nil && p.blocksOf == p.code {
-				p.canvas.ShowScene(scene, codefig.BlockKey(code, max(p.selected, code.PrologueEnd())))
-				p.canvas.Select(codefig.BlockKey(code, p.selected))
+				p.Canvas.ShowScene(scene, codefig.BlockKey(code, max(p.selected, code.PrologueEnd())))
+				p.Canvas.Select(codefig.BlockKey(code, p.selected))
 				p.listing.markHits()
 			}
 		}, err
@@ -296,6 +271,6 @@ func (p *Pane) pick(instruction int) {
 	}
 	p.selected = instruction
 	p.listing.reveal(instruction)
-	p.canvas.Select(codefig.BlockKey(p.code, instruction))
+	p.Canvas.Select(codefig.BlockKey(p.code, instruction))
 	p.inspect()
 }

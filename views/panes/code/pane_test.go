@@ -18,14 +18,14 @@ func TestSelectionFollowsBetweenListingAndBlocks(t *testing.T) {
 	p.filter.SetText("GraphDemo::sum")
 	p.search.SetText("! trap")
 	p.listing.step(1)
-	if p.code.TrapAt(p.selected) == nil || p.Scene().Find(p.canvas.Selected()) == diagram.NoBox {
-		t.Fatalf("instruction %d, box %q", p.selected, p.canvas.Selected())
+	if p.code.TrapAt(p.selected) == nil || p.Scene().Find(p.Canvas.Selected()) == diagram.NoBox {
+		t.Fatalf("instruction %d, box %q", p.selected, p.Canvas.Selected())
 	}
-	viewtest.Says(t, p.inspector.Text(), "Trap: ", "GraphDemo::sum @")
+	viewtest.Says(t, p.Inspector.Text(), "Trap: ", "GraphDemo::sum @")
 
 	loop := slices.IndexFunc(p.code.Blocks, func(b asm.Block) bool { return b.LoopDepth > 0 })
 	first := p.code.Blocks[loop].First
-	p.canvas.OnSelect(codefig.InstructionKey(first))
+	p.Canvas.OnSelect(codefig.InstructionKey(first))
 	if row, _ := p.listing.table.Selected(); row == nil || row.instruction != first {
 		t.Errorf("the listing is at %+v", row)
 	}
@@ -44,7 +44,7 @@ func TestThePrologueIsFoldedAndEndsWithTheEntryBarrier(t *testing.T) {
 
 func TestABodyThatIsOneTrapIsCalledThat(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("code/unloaded-jdk25.machcode.txt.gz"))
-	viewtest.Says(t, p.inspector.Text(), "The whole body is a trap", "PerMethodTrapLimit=0", "unloaded in toString @0")
+	viewtest.Says(t, p.Inspector.Text(), "The whole body is a trap", "PerMethodTrapLimit=0", "unloaded in toString @0")
 }
 
 func TestMutantsAreGroupedAndLeadToTheirComparison(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -30,9 +29,9 @@ func (p *Pane) linksOf(instruction int) []report.Link {
 		c = words.ListingCompilation(p.code.Listing)
 	}
 	if instruction == asm.Unknown {
-		return p.host.ShowIn(report.CompilationSpot(c))
+		return p.ShowIn(report.CompilationSpot(c))
 	}
-	return p.host.ShowIn(report.CompilationSpot(c, report.Chain(p.code.Instructions[instruction].Scope)...))
+	return p.ShowIn(report.CompilationSpot(c, report.Chain(p.code.Instructions[instruction].Scope)...))
 }
 
 // revealSpot marks the instructions of a spot's bytecode, and selects the first.
@@ -47,7 +46,7 @@ func (p *Pane) revealSpot(spot report.Spot) {
 		}
 		p.listing.mark(func(i int) bool { return spot.Covers(report.Chain(p.code.Instructions[i].Scope)) }, true)
 		if p.listing.step(1); len(p.listing.hits) == 0 {
-			p.host.Say("No instruction names that bytecode. With -XX:+DebugNonSafepoints, most do.")
+			p.Say("No instruction names that bytecode. With -XX:+DebugNonSafepoints, most do.")
 		}
 	})
 }
@@ -64,13 +63,12 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 	if i < 0 {
 		return false
 	}
-	defer widgets.KeepAll(p.listings)()
+	defer p.listings.Keep()()
 	p.ws, p.run = ws, run
 	p.mutants.reset()
 	p.narrow()
 	p.listings.SelectRow(run.Listings[i])
-	p.cancelLoad()
-	p.cancelLoad = p.host.Background("", func(ctx context.Context) (func(), error) {
+	p.loading.Start(p, "", func(ctx context.Context) (func(), error) {
 		code, err := run.Listings[i].Load(ctx)
 		return func() {
 			if len(code.Instructions) != len(old.Instructions) {
@@ -78,7 +76,7 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 				return
 			}
 			// It is the same code, so the rows and the diagram stay, and only the way to its lines is new.
-			defer widgets.KeepAll(p.inspector, p.excerpt, p.comparison.table)()
+			defer p.Keep(p.comparison.table)()
 			p.code, p.blocksOf = code, code
 			p.comparison.reset(nil)
 			p.turnForm()

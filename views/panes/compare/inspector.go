@@ -13,7 +13,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -23,26 +22,26 @@ import (
 // inspect describes a box of the picture, or the report alone if there is no picture.
 func (p *Pane) inspect(key diagram.Key) {
 	if p.picture.change == nil {
-		p.inspector.Set(p.reportBlocks()...)
-		p.excerpt.Set()
+		p.Inspector.Set(p.reportBlocks()...)
+		p.Excerpt.Set()
 		return
 	}
 	f := p.focusAt(key)
 	before, after := f.lines()
-	p.inspector.Set(slices.Concat(
+	p.Inspector.Set(slices.Concat(
 		f.headBlocks(),
 		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
 		p.sideBlocks("After", p.runs.after().VM, f.After, after),
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)
-	p.excerpt.Whose = func(at source.Pos) string {
+	p.Excerpt.Whose = func(at source.Pos) string {
 		if at == after {
 			return "After"
 		}
 		return "Before"
 	}
-	p.excerpt.Set(after, before)
+	p.Excerpt.Set(after, before)
 }
 
 // method returns the callee or else the compiled method, and nil for a cache's change.
@@ -202,7 +201,7 @@ func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus)
 	default:
 		return nil
 	}
-	links := p.host.ShowInRun(run, spot)
+	links := p.ShowInRun(run, spot)
 	for i := range links {
 		links[i].Label += " (" + side + ")"
 	}
@@ -210,7 +209,7 @@ func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus)
 }
 
 func (p *Pane) menu(f focus) []*fyne.MenuItem {
-	items := views.LinkItems(p.host, p.links(f)...)
+	items := p.MenuItems(p.links(f)...)
 	if method := f.method(); method != nil {
 		items = slices.Insert(items, 0, widgets.CopyItem("Copy method name", method.String()))
 	}

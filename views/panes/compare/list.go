@@ -31,8 +31,8 @@ type changeList struct {
 	filters *fyne.Container
 }
 
-func newChangeList(show func(*compare.Change)) *changeList {
-	l := &changeList{show: show, count: widgets.NewCaption("")}
+func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeList {
+	l := &changeList{show: show, count: count}
 	l.table = widgets.NewTable(
 		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
 		widgets.TextColumn("what", 16, 1, subjectCell).Unsorted(),

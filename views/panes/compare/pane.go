@@ -19,48 +19,40 @@ import (
 
 // Pane is the Compare view.
 type Pane struct {
-	host views.Host
-	ws   *analysis.Workspace
+	*views.Frame
+	ws *analysis.Workspace
 	// report is nil until the first comparison of the chosen runs is done.
-	report *compare.Report
-	cancel context.CancelFunc
+	report    *compare.Report
+	comparing views.Task
 	// wanted is a subject that waits for its report.
 	wanted any
 
-	runs      *runChoice
-	changes   *changeList
-	picture   *picture
-	inspector *widgets.Sheet
-	excerpt   *widgets.Excerpt
-
-	root              widgets.Deck
-	workbench, noData fyne.CanvasObject
+	runs    *runChoice
+	changes *changeList
+	picture *picture
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{host: host, cancel: func() {}, inspector: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
+	p := &Pane{Frame: views.NewFrame(host)}
 	p.runs = newRunChoice(func() { p.compareAfresh(nil) })
-	p.changes = newChangeList(p.show)
+	p.changes = newChangeList(p.Count, p.show)
 	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem {
 		return p.menu(newDrawing(change, p.picture.vms).focus())
 	}
-	p.picture = newPicture(p.pick)
-	p.picture.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
-	list := widgets.ListPanel(p.changes.table, p.changes.count, p.runs.content, p.changes.filters)
-	p.workbench = host.Splits().Workbench("compare", 0.37, list, p.picture.canvas, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData("Comparing takes two runs",
+	p.picture = newPicture(p.Canvas, p.pick)
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
+	p.Arrange(views.Layout{
+		Name: "compare", ListShare: 0.37, Filters: []fyne.CanvasObject{p.runs.content, p.changes.filters}, List: p.changes.table,
+		Searches: []*widgets.Search{p.changes.search},
+	})
+	p.NoData.Set(views.NoData("Comparing takes two runs",
 		report.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
 		report.Heading("Record each run with"), report.Command("-Xbatch "+views.LogCompilationFlags),
 		report.Prose("-Xbatch makes runs repeatable. Without it, compilers race the program, and two runs differ even if nothing was changed."),
 	)...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.(*widgets.Sheet).OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
-
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
@@ -72,8 +64,6 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		case !ok:
 			p.clear("")
 			p.runs.offer(nil, pair)
-			p.root.Turn(p.noData)
-			return
 		case sameFiles && p.report != nil && chosen.holds(run):
 			// Nothing changes when the user turns to the other of the two runs.
 		case arrival == views.Grown && chosen.fits(ws):
@@ -84,7 +74,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.changes.clearFilters()
 			p.compareAfresh(nil)
 		}
-		p.root.Turn(p.workbench)
+		p.ShowData(ok)
 	}
 }
 
@@ -129,15 +119,9 @@ func (p *Pane) Reveal(subject any) {
 	}
 }
 
-// Scene implements views.Pane.
-func (p *Pane) Scene() *diagram.Scene { return p.picture.canvas.Scene() }
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.changes.search) }
-
 // clear takes the report off show, and stops work on the next.
 func (p *Pane) clear(message string) {
-	p.cancel()
+	p.comparing.Cancel()
 	p.report, p.wanted = nil, nil
 	p.changes.set(nil, message)
 }
@@ -146,20 +130,20 @@ func (p *Pane) clear(message string) {
 func (p *Pane) compareAfresh(subject any) {
 	if !p.runs.chosen.fits(p.ws) {
 		p.clear("These runs can't be compared.")
-		p.inspector.Set(report.Prose("Choose two runs that both have compilations, or both an AOT cache."))
+		p.Inspector.Set(report.Prose("Choose two runs that both have compilations, or both an AOT cache."))
 		return
 	}
 	p.clear("Not compared yet.")
 	p.wanted = subject
-	p.inspector.Set(report.Prose("Compare these runs").Linked(report.Here(report.CompareRuns{})))
+	p.Inspector.Set(report.Prose("Compare these runs").Linked(report.Here(report.CompareRuns{})))
 	p.compare()
 }
 
 // compare replaces the report, and keeps the user's place in it.
 func (p *Pane) compare() {
-	p.cancel()
+	p.comparing.Cancel()
 	before, after := p.runs.before(), p.runs.after()
-	p.cancel = p.host.Background("Comparing runs", func(context.Context) (func(), error) {
+	p.comparing.Start(p, "Comparing runs", func(context.Context) (func(), error) {
 		report := compare.Runs(before, after)
 		return func() { p.accept(&report) }, nil
 	})
@@ -168,7 +152,7 @@ func (p *Pane) compare() {
 func (p *Pane) accept(report *compare.Report) {
 	subject, folds, restore := p.Subject(), p.picture.folded, func() {}
 	if p.report != nil {
-		restore = widgets.KeepAll(p.changes.table, p.picture.canvas, p.inspector, p.excerpt)
+		restore = p.Keep(p.changes.table)
 	}
 	previous := p.Scene()
 	p.report, p.wanted = report, nil
@@ -200,7 +184,7 @@ func (p *Pane) show(change *compare.Change) {
 	}
 	p.picture.draw(change, p.report)
 	if change == nil && p.report != nil && len(p.report.Changes) == 0 {
-		p.picture.canvas.SetMessage(noChange(p.report) + ".")
+		p.Canvas.SetMessage(noChange(p.report) + ".")
 	}
 	p.inspect(p.picture.key)
 }

@@ -38,7 +38,7 @@ func selectHuge(t *testing.T, p *Pane) *compare.Change {
 
 func selectedText(t *testing.T, p *Pane) (text string) {
 	t.Helper()
-	i := p.Scene().Find(p.picture.canvas.Selected())
+	i := p.Scene().Find(p.Canvas.Selected())
 	if i == diagram.NoBox {
 		t.Fatal("no box is selected")
 	}
@@ -54,10 +54,10 @@ func TestNewlyInlinedCallIsListedDrawnAndExplained(t *testing.T) {
 	p, host := viewtest.Open(t, New, bothRuns...)
 	change := selectHuge(t, p)
 	viewtest.Says(t, selectedText(t, p), "huge", "newly inlined", "hot method too big")
-	viewtest.Says(t, p.inspector.Text(), "Newly inlined", "FreqInlineSize = 325, by default", "365 B", "with -XX:FreqInlineSize=400")
-	viewtest.Says(t, p.excerpt.Text(), "inline_success")
-	p.inspector.Follow("Show its line")
-	viewtest.Says(t, p.excerpt.Text(), "hot method too big")
+	viewtest.Says(t, p.Inspector.Text(), "Newly inlined", "FreqInlineSize = 325, by default", "365 B", "with -XX:FreqInlineSize=400")
+	viewtest.Says(t, p.Excerpt.Text(), "inline_success")
+	p.Inspector.Follow("Show its line")
+	viewtest.Says(t, p.Excerpt.Text(), "hot method too big")
 	if host.Offered.ID != change.New.Compilation.ID || host.Offered.Method.Name != "huge" {
 		t.Errorf("links were last asked for %+v, not for the call in the run after", host.Offered)
 	}
@@ -104,12 +104,12 @@ func TestNothingChangedIsSaid(t *testing.T) {
 	p, _ := viewtest.Open(t, New, bothRuns...)
 	report := compare.Runs(p.runs.before(), p.runs.before())
 	p.accept(&report)
-	viewtest.Says(t, p.inspector.Text(), "Nothing changed", "Both runs compiled")
+	viewtest.Says(t, p.Inspector.Text(), "Nothing changed", "Both runs compiled")
 }
 
 func TestOneRunIsNotEnough(t *testing.T) {
 	p, _ := viewtest.Open(t, New, bothRuns[0], fixture.Path("cases/aot-one-step/aot.map"))
-	if p.HasData(p.ws, p.ws.Runs[0]) || p.root.Objects[0] != p.noData || p.Subject() != nil {
+	if p.HasData(p.ws, p.ws.Runs[0]) || p.ShowsData() || p.Subject() != nil {
 		t.Error("a log of the JIT was compared with a cache")
 	}
 }

@@ -86,8 +86,8 @@ type picture struct {
 	canvas *canvas.Canvas
 }
 
-func newPicture(picked func(diagram.Key)) *picture {
-	p := &picture{picked: picked, canvas: canvas.New()}
+func newPicture(on *canvas.Canvas, picked func(diagram.Key)) *picture {
+	p := &picture{picked: picked, canvas: on}
 	p.canvas.OnSelect, p.canvas.OnFold, p.canvas.OnActivate = p.pick, p.toggleFold, p.toggleFold
 	return p
 }

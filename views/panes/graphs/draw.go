@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -58,9 +57,8 @@ func (p *Pane) redraw(how framing) {
 	if p.drawn.row == o.row {
 		o.loaded = p.drawn.own
 	}
-	p.cancel()
 	p.tally.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
-	p.cancel = p.host.Background("Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
+	p.loading.Start(p, "Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
 		d, err := o.fill(ctx)
 		return func() { p.present(d, how) }, err
 	})
@@ -122,22 +120,22 @@ func (p *Pane) present(d drawing, how framing) {
 	key := p.keyOf(p.selected)
 	switch {
 	case d.scene == nil:
-		p.canvas.ShowScene(nil, "")
+		p.Canvas.ShowScene(nil, "")
 	case how == stay:
-		defer widgets.KeepAll(p.canvas, p.inspector, p.excerpt)()
-		p.canvas.Update(d.scene, "")
+		defer p.Keep()()
+		p.Canvas.Update(d.scene, "")
 	case how == holdStill && d.scene.Find(key) != diagram.NoBox:
-		p.canvas.Update(d.scene, key)
+		p.Canvas.Update(d.scene, key)
 	case d.scene.Find(key) != diagram.NoBox:
-		p.canvas.ShowScene(d.scene, key)
+		p.Canvas.ShowScene(d.scene, key)
 	default:
-		p.canvas.ShowScene(d.scene, firstKey(d.scene))
+		p.Canvas.ShowScene(d.scene, firstKey(d.scene))
 	}
-	p.canvas.SetMessage(d.message)
-	p.canvas.Select(key)
+	p.Canvas.SetMessage(d.message)
+	p.Canvas.Select(key)
 	p.tally.Set(d.caption)
 	p.scopeChip.SetLabel(scopeNames[max(wholeGraph, d.scope)] + " …")
-	p.toolbar.Refresh()
+	p.Toolbar.Refresh()
 	p.search.mark()
 	p.inspect()
 }
@@ -210,7 +208,7 @@ func (p *Pane) goToNode(id string) {
 		p.redraw(reframe)
 		return
 	}
-	p.canvas.Select(key)
+	p.Canvas.Select(key)
 	p.inspect()
 }
 
@@ -223,5 +221,5 @@ func (p *Pane) nodeMenu(key diagram.Key) []*fyne.MenuItem {
 		widgets.CopyItem("Copy dump line", p.drawn.graph.Nodes[p.node(id)].Dump),
 		fyne.NewMenuItem("Focus on this node", func() { p.focusOn(id) }),
 		fyne.NewMenuItem("Show its neighbours", func() { p.grow(id) }),
-	}, views.LinkItems(p.host, p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
+	}, p.MenuItems(p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
 }

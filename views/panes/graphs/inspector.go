@@ -35,8 +35,8 @@ func (p *Pane) inspect() {
 		p.edgeBlocks("Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
 		p.edgeBlocks("Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
 		frameBlocks(node.Frames), report.GoTo(p.linksOf(node.Frames)...), propertyBlocks(node.Properties, 2100))
-	p.inspector.Set(blocks...)
-	p.excerpt.Set(node.At)
+	p.Inspector.Set(blocks...)
+	p.Excerpt.Set(node.At)
 }
 
 func (p *Pane) changeBlocks(node int32) []report.Block {
@@ -127,6 +127,6 @@ func (p *Pane) inspectPhase() {
 	if difference := p.drawn.difference; difference != nil {
 		blocks = append(blocks, report.Heading("Difference"), report.Field("Nodes", changeCounts(difference.Nodes)), report.Field("Edges", changeCounts(difference.Edges)))
 	}
-	p.inspector.Set(slices.Concat(blocks, report.GoTo(p.linksOf(nil)...), propertyBlocks(row.compilation.Properties, 70))...)
-	p.excerpt.Set(row.phase.At)
+	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.linksOf(nil)...), propertyBlocks(row.compilation.Properties, 70))...)
+	p.Excerpt.Set(row.phase.At)
 }

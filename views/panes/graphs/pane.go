@@ -3,7 +3,6 @@
 package graphs
 
 import (
-	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -11,8 +10,6 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/canvas"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -26,8 +23,8 @@ const (
 
 // Pane is the Graphs view.
 type Pane struct {
-	host views.Host
-	run  *analysis.Run
+	*views.Frame
+	run *analysis.Run
 
 	outline *outline
 	search  *search
@@ -37,35 +34,26 @@ type Pane struct {
 	// selected is the ID of the selected node, which carries over to other phases.
 	selected string
 	drawn    drawing
-	cancel   context.CancelFunc
+	loading  views.Task
 
 	form      *widgets.Choice
 	scopeChip *widgets.Chip
 	tally     *widgets.Caption
-	toolbar   *fyne.Container
-	canvas    *canvas.Canvas
-	inspector *widgets.Sheet
-	excerpt   *widgets.Excerpt
-	noData    *widgets.Sheet
-	workbench fyne.CanvasObject
-	root      widgets.Deck
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{
-		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
-		tally: widgets.NewCaption(""), settings: defaultSettings(), cancel: func() {},
-	}
+	p := &Pane{Frame: views.NewFrame(host), tally: widgets.NewCaption(""), settings: defaultSettings()}
 	p.outline, p.search = newOutline(p), newSearch(p)
-	p.canvas.OnSelect, p.canvas.OnActivate, p.canvas.OnFold, p.canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
+	p.Canvas.OnSelect, p.Canvas.OnActivate, p.Canvas.OnFold, p.Canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
 	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
-	p.toolbar = widgets.Toolbar(widgets.Border(p.tally, nil, nil, nil, p.canvas), p.form, p.scopeChip,
-		widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu))
-	list := widgets.Border(p.search.content, nil, nil, nil, p.outline.table)
-	p.workbench = host.Splits().Workbench("graphs", 0.235, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData("No C2 graphs in this run",
+	p.Arrange(views.Layout{
+		Name: "graphs", ListShare: 0.235, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
+		Tools:   []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
+		Picture: widgets.Border(p.tally, nil, nil, nil, p.Canvas), Searches: []*widgets.Search{p.search.entry},
+	})
+	p.NoData.Set(views.NoData("No C2 graphs in this run",
 		report.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
 		report.Heading("Every phase of one method"),
 		report.Command("-Xbatch -XX:CompileCommand=IGVPrintLevel,MyClass::myMethod,3 -XX:PrintIdealGraphFile=graph.xml"),
@@ -74,13 +62,8 @@ func New(host views.Host) *Pane {
 		report.Heading("As text, on standard output"),
 		report.Command("-Xbatch -XX:CompileCommand=PrintIdeal,MyClass::myMethod"),
 	)...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
-
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
@@ -90,20 +73,17 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 		if arrival == views.Grown && p.current != nil && p.carryOver(rows) {
 			return
 		}
-		p.cancel()
+		p.loading.Cancel()
 		p.current, p.base, p.selected, p.drawn = nil, nil, "", drawing{}
 		p.settings.forgetNodes()
-		p.canvas.ShowScene(nil, "")
-		p.inspector.Set()
-		p.excerpt.Set()
+		p.Clear()
 		p.search.reset()
 		p.form.Select(nodesForm)
 		p.outline.reset(rows)
-		if first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil }); first >= 0 {
-			p.root.Turn(p.workbench)
+		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil })
+		p.ShowData(first >= 0)
+		if first >= 0 {
 			p.open(rows[first])
-		} else {
-			p.root.Turn(p.noData)
 		}
 	}
 }
@@ -146,12 +126,6 @@ func (p *Pane) revealNode(node report.Node) {
 		p.redraw(reframe)
 	}
 }
-
-// Scene implements views.Pane.
-func (p *Pane) Scene() *diagram.Scene { return p.canvas.Scene() }
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search.entry) }
 
 // open shows a phase. Within a compilation, the selection stays where it is on the screen.
 func (p *Pane) open(row *phaseRow) {

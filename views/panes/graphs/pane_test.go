@@ -29,11 +29,11 @@ func TestTheSelectionOutlastsAChangeOfPhase(t *testing.T) {
 	p, _ := viewtest.Open(t, New, small)
 	p.search.entry.SetText("Return")
 	p.search.step(1)
-	viewtest.Says(t, p.inspector.Text(), "Return", "INPUTS")
+	viewtest.Says(t, p.Inspector.Text(), "Return", "INPUTS")
 	id := p.selected
 	p.outline.table.Step(1)
-	if p.current.phase.Name != "Before Matching" || p.selected != id || p.canvas.Selected() != p.keyOf(id) || p.keyOf(id) == "" {
-		t.Errorf("in %s, %q is selected", p.current.phase.Name, p.canvas.Selected())
+	if p.current.phase.Name != "Before Matching" || p.selected != id || p.Canvas.Selected() != p.keyOf(id) || p.keyOf(id) == "" {
+		t.Errorf("in %s, %q is selected", p.current.phase.Name, p.Canvas.Selected())
 	}
 }
 
@@ -56,7 +56,7 @@ func TestAFocusGrowsNodeByNode(t *testing.T) {
 		t.Fatalf("drew %q", names)
 	}
 	viewtest.Says(t, p.tally.Text(), "7 nodes, 6 hidden")
-	p.canvas.OnActivate(p.canvas.Selected())
+	p.Canvas.OnActivate(p.Canvas.Selected())
 	if names := drawnNames(p); len(names) != 2 {
 		t.Errorf("grew to %q", names)
 	}

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -29,13 +30,13 @@ type search struct {
 	result    *widgets.Caption
 	content   fyne.CanvasObject
 
-	hits   []int32
-	counts map[*ir.Phase]int
-	cancel context.CancelFunc
+	hits      []int32
+	counts    map[*ir.Phase]int
+	searching views.Task
 }
 
 func newSearch(p *Pane) *search {
-	s := &search{pane: p, result: widgets.NewCaption(""), cancel: func() {}}
+	s := &search{pane: p, result: widgets.NewCaption("")}
 	s.entry = widgets.NewSearch("", func(string) { s.run() })
 	s.entry.OnStep = s.step
 	s.by = widgets.NewChoice(s.run, "Name", "Dump", "Idx")
@@ -74,7 +75,7 @@ func (s *search) query() ir.Query {
 
 func (s *search) run() {
 	s.entry.SetPlaceHolder([...]string{byName: "Find nodes, such as Con*L", byDump: "Find nodes, such as Bool*[ne]", byIdx: "Find nodes, such as 25 96"}[s.by.Selected()])
-	s.cancel()
+	s.searching.Cancel()
 	s.counts = map[*ir.Phase]int{}
 	s.mark()
 	if query := s.query(); query != nil && s.allPhases.On() && s.pane.current != nil {
@@ -91,7 +92,7 @@ func (s *search) count(query ir.Query, rows []*phaseRow) {
 	if len(rows) == 0 {
 		return
 	}
-	s.cancel = s.pane.host.Background("Searching "+words.Count(len(rows), "phase"), func(ctx context.Context) (func(), error) {
+	s.searching.Start(s.pane, "Searching "+words.Count(len(rows), "phase"), func(ctx context.Context) (func(), error) {
 		var counts []int
 		for nodes := 0; len(counts) < len(rows) && nodes < nodesAtATime; {
 			g, err := rows[len(counts)].phase.Load(ctx)
@@ -127,7 +128,7 @@ func (s *search) mark() {
 	for _, hit := range s.hits {
 		keys = append(keys, graphfig.NodeKey(&d.graph.Nodes[hit]))
 	}
-	s.pane.canvas.Mark(keys)
+	s.pane.Canvas.Mark(keys)
 	s.pane.outline.table.Refresh()
 	s.report()
 }
@@ -161,7 +162,7 @@ func (s *search) focus() {
 		ids = append(ids, s.pane.drawn.graph.Nodes[hit].ID)
 	}
 	if len(ids) == 0 {
-		s.pane.host.Say("Find some nodes first, to focus on them.")
+		s.pane.Say("Find some nodes first, to focus on them.")
 		return
 	}
 	s.pane.selected, s.pane.settings.depth = ids[0], min(1, s.pane.settings.depth)

@@ -9,7 +9,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -21,7 +20,7 @@ func (p *Pane) linksOf(frames []ir.Frame) []report.Link {
 		c = jit.NewCompilation(own.ID)
 		c.Method = own.Method
 	}
-	return p.host.ShowIn(report.CompilationSpot(c, report.Chain(frames)...))
+	return p.ShowIn(report.CompilationSpot(c, report.Chain(frames)...))
 }
 
 // revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
@@ -39,8 +38,7 @@ func (p *Pane) revealSpot(spot report.Spot) {
 	case p.current != nil && p.current.compilation == row.compilation:
 		row = p.current
 	}
-	p.cancel()
-	p.cancel = p.host.Background("Reading "+words.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
+	p.loading.Start(p, "Reading "+words.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
 		g, err := row.phase.Load(ctx)
 		if err != nil {
 			return nil, err
@@ -61,7 +59,7 @@ func (p *Pane) focusAt(row *phaseRow, ids []string, wanted bool) {
 		return
 	}
 	if wanted {
-		p.host.Say("No node of this phase comes from that bytecode.")
+		p.Say("No node of this phase comes from that bytecode.")
 	}
 	p.redraw(reframe)
 }
@@ -81,7 +79,7 @@ func (p *Pane) carryOver(rows []*phaseRow) bool {
 	if current == nil {
 		return false
 	}
-	defer widgets.KeepAll(p.outline.table)()
+	defer p.outline.table.Keep()()
 	folded := map[*ir.Compilation]bool{}
 	for _, old := range p.outline.all {
 		if old.phase != nil && old.previous == nil && successor(old) != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
@@ -58,7 +57,7 @@ func (m *callerMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.listCount.Set(words.CountOf(len(rows), len(m.all), "callee"))
+	m.pane.Count.Set(words.CountOf(len(rows), len(m.all), "callee"))
 	if _, ok := m.table.Selected(); !ok {
 		m.table.Select(func(*calleeRow) bool { return true })
 	}
@@ -94,11 +93,11 @@ func (m *callerMode) draw() {
 }
 
 func (m *callerMode) show() {
-	m.pane.canvas.ShowScene(m.scene(), figures.RootKey)
-	m.pane.canvas.Mark(nil)
-	m.pane.canvas.SetMessage("")
+	m.pane.Canvas.ShowScene(m.scene(), figures.RootKey)
+	m.pane.Canvas.Mark(nil)
+	m.pane.Canvas.SetMessage("")
 	if len(m.groups) == 0 {
-		m.pane.canvas.SetMessage(m.sites.Empty)
+		m.pane.Canvas.SetMessage(m.sites.Empty)
 	}
 	m.pick(figures.RootKey)
 }
@@ -108,7 +107,7 @@ func (m *callerMode) scene() *diagram.Scene {
 }
 
 func (m *callerMode) pick(key diagram.Key) {
-	m.pane.canvas.Select(key)
+	m.pane.Canvas.Select(key)
 	site := m.byKey[key]
 	m.sites.Select(func(row *jit.Site) bool { return row == site })
 	switch {
@@ -124,14 +123,14 @@ func (m *callerMode) activate(key diagram.Key) {
 	if _, isGroup := m.folded[key]; isGroup {
 		m.toggleFold(key)
 	} else if site := m.byKey[key]; site != nil {
-		m.pane.host.Go(m.pane.treeLink(*site).To)
+		m.pane.Go(m.pane.treeLink(*site).To)
 	}
 }
 
 func (m *callerMode) toggleFold(key diagram.Key) {
 	if folded, isGroup := m.folded[key]; isGroup {
 		m.folded[key] = !folded
-		m.pane.canvas.Update(m.scene(), key)
+		m.pane.Canvas.Update(m.scene(), key)
 		m.pick(key)
 	}
 }
@@ -151,7 +150,7 @@ func (m *callerMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	link := m.pane.treeLink(*site)
-	return append([]*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller))}, views.LinkItems(m.pane.host, link)...)
+	return append([]*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller))}, m.pane.MenuItems(link)...)
 }
 
 func (m *callerMode) subject() any {

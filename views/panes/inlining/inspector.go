@@ -48,8 +48,8 @@ func (p *Pane) inspectSite(site jit.Site) {
 	if p.mode() == p.trees {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.markBlocks(p.trees.marks[inlinefig.CallKey(site.Path)])
 	}
-	p.inspector.Set(slices.Concat(blocks[:answer], report.GoTo(links...), blocks[answer:], marks)...)
-	p.excerpt.Set(lines...)
+	p.Inspector.Set(slices.Concat(blocks[:answer], report.GoTo(links...), blocks[answer:], marks)...)
+	p.Excerpt.Set(lines...)
 }
 
 // verdictBlocks says what became of a call and why, and sets the call against the limits behind that.
@@ -188,8 +188,8 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 	if c.Invalidation != nil {
 		field(true, "Invalidated", cmp.Or(c.Invalidation.Reason, "yes"))
 	}
-	p.inspector.Set(slices.Concat(blocks, report.GoTo(p.linksOf(row, nil)...), p.markBlocks(p.trees.marks[figures.RootKey]))...)
-	p.excerpt.Set(c.At)
+	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.linksOf(row, nil)...), p.markBlocks(p.trees.marks[figures.RootKey]))...)
+	p.Excerpt.Set(c.At)
 }
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
@@ -201,6 +201,6 @@ func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
 		lines = append(lines, group.Sites[0].Call.Final().At)
 	}
-	p.inspector.Set(append(blocks, report.GoTo(p.compilationLinks(row.Target, nil)...)...)...)
-	p.excerpt.Set(lines...)
+	p.Inspector.Set(append(blocks, report.GoTo(p.compilationLinks(row.Target, nil)...)...)...)
+	p.Excerpt.Set(lines...)
 }

@@ -22,7 +22,7 @@ func (p *Pane) linksOf(row *compilationRow, path jit.Path) []report.Link {
 	if site, ok := row.Site(path); ok {
 		call, spot = site.Call, report.SiteSpot(site)
 	}
-	links := p.host.ShowIn(spot)
+	links := p.ShowIn(spot)
 	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
 		links = append(links, report.Link{Label: "Show everywhere it was inlined or refused", To: report.At(report.InliningView, report.Callee(target))})
 	}

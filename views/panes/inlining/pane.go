@@ -13,7 +13,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -46,7 +45,7 @@ type mode interface {
 
 // Pane is the Inlining view.
 type Pane struct {
-	host    views.Host
+	*views.Frame
 	run     *analysis.Run
 	library *classes.Library
 
@@ -58,62 +57,46 @@ type Pane struct {
 	failures, late, hideJDK *widgets.Chip
 	refusal                 *jit.Refusal
 	refusalChip             *widgets.Chip
-	listCount               *widgets.Caption
-	toolbar                 *fyne.Container
-
-	canvas             *canvas.Canvas
-	inspector, noData  *widgets.Sheet
-	excerpt            *widgets.Excerpt
-	root, lists, forms widgets.Deck
-	workbench          fyne.CanvasObject
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{
-		host: host, canvas: canvas.New(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""),
-		inspector: widgets.NewSheet(), noData: widgets.NewSheet(),
-	}
+	p := &Pane{Frame: views.NewFrame(host)}
 	p.trees, p.callers = newTreeMode(p), newCallerMode(p)
-	p.canvas.OnSelect = func(key diagram.Key) { p.mode().pick(key) }
-	p.canvas.OnActivate = func(key diagram.Key) { p.mode().activate(key) }
-	p.canvas.OnFold = func(key diagram.Key) { p.mode().toggleFold(key) }
-	p.canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.mode().menu(key) }
+	p.Canvas.OnSelect = func(key diagram.Key) { p.mode().pick(key) }
+	p.Canvas.OnActivate = func(key diagram.Key) { p.mode().activate(key) }
+	p.Canvas.OnFold = func(key diagram.Key) { p.mode().toggleFold(key) }
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.mode().menu(key) }
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Compilations", "Callees")
 	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
 	p.listSearch.OnStep = func(by int) { p.mode().step(by) }
-	p.lists = widgets.NewDeck(p.trees.list())
-	list := widgets.ListPanel(p.lists.Container, p.listCount, widgets.Border(nil, nil, p.listTabs, nil, p.listSearch))
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
 	p.callSearch = widgets.NewSearch("Search calls", func(string) { p.mode().draw() })
-	p.callSearch.OnStep = p.canvas.Step
+	p.callSearch.OnStep = p.Canvas.Step
 	p.failures = widgets.NewToggle("Failures", false, p.refilter)
 	p.late = widgets.NewToggle("Late", false, p.refilter)
 	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
 	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
 	p.refusalChip.Hide()
-	p.forms = widgets.NewDeck(p.canvas)
-	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
-		widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }),
-		p.refusalChip)
-
-	p.workbench = host.Splits().Workbench("inlining", 0.335, list, p.toolbar, p.inspector, p.excerpt)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
+	p.Arrange(views.Layout{
+		Name: "inlining", ListShare: 0.335, Filters: []fyne.CanvasObject{widgets.Border(nil, nil, p.listTabs, nil, p.listSearch)}, List: p.trees.list(),
+		Tools: []fyne.CanvasObject{
+			p.formTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
+			widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }), p.refusalChip,
+		},
+		Searches: []*widgets.Search{p.listSearch, p.callSearch},
+	})
 	return p
 }
-
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	compilations, callees := compilationRows(run.JIT, run.VM), calleeRows(run.JIT)
 	return func(arrival views.Arrival) {
 		subject, folded, opened := p.Subject(), p.trees.folded, p.callers.folded
-		restore := widgets.KeepAll(p.canvas, p.trees.table, p.trees.calls, p.callers.table, p.callers.sites, p.inspector, p.excerpt)
+		restore := p.Keep(p.trees.table, p.trees.calls, p.callers.table, p.callers.sites)
 		p.run, p.library, p.trees.all, p.callers.all = run, ws.Library, compilations, callees
 		p.trees.reset()
 		p.callers.reset()
@@ -126,12 +109,8 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.listTabs.Select(byCompilation)
 			p.refilter()
 		}
-		if p.HasData(nil, run) {
-			p.root.Turn(p.workbench)
-			return
-		}
-		p.noData.Set(views.NoData("No inline trees in this run", whyNoTrees(run.JIT)...)...)
-		p.root.Turn(p.noData)
+		p.NoData.Set(views.NoData("No inline trees in this run", whyNoTrees(run.JIT)...)...)
+		p.ShowData(p.HasData(nil, run))
 	}
 }
 
@@ -147,14 +126,14 @@ func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) b
 
 // refold puts back the folds of the picture that was on show.
 func (p *Pane) refold(calls, callers map[diagram.Key]bool) {
-	selected := p.canvas.Selected()
+	selected := p.Canvas.Selected()
 	if p.mode() == p.trees && p.trees.current != nil {
 		p.trees.folded = calls
-		p.trees.rebuild(func(scene *diagram.Scene) { p.canvas.Update(scene, selected) })
+		p.trees.rebuild(func(scene *diagram.Scene) { p.Canvas.Update(scene, selected) })
 		p.trees.pick(selected)
 	} else if p.callers.current != nil {
 		maps.Copy(p.callers.folded, callers)
-		p.canvas.Update(p.callers.scene(), selected)
+		p.Canvas.Update(p.callers.scene(), selected)
 	}
 }
 
@@ -181,17 +160,6 @@ func (p *Pane) Reveal(subject any) {
 	p.turnDecks()
 }
 
-// Scene implements views.Pane.
-func (p *Pane) Scene() *diagram.Scene {
-	if p.root.Objects[0] == p.noData {
-		return nil
-	}
-	return p.canvas.Scene()
-}
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.listSearch, p.callSearch) }
-
 func (p *Pane) mode() mode {
 	if p.listTabs.Selected() == byCallee {
 		return p.callers
@@ -205,11 +173,11 @@ func (p *Pane) refilter() {
 }
 
 func (p *Pane) turnDecks() {
-	p.lists.Turn(p.mode().list())
+	p.ShowList(p.mode().list())
 	if p.formTabs.Selected() == asOutline {
-		p.forms.Turn(p.mode().outline())
+		p.ShowPicture(p.mode().outline())
 	} else {
-		p.forms.Turn(p.canvas)
+		p.ShowPicture(p.Canvas)
 	}
 }
 
@@ -236,7 +204,7 @@ func (p *Pane) setRefusal(refusal *jit.Refusal) {
 		p.refusalChip.SetOn(true)
 		p.refusalChip.SetLabel(words.RefusalName(*refusal) + "  ×")
 	}
-	p.toolbar.Refresh()
+	p.Toolbar.Refresh()
 }
 
 // passesTally reports whether a row of the list can hold a call that the switches ask for.
@@ -247,8 +215,6 @@ func (p *Pane) passesTally(tally jit.Tally, method *jvm.Method) bool {
 
 // showNothing empties the picture and all that describes it.
 func (p *Pane) showNothing() {
-	p.canvas.ShowScene(nil, "")
-	p.canvas.SetMessage("Nothing passes the filters.")
-	p.inspector.Set()
-	p.excerpt.Set()
+	p.Clear()
+	p.Canvas.SetMessage("Nothing passes the filters.")
 }

@@ -18,14 +18,14 @@ var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
 func TestARefusalIsExplainedWithItsLimitAndItsLine(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)
 	p.listSearch.SetText("jitdemo*sizes")
-	viewtest.Says(t, p.inspector.Text(), "JitDemo::huge", "Not inlined: hot method too big", "FreqInlineSize = 325", "365, which is 40 over")
-	viewtest.Says(t, p.excerpt.Text(), "<inline_fail reason='hot method too big'/>")
+	viewtest.Says(t, p.Inspector.Text(), "JitDemo::huge", "Not inlined: hot method too big", "FreqInlineSize = 325", "365, which is 40 over")
+	viewtest.Says(t, p.Excerpt.Text(), "<inline_fail reason='hot method too big'/>")
 }
 
 func TestFromACallToItsOtherSitesAndBack(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
 	p.Reveal(report.Compilation{ID: 20, Path: jit.Path{0}})
-	if !p.inspector.Follow("everywhere") {
+	if !p.Inspector.Follow("everywhere") {
 		t.Fatal("no link to the callee's sites")
 	}
 	sites := p.callers.sites.Rows()
@@ -51,8 +51,8 @@ func TestSwitchesNarrowTheListToo(t *testing.T) {
 		}
 	}
 	p.listSearch.SetText("no such method")
-	if p.Scene() != nil || p.inspector.Text() != "" {
-		t.Errorf("still showing %q", p.inspector.Text())
+	if p.Scene() != nil || p.Inspector.Text() != "" {
+		t.Errorf("still showing %q", p.Inspector.Text())
 	}
 }
 
@@ -62,7 +62,7 @@ func TestARefusalFromTheOverviewFindsItsCalls(t *testing.T) {
 	if rows := p.trees.table.Rows(); len(rows) != 1 || rows[0].Method.Name != "deep0" {
 		t.Fatalf("%d rows", len(rows))
 	}
-	viewtest.Says(t, p.inspector.Text(), "MaxInlineLevel = 15")
+	viewtest.Says(t, p.Inspector.Text(), "MaxInlineLevel = 15")
 }
 
 func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
@@ -70,17 +70,17 @@ func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
 	if p.HasData(nil, p.run) {
 		t.Error("the view claims to have trees")
 	}
-	viewtest.Says(t, p.noData.Text(), "JVMCI", "-XX:+LogCompilation")
+	viewtest.Says(t, p.NoData.Text(), "JVMCI", "-XX:+LogCompilation")
 }
 
 func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)
 	p.listSearch.SetText("JitDemo::escape")
-	viewtest.Says(t, p.inspector.Text(), "ELIMINATED ALLOCATIONS")
+	viewtest.Says(t, p.Inspector.Text(), "ELIMINATED ALLOCATIONS")
 	p.listSearch.SetText("JitDemo::unstableIf")
 	p.trees.table.Select(func(row *compilationRow) bool { return len(row.Traps) > 0 })
 	p.trees.draw()
-	viewtest.Says(t, p.inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS THAT WERE PLANTED", "BRANCH PROFILES")
+	viewtest.Says(t, p.Inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS THAT WERE PLANTED", "BRANCH PROFILES")
 }
 
 func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {
@@ -97,7 +97,7 @@ func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {
 func TestACallShowsItsSourceLineAndBytecode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo, fixture.Path("classes"), fixture.Path("programs"))
 	p.listSearch.SetText("JitDemo::sizes")
-	viewtest.Says(t, p.inspector.Text(), "huge(x)", "@1 invokestatic")
+	viewtest.Says(t, p.Inspector.Text(), "huge(x)", "@1 invokestatic")
 }
 
 func TestC1RefusalsMatterWhereC2NeverRuns(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
@@ -69,7 +68,7 @@ func (m *treeMode) filterList() {
 		}
 	}
 	m.table.SetRows(rows)
-	m.pane.listCount.Set(words.CountOf(len(rows), len(m.all), "compilation"))
+	m.pane.Count.Set(words.CountOf(len(rows), len(m.all), "compilation"))
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
 		best := slices.MaxFunc(rows, interest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
@@ -103,7 +102,7 @@ func (m *treeMode) draw() {
 	}
 	var err error
 	if m.marks, err = inlinefig.MarksOf(row.Compilation); err != nil {
-		m.pane.host.Say("The traps and branches can't be read: " + err.Error())
+		m.pane.Say("The traps and branches can't be read: " + err.Error())
 	}
 	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
 	for depth := range m.path {
@@ -114,7 +113,7 @@ func (m *treeMode) draw() {
 		if scene.Find(key) == diagram.NoBox {
 			key = figures.RootKey
 		}
-		m.pane.canvas.ShowScene(scene, key)
+		m.pane.Canvas.ShowScene(scene, key)
 	})
 	m.pick(key)
 }
@@ -130,12 +129,12 @@ func (m *treeMode) rebuild(show func(*diagram.Scene)) {
 			hits = append(hits, row.Key)
 		}
 	}
-	m.pane.canvas.Mark(hits)
+	m.pane.Canvas.Mark(hits)
 	m.calls.Empty = ""
 	if len(rows) == 0 {
 		m.calls.Empty = whyNoCalls(m.current)
 	}
-	m.pane.canvas.SetMessage(m.calls.Empty)
+	m.pane.Canvas.SetMessage(m.calls.Empty)
 	m.calls.SetRows(rows)
 }
 
@@ -144,7 +143,7 @@ func (m *treeMode) pick(key diagram.Key) {
 		return
 	}
 	m.path = inlinefig.CallPath(key)
-	m.pane.canvas.Select(key)
+	m.pane.Canvas.Select(key)
 	m.calls.Select(func(row inlinefig.Row) bool { return row.Key == key })
 	if site, ok := m.current.Site(m.path); ok {
 		m.pane.inspectSite(site)
@@ -163,13 +162,13 @@ func (m *treeMode) activate(key diagram.Key) {
 	case len(site.Call.Calls) > 0:
 		m.toggleFold(key)
 	default:
-		m.pane.host.Go(report.At(report.InliningView, report.Callee(site.Call.Target())))
+		m.pane.Go(report.At(report.InliningView, report.Callee(site.Call.Target())))
 	}
 }
 
 func (m *treeMode) toggleFold(key diagram.Key) {
 	m.folded[key] = !m.folded[key]
-	m.rebuild(func(scene *diagram.Scene) { m.pane.canvas.Update(scene, key) })
+	m.rebuild(func(scene *diagram.Scene) { m.pane.Canvas.Update(scene, key) })
 	m.pick(key)
 }
 
@@ -182,7 +181,7 @@ func (m *treeMode) foldAll(folded bool) {
 		m.folded, m.path = inlinefig.FoldToFit(m.current.Compilation, m.pane.filter(), 0), m.path[:min(1, len(m.path))]
 	}
 	key := inlinefig.CallKey(m.path)
-	m.rebuild(func(scene *diagram.Scene) { m.pane.canvas.ShowScene(scene, key) })
+	m.rebuild(func(scene *diagram.Scene) { m.pane.Canvas.ShowScene(scene, key) })
 	m.pick(key)
 }
 
@@ -197,7 +196,7 @@ func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
 	if method == nil {
 		return nil
 	}
-	links := views.LinkItems(m.pane.host, m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
+	links := m.pane.MenuItems(m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
 	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, links...)
 }
 

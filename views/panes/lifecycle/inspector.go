@@ -32,8 +32,8 @@ func (p *Pane) inspect(life *jit.Life, v *jit.Version) {
 		blocks = slices.Concat(blocks, endingBlocks(v), p.trapBlocks(v), report.GoTo(p.linksOf(v)...), versionBlocks(v))
 		lines = append(evidenceOf(v), lines...)
 	}
-	p.inspector.Set(append(blocks, historyBlocks(life)...)...)
-	p.excerpt.Set(lines...)
+	p.Inspector.Set(append(blocks, historyBlocks(life)...)...)
+	p.Excerpt.Set(lines...)
 }
 
 // evidenceOf returns a version's lines, the cause of its end first.
@@ -163,5 +163,5 @@ func (p *Pane) linksOf(v *jit.Version) []report.Link {
 	} else if len(v.Traps) > 0 {
 		frames = v.Traps[0].Frames
 	}
-	return p.host.ShowIn(report.CompilationSpot(v.Compilation, frames...))
+	return p.ShowIn(report.CompilationSpot(v.Compilation, frames...))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -27,7 +26,7 @@ const (
 
 // Pane is the Lifecycle view.
 type Pane struct {
-	host  views.Host
+	*views.Frame
 	model *timefig.Model
 	all   []*lifeRow
 
@@ -41,32 +40,23 @@ type Pane struct {
 	search              *widgets.Search
 	methods             *widgets.Table[*lifeRow]
 	reasons, traps      *widgets.Table[*share]
-	listCount           *widgets.Caption
 	troubleOnly, charts *widgets.Chip
 	onlyChip, rangeChip *widgets.Chip
 	zoomChip            *widgets.Chip
 
-	timeline           *timeline
-	story              *canvas.Canvas
-	toolbar            *fyne.Container
-	inspector, noData  *widgets.Sheet
-	excerpt            *widgets.Excerpt
-	root, lists, forms widgets.Deck
-	workbench          fyne.CanvasObject
+	timeline *timeline
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, timeline: newTimeline(), story: canvas.New(), excerpt: widgets.NewExcerpt(), inspector: widgets.NewSheet(),
-		methods: newMethodTable(), reasons: newShareTable("invalidated as"), traps: newShareTable("trap site"), listCount: widgets.NewCaption(""),
+		Frame: views.NewFrame(host), timeline: newTimeline(),
+		methods: newMethodTable(), reasons: newShareTable("invalidated as"), traps: newShareTable("trap site"),
 	}
 	p.connect()
 	p.listTabs = widgets.NewChoice(p.turnDecks, "Methods", "Reasons", "Trap sites")
 	p.search = widgets.NewSearch("Filter by method, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = p.methods.Step
-	p.lists = widgets.NewDeck(p.methods)
-	list := widgets.ListPanel(p.lists.Container, p.listCount, p.listTabs, p.search)
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Timeline", "Story")
 	p.troubleOnly = widgets.NewToggle("Trouble only", false, p.refilter)
@@ -77,16 +67,16 @@ func New(host views.Host) *Pane {
 	p.onlyChip.SetOn(true)
 	p.rangeChip.SetOn(true)
 	p.timeline.setCharts(true)
-	p.forms = widgets.NewDeck(p.timeline)
-	p.toolbar = widgets.Toolbar(p.forms.Container, p.formTabs, p.troubleOnly, p.charts, p.onlyChip, p.rangeChip, p.zoomChip)
-	p.workbench = host.Splits().Workbench("lifecycle", 0.235, list, p.toolbar, p.inspector, p.excerpt)
-	p.noData = widgets.NewSheet(views.NoData("No compilations in this run",
+	p.Arrange(views.Layout{
+		Name: "lifecycle", ListShare: 0.235, Filters: []fyne.CanvasObject{p.listTabs, p.search}, List: p.methods,
+		Tools: []fyne.CanvasObject{p.formTabs, p.troubleOnly, p.charts, p.onlyChip, p.rangeChip, p.zoomChip}, Picture: p.timeline,
+		Searches: []*widgets.Search{p.search},
+	})
+	p.NoData.Set(views.NoData("No compilations in this run",
 		report.Heading("The fullest log, on any JDK"), report.Command(views.LogCompilationFlags),
 		report.Heading("Or as text, from JDK 21 on"),
 		report.Command("-Xlog:jit+compilation=debug,deoptimization=debug,dependencies=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
 	)...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
 	return p
 }
 
@@ -96,15 +86,15 @@ func (p *Pane) connect() {
 	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
 		return append([]*fyne.MenuItem{
 			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
-		}, views.LinkItems(p.host, p.linksOf(v)...)...)
+		}, p.MenuItems(p.linksOf(v)...)...)
 	}
-	p.story.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
-	p.story.OnActivate = func(key diagram.Key) {
+	p.Canvas.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
+	p.Canvas.OnActivate = func(key diagram.Key) {
 		if links := p.linksOf(p.versionAt(key)); len(links) > 0 {
-			p.host.Go(links[0].To)
+			p.Go(links[0].To)
 		}
 	}
-	p.story.Menu = func(key diagram.Key) []*fyne.MenuItem { return views.LinkItems(p.host, p.linksOf(p.versionAt(key))...) }
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.MenuItems(p.linksOf(p.versionAt(key))...) }
 	p.methods.OnSelect = func(row *lifeRow) { p.pick(row.Life, p.mostTelling(row.Life)) }
 	p.methods.OnActivate = func(row *lifeRow) { p.tell(row.Life, p.version) }
 	for _, table := range []*widgets.Table[*share]{p.reasons, p.traps} {
@@ -112,15 +102,12 @@ func (p *Pane) connect() {
 	}
 }
 
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
-
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
 	model, rows, reasons, traps := timefig.NewModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
 	return func(arrival views.Arrival) {
-		subject, restore := p.Subject(), widgets.KeepAll(p.timeline, p.story, p.methods, p.reasons, p.traps, p.inspector, p.excerpt)
+		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
 		p.reasons.SetRows(reasons)
 		p.traps.SetRows(traps)
@@ -134,11 +121,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 			p.clearFilters()
 			p.refilter()
 		}
-		if p.HasData(nil, run) {
-			p.root.Turn(p.workbench)
-		} else {
-			p.root.Turn(p.noData)
-		}
+		p.ShowData(p.HasData(nil, run))
 	}
 }
 
@@ -203,17 +186,14 @@ func (p *Pane) Scene() *diagram.Scene {
 	case p.life == nil:
 		return nil
 	case p.formTabs.Selected() == asStory:
-		return p.story.Scene()
+		return p.Canvas.Scene()
 	}
 	return p.timeline.scene()
 }
 
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.search) }
-
 func (p *Pane) turnDecks() {
-	p.lists.Turn([]fyne.CanvasObject{methodsTab: p.methods, reasonsTab: p.reasons, trapsTab: p.traps}[p.listTabs.Selected()])
-	p.forms.Turn([]fyne.CanvasObject{asTimeline: p.timeline, asStory: p.story}[p.formTabs.Selected()])
+	p.ShowList([]fyne.CanvasObject{methodsTab: p.methods, reasonsTab: p.reasons, trapsTab: p.traps}[p.listTabs.Selected()])
+	p.ShowPicture([]fyne.CanvasObject{asTimeline: p.timeline, asStory: p.Canvas}[p.formTabs.Selected()])
 }
 
 func (p *Pane) clearFilters() {
@@ -245,7 +225,7 @@ func (p *Pane) refilter() {
 	}
 	p.timeline.setLanes(lanes)
 	p.methods.SetRows(rows)
-	p.listCount.Set(words.CountOf(len(rows), len(p.all), "method"))
+	p.Count.Set(words.CountOf(len(rows), len(p.all), "method"))
 	p.showFilters()
 	switch {
 	case slices.Contains(lanes, p.life):
@@ -254,9 +234,8 @@ func (p *Pane) refilter() {
 		p.pick(lanes[0], p.mostTelling(lanes[0]))
 	default:
 		p.life, p.version = nil, nil
-		p.story.ShowScene(nil, "")
-		p.inspector.Set(report.Prose("No method passes the filters."))
-		p.excerpt.Set()
+		p.Clear()
+		p.Inspector.Set(report.Prose("No method passes the filters."))
 	}
 }
 
@@ -273,7 +252,7 @@ func (p *Pane) showFilters() {
 	}
 	p.reasons.SelectRow(p.only)
 	p.traps.SelectRow(p.only)
-	p.toolbar.Refresh()
+	p.Toolbar.Refresh()
 }
 
 // mostTelling returns the version to look at first: the last that trapped or was deoptimized, or else the last.
@@ -297,9 +276,9 @@ func (p *Pane) pick(life *jit.Life, v *jit.Version) {
 		key = timefig.EndingKey(v)
 	}
 	if life != p.life {
-		p.story.ShowScene(timefig.Story(life), key)
+		p.Canvas.ShowScene(timefig.Story(life), key)
 	}
-	p.story.Select(key)
+	p.Canvas.Select(key)
 	p.inspect(life, v)
 }
 

@@ -13,9 +13,9 @@ var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
 
 func TestItOpensOnTheWorstTrouble(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
-	viewtest.Says(t, p.inspector.Text(), "Storm::vent", "#6 was never invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
-	viewtest.Says(t, p.excerpt.Text(), "action='none'")
-	p.inspector.Follow("in Storm::vent @26")
+	viewtest.Says(t, p.Inspector.Text(), "Storm::vent", "#6 was never invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
+	viewtest.Says(t, p.Excerpt.Text(), "action='none'")
+	p.Inspector.Follow("in Storm::vent @26")
 	if len(host.Visited) != 1 || host.Visited[0].View != report.InliningView {
 		t.Errorf("went to %v", host.Visited)
 	}
@@ -28,7 +28,7 @@ func TestAReasonFiltersTheLanesAndNamesTheClass(t *testing.T) {
 	if rows := p.methods.Rows(); len(rows) != 1 || rows[0].short != "JitDemo::hierarchy" {
 		t.Fatalf("%d methods", len(rows))
 	}
-	viewtest.Says(t, p.inspector.Text(), "Broken by: JitDemo$Derived")
+	viewtest.Says(t, p.Inspector.Text(), "Broken by: JitDemo$Derived")
 }
 
 func TestALogWithoutTrapsDoesNotCountThemAsNone(t *testing.T) {
@@ -43,7 +43,7 @@ func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
 	p.Reveal(report.Version{ID: 20})
 	viewtest.Says(t, p.Scene().Title, "The life of kiln.Kiln::fire")
-	viewtest.Says(t, p.inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
+	viewtest.Says(t, p.Inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
 }
 
 func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {

@@ -52,10 +52,12 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 }
 
 func (p *Pane) follow(to report.Place) {
-	if _, ok := to.Subject.(report.Lines); ok {
+	if lines, ok := to.Subject.(report.Lines); ok {
 		p.side.Turn(p.withEvidence)
+		p.excerpt.Set(lines...)
+	} else {
+		p.host.Go(to)
 	}
-	views.Follower(p.host, p.excerpt)(to)
 }
 
 // HasData implements views.Pane.

@@ -12,7 +12,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -27,7 +26,7 @@ func marked(cell widgets.Cell, on bool) widgets.Cell {
 	return cell
 }
 
-func (p *Pane) menu() []*fyne.MenuItem { return views.LinkItems(p.host, p.links()...) }
+func (p *Pane) menu() []*fyne.MenuItem { return p.MenuItems(p.links()...) }
 
 func (p *Pane) newSourceTable() *widgets.Table[int] {
 	type column = widgets.Column[int]
@@ -217,5 +216,5 @@ func (p *Pane) fillMachine() {
 	}
 	widgets.SetVisible(p.hint, b != nil && b.listing == nil)
 	widgets.SetVisible(p.columns.Trailing, printed)
-	p.trail.Refresh()
+	p.Toolbar.Refresh()
 }

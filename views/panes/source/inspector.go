@@ -31,8 +31,8 @@ func (p *Pane) inspect() {
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.inspector.Set(slices.Concat(blocks, report.AndMore(len(notes)-mostNotes), report.GoTo(p.links()...))...)
-	p.excerpt.Set(evidence...)
+	p.Inspector.Set(slices.Concat(blocks, report.AndMore(len(notes)-mostNotes), report.GoTo(p.links()...))...)
+	p.Excerpt.Set(evidence...)
 }
 
 func (b *body) title(s selection) string {
@@ -129,5 +129,5 @@ func (p *Pane) links() []report.Link {
 	if s.instruction != jit.Unknown && len(b.scopes[s.instruction]) > len(b.callers)+1 {
 		spot = report.CompilationSpot(b.Compilation, b.scopes[s.instruction]...)
 	}
-	return append(links, p.host.ShowIn(spot)...)
+	return append(links, p.ShowIn(spot)...)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -23,15 +22,15 @@ import (
 
 // Pane is the Source view.
 type Pane struct {
-	host    views.Host
+	*views.Frame
 	library *classes.Library
 	catalog *catalog
 
 	// body is the method on show, or nil, and awaited is where the user asked to go while that is being read.
-	body       *body
-	selected   selection
-	awaited    *report.Spot
-	cancelRead context.CancelFunc
+	body     *body
+	selected selection
+	awaited  *report.Spot
+	reading  views.Task
 
 	list     *widgets.Table[*jit.Compilation]
 	source   *widgets.Table[int]
@@ -39,27 +38,21 @@ type Pane struct {
 	machine  *widgets.Table[int]
 
 	filter                                         *widgets.Search
-	listCount, hint                                *widgets.Caption
+	hint                                           *widgets.Caption
 	sourceCaption, bytecodeCaption, machineCaption *widgets.Caption
-	inspector, noData                              *widgets.Sheet
-	excerpt                                        *widgets.Excerpt
 	columns                                        *container.Split
-	trail                                          *fyne.Container
-	root                                           widgets.Deck
-	workbench                                      fyne.CanvasObject
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		host: host, catalog: &catalog{}, cancelRead: func() {}, list: newCompilationTable(),
-		inspector: widgets.NewSheet(), excerpt: widgets.NewExcerpt(), listCount: widgets.NewCaption(""), hint: widgets.NewCaption(""),
+		Frame: views.NewFrame(host), catalog: &catalog{}, list: newCompilationTable(), hint: widgets.NewCaption(""),
 		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
 	}
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
 	p.list.OnSelect = func(c *jit.Compilation) { p.open(c, nil, nil) }
 	p.list.Menu = func(c *jit.Compilation) []*fyne.MenuItem {
-		return views.LinkItems(host, host.ShowIn(report.CompilationSpot(c))...)
+		return p.MenuItems(p.ShowIn(report.CompilationSpot(c))...)
 	}
 	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
 	p.filter.OnStep = p.list.Step
@@ -71,12 +64,11 @@ func New(host views.Host) *Pane {
 	p.columns = splits.Beside("source.machine", 0.71,
 		splits.Beside("source.bytecode", 0.58, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
 		captioned(p.machineCaption, p.machine))
-	p.trail = widgets.Toolbar(widgets.Border(nil, p.hint, nil, nil, p.columns))
-	p.workbench = splits.Beside("source.list", 0.17, widgets.ListPanel(p.list, p.listCount, p.filter),
-		splits.Above("source.excerpt", 0.69, p.trail, splits.Beside("source.inspector", 0.4, p.inspector, p.excerpt)))
-	p.noData = widgets.NewSheet(absence(&analysis.Workspace{})...)
-	p.root = widgets.NewDeck(p.noData)
-	p.inspector.OnFollow, p.noData.OnFollow = views.Follower(host, p.excerpt), host.Go
+	p.Arrange(views.Layout{
+		Name: "source", ListShare: 0.17, Filters: []fyne.CanvasObject{p.filter}, List: p.list,
+		Picture: widgets.Border(nil, p.hint, nil, nil, p.columns), WidePicture: true, Searches: []*widgets.Search{p.filter},
+	})
+	p.NoData.Set(absence(&analysis.Workspace{})...)
 	return p
 }
 
@@ -95,27 +87,21 @@ func absence(ws *analysis.Workspace) []report.Block {
 	}
 }
 
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.root.Container }
-
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	catalog := newCatalog(ws.Library, run)
 	return func(arrival views.Arrival) {
-		p.cancelRead()
+		p.reading.Cancel()
 		p.library, p.catalog = ws.Library, catalog
 		if arrival == views.Fresh {
 			p.awaited = nil
 			p.filter.Preset("")
 			p.show(nil)
 		}
-		if !p.HasData(ws, run) {
-			p.noData.Set(absence(ws)...)
-			p.root.Turn(p.noData)
-			return
-		}
-		p.root.Turn(p.workbench)
+		p.ShowData(p.HasData(ws, run))
 		switch {
+		case !p.ShowsData():
+			p.NoData.Set(absence(ws)...)
 		case p.awaited != nil:
 			p.Reveal(*p.awaited)
 		case p.body != nil:
@@ -172,12 +158,6 @@ func (p *Pane) Reveal(subject any) {
 	p.open(c, frames, nil)
 }
 
-// Scene implements views.Pane. The view has no picture.
-func (*Pane) Scene() *diagram.Scene { return nil }
-
-// Find implements views.Pane.
-func (p *Pane) Find() { widgets.FocusSearch(p.Content(), p.filter) }
-
 func (p *Pane) passes(pattern jvm.Pattern, c *jit.Compilation) bool {
 	return pattern.MatchesAll() || pattern.Match(words.FullName(c.Method)) || p.filter.Text == strconv.Itoa(c.ID)
 }
@@ -190,7 +170,7 @@ func (p *Pane) narrow() {
 		p.list.Empty = "No compiled method of this run is among the classes and sources."
 	}
 	p.list.SetRows(rows)
-	p.listCount.Set(words.CountOf(len(rows), len(all), "compilation"))
+	p.Count.Set(words.CountOf(len(rows), len(all), "compilation"))
 }
 
 func (p *Pane) refilter() {
@@ -229,7 +209,7 @@ func (p *Pane) reread() {
 	p.list.SelectRow(c)
 	restoreList()
 	p.read(c, frames, func(b *body) {
-		selected, restore := p.selected, widgets.KeepAll(p.source, p.bytecode, p.machine, p.inspector, p.excerpt)
+		selected, restore := p.selected, p.Keep(p.source, p.bytecode, p.machine)
 		p.show(b)
 		if _, shown := slices.BinarySearch(b.instructions, selected.instruction); !shown {
 			selected.instruction = jit.Unknown
@@ -245,8 +225,7 @@ func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 		whole = p.body.compiled
 	}
 	library, listing, vm := p.library, p.catalog.listings[c], p.catalog.vm
-	p.cancelRead()
-	p.cancelRead = p.host.Background("Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
+	p.reading.Start(p, "Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
 			whole = readCompiled(ctx, vm, c, listing)
 		}
@@ -261,18 +240,17 @@ func (p *Pane) show(b *body) {
 	p.bytecode.SetRows(nil)
 	p.machine.SetRows(nil)
 	p.body, p.selected = b, nothing
-	p.layTrail()
+	p.showBreadcrumbs()
 	p.fillSource()
 	p.fillBytecode()
 	p.fillMachine()
 	if b == nil {
-		p.inspector.Set()
-		p.excerpt.Set()
+		p.Clear()
 	}
 }
 
-// layTrail shows the inlining chain, outermost first, with each caller as the way back to its call.
-func (p *Pane) layTrail() {
+// showBreadcrumbs shows the inlining chain, outermost first, with each caller as the way back to its call.
+func (p *Pane) showBreadcrumbs() {
 	var crumbs []fyne.CanvasObject
 	if b := p.body; b != nil {
 		chain := b.frames(jit.Unknown)
@@ -289,6 +267,5 @@ func (p *Pane) layTrail() {
 			crumbs = append(crumbs, crumb)
 		}
 	}
-	p.trail.Objects = slices.Concat(crumbs, p.trail.Objects[len(p.trail.Objects)-1:])
-	p.trail.Refresh()
+	p.SetTools(crumbs...)
 }

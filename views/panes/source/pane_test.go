@@ -61,8 +61,8 @@ func TestOneSelection(t *testing.T) {
 		t.Errorf("the method takes lines %d to %d, want 35 to 38", p.body.first, p.body.last)
 	}
 	wantSelected(t, p, 36, 1)
-	viewtest.Says(t, p.inspector.Text(), "int r = huge(x);", "invokestatic", "✗ hot method too big: JitDemo::huge")
-	viewtest.Says(t, p.excerpt.Text(), "hot method too big")
+	viewtest.Says(t, p.Inspector.Text(), "int r = huge(x);", "invokestatic", "✗ hot method too big: JitDemo::huge")
+	viewtest.Says(t, p.Excerpt.Text(), "hot method too big")
 	if host.Offered.Method.Name != "huge" || host.Offered.Frames[0].BCI != 1 {
 		t.Errorf("links were offered for %+v", host.Offered)
 	}
@@ -85,7 +85,7 @@ func TestMargins(t *testing.T) {
 	trapped := slices.IndexFunc(p.list.Rows(), func(c *jit.Compilation) bool { return c.Method.Name == "unstableIf" })
 	p.list.OnSelect(p.list.Rows()[trapped])
 	wantSelected(t, p, 211, 1)
-	viewtest.Says(t, p.inspector.Text(), "! trap unstable_if fired ×1", "· trap unstable_if planted")
+	viewtest.Says(t, p.Inspector.Text(), "! trap unstable_if fired ×1", "· trap unstable_if planted")
 }
 
 func TestStepIntoEachTargetAndBack(t *testing.T) {
@@ -107,7 +107,7 @@ func TestStepIntoEachTargetAndBack(t *testing.T) {
 			}
 			owner[index] = class
 		}
-		test.Tap(p.trail.Objects[0].(*widgets.Chip))
+		test.Tap(p.Toolbar.Objects[0].(*widgets.Chip))
 		wantSelected(t, p, 98, 1)
 	}
 }
@@ -115,7 +115,7 @@ func TestStepIntoEachTargetAndBack(t *testing.T) {
 func TestSubjectLeadsBack(t *testing.T) {
 	p, _ := openOn(t, "deep0", printed, classFolder, sourceFile)
 	p.source.OnActivate(65)
-	p.inspector.Follow("Step into JitDemo::deep2")
+	p.Inspector.Follow("Step into JitDemo::deep2")
 	subject, id := p.Subject(), p.body.ID
 	p.Reveal(methodSpot("JitDemo", "sizes"))
 	p.Reveal(subject)
@@ -132,7 +132,7 @@ func TestMethodThatWasNeverCompiled(t *testing.T) {
 		t.Error("the machine code should give way to the hint")
 	}
 	viewtest.Says(t, p.hint.Text(), "-XX:CompileCommand=print,JitDemo::findTwice")
-	viewtest.Says(t, p.inspector.Text(), "no compilation of this method")
+	viewtest.Says(t, p.Inspector.Text(), "no compilation of this method")
 }
 
 func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
@@ -153,7 +153,7 @@ func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, _ := openOn(t, "sizes", changed, classFolder)
-	viewtest.Says(t, p.inspector.Text(), "The class doesn't match the log", "23 bytes", "24 in the log")
+	viewtest.Says(t, p.Inspector.Text(), "The class doesn't match the log", "23 bytes", "24 in the log")
 	if len(p.body.bytecodes) >= 16 {
 		t.Errorf("the class's bytecode is shown:\n%s", bytecodeText(p))
 	}
@@ -162,7 +162,7 @@ func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
 func TestHalfALibrary(t *testing.T) {
 	p, _ := openOn(t, "sizes", printed, sourceFile)
 	wantSelected(t, p, 36, 1)
-	viewtest.Says(t, p.inspector.Text(), "No class file", "hot method too big")
+	viewtest.Says(t, p.Inspector.Text(), "No class file", "hot method too big")
 
 	p, _ = openOn(t, "sizes", printed, classFolder)
 	viewtest.Says(t, bytecodeText(p), "iload_0", "ireturn")
@@ -172,7 +172,7 @@ func TestHalfALibrary(t *testing.T) {
 func TestNoLibrary(t *testing.T) {
 	p, _ := viewtest.Open(t, New, printed)
 	p.Reveal(methodSpot("JitDemo", "sizes"))
-	viewtest.Says(t, p.noData.Text(), "jars, class folders, source folders", "src.zip")
+	viewtest.Says(t, p.NoData.Text(), "jars, class folders, source folders", "src.zip")
 	if p.Subject() != nil {
 		t.Errorf("the subject is %v", p.Subject())
 	}

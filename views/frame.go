@@ -1,0 +1,176 @@
+package views
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/hotlens/hotlens/views/canvas"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// Frame is what the panes have in common: a list, a picture under a toolbar, an inspector and the log's lines, or
+// a sheet in place of them all when a run has no data. A pane embeds it, and so gets Content, Scene and Find.
+type Frame struct {
+	Host
+
+	Canvas    *canvas.Canvas
+	Inspector *widgets.Sheet
+	Excerpt   *widgets.Excerpt
+	// Count goes below the list.
+	Count *widgets.Caption
+	// Toolbar needs a Refresh after one of its tools is shown, hidden or relabelled.
+	Toolbar *fyne.Container
+	// NoData takes the place of the whole pane, and Explanation that of the picture and its toolbar.
+	NoData, Explanation *widgets.Sheet
+
+	searches                     []*widgets.Search
+	body                         fyne.CanvasObject
+	root, list, picture, display widgets.Deck
+}
+
+// Layout is what a pane puts in its Frame.
+type Layout struct {
+	// Name is the prefix under which the splits are stored in window.json, so it must never change.
+	Name string
+	// ListShare is the list's share of the width until the user drags the split.
+	ListShare float64
+	// Filters go above the List, one below the other. Without any, the list has no Count either.
+	Filters []fyne.CanvasObject
+	List    fyne.CanvasObject
+	// Tools go above the Picture, which is the Canvas if nil.
+	Tools   []fyne.CanvasObject
+	Picture fyne.CanvasObject
+	// WidePicture puts the inspector below the picture, beside the log's lines.
+	WidePicture bool
+	// Searches are the entries that Find goes through.
+	Searches []*widgets.Search
+}
+
+// NewFrame returns a frame that shows NoData. The pane must call Arrange before it is used.
+func NewFrame(host Host) *Frame {
+	f := &Frame{
+		Host: host, Canvas: canvas.New(), Inspector: widgets.NewSheet(), Excerpt: widgets.NewExcerpt(),
+		Count: widgets.NewCaption(""), NoData: widgets.NewSheet(), Explanation: widgets.NewSheet(),
+	}
+	f.Inspector.OnFollow, f.NoData.OnFollow, f.Explanation.OnFollow = f.follow, f.follow, f.follow
+	f.root, f.picture = widgets.NewDeck(f.NoData), widgets.NewDeck(f.Canvas)
+	return f
+}
+
+// Arrange fills the frame.
+func (f *Frame) Arrange(l Layout) {
+	f.searches, f.list = l.Searches, widgets.NewDeck(l.List)
+	if l.Picture != nil {
+		f.picture = widgets.NewDeck(l.Picture)
+	}
+	f.Toolbar = widgets.Toolbar(f.picture.Container, l.Tools...)
+	f.display = widgets.NewDeck(f.Toolbar)
+
+	var left, right fyne.CanvasObject = f.list.Container, nil
+	if len(l.Filters) > 0 {
+		left = widgets.ListPanel(left, f.Count, l.Filters...)
+	}
+	const inspectorShare = 0.205 // of the pane's width
+	splits, inspector, excerpt := f.Splits(), l.Name+".inspector", l.Name+".excerpt"
+	if l.WidePicture {
+		right = splits.Above(excerpt, 0.69, f.display.Container, splits.Beside(inspector, 0.4, f.Inspector, f.Excerpt))
+	} else {
+		right = splits.Above(excerpt, 0.8, splits.Beside(inspector, 1-inspectorShare/(1-l.ListShare), f.display.Container, f.Inspector), f.Excerpt)
+	}
+	f.body = splits.Beside(l.Name+".list", l.ListShare, left, right)
+}
+
+// Content implements Pane.
+func (f *Frame) Content() fyne.CanvasObject { return f.root.Container }
+
+// Scene implements Pane with the Canvas's picture.
+func (f *Frame) Scene() *diagram.Scene {
+	if !f.ShowsData() {
+		return nil
+	}
+	return f.Canvas.Scene()
+}
+
+// Find implements Pane.
+func (f *Frame) Find() { widgets.FocusSearch(f.Content(), f.searches...) }
+
+// ShowData shows the list and the picture or, if the run has no data, the NoData sheet.
+func (f *Frame) ShowData(hasData bool) {
+	if hasData {
+		f.root.Turn(f.body)
+	} else {
+		f.root.Turn(f.NoData)
+	}
+}
+
+// ShowsData reports what ShowData was last told.
+func (f *Frame) ShowsData() bool { return f.root.Objects[0] == f.body }
+
+// ShowList replaces the list, for a pane that has tabs over it.
+func (f *Frame) ShowList(list fyne.CanvasObject) { f.list.Turn(list) }
+
+// ShowPicture replaces the picture, or the Explanation.
+func (f *Frame) ShowPicture(picture fyne.CanvasObject) {
+	f.display.Turn(f.Toolbar)
+	f.picture.Turn(picture)
+}
+
+// SetTools replaces the tools above the picture.
+func (f *Frame) SetTools(tools ...fyne.CanvasObject) {
+	f.Toolbar.Objects = append(tools, f.picture.Container)
+	f.Toolbar.Refresh()
+}
+
+// Explain says why there is no picture, until the next ShowPicture.
+func (f *Frame) Explain(blocks ...report.Block) {
+	f.Clear()
+	f.Explanation.Set(blocks...)
+	f.display.Turn(f.Explanation)
+}
+
+// Clear empties the Canvas, the inspector and the log's lines.
+func (f *Frame) Clear() {
+	f.Canvas.ShowScene(nil, "")
+	f.Inspector.Set()
+	f.Excerpt.Set()
+}
+
+// Keep notes how the frame's own widgets and some others are scrolled, for when a run has Grown.
+func (f *Frame) Keep(others ...widgets.Keeper) (restore func()) {
+	return widgets.KeepAll(append(others, f.Canvas, f.Inspector, f.Excerpt)...)
+}
+
+// MenuItems returns links as the items of a context menu.
+func (f *Frame) MenuItems(links ...report.Link) (items []*fyne.MenuItem) {
+	for _, link := range links {
+		items = append(items, fyne.NewMenuItem(link.Label, func() { f.follow(link.To) }))
+	}
+	return items
+}
+
+func (f *Frame) follow(to report.Place) {
+	if lines, ok := to.Subject.(report.Lines); ok {
+		f.Excerpt.Set(lines...)
+	} else {
+		f.Go(to)
+	}
+}
+
+// Task is background work of which only the latest is wanted. The zero value is idle.
+type Task struct{ cancel context.CancelFunc }
+
+// Start cancels the work before, and runs this as Host.Background does.
+func (t *Task) Start(host Host, label string, work func(context.Context) (finish func(), err error)) {
+	t.Cancel()
+	t.cancel = host.Background(label, work)
+}
+
+// Cancel stops the work, if there is any.
+func (t *Task) Cancel() {
+	if t.cancel != nil {
+		t.cancel()
+	}
+}
