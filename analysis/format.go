@@ -1,9 +1,11 @@
 package analysis
 
+import "github.com/hotlens/hotlens/analysis/internal/formats"
+
 // Format names a kind of file. The values appear in JSON.
 type Format string
 
-// The formats.
+// The formats. A later release may return others.
 const (
 	FormatUnknown        Format = "unknown"
 	FormatFolder         Format = "folder"
@@ -22,21 +24,5 @@ const (
 	FormatBGV Format = "bgv"
 )
 
-var formatTitles = map[Format]string{
-	FormatUnknown:        "Unknown",
-	FormatFolder:         "Folder",
-	FormatLogCompilation: "LogCompilation XML",
-	FormatJITText:        "Compilation and inlining text",
-	FormatAOTMap:         "AOT cache map",
-	FormatAOTLog:         "AOT and class loading log",
-	FormatGraphXML:       "Ideal graph XML",
-	FormatGraphText:      "Ideal graph text",
-	FormatListing:        "Compiled code",
-	FormatClasses:        "Class files",
-	FormatSources:        "Source files",
-	FormatJFR:            "Flight Recorder recording",
-	FormatBGV:            "Graal binary graphs",
-}
-
 // Title returns the format's name for people.
-func (f Format) Title() string { return formatTitles[f] }
+func (f Format) Title() string { return formats.Named(string(f)).Title }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlens/hotlens/analysis/internal/fault"
+	"github.com/hotlens/hotlens/analysis/internal/join"
 )
 
 // Input is something to read.
@@ -48,11 +49,11 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	if w.closed.Load() {
 		return nil, fmt.Errorf("adding to a workspace: %w", fs.ErrClosed)
 	}
-	for _, r := range w.readings {
-		r.retain()
+	for _, f := range w.loaded {
+		f.retain()
 	}
 	fresh, err := readInputs(ctx, inputs, opts)
-	next := &Workspace{readings: replace(w.readings, fresh)}
+	next := &Workspace{loaded: replace(w.loaded, fresh)}
 	if err == nil {
 		err = next.build(ctx, w)
 	}
@@ -63,59 +64,63 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 	return next, nil
 }
 
-// build makes the runs and the library out of the readings, with what still holds of the snapshot before.
+// build makes the runs and the library out of the files. It reuses what it can of the snapshot before.
 func (w *Workspace) build(ctx context.Context, before *Workspace) (err error) {
 	defer fault.Catch(&err)
-	w.Library = libraryOf(w.readings)
-	w.rejoin(ctx, before.rotations)
-	w.assemble(ctx)
-	w.assembleCaches(ctx, before.maps)
+	w.Library = libraryOf(w.loaded)
+	files := make([]*join.File, len(w.loaded))
+	for i, f := range w.loaded {
+		files[i] = &f.File
+	}
+	w.setRuns(join.Files(ctx, files, before.cache))
 	return ctx.Err()
 }
 
 // readInputs reads what the inputs stand for, and then the side files that turn out to belong to them. Even on
-// an error it returns readings that the caller must release.
-func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*reading, error) {
+// an error it returns files that the caller must release.
+func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*loadedFile, error) {
 	plan := newPlan()
 	for _, input := range inputs {
 		plan.addInput(ctx, input)
 	}
 	meter := &meter{report: opts.OnProgress}
-	given := len(plan.readings)
-	sets := namesakes(plan.readings)
-	for _, r := range slices.Concat(sets...) {
-		r.hasNamesake = true
+	given := len(plan.files)
+	sets := join.RotationSets(plan.files)
+	for _, f := range slices.Concat(sets...) {
+		f.inRotationSet = true
 	}
-	readAll(ctx, plan.readings, meter)
+	readAll(ctx, plan.files, meter)
 	for _, set := range sets {
-		settleBlanks(set)
+		resolveBlanks(set)
 	}
-	for _, r := range plan.readings[:given] {
-		for _, path := range r.sideFilesBeside() {
-			plan.addFile(path, besideLog)
+	for _, f := range plan.files[:given] {
+		for _, path := range f.SideFilesBeside() {
+			if isRegular(path) {
+				plan.addFile(path, besideLog)
+			}
 		}
 	}
-	readAll(ctx, plan.readings[given:], meter)
+	readAll(ctx, plan.files[given:], meter)
 	plan.describeFolders()
 	if ctx.Err() == nil {
 		meter.finish()
 	}
-	return plan.readings, ctx.Err()
+	return plan.files, ctx.Err()
 }
 
 // maxReaders bounds the files that are read at once, as each reader needs memory and may use several cores.
 const maxReaders = 4
 
-func readAll(ctx context.Context, readings []*reading, meter *meter) {
-	for _, r := range readings {
-		meter.expect(r.weight)
+func readAll(ctx context.Context, files []*loadedFile, meter *meter) {
+	for _, f := range files {
+		meter.expect(f.weight)
 	}
 	var group errgroup.Group
 	group.SetLimit(min(maxReaders, runtime.GOMAXPROCS(0)))
-	for _, r := range readings {
-		if r.file.Format != FormatFolder && ctx.Err() == nil {
+	for _, f := range files {
+		if f.Format != string(FormatFolder) && ctx.Err() == nil {
 			group.Go(func() error {
-				r.read(ctx, meter)
+				f.read(ctx, meter)
 				return nil
 			})
 		}
@@ -123,21 +128,21 @@ func readAll(ctx context.Context, readings []*reading, meter *meter) {
 	_ = group.Wait()
 }
 
-// replace returns old with each fresh reading in the place of the one of the same file, which it releases, or
-// else at the end.
-func replace(old, fresh []*reading) []*reading {
+// replace returns old with the fresh files added. One that old has already takes the place of the earlier
+// copy, which is released.
+func replace(old, fresh []*loadedFile) []*loadedFile {
 	all := slices.Clone(old)
 	places := map[string]int{}
-	for i, r := range all {
-		places[r.key] = i
+	for i, f := range all {
+		places[f.Key] = i
 	}
-	for _, r := range fresh {
-		if i, ok := places[r.key]; ok && r.key != "" {
+	for _, f := range fresh {
+		if i, ok := places[f.Key]; ok && f.Key != "" {
 			_ = all[i].release()
-			all[i] = r
+			all[i] = f
 		} else {
-			all = append(all, r)
+			all = append(all, f)
 		}
 	}
-	return slices.DeleteFunc(all, func(r *reading) bool { return r.passedOver })
+	return slices.DeleteFunc(all, func(f *loadedFile) bool { return f.passedOver })
 }

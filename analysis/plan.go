@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/join"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -22,20 +24,20 @@ const (
 
 // plan lists the files of one load, each once, in a stable order.
 type plan struct {
-	readings []*reading
-	byKey    map[string]*reading
-	folders  map[*reading][]*reading
+	files   []*loadedFile
+	byKey   map[string]*loadedFile
+	folders map[*loadedFile][]*loadedFile
 }
 
 func newPlan() *plan {
-	return &plan{byKey: map[string]*reading{}, folders: map[*reading][]*reading{}}
+	return &plan{byKey: map[string]*loadedFile{}, folders: map[*loadedFile][]*loadedFile{}}
 }
 
 func (p *plan) addInput(ctx context.Context, input Input) {
 	if input.Reader != nil {
-		r := newReading(input.Path, named)
-		r.stream = input.Reader
-		p.readings = append(p.readings, r)
+		f := newLoadedFile(input.Path, named)
+		f.stream = input.Reader
+		p.files = append(p.files, f)
 	} else if info, err := os.Stat(input.Path); err == nil && info.IsDir() {
 		p.addFolder(ctx, input.Path)
 	} else {
@@ -43,31 +45,20 @@ func (p *plan) addInput(ctx context.Context, input Input) {
 	}
 }
 
-func (p *plan) addFile(path string, from origin) *reading {
-	key := canonical(path)
-	if r := p.byKey[key]; r != nil {
-		r.origin = min(r.origin, from)
-		return r
+func (p *plan) addFile(path string, from origin) *loadedFile {
+	key := join.Canonical(path)
+	if f := p.byKey[key]; f != nil {
+		f.origin = min(f.origin, from)
+		return f
 	}
-	r := newReading(path, from)
-	r.key = key
+	f := newLoadedFile(path, from)
+	f.Key = key
 	if info, err := os.Stat(path); err == nil {
-		r.weight = max(1, info.Size())
+		f.weight = max(1, info.Size())
 	}
-	p.byKey[key] = r
-	p.readings = append(p.readings, r)
-	return r
-}
-
-// canonical returns one name for all the ways to spell a path.
-func canonical(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return path
+	p.byKey[key] = f
+	p.files = append(p.files, f)
+	return f
 }
 
 // addFolder adds the regular files below root, of which classes and sources go into the folder's own store. It
@@ -77,8 +68,8 @@ func (p *plan) addFolder(ctx context.Context, root string) {
 	if _, seen := p.folders[folder]; seen {
 		return
 	}
-	folder.file.Format, folder.weight = FormatFolder, 0
-	var found []*reading
+	folder.Format, folder.weight = string(FormatFolder), 0
+	var found []*loadedFile
 	// The separator makes the walk follow a root that is itself a link.
 	top := root + string(filepath.Separator)
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
@@ -105,11 +96,11 @@ func (p *plan) describeFolders() {
 	for folder, found := range p.folders {
 		var unrelated []string
 		logs := 0
-		for _, r := range found {
-			if r.passedOver {
-				unrelated = append(unrelated, filepath.Base(r.file.Path))
-				folder.file.PassedOver = append(folder.file.PassedOver, r.file.Path)
-			} else if !r.empty() {
+		for _, f := range found {
+			if f.passedOver {
+				unrelated = append(unrelated, filepath.Base(f.Path))
+				folder.unrelated = append(folder.unrelated, f.Path)
+			} else if !f.Empty() {
 				logs++
 			}
 		}
@@ -122,17 +113,8 @@ func (p *plan) describeFolders() {
 			folder.notify(source.Info, fmt.Sprintf("Passed over %s, which is not a log that Hotlens reads.", unrelated[0]))
 		case len(unrelated) > 1:
 			folder.notify(source.Info, fmt.Sprintf("Passed over %d files that are not logs that Hotlens reads: %s.",
-				len(unrelated), firstFew(unrelated)))
+				len(unrelated), contract.FirstFew(unrelated)))
 		}
-		folder.passedOver = len(folder.file.Notices) == 0 && folder.store.Empty()
+		folder.passedOver = len(folder.Notices) == 0 && folder.store.Empty()
 	}
-}
-
-// firstFew lists names in a notice.
-func firstFew(names []string) string {
-	const most = 4
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

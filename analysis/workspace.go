@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -27,14 +28,9 @@ type Workspace struct {
 	// Library holds the class files and sources among the files. It is nil if there are none.
 	Library *classes.Library
 
-	readings []*reading
-	// logs is readings, with what each rotated log holds as a whole in place of what its pieces do.
-	logs      []*reading
-	rotations []*rotation
-	// originals gives, for a file that repeats an earlier one or is a further piece of it, that one.
-	originals map[*File]*File
-	maps      []*decodedMap
-	closed    atomic.Bool
+	loaded []*loadedFile
+	cache  join.Cache
+	closed atomic.Bool
 }
 
 // Close releases the files that no other snapshot uses. Positions in them can no longer be read. Closing twice,
@@ -44,8 +40,8 @@ func (w *Workspace) Close() error {
 		return nil
 	}
 	var errs []error
-	for _, r := range w.readings {
-		errs = append(errs, r.release())
+	for _, f := range w.loaded {
+		errs = append(errs, f.release())
 	}
 	return errors.Join(errs...)
 }
@@ -72,7 +68,7 @@ type Run struct {
 	Index int
 	Files []*File
 	VM    jvm.VM
-	// JIT is never nil.
+	// JIT is never nil. Its Coverage says what the files are able to show.
 	JIT *jit.Log
 	// AOT is nil if the run has no cache map and no log about a cache.
 	AOT *aot.Cache
@@ -83,6 +79,21 @@ type Run struct {
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
+}
+
+// setRuns fills in Files and Runs from the outcome of joining the loaded files.
+func (w *Workspace) setRuns(joined join.Result) {
+	w.cache = joined.Cache
+	for i, f := range w.loaded {
+		w.Files = append(w.Files, &File{Path: f.Path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated})
+	}
+	for i, r := range joined.Runs {
+		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, unconfirmed: r.Unconfirmed}
+		for _, file := range r.Files {
+			run.Files = append(run.Files, w.Files[file])
+		}
+		w.Runs = append(w.Runs, run)
+	}
 }
 
 // Counts says how much a run or a workspace holds.

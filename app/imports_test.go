@@ -40,6 +40,9 @@ var importRules = []importRule{
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`, mayUse: plumbing},
 	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2)`},
+	{name: "readers don't know the table or the joiner", from: `/analysis/internal/read/.*`, mustNotUse: `/analysis|/analysis/internal/(formats|join)`},
+	{name: "the table doesn't know the joiner", from: `/analysis/internal/formats`, mustNotUse: `/analysis|/analysis/internal/join`},
+	{name: "the joiner doesn't know the loader", from: `/analysis/internal/join`, mustNotUse: `/analysis`},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
 	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }
@@ -129,6 +132,9 @@ func TestImportRulesCatchBreaches(t *testing.T) {
 		"/analysis/source -> /analysis/jvm",
 		"/analysis/jit -> /analysis/internal/read/scan",
 		"/analysis -> /analysis/findings",
+		"/analysis/internal/read/igv -> /analysis/internal/formats",
+		"/analysis/internal/formats -> /analysis/internal/join",
+		"/analysis/internal/join -> /analysis",
 	} {
 		graph, packages := importGraph{}, strings.Split(chain, " -> ")
 		for i, pkg := range packages[1:] {

@@ -33,3 +33,8 @@ func (c *Carrier) Raise() {
 		panic(*cause)
 	}
 }
+
+// Report words a panic for a notice about a file.
+func Report(cause any) string {
+	return fmt.Sprintf("Hotlens failed on this file (%v). This is a bug: please report it, with the file.", cause)
+}

@@ -25,7 +25,7 @@ func (b *runBuilder) coverage(log *jit.Log, complete bool) *jit.Coverage {
 		}
 	}
 	// Only an excerpt lacks the header.
-	if covered.MidRun = b.vm.PID == 0; !covered.MidRun && covered.To != jit.Unknown {
+	if covered.MidRun = b.vm.Start.IsZero(); !covered.MidRun && covered.To != jit.Unknown {
 		covered.From = 0
 	}
 	return covered

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"cmp"
@@ -18,54 +18,49 @@ import (
 type cacheRun struct {
 	*Run
 	// home is the file of the map, or of the first log.
-	home     *File
+	home     *entry
 	training bool
 	// resolveLog is the log that the run's links by name come from, or nil.
 	resolveLog *cacheLog
 }
 
-// cacheLog is what one JVM said about a cache, in one snapshot.
+// cacheLog is what one JVM said about a cache, and the file that holds it.
 type cacheLog struct {
 	*aotlog.Log
-	file *File
+	file *entry
 }
 
-// cacheJoiner makes a snapshot's runs of the maps and the logs about caches.
+// cacheJoiner makes runs of the maps and the logs about caches.
 type cacheJoiner struct {
-	w    *Workspace
+	*joiner
 	runs []*cacheRun
 }
 
-// assembleCaches adds the caches to w.Runs, which holds the JIT runs, and puts all in order. known is the maps of
-// the snapshot before.
-func (w *Workspace) assembleCaches(ctx context.Context, known []*decodedMap) {
-	j := &cacheJoiner{w: w}
-	j.addMaps(ctx, known)
+// joinCaches adds the caches to the runs of JVMs, and puts all in order. known is the maps of the join before.
+func (j *joiner) joinCaches(ctx context.Context, known []*decodedMap) {
+	caches := &cacheJoiner{joiner: j}
+	caches.addMaps(ctx, known)
 	var logs []*cacheLog
-	for i, r := range w.logs {
-		for _, log := range r.logs {
-			if w.originals[w.Files[i]] == nil {
-				logs = append(logs, &cacheLog{log, w.Files[i]})
-			}
+	for _, file := range j.files {
+		for _, log := range file.CacheLogs {
+			logs = append(logs, &cacheLog{log, file})
 		}
 	}
 	// Where logs compete, their names decide and not the order in which they were given.
 	slices.SortStableFunc(logs, func(a, b *cacheLog) int { return cmp.Compare(a.file.Path, b.file.Path) })
-	j.addResolveLogs(ctx, logs)
+	caches.addResolveLogs(ctx, logs)
 	for _, log := range logs {
-		j.addClassLists(log)
+		caches.addClassLists(log)
 	}
-	j.orderRuns()
+	caches.orderRuns()
 }
 
 func (j *cacheJoiner) addMaps(ctx context.Context, known []*decodedMap) {
 	var pieces []*aotmap.Piece
-	fileOf := map[*aotmap.Piece]*File{}
-	for i, r := range j.w.readings {
-		for _, piece := range r.pieces {
-			if file := j.w.Files[i]; j.w.originals[file] == nil {
-				pieces, fileOf[piece] = append(pieces, piece), file
-			}
+	fileOf := map[*aotmap.Piece]*entry{}
+	for _, file := range j.files {
+		for _, piece := range file.MapPieces {
+			pieces, fileOf[piece] = append(pieces, piece), file
 		}
 	}
 	for _, chain := range aotmap.Chain(pieces) {
@@ -73,20 +68,20 @@ func (j *cacheJoiner) addMaps(ctx context.Context, known []*decodedMap) {
 			return
 		}
 		decoded, home := decodeMap(ctx, chain, known), fileOf[chain[0]]
-		j.w.maps = append(j.w.maps, decoded)
-		j.w.post(home, decoded.notices)
+		j.Cache.maps = append(j.Cache.maps, decoded)
+		j.post(home, decoded.notices)
 		if decoded.m == nil {
 			continue
 		}
 		run := j.newRun(home, &aot.Cache{Map: decoded.m, Pools: decoded.pools})
 		run.VM, run.training = decoded.vm, decoded.m.Kind == aot.TrainingArchive
 		for _, piece := range chain {
-			j.w.addFile(run.Run, fileOf[piece])
+			run.addFile(fileOf[piece])
 		}
 	}
 }
 
-func (j *cacheJoiner) newRun(home *File, cache *aot.Cache) *cacheRun {
+func (j *cacheJoiner) newRun(home *entry, cache *aot.Cache) *cacheRun {
 	run := &cacheRun{Run: &Run{JIT: new(jit.Log), AOT: cache}, home: home}
 	j.runs = append(j.runs, run)
 	return run
@@ -96,49 +91,39 @@ func (j *cacheJoiner) newRun(home *File, cache *aot.Cache) *cacheRun {
 // version carries over.
 func (j *cacheJoiner) addLog(run *Run, log *cacheLog) {
 	run.VM.Version = run.VM.Version.Narrow(log.VM.Version)
-	j.w.addFile(run, log.file)
-}
-
-// addFile lists a file and its copies in a run, in the workspace's order.
-func (w *Workspace) addFile(run *Run, file *File) {
-	run.Files = slices.DeleteFunc(slices.Clone(w.Files), func(f *File) bool {
-		return f != file && w.originals[f] != file && !slices.Contains(run.Files, f)
-	})
+	run.addFile(log.file)
 }
 
 // post adds notices, once each, to the file that their evidence is in, or else to home.
-func (w *Workspace) post(home *File, notices []source.Notice) {
+func (j *joiner) post(home *entry, notices []source.Notice) {
 	for _, notice := range notices {
 		file := home
 		if len(notice.Evidence) > 0 {
 			at := notice.Evidence[0].Unjoined()
-			if i := slices.IndexFunc(w.readings, func(r *reading) bool { return r.source == at.File }); i >= 0 {
-				file = w.Files[i]
+			if i := slices.IndexFunc(j.files, func(e *entry) bool { return e.read.Source == at.File }); i >= 0 {
+				file = j.files[i]
 			}
 		}
 		file.add(notice)
 	}
 }
 
-// orderRuns numbers the runs by the first file of their own, with a training map never before its finished cache.
+// orderRuns sorts the runs by the first file of their own, with a training map never before its finished cache.
 func (j *cacheJoiner) orderRuns() {
-	w, places := j.w, map[*Run]int{}
-	for _, run := range w.Runs {
-		places[run] = slices.Index(w.Files, run.Files[0])
+	places := map[*Run]int{}
+	for _, run := range j.Runs {
+		places[run] = run.Files[0]
 	}
 	for _, run := range j.runs {
-		w.Runs, places[run.Run] = append(w.Runs, run.Run), slices.Index(w.Files, run.home)
+		j.Runs, places[run.Run] = append(j.Runs, run.Run), run.home.index
 	}
-	slices.SortStableFunc(w.Runs, func(a, b *Run) int { return cmp.Compare(places[a], places[b]) })
+	slices.SortStableFunc(j.Runs, func(a, b *Run) int { return cmp.Compare(places[a], places[b]) })
 	for _, run := range slices.Backward(j.runs) {
 		if cache := j.finishedCacheOf(run); cache != nil {
-			if from, to := slices.Index(w.Runs, run.Run), slices.Index(w.Runs, cache.Run); from < to {
-				w.Runs = slices.Insert(slices.Delete(w.Runs, from, from+1), to, run.Run)
+			if from, to := slices.Index(j.Runs, run.Run), slices.Index(j.Runs, cache.Run); from < to {
+				j.Runs = slices.Insert(slices.Delete(j.Runs, from, from+1), to, run.Run)
 			}
 		}
-	}
-	for i, run := range w.Runs {
-		run.Index = i
 	}
 }
 
@@ -170,11 +155,11 @@ const (
 	sameFile   = 4
 )
 
-func closeness(a, b *File) int {
+func closeness(a, b *entry) int {
 	switch {
 	case a == b:
 		return sameFile
-	case canonical(filepath.Dir(a.Path)) == canonical(filepath.Dir(b.Path)):
+	case Canonical(filepath.Dir(a.Path)) == Canonical(filepath.Dir(b.Path)):
 		return sameFolder
 	}
 	return 0

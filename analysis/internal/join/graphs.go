@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -13,35 +14,35 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// relateGraphs returns what the graphs of two parts say about their being one run.
-func relateGraphs(p, q *part) kinship {
-	pFit, pMisfit := p.fitGraphs(q)
-	qFit, qMisfit := q.fitGraphs(p)
+// relateGraphs returns what the graphs of two files say about their being one run.
+func relateGraphs(p, q *contract.Run) runEvidence {
+	pFit, pMisfit := fitGraphs(p, q)
+	qFit, qMisfit := fitGraphs(q, p)
 	switch {
 	case pMisfit+qMisfit > pFit+qFit:
 		return contradicted
-	case p.printedGraphs && q.printedGraphs && p.isLog() != q.isLog() &&
-		samePrint(p.graphs[0], q.graphs[0]):
+	case p.PrintedGraphs && q.PrintedGraphs && p.CopiesConsole != q.CopiesConsole &&
+		samePrint(p.Graphs[0], q.Graphs[0]):
 		return byIDs // a log and its console
-	case p.isGraphXML() && q.isGraphXML():
+	case isGraphXML(p) && isGraphXML(q):
 		// Each compiler thread has a file, and a compilation stays in one.
-		if a, b := p.accounts[0].vm, q.accounts[0].vm; a.PID != 0 && a.PID == b.PID && slices.Equal(a.Args, b.Args) &&
-			!shareCompileID(p.graphs, q.graphs) {
+		if a, b := p.Records[0].VM, q.Records[0].VM; a.PID != 0 && a.PID == b.PID && slices.Equal(a.Args, b.Args) &&
+			!contract.ShareCompileID(p.Graphs, q.Graphs) {
 			return byGraphs
 		}
-	case pFit+qFit > 0 && (p.isGraphXML() || q.isGraphXML()):
+	case pFit+qFit > 0 && (isGraphXML(p) || isGraphXML(q)):
 		return byGraphs
 	}
 	return unrelated
 }
 
-func (p *part) isGraphXML() bool { return len(p.graphs) > 0 && !p.printedGraphs }
+func isGraphXML(p *contract.Run) bool { return len(p.Graphs) > 0 && !p.PrintedGraphs }
 
-// fitGraphs counts the graphs whose compile id stands for the same compilation in another part, and for another.
-func (p *part) fitGraphs(other *part) (fit, misfit int) {
-	for _, graph := range p.graphs {
-		for _, a := range other.accounts {
-			switch c := a.jit.ByID(graph.ID); {
+// fitGraphs counts the graphs whose compile id stands for the same compilation in another file, and for another.
+func fitGraphs(p, other *contract.Run) (fit, misfit int) {
+	for _, graph := range p.Graphs {
+		for _, a := range other.Records {
+			switch c := a.JIT.ByID(graph.ID); {
 			case c == nil || c.Method == nil || graph.Method == nil:
 			case couldPrint(c, graph) && beganWith(c, graph):
 				fit++
@@ -67,14 +68,6 @@ func beganWith(c *jit.Compilation, graph *ir.Compilation) bool {
 	return true
 }
 
-func shareCompileID(a, b []*ir.Compilation) bool {
-	ids := map[int]bool{}
-	for _, c := range a {
-		ids[c.ID] = c.ID != ir.Unknown
-	}
-	return slices.ContainsFunc(b, func(c *ir.Compilation) bool { return ids[c.ID] })
-}
-
 // couldPrint reports whether graphs can be of a compilation. Both have a method.
 func couldPrint(c *jit.Compilation, graph *ir.Compilation) bool {
 	if c.Method.Name != graph.Method.Name || c.OSR != graph.OSR || c.Native || settledTier(c) && !c.Optimized() {
@@ -95,8 +88,8 @@ func samePrint(a, b *ir.Compilation) bool {
 	return slices.EqualFunc(a.Phases[:n], b.Phases[:n], func(p, q ir.Phase) bool { return p.Nodes == q.Nodes && p.Edges == q.Edges })
 }
 
-// assembleGraphs gives the members' runs their own copies of the graphs, numbered through all the files.
-func assembleGraphs(members []*member) {
+// mergeGraphs gives the members' runs their own copies of the graphs, numbered through all the files.
+func mergeGraphs(members []*member) {
 	next := 0
 	extend := func(c *ir.Compilation, phases []ir.Phase) {
 		for _, phase := range phases {
@@ -110,10 +103,10 @@ func assembleGraphs(members []*member) {
 		run, repeats := m.group.run, 0
 		unmatched := slices.Clone(printed[run])
 		namer := newGraphNamer(m)
-		for _, read := range m.graphs {
+		for _, read := range m.Graphs {
 			c := new(*read)
 			namer.name(c)
-			if i := slices.IndexFunc(unmatched, func(e *ir.Compilation) bool { return m.printedGraphs && samePrint(e, c) }); i >= 0 {
+			if i := slices.IndexFunc(unmatched, func(e *ir.Compilation) bool { return m.PrintedGraphs && samePrint(e, c) }); i >= 0 {
 				first := unmatched[i]
 				if first.ID == ir.Unknown && c.ID != ir.Unknown {
 					first.ID, first.Method = c.ID, cmp.Or(c.Method, first.Method)
@@ -126,7 +119,7 @@ func assembleGraphs(members []*member) {
 			c.Phases = nil
 			extend(c, read.Phases)
 			run.Graphs = append(run.Graphs, c)
-			if m.printedGraphs {
+			if m.PrintedGraphs {
 				printed[run] = append(printed[run], c)
 			}
 		}
@@ -145,7 +138,7 @@ type graphNamer struct {
 
 func newGraphNamer(m *member) *graphNamer {
 	n := &graphNamer{m, map[string][]*jit.Compilation{}, map[int]bool{}}
-	if len(m.graphs) == 0 {
+	if len(m.Graphs) == 0 {
 		return n
 	}
 	for _, c := range m.group.run.JIT.Compilations {
@@ -181,8 +174,8 @@ func (n *graphNamer) name(graph *ir.Compilation) {
 
 // startsLater reports whether the console that holds the graphs announces a compilation only after them.
 func (n *graphNamer) startsLater(id int, graph *ir.Compilation) bool {
-	return slices.ContainsFunc(n.member.accounts, func(a *account) bool {
-		c := a.jit.ByID(id)
-		return a.clock != stamped && c != nil && c.Started != jit.Unknown && c.At.Offset > graph.At.Offset
+	return slices.ContainsFunc(n.member.Records, func(a *contract.Record) bool {
+		c := a.JIT.ByID(id)
+		return a.Sequential && c != nil && c.Started != jit.Unknown && c.At.Offset > graph.At.Offset
 	})
 }

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 
 // rotated is a file that may be a piece of a log.
 type rotated struct {
-	*reading
+	*File
 	number int
 	pid    int
 	// first and last are the times of its outermost lines, or jit.Unknown.
@@ -21,11 +21,11 @@ type rotated struct {
 	previous, next *rotated
 }
 
-func newRotated(r *reading) *rotated {
-	p := &rotated{reading: r, first: jit.Unknown, last: jit.Unknown}
-	_, p.number = splitRotated(r.key)
+func newRotated(file *File) *rotated {
+	p := &rotated{File: file, first: jit.Unknown, last: jit.Unknown}
+	_, p.number = splitRotated(file.Key)
 	var first, last scan.Decorators
-	if text, err := scan.NewText(r.source); err == nil {
+	if text, err := scan.NewText(file.Source); err == nil {
 		first, last, p.ended = text.Ends()
 	}
 	switch p.pid = first.PID; {
@@ -33,18 +33,18 @@ func newRotated(r *reading) *rotated {
 		p.first, p.last = time.Duration(first.Wall.UnixNano()), time.Duration(last.Wall.UnixNano())
 	case first.Decorated && last.Decorated && first.Uptime >= 0 && last.Uptime >= 0:
 		p.first, p.last = first.Uptime, last.Uptime
-	case len(r.parts) > 0 && r.parts[0].accounts[0].clock == printed:
-		p.first, p.last = r.parts[0].accounts[0].first, r.parts[0].accounts[0].last
+	case len(file.Runs) > 0 && file.Runs[0].Records[0].Clock != nil && file.Runs[0].Records[0].Clock.InText:
+		p.first, p.last = file.Runs[0].Records[0].From, file.Runs[0].Records[0].To
 	}
 	return p
 }
 
-// chainRotated returns the runs of two or more pieces that follow each other with none missing, oldest first. -Xlog
+// chainRotated returns the chains of two or more pieces that follow each other with none missing, oldest first. -Xlog
 // numbers its pieces in a ring, which an earlier JVM's may share, and logrotate counts up from the newest.
-func chainRotated(readings []*reading) (chains [][]*reading) {
+func chainRotated(files []*File) (chains [][]*File) {
 	var ring []*rotated
-	for _, r := range readings {
-		ring = append(ring, newRotated(r))
+	for _, file := range files {
+		ring = append(ring, newRotated(file))
 	}
 	slices.SortStableFunc(ring, func(a, b *rotated) int { return cmp.Compare(a.number, b.number) })
 	all := slices.CompactFunc(ring, func(a, b *rotated) bool { return a.number == b.number })
@@ -63,9 +63,9 @@ func chainRotated(readings []*reading) (chains [][]*reading) {
 	}
 	for _, p := range all {
 		if p.previous == nil && p.next != nil {
-			var chain []*reading
+			var chain []*File
 			for ; p != nil; p = p.next {
-				chain = append(chain, p.reading)
+				chain = append(chain, p.File)
 			}
 			chains = append(chains, chain)
 		}
@@ -120,28 +120,28 @@ func (p *rotated) leadsTo(later *rotated) bool {
 		return false
 	case timed && (later.first+timeSlack < p.last || later.first < p.first):
 		return false
-	case len(p.logs) > 0 && len(later.logs) > 0 && (!p.logs[0].LeadsTo(later.logs[0]) || repeatsLoads(p.logs[0].Loads, later.logs[0].Loads)):
+	case len(p.CacheLogs) > 0 && len(later.CacheLogs) > 0 && (!p.CacheLogs[0].LeadsTo(later.CacheLogs[0]) || repeatsLoads(p.CacheLogs[0].Loads, later.CacheLogs[0].Loads)):
 		return false
-	case len(p.logs) > 0 && len(p.logs[0].Pools) > 0 && later.blank:
+	case len(p.CacheLogs) > 0 && len(p.CacheLogs[0].Pools) > 0 && later.Blank:
 		return timed || later.number == current // what is blank in a resolve log comes before its pools
-	case len(p.parts) == 0 || len(later.parts) == 0:
+	case len(p.Runs) == 0 || len(later.Runs) == 0:
 		return true
 	}
-	a, b := p.parts[0].accounts[0], later.parts[0].accounts[0]
-	if o := overlapOf(a, b); 2*o.repeated > min(len(a.jit.Compilations), len(b.jit.Compilations)) || relate(a, b) == contradicted {
+	a, b := p.Runs[0].Records[0], later.Runs[0].Records[0]
+	if o := overlapOf(a, b); 2*o.repeated > min(len(a.JIT.Compilations), len(b.JIT.Compilations)) || relate(a, b) == contradicted {
 		return false
 	}
-	return timed || later.number == current || b.lastID == 0 || a.lastID < b.lastID
+	return timed || later.number == current || b.LastID == 0 || a.LastID < b.LastID
 }
 
 // skipsIDs reports whether so many compile ids lie between two pieces that another must be missing. The tail of a
 // tree would then go to the wrong compilation.
 func (p *rotated) skipsIDs(later *rotated) bool {
-	if len(p.parts) == 0 || len(later.parts) == 0 {
+	if len(p.Runs) == 0 || len(later.Runs) == 0 {
 		return false
 	}
-	a, b := p.parts[0].accounts[0], later.parts[0].accounts[0]
-	next := slices.IndexFunc(b.jit.Compilations, func(c *jit.Compilation) bool { return c.ID > a.lastID })
+	a, b := p.Runs[0].Records[0], later.Runs[0].Records[0]
+	next := slices.IndexFunc(b.JIT.Compilations, func(c *jit.Compilation) bool { return c.ID > a.LastID })
 	const fewIDs = 3 // native wrappers and dropped tasks take ids that a log may not show
-	return a.calls > 0 && next >= 0 && b.jit.Compilations[next].ID-a.lastID > max(fewIDs, len(a.jit.Compilations)/4)
+	return a.Calls > 0 && next >= 0 && b.JIT.Compilations[next].ID-a.LastID > max(fewIDs, len(a.JIT.Compilations)/4)
 }

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"cmp"
@@ -34,7 +34,7 @@ func (j *cacheJoiner) addResolveLogs(ctx context.Context, logs []*cacheLog) {
 		if p.fit.Belongs && p.run.resolveLog == nil && p.fit.Score >= best[p.log].fit.Score-scoreSlack {
 			p.run.resolveLog, p.run.AOT.Pools = p.log, p.pools
 			j.addLog(p.run.Run, p.log)
-			j.w.post(p.log.file, p.notices)
+			j.post(p.log.file, p.notices)
 		}
 	}
 	for _, log := range logs {

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -16,23 +17,23 @@ import (
 // the name that the JVM gave it and the process id.
 var sideFileName = regexp.MustCompile(`^(hs_c\d+_pid(\d+)\.log)(?:\.gz|\.zst)?$`)
 
-// sideFilesBeside returns the paths of the side files that lie next to an unfinished log. It goes by the process
+// SideFilesBeside returns the paths of the side files that lie next to an unfinished log. It goes by the process
 // id too, since the log may stop before it announces a thread. The folder that the log names is never visited:
 // a log must not choose what is read.
-func (r *reading) sideFilesBeside() []string {
-	if r.key == "" || !slices.ContainsFunc(r.parts, func(p *part) bool { return p.unfinished }) {
+func (f *File) SideFilesBeside() []string {
+	if f.Key == "" || !slices.ContainsFunc(f.Runs, func(p *contract.Run) bool { return p.Unfinished }) {
 		return nil
 	}
-	dir := filepath.Dir(r.file.Path)
-	entries, _ := os.ReadDir(dir)
+	dir := filepath.Dir(f.Path)
+	neighbours, _ := os.ReadDir(dir)
 	var paths []string
-	for _, entry := range entries {
-		match := sideFileName.FindStringSubmatch(entry.Name())
-		belongs := func(p *part) bool {
-			return p.unfinished && (slices.Contains(p.sideFiles, match[1]) || match[2] == strconv.Itoa(p.accounts[0].vm.PID))
+	for _, neighbour := range neighbours {
+		match := sideFileName.FindStringSubmatch(neighbour.Name())
+		belongs := func(p *contract.Run) bool {
+			return p.Unfinished && (slices.Contains(p.SideFiles, match[1]) || match[2] == strconv.Itoa(p.Records[0].VM.PID))
 		}
-		if path := filepath.Join(dir, entry.Name()); match != nil && slices.ContainsFunc(r.parts, belongs) && isRegular(path) {
-			paths = append(paths, path)
+		if match != nil && slices.ContainsFunc(f.Runs, belongs) {
+			paths = append(paths, filepath.Join(dir, neighbour.Name()))
 		}
 	}
 	return paths
@@ -40,7 +41,7 @@ func (r *reading) sideFilesBeside() []string {
 
 // unconfirmed counts the tasks that succeeded and whose code an unfinished log doesn't get to show.
 func (g *group) unconfirmed() int {
-	if !slices.ContainsFunc(g.members, func(m *member) bool { return m.unfinished }) {
+	if !slices.ContainsFunc(g.members, func(m *member) bool { return m.Unfinished }) {
 		return 0
 	}
 	n := 0
@@ -54,14 +55,14 @@ func (g *group) unconfirmed() int {
 
 // noteSideFiles says which side files an unfinished log was joined with, and which it lacks.
 func (m *member) noteSideFiles() {
-	if !m.unfinished {
+	if !m.Unfinished {
 		return
 	}
 	var joined []string
-	missing := slices.Clone(m.sideFiles)
+	missing := slices.Clone(m.SideFiles)
 	for _, other := range m.group.members {
-		if !other.tasksOnly {
-			if other.accounts[0].clock == stamped && other.accounts[0].calls > 0 {
+		if !other.IsSideFile {
+			if other.CopiesConsole && other.Records[0].Calls > 0 {
 				missing = nil // the JVM got as far as copying the tasks into its log
 			}
 			continue
@@ -74,13 +75,13 @@ func (m *member) noteSideFiles() {
 	}
 	if len(joined) > 0 {
 		beyond := ""
-		if n := m.group.run.unconfirmed; n > 0 {
+		if n := m.group.run.Unconfirmed; n > 0 {
 			beyond = fmt.Sprintf(" The log stops before it shows the code of %d of them, which the count of installed code leaves out.", n)
 		}
-		m.file.notify(source.Info, "Joined with the tasks that its compiler threads left in %s.%s", firstFew(joined), beyond)
+		m.file.notify(source.Info, "Joined with the tasks that its compiler threads left in %s.%s", contract.FirstFew(joined), beyond)
 	}
-	if len(missing) > 0 && len(joined) < len(m.sideFiles) {
+	if len(missing) > 0 && len(joined) < len(m.SideFiles) {
 		m.file.notify(source.Warning, "Inline trees are missing, because these files are not beside the log or hold no task: %s. "+
-			"The JVM writes them to its temporary folder, usually /tmp. Copy them next to the log and open it again.", firstFew(missing))
+			"The JVM writes them to its temporary folder, usually /tmp. Copy them next to the log and open it again.", contract.FirstFew(missing))
 	}
 }

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -62,8 +63,8 @@ func (j *cacheJoiner) give(run *Run, log *cacheLog) {
 
 // ownRun returns the run for a log that no cache takes: that of the compilations in the same file, or a new one.
 func (j *cacheJoiner) ownRun(log *cacheLog) *Run {
-	for _, run := range j.w.Runs {
-		if run.AOT == nil && slices.Contains(run.Files, log.file) {
+	for _, run := range j.Runs {
+		if run.AOT == nil && slices.Contains(run.Files, log.file.index) {
 			run.AOT = new(aot.Cache)
 			return run
 		}
@@ -104,7 +105,7 @@ func contradiction(m *aot.Map, log *aotlog.Log) string {
 		}
 	}
 	if 2*len(present) > len(skipped) {
-		return fmt.Sprintf("its map lists classes that this log skips (%s)", firstFew(present))
+		return fmt.Sprintf("its map lists classes that this log skips (%s)", contract.FirstFew(present))
 	}
 	for _, load := range log.Loads {
 		// A hidden class has another suffix in each process, and a dynamic archive on top has a map of its own.
@@ -116,7 +117,7 @@ func contradiction(m *aot.Map, log *aotlog.Log) string {
 	spansClasses := classes["java.lang.Object"] && m.Kind == aot.StaticArchive &&
 		slices.ContainsFunc(m.Regions, func(r aot.Region) bool { return r.Name == "ro" })
 	if spansClasses && len(absent) > 0 {
-		return fmt.Sprintf("its map lacks classes that this run loaded from an archive (%s)", firstFew(absent))
+		return fmt.Sprintf("its map lacks classes that this run loaded from an archive (%s)", contract.FirstFew(absent))
 	}
 	return ""
 }

@@ -1,46 +1,47 @@
-package analysis
+package join
 
 import (
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// kinship is the evidence that two accounts are of one run, weakest first.
-type kinship uint8
+// runEvidence is the evidence that two files are of one run, weakest first.
+type runEvidence uint8
 
 const (
-	contradicted kinship = iota
-	unrelated            // nothing speaks for it or against it
-	byGraphs             // graphs fit the compilations, or each other
-	byName               // named and timed like pieces of one rotated log
-	byIDs                // the compile ids agree, as they also would in two -Xbatch runs
-	byListings           // a log and a console hold the same code at the same addresses
-	byTimes              // many events have the same times
-	byProcess            // the process id or the moment of the start agrees
+	contradicted runEvidence = iota
+	unrelated                // nothing speaks for it or against it
+	byGraphs                 // graphs fit the compilations, or each other
+	byName                   // named and timed like pieces of one rotated log
+	byIDs                    // the compile ids agree, as they also would in two -Xbatch runs
+	byListings               // a log and a console hold the same code at the same addresses
+	byTimes                  // many events have the same times
+	byProcess                // the process id or the moment of the start agrees
 )
 
 const (
 	// timeSlack allows for one clock rounding to a millisecond where another cuts off.
 	timeSlack = time.Millisecond
-	// startSlack and startDrift bound the error in a start that is worked out from a line's wall-clock time: at
-	// the start, and after the system's clock has been adjusted.
-	startSlack, startDrift = 5 * time.Millisecond, 2 * time.Second
+	// startDrift bounds the error in a start that is worked out from a line's wall-clock time, after the system's
+	// clock has been adjusted.
+	startDrift = 2 * time.Second
 	// Every container hands out the process ids up to maxContainerPID, so they tell little.
 	maxContainerPID = 100
 	// minTimedEvents is how many times must agree to rule out chance.
 	minTimedEvents = 3
 )
 
-// relateParts returns the best evidence among the accounts of two parts, unless any two contradict each other.
-func relateParts(p, q *part) kinship {
+// relateRuns returns the best evidence among the records of two files, unless any two contradict each other.
+func relateRuns(p, q *contract.Run) runEvidence {
 	best := relateGraphs(p, q)
 	if best == contradicted {
 		return contradicted
 	}
-	for _, a := range p.accounts {
-		for _, b := range q.accounts {
+	for _, a := range p.Records {
+		for _, b := range q.Records {
 			k := relate(a, b)
 			if k == contradicted {
 				return contradicted
@@ -48,13 +49,13 @@ func relateParts(p, q *part) kinship {
 			best = max(best, k)
 		}
 	}
-	if pid := p.accounts[0].vm.PID; (p.tasksOnly || q.tasksOnly) && pid != 0 && pid == q.accounts[0].vm.PID {
+	if pid := p.Records[0].VM.PID; (p.IsSideFile || q.IsSideFile) && pid != 0 && pid == q.Records[0].VM.PID {
 		return byProcess
 	}
 	return best
 }
 
-func relate(a, b *account) kinship {
+func relate(a, b *contract.Record) runEvidence {
 	samePID, sameStart, possible := compareProcesses(a, b)
 	if !possible {
 		return contradicted
@@ -63,27 +64,27 @@ func relate(a, b *account) kinship {
 	switch {
 	case o.conflicts*50 > o.shared: // a few may be lines that another thread garbled
 		return contradicted
-	case samePID && sameStart && a.clock != b.clock:
+	case samePID && sameStart && a.Clock != b.Clock:
 		return byProcess
 	case !o.timesAgree():
 		return contradicted
-	case sameStart, samePID && a.vm.PID > maxContainerPID:
+	case sameStart, samePID && a.VM.PID > maxContainerPID:
 		return byProcess
 	case o.timed >= minTimedEvents:
 		return byTimes
-	case o.timed == 0 && o.repeated > 0 && a.clock == b.clock:
+	case o.timed == 0 && o.repeated > 0 && a.Clock == b.Clock:
 		// One JVM seldom writes the same lines to two files, and an exact copy is recognized by its bytes.
 		return unrelated
 	case o.shared > 0:
 		return byIDs
-	case a.rotatedWith(b) && (a.precedes(b) || b.precedes(a)):
+	case rotatedWith(a, b) && (precedes(a, b) || precedes(b, a)):
 		return byName
 	}
 	return unrelated
 }
 
-func compareProcesses(a, b *account) (samePID, sameStart, possible bool) {
-	x, y := a.vm, b.vm
+func compareProcesses(a, b *contract.Record) (samePID, sameStart, possible bool) {
+	x, y := a.VM, b.VM
 	if x.Release != "" && y.Release != "" && !sameRelease(x.Release, y.Release) {
 		return false, false, false
 	}
@@ -96,13 +97,11 @@ func compareProcesses(a, b *account) (samePID, sameStart, possible bool) {
 		return samePID, false, true
 	}
 	apart := x.Start.Sub(y.Start).Abs()
-	if a.clock == stamped && b.clock == stamped {
-		return samePID, apart == 0, apart == 0
-	}
-	if a.clock == untimed || b.clock == untimed { // a graph's date is in whole seconds
+	if a.Clock == nil || b.Clock == nil { // a graph's date is in whole seconds
 		return samePID, false, apart <= startDrift
 	}
-	return samePID, apart <= startSlack, apart <= startDrift
+	slack := max(a.Clock.StartError, b.Clock.StartError)
+	return samePID, apart <= slack, apart == 0 || slack > 0 && apart <= startDrift
 }
 
 // sameRelease allows for the vendor's suffix, which graphs give and a log leaves out.
@@ -110,7 +109,7 @@ func sameRelease(a, b string) bool {
 	return strings.HasPrefix(a+"-", b+"-") || strings.HasPrefix(b+"-", a+"-")
 }
 
-// overlap counts what two accounts both tell of.
+// overlap counts what two records have in common.
 type overlap struct {
 	slack time.Duration
 	// Of the shared compile ids, conflicts can't be the same compilation, and repeated have an event in both.
@@ -119,21 +118,21 @@ type overlap struct {
 	timed, simultaneous int
 }
 
-func overlapOf(a, b *account) overlap {
+func overlapOf(a, b *contract.Record) overlap {
 	o := overlap{slack: timeSlack}
-	if a.clock == b.clock && a.clock != decorated {
+	if a.Clock == b.Clock && a.Clock != nil && a.Clock.Exact {
 		o.slack = 0
 	}
-	if len(a.jit.Compilations) > len(b.jit.Compilations) {
+	if len(a.JIT.Compilations) > len(b.JIT.Compilations) {
 		a, b = b, a
 	}
-	for _, c := range a.jit.Compilations {
-		d := b.jit.ByID(c.ID)
+	for _, c := range a.JIT.Compilations {
+		d := b.JIT.ByID(c.ID)
 		if d == nil {
 			continue
 		}
 		o.shared++
-		if conflict(c, d) || a.clock == b.clock && treesConflict(c.Tree, d.Tree) {
+		if conflict(c, d) || a.Clock == b.Clock && treesConflict(c.Tree, d.Tree) {
 			o.conflicts++
 		}
 		if c.Invalidation != nil && d.Invalidation != nil || c.Invalidation == nil && d.Invalidation == nil && len(c.Traps) == len(d.Traps) {

@@ -1,4 +1,4 @@
-package analysis
+package join
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -14,30 +15,28 @@ import (
 
 // relateListings returns what the listings of two members say about their being one run. Mutants of a program agree
 // in ids and methods, and now and then in times, so only a log and its console may both hold a run's listings.
-func relateListings(ctx context.Context, m, n *member) kinship {
+func relateListings(ctx context.Context, m, n *member) runEvidence {
 	switch {
-	case len(m.listings) == 0 || len(n.listings) == 0:
+	case len(m.Listings) == 0 || len(n.Listings) == 0:
 		return unrelated
-	case m.isLog() && n.isLog():
+	case m.CopiesConsole && n.CopiesConsole:
 		return unrelated // their headers decide
-	case m.isLog() == n.isLog():
+	case m.CopiesConsole == n.CopiesConsole:
 		return contradicted
 	}
-	if m.isLog() {
+	if m.CopiesConsole {
 		m, n = n, m
 	}
-	if !n.printedAt()[m.firstAddress()] || !sameInstructions(ctx, m.listings, n.listings) {
+	if !n.printedAt()[m.firstAddress()] || !sameInstructions(ctx, m.Listings, n.Listings) {
 		return contradicted
 	}
 	return byListings
 }
 
-func (p *part) isLog() bool { return p.accounts[0].clock == stamped }
-
 // firstAddress returns the address that a member's first listing opens with.
 func (m *member) firstAddress() string {
 	if m.opening == nil {
-		m.opening = new(addressAfter(m.listings[0].At))
+		m.opening = new(addressAfter(m.Listings[0].At))
 	}
 	return *m.opening
 }
@@ -46,7 +45,7 @@ func (m *member) firstAddress() string {
 func (m *member) printedAt() map[string]bool {
 	if m.addresses == nil {
 		m.addresses = map[string]bool{}
-		for _, l := range m.listings {
+		for _, l := range m.Listings {
 			m.addresses[addressAfter(l.At)] = true
 		}
 	}
@@ -120,17 +119,17 @@ func (f twinFinder) take(l *asm.Listing) *asm.Listing {
 	return nil
 }
 
-// assembleListings gives the group's run its own copies of the listings, each once and as complete as can be.
-func (g *group) assembleListings() {
+// mergeListings gives the group's run its own copies of the listings, each once and as complete as can be.
+func (g *group) mergeListings() {
 	run := g.run
 	// The file with fewer listings is the one that was cut, perhaps in the middle of one.
-	fullestFirst := func(a, b *member) int { return cmp.Compare(len(b.listings), len(a.listings)) }
+	fullestFirst := func(a, b *member) int { return cmp.Compare(len(b.Listings), len(a.Listings)) }
 	for _, m := range slices.SortedStableFunc(slices.Values(g.members), fullestFirst) {
-		if len(m.listings) == 0 {
+		if len(m.Listings) == 0 {
 			break
 		}
 		twins, repeats := newTwinFinder(run.Listings), 0
-		for _, read := range m.listings {
+		for _, read := range m.Listings {
 			if twin := twins.take(read); twin == nil {
 				own := *read
 				own.Read = guarded(read.Read)
@@ -205,4 +204,12 @@ func narrowed(v, other jvm.Version) jvm.Version {
 		return both
 	}
 	return v
+}
+
+// guarded returns a lazy loader that reports a panic as an error, since callers run it on goroutines of their own.
+func guarded[T any](load func(context.Context) (T, error)) func(context.Context) (T, error) {
+	return func(ctx context.Context) (loaded T, err error) {
+		defer fault.Catch(&err)
+		return load(ctx)
+	}
 }

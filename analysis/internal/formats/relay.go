@@ -1,4 +1,4 @@
-package analysis
+package formats
 
 import (
 	"slices"

@@ -1,0 +1,41 @@
+package formats
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/read/logcompilation"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+)
+
+var logCompilationTraits = contract.Traits{Rank: contract.RankLogCompilation, Clock: &contract.Clock{Exact: true}}
+
+// readLogCompilation reads the XML, and as a console the text in each log's <tty>.
+func readLogCompilation(ctx context.Context, text *scan.Text) (contract.Contents, error) {
+	var consoles []console
+	logs, err := logcompilation.Read(ctx, text, func() func(*scan.Line) {
+		consoles = append(consoles, newConsole(text))
+		return consoles[len(consoles)-1].take
+	})
+	all := contract.Console{File: text.File, OneJVM: true}
+	var runs []*contract.Run
+	for i, log := range logs {
+		xml := contract.NewRecord(text.File, logCompilationTraits, log.VM, log.JIT)
+		run := &contract.Run{Records: []*contract.Record{xml}, CopiesConsole: true, IsSideFile: log.TasksOnly}
+		if !log.Complete && !log.TasksOnly {
+			run.Unfinished, run.SideFiles = true, log.SideFiles
+		}
+		runs, all.Runs = append(runs, run), []*contract.Run{run}
+		all.Notices = append(all.Notices, log.Notices...)
+		if i < len(consoles) {
+			aboutLogs, aboutPrintouts := consoles[i].finish(&all)
+			if xml.Calls > 0 {
+				aboutLogs = nil // doubts about the text don't matter where the XML has the trees
+			}
+			all.Notices = slices.Concat(all.Notices, aboutPrintouts, aboutLogs)
+		}
+	}
+	all.Runs = runs
+	return all.Contents, err
+}

@@ -1,0 +1,164 @@
+package join
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// member is what one file holds about one run, while files are joined.
+type member struct {
+	*contract.Run
+	file  *entry
+	group *group
+
+	// opening and addresses are read from the listings' headers when they are first needed.
+	opening   *string
+	addresses map[string]bool
+}
+
+// group is the members that have been found to be one run.
+type group struct {
+	members []*member
+	doubts  []link // the weak ones among the links that joined them
+	run     *Run
+}
+
+// joinJVMs makes the runs of JVMs. Each model is merged here, by one function.
+func (j *joiner) joinJVMs(ctx context.Context) {
+	var members []*member
+	for _, file := range j.files {
+		for _, run := range file.Runs {
+			m := &member{Run: run, file: file}
+			m.group = &group{members: []*member{m}}
+			members = append(members, m)
+		}
+	}
+	joinGroups(ctx, members)
+	for _, m := range members {
+		g := m.group
+		if g.run == nil {
+			g.run = new(Run)
+			j.Runs = append(j.Runs, g.run)
+			g.mergeRecords()
+			g.mergeListings()
+			g.noteDoubts()
+			g.noteCutTrees()
+		}
+		g.run.addFile(m.file)
+		m.noteSideFiles()
+	}
+	mergeGraphs(members)
+}
+
+// link is evidence that two members are of one run.
+type link struct {
+	earlier, later *member
+	evidence       runEvidence
+}
+
+// joinGroups follows the strongest evidence first, so that the order of the files doesn't decide, and never puts
+// two members that contradict each other in one group.
+func joinGroups(ctx context.Context, members []*member) {
+	var links []link
+	var ofEarlierFiles []*member // the runs in one file are never one, and there can be thousands
+	for i, later := range members {
+		if ctx.Err() != nil {
+			return
+		}
+		if i > 0 && later.file != members[i-1].file {
+			ofEarlierFiles = members[:i]
+		}
+		for _, earlier := range ofEarlierFiles {
+			if k := earlier.evidenceWith(ctx, later); k > unrelated {
+				links = append(links, link{earlier, later, k})
+			}
+		}
+	}
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.evidence, a.evidence) })
+	for _, l := range links {
+		into, from := l.earlier.group, l.later.group
+		if into == from || ctx.Err() != nil || into.contradicts(ctx, from) {
+			continue
+		}
+		for _, m := range from.members {
+			m.group = into
+		}
+		into.members = append(into.members, from.members...)
+		into.doubts = append(into.doubts, from.doubts...)
+		if l.evidence < byListings {
+			into.doubts = append(into.doubts, l)
+		}
+	}
+}
+
+func (m *member) evidenceWith(ctx context.Context, other *member) runEvidence {
+	if m.file == other.file {
+		return contradicted
+	}
+	byCode := relateListings(ctx, m, other)
+	if byCode == contradicted {
+		return contradicted
+	}
+	if k := relateRuns(m.Run, other.Run); k == contradicted || k > byCode {
+		return k
+	}
+	return byCode
+}
+
+func (g *group) contradicts(ctx context.Context, other *group) bool {
+	for _, m := range g.members {
+		for _, n := range other.members {
+			if m.evidenceWith(ctx, n) == contradicted {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// noteDoubts tells the user, once for the run, of the links that could be chance.
+func (g *group) noteDoubts() {
+	if len(g.doubts) == 0 {
+		return
+	}
+	first := g.doubts[0]
+	var others []string
+	for _, m := range g.members {
+		if m != first.later && slices.ContainsFunc(g.doubts, func(l link) bool { return l.earlier == m || l.later == m }) {
+			others = append(others, filepath.Base(m.file.Path))
+		}
+	}
+	slices.Sort(others)
+	why, remedy := "the compile ids agree, although too few times can be compared", " -Xlog's pid and uptime decorators remove the doubt."
+	switch a, b := first.earlier.Records[0], first.later.Records[0]; {
+	case a.Clock == nil && b.Clock == nil:
+		why, remedy = "the process id and the JVM's options agree", ""
+	case a.Clock == nil || b.Clock == nil:
+		why, remedy = "the graphs fit the compilations", ""
+	case rotatedWith(a, b):
+		why = "they are named like pieces of one rotated log and nothing in them disagrees"
+	}
+	first.later.file.notify(source.Info, "Taken to be from the same JVM run as %s, because %s. If it is not, open them separately.%s",
+		contract.FirstFew(others), why, remedy)
+}
+
+// noteCutTrees warns, once for the run, of a tree that lost its header, since two pieces of a log could not be joined.
+func (g *group) noteCutTrees() {
+	for _, m := range g.members {
+		piece := m.Records[0]
+		follows := func(other *member) bool {
+			earlier := other.Records[0]
+			return rotatedWith(earlier, piece) && precedes(earlier, piece)
+		}
+		if startsInTree(piece) && slices.ContainsFunc(g.members, follows) {
+			m.file.notify(source.Warning, "A piece of the rotated log seems to be missing. The tree before the gap may lack its "+
+				"last calls, and those after it are listed with no compile id. -Xlog's filesize=0 option turns rotation off.")
+			return
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package join
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/hotlens/hotlens/analysis/internal/formats"
+	"github.com/hotlens/hotlens/analysis/internal/hooks"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+var joinFiles = hooks.JoinFiles.(func(...*source.File) *source.File)
+
+var rotationSuffix = regexp.MustCompile(`(?:\.(\d+))?(?:\.gz|\.zst)?$`)
+
+// current is the number of the piece that has none, which the JVM wrote last.
+const current = -1
+
+// splitRotated takes j.log.3 apart.
+func splitRotated(path string) (stem string, number int) {
+	match := rotationSuffix.FindStringSubmatch(path)
+	number, err := strconv.Atoi(match[1])
+	if err != nil {
+		number = current
+	}
+	return path[:len(path)-len(match[0])], number
+}
+
+// RotationSets returns the sets of files that are named like pieces of one log. F is or embeds a File.
+func RotationSets[F interface{ key() string }](files []F) [][]F {
+	var sets [][]F
+	places := map[string]int{}
+	for _, file := range files {
+		if file.key() == "" {
+			continue
+		}
+		stem, _ := splitRotated(file.key())
+		if _, ok := places[stem]; !ok {
+			places[stem], sets = len(sets), append(sets, nil)
+		}
+		sets[places[stem]] = append(sets[places[stem]], file)
+	}
+	return slices.DeleteFunc(sets, func(set []F) bool { return len(set) < 2 })
+}
+
+func (f *File) key() string { return f.Key }
+
+// MayBePiece reports whether the file may be a piece of a rotated log. Maps are not: their addresses join them.
+func (f *File) MayBePiece() bool {
+	return formats.Named(f.Format).Rotates && f.Source != nil && logsOneJVM(&f.Contents)
+}
+
+// logsOneJVM reports whether a file is from one JVM, and has no graphs or listings.
+func logsOneJVM(c *contract.Contents) bool {
+	printsMore := func(r *contract.Run) bool { return len(r.Listings)+len(r.Graphs) > 0 }
+	return len(c.Runs) <= 1 && len(c.CacheLogs) <= 1 && !slices.ContainsFunc(c.Runs, printsMore)
+}
+
+// rotation is a log that was read again from its pieces, since a tree or a constant pool can lie across two.
+type rotation struct {
+	pieces []*File
+	whole  *source.File // nil if they turned out not to be one JVM's
+	contract.Contents
+}
+
+// joinRotated puts each rotated log in the place of its pieces. known is the rotations of the join before.
+func (j *joiner) joinRotated(ctx context.Context, known []*rotation) {
+	for _, set := range RotationSets(j.files) {
+		var pieces []*File
+		for _, e := range set {
+			if e.MayBePiece() {
+				pieces = append(pieces, e.read)
+			}
+		}
+		for _, chain := range chainRotated(pieces) {
+			rot := readRotation(ctx, chain, known)
+			if j.Cache.rotations = append(j.Cache.rotations, rot); rot.whole != nil {
+				rot.replacePieces(set)
+			}
+		}
+	}
+}
+
+func readRotation(ctx context.Context, pieces []*File, known []*rotation) *rotation {
+	if i := slices.IndexFunc(known, func(rot *rotation) bool { return slices.Equal(rot.pieces, pieces) }); i >= 0 {
+		return known[i]
+	}
+	var files []*source.File
+	for _, piece := range pieces {
+		files = append(files, piece.Source)
+	}
+	whole := joinFiles(files...)
+	found, err := formats.Read(ctx, whole, func(int) {})
+	if err != nil || found.Empty() || !logsOneJVM(&found) {
+		return &rotation{pieces: pieces}
+	}
+	return &rotation{pieces, whole, found}
+}
+
+// replacePieces gives all that the log holds to the first of its pieces among some files, and each notice to the
+// piece that it is about.
+func (rot *rotation) replacePieces(files []*entry) {
+	var home *entry
+	for _, e := range files {
+		if !slices.Contains(rot.pieces, e.read) {
+			continue
+		}
+		notices := slices.Clone(e.Source.Notices)
+		for _, notice := range rot.Notices {
+			if len(notice.Evidence) == 0 && home == nil || len(notice.Evidence) > 0 && notice.Evidence[0].Unjoined().File == e.Source {
+				notices = append(notices, notice)
+			}
+		}
+		if home == nil {
+			home, e.Source, e.Contents = e, rot.whole, rot.Contents
+		} else {
+			home.absorb(e)
+		}
+		e.Notices = notices
+	}
+	first, last := rot.pieces[0], rot.pieces[len(rot.pieces)-1]
+	home.notify(source.Info, "Read as one log that was rotated into %d pieces, from %s to %s.",
+		len(rot.pieces), filepath.Base(first.Path), filepath.Base(last.Path))
+	if rot.lacksStart() {
+		home.notify(source.Warning, "The start of the log is missing, and with it a part of what is counted here. "+
+			"Unless told otherwise, the JVM keeps only the last five pieces. -Xlog's filesize=0 option turns rotation off.")
+	}
+}
+
+// lacksStart reports whether the log begins in the middle of a tree or a pool, or after the first class was loaded.
+// It also does if piece 0 is not the oldest, since -Xlog has then come round and overwritten some.
+func (rot *rotation) lacksStart() bool {
+	zero := slices.IndexFunc(rot.pieces, func(piece *File) bool {
+		_, number := splitRotated(piece.Key)
+		return number == 0
+	})
+	return zero > 0 || len(rot.CacheLogs) > 0 && rot.CacheLogs[0].Headless() || len(rot.Runs) > 0 && startsInTree(rot.Runs[0].Records[0])
+}

@@ -1,0 +1,60 @@
+package contract
+
+import (
+	"math"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// LineReader picks one format's lines out of console text.
+type LineReader interface {
+	// Take reports whether the line was of this format.
+	Take(*scan.Line) bool
+	// Finish adds what the lines held to the console, and returns its notices about them.
+	Finish(*Console) []source.Notice
+}
+
+// Console gathers what the line readers found in one console.
+type Console struct {
+	File *source.File
+	Contents
+	// OneJVM is set where Runs starts out with the only run that there can be.
+	OneJVM bool
+}
+
+// AddRecord adds a reader's record of the console's i-th JVM. Call it in ascending order.
+func (c *Console) AddRecord(i int, record *Record) {
+	if c.OneJVM {
+		i = 0
+	}
+	if i == len(c.Runs) {
+		c.Runs = append(c.Runs, new(Run))
+	}
+	c.Runs[i].Records = append(c.Runs[i].Records, record)
+}
+
+// Place gives each thing that a console printed, in order, to the run that was printing at that point.
+func Place[T any](runs []*Run, printed []T, at func(T) source.Pos, give func(*Run, T)) {
+	for i, run := range runs {
+		end := int64(math.MaxInt64)
+		if i+1 < len(runs) {
+			end = runs[i+1].start()
+		}
+		for ; len(printed) > 0 && at(printed[0]).Offset <= end; printed = printed[1:] {
+			give(run, printed[0])
+		}
+	}
+}
+
+// start returns the offset at which a console first tells of the run.
+func (r *Run) start() int64 {
+	start := int64(math.MaxInt64)
+	for _, c := range r.Records[0].JIT.Compilations {
+		start = min(start, c.At.Offset)
+	}
+	if len(r.Listings) > 0 {
+		start = min(start, r.Listings[0].At.Offset)
+	}
+	return start
+}

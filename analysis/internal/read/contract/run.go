@@ -1,0 +1,103 @@
+package contract
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Run is what one file holds about one JVM run.
+type Run struct {
+	// Records has one entry for each reader that took part, with the file's own format first. It is never empty.
+	Records []*Record
+	Models
+
+	// PrintedGraphs is set if the graphs are console text.
+	PrintedGraphs bool
+	// CopiesConsole is set for a log that holds a second copy of what the JVM printed, as LogCompilation does.
+	CopiesConsole bool
+	// SideFiles names the files in which the compiler threads of a log that is Unfinished may still have their tasks.
+	SideFiles  []string
+	Unfinished bool
+	// IsSideFile is set for such a file.
+	IsSideFile bool
+}
+
+// Models is what a run holds besides its JIT log. A new model is a field here.
+type Models struct {
+	Graphs   []*ir.Compilation
+	Listings []*asm.Listing
+}
+
+// NewUntimedRun returns a Run for a file that has models, and no events of the JIT.
+func NewUntimedRun(file *source.File, vm jvm.VM) *Run {
+	return &Run{Records: []*Record{NewRecord(file, Traits{}, vm, new(jit.Log))}}
+}
+
+// ShareCompileID reports whether two lists of graphs have a compilation in common.
+func ShareCompileID(a, b []*ir.Compilation) bool {
+	ids := map[int]bool{}
+	for _, c := range a {
+		ids[c.ID] = c.ID != ir.Unknown
+	}
+	return slices.ContainsFunc(b, func(c *ir.Compilation) bool { return ids[c.ID] })
+}
+
+// Traits is what a reader declares for the joining of files. What its log covers is in jit.Log.Declared.
+type Traits struct {
+	Rank Rank
+	// Clock is nil where there are no events.
+	Clock *Clock
+	// Sequential is set for lines that are written as things happen. Their offsets give their order, and rotation can
+	// cut them into pieces.
+	Sequential bool
+}
+
+// Rank says whose facts win where the logs of a run differ: the higher.
+type Rank int
+
+// The ranks. The gaps leave room for other formats.
+const (
+	RankText           Rank = 10
+	RankLogCompilation Rank = 20
+)
+
+// Clock stands for what wrote a log's times, which its reader counts from the JVM's start. Each writer is one
+// value, and is compared by address. Logs of one writer also describe an inline tree alike.
+type Clock struct {
+	// Exact is set if two logs of this writer give one event the very same time.
+	Exact bool
+	// StartError bounds the error in the log's VM.Start.
+	StartError time.Duration
+	// InText is set if the times are part of a line's text, and not among its decorators.
+	InText bool
+}
+
+// Record is what one reader found about one JVM and its JIT.
+type Record struct {
+	File *source.File
+	Traits
+	VM  jvm.VM
+	JIT *jit.Log
+	jit.Coverage
+
+	// Calls counts the calls in the trees that have a compile id, and LastID is the highest id.
+	Calls, LastID int
+}
+
+// NewRecord returns the Record of a log, which must not be nil.
+func NewRecord(file *source.File, traits Traits, vm jvm.VM, log *jit.Log) *Record {
+	r := &Record{File: file, Traits: traits, VM: vm, JIT: log, Coverage: log.Coverage()}
+	for _, c := range log.Compilations {
+		if c.ID != jit.Unknown {
+			r.Calls += c.Tree.Tally().Total()
+		}
+		r.LastID = max(r.LastID, c.ID)
+	}
+	return r
+}
