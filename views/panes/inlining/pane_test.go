@@ -1,6 +1,7 @@
 package inlining
 
 import (
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
@@ -104,8 +105,8 @@ func TestC1RefusalsMatterWhereC2NeverRuns(t *testing.T) {
 	for file, want := range map[string]diagram.Tone{"jit/c1-only.log.gz": diagram.Trouble, "cases/plain.txt": diagram.Routine} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
 		p.Reveal(report.Refusal{Compiler: jit.C1, Reason: "callee is too large"})
-		if box := p.Scene().Boxes[p.Scene().Find(inlinefig.CallKey(p.trees.path))]; box.Tone != want {
-			t.Errorf("%s: %s has tone %d, want %d", file, box.Tip, box.Tone, want)
+		if !slices.ContainsFunc(p.Scene().Boxes, func(box diagram.Box) bool { return box.Tip == "kiln.Kiln::bulky" && box.Tone == want }) {
+			t.Errorf("%s: bulky lacks tone %d in %+v", file, want, p.Scene().Boxes)
 		}
 	}
 }
