@@ -28,7 +28,7 @@ type Version struct {
 // Lives returns one Life a method, in order of first compilation. Overloads are told apart by descriptor or, where
 // the log gives none, by the size of their bytecode. Each call works the result out anew.
 func (l *Log) Lives() []*Life {
-	index := lifeIndex{byName: make(map[jvm.Method][]*Life, len(l.Compilations)/2)}
+	index := lifeIndex{byName: map[jvm.Method][]*Life{}}
 	versions := make([]Version, len(l.Compilations))
 	for i, c := range l.Compilations {
 		life := index.lifeOf(c.subject(), c.BytecodeSize)

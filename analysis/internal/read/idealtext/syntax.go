@@ -157,24 +157,24 @@ func cutLast(text, mark string) (before, after string) {
 // parsePhaseHeading reads "AFTER: ITER_GVN1", which other output may be glued to the front of.
 func parsePhaseHeading(text []byte) (phase []byte, ok bool) {
 	start := backOver(text, len(text), isNameChar)
-	return text[start:], start < len(text) && hasSuffix(text[:start], "AFTER: ")
+	return text[start:], start < len(text) && bytes.HasSuffix(text[:start], []byte("AFTER: "))
 }
 
 // parseBlockHeading reads "BB#007:".
 func parseBlockHeading(text []byte) (number int, ok bool) {
-	if !hasSuffix(text, ":") {
+	if !bytes.HasSuffix(text, []byte(":")) {
 		return 0, false
 	}
 	text = text[:len(text)-1]
 	start := backOver(text, len(text), scan.IsDigit)
 	key, ok := parseKey(text[start:])
-	return key.idx(), ok && hasSuffix(text[:start], "BB#")
+	return key.idx(), ok && bytes.HasSuffix(text[:start], []byte("BB#"))
 }
 
 // parseColumnHeading reads dump_bfs's "dist [block  head  idom depth]   old dump", less the last word.
 func parseColumnHeading(text []byte) (names []string, ok bool) {
 	const last = " dump"
-	if !hasSuffix(text, last) {
+	if !bytes.HasSuffix(text, []byte(last)) {
 		return nil, false
 	}
 	names = splitColumns(text[:len(text)-len(last)])
@@ -193,19 +193,9 @@ func backOver(text []byte, end int, passes func(byte) bool) int {
 	return end
 }
 
-// hasSuffix compiles to a few comparisons for a constant suffix, where bytes.HasSuffix makes a call.
-func hasSuffix(text []byte, suffix string) bool {
-	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
-}
-
 func trimEnd(text []byte) []byte { return text[:backOver(text, len(text), scan.IsBlank)] }
 
 // isNameChar allows the hyphens of "Unvalidated-Entry-Point".
-func isNameChar(c byte) bool { return nameChars[c] }
-
-var nameChars = func() (set [256]bool) {
-	for c := range set {
-		set[c] = scan.IsDigit(byte(c)) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
-	}
-	return set
-}()
+func isNameChar(c byte) bool {
+	return scan.IsDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c == '-'
+}

@@ -54,7 +54,7 @@ type content struct {
 func newContent(nodes int) *content {
 	return &content{
 		nodes: make(map[nodeKey]int, nodes), listed: make([]listedNode, 0, nodes),
-		edges: edgeSet{inputs: make(map[nodeKey]*[]input, nodes)}, textIDs: map[string]nodeKey{},
+		edges: edgeSet{inputs: make(map[nodeKey][]input, nodes)}, textIDs: map[string]nodeKey{},
 	}
 }
 
@@ -190,7 +190,7 @@ func (g *content) key(id scan.Value) nodeKey {
 // wholeEdges counts the edges that have both their ends.
 func (g *content) wholeEdges() (n int) {
 	for to := range g.nodes {
-		for _, in := range g.edges.of(to) {
+		for _, in := range g.edges.inputs[to] {
 			if _, ok := g.nodes[in.from]; ok {
 				n++
 			}

@@ -30,8 +30,6 @@ type cursor struct {
 	text      []byte
 	gathering bool
 	strings   map[string]string
-	// recent spares the map the names and values that nearly every node has.
-	recent [1 << 10]string
 }
 
 // newCursor returns a cursor whose first tag is the one at from. It reads the lines that start before to.
@@ -125,10 +123,6 @@ func (c *cursor) intern(text []byte) string {
 	if len(text) == 0 {
 		return ""
 	}
-	recent := &c.recent[(len(text)*61+int(text[0])*31+int(text[len(text)/2])*7+int(text[len(text)-1]))%len(c.recent)]
-	if *recent == string(text) {
-		return *recent
-	}
 	s, ok := c.strings[string(text)]
 	if !ok {
 		if !utf8.Valid(text) {
@@ -137,7 +131,6 @@ func (c *cursor) intern(text []byte) string {
 		s = string(text)
 		c.strings[s] = s
 	}
-	*recent = s
 	return s
 }
 

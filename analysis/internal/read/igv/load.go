@@ -106,7 +106,7 @@ func newNode(listed listedNode, frames *frameReader) ir.Node {
 func (g *content) placeEdges(keys []nodeKey, places map[nodeKey]int32) []ir.Edge {
 	edges := make([]ir.Edge, 0, g.edges.size)
 	for to, key := range keys {
-		for _, in := range g.edges.of(key) {
+		for _, in := range g.edges.inputs[key] {
 			if from, ok := places[in.from]; ok {
 				edges = append(edges, ir.Edge{From: from, To: int32(to), Slot: in.slot})
 			}
