@@ -201,7 +201,7 @@ func homePackage(class string) string {
 	return jvm.Package(element)
 }
 
-// finish sums up from the leaves, joins each package that holds nothing but one other to it, and sorts.
+// finish sums up from the leaves, merges each package with its only subpackage, and sorts.
 func (u *Usage) finish() {
 	for u.Kind == PackageUsage && len(u.Children) == 1 && u.Children[0].Kind == PackageUsage {
 		only := u.Children[0]

@@ -50,10 +50,10 @@ func (c *Cache) Why(class string) Verdict {
 	v := Verdict{Class: class, Assets: e.assets}
 	var sentences []string
 	if proof := c.proofOfPresence(e); proof != "" {
-		v.Presence, sentences = Cached, append([]string{proof}, e.doubts()...)
+		v.Presence, sentences = Cached, append([]string{proof}, e.contraryEvidence()...)
 	} else {
 		v.Causes = e.causes
-		v.Presence, sentences = c.absence(class, e)
+		v.Presence, sentences = c.explainAbsence(class, e)
 	}
 	v.Explanation = strings.Join(sentences, " ")
 	return v
@@ -118,8 +118,8 @@ func (c *Cache) proofOfPresence(e evidence) string {
 	return ""
 }
 
-// doubts returns what speaks against a class that is cached.
-func (e evidence) doubts() []string {
+// contraryEvidence returns the signs that a cached class may not be the one that the program uses.
+func (e evidence) contraryEvidence() []string {
 	var sentences []string
 	if len(e.causes) > 0 {
 		sentences = append(sentences, fmt.Sprintf("A class of this name was also skipped (%s): two loaders can define one name.",
@@ -131,8 +131,8 @@ func (e evidence) doubts() []string {
 	return sentences
 }
 
-// absence weighs up a class that nothing shows to be cached.
-func (c *Cache) absence(class string, e evidence) (Presence, []string) {
+// explainAbsence gives the verdict on a class that nothing shows to be cached.
+func (c *Cache) explainAbsence(class string, e evidence) (Presence, []string) {
 	presence, sentences := NotCached, []string(nil)
 	switch {
 	case len(e.causes) > 0:
@@ -142,7 +142,7 @@ func (c *Cache) absence(class string, e evidence) (Presence, []string) {
 	case e.miss != nil && slices.ContainsFunc(c.Loads, func(load Load) bool { return load.Hit }):
 		sentences = []string{"Inferred from the production run alone; only a map can confirm it.", c.withoutLine()}
 	default:
-		presence, sentences = PresenceUnknown, []string{c.Map.gap()}
+		presence, sentences = PresenceUnknown, []string{c.Map.whyMapIsPartial()}
 	}
 	if e.miss != nil {
 		sentences = append(sentences, fmt.Sprintf("The production run loaded %s from %s.", class, e.miss.Source))
@@ -150,8 +150,8 @@ func (c *Cache) absence(class string, e evidence) (Presence, []string) {
 	if e.hit != nil {
 		sentences = append(sentences, "The production run did load it from an archive, so it used another one than the map's.")
 	}
-	if namesake := c.Map.namesake(class); namesake != "" && len(e.causes) == 0 {
-		sentences = append(sentences, fmt.Sprintf("The map does list %s.", namesake))
+	if name := c.Map.qualifiedName(class); name != "" && len(e.causes) == 0 {
+		sentences = append(sentences, fmt.Sprintf("The map does list %s.", name))
 	}
 	return presence, sentences
 }
@@ -175,7 +175,7 @@ func explainChain(causes []Exclusion) []string {
 	return slices.DeleteFunc([]string{opening, meaning, advice}, func(s string) bool { return s == "" })
 }
 
-// bothLogs is where the reasons are: the two JVMs each skip classes of their own.
+// bothLogs names the logs that give reasons. The training and the assembly JVM each skip classes of their own.
 const bothLogs = "-Xlog:aot (-Xlog:cds up to JDK 24) of both the training run and the assembly run"
 
 func (c *Cache) withoutLine() string {
@@ -200,8 +200,8 @@ func (m *Map) hasClasses() bool {
 	return slices.ContainsFunc(m.Assets, func(a Asset) bool { return a.Type == Class })
 }
 
-// gap says why a map that lacks a class doesn't show it to be absent.
-func (m *Map) gap() string {
+// whyMapIsPartial says why a map that lacks a class doesn't show it to be absent.
+func (m *Map) whyMapIsPartial() string {
 	const option = "-Xlog:aot+map=debug:file=aot.map:none:filesize=0 (cds+map up to JDK 24)"
 	switch {
 	case m == nil:
@@ -214,8 +214,8 @@ func (m *Map) gap() string {
 	return "The map doesn't list it, but is incomplete. A whole one from " + option + " would tell."
 }
 
-// namesake returns a cached class that a name without a package may have meant, or "".
-func (m *Map) namesake(class string) string {
+// qualifiedName returns a cached class that a name without a package may have meant, or "".
+func (m *Map) qualifiedName(class string) string {
 	if m == nil {
 		return ""
 	}

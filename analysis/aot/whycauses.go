@@ -62,7 +62,7 @@ func (c *Cache) exclusionsByClass() exclusionIndex {
 	return index
 }
 
-// chain follows causes from an exclusion until there is none, or one comes round again.
+// chain follows causes from an exclusion until there is none, or one repeats.
 func (index exclusionIndex) chain(x Exclusion) []Exclusion {
 	chain, seen := []Exclusion{x}, map[string]bool{x.Class: true}
 	for x.Cause != "" && !seen[x.Cause] {

@@ -88,7 +88,7 @@ func (s *splitter) extent(first int) (exit, end int) {
 		halt = Unknown
 	}
 	end = max(exit, halt) + 1
-	for continues(end) && (s.Instructions[end].isNop() || s.Instructions[end].Flow == Stop && !s.goesOn(exit)) {
+	for continues(end) && (s.Instructions[end].isNop() || s.Instructions[end].Flow == Stop && !s.fallsThrough(exit)) {
 		end++
 	}
 	return exit, end
@@ -96,11 +96,11 @@ func (s *splitter) extent(first int) (exit, end int) {
 
 func (s *splitter) endsBlock(i int) bool {
 	in := &s.Instructions[i]
-	return !s.goesOn(i) || in.Flow == Branch || in.OnFault != Unknown
+	return !s.fallsThrough(i) || in.Flow == Branch || in.OnFault != Unknown
 }
 
-// goesOn reports whether control can pass from an instruction to the next.
-func (s *splitter) goesOn(i int) bool {
+// fallsThrough reports whether control can pass from an instruction to the next.
+func (s *splitter) fallsThrough(i int) bool {
 	flow := s.Instructions[i].Flow
 	return flow == Next || flow == Branch || flow == Call && !s.trap[i] && s.returns(i)
 }
@@ -110,7 +110,7 @@ var neverReturn = []string{"throw_", "unwind_exception", "predicate_failed_trap"
 
 func (s *splitter) returns(call int) bool {
 	if in := &s.Instructions[call]; in.Section == Stubs {
-		// Handlers leave for good. A call to the next instruction only pushes its address.
+		// The exception and deopt handlers never return. A call to the next instruction only pushes its address.
 		return in.TargetAddress == in.Address+uint64(in.Size)
 	}
 	routine := s.runtimeCall(call)
@@ -143,7 +143,7 @@ func (s *splitter) successors(blocks []Block, from, exit int) []Successor {
 	for _, to := range s.cases[exit] {
 		link(to, Taken)
 	}
-	if next := blocks[from].End; s.goesOn(exit) && next < len(s.Instructions) &&
+	if next := blocks[from].End; s.fallsThrough(exit) && next < len(s.Instructions) &&
 		(s.Instructions[next].Section != Stubs || in.Section == Stubs) {
 		link(next, FallsThrough)
 	}

@@ -32,7 +32,7 @@ type Comparison struct {
 
 // Compare says whether two compilations are the same. Nil stands for a method that is missing on that side.
 func Compare(a, b *Normal) Comparison {
-	if why := obstacle(a, b); why != "" {
+	if why := whyIncomparable(a, b); why != "" {
 		return Comparison{Verdict: Inconclusive, Why: why}
 	}
 	if !slices.EqualFunc(a.Lines, b.Lines, func(x, y NormalLine) bool { return x.Text == y.Text }) {
@@ -76,15 +76,15 @@ func matching(doubts []Doubt) Comparison {
 	return Comparison{Verdict: Inconclusive, CodeMatches: true, Why: why, Doubts: doubts}
 }
 
-// obstacle says why two listings can't be compared, or returns "".
-func obstacle(a, b *Normal) string {
+// whyIncomparable says why two listings can't be compared, or returns "".
+func whyIncomparable(a, b *Normal) string {
 	switch {
 	case a == nil && b == nil:
-		return "The method has no listing on either side. " + callIt
-	case a.flaw() != "":
-		return fmt.Sprintf(a.flaw(), "first")
-	case b.flaw() != "":
-		return fmt.Sprintf(b.flaw(), "second")
+		return "The method has no listing on either side. " + compileInBothRuns
+	case a.whyUnusable() != "":
+		return fmt.Sprintf(a.whyUnusable(), "first")
+	case b.whyUnusable() != "":
+		return fmt.Sprintf(b.whyUnusable(), "second")
 	case a.notation() != b.notation():
 		return fmt.Sprintf("The first listing is %s and the second is %s. Print both in one form, on one kind of CPU.",
 			a.notation(), b.notation())
@@ -92,13 +92,13 @@ func obstacle(a, b *Normal) string {
 	return ""
 }
 
-const callIt = "Have it called and compiled in both runs, as -Xcomp does at the first call."
+const compileInBothRuns = "Have it called and compiled in both runs, as -Xcomp does at the first call."
 
-// flaw returns a format that says why a side can't be compared with any other, or "".
-func (n *Normal) flaw() string {
+// whyUnusable returns a format that says why a side can't be compared with any other, or "".
+func (n *Normal) whyUnusable() string {
 	switch {
 	case n == nil:
-		return "The method has no listing on the %s side. " + callIt
+		return "The method has no listing on the %s side. " + compileInBothRuns
 	case len(n.Lines) == 0 || n.Lines[0].Instruction == Unknown:
 		return "The %s listing has no instructions. Use -XX:CompileCommand=print on JDK 17 or later, or a debug JVM."
 	case n.Code.Cut:

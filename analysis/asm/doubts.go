@@ -48,7 +48,7 @@ func (n *normalizer) doubtTrap(trap *Trap) {
 	}
 }
 
-// doubtGuard doubts a trap after which the interpreter only throws, unless nothing in its scope can catch that.
+// doubtGuard adds a Doubt for a trap after which the interpreter only throws, unless nothing can catch that.
 func (n *normalizer) doubtGuard(trap *Trap, kind, name string) {
 	switch handlers := n.handlers(); {
 	case handlers == HasHandlers:
@@ -81,7 +81,7 @@ func (n *normalizer) trapRemedy(trap *Trap) string {
 	return useRecipe
 }
 
-// doubtHandlerTable doubts code from C1, which finds its handlers in a table that no listing shows.
+// doubtHandlerTable adds a Doubt for code from C1, which finds its handlers in a table that no listing shows.
 func (n *normalizer) doubtHandlerTable() {
 	if n.Code.Listing == nil || n.Code.Listing.Compiler != jit.C1 {
 		return

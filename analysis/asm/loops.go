@@ -29,7 +29,7 @@ func markLoops(blocks []Block) {
 		}
 	}
 	for head := range f.latches {
-		f.deepen(head, predecessors)
+		f.addLoopDepth(head, predecessors)
 	}
 }
 
@@ -48,9 +48,9 @@ func (f *loopFinder) search(from int) {
 	f.left[from] = f.clock
 }
 
-// deepen counts a loop for each of its blocks: those found from the head that lead to a latch. The first condition
-// keeps a loop with a second entrance from taking in all that comes before it.
-func (f *loopFinder) deepen(head int, predecessors [][]int) {
+// addLoopDepth adds 1 to the LoopDepth of each block that leads to a latch and lies below the head in the search.
+// Without the second test, a loop with two entries would include every block before it.
+func (f *loopFinder) addLoopDepth(head int, predecessors [][]int) {
 	inside := map[int]bool{head: true}
 	f.blocks[head].LoopDepth++
 	for pending := f.latches[head]; len(pending) > 0; pending = pending[1:] {

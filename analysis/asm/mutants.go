@@ -51,20 +51,20 @@ func CompareAll(ctx context.Context, original []*Listing, others [][]*Listing, m
 // normals normalises each of the original's listings once, when it is first needed.
 type normals map[*Listing]func() (*Normal, error)
 
-// job is a Result in the making.
+// job computes one Result.
 type job struct {
 	Result
 	pair
-	// digest stands for the other's normalised code, which a thousand runs can't all keep. It is zero for flawed code.
+	// digest is a hash of the other's normalised code, which is too big to keep for each run, or zero if it is unusable.
 	digest [sha256.Size]byte
 }
 
 func planJobs(original []*Listing, others [][]*Listing, method jvm.Pattern) []job {
-	originals := subjects(original)
+	originals := groupByMethod(original)
 	var jobs []job
 	for run, listings := range others {
 		first := len(jobs)
-		for _, p := range pairUp(originals, subjects(listings)) {
+		for _, p := range pairUp(originals, groupByMethod(listings)) {
 			j := job{Result: Result{Other: run, Method: cmp.Or(p.original.method, p.other.method)}, pair: p}
 			if method.MatchesAll() || j.Method != nil && method.Match(j.Method.String()) {
 				j.Original, j.Listing = p.listings()
@@ -108,13 +108,13 @@ func (j *job) run(ctx context.Context, originals normals) (err error) {
 		return err
 	}
 	j.Comparison = Compare(a, b)
-	if !j.CodeMatches && b.flaw() == "" {
+	if !j.CodeMatches && b.whyUnusable() == "" {
 		j.digest = b.digest()
 	}
 	if j.Verdict != Same {
 		return nil
 	}
-	agree, err := j.rivalsAgree(ctx, originals)
+	agree, err := j.overloadsAgree(ctx, originals)
 	if !agree {
 		j.Comparison = matching([]Doubt{{
 			Kind:        "overload",
@@ -126,13 +126,13 @@ func (j *job) run(ctx context.Context, originals normals) (err error) {
 	return err
 }
 
-// rivalsAgree reports whether the compilations that can be overloads of the method are the same as well.
-func (j *job) rivalsAgree(ctx context.Context, originals normals) (bool, error) {
-	if len(j.original.rivals) != len(j.other.rivals) {
+// overloadsAgree reports whether the compilations that can be overloads of the method are the same as well.
+func (j *job) overloadsAgree(ctx context.Context, originals normals) (bool, error) {
+	if len(j.original.possibleOverloads) != len(j.other.possibleOverloads) {
 		return false, nil
 	}
-	for i, rival := range j.original.rivals {
-		a, b, err := originals.load(ctx, rival, j.other.rivals[i])
+	for i, overload := range j.original.possibleOverloads {
+		a, b, err := originals.load(ctx, overload, j.other.possibleOverloads[i])
 		if err != nil || Compare(a, b).Verdict != Same {
 			return false, err
 		}

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// machine normalises MachCode and hsdis listings.
-type machine struct {
+// machineNormalizer normalises MachCode and hsdis listings.
+type machineNormalizer struct {
 	*normalizer
-	// steps holds the instructions that count.
+	// steps holds the instructions, less padding and stubs.
 	steps []step
 }
 
@@ -26,7 +26,7 @@ type step struct {
 }
 
 func (n *normalizer) addMachineCode() {
-	m := machine{normalizer: n, steps: make([]step, 0, len(n.Code.Instructions))}
+	m := machineNormalizer{normalizer: n, steps: make([]step, 0, len(n.Code.Instructions))}
 	m.collectSteps()
 	m.markConstants()
 	for i := range m.steps {
@@ -34,7 +34,7 @@ func (n *normalizer) addMachineCode() {
 	}
 }
 
-func (m *machine) collectSteps() {
+func (m *machineNormalizer) collectSteps() {
 	for i := range m.Code.Instructions {
 		in := &m.Code.Instructions[i]
 		if in.Section == Stubs {
@@ -62,7 +62,7 @@ func (s step) continues(first step) bool {
 		s.is("add") && first.is("adrp") && first.end == first.index+1 && s.register(1) == first.register(0)
 }
 
-func (m *machine) isPadding(s step) bool {
+func (m *machineNormalizer) isPadding(s step) bool {
 	if m.Code.Syntax == AArch64 {
 		// A movk to the zero register is the data of the nop after a call.
 		return s.is("nop") || s.is("movk") && s.register(0) == "xzr" || slices.Equal(s.Bytes, []byte{0, 0, 0, 0})
@@ -79,7 +79,7 @@ func (m *machine) isPadding(s step) bool {
 		text == "xchg %ax,%ax"
 }
 
-// operandRelocation returns the relocation that is more than bookkeeping.
+// operandRelocation returns the relocation that describes an operand.
 func operandRelocation(in *Instruction) string {
 	for _, relocation := range in.Relocations {
 		switch relocation {
@@ -91,7 +91,7 @@ func operandRelocation(in *Instruction) string {
 	return ""
 }
 
-func (m *machine) addStep(i int) {
+func (m *machineNormalizer) addStep(i int) {
 	s := &m.steps[i]
 	if slices.ContainsFunc(s.Comments, func(comment string) bool { return strings.Contains(comment, "{oop(") }) {
 		m.doubtObject(s.index, "an object whose description is broken")
@@ -122,14 +122,14 @@ func (m *machine) addStep(i int) {
 
 func (s *step) pcRelative() bool { return s.TargetAddress != 0 || strings.Contains(s.Text, "rip") }
 
-func (m *machine) addVerbatim(s *step) {
+func (m *machineNormalizer) addVerbatim(s *step) {
 	for i := s.index; i < s.end; i++ {
 		m.add(i, m.Code.Instructions[i].Text, Unknown)
 	}
 }
 
 // addNamed adds an instruction with a name for the operand that varies.
-func (m *machine) addNamed(s *step, name string, target int) {
+func (m *machineNormalizer) addNamed(s *step, name string, target int) {
 	name = "{" + name + "}"
 	_, operand := s.immediate()
 	switch {
@@ -151,7 +151,7 @@ func (m *machine) addNamed(s *step, name string, target int) {
 }
 
 // addAddress adds an instruction that refers to this code, to its constants or to the JVM's data.
-func (m *machine) addAddress(i int) {
+func (m *machineNormalizer) addAddress(i int) {
 	s := &m.steps[i]
 	address := s.TargetAddress
 	if address == 0 && !s.pcRelative() {
@@ -175,7 +175,7 @@ func (m *machine) addAddress(i int) {
 }
 
 // constant returns the number that a step loads.
-func (m *machine) constant(s *step) uint64 {
+func (m *machineNormalizer) constant(s *step) uint64 {
 	var sum uint64
 	for _, in := range m.Code.Instructions[s.index:s.end] {
 		op := parseOperation(in.Text, m.Code.Syntax)
@@ -190,7 +190,7 @@ func (m *machine) constant(s *step) uint64 {
 }
 
 // isStopMessage reports whether a step loads the text with which the JVM would crash.
-func (m *machine) isStopMessage(i int) bool {
+func (m *machineNormalizer) isStopMessage(i int) bool {
 	for _, s := range m.following(i) {
 		if strings.Contains(s.relocation, "MacroAssembler::debug64") {
 			return true
@@ -203,7 +203,7 @@ func (m *machine) isStopMessage(i int) bool {
 }
 
 // addTransfer adds a jump or a call.
-func (m *machine) addTransfer(i int) {
+func (m *machineNormalizer) addTransfer(i int) {
 	s := &m.steps[i]
 	last := len(s.operands) - 1
 	direct := false
@@ -232,7 +232,7 @@ func (m *machine) addTransfer(i int) {
 	}
 }
 
-func (m *machine) isJavaCall(s *step) bool {
+func (m *machineNormalizer) isJavaCall(s *step) bool {
 	if s.Flow != Call || m.traps[s.index] != nil {
 		return false
 	}
@@ -241,12 +241,12 @@ func (m *machine) isJavaCall(s *step) bool {
 }
 
 // checksReceiver reports whether step i lies before a verified entry point.
-func (m *machine) checksReceiver(i int) bool {
+func (m *machineNormalizer) checksReceiver(i int) bool {
 	return m.steps[i].Section == Entry && m.steps[len(m.steps)-1].Section == Main
 }
 
 // routineName names the part of the JVM that a step leads to.
-func (m *machine) routineName(i int, relocation string) string {
+func (m *machineNormalizer) routineName(i int, relocation string) string {
 	s := &m.steps[i]
 	if m.traps[s.index] != nil {
 		return "uncommon trap"

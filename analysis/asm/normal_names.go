@@ -19,7 +19,7 @@ func isPreallocated(class string) bool {
 	return ok && slices.Contains(preallocated, name)
 }
 
-// constantName returns an oop or metadata relocation without its addresses, and doubts it unless it names one thing.
+// constantName returns an oop or metadata relocation without its addresses, with a Doubt if the name is ambiguous.
 func (n *normalizer) constantName(instruction int, relocation string) string {
 	if text, ok := strings.CutPrefix(relocation, `oop("`); ok {
 		return n.stringName(instruction, text)

@@ -106,7 +106,7 @@ func namesClass(text string) bool {
 	return strings.Contains(text, "klassptr:") || strings.Contains(text, "precise ")
 }
 
-// doubtOpto doubts what a node uses and doesn't identify.
+// doubtOpto adds a Doubt for each operand that a node's text doesn't identify.
 func (n *normalizer) doubtOpto(i int, mnemonic, text string) {
 	in := &n.Code.Instructions[i]
 	switch {

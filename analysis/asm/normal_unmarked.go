@@ -13,7 +13,7 @@ const cardShift = 9
 
 // markConstants finds the constants that vary from run to run and have no relocation. Only their use tells them from
 // the program's own numbers, so one that fits no pattern is kept.
-func (m *machine) markConstants() {
+func (m *machineNormalizer) markConstants() {
 	for i := range m.steps {
 		s := &m.steps[i]
 		switch {
@@ -33,10 +33,12 @@ func (m *machine) markConstants() {
 	}
 }
 
-func (m *machine) following(i int) []step { return m.steps[i+1 : min(len(m.steps), i+1+nearby)] }
+func (m *machineNormalizer) following(i int) []step {
+	return m.steps[i+1 : min(len(m.steps), i+1+nearby)]
+}
 
 // writer returns the index of the last step before i that sets a register, or Unknown.
-func (m *machine) writer(i int, register string) int {
+func (m *machineNormalizer) writer(i int, register string) int {
 	const reach = 1024 // bounds the time on huge methods
 	for j := i - 1; j >= max(0, i-reach); j-- {
 		s := &m.steps[j]
@@ -49,7 +51,7 @@ func (m *machine) writer(i int, register string) int {
 }
 
 // mark names the constant that a register holds at step i, if it holds an unmarked one.
-func (m *machine) mark(i int, register, placeholder string) {
+func (m *machineNormalizer) mark(i int, register, placeholder string) {
 	if j := m.writer(i, register); j != Unknown && m.steps[j].loadsConstant() && m.steps[j].relocation == "" {
 		m.steps[j].placeholder = placeholder
 	}
@@ -68,7 +70,7 @@ func (s *step) addends() (a, b string, ok bool) {
 
 // markCardTable marks the constant that is added to the card number which step i computes, if the sum is used as an
 // address as it stands. Java code can compute such a sum, but reaches its objects only with a displacement.
-func (m *machine) markCardTable(i int) {
+func (m *machineNormalizer) markCardTable(i int) {
 	card := m.steps[i].register(0)
 	for offset, s := range m.following(i) {
 		base, other, ok := s.addends()
@@ -87,7 +89,7 @@ func (m *machine) markCardTable(i int) {
 }
 
 // dereference returns the parts of the address by which the result of step i is next used to reach memory.
-func (m *machine) dereference(i int) []string {
+func (m *machineNormalizer) dereference(i int) []string {
 	register := m.steps[i].register(0)
 	for _, s := range m.following(i) {
 		if parts := s.addressParts(); !s.is("lea") && len(parts) > 0 && slices.Contains(parts, register) {
@@ -104,7 +106,7 @@ func (m *machine) dereference(i int) []string {
 }
 
 // markClassBase marks the constant that step i adds to an object's compressed class, if the sum is used as a class.
-func (m *machine) markClassBase(i int) {
+func (m *machineNormalizer) markClassBase(i int) {
 	a, b, ok := m.steps[i].addends()
 	if !ok || !m.checksReceiver(i) && m.dereference(i) == nil && !m.comparedWithMetadata(i) {
 		return
@@ -117,7 +119,7 @@ func (m *machine) markClassBase(i int) {
 }
 
 // comparedWithMetadata reports whether the result of step i is compared with a class, or with one in a profile.
-func (m *machine) comparedWithMetadata(i int) bool {
+func (m *machineNormalizer) comparedWithMetadata(i int) bool {
 	register := m.steps[i].register(0)
 	for offset, s := range m.following(i) {
 		if s.is("cmp") {
@@ -133,7 +135,7 @@ func (m *machine) comparedWithMetadata(i int) bool {
 }
 
 // holdsMetadata reports whether a register was loaded with a class or a profile, or copied from one that was.
-func (m *machine) holdsMetadata(i int, register string) bool {
+func (m *machineNormalizer) holdsMetadata(i int, register string) bool {
 	j := m.writer(i, register)
 	if j != Unknown && m.steps[j].is("mov") && !m.steps[j].loadsConstant() && m.steps[j].memory() == Unknown {
 		j = m.writer(j, m.steps[j].register(1))
@@ -142,7 +144,7 @@ func (m *machine) holdsMetadata(i int, register string) bool {
 }
 
 // holdsCompressedClass reports whether a register was loaded from an object's header, and at most shifted since.
-func (m *machine) holdsCompressedClass(i int, register string) bool {
+func (m *machineNormalizer) holdsCompressedClass(i int, register string) bool {
 	j := m.writer(i, register)
 	for j != Unknown && m.steps[j].is("shl", "shr") {
 		j = m.writer(j, register)
@@ -163,7 +165,7 @@ func (m *machine) holdsCompressedClass(i int, register string) bool {
 
 // isEntryBarrier reports whether step i is the slow path of the method's first test, if that reads the thread's state.
 // JDK 21 doesn't name the routine.
-func (m *machine) isEntryBarrier(i int) bool {
+func (m *machineNormalizer) isEntryBarrier(i int) bool {
 	first := slices.IndexFunc(m.steps, func(s step) bool { return s.Section == Main && s.Flow != Next })
 	if first < 0 || m.steps[first].Flow != Branch || i != first+1 && m.steps[first].Target != m.steps[i].index {
 		return false
@@ -176,7 +178,7 @@ func (m *machine) isEntryBarrier(i int) bool {
 
 // mayHaveLostRelocation reports whether step i has a constant whose relocation, if any, MachCode wouldn't print: it
 // shows only the first in each group of four bytes. Two objects can have one address in two runs.
-func (m *machine) mayHaveLostRelocation(i int) bool {
+func (m *machineNormalizer) mayHaveLostRelocation(i int) bool {
 	const group, smallestClass = 4, 256
 	s := &m.steps[i]
 	if len(s.Bytes) <= group || !s.is("mov", "movabs", "cmp") {
@@ -194,7 +196,7 @@ func (m *machine) mayHaveLostRelocation(i int) bool {
 }
 
 // markCallConstant marks what is loaded for the call at step i: an inline cache, a far routine or a pool index.
-func (m *machine) markCallConstant(i int) {
+func (m *machineNormalizer) markCallConstant(i int) {
 	call := &m.steps[i]
 	if trap := m.traps[call.index]; trap != nil && trap.PoolIndex != Unknown {
 		for _, register := range [...]string{"rsi", "rdx", "x1"} {

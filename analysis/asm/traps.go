@@ -73,7 +73,7 @@ func isArrayAccess(bytecode string) bool {
 func (c *Code) WholeBodyIsTrap() bool {
 	entry := slices.IndexFunc(c.Blocks, func(b Block) bool { return b.End > b.First && c.Instructions[b.End-1].Section == Main })
 	if c.Cut || entry < 0 {
-		// An excerpt can still tell: nothing comes before, or gets past, a first bytecode that is unloaded.
+		// Even in an excerpt, an unloaded trap at the first bytecode shows that nothing else was compiled.
 		return !c.Listing.OSR && slices.ContainsFunc(c.Traps, func(t Trap) bool {
 			return t.Reason == "unloaded" && len(t.Scope) == 1 && t.Scope[0].BCI == 0
 		})

@@ -29,7 +29,7 @@ func (c *Code) decodeTraps() []Trap {
 }
 
 func (c *Code) trapCalls() []int {
-	// MachCode can lose a relocation, but then another call to the same address tells.
+	// MachCode can lose a call's relocation. Another call to the same address then identifies it.
 	var blob uint64
 	for i := range c.Instructions {
 		if in := &c.Instructions[i]; in.Flow == Call && in.relocated("UncommonTrapBlob") {

@@ -66,7 +66,7 @@ func (s *Store) Add(file string) error {
 	return err
 }
 
-// AddChecked is Add for a file that was picked out. A class file is read at once, so that damage is reported and
+// AddChecked is Add for a file that the user named. A class file is read at once, so that damage is reported and
 // the file's name doesn't matter.
 func (s *Store) AddChecked(file string) error {
 	if err := s.Add(file); err != nil {
@@ -160,7 +160,7 @@ func (s *Store) indexNested(name string, outer io.ReaderAt, member *zip.File) bo
 
 var (
 	logName = regexp.MustCompile(`(?i)\.(?:log|map)(?:\.\d+)?(?:\.gz|\.zst)?$`)
-	// textName is as likely a resource, in an archive that is made for a class path.
+	// textName matches the names that can be a log's but, in a jar, are as likely a resource's.
 	textName = regexp.MustCompile(`(?i)\.(?:txt|out|xml)(?:\.\d+)?(?:\.gz|\.zst)?$`)
 )
 

@@ -133,7 +133,7 @@ func (r *Report) caveat(format string, args ...any) {
 	r.Caveats = append(r.Caveats, fmt.Sprintf(format, args...))
 }
 
-// ranks orders the kinds. Inlining that was lost and inlining that was gained compete on hotness alone.
+// ranks orders the kinds. Lost and gained inlining share a rank, so that hotness orders them.
 var ranks = map[Kind]int{
 	NoLongerInlined: 0, NewlyInlined: 0, ReasonChanged: 1, NewDeoptimization: 2, TierChanged: 3, DeoptimizationGone: 4,
 	CodeSizeChanged: 5, ClassLost: 6, ClassGained: 7, LinksLost: 8, LinksGained: 9, PackageSizeChanged: 10,

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// deoptimizations is how often a method's code was left for one cause.
+// deoptimizations counts a method's deoptimizations for one cause.
 type deoptimizations struct {
 	count       int
 	first       Side

@@ -12,22 +12,22 @@ import (
 // methodPair is one method in both runs. A side is nil where that run compiled nothing of that name.
 type methodPair struct{ before, after *jit.Life }
 
-// namesakes is the methods of each run that share a stable name: overloads, and the lambdas of one class.
-type namesakes struct{ before, after []*jit.Life }
+// sameNamed is the methods of each run that share a stable name: overloads, and the lambdas of one class.
+type sameNamed struct{ before, after []*jit.Life }
 
 // generated reports whether a method's class was made at run time, so that its name doesn't identify it.
 func generated(m *jvm.Method) bool {
 	return jvm.StableClass(m.Class) != m.Class || strings.HasSuffix(m.Class, "$$Lambda")
 }
 
-// matchMethods pairs the methods of two runs. It also counts those that can't be told from their namesakes.
+// matchMethods pairs the methods of two runs. It also counts those that can't be told from others of their name.
 func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
-	var groups []*namesakes
-	byName := map[jvm.Method]*namesakes{}
-	groupOf := func(life *jit.Life) *namesakes {
+	var groups []*sameNamed
+	byName := map[jvm.Method]*sameNamed{}
+	groupOf := func(life *jit.Life) *sameNamed {
 		name := life.Method.StableName()
 		if byName[name] == nil {
-			byName[name] = new(namesakes)
+			byName[name] = new(sameNamed)
 			groups = append(groups, byName[name])
 		}
 		return byName[name]
@@ -45,7 +45,7 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 		method := slices.Concat(g.before, g.after)[0].Method
 		switch {
 		case generated(method):
-			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return body(l, described) })...)
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return callsKey(l, described) })...)
 		case described:
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Descriptor })...)
 		case len(g.before) == 1 && len(g.after) == 1 && !before.overloaded(method) && !after.overloaded(method):
@@ -56,14 +56,14 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 		if len(g.before) > 0 && len(g.after) > 0 && (generated(method) || !described) {
 			ambiguous += max(len(g.before), len(g.after))
 		} else if !generated(method) {
-			pairs = append(pairs, g.singles()...)
+			pairs = append(pairs, g.unpaired()...)
 		}
 	}
 	return pairs, ambiguous
 }
 
 // takeUnique removes and pairs the methods whose key occurs once in each run. An empty key pairs nothing.
-func (g *namesakes) takeUnique(key func(*jit.Life) string) []methodPair {
+func (g *sameNamed) takeUnique(key func(*jit.Life) string) []methodPair {
 	before, after := uniqueBy(g.before, key), uniqueBy(g.after, key)
 	var pairs []methodPair
 	taken := map[*jit.Life]bool{}
@@ -91,7 +91,7 @@ func uniqueBy(lives []*jit.Life, key func(*jit.Life) string) map[string]*jit.Lif
 	return index
 }
 
-func (g *namesakes) singles() []methodPair {
+func (g *sameNamed) unpaired() []methodPair {
 	var pairs []methodPair
 	for _, life := range g.before {
 		pairs = append(pairs, methodPair{before: life})
@@ -102,9 +102,9 @@ func (g *namesakes) singles() []methodPair {
 	return pairs
 }
 
-// body identifies a generated method by what it calls, as a lambda's class does little but call the lambda's body.
+// callsKey identifies a generated method by what it calls, as a lambda's class does little but call the lambda's body.
 // It is empty if no sure tree shows that.
-func body(life *jit.Life, described bool) string {
+func callsKey(life *jit.Life, described bool) string {
 	for _, v := range life.Versions {
 		if v.Tree == nil || v.Tree.Uncertain != "" || len(v.Tree.Calls) == 0 {
 			continue

@@ -21,7 +21,7 @@ type jitComparison struct {
 	before, after *jitRun
 	// uncertain counts the pairs of trees that were left out.
 	uncertain int
-	// method is the one being compared, and reported its calls' changes, which its OSR code would repeat.
+	// method is the one being compared. reported holds its changes so far, so that OSR code doesn't repeat them.
 	method   *jvm.Method
 	reported map[string]bool
 }
@@ -149,7 +149,7 @@ func (j *jitComparison) compareTiers(pair methodPair) {
 	}
 	// A method needs no optimized code of its own where it is inlined, nor where it was never run.
 	givenUp := lowLife != nil && len(lowLife.NotCompilable) > 0
-	if !givenUp && (high != optimized || lowLife == nil || lowRun.callees[j.method.StableName()].absorbed) {
+	if !givenUp && (high != optimized || lowLife == nil || lowRun.callees[j.method.StableName()].inlinedInOptimized) {
 		change.Effect, change.Minor = Neutral, true
 	}
 	j.Changes = append(j.Changes, change)

@@ -19,8 +19,8 @@ type jitRun struct {
 
 type calleeFacts struct {
 	size int32
-	// overloaded is set where the name has several sizes, and absorbed where optimized code has it inlined.
-	overloaded, absorbed bool
+	// overloaded is set where the name has several sizes, and inlinedInOptimized where C2 or JVMCI inlined it.
+	overloaded, inlinedInOptimized bool
 }
 
 func newJITRun(run *analysis.Run) *jitRun {
@@ -51,7 +51,7 @@ func (r *jitRun) noteCallee(call *jit.Call, inOptimized bool) {
 		facts.overloaded = facts.overloaded || facts.size > 0 && facts.size != call.Size
 		facts.size = call.Size
 	}
-	facts.absorbed = facts.absorbed || inOptimized && !call.Remains()
+	facts.inlinedInOptimized = facts.inlinedInOptimized || inOptimized && !call.Remains()
 	r.callees[name] = facts
 }
 

@@ -28,12 +28,12 @@ const (
 	causeLag = 50 * time.Millisecond
 	// tick is the resolution of the logs' clocks.
 	tick = time.Millisecond
-	// successorReach is how many later versions are searched for a successor, which keeps a long Life linear.
-	successorReach = 64
+	// maxSuccessorSearch is how many later versions are searched for a successor, which keeps a long Life linear.
+	maxSuccessorSearch = 64
 )
 
-// settleEndings gives each invalidated version its Ending.
-func settleEndings(versions []Version, trapsLogged bool) {
+// assignEndings gives each invalidated version its Ending.
+func assignEndings(versions []Version, trapsLogged bool) {
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {
@@ -46,17 +46,17 @@ func settleEndings(versions []Version, trapsLogged bool) {
 		}
 	}
 	if !trapsLogged {
-		blameDependencies(versions)
+		inferDependencyFailures(versions)
 	}
 	for _, v := range ended {
-		v.tieToCause()
+		v.linkCause()
 		if !v.Ending.Routine {
 			v.Life.Deopts++
 		}
 	}
 }
 
-func (v *Version) tieToCause() {
+func (v *Version) linkCause() {
 	e := v.Ending
 	_, e.Routine, _ = ExplainInvalidation(e.Reason)
 	switch {
@@ -69,9 +69,9 @@ func (v *Version) tieToCause() {
 	}
 }
 
-// inferReason judges one invalidation by itself. In a log with fired traps, their absence is evidence too.
+// inferReason infers why one version was invalidated. If the log reports traps, a version without one didn't trap.
 func (v *Version) inferReason(trapsLogged bool) string {
-	if trap := v.fatalTrap(); trap != nil && v.diedOf(trap) {
+	if trap := v.fatalTrap(); trap != nil && v.invalidatedBy(trap) {
 		return uncommonTrap
 	}
 	optimized := v.Optimized()
@@ -107,8 +107,8 @@ func (v *Version) fatalTrap() *FiredTrap {
 	return fatal
 }
 
-// diedOf reports whether a firing explains the invalidation. Code can outlive a maybe_recompile by any time.
-func (v *Version) diedOf(trap *FiredTrap) bool {
+// invalidatedBy reports whether a firing explains the invalidation. Code can outlive a maybe_recompile by any time.
+func (v *Version) invalidatedBy(trap *FiredTrap) bool {
 	end := v.Invalidation
 	if trap.Time == Unknown || end.Time == Unknown {
 		return trap.Action != actionMaybeRecompile || end.Dependency == nil
@@ -124,7 +124,7 @@ func (v *Version) successor() *Version {
 	all := v.Life.Versions
 	i, _ := slices.BinarySearchFunc(all, v, func(a, b *Version) int { return cmp.Compare(uint(a.ID), uint(b.ID)) })
 	var found *Version
-	for _, next := range all[i+1 : min(len(all), i+1+successorReach)] {
+	for _, next := range all[i+1 : min(len(all), i+1+maxSuccessorSearch)] {
 		if next.OSR == v.OSR && next.EntryBCI == v.EntryBCI && next.installedAround(v.Invalidation) {
 			found = next
 			if next.Tier != v.Tier {
@@ -149,7 +149,7 @@ func (c *Compilation) installedAround(end *Invalidation) bool {
 }
 
 // follows reports whether the invalidation came after an event: by the clock or, where that can't tell, by the order
-// of the lines. It gives the benefit of the doubt.
+// of the lines. If neither can tell, it reports true.
 func (end *Invalidation) follows(when time.Duration, at source.Pos) bool {
 	if when != Unknown && end.Time != Unknown && when != end.Time {
 		return when < end.Time
@@ -157,13 +157,13 @@ func (end *Invalidation) follows(when time.Duration, at source.Pos) bool {
 	return at.File != end.At.File || at.Offset <= end.At.Offset
 }
 
-// blameDependencies revises guesses in a log that shows no traps. A trap ends one piece of code, and a broken
-// assumption all that relied on it at once, C1's included.
-func blameDependencies(versions []Version) {
+// inferDependencyFailures revises the inferred reasons in a log without traps. A trap invalidates one nmethod, but a
+// failed dependency invalidates all that had it, C1's included. So a burst of invalidations is put down to one.
+func inferDependencyFailures(versions []Version) {
 	var together []*Version
 	for _, line := range append(linesOf(versions), logLine{}) {
 		if n := len(together); n > 0 && (line.deopt == nil || line.deopt.Invalidation.Time-together[n-1].Invalidation.Time > tick) {
-			if n >= crowd || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == MarkedReason }) {
+			if n >= minBurst || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == MarkedReason }) {
 				for _, v := range together {
 					v.Ending.Reason = MarkedReason
 				}
@@ -176,8 +176,8 @@ func blameDependencies(versions []Version) {
 	}
 }
 
-// crowd is how many deoptimizations in a row are too many to be traps. A program that changes phase hits several.
-const crowd = 8
+// minBurst is how many deoptimizations in a row are too many to be traps. A program that changes phase hits several.
+const minBurst = 8
 
 // logLine is the start or the end of a version.
 type logLine struct {

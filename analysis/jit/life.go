@@ -31,7 +31,7 @@ func (l *Log) Lives() []*Life {
 	index := lifeIndex{byName: map[jvm.Method][]*Life{}}
 	versions := make([]Version, len(l.Compilations))
 	for i, c := range l.Compilations {
-		life := index.lifeOf(c.subject(), c.BytecodeSize)
+		life := index.lifeOf(c.compiledMethod(), c.BytecodeSize)
 		versions[i] = Version{Compilation: c, Life: life}
 		life.Versions = append(life.Versions, &versions[i])
 		life.Traps += len(c.Traps)
@@ -40,7 +40,7 @@ func (l *Log) Lives() []*Life {
 		life := index.lifeOf(event.Method, Unknown)
 		life.NotCompilable = append(life.NotCompilable, event)
 	}
-	settleEndings(versions, l.Coverage().Traps != Unreported)
+	assignEndings(versions, l.Coverage().Traps != Unreported)
 	return index.lives
 }
 
@@ -68,8 +68,8 @@ func (l *Life) Trouble() int {
 	return trouble
 }
 
-// subject returns the compiled method. Where the log lacks the compilation, a trap's outermost frame still names it.
-func (c *Compilation) subject() *jvm.Method {
+// compiledMethod returns Method or, where the log lacks the compilation, the outermost frame of a trap.
+func (c *Compilation) compiledMethod() *jvm.Method {
 	if c.Method != nil || len(c.Traps) == 0 || len(c.Traps[0].Frames) == 0 {
 		return c.Method
 	}

@@ -57,8 +57,8 @@ func (l Limit) BoundAt(depth int) int {
 
 // flag is a JVM flag through the releases.
 type flag struct {
-	// eras is newest first. An era with no name is one in which the flag plays no part.
-	eras     []era
+	// defaults is newest first. One without a name covers releases in which the flag plays no part.
+	defaults []flagDefault
 	unit     string
 	measure  Measure
 	compiler Compiler // NoCompiler for both
@@ -71,73 +71,75 @@ type flag struct {
 	floor *flag
 }
 
-// era is a flag's name and its default on x86-64 and AArch64, from a release on.
-type era struct {
+// flagDefault is a flag's name and its default on x86-64 and AArch64, from a release on.
+type flagDefault struct {
 	since       int
 	name, value string
 }
 
 const bytecodeBytes = "bytes of bytecode"
 
-func always(name, value string) []era { return []era{{0, name, value}} }
+func always(name, value string) []flagDefault { return []flagDefault{{0, name, value}} }
 
 // splitForC1 is the history of a flag that C1 shared with C2 until it got its own.
-func splitForC1(name, value string) []era { return []era{{15, "C1" + name, value}, {0, name, value}} }
+func splitForC1(name, value string) []flagDefault {
+	return []flagDefault{{15, "C1" + name, value}, {0, name, value}}
+}
 
 var (
-	maxInlineSize  = &flag{eras: always("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize}
-	freqInlineSize = &flag{eras: always("FreqInlineSize", "325"), unit: bytecodeBytes, measure: CalleeSize}
-	hotRatio       = &flag{eras: []era{{18, "InlineFrequencyRatio", "0.25"}, {}}, unit: "calls for each run of the caller"}
-	hotCount       = &flag{eras: []era{{since: 18}, {0, "InlineFrequencyCount", "100"}}, unit: "calls", fixedUntil: 8}
-	coldRatio      = &flag{eras: always("MinInlineFrequencyRatio", "0.0085"), unit: "calls for each run of the caller"}
-	minRuns        = &flag{eras: always("MinInliningThreshold", "250"), unit: "runs of the callee"}
+	maxInlineSize  = &flag{defaults: always("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize}
+	freqInlineSize = &flag{defaults: always("FreqInlineSize", "325"), unit: bytecodeBytes, measure: CalleeSize}
+	hotRatio       = &flag{defaults: []flagDefault{{18, "InlineFrequencyRatio", "0.25"}, {}}, unit: "calls for each run of the caller"}
+	hotCount       = &flag{defaults: []flagDefault{{since: 18}, {0, "InlineFrequencyCount", "100"}}, unit: "calls", fixedUntil: 8}
+	coldRatio      = &flag{defaults: always("MinInlineFrequencyRatio", "0.0085"), unit: "calls for each run of the caller"}
+	minRuns        = &flag{defaults: always("MinInliningThreshold", "250"), unit: "runs of the callee"}
 	smallCode      = &flag{
-		eras: []era{{16, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
-		unit: "bytes of machine code", untiered: "1000",
+		defaults: []flagDefault{{16, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
+		unit:     "bytes of machine code", untiered: "1000",
 	}
 	maxLevel = &flag{
-		eras: []era{{14, "MaxInlineLevel", "15"}, {12, "MaxInlineLevel", "9"}, {11, "MaxInlineLevel", "15"}, {0, "MaxInlineLevel", "9"}},
-		unit: "levels", measure: Depth, compiler: C2,
+		defaults: []flagDefault{{14, "MaxInlineLevel", "15"}, {12, "MaxInlineLevel", "9"}, {11, "MaxInlineLevel", "15"}, {0, "MaxInlineLevel", "9"}},
+		unit:     "levels", measure: Depth, compiler: C2,
 	}
-	maxRecursion  = &flag{eras: always("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
-	maxForceLevel = &flag{eras: always("MaxForceInlineLevel", "100"), unit: "levels", measure: Depth, fixed: true}
-	methodLimit   = &flag{eras: always("DesiredMethodLimit", "8000"), unit: bytecodeBytes + " in all", fixed: true}
-	clipInlining  = &flag{eras: always("ClipInlining", "true")}
-	nodeCutoff    = &flag{eras: always("NodeCountInliningCutoff", "18000"), unit: "nodes", fixed: true}
-	liveCutoff    = &flag{eras: always("LiveNodeCountInliningCutoff", "40000"), unit: "live nodes"}
-	majorReceiver = &flag{eras: always("TypeProfileMajorReceiverPercent", "90"), unit: "percent of the calls"}
-	throwCount    = &flag{eras: always("InlineThrowCount", "50"), unit: "throws", fixed: true}
-	throwSize     = &flag{eras: always("InlineThrowMaxSize", "200"), unit: bytecodeBytes, fixed: true}
-	inlineSwitch  = &flag{eras: always("Inline", "true")}
+	maxRecursion  = &flag{defaults: always("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
+	maxForceLevel = &flag{defaults: always("MaxForceInlineLevel", "100"), unit: "levels", measure: Depth, fixed: true}
+	methodLimit   = &flag{defaults: always("DesiredMethodLimit", "8000"), unit: bytecodeBytes + " in all", fixed: true}
+	clipInlining  = &flag{defaults: always("ClipInlining", "true")}
+	nodeCutoff    = &flag{defaults: always("NodeCountInliningCutoff", "18000"), unit: "nodes", fixed: true}
+	liveCutoff    = &flag{defaults: always("LiveNodeCountInliningCutoff", "40000"), unit: "live nodes"}
+	majorReceiver = &flag{defaults: always("TypeProfileMajorReceiverPercent", "90"), unit: "percent of the calls"}
+	throwCount    = &flag{defaults: always("InlineThrowCount", "50"), unit: "throws", fixed: true}
+	throwSize     = &flag{defaults: always("InlineThrowMaxSize", "200"), unit: bytecodeBytes, fixed: true}
+	inlineSwitch  = &flag{defaults: always("Inline", "true")}
 
-	c1TrivialSize = &flag{eras: splitForC1("MaxTrivialSize", "6"), unit: bytecodeBytes}
-	c1InlineSize  = &flag{eras: splitForC1("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize, floor: c1TrivialSize}
+	c1TrivialSize = &flag{defaults: splitForC1("MaxTrivialSize", "6"), unit: bytecodeBytes}
+	c1InlineSize  = &flag{defaults: splitForC1("MaxInlineSize", "35"), unit: bytecodeBytes, measure: CalleeSize, floor: c1TrivialSize}
 	c1MaxLevel    = &flag{
-		eras: append([]era{{15, "C1MaxInlineLevel", "9"}}, maxLevel.eras...),
-		unit: "levels", measure: Depth, compiler: C1,
+		defaults: append([]flagDefault{{15, "C1MaxInlineLevel", "9"}}, maxLevel.defaults...),
+		unit:     "levels", measure: Depth, compiler: C1,
 	}
-	c1MaxRecursion = &flag{eras: splitForC1("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
-	c1StackLimit   = &flag{eras: always("C1InlineStackLimit", "5"), unit: "stack slots"}
-	c1Synchronized = &flag{eras: always("InlineSynchronizedMethods", "true")}
-	c1Handlers     = &flag{eras: always("InlineMethodsWithExceptionHandlers", "true"), fixed: true}
+	c1MaxRecursion = &flag{defaults: splitForC1("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
+	c1StackLimit   = &flag{defaults: always("C1InlineStackLimit", "5"), unit: "stack slots"}
+	c1Synchronized = &flag{defaults: always("InlineSynchronizedMethods", "true")}
+	c1Handlers     = &flag{defaults: always("InlineMethodsWithExceptionHandlers", "true"), fixed: true}
 )
 
 // limit returns the flag as it stood in a JVM, and whether that JVM can have had it.
 func (f *flag) limit(vm jvm.VM) (Limit, bool) {
-	eras := f.erasOf(vm.Version)
-	if len(eras) == 0 {
+	defaults := f.defaultsIn(vm.Version)
+	if len(defaults) == 0 {
 		return Limit{}, false
 	}
-	l := Limit{Flag: eras[0].name, Value: describe(eras), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed}
-	l.Fixed = l.Fixed || eras[0].until <= f.fixedUntil
-	sure := eras[0].value
-	if slices.ContainsFunc(eras, func(e openEra) bool { return e.value != sure }) {
+	l := Limit{Flag: defaults[0].name, Value: describe(defaults), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed}
+	l.Fixed = l.Fixed || defaults[0].until <= f.fixedUntil
+	sure := defaults[0].value
+	if slices.ContainsFunc(defaults, func(e possibleDefault) bool { return e.value != sure }) {
 		sure = ""
 	}
 	if tiered, _ := vm.Flag("TieredCompilation"); tiered == "false" && f.untiered != "" {
 		l.Value, sure = f.untiered, f.untiered
 	}
-	for _, e := range eras {
+	for _, e := range defaults {
 		if value, ok := vm.Flag(e.name); ok && !l.Set {
 			l.Flag, l.Value, l.Set, sure = e.name, value, true, value
 		}
@@ -150,17 +152,17 @@ func (f *flag) limit(vm jvm.VM) (Limit, bool) {
 	return l, true
 }
 
-// openEra is an era that a log may be from, with the last release of it that the log allows.
-type openEra struct {
-	era
+// possibleDefault is a default that may apply to a log, with the last release of it that the log allows.
+type possibleDefault struct {
+	flagDefault
 	until int
 }
 
 // commonReleases stand for all the releases in an open range, which keeps short-lived defaults out of a Value.
 var commonReleases = [...]int{25, 21, 17, 11, 8}
 
-// erasOf returns the eras that a version allows, newest first.
-func (f *flag) erasOf(v jvm.Version) []openEra {
+// defaultsIn returns the defaults that a version allows, newest first.
+func (f *flag) defaultsIn(v jvm.Version) []possibleDefault {
 	if v.Max != 0 && v.Min > v.Max {
 		v = jvm.Version{}
 	}
@@ -168,30 +170,30 @@ func (f *flag) erasOf(v jvm.Version) []openEra {
 	if len(releases) == 0 {
 		releases = []int{max(v.Min, v.Max)}
 	}
-	var open []openEra
+	var open []possibleDefault
 	for _, release := range releases {
-		e := f.eras[slices.IndexFunc(f.eras, func(e era) bool { return release >= e.since })]
+		e := f.defaults[slices.IndexFunc(f.defaults, func(e flagDefault) bool { return release >= e.since })]
 		if n := len(open); e.name != "" && (n == 0 || open[n-1].name != e.name || open[n-1].value != e.value) {
-			open = append(open, openEra{e, release})
+			open = append(open, possibleDefault{e, release})
 		}
 	}
 	return open
 }
 
 // describe returns the newest default, with the older ones in parentheses.
-func describe(eras []openEra) string {
+func describe(defaults []possibleDefault) string {
 	var older []string
-	for _, e := range eras[1:] {
+	for _, e := range defaults[1:] {
 		text := fmt.Sprintf("%s up to JDK %d", e.value, e.until)
-		if e.name != eras[0].name {
+		if e.name != defaults[0].name {
 			text = e.name + " " + text
 		}
 		older = append(older, text)
 	}
 	if len(older) == 0 {
-		return eras[0].value
+		return defaults[0].value
 	}
-	return eras[0].value + " (" + strings.Join(older, "; ") + ")"
+	return defaults[0].value + " (" + strings.Join(older, "; ") + ")"
 }
 
 // wholeNumber reads a flag's value, which may be hexadecimal or end in k or m.

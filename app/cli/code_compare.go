@@ -29,7 +29,7 @@ func newCodeCompareCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare ORIGINAL OTHER...",
 		Short: "Say whether the compiled code is the same",
-		Long: `Compares each method's last C2 listing that is not OSR. An OTHER can be a folder of mutants.
+		Long: `Compares each method's last optimized listing that is not OSR. An OTHER can be a folder of mutants.
 
 The exit status is 1 if anything is different, else 3 if anything is inconclusive, else 0.`,
 		Example: `  hotlens code compare original.txt mutants/ --method Subject::twice

@@ -40,33 +40,33 @@ type listing struct {
 	incomplete bool
 }
 
-// tally counts a listing while its lines arrive.
-type tally struct {
+// listingCounter counts a listing while its lines arrive.
+type listingCounter struct {
 	*listing
 	within *scan.Element
 	block  int
 	seen   map[nodeKey]struct{}
-	// awaited holds the inputs that had no line yet when they were named.
-	awaited []nodeKey
+	// missingInputs holds the inputs that had no line yet when they were named.
+	missingInputs []nodeKey
 }
 
-func (t *tally) has(key nodeKey) bool {
+func (t *listingCounter) has(key nodeKey) bool {
 	_, seen := t.seen[key]
 	return seen
 }
 
 // accepts reports whether a node can be part of the listing. Nothing else marks the end of one.
-func (t *tally) accepts(n *nodeLine) bool {
+func (t *listingCounter) accepts(n *nodeLine) bool {
 	return !t.has(n.key) && (t.layout != byDistance || len(splitColumns(n.columns)) >= len(t.columns))
 }
 
-func (t *tally) add(n *nodeLine) {
+func (t *listingCounter) add(n *nodeLine) {
 	t.seen[n.key] = struct{}{}
 	for _, in := range n.inputs {
 		if t.has(in.key) {
 			t.edges++
 		} else {
-			t.awaited = append(t.awaited, in.key)
+			t.missingInputs = append(t.missingInputs, in.key)
 		}
 	}
 	if t.method == nil && bytes.Contains(n.details, []byte(jvmsMark)) {
@@ -81,14 +81,14 @@ func (t *tally) add(n *nodeLine) {
 }
 
 // endsWith reports whether a node is a Root that comes after all its exits, which is how old JDKs end a graph.
-func (t *tally) endsWith(n *nodeLine) bool {
+func (t *listingCounter) endsWith(n *nodeLine) bool {
 	return string(n.name) == "Root" && len(n.inputs) > 1 &&
 		!slices.ContainsFunc(n.inputs, func(in input) bool { return !t.has(in.key) })
 }
 
-func (t *tally) finish() *listing {
+func (t *listingCounter) finish() *listing {
 	t.nodes = len(t.seen)
-	for _, key := range t.awaited {
+	for _, key := range t.missingInputs {
 		switch {
 		case t.has(key):
 			t.edges++

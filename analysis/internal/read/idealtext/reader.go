@@ -19,8 +19,8 @@ type Reader struct {
 	text     *scan.Text
 	listings []*listing
 	// open holds the listing that each thread is printing. Outside a LogCompilation file there is one thread.
-	open map[int]*tally
-	// latest is the listing that the last line of ours went to.
+	open map[int]*listingCounter
+	// latest is the listing that the last claimed line went to.
 	latest *listing
 	node   nodeLine
 
@@ -29,7 +29,7 @@ type Reader struct {
 
 // NewReader returns a reader for the lines of a file.
 func NewReader(text *scan.Text) *Reader {
-	return &Reader{text: text.Quiet(), open: map[int]*tally{}}
+	return &Reader{text: text.Quiet(), open: map[int]*listingCounter{}}
 }
 
 // Line reads a line and reports whether it was part of a graph. Lines must come in order.
@@ -105,14 +105,14 @@ func threadOf(line *scan.Line) int {
 }
 
 // openFor returns the listing that a line can continue, or nil.
-func (r *Reader) openFor(line *scan.Line) *tally {
+func (r *Reader) openFor(line *scan.Line) *listingCounter {
 	if t := r.open[threadOf(line)]; t != nil && t.within == line.Within {
 		return t
 	}
 	return nil
 }
 
-func (r *Reader) start(line *scan.Line, layout layout, phase string) *tally {
+func (r *Reader) start(line *scan.Line, layout layout, phase string) *listingCounter {
 	r.end(threadOf(line))
 	l := &listing{
 		text: r.text, at: r.text.File.At(line.Offset), escaped: line.Escaped,
@@ -123,7 +123,7 @@ func (r *Reader) start(line *scan.Line, layout layout, phase string) *tally {
 			l.phase = line.Within.Phase
 		}
 	}
-	t := &tally{listing: l, within: line.Within, seen: map[nodeKey]struct{}{}}
+	t := &listingCounter{listing: l, within: line.Within, seen: map[nodeKey]struct{}{}}
 	r.open[threadOf(line)] = t
 	return t
 }

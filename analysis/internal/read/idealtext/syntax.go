@@ -53,18 +53,18 @@ type nodeLine struct {
 	inputs               []input
 }
 
-// fit is how well a line fits the layout of a node's.
-type fit uint8
+// lineMatch is how well a line fits the layout of a node's.
+type lineMatch uint8
 
 const (
-	foreign fit = iota
-	damaged     // it starts as a node's line does
+	foreign lineMatch = iota
+	damaged           // it starts as a node's line does
 	whole
 )
 
 const nodeSign = "==="
 
-func (n *nodeLine) parse(text []byte) fit {
+func (n *nodeLine) parse(text []byte) lineMatch {
 	for from := 0; ; {
 		at := bytes.IndexByte(text[from:], nodeSign[0]) // on short lines, much faster than a search for all of it
 		if at < 0 {

@@ -34,8 +34,8 @@ type listedBlock struct {
 type content struct {
 	// detailed is set for loading. Indexing keeps only the keys of nodes.
 	detailed bool
-	// seekingStart makes indexing look at names until it has met the start node, which tells osr.
-	seekingStart, osr bool
+	// findStart makes indexing look at names until it has met the start node, which tells osr.
+	findStart, osr bool
 
 	// nodes gives the place in listed, which keeps nodes that were removed or replaced too.
 	nodes   map[nodeKey]int
@@ -58,8 +58,8 @@ func newContent(nodes int) *content {
 	}
 }
 
-// forget empties the content for a graph that stands on its own.
-func (g *content) forget() {
+// reset empties the content for a graph that stands on its own.
+func (g *content) reset() {
 	clear(g.nodes)
 	clear(g.edges.inputs)
 	g.edges.size = 0
@@ -126,7 +126,7 @@ func (g *content) readNode(c *cursor) {
 	g.scratch = g.scratch[:0]
 	if c.Kind() == scan.StartTag && c.next() {
 		c.held = !c.is("properties") || c.Kind() != scan.StartTag
-		if !c.held && (g.detailed || g.seekingStart) {
+		if !c.held && (g.detailed || g.findStart) {
 			g.scratch = c.properties(g.scratch)
 		}
 	}
@@ -134,7 +134,7 @@ func (g *content) readNode(c *cursor) {
 		node.properties = slices.Clone(g.scratch)
 		g.listed = append(g.listed, node)
 	} else if name := property(g.scratch, "name"); name == "Start" || name == "StartOSR" {
-		g.seekingStart, g.osr = false, name == "StartOSR"
+		g.findStart, g.osr = false, name == "StartOSR"
 	}
 }
 

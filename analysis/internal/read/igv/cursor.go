@@ -23,7 +23,7 @@ type cursor struct {
 	mark
 	file  *source.File
 	lines *scan.Scanner
-	// held makes next stay on the current tag once.
+	// held makes the next call of next return the current tag again.
 	held bool
 
 	// text gathers what stands between tags while gathering is set.

@@ -117,10 +117,10 @@ func (x *indexer) readGraph() {
 	g, start, at := x.groups[len(x.groups)-1], x.mark, x.pos()
 	if g.content == nil {
 		g.content, g.first = newContent(0), start
-		g.content.seekingStart = g.ID == ir.Unknown // a JVM that gives no id doesn't mark OSR either
+		g.content.findStart = g.ID == ir.Unknown // a JVM that gives no id doesn't mark OSR either
 	}
 	if !g.difference {
-		g.content.forget()
+		g.content.reset()
 		g.first = start
 	}
 	if !g.content.read(x.cursor) {
@@ -133,7 +133,7 @@ func (x *indexer) readGraph() {
 	if len(g.Phases) == 0 {
 		x.document.Compilations = append(x.document.Compilations, g.Compilation)
 	}
-	g.OSR, g.content.seekingStart = g.OSR || g.content.osr, false
+	g.OSR, g.content.findStart = g.OSR || g.content.osr, false
 	g.Phases = append(g.Phases, ir.Phase{
 		Name: g.content.name, Nodes: len(g.content.nodes), Edges: edges,
 		HasBlocks: len(g.content.blocks) > 0, At: at,

@@ -11,24 +11,24 @@ import (
 // or else its last of any kind. Where a compilation was printed in two forms, it is the machine code.
 func Representatives(listings []*Listing) []*Listing {
 	var chosen []*Listing
-	for _, s := range subjects(listings) {
+	for _, s := range groupByMethod(listings) {
 		chosen = append(chosen, s.forms[0])
 	}
 	return chosen
 }
 
-// subject is a method of one run.
-type subject struct {
+// methodListings is the listings by which one method of a run is compared.
+type methodListings struct {
 	// method is nil for the listings that nothing names.
 	method *jvm.Method
 	// forms holds the listings of the chosen compilation, machine code first.
 	forms []*Listing
-	// rivals holds the other compilations that can be overloads, since a listing lacks its signature.
-	rivals []*Listing
+	// possibleOverloads holds the other compilations that can be overloads, since a listing lacks its signature.
+	possibleOverloads []*Listing
 }
 
-// subjects returns the methods of a run in the order of their first listings.
-func subjects(listings []*Listing) []subject {
+// groupByMethod returns the methods of a run in the order of their first listings.
+func groupByMethod(listings []*Listing) []methodListings {
 	descriptors := map[jvm.Method][]string{}
 	for _, l := range listings {
 		if l.Method != nil && l.Method.Descriptor != "" {
@@ -50,7 +50,7 @@ func subjects(listings []*Listing) []subject {
 		}
 		byMethod[method] = append(byMethod[method], l)
 	}
-	all := make([]subject, len(order))
+	all := make([]methodListings, len(order))
 	for i, method := range order {
 		all[i] = choose(byMethod[method])
 		if method.Name != "" {
@@ -61,41 +61,41 @@ func subjects(listings []*Listing) []subject {
 }
 
 // choose picks among the listings of one method.
-func choose(listings []*Listing) subject {
+func choose(listings []*Listing) methodListings {
 	candidates := slices.DeleteFunc(slices.Clone(listings), func(l *Listing) bool { return !l.Optimized() || l.OSR })
 	if len(candidates) == 0 {
 		candidates = listings
 	}
 	last := candidates[len(candidates)-1]
-	s := subject{forms: []*Listing{last}}
+	s := methodListings{forms: []*Listing{last}}
 	for _, l := range candidates[:len(candidates)-1] {
 		switch {
 		case l.ID == last.ID && l.ID != Unknown && l.Form != last.Form:
 			s.forms = append(s.forms, l)
-		case l.Form == last.Form && (l.unsigned() || last.unsigned()):
-			s.rivals = append(s.rivals, l)
+		case l.Form == last.Form && (l.lacksDescriptor() || last.lacksDescriptor()):
+			s.possibleOverloads = append(s.possibleOverloads, l)
 		}
 	}
 	slices.SortStableFunc(s.forms, func(a, b *Listing) int { return cmp.Compare(a.Form, b.Form) })
 	return s
 }
 
-func (l *Listing) unsigned() bool { return l.Method == nil || l.Method.Descriptor == "" }
+func (l *Listing) lacksDescriptor() bool { return l.Method == nil || l.Method.Descriptor == "" }
 
-func (s subject) stableName() jvm.Method { return cmp.Or(s.method, &jvm.Method{}).StableName() }
+func (s methodListings) stableName() jvm.Method { return cmp.Or(s.method, &jvm.Method{}).StableName() }
 
-func (s subject) descriptor() string { return cmp.Or(s.method, &jvm.Method{}).Descriptor }
+func (s methodListings) descriptor() string { return cmp.Or(s.method, &jvm.Method{}).Descriptor }
 
 // pair is a method in the original and in another run. The side that lacks it has no forms.
 type pair struct {
-	original, other subject
+	original, other methodListings
 	// ordinal tells the original's methods apart, and is Unknown for one that it lacks.
 	ordinal int
 }
 
 // pairUp matches the methods of two runs. Hidden classes of one name are matched in the order of their listings.
-func pairUp(originals, others []subject) []pair {
-	waiting := map[jvm.Method][]subject{}
+func pairUp(originals, others []methodListings) []pair {
+	waiting := map[jvm.Method][]methodListings{}
 	for _, s := range others {
 		waiting[s.stableName()] = append(waiting[s.stableName()], s)
 	}
@@ -105,7 +105,7 @@ func pairUp(originals, others []subject) []pair {
 		for i, s := range originals {
 			pairs[i].original, pairs[i].ordinal = s, i
 			name := s.stableName()
-			at := slices.IndexFunc(waiting[name], func(other subject) bool {
+			at := slices.IndexFunc(waiting[name], func(other methodListings) bool {
 				return s.descriptor() == other.descriptor() || !exact && (s.descriptor() == "" || other.descriptor() == "")
 			})
 			if at >= 0 && pairs[i].other.forms == nil {
