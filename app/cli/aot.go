@@ -9,6 +9,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const (
@@ -31,7 +34,7 @@ func newAOTCommand(env Env) *cobra.Command {
 }
 
 // cacheRuns returns the runs that have a cache.
-func (l logs) cacheRuns() []*analysis.Run {
+func (l input) cacheRuns() []*analysis.Run {
 	return slices.DeleteFunc(slices.Clone(l.runs), func(run *analysis.Run) bool { return run.AOT == nil })
 }
 
@@ -40,7 +43,7 @@ func (l logs) cacheRuns() []*analysis.Run {
 func (o *resultForm) pickCache(runs []*analysis.Run) *analysis.Run {
 	best := slices.MinFunc(runs, func(a, b *analysis.Run) int { return cacheRank(a.AOT) - cacheRank(b.AOT) })
 	if len(runs) > 1 {
-		o.env.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, cacheTitle(best.AOT))
+		o.env.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, words.CacheTitle(best.AOT))
 	}
 	return best
 }
@@ -55,36 +58,23 @@ func cacheRank(cache *aot.Cache) int {
 	return 0
 }
 
-// cacheTitle returns "cache app.aot".
-func cacheTitle(cache *aot.Cache) string {
-	switch {
-	case cache.Map == nil:
-		return "logs without a map"
-	case cache.Map.Archive == "":
-		return cache.Map.Kind.String()
-	}
-	return cache.Map.Kind.String() + " " + cache.Map.Archive
-}
-
 // printCacheHeading parts one run's results from the last, where there are several runs.
-func printCacheHeading(p *printer, given logs, run *analysis.Run) {
+func printCacheHeading(p *terminal.Printer, given input, run *analysis.Run) {
 	if len(given.workspace.Runs) > 1 {
-		p.line(heading, fmt.Sprintf("%s, %s", runTitle(run), cacheTitle(run.AOT)))
+		p.Print(report.Title(fmt.Sprintf("%s, %s", words.RunTitle(run), words.CacheTitle(run.AOT))))
 	}
 }
 
 // explainEmpty says why a list is empty, which is an error only if it was to be drawn.
-func (o *resultForm) explainEmpty(given logs, lack error) error {
+func (o *resultForm) explainEmpty(given input, reason error) error {
 	switch {
 	case o.picture.wanted():
-		return fmt.Errorf("nothing to draw: %w", lack)
+		return fmt.Errorf("nothing to draw: %w", reason)
 	case len(given.runs) > 0:
-		o.env.tell("%v", lack)
+		o.env.tell("%v", reason)
 	}
 	return nil
 }
-
-func hexAddress(address uint64) string { return fmt.Sprintf("%#x", address) }
 
 // assetOf returns the asset with an ID, or nil for NoAsset.
 func assetOf(cache *aot.Cache, id aot.AssetID) *aot.Asset {
@@ -98,7 +88,7 @@ func addressOrNull(asset *aot.Asset) *string {
 	if asset == nil {
 		return nil
 	}
-	return new(hexAddress(asset.Address))
+	return new(words.Address(asset.Address))
 }
 
 func descriptorOf(asset *aot.Asset) string {

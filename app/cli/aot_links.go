@@ -12,7 +12,11 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type aotLinksCommand struct {
@@ -26,8 +30,8 @@ type runPool struct {
 	run *analysis.Run
 }
 
-// entry is a slot together with its pool.
-type entry struct {
+// poolEntry is a slot together with its pool.
+type poolEntry struct {
 	*aot.Slot
 	pool *runPool
 }
@@ -42,7 +46,7 @@ func newAOTLinksCommand(env Env) *cobra.Command {
 	c := new(aotLinksCommand)
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.class, "class", "", "only the constant pool of the class `NAME`, with dots or slashes")
-	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if c.picture.wanted() && c.class == "" {
 			return errors.New("-o draws one constant pool; name its class with --class")
@@ -52,10 +56,10 @@ func newAOTLinksCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-func (c *aotLinksCommand) report(ctx context.Context, given logs) error {
+func (c *aotLinksCommand) report(ctx context.Context, given input) error {
 	pools := c.find(given.cacheRuns())
 	if len(pools) == 0 {
-		if err := c.explainEmpty(given, c.lack(given.cacheRuns())); err != nil {
+		if err := c.explainEmpty(given, c.whyEmpty(given.cacheRuns())); err != nil {
 			return err
 		}
 	}
@@ -67,14 +71,14 @@ func (c *aotLinksCommand) report(ctx context.Context, given logs) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, pools)
 	}
-	p := newPrinter(c.env.Stdout)
+	p := terminal.NewPrinter(c.env.Stdout)
 	for i, pool := range pools {
 		if i == 0 || pool.run != pools[i-1].run {
 			printCacheHeading(p, given, pool.run)
 		}
 		c.printPool(p, pool)
 	}
-	return p.flush()
+	return p.Flush()
 }
 
 // find returns the pools of the class, or all. A hidden class's suffix may be left off.
@@ -91,8 +95,8 @@ func (c *aotLinksCommand) find(runs []*analysis.Run) []*runPool {
 	return pools
 }
 
-// lack says why no pool was found.
-func (c *aotLinksCommand) lack(runs []*analysis.Run) error {
+// whyEmpty says why no pool was found.
+func (c *aotLinksCommand) whyEmpty(runs []*analysis.Run) error {
 	if !slices.ContainsFunc(runs, func(run *analysis.Run) bool { return len(run.AOT.Pools) > 0 }) {
 		return errors.New("the files hold no constant-pool entries; " + howToLogLinks)
 	}
@@ -100,7 +104,7 @@ func (c *aotLinksCommand) lack(runs []*analysis.Run) error {
 		`or ask "hotlens aot why" whether it is cached`, c.class)
 }
 
-func (c *aotLinksCommand) draw(ctx context.Context, given logs, pools []*runPool) error {
+func (c *aotLinksCommand) draw(ctx context.Context, given input, pools []*runPool) error {
 	run := c.pickCache(slices.Compact(listOf(pools, func(p *runPool) *analysis.Run { return p.run })))
 	pools = slices.DeleteFunc(pools, func(p *runPool) bool { return p.run != run })
 	if len(pools) > 1 {
@@ -109,12 +113,12 @@ func (c *aotLinksCommand) draw(ctx context.Context, given logs, pools []*runPool
 	return c.picture.draw(ctx, c.env, given, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
 }
 
-func entriesOf(pools []*runPool, state aot.State) []entry {
-	var entries []entry
+func entriesOf(pools []*runPool, state aot.State) []poolEntry {
+	var entries []poolEntry
 	for _, pool := range pools {
 		for i := range pool.Slots {
 			if pool.Slots[i].State == state {
-				entries = append(entries, entry{&pool.Slots[i], pool})
+				entries = append(entries, poolEntry{&pool.Slots[i], pool})
 			}
 		}
 	}
@@ -123,17 +127,17 @@ func entriesOf(pools []*runPool, state aot.State) []entry {
 
 func (p *runPool) title() string {
 	if class := assetOf(p.run.AOT, p.Class); class != nil {
-		return p.Holder + " at " + hexAddress(class.Address)
+		return p.Holder + " at " + words.Address(class.Address)
 	}
 	return p.Holder
 }
 
 // printPool lists the archived and reverted entries. Only a pool that was asked for is shown without any.
-func (c *aotLinksCommand) printPool(p *printer, pool *runPool) {
-	var rows [][]cell
+func (c *aotLinksCommand) printPool(p *terminal.Printer, pool *runPool) {
+	var rows []report.Row
 	var states [aot.Unseen + 1]int
 	for i := range pool.Slots {
-		e := entry{&pool.Slots[i], pool}
+		e := poolEntry{&pool.Slots[i], pool}
 		if states[e.State]++; e.State == aot.Archived || e.State == aot.Reverted {
 			rows = append(rows, e.row())
 		}
@@ -147,22 +151,22 @@ func (c *aotLinksCommand) printPool(p *printer, pool *runPool) {
 			title += fmt.Sprintf(", %d %s", states[state], state)
 		}
 	}
-	p.line(heading, title)
-	p.table(rows)
+	p.Print(report.Title(title))
+	p.Print(report.Table(rows...).Indented(1))
 	if states[aot.Unseen] > 0 && c.class != "" {
-		p.line(routine, "  Strings, method handles and method types show in an assembly map with -Xlog:aot+map+oops=trace.")
+		p.Print(report.Code("  Strings, method handles and method types show in an assembly map with -Xlog:aot+map+oops=trace.").Toned(diagram.Routine))
 	}
 }
 
-func (e entry) row() []cell {
-	row := []cell{{text: fmt.Sprintf("  #%d", e.Index)}, {text: e.Kind.String()}, {text: "by " + e.Basis.String(), style: routine}}
+func (e poolEntry) row() report.Row {
+	row := report.Row{{Text: fmt.Sprintf("#%d", e.Index)}, {Text: e.Kind.String()}, {Text: "by " + e.Basis.String(), Tone: diagram.Routine}}
 	if e.State == aot.Reverted {
-		return append(row, cell{text: "reverted", style: caution}, cell{text: strings.TrimSuffix(e.member()+": "+e.Reason, ": ")})
+		return append(row, report.Cell{Text: "reverted", Tone: diagram.Caution}, report.Cell{Text: strings.TrimSuffix(e.member()+": "+e.Reason, ": ")})
 	}
 	target := e.target()
-	place, text := cell{text: string(target.Type), style: routine}, e.member()
+	place, text := report.Cell{Text: string(target.Type), Tone: diagram.Routine}, e.member()
 	if target.Address != nil {
-		place = cell{text: string(target.Type) + " " + *target.Address, style: good}
+		place = report.Cell{Text: string(target.Type) + " " + *target.Address, Tone: diagram.Good}
 	}
 	asset := assetOf(e.cache(), e.Target)
 	if asset != nil && asset.Type != aot.Object && asset.Name != e.Class && asset.Name != e.Class+"::"+e.Name {
@@ -171,13 +175,13 @@ func (e entry) row() []cell {
 	if lambda := assetOf(e.cache(), e.Lambda); lambda != nil {
 		text += " → " + lambda.Name
 	}
-	return append(row, place, cell{text: text})
+	return append(row, place, report.Cell{Text: text})
 }
 
-func (e entry) cache() *aot.Cache { return e.pool.run.AOT }
+func (e poolEntry) cache() *aot.Cache { return e.pool.run.AOT }
 
 // member words the entry as the bytecode has it.
-func (e entry) member() string {
+func (e poolEntry) member() string {
 	switch e.Kind {
 	case aot.StringEntry:
 		return fmt.Sprintf("%q", e.Name)
@@ -189,7 +193,7 @@ func (e entry) member() string {
 	return e.qualifiedName() + e.Descriptor
 }
 
-func (e entry) qualifiedName() string {
+func (e poolEntry) qualifiedName() string {
 	if e.Class == "" || e.Name == "" {
 		return e.Class + e.Name
 	}

@@ -37,7 +37,7 @@ type targetJSON struct {
 	Address    *string  `json:"address"`
 }
 
-func newEntryJSON(e entry) entryJSON {
+func newEntryJSON(e poolEntry) entryJSON {
 	j := entryJSON{
 		Run: e.pool.run.Index, Holder: e.pool.Holder, HolderAddress: addressOrNull(assetOf(e.cache(), e.pool.Class)),
 		CPIndex: e.Index, RawIndex: nullIf(e.RawIndex, -1), Kind: e.Kind.String(), Basis: e.Basis.String(),
@@ -50,7 +50,7 @@ func newEntryJSON(e entry) entryJSON {
 	return j
 }
 
-func newLinkJSON(e entry) linkJSON {
+func newLinkJSON(e poolEntry) linkJSON {
 	j := linkJSON{entryJSON: newEntryJSON(e), Target: e.target(), Mirror: addressOrNull(assetOf(e.cache(), e.Mirror))}
 	if lambda := assetOf(e.cache(), e.Lambda); lambda != nil {
 		j.Lambda = new(newTargetJSON(lambda))
@@ -58,7 +58,7 @@ func newLinkJSON(e entry) linkJSON {
 	return j
 }
 
-func newRevertedJSON(e entry) revertedJSON {
+func newRevertedJSON(e poolEntry) revertedJSON {
 	return revertedJSON{newEntryJSON(e), textOrNull(e.Reason)}
 }
 
@@ -67,7 +67,7 @@ func newTargetJSON(asset *aot.Asset) targetJSON {
 }
 
 // target describes where an archived entry leads. Without the asset, all that is known is what the bytecode names.
-func (e entry) target() targetJSON {
+func (e poolEntry) target() targetJSON {
 	if asset := assetOf(e.cache(), e.Target); asset != nil {
 		return newTargetJSON(asset)
 	}

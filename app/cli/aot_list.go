@@ -14,6 +14,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -41,11 +43,11 @@ func newAOTListCommand(env Env) *cobra.Command {
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.assetType, "type", "", "only assets of `TYPE`, such as Class, Method or Symbol, in any case")
 	cmd.Flags().StringVar(&c.name, "name", "", "only assets whose name contains `PATTERN`, in any case, with * for any text")
-	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	return cmd
 }
 
-func (c *aotListCommand) report(ctx context.Context, given logs) error {
+func (c *aotListCommand) report(ctx context.Context, given input) error {
 	var all []listedAsset
 	var runs []*analysis.Run
 	found := map[*analysis.Run][]aot.AssetID{}
@@ -58,7 +60,7 @@ func (c *aotListCommand) report(ctx context.Context, given logs) error {
 		}
 	}
 	if len(all) == 0 {
-		if err := c.explainEmpty(given, c.lack(given.cacheRuns())); err != nil {
+		if err := c.explainEmpty(given, c.whyEmpty(given.cacheRuns())); err != nil {
 			return err
 		}
 	}
@@ -72,12 +74,12 @@ func (c *aotListCommand) report(ctx context.Context, given logs) error {
 		m := c.pickCache(runs).AOT.Map
 		return c.picture.draw(ctx, c.env, given, cachefig.Treemap(m, m.Usage(), treemapSize))
 	}
-	p := newPrinter(c.env.Stdout)
+	p := terminal.NewPrinter(c.env.Stdout)
 	for _, run := range runs {
 		printCacheHeading(p, given, run)
 		printAssets(p, run.AOT.Map, found[run])
 	}
-	return p.flush()
+	return p.Flush()
 }
 
 func (c *aotListCommand) find(m *aot.Map) []aot.AssetID {
@@ -95,8 +97,8 @@ func (c *aotListCommand) find(m *aot.Map) []aot.AssetID {
 	return ids
 }
 
-// lack says why no asset was found.
-func (c *aotListCommand) lack(runs []*analysis.Run) error {
+// whyEmpty says why no asset was found.
+func (c *aotListCommand) whyEmpty(runs []*analysis.Run) error {
 	var types []string
 	for _, run := range runs {
 		if run.AOT.Map != nil {
@@ -116,18 +118,18 @@ func (c *aotListCommand) lack(runs []*analysis.Run) error {
 	return fmt.Errorf("no asset's name matches %q; a class is written like java.util.Map$Entry, and a method like java.util.HashMap::get", c.name)
 }
 
-func printAssets(p *printer, m *aot.Map, ids []aot.AssetID) {
+func printAssets(p *terminal.Printer, m *aot.Map, ids []aot.AssetID) {
 	var bytes int64
-	p.table(listOf(ids, func(id aot.AssetID) []cell {
+	p.Print(report.TableOf(ids, func(id aot.AssetID) report.Row {
 		asset := &m.Assets[id]
 		bytes += int64(asset.Size)
 		name := asset.Name + descriptorOf(asset)
 		if asset.Method == nil && asset.Detail != "" {
 			name += " " + asset.Detail
 		}
-		return []cell{{text: hexAddress(asset.Address), style: routine}, {text: string(asset.Type)}, numberCell(int(asset.Size)), {text: name}}
+		return report.Row{{Text: words.Address(asset.Address), Tone: diagram.Routine}, {Text: string(asset.Type)}, report.NumberCell(int(asset.Size)), {Text: name}}
 	}))
-	p.line(routine, plural(len(ids), "asset")+", "+words.Bytes(bytes))
+	p.Print(report.Code(words.PlainCount(len(ids), "asset") + ", " + words.Bytes(bytes)).Toned(diagram.Routine))
 }
 
 type assetJSON struct {
@@ -148,7 +150,7 @@ func newAssetJSON(listed listedAsset) assetJSON {
 	asset := &m.Assets[listed.id]
 	j := assetJSON{
 		Run: listed.run.Index, Type: asset.Type, Name: textOrNull(asset.Name), Descriptor: textOrNull(descriptorOf(asset)),
-		Address: hexAddress(asset.Address), Size: asset.Size, Detail: textOrNull(asset.Detail), Tier: nullIf(asset.Tier, 0),
+		Address: words.Address(asset.Address), Size: asset.Size, Detail: textOrNull(asset.Detail), Tier: nullIf(asset.Tier, 0),
 	}
 	if asset.Type == aot.Symbol {
 		j.Name = &asset.Name // the empty Symbol has a name too

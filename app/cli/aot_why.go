@@ -1,15 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report/cachereport"
+	"github.com/hotlens/hotlens/views/terminal"
 )
 
 type aotWhyCommand struct {
@@ -26,7 +26,7 @@ func newAOTWhyCommand(env Env) *cobra.Command {
 	c := new(aotWhyCommand)
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.class, "class", "", "the class's `NAME`, with dots or slashes")
-	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if c.class == "" {
 			return errors.New("name the class with --class")
@@ -36,7 +36,7 @@ func newAOTWhyCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-func (c *aotWhyCommand) report(ctx context.Context, given logs) error {
+func (c *aotWhyCommand) report(ctx context.Context, given input) error {
 	if len(given.runs) == 0 {
 		return nil
 	}
@@ -55,24 +55,7 @@ func (c *aotWhyCommand) report(ctx context.Context, given logs) error {
 	case c.picture.wanted():
 		return c.picture.draw(ctx, c.env, given, cachefig.ExclusionChain(verdict))
 	}
-	p := newPrinter(c.env.Stdout)
-	printVerdict(p, verdict)
-	return p.flush()
-}
-
-func printVerdict(p *printer, verdict aot.Verdict) {
-	look := map[aot.Presence]style{aot.Cached: good, aot.NotCached: trouble, aot.PresenceUnknown: caution}
-	p.line(look[verdict.Presence], verdict.Class+": "+verdict.Presence.String())
-	var rows [][]cell
-	for i, cause := range verdict.Causes {
-		rows = append(rows, []cell{
-			{text: strings.Repeat("   ", i) + "└─ " + cause.Class},
-			{text: cmp.Or(cause.Reason, "no reason in these logs")},
-			{text: cause.At.String(), style: routine},
-		})
-	}
-	p.table(rows)
-	p.line(plain, verdict.Explanation)
+	return terminal.Print(c.env.Stdout, cachereport.Verdict(verdict)...)
 }
 
 type verdictJSON struct {

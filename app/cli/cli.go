@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Env is all that the commands touch besides the files that they are given.
@@ -62,7 +65,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 
 // tell writes one line to standard error.
 func (e Env) tell(format string, args ...any) {
-	_, _ = fmt.Fprintln(e.Stderr, "hotlens:", printable(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(e.Stderr, "hotlens:", terminal.Printable(fmt.Sprintf(format, args...)))
 }
 
 func newRootCommand(env Env) *cobra.Command {
@@ -104,7 +107,7 @@ func checkWindowArgs(root *cobra.Command, args []string) error {
 		return nil
 	}
 	word := args[0]
-	if word == stdinPath {
+	if word == words.Stdin {
 		return errors.New(`the window doesn't read standard input; try "hotlens summary -", or paste the text into the window`)
 	}
 	if _, err := os.Stat(word); err == nil || strings.ContainsAny(word, `./\`) {

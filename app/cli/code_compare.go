@@ -13,6 +13,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type codeCompareCommand struct {
@@ -182,12 +184,12 @@ func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File,
 	case c.asJSON:
 		return v.writeJSON(ctx, c.env.Stdout)
 	case !c.picture.wanted():
-		return v.print(newPrinter(c.env.Stdout))
+		return v.print(terminal.NewPrinter(c.env.Stdout))
 	}
 	r := worst(v.results)
 	if len(v.results) > 1 {
 		c.env.tell("of %d comparisons, drawing %s in %s (%s). --method and --run pick another.",
-			len(v.results), signature(r.Method), v.label(r.Other), r.Verdict)
+			len(v.results), words.WholeName(r.Method), v.label(r.Other), r.Verdict)
 	}
 	a, b, err := normalsOf(ctx, r)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/report/codereport"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type listingJSON struct {
@@ -69,15 +71,15 @@ func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 
 func newInstructionJSON(code *asm.Code, in *asm.Instruction, att bool) instructionJSON {
 	j := instructionJSON{
-		Address: hexAddress(in.Address), Text: spell(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
+		Address: words.Address(in.Address), Text: codereport.InstructionText(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
 		Section: in.Section.String(), Undecoded: in.Undecoded, Relocations: append([]string{}, in.Relocations...),
 		Bytecode: textOrNull(in.Bytecode), Scope: listOf(in.Scope, newScopeJSON),
 	}
 	switch {
 	case in.Target != asm.Unknown:
-		j.Target = new(hexAddress(code.Instructions[in.Target].Address))
+		j.Target = new(words.Address(code.Instructions[in.Target].Address))
 	case in.TargetAddress != 0:
-		j.Target = new(hexAddress(in.TargetAddress))
+		j.Target = new(words.Address(in.TargetAddress))
 	}
 	return j
 }
@@ -90,7 +92,7 @@ func newCodeTrapJSON(code *asm.Code, t asm.Trap) codeTrapJSON {
 	j := codeTrapJSON{
 		Reason: textOrNull(t.Reason), Action: textOrNull(t.Action), Class: t.Class.String(),
 		Candidates: append([]string{}, t.Candidates...), PoolIndex: numberOrNull(t.PoolIndex),
-		Address: hexAddress(code.Instructions[t.Instruction].Address), Scope: listOf(t.Scope, newScopeJSON),
+		Address: words.Address(code.Instructions[t.Instruction].Address), Scope: listOf(t.Scope, newScopeJSON),
 	}
 	if len(j.Scope) > 0 {
 		j.scopeJSON = j.Scope[0]

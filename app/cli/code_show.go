@@ -12,6 +12,10 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/codereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type codeShowCommand struct {
@@ -33,7 +37,7 @@ func newCodeShowCommand(env Env) *cobra.Command {
 	cmd.Flags().StringVar(&c.method, "method", "", "only listings of methods that contain `PATTERN`, in any case, with * for any text")
 	cmd.Flags().IntVar(&c.id, "id", 0, "only the listings with compile id `N`")
 	cmd.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		c.byID = cmd.Flags().Changed("id")
 		return c.report(cmd.Context(), given)
 	})
@@ -48,17 +52,17 @@ func newCodeShowCommand(env Env) *cobra.Command {
 
 func (c *codeShowCommand) att() bool { return c.syntax == "att" }
 
-func (c *codeShowCommand) report(ctx context.Context, given logs) error {
+func (c *codeShowCommand) report(ctx context.Context, given input) error {
 	found, candidates := c.find(given.runs)
 	if len(found) == 0 && len(given.runs) > 0 {
-		lack := errors.New("the files hold no listings of compiled code; " + howToPrintCode)
+		reason := errors.New("the files hold no listings of compiled code; " + howToPrintCode)
 		switch {
 		case candidates > 0:
-			lack = fmt.Errorf("no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
+			reason = fmt.Errorf("no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
 		case c.byID:
 			return fmt.Errorf("there is no listing with id %d", c.id)
 		}
-		if err := c.explainEmpty(given, lack); err != nil {
+		if err := c.explainEmpty(given, reason); err != nil {
 			return err
 		}
 	}
@@ -104,25 +108,25 @@ func (c *codeShowCommand) writeJSON(ctx context.Context, found []listing) error 
 }
 
 func (c *codeShowCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
-	p := newPrinter(c.env.Stdout)
+	p := terminal.NewPrinter(c.env.Stdout)
 	for i, l := range found {
 		code, err := loadCode(ctx, l.Listing)
 		if err != nil {
-			return errors.Join(err, p.flush())
+			return errors.Join(err, p.Flush())
 		}
 		if i > 0 {
-			p.line(plain, "")
+			p.Print(report.Gap())
 		}
 		if nameRuns && (i == 0 || found[i-1].run != l.run) {
-			p.line(heading, fmt.Sprintf("%s, from %s", runTitle(l.run), displayPath(l.At.File.Path)))
+			p.Print(report.Title(fmt.Sprintf("%s, from %s", words.RunTitle(l.run), words.Path(l.At.File.Path))))
 		}
-		printCode(p, code, c.att())
+		p.Print(codereport.Text(code, c.att())...)
 	}
-	return p.flush()
+	return p.Flush()
 }
 
 // draw picks the code that the method most likely ended up running.
-func (c *codeShowCommand) draw(ctx context.Context, given logs, found []listing) error {
+func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing) error {
 	best := found[0]
 	for _, l := range found {
 		if l.Tier > best.Tier || l.Tier == best.Tier && (best.OSR || !l.OSR) {
@@ -131,7 +135,7 @@ func (c *codeShowCommand) draw(ctx context.Context, given logs, found []listing)
 	}
 	if len(found) > 1 {
 		c.env.tell("%d listings match; drawing %s, of run %d. --method, --id and --run pick another.",
-			len(found), listingTitle(best.Listing), best.run.Index)
+			len(found), codereport.Title(best.Listing), best.run.Index)
 	}
 	code, err := loadCode(ctx, best.Listing)
 	if err != nil {

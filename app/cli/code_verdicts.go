@@ -9,6 +9,11 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // verdicts is the outcome of a comparison of code.
@@ -21,9 +26,9 @@ type verdicts struct {
 func (v verdicts) label(other int) string {
 	s := v.others[other]
 	if other > 0 && v.others[other-1].path == s.path || other+1 < len(v.others) && v.others[other+1].path == s.path {
-		return fmt.Sprintf("%s (run %d)", displayPath(s.path), s.run)
+		return fmt.Sprintf("%s (run %d)", words.Path(s.path), s.run)
 	}
-	return displayPath(s.path)
+	return words.Path(s.path)
 }
 
 // groups returns the sets of results whose code differs from the original's and matches among themselves.
@@ -39,7 +44,7 @@ func (v verdicts) groups() [][]asm.Result {
 		if r.Group <= 0 {
 			continue
 		}
-		k := key{r.Original, signature(r.Method), r.Group}
+		k := key{r.Original, words.WholeName(r.Method), r.Group}
 		if _, ok := places[k]; !ok {
 			places[k], groups = len(groups), append(groups, nil)
 		}
@@ -85,15 +90,13 @@ func idOrNull(l *asm.Listing) *int {
 	return numberOrNull(l.ID)
 }
 
-var verdictStyles = [...]style{asm.Same: good, asm.Inconclusive: caution, asm.Different: trouble}
-
 // print writes a table for each method. Inconclusive mutants mostly share their long reason, which is written once.
-func (v verdicts) print(p *printer) error {
+func (v verdicts) print(p *terminal.Printer) error {
 	byMethod, groupsOf := map[string][]asm.Result{}, map[string][][]asm.Result{}
 	var methods []string
-	var tally [len(verdictStyles)]int
+	var tally [asm.Different + 1]int
 	for _, r := range v.results {
-		name := signature(r.Method)
+		name := words.WholeName(r.Method)
 		if byMethod[name] == nil {
 			methods = append(methods, name)
 		}
@@ -101,33 +104,33 @@ func (v verdicts) print(p *printer) error {
 		tally[r.Verdict]++
 	}
 	for _, group := range v.groups() {
-		name := signature(group[0].Method)
+		name := words.WholeName(group[0].Method)
 		groupsOf[name] = append(groupsOf[name], group)
 	}
 	for _, name := range methods {
-		p.line(heading, name)
+		p.Print(report.Title(name))
 		v.printTable(p, byMethod[name])
 		for _, group := range groupsOf[name] {
-			p.line(special, "  Match each other: "+strings.Join(listOf(group, func(r asm.Result) string { return v.label(r.Other) }), ", "))
+			p.Print(report.Code("  Match each other: " + strings.Join(listOf(group, func(r asm.Result) string { return v.label(r.Other) }), ", ")).Toned(diagram.Special))
 		}
 	}
-	p.line(plain, "")
-	p.line(heading, fmt.Sprintf("%d same, %d inconclusive, %d different", tally[asm.Same], tally[asm.Inconclusive], tally[asm.Different]))
-	return p.flush()
+	p.Print(report.Gap())
+	p.Print(report.Title(fmt.Sprintf("%d same, %d inconclusive, %d different", tally[asm.Same], tally[asm.Inconclusive], tally[asm.Different])))
+	return p.Flush()
 }
 
-func (v verdicts) printTable(p *printer, results []asm.Result) {
+func (v verdicts) printTable(p *terminal.Printer, results []asm.Result) {
 	slices.SortStableFunc(results, func(a, b asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
 	previous := ""
-	p.table(listOf(results, func(r asm.Result) []cell {
-		why := cell{text: r.Why}
+	p.Print(report.TableOf(results, func(r asm.Result) report.Row {
+		why := report.Cell{Text: r.Why}
 		switch {
 		case r.Verdict == asm.Same:
-			why.text = ""
+			why.Text = ""
 		case r.Why == previous:
-			why = cell{text: "as above", style: routine}
+			why = report.Cell{Text: "as above", Tone: diagram.Routine}
 		}
 		previous = r.Why
-		return []cell{{text: "  " + v.label(r.Other)}, {text: r.Verdict.String(), style: verdictStyles[r.Verdict]}, why}
-	}))
+		return report.Row{{Text: v.label(r.Other)}, {Text: r.Verdict.String(), Tone: codefig.VerdictLook(r.Verdict).Tone}, why}
+	}).Indented(1))
 }

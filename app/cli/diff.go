@@ -15,6 +15,10 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/changereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const defaultChangeLimit = 30
@@ -79,13 +83,13 @@ func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag strin
 	if side.workspace, err = load(cmd.Context(), c.env, []string{side.path}, *c.showLines); err != nil {
 		return err
 	}
-	runs, name := side.workspace.Runs, displayPath(side.path)
+	runs, name := side.workspace.Runs, words.Path(side.path)
 	index, _ := cmd.Flags().GetInt(runFlag)
 	switch {
 	case len(runs) == 0 || slices.ContainsFunc(side.workspace.Files, (*analysis.File).Failed):
 		return fmt.Errorf("%s could not be read, so nothing was compared", name)
 	case index < 0 || index >= len(runs):
-		return fmt.Errorf("there is no run %d: %s holds %s, numbered from 0", index, name, plural(len(runs), "run"))
+		return fmt.Errorf("there is no run %d: %s holds %s, numbered from 0", index, name, words.PlainCount(len(runs), "run"))
 	case len(runs) > 1 && !cmd.Flags().Changed(runFlag):
 		c.env.tell("note: %s holds %d runs, and run 0 is compared; --%s picks another", name, len(runs), runFlag)
 	}
@@ -94,50 +98,43 @@ func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag strin
 }
 
 func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error {
-	report := compare.Runs(before.run, after.run)
-	inconclusive := report.Compared+report.Classes+report.Pools+len(report.Changes) == 0
+	result := compare.Runs(before.run, after.run)
+	inconclusive := result.Compared+result.Classes+result.Pools+len(result.Changes) == 0
 	pattern := jvm.NewPattern(c.method)
-	report.Changes = slices.DeleteFunc(report.Changes, func(change compare.Change) bool {
-		return !pattern.Match(changeSubject(change)) && (change.Callee == nil || !pattern.Match(change.Callee.String()))
+	result.Changes = slices.DeleteFunc(result.Changes, func(change compare.Change) bool {
+		return !pattern.Match(words.ChangeSubject(change)) && (change.Callee == nil || !pattern.Match(change.Callee.String()))
 	})
-	for _, caveat := range report.Caveats {
+	for _, caveat := range result.Caveats {
 		c.env.tell("note: %s", caveat)
 	}
 	var err error
 	switch {
 	case c.asJSON:
-		err = writeJSON(c.env.Stdout, newDiffJSON(report))
+		err = writeJSON(c.env.Stdout, newDiffJSON(result))
 	case inconclusive:
 		c.env.tell("the two have no compiled method and no cached class in common, so nothing was compared")
 	case c.picture.wanted():
-		err = c.drawChanges(ctx, report, inlinefig.VMs{Before: before.run.VM, After: after.run.VM}, slices.Concat(before.workspace.Files, after.workspace.Files))
+		err = c.drawChanges(ctx, result, inlinefig.VMs{Before: before.run.VM, After: after.run.VM}, slices.Concat(before.workspace.Files, after.workspace.Files))
 	default:
-		err = printChanges(newPrinter(c.env.Stdout), report, cmp.Or(c.limit, len(report.Changes)))
+		err = printChanges(terminal.NewPrinter(c.env.Stdout), result, cmp.Or(c.limit, len(result.Changes)))
 	}
 	switch {
 	case err != nil:
 		return err
 	case inconclusive:
 		return exitStatus(exitInconclusive)
-	case len(report.Changes) > 0:
+	case len(result.Changes) > 0:
 		return exitStatus(exitDifferent)
 	}
 	return nil
 }
 
-func changeSubject(change compare.Change) string {
-	if change.Method == nil {
-		return change.Name
-	}
-	return change.Method.String()
-}
-
-func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, vms inlinefig.VMs, inputs []*analysis.File) error {
-	if len(report.Changes) == 0 {
+func (c *diffCommand) drawChanges(ctx context.Context, result compare.Report, vms inlinefig.VMs, inputs []*analysis.File) error {
+	if len(result.Changes) == 0 {
 		c.env.tell("there are no changes to draw, so %s was not written", c.picture.path)
 		return nil
 	}
-	scene := changesScene(report, vms)
+	scene := changesScene(result, vms)
 	if scene == nil {
 		return errors.New("no changed method has an inline tree in both runs, so there is nothing to draw")
 	}
@@ -145,15 +142,34 @@ func (c *diffCommand) drawChanges(ctx context.Context, report compare.Report, vm
 }
 
 // changesScene draws the first change that can be drawn, or returns nil.
-func changesScene(report compare.Report, vms inlinefig.VMs) *diagram.Scene {
-	for _, change := range report.Changes {
+func changesScene(result compare.Report, vms inlinefig.VMs) *diagram.Scene {
+	for _, change := range result.Changes {
 		before, after := change.Old.Compilation, change.New.Compilation
 		switch {
 		case change.Method == nil:
-			return cachefig.Changes(report)
+			return cachefig.Changes(result)
 		case before != nil && after != nil && before.Tree != nil && after.Tree != nil:
 			return inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{VMs: vms})
 		}
 	}
 	return nil
+}
+
+func printChanges(p *terminal.Printer, result compare.Report, limit int) error {
+	shown := result.Changes[:min(limit, len(result.Changes))]
+	for _, change := range shown {
+		p.Print(changereport.Change(change)...)
+	}
+	summary := words.PlainCount(len(result.Changes), "change")
+	if result.Compared > 0 {
+		summary += "; both runs compiled " + words.PlainCount(result.Compared, "method")
+	}
+	if result.Classes > 0 {
+		summary += fmt.Sprintf("; classes in both caches: %d", result.Classes)
+	}
+	if len(shown) < len(result.Changes) {
+		summary += fmt.Sprintf(". These are the first %d; --limit 0 prints all", len(shown))
+	}
+	p.Print(report.Code(summary + "."))
+	return p.Flush()
 }

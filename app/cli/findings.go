@@ -2,12 +2,17 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/runreport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // runFindings is what the rules made of one run.
@@ -27,7 +32,7 @@ func newFindingsCommand(env Env) *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "write JSON")
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "exit with status 1 if there is a finding of a `KIND,...`")
 	offer(cmd, "fail-on", kindNames()...)
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		var results []runFindings
 		for _, run := range given.runs {
 			results = append(results, runFindings{run.Index, findings.Find(run), findings.Unchecked(run)})
@@ -84,61 +89,18 @@ func writeFindings(env Env, results []runFindings, asJSON, nameRuns bool) error 
 	if asJSON {
 		return writeJSON(env.Stdout, newFindingsJSON(results))
 	}
-	p := newPrinter(env.Stdout)
+	p := terminal.NewPrinter(env.Stdout)
 	for i, r := range results {
 		if i > 0 {
-			p.line(plain, "")
+			p.Print(report.Gap())
 		}
 		if nameRuns {
-			p.line(heading, fmt.Sprintf("Run %d", r.run))
+			p.Print(report.Title(fmt.Sprintf("Run %d", r.run)))
 		}
-		printFindings(p, r)
-	}
-	return p.flush()
-}
-
-func printFindings(p *printer, r runFindings) {
-	switch {
-	case len(r.found) > 0:
-		p.line(heading, plural(len(r.found), "finding"))
-	case r.unchecked == "":
-		p.line(good, "No findings: this run looks healthy.")
-	default:
-		p.line(good, "No findings: this run looks healthy, as far as its logs show.")
-	}
-	for i, f := range r.found {
-		p.line(plain, "")
-		printFinding(p, i+1, f)
-	}
-	if r.unchecked != "" {
-		p.line(plain, "")
-		printParagraph(p, routine, "", r.unchecked)
-	}
-}
-
-func printFinding(p *printer, rank int, f findings.Finding) {
-	const indent = "    "
-	look := map[findings.Severity]style{findings.Serious: trouble, findings.Notable: caution, findings.Minor: heading}
-	p.line(look[f.Severity], fmt.Sprintf("%2d. %s  [%s, %s]", rank, f.Title, f.Kind, f.Severity))
-	printParagraph(p, plain, indent, f.Advice)
-	p.table(listOf(f.Evidence, func(e findings.Evidence) []cell {
-		return []cell{{text: indent + "- " + e.Label}, {text: e.At.String(), style: routine}}
-	}))
-	if f.More > 0 {
-		p.line(routine, fmt.Sprintf("%s  and %d more", indent, f.More))
-	}
-}
-
-// printParagraph breaks text between words, so that a flag or a name stays whole.
-func printParagraph(p *printer, s style, indent, text string) {
-	const width = 100
-	line := ""
-	for word := range strings.FieldsSeq(text) {
-		if line != "" && len(indent)+len(line)+len(word) > width {
-			p.line(s, indent+strings.TrimSpace(line))
-			line = ""
+		if len(r.found) > 0 {
+			p.Print(report.Title(words.PlainCount(len(r.found), "finding")))
 		}
-		line += word + " "
+		p.Print(runreport.Findings(r.found, r.unchecked, math.MaxInt)...)
 	}
-	p.line(s, indent+strings.TrimSpace(line))
+	return p.Flush()
 }

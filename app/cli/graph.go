@@ -12,6 +12,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -52,7 +54,7 @@ func phasesOf(runs []*analysis.Run) []phase {
 }
 
 // phases returns the graphs in the order of their index, and says how to get some if there are none.
-func (l logs) phases(env Env) []phase {
+func (l input) phases(env Env) []phase {
 	phases := phasesOf(l.runs)
 	switch {
 	case len(phases) > 0 || len(l.runs) == 0:
@@ -64,13 +66,13 @@ func (l logs) phases(env Env) []phase {
 	return phases
 }
 
-func (l logs) phase(index int) (phase, error) {
+func (l input) phase(index int) (phase, error) {
 	all := phasesOf(l.workspace.Runs)
 	switch {
 	case len(all) == 0:
 		return phase{}, errNoGraphs
 	case index < 0 || index >= len(all):
-		return phase{}, fmt.Errorf("there is no graph %d: the files hold %s, numbered from 0", index, plural(len(all), "graph"))
+		return phase{}, fmt.Errorf("there is no graph %d: the files hold %s, numbered from 0", index, words.PlainCount(len(all), "graph"))
 	case !slices.Contains(l.runs, all[index].run):
 		return phase{}, fmt.Errorf("graph %d is in run %d, not in run %d", index, all[index].run.Index, l.runs[0].Index)
 	}
@@ -78,7 +80,7 @@ func (l logs) phase(index int) (phase, error) {
 }
 
 // loadGraph returns the graph with an index.
-func (l logs) loadGraph(ctx context.Context, index int) (phase, *ir.Graph, error) {
+func (l input) loadGraph(ctx context.Context, index int) (phase, *ir.Graph, error) {
 	p, err := l.phase(index)
 	if err != nil {
 		return p, nil, err
@@ -125,42 +127,41 @@ func newGraphListCommand(env Env) *cobra.Command {
 		Example: "  hotlens graph list graphs.xml graphs1.xml",
 	}
 	asJSON := cmd.Flags().Bool("json", false, "write JSON")
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		phases := given.phases(env)
 		if *asJSON {
 			return writeJSONLists(cmd.Context(), env.Stdout, newJSONList("graphs", phases, newGraphJSON))
 		}
-		p := newPrinter(env.Stdout)
+		p := terminal.NewPrinter(env.Stdout)
 		printPhases(p, phases, len(given.workspace.Runs) > 1)
-		return p.flush()
+		return p.Flush()
 	})
 	return cmd
 }
 
-func printPhases(p *printer, phases []phase, showRun bool) {
+func printPhases(p *terminal.Printer, phases []phase, showRun bool) {
 	if len(phases) == 0 {
 		return
 	}
-	rows := [][]cell{nil}
+	rows := []report.Row{nil}
 	for _, title := range []string{"Run", "Graph", "Id", "Method", "Phase", "Nodes", "Edges"} {
-		rows[0] = append(rows[0], cell{title, heading, title != "Method" && title != "Phase"})
+		rows[0] = append(rows[0], report.Cell{Text: title, Right: title != "Method" && title != "Phase"})
 	}
 	for _, ph := range phases {
-		id, method := "?", "unknown method"
+		id, method := "?", words.FullName(ph.compilation.Method)
 		if ph.compilation.ID != ir.Unknown {
 			id = strconv.Itoa(ph.compilation.ID)
-		}
-		if ph.compilation.Method != nil {
-			method = ph.compilation.Method.String()
 		}
 		if ph.compilation.OSR {
 			method += " (OSR)"
 		}
-		rows = append(rows, []cell{numberCell(ph.run.Index), numberCell(ph.Index), {text: id, alignRight: true}, {text: method},
-			{text: words.PhaseName(ph.Phase)}, numberCell(ph.Nodes), numberCell(ph.Edges)})
+		rows = append(rows, report.Row{report.NumberCell(ph.run.Index), report.NumberCell(ph.Index), {Text: id, Right: true}, {Text: method},
+			{Text: words.PhaseName(ph.Phase)}, report.NumberCell(ph.Nodes), report.NumberCell(ph.Edges)})
 	}
 	if !showRun {
-		rows = listOf(rows, func(row []cell) []cell { return row[1:] })
+		rows = listOf(rows, func(row report.Row) report.Row { return row[1:] })
 	}
-	p.table(rows)
+	table := report.Table(rows[1:]...)
+	table.Header = rows[0]
+	p.Print(table)
 }

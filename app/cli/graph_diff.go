@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -29,11 +32,11 @@ func newGraphDiffCommand(env Env) *cobra.Command {
 	cmd.Flags().IntVar(&c.from, "from", 0, "the earlier graph's index `N`")
 	cmd.Flags().IntVar(&c.to, "to", 0, "the later graph's index `M`")
 	_, _ = cmd.MarkFlagRequired("from"), cmd.MarkFlagRequired("to")
-	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	return cmd
 }
 
-func (c *graphDiffCommand) report(ctx context.Context, given logs) error {
+func (c *graphDiffCommand) report(ctx context.Context, given input) error {
 	from, before, err := given.loadGraph(ctx, c.from)
 	if err != nil {
 		return err
@@ -52,7 +55,7 @@ func (c *graphDiffCommand) report(ctx context.Context, given logs) error {
 	case c.picture.wanted():
 		err = c.drawDifference(ctx, given, d, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
 	default:
-		err = printDifference(newPrinter(c.env.Stdout), from, to, newDifferenceJSON(from, to, d))
+		err = printDifference(terminal.NewPrinter(c.env.Stdout), from, to, newDifferenceJSON(from, to, d))
 	}
 	if err == nil && !d.Empty() {
 		return exitStatus(exitDifferent)
@@ -66,7 +69,7 @@ func (p phase) sameCompilation(other phase) bool {
 }
 
 // drawDifference narrows a big graph to what changed and its neighbours.
-func (c *graphDiffCommand) drawDifference(ctx context.Context, given logs, d *ir.Difference, title string) error {
+func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *ir.Difference, title string) error {
 	var touched []int32
 	for i, change := range d.Nodes {
 		if change != ir.Unchanged {
@@ -134,22 +137,22 @@ func newDifferenceJSON(from, to phase, d *ir.Difference) differenceJSON {
 		nodes[ir.Added], nodes[ir.Removed], changed, edges[ir.Added], edges[ir.Removed]}
 }
 
-func printDifference(p *printer, from, to phase, d differenceJSON) error {
-	p.line(heading, "--- "+from.title())
-	p.line(heading, "+++ "+to.title())
+func printDifference(p *terminal.Printer, from, to phase, d differenceJSON) error {
+	p.Print(report.Title("--- " + from.title()))
+	p.Print(report.Title("+++ " + to.title()))
 	for _, node := range d.Removed {
-		p.line(trouble, "-"+dumpLine(node.Dump))
+		p.Print(report.Code("-" + dumpLine(node.Dump)).Toned(diagram.Trouble))
 	}
 	for _, node := range d.Added {
-		p.line(good, "+"+dumpLine(node.Dump))
+		p.Print(report.Code("+" + dumpLine(node.Dump)).Toned(diagram.Good))
 	}
 	for _, node := range d.Changed {
-		p.line(late, fmt.Sprintf("~  %d  %s", node.Idx, node.Name))
+		p.Print(report.Code(fmt.Sprintf("~  %d  %s", node.Idx, node.Name)).Toned(diagram.Late))
 		for _, change := range node.Changes {
-			p.line(plain, fmt.Sprintf("     %s: %s  ->  %s", change.Name, cmp.Or(change.Before, "(none)"), cmp.Or(change.After, "(none)")))
+			p.Print(report.Code(fmt.Sprintf("     %s: %s  ->  %s", change.Name, cmp.Or(change.Before, "(none)"), cmp.Or(change.After, "(none)"))))
 		}
 	}
-	p.line(heading, fmt.Sprintf("Nodes: %d added, %d removed, %d changed. Edges: %d added, %d removed.",
-		len(d.Added), len(d.Removed), len(d.Changed), len(d.AddedEdges), len(d.RemovedEdges)))
-	return p.flush()
+	p.Print(report.Title(fmt.Sprintf("Nodes: %d added, %d removed, %d changed. Edges: %d added, %d removed.",
+		len(d.Added), len(d.Removed), len(d.Changed), len(d.AddedEdges), len(d.RemovedEdges))))
+	return p.Flush()
 }

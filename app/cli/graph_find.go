@@ -11,6 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 type graphFindCommand struct {
@@ -35,7 +38,7 @@ func newGraphFindCommand(env Env) *cobra.Command {
 	flags.BoolVar(&c.asJSON, "json", false, "write JSON")
 	cmd.MarkFlagsOneRequired("name", "dump", "idx")
 	cmd.MarkFlagsMutuallyExclusive("name", "dump", "idx")
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		query := ir.ByIdx(c.idx)
 		if flags.Changed("name") {
 			query = ir.ByName(c.name)
@@ -70,20 +73,20 @@ func (c *graphFindCommand) report(ctx context.Context, phases []phase, query ir.
 	if c.asJSON {
 		return writeJSONLists(ctx, c.env.Stdout, newJSONList("matches", slices.Concat(found...), func(m matchJSON) matchJSON { return m }))
 	}
-	p, total := newPrinter(c.env.Stdout), 0
+	p, total := terminal.NewPrinter(c.env.Stdout), 0
 	for i, matches := range found {
 		if len(matches) > 0 {
-			p.line(heading, fmt.Sprintf("%s (%s)", phases[i].title(), plural(len(matches), "node")))
+			p.Print(report.Title(fmt.Sprintf("%s (%s)", phases[i].title(), words.PlainCount(len(matches), "node"))))
 		}
 		for _, match := range matches {
-			p.line(plain, dumpLine(match.Dump))
+			p.Print(report.Code(dumpLine(match.Dump)))
 		}
 		total += len(matches)
 	}
 	if total == 0 && len(phases) > 0 {
-		c.env.tell("no node matches in %s", plural(len(phases), "graph"))
+		c.env.tell("no node matches in %s", words.PlainCount(len(phases), "graph"))
 	}
-	return p.flush()
+	return p.Flush()
 }
 
 // searchPhases returns the matches in each graph, and holds only as many graphs at a time as there are cores.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
 )
 
 // graphOutput is the flags that choose the form of a graph.
@@ -35,7 +37,7 @@ func (o *graphOutput) options(g *ir.Graph, title string) graphfig.Options {
 	return opts
 }
 
-func (o *graphOutput) draw(ctx context.Context, given logs, g *ir.Graph, opts graphfig.Options) error {
+func (o *graphOutput) draw(ctx context.Context, given input, g *ir.Graph, opts graphfig.Options) error {
 	scene, err := graphfig.SeaOfNodes(ctx, g, opts)
 	if err != nil {
 		return err
@@ -64,7 +66,7 @@ func newGraphShowCommand(env Env) *cobra.Command {
 	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order")
 	_ = cmd.MarkFlagRequired("graph")
 	cmd.MarkFlagsMutuallyExclusive("blocks", "around")
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		if c.focused = flags.Changed("around"); c.depth < 0 || flags.Changed("depth") && !c.focused {
 			return errors.New("--depth is 0 or more, and needs --around")
 		}
@@ -73,7 +75,7 @@ func newGraphShowCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-func (c *graphShowCommand) report(ctx context.Context, given logs) error {
+func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	p, g, err := given.loadGraph(ctx, c.graph)
 	if err != nil {
 		return err
@@ -111,32 +113,32 @@ func (c *graphShowCommand) report(ctx context.Context, given logs) error {
 }
 
 func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {
-	p := newPrinter(c.env.Stdout)
-	p.line(heading, fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown)))
+	p := terminal.NewPrinter(c.env.Stdout)
+	p.Print(report.Title(fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown))))
 	if c.blocks {
 		printBlocks(p, g)
 	}
 	for i := range g.Nodes {
 		if shown[i] && (!c.blocks || g.Nodes[i].Block == ir.Unknown) {
-			p.line(plain, dumpLine(g.Nodes[i].Dump))
+			p.Print(report.Code(dumpLine(g.Nodes[i].Dump)))
 		}
 	}
-	return p.flush()
+	return p.Flush()
 }
 
-func printBlocks(p *printer, g *ir.Graph) {
+func printBlocks(p *terminal.Printer, g *ir.Graph) {
 	for _, block := range g.Blocks {
 		title := "B" + block.Name
 		if len(block.Successors) > 0 {
 			title += " -> B" + strings.Join(successorsOf(g, block), " B")
 		}
-		p.line(heading, title)
+		p.Print(report.Title(title))
 		for _, node := range block.Nodes {
-			p.line(plain, dumpLine(g.Nodes[node].Dump))
+			p.Print(report.Code(dumpLine(g.Nodes[node].Dump)))
 		}
 	}
 	if slices.ContainsFunc(g.Nodes, func(n ir.Node) bool { return n.Block == ir.Unknown }) {
-		p.line(heading, "In no block")
+		p.Print(report.Title("In no block"))
 	}
 }
 

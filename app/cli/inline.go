@@ -12,7 +12,12 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/inlinereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const howToLogInlining = "C1 and C2 write them with -XX:+UnlockDiagnosticVMOptions and -XX:+LogCompilation or -XX:+PrintInlining"
@@ -24,12 +29,10 @@ type compilation struct {
 }
 
 type inlineCommand struct {
-	env     Env
-	method  string
-	id      int
-	byID    bool
-	asJSON  bool
-	picture *picture
+	resultForm
+	method string
+	id     int
+	byID   bool
 }
 
 func newInlineCommand(env Env) *cobra.Command {
@@ -39,28 +42,26 @@ func newInlineCommand(env Env) *cobra.Command {
 		Example: `  hotlens inline hotspot_pid4711.log --method 'HashMap::get*'
   hotlens inline hotspot_pid4711.log --id 140 -o tree.svg`,
 	}
-	c := &inlineCommand{env: env, picture: drawsPicture(cmd)}
+	c := new(inlineCommand)
+	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.method, "method", "", "only compilations of methods that contain `PATTERN`, in any case, with * for any text")
 	cmd.Flags().IntVar(&c.id, "id", 0, "only the compilation with compile id `N`")
-	cmd.Flags().BoolVar(&c.asJSON, "json", false, "write JSON")
-	cmd.MarkFlagsMutuallyExclusive("json", "output")
-	readsLogs(cmd, env, func(given logs) error {
+	readsFiles(cmd, env, func(given input) error {
 		c.byID = cmd.Flags().Changed("id")
 		return c.report(cmd.Context(), given)
 	})
 	return cmd
 }
 
-func (c *inlineCommand) report(ctx context.Context, given logs) error {
+func (c *inlineCommand) report(ctx context.Context, given input) error {
 	found, err := c.find(given.runs)
 	if err != nil {
 		return err
 	}
-	if lack := c.lack(found); lack != nil && len(given.runs) > 0 {
-		if c.picture.wanted() {
-			return fmt.Errorf("nothing to draw: %w", lack)
+	if reason := c.whyEmpty(found); reason != nil && len(given.runs) > 0 {
+		if err := c.explainEmpty(given, reason); err != nil {
+			return err
 		}
-		c.env.tell("%v", lack)
 	}
 	switch {
 	case c.asJSON:
@@ -70,7 +71,7 @@ func (c *inlineCommand) report(ctx context.Context, given logs) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printTrees(ctx, newPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
+	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
 }
 
 func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
@@ -87,7 +88,7 @@ func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
 			candidates, idExists = []*jit.Compilation{one}, true
 		}
 		for _, candidate := range candidates {
-			if pattern.MatchesAll() || candidate.Method != nil && pattern.Match(candidate.Method.String()) {
+			if matchesMethod(pattern, candidate.Method) {
 				found = append(found, compilation{candidate, run})
 			}
 		}
@@ -98,8 +99,8 @@ func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
 	return found, nil
 }
 
-// lack says why there is no tree to show, or returns nil if there is one.
-func (c *inlineCommand) lack(found []compilation) error {
+// whyEmpty says why there is no tree to show, or returns nil if there is one.
+func (c *inlineCommand) whyEmpty(found []compilation) error {
 	switch {
 	case len(found) == 0 && c.method != "":
 		return fmt.Errorf("no compiled method matches %q; a method is written like java.util.HashMap::get, "+
@@ -111,13 +112,13 @@ func (c *inlineCommand) lack(found []compilation) error {
 	case slices.ContainsFunc(found, func(c compilation) bool { return c.Compiler == jit.JVMCI }):
 		return errors.New("a JVMCI compiler such as Graal made this code, and it writes no inline trees to HotSpot's logs")
 	}
-	return fmt.Errorf("the files hold no inlining decisions for %s; %s", plural(len(found), "compilation"), howToLogInlining)
+	return fmt.Errorf("the files hold no inlining decisions for %s; %s", words.PlainCount(len(found), "compilation"), howToLogInlining)
 }
 
 func (c compilation) hasTree() bool { return c.Tree != nil }
 
 // draw picks the code that the method most likely ended up running.
-func (c *inlineCommand) draw(ctx context.Context, given logs, found []compilation) error {
+func (c *inlineCommand) draw(ctx context.Context, given input, found []compilation) error {
 	var best compilation
 	for _, candidate := range found {
 		if candidate.hasTree() && (best.Compilation == nil ||
@@ -126,7 +127,7 @@ func (c *inlineCommand) draw(ctx context.Context, given logs, found []compilatio
 		}
 	}
 	if len(found) > 1 {
-		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), best.title(), best.run.Index)
+		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
 	}
 	return c.picture.draw(ctx, c.env, given, inlinefig.Tree(best.Compilation, inlinefig.Options{VM: best.run.VM}))
 }
@@ -136,4 +137,34 @@ func entryRank(c compilation) int {
 		return 0
 	}
 	return 1
+}
+
+// printTrees writes each compilation's tree. Those without calls are only counted, unless they were asked for.
+func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, nameRuns, askedFor bool) error {
+	var run *analysis.Run
+	omitted := 0
+	for _, c := range found {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !askedFor && (!c.hasTree() || len(c.Tree.Calls) == 0) {
+			omitted++
+			continue
+		}
+		if run != nil {
+			p.Print(report.Gap())
+		}
+		if nameRuns && c.run != run {
+			p.Print(report.Title(words.RunTitle(c.run)), report.Gap())
+		}
+		run = c.run
+		p.Print(inlinereport.Tree(c.Compilation, c.run.VM)...)
+	}
+	if omitted > 0 {
+		if run != nil {
+			p.Print(report.Gap())
+		}
+		p.Print(report.Code(fmt.Sprintf("Not shown: %s with no logged calls.", words.PlainCount(omitted, "compilation"))).Toned(diagram.Routine))
+	}
+	return p.Flush()
 }

@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/hotlens/hotlens/analysis/jit"
+import (
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/words"
+)
 
 type compilationJSON struct {
 	Run int  `json:"run"`
@@ -90,17 +93,9 @@ func newCallJSON(call jit.Call) callJSON {
 			Total:     numberOrNull(profile.Total),
 			Receivers: listOf(profile.Receivers, func(r jit.Receiver) receiverJSON { return receiverJSON{r.Class, numberOrNull(r.Count)} }),
 		}
-		if receiver, ok := receiverOf(&call); ok {
+		if receiver, ok := words.OwnReceiver(&call); ok {
 			entry.Profile.Receiver = &receiver.Class
 		}
 	}
 	return entry
-}
-
-// receiverOf returns the profiled class that leads to a call's target.
-func receiverOf(call *jit.Call) (jit.Receiver, bool) {
-	if call.Profile == nil || call.Receiver < 0 || int(call.Receiver) >= len(call.Profile.Receivers) {
-		return jit.Receiver{}, false
-	}
-	return call.Profile.Receivers[call.Receiver], true
 }

@@ -10,20 +10,19 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/words"
 )
 
-const stdinPath = "-"
-
-// logs is what a command was given to read.
-type logs struct {
+// input is what a command was given to read.
+type input struct {
 	workspace *analysis.Workspace
 	// runs is the one that --run picks, or else all.
 	runs []*analysis.Run
 }
 
-// readsLogs makes cmd take FILE... and hand what they hold to report. A file that can't be read makes the command
+// readsFiles makes cmd take FILE... and hand what they hold to report. A file that can't be read makes the command
 // fail, but only after it has reported on the others.
-func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
+func readsFiles(cmd *cobra.Command, env Env, report func(input) error) {
 	run := cmd.Flags().Int("run", 0, "look only at JVM run `N`, counting from 0")
 	showLines := noticeLinesFlag(cmd)
 	cmd.Args = checkFileArgs
@@ -34,10 +33,10 @@ func readsLogs(cmd *cobra.Command, env Env, report func(logs) error) {
 		}
 		defer func() { _ = workspace.Close() }()
 
-		given := logs{workspace, workspace.Runs}
+		given := input{workspace, workspace.Runs}
 		if cmd.Flags().Changed("run") && len(given.runs) > 0 {
 			if *run < 0 || *run >= len(given.runs) {
-				return fmt.Errorf(`there is no run %d: the files hold %s, numbered from 0`, *run, plural(len(given.runs), "run"))
+				return fmt.Errorf(`there is no run %d: the files hold %s, numbered from 0`, *run, words.PlainCount(len(given.runs), "run"))
 			}
 			given.runs = given.runs[*run : *run+1]
 		}
@@ -69,7 +68,7 @@ func checkFileArgs(cmd *cobra.Command, paths []string) error {
 	if len(paths) == 0 {
 		return fmt.Errorf(`name a file or folder to read, or - for standard input; see "%s --help"`, cmd.CommandPath())
 	}
-	if i := slices.Index(paths, stdinPath); i >= 0 && slices.Contains(paths[i+1:], stdinPath) {
+	if i := slices.Index(paths, words.Stdin); i >= 0 && slices.Contains(paths[i+1:], words.Stdin) {
 		return errors.New("standard input can be read only once")
 	}
 	return nil
@@ -77,7 +76,7 @@ func checkFileArgs(cmd *cobra.Command, paths []string) error {
 
 func inputsFor(paths []string, env Env) []analysis.Input {
 	inputs := analysis.Paths(paths...)
-	if i := slices.Index(paths, stdinPath); i >= 0 {
+	if i := slices.Index(paths, words.Stdin); i >= 0 {
 		inputs[i].Reader = env.Stdin
 	}
 	return inputs
@@ -86,7 +85,7 @@ func inputsFor(paths []string, env Env) []analysis.Input {
 func tellNotices(env Env, workspace *analysis.Workspace, showLines bool) {
 	for _, file := range workspace.Files {
 		for _, notice := range file.Notices {
-			place := displayPath(file.Path)
+			place := words.Path(file.Path)
 			if len(notice.Evidence) > 0 {
 				place += fmt.Sprintf(":%d", notice.Evidence[0].Line())
 			}
@@ -104,11 +103,4 @@ func tellLines(env Env, positions []source.Pos) {
 			env.tell("%8d | %s", lines[0].Number, lines[0].Text)
 		}
 	}
-}
-
-func displayPath(path string) string {
-	if path == stdinPath {
-		return "standard input"
-	}
-	return path
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/terminal"
 )
 
 // writeJSON writes a small result, indented.
@@ -75,7 +76,7 @@ func encodeJSON(value any, indent string) (string, error) {
 	// The encoder leaves some control characters as they are.
 	lines := strings.Split(strings.TrimSuffix(buf.String(), "\n"), "\n")
 	for i := range lines {
-		lines[i] = printable(lines[i])
+		lines[i] = terminal.Printable(lines[i])
 	}
 	return strings.Join(lines, "\n"), err
 }

@@ -13,6 +13,10 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/figures/timefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/lifereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // methodLife is a method's life together with its run.
@@ -36,17 +40,16 @@ func newLifeCommand(env Env) *cobra.Command {
 	c := new(lifeCommand)
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
-	readsLogs(cmd, env, func(given logs) error { return c.report(cmd.Context(), given) })
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	return cmd
 }
 
-func (c *lifeCommand) report(ctx context.Context, given logs) error {
+func (c *lifeCommand) report(ctx context.Context, given input) error {
 	found := c.find(given.runs)
 	if len(found) == 0 && len(given.runs) > 0 {
-		if c.picture.wanted() {
-			return fmt.Errorf("nothing to draw: %w", c.lack())
+		if err := c.explainEmpty(given, c.whyEmpty()); err != nil {
+			return err
 		}
-		c.env.tell("%v", c.lack())
 	}
 	switch {
 	case c.asJSON:
@@ -56,7 +59,7 @@ func (c *lifeCommand) report(ctx context.Context, given logs) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printLives(ctx, newPrinter(c.env.Stdout), troubleFirst(found), len(given.workspace.Runs) > 1)
+	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), troubleFirst(found), len(given.workspace.Runs) > 1)
 }
 
 func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
@@ -64,7 +67,7 @@ func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
 	var found []methodLife
 	for _, run := range runs {
 		for _, life := range run.JIT.Lives() {
-			if pattern.MatchesAll() || life.Method != nil && pattern.Match(life.Method.String()) {
+			if matchesMethod(pattern, life.Method) {
 				found = append(found, methodLife{life, run})
 			}
 		}
@@ -72,7 +75,7 @@ func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
 	return found
 }
 
-func (c *lifeCommand) lack() error {
+func (c *lifeCommand) whyEmpty() error {
 	if c.method == "" {
 		return errors.New("the files hold no compilation")
 	}
@@ -83,20 +86,20 @@ func troubleFirst(lives []methodLife) []methodLife {
 	return slices.SortedStableFunc(slices.Values(lives), func(a, b methodLife) int { return cmp.Compare(b.Trouble(), a.Trouble()) })
 }
 
-func (c *lifeCommand) draw(ctx context.Context, given logs, found []methodLife) error {
+func (c *lifeCommand) draw(ctx context.Context, given input, found []methodLife) error {
 	if c.method == "" {
 		return c.drawTimeline(ctx, given, found)
 	}
 	worst := troubleFirst(found)[0]
 	if len(found) > 1 {
 		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
-			len(found), worst.signature(), worst.run.Index)
+			len(found), words.WholeName(worst.Method), worst.run.Index)
 	}
 	return c.picture.draw(ctx, c.env, given, timefig.Story(worst.Life))
 }
 
 // drawTimeline draws one run, as each has a clock of its own.
-func (c *lifeCommand) drawTimeline(ctx context.Context, given logs, found []methodLife) error {
+func (c *lifeCommand) drawTimeline(ctx context.Context, given input, found []methodLife) error {
 	run := found[0].run
 	var lives []*jit.Life
 	for _, life := range found {
@@ -108,4 +111,23 @@ func (c *lifeCommand) drawTimeline(ctx context.Context, given logs, found []meth
 		c.env.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
 	}
 	return c.picture.draw(ctx, c.env, given, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
+}
+
+// printLives writes each method's versions, and then what the reasons among them mean.
+func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, nameRuns bool) error {
+	for i, life := range lives {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if i > 0 {
+			p.Print(report.Gap())
+		}
+		name := words.WholeName(life.Method)
+		if nameRuns {
+			name += fmt.Sprintf(", run %d", life.run.Index)
+		}
+		p.Print(report.Title(name+": "+lifereport.Counts(life.Life)), lifereport.Events(life.Life).Indented(1))
+	}
+	p.Print(lifereport.Glossary(listOf(lives, func(l methodLife) *jit.Life { return l.Life }))...)
+	return p.Flush()
 }

@@ -56,7 +56,7 @@ func (p *picture) extension() string { return strings.ToLower(filepath.Ext(p.pat
 
 func (p *picture) wanted() bool { return p.path != "" }
 
-func (p *picture) draw(ctx context.Context, env Env, given logs, scene *diagram.Scene) error {
+func (p *picture) draw(ctx context.Context, env Env, given input, scene *diagram.Scene) error {
 	return p.drawUnlessInput(ctx, env, given.workspace.Files, scene)
 }
 

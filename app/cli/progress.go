@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // progressDelay spares a quick load the flicker of a progress line.
@@ -22,7 +24,7 @@ type progressBar struct {
 func newProgressBar(out io.Writer) *progressBar { return &progressBar{out: out, start: time.Now()} }
 
 func (b *progressBar) options() analysis.Options {
-	if !isTerminal(b.out) {
+	if !terminal.Is(b.out) {
 		return analysis.Options{}
 	}
 	return analysis.Options{OnProgress: b.show}
@@ -31,7 +33,7 @@ func (b *progressBar) options() analysis.Options {
 func (b *progressBar) show(p analysis.Progress) {
 	if time.Since(b.start) >= progressDelay {
 		b.shown = true
-		_, _ = fmt.Fprintf(b.out, "\r%3.0f%% %-50.50s", 100*p.Fraction, printable(filepath.Base(displayPath(p.Path))))
+		_, _ = fmt.Fprintf(b.out, "\r%3.0f%% %-50.50s", 100*p.Fraction, terminal.Printable(filepath.Base(words.Path(p.Path))))
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func newRecordCommand(env Env) *cobra.Command {
@@ -55,11 +58,11 @@ The program's input, output and exit status pass through. Presets combine:
 		if !*dryRun {
 			return runRecording(ctx, env, plan, *open)
 		}
-		p := newPrinter(env.Stdout)
+		p := terminal.NewPrinter(env.Stdout)
 		for _, step := range plan.Steps() {
-			p.line(plain, record.Join(step.Command))
+			p.Print(report.Code(record.Join(step.Command)))
 		}
-		return p.flush()
+		return p.Flush()
 	}
 	return cmd
 }
@@ -98,7 +101,7 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 		env.tell("the program ended with exit status %d", result.Status)
 	}
 	if result.HasLogs {
-		env.tell("the logs are in %s; to see them: %s", plan.Dir, record.Join([]string{"hotlens", displayPath(plan.Dir)}))
+		env.tell("the logs are in %s; to see them: %s", plan.Dir, record.Join([]string{"hotlens", words.Path(plan.Dir)}))
 	}
 	// After Ctrl+C the window would close as it opens.
 	if err == nil && open && result.HasLogs && ctx.Err() == nil {
@@ -123,11 +126,11 @@ func printRecipes(ctx context.Context, env Env, command []string, opts record.Op
 	if err != nil {
 		return err
 	}
-	p := newPrinter(env.Stdout)
+	p := terminal.NewPrinter(env.Stdout)
 	for _, recipe := range recipes {
-		p.line(heading, fmt.Sprintf("# %s. %s", recipe.Tool, recipe.Hint))
-		p.line(plain, recipe.Text)
-		p.line(plain, "")
+		p.Print(report.Title(fmt.Sprintf("# %s. %s", recipe.Tool, recipe.Hint)))
+		p.Print(report.Code(recipe.Text))
+		p.Print(report.Gap())
 	}
-	return p.flush()
+	return p.Flush()
 }

@@ -25,6 +25,8 @@ const (
 	MeterKind
 	CommandKind
 	TilesKind
+	TableKind
+	GapKind
 )
 
 // Block is one paragraph of a report.
@@ -37,6 +39,14 @@ type Block struct {
 	// To is where the block leads, or nil.
 	To    *Place
 	Tiles []Tile
+	// Header and Rows are a Table's. Header may be empty.
+	Header Row
+	Rows   []Row
+	// Rank numbers a Callout in a list, from 1, and Tags classify it. An output may leave both out.
+	Rank int
+	Tags []string
+	// Indent is the block's depth below the one that it belongs to.
+	Indent int
 }
 
 // Title names what a report is about.
@@ -51,7 +61,7 @@ func Heading(text string) Block { return Block{Kind: HeadingKind, Text: text, To
 // Prose is a paragraph of ordinary text.
 func Prose(text string) Block { return Block{Text: text} }
 
-// Code is a line of monospaced text.
+// Code is a line of monospaced text, which a terminal never breaks.
 func Code(text string) Block { return Block{Kind: CodeKind, Text: text} }
 
 // Callout is a statement that stands out: a verdict or a notice. Its label may be empty.
@@ -70,6 +80,9 @@ func Meter(label, value string, share float32) Block {
 // Command is text for the user to copy and run.
 func Command(text string) Block { return Block{Kind: CommandKind, Text: text} }
 
+// Gap is an empty line between items.
+func Gap() Block { return Block{Kind: GapKind} }
+
 // Tile is a headline figure.
 type Tile struct{ Value, Label string }
 
@@ -85,6 +98,12 @@ func Tiles(tiles ...Tile) Block {
 // Toned returns the block in another colour.
 func (b Block) Toned(tone diagram.Tone) Block {
 	b.Tone = tone
+	return b
+}
+
+// Indented returns the block at a depth.
+func (b Block) Indented(depth int) Block {
+	b.Indent = depth
 	return b
 }
 
@@ -105,6 +124,30 @@ func (b Block) String() string {
 	return b.Label + ": " + b.Text
 }
 
+// Page collects blocks.
+type Page []Block
+
+// Add appends blocks.
+func (p *Page) Add(blocks ...Block) { *p = append(*p, blocks...) }
+
+// Line appends a line of Code.
+func (p *Page) Line(tone diagram.Tone, text string) { p.Add(Code(text).Toned(tone)) }
+
+// FieldIf appends a Field if its value is known.
+func (p *Page) FieldIf(known bool, label, value string) {
+	if known {
+		p.Add(Field(label, value))
+	}
+}
+
+// Section puts a Heading above blocks, if there are any.
+func Section(heading string, blocks ...Block) []Block {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return append([]Block{Heading(heading)}, blocks...)
+}
+
 // Named is a Title, followed by the whole name where that says more.
 func Named(short, whole string) []Block {
 	if whole == "" || whole == short {
@@ -115,22 +158,16 @@ func Named(short, whole string) []Block {
 
 // MethodTitle heads a report with a method's short and whole name.
 func MethodTitle(m *jvm.Method) []Block {
-	if m == nil {
-		return Named(words.ShortName(m), "")
-	}
-	return Named(m.Short(), m.String()+m.Descriptor)
+	return Named(words.ShortName(m), words.WholeName(m))
 }
 
 // GoTo returns a section of links.
 func GoTo(links ...Link) []Block {
-	if len(links) == 0 {
-		return nil
-	}
-	blocks := []Block{Heading("Go to")}
+	var blocks []Block
 	for _, link := range links {
 		blocks = append(blocks, Prose(link.Label).Linked(link.To))
 	}
-	return blocks
+	return Section("Go to", blocks...)
 }
 
 // AndMore ends a list from which some items were left out, if any were.

@@ -29,6 +29,8 @@ var blockStyles = [...]struct {
 	report.MeterKind:    {codeFace, 3, drawMeter},
 	report.TilesKind:    {labelFace, 10, drawTiles},
 	report.CommandKind:  {codeFace, 8, drawCommand},
+	report.TableKind:    {codeFace, 3, drawRow},
+	report.GapKind:      {proseFace, 2, drawParagraph},
 }
 
 // area is the room that a Block is given, downwards from y.

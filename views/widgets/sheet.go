@@ -1,7 +1,6 @@
 package widgets
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -26,7 +25,7 @@ type Sheet struct {
 
 // NewSheet returns a sheet of blocks.
 func NewSheet(blocks ...report.Block) *Sheet {
-	s := &Sheet{page: &page{blocks: capitalizeHeadings(blocks), current: noRow}}
+	s := &Sheet{page: &page{blocks: prepareBlocks(blocks), current: noRow}}
 	s.page.ExtendBaseWidget(s.page)
 	s.scroll = container.NewVScroll(s.page)
 	s.page.sheet = s
@@ -37,14 +36,14 @@ func NewSheet(blocks ...report.Block) *Sheet {
 
 // Set replaces the blocks.
 func (s *Sheet) Set(blocks ...report.Block) {
-	s.page.blocks, s.page.current = capitalizeHeadings(blocks), noRow
+	s.page.blocks, s.page.current = prepareBlocks(blocks), noRow
 	s.page.Refresh()
 	s.scroll.Offset = fyne.Position{}
 	s.scroll.Refresh()
 }
 
-func capitalizeHeadings(blocks []report.Block) []report.Block {
-	blocks = slices.Clone(blocks)
+func prepareBlocks(blocks []report.Block) []report.Block {
+	blocks = splitTables(blocks)
 	for i, b := range blocks {
 		if b.Kind == report.HeadingKind {
 			blocks[i].Text = strings.ToUpper(b.Text)
@@ -124,7 +123,7 @@ func (g *page) draw(k *ink, size fyne.Size) {
 	for _, b := range g.blocks {
 		style := blockStyles[b.Kind]
 		at.y += style.gap
-		height := style.draw(block{b, style.face}, k, at)
+		height := style.draw(block{b, style.face}, k, at.inset(float32(6*b.Indent), 0, 0))
 		g.extents = append(g.extents, span{at.y, height})
 		at.y += height
 	}

@@ -109,3 +109,11 @@ func TallyText(tally jit.Tally) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// OwnReceiver returns the profiled class that leads to a call's target.
+func OwnReceiver(call *jit.Call) (jit.Receiver, bool) {
+	if call.Profile == nil || call.Receiver < 0 || int(call.Receiver) >= len(call.Profile.Receivers) {
+		return jit.Receiver{}, false
+	}
+	return call.Profile.Receivers[call.Receiver], true
+}

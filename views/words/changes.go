@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
 )
 
 // ChangeSides returns what a change says of each run, with "late" after the outcome of a late call.
@@ -19,4 +20,25 @@ func ChangeSides(c *compare.Change) (before, after string) {
 		return fact
 	}
 	return text(c.Before, c.Old), text(c.After, c.New)
+}
+
+// ChangeSubject names the method, class or package that changed.
+func ChangeSubject(change compare.Change) string {
+	if change.Method == nil {
+		return change.Name
+	}
+	return change.Method.String()
+}
+
+// ChangeLook returns the sign and the colour of a change's effect.
+func ChangeLook(c *compare.Change) (sign string, tone diagram.Tone) {
+	switch {
+	case c.Minor:
+		return "·", diagram.Routine
+	case c.Effect == compare.Worse:
+		return "▼", diagram.Trouble
+	case c.Effect == compare.Better:
+		return "▲", diagram.Good
+	}
+	return "≠", diagram.Late
 }

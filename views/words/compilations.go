@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
 )
 
 // CompileID returns "#140".
@@ -67,6 +68,14 @@ func EndingText(ending *jit.Ending) string {
 		text += " (inferred)"
 	}
 	return text
+}
+
+// EndingTone is grey where the code only made way for better code.
+func EndingTone(ending *jit.Ending) diagram.Tone {
+	if ending.Routine {
+		return diagram.Routine
+	}
+	return diagram.Trouble
 }
 
 // ListingName returns "#21 C2 t4% GraphDemo::scale".

@@ -30,6 +30,14 @@ func FullName(m *jvm.Method) string {
 	return m.String()
 }
 
+// WholeName returns a method's name with its package and its descriptor.
+func WholeName(m *jvm.Method) string {
+	if m == nil {
+		return unknownMethod
+	}
+	return m.String() + m.Descriptor
+}
+
 var primitives = map[byte]string{
 	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
 }

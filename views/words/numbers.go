@@ -21,8 +21,15 @@ func Number[N ~int | ~int32 | ~int64](n N) string {
 
 // Count returns "1 call" or "1,200 calls".
 func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	return Number(n) + " " + plural(n == 1, noun)
+}
+
+// PlainCount is Count without the commas, for the commands' text, which scripts read too.
+func PlainCount(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n == 1, noun) }
+
+func plural(one bool, noun string) string {
 	switch last := noun[len(noun)-1]; {
-	case n == 1:
+	case one:
 	case last == 's':
 		noun += "es"
 	case last == 'y':
@@ -30,7 +37,7 @@ func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
 	default:
 		noun += "s"
 	}
-	return Number(n) + " " + noun
+	return noun
 }
 
 // CountOf returns "3 of 1,200 calls", or just the count if the part is the whole.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
 )
 
 // RunName returns "JitDemo on JDK 26", or names the run's first file where the log doesn't name the program.
@@ -52,4 +53,41 @@ func RunLabels(runs []*analysis.Run) (labels []string) {
 		labels = append(labels, fmt.Sprintf("Run %d: %s%s", run.Index, RunFile(run, runs), rest))
 	}
 	return labels
+}
+
+// RunTitle returns "Run 0: JDK 25.0.3+9-LTS, pid 6274, JitDemo", as far as that is known.
+func RunTitle(run *analysis.Run) string {
+	facts := []string{run.VM.Version.String()}
+	if run.VM.Release != "" {
+		facts[0] = "JDK " + run.VM.Release
+	}
+	if run.VM.PID != 0 {
+		facts = append(facts, fmt.Sprintf("pid %d", run.VM.PID))
+	}
+	if program, _, _ := strings.Cut(run.VM.Command, " "); program != "" {
+		facts = append(facts, program)
+	}
+	return fmt.Sprintf("Run %d: %s", run.Index, strings.Join(facts, ", "))
+}
+
+// CacheTitle returns "cache app.aot".
+func CacheTitle(cache *aot.Cache) string {
+	switch {
+	case cache.Map == nil:
+		return "logs without a map"
+	case cache.Map.Archive == "":
+		return cache.Map.Kind.String()
+	}
+	return cache.Map.Kind.String() + " " + cache.Map.Archive
+}
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Path returns a file's path, or "standard input".
+func Path(path string) string {
+	if path == Stdin {
+		return "standard input"
+	}
+	return path
 }

@@ -3,14 +3,13 @@
 package overview
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -39,7 +38,7 @@ func (p *Pane) Content() fyne.CanvasObject { return p.content }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	summary, files := p.reportBlocks(ws, run), slices.Concat(noticeBlocks(ws), vmBlocks(run.VM), refusalBlocks(p.host, run), fileBlocks(ws))
+	summary, files := reportBlocks(ws, run), runreport.Details(ws, run)
 	return func(arrival views.Arrival) {
 		if arrival == views.Grown {
 			defer widgets.KeepAll(p.report, p.files)()
@@ -77,3 +76,16 @@ func (*Pane) Scene() *diagram.Scene { return nil }
 
 // Find implements views.Pane. There is no filter here, so the keyboard goes to the report.
 func (p *Pane) Find() { widgets.Focus(p.report) }
+
+// reportBlocks says what a run holds.
+func reportBlocks(ws *analysis.Workspace, run *analysis.Run) []report.Block {
+	if len(ws.Runs) == 0 && !ws.Library.Empty() {
+		return views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
+	}
+	if len(ws.Runs) == 0 {
+		return views.NoData("Nothing could be read",
+			report.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
+			report.Command(views.LogCompilationFlags))
+	}
+	return runreport.Overview(ws, run)
+}

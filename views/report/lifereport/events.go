@@ -1,108 +1,78 @@
-package cli
+// Package lifereport describes a method's versions, their traps and their endings. It is part of the Hotlens program,
+// not of its public interface.
+package lifereport
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
 )
 
-// printLives writes each method's versions, and then what the reasons among them mean.
-func printLives(ctx context.Context, p *printer, lives []methodLife, nameRuns bool) error {
-	for i, life := range lives {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if i > 0 {
-			p.line(plain, "")
-		}
-		p.line(heading, life.title(nameRuns))
-		p.table(lifeRows(life.Life))
+// Counts returns "4 compilations, 3 deoptimizations, 28 traps fired".
+func Counts(life *jit.Life) string {
+	text := words.PlainCount(len(life.Versions), "compilation")
+	if life.Deopts > 0 {
+		text += ", " + words.PlainCount(life.Deopts, "deoptimization")
 	}
-	printReasonGlossary(p, lives)
-	return p.flush()
+	if life.Traps > 0 {
+		text += ", " + words.PlainCount(life.Traps, "trap") + " fired"
+	}
+	return text
 }
 
-func (l methodLife) signature() string {
-	if l.Method == nil {
-		return methodName(nil)
-	}
-	return l.Method.String() + l.Method.Descriptor
-}
-
-// title returns "Storm::vent(I)I: 4 compilations, 3 deoptimizations, 28 traps fired".
-func (l methodLife) title(nameRun bool) string {
-	name := l.signature()
-	if nameRun {
-		name += fmt.Sprintf(", run %d", l.run.Index)
-	}
-	name += ": " + plural(len(l.Versions), "compilation")
-	if l.Deopts > 0 {
-		name += ", " + plural(l.Deopts, "deoptimization")
-	}
-	if l.Traps > 0 {
-		name += ", " + plural(l.Traps, "trap") + " fired"
-	}
-	return name
-}
-
-func lifeRows(life *jit.Life) [][]cell {
-	var rows [][]cell
-	add := func(id, kind string, when time.Duration, s style, event string) {
-		stamp := cell{style: routine, alignRight: true}
+// Events is a table of what happened to each version of a method.
+func Events(life *jit.Life) report.Block {
+	var rows []report.Row
+	add := func(id, kind string, when time.Duration, tone diagram.Tone, event string) {
+		stamp := report.Cell{Tone: diagram.Routine, Right: true}
 		if when != jit.Unknown {
-			stamp.text = fmt.Sprintf("%.3f s", when.Seconds())
+			stamp.Text = words.Uptime(when)
 		}
-		rows = append(rows, []cell{{text: "  " + id}, {text: kind}, stamp, {text: event, style: s}})
+		rows = append(rows, report.Row{{Text: id}, {Text: kind}, stamp, {Text: event, Tone: tone}})
 	}
 	for _, v := range life.Versions {
-		id := "#?"
-		if v.ID != jit.Unknown {
-			id = fmt.Sprintf("#%d", v.ID)
-		}
-		when, s, event := versionOutcome(v)
-		add(id, versionKind(v), when, s, event)
+		when, tone, event := versionOutcome(v)
+		add(words.CompileID(v.Compilation), versionKind(v), when, tone, event)
 		for _, site := range v.TrapSites() {
-			add("", "", site.First, caution, trapSiteText(site))
+			add("", "", site.First, diagram.Caution, trapSiteText(site))
 		}
 		if v.Ending != nil {
-			s = trouble
-			if v.Ending.Routine {
-				s = routine
-			}
-			add("", "", v.Invalidation.Time, s, endingText(v.Ending))
+			add("", "", v.Invalidation.Time, words.EndingTone(v.Ending), endingText(v.Ending))
 		}
 	}
 	for _, n := range life.NotCompilable {
-		add("", "", n.Time, trouble, notCompilableText(n))
+		add("", "", n.Time, diagram.Trouble, notCompilableText(n))
 	}
-	return rows
+	return report.Table(rows...)
 }
 
 func versionKind(v *jit.Version) string {
-	words := []string{v.Compiler.String()}
+	parts := []string{v.Compiler.String()}
 	switch {
 	case v.Native:
-		words = append(words, "native wrapper")
+		parts = append(parts, "native wrapper")
 	case v.Tier != jit.Unknown:
-		words = append(words, fmt.Sprintf("tier %d", v.Tier))
+		parts = append(parts, fmt.Sprintf("tier %d", v.Tier))
 	}
 	if v.OSR {
-		words = append(words, "OSR"+atBCI(v.EntryBCI))
+		parts = append(parts, "OSR"+atBCI(v.EntryBCI))
 	}
-	return strings.TrimSpace(strings.Join(words, " "))
+	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
 // versionOutcome returns the last that is known of the compilation itself.
-func versionOutcome(v *jit.Version) (when time.Duration, s style, event string) {
+func versionOutcome(v *jit.Version) (when time.Duration, tone diagram.Tone, event string) {
 	when, event = max(v.Queued, v.Started, v.Finished), v.State.String()
 	switch {
 	case v.State == jit.Failed:
-		s = trouble
+		tone = diagram.Trouble
 	case when == jit.Unknown && v.Method == nil:
 		event = "the log lacks this compilation"
 	case v.State == jit.Installed && v.Finished == jit.Unknown:
@@ -111,7 +81,7 @@ func versionOutcome(v *jit.Version) (when time.Duration, s style, event string) 
 	if v.Failure != "" {
 		event += ": " + v.Failure
 	}
-	return when, s, event
+	return when, tone, event
 }
 
 func atBCI(bci int) string {
@@ -128,20 +98,13 @@ func trapSiteText(site jit.TrapSite) string {
 	}
 	link := " at "
 	for _, frame := range site.Frames {
-		name := methodName(nil)
-		if frame.Method != nil {
-			name = frame.Method.Short()
-		}
-		text, link = text+link+name+atBCI(frame.BCI), " in "
+		text, link = text+link+words.ShortName(frame.Method)+atBCI(frame.BCI), " in "
 	}
 	return text
 }
 
 func endingText(e *jit.Ending) string {
-	text := "invalidated: " + cmp.Or(e.Reason, "reason unknown")
-	if e.Inferred {
-		text += " (inferred)"
-	}
+	text := "invalidated: " + words.EndingText(e)
 	switch {
 	case e.Successor != nil:
 		text += fmt.Sprintf(", replaced by #%d", e.Successor.ID)
@@ -178,7 +141,8 @@ func notCompilableText(n jit.NotCompilable) string {
 	return text
 }
 
-func printReasonGlossary(p *printer, lives []methodLife) {
+// Glossary explains the reasons and actions in the Events of some lives.
+func Glossary(lives []*jit.Life) []report.Block {
 	var entries []string
 	add := func(term, meaning string) {
 		if entry := term + ": " + meaning; meaning != "" && !slices.Contains(entries, entry) {
@@ -203,11 +167,13 @@ func printReasonGlossary(p *printer, lives []methodLife) {
 			}
 		}
 	}
+	var p report.Page
 	if len(entries) > 0 {
-		p.line(plain, "")
+		p.Add(report.Gap())
 	}
 	slices.Sort(entries)
 	for _, entry := range entries {
-		p.line(routine, entry)
+		p.Line(diagram.Routine, entry)
 	}
+	return p
 }

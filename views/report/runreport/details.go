@@ -1,4 +1,4 @@
-package overview
+package runreport
 
 import (
 	"fmt"
@@ -14,6 +14,11 @@ import (
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
+
+// Details gives the notices, the JVM, the commonest refusals and the files.
+func Details(ws *analysis.Workspace, run *analysis.Run) []report.Block {
+	return slices.Concat(noticeBlocks(ws), vmBlocks(run.VM), refusalBlocks(run), fileBlocks(ws))
+}
 
 // mostListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
 const mostListed = 100
@@ -68,26 +73,13 @@ func noticeBlocks(ws *analysis.Workspace) []report.Block {
 }
 
 func vmBlocks(vm jvm.VM) []report.Block {
-	var blocks []report.Block
-	field := func(label, value string) {
-		if value != "" {
-			blocks = append(blocks, report.Field(label, value))
-		}
-	}
-	if vm.Version != (jvm.Version{}) {
-		field("Version", vm.Version.String())
-	}
-	field("Build", strings.TrimSpace(vm.Name+" "+vm.Release))
-	field("Program", diagram.Shorten(vm.Command, 400))
-	field("Options", diagram.Shorten(strings.Join(vm.Args, "\n"), 2000))
-	if vm.PID != 0 {
-		field("Process", fmt.Sprint(vm.PID))
-	}
-	if !vm.Start.IsZero() {
-		field("Started", vm.Start.UTC().Format(time.DateTime)+" UTC")
-	}
-	if len(blocks) == 0 {
-		return nil
-	}
-	return append([]report.Block{report.Heading("JVM")}, blocks...)
+	var p report.Page
+	build := strings.TrimSpace(vm.Name + " " + vm.Release)
+	p.FieldIf(vm.Version != jvm.Version{}, "Version", vm.Version.String())
+	p.FieldIf(build != "", "Build", build)
+	p.FieldIf(vm.Command != "", "Program", diagram.Shorten(vm.Command, 400))
+	p.FieldIf(len(vm.Args) > 0, "Options", diagram.Shorten(strings.Join(vm.Args, "\n"), 2000))
+	p.FieldIf(vm.PID != 0, "Process", fmt.Sprint(vm.PID))
+	p.FieldIf(!vm.Start.IsZero(), "Started", vm.Start.UTC().Format(time.DateTime)+" UTC")
+	return report.Section("JVM", p...)
 }

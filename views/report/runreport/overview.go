@@ -1,4 +1,4 @@
-package overview
+package runreport
 
 import (
 	"cmp"
@@ -6,25 +6,17 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// reportBlocks says what a run holds.
-func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []report.Block {
-	host := p.host
-	if len(ws.Runs) == 0 && !ws.Library.Empty() {
-		return views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
-	}
-	if len(ws.Runs) == 0 {
-		return views.NoData("Nothing could be read",
-			report.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
-			report.Command(views.LogCompilationFlags))
-	}
+// Overview says what a run holds, and what to look at first.
+func Overview(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	headline := words.RunName(run)
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
@@ -33,8 +25,8 @@ func (p *Pane) reportBlocks(ws *analysis.Workspace, run *analysis.Run) []report.
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
-	cacheTiles, cache := cacheBlocks(host, run.AOT)
-	return slices.Concat(blocks, cacheTiles, p.findingBlocks(run), cache, graphBlocks(host, run), listingBlocks(host, run))
+	cacheTiles, cache := cacheBlocks(run.AOT)
+	return slices.Concat(blocks, cacheTiles, findingBlocks(run), cache, graphBlocks(run), listingBlocks(run))
 }
 
 func tile(n int, label string) report.Tile {
@@ -49,7 +41,7 @@ func countTiles(counts analysis.Counts) report.Block {
 }
 
 // refusalBlocks lists each compiler's commonest reasons for not inlining, as links to the calls.
-func refusalBlocks(host views.Host, run *analysis.Run) []report.Block {
+func refusalBlocks(run *analysis.Run) []report.Block {
 	const most = 10
 	var blocks []report.Block
 	all := run.JIT.Refusals()
@@ -76,7 +68,7 @@ func refusalBlocks(host views.Host, run *analysis.Run) []report.Block {
 }
 
 // graphBlocks lists the first compilations that have graphs.
-func graphBlocks(host views.Host, run *analysis.Run) []report.Block {
+func graphBlocks(run *analysis.Run) []report.Block {
 	const most = 8
 	if len(run.Graphs) == 0 {
 		return nil
@@ -92,7 +84,7 @@ func graphBlocks(host views.Host, run *analysis.Run) []report.Block {
 }
 
 // listingBlocks lists the first methods that have compiled code.
-func listingBlocks(host views.Host, run *analysis.Run) []report.Block {
+func listingBlocks(run *analysis.Run) []report.Block {
 	const most = 8
 	if len(run.Listings) == 0 {
 		return nil
@@ -103,4 +95,49 @@ func listingBlocks(host views.Host, run *analysis.Run) []report.Block {
 		blocks = append(blocks, report.Code(link.Label).Linked(link.To))
 	}
 	return append(blocks, report.AndMore(len(run.Listings)-most)...)
+}
+
+func findingBlocks(run *analysis.Run) []report.Block {
+	if len(run.JIT.Compilations) == 0 && run.AOT == nil {
+		return nil
+	}
+	const mostEvidence = 4
+	return report.Section("What to look at first", Findings(findings.Find(run), findings.Unchecked(run), mostEvidence)...)
+}
+
+// cacheBlocks says what an AOT cache holds, and what takes the room.
+func cacheBlocks(cache *aot.Cache) (headline, details []report.Block) {
+	if cache == nil {
+		return nil, nil
+	}
+	var tiles []report.Tile
+	var blocks []report.Block
+	if m := cache.Map; m != nil && len(m.Assets) > 0 {
+		const most = 10
+		totals := m.Totals(nil)
+		tiles = append(tiles, tile(len(m.Assets), "assets"))
+		blocks = append(blocks, report.Heading("What takes the room in this "+m.Kind.String()))
+		for i, total := range totals {
+			if total.Type == aot.Class {
+				tiles = append(tiles, tile(total.Assets, "classes"))
+			}
+			if i < most {
+				meter := report.Meter(string(total.Type), words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, totals[0].Bytes)))
+				blocks = append(blocks, meter.Linked(report.At(report.AOTCacheView, report.Usage(""))))
+			}
+		}
+	}
+	var links []report.Link
+	if len(cache.Pools) > 0 {
+		tiles = append(tiles, tile(cache.Links(), "links"))
+	}
+	if len(cache.Exclusions) > 0 {
+		tiles = append(tiles, tile(len(cache.Exclusions), "classes left out"))
+		links = append(links, report.LinkTo("Why classes were left out", report.AOTCacheView, report.Excluded("")))
+	}
+	if misses := cache.Misses(); misses.Loads > 0 {
+		tiles = append(tiles, report.Tile{Value: words.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
+		links = append(links, report.LinkTo("What missed the cache in production", report.AOTCacheView, report.Missed("")))
+	}
+	return []report.Block{report.Tiles(tiles...)}, append(blocks, report.GoTo(links...)...)
 }

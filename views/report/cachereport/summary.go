@@ -1,0 +1,64 @@
+// Package cachereport describes an AOT cache, its assets and its constant-pool entries. It is part of the Hotlens
+// program, not of its public interface.
+package cachereport
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// summaryRows is the most rows that a summary gives to one ranking.
+const summaryRows = 5
+
+// Summary says what takes the space in a cache, what was left out, and how production fared.
+func Summary(cache *aot.Cache) []report.Block {
+	var p report.Page
+	if m := cache.Map; m != nil && len(m.Assets) > 0 {
+		addRanking(&p, "Bytes by type", report.TableOf(m.Totals(nil), func(t aot.TypeTotal) report.Row {
+			return report.Row{{Text: string(t.Type)}, {Text: words.Bytes(t.Bytes), Right: true}, {Text: words.PlainCount(t.Assets, "asset"), Right: true}}
+		}))
+	}
+	if len(cache.Exclusions) > 0 {
+		addRanking(&p, fmt.Sprintf("Classes left out: %d, by root cause", len(cache.Exclusions)),
+			report.TableOf(cache.RootCauses(), func(root *aot.Casualty) report.Row {
+				return report.Row{{Text: root.Class}, report.NumberCell(root.Total), {Text: root.Reason}}
+			}))
+	}
+	if misses := cache.Misses(); misses.Loads > 0 {
+		title := fmt.Sprintf("Classes loaded from an archive: %d of %d (%s)", misses.Hits, misses.Loads, words.Percent(misses.Hits, misses.Loads))
+		addRanking(&p, title, report.TableOf(misses.Packages, func(pkg aot.PackageMisses) report.Row {
+			return report.Row{{Text: cmp.Or(pkg.Name, aot.UnnamedPackage)}, {Text: fmt.Sprintf("%d missed", len(pkg.Missed)), Right: true}}
+		}))
+	}
+	return p
+}
+
+func addRanking(p *report.Page, title string, table report.Block) {
+	rest := len(table.Rows) - summaryRows
+	table.Rows = table.Rows[:min(len(table.Rows), summaryRows)]
+	p.Add(report.Code(title).Indented(1), table.Indented(2))
+	for _, more := range report.AndMore(rest) {
+		p.Add(more.Indented(2))
+	}
+}
+
+// Verdict says whether a class is cached, and gives the chain of causes if it is not.
+func Verdict(verdict aot.Verdict) []report.Block {
+	tones := map[aot.Presence]diagram.Tone{aot.Cached: diagram.Good, aot.NotCached: diagram.Trouble, aot.PresenceUnknown: diagram.Caution}
+	var rows []report.Row
+	for i, cause := range verdict.Causes {
+		rows = append(rows, report.Row{
+			{Text: strings.Repeat("   ", i) + "└─ " + cause.Class},
+			{Text: cmp.Or(cause.Reason, "no reason in these logs")},
+			{At: cause.At, Tone: diagram.Routine},
+		})
+	}
+	title := report.Callout(verdict.Class+": "+verdict.Presence.String(), "", tones[verdict.Presence])
+	return []report.Block{title, report.Table(rows...), report.Code(verdict.Explanation)}
+}

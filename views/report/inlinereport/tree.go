@@ -1,0 +1,98 @@
+// Package inlinereport describes calls, compilations and inline trees. It is part of the Hotlens program, not of its
+// public interface.
+package inlinereport
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// Tree is a compilation's calls, a row each.
+func Tree(c *jit.Compilation, vm jvm.VM) []report.Block {
+	p := report.Page{report.Title(Title(c))}
+	switch {
+	case c.Tree == nil:
+		p.Line(diagram.Routine, "no inlining was logged")
+	case len(c.Tree.Calls) == 0:
+		p.Line(diagram.Routine, "no calls")
+	default:
+		if c.Tree.Uncertain != "" {
+			p.Line(diagram.Caution, "uncertain: "+c.Tree.Uncertain)
+		}
+		look := func(call *jit.Call) words.Look { return words.LookOf(call, c.Compiler, vm) }
+		p.Add(report.Table(appendCalls(nil, c.Tree.Calls, "", look)...))
+	}
+	return p
+}
+
+// Title returns "#140 kiln.Kiln::fire (C2, tier 4, 10 bytes)", as far as that is known.
+func Title(c *jit.Compilation) string {
+	name := words.FullName(c.Method)
+	if c.ID != jit.Unknown {
+		name = words.CompileID(c) + " " + name
+	}
+	var facts []string
+	add := func(known bool, format string, args ...any) {
+		if known {
+			facts = append(facts, fmt.Sprintf(format, args...))
+		}
+	}
+	add(c.Compiler != jit.NoCompiler, "%s", c.Compiler)
+	add(c.Native, "native wrapper")
+	add(c.Tier != jit.Unknown, "tier %d", c.Tier)
+	add(c.OSR && c.EntryBCI == jit.Unknown, "OSR")
+	add(c.OSR && c.EntryBCI != jit.Unknown, "OSR at bci %d", c.EntryBCI)
+	add(c.BytecodeSize != jit.Unknown && !c.Native, "%s", words.PlainCount(c.BytecodeSize, "byte"))
+	add(c.State != jit.Installed && c.State != jit.StateUnknown, "%s", c.State)
+	add(c.Failure != "", "%s", c.Failure)
+	if len(facts) == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s (%s)", name, strings.Join(facts, ", "))
+}
+
+func appendCalls(rows []report.Row, calls []jit.Call, indent string, look func(*jit.Call) words.Look) []report.Row {
+	for i := range calls {
+		branch, below := "├─ ", "│  "
+		if i == len(calls)-1 {
+			branch, below = "└─ ", "   "
+		}
+		rows = append(rows, callRow(&calls[i], indent+branch, look(&calls[i])))
+		rows = appendCalls(rows, calls[i].Calls, indent+below, look)
+	}
+	return rows
+}
+
+func callRow(call *jit.Call, branch string, look words.Look) report.Row {
+	bci, size := "?", "?"
+	if call.BCI != jit.Unknown {
+		bci = fmt.Sprint(call.BCI)
+	}
+	if call.Size != jit.Unknown {
+		size = fmt.Sprint(call.Size)
+	}
+	when := report.Cell{Tone: diagram.Late}
+	if call.Late == jit.Late {
+		when.Text = "late"
+	}
+	reason := call.Reason()
+	if receiver, ok := words.OwnReceiver(call); ok && call.Profile.Total > 0 {
+		reason += fmt.Sprintf(" [%s, %d of %d calls]", jvm.SimpleName(receiver.Class), receiver.Count, call.Profile.Total)
+	}
+	if call.ParentInferred {
+		reason += " [caller inferred]"
+	}
+	return report.Row{
+		{Text: branch + "@" + bci + " " + words.FullName(call.Callee)},
+		{Text: size + " B", Tone: diagram.Routine, Right: true},
+		{Text: call.Outcome.String(), Tone: look.Tone},
+		when,
+		{Text: strings.TrimSpace(reason)},
+	}
+}

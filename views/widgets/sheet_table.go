@@ -1,0 +1,66 @@
+package widgets
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/hotlens/hotlens/views/report"
+)
+
+// splitTables makes each row of a table a block of its own, since a sheet points at and follows whole blocks. The
+// cells are padded to their columns, and a row leads where its first link does.
+func splitTables(blocks []report.Block) (split []report.Block) {
+	for _, b := range blocks {
+		if b.Kind != report.TableKind {
+			split = append(split, b)
+			continue
+		}
+		rows, widths := b.Rows, map[int]int{}
+		if len(b.Header) > 0 {
+			rows = append([]report.Row{b.Header}, rows...)
+		}
+		for _, row := range rows {
+			for i, cell := range row {
+				widths[i] = max(widths[i], runewidth.StringWidth(cell.Text))
+			}
+		}
+		for _, row := range rows {
+			split = append(split, rowBlock(row, widths).Indented(b.Indent))
+		}
+	}
+	return split
+}
+
+func rowBlock(row report.Row, widths map[int]int) report.Block {
+	b := report.Table(nil)
+	for i, cell := range row {
+		if widths[i] == 0 {
+			continue
+		}
+		if cell.Right {
+			cell.Text = runewidth.FillLeft(cell.Text, widths[i])
+		}
+		cell.Text = runewidth.FillRight(cell.Text, widths[i]+2)
+		if cell.To != nil && b.To == nil {
+			b = b.Linked(*cell.To)
+			cell.Tone = cmp.Or(cell.Tone, b.Tone)
+		}
+		b.Text, b.Rows[0] = b.Text+cell.Text, append(b.Rows[0], cell)
+	}
+	b.Text = strings.TrimRight(b.Text, " ")
+	return b
+}
+
+// drawRow draws a block from splitTables. A row that doesn't fit is wrapped, in one colour.
+func drawRow(b block, k *ink, at area) float32 {
+	if b.face.measure(b.Text).Width > at.width {
+		return drawParagraph(b, k, at)
+	}
+	for _, cell := range b.Rows[0] {
+		k.text(cell.Text, at.x, at.y, b.face.lineHeight(), b.face, at.palette.Color(cell.Tone))
+		at.x += b.face.measure(cell.Text).Width
+	}
+	return b.face.lineHeight()
+}
