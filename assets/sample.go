@@ -6,8 +6,3 @@ import "embed"
 //
 //go:embed sample
 var Sample embed.FS
-
-// Glyphs holds a one-colour SVG for each view, in the folder "glyphs".
-//
-//go:embed glyphs
-var Glyphs embed.FS

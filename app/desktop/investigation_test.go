@@ -52,7 +52,7 @@ func (s testShell) find(t *testing.T, text, kind string) {
 	p := newPalette(s.shell)
 	p.entry.SetText(text)
 	s.settle()
-	i := slices.IndexFunc(p.table.Rows(), func(h *hit) bool { return strings.HasPrefix(h.kind, kind) })
+	i := slices.IndexFunc(p.table.Rows(), func(h *hit) bool { return strings.HasPrefix(h.Kind, kind) })
 	if i < 0 {
 		t.Fatalf("%q finds no %s", text, kind)
 	}

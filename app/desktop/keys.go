@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"fmt"
 	"runtime"
 
 	"fyne.io/fyne/v2"
@@ -68,7 +69,7 @@ func windowKeys() []report.Block {
 		report.Field(commandKey("K"), "search all that is open, and the menus"),
 		report.Field("F1", "this list"),
 		report.Heading("Getting about"),
-		report.Field(commandKey("1 to 8"), "switch views"),
+		report.Field(commandKey(fmt.Sprint("1 to ", min(len(viewTable), 9))), "switch views"),
 		report.Field(commandKey("PgUp, PgDn"), "switch runs"),
 		report.Field(commandKey("[ and ]"), "back and forward"),
 		report.Field(commandKey("F"), "the view's filter; again, its search"),

@@ -87,7 +87,11 @@ func (s *shell) pasteAnywhere() {
 func (s *shell) viewMenu() *fyne.Menu {
 	var items []*fyne.MenuItem
 	for i, v := range s.views {
-		items = append(items, s.item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(report.Place{View: v.name}) }))
+		entry := s.item(string(v.name), command, fyne.KeyName(fmt.Sprint(i+1)), func() { s.Go(report.Place{View: v.name}) })
+		if i >= 9 {
+			entry.Shortcut = nil // there are no more digits
+		}
+		items = append(items, entry)
 	}
 	items = append(items, fyne.NewMenuItemSeparator())
 	for _, choice := range []struct {

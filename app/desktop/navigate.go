@@ -3,35 +3,30 @@ package desktop
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/assets"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-// stop is a place in one of the runs.
-type stop struct {
-	run int
-	report.Place
+// history holds the places that Back and Forward lead to, nearest last. Each has its Run set.
+type history struct{ back, forward []report.Place }
+
+func placeInRun(run int, view report.View, subject any) report.Place {
+	return report.Place{View: view, Subject: subject, Run: &run}
 }
 
-// history holds the stops that Back and Forward lead to, nearest last.
-type history struct{ back, forward []stop }
-
 func (s *shell) newRail() *widgets.Rail {
-	var stops []widgets.RailStop
+	var items []widgets.RailItem
 	for _, v := range s.views {
-		name := "glyphs/" + strings.ReplaceAll(strings.ToLower(string(v.name)), " ", "") + ".svg"
-		svg, _ := assets.Glyphs.ReadFile(name)
-		stops = append(stops, widgets.RailStop{Label: string(v.name), Icon: theme.NewThemedResource(fyne.NewStaticResource(name, svg))})
+		icon := fyne.NewStaticResource(string(v.name)+".svg", v.glyph)
+		items = append(items, widgets.RailItem{Label: string(v.name), Icon: theme.NewThemedResource(icon)})
 	}
-	return widgets.NewRail(stops, func(i int) { s.Go(report.Place{View: s.views[i].name}) })
+	return widgets.NewRail(items, func(i int) { s.Go(report.Place{View: s.views[i].name}) })
 }
 
 // Go implements views.Host.
@@ -49,9 +44,9 @@ func (s *shell) Go(place report.Place) {
 	case place.View == "":
 		s.current.Reveal(place.Subject)
 	case place.Run != nil:
-		s.visit(stop{*place.Run, place})
+		s.visit(place)
 	default:
-		s.visit(stop{s.runFor(s.views[s.indexOf(place.View)]), place})
+		s.visit(placeInRun(s.runFor(s.views[s.indexOf(place.View)]), place.View, place.Subject))
 	}
 }
 
@@ -75,20 +70,19 @@ type paneHost struct {
 
 // ShowIn implements views.Host. A view that has nothing on this run at all, as is the rule between a JIT log and
 // an AOT cache, may know the method from another.
-func (s paneHost) ShowIn(spot report.Spot) []report.Link {
-	var links []report.Link
+func (s paneHost) ShowIn(spot report.Spot) (links []report.Link) {
+	elsewhere := report.Spot{ID: jit.Unknown, Method: spot.Method, Class: spot.Class} // an id holds only in its run
 	for _, v := range s.views {
-		to, label := stop{s.run.Index, report.Place{View: v.name, Subject: spot}}, "Show in "+string(v.name)
-		if !v.HasData(s.workspace, s.run) {
-			elsewhere := report.Spot{ID: jit.Unknown, Method: spot.Method, Class: spot.Class}
-			to.Subject = elsewhere
-			to.run = slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.Knows(s.workspace, run, elsewhere) })
-			label += fmt.Sprintf(" (run %d)", to.run)
-		} else if !v.Knows(s.workspace, s.run, spot) {
-			continue
-		}
-		if to.run >= 0 && v.name != s.view {
-			links = append(links, report.Link{Label: label, To: report.Place{View: v.name, Subject: to.Subject, Run: &to.run}})
+		switch label := "Show in " + string(v.name); {
+		case v.name == s.view:
+		case v.HasData(s.workspace, s.run):
+			if v.Knows(s.workspace, s.run, spot) {
+				links = append(links, report.Link{Label: label, To: placeInRun(s.run.Index, v.name, spot)})
+			}
+		default:
+			if run := slices.IndexFunc(s.workspace.Runs, func(run *analysis.Run) bool { return v.Knows(s.workspace, run, elsewhere) }); run >= 0 {
+				links = append(links, report.Link{Label: fmt.Sprintf("%s (run %d)", label, run), To: placeInRun(run, v.name, elsewhere)})
+			}
 		}
 	}
 	return links
@@ -98,35 +92,35 @@ func (s paneHost) ShowIn(spot report.Spot) []report.Link {
 func (s paneHost) ShowInRun(run *analysis.Run, spot report.Spot) (links []report.Link) {
 	for _, v := range s.views {
 		if v.name != s.view && v.HasData(s.workspace, run) && v.Knows(s.workspace, run, spot) {
-			links = append(links, report.Link{Label: "Show in " + string(v.name), To: report.Place{View: v.name, Subject: spot, Run: &run.Index}})
+			links = append(links, report.Link{Label: "Show in " + string(v.name), To: placeInRun(run.Index, v.name, spot)})
 		}
 	}
 	return links
 }
 
-// visit goes to a stop, and lets Back return from it.
-func (s *shell) visit(to stop) {
+// visit goes to a place whose Run is set, and lets Back return from it.
+func (s *shell) visit(to report.Place) {
 	s.history = history{back: append(s.history.back, s.here())}
 	s.arrive(to)
 }
 
-func (s *shell) arrive(to stop) {
+func (s *shell) arrive(to report.Place) {
 	s.Say("") // it was about the place that the user leaves
-	if to.run == s.run.Index || to.run >= len(s.workspace.Runs) {
-		s.show(to.Place)
+	if *to.Run == s.run.Index || *to.Run >= len(s.workspace.Runs) {
+		s.show(to)
 	} else {
-		s.switchRun(to.run, func() { s.show(to.Place) })
+		s.switchRun(*to.Run, func() { s.show(to) })
 	}
 }
 
-func (s *shell) here() stop {
-	return stop{s.run.Index, report.Place{View: s.current.name, Subject: s.current.Subject()}}
+func (s *shell) here() report.Place {
+	return placeInRun(s.run.Index, s.current.name, s.current.Subject())
 }
 
 func (s *shell) goBack()    { s.travel(&s.history.back, &s.history.forward) }
 func (s *shell) goForward() { s.travel(&s.history.forward, &s.history.back) }
 
-func (s *shell) travel(from, to *[]stop) {
+func (s *shell) travel(from, to *[]report.Place) {
 	if last := len(*from) - 1; last >= 0 {
 		next := (*from)[last]
 		*from, *to = (*from)[:last], append(*to, s.here())
@@ -143,19 +137,19 @@ func (s *shell) show(place report.Place) {
 	turned := s.current.name != place.View
 	s.current = s.views[i]
 	s.panes.Turn(s.current.Content())
-	s.current.catchUp()
+	s.current.showPending()
 	if place.Subject != nil {
 		s.current.Reveal(place.Subject)
 	}
 	s.rail.Select(i)
-	if !s.travelsByToolbar() && (turned || !widgets.Holds(s.body.Container, s.window.Canvas().Focused())) {
+	if !s.toolbarHasFocus() && (turned || !widgets.Holds(s.body.Container, s.window.Canvas().Focused())) {
 		s.focusView(place.Subject != nil)
 	}
 	s.refreshButtons()
 }
 
-// travelsByToolbar reports whether the keyboard is on a control that the user may well press again.
-func (s *shell) travelsByToolbar() bool {
+// toolbarHasFocus reports whether the keyboard is on a control that the user may well press again.
+func (s *shell) toolbarHasFocus() bool {
 	focused := s.window.Canvas().Focused()
 	return focused == s.back || focused == s.forward || focused == s.runs && s.runs.Visible()
 }
@@ -163,5 +157,5 @@ func (s *shell) travelsByToolbar() bool {
 func (s *shell) refreshButtons() {
 	s.back.SetEnabled(len(s.history.back) > 0)
 	s.forward.SetEnabled(len(s.history.forward) > 0)
-	s.export.SetEnabled(s.current.name != report.OverviewView && s.current.name != report.SourceView && s.current.HasData(s.workspace, s.run))
+	s.export.SetEnabled(s.current.exports && s.current.HasData(s.workspace, s.run))
 }

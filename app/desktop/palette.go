@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -16,9 +17,9 @@ import (
 
 // hit is one line of the palette.
 type hit struct {
-	label, kind string
+	views.Hit
 	// to is where it leads, unless it is a command.
-	to      stop
+	to      report.Place
 	command func()
 }
 
@@ -29,8 +30,8 @@ type palette struct {
 	table  *widgets.Table[*hit]
 	popUp  *widget.PopUp
 	cancel context.CancelFunc
-	// searching is set while the rows are those of an earlier text, and awaited if the user pressed Enter meanwhile.
-	searching, awaited bool
+	// searching is set while the rows are those of an earlier text, and enterPending if the user pressed Enter meanwhile.
+	searching, enterPending bool
 }
 
 func (s *shell) showPalette() { newPalette(s).show() }
@@ -38,8 +39,8 @@ func (s *shell) showPalette() { newPalette(s).show() }
 func newPalette(s *shell) *palette {
 	p := &palette{shell: s, cancel: func() {}}
 	p.table = widgets.NewTable(
-		widgets.TextColumn("found", 30, 1, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.label} }).Unsorted(),
-		widgets.TextColumn("what", 34, 0, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.kind, Tone: diagram.Routine} }).Unsorted(),
+		widgets.TextColumn("found", 30, 1, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.Label} }).Unsorted(),
+		widgets.TextColumn("what", 34, 0, func(h *hit) widgets.Cell { return widgets.Cell{Text: h.Kind, Tone: diagram.Routine} }).Unsorted(),
 	)
 	p.table.Empty = "Nothing matches."
 	p.table.OnActivate, p.table.OneClick = p.choose, true
@@ -65,23 +66,17 @@ func (p *palette) close() {
 }
 
 func (p *palette) search(text string) {
-	s, pattern := p.shell, jvm.NewPattern(text)
-	hits := commandHits(s.window.MainMenu(), pattern)
-	graphs := s.views[s.indexOf(report.GraphsView)]
-	if finder, ok := graphs.Pane.(nodeFinder); ok && text != "" && graphs.pending == nil {
-		for label, node := range finder.FindNodes(pattern, mostOfAKind) {
-			hits = append(hits, &hit{label: label, kind: "node of the open graph", to: stop{s.run.Index, report.Place{View: report.GraphsView, Subject: node}}})
-		}
-	}
+	s := p.shell
+	hits := append(commandHits(s.window.MainMenu(), jvm.NewPattern(text)), s.searchShown(text)...)
 	ws, first := s.workspace, s.run.Index
-	p.searching, p.awaited = true, false
+	p.searching, p.enterPending = true, false
 	p.cancel()
 	p.cancel = s.tasks.start("", func(ctx context.Context, _ func(float64)) (func(), error) {
 		found := searchRuns(ctx, ws, first, text)
 		return func() {
 			p.table.SetRows(slices.Concat(found, hits))
 			p.table.SelectedOrFirst()
-			if p.searching = false; p.awaited {
+			if p.searching = false; p.enterPending {
 				p.enter()
 			}
 		}, nil
@@ -97,7 +92,7 @@ func commandHits(menus *fyne.MainMenu, pattern jvm.Pattern) []*hit {
 			case item.ChildMenu != nil:
 				visit(path+" › "+item.Label, item.ChildMenu.Items)
 			case item.Action != nil && !item.Disabled && pattern.Match(item.Label):
-				hits = append(hits, &hit{label: item.Label, kind: "command: " + path, command: item.Action})
+				hits = append(hits, &hit{Hit: views.Hit{Label: item.Label, Kind: "command: " + path}, command: item.Action})
 			}
 		}
 	}
@@ -109,7 +104,7 @@ func commandHits(menus *fyne.MainMenu, pattern jvm.Pattern) []*hit {
 
 func (p *palette) enter() {
 	if p.searching {
-		p.awaited = true
+		p.enterPending = true
 	} else if h, ok := p.table.Selected(); ok {
 		p.choose(h)
 	}

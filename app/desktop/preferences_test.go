@@ -1,6 +1,9 @@
 package desktop
 
 import (
+	"encoding/json"
+	"errors"
+	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -43,5 +46,34 @@ func TestPreferencesThatCannotBeWrittenLastAsLongAsTheWindow(t *testing.T) {
 	s.drop(fixture.Path("cases/plain.txt"))
 	if len(s.prefs.Recent) != 1 || s.window.Canvas().Overlays().Top() != nil {
 		t.Errorf("recent files %q, and a dialog: %v", s.prefs.Recent, s.window.Canvas().Overlays().Top())
+	}
+}
+
+// The file has the keys that release 6ab88d1 writes, each with a value that is not its default.
+func TestTheSettingsOfTheFirstReleaseOpenWhole(t *testing.T) {
+	stored, err := os.ReadFile(fixture.Path("window/6ab88d1.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := fixture.Write(t, "window.json", string(stored))
+	newShell(t.Context(), test.NewTempApp(t), loadPreferences(path), func(func()) {}).rememberLayout()
+	rewritten, err := os.ReadFile(path)
+	var before, after map[string]any
+	if err = errors.Join(err, json.Unmarshal(stored, &before), json.Unmarshal(rewritten, &after)); err != nil {
+		t.Fatal(err)
+	}
+	checkKept(t, before, after)
+}
+
+// checkKept checks that after has every value of before. It may have more.
+func checkKept(t *testing.T, before, after map[string]any) {
+	t.Helper()
+	for key, was := range before {
+		if object, ok := was.(map[string]any); ok {
+			now, _ := after[key].(map[string]any)
+			checkKept(t, object, now)
+		} else if !reflect.DeepEqual(was, after[key]) {
+			t.Errorf("%s was %v, and is %v", key, was, after[key])
+		}
 	}
 }

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -40,35 +41,35 @@ func (s *shell) firstView(added []*analysis.File, wanted report.View) report.Vie
 	case wanted != report.OverviewView && has(wanted):
 		return wanted
 	}
-	// Any log of compilations feeds Lifecycle, so it comes after the views whose logs take flags of their own.
-	for _, name := range []report.View{report.InliningView, report.GraphsView, report.CodeView, report.LifecycleView, report.AOTCacheView} {
-		if has(name) {
-			return name
+	best, rank := report.OverviewView, math.MaxInt
+	for _, v := range s.views {
+		if v.openRank > 0 && v.openRank < rank && has(v.name) {
+			best, rank = v.name, v.openRank
 		}
 	}
-	return report.OverviewView
+	return best
 }
 
-// prepare does the slow part of showing a run, and may be called off the UI goroutine. What it returns may not.
+// prepare does the slow part of showing a run, and may be called on any goroutine. Present needs the UI goroutine.
 func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func(views.Arrival)) {
 	shows := make([]func(views.Arrival), len(s.views))
 	jobs := []func(){func() { countLines(run) }}
 	for i, v := range s.views {
 		jobs = append(jobs, func() { shows[i] = v.Prepare(ws, run) })
 	}
-	together(jobs)
+	runInParallel(jobs)
 	summary := summarize(ws, run)
 	return func(arrival views.Arrival) {
 		s.workspace, s.run = ws, run
 		for i, v := range s.views {
-			v.await(shows[i], arrival)
+			v.setPending(shows[i], arrival)
 			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return v.HasData(ws, run) }))
 			if len(ws.Files) == 0 {
-				v.catchUp() // lets go of the files that were closed
+				v.showPending() // lets go of the files that were closed
 			}
 		}
 		if arrival == views.Grown {
-			s.current.catchUp() // after a fresh one, the caller picks the view
+			s.current.showPending() // after a fresh one, the caller picks the view
 		}
 		s.status.describe(summary)
 		s.refreshChrome()

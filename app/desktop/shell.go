@@ -11,15 +11,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/panes/aotcache"
-	"github.com/hotlens/hotlens/views/panes/code"
-	"github.com/hotlens/hotlens/views/panes/compare"
-	"github.com/hotlens/hotlens/views/panes/graphs"
-	"github.com/hotlens/hotlens/views/panes/inlining"
-	"github.com/hotlens/hotlens/views/panes/lifecycle"
-	"github.com/hotlens/hotlens/views/panes/overview"
-	"github.com/hotlens/hotlens/views/panes/source"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -37,28 +28,6 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 	s.tasks.stop()
 	_ = s.workspace.Close()
 	s.stopFollowing() // last, since Windows can't remove a spool that is open
-}
-
-// view is a pane, and its name. A pane that is out of sight takes a new snapshot in only when it is next shown.
-type view struct {
-	name report.View
-	views.Pane
-	pending func(views.Arrival)
-	arrival views.Arrival
-}
-
-func (v *view) await(show func(views.Arrival), arrival views.Arrival) {
-	if v.pending == nil || arrival == views.Fresh {
-		v.arrival = arrival
-	}
-	v.pending = show
-}
-
-func (v *view) catchUp() {
-	if show := v.pending; show != nil {
-		v.pending = nil
-		show(v.arrival)
-	}
 }
 
 // shell is the window. All of it belongs to the UI goroutine.
@@ -99,15 +68,8 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	s.splits = widgets.NewSplits(prefs.Splits)
 	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) })
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
-	s.views = []*view{
-		{name: report.OverviewView, Pane: overview.New(paneHost{s, report.OverviewView})},
-		{name: report.InliningView, Pane: inlining.New(paneHost{s, report.InliningView})},
-		{name: report.LifecycleView, Pane: lifecycle.New(paneHost{s, report.LifecycleView})},
-		{name: report.AOTCacheView, Pane: aotcache.New(paneHost{s, report.AOTCacheView})},
-		{name: report.GraphsView, Pane: graphs.New(paneHost{s, report.GraphsView})},
-		{name: report.CodeView, Pane: code.New(paneHost{s, report.CodeView})},
-		{name: report.SourceView, Pane: source.New(paneHost{s, report.SourceView})},
-		{name: report.CompareView, Pane: compare.New(paneHost{s, report.CompareView})},
+	for _, row := range viewTable {
+		s.views = append(s.views, &view{viewRow: row, Pane: row.newPane(paneHost{s, row.name})})
 	}
 	s.current = s.views[0]
 	s.start = newStartScreen(s)

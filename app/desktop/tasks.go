@@ -108,8 +108,8 @@ func (t *tasks) stop() {
 	}
 }
 
-// together runs jobs at once and waits for them all. A panic in one goes on in the caller, where it is guarded.
-func together(jobs []func()) {
+// runInParallel runs jobs at once and waits for them all. A panic in one goes on in the caller, where it is guarded.
+func runInParallel(jobs []func()) {
 	faults := make([]any, len(jobs))
 	var group sync.WaitGroup
 	for i, job := range jobs {

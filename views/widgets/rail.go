@@ -10,8 +10,8 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
-// RailStop is one entry of a Rail.
-type RailStop struct {
+// RailItem is one entry of a Rail.
+type RailItem struct {
 	Label string
 	Icon  fyne.Resource
 }
@@ -19,28 +19,28 @@ type RailStop struct {
 // Rail is the column of views at the window's left.
 type Rail struct {
 	widget.BaseWidget
-	stops             []RailStop
+	items             []RailItem
 	faded             []bool
 	selected, hovered int
 	picked            func(int)
 }
 
-const railWidth, railStopHeight = 74, 54
+const railWidth, railItemHeight = 74, 54
 
-// NewRail returns a rail that reports the stops that the user picks.
-func NewRail(stops []RailStop, picked func(int)) *Rail {
-	r := &Rail{stops: stops, faded: make([]bool, len(stops)), hovered: noRow, picked: picked}
+// NewRail returns a rail that reports the items that the user picks.
+func NewRail(items []RailItem, picked func(int)) *Rail {
+	r := &Rail{items: items, faded: make([]bool, len(items)), hovered: noRow, picked: picked}
 	r.ExtendBaseWidget(r)
 	return r
 }
 
-// Select marks a stop as the current one.
+// Select marks an item as the current one.
 func (r *Rail) Select(index int) {
 	r.selected = index
 	r.Refresh()
 }
 
-// Fade greys out a stop that has nothing to show. It can still be picked.
+// Fade greys out an item that has nothing to show. It can still be picked.
 func (r *Rail) Fade(index int, faded bool) {
 	r.faded[index] = faded
 	r.Refresh()
@@ -48,26 +48,26 @@ func (r *Rail) Fade(index int, faded bool) {
 
 // CreateRenderer implements fyne.Widget.
 func (r *Rail) CreateRenderer() fyne.WidgetRenderer {
-	icons := make([]*canvas.Image, len(r.stops))
-	for i, stop := range r.stops {
-		icons[i] = canvas.NewImageFromResource(stop.Icon)
+	icons := make([]*canvas.Image, len(r.items))
+	for i, item := range r.items {
+		icons[i] = canvas.NewImageFromResource(item.Icon)
 		icons[i].Resize(fyne.NewSquareSize(20))
-		icons[i].Move(fyne.NewPos((railWidth-20)/2, float32(i)*railStopHeight+9))
+		icons[i].Move(fyne.NewPos((railWidth-20)/2, float32(i)*railItemHeight+9))
 	}
 	return &inkRenderer{
 		owner:   r,
-		minSize: func() fyne.Size { return fyne.NewSize(railWidth, float32(len(r.stops))*railStopHeight) },
+		minSize: func() fyne.Size { return fyne.NewSize(railWidth, float32(len(r.items))*railItemHeight) },
 		draw: func(k *ink, size fyne.Size) {
 			k.rect(size.Width-1, 0, 1, size.Height, 0, theme.Color(theme.ColorNameSeparator))
-			for i := range r.stops {
-				r.drawStop(k, i, icons[i])
+			for i := range r.items {
+				r.drawItem(k, i, icons[i])
 			}
 		},
 	}
 }
 
-func (r *Rail) drawStop(k *ink, i int, icon *canvas.Image) {
-	p, y, tone := Palette(), float32(i)*railStopHeight, diagram.Plain
+func (r *Rail) drawItem(k *ink, i int, icon *canvas.Image) {
+	p, y, tone := Palette(), float32(i)*railItemHeight, diagram.Plain
 	icon.Translucency = 0.2
 	if r.faded[i] {
 		tone, icon.Translucency = diagram.Routine, 0.65
@@ -75,18 +75,18 @@ func (r *Rail) drawStop(k *ink, i int, icon *canvas.Image) {
 	switch i {
 	case r.selected:
 		tone = diagram.Accent
-		k.rect(4, y+2, railWidth-9, railStopHeight-4, 6, p.Wash(diagram.Accent, 0.18))
+		k.rect(4, y+2, railWidth-9, railItemHeight-4, 6, p.Wash(diagram.Accent, 0.18))
 	case r.hovered:
-		k.rect(4, y+2, railWidth-9, railStopHeight-4, 6, p.Wash(diagram.Routine, 0.18))
+		k.rect(4, y+2, railWidth-9, railItemHeight-4, 6, p.Wash(diagram.Routine, 0.18))
 	}
 	icon.Refresh()
 	k.objects = append(k.objects, icon)
 	f := face{size: captionSize}.bold(i == r.selected)
-	k.text(r.stops[i].Label, (railWidth-f.measure(r.stops[i].Label).Width)/2, y+31, 16, f, p.Color(tone))
+	k.text(r.items[i].Label, (railWidth-f.measure(r.items[i].Label).Width)/2, y+31, 16, f, p.Color(tone))
 }
 
-func (r *Rail) stopAt(at fyne.Position) int {
-	if i := int(at.Y / railStopHeight); i < len(r.stops) {
+func (r *Rail) itemAt(at fyne.Position) int {
+	if i := int(at.Y / railItemHeight); i < len(r.items) {
 		return i
 	}
 	return noRow
@@ -94,7 +94,7 @@ func (r *Rail) stopAt(at fyne.Position) int {
 
 // Tapped implements fyne.Tappable.
 func (r *Rail) Tapped(e *fyne.PointEvent) {
-	if i := r.stopAt(e.Position); i != noRow {
+	if i := r.itemAt(e.Position); i != noRow {
 		defer Guard()
 		r.picked(i)
 	}
@@ -104,14 +104,14 @@ func (r *Rail) Tapped(e *fyne.PointEvent) {
 func (r *Rail) MouseIn(e *desktop.MouseEvent) { r.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
-func (r *Rail) MouseMoved(e *desktop.MouseEvent) { r.hover(r.stopAt(e.Position)) }
+func (r *Rail) MouseMoved(e *desktop.MouseEvent) { r.hover(r.itemAt(e.Position)) }
 
 // MouseOut implements desktop.Hoverable.
 func (r *Rail) MouseOut() { r.hover(noRow) }
 
-func (r *Rail) hover(stop int) {
-	if stop != r.hovered {
-		r.hovered = stop
+func (r *Rail) hover(item int) {
+	if item != r.hovered {
+		r.hovered = item
 		r.Refresh()
 	}
 }

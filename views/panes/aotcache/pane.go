@@ -3,6 +3,7 @@
 package aotcache
 
 import (
+	_ "embed"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -44,6 +45,11 @@ type picture interface {
 	activate(diagram.Key)
 	subject() any
 }
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the AOT cache view.
 type Pane struct {

@@ -5,6 +5,7 @@ package code
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"slices"
 	"strconv"
 
@@ -27,6 +28,11 @@ const (
 	listingsTab, mutantsTab           = 0, 1
 	asListing, asBlocks, asComparison = 0, 1, 2
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Code view.
 type Pane struct {

@@ -4,6 +4,7 @@ package compare
 
 import (
 	"context"
+	_ "embed"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -16,6 +17,11 @@ import (
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Compare view.
 type Pane struct {

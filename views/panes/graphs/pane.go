@@ -3,6 +3,7 @@
 package graphs
 
 import (
+	_ "embed"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -20,6 +21,11 @@ const (
 	blocksForm
 	differenceForm
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Graphs view.
 type Pane struct {

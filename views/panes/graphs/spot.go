@@ -2,12 +2,10 @@ package graphs
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -92,20 +90,4 @@ func (p *Pane) carryOver(rows []*phaseRow) bool {
 	p.search.run()
 	p.redraw(stay)
 	return true
-}
-
-// FindNodes yields the first nodes of the open graph whose number and name match.
-func (p *Pane) FindNodes(pattern jvm.Pattern, limit int) iter.Seq2[string, report.Node] {
-	return func(yield func(string, report.Node) bool) {
-		if p.drawn.own == nil {
-			return
-		}
-		hits := p.drawn.own.Find(func(n *ir.Node) bool { return pattern.Match(words.NodeName(n)) })
-		for _, hit := range hits[:min(limit, len(hits))] {
-			node := &p.drawn.own.Nodes[hit]
-			if !yield(words.NodeName(node)+" "+node.Spec, report.Node{Graph: p.drawn.row.phase.Index, ID: node.ID}) {
-				return
-			}
-		}
-	}
 }

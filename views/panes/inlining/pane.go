@@ -3,6 +3,7 @@
 package inlining
 
 import (
+	_ "embed"
 	"maps"
 	"slices"
 
@@ -42,6 +43,11 @@ type mode interface {
 	menu(key diagram.Key) []*fyne.MenuItem
 	subject() any
 }
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Inlining view.
 type Pane struct {

@@ -3,6 +3,7 @@
 package lifecycle
 
 import (
+	_ "embed"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -23,6 +24,11 @@ const (
 	methodsTab, reasonsTab, trapsTab = 0, 1, 2
 	asTimeline, asStory              = 0, 1
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Lifecycle view.
 type Pane struct {

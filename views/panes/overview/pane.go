@@ -3,6 +3,8 @@
 package overview
 
 import (
+	_ "embed"
+
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -12,6 +14,11 @@ import (
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Overview.
 type Pane struct {

@@ -4,6 +4,7 @@ package source
 
 import (
 	"context"
+	_ "embed"
 	"slices"
 	"strconv"
 
@@ -19,6 +20,11 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
+
+// Glyph is the view's icon.
+//
+//go:embed glyph.svg
+var Glyph []byte
 
 // Pane is the Source view.
 type Pane struct {
