@@ -12,12 +12,12 @@ import (
 // Each listing is a debug JVM's PrintOptoAssembly of Subject.java, as it is or with one method changed. The table's
 // truth column holds by construction, and its verdicts are model-labelled.
 func TestOptoMutantsGetTheirVerdicts(t *testing.T) {
-	table, err := os.ReadFile(fixture.Path("code/mutants/opto/verdicts.tsv"))
+	table, err := os.ReadFile(fixture.Path("code/opto-mutants/verdicts.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	load := func(name string) []*asm.Listing {
-		return printedIn(t, fixture.Path("code/mutants/opto/"+name+".txt.gz"))
+		return printedIn(t, fixture.Path("code/opto-mutants/"+name+".txt.gz"))
 	}
 	original := load("original")
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
