@@ -59,5 +59,5 @@ func (s *shell) showChooser(folder string, chooser *dialog.FileDialog) {
 	chooser.SetView(dialog.ListView)
 	chooser.Show()
 	chooser.Resize(fyne.NewSize(820, 560).Min(s.window.Canvas().Size()))
-	s.raised(chooser.Hide, nil)
+	s.pushModal(chooser.Hide, nil)
 }

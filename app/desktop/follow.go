@@ -16,7 +16,7 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// pollInterval is the rest between reading what has changed and looking again.
+// pollInterval is the pause between two checks of the followed files.
 const pollInterval = 400 * time.Millisecond
 
 // following is the state of following files and live graphs. Its zero value follows nothing.
@@ -55,7 +55,7 @@ func (s *shell) followPaths(paths []string) {
 	s.beginPolling()
 }
 
-// closeSample makes way for the user's own logs.
+// closeSample closes the sample, if it is open, so that it doesn't mix with the user's logs.
 func (s *shell) closeSample() {
 	if s.isSample {
 		s.closeAll()
@@ -102,7 +102,7 @@ func (s *shell) poll(ctx context.Context, watcher *follow.Watcher) {
 		}
 		s.dispatchWhile(ctx, func() {
 			s.reportFollowing(changes)
-			s.catchUp(watcher, changes.Stale, func() { time.AfterFunc(pollInterval, func() { s.dispatchWhile(ctx, next) }) })
+			s.reloadStale(watcher, changes.Stale, func() { time.AfterFunc(pollInterval, func() { s.dispatchWhile(ctx, next) }) })
 		})
 	}()
 }
@@ -119,8 +119,8 @@ func (s *shell) dispatchWhile(ctx context.Context, do func()) {
 	})
 }
 
-// catchUp reads the stale logs. If the window is busy they stay stale, for the next poll.
-func (s *shell) catchUp(watcher *follow.Watcher, stale []string, ended func()) {
+// reloadStale reads the stale logs. If the window is busy they stay stale, for the next poll.
+func (s *shell) reloadStale(watcher *follow.Watcher, stale []string, ended func()) {
 	if len(stale) == 0 || s.busy() {
 		ended()
 		return

@@ -17,7 +17,7 @@ func (s *shell) typedKey(e *fyne.KeyEvent) {
 	switch {
 	case e.Name == fyne.KeyEscape:
 		s.closeModal()
-	case s.covered():
+	case s.hasOverlay():
 	case e.Name == fyne.KeyF1:
 		s.showKeys()
 	case e.Name == fyne.KeyF6:

@@ -84,10 +84,10 @@ func TestEveryViewCanBeWalkedByKeyboard(t *testing.T) {
 		}
 		for _, region := range regions {
 			s.window.Canvas().Focus(region)
-			if s.press(desktop.KeyMenu); !s.covered() {
+			if s.press(desktop.KeyMenu); !s.hasOverlay() {
 				t.Errorf("%s: %T has no menu", v.name, region)
 			}
-			if s.press(fyne.KeyEscape); s.covered() || s.focused() != region {
+			if s.press(fyne.KeyEscape); s.hasOverlay() || s.focused() != region {
 				t.Errorf("%s: after its menu, %T lost the keyboard", v.name, region)
 			}
 		}
@@ -113,7 +113,7 @@ func TestEscapeClosesADialogFromAnyOfItsControls(t *testing.T) {
 			first := s.focused()
 			s.press(slices.Repeat([]fyne.KeyName{fyne.KeyTab}, tabs)...)
 			last := s.focused()
-			if s.press(fyne.KeyEscape); first == nil || s.covered() || s.focused() != before {
+			if s.press(fyne.KeyEscape); first == nil || s.hasOverlay() || s.focused() != before {
 				t.Fatalf("%s: Escape in %T left the keyboard in %T", name, last, s.focused())
 			}
 			round = tabs > 0 && last == first
@@ -128,7 +128,7 @@ func TestShortcutsDoNothingBehindADialog(t *testing.T) {
 	for _, key := range []fyne.KeyName{fyne.Key1, fyne.KeyO, fyne.KeyW, fyne.KeyK} {
 		s.command(key)
 	}
-	if s.press(fyne.KeyEscape); s.covered() || s.current.name != report.InliningView {
+	if s.press(fyne.KeyEscape); s.hasOverlay() || s.current.name != report.InliningView {
 		t.Errorf("now in %s", s.current.name)
 	}
 }
@@ -167,10 +167,10 @@ func TestEscapeClosesTheFileDialog(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
 	before := s.focused()
-	if s.command(fyne.KeyO); !s.covered() {
+	if s.command(fyne.KeyO); !s.hasOverlay() {
 		t.Fatal("no dialog was shown")
 	}
-	if s.press(fyne.KeyEscape); s.covered() || s.focused() != before {
+	if s.press(fyne.KeyEscape); s.hasOverlay() || s.focused() != before {
 		t.Errorf("Escape left the keyboard in %T", s.focused())
 	}
 }
@@ -180,7 +180,7 @@ func TestEnterWaitsForTheSearch(t *testing.T) {
 	s.drop(fixture.Path("cases/plain.txt"))
 	s.command(fyne.KeyK)
 	test.Type(s.focused(), strings.ToLower(string(report.OverviewView)))
-	if s.press(fyne.KeyReturn); s.covered() || s.current.name != report.OverviewView {
+	if s.press(fyne.KeyReturn); s.hasOverlay() || s.current.name != report.OverviewView {
 		t.Errorf("now in %s", s.current.name)
 	}
 }

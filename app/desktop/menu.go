@@ -18,7 +18,7 @@ const command = fyne.KeyModifierShortcutDefault
 // item returns a menu item with a shortcut. Fyne fires those behind a dialog too, where it does nothing.
 func (s *shell) item(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func()) *fyne.MenuItem {
 	entry := fyne.NewMenuItem(label, func() {
-		if !s.covered() {
+		if !s.hasOverlay() {
 			action()
 		}
 	})
@@ -79,7 +79,7 @@ func (s *shell) pasteAnywhere() {
 		SelectedText() string
 	}); ok {
 		field.TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.app.Clipboard()})
-	} else if !s.covered() {
+	} else if !s.hasOverlay() {
 		s.paste()
 	}
 }

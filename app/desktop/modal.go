@@ -32,7 +32,7 @@ type lastingDialog struct {
 	canvas  fyne.Canvas
 }
 
-// Hide takes the keyboard away first. Fyne doesn't, so the control that had it would still wear its ring next time.
+// Hide takes the keyboard away first. Fyne doesn't, so the control that had it would still show its focus ring next time.
 func (d lastingDialog) Hide() {
 	if widgets.Holds(d.content, d.canvas.Focused()) {
 		d.canvas.Unfocus()
@@ -46,19 +46,19 @@ func (s *shell) showDialog(d dialog.Dialog, size fyne.Size, first widgets.Contro
 	d.Resize(size)
 	d.Show()
 	d.Resize(size) // wrapped text claims too much height until it has a width
-	s.raised(d.Hide, first)
+	s.pushModal(d.Hide, first)
 }
 
-// raised notes how to close what has just come to the front, and gives it the keyboard.
-func (s *shell) raised(hide func(), first widgets.Control) {
+// pushModal notes how to close what has just come to the front, and gives it the keyboard.
+func (s *shell) pushModal(hide func(), first widgets.Control) {
 	c := s.window.Canvas()
 	s.modals = slices.DeleteFunc(s.modals, func(m modal) bool { return !slices.Contains(c.Overlays().List(), m.overlay) })
 	s.modals = append(s.modals, modal{c.Overlays().Top(), hide})
 	c.Focus(first)
 }
 
-// covered reports whether a dialog or a menu is in front of the window.
-func (s *shell) covered() bool { return s.window.Canvas().Overlays().Top() != nil }
+// hasOverlay reports whether a dialog or a menu is in front of the window.
+func (s *shell) hasOverlay() bool { return s.window.Canvas().Overlays().Top() != nil }
 
 func (s *shell) closeModal() {
 	top := s.window.Canvas().Overlays().Top()

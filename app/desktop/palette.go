@@ -57,7 +57,7 @@ func (p *palette) show() {
 	size := fyne.NewSize(820, 440).Min(room)
 	p.popUp.Resize(size)
 	p.popUp.ShowAtPosition(fyne.NewPos((room.Width-size.Width)/2, 56))
-	p.shell.raised(p.close, p.entry)
+	p.shell.pushModal(p.close, p.entry)
 }
 
 func (p *palette) close() {

@@ -13,7 +13,7 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-const mostRecent = 8
+const maxRecent = 8
 
 // preferences is what the window remembers between starts. The keys are a stored format: add, and don't rename.
 // Fyne's own store won't do: it rewrites its file in place, on a timer that can fire as the process ends.
@@ -74,7 +74,7 @@ func (p *preferences) save() {
 
 func (p *preferences) addRecent(path string) {
 	others := slices.DeleteFunc(slices.Clone(p.Recent), func(other string) bool { return other == path })
-	p.Recent = append([]string{path}, others[:min(len(others), mostRecent-1)]...)
+	p.Recent = append([]string{path}, others[:min(len(others), maxRecent-1)]...)
 }
 
 // rememberLayout stores the window's size and splits. No hook of Fyne's is sure to run on every way out, a signal

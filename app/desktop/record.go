@@ -61,9 +61,9 @@ type recorder struct {
 type probe struct {
 	name, workDir string
 	done          bool
-	// awaited is set if the user asked to record before the JVM had answered.
-	awaited bool
-	jvm     record.JVM
+	// recordPending is set if the user asked to record before the JVM had answered.
+	recordPending bool
+	jvm           record.JVM
 	// err is why the command can't be recorded, and recipeErr why not even its flags are known.
 	err, recipeErr error
 }
@@ -213,10 +213,10 @@ func (r *recorder) probe() {
 		}
 		wanted.done = true
 		return func() {
-			awaited := r.probed.awaited
+			recordPending := r.probed.recordPending
 			r.probed = wanted
 			r.preview()
-			if awaited {
+			if recordPending {
 				r.record()
 			}
 		}, nil

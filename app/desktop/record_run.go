@@ -15,8 +15,8 @@ import (
 
 const (
 	outputInterval = 250 * time.Millisecond
-	// lastChance is how long a program has to exit when its task is cancelled. It is less than a closing window waits.
-	lastChance = 1200 * time.Millisecond
+	// exitGracePeriod is how long a program has to exit when its task is cancelled. It is less than a closing window waits.
+	exitGracePeriod = 1200 * time.Millisecond
 )
 
 // recording is a plan that is running.
@@ -34,7 +34,7 @@ type recording struct {
 func (r *recorder) record() {
 	plan, _ := r.plan() // afresh, for a folder that is still free
 	if plan == nil || r.running != nil {
-		r.probed.awaited = !r.probed.done
+		r.probed.recordPending = !r.probed.done
 		r.preview()
 		return
 	}
@@ -57,7 +57,7 @@ func (r *recorder) record() {
 	r.shell.tasks.start("Recording", func(ctx context.Context, _ func(float64)) (func(), error) {
 		defer context.AfterFunc(ctx, func() {
 			interrupt()
-			time.AfterFunc(lastChance, kill)
+			time.AfterFunc(exitGracePeriod, kill)
 		})()
 		run.output.changed = func() { dispatch(func() { r.showProgress(run, follow) }) }
 		run.result, run.err = plan.Run(stopped, record.Console{
@@ -105,7 +105,7 @@ func (r *recorder) openLogs(run *recording) {
 	}
 	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
 		r.dialog.Hide()
-	} else if !r.shell.covered() {
+	} else if !r.shell.hasOverlay() {
 		r.show()
 	}
 }

@@ -33,15 +33,15 @@ type tasks struct {
 	workers sync.WaitGroup
 }
 
-// patience is how long a task runs before it is reported, so that quick ones don't flicker.
-const patience = 120 * time.Millisecond
+// progressDelay is how long a task runs before it is reported, so that quick ones don't flicker.
+const progressDelay = 120 * time.Millisecond
 
 // start runs work. Ended, if set, is called last, however the work ended.
 func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
 	ctx, cancel := context.WithCancel(t.ctx)
 	job := &task{label: label, fraction: -1, cancel: cancel}
 	t.running = append(t.running, job)
-	timer := time.AfterFunc(patience, func() { t.dispatch(func() { job.shown = true; t.report() }) })
+	timer := time.AfterFunc(progressDelay, func() { t.dispatch(func() { job.shown = true; t.report() }) })
 	t.workers.Go(func() {
 		finish, err := guarded(ctx, do, func(fraction float64) { t.dispatch(func() { job.fraction = fraction; t.report() }) })
 		timer.Stop()

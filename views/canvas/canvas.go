@@ -35,7 +35,7 @@ type Canvas struct {
 
 	area diagram.Size // of the picture, without the bar
 	view diagram.Viewport
-	// framing gives the view for any size, until the user takes over and it becomes nil.
+	// framing recomputes the view on a resize. It is nil once the user has panned or zoomed.
 	framing func() diagram.Viewport
 
 	pointer pointerState
@@ -60,7 +60,7 @@ func New() *Canvas {
 func (c *Canvas) ShowScene(scene *diagram.Scene, focus diagram.Key) {
 	c.selected, c.marked = "", nil
 	c.setScene(scene)
-	c.frame(func() diagram.Viewport { return c.opening(focus) })
+	c.frame(func() diagram.Viewport { return c.initialView(focus) })
 }
 
 // Update replaces the picture with a rebuilt one. It keeps the zoom, the selection and the marks, and leaves the
@@ -70,7 +70,7 @@ func (c *Canvas) Update(scene *diagram.Scene, anchor diagram.Key) {
 	wasBlank := c.blank()
 	c.setScene(scene)
 	if wasBlank || !c.sized() {
-		c.frame(func() diagram.Viewport { return c.opening(anchor) })
+		c.frame(func() diagram.Viewport { return c.initialView(anchor) })
 		return
 	}
 	c.framing = nil
@@ -79,7 +79,7 @@ func (c *Canvas) Update(scene *diagram.Scene, anchor diagram.Key) {
 		c.view.Origin.X += now.Right() - before.Right()
 		c.view.Origin.Y += now.Center().Y - before.Center().Y
 	} else if !c.showsAnyBox() {
-		c.view = c.around(anchor, c.view.Zoom)
+		c.view = c.centeredOn(anchor, c.view.Zoom)
 	}
 	c.Refresh()
 }
@@ -170,8 +170,8 @@ func (c *Canvas) pick(box int) {
 	}
 }
 
-// report passes a box's key to a callback, if there are both.
-func (*Canvas) report(callback func(diagram.Key), key diagram.Key) {
+// notify passes a box's key to a callback, if there are both.
+func (*Canvas) notify(callback func(diagram.Key), key diagram.Key) {
 	if callback != nil && key != "" {
 		callback(key)
 	}

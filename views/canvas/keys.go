@@ -57,9 +57,9 @@ func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
 		c.pan(arrows[fyne.KeyDown], 0.9)
 	case c.current == diagram.NoBox:
 	case widgets.IsEnter(e):
-		c.report(c.OnActivate, c.selected)
+		c.notify(c.OnActivate, c.selected)
 	case e.Name == fyne.KeySpace && c.scene.Boxes[c.current].Fold != diagram.NoFold:
-		c.report(c.OnFold, c.selected)
+		c.notify(c.OnFold, c.selected)
 	case e.Name == fyne.KeyEscape:
 		c.pick(diagram.NoBox)
 	}
@@ -102,7 +102,7 @@ func (c *Canvas) Step(by int) {
 	}
 }
 
-// pan looks further in a direction, by a share of what is in view.
+// pan scrolls in a direction, by a fraction of the visible area.
 func (c *Canvas) pan(direction diagram.Point, share float32) {
 	by := diagram.Point{X: -direction.X * share * c.area.W, Y: -direction.Y * share * c.area.H}
 	c.move(diagram.Pinned(c.view.Origin, by, c.view.Zoom))

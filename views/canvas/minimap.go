@@ -20,7 +20,7 @@ const (
 type minimap struct {
 	image   *image.RGBA
 	palette *diagram.Palette
-	// pinned keeps it up where it hides some of the picture.
+	// pinned shows it even where it covers part of the picture.
 	pinned bool
 	// held keeps it up from a press on it until the pointer leaves, so that one click can follow another.
 	held bool

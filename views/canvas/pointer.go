@@ -76,14 +76,14 @@ func (c *Canvas) click(p diagram.Point) {
 	previous, since := c.pointer.clicked, time.Since(c.pointer.clickedAt)
 	c.pointer.clicked, c.framing = "", nil
 	if box := c.scene.HandleAt(p, c.view.Zoom); box != diagram.NoBox {
-		c.report(c.OnFold, c.scene.Boxes[box].Key)
+		c.notify(c.OnFold, c.scene.Boxes[box].Key)
 		return
 	}
 	box := c.scene.BoxAt(p)
 	if box != diagram.NoBox {
 		key := c.scene.Boxes[box].Key
 		if key != "" && key == previous && since < fyne.CurrentApp().Driver().DoubleTapDelay() {
-			c.report(c.OnActivate, key)
+			c.notify(c.OnActivate, key)
 			return
 		}
 		c.pointer.clicked = key

@@ -17,7 +17,7 @@ func (c *Canvas) sized() bool { return c.area.W > 2*viewMargin && c.area.H > 2*v
 
 func (c *Canvas) middle() diagram.Point { return diagram.Point{X: c.area.W / 2, Y: c.area.H / 2} }
 
-// frame lets a rule decide the view, now and at every new size.
+// frame sets the view by a rule, and applies it again on every resize until the user pans or zooms.
 func (c *Canvas) frame(rule func() diagram.Viewport) {
 	c.framing = rule
 	if c.sized() {
@@ -48,19 +48,19 @@ func (c *Canvas) fitted() diagram.Viewport {
 	return diagram.Pinned(c.bounds.Center(), c.middle(), c.fitZoom())
 }
 
-// opening is the first view of a picture. One that is too long only one way is fitted the other way.
-func (c *Canvas) opening(focus diagram.Key) diagram.Viewport {
+// initialView is the first view of a picture. One that is too long only one way is fitted the other way.
+func (c *Canvas) initialView(focus diagram.Key) diagram.Viewport {
 	if c.fitZoom() >= readableZoom {
 		return c.fitted()
 	}
 	if zoom := (c.area.W - 2*viewMargin) / max(c.bounds.W, 1); zoom >= readableZoom && zoom < 1 {
-		return c.around(focus, zoom)
+		return c.centeredOn(focus, zoom)
 	}
-	return c.around(focus, 1)
+	return c.centeredOn(focus, 1)
 }
 
-// around centres the focus box, or else the first box, and then shifts so that no room is wasted beyond the picture.
-func (c *Canvas) around(focus diagram.Key, zoom float32) diagram.Viewport {
+// centeredOn centres the focus box, or else the first box, and then shifts so that no room is wasted beyond the picture.
+func (c *Canvas) centeredOn(focus diagram.Key, zoom float32) diagram.Viewport {
 	target, ok := c.rectOf(focus)
 	if !ok && len(c.scene.Boxes) > 0 {
 		target = c.scene.Boxes[0].Rect

@@ -32,8 +32,8 @@ const (
 // Painter draws Scenes as pixels, and keeps glyphs and buffers between frames. Its zero value is ready for use by
 // one goroutine.
 type Painter struct {
-	stage   stage
-	workers [maxWorkers]bandPainter
+	visibleScene visibleScene
+	workers      [maxWorkers]bandPainter
 }
 
 // Paint draws the Scene over what the image holds, which must be opaque.
@@ -43,12 +43,12 @@ func (p *Painter) Paint(img *image.RGBA, s *Scene, frame Frame) {
 
 func (p *Painter) paintBands(img *image.RGBA, s *Scene, frame Frame, rows int) {
 	whole := newSurface(img)
-	p.stage.set(s, frame, whole)
+	p.visibleScene.set(s, frame, whole)
 	bands := (whole.h + rows - 1) / rows
 	var taken atomic.Int64
 	work := func(worker *bandPainter) {
 		for i := int(taken.Add(1)); i <= bands; i = int(taken.Add(1)) {
-			worker.paint(&p.stage, whole.rows((i-1)*rows, i*rows))
+			worker.paint(&p.visibleScene, whole.rows((i-1)*rows, i*rows))
 		}
 	}
 	var others sync.WaitGroup
@@ -59,11 +59,11 @@ func (p *Painter) paintBands(img *image.RGBA, s *Scene, frame Frame, rows int) {
 	others.Wait()
 }
 
-// stage is the part of a Scene that a frame shows. Bands only read it.
-type stage struct {
+// visibleScene is the part of a Scene that a frame shows. Bands only read it.
+type visibleScene struct {
 	frame    Frame
 	view     Viewport // to pixels
-	crowded  bool
+	dense    bool
 	boxes    []shownBox
 	edges    []shownEdge
 	litEdges []*Edge
@@ -79,9 +79,9 @@ type shownEdge struct {
 	hull Rect
 }
 
-func (st *stage) set(s *Scene, frame Frame, whole surface) {
+func (st *visibleScene) set(s *Scene, frame Frame, whole surface) {
 	st.frame, st.view = frame, Viewport{frame.Origin, frame.Zoom * frame.Scale}
-	st.crowded = len(s.Edges) >= crowd && st.view.Zoom < textZoom
+	st.dense = len(s.Edges) >= denseEdgeCount && st.view.Zoom < textZoom
 	st.boxes, st.edges, st.litEdges = st.boxes[:0], st.edges[:0], st.litEdges[:0]
 	visible, hovered := st.reaching(whole), NoBox
 	var neighbours []int
@@ -111,7 +111,7 @@ func (st *stage) set(s *Scene, frame Frame, whole surface) {
 }
 
 // reaching returns the part of the Scene from which a ring, handle or arrowhead can reach the surface's rows.
-func (st *stage) reaching(s surface) Rect {
+func (st *visibleScene) reaching(s surface) Rect {
 	corner := st.view.ToScene(Point{0, float32(s.top)})
 	shown := Rect{corner.X, corner.Y, float32(s.w) / st.view.Zoom, float32(s.bottom-s.top) / st.view.Zoom}
 	return shown.Grow(handleRadius + 8/st.frame.Zoom)

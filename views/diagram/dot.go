@@ -58,7 +58,7 @@ func dotNode(box *Box, palette *Palette) string {
 	}
 	paints := palette.boxColors(box)
 	return fmt.Sprintf(`label=%s, shape=%s, style="%s", color=%s, fillcolor=%s, fontcolor=%s`, dotLabel(box.Lines, box.Centered),
-		dotShapes[box.Shape], style, dotColor(paints.outline), dotColor(paints.fill), dotColor(palette.inkColor(box, Plain)))
+		dotShapes[box.Shape], style, dotColor(paints.outline), dotColor(paints.fill), dotColor(palette.textColor(box, Plain)))
 }
 
 // dotLabel quotes lines so that Graphviz shows them as they are.

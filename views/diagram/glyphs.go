@@ -81,12 +81,12 @@ func rasterize(key glyphKey) *image.Alpha {
 
 // stamp draws the mask at a point, within a clip that lies inside the surface.
 func (s *surface) stamp(mask *image.Alpha, at image.Point, clip image.Rectangle, c pixel) {
-	area, ink := mask.Rect.Add(at).Intersect(clip), c.spread()
+	area, paint := mask.Rect.Add(at).Intersect(clip), c.spread()
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := s.pix[y*s.stride+area.Min.X*4:]
 		for i, a := range mask.Pix[mask.PixOffset(area.Min.X-at.X, y-at.Y):][:area.Dx()] {
 			if a != 0 {
-				blend(row, i*4, ink, uint32(a)+uint32(a>>7))
+				blend(row, i*4, paint, uint32(a)+uint32(a>>7))
 			}
 		}
 	}

@@ -62,8 +62,8 @@ func (p *Palette) litColor(tone Tone) color.RGBA {
 	return p.Color(tone)
 }
 
-// inkColor is a tone as text or a bar inside the box.
-func (p *Palette) inkColor(box *Box, tone Tone) color.RGBA {
+// textColor is a tone as text or a bar inside the box.
+func (p *Palette) textColor(box *Box, tone Tone) color.RGBA {
 	if box.Fill == Solid && box.Shape != Bare {
 		return p.Background
 	}

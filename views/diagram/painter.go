@@ -15,20 +15,20 @@ const (
 	barZoom    = 0.16 // bars go, and small boxes are filled with their tone
 )
 
-// crowd is the number of edges from which, zoomed out, they are a texture and no longer lines to follow.
-const crowd = 2000
+// denseEdgeCount is the number of edges from which, zoomed out, they are a texture and no longer lines to follow.
+const denseEdgeCount = 2000
 
 // bandPainter draws one band of rows at a time, and keeps glyphs and buffers between them.
 type bandPainter struct {
-	*stage
+	*visibleScene
 	surface surface
 	visible Rect // what can reach into the band
 	glyphs  glyphCache
 	course  []Point
 }
 
-func (p *bandPainter) paint(stage *stage, band surface) {
-	p.stage, p.surface, p.visible = stage, band, stage.reaching(band)
+func (p *bandPainter) paint(scene *visibleScene, band surface) {
+	p.visibleScene, p.surface, p.visible = scene, band, scene.reaching(band)
 	for _, box := range p.boxes {
 		if box.Backdrop {
 			p.box(box.Box)
@@ -72,7 +72,7 @@ func (p *bandPainter) edge(edge *Edge, lit bool) {
 	case lit:
 		pen.color = pack(p.frame.Palette.litColor(edge.Tone))
 		pen.width += p.points(1)
-	case p.crowded: // one chord for each curve
+	case p.dense: // one chord for each curve
 		pen.rough, pen.alpha, tolerance = true, coverage(0.1+p.view.Zoom*edge.Stroke.width()), math.MaxFloat32
 	default: // a line can't be thinner than a pixel, so it fades instead
 		pen.alpha = coverage(0.3 + p.view.Zoom*edge.Stroke.width())
@@ -118,11 +118,11 @@ func (p *bandPainter) box(box *Box) {
 		return
 	}
 	if box.Share > 0 {
-		p.surface.fill(snap(p.view.Project(box.shareBar())), pack(palette.inkColor(box, box.Tone)), opaque)
+		p.surface.fill(snap(p.view.Project(box.shareBar())), pack(palette.textColor(box, box.Tone)), opaque)
 	}
 	clip := r.Intersect(p.surface.bounds())
 	box.typeset(func(at Point, span Span) {
-		p.text(p.view.FromScene(at), span, pack(palette.inkColor(box, span.Tone)), clip)
+		p.text(p.view.FromScene(at), span, pack(palette.textColor(box, span.Tone)), clip)
 	})
 }
 
@@ -139,14 +139,14 @@ func (p *bandPainter) shape(shape Shape, r image.Rectangle, zoom float32, c colo
 	p.surface.polyline(p.course, pen)
 }
 
-func (p *bandPainter) text(at Point, span Span, ink pixel, clip image.Rectangle) {
+func (p *bandPainter) text(at Point, span Span, paint pixel, clip image.Rectangle) {
 	zoom := p.view.Zoom
 	if zoom < textZoom {
 		height := FontSize * zoom / 2
 		bar := Rect{at.X, at.Y - height, float32(utf8.RuneCountInString(span.Text)) * CharWidth * zoom, height}
 		area := snap(bar)
 		area.Max.Y = area.Min.Y + max(1, round(height))
-		p.surface.fill(area.Intersect(clip), ink, opaque*2/5)
+		p.surface.fill(area.Intersect(clip), paint, opaque*2/5)
 		return
 	}
 	key := glyphKey{quarters: uint16(round(FontSize * zoom * 4)), bold: span.Bold}
@@ -159,7 +159,7 @@ func (p *bandPainter) text(at Point, span Span, ink pixel, clip image.Rectangle)
 			x := round(at.X * glyphPhases)
 			phase := x & (glyphPhases - 1)
 			key.char, key.phase = char, uint8(phase)
-			p.surface.stamp(p.glyphs.mask(key), image.Pt((x-phase)/glyphPhases, y), clip, ink)
+			p.surface.stamp(p.glyphs.mask(key), image.Pt((x-phase)/glyphPhases, y), clip, paint)
 		}
 		at.X += advance
 	}

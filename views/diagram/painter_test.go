@@ -110,7 +110,7 @@ func TestPanningShowsTheSamePixels(t *testing.T) {
 }
 
 func TestBandsLeaveNoSeam(t *testing.T) {
-	for _, s := range []*Scene{gallery(), layered(1000, crowd)} {
+	for _, s := range []*Scene{gallery(), layered(1000, denseEdgeCount)} {
 		for _, zoom := range []float32{0.1, 0.3, 0.5, 1, 2.7} {
 			frame := Frame{
 				Viewport: Viewport{Point{3.3, 7.7}, zoom}, Scale: 1, Palette: Light,

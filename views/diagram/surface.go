@@ -66,8 +66,8 @@ func (s *surface) span(x0, x1, y int, c pixel, alpha uint32) {
 	}
 	row := s.pix[y*s.stride+x0*4 : y*s.stride+x1*4]
 	if alpha < opaque {
-		for i, ink := 0, c.spread(); i < len(row); i += 4 {
-			blend(row, i, ink, alpha)
+		for i, paint := 0, c.spread(); i < len(row); i += 4 {
+			blend(row, i, paint, alpha)
 		}
 		return
 	}

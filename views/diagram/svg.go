@@ -61,7 +61,7 @@ func (s svgWriter) box(box *Box) {
 		s.shape(box.Shape, box.Rect, s.palette.boxColors(box), box.Stroke)
 	}
 	if box.Share > 0 {
-		s.rect(box.shareBar(), 0, fillWith(s.palette.inkColor(box, box.Tone)))
+		s.rect(box.shareBar(), 0, fillWith(s.palette.textColor(box, box.Tone)))
 	}
 	s.text(box)
 	if box.Fold != NoFold {
@@ -105,7 +105,7 @@ func (s svgWriter) text(box *Box) {
 		if strings.TrimSpace(span.Text) == "" {
 			return
 		}
-		paint := fillWith(s.palette.inkColor(box, span.Tone))
+		paint := fillWith(s.palette.textColor(box, span.Tone))
 		if span.Bold {
 			paint += ` font-weight="bold"`
 		}
@@ -118,7 +118,7 @@ func (s svgWriter) edge(edge *Edge) {
 	if len(edge.Points) < 2 || edge.Stroke == NoStroke {
 		return
 	}
-	ink := s.palette.lineColor(edge.Tone)
+	paint := s.palette.lineColor(edge.Tone)
 	path, rest := "M"+coordinates(edge.Points[:1]), edge.Points[1:]
 	if curves := len(rest) / 3 * 3; edge.Curved && curves > 0 {
 		path, rest = path+"C"+coordinates(rest[:curves]), rest[curves:]
@@ -126,12 +126,12 @@ func (s svgWriter) edge(edge *Edge) {
 	if len(rest) > 0 {
 		path += "L" + coordinates(rest)
 	}
-	s.printf(`<path d="%s" fill="none" %s/>`+"\n", path, strokeWith(ink, edge.Stroke))
+	s.printf(`<path d="%s" fill="none" %s/>`+"\n", path, strokeWith(paint, edge.Stroke))
 	if !edge.Arrow {
 		return
 	}
 	if head, ok := arrowhead(flatten(nil, edge.Points, edge.Curved, Viewport{Zoom: 1}, smooth), 1); ok {
-		s.printf(`<polygon points="%s" %s/>`+"\n", coordinates(head[:]), fillWith(ink))
+		s.printf(`<polygon points="%s" %s/>`+"\n", coordinates(head[:]), fillWith(paint))
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 const (
 	maxDotNodes = 200
 	maxDotSpan  = 1500
-	// dotPatience is generous, so that a busy machine still gives the same picture.
-	dotPatience = 5 * time.Second
+	// dotTimeout is generous, so that a busy machine still gives the same picture.
+	dotTimeout = 5 * time.Second
 )
 
 // Auto lays a graph out from the top down: with Dot if the graph is small enough to take it about a second, and with
@@ -18,7 +18,7 @@ const (
 func Auto(ctx context.Context, g Graph) (Result, error) {
 	g.LeftToRight = false
 	if g.validate() == nil && suitsDot(g) {
-		limited, cancel := context.WithTimeout(ctx, dotPatience)
+		limited, cancel := context.WithTimeout(ctx, dotTimeout)
 		defer cancel()
 		if result, err := Dot(limited, g); err == nil {
 			return result, nil

@@ -12,7 +12,7 @@ var straightness = [3]float32{1, 1.5, 4}
 type column struct {
 	// right and left hold the columns that must keep a distance on that side.
 	right, left []clearance
-	pulls       []pull
+	attractions []attraction
 }
 
 type clearance struct {
@@ -20,40 +20,40 @@ type clearance struct {
 	distance float64
 }
 
-// pull is a link's wish that its column were at another's x plus offset.
-type pull struct {
+// attraction is a link that is vertical when its column is at the other's x plus offset.
+type attraction struct {
 	column         int
 	offset, weight float64
 }
 
-// seat is a vertex's place, right of its column's x by offset.
-type seat struct {
+// columnOffset is a vertex's place, right of its column's x by offset.
+type columnOffset struct {
 	column int
 	offset float32
 }
 
-// align groups the vertices into columns, and returns their seats and the number of columns.
-func (h *hierarchy) align() (seats []seat, columns int) {
-	seats = make([]seat, len(h.vertices))
+// align groups the vertices into columns, and returns their offsets and the number of columns.
+func (h *hierarchy) align() (offsets []columnOffset, columns int) {
+	offsets = make([]columnOffset, len(h.vertices))
 	var m matcher
 	for i, layer := range h.layers {
 		for _, v := range layer {
-			seats[v].column = -1
+			offsets[v].column = -1
 		}
 		if i > 0 {
 			for _, c := range m.match(h, layer, len(h.layers[i-1])) {
-				above := seats[c.to]
-				seats[c.lower] = seat{above.column, above.offset + h.shift(c.lower, c.link)}
+				above := offsets[c.to]
+				offsets[c.lower] = columnOffset{above.column, above.offset + h.shift(c.lower, c.link)}
 			}
 		}
 		for _, v := range layer {
-			if seats[v].column < 0 {
-				seats[v].column = columns
+			if offsets[v].column < 0 {
+				offsets[v].column = columns
 				columns++
 			}
 		}
 	}
-	return seats, columns
+	return offsets, columns
 }
 
 // shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
@@ -132,20 +132,20 @@ func (m *matcher) heavier(a, b int) int {
 }
 
 // columns returns what keeps the columns apart and what draws them together.
-func (h *hierarchy) columns(seats []seat, count int) []column {
+func (h *hierarchy) columns(offsets []columnOffset, count int) []column {
 	columns := make([]column, count)
 	for _, layer := range h.layers {
 		for i, v := range layer {
-			s := seats[v]
+			s := offsets[v]
 			if i > 0 {
-				before := seats[layer[i-1]]
+				before := offsets[layer[i-1]]
 				columns[before.column].keepClear(s.column, float64(before.offset+h.distance(layer[i-1], v)-s.offset))
 			}
 			for _, l := range h.vertices[v].up {
-				if above := seats[l.to]; above.column != s.column {
+				if above := offsets[l.to]; above.column != s.column {
 					offset, weight := float64(above.offset+h.shift(v, l)-s.offset), float64(h.importance(v, l))
-					columns[s.column].pulls = append(columns[s.column].pulls, pull{above.column, offset, weight})
-					columns[above.column].pulls = append(columns[above.column].pulls, pull{s.column, -offset, weight})
+					columns[s.column].attractions = append(columns[s.column].attractions, attraction{above.column, offset, weight})
+					columns[above.column].attractions = append(columns[above.column].attractions, attraction{s.column, -offset, weight})
 				}
 			}
 		}
@@ -169,18 +169,18 @@ func (c *column) keepClear(neighbour int, distance float64) {
 
 // median returns the x at which the column's links are shortest, nearest to where it is now.
 func (c *column) median(xs []float64, now float64) float64 {
-	wish := func(p pull) float64 { return xs[p.column] + p.offset }
-	slices.SortStableFunc(c.pulls, func(a, b pull) int { return cmp.Compare(wish(a), wish(b)) })
+	target := func(p attraction) float64 { return xs[p.column] + p.offset }
+	slices.SortStableFunc(c.attractions, func(a, b attraction) int { return cmp.Compare(target(a), target(b)) })
 	excess := 0.0
-	for _, p := range c.pulls {
+	for _, p := range c.attractions {
 		excess += p.weight
 	}
-	for i, p := range c.pulls {
+	for i, p := range c.attractions {
 		switch excess -= 2 * p.weight; {
 		case excess == 0:
-			return min(max(now, wish(p)), wish(c.pulls[i+1]))
+			return min(max(now, target(p)), target(c.attractions[i+1]))
 		case excess < 0:
-			return wish(p)
+			return target(p)
 		}
 	}
 	return now
@@ -189,7 +189,7 @@ func (c *column) median(xs []float64, now float64) float64 {
 // mean returns the x at which the column's links would balance if they were springs.
 func (c *column) mean(xs []float64, now float64) float64 {
 	sum, weight := now, 1.0
-	for _, p := range c.pulls {
+	for _, p := range c.attractions {
 		sum += (xs[p.column] + p.offset) * p.weight
 		weight += p.weight
 	}

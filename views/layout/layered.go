@@ -19,7 +19,7 @@ func Layered(ctx context.Context, g Graph) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := h.untangle(ctx); err != nil {
+	if err := h.reduceCrossings(ctx); err != nil {
 		return Result{}, err
 	}
 	if err := h.place(ctx); err != nil {

@@ -20,8 +20,8 @@ const (
 	maxSwapPasses  = 4
 )
 
-// untangle fills the layers, in an order with few crossings.
-func (h *hierarchy) untangle(ctx context.Context) error {
+// reduceCrossings fills the layers, in an order with few crossings.
+func (h *hierarchy) reduceCrossings(ctx context.Context) error {
 	size := len(h.vertices)
 	for i := range h.vertices {
 		size += len(h.vertices[i].down)
@@ -120,16 +120,16 @@ func (h *hierarchy) sortLayers(ctx context.Context, downward bool) error {
 	return nil
 }
 
-// swapInLayers swaps neighbours to undo crossings. If restless, it also makes the swaps that gain nothing, which lets
+// swapInLayers swaps neighbours to undo crossings. If swapTies, it also makes the swaps that gain nothing, which lets
 // a crossing travel along two edges to where it can be undone.
-func (h *hierarchy) swapInLayers(ctx context.Context, downward, restless bool) error {
+func (h *hierarchy) swapInLayers(ctx context.Context, downward, swapTies bool) error {
 	for range maxSwapPasses {
 		gained := false
 		for _, layer := range h.sweep(downward) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			gained = h.swapNeighbours(layer, restless) || gained
+			gained = h.swapNeighbours(layer, swapTies) || gained
 		}
 		if !gained {
 			break
@@ -138,8 +138,8 @@ func (h *hierarchy) swapInLayers(ctx context.Context, downward, restless bool) e
 	return nil
 }
 
-// spot returns a number by which the ports of a layer sort from the left.
-func (h *hierarchy) spot(v int32, offset float32) float64 {
+// portPosition returns a number by which the ports of a layer sort from the left.
+func (h *hierarchy) portPosition(v int32, offset float32) float64 {
 	if offset == 0 {
 		return float64(h.vertices[v].order)
 	}
@@ -160,7 +160,7 @@ func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEn
 		if links := h.vertices[v].links(below); len(links) > 0 {
 			var sum, weight float64
 			for _, l := range links {
-				sum += h.spot(l.to, l.far) * float64(l.weight)
+				sum += h.portPosition(l.to, l.far) * float64(l.weight)
 				weight += float64(l.weight)
 			}
 			mean = sum / weight
@@ -179,20 +179,20 @@ func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEn
 }
 
 // swapNeighbours passes along a layer and back, and reports whether it undid any crossing.
-func (h *hierarchy) swapNeighbours(layer []int32, restless bool) (gained bool) {
-	try := func(i int, restless bool) {
+func (h *hierarchy) swapNeighbours(layer []int32, swapTies bool) (gained bool) {
+	try := func(i int, swapTies bool) {
 		left, right := &h.vertices[layer[i]], &h.vertices[layer[i+1]]
 		upNow, upSwapped := h.crossingsBetween(left.up, right.up)
 		downNow, downSwapped := h.crossingsBetween(left.down, right.down)
 		now, swapped := upNow+downNow, upSwapped+downSwapped
-		if swapped < now || restless && swapped == now && now > 0 {
+		if swapped < now || swapTies && swapped == now && now > 0 {
 			gained = gained || swapped < now
 			layer[i], layer[i+1] = layer[i+1], layer[i]
 			left.order, right.order = right.order, left.order
 		}
 	}
 	for i := range len(layer) - 1 {
-		try(i, restless)
+		try(i, swapTies)
 	}
 	for i := len(layer) - 2; i >= 0 && gained; i-- {
 		try(i, false)
@@ -226,10 +226,10 @@ func (h *hierarchy) crossings() int {
 		for _, v := range layer {
 			fan = append(fan[:0], h.vertices[v].down...)
 			slices.SortFunc(fan, func(a, b link) int {
-				return cmp.Or(cmp.Compare(a.near, b.near), cmp.Compare(h.spot(a.to, a.far), h.spot(b.to, b.far)))
+				return cmp.Or(cmp.Compare(a.near, b.near), cmp.Compare(h.portPosition(a.to, a.far), h.portPosition(b.to, b.far)))
 			})
 			for _, l := range fan {
-				ends = append(ends, h.spot(l.to, l.far))
+				ends = append(ends, h.portPosition(l.to, l.far))
 			}
 		}
 		scratch = slices.Grow(scratch[:0], len(ends))

@@ -32,8 +32,8 @@ func (h *hierarchy) distance(left, right int32) float32 {
 
 // place gives each vertex its x, so that the leftmost starts at 0.
 func (h *hierarchy) place(ctx context.Context) error {
-	seats, count := h.align()
-	p := newPlacement(h.columns(seats, count))
+	offsets, count := h.align()
+	p := newPlacement(h.columns(offsets, count))
 	for round := range springRounds + settleRounds {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -48,13 +48,13 @@ func (h *hierarchy) place(ctx context.Context) error {
 		return err
 	}
 	lefts, rights := slices.Repeat([]float64{math.Inf(1)}, count), slices.Repeat([]float64{math.Inf(-1)}, count)
-	for v, s := range seats {
+	for v, s := range offsets {
 		x := p.xs[s.column] + float64(s.offset)
 		lefts[s.column] = min(lefts[s.column], x-float64(h.vertices[v].left))
 		rights[s.column] = max(rights[s.column], x+float64(h.vertices[v].right))
 	}
 	p.closeUp(lefts, rights)
-	for v, s := range seats {
+	for v, s := range offsets {
 		h.vertices[v].x = float32(p.xs[s.column] + float64(s.offset))
 	}
 	return nil

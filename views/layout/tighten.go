@@ -51,7 +51,7 @@ func (g *group) tryMove(column int, direction float64) bool {
 	}
 	for next := 0; gain <= 0 && next < len(g.members) && len(g.members) < maxGroup; next++ {
 		member := g.members[next]
-		for _, p := range g.columns[member].pulls {
+		for _, p := range g.columns[member].attractions {
 			if gain <= 0 && math.Abs(g.stretch(member, p)) <= touching {
 				gain += g.add(p.column)
 			}
@@ -68,7 +68,7 @@ func (g *group) tryMove(column int, direction float64) bool {
 }
 
 func (g *group) isPulled(column int) bool {
-	for _, p := range g.columns[column].pulls {
+	for _, p := range g.columns[column].attractions {
 		if g.stretch(column, p) > touching {
 			return true
 		}
@@ -82,8 +82,8 @@ func (g *group) add(column int) (gain float64) {
 		return 0
 	}
 	g.holds[column], g.members = true, append(g.members, column)
-	g.work += 1 + len(g.columns[column].pulls) + len(g.ahead(column))
-	for _, p := range g.columns[column].pulls {
+	g.work += 1 + len(g.columns[column].attractions) + len(g.ahead(column))
+	for _, p := range g.columns[column].attractions {
 		// A link to a member no longer changes, so what the member counted for it is taken back.
 		if stretch := g.stretch(column, p); stretch > touching || g.holds[p.column] && stretch >= -touching {
 			gain += p.weight
@@ -108,7 +108,7 @@ func (g *group) room() float64 {
 				room = min(room, g.slack(member, c))
 			}
 		}
-		for _, p := range g.columns[member].pulls {
+		for _, p := range g.columns[member].attractions {
 			if stretch := g.stretch(member, p); !g.holds[p.column] && stretch > touching {
 				room = min(room, stretch)
 			}
@@ -129,6 +129,6 @@ func (g *group) slack(column int, c clearance) float64 {
 }
 
 // stretch returns how far ahead a link would like its column to be.
-func (g *group) stretch(column int, p pull) float64 {
+func (g *group) stretch(column int, p attraction) float64 {
 	return (g.xs[p.column] + p.offset - g.xs[column]) * g.direction
 }

@@ -17,7 +17,7 @@ type block struct {
 var blockStyles = [...]struct {
 	face face
 	gap  float32
-	draw func(block, *ink, area) float32
+	draw func(block, *drawList, area) float32
 }{
 	report.ProseKind:    {proseFace, 5, drawParagraph},
 	report.TitleKind:    {face{size: 13, style: fyne.TextStyle{Monospace: true, Bold: true}}, 2, drawParagraph},
@@ -43,7 +43,7 @@ type area struct {
 func (f face) lineHeight() float32 { return float32(int(f.size*1.4 + 0.5)) }
 
 // paragraph draws wrapped text and returns its height.
-func (k *ink) paragraph(text string, f face, tone diagram.Tone, at area) float32 {
+func (k *drawList) paragraph(text string, f face, tone diagram.Tone, at area) float32 {
 	lines := wrap(text, f, at.width)
 	for i, line := range lines {
 		k.text(line, at.x, at.y+float32(i)*f.lineHeight(), f.lineHeight(), f, at.palette.Color(tone))
@@ -56,15 +56,17 @@ func (a area) inset(left, top, right float32) area {
 	return a
 }
 
-func drawParagraph(b block, k *ink, at area) float32 { return k.paragraph(b.Text, b.face, b.Tone, at) }
+func drawParagraph(b block, k *drawList, at area) float32 {
+	return k.paragraph(b.Text, b.face, b.Tone, at)
+}
 
-func drawHeading(b block, k *ink, at area) float32 {
+func drawHeading(b block, k *drawList, at area) float32 {
 	height := drawParagraph(b, k, at)
 	k.rect(at.x, at.y+height+2, at.width, 1, 0, at.palette.Wash(diagram.Routine, 0.25))
 	return height + 5
 }
 
-func drawCallout(b block, k *ink, at area) float32 {
+func drawCallout(b block, k *drawList, at area) float32 {
 	inner, strong := at.inset(11, 6, 8), proseFace.bold(true)
 	labelHeight := float32(len(wrap(b.Label, strong, inner.width))) * strong.lineHeight()
 	height := labelHeight + float32(len(wrap(b.Text, b.face, inner.width)))*b.face.lineHeight() + 12
@@ -77,7 +79,7 @@ func drawCallout(b block, k *ink, at area) float32 {
 
 var labelFace = face{size: codeSize}
 
-func drawField(b block, k *ink, at area) float32 {
+func drawField(b block, k *drawList, at area) float32 {
 	left := at
 	left.width = at.labelWidth
 	return max(
@@ -86,7 +88,7 @@ func drawField(b block, k *ink, at area) float32 {
 	)
 }
 
-func drawMeter(b block, k *ink, at area) float32 {
+func drawMeter(b block, k *drawList, at area) float32 {
 	const height = 20
 	valueWidth := b.face.measure(b.Text).Width
 	k.rect(at.x, at.y, max(2, at.width*min(1, b.Share)), height, 3, at.palette.Wash(b.Tone, 0.17))
@@ -96,7 +98,7 @@ func drawMeter(b block, k *ink, at area) float32 {
 	return height
 }
 
-func drawCommand(b block, k *ink, at area) float32 {
+func drawCommand(b block, k *drawList, at area) float32 {
 	const action = "Copy"
 	actionWidth := captionFace.measure(action).Width
 	inner := at.inset(9, 7, actionWidth+20)
@@ -107,7 +109,7 @@ func drawCommand(b block, k *ink, at area) float32 {
 	return height
 }
 
-func drawTiles(b block, k *ink, at area) float32 {
+func drawTiles(b block, k *drawList, at area) float32 {
 	tiles := b.Tiles
 	const minWidth, height, gap = 112, 58, 8
 	across := max(1, min(len(tiles), int((at.width+gap)/(minWidth+gap))))

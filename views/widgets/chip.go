@@ -55,12 +55,12 @@ func (c *Chip) SetLabel(label string) {
 
 // CreateRenderer implements fyne.Widget.
 func (c *Chip) CreateRenderer() fyne.WidgetRenderer {
-	return &inkRenderer{owner: c, draw: c.draw, minSize: func() fyne.Size {
+	return &drawListRenderer{owner: c, draw: c.draw, minSize: func() fyne.Size {
 		return fyne.NewSize(labelFace.measure(c.label).Width+2*chipPadding, chipHeight+4)
 	}}
 }
 
-func (c *Chip) draw(k *ink, size fyne.Size) {
+func (c *Chip) draw(k *drawList, size fyne.Size) {
 	p, top := Palette(), (size.Height-chipHeight)/2
 	text, edge, inside, line := p.Color(diagram.Plain), p.Wash(diagram.Routine, 0.45), p.Background, float32(1)
 	switch {

@@ -43,7 +43,7 @@ func tabWidth(label string) float32 { return labelFace.bold(true).measure(label)
 
 // CreateRenderer implements fyne.Widget.
 func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
-	return &inkRenderer{owner: c, draw: c.draw, minSize: func() fyne.Size {
+	return &drawListRenderer{owner: c, draw: c.draw, minSize: func() fyne.Size {
 		size := fyne.NewSize(0, chipHeight+4)
 		for _, label := range c.labels {
 			size.Width += tabWidth(label)
@@ -52,7 +52,7 @@ func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 	}}
 }
 
-func (c *Choice) draw(k *ink, size fyne.Size) {
+func (c *Choice) draw(k *drawList, size fyne.Size) {
 	p, x, top := Palette(), float32(0), (size.Height-chipHeight)/2
 	for i, label := range c.labels {
 		width, text, f := tabWidth(label), p.Color(diagram.Plain), labelFace.bold(i == c.selected)

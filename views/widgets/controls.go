@@ -36,9 +36,9 @@ func (c *Caption) Text() string { return c.text }
 // CreateRenderer implements fyne.Widget.
 func (c *Caption) CreateRenderer() fyne.WidgetRenderer {
 	const margin = 8
-	return &inkRenderer{
+	return &drawListRenderer{
 		owner: c, minSize: func() fyne.Size { return fyne.NewSize(0, 22) },
-		draw: func(k *ink, size fyne.Size) {
+		draw: func(k *drawList, size fyne.Size) {
 			text := c.text
 			for limit := len([]rune(text)); limit > 0 && labelFace.measure(text).Width > size.Width-2*margin; {
 				limit = limit * 19 / 20

@@ -144,7 +144,7 @@ func (l *excerptLines) gutter() int {
 }
 
 func (l *excerptLines) CreateRenderer() fyne.WidgetRenderer {
-	return &inkRenderer{owner: l, draw: l.draw, minSize: func() fyne.Size {
+	return &drawListRenderer{owner: l, draw: l.draw, minSize: func() fyne.Size {
 		longest := 0
 		for _, line := range l.lines {
 			longest = max(longest, min(excerptColumns, utf8.RuneCountInString(line.Text)))
@@ -153,7 +153,7 @@ func (l *excerptLines) CreateRenderer() fyne.WidgetRenderer {
 	}}
 }
 
-func (l *excerptLines) draw(k *ink, size fyne.Size) {
+func (l *excerptLines) draw(k *drawList, size fyne.Size) {
 	p := Palette()
 	k.rect(0, 0, size.Width, size.Height, 0, p.Background)
 	left := float32(l.gutter()) * codeCharWidth()

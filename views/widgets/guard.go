@@ -9,7 +9,7 @@ import (
 // onFault belongs to the UI goroutine.
 var onFault func(error)
 
-// ReportFaults names who is told when the code behind a widget panics. Until it is called, a panic goes on.
+// ReportFaults sets the function that Guard reports a panic to. Until it is set, Guard recovers nothing.
 func ReportFaults(report func(error)) { onFault = report }
 
 // Guard turns a panic into a report, so that the window outlives a fault in a view. Defer it wherever Fyne calls in.
@@ -22,7 +22,7 @@ func Guard() {
 	}
 }
 
-// Fault words a panic for the user.
+// Fault turns a panic's value into an error for the user.
 func Fault(fault any) error { return fmt.Errorf("a fault in Hotlens stopped this: %v", fault) }
 
 // Guarded returns an action that is safe to hand to Fyne.

@@ -54,10 +54,10 @@ func (r *Rail) CreateRenderer() fyne.WidgetRenderer {
 		icons[i].Resize(fyne.NewSquareSize(20))
 		icons[i].Move(fyne.NewPos((railWidth-20)/2, float32(i)*railItemHeight+9))
 	}
-	return &inkRenderer{
+	return &drawListRenderer{
 		owner:   r,
 		minSize: func() fyne.Size { return fyne.NewSize(railWidth, float32(len(r.items))*railItemHeight) },
-		draw: func(k *ink, size fyne.Size) {
+		draw: func(k *drawList, size fyne.Size) {
 			k.rect(size.Width-1, 0, 1, size.Height, 0, theme.Color(theme.ColorNameSeparator))
 			for i := range r.items {
 				r.drawItem(k, i, icons[i])
@@ -66,7 +66,7 @@ func (r *Rail) CreateRenderer() fyne.WidgetRenderer {
 	}
 }
 
-func (r *Rail) drawItem(k *ink, i int, icon *canvas.Image) {
+func (r *Rail) drawItem(k *drawList, i int, icon *canvas.Image) {
 	p, y, tone := Palette(), float32(i)*railItemHeight, diagram.Plain
 	icon.Translucency = 0.2
 	if r.faded[i] {

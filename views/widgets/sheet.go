@@ -105,10 +105,10 @@ const (
 )
 
 func (g *page) CreateRenderer() fyne.WidgetRenderer {
-	return &inkRenderer{owner: g, draw: g.draw, minSize: func() fyne.Size { return fyne.NewSize(0, g.height) }}
+	return &drawListRenderer{owner: g, draw: g.draw, minSize: func() fyne.Size { return fyne.NewSize(0, g.height) }}
 }
 
-func (g *page) draw(k *ink, size fyne.Size) {
+func (g *page) draw(k *drawList, size fyne.Size) {
 	at := area{x: pageMargin, y: pageMargin / 2, width: min(size.Width, maxPageWidth) - 2*pageMargin, palette: Palette()}
 	if at.width < 40 {
 		return

@@ -54,7 +54,7 @@ func rowBlock(row report.Row, widths map[int]int) report.Block {
 }
 
 // drawRow draws a block from splitTables. A row that doesn't fit is wrapped, in one colour.
-func drawRow(b block, k *ink, at area) float32 {
+func drawRow(b block, k *drawList, at area) float32 {
 	if b.face.measure(b.Text).Width > at.width {
 		return drawParagraph(b, k, at)
 	}

@@ -21,7 +21,7 @@ type span struct{ x, width float32 }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Table[T]) CreateRenderer() fyne.WidgetRenderer {
-	return ringed(&inkRenderer{owner: t, draw: t.draw, minSize: func() fyne.Size {
+	return ringed(&drawListRenderer{owner: t, draw: t.draw, minSize: func() fyne.Size {
 		chars, count := 0, 0
 		for _, column := range t.columns {
 			if !column.Optional {
@@ -74,7 +74,7 @@ func (t *Table[T]) placeColumns(width float32) {
 	}
 }
 
-func (t *Table[T]) draw(k *ink, size fyne.Size) {
+func (t *Table[T]) draw(k *drawList, size fyne.Size) {
 	p := Palette()
 	t.placeColumns(size.Width)
 	k.rect(0, 0, size.Width, size.Height, 0, p.Background)
@@ -107,7 +107,7 @@ func (t *Table[T]) draw(k *ink, size fyne.Size) {
 	}
 }
 
-func (t *Table[T]) drawHeader(k *ink, width float32) {
+func (t *Table[T]) drawHeader(k *drawList, width float32) {
 	p := Palette()
 	k.rect(0, 0, width, headerHeight, 0, theme.Color(theme.ColorNameHeaderBackground))
 	k.rect(0, headerHeight-1, width, 1, 0, theme.Color(theme.ColorNameSeparator))
@@ -135,7 +135,7 @@ func (t *Table[T]) drawHeader(k *ink, width float32) {
 // indent returns where a nested cell's fold handle starts, leaving most of a narrow column to the text.
 func (c Cell) indent(at span) float32 { return min(float32(c.Depth)*indentWidth, at.width*0.6) }
 
-func drawCell(k *ink, p *diagram.Palette, cell Cell, at span, y, char float32, right bool) {
+func drawCell(k *drawList, p *diagram.Palette, cell Cell, at span, y, char float32, right bool) {
 	if cell.Share > 0 {
 		k.rect(at.x-2, y+3, max(2, (at.width+4)*min(1, cell.Share)), rowHeight-6, 2, p.Wash(diagram.Accent, 0.2))
 	}

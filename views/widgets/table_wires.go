@@ -19,7 +19,7 @@ type Wire struct {
 // WireLanes is how many lanes fit in a column of six characters.
 const WireLanes = 7
 
-func drawWires(k *ink, p *diagram.Palette, wires []Wire, at span, y float32) {
+func drawWires(k *drawList, p *diagram.Palette, wires []Wire, at span, y float32) {
 	const laneWidth, middle = 5, rowHeight / 2
 	right := at.x + at.width + columnGap/2
 	for _, wire := range wires {
@@ -40,7 +40,7 @@ func drawWires(k *ink, p *diagram.Palette, wires []Wire, at span, y float32) {
 }
 
 // drawSpans draws text in several colours, cut off at the cell's end.
-func drawSpans(k *ink, p *diagram.Palette, line diagram.Line, at span, y, char float32) {
+func drawSpans(k *drawList, p *diagram.Palette, line diagram.Line, at span, y, char float32) {
 	for _, piece := range line.Clip(int(at.width/char + 0.05)) {
 		k.text(piece.Text, at.x, y, rowHeight, codeFace.bold(piece.Bold), p.Color(piece.Tone))
 		at.x += float32(utf8.RuneCountInString(piece.Text)) * char

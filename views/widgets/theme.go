@@ -1,4 +1,4 @@
-// Package widgets holds the Fyne parts that all views share: the diagram canvas, the table, the sheet of text that
+// Package widgets holds the Fyne parts that all views share: the controls, the table, the sheet of text that
 // inspectors are made of, and the log excerpt. It is part of the Hotlens program, not of its public interface.
 package widgets
 

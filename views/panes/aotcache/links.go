@@ -18,8 +18,8 @@ import (
 // The tabs over a link diagram.
 const outwards, inwards = 0, 1
 
-// mostSlots is how many slots a diagram shows one by one before it bundles them by target.
-const mostSlots = 60
+// maxSlots is how many slots a diagram shows one by one before it bundles them by target.
+const maxSlots = 60
 
 // linkPicture draws the links of a class or an asset, for both of their lists.
 type linkPicture struct {
@@ -90,7 +90,7 @@ func (l *linkPicture) whyAlone() string {
 
 func (l *linkPicture) build() {
 	options := cachefig.LinkOptions{
-		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: mostSlots, Opened: l.opened,
+		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: maxSlots, Opened: l.opened,
 	}
 	switch {
 	case l.direction.Selected() == inwards:
@@ -110,7 +110,7 @@ func (l *linkPicture) toggle(key diagram.Key) {
 
 // growLevel opens the selected box or, if that has nothing to open, every box that is folded.
 func (l *linkPicture) growLevel() {
-	const mostBoxes = 5000
+	const maxBoxes = 5000
 	scene, selected := l.drawn.Scene, l.pane.Canvas.Selected()
 	if scene == nil {
 		return
@@ -119,7 +119,7 @@ func (l *linkPicture) growLevel() {
 		l.toggle(selected)
 		return
 	}
-	if len(scene.Boxes) > mostBoxes {
+	if len(scene.Boxes) > maxBoxes {
 		l.pane.Say("The diagram is too big to grow everywhere. Select a box to grow that one.")
 		return
 	}

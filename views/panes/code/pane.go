@@ -199,15 +199,15 @@ func (p *Pane) refilter() {
 	}
 	rows := p.narrow()
 	if _, ok := p.listings.Selected(); !ok && len(rows) > 0 {
-		p.listings.SelectRow(p.mostTelling(rows))
+		p.listings.SelectRow(p.defaultListing(rows))
 	}
 	if l, ok := p.listings.Selected(); ok && (p.code == nil || p.code.Listing != l) {
 		p.open(l, nil, nil)
 	}
 }
 
-// mostTelling returns the listing to look at first: the biggest of the highest tier, as far as the log tells.
-func (p *Pane) mostTelling(listings []*asm.Listing) *asm.Listing {
+// defaultListing returns the listing to look at first: the biggest of the highest tier, as far as the log tells.
+func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 	size := func(l *asm.Listing) int {
 		if c := p.run.JIT.ByID(l.ID); c != nil {
 			return c.CodeSize

@@ -75,7 +75,7 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 				p.show(code, nil)
 				return
 			}
-			// It is the same code, so the rows and the diagram stay, and only the way to its lines is new.
+			// It is the same code, so the rows and the diagram stay, and only its positions in the log are replaced.
 			defer p.Keep(p.comparison.table)()
 			p.code, p.blocksOf = code, code
 			p.comparison.reset(nil)

@@ -102,7 +102,7 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 		return
 	case p.covers(change) && p.report == report:
 		p.change, p.key = change, p.keyOf(change)
-		p.uncover()
+		p.unfoldToSelected()
 		return
 	}
 	p.drawing, p.report, p.folded = newDrawing(change, p.vms), report, map[diagram.Key]bool{}
@@ -125,8 +125,8 @@ func (p *picture) unfoldAbove() {
 	}
 }
 
-// uncover selects the picked box, and brings it out from under any folds.
-func (p *picture) uncover() {
+// unfoldToSelected selects the picked box, and brings it out from under any folds.
+func (p *picture) unfoldToSelected() {
 	if p.isTree() {
 		p.unfoldAbove()
 		p.canvas.Update(p.scene(), p.canvas.Selected())
@@ -136,7 +136,7 @@ func (p *picture) uncover() {
 
 func (p *picture) reveal(key diagram.Key) {
 	p.key = key
-	p.uncover()
+	p.unfoldToSelected()
 	p.picked(key)
 }
 

@@ -19,9 +19,9 @@ import (
 type framing uint8
 
 const (
-	reframe   framing = iota
-	holdStill         // the selected node stays where it is
-	stay              // the viewport does, since the picture is the same
+	reframe          framing = iota
+	keepSelectedNode         // the selected node stays where it is
+	keepViewport             // the picture is the same as before
 )
 
 // drawing is a phase as it is on show.
@@ -36,8 +36,8 @@ type drawing struct {
 	caption, message string
 }
 
-// order is all that a drawing is made from.
-type order struct {
+// drawRequest is all that a drawing is made from.
+type drawRequest struct {
 	row, base *phaseRow
 	loaded    *ir.Graph
 	form      int
@@ -50,7 +50,7 @@ func (p *Pane) redraw(how framing) {
 	if p.current == nil {
 		return
 	}
-	o := order{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected}
+	o := drawRequest{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected}
 	if o.base == nil {
 		o.base = o.row.previous
 	}
@@ -59,12 +59,12 @@ func (p *Pane) redraw(how framing) {
 	}
 	p.tally.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
 	p.loading.Start(p, "Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
-		d, err := o.fill(ctx)
+		d, err := o.draw(ctx)
 		return func() { p.present(d, how) }, err
 	})
 }
 
-func (o order) fill(ctx context.Context) (d drawing, err error) {
+func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 	d = drawing{row: o.row, own: o.loaded}
 	if d.own == nil {
 		if d.own, err = o.row.phase.Load(ctx); err != nil {
@@ -121,10 +121,10 @@ func (p *Pane) present(d drawing, how framing) {
 	switch {
 	case d.scene == nil:
 		p.Canvas.ShowScene(nil, "")
-	case how == stay:
+	case how == keepViewport:
 		defer p.Keep()()
 		p.Canvas.Update(d.scene, "")
-	case how == holdStill && d.scene.Find(key) != diagram.NoBox:
+	case how == keepSelectedNode && d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.Update(d.scene, key)
 	case d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.ShowScene(d.scene, key)
@@ -195,7 +195,7 @@ func (p *Pane) activate(key diagram.Key) {
 
 func (p *Pane) grow(id string) {
 	p.selected, p.settings.grown = id, append(slices.Clip(p.settings.grown), id)
-	p.redraw(holdStill)
+	p.redraw(keepSelectedNode)
 }
 
 // goToNode selects a node, and adds it to the picture if it is hidden.

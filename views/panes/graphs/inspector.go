@@ -12,8 +12,8 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// mostEdges bounds the lists of inputs and outputs: top has tens of thousands.
-const mostEdges = 80
+// maxEdges bounds the lists of inputs and outputs: top has tens of thousands.
+const maxEdges = 80
 
 func (p *Pane) inspect() {
 	p.search.report()
@@ -60,7 +60,7 @@ func (p *Pane) edgeBlocks(heading string, edges []int32, end func(ir.Edge) int32
 	}
 	g := p.drawn.graph
 	blocks := []report.Block{report.Heading(fmt.Sprintf("%s (%d)", heading, len(edges)))}
-	for _, e := range edges[:min(len(edges), mostEdges)] {
+	for _, e := range edges[:min(len(edges), maxEdges)] {
 		edge := g.Edges[e]
 		other, label := &g.Nodes[end(edge)], fmt.Sprintf("slot %d", edge.Slot)
 		if edge.Precedence {
@@ -72,7 +72,7 @@ func (p *Pane) edgeBlocks(heading string, edges []int32, end func(ir.Edge) int32
 		place := report.Node{Graph: p.drawn.row.phase.Index, ID: other.ID}
 		blocks = append(blocks, report.Field(label, words.NodeName(other)).Linked(report.At(report.GraphsView, place)))
 	}
-	return append(blocks, report.AndMore(len(edges)-mostEdges)...)
+	return append(blocks, report.AndMore(len(edges)-maxEdges)...)
 }
 
 func frameBlocks(frames []ir.Frame) []report.Block {

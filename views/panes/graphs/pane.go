@@ -137,7 +137,7 @@ func (p *Pane) revealNode(node report.Node) {
 func (p *Pane) open(row *phaseRow) {
 	framing := reframe
 	if p.current != nil && p.current.compilation == row.compilation && p.selected != "" {
-		framing = holdStill
+		framing = keepSelectedNode
 	}
 	p.turnTo(row)
 	p.redraw(framing)

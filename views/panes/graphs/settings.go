@@ -156,7 +156,7 @@ func (p *Pane) scopeMenu() []*fyne.MenuItem {
 func (p *Pane) showMenu() []*fyne.MenuItem {
 	// A tick means "shown", which for some settings is the opposite of their value.
 	toggle := func(label string, value *bool, ticked bool) *fyne.MenuItem {
-		return widgets.Tick(label, *value == ticked, p.change(holdStill, func(*settings) { *value = !*value }))
+		return widgets.Tick(label, *value == ticked, p.change(keepSelectedNode, func(*settings) { *value = !*value }))
 	}
 	s := &p.settings
 	var items []*fyne.MenuItem
@@ -174,7 +174,7 @@ func (p *Pane) showMenu() []*fyne.MenuItem {
 
 func (p *Pane) colourMenu() []*fyne.MenuItem {
 	by := func(label string, frequency bool) *fyne.MenuItem {
-		return widgets.Tick(label, p.settings.byFrequency == frequency, p.change(holdStill, func(s *settings) { s.byFrequency = frequency }))
+		return widgets.Tick(label, p.settings.byFrequency == frequency, p.change(keepSelectedNode, func(s *settings) { s.byFrequency = frequency }))
 	}
 	return []*fyne.MenuItem{by("By category", false), by("By frequency (from Global Code Motion on)", true)}
 }

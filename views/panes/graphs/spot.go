@@ -88,6 +88,6 @@ func (p *Pane) carryOver(rows []*phaseRow) bool {
 	p.outline.fill()
 	p.outline.show(current)
 	p.search.run()
-	p.redraw(stay)
+	p.redraw(keepViewport)
 	return true
 }

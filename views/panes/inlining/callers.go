@@ -82,7 +82,7 @@ func (m *callerMode) draw() {
 	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites, m.pane.run.VM), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
 	var rows []*jit.Site
 	for _, group := range m.groups {
-		m.byKey[group.Key], m.folded[group.Key] = &group.Sites[0], len(sites) > firstSight
+		m.byKey[group.Key], m.folded[group.Key] = &group.Sites[0], len(sites) > initialBoxes
 		for i := range group.Sites {
 			m.byKey[inlinefig.SiteKey(group.Sites[i])] = &group.Sites[i]
 			rows = append(rows, &group.Sites[i])

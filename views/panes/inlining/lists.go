@@ -32,10 +32,9 @@ func (r *compilationRow) place(path jit.Path) report.Compilation {
 }
 
 func compilationRows(log *jit.Log, vm jvm.VM) []*compilationRow {
-	slab, rows, unnamed := make([]compilationRow, len(log.Compilations)), make([]*compilationRow, len(log.Compilations)), 0
+	rows, unnamed := make([]*compilationRow, len(log.Compilations)), 0
 	for i, c := range log.Compilations {
-		slab[i] = compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
-		rows[i] = &slab[i]
+		rows[i] = &compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i].findHottestRefusal(vm)
 		if c.ID == jit.Unknown {
 			unnamed++
@@ -55,9 +54,9 @@ func (r *compilationRow) findHottestRefusal(vm jvm.VM) {
 	}
 }
 
-// interest orders compilations for a first look: a sure tree before a doubtful one, the user's code before the
+// compareInterest orders compilations for a first look: a sure tree before a doubtful one, the user's code before the
 // JDK's, C2 before C1, one with a refusal that matters, and then the biggest.
-func interest(a, b *compilationRow) int {
+func compareInterest(a, b *compilationRow) int {
 	rank := func(r *compilationRow) (rank int) {
 		for _, holds := range [...]bool{
 			r.tally.Total() > 0,

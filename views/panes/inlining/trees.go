@@ -17,8 +17,8 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// firstSight is about how many boxes a picture opens with. The rest start folded.
-const firstSight = 28
+// initialBoxes is about how many boxes a picture opens with. The rest start folded.
+const initialBoxes = 28
 
 // treeMode shows one compilation's inline tree.
 type treeMode struct {
@@ -70,7 +70,7 @@ func (m *treeMode) filterList() {
 	m.table.SetRows(rows)
 	m.pane.Count.Set(words.CountOf(len(rows), len(m.all), "compilation"))
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {
-		best := slices.MaxFunc(rows, interest)
+		best := slices.MaxFunc(rows, compareInterest)
 		m.table.Select(func(row *compilationRow) bool { return row == best })
 		m.calls.SetRows(nil)
 		m.current, m.path = best, best.hottestRefusal
@@ -104,7 +104,7 @@ func (m *treeMode) draw() {
 	if m.marks, err = inlinefig.MarksOf(row.Compilation); err != nil {
 		m.pane.Say("The traps and branches can't be read: " + err.Error())
 	}
-	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), firstSight)
+	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), initialBoxes)
 	for depth := range m.path {
 		delete(m.folded, inlinefig.CallKey(m.path[:depth]))
 	}

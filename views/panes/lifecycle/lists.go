@@ -45,8 +45,8 @@ func newMethodTable() *widgets.Table[*lifeRow] {
 	return table
 }
 
-// share is one row of a breakdown, and the versions that it counts.
-type share struct {
+// breakdownRow is one row of a breakdown, and the versions that it counts.
+type breakdownRow struct {
 	label    string
 	tone     diagram.Tone
 	count    int
@@ -56,34 +56,34 @@ type share struct {
 
 // breakdown sums events up by their label.
 type breakdown struct {
-	shares []*share
-	byKey  map[string]*share
+	rows  []*breakdownRow
+	byKey map[string]*breakdownRow
 }
 
 func (b *breakdown) add(key, label string, tone diagram.Tone, count int, v *jit.Version) {
 	if b.byKey[key] == nil {
-		b.byKey[key] = &share{label: label, tone: tone, versions: map[*jit.Version]bool{}}
-		b.shares = append(b.shares, b.byKey[key])
+		b.byKey[key] = &breakdownRow{label: label, tone: tone, versions: map[*jit.Version]bool{}}
+		b.rows = append(b.rows, b.byKey[key])
 	}
 	b.byKey[key].count += count
 	b.byKey[key].versions[v] = true
 }
 
 // sorted returns the rows with the routine ones last, and otherwise the commonest first.
-func (b *breakdown) sorted() []*share {
+func (b *breakdown) sorted() []*breakdownRow {
 	most := 1
-	for _, s := range b.shares {
+	for _, s := range b.rows {
 		most = max(most, s.count)
 	}
-	for _, s := range b.shares {
+	for _, s := range b.rows {
 		s.part = float32(s.count) / float32(most)
 	}
-	slices.SortStableFunc(b.shares, func(x, y *share) int { return cmp.Or(cmp.Compare(y.tone, x.tone), y.count-x.count) })
-	return b.shares
+	slices.SortStableFunc(b.rows, func(x, y *breakdownRow) int { return cmp.Or(cmp.Compare(y.tone, x.tone), y.count-x.count) })
+	return b.rows
 }
 
-func reasonShares(lives []*jit.Life) []*share {
-	b := breakdown{byKey: map[string]*share{}}
+func reasonRows(lives []*jit.Life) []*breakdownRow {
+	b := breakdown{byKey: map[string]*breakdownRow{}}
 	for _, life := range lives {
 		for _, v := range life.Versions {
 			if v.Ending == nil {
@@ -99,8 +99,8 @@ func reasonShares(lives []*jit.Life) []*share {
 	return b.sorted()
 }
 
-func trapShares(lives []*jit.Life) []*share {
-	b := breakdown{byKey: map[string]*share{}}
+func trapRows(lives []*jit.Life) []*breakdownRow {
+	b := breakdown{byKey: map[string]*breakdownRow{}}
 	for _, life := range lives {
 		for _, v := range life.Versions {
 			for _, site := range v.TrapSites() {
@@ -118,17 +118,17 @@ func trapShares(lives []*jit.Life) []*share {
 	return b.sorted()
 }
 
-func newShareTable(title string) *widgets.Table[*share] {
-	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *share) int { return s.count })
-	count.Cell = func(s *share) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
-	table := widgets.NewTable(widgets.TextColumn(title, 16, 1, func(s *share) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
+func newBreakdownTable(title string) *widgets.Table[*breakdownRow] {
+	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *breakdownRow) int { return s.count })
+	count.Cell = func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
+	table := widgets.NewTable(widgets.TextColumn(title, 16, 1, func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
 	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
 	return table
 }
 
 // successorOf returns the row of a newer breakdown that stands for the same thing as old, or nil.
-func successorOf(old *share, shares []*share) *share {
-	for _, s := range shares {
+func successorOf(old *breakdownRow, rows []*breakdownRow) *breakdownRow {
+	for _, s := range rows {
 		if old != nil && s.label == old.label {
 			return s
 		}

@@ -37,7 +37,7 @@ type Pane struct {
 	all   []*lifeRow
 
 	// only is the row of a breakdown that filters the lanes, or nil, and during the selected time.
-	only    *share
+	only    *breakdownRow
 	during  timefig.Range
 	life    *jit.Life
 	version *jit.Version
@@ -45,7 +45,7 @@ type Pane struct {
 	listTabs, formTabs  *widgets.Choice
 	search              *widgets.Search
 	methods             *widgets.Table[*lifeRow]
-	reasons, traps      *widgets.Table[*share]
+	reasons, traps      *widgets.Table[*breakdownRow]
 	troubleOnly, charts *widgets.Chip
 	onlyChip, rangeChip *widgets.Chip
 	zoomChip            *widgets.Chip
@@ -57,7 +57,7 @@ type Pane struct {
 func New(host views.Host) *Pane {
 	p := &Pane{
 		Frame: views.NewFrame(host), timeline: newTimeline(),
-		methods: newMethodTable(), reasons: newShareTable("invalidated as"), traps: newShareTable("trap site"),
+		methods: newMethodTable(), reasons: newBreakdownTable("invalidated as"), traps: newBreakdownTable("trap site"),
 	}
 	p.connect()
 	p.listTabs = widgets.NewChoice(p.turnDecks, "Methods", "Reasons", "Trap sites")
@@ -88,10 +88,10 @@ func New(host views.Host) *Pane {
 
 // connect says what the lists and pictures do.
 func (p *Pane) connect() {
-	p.timeline.onPick, p.timeline.onActivate, p.timeline.onRange = p.pick, p.tell, p.setRange
+	p.timeline.onPick, p.timeline.onActivate, p.timeline.onRange = p.pick, p.showStory, p.setRange
 	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
 		return append([]*fyne.MenuItem{
-			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.tell(life, v) }),
+			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.showStory(life, v) }),
 		}, p.MenuItems(p.linksOf(v)...)...)
 	}
 	p.Canvas.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
@@ -101,17 +101,17 @@ func (p *Pane) connect() {
 		}
 	}
 	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.MenuItems(p.linksOf(p.versionAt(key))...) }
-	p.methods.OnSelect = func(row *lifeRow) { p.pick(row.Life, p.mostTelling(row.Life)) }
-	p.methods.OnActivate = func(row *lifeRow) { p.tell(row.Life, p.version) }
-	for _, table := range []*widgets.Table[*share]{p.reasons, p.traps} {
-		table.OnSelect = func(s *share) { p.only, p.life = s, nil; p.refilter() }
+	p.methods.OnSelect = func(row *lifeRow) { p.pick(row.Life, p.defaultVersion(row.Life)) }
+	p.methods.OnActivate = func(row *lifeRow) { p.showStory(row.Life, p.version) }
+	for _, table := range []*widgets.Table[*breakdownRow]{p.reasons, p.traps} {
+		table.OnSelect = func(s *breakdownRow) { p.only, p.life = s, nil; p.refilter() }
 	}
 }
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
-	model, rows, reasons, traps := timefig.NewModel(run.JIT, lives), lifeRows(lives), reasonShares(lives), trapShares(lives)
+	model, rows, reasons, traps := timefig.NewModel(run.JIT, lives), lifeRows(lives), reasonRows(lives), trapRows(lives)
 	return func(arrival views.Arrival) {
 		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
@@ -237,7 +237,7 @@ func (p *Pane) refilter() {
 	case slices.Contains(lanes, p.life):
 		p.pick(p.life, p.version)
 	case len(lanes) > 0:
-		p.pick(lanes[0], p.mostTelling(lanes[0]))
+		p.pick(lanes[0], p.defaultVersion(lanes[0]))
 	default:
 		p.life, p.version = nil, nil
 		p.Clear()
@@ -261,8 +261,8 @@ func (p *Pane) showFilters() {
 	p.Toolbar.Refresh()
 }
 
-// mostTelling returns the version to look at first: the last that trapped or was deoptimized, or else the last.
-func (p *Pane) mostTelling(life *jit.Life) (last *jit.Version) {
+// defaultVersion returns the version to look at first: the last that trapped or was deoptimized, or else the last.
+func (p *Pane) defaultVersion(life *jit.Life) (last *jit.Version) {
 	for _, v := range slices.Backward(life.Versions) {
 		switch {
 		case !p.passes(v):
@@ -288,8 +288,8 @@ func (p *Pane) pick(life *jit.Life, v *jit.Version) {
 	p.inspect(life, v)
 }
 
-// tell turns to a method's story.
-func (p *Pane) tell(life *jit.Life, v *jit.Version) {
+// showStory turns to a method's story.
+func (p *Pane) showStory(life *jit.Life, v *jit.Version) {
 	p.formTabs.Press(asStory)
 	p.pick(life, v)
 }

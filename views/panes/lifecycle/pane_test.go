@@ -23,7 +23,7 @@ func TestItOpensOnTheWorstTrouble(t *testing.T) {
 
 func TestAReasonFiltersTheLanesAndNamesTheClass(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)
-	i := slices.IndexFunc(p.reasons.Rows(), func(s *share) bool { return s.label == "marked for deoptimization" })
+	i := slices.IndexFunc(p.reasons.Rows(), func(s *breakdownRow) bool { return s.label == "marked for deoptimization" })
 	p.reasons.OnSelect(p.reasons.Rows()[i])
 	if rows := p.methods.Rows(); len(rows) != 1 || rows[0].short != "JitDemo::hierarchy" {
 		t.Fatalf("%d methods", len(rows))

@@ -105,7 +105,7 @@ func (t *timeline) scene() *diagram.Scene {
 }
 
 func (t *timeline) redraw() {
-	t.drawn, t.pointer.tip, t.pointer.awaited = nil, "", ""
+	t.drawn, t.pointer.tip, t.pointer.pendingTip = nil, "", ""
 	t.Refresh()
 }
 

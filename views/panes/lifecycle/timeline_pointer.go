@@ -35,8 +35,8 @@ type timelinePointer struct {
 	anchor        float64 // the moment at which a range was begun
 	pressedLane   int     // the first lane when the scroll bar was taken
 	wheel         float32 // scrolling that doesn't amount to a lane yet
-	// tip is shown, and awaited will be if the pointer rests.
-	tip, awaited string
+	// tip is shown, and pendingTip will be if the pointer rests.
+	tip, pendingTip string
 	// The click that made the selection, which the next may double.
 	clicked   diagram.Rect
 	clickedAt time.Time
@@ -161,25 +161,25 @@ func (t *timeline) MouseMoved(e *desktop.MouseEvent) {
 		t.drag(at)
 	case t.pointer.gesture != resting && e.Button != 0:
 	case at.Y > t.view.Size.H:
-		t.await("")
+		t.scheduleTip("")
 	default:
 		t.pointer.at = at
-		t.await(t.frame().TipAt(at))
+		t.scheduleTip(t.frame().TipAt(at))
 	}
 }
 
 // MouseOut implements desktop.Hoverable.
-func (t *timeline) MouseOut() { t.await("") }
+func (t *timeline) MouseOut() { t.scheduleTip("") }
 
-// await shows a tip once the pointer has rested. One tip gives way to the next at once, so a chart can be read along.
-func (t *timeline) await(tip string) {
+// scheduleTip shows a tip once the pointer has rested. One tip gives way to the next at once, so a chart can be read along.
+func (t *timeline) scheduleTip(tip string) {
 	p := &t.pointer
-	if tip == p.awaited {
+	if tip == p.pendingTip {
 		return
 	}
-	p.awaited = tip
+	p.pendingTip = tip
 	show := func() {
-		if p.awaited == tip && p.tip != tip && (tip == "" || p.gesture == resting) {
+		if p.pendingTip == tip && p.tip != tip && (tip == "" || p.gesture == resting) {
 			p.tip = tip
 			t.Refresh()
 		}
@@ -195,7 +195,7 @@ func (t *timeline) await(tip string) {
 func (t *timeline) TappedSecondary(e *fyne.PointEvent) {
 	defer widgets.Guard()
 	if at := diagram.Point(e.Position); at.Y <= t.view.Size.H {
-		t.await("")
+		t.scheduleTip("")
 		widgets.PopUpMenu(t, e.Position, t.menuAt(at))
 	}
 }

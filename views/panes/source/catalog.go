@@ -87,8 +87,8 @@ func (k *catalog) lastInlining(method *jvm.Method) (jit.Site, bool) {
 	return jit.Site{}, false
 }
 
-// mostTelling returns the compilation to open on: the user's own code before the JDK's, and one that was printed.
-func (k *catalog) mostTelling(among []*jit.Compilation) *jit.Compilation {
+// defaultCompilation returns the compilation to open on: the user's own code before the JDK's, and one that was printed.
+func (k *catalog) defaultCompilation(among []*jit.Compilation) *jit.Compilation {
 	return slices.MaxFunc(among, func(a, b *jit.Compilation) int {
 		if order := cmp.Or(
 			prefer(!jvm.InJDK(a.Method.Class), !jvm.InJDK(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),

@@ -32,10 +32,10 @@ type Pane struct {
 	library *classes.Library
 	catalog *catalog
 
-	// body is the method on show, or nil, and awaited is where the user asked to go while that is being read.
+	// body is the method on show, or nil, and pending is where the user asked to go while that is being read.
 	body     *body
 	selected selection
-	awaited  *report.Spot
+	pending  *report.Spot
 	reading  views.Task
 
 	list     *widgets.Table[*jit.Compilation]
@@ -100,7 +100,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		p.reading.Cancel()
 		p.library, p.catalog = ws.Library, catalog
 		if arrival == views.Fresh {
-			p.awaited = nil
+			p.pending = nil
 			p.filter.Preset("")
 			p.show(nil)
 		}
@@ -108,8 +108,8 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		switch {
 		case !p.ShowsData():
 			p.NoData.Set(absence(ws)...)
-		case p.awaited != nil:
-			p.Reveal(*p.awaited)
+		case p.pending != nil:
+			p.Reveal(*p.pending)
 		case p.body != nil:
 			p.reread()
 		default:
@@ -135,8 +135,8 @@ func (p *Pane) Knows(ws *analysis.Workspace, run *analysis.Run, spot report.Spot
 // Subject implements views.Pane.
 func (p *Pane) Subject() any {
 	switch {
-	case p.awaited != nil:
-		return *p.awaited
+	case p.pending != nil:
+		return *p.pending
 	case p.body == nil:
 		return nil
 	}
@@ -182,7 +182,7 @@ func (p *Pane) narrow() {
 func (p *Pane) refilter() {
 	p.narrow()
 	if _, ok := p.list.Selected(); !ok && len(p.list.Rows()) > 0 {
-		c := p.catalog.mostTelling(p.list.Rows())
+		c := p.catalog.defaultCompilation(p.list.Rows())
 		p.list.SelectRow(c)
 		p.open(c, nil, nil)
 	}
@@ -192,14 +192,14 @@ func (p *Pane) refilter() {
 // frame's bytecode, unless then picks something else.
 func (p *Pane) open(c *jit.Compilation, frames []jit.Frame, then func()) {
 	spot := report.CompilationSpot(c, frames...)
-	p.awaited = &spot
+	p.pending = &spot
 	p.read(c, spot.Frames, func(b *body) {
-		p.awaited = nil
+		p.pending = nil
 		p.show(b)
 		if len(frames) > 0 && frames[0].BCI != jit.Unknown {
 			p.pick(b.atBytecode(frames[0].BCI))
 		} else {
-			p.pick(b.mostTelling())
+			p.pick(b.defaultSelection())
 		}
 		if then != nil {
 			then()

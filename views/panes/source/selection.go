@@ -49,8 +49,8 @@ func (b *body) anchor(s selection) int {
 	return s.bci
 }
 
-// mostTelling returns what to select in a method that has just been opened.
-func (b *body) mostTelling() selection {
+// defaultSelection returns what to select in a method that has just been opened.
+func (b *body) defaultSelection() selection {
 	if len(b.notes) > 0 {
 		if n := slices.MinFunc(b.notes, func(a, b note) int { return cmp.Compare(a.weight, b.weight) }); n.weight < plantedTrap {
 			return b.atBytecode(n.bci)

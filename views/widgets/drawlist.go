@@ -46,19 +46,19 @@ func (f face) measure(text string) fyne.Size {
 // codeCharWidth returns the width of one character of codeFace.
 func codeCharWidth() float32 { return codeFace.measure("0").Width }
 
-// ink draws a widget afresh on each layout from pooled text and rectangles. The dense widgets use it in place of
-// nested labels, whose padding and layout passes cost too much room and time.
-type ink struct {
+// drawList collects the text and rectangles of a widget on each layout, reusing the Fyne objects. The dense widgets
+// use it in place of nested labels, whose padding and layout passes cost too much room and time.
+type drawList struct {
 	objects      []fyne.CanvasObject
 	texts        []*canvas.Text
 	rects        []*canvas.Rectangle
 	nText, nRect int
 }
 
-func (k *ink) clear() { k.objects, k.nText, k.nRect = k.objects[:0], 0, 0 }
+func (k *drawList) clear() { k.objects, k.nText, k.nRect = k.objects[:0], 0, 0 }
 
 // text draws one line, centred vertically in a row that starts at y.
-func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) {
+func (k *drawList) text(s string, x, y, rowHeight float32, f face, c color.Color) {
 	if k.nText == len(k.texts) {
 		k.texts = append(k.texts, canvas.NewText("", c))
 	}
@@ -71,7 +71,7 @@ func (k *ink) text(s string, x, y, rowHeight float32, f face, c color.Color) {
 	k.objects = append(k.objects, t)
 }
 
-func (k *ink) rect(x, y, width, height, radius float32, c color.Color) {
+func (k *drawList) rect(x, y, width, height, radius float32, c color.Color) {
 	if k.nRect == len(k.rects) {
 		k.rects = append(k.rects, canvas.NewRectangle(c))
 	}
@@ -96,25 +96,25 @@ func printable(s string) string {
 	}, s)
 }
 
-// inkRenderer renders a widget that draws itself with ink.
-type inkRenderer struct {
-	ink
+// drawListRenderer renders a widget that draws itself into a drawList.
+type drawListRenderer struct {
+	drawList
 	owner   fyne.Widget
-	draw    func(k *ink, size fyne.Size)
+	draw    func(k *drawList, size fyne.Size)
 	minSize func() fyne.Size
 }
 
-func (r *inkRenderer) Layout(size fyne.Size) {
+func (r *drawListRenderer) Layout(size fyne.Size) {
 	defer Guard()
 	r.clear()
-	r.draw(&r.ink, size)
+	r.draw(&r.drawList, size)
 }
 
-func (r *inkRenderer) Refresh() {
+func (r *drawListRenderer) Refresh() {
 	r.Layout(r.owner.Size())
 	canvas.Refresh(r.owner)
 }
 
-func (r *inkRenderer) MinSize() fyne.Size           { return r.minSize() }
-func (r *inkRenderer) Objects() []fyne.CanvasObject { return r.objects }
-func (r *inkRenderer) Destroy()                     {}
+func (r *drawListRenderer) MinSize() fyne.Size           { return r.minSize() }
+func (r *drawListRenderer) Objects() []fyne.CanvasObject { return r.objects }
+func (r *drawListRenderer) Destroy()                     {}
