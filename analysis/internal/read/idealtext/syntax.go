@@ -157,24 +157,24 @@ func cutLast(text, mark string) (before, after string) {
 // parsePhaseHeading reads "AFTER: ITER_GVN1", which other output may be glued to the front of.
 func parsePhaseHeading(text []byte) (phase []byte, ok bool) {
 	start := backOver(text, len(text), isNameChar)
-	return text[start:], start < len(text) && bytes.HasSuffix(text[:start], []byte("AFTER: "))
+	return text[start:], start < len(text) && hasSuffix(text[:start], "AFTER: ")
 }
 
 // parseBlockHeading reads "BB#007:".
 func parseBlockHeading(text []byte) (number int, ok bool) {
-	if !bytes.HasSuffix(text, []byte(":")) {
+	if !hasSuffix(text, ":") {
 		return 0, false
 	}
 	text = text[:len(text)-1]
 	start := backOver(text, len(text), scan.IsDigit)
 	key, ok := parseKey(text[start:])
-	return key.idx(), ok && bytes.HasSuffix(text[:start], []byte("BB#"))
+	return key.idx(), ok && hasSuffix(text[:start], "BB#")
 }
 
 // parseColumnHeading reads dump_bfs's "dist [block  head  idom depth]   old dump", less the last word.
 func parseColumnHeading(text []byte) (names []string, ok bool) {
 	const last = " dump"
-	if !bytes.HasSuffix(text, []byte(last)) {
+	if !hasSuffix(text, last) {
 		return nil, false
 	}
 	names = splitColumns(text[:len(text)-len(last)])
@@ -191,6 +191,11 @@ func backOver(text []byte, end int, passes func(byte) bool) int {
 		end--
 	}
 	return end
+}
+
+// hasSuffix is inlined for a constant suffix. With bytes.HasSuffix, BenchmarkForeignLine takes half as long again.
+func hasSuffix(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
 }
 
 func trimEnd(text []byte) []byte { return text[:backOver(text, len(text), scan.IsBlank)] }
