@@ -128,8 +128,8 @@ func (img *image) elements(array aot.AssetID, size int) []byte {
 	return body[start:end]
 }
 
-// mayBeOutsideMap reports whether an address that starts no asset can still be a true pointer: into the base of a dynamic
-// archive, into a missing part of the map, or to what a production map leaves out.
+// mayBeOutsideMap reports whether an address that starts no asset can still be a true pointer: into the base of a
+// dynamic archive, into a missing part of the map, or to what a production map leaves out.
 func (img *image) mayBeOutsideMap(address uint64) bool {
 	if address == 0 || address%wordSize != 0 || img.at(address) != aot.NoAsset {
 		return false

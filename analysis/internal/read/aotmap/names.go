@@ -16,43 +16,20 @@ const (
 	stringClass = "java.lang.String"
 	mirrorClass = "java.lang.Class"
 	abridged    = " (abridged)"
-
-	textBlock   = 32 << 10
-	methodBlock = 256
 )
 
 var primitiveCodes = map[string]byte{
 	"boolean": 'Z', "byte": 'B', "char": 'C', "short": 'S', "int": 'I', "long": 'J', "float": 'F', "double": 'D', "void": 'V',
 }
 
-// names turns the map's spellings into the model's. It allocates in blocks, since a map has some 100,000 names.
+// names turns the map's spellings into the model's.
 type names struct {
-	text    strings.Builder
-	methods []jvm.Method
 	words   map[string]string
 	classes map[string]string
 	scratch []byte
 }
 
 func newNames() *names { return &names{words: map[string]string{}, classes: map[string]string{}} }
-
-// keep returns a copy of text.
-func (n *names) keep(text []byte) string {
-	if n.text.Cap()-n.text.Len() < len(text) {
-		n.text.Reset()
-		n.text.Grow(max(textBlock, len(text)))
-	}
-	start := n.text.Len()
-	n.text.Write(text)
-	return n.text.String()[start:]
-}
-
-func (n *names) decode(raw []byte) string {
-	if bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
-		return n.keep(raw)
-	}
-	return jvm.DecodeName(raw)
-}
 
 // word decodes a name that many lines repeat.
 func (n *names) word(raw []byte) string { return scan.Intern(n.words, raw, jvm.DecodeName) }
@@ -68,11 +45,11 @@ func (n *names) nameMetadata(asset *aot.Asset, text []byte) {
 	switch {
 	case len(text) == 0 || asset.Type == aot.MiscData:
 	case asset.Type == aot.Symbol:
-		asset.Name = n.decode(text)
+		asset.Name = jvm.DecodeName(text)
 	case asset.Type == aot.Class || describesClass(asset.Type):
 		asset.Name = n.class(text)
 	case asset.Type == aot.Method:
-		asset.Detail = n.decode(text)
+		asset.Detail = jvm.DecodeName(text)
 		n.nameMethod(asset)
 	case asset.Type == aot.CompileTrainingData:
 		if tier, rest, ok := cutNumber(text); ok && tier < 10 {
@@ -80,7 +57,7 @@ func (n *names) nameMetadata(asset *aot.Asset, text []byte) {
 		}
 		fallthrough
 	default:
-		asset.Detail = n.decode(text)
+		asset.Detail = jvm.DecodeName(text)
 	}
 }
 
@@ -112,14 +89,9 @@ func (n *names) nameMethod(asset *aot.Asset) {
 		n.scratch = appendDescriptor(n.scratch, parameter)
 	}
 	n.scratch = appendDescriptor(append(n.scratch, ')'), result)
-	method.Descriptor = n.keep(n.scratch)
+	method.Descriptor = string(n.scratch)
 
-	if len(n.methods) == cap(n.methods) {
-		n.methods = make([]jvm.Method, 0, methodBlock)
-	}
-	n.methods = append(n.methods, method)
-	n.scratch = append(append(append(n.scratch[:0], method.Class...), "::"...), method.Name...)
-	asset.Name, asset.Method = n.keep(n.scratch), &n.methods[len(n.methods)-1]
+	asset.Name, asset.Method = method.Class+"::"+method.Name, &method
 }
 
 // appendDescriptor spells a Java type as symbols do, which put "+" before a hidden class's number.
@@ -184,7 +156,7 @@ func (n *names) mirrored(descriptor []byte) string {
 func (n *names) stringText(quoted []byte) string {
 	text, _ := cutClosingQuote(bytes.TrimPrefix(quoted, []byte(`"`)))
 	n.scratch = appendLowBytes(n.scratch[:0], text)
-	return n.keep(n.scratch)
+	return string(n.scratch)
 }
 
 func cutClosingQuote(text []byte) ([]byte, bool) {

@@ -21,34 +21,11 @@ func (rb *runBuilder) assignLines() {
 	for _, t := range rb.tasks {
 		t.rootColumn = rb.rootColumn
 	}
-	rb.claims = emptied(rb.claims, len(rb.events))
 	if rb.hasThreadIDs {
 		rb.assignByThread()
 	} else {
 		rb.findInstalls()
 		rb.assignWithoutThreads()
-	}
-	rb.groupLinesByTask()
-}
-
-// claim is an inlining line and its owner, as indexes of the events and of runBuffers.allTasks.
-type claim struct{ at, task int32 }
-
-func (rb *runBuilder) assignLine(t *task, at int32) {
-	rb.claims = append(rb.claims, claim{at, t.index})
-	t.lineCount, t.lastLine = t.lineCount+1, at
-}
-
-// groupLinesByTask turns the claims into each task's lines, which are cut from one list now that their numbers are known.
-func (rb *runBuilder) groupLinesByTask() {
-	rb.lines = emptied(rb.lines, len(rb.claims))
-	free := rb.lines
-	for _, t := range rb.allTasks {
-		t.lines, free = free[:0:t.lineCount], free[t.lineCount:t.lineCount]
-	}
-	for _, c := range rb.claims {
-		t := rb.allTasks[c.task]
-		t.lines = append(t.lines, c.at)
 	}
 }
 
@@ -105,7 +82,7 @@ func (rb *runBuilder) assignByThread() {
 			}
 		case callLine, profileLine:
 			if t != nil {
-				rb.assignLine(t, at)
+				t.lines = append(t.lines, at)
 				continue
 			}
 			if orphans[thread] == nil {

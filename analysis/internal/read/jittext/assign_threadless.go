@@ -65,9 +65,8 @@ func (rb *runBuilder) assignWithoutThreads() {
 		if o.assignAll() {
 			break
 		}
-		rb.claims = rb.claims[:0]
 		for _, t := range rb.tasks {
-			t.lineCount, t.uncertain, t.lastActive = 0, "", t.Started
+			t.lines, t.uncertain, t.lastActive = t.lines[:0], "", t.Started
 		}
 	}
 	rb.addOrphanLines(o.orphans)
@@ -87,7 +86,7 @@ func (o *lineAssigner) assignAll() bool {
 			if o.lastC2 == nil {
 				o.orphans = append(o.orphans, at)
 			} else {
-				o.assignLine(o.lastC2, at)
+				o.lastC2.lines = append(o.lastC2.lines, at)
 				o.previous = o.lastC2
 			}
 		case damagedLine:
@@ -141,7 +140,7 @@ func (o *lineAssigner) donePrinting(t *task, at int32) bool {
 	switch {
 	case t.closedAt != 0 && t.closedAt < at, installed && o.streamed:
 		return true
-	case t.Compiler == jit.C2 && !o.streamed && t.lineCount > 0 && t.uncertain == "" && t != o.previous:
+	case t.Compiler == jit.C2 && !o.streamed && len(t.lines) > 0 && t.uncertain == "" && t != o.previous:
 		return true
 	case o.oneThread[t.Compiler] || t.lastActive == jit.Unknown:
 		return false
@@ -229,7 +228,7 @@ func (o *lineAssigner) canHavePrinted(t *task, at int32) bool {
 		}
 	}
 	if t.Compiler == jit.C2 && depth > 0 {
-		return t.lineCount > 0 || !o.streamed // late inlines are out of place, so nesting proves nothing
+		return len(t.lines) > 0 || !o.streamed // late inlines are out of place, so nesting proves nothing
 	}
 	return t.canCallAt(depth, e.bci) || t.uncertain != "" && depth > 0
 }
@@ -237,7 +236,7 @@ func (o *lineAssigner) canHavePrinted(t *task, at int32) bool {
 // runsDuring reports whether a task is the latest one or is still active after that started, as happens under
 // -Xbatch when two threads of the program each wait for a compilation.
 func (t *task) runsDuring(latest *task) bool {
-	return t == latest || t.installedAt > latest.startedAt || t.lineCount > 0 && t.lastLine > latest.startedAt
+	return t == latest || t.installedAt > latest.startedAt || len(t.lines) > 0 && t.lines[len(t.lines)-1] > latest.startedAt
 }
 
 // canCallAt reports whether the method that the task is parsing at a depth is long enough to have a call at a bci.
@@ -301,10 +300,10 @@ func (o *lineAssigner) likeliest() *task {
 	}
 	recency := func(t *task) int32 {
 		switch {
-		case t.lineCount > 0 && t.Compiler == jit.C2 && !o.streamed:
+		case len(t.lines) > 0 && t.Compiler == jit.C2 && !o.streamed:
 			return -1
-		case t.lineCount > 0:
-			return t.lastLine
+		case len(t.lines) > 0:
+			return t.lines[len(t.lines)-1]
 		case o.streamed:
 			return t.startedAt
 		}
@@ -369,7 +368,7 @@ func (t *task) markUncertain(why string) {
 
 func (o *lineAssigner) accept(t *task, at int32) {
 	e := &o.events[at]
-	o.assignLine(t, at)
+	t.lines = append(t.lines, at)
 	if t.lastActive != jit.Unknown {
 		t.lastActive = o.now
 	}

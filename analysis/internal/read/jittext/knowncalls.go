@@ -37,8 +37,8 @@ func (rb *runBuilder) collectKnownCalls() {
 	}
 }
 
-// collectCalls records the calls of a method, which are at a depth in the first of the lines, and of the methods inlined
-// into it. It returns the lines that follow.
+// collectCalls records the calls of a method, which are at a depth in the first of the lines, and of the methods
+// inlined into it. It returns the lines that follow.
 func (rb *runBuilder) collectCalls(t *task, caller int32, lines []int32, depth int) []int32 {
 	b := &rb.known
 	fresh, first := caller != noCallee && b.byCaller.get(caller).calls == nil, len(b.pending)

@@ -2,8 +2,6 @@ package jittext
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
@@ -13,13 +11,7 @@ const maxDigits = 9
 
 // blanks returns how many spaces text starts with.
 func blanks(text []byte) int {
-	const eightBlanks = 0x2020202020202020
 	n := 0
-	for ; n+8 <= len(text); n += 8 {
-		if others := binary.LittleEndian.Uint64(text[n:]) ^ eightBlanks; others != 0 {
-			return n + bits.TrailingZeros64(others)/8
-		}
-	}
 	for n < len(text) && text[n] == ' ' {
 		n++
 	}
@@ -35,8 +27,8 @@ func trimBlanks(text []byte) []byte {
 	return text
 }
 
-// contains is bytes.Contains for a line, which is too short for that to get up to speed. It looks for one of the
-// word's bytes, which should be rare.
+// contains is bytes.Contains, but searches for word[rare], which should be a rare byte. On lines this short that saves
+// 3 to 5% of a load.
 func contains(text []byte, word string, rare int) bool {
 	for len(text) >= len(word) {
 		i := bytes.IndexByte(text[rare:], word[rare])

@@ -41,11 +41,10 @@ type task struct {
 
 	// index and rank are the task's places in runBuffers.allTasks and runBuffers.tasks.
 	index, rank int32
-	// lineCount counts the lines that the task has been given so far, the last of them at lastLine.
-	lineCount, lastLine int32
-	lines               []int32
-	rootColumn          int32
-	uncertain           string
+	// lines indexes the inlining lines that the task has been given.
+	lines      []int32
+	rootColumn int32
+	uncertain  string
 	// tooDeep is set if some lines are nested beyond MaxDepth.
 	tooDeep bool
 	// callerSizes holds, for each depth that the next line can have, the bytecode size of the method that would make

@@ -39,9 +39,6 @@ func (r *taskReader) callWeight(count int32) int32 {
 		return jit.Unknown
 	}
 	text := r.tag.Attr("prof_factor")
-	if string(text) == "1.000000" {
-		return count
-	}
 	factor, err := strconv.ParseFloat(strings.Replace(string(bytes.TrimSpace(text)), ",", ".", 1), 64)
 	if weight := math.Round(float64(count) * factor); err == nil && weight >= 0 {
 		return int32(min(weight, math.MaxInt32))

@@ -195,8 +195,8 @@ func (b *body) attach(r *commentSet) {
 
 func endOf(in *asm.Instruction) uint64 { return in.Address + uint64(in.Size) }
 
-// relocationOwner picks the instruction that a relocation is about from those that start in its group. One with an address
-// in it is longer than a group, so it is the last.
+// relocationOwner picks the instruction that a relocation is about from those that start in its group. One with an
+// address in it is longer than a group, so it is the last.
 func relocationOwner(starting []asm.Instruction, relocation string) *asm.Instruction {
 	const farMoveSize = 10 // mov r10, imm64
 	last := &starting[len(starting)-1]

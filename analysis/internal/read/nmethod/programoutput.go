@@ -9,8 +9,8 @@ import (
 // commentIndent is less than what a comment on a line of its own has.
 const commentIndent = "                    ;"
 
-// cutProgramOutput returns the line of a listing that follows a program's output without a line break, or else all of text.
-// The JVM holds a lock while it prints a listing, but the program doesn't take it.
+// cutProgramOutput returns the line of a listing that follows a program's output without a line break, or else all of
+// text. The JVM holds a lock while it prints a listing, but the program doesn't take it.
 func cutProgramOutput(text []byte) []byte {
 	for _, start := range [...]string{"  0x", "  # ", "["} {
 		if at := bytes.Index(text, []byte(start)); at > 0 {

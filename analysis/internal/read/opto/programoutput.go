@@ -21,8 +21,8 @@ func (p *rowParser) parse(line []byte, squeezed bool) row {
 
 var gluedOffset = regexp.MustCompile(`([0-9a-f]{3,})(?:   | *\t)`)
 
-// cutProgramOutput returns the row that follows a program's output without a line break, or else all of text. Such a row shows
-// by an offset that goes on from the one reached, and the output can itself end in digits.
+// cutProgramOutput returns the row that follows a program's output without a line break, or else all of text. Such a
+// row shows by an offset that goes on from the one reached, and the output can itself end in digits.
 func cutProgramOutput(text []byte, reached uint64) []byte {
 	const longestNode = 256
 	for _, match := range gluedOffset.FindAllSubmatchIndex(text, -1) {

@@ -2,8 +2,8 @@ package scan
 
 import "bytes"
 
-// midLineDecorators returns where -Xlog's decorators start after a program's output that lacked a line break, or 0. What stands
-// before them stays if it can be the JVM's own.
+// midLineDecorators returns where -Xlog's decorators start after a program's output that lacked a line break, or 0.
+// What stands before them stays if it can be the JVM's own.
 func midLineDecorators(text []byte) int {
 	for from := 0; ; {
 		seam := bytes.Index(text[from:], []byte("]["))
