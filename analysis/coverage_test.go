@@ -11,6 +11,8 @@ import (
 
 func TestReadersDeclareWhatTheyCover(t *testing.T) {
 	xml, plain := textOf(t, casePath("trap-storm.log")), textOf(t, casePath("plain.txt"))
+	killed, _, _ := strings.Cut(xml, "<destroy_vm")
+	_, afterHeader, _ := strings.Cut(xml, "<task_queued")
 	events := func(end jit.End, midRun bool) jit.Coverage {
 		return jit.Coverage{
 			End: end, MidRun: midRun, Compilations: jit.Complete, Invalidations: jit.Complete, Traps: jit.Complete, Descriptors: true, CallCounts: true,
@@ -28,8 +30,8 @@ func TestReadersDeclareWhatTheyCover(t *testing.T) {
 	}{
 		"main returned":    {xml, events(jit.CleanExit, false)},
 		"System.exit":      {grep(xml, "<destroy_vm", false), events(jit.Closed, false)},
-		"killed":           {xml[:strings.Index(xml, "<destroy_vm")], events(jit.Cut, false)},
-		"an excerpt":       {xml[strings.Index(xml, "<task_queued"):], events(jit.CleanExit, true)},
+		"killed":           {killed, events(jit.Cut, false)},
+		"an excerpt":       {"<task_queued" + afterHeader, events(jit.CleanExit, true)},
 		"tasks alone":      {xml[strings.Index(xml, "<task "):strings.Index(xml, "</task>\n")] + "</task>\n", jit.Coverage{Compilations: jit.Partial, Descriptors: true, CallCounts: true}},
 		"PrintCompilation": {start + ending, jit.Coverage{Compilations: jit.Complete, Invalidations: jit.Complete}},
 		"filtered text":    {start + late + ending, jit.Coverage{Compilations: jit.Partial, Invalidations: jit.Partial}},

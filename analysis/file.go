@@ -216,6 +216,5 @@ func startsAsUnknownBinary(ctx context.Context, path string) bool {
 		return false
 	}
 	defer func() { _ = sample.Close() }()
-	head := formats.Head(sample)
-	return isUnknownBinary(head)
+	return isUnknownBinary(formats.Head(sample))
 }

@@ -85,7 +85,9 @@ func TestEvidenceNamesThePiece(t *testing.T) {
 func TestOrdersOfRotation(t *testing.T) {
 	formats := everyFormat(t)
 	ring := load(t, folderOf(t, cutInto(formats["Xlog"], "j.log.1", "j.log.2", "j.log.0", "j.log")))
-	wantSameRuns(t, ring, loadText(t, formats["Xlog"]))
+	whole := loadText(t, formats["Xlog"])
+	whole.Runs[0].JIT.Declared.MidRun = true // which only the ring's numbers show
+	wantSameRuns(t, ring, whole)
 	wantNotice(t, ring, "The start of the log is missing")
 	logrotate := load(t, folderOf(t, cutInto(formats["PrintInlining"], "out.3", "out.2", "out.1", "out")))
 	wantSameRuns(t, logrotate, loadText(t, formats["PrintInlining"]))

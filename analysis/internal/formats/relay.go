@@ -15,7 +15,8 @@ const (
 )
 
 // relay hands copies of lines, in order, to one function after another until one takes them. Each function runs on
-// a goroutine of its own.
+// a goroutine of its own. The copies cost CPU time, but the JIT's reader is over half of the work on PrintInlining
+// text, and gets a core to itself.
 type relay struct {
 	filling    *batch
 	full, free chan *batch

@@ -98,7 +98,11 @@ func readRotation(ctx context.Context, pieces []*File, known []*rotation) *rotat
 	if err != nil || found.Empty() || !logsOneJVM(&found) {
 		return &rotation{pieces: pieces}
 	}
-	return &rotation{pieces, whole, found}
+	rot := &rotation{pieces, whole, found}
+	if rot.lacksStart() && len(found.Runs) > 0 {
+		found.Runs[0].Records[0].JIT.Declared.MidRun = true
+	}
+	return rot
 }
 
 // replacePieces gives all that the log holds to the first of its pieces among some files, and each notice to the

@@ -32,7 +32,8 @@ var (
 	codeLine = &landmark{hasAddressLabel, regexp.MustCompile(`0x[0-9a-f]{8,16}: `), exactly(2)}
 )
 
-// landmarks needs a row or two for each format, matching lines that are common in it.
+// landmarks holds common lines of the text formats. A format without one is read too, but a tool's prefix on its
+// lines is found only by way of other lines in the file.
 var landmarks = []*landmark{
 	// PrintCompilation, with and without the time, and PrintInlining.
 	timedCompileLine,
