@@ -38,8 +38,8 @@ func (l input) cacheRuns() []*analysis.Run {
 	return slices.DeleteFunc(slices.Clone(l.runs), func(run *analysis.Run) bool { return run.AOT == nil })
 }
 
-// pickCache returns the first finished cache among some runs, or else the first of them, and says so if that was
-// a choice.
+// pickCache returns the first finished cache among some runs, or else the first run. If there are several, it tells
+// the user which it took.
 func (o *resultForm) pickCache(runs []*analysis.Run) *analysis.Run {
 	best := slices.MinFunc(runs, func(a, b *analysis.Run) int { return cacheRank(a.AOT) - cacheRank(b.AOT) })
 	if len(runs) > 1 {
@@ -58,7 +58,7 @@ func cacheRank(cache *aot.Cache) int {
 	return 0
 }
 
-// printCacheHeading parts one run's results from the last, where there are several runs.
+// printCacheHeading names a run above its results, if there are several runs.
 func printCacheHeading(p *terminal.Printer, given input, run *analysis.Run) {
 	if len(given.workspace.Runs) > 1 {
 		p.Print(report.Title(fmt.Sprintf("%s, %s", words.RunTitle(run), words.CacheTitle(run.AOT))))

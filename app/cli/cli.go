@@ -31,7 +31,7 @@ const (
 	exitInconclusive = 3
 )
 
-// exitStatus ends a command that has already said all there is to say.
+// exitStatus is an error that sets the exit status and prints no message.
 type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }

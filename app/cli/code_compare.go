@@ -60,7 +60,7 @@ func (c *codeCompareCommand) checkArgs(cmd *cobra.Command, paths []string) error
 	return nil
 }
 
-// report loads the original apart from the others, so that no likeness between them can make them one run.
+// report loads the original and the others separately, so that similar files are not joined into one run.
 func (c *codeCompareCommand) report(ctx context.Context, originalPath string, otherPaths []string) error {
 	first, err := load(ctx, c.env, []string{originalPath}, *c.showLines)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 )
 
-// side is what stands on one side of a comparison: a run, as one file has it.
+// side is one side of a comparison: the listings of one run in one file.
 type side struct {
 	// run counts through ORIGINAL and then the others. It is asm.Unknown for a file that holds none.
 	run      int
@@ -36,7 +36,7 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 	return sides
 }
 
-// silentSides returns a side for each mutant that printed nothing of use, so that it can't go without a verdict.
+// silentSides returns a side for each file without listings, so that every mutant gets a verdict.
 func silentSides(w *analysis.Workspace, known []side, named []string) []side {
 	listed := listOf(sidesWhere(known, side.hasListings), func(s side) string { return s.path })
 	return listOf(w.SilentFiles(listed, named), func(path string) side { return side{run: asm.Unknown, path: path} })

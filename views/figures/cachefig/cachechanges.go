@@ -31,7 +31,7 @@ type growthRow struct {
 	gained, lost int64
 }
 
-// PackageKey returns the key of a package's row in CacheChanges.
+// PackageKey returns the key of a package's row in Changes.
 func PackageKey(name string) diagram.Key {
 	return diagram.Key("package " + cmp.Or(name, aot.UnnamedPackage))
 }

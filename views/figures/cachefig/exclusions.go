@@ -84,7 +84,7 @@ func classVerdictBox(class, verdict string, style diagram.Style) diagram.Box {
 	}}
 }
 
-// exclusionBox returns the box of an excluded class. The last of a cycle is no root cause: it has a cause too.
+// exclusionBox returns the box of an excluded class. The last class of a cycle is not marked as the root cause.
 func exclusionBox(x aot.Exclusion, last bool) diagram.Box {
 	if !last || x.Cause != "" {
 		box := classVerdictBox(x.Class, "✗ "+cmp.Or(x.Relation, "dependency")+" is excluded", casualtyStyle)
@@ -108,7 +108,7 @@ func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
 	})
 }
 
-// Casualties draws a root cause and all the classes that it takes with it. A box's key is its class.
+// Casualties draws a root cause and all the classes that are excluded because of it. A box's key is its class.
 func Casualties(root *aot.Casualty) *diagram.Scene {
 	var t figures.Tree
 	var add func(parent int, casualty *aot.Casualty)

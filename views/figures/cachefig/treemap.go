@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Cells below these areas are merged. The application's are kept longer where it has the smaller part.
+	// Cells below these areas are merged. The application's classes get the lower limit where they are the smaller part.
 	leastCellArea, leastNestedArea, leastAppArea = 1000, 1200, 40
 	// A cell shows its children from this size on.
 	leastGroupWidth, leastGroupHeight, leastGroupArea = 90, 70, 12_000

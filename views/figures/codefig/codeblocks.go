@@ -79,7 +79,7 @@ func exitTrap(code *asm.Code, block asm.Block) *asm.Trap {
 	return nil
 }
 
-// BlockKey returns the key that shows an instruction in CodeBlocks, where a trap's block is one box.
+// BlockKey returns the key that shows an instruction in Blocks, where a trap's block is one box.
 func BlockKey(code *asm.Code, instruction int) diagram.Key {
 	if b := code.BlockOf(instruction); b != asm.Unknown {
 		if trap := exitTrap(code, code.Blocks[b]); trap != nil {

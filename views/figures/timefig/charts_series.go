@@ -46,17 +46,17 @@ type threadTask struct {
 func (m *Model) newSeries(log *jit.Log) timeSeries {
 	s := timeSeries{queue: queueLengths(log), threads: threadTasks(log)}
 	for _, c := range log.Compilations {
-		if at := m.compiledAt(c); c.State == jit.Installed && !c.Native && at != nowhen {
+		if at := m.compiledAt(c); c.State == jit.Installed && !c.Native && at != noTime {
 			s.compiled = append(s.compiled, tierMoment{at, tierBandOf(c)})
 		}
 	}
 	slices.SortFunc(s.compiled, func(a, b tierMoment) int { return cmp.Compare(a.at, b.at) })
 	for _, sample := range log.CodeCache {
 		at := m.place(sample.Time, sample.At)
-		if at != nowhen && sample.Free != jit.Unknown {
+		if at != noTime && sample.Free != jit.Unknown {
 			s.freeCache = append(s.freeCache, timeStep{at, sample.Free})
 		}
-		if at != nowhen && sample.Full {
+		if at != noTime && sample.Full {
 			s.cacheFull = append(s.cacheFull, at)
 		}
 	}

@@ -86,8 +86,8 @@ func versionBox(v *jit.Version, earlier []*jit.Version) diagram.Box {
 	return box
 }
 
-// InlinedDifferently compares a version's tree with that of the last earlier one like it, or failing that the last
-// that has a sure tree. Other is nil if there is nothing to compare.
+// InlinedDifferently compares a version's tree with that of the latest earlier version that was installed, has a
+// certain tree and is OSR if this one is, from the same compiler if possible. Other is nil if there is nothing to compare.
 func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Version, changes []diagram.Span) {
 	sure := func(v *jit.Version) bool { return v.Tree != nil && v.Tree.Uncertain == "" && v.State == jit.Installed }
 	for _, candidate := range slices.Backward(earlier) {

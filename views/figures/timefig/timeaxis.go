@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// Range is a stretch of a TimeModel's axis, in seconds from the JVM's start or, for an ordered log, in events.
+// Range is a stretch of a Model's axis, in seconds from the JVM's start or, for an ordered log, in events.
 // The zero value is no selection, or the window that shows everything.
 type Range struct{ From, To float64 }
 
@@ -19,7 +19,7 @@ func (r Range) IsZero() bool { return r == Range{} }
 // Length returns the distance between the ends.
 func (r Range) Length() float64 { return r.To - r.From }
 
-func (r Range) holds(at float64) bool { return at != nowhen && r.overlaps(at, at) }
+func (r Range) holds(at float64) bool { return at != noTime && r.overlaps(at, at) }
 
 func (r Range) overlaps(from, to float64) bool { return from <= r.To && to >= r.From }
 

@@ -19,7 +19,7 @@ const (
 	timelineGutter      = 16 // at the right, for a scroll bar
 )
 
-// Options says what part of a TimeModel to draw. The zero value exports everything.
+// Options says what part of a Model to draw. The zero value exports everything.
 type Options struct {
 	// Lanes are the methods to draw. Nil stands for all, trouble first.
 	Lanes []*jit.Life

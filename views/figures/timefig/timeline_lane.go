@@ -19,17 +19,17 @@ const (
 
 // The looks of a lane.
 var (
-	lowerTierStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine}
-	topTierStyle   = diagram.Style{Shape: diagram.Square, Tone: diagram.Good, Stroke: diagram.Thick}
-	osrStyle       = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine}
-	trapStyle      = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Caution, Fill: diagram.Solid}
-	deoptStyle     = diagram.Style{Shape: diagram.Pill, Tone: diagram.Trouble, Fill: diagram.Solid}
-	retiredStyle   = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
-	failedStyle    = diagram.Style{Shape: diagram.Chamfered, Tone: diagram.Trouble, Fill: diagram.Hollow, Stroke: diagram.Thick}
-	bannedStyle    = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
-	noCodeStyle    = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}
-	queuedStyle    = diagram.Style{Tone: diagram.Late, Stroke: diagram.Dotted}
-	compilingStyle = diagram.Style{Tone: diagram.Special, Stroke: diagram.Thick}
+	lowerTierStyle     = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine}
+	topTierStyle       = diagram.Style{Shape: diagram.Square, Tone: diagram.Good, Stroke: diagram.Thick}
+	osrStyle           = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine}
+	trapStyle          = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Caution, Fill: diagram.Solid}
+	deoptStyle         = diagram.Style{Shape: diagram.Pill, Tone: diagram.Trouble, Fill: diagram.Solid}
+	retiredStyle       = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
+	failedStyle        = diagram.Style{Shape: diagram.Chamfered, Tone: diagram.Trouble, Fill: diagram.Hollow, Stroke: diagram.Thick}
+	notCompilableStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
+	noCodeStyle        = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}
+	queuedStyle        = diagram.Style{Tone: diagram.Late, Stroke: diagram.Dotted}
+	compilingStyle     = diagram.Style{Tone: diagram.Special, Stroke: diagram.Thick}
 )
 
 // Legend explains the looks that the log's timeline can have.
@@ -53,15 +53,15 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 	entry("tiers 0–3", lowerTierStyle, false, func(t *track) bool { return t.hasCode() && !t.Optimized() })
 	entry(topTier, topTierStyle, false, func(t *track) bool { return t.hasCode() && t.Optimized() })
 	entry("OSR (%)", osrStyle, false, func(t *track) bool { return t.OSR })
-	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != nowhen })
-	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != nowhen && t.compiled > t.started })
+	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != noTime })
+	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != noTime && t.compiled > t.started })
 	entry("trap", trapStyle, false, func(t *track) bool { return len(t.traps) > 0 })
 	entry("deoptimized", deoptStyle, false, (*track).deoptimized)
 	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine })
 	entry("failed", failedStyle, false, func(t *track) bool { return t.State == jit.Failed })
 	entry("no code", noCodeStyle, false, func(t *track) bool { return !t.hasCode() && t.State != jit.Failed })
 	if slices.ContainsFunc(m.lives, func(life *jit.Life) bool { return len(life.NotCompilable) > 0 }) {
-		legend = append(legend, diagram.LegendEntry{Label: "not compilable", Style: bannedStyle})
+		legend = append(legend, diagram.LegendEntry{Label: "not compilable", Style: notCompilableStyle})
 	}
 	return legend
 }
@@ -89,16 +89,16 @@ func (f *Frame) drawLane(lane *timeLane, top float32) {
 	// Later passes lie on top, so that no bar hides a mark.
 	for _, pass := range [...]func(*track){d.drawLeads, d.drawCode, d.drawRoutineMarks, d.drawTroubleMarks, d.drawTraps} {
 		for i := range lane.tracks {
-			if t := &lane.tracks[i]; t.reach.To != nowhen && f.Window.overlaps(t.reach.From, f.model.lastSeen(t)) {
+			if t := &lane.tracks[i]; t.reach.To != noTime && f.Window.overlaps(t.reach.From, f.model.lastSeen(t)) {
 				pass(t)
 			}
 		}
 	}
-	d.drawBans()
+	d.drawNotCompilable()
 }
 
-// drawBans marks where the JVM gave up on compiling the method.
-func (d *laneDrawing) drawBans() {
+// drawNotCompilable marks where the JVM gave up on compiling the method.
+func (d *laneDrawing) drawNotCompilable() {
 	for i, at := range d.lane.bans {
 		if !d.Window.holds(at) {
 			continue
@@ -107,9 +107,9 @@ func (d *laneDrawing) drawBans() {
 		if reason := d.lane.life.NotCompilable[i].Reason; reason != "" {
 			tip += ": " + reason
 		}
-		// It stands beside its moment, to leave in view the failure that usually comes with it.
+		// The mark is offset, so that it doesn't hide the failed compilation at the same time.
 		r := diagram.Rect{X: min(d.x(at)+endSize/2+2, d.Plot.Right()), Y: d.top + codeTop, W: codeHeight, H: codeHeight}
-		d.add(diagram.Box{Rect: r, Style: bannedStyle, Centered: true, Lines: []diagram.Line{{{Text: "−", Bold: true}}}, Tip: tip})
+		d.add(diagram.Box{Rect: r, Style: notCompilableStyle, Centered: true, Lines: []diagram.Line{{{Text: "−", Bold: true}}}, Tip: tip})
 		d.targets = append(d.targets, timeTarget{r, d.lane.life, nil})
 	}
 }
@@ -134,7 +134,7 @@ func (d *laneDrawing) drawName() {
 	d.targets = append(d.targets, timeTarget{r, d.lane.life, nil})
 }
 
-// claim reports whether something of the style is yet to be drawn between left and right.
+// claim reserves the pixels from left to right for a style. It reports false if that style is already drawn there.
 func (d *laneDrawing) claim(t *track, left, right float32, style diagram.Style) bool {
 	cell := laneCell{t.row, int(left), int(right), style}
 	free := !d.taken[cell] || t.Version == d.picked
@@ -154,12 +154,12 @@ func (d *laneDrawing) drawLeads(t *track) {
 	y := d.rowTop(t) + leadMiddle
 	lead := func(from, to float64, style diagram.Style) {
 		left, right := d.x(from), d.x(to)
-		if from != nowhen && right-left >= 1 && d.claim(t, left, right, style) {
+		if from != noTime && right-left >= 1 && d.claim(t, left, right, style) {
 			d.line([]diagram.Point{{X: left, Y: y}, {X: right, Y: y}}, style.Tone, style.Stroke)
 			d.targets = append(d.targets, timeTarget{diagram.Rect{X: left, Y: y - 2, W: right - left, H: 4}, d.lane.life, t.Version})
 		}
 	}
-	if t.started == nowhen {
+	if t.started == noTime {
 		lead(t.queued, t.compiled, queuedStyle)
 		return
 	}
@@ -176,7 +176,7 @@ func (d *laneDrawing) drawCode(t *track) {
 	if t.OSR {
 		style.Shape = osrStyle.Shape
 	}
-	if from == nowhen { // the log lacks the compilation, so the bar shows only when the code is known to have existed
+	if from == noTime { // the log lacks the compilation, so the bar shows only when the code is known to have existed
 		from, style.Stroke = t.reach.From, diagram.Dashed
 	}
 	left, right := d.x(from), d.x(to)

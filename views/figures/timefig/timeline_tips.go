@@ -31,7 +31,7 @@ func (m *Model) trapTip(t *track, run []trapMoment) string {
 func (m *Model) versionTip(t *track) string {
 	lines := []string{words.CompileID(t.Compilation) + " " + words.Kind(t.Compilation)}
 	event := func(what string, at float64, detail string) {
-		if at != nowhen {
+		if at != noTime {
 			what += " at " + m.momentText(at)
 		}
 		if detail != "" {
@@ -39,20 +39,20 @@ func (m *Model) versionTip(t *track) string {
 		}
 		lines = append(lines, what)
 	}
-	if t.queued != nowhen {
+	if t.queued != noTime {
 		event("queued", t.queued, "")
 	}
-	if t.started != nowhen {
+	if t.started != noTime {
 		event("started", t.started, "")
 	}
 	switch {
 	case t.StateInferred:
-		event(t.State.String()+" (inferred)", nowhen, t.Failure)
+		event(t.State.String()+" (inferred)", noTime, t.Failure)
 	case t.State != jit.StateUnknown:
 		event(t.State.String(), secondsOf(t.Finished), t.Failure)
 	}
 	if len(t.Traps) > 0 {
-		event(words.Count(len(t.Traps), "trap")+" fired", nowhen, "")
+		event(words.Count(len(t.Traps), "trap")+" fired", noTime, "")
 	}
 	switch end := t.Ending; {
 	case end == nil:

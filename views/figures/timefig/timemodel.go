@@ -26,8 +26,8 @@ type Model struct {
 	legend []diagram.LegendEntry
 }
 
-// nowhen is the place of what did not happen, or has no time. It is outside every range.
-const nowhen = jit.Unknown
+// noTime is the position on the axis of an event that did not happen, or has no time. It is outside every range.
+const noTime = jit.Unknown
 
 // timeLane is a method's versions, in rows that keep code which lived at the same time apart.
 type timeLane struct {
@@ -46,7 +46,7 @@ type track struct {
 	key             diagram.Key
 	row             int
 	queued, started float64
-	// compiled is when the compiler was done, or else the last that is known of it.
+	// compiled is when the compiler finished or, if the log lacks that, its last known time.
 	compiled, ended float64
 	traps           []trapMoment // in order
 	reach           Range        // from its first event to its last
@@ -130,7 +130,7 @@ func (m *Model) rankEvents(log *jit.Log) {
 	}
 }
 
-// place returns where an event lies on the axis, or nowhen.
+// place returns where an event lies on the axis, or noTime.
 func (m *Model) place(at time.Duration, pos source.Pos) float64 {
 	if m.Ordered {
 		return m.ranks[pos]
@@ -140,7 +140,7 @@ func (m *Model) place(at time.Duration, pos source.Pos) float64 {
 
 func secondsOf(at time.Duration) float64 {
 	if at < 0 {
-		return nowhen
+		return noTime
 	}
 	return at.Seconds()
 }
@@ -156,14 +156,14 @@ func (m *Model) newLane(life *jit.Life, key diagram.Key) *timeLane {
 		t := &lane.tracks[i]
 		*t = m.newTrack(v, key+"/"+diagram.Key(strconv.Itoa(i)))
 		m.tracks[v] = t
-		lane.placed = lane.placed || t.reach.To != nowhen
+		lane.placed = lane.placed || t.reach.To != noTime
 	}
 	for _, ban := range life.NotCompilable {
 		at := m.place(ban.Time, ban.At)
-		lane.bans, lane.placed = append(lane.bans, at), lane.placed || at != nowhen
+		lane.bans, lane.placed = append(lane.bans, at), lane.placed || at != noTime
 	}
 	for i := range lane.tracks {
-		m.handOver(&lane.tracks[i])
+		m.dateSuccessor(&lane.tracks[i])
 	}
 	lane.stack(false)
 	lane.rows = max(lane.rows, 1) // the name has the first row to itself
@@ -174,34 +174,34 @@ func (m *Model) newLane(life *jit.Life, key diagram.Key) *timeLane {
 
 func (m *Model) newTrack(v *jit.Version, key diagram.Key) track {
 	t := track{
-		Version: v, key: key, reach: Range{nowhen, nowhen},
-		queued: secondsOf(v.Queued), started: secondsOf(v.Started), compiled: m.compiledAt(v.Compilation), ended: nowhen,
+		Version: v, key: key, reach: Range{noTime, noTime},
+		queued: secondsOf(v.Queued), started: secondsOf(v.Started), compiled: m.compiledAt(v.Compilation), ended: noTime,
 	}
 	if v.Invalidation != nil {
 		t.ended = m.place(v.Invalidation.Time, v.Invalidation.At)
 	}
 	events := []float64{t.queued, t.started, t.compiled, t.ended}
 	for i := range v.Traps {
-		if at := m.place(v.Traps[i].Time, v.Traps[i].At); at != nowhen {
+		if at := m.place(v.Traps[i].Time, v.Traps[i].At); at != noTime {
 			t.traps, events = append(t.traps, trapMoment{at, &v.Traps[i]}), append(events, at)
 		}
 	}
 	slices.SortStableFunc(t.traps, func(a, b trapMoment) int { return cmp.Compare(a.at, b.at) })
-	if events = slices.DeleteFunc(events, func(at float64) bool { return at == nowhen }); len(events) > 0 {
+	if events = slices.DeleteFunc(events, func(at float64) bool { return at == noTime }); len(events) > 0 {
 		t.reach = Range{slices.Min(events), slices.Max(events)}
 	}
 	return t
 }
 
-// handOver dates the installation of a successor for which the log gives only the start: HotSpot retires old code as
+// dateSuccessor dates the installation of a successor for which the log gives only the start: HotSpot retires old code as
 // it installs the new.
-func (m *Model) handOver(t *track) {
+func (m *Model) dateSuccessor(t *track) {
 	if t.Ending == nil {
 		return
 	}
 	next := m.tracks[t.Ending.Successor]
-	if next != nil && next.Finished == jit.Unknown && next.compiled != nowhen && next.compiled < t.ended &&
-		(next.ended == nowhen || next.ended >= t.ended) {
+	if next != nil && next.Finished == jit.Unknown && next.compiled != noTime && next.compiled < t.ended &&
+		(next.ended == noTime || next.ended >= t.ended) {
 		next.started, next.compiled, next.reach.To = next.compiled, t.ended, max(next.reach.To, t.ended)
 	}
 }
@@ -238,13 +238,13 @@ func (l *timeLane) stack(osr bool) {
 	l.rows += len(last)
 }
 
-// follows reports whether the version can share a row with earlier code. Code outlives the start of its successor
-// for a moment, which is no reason to part them.
+// follows reports whether the version can share a row with earlier code. It allows the short overlap
+// between old code and the start of its successor.
 func (t *track) follows(earlier *track) bool {
 	if earlier == nil || !t.hasCode() {
 		return true
 	}
-	return earlier.ended != nowhen && (earlier.ended <= t.compiled || earlier.EntryBCI == t.EntryBCI)
+	return earlier.ended != noTime && (earlier.ended <= t.compiled || earlier.EntryBCI == t.EntryBCI)
 }
 
 // Lives returns all lanes, trouble first. The caller must not change the slice.
@@ -258,7 +258,7 @@ func (m *Model) Touches(v *jit.Version, r Range) bool {
 		return true
 	case t == nil:
 		return false
-	case t.started != nowhen && r.overlaps(t.started, t.compiled):
+	case t.started != noTime && r.overlaps(t.started, t.compiled):
 		return true
 	}
 	return r.holds(t.queued) || r.holds(t.compiled) || r.holds(t.ended) || len(trapsWithin(t.traps, r)) > 0
@@ -282,7 +282,7 @@ func (m *Model) Key(life *jit.Life, v *jit.Version) diagram.Key {
 // Reveal returns the window, moved if it shows nothing of the version.
 func (m *Model) Reveal(window Range, v *jit.Version) Range {
 	t := m.tracks[v]
-	if t == nil || t.reach.To == nowhen || window.IsZero() || window.overlaps(t.reach.From, m.lastSeen(t)) {
+	if t == nil || t.reach.To == noTime || window.IsZero() || window.overlaps(t.reach.From, m.lastSeen(t)) {
 		return window
 	}
 	from := t.reach.From - window.Length()/4

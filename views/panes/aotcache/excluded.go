@@ -7,7 +7,6 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -119,27 +118,4 @@ func (l *exclusionList) subject() any {
 func (l *exclusionList) reveal(class string) {
 	l.pane.refilter()
 	l.pick(diagram.Key(class))
-}
-
-// inspectVerdict says why a class is not in the cache.
-func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
-	blocks := report.Named(words.ShortClass(verdict.Class), verdict.Class)
-	if len(verdict.Causes) == 0 || verdict.Presence == aot.Cached {
-		blocks = append(blocks, report.Prose(verdict.Explanation))
-	}
-	if last := len(verdict.Causes) - 1; last >= 0 {
-		root, tone := verdict.Causes[last], diagram.Trouble
-		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
-		if routine {
-			tone = diagram.Routine
-		}
-		blocks = append(blocks, report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice), report.Heading("Chain, root cause last"))
-	}
-	lines := more
-	for _, cause := range verdict.Causes {
-		blocks = append(blocks, report.Code(cause.Class).Linked(p.link("", report.Excluded(cause.Class)).To), report.Prose(cause.Reason).Toned(diagram.Routine))
-		lines = append(lines, cause.At)
-	}
-	p.Inspector.Set(blocks...)
-	p.Excerpt.Set(lines...)
 }

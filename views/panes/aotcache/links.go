@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/cachereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -149,7 +150,7 @@ func (l *linkPicture) activate(key diagram.Key) {
 	case cachefig.IsBundle(key):
 		l.toggle(key)
 	case item.Slot != nil && l.direction.Selected() == inwards:
-		l.pane.Go(l.pane.link("", l.pane.place(item.Pool.Class, item.Pool.Holder)).To)
+		l.pane.Go(l.pane.link("", cachereport.Subject(l.pane.cache.Map, item.Pool.Class, item.Pool.Holder)).To)
 	default:
 		if links := l.pane.linksOf(item); len(links) > 0 {
 			l.pane.Go(links[0].To)
@@ -161,17 +162,9 @@ func (l *linkPicture) subject() any {
 	if l.drawn.Scene == nil {
 		return nil
 	}
-	place := l.pane.place(l.current.Asset, l.current.Class)
+	place := cachereport.Subject(l.pane.cache.Map, l.current.Asset, l.current.Class)
 	place.Reverse = l.direction.Selected() == inwards
 	return place
-}
-
-// place returns the way to an asset or, if that is NoAsset, to a class.
-func (p *Pane) place(id aot.AssetID, class string) report.Asset {
-	if id == aot.NoAsset {
-		return report.Asset{Class: class}
-	}
-	return report.Asset{Class: class, Line: p.cache.Map.Assets[id].At.Offset}
 }
 
 // item returns an asset as a diagram's subject, with the pool that it is or has.
@@ -218,7 +211,7 @@ func (p *Pane) linksOf(item cachefig.LinkItem) []report.Link {
 	if item.Asset == aot.NoAsset && item.Class == "" {
 		return nil
 	}
-	out, name := p.place(item.Asset, item.Class), words.ShortClass(item.Class)
+	out, name := cachereport.Subject(p.cache.Map, item.Asset, item.Class), words.ShortClass(item.Class)
 	if item.Asset != aot.NoAsset {
 		name = diagram.Shorten(words.AssetName(p.cache.Map, item.Asset), 40)
 		if p.cache.Map.Assets[item.Asset].Name == "" {
@@ -230,7 +223,7 @@ func (p *Pane) linksOf(item cachefig.LinkItem) []report.Link {
 	links := []report.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
 	if item.Asset != aot.NoAsset && p.cache.Map.Assets[item.Asset].Type == aot.Method {
 		if class := p.cache.Map.ClassOf(item.Asset); class != aot.NoAsset {
-			pool := p.link("The constant pool of "+words.AssetName(p.cache.Map, class), p.place(class, ""))
+			pool := p.link("The constant pool of "+words.AssetName(p.cache.Map, class), cachereport.Subject(p.cache.Map, class, ""))
 			links = append([]report.Link{pool}, links[1], links[0])
 		}
 	}

@@ -103,7 +103,7 @@ func (l *sizeList) pick(key diagram.Key) {
 	if len(part.Children) > 0 {
 		blocks = append(blocks, report.Heading("Biggest parts"))
 	}
-	for _, child := range part.Children[:min(len(part.Children), mostListed/2)] {
+	for _, child := range part.Children[:min(len(part.Children), maxParts)] {
 		meter := report.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
 		blocks = append(blocks, meter.Linked(placeInside(child)))
 	}
@@ -139,3 +139,6 @@ func (l *sizeList) reveal(path string) {
 	}
 	l.pane.refilter()
 }
+
+// maxParts bounds the list of parts in the inspector. The treemap has the rest.
+const maxParts = 15

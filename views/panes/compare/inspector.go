@@ -2,9 +2,7 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -30,8 +29,8 @@ func (p *Pane) inspect(key diagram.Key) {
 	before, after := f.lines()
 	p.Inspector.Set(slices.Concat(
 		f.headBlocks(),
-		p.sideBlocks("Before", p.runs.before().VM, f.Before, before),
-		p.sideBlocks("After", p.runs.after().VM, f.After, after),
+		changereport.Side("Before", p.runs.before().VM, f.Before, before),
+		changereport.Side("After", p.runs.after().VM, f.After, after),
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)
@@ -88,98 +87,11 @@ func (f focus) headBlocks() []report.Block {
 	case c.Method == nil:
 		blocks = report.Named(jvm.SimpleName(c.Name), c.Name)
 	}
-	before, after := words.ChangeSides(c)
-	blocks = append(blocks, report.Callout(c.Kind.Title(), "Before: "+before+". After: "+after+".", effectLooks[c.Effect].tone))
-	if c.Minor {
-		blocks = append(blocks, report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
+	var caller *jvm.Method
+	if len(f.Within) > 0 {
+		caller = cmp.Or(f.After.Caller, f.Before.Caller)
 	}
-	if c.Callee != nil {
-		blocks = append(blocks, report.Field("Compiled in", words.ShortName(c.Method)))
-		if len(f.Within) > 0 {
-			blocks = append(blocks, report.Field("Called by", words.ShortName(cmp.Or(f.After.Caller, f.Before.Caller))))
-		}
-	}
-	return blocks
-}
-
-// sideBlocks says what one run did with a call or a method.
-func (p *Pane) sideBlocks(heading string, vm jvm.VM, site jit.Site, at source.Pos) []report.Block {
-	var blocks []report.Block
-	if trap := trapAt(site.Compilation, at); trap != nil {
-		meaning, _ := jit.ExplainTrap(trap.Reason)
-		blocks = append(blocks, report.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
-	} else if site.Call != nil {
-		blocks = callBlocks(site, vm)
-	}
-	if c := site.Compilation; c != nil {
-		blocks = append(blocks, report.Field("Compilation", words.CompileID(c)+" "+words.Kind(c)))
-		if c.CodeSize != jit.Unknown {
-			blocks = append(blocks, report.Field("Native code", words.Count(c.CodeSize, "byte")))
-		}
-		if c.Tree != nil && c.Tree.Uncertain != "" {
-			blocks = append(blocks, report.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution))
-		}
-	}
-	if at.Valid() {
-		blocks = append(blocks, report.Prose("Show its line in the log").Linked(report.Evidence(at)))
-	}
-	if len(blocks) == 0 {
-		return nil
-	}
-	return slices.Insert(blocks, 0, report.Heading(heading))
-}
-
-// trapAt returns the trap of a compilation that fired on a line of the log, or nil.
-func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
-	if c != nil {
-		if i := slices.IndexFunc(c.Traps, func(trap jit.FiredTrap) bool { return trap.At == at }); i >= 0 {
-			return &c.Traps[i]
-		}
-	}
-	return nil
-}
-
-func callBlocks(site jit.Site, vm jvm.VM) []report.Block {
-	call := site.Call
-	verdict, tone := words.VerdictTitle(call, words.LookOf(call, site.Compilation.Compiler, vm))
-	why, _ := jit.Explain(call.Reason(), site.Compilation.Compiler, vm)
-	blocks := []report.Block{report.Callout(verdict, why.Meaning, tone)}
-	for _, limit := range why.Limits {
-		origin := "by default"
-		if limit.Set {
-			origin = "set for this run"
-		}
-		blocks = append(blocks, report.Prose(fmt.Sprintf("%s = %s, %s", limit.Flag, limit.Value, origin)))
-	}
-	blocks = append(blocks, report.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(call.Size), call.BCI)))
-	if call.Count >= 0 {
-		blocks = append(blocks, report.Field("Profiled", words.Count(call.Count, "call")))
-	}
-	return blocks
-}
-
-// reportBlocks says how much was compared, and what was not.
-func (p *Pane) reportBlocks() []report.Block {
-	if p.report == nil {
-		return nil
-	}
-	blocks := []report.Block{report.Heading("This comparison")}
-	if len(p.report.Changes) == 0 {
-		blocks[0] = report.Title(noChange(p.report))
-	}
-	if hasCompilations(p.runs.before()) && hasCompilations(p.runs.after()) {
-		blocks = append(blocks, report.Prose("Both runs compiled "+words.Count(p.report.Compared, "method")+"."))
-	}
-	if hasCache(p.runs.before()) && hasCache(p.runs.after()) {
-		blocks = append(blocks, report.Prose("The caches have "+words.Count(p.report.Classes, "class")+" in common."))
-	}
-	if changes := setupChanges(p.runs.before().VM, p.runs.after().VM); len(changes) > 0 {
-		blocks = append(blocks, report.Prose("The run after was started differently:"), report.Code(strings.Join(changes, "\n")))
-	}
-	for _, caveat := range p.report.Caveats {
-		blocks = append(blocks, report.Callout("", caveat, diagram.Caution))
-	}
-	return blocks
+	return append(blocks, changereport.Verdict(c, caller)...)
 }
 
 // links leads to the other views, in each of the two runs.
@@ -214,4 +126,11 @@ func (p *Pane) menu(f focus) []*fyne.MenuItem {
 		items = slices.Insert(items, 0, widgets.CopyItem("Copy method name", method.String()))
 	}
 	return items
+}
+
+func (p *Pane) reportBlocks() []report.Block {
+	if p.report == nil {
+		return nil
+	}
+	return changereport.Summary(p.report, p.runs.before(), p.runs.after())
 }

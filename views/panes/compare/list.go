@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -46,11 +47,6 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 	return l
 }
 
-var effectLooks = [...]struct {
-	sign string
-	tone diagram.Tone
-}{compare.Neutral: {"≠", diagram.Late}, compare.Worse: {"▼", diagram.Trouble}, compare.Better: {"▲", diagram.Good}}
-
 // shortTitles stands in for the titles that are too long for their column.
 var shortTitles = map[compare.Kind]string{
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
@@ -58,15 +54,12 @@ var shortTitles = map[compare.Kind]string{
 }
 
 func kindCell(c *compare.Change) widgets.Cell {
-	look := effectLooks[c.Effect]
+	sign, tone := words.ChangeLook(c)
 	title, ok := shortTitles[c.Kind]
 	if !ok {
 		title = c.Kind.Title()
 	}
-	if c.Minor {
-		look.sign, look.tone = "·", diagram.Routine
-	}
-	return widgets.Cell{Text: look.sign + " " + title, Full: c.Kind.Title(), Tone: look.tone}
+	return widgets.Cell{Text: sign + " " + title, Full: c.Kind.Title(), Tone: tone}
 }
 
 func subjectCell(c *compare.Change) widgets.Cell {
@@ -106,7 +99,7 @@ func detailCell(c *compare.Change) widgets.Cell {
 
 // trapSummary gives the difference and the reason, which a narrow column would cut from the whole text.
 func trapSummary(side compare.Side, delta int64, whole string) string {
-	if trap := trapAt(side.Compilation, side.At); trap != nil {
+	if trap := changereport.TrapAt(side.Compilation, side.At); trap != nil {
 		return strings.Replace(fmt.Sprintf("%+d %s", delta, trap.Reason), "-", "−", 1)
 	}
 	return whole

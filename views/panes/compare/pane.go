@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -162,7 +163,7 @@ func (p *Pane) accept(report *compare.Report) {
 	}
 	previous := p.Scene()
 	p.report, p.wanted = report, nil
-	p.changes.set(report.Changes, noChange(report)+".")
+	p.changes.set(report.Changes, changereport.NoChange(report)+".")
 	if place, ok := subject.(selection); ok && previous != nil {
 		if change := place.change.in(p.changes.table.Rows()); change != nil {
 			p.changes.reveal(change)
@@ -175,14 +176,6 @@ func (p *Pane) accept(report *compare.Report) {
 	restore()
 }
 
-// noChange says why a report is empty.
-func noChange(report *compare.Report) string {
-	if report.Compared == 0 && report.Classes == 0 {
-		return "Nothing could be compared"
-	}
-	return "Nothing changed"
-}
-
 // show draws a change, or nothing.
 func (p *Pane) show(change *compare.Change) {
 	if change != nil {
@@ -190,7 +183,7 @@ func (p *Pane) show(change *compare.Change) {
 	}
 	p.picture.draw(change, p.report)
 	if change == nil && p.report != nil && len(p.report.Changes) == 0 {
-		p.Canvas.SetMessage(noChange(p.report) + ".")
+		p.Canvas.SetMessage(changereport.NoChange(p.report) + ".")
 	}
 	p.inspect(p.picture.key)
 }

@@ -54,7 +54,7 @@ func TestNewlyInlinedCallIsListedDrawnAndExplained(t *testing.T) {
 	p, host := viewtest.Open(t, New, bothRuns...)
 	change := selectHuge(t, p)
 	viewtest.Says(t, selectedText(t, p), "huge", "newly inlined", "hot method too big")
-	viewtest.Says(t, p.Inspector.Text(), "Newly inlined", "FreqInlineSize = 325, by default", "365 B", "with -XX:FreqInlineSize=400")
+	viewtest.Says(t, p.Inspector.Text(), "Newly inlined", "FreqInlineSize = 325 bytes of bytecode, by default. The callee has 365", "365 B", "with -XX:FreqInlineSize=400")
 	viewtest.Says(t, p.Excerpt.Text(), "inline_success")
 	p.Inspector.Follow("Show its line")
 	viewtest.Says(t, p.Excerpt.Text(), "hot method too big")

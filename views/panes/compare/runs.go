@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -93,7 +94,7 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	c.beforeSelect.Selected, c.afterSelect.Selected = labels[chosen.before], labels[chosen.after]
 	c.beforeSelect.SetOptions(labels)
 	c.afterSelect.SetOptions(labels)
-	changes := setupChanges(c.before().VM, c.after().VM)
+	changes := changereport.Setup(c.before().VM, c.after().VM)
 	c.setup.Set("After: " + strings.Join(changes, "; "))
 	widgets.SetVisible(c.setup, len(changes) > 0)
 }

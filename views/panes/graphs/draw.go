@@ -2,7 +2,6 @@ package graphs
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
+	"github.com/hotlens/hotlens/views/report/graphreport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -91,7 +91,7 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 		}
 		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
 		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(o.base.phase)
-		d.caption = "Against " + words.PhaseName(o.base.phase) + ": " + changeCounts(d.difference.Nodes) + "  ·  "
+		d.caption = "Against " + words.PhaseName(o.base.phase) + ": " + graphreport.ChangeCounts(d.difference.Nodes) + "  ·  "
 	}
 	opts := o.settings.options(d.graph, d.difference, o.selected)
 	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
@@ -105,14 +105,6 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 	}
 	d.scene, err = graphfig.SeaOfNodes(ctx, d.graph, opts)
 	return d, err
-}
-
-func changeCounts(changes []ir.Change) string {
-	var counts [ir.Changed + 1]int
-	for _, change := range changes {
-		counts[change]++
-	}
-	return fmt.Sprintf("%d added, %d removed, %d changed", counts[ir.Added], counts[ir.Removed], counts[ir.Changed])
 }
 
 func (p *Pane) present(d drawing, how framing) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -61,4 +62,26 @@ func Verdict(verdict aot.Verdict) []report.Block {
 	}
 	title := report.Callout(verdict.Class+": "+verdict.Presence.String(), "", tones[verdict.Presence])
 	return []report.Block{title, report.Table(rows...), report.Code(verdict.Explanation)}
+}
+
+// Exclusion explains why a class is not in the cache, and returns the lines of the log that say so.
+func Exclusion(verdict aot.Verdict) ([]report.Block, []source.Pos) {
+	blocks := report.Page(report.Named(words.ShortClass(verdict.Class), verdict.Class))
+	if len(verdict.Causes) == 0 || verdict.Presence == aot.Cached {
+		blocks.Add(report.Prose(verdict.Explanation))
+	}
+	if last := len(verdict.Causes) - 1; last >= 0 {
+		root, tone := verdict.Causes[last], diagram.Trouble
+		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
+		if routine {
+			tone = diagram.Routine
+		}
+		blocks.Add(report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice), report.Heading("Chain, root cause last"))
+	}
+	var lines []source.Pos
+	for _, cause := range verdict.Causes {
+		blocks.Add(report.Code(cause.Class).Linked(report.At(report.AOTCacheView, report.Excluded(cause.Class))), report.Prose(cause.Reason).Toned(diagram.Routine))
+		lines = append(lines, cause.At)
+	}
+	return blocks, lines
 }

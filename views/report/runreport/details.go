@@ -20,12 +20,12 @@ func Details(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	return slices.Concat(noticeBlocks(ws), vmBlocks(run.VM), refusalBlocks(run), fileBlocks(ws))
 }
 
-// mostListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
-const mostListed = 100
+// maxListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
+const maxListed = 100
 
 func fileBlocks(ws *analysis.Workspace) []report.Block {
 	blocks := []report.Block{report.Heading("Files")}
-	for _, file := range ws.Files[:min(mostListed, len(ws.Files))] {
+	for _, file := range ws.Files[:min(maxListed, len(ws.Files))] {
 		facts := file.Format.Title()
 		if file.Size > 0 {
 			facts += " · " + words.Bytes(file.Size)
@@ -41,10 +41,10 @@ func fileBlocks(ws *analysis.Workspace) []report.Block {
 }
 
 func andMore(total int, noun string) []report.Block {
-	if total <= mostListed {
+	if total <= maxListed {
 		return nil
 	}
-	return []report.Block{report.Prose("and " + words.Count(total-mostListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
+	return []report.Block{report.Prose("and " + words.Count(total-maxListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
 }
 
 func noticeBlocks(ws *analysis.Workspace) []report.Block {
@@ -56,7 +56,7 @@ func noticeBlocks(ws *analysis.Workspace) []report.Block {
 				if notice.Severity != severity {
 					continue
 				}
-				if count++; count > mostListed {
+				if count++; count > maxListed {
 					continue
 				}
 				blocks = append(blocks, report.Callout(filepath.Base(file.Path)+": "+severity.String(), notice.Text, tones[severity]))

@@ -11,8 +11,8 @@ import (
 var severityTones = [...]diagram.Tone{findings.Minor: diagram.Routine, findings.Notable: diagram.Caution, findings.Serious: diagram.Trouble}
 
 // Findings says what to look at first, or that nothing stands out, and then what went unchecked. Each finding lists
-// up to mostEvidence cases.
-func Findings(found []findings.Finding, unchecked string, mostEvidence int) []report.Block {
+// up to maxEvidence cases.
+func Findings(found []findings.Finding, unchecked string, maxEvidence int) []report.Block {
 	var p report.Page
 	switch {
 	case len(found) > 0:
@@ -25,7 +25,7 @@ func Findings(found []findings.Finding, unchecked string, mostEvidence int) []re
 		title := report.Callout(f.Title, f.Advice, severityTones[f.Severity])
 		title.Rank, title.Tags = i+1, []string{string(f.Kind), f.Severity.String()}
 		p.Add(report.Gap(), title)
-		p.Add(evidenceBlocks(f, mostEvidence)...)
+		p.Add(evidenceBlocks(f, maxEvidence)...)
 	}
 	if unchecked != "" {
 		p.Add(report.Gap(), report.Prose(unchecked).Toned(diagram.Routine))

@@ -101,8 +101,8 @@ func findingBlocks(run *analysis.Run) []report.Block {
 	if len(run.JIT.Compilations) == 0 && run.AOT == nil {
 		return nil
 	}
-	const mostEvidence = 4
-	return report.Section("What to look at first", Findings(findings.Find(run), findings.Unchecked(run), mostEvidence)...)
+	const maxEvidence = 4
+	return report.Section("What to look at first", Findings(findings.Find(run), findings.Unchecked(run), maxEvidence)...)
 }
 
 // cacheBlocks says what an AOT cache holds, and what takes the room.

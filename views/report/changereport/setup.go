@@ -1,4 +1,4 @@
-package compare
+package changereport
 
 import (
 	"slices"
@@ -12,8 +12,8 @@ var outputOptions = []string{
 	"-XX:LogFile=", "-Xlog:", "-XX:PrintIdealGraphFile=", "-XX:AOTConfiguration=", "-XX:AOTCacheOutput=", "-XX:ArchiveClassesAtExit=",
 }
 
-// setupChanges returns how the second JVM was started differently from the first, as far as both logs tell.
-func setupChanges(before, after jvm.VM) (changes []string) {
+// Setup returns how the second JVM was started differently from the first, as far as both logs tell.
+func Setup(before, after jvm.VM) (changes []string) {
 	if before.Release != "" && after.Release != "" && before.Release != after.Release {
 		changes = append(changes, "on "+after.Release+", not "+before.Release)
 	}

@@ -1,0 +1,94 @@
+package changereport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/inlinereport"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// Verdict says what changed. Caller is the inlined method that makes the changed call, or nil.
+func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
+	_, tone := words.ChangeLook(c)
+	before, after := words.ChangeSides(c)
+	blocks := report.Page{report.Callout(c.Kind.Title(), "Before: "+before+". After: "+after+".", tone)}
+	if c.Minor {
+		blocks.Add(report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
+	}
+	if c.Callee != nil {
+		blocks.Add(report.Field("Compiled in", words.ShortName(c.Method)))
+		blocks.FieldIf(caller != nil, "Called by", words.ShortName(caller))
+	}
+	return blocks
+}
+
+// Side says what one run did with a call or a method.
+func Side(heading string, vm jvm.VM, site jit.Site, at source.Pos) []report.Block {
+	var blocks report.Page
+	if trap := TrapAt(site.Compilation, at); trap != nil {
+		meaning, _ := jit.ExplainTrap(trap.Reason)
+		blocks.Add(report.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
+	} else if site.Call != nil {
+		blocks = inlinereport.Verdict(site, vm)
+		blocks.Add(report.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(site.Call.Size), site.Call.BCI)))
+		blocks.FieldIf(site.Call.Count >= 0, "Profiled", words.Count(site.Call.Count, "call"))
+	}
+	if c := site.Compilation; c != nil {
+		blocks.Add(report.Field("Compilation", words.CompileID(c)+" "+words.Kind(c)))
+		blocks.FieldIf(c.CodeSize != jit.Unknown, "Native code", words.Count(c.CodeSize, "byte"))
+		blocks.Add(inlinereport.Uncertainty(c)...)
+	}
+	if at.Valid() {
+		blocks.Add(report.Prose("Show its line in the log").Linked(report.Evidence(at)))
+	}
+	return report.Section(heading, blocks...)
+}
+
+// TrapAt returns the trap of a compilation that fired on a line of the log, or nil.
+func TrapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
+	if c != nil {
+		if i := slices.IndexFunc(c.Traps, func(trap jit.FiredTrap) bool { return trap.At == at }); i >= 0 {
+			return &c.Traps[i]
+		}
+	}
+	return nil
+}
+
+// Summary says how much was compared, and what was not.
+func Summary(result *compare.Report, before, after *analysis.Run) []report.Block {
+	blocks := report.Page{report.Heading("This comparison")}
+	if len(result.Changes) == 0 {
+		blocks[0] = report.Title(NoChange(result))
+	}
+	if len(before.JIT.Compilations) > 0 && len(after.JIT.Compilations) > 0 {
+		blocks.Add(report.Prose("Both runs compiled " + words.Count(result.Compared, "method") + "."))
+	}
+	if before.AOT != nil && after.AOT != nil {
+		blocks.Add(report.Prose("The caches have " + words.Count(result.Classes, "class") + " in common."))
+	}
+	if changes := Setup(before.VM, after.VM); len(changes) > 0 {
+		blocks.Add(report.Prose("The run after was started differently:"), report.Code(strings.Join(changes, "\n")))
+	}
+	for _, caveat := range result.Caveats {
+		blocks.Add(report.Callout("", caveat, diagram.Caution))
+	}
+	return blocks
+}
+
+// noChange says why a report is empty.
+// NoChange is the title of a comparison that found no change.
+func NoChange(result *compare.Report) string {
+	if result.Compared == 0 && result.Classes == 0 {
+		return "Nothing could be compared"
+	}
+	return "Nothing changed"
+}

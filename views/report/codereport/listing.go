@@ -1,0 +1,81 @@
+package codereport
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/codefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// Listing gives the facts of a listing, and its traps as links to their instructions.
+func Listing(code *asm.Code, links []report.Link) []report.Block {
+	const maxTraps = 60
+	c := words.ListingCompilation(code.Listing)
+	blocks := report.Page(report.MethodTitle(c.Method))
+	if code.Cut {
+		blocks.Add(report.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
+	}
+	if code.WholeBodyIsTrap() {
+		blocks.Add(
+			report.Callout("The whole body is a trap", "C2 compiled none of this method's work: every call goes straight back to the interpreter.", diagram.Trouble),
+			report.Prose("For complete code, resolve the classes that it uses before its first call, and run with:"), report.Command(asm.CompleteCodeFlags))
+	}
+	blocks.Add(report.Heading("Compilation "+words.CompileID(c)), report.Field("By", words.Kind(c)), report.Field("Form", code.Listing.Form.String()),
+		report.Field("Code", words.Count(len(code.Instructions), "instruction")+" in "+words.Count(len(code.Blocks), "block")))
+	blocks.FieldIf(len(code.Constants) > 0, "Constants", words.Count(len(code.Constants), "byte"))
+	if code.NotesCompilerBlocks() {
+		blocks.Add(report.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
+	}
+	blocks.Add(report.GoTo(links...)...)
+	for _, class := range []asm.TrapClass{asm.Uncompiled, asm.Bet, asm.Guard} {
+		traps := slices.DeleteFunc(slices.Clone(code.Traps), func(t asm.Trap) bool { return t.Class != class })
+		if len(traps) > 0 {
+			blocks.Add(report.Heading("Traps: "+class.String()), report.Prose(words.Sentence(class.Meaning())).Toned(diagram.Routine))
+		}
+		for _, trap := range traps[:min(maxTraps, len(traps))] {
+			text := trap.Name()
+			if len(trap.Scope) > 0 {
+				text += fmt.Sprintf(" in %s @%d", trap.Scope[0].Method.Name, trap.Scope[0].BCI)
+			}
+			blocks.Add(report.Code(text).Linked(report.Here(report.InstructionIndex(trap.Instruction))))
+		}
+		blocks.Add(report.AndMore(len(traps) - maxTraps)...)
+	}
+	return blocks
+}
+
+// Instruction describes the instruction at an index, and its trap if it is one.
+func Instruction(code *asm.Code, index int, links []report.Link) []report.Block {
+	in := &code.Instructions[index]
+	blocks := report.Page{report.Title(diagram.Shorten(in.Text, 200))}
+	if trap := code.TrapAt(index); trap != nil {
+		blocks.Add(report.Callout("Trap: "+trap.Name(), words.Sentence(trap.Class.Meaning()), codefig.TrapTone(trap.Class)))
+		if meaning, _ := jit.ExplainTrap(trap.Reason); meaning != "" {
+			blocks.Add(report.Prose("If it fires: " + meaning))
+		}
+		blocks.Add(report.Field("Action", trap.Action))
+		blocks.FieldIf(trap.PoolIndex != asm.Unknown, "Waits for", fmt.Sprint("constant-pool entry ", trap.PoolIndex))
+	}
+	blocks.Add(report.Heading("Instruction"), report.Field("Address", words.Address(in.Address)), report.Field("Section", in.Section.String()))
+	blocks.FieldIf(len(in.Bytes) > 0, "Bytes", fmt.Sprintf("% x", in.Bytes))
+	blocks.FieldIf(in.Bytecode != "", "Bytecode", in.Bytecode)
+	for _, relocation := range in.Relocations {
+		blocks.Add(report.Field("Relocation", relocation))
+	}
+	for _, comment := range in.Comments {
+		blocks.Add(report.Field("Comment", comment))
+	}
+	if len(in.Scope) > 0 {
+		blocks.Add(report.Heading("Scope, innermost first"))
+	}
+	for _, frame := range in.Scope {
+		blocks.Add(report.Code(words.ScopeText(frame)))
+	}
+	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(report.InstructionIndex(asm.Unknown))}
+	return append(blocks, report.GoTo(append(links, whole)...)...)
+}

@@ -1,0 +1,117 @@
+// Package graphreport describes a compiler's graphs and their nodes. It is part of the Hotlens program, not of its
+// public interface.
+package graphreport
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/graphfig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// maxEdges bounds the lists of inputs and outputs: top has tens of thousands.
+const maxEdges = 80
+
+// Node describes a node of the graph with an ir.Phase.Index. The difference is nil unless g is its Graph.
+func Node(g *ir.Graph, graph int, i int32, difference *ir.Difference, links []report.Link) []report.Block {
+	node := &g.Nodes[i]
+	category := node.Category.String()
+	if node.CategoryInferred {
+		category += " (inferred)"
+	}
+	blocks := report.Page{report.Title(words.NodeName(node)), report.Prose(category).Toned(graphfig.CategoryTone(node.Category))}
+	return slices.Concat(blocks, changeBlocks(difference, i), []report.Block{report.Code(diagram.Shorten(node.Dump, 600)).Toned(diagram.Routine)},
+		edgeBlocks(g, graph, difference, "Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
+		edgeBlocks(g, graph, difference, "Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
+		frameBlocks(node.Frames), report.GoTo(links...), propertyBlocks(node.Properties, 2100))
+}
+
+func changeBlocks(difference *ir.Difference, node int32) []report.Block {
+	if difference == nil || difference.Nodes[node] == ir.Unchanged {
+		return nil
+	}
+	look := graphfig.ChangeLook(difference.Nodes[node])
+	blocks := report.Page{report.Callout(look.Sign+look.Word, "", look.Tone)}
+	value := func(text string) string { return cmp.Or(diagram.Shorten(text, 300), "(none)") }
+	for _, change := range difference.Details[node] {
+		blocks.Add(report.Field(change.Name, "− "+value(change.Before)).Toned(diagram.Trouble),
+			report.Field("", "+ "+value(change.After)).Toned(diagram.Good))
+	}
+	return blocks
+}
+
+func edgeBlocks(g *ir.Graph, graph int, difference *ir.Difference, heading string, edges []int32, end func(ir.Edge) int32) []report.Block {
+	if len(edges) == 0 {
+		return nil
+	}
+	blocks := report.Page{report.Heading(fmt.Sprintf("%s (%d)", heading, len(edges)))}
+	for _, e := range edges[:min(len(edges), maxEdges)] {
+		edge := g.Edges[e]
+		other, label := &g.Nodes[end(edge)], fmt.Sprintf("slot %d", edge.Slot)
+		if edge.Precedence {
+			label = "precedence"
+		}
+		if difference != nil {
+			label = graphfig.ChangeLook(difference.Edges[e]).Sign + label
+		}
+		place := report.Node{Graph: graph, ID: other.ID}
+		blocks.Add(report.Field(label, words.NodeName(other)).Linked(report.At(report.GraphsView, place)))
+	}
+	return append(blocks, report.AndMore(len(edges)-maxEdges)...)
+}
+
+func frameBlocks(frames []ir.Frame) []report.Block {
+	var blocks report.Page
+	for _, frame := range frames {
+		text := "unnamed method"
+		if frame.Method.Name != "" {
+			text = frame.Method.String()
+		}
+		if frame.BCI != ir.Unknown {
+			text += fmt.Sprintf(" @%d", frame.BCI)
+		}
+		if frame.Line != ir.Unknown {
+			text += fmt.Sprintf(", line %d", frame.Line)
+		}
+		blocks.Add(report.Code(text))
+	}
+	return report.Section("Inlining chain, innermost first", blocks...)
+}
+
+func propertyBlocks(properties []ir.Property, longest int) []report.Block {
+	var blocks report.Page
+	for _, property := range properties {
+		blocks.Add(report.Field(property.Name, diagram.Shorten(property.Value, longest)))
+	}
+	return report.Section("Properties", blocks...)
+}
+
+// Phase gives the facts of a graph, and of its difference from another if that isn't nil.
+func Phase(c *ir.Compilation, phase *ir.Phase, g *ir.Graph, difference *ir.Difference, links []report.Link) []report.Block {
+	var blocks report.Page
+	if difference != nil && difference.Caveat != "" {
+		blocks.Add(report.Callout("Inferred matches", difference.Caveat, diagram.Caution))
+	}
+	blocks.Add(report.Heading("Graph "+fmt.Sprint(phase.Index)), report.Field("Phase", words.PhaseName(phase)),
+		report.Field("Nodes", words.Number(len(g.Nodes))), report.Field("Edges", words.Number(len(g.Edges))))
+	blocks.FieldIf(len(g.Blocks) > 0, "Blocks", words.Number(len(g.Blocks)))
+	blocks.FieldIf(g.Dropped > 0, "Dropped", words.Count(g.Dropped, "edge")+" to nodes that the dump lacks")
+	if difference != nil {
+		blocks.Add(report.Heading("Difference"), report.Field("Nodes", ChangeCounts(difference.Nodes)), report.Field("Edges", ChangeCounts(difference.Edges)))
+	}
+	return slices.Concat(blocks, report.GoTo(links...), propertyBlocks(c.Properties, 70))
+}
+
+// ChangeCounts returns "3 added, 1 removed, 0 changed".
+func ChangeCounts(changes []ir.Change) string {
+	var counts [ir.Changed + 1]int
+	for _, change := range changes {
+		counts[change]++
+	}
+	return fmt.Sprintf("%d added, %d removed, %d changed", counts[ir.Added], counts[ir.Removed], counts[ir.Changed])
+}

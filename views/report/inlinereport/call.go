@@ -1,0 +1,175 @@
+package inlinereport
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// Call says what became of a call and why, with links after that answer and the details last. It also returns the
+// lines of the log that show the call.
+func Call(site jit.Site, vm jvm.VM, library *classes.Library, links []report.Link) ([]report.Block, []source.Pos) {
+	decisions, lines := decisionBlocks(site)
+	return slices.Concat(report.MethodTitle(site.Call.Callee), Verdict(site, vm), Uncertainty(site.Compilation), sourceBlocks(library, site),
+		report.GoTo(links...), siteBlocks(site), profileBlocks(site.Call), decisions), lines
+}
+
+func decisionBlocks(site jit.Site) ([]report.Block, []source.Pos) {
+	call := site.Call
+	blocks := report.Page{report.Heading("Decisions, in order")}
+	var lines []source.Pos
+	for i, decision := range call.Decisions {
+		text := fmt.Sprintf("%d. %s: %s", i+1, decision.Verdict, cmp.Or(decision.Message, "no reason given"))
+		if decision.Callee != nil && !decision.Callee.Same(*call.Callee) {
+			text += " (for " + decision.Callee.Short() + ")"
+		}
+		blocks.Add(report.Prose(text).Linked(report.Evidence(decision.At)))
+		lines = append(lines, decision.At)
+	}
+	if len(lines) == 0 {
+		blocks, lines = append(blocks, report.Prose("The log records none.").Toned(diagram.Routine)), append(lines, site.Compilation.At)
+	}
+	return blocks, lines
+}
+
+// Verdict says what became of a call and why, and sets the call against the limits behind that.
+func Verdict(site jit.Site, vm jvm.VM) []report.Block {
+	call, compiler := site.Call, site.Compilation.Compiler
+	verdict, tone := words.VerdictTitle(call, words.LookOf(call, compiler, vm))
+	why, known := jit.Explain(call.Reason(), compiler, vm)
+	switch {
+	case known:
+	case call.Reason() == "":
+		why.Meaning = "The log gives no reason."
+	case call.Outcome == jit.Intrinsic:
+		why.Meaning = "The compiler put code of its own in place of the call."
+	default:
+		why.Meaning = "Hotlens doesn't know this message. It is shown as the JVM wrote it."
+	}
+	if call.Outcome == jit.Devirtualized {
+		why.Meaning = "The target became known after parsing, so this is a direct call, but still a call. " + why.Meaning
+	}
+	blocks := report.Page{report.Callout(verdict, why.Meaning, tone)}
+	for _, limit := range why.Limits {
+		blocks.Add(report.Callout("", limitText(limit, site), diagram.Routine))
+	}
+	if why.Advice != "" {
+		blocks.Add(report.Prose(why.Advice))
+	}
+	return blocks
+}
+
+func limitText(limit jit.Limit, site jit.Site) string {
+	text := strings.TrimSpace(fmt.Sprintf("%s = %s %s", limit.Flag, limit.Value, limit.Unit))
+	switch {
+	case limit.Set:
+		text += ", set on this run's command line."
+	case limit.Fixed:
+		text += ", which a product JVM can't change."
+	default:
+		text += ", by default."
+	}
+	bound := limit.BoundAt(len(site.Path) - 1)
+	if bound != limit.Bound {
+		text += fmt.Sprintf(" At this depth it has shrunk to %d.", bound)
+	}
+	switch size := int(site.Call.Size); {
+	case limit.Measure == jit.Depth:
+		text += fmt.Sprintf(" This call is at level %d.", len(site.Path))
+	case limit.Measure != jit.CalleeSize || size == jit.Unknown:
+	case bound != jit.Unknown && size > bound:
+		text += fmt.Sprintf(" The callee has %s, which is %s over.", words.Number(size), words.Number(size-bound))
+	default:
+		text += fmt.Sprintf(" The callee has %s.", words.Number(size))
+	}
+	return text
+}
+
+func siteBlocks(site jit.Site) []report.Block {
+	call, c := site.Call, site.Compilation
+	caller := words.ShortName(site.Caller)
+	if call.ParentInferred {
+		caller += " (inferred: the text doesn't show which target of the site above makes this call)"
+	}
+	size := "unknown"
+	if call.Size != jit.Unknown {
+		size = words.Count(call.Size, "byte")
+	}
+	blocks := report.Page{
+		report.Heading("Call site"),
+		report.Field("Caller", caller),
+		report.Field("Bci", fmt.Sprint(call.BCI)),
+		report.Field("Callee size", size),
+	}
+	if call.Count >= 0 {
+		profiled := words.Count(call.Count, "call")
+		if call.Weight >= 0 && call.Weight != call.Count {
+			profiled += "; C2 counts " + words.Number(call.Weight) + " here"
+		}
+		blocks.Add(report.Field("Profiled", profiled))
+	}
+	blocks.FieldIf(call.Late == jit.LatenessUnknown && c.Compiler != jit.C1, "Late", "this log doesn't tell")
+	return append(blocks, report.Field("Compiled in", words.CompileID(c)+" "+words.ShortName(c.Method)), report.Field("By", words.Kind(c)))
+}
+
+func profileBlocks(call *jit.Call) []report.Block {
+	profile := call.Profile
+	if profile == nil || profile.Total <= 0 || len(profile.Receivers) == 0 {
+		return nil
+	}
+	blocks, rest := report.Page{report.Heading("Receivers")}, profile.Total
+	if profile.Declared != nil {
+		blocks.Add(report.Field("Declared", profile.Declared.Short()))
+	}
+	meter := func(label string, count int) report.Block {
+		value := words.Number(count) + " · " + words.Percent(count, profile.Total)
+		return report.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
+	}
+	for i, receiver := range profile.Receivers {
+		block := meter(jvm.SimpleName(receiver.Class), receiver.Count)
+		if i == int(call.Receiver) {
+			block = block.Toned(diagram.Accent)
+		}
+		blocks, rest = append(blocks, block), rest-receiver.Count
+	}
+	if rest > 0 {
+		blocks.Add(meter("not named", rest))
+	}
+	return blocks
+}
+
+// sourceBlocks shows a call's source line and bytecode, as far as the user has dropped the caller's files.
+func sourceBlocks(library *classes.Library, site jit.Site) []report.Block {
+	if site.Caller == nil || library.Empty() {
+		return nil
+	}
+	size := site.Compilation.BytecodeSize
+	if above, ok := site.Compilation.Site(site.Path[:len(site.Path)-1]); ok {
+		size = int(above.Call.Size)
+	}
+	method, err := library.Method(*site.Caller, size)
+	if mismatch, ok := errors.AsType[*classes.Mismatch](err); ok {
+		return []report.Block{report.Callout("The class file is not used", mismatch.Error(), diagram.Caution)}
+	}
+	if err != nil || method.At(int(site.Call.BCI)) == nil {
+		return nil
+	}
+	bytecode := method.At(int(site.Call.BCI))
+	blocks := report.Page{report.Heading("In the caller")}
+	if file, err := library.Source(site.Caller.Class, method.SourceFile); err == nil && bytecode.Line >= 1 && bytecode.Line <= len(file.Lines) {
+		blocks.Add(report.Code(fmt.Sprintf("%d: %s", bytecode.Line, diagram.Shorten(strings.TrimSpace(file.Lines[bytecode.Line-1]), 300))))
+	} else if bytecode.Line >= 1 {
+		blocks.Add(report.Code(fmt.Sprintf("%s, line %d", method.SourceFile, bytecode.Line)))
+	}
+	return append(blocks, report.Code(fmt.Sprintf("@%d %s %s", bytecode.BCI, bytecode.Mnemonic, bytecode.Operands)).Toned(diagram.Routine))
+}

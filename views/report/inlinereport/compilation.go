@@ -1,0 +1,97 @@
+package inlinereport
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// Compilation gives the facts of a compilation.
+func Compilation(c *jit.Compilation) []report.Block {
+	tally := c.Tree.Tally()
+	blocks := report.Page(append(report.MethodTitle(c.Method), Uncertainty(c)...))
+	if c.State == jit.Failed {
+		blocks.Add(report.Callout("The compilation failed", c.Failure, diagram.Trouble))
+	}
+	state := c.State.String()
+	if c.StateInferred {
+		state += " (inferred)"
+	}
+	blocks.Add(report.Heading("Compilation "+words.CompileID(c)), report.Field("By", words.Kind(c)), report.Field("State", state))
+	blocks.FieldIf(c.Tree != nil, "Calls", words.TallyText(tally))
+	blocks.FieldIf(tally.Late > 0, "Late", words.Count(tally.Late, "call"))
+	blocks.FieldIf(c.BytecodeSize != jit.Unknown, "Bytecode", words.Count(c.BytecodeSize, "byte"))
+	blocks.FieldIf(c.CodeSize != jit.Unknown, "Native code", words.Count(c.CodeSize, "byte"))
+	blocks.FieldIf(c.Invocations != jit.Unknown, "Invocations", words.Number(c.Invocations))
+	blocks.FieldIf(c.Backedges > 0, "Back edges", words.Number(c.Backedges))
+	blocks.FieldIf(c.Started != jit.Unknown, "Started", words.Uptime(c.Started))
+	blocks.FieldIf(c.CompileTime() != jit.Unknown, "Took", words.Number(c.CompileTime().Milliseconds())+" ms")
+	blocks.FieldIf(c.Thread != "", "Thread", c.Thread)
+	if c.Invalidation != nil {
+		blocks.Add(report.Field("Invalidated", cmp.Or(c.Invalidation.Reason, "yes")))
+	}
+	return blocks
+}
+
+// Uncertainty says why a tree is uncertain, if it is.
+func Uncertainty(c *jit.Compilation) []report.Block {
+	if c.Tree == nil || c.Tree.Uncertain == "" {
+		return nil
+	}
+	return []report.Block{report.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution)}
+}
+
+// Marks lists the traps, eliminations and branches at a call and in its body, each as a link to its line.
+func Marks(marks inlinefig.Marks) []report.Block {
+	const most = 25
+	var blocks report.Page
+	where := func(frames []jit.Frame) string {
+		if len(frames) == 0 {
+			return "place unknown"
+		}
+		return words.FrameText(frames[0])
+	}
+	for i, site := range marks.Fired {
+		if i == 0 {
+			blocks.Add(report.Heading("Traps that fired"))
+		}
+		text := fmt.Sprintf("%s: %s / %s ×%d", where(site.Frames), site.Reason, site.Action, site.Count)
+		blocks.Add(report.Code(text).Toned(diagram.Trouble).Linked(report.Evidence(site.At)))
+	}
+	for _, section := range []struct {
+		kind    jit.AnnotationKind
+		heading string
+		text    func(jit.Annotation) string
+	}{
+		{jit.EliminatedAllocation, "Eliminated allocations", func(a jit.Annotation) string { return words.ShortClass(a.Class) }},
+		{jit.EliminatedLock, "Eliminated locks", func(a jit.Annotation) string { return a.Reason }},
+		{jit.Branch, "Branch profiles", func(a jit.Annotation) string {
+			return fmt.Sprintf("to %d in %s of %s", a.TargetBCI, words.Percent(a.Taken, a.Taken+a.NotTaken), words.Number(a.Taken+a.NotTaken))
+		}},
+		{jit.PlantedTrap, "Traps that were planted", func(a jit.Annotation) string { return a.Reason + " / " + a.Action }},
+	} {
+		noted := slices.DeleteFunc(slices.Clone(marks.Noted), func(a jit.Annotation) bool { return a.Kind != section.kind })
+		if len(noted) > 0 {
+			blocks.Add(report.Heading(section.heading))
+		}
+		for _, annotation := range noted[:min(most, len(noted))] {
+			blocks.Add(report.Code(where(annotation.Frames) + ": " + section.text(annotation)).Linked(report.Evidence(annotation.At)))
+		}
+		blocks.Add(report.AndMore(len(noted) - most)...)
+	}
+	return blocks
+}
+
+// Callee sums up the calls of a method in a run.
+func Callee(target jit.Target, tally jit.Tally, size int) []report.Block {
+	blocks := report.Page(report.MethodTitle(&target.Method))
+	blocks.Add(report.Heading("In this run"), report.Field("Calls", words.TallyText(tally)))
+	blocks.FieldIf(size != jit.Unknown, "Bytecode", words.Count(size, "byte"))
+	return blocks
+}
