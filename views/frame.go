@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -69,7 +70,8 @@ func (f *Frame) Arrange(l Layout) {
 	f.Toolbar = widgets.Toolbar(f.picture.Container, l.Tools...)
 	f.display = widgets.NewDeck(f.Toolbar)
 
-	var left, right fyne.CanvasObject = f.list.Container, nil
+	var left, right fyne.CanvasObject
+	left = f.list.Container
 	if len(l.Filters) > 0 {
 		left = widgets.ListPanel(left, f.Count, l.Filters...)
 	}
@@ -120,7 +122,7 @@ func (f *Frame) ShowPicture(picture fyne.CanvasObject) {
 
 // SetTools replaces the tools above the picture.
 func (f *Frame) SetTools(tools ...fyne.CanvasObject) {
-	f.Toolbar.Objects = append(tools, f.picture.Container)
+	f.Toolbar.Objects = append(slices.Clip(tools), f.picture.Container)
 	f.Toolbar.Refresh()
 }
 

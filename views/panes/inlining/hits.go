@@ -19,7 +19,7 @@ func Search(run *analysis.Run, q *views.Query) {
 		}
 	}
 	for _, callee := range run.JIT.Callees() {
-		if target := callee.Target; q.Match(target.Method.String()) {
+		if target := callee.Target; q.Match(target.String()) {
 			q.Add(views.Hit{Label: target.String() + words.Signature(target.Descriptor), Kind: "where it is called", Subject: report.Callee(target)})
 		}
 	}
