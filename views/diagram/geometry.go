@@ -76,17 +76,7 @@ func Pinned(p, at Point, zoom float32) Viewport {
 func hull(points []Point) Rect {
 	lo, hi := points[0], points[0]
 	for _, p := range points[1:] {
-		// Comparisons are several times faster than min and max, which must propagate NaN.
-		if p.X < lo.X {
-			lo.X = p.X
-		} else if p.X > hi.X {
-			hi.X = p.X
-		}
-		if p.Y < lo.Y {
-			lo.Y = p.Y
-		} else if p.Y > hi.Y {
-			hi.Y = p.Y
-		}
+		lo, hi = Point{min(lo.X, p.X), min(lo.Y, p.Y)}, Point{max(hi.X, p.X), max(hi.Y, p.Y)}
 	}
 	return Rect{lo.X, lo.Y, hi.X - lo.X, hi.Y - lo.Y}
 }
