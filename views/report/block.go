@@ -133,7 +133,7 @@ func (p *Page) Add(blocks ...Block) { *p = append(*p, blocks...) }
 // Line appends a line of Code.
 func (p *Page) Line(tone diagram.Tone, text string) { p.Add(Code(text).Toned(tone)) }
 
-// FieldIf appends a Field if its value is known.
+// FieldIf appends a Field if its value is known. The value is computed either way, so it must be safe to compute.
 func (p *Page) FieldIf(known bool, label, value string) {
 	if known {
 		p.Add(Field(label, value))

@@ -84,7 +84,6 @@ func Summary(result *compare.Report, before, after *analysis.Run) []report.Block
 	return blocks
 }
 
-// noChange says why a report is empty.
 // NoChange is the title of a comparison that found no change.
 func NoChange(result *compare.Report) string {
 	if result.Compared == 0 && result.Classes == 0 {

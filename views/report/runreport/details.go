@@ -49,7 +49,8 @@ func andMore(total int, noun string) []report.Block {
 
 func noticeBlocks(ws *analysis.Workspace) []report.Block {
 	tones := [...]diagram.Tone{source.Info: diagram.Routine, source.Warning: diagram.Caution, source.Error: diagram.Trouble}
-	blocks, count := []report.Block{report.Heading("Notices")}, 0
+	var blocks []report.Block
+	count := 0
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Info} {
 		for _, file := range ws.Files {
 			for _, notice := range file.Notices {
@@ -66,10 +67,7 @@ func noticeBlocks(ws *analysis.Workspace) []report.Block {
 			}
 		}
 	}
-	if count == 0 {
-		return nil
-	}
-	return append(blocks, andMore(count, "notice")...)
+	return report.Section("Notices", append(blocks, andMore(count, "notice")...)...)
 }
 
 func vmBlocks(vm jvm.VM) []report.Block {

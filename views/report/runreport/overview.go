@@ -91,8 +91,7 @@ func listingBlocks(run *analysis.Run) []report.Block {
 	}
 	blocks := []report.Block{report.Heading(words.Count(len(run.Listings), "listing") + " of compiled code")}
 	for i, listing := range run.Listings[:min(most, len(run.Listings))] {
-		link := report.LinkTo(words.ListingName(listing), report.CodeView, report.Instruction{Listing: i, Index: asm.Unknown})
-		blocks = append(blocks, report.Code(link.Label).Linked(link.To))
+		blocks = append(blocks, report.Code(words.ListingName(listing)).Linked(report.At(report.CodeView, report.Instruction{Listing: i, Index: asm.Unknown})))
 	}
 	return append(blocks, report.AndMore(len(run.Listings)-most)...)
 }
