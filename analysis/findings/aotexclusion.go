@@ -14,12 +14,12 @@ const minTaken = 2
 
 // aotExclusions finds the excluded classes that take others with them. The JDK leaves out some of its own in
 // every cache, which is no finding.
-func aotExclusions(cache *aot.Cache) []candidate {
-	if cache == nil {
+func aotExclusions(s *scope) []candidate {
+	if s.AOT == nil {
 		return nil
 	}
 	var cases []candidate
-	for _, root := range cache.RootCauses() {
+	for _, root := range s.AOT.RootCauses() {
 		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
 		if root.Total-1 < minTaken || routine {
 			continue

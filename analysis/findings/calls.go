@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -13,13 +14,14 @@ import (
 const hotWeight = 1000
 
 // finalCode returns the C2 compilations that had the last word on their method: its last one, and any later OSR code.
-// What earlier ones refused no longer runs.
-func finalCode(lives []*jit.Life) []*jit.Compilation {
+// What earlier ones refused no longer runs. Only code that was in place within the scope's time counts.
+func finalCode(s *scope) []*jit.Compilation {
 	var final []*jit.Compilation
-	for _, life := range lives {
+	for _, life := range s.lives {
 		var entries []int
 		for _, v := range slices.Backward(life.Versions) {
-			if v.Compiler != jit.C2 || v.State != jit.Installed || v.OSR && slices.Contains(entries, v.EntryBCI) {
+			if v.Compiler != jit.C2 || v.State != jit.Installed || !s.overlaps(max(v.Started, v.Finished), endOf(v)) ||
+				v.OSR && slices.Contains(entries, v.EntryBCI) {
 				continue
 			}
 			if hasSureTree(v.Compilation) {
@@ -32,6 +34,14 @@ func finalCode(lives []*jit.Life) []*jit.Compilation {
 		}
 	}
 	return final
+}
+
+// endOf returns when a version's code stopped taking calls, or Unknown.
+func endOf(v *jit.Version) time.Duration {
+	if v.Invalidation == nil {
+		return jit.Unknown
+	}
+	return v.Invalidation.Time
 }
 
 func hasSureTree(c *jit.Compilation) bool { return c.Tree != nil && c.Tree.Uncertain == "" }

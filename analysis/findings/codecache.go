@@ -9,11 +9,11 @@ import (
 )
 
 // codeCacheFull gives one case if the JVM ever ran out of room for code. It outranks all else, as it stops the JIT.
-func codeCacheFull(run *analysis.Run) []candidate {
+func codeCacheFull(s *scope) []candidate {
 	var evidence []Evidence
 	title := "The code cache was full"
-	for _, sample := range run.JIT.CodeCache {
-		if !sample.Full {
+	for _, sample := range s.JIT.CodeCache {
+		if !sample.Full || !s.covers(sample.Time) {
 			continue
 		}
 		if evidence == nil {
@@ -28,15 +28,15 @@ func codeCacheFull(run *analysis.Run) []candidate {
 	if len(evidence) > 1 {
 		title += ", and again " + times(len(evidence)-1)
 	}
-	for _, c := range run.JIT.Compilations {
-		if failedForRoom(c) {
+	for _, c := range s.JIT.Compilations {
+		if failedForRoom(c) && s.covers(max(c.Started, c.Finished)) {
 			evidence = append(evidence, Evidence{Label: codeName(c) + " failed: " + c.Failure, At: c.At, Compilation: c})
 		}
 	}
 	if evidence == nil {
 		return nil
 	}
-	return []candidate{{cost: 1000, Finding: Finding{Kind: CodeCacheFull, Title: title, Advice: codeCacheAdvice(run), Evidence: evidence}}}
+	return []candidate{{cost: 1000, Finding: Finding{Kind: CodeCacheFull, Title: title, Advice: codeCacheAdvice(s.Run), Evidence: evidence}}}
 }
 
 func failedForRoom(c *jit.Compilation) bool {

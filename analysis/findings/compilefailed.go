@@ -21,17 +21,17 @@ func isHarmless(reason string) bool {
 }
 
 // compileFailures finds the methods that a compiler gave up on, unless code as good came afterwards.
-func compileFailures(lives []*jit.Life) []candidate {
+func compileFailures(s *scope) []candidate {
 	var cases []candidate
-	for _, life := range lives {
+	for _, life := range s.lives {
 		var failed []*jit.Version
 		for i, v := range life.Versions {
-			if v.State == jit.Failed && !isHarmless(v.Failure) && !failedForRoom(v.Compilation) && !overcome(v, life.Versions[i+1:]) {
+			if v.State == jit.Failed && s.covers(max(v.Started, v.Finished)) && !isHarmless(v.Failure) && !failedForRoom(v.Compilation) && !overcome(v, life.Versions[i+1:]) {
 				failed = append(failed, v)
 			}
 		}
 		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return isHarmless(n.Reason) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
+			return !s.covers(n.Time) || isHarmless(n.Reason) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
 			cases = append(cases, compileFailure(life, failed, bans))

@@ -17,14 +17,14 @@ const minDeopts = 4
 const muchWork = 10 * time.Millisecond
 
 // deoptLoops finds the methods whose optimized code was thrown away again and again.
-func deoptLoops(lives []*jit.Life) []candidate {
+func deoptLoops(s *scope) []candidate {
 	var cases []candidate
-	for _, life := range lives {
+	for _, life := range s.lives {
 		if life.Method == nil || life.Deopts < minDeopts {
 			continue
 		}
 		lost := slices.DeleteFunc(slices.Clone(life.Versions), func(v *jit.Version) bool {
-			return v.Ending == nil || v.Ending.Routine || v.Compiler == jit.C1
+			return v.Ending == nil || v.Ending.Routine || v.Compiler == jit.C1 || !s.covers(v.Invalidation.Time)
 		})
 		// OSR code normally ends in a trap as it leaves its loop, so a method with many loops is judged by each.
 		if byEntry := largestFirst(groupBy(lost, entryOf)); len(lost) > 0 && len(byEntry[0]) >= minDeopts {

@@ -18,12 +18,12 @@ const (
 )
 
 // dependencyStorms finds the class loads, and other broken assumptions, that invalidated much code.
-func dependencyStorms(lives []*jit.Life) []candidate {
+func dependencyStorms(s *scope) []candidate {
 	var named, unnamed []*jit.Version
-	for _, life := range lives {
+	for _, life := range s.lives {
 		for _, v := range life.Versions {
 			switch {
-			case v.Ending == nil:
+			case v.Ending == nil || !s.covers(v.Invalidation.Time):
 			case v.Ending.Dependency != nil:
 				named = append(named, v)
 			case v.Ending.Reason == "marked for deoptimization" && v.Invalidation.Time != jit.Unknown:

@@ -2,10 +2,10 @@
 package findings
 
 import (
-	"cmp"
-	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -24,14 +24,18 @@ const (
 	CodeCacheFull     Kind = "code-cache-full"
 	DependencyStorm   Kind = "dependency-storm"
 	AOTExclusion      Kind = "aot-exclusion"
+	HugeMethod        Kind = "huge-method"
+	CodeCachePressure Kind = "code-cache-pressure"
+	CompilerBacklog   Kind = "compiler-backlog"
 )
 
 // Kinds returns every kind.
 func Kinds() []Kind {
-	return []Kind{
-		DeoptLoop, TrapStorm, HotCallNotInlined, MegamorphicCall,
-		CompileFailed, CodeCacheFull, DependencyStorm, AOTExclusion,
+	kinds := make([]Kind, len(rules))
+	for i, r := range rules {
+		kinds[i] = r.kind
 	}
+	return kinds
 }
 
 // Severity is a coarse grade of a finding's likely cost.
@@ -50,10 +54,15 @@ func (s Severity) String() string { return [...]string{"minor", "notable", "seri
 type Finding struct {
 	Kind Kind
 	// Method is the method that the finding is mainly about, or nil.
-	Method        *jvm.Method
+	Method *jvm.Method
+	// Callee is the method that is called, in a finding about calls of one method, or nil.
+	Callee        *jvm.Method
 	Title, Advice string
-	Severity      Severity
-	// Evidence has the most telling first. It is never empty, and never long.
+	// Try holds the JVM flags that should remove the finding, one argument each, to be added after the run's own.
+	// It is empty where no flag can.
+	Try      []string
+	Severity Severity
+	// Evidence has the most telling first. It is never empty, and is short unless Options.All is set.
 	Evidence []Evidence
 	// More counts the like cases that Evidence leaves out.
 	More int
@@ -72,24 +81,48 @@ type Evidence struct {
 	Class string
 }
 
-// Find returns a run's findings, the likely costliest first. A healthy run has none.
-func Find(run *analysis.Run) []Finding {
-	lives := run.JIT.Lives()
-	final := finalCode(lives)
-	all := slices.Concat(
-		fold(codeCacheFull(run), ""),
-		fold(trapStorms(run.JIT), "%s more traps keep firing"),
-		fold(compileFailures(lives), "%s more methods could not be compiled"),
-		fold(deoptLoops(lives), "%s more methods kept losing their optimized code"),
-		fold(dependencyStorms(lives), "%s more broken assumptions each invalidated much code"),
-		fold(hotCalls(final, run.VM), "%s more cases of hot calls that are not inlined"),
-		fold(megamorphicCalls(final, run.VM), "%s more hot calls are megamorphic"),
-		fold(aotExclusions(run.AOT), "%s more classes each keep others out of the cache"),
-	)
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
-	found := make([]Finding, len(all))
-	for i, c := range all {
-		found[i] = c.finish()
-	}
-	return found
+// Options chooses what to report. The zero Options gives a short list for the whole run.
+type Options struct {
+	// All lists each case as a finding of its own, with all its evidence.
+	All bool
+	// Own leaves out the cases that lie wholly in the JDK's code.
+	Own bool
+	// From and To narrow the run to a time, counted from the JVM's start. A To of 0 leaves the end open. What has
+	// no time in the log is kept.
+	From, To time.Duration
+	// Library holds the program's class files, or is nil.
+	Library *classes.Library
 }
+
+// Narrows reports whether the options can leave out a case.
+func (o Options) Narrows() bool { return o.Own || o.From > 0 || o.To > 0 }
+
+// Result is what the rules made of a run.
+type Result struct {
+	// Findings has the likely costliest first.
+	Findings []Finding
+	// Verdict is about the whole run, so Options can hide its problems but not clear it of them.
+	Verdict Verdict
+	// Checked holds the rules for which the logs have all that is needed.
+	Checked []Kind
+	// Unchecked says what the logs can't show, and what to record for that. It may be empty.
+	Unchecked string
+}
+
+// Check applies every rule to a run or, if that is nil, to the class files of opts.Library alone.
+func Check(run *analysis.Run, opts Options) Result {
+	if run == nil {
+		run = &analysis.Run{JIT: new(jit.Log)}
+	}
+	lives := run.JIT.Lives()
+	whole := newScope(run, lives, Options{Library: opts.Library})
+	result := Result{Findings: newScope(run, lives, opts).find()}
+	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
+	return result
+}
+
+// Find returns a run's findings, the likely costliest first. A run with none need not be healthy: Check says if it is.
+func Find(run *analysis.Run) []Finding { return newScope(run, run.JIT.Lives(), Options{}).find() }
+
+// Unchecked returns the Unchecked of a run's Result.
+func Unchecked(run *analysis.Run) string { return Check(run, Options{}).Unchecked }

@@ -31,10 +31,10 @@ func faultOf(call *jit.Call) fault {
 
 // hotCalls finds what C2 refused at hot sites for size or depth: a case for each callee, or for each compilation
 // that ran out of room.
-func hotCalls(code []*jit.Compilation, vm jvm.VM) []candidate {
+func hotCalls(s *scope) []candidate {
 	var cases []candidate
-	for _, sites := range groupBy(remainingCalls(code, isHotRefusal), culpritOf) {
-		cases = append(cases, hotCall(sites, vm))
+	for _, sites := range groupBy(remainingCalls(finalCode(s), isHotRefusal), culpritOf) {
+		cases = append(cases, hotCall(sites, s.VM))
 	}
 	return cases
 }
@@ -66,13 +66,13 @@ func hotCall(sites []jit.Site, vm jvm.VM) candidate {
 	if len(why.Limits) > 0 {
 		excess, remedy = overLimit(hottest, why.Limits[0])
 	}
-	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Advice: sentences(why.Meaning, why.Advice, remedy)}
+	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Callee: hottest.Call.Callee, Advice: sentences(why.Meaning, why.Advice, remedy)}
 	label := siteName
 	switch {
 	case len(sites) == 1:
 		f.Title = fmt.Sprintf("%s is not inlined in %s: %s", f.Method.Short(), shortName(hottest.Caller), excess)
 	case faultOf(hottest.Call) == spentBudget:
-		f.Method = hottest.Compilation.Method
+		f.Method, f.Callee = hottest.Compilation.Method, nil
 		f.Title = fmt.Sprintf("%s has no room to inline %s hot calls: %s", shortName(f.Method), number(len(sites)), excess)
 		label = func(s jit.Site) string { return s.Call.Callee.Short() + " in " + place(siteFrame(s)) }
 	default:

@@ -9,16 +9,16 @@ import (
 )
 
 // megamorphicCalls finds the hot virtual calls that met too many classes for C2 to bet on any.
-func megamorphicCalls(code []*jit.Compilation, vm jvm.VM) []candidate {
+func megamorphicCalls(s *scope) []candidate {
 	var virtual []jit.Site
-	for _, s := range remainingCalls(code, isMegamorphic) {
-		if s.Caller != nil && !hasOtherTarget(s) {
-			virtual = append(virtual, s)
+	for _, site := range remainingCalls(finalCode(s), isMegamorphic) {
+		if site.Caller != nil && !hasOtherTarget(site) {
+			virtual = append(virtual, site)
 		}
 	}
 	var cases []candidate
 	for _, sites := range groupBy(virtual, func(s jit.Site) bytecode { return bytecodeOf(siteFrame(s)) }) {
-		cases = append(cases, megamorphicCall(sites, vm))
+		cases = append(cases, megamorphicCall(sites, s.VM))
 	}
 	return cases
 }
@@ -59,7 +59,7 @@ func megamorphicCall(sites []jit.Site, vm jvm.VM) candidate {
 		rule = fmt.Sprintf("With three classes or more, C2 inlines only one that has %s%% (%s).", why.Limits[0].Value, why.Limits[0].Flag)
 	}
 	return candidate{cost: callsCost(sites), Finding: Finding{
-		Kind: MegamorphicCall, Method: hottest.Caller,
+		Kind: MegamorphicCall, Method: hottest.Caller, Callee: cmp.Or(p.Declared, hottest.Call.Callee),
 		Title: fmt.Sprintf("The call of %s in %s is megamorphic",
 			cmp.Or(p.Declared, hottest.Call.Callee).Short(), place(siteFrame(hottest))),
 		Advice:   sentences(profile, rule, why.Advice),

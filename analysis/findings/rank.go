@@ -23,13 +23,16 @@ type candidate struct {
 	cost float64
 }
 
-// finish grades the case and bounds its evidence.
-func (c candidate) finish() Finding {
+// finish grades the case, and bounds its evidence unless all is wanted.
+func (c candidate) finish(all bool) Finding {
 	switch {
 	case c.cost >= seriousCost:
 		c.Severity = Serious
 	case c.cost >= notableCost:
 		c.Severity = Notable
+	}
+	if all {
+		return c.Finding
 	}
 	shown := min(len(c.Evidence), maxEvidence)
 	c.More = len(c.Evidence) - shown

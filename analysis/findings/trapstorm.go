@@ -22,15 +22,17 @@ type storm struct {
 }
 
 // trapStorms finds the traps that fire again and again, and leave the code in place.
-func trapStorms(log *jit.Log) []candidate {
+func trapStorms(s *scope) []candidate {
 	var storms []storm
-	for _, c := range log.Compilations {
+	for _, c := range s.JIT.Compilations {
 		if len(c.Traps) < minStorm {
 			continue
 		}
-		for _, site := range c.TrapSites() {
-			if s := (storm{site, c}); s.rages() {
-				storms = append(storms, s)
+		within := *c
+		within.Traps = slices.DeleteFunc(slices.Clone(c.Traps), func(trap jit.FiredTrap) bool { return !s.covers(trap.Time) })
+		for _, site := range within.TrapSites() {
+			if found := (storm{site, c}); found.rages() {
+				storms = append(storms, found)
 			}
 		}
 	}

@@ -1,14 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/terminal"
@@ -17,9 +19,8 @@ import (
 
 // runFindings is what the rules made of one run.
 type runFindings struct {
-	run       int
-	found     []findings.Finding
-	unchecked string
+	run int // jit.Unknown for class files without a log
+	findings.Result
 }
 
 func newFindingsCommand(env Env) *cobra.Command {
@@ -32,10 +33,20 @@ func newFindingsCommand(env Env) *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "write JSON")
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "exit with status 1 if there is a finding of a `KIND,...`")
 	offer(cmd, "fail-on", kindNames()...)
+	var opts findings.Options
+	cmd.Flags().BoolVar(&opts.All, "all", false, "list each case, with all its evidence")
+	cmd.Flags().BoolVar(&opts.Own, "own", false, "leave out the cases that lie wholly in the JDK's code")
+	cmd.Flags().Var((*seconds)(&opts.From), "from", "look only from `S` seconds after the JVM's start")
+	cmd.Flags().Var((*seconds)(&opts.To), "to", "look only up to `S` seconds after the JVM's start")
+	cmd.Annotations = map[string]string{classesSuffice: ""}
 	readsFiles(cmd, env, func(given input) error {
+		opts.Library = given.workspace.Library
 		var results []runFindings
 		for _, run := range given.runs {
-			results = append(results, runFindings{run.Index, findings.Find(run), findings.Unchecked(run)})
+			results = append(results, runFindings{run.Index, findings.Check(run, opts)})
+		}
+		if len(given.runs) == 0 && !opts.Library.Empty() {
+			results = append(results, runFindings{jit.Unknown, findings.Check(nil, opts)})
 		}
 		if err := writeFindings(env, results, *asJSON, len(given.workspace.Runs) > 1); err != nil {
 			return err
@@ -43,6 +54,9 @@ func newFindingsCommand(env Env) *cobra.Command {
 		return failIfFound(env, results, *failOn)
 	})
 	cmd.Args = cobra.MatchAll(cmd.Args, func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("to") && opts.To <= opts.From {
+			return errors.New("--to must be later than --from, which is 0 by default")
+		}
 		if cmd.Flags().Changed("fail-on") {
 			return checkKinds(*failOn)
 		}
@@ -50,6 +64,18 @@ func newFindingsCommand(env Env) *cobra.Command {
 	})
 	return cmd
 }
+
+// seconds is the value of a flag that takes a moment of a run.
+type seconds time.Duration
+
+func (s *seconds) Set(text string) error {
+	at, err := words.ParseUptime(text)
+	*s = seconds(at)
+	return err
+}
+
+func (s *seconds) String() string { return fmt.Sprint(time.Duration(*s).Seconds()) }
+func (*seconds) Type() string     { return "seconds" }
 
 func kindNames() []string {
 	return listOf(findings.Kinds(), func(k findings.Kind) string { return string(k) })
@@ -74,7 +100,7 @@ func failIfFound(env Env, results []runFindings, kinds []string) error {
 	for _, kind := range kinds {
 		kind = strings.TrimSpace(kind)
 		ofKind := func(f findings.Finding) bool { return string(f.Kind) == kind }
-		if slices.ContainsFunc(results, func(r runFindings) bool { return slices.ContainsFunc(r.found, ofKind) }) {
+		if slices.ContainsFunc(results, func(r runFindings) bool { return slices.ContainsFunc(r.Findings, ofKind) }) {
 			present = append(present, kind)
 		}
 	}
@@ -97,10 +123,7 @@ func writeFindings(env Env, results []runFindings, asJSON, nameRuns bool) error 
 		if nameRuns {
 			p.Print(report.Title(fmt.Sprintf("Run %d", r.run)))
 		}
-		if len(r.found) > 0 {
-			p.Print(report.Title(words.PlainCount(len(r.found), "finding")))
-		}
-		p.Print(runreport.Findings(r.found, r.unchecked, math.MaxInt)...)
+		p.Print(runreport.Findings(r.Result)...)
 	}
 	return p.Flush()
 }

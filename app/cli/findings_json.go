@@ -3,17 +3,26 @@ package cli
 import "github.com/hotlens/hotlens/analysis/findings"
 
 type findingsJSON struct {
-	Findings  []findingJSON   `json:"findings"`
-	Unchecked []uncheckedJSON `json:"unchecked"`
+	Verdicts  []runVerdictJSON `json:"verdicts"`
+	Findings  []findingJSON    `json:"findings"`
+	Unchecked []uncheckedJSON  `json:"unchecked"`
+}
+
+type runVerdictJSON struct {
+	Run     *int             `json:"run"`
+	Verdict findings.Verdict `json:"verdict"`
+	Checked []findings.Kind  `json:"checked"`
 }
 
 type findingJSON struct {
-	Run  int           `json:"run"`
+	Run  *int          `json:"run"`
 	Kind findings.Kind `json:"kind"`
 	methodJSON
+	Callee   *string               `json:"callee"`
 	Severity string                `json:"severity"`
 	Title    string                `json:"title"`
 	Advice   string                `json:"advice"`
+	Try      []string              `json:"try"`
 	Evidence []findingEvidenceJSON `json:"evidence"`
 	More     int                   `json:"more"`
 }
@@ -26,21 +35,24 @@ type findingEvidenceJSON struct {
 }
 
 type uncheckedJSON struct {
-	Run  int    `json:"run"`
+	Run  *int   `json:"run"`
 	Text string `json:"text"`
 }
 
 func newFindingsJSON(results []runFindings) findingsJSON {
-	j := findingsJSON{[]findingJSON{}, []uncheckedJSON{}}
+	j := findingsJSON{[]runVerdictJSON{}, []findingJSON{}, []uncheckedJSON{}}
 	for _, r := range results {
-		for _, f := range r.found {
+		run := numberOrNull(r.run)
+		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...)})
+		for _, f := range r.Findings {
 			j.Findings = append(j.Findings, findingJSON{
-				Run: r.run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
+				Run: run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
+				Callee: newMethodJSON(f.Callee).Method, Try: append([]string{}, f.Try...),
 				Title: f.Title, Advice: f.Advice, Evidence: listOf(f.Evidence, newFindingEvidenceJSON), More: f.More,
 			})
 		}
-		if r.unchecked != "" {
-			j.Unchecked = append(j.Unchecked, uncheckedJSON{r.run, r.unchecked})
+		if r.Unchecked != "" {
+			j.Unchecked = append(j.Unchecked, uncheckedJSON{run, r.Unchecked})
 		}
 	}
 	return j

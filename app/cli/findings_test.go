@@ -19,7 +19,7 @@ func TestFindingsFailOn(t *testing.T) {
 	}{
 		{"trap-storm.log", "deopt-loop,trap-storm", 1, "Storm::vent @ 26"},
 		{"trap-storm.log", "deopt-loop", 0, "1 finding"},
-		{"plain.txt", "deopt-loop", 0, "healthy, as far as its logs show"},
+		{"plain.txt", "deopt-loop", 0, "Unknown: no findings"},
 		{"plain.txt", "deopt", 2, "the kinds are deopt-loop, trap-storm"},
 		{"plain.txt", "", 2, "the kinds are"},
 	} {

@@ -20,6 +20,9 @@ type input struct {
 	runs []*analysis.Run
 }
 
+// classesSuffice annotates a command that has something to say of class files without a log.
+const classesSuffice = "classes suffice"
+
 // readsFiles makes cmd take FILE... and hand what they hold to report. A file that can't be read makes the command
 // fail, but only after it has reported on the others.
 func readsFiles(cmd *cobra.Command, env Env, report func(input) error) {
@@ -41,7 +44,9 @@ func readsFiles(cmd *cobra.Command, env Env, report func(input) error) {
 			given.runs = given.runs[*run : *run+1]
 		}
 		err = report(given)
-		incomplete := len(given.runs) == 0 || slices.ContainsFunc(workspace.Files, (*analysis.File).Failed)
+		_, takesClasses := cmd.Annotations[classesSuffice]
+		nothing := len(given.runs) == 0 && (!takesClasses || workspace.Library.Empty())
+		incomplete := nothing || slices.ContainsFunc(workspace.Files, (*analysis.File).Failed)
 		if incomplete && (err == nil || errors.Is(err, exitStatus(exitDifferent))) {
 			return exitStatus(exitError)
 		}

@@ -60,7 +60,7 @@ The program's input, output and exit status pass through. Presets combine:
 		}
 		p := terminal.NewPrinter(env.Stdout)
 		for _, step := range plan.Steps() {
-			p.Print(report.Code(record.Join(step.Command)))
+			p.Print(report.Code(words.CommandLine(step.Command)))
 		}
 		return p.Flush()
 	}
@@ -92,7 +92,9 @@ func planRecording(ctx context.Context, env Env, command []string, opts record.O
 func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) error {
 	result, err := plan.Run(ctx, record.Console{
 		Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr,
-		OnStep: func(step record.Step) { env.tell("%s on %s: %s", step.Title, plan.JVM, record.Join(step.Command)) },
+		OnStep: func(step record.Step) {
+			env.tell("%s on %s: %s", step.Title, plan.JVM, words.CommandLine(step.Command))
+		},
 	})
 	for _, notice := range result.Notices {
 		env.tell("%s", notice)
@@ -101,7 +103,7 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 		env.tell("the program ended with exit status %d", result.Status)
 	}
 	if result.HasLogs {
-		env.tell("the logs are in %s; to see them: %s", plan.Dir, record.Join([]string{"hotlens", words.Path(plan.Dir)}))
+		env.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", words.Path(plan.Dir)}))
 	}
 	// After Ctrl+C the window would close as it opens.
 	if err == nil && open && result.HasLogs && ctx.Err() == nil {

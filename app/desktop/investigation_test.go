@@ -10,11 +10,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func (s testShell) sheets() (sheets []*widgets.Sheet) {
@@ -131,7 +131,7 @@ func TestFromARecordingToSourceAndMachineCode(t *testing.T) {
 	s.showRecord()
 	s.recorder.logDir.SetText(t.TempDir())
 	classPath := classes + string(filepath.ListSeparator) + fixture.Path("programs")
-	s.recorder.command.SetText(record.Join([]string{"java", "-Xbatch", "-cp", classPath, "JitDemo"}))
+	s.recorder.command.SetText(words.CommandLine([]string{"java", "-Xbatch", "-cp", classPath, "JitDemo"}))
 	s.settle()
 	test.Tap(s.recorder.start)
 	s.settle()

@@ -19,6 +19,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var recordPresets = []struct {
@@ -247,7 +248,7 @@ func describePlan(plan *record.Plan, err error) []report.Block {
 	}
 	blocks := append([]report.Block{report.Field("JVM", plan.JVM.String()), report.Field("Logs", plan.Dir)}, noticeBlocks(plan.Notices)...)
 	for _, step := range plan.Steps() {
-		blocks = append(blocks, report.Heading(step.Title), report.Command(record.Join(step.Command)))
+		blocks = append(blocks, report.Heading(step.Title), report.Command(words.CommandLine(step.Command)))
 	}
 	return blocks
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const (
@@ -63,7 +64,7 @@ func (r *recorder) record() {
 		run.result, run.err = plan.Run(stopped, record.Console{
 			Stdout: &run.output, Stderr: &run.output, Kill: killed.Done(),
 			OnStep: func(step record.Step) {
-				_, _ = fmt.Fprintln(&run.output, "$", record.Join(step.Command))
+				_, _ = fmt.Fprintln(&run.output, "$", words.CommandLine(step.Command))
 				dispatch(func() { r.state.Set(step.Title + "…") })
 			},
 		})

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
-	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
@@ -25,7 +25,7 @@ func TestTheRecordDialogRunsAProgramAndOpensItsLogs(t *testing.T) {
 	viewtest.Says(t, r.commands.Text()+r.recipes.Text(), "only be added to java", "-DargLine=")
 
 	source := fixture.Write(t, "Hello.java", `class Hello { public static void main(String[] a) { System.out.println("hi" + 42); } }`)
-	r.command.SetText(record.Join([]string{"java", source}))
+	r.command.SetText(words.CommandLine([]string{"java", source}))
 	s.settle()
 	viewtest.Says(t, r.commands.Text(), "print,*Hello*::*")
 	test.Tap(r.start)

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Step is one command of a recording.
@@ -113,7 +115,7 @@ func (p *Plan) endDetour() error {
 func (p *Plan) planCache(args []string) ([]string, error) {
 	if folder := p.launch.mainFolder(); folder != "" {
 		return nil, fmt.Errorf("the JVM caches classes from jars only, and %s is in a folder; make one with: %s",
-			p.launch.mainClass, Join([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
+			p.launch.mainClass, words.CommandLine([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
 	}
 	logs, err := cacheLogFlags(p.JVM, p.file)
 	if err != nil {
@@ -194,7 +196,7 @@ func (p *Plan) claimFolder() error {
 	}
 	var script strings.Builder
 	for _, step := range p.Steps() {
-		script.WriteString(Join(step.Command) + "\n")
+		script.WriteString(words.CommandLine(step.Command) + "\n")
 	}
 	return os.WriteFile(filepath.Join(p.Dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
 }

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func TestSplitAndJoin(t *testing.T) {
 	want := []string{`C:\Program Files\jdk\bin\java`, "-cp", `a\b;lib\*`, "-Dx=it's $HOME", "", ">"}
-	for _, line := range []string{`"C:\Program Files\jdk\bin\java" -cp a\b;lib\* \` + "\n" + ` -Dx="it's $HOME" '' '>'`, Join(want)} {
+	for _, line := range []string{`"C:\Program Files\jdk\bin\java" -cp a\b;lib\* \` + "\n" + ` -Dx="it's $HOME" '' '>'`, words.CommandLine(want)} {
 		if got, err := Split(line); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: %q, %v", line, got, err)
 		}
@@ -67,7 +69,7 @@ func TestPlansSuitTheJVM(t *testing.T) {
 			got = err.Error()
 		} else {
 			for _, step := range plan.Steps() {
-				got += Join(step.Command)
+				got += words.CommandLine(step.Command)
 			}
 		}
 		if !strings.Contains(got, c.want) || strings.Contains(got, c.avoid) {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Recipe is how to hand the flags to a JVM that some tool starts.
@@ -42,14 +44,14 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		literals[i] = `"` + groovy.Replace(flag) + `"`
 	}
 	return []Recipe{
-		{"Any JVM", "For " + jvm.String() + ". " + where, Join(flags)},
+		{"Any JVM", "For " + jvm.String() + ". " + where, words.CommandLine(flags)},
 		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
-			Join([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
+			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
 		{"Gradle", "In the block of a test or run task, in Groovy or Kotlin.", "jvmArgs(" + strings.Join(literals, ", ") + ")"},
 		{"JMH", "Each fork writes its own log, and becomes a run.",
-			Join([]string{"java", "-jar", "benchmarks.jar", "-jvmArgsAppend", optionString(flags)})},
+			words.CommandLine([]string{"java", "-jar", "benchmarks.jar", "-jvmArgsAppend", optionString(flags)})},
 		{"Containers", "Stop the container rather than kill it, so that the JVM finishes its log.",
-			Join([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
+			words.CommandLine([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
 				"-e", "JAVA_TOOL_OPTIONS=" + optionString(mounted), "IMAGE"})},
 	}, nil
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,7 +11,6 @@ import (
 var (
 	continuation = strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
 	operator     = regexp.MustCompile(`^(?:\|\|?|&&?|;|<|\d?>.*)$`)
-	plainWord    = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
 )
 
 // Split cuts a command line into words. Single and double quotes group, and nothing is expanded. A backslash is
@@ -42,20 +39,4 @@ func Split(line string) ([]string, error) {
 		return nil, errors.New("the command has a " + string(quote) + " that is not closed")
 	}
 	return words, nil
-}
-
-// Join writes words as this platform's shell would need them.
-func Join(words []string) string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		switch {
-		case runtime.GOOS == "windows":
-			if word == "" || strings.ContainsAny(word, " \t\"&|<>^") {
-				words[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
-			}
-		case !plainWord.MatchString(word):
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -76,3 +76,6 @@ type Sample struct{}
 
 // File asks the window to open a file or folder.
 type File string
+
+// AllFindings asks the Overview to list every case.
+type AllFindings struct{}

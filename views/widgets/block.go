@@ -102,9 +102,9 @@ func drawCommand(b block, k *drawList, at area) float32 {
 	const action = "Copy"
 	actionWidth := captionFace.measure(action).Width
 	inner := at.inset(9, 7, actionWidth+20)
-	height := float32(len(wrap(b.Text, b.face, inner.width)))*b.face.lineHeight() + 14
+	height := float32(len(wrap(b.String(), b.face, inner.width)))*b.face.lineHeight() + 14
 	k.rect(at.x, at.y, at.width, height, 4, at.palette.Wash(diagram.Routine, 0.13))
-	k.paragraph(b.Text, b.face, diagram.Plain, inner)
+	k.paragraph(b.String(), b.face, diagram.Plain, inner)
 	k.text(action, at.x+at.width-actionWidth-9, inner.y, b.face.lineHeight(), captionFace, at.palette.Color(diagram.Accent))
 	return height
 }

@@ -4,7 +4,9 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -92,6 +94,16 @@ func Percent(part, whole int) string {
 
 // Uptime returns a moment of a run as "1.267 s".
 func Uptime(at time.Duration) string { return fmt.Sprintf("%.3f s", at.Seconds()) }
+
+// ParseUptime reads a moment of a run, given as "1.25" or as Uptime writes it.
+func ParseUptime(text string) (time.Duration, error) {
+	number := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), "s"))
+	seconds, err := strconv.ParseFloat(number, 64)
+	if err != nil || !(seconds >= 0 && seconds < 1e9) {
+		return 0, fmt.Errorf("%q is not a number of seconds since the JVM's start, such as 1.25", text)
+	}
+	return time.Duration(math.Round(seconds * float64(time.Second))), nil
+}
 
 // Address returns an address in hex.
 func Address(address uint64) string { return fmt.Sprintf("%#x", address) }

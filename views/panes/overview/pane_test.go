@@ -12,7 +12,7 @@ import (
 
 func TestRefusalsLeadToTheirCalls(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	viewtest.Says(t, p.report.Text(), "2 compilations", "looks healthy")
+	viewtest.Says(t, p.report.Text(), "2 compilations", "Unknown: no findings")
 	viewtest.Says(t, p.files.Text(), "callee is too large: 1")
 	p.files.Follow("callee is too large")
 	want := report.Place{View: report.InliningView, Subject: report.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}

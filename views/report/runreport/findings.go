@@ -1,54 +1,59 @@
 package runreport
 
 import (
+	"strings"
+
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var severityTones = [...]diagram.Tone{findings.Minor: diagram.Routine, findings.Notable: diagram.Caution, findings.Serious: diagram.Trouble}
 
-// Findings says what to look at first, or that nothing stands out, and then what went unchecked. Each finding lists
-// up to maxEvidence cases.
-func Findings(found []findings.Finding, unchecked string, maxEvidence int) []report.Block {
-	var p report.Page
-	switch {
-	case len(found) > 0:
-	case unchecked == "":
-		p.Add(report.Callout("No findings: this run looks healthy.", "", diagram.Good))
-	default:
-		p.Add(report.Callout("No findings: this run looks healthy, as far as its logs show.", "", diagram.Good))
-	}
-	for i, f := range found {
+// Findings gives a run's verdict, then what to look at first, and then what was and was not checked.
+func Findings(result findings.Result) []report.Block {
+	p := report.Page{verdict(result)}
+	for i, f := range result.Findings {
 		title := report.Callout(f.Title, f.Advice, severityTones[f.Severity])
 		title.Rank, title.Tags = i+1, []string{string(f.Kind), f.Severity.String()}
 		p.Add(report.Gap(), title)
-		p.Add(evidenceBlocks(f, maxEvidence)...)
+		if len(f.Try) > 0 {
+			flags := report.Command(words.CommandLine(f.Try)).Indented(2)
+			flags.Label = "Try"
+			p.Add(flags)
+		}
+		p.Add(report.TableOf(f.Evidence, func(e findings.Evidence) report.Row {
+			return report.Row{{Text: "- " + e.Label, To: new(placeOf(e))}, {At: e.At, Tone: diagram.Routine}}
+		}).Indented(2))
+		for _, more := range report.AndMore(f.More) {
+			p.Add(more.Linked(report.Here(report.AllFindings{})).Toned(diagram.Routine).Indented(3))
+		}
 	}
-	if unchecked != "" {
-		p.Add(report.Gap(), report.Prose(unchecked).Toned(diagram.Routine))
+	if len(result.Checked) > 0 {
+		kinds := make([]string, len(result.Checked))
+		for i, kind := range result.Checked {
+			kinds[i] = string(kind)
+		}
+		p.Add(report.Gap(), report.Prose("Checked: "+strings.Join(kinds, ", ")+".").Toned(diagram.Routine))
+	}
+	if result.Unchecked != "" && result.Verdict != findings.Unknown {
+		p.Add(report.Gap(), report.Prose(result.Unchecked).Toned(diagram.Routine))
 	}
 	return p
 }
 
-func evidenceBlocks(f findings.Finding, most int) []report.Block {
-	shown := f.Evidence[:min(most, len(f.Evidence))]
-	p := report.Page{report.TableOf(shown, func(e findings.Evidence) report.Row {
-		return report.Row{{Text: "- " + e.Label, To: new(placeOf(e))}, {At: e.At, Tone: diagram.Routine}}
-	}).Indented(2)}
-	var rest []source.Pos
-	for _, e := range f.Evidence[len(shown):] {
-		rest = append(rest, e.At)
+func verdict(result findings.Result) report.Block {
+	switch {
+	case result.Verdict == findings.Clear:
+		return report.Callout("Clear: no findings, and the logs would have shown one.", "", diagram.Good)
+	case result.Verdict == findings.Unknown:
+		return report.Callout("Unknown: no findings, but the logs could hide a problem.", result.Unchecked, diagram.Caution)
+	case len(result.Findings) == 0:
+		return report.Callout("Problems: there are findings, but none in the code or time that was asked for.", "", diagram.Caution)
 	}
-	for _, more := range report.AndMore(len(rest) + f.More) {
-		if len(rest) > 0 {
-			more = more.Linked(report.Evidence(rest...))
-		}
-		p.Add(more.Indented(3))
-	}
-	return p
+	return report.Title("Problems: " + words.Count(len(result.Findings), "finding"))
 }
 
 // placeOf returns the place that shows a piece of evidence best.

@@ -16,7 +16,7 @@ import (
 )
 
 // Overview says what a run holds, and what to look at first.
-func Overview(ws *analysis.Workspace, run *analysis.Run) []report.Block {
+func Overview(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) []report.Block {
 	headline := words.RunName(run)
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
@@ -26,7 +26,7 @@ func Overview(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 		blocks = append(blocks, countTiles(run.Counts()))
 	}
 	cacheTiles, cache := cacheBlocks(run.AOT)
-	return slices.Concat(blocks, cacheTiles, findingBlocks(run), cache, graphBlocks(run), listingBlocks(run))
+	return slices.Concat(blocks, cacheTiles, findingBlocks(run, opts), cache, graphBlocks(run), listingBlocks(run))
 }
 
 func tile(n int, label string) report.Tile {
@@ -96,12 +96,11 @@ func listingBlocks(run *analysis.Run) []report.Block {
 	return append(blocks, report.AndMore(len(run.Listings)-most)...)
 }
 
-func findingBlocks(run *analysis.Run) []report.Block {
+func findingBlocks(run *analysis.Run, opts findings.Options) []report.Block {
 	if len(run.JIT.Compilations) == 0 && run.AOT == nil {
 		return nil
 	}
-	const maxEvidence = 4
-	return report.Section("What to look at first", Findings(findings.Find(run), findings.Unchecked(run), maxEvidence)...)
+	return report.Section("What to look at first", Findings(findings.Check(run, opts))...)
 }
 
 // cacheBlocks says what an AOT cache holds, and what takes the room.

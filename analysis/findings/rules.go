@@ -1,0 +1,23 @@
+package findings
+
+// rule looks for one kind of finding.
+type rule struct {
+	kind Kind
+	// find returns the cases within the scope's time.
+	find func(*scope) []candidate
+	// needs is what the logs must show for a lack of cases to mean anything.
+	needs need
+	// more is the title of the finding that stands for a long tail of cases. It takes their number.
+	more string
+}
+
+var rules = []rule{
+	{DeoptLoop, deoptLoops, needsEvents, "%s more methods kept losing their optimized code"},
+	{TrapStorm, trapStorms, needsTraps, "%s more traps keep firing"},
+	{HotCallNotInlined, hotCalls, needsProfiles, "%s more cases of hot calls that are not inlined"},
+	{MegamorphicCall, megamorphicCalls, needsProfiles, "%s more hot calls are megamorphic"},
+	{CompileFailed, compileFailures, needsEvents, "%s more methods could not be compiled"},
+	{CodeCacheFull, codeCacheFull, needsEvents, ""},
+	{DependencyStorm, dependencyStorms, needsEvents, "%s more broken assumptions each invalidated much code"},
+	{AOTExclusion, aotExclusions, needsExclusions, "%s more classes each keep others out of the cache"},
+}

@@ -1,0 +1,87 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// scope is a run, and the part of it that the rules are asked about.
+type scope struct {
+	*analysis.Run
+	Options
+	lives []*jit.Life
+}
+
+func newScope(run *analysis.Run, lives []*jit.Life, opts Options) *scope {
+	return &scope{Run: run, Options: opts, lives: lives}
+}
+
+// find applies every rule, and returns the findings in order of cost.
+func (s *scope) find() []Finding {
+	var all []candidate
+	for _, r := range rules {
+		cases := r.find(s)
+		if s.Own {
+			cases = slices.DeleteFunc(cases, func(c candidate) bool { return !s.concernsProgram(c.Finding) })
+		}
+		if !s.All {
+			cases = fold(cases, r.more)
+		}
+		all = append(all, cases...)
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
+	found := make([]Finding, len(all))
+	for i, c := range all {
+		found[i] = c.finish(s.All)
+	}
+	return found
+}
+
+// covers reports whether an event is within the time asked about. One with no time is.
+func (s *scope) covers(t time.Duration) bool { return s.overlaps(t, t) }
+
+// overlaps reports whether any of a span is within the time asked about. An Unknown end is open.
+func (s *scope) overlaps(first, last time.Duration) bool {
+	return (last == jit.Unknown || last >= s.From) && (s.To == 0 || first <= s.To)
+}
+
+// concernsProgram reports whether a finding is about the whole JVM, or names any code of the program's own. For a
+// call, that is the caller or the callee, not the compilation into which the caller was inlined.
+func (s *scope) concernsProgram(f Finding) bool {
+	if f.Kind == CodeCacheFull || f.Kind == CodeCachePressure || f.Kind == CompilerBacklog {
+		return true
+	}
+	methods := []*jvm.Method{f.Method, f.Callee}
+	for _, e := range f.Evidence {
+		if e.Class != "" && s.isOwn(e.Class) {
+			return true
+		}
+		if e.Compilation == nil {
+			continue
+		}
+		if site, ok := e.Compilation.Site(e.Path); ok {
+			methods = append(methods, site.Caller)
+		} else {
+			methods = append(methods, e.Compilation.Method)
+		}
+	}
+	return slices.ContainsFunc(methods, func(m *jvm.Method) bool { return m != nil && s.isOwn(m.Class) })
+}
+
+// isOwn reports whether a class is the program's, or one of its libraries'. A tool of the JDK, such as javac, is the
+// program where its main class was run, but the source launcher only starts another.
+func (s *scope) isOwn(class string) bool {
+	if !jvm.InJDK(class) {
+		return true
+	}
+	main, _, _ := strings.Cut(s.VM.Command, " ")
+	main = main[strings.IndexByte(main, '/')+1:] // after the module
+	tool := jvm.Package(main)
+	return jvm.InJDK(main) && !strings.HasSuffix(tool, ".launcher") && strings.HasPrefix(class, tool+".")
+}

@@ -1,0 +1,155 @@
+package findings
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/source"
+)
+
+// Verdict sums a run up. The values appear in JSON.
+type Verdict string
+
+// The verdicts.
+const (
+	// Problems means that there is a finding.
+	Problems Verdict = "problems"
+	// Clear means that there is none, and that the logs are whole and would have shown one.
+	Clear Verdict = "clear"
+	// Unknown means that there is none, but that there could be a problem which the logs don't show.
+	Unknown Verdict = "unknown"
+)
+
+const logCompilation = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation"
+
+// need is something that the logs must show.
+type need uint8
+
+const (
+	needsEvents     need = iota // every compilation and invalidation
+	needsTraps                  // every fired trap
+	needsProfiles               // C2's inline trees, with call counts
+	needsTasks                  // every compiler's tasks, with the times at which they were queued
+	needsExclusions             // the classes that were left out of a cache
+)
+
+// judge sets the verdict, and says what it rests on.
+func (r *Result) judge(s *scope, hasProblems bool) {
+	code, covered := surveyCode(s), s.JIT.Coverage()
+	everyEvent := covered.Compilations == jit.Complete && covered.Invalidations == jit.Complete
+	met := map[need]bool{
+		needsEvents:     everyEvent,
+		needsTraps:      covered.Traps == jit.Complete,
+		needsProfiles:   covered.CallCounts && code.sureTrees,
+		needsTasks:      everyEvent && covered.CallCounts,
+		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
+	}
+	for _, rule := range rules {
+		if met[rule.needs] {
+			r.Checked = append(r.Checked, rule.kind)
+		}
+	}
+	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), endGap(covered), cacheGap(s))
+	switch {
+	case hasProblems:
+		r.Verdict = Problems
+	case r.Unchecked == "":
+		r.Verdict = Clear
+	default:
+		r.Verdict = Unknown
+	}
+}
+
+// codeSurvey says what kinds of compiled code a run has.
+type codeSurvey struct {
+	named                     bool // a compilation names its method
+	optimized, ownOptimized   bool
+	sureTrees, uncertainTrees bool // of C2
+}
+
+func surveyCode(s *scope) (code codeSurvey) {
+	for _, c := range s.JIT.Compilations {
+		code.named = code.named || c.Method != nil
+		if c.State == jit.Installed && c.Optimized() {
+			code.optimized = true
+			code.ownOptimized = code.ownOptimized || c.Method != nil && s.isOwn(c.Method.Class)
+			code.sureTrees = code.sureTrees || hasSureTree(c)
+			code.uncertainTrees = code.uncertainTrees || c.Tree != nil && !hasSureTree(c)
+		}
+	}
+	return code
+}
+
+func damageGap(files []*analysis.File) string {
+	for _, file := range files {
+		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
+			return "Part of these logs is missing or was not understood, as the warnings say, and could hold a problem."
+		}
+	}
+	return ""
+}
+
+func jitGap(s *scope, code codeSurvey) string {
+	covered := s.JIT.Coverage()
+	switch {
+	case len(s.JIT.Compilations) == 0 && s.AOT != nil:
+		return ""
+	case len(s.JIT.Compilations) == 0:
+		return "These files record no compilations, so deoptimization and inlining were not checked. For that, run with " + logCompilation + "."
+	case !code.named:
+		return "This text names no compiled method, so no rule applies to it. Run with " + logCompilation + "."
+	case !covered.CallCounts:
+		return textGap(covered, code)
+	case covered.Compilations != jit.Complete || covered.Invalidations != jit.Complete || covered.Traps != jit.Complete:
+		return "These logs lack some of the JVM's events, so deoptimization was not fully checked. Record a whole run with " + logCompilation + "."
+	case code.optimized && !code.sureTrees:
+		return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked. They need a run in which C2 is the optimizing compiler."
+	case !code.ownOptimized:
+		return "No method of the program was optimized, so the rules had nothing of it to check. " +
+			"Record a run that gets to the program's real work, with C2 turned on."
+	}
+	return ""
+}
+
+func textGap(covered jit.Coverage, code codeSurvey) string {
+	inlining := "Text has no call counts, so megamorphic calls were not checked, nor refusals that don't say that the call is hot."
+	switch {
+	case !code.sureTrees && !code.uncertainTrees:
+		inlining = "This text has no inline trees from C2, so inlining and megamorphic calls were not checked."
+	case code.uncertainTrees:
+		inlining += " Trees that may belong to another compilation were passed over."
+	}
+	traps := ""
+	if covered.Traps == jit.Unreported {
+		traps = "It shows no traps, so a trap storm would go unseen."
+	}
+	return sentences(inlining, traps, "For all of this, run with "+logCompilation+".")
+}
+
+func endGap(covered jit.Coverage) string {
+	switch covered.End {
+	case jit.Cut:
+		return "The log stops before the JVM's end, so the rest of the run was not checked. Let the JVM exit by itself."
+	case jit.Closed:
+		return "The program did not return from main. The log looks the same after System.exit, a signal and a crash: " +
+			"its exit status, or an hs_err file, tells which."
+	case jit.EndUnknown, jit.CleanExit:
+	}
+	return ""
+}
+
+// cacheFlags are the options with which a JVM is given a cache, and may go on without it.
+var cacheFlags = []string{"AOTCache", "SharedArchiveFile"}
+
+func cacheGap(s *scope) string {
+	given := slices.ContainsFunc(cacheFlags, func(flag string) bool { _, set := s.VM.Flag(flag); return set })
+	if s.AOT == nil && !given {
+		return ""
+	}
+	exclusions := ""
+	if s.AOT != nil && len(s.AOT.Exclusions) == 0 {
+		exclusions = "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."
+	}
+	return sentences(exclusions, "No rule checks that the JVM accepted the cache. With -XX:AOTMode=on, or -Xshare:on for a CDS archive, it refuses to start without it.")
+}
