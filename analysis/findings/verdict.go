@@ -84,7 +84,7 @@ func surveyCode(s *scope) (code codeSurvey) {
 func damageGap(files []*analysis.File) string {
 	for _, file := range files {
 		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
-			return "Part of these logs is missing or was not understood, as the warnings say, and could hold a problem."
+			return "There are warnings about these logs."
 		}
 	}
 	return ""
@@ -105,11 +105,24 @@ func jitGap(s *scope, code codeSurvey) string {
 		return "These logs lack some of the JVM's events, so deoptimization was not fully checked. Record a whole run with " + logCompilation + "."
 	case code.optimized && !code.sureTrees:
 		return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked. They need a run in which C2 is the optimizing compiler."
+	case covered.End != jit.Cut && hasHoles(s.JIT):
+		return "The log lacks some compilations, or parts of them, so it was damaged or edited. Record it again."
 	case !code.ownOptimized:
 		return "No method of the program was optimized, so the rules had nothing of it to check. " +
 			"Record a run that gets to the program's real work, with C2 turned on."
 	}
 	return ""
+}
+
+// hasHoles reports whether a log that should have every task doesn't. The JVM skips no compile id, and logs each
+// task both as it is queued and as it is compiled.
+func hasHoles(log *jit.Log) bool {
+	for i, c := range log.Compilations {
+		if c.ID != i+1 || !c.Native && (c.Queued == jit.Unknown || c.State == jit.Installed && c.Started == jit.Unknown) {
+			return true
+		}
+	}
+	return false
 }
 
 func textGap(covered jit.Coverage, code codeSurvey) string {

@@ -29,3 +29,13 @@ func TestFindingsFailOn(t *testing.T) {
 		}
 	}
 }
+
+func TestFindingsInATime(t *testing.T) {
+	wantJSON(t, run(t, "", "findings", "cases/trap-storm.log", "--json", "--to", "0.1"), `{"verdicts": [{"run": 0, "verdict": "problems"}], "findings": []}`)
+	wantJSON(t, run(t, "", "findings", "cases/trap-storm.log", "--json", "--from", "0.1", "--all", "--own"), `{"findings": [{"kind": "trap-storm"}]}`)
+	for _, flags := range []string{"--from -1", "--to 1,5", "--to NaN", "--from 2 --to 1", "--to 0"} {
+		if r := run(t, "", append([]string{"findings", "cases/trap-storm.log"}, strings.Fields(flags)...)...); r.status != 2 || r.stdout != "" {
+			t.Errorf("%s: got %+v", flags, r)
+		}
+	}
+}

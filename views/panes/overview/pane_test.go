@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -60,4 +61,20 @@ func TestC2DecidesAfreshOnlyWhereItRuns(t *testing.T) {
 			t.Errorf("%s:\n%s", file, p.files.Text())
 		}
 	}
+}
+
+func TestEveryFindingCanBeReached(t *testing.T) {
+	var log strings.Builder
+	for id := range 48 {
+		line := fmt.Sprintf("%7d %4d       4       kiln.Kiln::m%d (10 bytes)", 1000*(id+1), id+1, id/4)
+		log.WriteString(line + "\n" + line + "   made not entrant: uncommon trap\n")
+	}
+	p, _ := viewtest.Open(t, New, fixture.Write(t, "deopts.txt", log.String()))
+	viewtest.Says(t, p.report.Text(), "5 findings", "8 more methods")
+	p.report.Follow("and 2 more")
+	viewtest.Says(t, p.report.Text(), "12 findings", "Kiln::m11 lost")
+	p.filter.from.SetText("45")
+	viewtest.Says(t, p.report.Text(), "1 finding", "Kiln::m11 lost")
+	p.filter.to.SetText("soon")
+	viewtest.Says(t, p.report.Text(), "not a number of seconds")
 }

@@ -47,11 +47,11 @@ func Findings(result findings.Result) []report.Block {
 func verdict(result findings.Result) report.Block {
 	switch {
 	case result.Verdict == findings.Clear:
-		return report.Callout("Clear: no findings, and the logs would have shown one.", "", diagram.Good)
+		return report.Callout("Clear: no findings, in whole logs of a run that optimized the program", "", diagram.Good)
 	case result.Verdict == findings.Unknown:
-		return report.Callout("Unknown: no findings, but the logs could hide a problem.", result.Unchecked, diagram.Caution)
+		return report.Callout("Unknown: no findings, but the logs could hide a problem", result.Unchecked, diagram.Caution)
 	case len(result.Findings) == 0:
-		return report.Callout("Problems: there are findings, but none in the code or time that was asked for.", "", diagram.Caution)
+		return report.Callout("Problems: there are findings, but none in the code or time that was asked for", "", diagram.Caution)
 	}
 	return report.Title("Problems: " + words.Count(len(result.Findings), "finding"))
 }
