@@ -16,6 +16,8 @@ type scope struct {
 	*analysis.Run
 	Options
 	lives []*jit.Life
+	// descriptors holds those of each method name, once isOverloaded has been asked.
+	descriptors map[jvm.Method][]string
 }
 
 func newScope(run *analysis.Run, lives []*jit.Life, opts Options) *scope {
