@@ -47,7 +47,8 @@ func (f face) measure(text string) fyne.Size {
 func codeCharWidth() float32 { return codeFace.measure("0").Width }
 
 // drawList collects the text and rectangles of a widget on each layout, reusing the Fyne objects. The dense widgets
-// use it in place of nested labels, whose padding and layout passes cost too much room and time.
+// use it in place of nested labels, whose padding and layout passes cost too much room and time. A nil
+// drawList draws nothing, which serves for measuring.
 type drawList struct {
 	objects      []fyne.CanvasObject
 	texts        []*canvas.Text
@@ -59,6 +60,9 @@ func (k *drawList) clear() { k.objects, k.nText, k.nRect = k.objects[:0], 0, 0 }
 
 // text draws one line, centred vertically in a row that starts at y.
 func (k *drawList) text(s string, x, y, rowHeight float32, f face, c color.Color) {
+	if k == nil {
+		return
+	}
 	if k.nText == len(k.texts) {
 		k.texts = append(k.texts, canvas.NewText("", c))
 	}
@@ -72,6 +76,9 @@ func (k *drawList) text(s string, x, y, rowHeight float32, f face, c color.Color
 }
 
 func (k *drawList) rect(x, y, width, height, radius float32, c color.Color) {
+	if k == nil {
+		return
+	}
 	if k.nRect == len(k.rects) {
 		k.rects = append(k.rects, canvas.NewRectangle(c))
 	}

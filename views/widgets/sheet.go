@@ -37,6 +37,7 @@ func NewSheet(blocks ...report.Block) *Sheet {
 // Set replaces the blocks.
 func (s *Sheet) Set(blocks ...report.Block) {
 	s.page.blocks, s.page.current = prepareBlocks(blocks), noRow
+	s.page.measuredAt = 0
 	s.page.Refresh()
 	s.scroll.Offset = fyne.Position{}
 	s.scroll.Refresh()
@@ -97,11 +98,16 @@ type page struct {
 	extents []span // each block's top and height
 	height  float32
 	current int // the link under the pointer or the keyboard
+
+	// measuredAt is the width for which extents hold, and drawnAt the top of the view when blocks were last drawn.
+	measuredAt, drawnAt float32
 }
 
 const (
 	pageMargin   = 12
 	maxPageWidth = 980 // longer lines are hard to read
+	// drawnRange is how far from the top of the view blocks are drawn: more than a screen, but not thousands of lines.
+	drawnRange = 4000
 )
 
 func (g *page) CreateRenderer() fyne.WidgetRenderer {
@@ -114,20 +120,39 @@ func (g *page) draw(k *drawList, size fyne.Size) {
 		return
 	}
 	at.labelWidth = min(130, at.width*0.34)
+	drawBlock := func(b report.Block, k *drawList) float32 {
+		style := blockStyles[b.Kind]
+		return style.draw(block{b, style.face}, k, at.inset(float32(6*b.Indent), 0, 0))
+	}
+	if g.measuredAt != at.width {
+		g.extents, g.measuredAt = g.extents[:0], at.width
+		for _, b := range g.blocks {
+			at.y += blockStyles[b.Kind].gap
+			height := drawBlock(b, nil)
+			g.extents = append(g.extents, span{at.y, height})
+			at.y += height
+		}
+		g.height = at.y + pageMargin
+	}
 	k.rect(0, 0, size.Width, max(size.Height, g.height), 0, at.palette.Background)
-	if g.current != noRow && g.current < len(g.extents) {
+	if g.current != noRow {
 		e := g.extents[g.current]
 		k.rect(at.x-4, e.x-2, at.width+8, e.width+4, 4, at.palette.Wash(diagram.Accent, 0.18))
 	}
-	g.extents = g.extents[:0]
-	for _, b := range g.blocks {
-		style := blockStyles[b.Kind]
-		at.y += style.gap
-		height := style.draw(block{b, style.face}, k, at.inset(float32(6*b.Indent), 0, 0))
-		g.extents = append(g.extents, span{at.y, height})
-		at.y += height
+	g.drawnAt = -g.Position().Y
+	for i, e := range g.extents {
+		if at.y = e.x; e.x+e.width > g.drawnAt-drawnRange/4 && e.x < g.drawnAt+drawnRange {
+			drawBlock(g.blocks[i], k)
+		}
 	}
-	g.height = at.y + pageMargin
+}
+
+// Move is how the sheet scrolls, by whatever means.
+func (g *page) Move(to fyne.Position) {
+	g.BaseWidget.Move(to)
+	if scrolled := -to.Y - g.drawnAt; max(scrolled, -scrolled) > drawnRange/4 {
+		g.Refresh()
+	}
 }
 
 func (g *page) text() string {
