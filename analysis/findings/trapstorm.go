@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 const (
@@ -15,15 +16,40 @@ const (
 	minLingering = 100
 )
 
-// storm is a trap that kept firing in one compilation.
-type storm struct {
+// firings is a trap that kept firing in one compilation.
+type firings struct {
 	jit.TrapSite
 	in *jit.Compilation
 }
 
+// storm is one trap's firings in all compilations, the most first.
+type storm struct {
+	all []firings
+	// planted is how the first one's trap was planted. It is zero if the log doesn't say.
+	planted jit.Annotation
+}
+
 // trapStorms finds the traps that fire again and again, and leave the code in place.
 func trapStorms(s *scope) []candidate {
-	var storms []storm
+	storms := findStorms(s)
+	if len(storms) == 0 {
+		return nil
+	}
+	loops := findLoops(s)
+	var cases []candidate
+	for _, st := range storms {
+		var before *deoptLoop
+		if i := slices.IndexFunc(loops, st.follows); i >= 0 {
+			before = &loops[i]
+		}
+		cases = append(cases, st.candidate(s.VM, before))
+	}
+	return cases
+}
+
+func findStorms(s *scope) []storm {
+	var all []firings
+	endsShown := s.JIT.Coverage().Invalidations != jit.Unreported
 	for _, c := range s.JIT.Compilations {
 		if len(c.Traps) < minStorm {
 			continue
@@ -31,68 +57,121 @@ func trapStorms(s *scope) []candidate {
 		within := *c
 		within.Traps = slices.DeleteFunc(slices.Clone(c.Traps), func(trap jit.FiredTrap) bool { return !s.covers(trap.Time) })
 		for _, site := range within.TrapSites() {
-			if found := (storm{site, c}); found.rages() {
-				storms = append(storms, found)
+			if f := (firings{site, c}); f.Action == "none" && f.Count >= minStorm || endsShown && f.lingers() {
+				all = append(all, f)
 			}
 		}
 	}
-	slices.SortStableFunc(storms, func(a, b storm) int { return cmp.Compare(b.Count, a.Count) })
-	type trap struct {
-		bytecode
-		reason string
+	slices.SortStableFunc(all, func(a, b firings) int { return cmp.Compare(b.Count, a.Count) })
+	var storms []storm
+	for _, alike := range groupBy(all, firings.bet) {
+		storms = append(storms, storm{alike, plantedTrap(alike[0].in, alike[0].TrapSite)})
 	}
-	var cases []candidate
-	for _, alike := range groupBy(storms, func(s storm) trap { return trap{bytecodeOf(s.frame()), s.Reason} }) {
-		cases = append(cases, trapStorm(alike))
-	}
-	return cases
+	return storms
 }
 
-func (s storm) rages() bool {
-	if s.Action == "none" {
-		return s.Count >= minStorm
-	}
-	end := s.in.Invalidation
-	return s.Count >= minLingering && (end == nil || end.Time != jit.Unknown && s.Last <= end.Time && s.First < end.Time)
+// lingers reports whether a trap that should discard its code fired often while the code stayed.
+func (f firings) lingers() bool {
+	end := f.in.Invalidation
+	return f.Count >= minLingering && (end == nil || end.Time != jit.Unknown && f.Last <= end.Time && f.First < end.Time)
 }
 
-func (s storm) frame() jit.Frame {
-	if len(s.Frames) == 0 {
-		return jit.Frame{Method: s.in.Method, BCI: jit.Unknown}
-	}
-	return s.Frames[0]
+func (f firings) bet() bet { return betOf(f.in, f.TrapSite) }
+
+// follows reports whether a storm is what a deoptimization loop came to: the same trap cost the code before, or the
+// traps of its method brought on the cutoff.
+func (st storm) follows(loop deoptLoop) bool {
+	trap := st.all[0].bet()
+	cutoff := st.planted.Kept == jit.MethodCutoff || st.planted.Kept == jit.BytecodeCutoff
+	return loop.root != nil && *loop.root == trap.method &&
+		(cutoff || slices.ContainsFunc(loop.lost, func(v *jit.Version) bool { return causeOf(v).bet == trap }))
 }
 
-func trapStorm(alike []storm) candidate {
-	worst, firings := alike[0], 0
+func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
+	worst, count := st.all[0], 0
 	var evidence []Evidence
-	for _, s := range alike {
-		firings += s.Count
-		label := codeName(s.in) + ": " + times(s.Count)
-		if s.First != jit.Unknown {
-			label += ", first" + when(s.First)
+	for _, f := range st.all {
+		count += f.Count
+		label := codeName(f.in) + ": " + times(f.Count)
+		if f.First != jit.Unknown {
+			label += ", first" + when(f.First)
 		}
-		evidence = append(evidence, Evidence{Label: label, At: s.At, Compilation: s.in})
+		evidence = append(evidence, Evidence{Label: label, At: f.At, Compilation: f.in})
 	}
-	meaning, _ := jit.ExplainTrap(worst.Reason)
-	cause := fmt.Sprintf("Its action is %s, yet the code stayed, and each firing finishes the call in the interpreter.", worst.Action)
-	if worst.Action == "none" {
-		cause = "Its action is none, which C2 as a rule picks once a method was recompiled too often (PerMethodRecompilationCutoff, " +
-			"PerBytecodeRecompilationCutoff). The code stays, and each firing finishes the call in the interpreter."
+	if st.planted.Kept != jit.KeepUnexplained {
+		marker := Evidence{Label: codeName(worst.in) + ": why C2 chose the action none", At: st.planted.KeptAt, Compilation: worst.in}
+		evidence = slices.Insert(evidence, 1, marker)
 	}
-	remedy := fmt.Sprintf("Let the warm-up reach %s before the method is compiled, or move that case to a method of its own.", place(worst.frame()))
+	advice, try := st.advice(vm)
+	if before != nil {
+		advice = sentences(advice, "With the same cause, "+before.title()+".")
+		evidence = append(evidence, before.evidence()...)
+	}
+	method := worst.in.Method
+	if method == nil && len(worst.Frames) > 0 {
+		method = worst.Frames[0].Method
+	}
 	// A storm has no end, which puts the least of them above most deoptimization loops.
-	return candidate{cost: seriousCost + 50*magnitude(firings), Finding: Finding{
-		Kind: TrapStorm, Method: cmp.Or(worst.in.Method, worst.frame().Method),
-		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(firings), trapName(worst.Reason, worst.Frames)),
-		Advice: sentences(meaning, cause, remedy), Evidence: evidence,
+	return candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
+		Kind: TrapStorm, Method: method,
+		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite)),
+		Advice: advice, Try: try, Evidence: evidence,
 	}}
 }
 
-// trapName returns "unstable_if at Storm::vent @ 26".
-func trapName(reason string, frames []jit.Frame) string {
-	if len(frames) == 0 {
-		return reason
+const codeStays = "The code stays, and each firing finishes the call in the interpreter."
+
+func (st storm) advice(vm jvm.VM) (advice string, try []string) {
+	worst := st.all[0]
+	meaning, remedy := jit.ExplainTrap(worst.Reason)
+	switch st.planted.Kept {
+	case jit.HotThrow:
+		return hotThrowAdvice(vm, worst.TrapSite)
+	case jit.MethodCutoff, jit.BytecodeCutoff:
+		cause := "C2 gave the trap the action none, because the methods in this compilation had together lost their code " +
+			"more than half of PerMethodRecompilationCutoff times, counting a method again each time that it is inlined."
+		if st.planted.Kept == jit.BytecodeCutoff {
+			cause = "C2 gave the trap the action none, because it had cost code before, and such repeats in its method had " +
+				"reached an eighth of PerBytecodeRecompilationCutoff."
+		}
+		if worst.Reason == "unstable_if" {
+			remedy = fmt.Sprintf("Let the warm-up take %s both ways before the method is compiled.", place(worst.Frames[0]))
+			// C2 learns from this trap. For one that it plants again, the flag would only bring back the recompilations.
+			if st.planted.Kept == jit.MethodCutoff {
+				try = []string{"-XX:PerMethodRecompilationCutoff=-1"}
+				remedy += " Or lift the cutoff with " + try[0] + ", after which nothing limits how often a method is recompiled."
+			}
+		} else {
+			remedy = "Keep the program from getting to this case."
+		}
+		return sentences(meaning, cause, codeStays, remedy), try
+	case jit.KeepUnexplained:
 	}
-	return reason + " at " + place(frames[0])
+	cause := fmt.Sprintf("Its action is %s, yet the code stayed, and each firing finishes the call in the interpreter. The cause is unknown.", worst.Action)
+	if worst.Action == "none" {
+		cause = "Its action is none. " + codeStays + " Why the compiler chose that action is unknown."
+		if worst.in.Annotations == nil && !worst.Resumed {
+			cause += " C2 can say why in the log of " + logCompilation + ", once the JVM has exited."
+		}
+	}
+	return sentences(meaning, cause, "Keep the program from getting to this case."), nil
+}
+
+// implicitExceptions holds the reasons for which C2 has a preallocated exception.
+var implicitExceptions = map[string]string{
+	"null_check": "a NullPointerException", "div0_check": "an ArithmeticException", "range_check": "an ArrayIndexOutOfBoundsException",
+	"class_check": "a ClassCastException or an ArrayStoreException", "array_check": "an ArrayStoreException",
+}
+
+func hotThrowAdvice(vm jvm.VM, trap jit.TrapSite) (advice string, try []string) {
+	exception, preallocated := implicitExceptions[trap.Reason]
+	advice = sentences(fmt.Sprintf("This bytecode keeps throwing %s, and C2 leaves the throw to the interpreter.", cmp.Or(exception, "an implicit exception")),
+		codeStays, "Test for the case, so that nothing is thrown.")
+	// The JVM always keeps the stack traces of this class.
+	exempt := trap.Frames[0].Method != nil && trap.Frames[0].Method.Class == "sun.invoke.util.ValueConversions"
+	if omit, _ := vm.Flag("OmitStackTraceInFastThrow"); omit == "false" && preallocated && !exempt {
+		try = []string{"-XX:+OmitStackTraceInFastThrow"}
+		advice += " Or turn " + try[0] + " on again: compiled code then throws one preallocated exception, which has no stack trace or message."
+	}
+	return advice, try
 }

@@ -160,10 +160,16 @@ type Invalidation struct {
 // FiredTrap is one firing of an uncommon trap.
 type FiredTrap struct {
 	Time time.Duration
-	// Reason is the short name, without the "_or_…" that builds with JVMCI add.
+	// Reason is the short name. Of one such as "null_assert_or_unreached0", it is the second part in code from a JVMCI
+	// compiler, and otherwise the first.
 	Reason, Action string
 	// Frames is the inlining chain, innermost first.
 	Frames []Frame
+	// Resumed is set in code from a JVMCI compiler, where Frames is only where the interpreter resumed. The guard that
+	// failed can be anywhere after that, or in a callee.
+	Resumed bool
+	// DebugID tells such guards apart within one compilation. It is 0 if the compiler gave none.
+	DebugID int
 	// Class is the class that was missing, for an "unloaded" trap.
 	Class string
 	At    source.Pos

@@ -48,6 +48,11 @@ type Annotation struct {
 	Frames []Frame
 	// Reason and Action are a planted trap's. Reason is also the kind of an eliminated lock.
 	Reason, Action string
+	// Kept is why C2 gave a planted trap the action none, and KeptAt the line that says so.
+	Kept   KeepCause
+	KeptAt source.Pos
+	// Earlier is how many traps of this reason C2 had counted in the innermost method when it planted this one.
+	Earlier int
 	// Class is what was not allocated, or the class that a trap waits for.
 	Class string
 	// TargetBCI, Taken and NotTaken are a branch's profile.

@@ -68,6 +68,7 @@ type firingJSON struct {
 	Action *string `json:"action"`
 	trapFrameJSON
 	Frames   []trapFrameJSON `json:"frames"`
+	Resumed  bool            `json:"resumed"`
 	Evidence *evidenceJSON   `json:"evidence"`
 }
 
@@ -119,7 +120,7 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 		entry.Successor = numberOrNull(e.Successor.ID)
 	}
 	if t := e.Trap; t != nil {
-		entry.Trap = &fatalTrapJSON{newFiringJSON(t.Reason, t.Action, t.Frames, newEvidenceJSON(t.At)), textOrNull(t.Class)}
+		entry.Trap = &fatalTrapJSON{newFiringJSON(t.Reason, t.Action, t.Frames, t.Resumed, newEvidenceJSON(t.At)), textOrNull(t.Class)}
 	}
 	if d := e.Dependency; d != nil {
 		entry.Dependency = &dependencyJSON{textOrNull(d.Type), textOrNull(d.Context), newMethodJSON(d.Method), textOrNull(d.Witness), newEvidenceJSON(d.At)}
@@ -128,11 +129,11 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 }
 
 func newTrapSiteJSON(s jit.TrapSite) trapSiteJSON {
-	return trapSiteJSON{newFiringJSON(s.Reason, s.Action, s.Frames, newEvidenceJSON(s.At)), s.Count, secondsOrNull(s.First), secondsOrNull(s.Last)}
+	return trapSiteJSON{newFiringJSON(s.Reason, s.Action, s.Frames, s.Resumed, newEvidenceJSON(s.At)), s.Count, secondsOrNull(s.First), secondsOrNull(s.Last)}
 }
 
-func newFiringJSON(reason, action string, frames []jit.Frame, evidence *evidenceJSON) firingJSON {
-	entry := firingJSON{Reason: textOrNull(reason), Action: textOrNull(action), Evidence: evidence}
+func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, evidence *evidenceJSON) firingJSON {
+	entry := firingJSON{Reason: textOrNull(reason), Action: textOrNull(action), Resumed: resumed, Evidence: evidence}
 	entry.Frames = listOf(frames, func(f jit.Frame) trapFrameJSON { return trapFrameJSON{newMethodJSON(f.Method), numberOrNull(f.BCI)} })
 	if len(frames) > 0 {
 		entry.trapFrameJSON = entry.Frames[0]

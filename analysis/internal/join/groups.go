@@ -45,6 +45,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 			g.run = new(Run)
 			j.Runs = append(j.Runs, g.run)
 			g.mergeRecords()
+			g.run.JIT = withJVMCITraps(g.run.JIT)
 			g.mergeListings()
 			g.noteDoubts()
 			g.noteCutTrees()

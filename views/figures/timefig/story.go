@@ -162,7 +162,9 @@ func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
 	sites := v.TrapSites()
 	for _, site := range sites[:min(3, len(sites))] {
 		say(fmt.Sprintf("%s / %s ×%d", site.Reason, site.Action, site.Count), diagram.Plain)
-		if len(site.Frames) > 0 {
+		if len(site.Frames) > 0 && site.Resumed {
+			say("  resumed in "+words.FrameText(site.Frames[0]), diagram.Routine)
+		} else if len(site.Frames) > 0 {
 			say("  in "+words.FrameText(site.Frames[0]), diagram.Routine)
 		}
 	}

@@ -19,7 +19,11 @@ func (m *Model) trapTip(t *track, run []trapMoment) string {
 		tip += ", action " + first.Action
 	}
 	if len(first.Frames) > 0 {
-		tip += "\nin " + words.ShortName(first.Frames[0].Method)
+		tip += "\n"
+		if first.Resumed {
+			tip += "resumed "
+		}
+		tip += "in " + words.ShortName(first.Frames[0].Method)
 		if bci := first.Frames[0].BCI; bci >= 0 {
 			tip += fmt.Sprintf(" at bci %d", bci)
 		}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -110,6 +111,14 @@ func trapRows(lives []*jit.Life) []*breakdownRow {
 					if key = label; site.Frames[0].Method != nil {
 						key += site.Frames[0].Method.Class + site.Frames[0].Method.Descriptor
 					}
+				}
+				if site.Resumed {
+					// Many guards resume at one place, and nothing matches them across compilations.
+					label = fmt.Sprintf("%s in %s %s", site.Reason, words.CompileID(v.Compilation), words.ShortName(life.Method))
+					if site.DebugID != 0 {
+						label += fmt.Sprintf(", debug id %d", site.DebugID)
+					}
+					key += label
 				}
 				b.add(key, label, diagram.Plain, site.Count, v)
 			}

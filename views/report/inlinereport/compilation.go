@@ -62,6 +62,9 @@ func Marks(marks inlinefig.Marks) []report.Block {
 			blocks.Add(report.Heading("Traps that fired"))
 		}
 		text := fmt.Sprintf("%s: %s / %s ×%d", where(site.Frames), site.Reason, site.Action, site.Count)
+		if site.Resumed {
+			text = "resumed at " + text
+		}
 		blocks.Add(report.Code(text).Toned(diagram.Trouble).Linked(report.Evidence(site.At)))
 	}
 	for _, section := range []struct {
@@ -74,7 +77,7 @@ func Marks(marks inlinefig.Marks) []report.Block {
 		{jit.Branch, "Branch profiles", func(a jit.Annotation) string {
 			return fmt.Sprintf("to %d in %s of %s", a.TargetBCI, words.Percent(a.Taken, a.Taken+a.NotTaken), words.Number(a.Taken+a.NotTaken))
 		}},
-		{jit.PlantedTrap, "Traps that were planted", func(a jit.Annotation) string { return a.Reason + " / " + a.Action }},
+		{jit.PlantedTrap, "Traps planted while parsing", func(a jit.Annotation) string { return a.Reason + " / " + a.Action }},
 	} {
 		noted := slices.DeleteFunc(slices.Clone(marks.Noted), func(a jit.Annotation) bool { return a.Kind != section.kind })
 		if len(noted) > 0 {

@@ -91,12 +91,17 @@ func atBCI(bci int) string {
 	return fmt.Sprintf(" @%d", bci)
 }
 
+const resumedMeaning = "A JVMCI compiler's trap is logged where the interpreter resumed. The guard that failed can be anywhere after that, or in a callee."
+
 func trapSiteText(site jit.TrapSite) string {
 	text := fmt.Sprintf("trap %s (%s)", site.Reason, site.Action)
 	if site.Count > 1 {
 		text += fmt.Sprintf(" %d times", site.Count)
 	}
 	link := " at "
+	if site.Resumed {
+		link = ", resumed at "
+	}
 	for _, frame := range site.Frames {
 		text, link = text+link+words.ShortName(frame.Method)+atBCI(frame.BCI), " in "
 	}
@@ -155,6 +160,9 @@ func Glossary(lives []*jit.Life) []report.Block {
 				meaning, advice := jit.ExplainTrap(site.Reason)
 				add(site.Reason, strings.TrimSpace(meaning+" "+advice))
 				add("action "+site.Action, jit.ExplainAction(site.Action))
+				if site.Resumed {
+					add("resumed at", resumedMeaning)
+				}
 			}
 			if v.Ending == nil {
 				continue

@@ -88,12 +88,18 @@ func trapBlocks(v *jit.Version) []report.Block {
 			text := "in " + words.FrameText(frame)
 			if i > 0 {
 				text = "inlined into " + words.FrameText(frame)
+			} else if site.Resumed {
+				text = "resumed " + text
 			}
 			block := report.Code(text)
 			if path, ok := v.LocateCall(site.Frames[i:]); ok {
 				block = block.Linked(report.At(report.InliningView, report.Compilation{ID: v.ID, Path: path}))
 			}
 			blocks.Add(block)
+		}
+		if site.Resumed {
+			blocks.Add(report.Prose(resumedMeaning).Toned(diagram.Routine))
+			blocks.FieldIf(site.DebugID != 0, "Debug id", fmt.Sprint(site.DebugID))
 		}
 		if i := slices.IndexFunc(v.Traps, func(t jit.FiredTrap) bool { return t.At == site.At }); i >= 0 && v.Traps[i].Class != "" {
 			blocks.Add(report.Field("Missing", v.Traps[i].Class))

@@ -56,6 +56,7 @@ type detailReader struct {
 	chain *[]jit.Frame
 	// unloadedAt holds the classes that the type flow pass found missing.
 	unloadedAt map[jit.Frame]string
+	observed   observations
 }
 
 func (r *detailReader) readTag() {
@@ -91,6 +92,10 @@ func (r *detailReader) readElement(name string) {
 		}
 	case "uncommon_trap":
 		r.readPlantedTrap()
+	case "observe":
+		r.readObservation()
+	case "hot_throw":
+		r.readHotThrow()
 	case "branch":
 		a := r.add(jit.Branch, r.currentFrames())
 		a.TargetBCI, a.Taken, a.NotTaken = r.intAttr("target_bci"), r.intAttr("taken"), r.intAttr("not_taken")
@@ -158,6 +163,7 @@ func (r *detailReader) readPlantedTrap() {
 	}
 	a := r.add(jit.PlantedTrap, frames)
 	a.Reason, a.Action, a.Class = r.trapReason(), r.textAttr("action"), class
+	r.observed.explain(a)
 	if class == "" && len(frames) > 0 && r.tag.Attr("index") != nil {
 		a.Class = r.unloadedAt[frames[0]]
 	}

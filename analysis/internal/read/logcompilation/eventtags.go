@@ -113,6 +113,7 @@ func (r *eventReader) readTrap() bool {
 	r.closeBatch()
 	comp.Traps = append(comp.Traps, jit.FiredTrap{
 		Time: r.stamp(), Reason: r.trapReason(), Action: r.textAttr("action"), Class: r.className("name"), At: r.pos(),
+		DebugID: r.tag.Attr("debug_id").Int(0),
 	})
 	r.trapped, r.trapFrames = comp, r.trapFrames[:0]
 	return true
