@@ -27,6 +27,8 @@ type compiled struct {
 	code    *asm.Code
 	// scopes holds the inlining chain of each instruction.
 	scopes [][]jit.Frame
+	// showsAllTraps is set if a trap that code lacks was removed.
+	showsAllTraps bool
 	// logErr says why the annotations or the code are missing.
 	logErr error
 }
@@ -45,6 +47,7 @@ func readCompiled(ctx context.Context, vm jvm.VM, c *jit.Compilation, listing *a
 		return whole
 	}
 	whole.code, whole.scopes = code, make([][]jit.Frame, len(code.Instructions))
+	whole.showsAllTraps = showsAllTraps(code)
 	for i, in := range code.Instructions {
 		for depth := range in.Scope {
 			whole.scopes[i] = append(whole.scopes[i], jit.Frame{Method: &in.Scope[depth].Method, BCI: in.Scope[depth].BCI})

@@ -28,10 +28,14 @@ func (p *Pane) inspect() {
 		blocks = append(blocks, report.Code(n.String()).Toned(n.tone).Linked(report.Evidence(n.at...)))
 		evidence = append(evidence, n.at...)
 	}
+	blocks = append(blocks, report.AndMore(len(notes)-mostNotes)...)
+	if slices.ContainsFunc(notes, func(n note) bool { return n.weight == removedTrap }) {
+		blocks = append(blocks, report.Prose(goneMeaning).Toned(diagram.Routine))
+	}
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.Inspector.Set(slices.Concat(blocks, report.AndMore(len(notes)-mostNotes), report.GoTo(p.links()...))...)
+	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.links()...))...)
 	p.Excerpt.Set(evidence...)
 }
 

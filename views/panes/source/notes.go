@@ -19,6 +19,7 @@ const (
 	verdict
 	elimination
 	plantedTrap
+	removedTrap
 )
 
 // note is something that the compiler did at a bytecode, or that happened there.
@@ -60,12 +61,16 @@ func (b *body) takeNotes(calls []jit.Call) {
 		b.notes = append(b.notes, n)
 	}
 	for _, site := range b.TrapSites() {
-		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: "trap " + site.Reason + " fired ×" + words.Number(site.Count)})
+		text := "trap " + site.Reason + " fired ×" + words.Number(site.Count)
+		if site.Resumed {
+			text += " further on, and resumed here"
+		}
+		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: text})
 	}
 	for _, a := range b.annotations {
 		switch a.Kind {
 		case jit.PlantedTrap:
-			b.note(a.Frames, a.At, note{weight: plantedTrap, sign: "·", tone: diagram.Routine, text: "trap " + a.Reason + " planted"})
+			b.notePlanted(a)
 		case jit.EliminatedAllocation:
 			b.note(a.Frames, a.At, note{weight: elimination, sign: "ø", tone: diagram.Good, text: "allocation eliminated: " + words.ShortClass(a.Class)})
 		case jit.EliminatedLock:
@@ -76,12 +81,27 @@ func (b *body) takeNotes(calls []jit.Call) {
 	slices.SortStableFunc(b.notes, func(a, b note) int { return cmp.Or(a.bci-b.bci, cmp.Compare(a.weight, b.weight)) })
 }
 
-// note adds a note if its chain passes through the method. One from an inlined callee goes to the call, except for
-// planted traps, which are everywhere.
+// notePlanted notes a trap of the method itself. Those of inlined callees are everywhere.
+func (b *body) notePlanted(a jit.Annotation) {
+	if len(a.Frames) > len(b.callers)+1 {
+		return
+	}
+	n := note{weight: plantedTrap, sign: "·", tone: diagram.Routine, text: "trap " + a.Reason + " planted while parsing"}
+	switch b.fateOf(a) {
+	case trapLeft:
+		n.sign, n.text = "•", "trap "+a.Reason+" left in the code: planted while parsing"
+	case trapGone:
+		n.weight, n.text = removedTrap, "trap "+a.Reason+" removed: planted while parsing"
+	case fateUnknown:
+	}
+	b.note(a.Frames, a.At, n)
+}
+
+// note adds a note if its chain passes through the method. One from an inlined callee goes to the call.
 func (b *body) note(chain []jit.Frame, at source.Pos, n note) {
 	chain = report.CompilationSpot(b.Compilation, chain...).Frames
 	depth, within := b.depthIn(chain)
-	if !within || depth > 0 && n.weight == plantedTrap {
+	if !within {
 		return
 	}
 	// A synchronized method's lock, and a trap on entry, come before the first bytecode.

@@ -85,7 +85,7 @@ func TestMargins(t *testing.T) {
 	trapped := slices.IndexFunc(p.list.Rows(), func(c *jit.Compilation) bool { return c.Method.Name == "unstableIf" })
 	p.list.OnSelect(p.list.Rows()[trapped])
 	wantSelected(t, p, 211, 1)
-	viewtest.Says(t, p.Inspector.Text(), "! trap unstable_if fired ×1", "· trap unstable_if planted")
+	viewtest.Says(t, p.Inspector.Text(), "! trap unstable_if fired ×1", "• trap unstable_if left in the code: planted while parsing")
 }
 
 func TestStepIntoEachTargetAndBack(t *testing.T) {
@@ -135,8 +135,9 @@ func TestMethodThatWasNeverCompiled(t *testing.T) {
 	viewtest.Says(t, p.Inspector.Text(), "no compilation of this method")
 }
 
-func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
-	packed, err := os.ReadFile(printed)
+func unpack(t *testing.T, path string) []byte {
+	t.Helper()
+	packed, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,6 +149,11 @@ func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return log
+}
+
+func TestMismatchIsFlaggedAndNotUsed(t *testing.T) {
+	log := unpack(t, printed)
 	changed := filepath.Join(t.TempDir(), "changed.log")
 	if err := os.WriteFile(changed, bytes.ReplaceAll(log, []byte("bytes='23'"), []byte("bytes='24'")), 0o600); err != nil {
 		t.Fatal(err)
