@@ -8,35 +8,40 @@ var exclusionReasons = []struct {
 	routine                 bool
 }{
 	{"verification constraint ", "Verifying this class relied on another class, which was left out.", followCause, false},
-	{"nest host class ", "The class that hosts its nest was left out, and nestmates go with their host.", followCause, false},
+	{"nest host class ", withNestHost, followCause, false},
+	{"nest_host class ", withNestHost, followCause, false},
 	{" is excluded", "A class can't be cached without its super class and interfaces, and one of them was left out.", followCause, false},
 	{"JFR event class", "Flight Recorder may rewrite event classes as they load, so they aren't cached.",
 		"Keep event classes small, and out of the classes that start-up needs most.", false},
-	{"Unsupported location", "It didn't come from a JAR file or the module image. Dynamic proxies and classes in directories don't.",
-		"Put classes from a directory in a JAR. A class that is generated at run time stays out.", false},
+	{"Unsupported location", "The JVM can't trace it to a JAR file or the module image, as with a dynamic proxy or another class that is defined from bytes.",
+		"If it has a class file, load that from a JAR on the class path. A class that is generated at run time stays out.", false},
 	{"Duplicated unregistered class", "Several custom loaders defined this name, and only one of those classes is kept.",
 		"If the copies are the same class, let one loader define it.", false},
 	{"Signed JAR", "It came from a signed JAR, and the cache doesn't keep signers.",
 		"Where policy allows, train and run with an unsigned copy of the JAR.", false},
 	{"Failed verification", "It couldn't be verified while the cache was made, often because a class that it needs was missing.",
 		"-Xlog:verification shows the cause. Add the missing dependency or rebuild the class.", false},
-	{"In error state", "Linking or initializing it failed.", "Look for the first error about this class in that run's output.", false},
-	{"Has been redefined", "An agent changed it after it was loaded.", withoutAgent, false},
+	{"In error state", "Initializing it, or a super class, failed.", "Look for the first error about this class in that run's output.", false},
+	{"Has been redefined", "It, a super class or an interface was redefined after loading, as a rule by an agent.", withoutAgent, false},
 	{"From ClassFileLoadHook", "An agent changed its bytes as it was loaded.", withoutAgent, false},
-	{"Old class has been linked", "Its class file is older than Java 6, and needs the old verifier.",
-		"Recompile it for a newer target, or update the library.", false},
+	{"Old class has been linked", "It, a super class or an interface has a class file older than Java 6. The JVM's message doesn't say which.",
+		"javap -v shows a major version below 50 for the old one. Recompile that for a newer target, or update its library.", false},
 	{"Unlinked class not supported", "It wasn't linked when the cache was made, and this kind of cache takes only linked classes.",
-		"Look for a missing dependency, or a class file older than Java 6.", false},
+		"Look for a class file older than Java 6 in it, its super classes and its interfaces, or for a missing dependency.", false},
+	{"Not linked", "It was loaded, but not linked when the archive was made.", "If start-up needs it, check that the training run uses it.", false},
+	{"A scratch class", "It is the JVM's working copy of a class that was redefined.", "", true},
 	{"Cannot find", "The class list names it, but it couldn't be loaded while dumping.",
 		"Dump with the class path that made the list. Generated classes can't be found, which is harmless.", false},
 	{"Not in loaded state", "Its loading hadn't finished, or had failed, when the cache was made.",
 		"If start-up needs it, check that the training run loads it without an error.", false},
 	{"dynamically generated", "The JDK generates it as needed.", "", true},
 	{"used only when dumping", "The JDK uses it only to make the cache.", "", true},
+	{"Hidden class", "It is a hidden class, and of those only some lambda classes are archived.", "", true},
 	{"Unreferenced hidden class", "It is a hidden class that nothing in the cache refers to.", "", true},
 }
 
 const (
+	withNestHost = "The class that hosts its nest was left out, and nestmates go with their host."
 	followCause  = "Deal with the root cause, and this class can follow."
 	withoutAgent = "Train without the agent, or keep it away from this class."
 )

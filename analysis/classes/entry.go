@@ -18,6 +18,7 @@ type entry struct {
 	origin  string
 	path    string // with slashes, and relative to its archive if it has one
 	isClass bool
+	size    uint64 // after decompression
 	open    func() (io.ReadCloser, error)
 
 	once     sync.Once

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -42,6 +43,10 @@ type Store struct {
 	// byName is keyed by the last part of a path, because what precedes the package differs with every layout.
 	byName   map[string][]*entry
 	archives []*os.File
+
+	scanOnce sync.Once
+	huge     []HugeMethod
+	unread   int
 }
 
 // Add indexes a class file, a source file or an archive, told by its extension or else by its content. Any other
@@ -51,7 +56,7 @@ func (s *Store) Add(file string) error {
 	if err != nil || !info.Mode().IsRegular() {
 		return ErrUnrelated // a pipe can't be sampled
 	}
-	loose := &entry{origin: file, path: filepath.ToSlash(file), open: func() (io.ReadCloser, error) { return os.Open(file) }}
+	loose := &entry{origin: file, path: filepath.ToSlash(file), size: uint64(info.Size()), open: func() (io.ReadCloser, error) { return os.Open(file) }}
 	switch extension := strings.ToLower(filepath.Ext(file)); {
 	case isIndexed(loose.path):
 		s.index(path.Base(loose.path), loose)
@@ -139,7 +144,7 @@ func (s *Store) indexArchive(name string, file io.ReaderAt, size int64, outermos
 		origin := name + "!/" + inner
 		switch {
 		case isIndexed(inner):
-			s.index(path.Base(inner), &entry{origin: origin, path: inner, open: member.Open})
+			s.index(path.Base(inner), &entry{origin: origin, path: inner, size: member.UncompressedSize64, open: member.Open})
 		case path.Ext(name) == ".jmod": // its jars are not on any class path
 		case path.Ext(inner) == ".jar" && (!outermost || !s.indexNested(origin, file, member)):
 			s.Skipped = append(s.Skipped, inner)

@@ -9,17 +9,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// harmlessFailures are parts of the reasons that say nothing about the method: the user's own orders, and a change in
-// the JVM during the compilation, after which it is simply tried again.
-var harmlessFailures = []string{
-	"CompileCommand", "CompilerOracle", "stale task", "concurrent class loading", "invalid non-klass dependency",
-	"call site target change", "Jvmti state change", "DTrace flags change", "redefined method", "compilation is disabled",
-}
-
-func isHarmless(reason string) bool {
-	return slices.ContainsFunc(harmlessFailures, func(part string) bool { return strings.Contains(reason, part) })
-}
-
 // compileFailures finds the methods that a compiler gave up on, unless code as good came afterwards.
 func compileFailures(s *scope) []candidate {
 	var cases []candidate
@@ -31,10 +20,10 @@ func compileFailures(s *scope) []candidate {
 			}
 		}
 		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return !s.covers(n.Time) || isHarmless(n.Reason) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
+			return !s.covers(n.Time) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
-			cases = append(cases, compileFailure(life, failed, bans))
+			cases = append(cases, s.compileFailure(life, failed, bans))
 		}
 	}
 	return cases
@@ -50,37 +39,80 @@ func overcome(failed *jit.Version, later []*jit.Version) bool {
 	})
 }
 
-func compileFailure(life *jit.Life, failed []*jit.Version, bans []jit.NotCompilable) candidate {
+// banReason returns why a method was made not compilable, or nothing. A ban that follows a failure has only a
+// formula, and the failure has the compiler's own reason.
+func banReason(life *jit.Life, n jit.NotCompilable) string {
+	if n.Reason != "" && !strings.HasPrefix(n.Reason, "MethodCompilable_") {
+		return n.Reason
+	}
+	if v := failureBehind(life, n); v != nil {
+		return v.Failure
+	}
+	return ""
+}
+
+func failureBehind(life *jit.Life, n jit.NotCompilable) *jit.Version {
+	for _, v := range slices.Backward(life.Versions) {
+		if v.State == jit.Failed && v.OSR == n.OSR && (n.Tier == jit.Unknown || v.Optimized() != bansOnlyC1(n)) &&
+			(n.Time == jit.Unknown || v.Started <= n.Time) {
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *scope) compileFailure(life *jit.Life, failed []*jit.Version, bans []jit.NotCompilable) candidate {
 	var evidence []Evidence
-	var reason string
-	// The failure has the compiler's own reason, where the ban that follows often has only a formula.
 	for _, v := range slices.Backward(failed) {
-		reason = cmp.Or(reason, v.Failure)
 		label := fmt.Sprintf("%s failed%s: %s", codeName(v.Compilation), when(v.Finished), cmp.Or(v.Failure, "no reason given"))
 		evidence = append(evidence, Evidence{Label: label, At: v.At, Compilation: v.Compilation})
 	}
 	for _, n := range bans {
-		reason = cmp.Or(reason, n.Reason)
 		evidence = append(evidence, Evidence{Label: "Made not compilable " + scopeOf(n) + when(n.Time), At: n.At})
 	}
-	title, cost := "The compiler gave up on "+shortName(life.Method), float64(notableCost)
+	var title, reason string
+	var cause *jit.Version
+	cost := float64(notableCost)
 	if len(bans) > 0 {
-		title, cost = shortName(life.Method)+" was made not compilable "+scopeOf(bans[0]), 80
+		// A ban on C2 matters more than one on C1, and then one on calls more than one on OSR.
+		ban := slices.MaxFunc(bans, func(a, b jit.NotCompilable) int { return cmp.Compare(banWeight(a), banWeight(b)) })
+		title, cost = shortName(life.Method)+" was made not compilable "+scopeOf(ban), 80
+		reason, cause = banReason(life, ban), failureBehind(life, ban)
+	} else {
+		cause = failed[len(failed)-1]
+		title, reason = "The compiler gave up on "+shortName(life.Method), cause.Failure
 	}
 	if reason != "" {
 		title += ": " + reason
 	}
-	fate := ""
+	advice, try := s.explainFailure(reason, cause)
+	fate, covered := "", s.JIT.Coverage()
 	switch last := lastInstalled(life); {
+	case covered.Compilations != jit.Complete || covered.MidRun:
+		fate = "These logs may lack some of its compilations, so what code it ran in is unknown."
 	case last == nil:
-		fate = "The log shows no code for it, so it ran in the interpreter."
+		fate = "The log shows no code for it, so it ran in the interpreter, except where a caller inlined it."
 		cost *= 2
-	case last.Compiler == jit.C1:
+	case last.Compiler == jit.C1 && !slices.ContainsFunc(life.Versions, hasLastingOptimizedCode):
 		fate = fmt.Sprintf("Its last code is #%d from C1, which is slower than optimized code.", last.ID)
 	}
 	return candidate{cost: cost, Finding: Finding{
-		Kind: CompileFailed, Method: life.Method, Title: title, Advice: sentences(fate, failureAdvice(reason)), Evidence: evidence,
+		Kind: CompileFailed, Method: life.Method, Title: title, Advice: sentences(fate, advice), Try: try, Evidence: evidence,
 	}}
+}
+
+func banWeight(n jit.NotCompilable) (weight int) {
+	if !bansOnlyC1(n) {
+		weight += 2
+	}
+	if !n.OSR {
+		weight++
+	}
+	return weight
+}
+
+func hasLastingOptimizedCode(v *jit.Version) bool {
+	return hasOptimizedCode(v) && v.Invalidation == nil
 }
 
 func lastInstalled(life *jit.Life) *jit.Version {
@@ -101,21 +133,4 @@ func scopeOf(n jit.NotCompilable) string {
 		scope = "for OSR " + scope
 	}
 	return scope
-}
-
-func failureAdvice(reason string) string {
-	has := func(part string) bool { return strings.Contains(strings.ToLower(reason), part) }
-	switch {
-	case has("nodes"):
-		return "C2's graph outgrew MaxNodeLimit. Split the method, keep a large callee out with -XX:CompileCommand=dontinline, or raise the limit."
-	case has("memory limit"), has("memlimit"):
-		return "The compilation needed more memory than -XX:CompileCommand=MemLimit allows. Split the method, or raise the limit."
-	case has("cutoff"):
-		return "It was deoptimized and recompiled too often. Its traps show why."
-	case has("monitor"):
-		return "Its monitorenter and monitorexit bytecodes don't pair up. Fix the tool that generated or instrumented it."
-	case has("osr"):
-		return "Only entering it in mid-loop is affected. Move the loop to a method of its own."
-	}
-	return "Split or simplify the method. If it is ordinary Java code, try a newer JDK: this may be a fault of the compiler."
 }

@@ -68,7 +68,7 @@ type Finding struct {
 	More int
 }
 
-// Evidence is a place in the log that supports a finding.
+// Evidence is a place in a log or a class file that supports a finding.
 type Evidence struct {
 	// Label is one short line.
 	Label string
@@ -79,6 +79,9 @@ type Evidence struct {
 	Path jit.Path
 	// Class is a class that was left out of an AOT cache.
 	Class string
+	// ClassFile is set in place of At for evidence in a class file, as "app.jar!/a/B.class", and Method says where in it.
+	ClassFile string
+	Method    *jvm.Method
 }
 
 // Options chooses what to report. The zero Options gives a short list for the whole run.
@@ -112,12 +115,32 @@ type Result struct {
 // Check applies every rule to a run or, if that is nil, to the class files of opts.Library alone.
 func Check(run *analysis.Run, opts Options) Result {
 	if run == nil {
-		run = &analysis.Run{JIT: new(jit.Log)}
+		return CheckClasses(nil, opts)
 	}
 	lives := run.JIT.Lives()
 	whole := newScope(run, lives, Options{Library: opts.Library})
 	result := Result{Findings: newScope(run, lives, opts).find()}
 	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
+	return result
+}
+
+// CheckClasses applies the rules to the class files of opts.Library, for runs that were each checked without it. It
+// leaves out what those runs report themselves.
+func CheckClasses(runs []*analysis.Run, opts Options) Result {
+	s := newScope(&analysis.Run{JIT: new(jit.Log)}, nil, opts)
+	s.reported = runs
+	result := Result{Findings: s.find(), Verdict: Unknown}
+	scan := opts.Library.Scan()
+	if len(hugeMethods(s)) > 0 {
+		result.Verdict = Problems
+	}
+	if isWhole(scan) {
+		result.Checked = []Kind{HugeMethod}
+	}
+	result.Unchecked = classGap(scan)
+	if len(runs) == 0 {
+		result.Unchecked = sentences(result.Unchecked, noLogGap(scan))
+	}
 	return result
 }
 

@@ -33,7 +33,7 @@ func titles(t *testing.T, found []findings.Finding) []string {
 	t.Helper()
 	var all []string
 	for _, f := range found {
-		if f.Advice == "" || len(f.Evidence) == 0 || slices.ContainsFunc(f.Evidence, func(e findings.Evidence) bool { return e.At.Line() == 0 }) {
+		if f.Advice == "" || len(f.Evidence) == 0 || slices.ContainsFunc(f.Evidence, func(e findings.Evidence) bool { return e.At.Line() == 0 && e.ClassFile == "" }) {
 			t.Errorf("incomplete: %+v", f)
 		}
 		all = append(all, string(f.Kind)+": "+f.Title)

@@ -20,4 +20,6 @@ var rules = []rule{
 	{CodeCacheFull, codeCacheFull, needsEvents, ""},
 	{DependencyStorm, dependencyStorms, needsEvents, "%s more broken assumptions each invalidated much code"},
 	{AOTExclusion, aotExclusions, needsExclusions, "%s more classes each keep others out of the cache"},
+	{HugeMethod, hugeMethods, needsClasses, "%s more methods are too large to be compiled"},
+	{CompilerBacklog, backlogs, needsTasks, "C2 fell behind %s more times"},
 }

@@ -16,6 +16,8 @@ type scope struct {
 	*analysis.Run
 	Options
 	lives []*jit.Life
+	// reported holds the runs whose findings are listed apart from those of the class files.
+	reported []*analysis.Run
 	// descriptors holds those of each method name, once isOverloaded has been asked.
 	descriptors map[jvm.Method][]string
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -32,6 +33,7 @@ const (
 	needsProfiles               // C2's inline trees, with call counts
 	needsTasks                  // every compiler's tasks, with the times at which they were queued
 	needsExclusions             // the classes that were left out of a cache
+	needsClasses                // the program's class files
 )
 
 // judge sets the verdict, and says what it rests on.
@@ -44,13 +46,14 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsProfiles:   covered.CallCounts && code.sureTrees,
 		needsTasks:      everyEvent && covered.CallCounts,
 		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
+		needsClasses:    isWhole(s.Library.Scan()),
 	}
 	for _, rule := range rules {
 		if met[rule.needs] {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), endGap(covered), cacheGap(s))
+	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), endGap(covered), cacheGap(s), classGap(s.Library.Scan()))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems
@@ -165,4 +168,20 @@ func cacheGap(s *scope) string {
 		exclusions = "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."
 	}
 	return sentences(exclusions, "No rule checks that the JVM accepted the cache. With -XX:AOTMode=on, or -Xshare:on for a CDS archive, it refuses to start without it.")
+}
+
+func isWhole(scan classes.Scan) bool { return scan.Classes > 0 && scan.Unread == 0 }
+
+func classGap(scan classes.Scan) string {
+	if scan.Unread == 0 {
+		return ""
+	}
+	return "A huge method could be among the class files that are damaged or too large to read: " + number(scan.Unread) + " of " + number(scan.Classes) + "."
+}
+
+func noLogGap(scan classes.Scan) string {
+	if scan.Classes == 0 {
+		return "No rule applies to sources. Open the class files, or a log of a run with " + logCompilation + "."
+	}
+	return "Class files show only which methods are too large to be compiled. The other rules need a log of a run with " + logCompilation + "."
 }

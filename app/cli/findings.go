@@ -19,7 +19,7 @@ import (
 
 // runFindings is what the rules made of one run.
 type runFindings struct {
-	run int // jit.Unknown for class files without a log
+	run int // jit.Unknown for class files on their own
 	findings.Result
 }
 
@@ -40,13 +40,20 @@ func newFindingsCommand(env Env) *cobra.Command {
 	cmd.Flags().Var((*seconds)(&opts.To), "to", "look only up to `S` seconds after the JVM's start")
 	cmd.Annotations = map[string]string{classesSuffice: ""}
 	readsFiles(cmd, env, func(given input) error {
-		opts.Library = given.workspace.Library
+		// With several runs, what only the class files show is said once, and not for each.
+		library, classesApart := given.workspace.Library, len(given.runs) != 1
+		if !classesApart {
+			opts.Library = library
+		}
 		var results []runFindings
 		for _, run := range given.runs {
 			results = append(results, runFindings{run.Index, findings.Check(run, opts)})
 		}
-		if len(given.runs) == 0 && !opts.Library.Empty() {
-			results = append(results, runFindings{jit.Unknown, findings.Check(nil, opts)})
+		if opts.Library = library; classesApart && !library.Empty() {
+			result := findings.CheckClasses(given.runs, opts)
+			if len(given.runs) == 0 || result.Verdict == findings.Problems || result.Unchecked != "" {
+				results = append(results, runFindings{jit.Unknown, result})
+			}
 		}
 		if err := writeFindings(env, results, *asJSON, len(given.workspace.Runs) > 1); err != nil {
 			return err
@@ -120,7 +127,9 @@ func writeFindings(env Env, results []runFindings, asJSON, nameRuns bool) error 
 		if i > 0 {
 			p.Print(report.Gap())
 		}
-		if nameRuns {
+		if nameRuns && r.run == jit.Unknown {
+			p.Print(report.Title("Class files"))
+		} else if nameRuns {
 			p.Print(report.Title(fmt.Sprintf("Run %d", r.run)))
 		}
 		p.Print(runreport.Findings(r.Result)...)

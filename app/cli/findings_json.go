@@ -28,7 +28,8 @@ type findingJSON struct {
 }
 
 type findingEvidenceJSON struct {
-	*evidenceJSON
+	Path  string  `json:"path"`
+	Line  *int    `json:"line"`
 	Label string  `json:"label"`
 	ID    *int    `json:"id"`
 	Class *string `json:"class"`
@@ -59,7 +60,10 @@ func newFindingsJSON(results []runFindings) findingsJSON {
 }
 
 func newFindingEvidenceJSON(e findings.Evidence) findingEvidenceJSON {
-	j := findingEvidenceJSON{evidenceJSON: newEvidenceJSON(e.At), Label: e.Label, Class: textOrNull(e.Class)}
+	j := findingEvidenceJSON{Path: e.ClassFile, Label: e.Label, Class: textOrNull(e.Class)}
+	if at := newEvidenceJSON(e.At); at != nil {
+		j.Path, j.Line = at.Path, &at.Line
+	}
 	if e.Compilation != nil {
 		j.ID = numberOrNull(e.Compilation.ID)
 	}

@@ -96,6 +96,7 @@ func absence(ws *analysis.Workspace) []report.Block {
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	catalog := newCatalog(ws.Library, run)
+	ws.Library.Scan()
 	return func(arrival views.Arrival) {
 		p.reading.Cancel()
 		p.library, p.catalog = ws.Library, catalog
@@ -120,7 +121,8 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 
 // HasData implements views.Pane.
 func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
-	return !ws.Library.Empty() && len(run.JIT.Compilations)+len(run.Listings) > 0
+	// A finding on a huge method leads here even without a log. Prepare has made the scan.
+	return !ws.Library.Empty() && (len(run.JIT.Compilations)+len(run.Listings) > 0 || len(ws.Library.Scan().Huge) > 0)
 }
 
 // Knows implements views.Pane.

@@ -25,7 +25,7 @@ func Findings(result findings.Result) []report.Block {
 			p.Add(flags)
 		}
 		p.Add(report.TableOf(f.Evidence, func(e findings.Evidence) report.Row {
-			return report.Row{{Text: "- " + e.Label, To: new(placeOf(e))}, {At: e.At, Tone: diagram.Routine}}
+			return report.Row{{Text: "- " + e.Label, To: new(placeOf(e))}, {At: e.At, Text: e.ClassFile, Tone: diagram.Routine}}
 		}).Indented(2))
 		for _, more := range report.AndMore(f.More) {
 			p.Add(more.Linked(report.Here(report.AllFindings{})).Toned(diagram.Routine).Indented(3))
@@ -49,7 +49,7 @@ func verdict(result findings.Result) report.Block {
 	case result.Verdict == findings.Clear:
 		return report.Callout("Clear: no findings, in whole logs of a run that optimized the program", "", diagram.Good)
 	case result.Verdict == findings.Unknown:
-		return report.Callout("Unknown: no findings, but the logs could hide a problem", result.Unchecked, diagram.Caution)
+		return report.Callout("Unknown: no findings, but the files could hide a problem", result.Unchecked, diagram.Caution)
 	case len(result.Findings) == 0:
 		return report.Callout("Problems: there are findings, but none in the code or time that was asked for", "", diagram.Caution)
 	}
@@ -59,6 +59,8 @@ func verdict(result findings.Result) report.Block {
 // placeOf returns the place that shows a piece of evidence best.
 func placeOf(evidence findings.Evidence) report.Place {
 	switch c := evidence.Compilation; {
+	case evidence.ClassFile != "":
+		return report.At(report.SourceView, report.Spot{ID: jit.Unknown, Method: evidence.Method})
 	case evidence.Class != "":
 		return report.At(report.AOTCacheView, report.Excluded(evidence.Class))
 	case c == nil || c.ID == jit.Unknown:

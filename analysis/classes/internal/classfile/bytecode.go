@@ -37,22 +37,40 @@ type Instruction struct {
 // Disassemble decodes one of the class's methods.
 func (c *Class) Disassemble(m *Method) ([]Instruction, error) {
 	var code []Instruction
+	_, err := c.decode(m, func(in Instruction) { code = append(code, in) })
+	if err != nil {
+		return nil, err
+	}
+	return code, nil
+}
+
+// Loops reports whether one of the class's methods has a backward branch.
+func (c *Class) Loops(m *Method) (bool, error) { return c.decode(m, func(Instruction) {}) }
+
+func (c *Class) decode(m *Method, visit func(Instruction)) (loops bool, err error) {
 	d := decoder{cursor: &cursor{data: m.Code}, pool: c.pool}
 	for d.at < len(m.Code) {
 		d.bci = d.at
 		mnemonic, operands := d.instruction()
 		if d.err != nil {
-			return nil, fmt.Errorf("at bci %d of %s, %w", d.bci, m.Name, d.err)
+			return false, fmt.Errorf("at bci %d of %s, %w", d.bci, m.Name, d.err)
 		}
-		code = append(code, Instruction{d.bci, mnemonic, operands})
+		visit(Instruction{d.bci, mnemonic, operands})
 	}
-	return code, nil
+	return d.loops, nil
 }
 
 type decoder struct {
 	*cursor
-	pool pool
-	bci  int // of the instruction being read
+	pool  pool
+	bci   int // of the instruction being read
+	loops bool
+}
+
+// target returns the bci that a branch leads to.
+func (d *decoder) target(offset int) int {
+	d.loops = d.loops || offset <= 0
+	return d.bci + offset
 }
 
 func (d *decoder) mnemonic() string {
@@ -107,13 +125,13 @@ func (d *decoder) operands(mnemonic string) string {
 	case "newarray":
 		return d.arrayType()
 	case "goto_w", "jsr_w":
-		return strconv.Itoa(d.bci + d.s4())
+		return strconv.Itoa(d.target(d.s4()))
 	case "tableswitch", "lookupswitch":
 		return d.cases(mnemonic == "tableswitch")
 	}
 	switch {
 	case mnemonic == "goto", mnemonic == "jsr", strings.HasPrefix(mnemonic, "if"):
-		return strconv.Itoa(d.bci + d.s2())
+		return strconv.Itoa(d.target(d.s2()))
 	case takesLocal(mnemonic):
 		return strconv.Itoa(d.u1())
 	}
@@ -139,7 +157,7 @@ func (d *decoder) arrayType() string {
 // cases words a switch as "1: 28, 2: 31, default: 34".
 func (d *decoder) cases(table bool) string {
 	d.take(-d.at & 3) // the padding to a multiple of four
-	fallback := d.bci + d.s4()
+	fallback := d.target(d.s4())
 	low, count := 0, d.s4()
 	if table {
 		low = count
@@ -154,7 +172,7 @@ func (d *decoder) cases(table bool) string {
 		if !table {
 			key = d.s4()
 		}
-		fmt.Fprintf(&text, "%d: %d, ", key, d.bci+d.s4())
+		fmt.Fprintf(&text, "%d: %d, ", key, d.target(d.s4()))
 	}
 	return fmt.Sprintf("%sdefault: %d", &text, fallback)
 }
