@@ -63,6 +63,9 @@ func c2Tasks(log *jit.Log) (waits, work []taskSpan) {
 	var waiting []*jit.Compilation
 	var busyUntil time.Duration
 	end := log.Coverage().To
+	tasksLost := slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool {
+		return c.Compiler == jit.C2 && c.State == jit.Installed && c.Started == jit.Unknown
+	})
 	for _, c := range log.Compilations {
 		switch {
 		case !c.Optimized() || c.Compiler == jit.JVMCI || c.Queued == jit.Unknown:
@@ -72,7 +75,7 @@ func c2Tasks(log *jit.Log) (waits, work []taskSpan) {
 			waits = append(waits, taskSpan{span{c.Queued, max(c.Queued, c.Started, c.Finished)}, c})
 		case c.Started != jit.Unknown:
 			done := max(c.Started, c.Finished)
-			if c.State == jit.Unfinished {
+			if c.TaskOpen && !tasksLost {
 				done = max(done, end)
 			}
 			waits, work = append(waits, taskSpan{span{c.Queued, c.Started}, c}), append(work, taskSpan{span{c.Started, done}, c})
@@ -163,8 +166,8 @@ func waitEvidence(t taskSpan) Evidence {
 
 func workEvidence(t taskSpan) Evidence {
 	label := fmt.Sprintf("%s, started%s, held a thread of C2 for %.3f s", codeName(t.Compilation), when(t.from), t.length().Seconds())
-	if t.State == jit.Unfinished {
-		label += " and did not finish"
+	if t.TaskOpen {
+		label += ", and its end is not logged"
 	}
 	return Evidence{Label: label, At: t.At, Compilation: t.Compilation}
 }

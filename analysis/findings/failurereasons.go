@@ -77,23 +77,31 @@ func (s *scope) explainFailure(reason string, failed *jit.Version) (advice strin
 const defaultNodeLimit = 80_000
 
 // moreNodes triples the highest limit on nodes that the run can have had.
-func moreNodes(s *scope, failed *jit.Version) []string {
-	limit := defaultNodeLimit
+func moreNodes(s *scope, failed *jit.Version) (flags []string) {
+	limit, setForMethods := defaultNodeLimit, false
 	for _, arg := range s.VM.Args {
 		if n, err := strconv.Atoi(arg[strings.LastIndexAny(arg, "=, ")+1:]); err == nil && strings.Contains(arg, "MaxNodeLimit") {
-			limit = max(limit, n)
+			limit, setForMethods = max(limit, n), setForMethods || strings.Contains(arg, "CompileCommand")
 		}
 	}
 	limit *= 3
-	// At a method handle or an invokedynamic, C2 sets the method's limit anew from the global one. Text has no tree
-	// for a failed compilation.
-	if s.VM.Version.Min >= 17 && failed.Tree != nil && !callsMethodHandle(failed.Tree) {
-		if flags := s.methodOption("MaxNodeLimit", failed.Method, strconv.Itoa(limit)); flags != nil {
-			return flags
-		}
+	var narrow []string
+	if s.VM.Version.Min >= 17 {
+		narrow = s.methodOption("MaxNodeLimit", failed.Method, strconv.Itoa(limit))
+	}
+	// At a method handle or an invokedynamic, C2 drops the method's own limit for three times the global one. That
+	// matters if it got that far, or if the global one is low.
+	global, _ := s.VM.Flag("MaxNodeLimit")
+	n, err := strconv.Atoi(global)
+	if lowered := err == nil && n < defaultNodeLimit; narrow != nil && !lowered && failed.Tree != nil && !callsMethodHandle(failed.Tree) {
+		return narrow
 	}
 	// The JVM doesn't start unless the fudge factor is at least 2% of the limit.
-	return []string{"-XX:MaxNodeLimit=" + strconv.Itoa(limit), "-XX:NodeLimitFudgeFactor=" + strconv.Itoa(limit/40)}
+	flags = []string{"-XX:MaxNodeLimit=" + strconv.Itoa(limit), "-XX:NodeLimitFudgeFactor=" + strconv.Itoa(limit/40)}
+	if setForMethods {
+		flags = append(flags, narrow...)
+	}
+	return flags
 }
 
 func callsMethodHandle(tree *jit.Tree) bool {

@@ -64,7 +64,9 @@ type Compilation struct {
 	State State
 	// StateInferred is set where no line reports the installation: in text logs, and for a task that outlasts its log.
 	StateInferred bool
-	Failure       string // why, when State is Failed or Dropped
+	// TaskOpen is set where the log ends within the compiler's task, which can outlast the installation of its code.
+	TaskOpen bool
+	Failure  string // why, when State is Failed or Dropped
 
 	BytecodeSize int
 	CodeSize     int // bytes of machine code

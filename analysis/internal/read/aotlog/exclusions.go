@@ -68,7 +68,7 @@ func causeIn(reason string) (relation, cause string) {
 	if !ok || space <= 0 {
 		return "", ""
 	}
-	if relation = subject[:space]; relation == "super" {
+	if relation = strings.ReplaceAll(subject[:space], "_", " "); relation == "super" {
 		relation = "super class"
 	}
 	return relation, jvm.ClassName([]byte(subject[space+1:]))

@@ -66,6 +66,7 @@ func (b *runBuilder) compilation(id int, mention source.Pos) *jit.Compilation {
 func (b *runBuilder) addTask(task *jit.Compilation, text taskRange) {
 	task.Thread, task.Compiler = b.thread, compilerNamed(b.thread)
 	b.inTask = task.State == jit.Unfinished
+	task.TaskOpen = b.inTask
 	events := b.compilations[task.ID]
 	b.compilations[task.ID] = task
 	if events == nil {
