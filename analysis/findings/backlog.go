@@ -141,15 +141,15 @@ func backlog(b queueSpan, late, work []taskSpan, vm jvm.VM) candidate {
 	for i, t := range work[:min(slowest, len(work))] {
 		evidence = slices.Insert(evidence, i, workEvidence(t))
 	}
-	fates := fmt.Sprintf("From %.3f s to %.3f s, C2's queue held between %d and %s tasks. Of those that waited long, %s were then compiled or begun, "+
-		"%s were dropped as stale, and %s never started.", b.from.Seconds(), b.to.Seconds(), longQueue, number(b.peak),
+	fates := fmt.Sprintf("From %.3f s to %.3f s, C2's queue held between %d and %s tasks. Of those that waited long, %s reached the compiler, "+
+		"%s went stale and %s never started.", b.from.Seconds(), b.to.Seconds(), longQueue, number(b.peak),
 		number(len(late)-states[jit.Dropped]-states[jit.Waiting]), number(states[jit.Dropped]), number(states[jit.Waiting]))
 	cause, try := backlogCause(b.span, work, vm)
 	return candidate{cost: 20*magnitude(len(late)) + 20*magnitude(int(b.length().Seconds())), Finding: Finding{
 		Kind: CompilerBacklog, Try: try, Evidence: evidence,
 		Title: fmt.Sprintf("C2 was behind for %.1f s: %s tasks waited %.0f s or more, the longest %.1f s",
 			b.length().Seconds(), number(len(late)), longWait.Seconds(), late[0].length().Seconds()),
-		Advice: sentences(fates, "A method runs in C1's code or in the interpreter while it waits.", cause),
+		Advice: sentences(fates, "A method runs in C1's code or in the interpreter while it waits, which costs time only if it is still in use.", cause),
 	}}
 }
 

@@ -68,7 +68,7 @@ func TestBacklog(t *testing.T) {
 	}{
 		"much work": {log: queueLog("", 40, 5, 7, 0.1),
 			says: "for 4.0 s: 32 tasks waited 2 s or more, the longest 4.0 s From 1.000 s to 5.000 s, C2's queue held between 10 and 51 tasks. " +
-				"Of those that waited long, 20 were then compiled or begun, 5 were dropped as stale, and 7 never started."},
+				"Of those that waited long, 20 reached the compiler, 5 went stale and 7 never started."},
 		"one slow task":   {log: queueLog("", 1, 10, 0, 3), says: "#1 Kiln::m0 held it for 100%", try: "-XX:CICompilerCount=3 -XX:-UseDynamicNumberOfCompilerThreads"},
 		"threads allowed": {log: queueLog("-XX:CICompilerCount=12", 1, 10, 0, 3), says: "held it", try: "-XX:-UseDynamicNumberOfCompilerThreads"},
 		"few waiting":     {log: queueLog("", 1, 9, 0, 30)},

@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -40,6 +41,9 @@ func hotCalls(s *scope) []candidate {
 }
 
 func isHotRefusal(call *jit.Call) bool {
+	if call.Size > classes.HugeMethodLimit {
+		return false
+	}
 	if call.Weight == jit.Unknown {
 		return faultOf(call) == bigCallee
 	}

@@ -1,8 +1,12 @@
 package cli_test
 
 import (
+	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/testdata/planted"
 )
 
 func TestFindingsJSON(t *testing.T) {
@@ -38,4 +42,13 @@ func TestFindingsInATime(t *testing.T) {
 			t.Errorf("%s: got %+v", flags, r)
 		}
 	}
+}
+
+func TestFindingsInClassFiles(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		class := filepath.Join(jdk.Compile(t, "Huge").Classes, "Huge.class")
+		once := fmt.Sprintf(`{"findings": [{"run": null, "kind": "huge-method", "severity": "minor", "evidence": [{"path": %q, "line": null}]}]}`, class)
+		wantJSON(t, run(t, "", "findings", class, "--json"), once)
+		wantJSON(t, run(t, "", "findings", class, "cases/two-forks.txt", "--json", "--from", "1000"), once)
+	})
 }
