@@ -47,8 +47,8 @@ func TestFindingsInATime(t *testing.T) {
 func TestFindingsInClassFiles(t *testing.T) {
 	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
 		class := filepath.Join(jdk.Compile(t, "Huge").Classes, "Huge.class")
-		once := fmt.Sprintf(`{"findings": [{"run": null, "kind": "huge-method", "severity": "minor", "evidence": [{"path": %q, "line": null}]}]}`, class)
-		wantJSON(t, run(t, "", "findings", class, "--json"), once)
-		wantJSON(t, run(t, "", "findings", class, "cases/two-forks.txt", "--json", "--from", "1000"), once)
+		huge := fmt.Sprintf(`{"run": null, "kind": "huge-method", "severity": "minor", "evidence": [{"path": %q, "line": null}]}`, class)
+		wantJSON(t, run(t, "", "findings", class, "--json"), `{"findings": [`+huge+`]}`)
+		wantJSON(t, run(t, "", "findings", class, "cases/two-forks.txt", "--json"), `{"findings": [{"run": 1}, `+huge+`]}`)
 	})
 }
