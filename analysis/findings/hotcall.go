@@ -2,29 +2,43 @@ package findings
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
+// C2's refusals for size and depth.
+const (
+	bigBytecode  = "hot method too big"
+	bigCode      = "already compiled into a big method"
+	tooDeep      = "inlining too deep"
+	overBytecode = "size > DesiredMethodLimit"
+	overNodes    = "NodeCountInliningCutoff"
+)
+
+// largestCallee is the most bytecode that the JVM compiles. A larger callee is a HugeMethod, and can't be inlined.
+const largestCallee = 8000
+
 // fault is what a refusal for size or depth is down to.
 type fault uint8
 
 const (
 	noFault     fault = iota
-	bigCallee         // C2 uses these wordings only at a site that it finds hot, so they need no counts
+	bigCallee         // C2 uses these wordings only at a site that it counts as hot
 	deepChain         // of inlined callers
 	spentBudget       // the compilation is too large, whatever the callee
 )
 
 func faultOf(call *jit.Call) fault {
 	switch call.Reason() {
-	case "hot method too big", "already compiled into a big method":
+	case bigBytecode, bigCode:
 		return bigCallee
-	case "inlining too deep":
+	case tooDeep:
 		return deepChain
-	case "size > DesiredMethodLimit", "NodeCountInliningCutoff", "live nodes > LiveNodeCountInliningCutoff":
+	case overBytecode, overNodes, "live nodes > LiveNodeCountInliningCutoff":
 		return spentBudget
 	}
 	return noFault
@@ -33,9 +47,14 @@ func faultOf(call *jit.Call) fault {
 // hotCalls finds what C2 refused at hot sites for size or depth: a case for each callee, or for each compilation
 // that ran out of room.
 func hotCalls(s *scope) []candidate {
+	refused := slices.DeleteFunc(remainingCalls(finalCode(s), isHotRefusal), mayBeCold)
+	if len(refused) == 0 {
+		return nil
+	}
 	var cases []candidate
-	for _, sites := range groupBy(remainingCalls(finalCode(s), isHotRefusal), culpritOf) {
-		cases = append(cases, hotCall(sites, s.VM))
+	ahead := newForecast(s)
+	for _, sites := range groupBy(refused, culpritOf) {
+		cases = append(cases, hotCall(s, ahead, sites))
 	}
 	return cases
 }
@@ -45,9 +64,22 @@ func isHotRefusal(call *jit.Call) bool {
 		return false
 	}
 	if call.Weight == jit.Unknown {
-		return faultOf(call) == bigCallee
+		return call.Size <= largestCallee && faultOf(call) == bigCallee
 	}
-	return call.Weight >= hotWeight && faultOf(call) != noFault
+	return call.Size <= largestCallee && call.Weight >= hotWeight && faultOf(call) != noFault
+}
+
+var boxes = []string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"}
+
+// mayBeCold reports whether a call has no count, and is of a kind that C2 counts as hot at any frequency for the sake
+// of escape analysis. Text has no return types, so there only its name shows that a method returns an Iterator.
+func mayBeCold(s jit.Site) bool {
+	m := s.Call.Callee
+	name := strings.ToLower(m.Name)
+	return s.Call.Weight == jit.Unknown && (m.Name == "<init>" ||
+		len(s.Path) > 1 && s.Caller.Name == "<init>" ||
+		m.Name == "valueOf" && slices.Contains(boxes, strings.TrimPrefix(m.Class, "java.lang.")) ||
+		strings.Contains(name, "iterator") && !strings.Contains(name, "spliterator") || strings.HasSuffix(m.Descriptor, "Iterator;"))
 }
 
 type culprit struct {
@@ -63,14 +95,14 @@ func culpritOf(s jit.Site) culprit {
 	return culprit{reason: s.Call.Reason(), callee: s.Call.Target()}
 }
 
-func hotCall(sites []jit.Site, vm jvm.VM) candidate {
+func hotCall(s *scope, ahead *forecast, sites []jit.Site) candidate {
 	hottest := sites[0]
-	why, _ := jit.Explain(hottest.Call.Reason(), jit.C2, vm)
-	excess, remedy := hottest.Call.Reason(), ""
-	if len(why.Limits) > 0 {
-		excess, remedy = overLimit(hottest, why.Limits[0])
-	}
-	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Callee: hottest.Call.Callee, Advice: sentences(why.Meaning, why.Advice, remedy)}
+	why, _ := jit.Explain(hottest.Call.Reason(), jit.C2, s.VM)
+	excess := overLimit(hottest, why.Limits[0])
+	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Callee: hottest.Call.Callee}
+	var remedy string
+	f.Try, remedy = inliningFlags(s, ahead, sites)
+	f.Advice = sentences(meaningOf(hottest.Call, why), limitText(why.Limits[0]), ahead.otherLimit(sites), remedy, why.Advice)
 	label := siteName
 	switch {
 	case len(sites) == 1:
@@ -83,26 +115,121 @@ func hotCall(sites []jit.Site, vm jvm.VM) candidate {
 		f.Title = fmt.Sprintf("%s is not inlined at %s hot calls: %s", f.Method.Short(), number(len(sites)), excess)
 	}
 	f.Evidence = callEvidence(sites, label)
-	return candidate{f, callsCost(sites)}
+	return candidate{Finding: f, cost: callsCost(sites)}
 }
 
-// overLimit says how far a call is over a limit, and what value would admit it, as far as the log tells.
-func overLimit(s jit.Site, limit jit.Limit) (excess, remedy string) {
-	remedy = fmt.Sprintf("%s is %s %s", limit.Flag, limit.Value, limit.Unit)
+// meaningOf explains a refusal at a call that is known to be hot, or says how far to trust that it is.
+func meaningOf(call *jit.Call, why jit.Explanation) string {
+	if call.Reason() == bigBytecode {
+		why.Meaning = "The callee has more bytecode than C2 inlines at a hot call."
+	}
+	if call.Weight == jit.Unknown {
+		return why.Meaning + " The log has no count for the call: C2 took it for hot, as it does any call that returns an Iterator."
+	}
+	return why.Meaning
+}
+
+// overLimit says how far a call is over a limit, as far as the log tells.
+func overLimit(s jit.Site, limit jit.Limit) string {
 	measured, unit := jit.Unknown, ""
 	switch limit.Measure {
 	case jit.CalleeSize:
 		measured, unit = int(s.Call.Size), "bytes"
 	case jit.Depth:
-		measured, unit = len(s.Path)-1, "levels deep"
+		measured, unit = s.Level(), "levels deep"
+	case jit.CalleeCode:
+		if s.Call.CodeSize > 0 { // C2 counts a little less, so there is no exact excess
+			return fmt.Sprintf("%s bytes of machine code, over %s", number(int(s.Call.CodeSize)), limit.Flag)
+		}
 	case jit.NoMeasure:
 	}
-	switch {
-	case limit.Fixed:
-		return s.Call.Reason(), remedy + ", and a product JVM can't change it."
-	case limit.Bound == jit.Unknown || measured <= limit.Bound:
-		return s.Call.Reason(), remedy + "."
+	if limit.Bound == jit.Unknown || measured <= limit.Bound {
+		return s.Call.Reason()
 	}
-	return fmt.Sprintf("%s %s, %s over %s", number(measured), unit, number(measured-limit.Bound), limit.Flag),
-		fmt.Sprintf("%s; this call needs -XX:%s=%d, which applies to all code.", remedy, limit.Flag, measured)
+	return fmt.Sprintf("%s %s, %s over %s", number(measured), unit, number(measured-limit.Bound), limit.Flag)
 }
+
+func limitText(limit jit.Limit) string {
+	text := fmt.Sprintf("%s is %s %s", limit.Flag, limit.Value, limit.Unit)
+	if limit.Fixed {
+		return text + ", and a product JVM can't change it."
+	}
+	return text + "."
+}
+
+// otherLimit tells of the callee's machine code, where the title doesn't.
+func (f *forecast) otherLimit(sites []jit.Site) string {
+	call := sites[0].Call
+	switch size := f.codeSize(sites); {
+	case call.Reason() == bigCode && call.CodeSize == 0:
+		return "The log doesn't give the size of the callee's machine code."
+	case call.Reason() != bigBytecode || call.Size == jit.Unknown:
+		return ""
+	case f.smallCode != jit.Unknown && size > f.smallCode:
+		return fmt.Sprintf("Its %s bytes of machine code are over InlineSmallCode (%d) too, so raising one limit is not enough.", number(size), f.smallCode)
+	}
+	return fmt.Sprintf("-XX:FreqInlineSize=%d would lift that for all code, but InlineSmallCode could still refuse the call.", call.Size)
+}
+
+// codeSize returns the most machine code that the log shows for the callee of some sites, or 0.
+func (f *forecast) codeSize(sites []jit.Site) int {
+	size := 0
+	if own := f.own[sites[0].Call.Target()]; own != nil {
+		size = max(own.CodeSize, 0)
+	}
+	for _, s := range sites {
+		size = max(size, int(s.Call.CodeSize))
+	}
+	return size
+}
+
+// inliningFlags returns the flags that should get the calls of a case inlined, and says what they do or why there
+// are none.
+func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string, remedy string) {
+	call := sites[0].Call
+	switch {
+	case call.Reason() == overBytecode:
+		return nil, "No flag is sure to help: an inline command doesn't lift this limit, and with -XX:-ClipInlining the limits on nodes and on each callee still apply."
+	case faultOf(call) == spentBudget:
+		return nil, "No flag is sure to help: an inline command doesn't lift this limit."
+	}
+	level := 0
+	for _, site := range sites {
+		level = max(level, site.Level())
+	}
+	force := faultOf(call) == bigCallee || ahead.smallCode != jit.Unknown && ahead.codeSize(sites) > ahead.smallCode
+	deepen := faultOf(call) == deepChain || level > ahead.level && (ahead.level != jit.Unknown || level > oldMaxLevel)
+	if force {
+		if flags = s.compileCommand("inline", call.Callee); flags == nil {
+			return nil, "No flag can name the callee: CompileCommand can't parse its name."
+		}
+		remedy = "The inline command lifts both limits on size, at every call of the callee. Its callers grow, and may then be too big to inline themselves."
+	}
+	if deepen {
+		level += ahead.bodyOf(call).levels
+		flags = append(flags, fmt.Sprintf("-XX:MaxInlineLevel=%d", level))
+		remedy = sentences(remedy, fmt.Sprintf("A depth of %d admits the callee and what it is known to inline. That applies to all code, since no command lifts the limit for one method.", level))
+	}
+	gain := func(other *jit.Call) bool {
+		return force && isNamedBy(other.Callee, call.Callee) || deepen && other.Reason() == tooDeep
+	}
+	// A stray site doesn't spoil a flag that works at nineteen others.
+	switch blocked, why := ahead.blocked(sites, gain); {
+	case blocked == len(sites):
+		return nil, fmt.Sprintf("No flag is likely to help: with this limit lifted, %s.", why)
+	case blocked*20 > len(sites):
+		return nil, fmt.Sprintf("No flag is likely to inline them all: with this limit lifted, at %s of the calls %s.", number(blocked), why)
+	case blocked > 0:
+		remedy += fmt.Sprintf(" At %s of the calls, %s.", number(blocked), why)
+	}
+	if ahead.crowdsOut(sites, gain) {
+		remedy += " It may use up the nodes that C2 allows a compilation, and later calls would then stay calls."
+	}
+	return flags, remedy
+}
+
+// oldMaxLevel is the least that MaxInlineLevel has been by default.
+const oldMaxLevel = 9
+
+// isNamedBy reports whether the pattern for one method matches another.
+func isNamedBy(m, named *jvm.Method) bool { return m.Name == named.Name && m.SameAcrossRuns(*named) }

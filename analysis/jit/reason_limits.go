@@ -30,6 +30,8 @@ type Limit struct {
 	// shrinks marks C1's size limit, which falls with depth as far as floor.
 	shrinks bool
 	floor   int
+	// quartered marks InlineSmallCode at a call that is not hot.
+	quartered bool
 }
 
 // Measure is the property of a call that a Limit is compared with.
@@ -39,12 +41,16 @@ type Measure uint8
 const (
 	NoMeasure  Measure = iota // nothing that a tree holds
 	CalleeSize                // Call.Size
-	Depth                     // the number of inlined callers between the compiled method and the call
+	Depth                     // the number of inlined callers between the compiled method and the call: see Site.Level
+	CalleeCode                // Call.CodeSize, of which C2 leaves a little uncounted
 )
 
 // BoundAt returns the bound for a call at a depth, which is 0 in the compiled method itself. It differs from
-// Bound only for C1's size limit, which loses a tenth at each level.
+// Bound only for C1's size limit, which loses a tenth at each level, and where a quarter of InlineSmallCode applies.
 func (l Limit) BoundAt(depth int) int {
+	if l.quartered && l.Bound != Unknown {
+		return l.Bound / 4
+	}
 	if !l.shrinks || l.Bound == Unknown {
 		return l.Bound
 	}
@@ -65,8 +71,9 @@ type flag struct {
 	fixed    bool
 	// fixedUntil is the last release in which the flag was fixed, if it can be set since.
 	fixedUntil int
-	// untiered is the default under -XX:-TieredCompilation, where that differs.
-	untiered string
+	// c1Only and c2Only are the defaults in a JVM that runs one compiler, where those differ.
+	c1Only, c2Only string
+	quartered      bool
 	// floor is set for a limit that shrinks with depth.
 	floor *flag
 }
@@ -95,9 +102,10 @@ var (
 	minRuns        = &flag{defaults: always("MinInliningThreshold", "250"), unit: "runs of the callee"}
 	smallCode      = &flag{
 		defaults: []flagDefault{{16, "InlineSmallCode", "2500"}, {0, "InlineSmallCode", "2000 on x86, 2500 on AArch64"}},
-		unit:     "bytes of machine code", untiered: "1000",
+		unit:     "bytes of machine code", measure: CalleeCode, c2Only: "1000",
 	}
-	maxLevel = &flag{
+	mediumCode = &flag{defaults: smallCode.defaults, unit: smallCode.unit, measure: CalleeCode, c2Only: smallCode.c2Only, quartered: true}
+	maxLevel   = &flag{
 		defaults: []flagDefault{{14, "MaxInlineLevel", "15"}, {12, "MaxInlineLevel", "9"}, {11, "MaxInlineLevel", "15"}, {0, "MaxInlineLevel", "9"}},
 		unit:     "levels", measure: Depth, compiler: C2,
 	}
@@ -108,6 +116,7 @@ var (
 	nodeCutoff    = &flag{defaults: always("NodeCountInliningCutoff", "18000"), unit: "nodes", fixed: true}
 	liveCutoff    = &flag{defaults: always("LiveNodeCountInliningCutoff", "40000"), unit: "live nodes"}
 	majorReceiver = &flag{defaults: always("TypeProfileMajorReceiverPercent", "90"), unit: "percent of the calls"}
+	profileWidth  = &flag{defaults: always("TypeProfileWidth", "2"), unit: "classes"}
 	throwCount    = &flag{defaults: always("InlineThrowCount", "50"), unit: "throws", fixed: true}
 	throwSize     = &flag{defaults: always("InlineThrowMaxSize", "200"), unit: bytecodeBytes, fixed: true}
 	inlineSwitch  = &flag{defaults: always("Inline", "true")}
@@ -119,7 +128,7 @@ var (
 		unit:     "levels", measure: Depth, compiler: C1,
 	}
 	c1MaxRecursion = &flag{defaults: splitForC1("MaxRecursiveInlineLevel", "1"), unit: "recursive levels"}
-	c1StackLimit   = &flag{defaults: always("C1InlineStackLimit", "5"), unit: "stack slots"}
+	c1StackLimit   = &flag{defaults: always("C1InlineStackLimit", "5"), unit: "stack slots", c1Only: "10"}
 	c1Synchronized = &flag{defaults: always("InlineSynchronizedMethods", "true")}
 	c1Handlers     = &flag{defaults: always("InlineMethodsWithExceptionHandlers", "true"), fixed: true}
 )
@@ -130,14 +139,17 @@ func (f *flag) limit(vm jvm.VM) (Limit, bool) {
 	if len(defaults) == 0 {
 		return Limit{}, false
 	}
-	l := Limit{Flag: defaults[0].name, Value: describe(defaults), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed}
+	l := Limit{Flag: defaults[0].name, Value: describe(defaults), Bound: Unknown, Unit: f.unit, Measure: f.measure, Fixed: f.fixed, quartered: f.quartered}
 	l.Fixed = l.Fixed || defaults[0].until <= f.fixedUntil
 	sure := defaults[0].value
 	if slices.ContainsFunc(defaults, func(e possibleDefault) bool { return e.value != sure }) {
 		sure = ""
 	}
-	if tiered, _ := vm.Flag("TieredCompilation"); tiered == "false" && f.untiered != "" {
-		l.Value, sure = f.untiered, f.untiered
+	switch {
+	case f.c1Only != "" && !ReachesC2(vm):
+		l.Value, sure = f.c1Only, f.c1Only
+	case f.c2Only != "" && skipsC1(vm):
+		l.Value, sure = f.c2Only, f.c2Only
 	}
 	for _, e := range defaults {
 		if value, ok := vm.Flag(e.name); ok && !l.Set {

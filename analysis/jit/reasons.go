@@ -77,5 +77,18 @@ func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 func ReachesC2(vm jvm.VM) bool {
 	level, set := vm.Flag("TieredStopAtLevel")
 	mode, _ := vm.Flag("CompilationMode")
-	return (!set || level == "4") && mode != "quick-only"
+	// Without a word on which compilers to use, a JVM that acts as a client has only C1.
+	client, _ := vm.Flag("NeverActAsServerClassMachine")
+	_, chosen := vm.Flag("TieredCompilation")
+	if client == "true" && !set && !chosen && mode == "" && vm.Version.Min > 8 {
+		return false
+	}
+	return (!set || level == "4" || skipsC1(vm)) && mode != "quick-only"
+}
+
+// skipsC1 reports whether the command line sends code straight from the interpreter to C2.
+func skipsC1(vm jvm.VM) bool {
+	tiered, _ := vm.Flag("TieredCompilation")
+	mode, _ := vm.Flag("CompilationMode")
+	return tiered == "false" || mode == "high-only"
 }

@@ -3,6 +3,7 @@ package jit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -77,6 +78,34 @@ func (c *Compilation) Site(path Path) (Site, bool) {
 		site.Caller = chain[len(chain)-2].Callee
 	}
 	return site, true
+}
+
+// Level returns the number that the compiler compares with its limit on depth, which is 0 for a call in the compiled
+// method itself. C2 doesn't count the calls into and out of a method handle's adapters.
+func (s Site) Level() int {
+	level := len(s.Path) - 1
+	if s.Compilation.Compiler == C1 {
+		return level
+	}
+	caller := s.Compilation.Method
+	for _, call := range s.Compilation.Tree.Chain(s.Path[:level]) {
+		// Text never marks a discount, nor does LogCompilation at a site that it has parsed before.
+		if call.Discounted || isLambdaForm(caller) || isLambdaForm(call.Callee) {
+			level--
+		}
+		caller = call.Callee
+	}
+	return level
+}
+
+// isLambdaForm reports whether a method is one of the adapters that method handles are made of.
+func isLambdaForm(m *jvm.Method) bool {
+	if m == nil {
+		return false
+	}
+	class, ok := strings.CutPrefix(m.Class, "java.lang.invoke.")
+	return ok && (strings.HasPrefix(class, "LambdaForm$") && strings.Contains(class, "/") ||
+		strings.HasSuffix(class, "$Holder") || class == "VarHandleGuards")
 }
 
 // SitesOf returns everywhere that a method was inlined or refused, in order of compilation.

@@ -14,6 +14,13 @@ type Tree struct {
 	// Uncertain says why the lines may belong to another compilation, and which flags avoid that. It is empty
 	// for a tree that is sure.
 	Uncertain string
+
+	// The rest comes from LogCompilation's tasks of C2.
+
+	// Eliminated holds the allocations and locks that were optimized away.
+	Eliminated []Annotation
+	// EscapeBailout is the JVM's reason for giving up escape analysis, if it did.
+	EscapeBailout string
 }
 
 // Call is one target of a call site, so a bimorphic site gives two with the same BCI. Siblings are sorted by BCI,
@@ -33,6 +40,9 @@ type Call struct {
 	Count int32 // how often the bytecode ran while it was profiled, in all uses of the caller, or Unknown
 	// Weight is the part of Count that C2 puts down to this compilation's use of the caller, or Unknown.
 	Weight int32
+	// CodeID is the compile id of the C2 code that a refused callee had at the time, and CodeSize its bytes of machine
+	// code. Both are 0 where there was none, or the log doesn't tell.
+	CodeID, CodeSize int32
 
 	Outcome Outcome
 	Late    Lateness
@@ -40,6 +50,8 @@ type Call struct {
 	Receiver int8
 	// ParentInferred is set where text doesn't show which target of a bimorphic site makes this call.
 	ParentInferred bool
+	// Discounted is set where the log says that C2 doesn't count this call as a level of inlining.
+	Discounted bool
 }
 
 // Final returns the decision that settled the call, or the zero Decision if the log holds none.

@@ -147,7 +147,7 @@ func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, n
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !askedFor && (!c.hasTree() || len(c.Tree.Calls) == 0) {
+		if !askedFor && (!c.hasTree() || len(c.Tree.Calls)+len(c.Tree.Eliminated) == 0 && c.Tree.EscapeBailout == "") {
 			omitted++
 			continue
 		}

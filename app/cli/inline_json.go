@@ -24,6 +24,27 @@ type compilationJSON struct {
 	UncertainReason *string       `json:"uncertainReason"`
 	Evidence        *evidenceJSON `json:"evidence"`
 	Calls           []callJSON    `json:"calls"`
+	// Eliminated is null where the log can't show any.
+	Eliminated    []eliminationJSON `json:"eliminated"`
+	EscapeBailout *string           `json:"escapeBailout"`
+}
+
+type eliminationJSON struct {
+	Kind  string  `json:"kind"`
+	Class *string `json:"class"`
+	methodJSON
+	BCI *int `json:"bci"`
+}
+
+func newEliminationJSON(a jit.Annotation) eliminationJSON {
+	entry := eliminationJSON{Kind: "allocation", Class: textOrNull(a.Class)}
+	if a.Kind == jit.EliminatedLock {
+		entry.Kind = "lock"
+	}
+	if len(a.Frames) > 0 {
+		entry.methodJSON, entry.BCI = newMethodJSON(a.Frames[0].Method), numberOrNull(a.Frames[0].BCI)
+	}
+	return entry
 }
 
 type callJSON struct {
@@ -33,6 +54,7 @@ type callJSON struct {
 	Late           *bool          `json:"late"`
 	Reason         *string        `json:"reason"`
 	Size           *int32         `json:"size"`
+	CodeSize       *int32         `json:"codeSize"`
 	Count          *int32         `json:"count"`
 	Profile        *profileJSON   `json:"profile"`
 	ParentInferred bool           `json:"parentInferred"`
@@ -64,6 +86,10 @@ func newCompilationJSON(c compilation) compilationJSON {
 	if c.hasTree() {
 		tree = *c.Tree
 	}
+	var eliminated []eliminationJSON
+	if c.hasTree() && c.Annotations != nil {
+		eliminated = listOf(tree.Eliminated, newEliminationJSON)
+	}
 	return compilationJSON{
 		Run: c.run.Index, ID: numberOrNull(c.ID), methodJSON: newMethodJSON(c.Method),
 		Tier: numberOrNull(c.Tier), Compiler: textOrNull(c.Compiler.String()),
@@ -72,6 +98,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 		State: nullIf(c.State.String(), jit.StateUnknown.String()), StateInferred: c.StateInferred, Failure: textOrNull(c.Failure),
 		HasTree: c.hasTree(), Uncertain: tree.Uncertain != "", UncertainReason: textOrNull(tree.Uncertain),
 		Evidence: newEvidenceJSON(c.At), Calls: listOf(tree.Calls, newCallJSON),
+		Eliminated: eliminated, EscapeBailout: textOrNull(tree.EscapeBailout),
 	}
 }
 
@@ -79,7 +106,7 @@ func newCallJSON(call jit.Call) callJSON {
 	entry := callJSON{
 		BCI: numberOrNull(call.BCI), methodJSON: newMethodJSON(call.Callee),
 		Outcome: call.Outcome.String(), Reason: textOrNull(call.Reason()),
-		Size: numberOrNull(call.Size), Count: numberOrNull(call.Count), ParentInferred: call.ParentInferred,
+		Size: numberOrNull(call.Size), CodeSize: nullIf(call.CodeSize, 0), Count: numberOrNull(call.Count), ParentInferred: call.ParentInferred,
 		Decisions: listOf(call.Decisions, func(d jit.Decision) decisionJSON {
 			return decisionJSON{newMethodJSON(d.Callee).Method, d.Verdict.String(), textOrNull(d.Message), newEvidenceJSON(d.At)}
 		}),

@@ -80,12 +80,15 @@ func limitText(limit jit.Limit, site jit.Site) string {
 		text += ", by default."
 	}
 	bound := limit.BoundAt(len(site.Path) - 1)
+	if limit.Measure == jit.CalleeCode {
+		return text + codeText(limit, bound, site.Call)
+	}
 	if bound != limit.Bound {
 		text += fmt.Sprintf(" At this depth it has shrunk to %d.", bound)
 	}
 	switch size := int(site.Call.Size); {
 	case limit.Measure == jit.Depth:
-		text += fmt.Sprintf(" This call is at level %d.", len(site.Path))
+		text += levelText(limit, site)
 	case limit.Measure != jit.CalleeSize || size == jit.Unknown:
 	case bound != jit.Unknown && size > bound:
 		text += fmt.Sprintf(" The callee has %s, which is %s over.", words.Number(size), words.Number(size-bound))
@@ -93,6 +96,27 @@ func limitText(limit jit.Limit, site jit.Site) string {
 		text += fmt.Sprintf(" The callee has %s.", words.Number(size))
 	}
 	return text
+}
+
+// codeText sets the callee's machine code against the bound for it.
+func codeText(limit jit.Limit, bound int, call *jit.Call) string {
+	var text string
+	if bound != limit.Bound {
+		text = fmt.Sprintf(" A quarter of it, %d, applies here.", bound)
+	}
+	if call.CodeSize == 0 {
+		return text + " The size of the callee's machine code is unknown: this log doesn't tell."
+	}
+	return text + fmt.Sprintf(" The callee's code, #%d, has %s. C2 leaves its entry check uncounted, and in recent JDKs some of its stubs.",
+		call.CodeID, words.Count(call.CodeSize, "byte"))
+}
+
+func levelText(limit jit.Limit, site jit.Site) string {
+	depth, level := len(site.Path)-1, site.Level()
+	if limit.Fixed || level == depth { // the limit on forced inlining has no discount
+		return fmt.Sprintf(" This call is at level %d.", depth)
+	}
+	return fmt.Sprintf(" This call is at level %d, not counting %s of method handles.", level, words.Count(depth-level, "level"))
 }
 
 func siteBlocks(site jit.Site) []report.Block {
@@ -103,7 +127,7 @@ func siteBlocks(site jit.Site) []report.Block {
 	}
 	size := "unknown"
 	if call.Size != jit.Unknown {
-		size = words.Count(call.Size, "byte")
+		size = words.Count(call.Size, "byte") + " of bytecode"
 	}
 	blocks := report.Page{
 		report.Heading("Call site"),

@@ -19,6 +19,9 @@ func Compilation(c *jit.Compilation) []report.Block {
 	if c.State == jit.Failed {
 		blocks.Add(report.Callout("The compilation failed", c.Failure, diagram.Trouble))
 	}
+	if c.Tree != nil && c.Tree.EscapeBailout != "" {
+		blocks.Add(report.Callout("Escape analysis gave up", bailoutText(c.Tree), diagram.Caution))
+	}
 	state := c.State.String()
 	if c.StateInferred {
 		state += " (inferred)"
@@ -47,16 +50,21 @@ func Uncertainty(c *jit.Compilation) []report.Block {
 	return []report.Block{report.Callout("Uncertain tree", c.Tree.Uncertain, diagram.Caution)}
 }
 
+func bailoutText(tree *jit.Tree) string {
+	return tree.EscapeBailout + ", so allocations and locks may remain that it could have eliminated."
+}
+
+func where(frames []jit.Frame) string {
+	if len(frames) == 0 {
+		return "place unknown"
+	}
+	return words.FrameText(frames[0])
+}
+
 // Marks lists the traps, eliminations and branches at a call and in its body, each as a link to its line.
 func Marks(marks inlinefig.Marks) []report.Block {
 	const most = 25
 	var blocks report.Page
-	where := func(frames []jit.Frame) string {
-		if len(frames) == 0 {
-			return "place unknown"
-		}
-		return words.FrameText(frames[0])
-	}
 	for i, site := range marks.Fired {
 		if i == 0 {
 			blocks.Add(report.Heading("Traps that fired"))

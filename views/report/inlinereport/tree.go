@@ -25,10 +25,25 @@ func Tree(c *jit.Compilation, vm jvm.VM) []report.Block {
 		if c.Tree.Uncertain != "" {
 			p.Line(diagram.Caution, "uncertain: "+c.Tree.Uncertain)
 		}
-		look := func(call *jit.Call) words.Look { return words.LookOf(call, c.Compiler, vm) }
-		p.Add(report.Table(appendCalls(nil, c.Tree.Calls, "", look)...))
+		p.Add(report.Table(appendCalls(nil, c.Tree.Calls, "", c.Compiler, vm)...))
+	}
+	if c.Tree != nil {
+		addEliminations(&p, c.Tree)
 	}
 	return p
+}
+
+func addEliminations(p *report.Page, tree *jit.Tree) {
+	for _, a := range tree.Eliminated {
+		what := "allocation of " + words.ShortClass(a.Class)
+		if a.Kind == jit.EliminatedLock {
+			what = "lock (" + a.Reason + ")"
+		}
+		p.Line(diagram.Plain, "eliminated: "+what+" in "+where(a.Frames))
+	}
+	if tree.EscapeBailout != "" {
+		p.Line(diagram.Caution, "escape analysis gave up: "+bailoutText(tree))
+	}
 }
 
 // Title returns "#140 kiln.Kiln::fire (C2, tier 4, 10 bytes)", as far as that is known.
@@ -57,19 +72,35 @@ func Title(c *jit.Compilation) string {
 	return fmt.Sprintf("%s (%s)", name, strings.Join(facts, ", "))
 }
 
-func appendCalls(rows []report.Row, calls []jit.Call, indent string, look func(*jit.Call) words.Look) []report.Row {
+func appendCalls(rows []report.Row, calls []jit.Call, indent string, compiler jit.Compiler, vm jvm.VM) []report.Row {
 	for i := range calls {
 		branch, below := "├─ ", "│  "
 		if i == len(calls)-1 {
 			branch, below = "└─ ", "   "
 		}
-		rows = append(rows, callRow(&calls[i], indent+branch, look(&calls[i])))
-		rows = appendCalls(rows, calls[i].Calls, indent+below, look)
+		rows = append(rows, callRow(&calls[i], indent+branch, compiler, vm))
+		rows = appendCalls(rows, calls[i].Calls, indent+below, compiler, vm)
 	}
 	return rows
 }
 
-func callRow(call *jit.Call, branch string, look words.Look) report.Row {
+// codeNote gives the size that counted in a refusal for the callee's machine code.
+func codeNote(call *jit.Call, vm jvm.VM) string {
+	if !strings.HasPrefix(call.Reason(), "already compiled") {
+		return ""
+	}
+	why, _ := jit.Explain(call.Reason(), jit.C2, vm)
+	if call.CodeSize == 0 || len(why.Limits) == 0 {
+		return " [size of machine code unknown]"
+	}
+	note := fmt.Sprintf("%d B of machine code", call.CodeSize)
+	if bound := why.Limits[0].BoundAt(0); bound != jit.Unknown {
+		note += fmt.Sprintf(", limit %d", bound)
+	}
+	return " [" + note + "]"
+}
+
+func callRow(call *jit.Call, branch string, compiler jit.Compiler, vm jvm.VM) report.Row {
 	bci, size := "?", "?"
 	if call.BCI != jit.Unknown {
 		bci = fmt.Sprint(call.BCI)
@@ -81,7 +112,7 @@ func callRow(call *jit.Call, branch string, look words.Look) report.Row {
 	if call.Late == jit.Late {
 		when.Text = "late"
 	}
-	reason := call.Reason()
+	reason := call.Reason() + codeNote(call, vm)
 	if receiver, ok := words.OwnReceiver(call); ok && call.Profile.Total > 0 {
 		reason += fmt.Sprintf(" [%s, %d of %d calls]", jvm.SimpleName(receiver.Class), receiver.Count, call.Profile.Total)
 	}
@@ -91,7 +122,7 @@ func callRow(call *jit.Call, branch string, look words.Look) report.Row {
 	return report.Row{
 		{Text: branch + "@" + bci + " " + words.FullName(call.Callee)},
 		{Text: size + " B", Tone: diagram.Routine, Right: true},
-		{Text: call.Outcome.String(), Tone: look.Tone},
+		{Text: call.Outcome.String(), Tone: words.LookOf(call, compiler, vm).Tone},
 		when,
 		{Text: strings.TrimSpace(reason)},
 	}

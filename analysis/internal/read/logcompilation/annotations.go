@@ -99,13 +99,10 @@ func (r *detailReader) readElement(name string) {
 	case "branch":
 		a := r.add(jit.Branch, r.currentFrames())
 		a.TargetBCI, a.Taken, a.NotTaken = r.intAttr("target_bci"), r.intAttr("taken"), r.intAttr("not_taken")
-	case "eliminate_allocation", "eliminate_boxing":
-		a := r.add(jit.EliminatedAllocation, nil)
-		a.Class, r.chain = r.definedClass("type"), &a.Frames
-	case "eliminate_lock":
-		if r.attrIs("class", "lock") || r.attrIs("class_id", "lock") {
-			a := r.add(jit.EliminatedLock, nil)
-			a.Reason, r.chain = r.textAttr("kind"), &a.Frames
+	case "eliminate_allocation", "eliminate_boxing", "eliminate_lock":
+		if a, ok := r.elimination(); ok {
+			r.annotations = append(r.annotations, a)
+			r.chain = &r.annotations[len(r.annotations)-1].Frames
 		}
 	case "dependency":
 		d := jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method}
@@ -121,11 +118,7 @@ func (r *detailReader) enter(method *jvm.Method) {
 	r.parsing = append(r.parsing, jit.Frame{Method: method, BCI: jit.Unknown})
 }
 
-func (r *detailReader) frame() jit.Frame {
-	return jit.Frame{Method: r.lookUp("method").method, BCI: r.intAttr("bci")}
-}
-
-func (r *detailReader) definedClass(attr string) string {
+func (r *taskReader) definedClass(attr string) string {
 	if class := r.lookUp(attr).typ; class != nil {
 		return class.name
 	}

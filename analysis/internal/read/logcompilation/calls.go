@@ -133,8 +133,49 @@ func (r *taskReader) readLateInline() bool {
 	return method != nil
 }
 
-func (r *taskReader) readLateFrame() bool {
-	method := r.lookUp("method").method
-	r.tree.addFrame(jit.Frame{Method: method, BCI: r.intAttr("bci")})
-	return method != nil
+func (r *taskReader) frame() jit.Frame {
+	return jit.Frame{Method: r.lookUp("method").method, BCI: r.intAttr("bci")}
+}
+
+func (r *taskReader) readFrame() bool {
+	frame := r.frame()
+	if r.tree.inElimination {
+		last := &r.tree.eliminated[len(r.tree.eliminated)-1]
+		last.Frames = append(last.Frames, frame)
+	} else {
+		r.tree.addFrame(frame)
+	}
+	return frame.Method != nil
+}
+
+func (r *taskReader) readDiscount() bool {
+	if s := r.tree.site(); s != nil && s.current.method == r.lookUp("callee").method {
+		s.current.discounted = true
+	}
+	return true
+}
+
+// calleeCodeID returns the compile id of the C2 code that a <method> has, or 0.
+func (r *taskReader) calleeCodeID() int32 {
+	if !bytes.EqualFold(r.tag.Attr("compiler"), []byte("c2")) {
+		return 0
+	}
+	return int32(max(r.intAttr("compile_id"), 0))
+}
+
+// fillCodeSizes gives refused calls the size of their callee's code, which only its <nmethod> has.
+func fillCodeSizes(log *jit.Log) {
+	for _, c := range log.Compilations {
+		if c.Compiler == jit.C1 {
+			continue
+		}
+		for _, call := range c.Tree.All() {
+			if call.CodeID == 0 {
+				continue
+			}
+			if code := log.ByID(int(call.CodeID)); code != nil {
+				call.CodeSize = int32(max(code.CodeSize, 0))
+			}
+		}
+	}
 }

@@ -113,6 +113,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 		fillTier(comp, highest)
 		run.JIT.Compilations = append(run.JIT.Compilations, comp)
 	}
+	fillCodeSizes(&log)
 	log.Declared = b.coverage(&log, run.Complete)
 	if !run.Complete && !interrupted {
 		run.SideFiles = slices.Sorted(maps.Values(b.sideFiles))

@@ -41,6 +41,7 @@ type target struct {
 	hasBody     bool
 	revisited   bool
 	late        bool
+	discounted  bool
 }
 
 // candidate is what a <call> says.

@@ -2,6 +2,7 @@ package logcompilation
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 
@@ -51,6 +52,7 @@ type taskReader struct {
 type callee struct {
 	method *jvm.Method
 	size   int32
+	codeID int32 // of the C2 code that it has, or 0
 }
 
 func newTaskReader(text *scan.Text, methods *methodTable) *taskReader {
@@ -90,7 +92,13 @@ func taskElement(name []byte) func(*taskReader) bool {
 	case "late_inline":
 		return (*taskReader).readLateInline
 	case "jvms":
-		return (*taskReader).readLateFrame
+		return (*taskReader).readFrame
+	case "inline_level_discount":
+		return (*taskReader).readDiscount
+	case "eliminate_allocation", "eliminate_boxing", "eliminate_lock":
+		return (*taskReader).readElimination
+	case "connectionGraph_bailout":
+		return (*taskReader).readEscapeBailout
 	case "failure":
 		return (*taskReader).readFailure
 	case "code_cache":
@@ -159,6 +167,8 @@ func (r *taskReader) readEndTag() {
 	switch string(r.tag.Name()) {
 	case "parse":
 		r.tree.leave()
+	case "eliminate_allocation", "eliminate_boxing", "eliminate_lock":
+		r.tree.inElimination = false
 	case "late_inline":
 		if !r.tree.endLateInline() {
 			r.addUnread(&r.unread)
@@ -178,6 +188,7 @@ func (r *taskReader) startTask() {
 	r.fillCompilation(r.task)
 	r.ids.reset()
 	r.tree.reset()
+	r.tree.escapeBailout = ""
 }
 
 func (r *taskReader) endTask() {
@@ -214,6 +225,9 @@ func (r *taskReader) readCodeCache() bool {
 func (r *taskReader) readFailure() bool {
 	r.task.Failure = r.textAttr("reason")
 	r.tree.attemptFailed = true
+	if r.task.Failure == "retry without escape analysis" {
+		r.tree.escapeBailout = cmp.Or(r.tree.escapeBailout, r.task.Failure)
+	}
 	return r.task.Failure != ""
 }
 
@@ -253,7 +267,7 @@ func (r *taskReader) readMethod() bool {
 	}
 	descriptor := r.readDescriptor()
 	method := r.names.definedMethod(holder, name, descriptor)
-	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes"))}}) && descriptor != nil
+	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes")), r.calleeCodeID()}}) && descriptor != nil
 }
 
 // readDescriptor returns a <method>'s descriptor, or nil if one of its types is undefined.

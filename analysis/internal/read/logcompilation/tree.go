@@ -24,6 +24,12 @@ type treeBuilder struct {
 	attemptFailed bool
 	late          lateInlines
 
+	eliminated []jit.Annotation
+	// inElimination is set while frames belong to the last of eliminated.
+	inElimination bool
+	// escapeBailout outlasts an attempt, since the next one may be made without escape analysis.
+	escapeBailout string
+
 	sites     pool[site]
 	targets   pool[target]
 	calls     slab[jit.Call]
@@ -39,6 +45,7 @@ type frame struct {
 
 func (b *treeBuilder) reset() {
 	b.root, b.stack, b.attemptFailed = nil, b.stack[:0], false
+	b.eliminated, b.inElimination = nil, false
 	b.late.reset()
 	b.sites.reset()
 	b.targets.reset()
@@ -162,7 +169,9 @@ func (b *treeBuilder) leave() {
 }
 
 // build returns the finished tree, which shares no memory with the builder.
-func (b *treeBuilder) build() *jit.Tree { return &jit.Tree{Calls: b.buildCalls(b.root)} }
+func (b *treeBuilder) build() *jit.Tree {
+	return &jit.Tree{Calls: b.buildCalls(b.root), Eliminated: b.eliminated, EscapeBailout: b.escapeBailout}
+}
 
 func (b *treeBuilder) buildCalls(owner *target) []jit.Call {
 	slices.SortStableFunc(owner.sites, func(a, b *site) int { return cmp.Compare(a.bci, b.bci) })
@@ -177,7 +186,10 @@ func (b *treeBuilder) buildCalls(owner *target) []jit.Call {
 			call := jit.Call{
 				Callee: t.method, Decisions: b.decisions.clone(t.decisions), Calls: b.buildCalls(t), Profile: s.profile,
 				BCI: s.bci, Size: t.size, Count: s.count, Weight: s.weight,
-				Outcome: t.outcome(), Late: jit.OnTime, Receiver: t.receiver,
+				Outcome: t.outcome(), Late: jit.OnTime, Receiver: t.receiver, Discounted: t.discounted,
+			}
+			if call.Remains() && !t.virtual {
+				call.CodeID = t.codeID
 			}
 			if t.late {
 				call.Late = jit.Late
