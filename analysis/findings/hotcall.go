@@ -198,7 +198,7 @@ func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string,
 		level = max(level, site.Level())
 	}
 	force := faultOf(call) == bigCallee || ahead.smallCode != jit.Unknown && ahead.codeSize(sites) > ahead.smallCode
-	deepen := faultOf(call) == deepChain || level > ahead.level && (ahead.level != jit.Unknown || level > oldMaxLevel)
+	deepen := faultOf(call) == deepChain || level > ahead.level
 	if force {
 		if flags = s.compileCommand("inline", call.Callee); flags == nil {
 			return nil, "No flag can name the callee: CompileCommand can't parse its name."
@@ -227,9 +227,6 @@ func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string,
 	}
 	return flags, remedy
 }
-
-// oldMaxLevel is the least that MaxInlineLevel has been by default.
-const oldMaxLevel = 9
 
 // isNamedBy reports whether the pattern for one method matches another.
 func isNamedBy(m, named *jvm.Method) bool { return m.Name == named.Name && m.SameAcrossRuns(*named) }

@@ -71,6 +71,8 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 	}
 	var remedy string
 	switch favourite := soleOtherTarget(callee, p, byName[signatureOf(callee)]); {
+	case 100*first.Count >= major.Bound*p.Total:
+		remedy = "The first has that many, and the log doesn't say why C2 didn't bet on it."
 	case 100*unnamed(p) < major.Bound*p.Total:
 		remedy = "No class had that many, so a wider profile would not help."
 	case width.Bound >= widestProfile:

@@ -64,6 +64,9 @@ func newForecast(s *scope) *forecast {
 		level: bound(tooDeep), recursion: bound("recursive inlining is too deep"), bytecode: bound(overBytecode),
 		nodes: bound(overNodes), smallCode: bound(bigCode),
 	}}
+	if f.level == jit.Unknown { // a flag for an old JDK's limit would lower that of a new one
+		f.level = c2Limit(tooDeep, jvm.VM{Version: jvm.Version{Min: 17}}).Bound
+	}
 	// Few graphs of real programs are denser than this.
 	if f.nodesPerByte = 4; s.VM.Version.Min >= 25 {
 		f.nodesPerByte = 3

@@ -28,6 +28,10 @@ func TestExplainGivesTheLimitOfThatCompilerAndJDK(t *testing.T) {
 		{"callee is too large", C1, jdk(25, "-XX:MaxInlineSize=70"), "C1MaxInlineSize=35 35 false"},
 		{"already compiled into a big method", C2, jdk(17), "InlineSmallCode=2500 2500 false"},
 		{"already compiled into a big method", C2, jdk(17, "-XX:-TieredCompilation"), "InlineSmallCode=1000 1000 false"},
+		{"already compiled into a big method", C2, jdk(25, "-XX:CompilationMode=high-only"), "InlineSmallCode=1000 1000 false"},
+		{"callee uses too much stack", C1, jdk(17), "C1InlineStackLimit=5 5 false"},
+		{"callee uses too much stack", C1, jdk(17, "-XX:TieredStopAtLevel=3"), "C1InlineStackLimit=10 10 false"},
+		{"callee uses too much stack", C1, jdk(25, "-XX:+NeverActAsServerClassMachine"), "C1InlineStackLimit=10 10 false"},
 		{"already compiled into a big method", C2, jdk(15), "InlineSmallCode=2000 on x86, 2500 on AArch64 -1 false"},
 		{"already compiled into a big method", C2, jdk(11), "InlineSmallCode=2000 on x86, 2500 on AArch64 -1 false"},
 	} {
