@@ -80,7 +80,11 @@ func trapCause(trap jit.FiredTrap) string {
 	if len(trap.Frames) == 0 || trap.Frames[0].Method == nil {
 		return trap.Reason
 	}
-	return trap.Reason + " in " + trap.Frames[0].Method.StableName().Short()
+	link := " in "
+	if trap.Resumed {
+		link = ", resumed in "
+	}
+	return trap.Reason + link + trap.Frames[0].Method.StableName().Short()
 }
 
 func (d deoptimizations) text(cause string) string {

@@ -278,7 +278,11 @@ func (l deoptLoop) part(n int) string {
 
 func (l deoptLoop) repeatAdvice(failed, again *jit.Version) string {
 	trap := again.Ending.Trap
-	meaning, remedy := jit.ExplainTrap(trap.Reason)
+	meaning, _ := jit.ExplainTrap(trap.Reason)
+	remedy := "Keep the hot code from getting to this case."
+	if trap.Reason == "uninitialized" {
+		remedy = "Look for a static initializer that failed or is still running."
+	}
 	repeat := fmt.Sprintf("The same bet was made again after it had failed: #%d was begun after #%d had ended", again.ID, failed.ID)
 	if n := plantedTrap(again.Compilation, siteOf(trap)).Earlier; n > 0 {
 		repeat += fmt.Sprintf(", and C2 knew that traps of this reason had fired %s in that method", times(n))

@@ -112,7 +112,7 @@ var trapReasons = map[string]struct{ meaning, advice string }{
 	"rtm_state_change":    {"The JVM changed its mind on eliding locks with hardware transactions.", "If it repeats, run without -XX:+UseRTMLocking."},
 	"none":                {"The compiler gave no reason.", "Look at the bytecode at this place."},
 
-	"unreached0":              {"Code from a JVMCI compiler got to a branch that had never been taken, and was left out.", warmUpBothWays},
+	"unreached0":              {"Code from a JVMCI compiler got to a branch that had never been taken, and so had been left out.", warmUpBothWays},
 	"type_checked_inlining":   {"A call that a JVMCI compiler had inlined for the receiver classes in its profile met another.", warmUpAllTypes},
 	"optimized_type_check":    {"A type test that a JVMCI compiler had cut down to the classes in its profile met another.", warmUpAllTypes},
 	"aliasing":                {"References that a JVMCI compiler took to be different were the same.", recompilesAlone},

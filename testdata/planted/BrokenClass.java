@@ -16,11 +16,12 @@ public class BrokenClass {
         }
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         int sum = read(true);
         for (int round = 0; round < 6; round++) {
             for (int i = 0; i < 9_000; i++) sum += read(false);
             sum += read(args.length == 0);
+            Thread.sleep(2); // so that the log's clock tells a trap from the next compilation
         }
         System.out.println(sum);
     }
