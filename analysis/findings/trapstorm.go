@@ -123,7 +123,8 @@ const codeStays = "The code stays, and each firing finishes the call in the inte
 
 func (st storm) advice(vm jvm.VM) (advice string, try []string) {
 	worst := st.all[0]
-	meaning, remedy := jit.ExplainTrap(worst.Reason)
+	meaning, _ := jit.ExplainTrap(worst.Reason)
+	remedy := "Keep the program from getting to this case."
 	switch st.planted.Kept {
 	case jit.HotThrow:
 		return hotThrowAdvice(vm, worst.TrapSite)
@@ -141,8 +142,6 @@ func (st storm) advice(vm jvm.VM) (advice string, try []string) {
 				try = []string{"-XX:PerMethodRecompilationCutoff=-1"}
 				remedy += " Or lift the cutoff with " + try[0] + ", after which nothing limits how often a method is recompiled."
 			}
-		} else {
-			remedy = "Keep the program from getting to this case."
 		}
 		return sentences(meaning, cause, codeStays, remedy), try
 	case jit.KeepUnexplained:
@@ -154,7 +153,7 @@ func (st storm) advice(vm jvm.VM) (advice string, try []string) {
 			cause += " C2 can say why in the log of " + logCompilation + ", once the JVM has exited."
 		}
 	}
-	return sentences(meaning, cause, "Keep the program from getting to this case."), nil
+	return sentences(meaning, cause, remedy), nil
 }
 
 // implicitExceptions holds the reasons for which C2 has a preallocated exception.

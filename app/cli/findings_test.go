@@ -11,7 +11,7 @@ import (
 
 func TestFindingsJSON(t *testing.T) {
 	wantJSON(t, run(t, "", "findings", "cases/trap-storm.log", "--json"),
-		`{"findings": [{"run": 0, "kind": "trap-storm", "method": "kiln.Storm::vent", "evidence": [{"line": 80, "id": 6}]}], "unchecked": []}`)
+		`{"findings": [{"run": 0, "kind": "trap-storm", "method": "kiln.Storm::vent", "evidence": [{"line": 80, "id": 6}, {"line": 257, "id": 6}]}], "unchecked": []}`)
 	wantJSON(t, run(t, "", "findings", "cases/plain.txt", "--json"), `{"findings": [], "unchecked": [{"run": 0}]}`)
 }
 

@@ -81,7 +81,7 @@ func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {
 	p.listSearch.SetText("JitDemo::unstableIf")
 	p.trees.table.Select(func(row *compilationRow) bool { return len(row.Traps) > 0 })
 	p.trees.draw()
-	viewtest.Says(t, p.Inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS THAT WERE PLANTED", "BRANCH PROFILES")
+	viewtest.Says(t, p.Inspector.Text(), "TRAPS THAT FIRED", "unstable_if / reinterpret ×1", "TRAPS PLANTED WHILE PARSING", "BRANCH PROFILES")
 }
 
 func TestAGrownLogKeepsFilterSelectionAndFolds(t *testing.T) {

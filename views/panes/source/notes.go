@@ -89,9 +89,9 @@ func (b *body) notePlanted(a jit.Annotation) {
 	n := note{weight: plantedTrap, sign: "·", tone: diagram.Routine, text: "trap " + a.Reason + " planted while parsing"}
 	switch b.fateOf(a) {
 	case trapLeft:
-		n.sign, n.text = "•", "trap "+a.Reason+" left in the code: planted while parsing"
+		n.sign, n.text = "•", n.text+", and left in"
 	case trapGone:
-		n.weight, n.text = removedTrap, "trap "+a.Reason+" removed: planted while parsing"
+		n.weight, n.text = removedTrap, n.text+", then removed"
 	case fateUnknown:
 	}
 	b.note(a.Frames, a.At, n)

@@ -85,7 +85,7 @@ func TestMargins(t *testing.T) {
 	trapped := slices.IndexFunc(p.list.Rows(), func(c *jit.Compilation) bool { return c.Method.Name == "unstableIf" })
 	p.list.OnSelect(p.list.Rows()[trapped])
 	wantSelected(t, p, 211, 1)
-	viewtest.Says(t, p.Inspector.Text(), "! trap unstable_if fired ×1", "• trap unstable_if left in the code: planted while parsing")
+	viewtest.Says(t, p.Inspector.Text(), "! trap unstable_if fired ×1", "• trap unstable_if planted while parsing, and left in")
 }
 
 func TestStepIntoEachTargetAndBack(t *testing.T) {

@@ -26,8 +26,8 @@ func rangeChecks(t *testing.T, method, path string) []string {
 }
 
 const (
-	removed = " · trap range_check removed: planted while parsing"
-	left    = " • trap range_check left in the code: planted while parsing"
+	removed = " · trap range_check planted while parsing, then removed"
+	left    = " • trap range_check planted while parsing, and left in"
 	planted = " · trap range_check planted while parsing"
 )
 
