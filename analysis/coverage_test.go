@@ -16,6 +16,7 @@ func TestReadersDeclareWhatTheyCover(t *testing.T) {
 	events := func(end jit.End, midRun bool) jit.Coverage {
 		return jit.Coverage{
 			End: end, MidRun: midRun, Compilations: jit.Complete, Invalidations: jit.Complete, Traps: jit.Complete, Descriptors: true, CallCounts: true,
+			Dependencies: true,
 		}
 	}
 	const (

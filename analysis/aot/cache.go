@@ -1,6 +1,8 @@
 package aot
 
 import (
+	"time"
+
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -134,5 +136,7 @@ type Load struct {
 	Source string
 	// Hit is set if it came from an archive. With AOT linking, that doesn't show that the program used it.
 	Hit bool
-	At  source.Pos
+	// Time counts from the JVM's start, and is negative where the line has no uptime.
+	Time time.Duration
+	At   source.Pos
 }

@@ -26,7 +26,7 @@ func codeCacheFull(s *scope) []candidate {
 		evidence = append(evidence, Evidence{Label: label, At: sample.At})
 	}
 	if len(evidence) > 1 {
-		title += ", and again " + times(len(evidence)-1)
+		title += ", and was reported full " + times(len(evidence)) + " in all"
 	}
 	for _, c := range s.JIT.Compilations {
 		if failedForRoom(c) && s.covers(max(c.Started, c.Finished)) {
@@ -36,22 +36,22 @@ func codeCacheFull(s *scope) []candidate {
 	if evidence == nil {
 		return nil
 	}
-	return []candidate{{cost: 1000, Finding: Finding{Kind: CodeCacheFull, Title: title, Advice: codeCacheAdvice(s.Run), Evidence: evidence}}}
+	advice, try := codeCacheAdvice(s.Run)
+	return []candidate{{cost: 1000, Finding: Finding{Kind: CodeCacheFull, Title: title, Advice: advice, Try: try, Evidence: evidence}}}
 }
 
 func failedForRoom(c *jit.Compilation) bool {
 	return c.State == jit.Failed && strings.Contains(strings.ReplaceAll(strings.ToLower(c.Failure), " ", ""), "codecacheisfull")
 }
 
-func codeCacheAdvice(run *analysis.Run) string {
-	size := "Raise -XX:ReservedCodeCacheSize."
-	if value, set := run.VM.Flag("ReservedCodeCacheSize"); set {
-		size = "Raise -XX:ReservedCodeCacheSize, which this run sets to " + value + "."
-	}
-	flushing := ""
+func codeCacheAdvice(run *analysis.Run) (advice string, try []string) {
+	flushing := "The JVM starts compiling again if flushing frees enough room."
 	if value, _ := run.VM.Flag("UseCodeCacheFlushing"); value == "false" {
 		flushing = "With -XX:-UseCodeCacheFlushing, the compilers stay off for the rest of the run."
+	} else if len(run.VM.Args) == 0 {
+		flushing = "" // that option may have been given
 	}
-	return sentences("While the cache is full nothing is compiled, and methods stay in the interpreter or in slower code.",
-		flushing, size, "-XX:+PrintCodeCache shows at exit how much of each code heap was used.")
+	size, try := largerCache(run)
+	return sentences("While the cache is full the compilers stop, and methods stay in the interpreter or in slower code.",
+		flushing, size, "-XX:+PrintCodeCache shows at exit how much of each code heap was used."), try
 }

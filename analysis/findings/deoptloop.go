@@ -56,7 +56,7 @@ func findLoops(s *scope) []deoptLoop {
 			continue
 		}
 		lost := slices.DeleteFunc(slices.Clone(life.Versions), func(v *jit.Version) bool {
-			return v.Ending == nil || v.Ending.Routine || v.Compiler == jit.C1 || !s.covers(v.Invalidation.Time)
+			return v.Ending == nil || v.Ending.Routine || v.Ending.ByFlightRecorder() || v.Compiler == jit.C1 || !s.covers(v.Invalidation.Time)
 		})
 		lost = withoutLoopExits(lost)
 		root, found := rootOf(lost)

@@ -4,107 +4,130 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-const (
-	// minVictims is how many compilations one event must invalidate.
-	minVictims = 10
-	// burstGap is the longest pause between invalidations that are put down to one unnamed event.
-	burstGap = 2 * time.Millisecond
-)
+// minVictims is how many compilations one event must invalidate.
+const minVictims = 10
 
 // dependencyStorms finds the class loads, and other broken assumptions, that invalidated much code.
 func dependencyStorms(s *scope) []candidate {
-	var named, unnamed []*jit.Version
+	var ended []*jit.Version
 	for _, life := range s.lives {
 		for _, v := range life.Versions {
-			switch {
-			case v.Ending == nil || !s.covers(v.Invalidation.Time):
-			case v.Ending.Dependency != nil:
-				named = append(named, v)
-			case v.Ending.Reason == "marked for deoptimization" && v.Invalidation.Time != jit.Unknown:
-				unnamed = append(unnamed, v)
+			if e := v.Ending; e != nil && (e.Dependency != nil || e.Burst != nil) && !e.ByFlightRecorder() && s.covers(v.Invalidation.Time) {
+				ended = append(ended, v)
 			}
 		}
 	}
 	var cases []candidate
-	for _, victims := range append(groupBy(named, eventOf), bursts(unnamed)...) {
+	for _, victims := range groupBy(ended, eventOf) {
 		if len(victims) >= minVictims {
-			cases = append(cases, dependencyStorm(victims))
+			cases = append(cases, dependencyStorm(victims, s.VM.Version))
 		}
 	}
 	return cases
 }
 
-// bursts groups versions that were invalidated at one moment.
-func bursts(versions []*jit.Version) [][]*jit.Version {
-	slices.SortStableFunc(versions, func(a, b *jit.Version) int { return cmp.Compare(a.Invalidation.Time, b.Invalidation.Time) })
-	var groups [][]*jit.Version
-	for start, i := 0, 1; i <= len(versions); i++ {
-		if i == len(versions) || versions[i].Invalidation.Time-versions[i-1].Invalidation.Time > burstGap {
-			groups, start = append(groups, versions[start:i]), i
-		}
-	}
-	return groups
+// breakingEvent is the same for all the code that one class, one kind of assumption or one burst invalidated.
+type breakingEvent struct {
+	breach jit.Breach
+	name   string
+	burst  *jit.Burst
 }
 
-func dependencyStorm(victims []*jit.Version) candidate {
-	slices.SortStableFunc(victims, func(a, b *jit.Version) int { return cmp.Compare(b.CompileTime(), a.CompileTime()) })
-	first := victims[0]
-	f := Finding{Kind: DependencyStorm}
-	if d := first.Ending.Dependency; d != nil {
-		f.Title = fmt.Sprintf("%s compilations were invalidated by %s", number(len(victims)), breach(d))
-		f.Method, f.Advice = d.Method, dependencyAdvice(d)
-	} else {
-		f.Title = fmt.Sprintf("%s compilations were invalidated together%s", number(len(victims)), when(first.Invalidation.Time))
-		f.Advice = "The log doesn't name the cause. As a rule it is a class that was loaded or redefined just then: " +
-			"-Xlog:class+load and -Xlog:redefine+class+load show which."
+func eventOf(v *jit.Version) breakingEvent {
+	switch d := v.Ending.Dependency; {
+	case d == nil:
+		return breakingEvent{burst: v.Ending.Burst}
+	case v.Ending.Implementor != nil:
+		return breakingEvent{breach: d.Breach(), name: d.Witness + " " + v.Ending.Implementor.Class}
+	default:
+		return breakingEvent{breach: d.Breach(), name: cmp.Or(d.Witness, d.Type)}
 	}
+}
+
+func dependencyStorm(victims []*jit.Version, version jvm.Version) candidate {
+	slices.SortStableFunc(victims, func(a, b *jit.Version) int { return cmp.Compare(b.CompileTime(), a.CompileTime()) })
+	f, e := Finding{Kind: DependencyStorm}, victims[0].Ending
+	switch d := e.Dependency; {
+	case d == nil:
+		f.Title = fmt.Sprintf("%s compilations were invalidated together%s", number(len(victims)), when(e.Burst.Time))
+		f.Advice = burstAdvice(version)
+	case e.Implementor != nil:
+		class := e.Implementor.Class
+		f.Title = fmt.Sprintf("%s compilations were invalidated by the loading of %s (inferred)", number(len(victims)), jvm.SimpleName(class))
+		f.Method, f.Advice = d.Method, sentences(jit.ExplainDependency(d.Type), secondImplementor(d),
+			fmt.Sprintf("The class-load log has only one class that it can be: %s.", class), loadEarly)
+		f.Evidence = []Evidence{{Label: "Loaded " + class + when(e.Implementor.Time), At: e.Implementor.At}}
+	default:
+		f.Title = fmt.Sprintf("%s compilations were invalidated by %s", number(len(victims)), breach(d))
+		if d.Breach() == jit.NewTarget {
+			f.Title = fmt.Sprintf("%s compilations were invalidated by changes to the targets of call sites", number(len(victims)))
+		}
+		f.Method, f.Advice = d.Method, dependencyAdvice(d)
+	}
+	var evidence []Evidence
 	for _, v := range victims {
 		label := codeName(v.Compilation) + when(v.Invalidation.Time)
-		f.Evidence = append(f.Evidence, Evidence{Label: label, At: v.Invalidation.At, Compilation: v.Compilation})
+		evidence = append(evidence, Evidence{Label: label, At: v.Invalidation.At, Compilation: v.Compilation})
 	}
+	// The first piece stands for the finding in a list, and should lead to a compilation.
+	f.Evidence = slices.Insert(evidence, 1, f.Evidence...)
 	return candidate{f, 50*magnitude(len(victims)) - 15}
 }
 
-const callSiteTarget = "call_site_target_value"
+func burstAdvice(version jvm.Version) string {
+	advice := "The log doesn't name the cause. It can be a class that was loaded, or one that an agent or a debugger redefined: " +
+		"-Xlog:class+load and -Xlog:redefine+class+load show those."
+	if version.Allows(17) {
+		advice += " JDK 17 logs the unloading of classes in the same way, which -Xlog:class+unload shows."
+	}
+	return advice
+}
 
 // breach names the event that broke an assumption.
 func breach(d *jit.FailedDependency) string {
-	switch {
-	case d.Type == callSiteTarget:
+	switch d.Breach() {
+	case jit.NewTarget:
 		return "a new target for a call site"
-	case d.Type == "evol_method":
+	case jit.Redefinition:
 		return "a redefinition or a breakpoint"
-	case d.Witness == "":
+	case jit.NewImplementor:
+		return "a second implementor of " + jvm.SimpleName(d.Witness)
+	case jit.NewClass:
+		return "the loading of " + jvm.SimpleName(d.Witness)
+	default:
 		return "a failed " + d.Type + " dependency"
 	}
-	return "the loading of " + jvm.SimpleName(d.Witness)
+}
+
+const loadEarly = "If this comes after start-up, initialize that class before the code is hot, for instance with Class.forName."
+
+func secondImplementor(d *jit.FailedDependency) string {
+	return fmt.Sprintf("That was given up when %s got a second implementor%s. The JVM names only the interface.", d.Witness, when(d.Time))
 }
 
 func dependencyAdvice(d *jit.FailedDependency) string {
 	assumed := jit.ExplainDependency(d.Type)
-	switch {
-	case d.Type == callSiteTarget:
-		return sentences(assumed, "Set the targets of MutableCallSites and SwitchPoints before the code that uses them is hot, and seldom afterwards.")
-	case d.Type == "evol_method" || d.Witness == "":
+	switch d.Breach() {
+	case jit.NewTarget:
+		return sentences(assumed, "Set the targets of call sites, and invalidate SwitchPoints, before the code that uses them is hot, and seldom afterwards.")
+	case jit.NewImplementor:
+		return sentences(assumed, secondImplementor(d), "To find the class, see what -Xlog:class+load:file=load.log:uptime,pid,tags lists at that time.", loadEarly)
+	case jit.NewClass:
+		subject := d.Context
+		if d.Method != nil {
+			subject = d.Method.String()
+		}
+		if subject != "" {
+			// From JDK 17, assumptions about methods are checked as a class is linked, which can be long after it loads.
+			subject = fmt.Sprintf("That held for %s until %s was loaded or linked%s.", subject, d.Witness, when(d.Time))
+		}
+		return sentences(assumed, subject, loadEarly)
+	default:
 		return assumed
 	}
-	subject := d.Context
-	if d.Method != nil {
-		subject = d.Method.String()
-	}
-	if subject != "" {
-		subject = fmt.Sprintf("That held for %s until %s was loaded%s.", subject, d.Witness, when(d.Time))
-	}
-	return sentences(assumed, subject, "If this comes after start-up, initialize that class before the code is hot, for instance with Class.forName.")
-}
-
-// eventOf is the same for all the assumptions that one class broke.
-func eventOf(v *jit.Version) string {
-	return cmp.Or(v.Ending.Dependency.Witness, v.Ending.Dependency.Type)
 }

@@ -18,6 +18,7 @@ var rules = []rule{
 	{MegamorphicCall, megamorphicCalls, needsProfiles, "%s more hot calls are megamorphic"},
 	{CompileFailed, compileFailures, needsEvents, "%s more methods could not be compiled"},
 	{CodeCacheFull, codeCacheFull, needsEvents, ""},
+	{CodeCachePressure, codeCachePressure, needsFlushes, ""},
 	{DependencyStorm, dependencyStorms, needsEvents, "%s more broken assumptions each invalidated much code"},
 	{AOTExclusion, aotExclusions, needsExclusions, "%s more classes each keep others out of the cache"},
 	{HugeMethod, hugeMethods, needsClasses, "%s more methods are too large to be compiled"},

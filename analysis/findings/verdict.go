@@ -32,6 +32,7 @@ const (
 	needsTraps                  // every fired trap
 	needsProfiles               // C2's inline trees, with call counts
 	needsTasks                  // every compiler's tasks, with the times at which they were queued
+	needsFlushes                // every compilation, and the flushing of cold code
 	needsExclusions             // the classes that were left out of a cache
 	needsClasses                // the program's class files
 )
@@ -45,6 +46,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsTraps:      covered.Traps == jit.Complete,
 		needsProfiles:   covered.CallCounts && code.sureTrees,
 		needsTasks:      everyEvent && covered.CallCounts,
+		needsFlushes:    everyEvent && showsFlushes(s),
 		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
 		needsClasses:    isWhole(s.Library.Scan()),
 	}
@@ -53,7 +55,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), endGap(covered), cacheGap(s), classGap(s.Library.Scan()))
+	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), flushGap(s), endGap(covered), cacheGap(s), classGap(s.Library.Scan()))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems

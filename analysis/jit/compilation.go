@@ -23,6 +23,7 @@ type Log struct {
 	Dependencies  []*FailedDependency
 	NotCompilable []NotCompilable
 	CodeCache     []CodeCacheSample
+	Loads         []ClassLoad
 
 	// Declared is what the readers said that the log covers. Read it through Coverage, which allows for nil.
 	Declared *Coverage
@@ -81,6 +82,10 @@ type Compilation struct {
 	Tree *Tree
 	// Invalidation is nil for code that was never invalidated.
 	Invalidation *Invalidation
+	// Flush is nil unless the log shows that the code left the code cache, which not every log can.
+	Flush *Flush
+	// Address is that of the nmethod, or 0.
+	Address uint64
 	// Traps holds the uncommon traps that fired in this code, one entry a firing, in order.
 	Traps []FiredTrap
 

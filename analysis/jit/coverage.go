@@ -15,6 +15,8 @@ type Coverage struct {
 	Compilations, Invalidations, Traps Extent
 	// Descriptors is set where methods have theirs, and CallCounts where calls have the profile's counts.
 	Descriptors, CallCounts bool
+	// Dependencies is set where failed dependencies are reported.
+	Dependencies bool
 }
 
 // Extent says how many of the events of one kind a log reports.
@@ -91,6 +93,7 @@ func mergeCoverage(a, b Coverage) *Coverage {
 	both := &Coverage{
 		From: earliest(a.From, b.From), To: max(a.To, b.To), MidRun: a.MidRun && b.MidRun, End: max(a.End, b.End),
 		Descriptors: a.Descriptors || b.Descriptors, CallCounts: a.CallCounts || b.CallCounts,
+		Dependencies: a.Dependencies || b.Dependencies,
 	}
 	for _, one := range []Coverage{a, b} {
 		most := Complete

@@ -5,20 +5,26 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // Ending is why a Version's code was invalidated.
 type Ending struct {
-	// Reason is the JVM's wording, also when it is inferred, or empty if the log gives nothing to go by.
+	// Reason is the JVM's wording, also when it is inferred, or empty if the log gives nothing to go by. The JVM has
+	// none for a flush, which is ColdReason or UnloadedReason.
 	Reason string
 	// Inferred is set where Reason is worked out from other events, as it must be before JDK 25.
 	Inferred bool
-	// Routine is set where the code made way for better code, and nothing went wrong.
+	// Routine is set where the code made way for better code or was flushed, and no bet or assumption failed.
 	Routine bool
 	// Trap is the firing that ended the code, and Dependency the assumption that broke, where the log shows them.
 	Trap       *FiredTrap
 	Dependency *FailedDependency
+	// Implementor is the load that is inferred to have broken the Dependency, where that names only an interface.
+	Implementor *ClassLoad
+	// Burst is shared by the code that was marked for deoptimization together, where the log has no Dependency.
+	Burst *Burst
 	// Successor is the code that replaced it, for a routine ending.
 	Successor *Version
 }
@@ -33,7 +39,9 @@ const (
 )
 
 // assignEndings gives each invalidated version its Ending.
-func assignEndings(versions []Version, trapsLogged bool) {
+func (l *Log) assignEndings(versions []Version) {
+	covered := l.Coverage()
+	trapsLogged := covered.Traps != Unreported
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {
@@ -48,18 +56,53 @@ func assignEndings(versions []Version, trapsLogged bool) {
 	if !trapsLogged {
 		inferDependencyFailures(versions)
 	}
+	assignBursts(versions)
+	loops := optimizedLoopsOf(l.Compilations)
 	for _, v := range ended {
+		// Alone, and with no failure logged, it could as well be unloading, or one of the ways in which C1's code ends.
+		if e := v.Ending; covered.Dependencies && e.Inferred && e.Reason == MarkedReason && e.Burst == nil && v.Invalidation.Dependency == nil {
+			e.Reason, e.Inferred = "", false
+			if v.Compiler == C1 && v.Tree != nil && loops.inlinedIn(v.Tree.Calls, v.Invalidation.Time) {
+				e.Reason, e.Inferred = osrBackBranch, true
+			}
+		}
 		v.linkCause()
+		v.Ending.Implementor = implementorBehind(v.Ending.Dependency, l.Loads)
 		if !v.Ending.Routine {
 			v.Life.Deopts++
 		}
 	}
 }
 
+// optimizedLoops holds when each method first got OSR code from the top tier.
+type optimizedLoops map[jvm.Method]time.Duration
+
+func optimizedLoopsOf(all []*Compilation) optimizedLoops {
+	loops := optimizedLoops{}
+	for _, c := range slices.Backward(all) {
+		if c.OSR && c.Optimized() && c.State == Installed && c.Method != nil {
+			loops[*c.Method] = c.Finished
+		}
+	}
+	return loops
+}
+
+// inlinedIn reports whether a tree inlines a method that had such code by some time.
+func (loops optimizedLoops) inlinedIn(calls []Call, by time.Duration) bool {
+	return slices.ContainsFunc(calls, func(call Call) bool {
+		if call.Callee == nil || call.Remains() {
+			return false
+		}
+		since, has := loops[*call.Callee]
+		return has && since <= by || loops.inlinedIn(call.Calls, by)
+	})
+}
+
 func (v *Version) linkCause() {
 	e := v.Ending
 	_, e.Routine, _ = ExplainInvalidation(e.Reason)
 	switch {
+	case v.EndedByFlush():
 	case e.Routine:
 		e.Successor = v.successor()
 	case e.Reason == MarkedReason:
@@ -71,7 +114,12 @@ func (v *Version) linkCause() {
 
 // inferReason infers why one version was invalidated. If the log reports traps, a version without one didn't trap.
 func (v *Version) inferReason(trapsLogged bool) string {
-	if trap := v.fatalTrap(); trap != nil && v.invalidatedBy(trap) {
+	switch trap := v.fatalTrap(); {
+	case v.EndedByFlush() && v.Flush.Cold:
+		return ColdReason
+	case v.EndedByFlush():
+		return UnloadedReason
+	case trap != nil && v.invalidatedBy(trap):
 		return uncommonTrap
 	}
 	optimized := v.Optimized()
@@ -175,9 +223,6 @@ func inferDependencyFailures(versions []Version) {
 		}
 	}
 }
-
-// minBurst is how many deoptimizations in a row are too many to be traps. A program that changes phase hits several.
-const minBurst = 8
 
 // logLine is the start or the end of a version.
 type logLine struct {

@@ -15,7 +15,7 @@ type FailedDependency struct {
 	// Context is the class that it was about, and Method the method, where it names one.
 	Context string
 	Method  *jvm.Method
-	// Witness is what broke it: as a rule, a class that had just been loaded.
+	// Witness is the class that the JVM names for the failure. It need not be the one that broke it: see Breach.
 	Witness string
 	At      source.Pos
 }

@@ -20,7 +20,7 @@ type Life struct {
 // Version is one compilation in a Life.
 type Version struct {
 	*Compilation
-	// Ending is nil for code that was never invalidated.
+	// Ending is nil for code that was never invalidated, which may still have a Flush.
 	Ending *Ending
 	Life   *Life
 }
@@ -40,7 +40,7 @@ func (l *Log) Lives() []*Life {
 		life := index.lifeOf(event.Method, Unknown)
 		life.NotCompilable = append(life.NotCompilable, event)
 	}
-	assignEndings(versions, l.Coverage().Traps != Unreported)
+	l.assignEndings(versions)
 	return index.lives
 }
 

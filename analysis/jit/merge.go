@@ -131,6 +131,10 @@ func (c *Compilation) fill(other *Compilation) {
 		c.Annotations = other.Annotations
 	}
 	c.Invalidation = mergeInvalidations(c.Invalidation, other.Invalidation)
+	c.Flush, c.Address = cmp.Or(c.Flush, other.Flush), cmp.Or(c.Address, other.Address)
+	if other.EndedByFlush() && other.Invalidation != nil && c.Flush == other.Flush {
+		c.Invalidation = other.Invalidation // the line that shows it to be a flush
+	}
 	c.fillState(other)
 }
 
@@ -189,7 +193,7 @@ func (c *Compilation) fillState(other *Compilation) {
 	case other.stateWeight() > c.stateWeight():
 		c.State, c.StateInferred = other.State, other.StateInferred
 	}
-	if c.State != Installed && (c.Invalidation != nil || len(c.Traps) > 0) {
+	if c.State != Installed && (c.Invalidation != nil || c.Flush != nil || len(c.Traps) > 0) {
 		c.State, c.StateInferred = Installed, true
 	}
 }

@@ -40,7 +40,14 @@ type lifeVersionJSON struct {
 	Finished      *float64       `json:"finished"`
 	Evidence      *evidenceJSON  `json:"evidence"`
 	Invalidation  *endingJSON    `json:"invalidation"`
+	Flushed       *flushJSON     `json:"flushed"`
 	Traps         []trapSiteJSON `json:"traps"`
+}
+
+type flushJSON struct {
+	Time     *float64      `json:"time"`
+	Cold     *bool         `json:"cold"`
+	Evidence *evidenceJSON `json:"evidence"`
 }
 
 type endingJSON struct {
@@ -51,15 +58,18 @@ type endingJSON struct {
 	Successor  *int            `json:"successor"`
 	Trap       *fatalTrapJSON  `json:"trap"`
 	Dependency *dependencyJSON `json:"dependency"`
-	Evidence   *evidenceJSON   `json:"evidence"`
+	// FlightRecorder is always inferred, as is a dependency's Implementor.
+	FlightRecorder bool          `json:"flightRecorder"`
+	Evidence       *evidenceJSON `json:"evidence"`
 }
 
 type dependencyJSON struct {
 	Type    *string `json:"type"`
 	Context *string `json:"context"`
 	methodJSON
-	Witness  *string       `json:"witness"`
-	Evidence *evidenceJSON `json:"evidence"`
+	Witness     *string       `json:"witness"`
+	Implementor *string       `json:"implementor"`
+	Evidence    *evidenceJSON `json:"evidence"`
 }
 
 // firingJSON has the innermost frame's keys.
@@ -101,10 +111,22 @@ func newLifeJSON(l methodLife) lifeJSON {
 				OSR: v.OSR, EntryBCI: numberOrNull(v.EntryBCI), Native: v.Native,
 				State: nullIf(v.State.String(), jit.StateUnknown.String()), StateInferred: v.StateInferred, Failure: textOrNull(v.Failure),
 				Queued: secondsOrNull(v.Queued), Started: secondsOrNull(v.Started), Finished: secondsOrNull(v.Finished),
-				Evidence: newEvidenceJSON(v.At), Invalidation: newEndingJSON(v), Traps: listOf(v.TrapSites(), newTrapSiteJSON),
+				Evidence: newEvidenceJSON(v.At), Invalidation: newEndingJSON(v), Flushed: newFlushJSON(v.Flush),
+				Traps: listOf(v.TrapSites(), newTrapSiteJSON),
 			}
 		}),
 	}
+}
+
+func newFlushJSON(f *jit.Flush) *flushJSON {
+	if f == nil {
+		return nil
+	}
+	entry := &flushJSON{Time: secondsOrNull(f.Time), Evidence: newEvidenceJSON(f.At)}
+	if f.ColdKnown {
+		entry.Cold = &f.Cold
+	}
+	return entry
 }
 
 func newEndingJSON(v *jit.Version) *endingJSON {
@@ -113,7 +135,7 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 		return nil
 	}
 	entry := &endingJSON{
-		Reason: textOrNull(e.Reason), Inferred: e.Inferred, Routine: e.Routine,
+		Reason: textOrNull(e.Reason), Inferred: e.Inferred, Routine: e.Routine, FlightRecorder: e.ByFlightRecorder(),
 		Time: secondsOrNull(v.Invalidation.Time), Evidence: newEvidenceJSON(v.Invalidation.At),
 	}
 	if e.Successor != nil {
@@ -123,7 +145,10 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 		entry.Trap = &fatalTrapJSON{newFiringJSON(t.Reason, t.Action, t.Frames, t.Resumed, newEvidenceJSON(t.At)), textOrNull(t.Class)}
 	}
 	if d := e.Dependency; d != nil {
-		entry.Dependency = &dependencyJSON{textOrNull(d.Type), textOrNull(d.Context), newMethodJSON(d.Method), textOrNull(d.Witness), newEvidenceJSON(d.At)}
+		entry.Dependency = &dependencyJSON{textOrNull(d.Type), textOrNull(d.Context), newMethodJSON(d.Method), textOrNull(d.Witness), nil, newEvidenceJSON(d.At)}
+		if e.Implementor != nil {
+			entry.Dependency.Implementor = &e.Implementor.Class
+		}
 	}
 	return entry
 }

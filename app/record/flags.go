@@ -69,6 +69,10 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 		return nil, nil
 	}
 	flags := []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=" + file(jitLog)}
+	// Older JDKs tell of flushed code in jit.log. A folder that -Xlog can't write to is no reason to record nothing.
+	if o.has(JIT) && jvm.Feature >= 21 && !xlogSpecial.MatchString(filepath.Dir(file(flushLog))) {
+		flags = append(flags, xlog("codecache=debug", file(flushLog), "uptime,pid,tags"))
+	}
 	if !o.has(Code) && !o.has(Graphs) {
 		return flags, nil
 	}
@@ -106,6 +110,7 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 
 const (
 	jitLog    = "jit.log"
+	flushLog  = "codecache.txt"
 	graphFile = "graphs.xml"
 )
 

@@ -18,6 +18,7 @@ func (j *cacheJoiner) addClassLists(log *cacheLog) {
 	if len(log.Exclusions)+len(log.Loads) == 0 {
 		return
 	}
+	writer := j.addTimedLoads(log)
 	var takers []*Run
 	var refuser *cacheRun
 	objection, nearest := "", 0
@@ -45,7 +46,7 @@ func (j *cacheJoiner) addClassLists(log *cacheLog) {
 		}
 	}
 	if len(takers) == 0 && !slices.ContainsFunc(j.runs, func(run *cacheRun) bool { return run.resolveLog == log }) {
-		takers = []*Run{j.ownRun(log)}
+		takers = []*Run{j.ownRun(log, writer)}
 		if refuser != nil {
 			log.file.notify(source.Warning, "Not joined to %s, because %s.", filepath.Base(refuser.home.Path), objection)
 		}
@@ -61,10 +62,11 @@ func (j *cacheJoiner) give(run *Run, log *cacheLog) {
 	j.addLog(run, log)
 }
 
-// ownRun returns the run for a log that no cache takes: that of the compilations in the same file, or a new one.
-func (j *cacheJoiner) ownRun(log *cacheLog) *Run {
+// ownRun returns the run for a log that no cache takes: that of the compilations in the same file, that of its
+// writer, which may be nil, or a new one.
+func (j *cacheJoiner) ownRun(log *cacheLog, writer *Run) *Run {
 	for _, run := range j.Runs {
-		if run.AOT == nil && slices.Contains(run.Files, log.file.index) {
+		if run.AOT == nil && (run == writer || slices.Contains(run.Files, log.file.index)) {
 			run.AOT = new(aot.Cache)
 			return run
 		}

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -15,9 +16,10 @@ const (
 	contradicted runEvidence = iota
 	unrelated                // nothing speaks for it or against it
 	byGraphs                 // graphs fit the compilations, or each other
+	byWarning                // a console has only the warning of a full code cache, which the other log reports too
 	byName                   // named and timed like pieces of one rotated log
 	byIDs                    // the compile ids agree, as they also would in two -Xbatch runs
-	byListings               // a log and a console hold the same code at the same addresses
+	byListings               // two files have the same code at the same addresses
 	byTimes                  // many events have the same times
 	byProcess                // the process id or the moment of the start agrees
 )
@@ -72,6 +74,8 @@ func relate(a, b *contract.Record) runEvidence {
 		return byProcess
 	case o.timed >= minTimedEvents:
 		return byTimes
+	case o.sameAddress > 0 && (a.Compilations == jit.Unreported || b.Compilations == jit.Unreported):
+		return byListings
 	case o.timed == 0 && o.repeated > 0 && a.Clock == b.Clock:
 		// One JVM seldom writes the same lines to two files, and an exact copy is recognized by its bytes.
 		return unrelated
@@ -79,8 +83,21 @@ func relate(a, b *contract.Record) runEvidence {
 		return byIDs
 	case rotatedWith(a, b) && (precedes(a, b) || precedes(b, a)):
 		return byName
+	case onlyWarnsOf(a, b) || onlyWarnsOf(b, a):
+		return byWarning
 	}
 	return unrelated
+}
+
+// onlyWarnsOf reports whether a record has nothing but the warning of a full code cache, and a log has that event.
+func onlyWarnsOf(console, log *contract.Record) bool {
+	if len(console.JIT.Compilations) > 0 || len(console.JIT.CodeCache) == 0 || len(log.JIT.Compilations) == 0 {
+		return false
+	}
+	warned := console.JIT.CodeCache[0].Time
+	return slices.ContainsFunc(log.JIT.CodeCache, func(s jit.CodeCacheSample) bool {
+		return s.Full && (warned == jit.Unknown || s.Time == jit.Unknown || (s.Time-warned).Abs() <= time.Second)
+	})
 }
 
 func compareProcesses(a, b *contract.Record) (samePID, sameStart, possible bool) {
@@ -116,6 +133,8 @@ type overlap struct {
 	shared, conflicts, repeated int
 	// Of the events that are timed in both, simultaneous are within slack.
 	timed, simultaneous int
+	// sameAddress counts the shared ids whose code both put at one address.
+	sameAddress int
 }
 
 func overlapOf(a, b *contract.Record) overlap {
@@ -135,7 +154,11 @@ func overlapOf(a, b *contract.Record) overlap {
 		if conflict(c, d) || a.Clock == b.Clock && treesConflict(c.Tree, d.Tree) {
 			o.conflicts++
 		}
-		if c.Invalidation != nil && d.Invalidation != nil || c.Invalidation == nil && d.Invalidation == nil && len(c.Traps) == len(d.Traps) {
+		if c.Address != 0 && c.Address == d.Address {
+			o.sameAddress++
+		}
+		if c.Invalidation != nil && d.Invalidation != nil ||
+			c.Invalidation == nil && d.Invalidation == nil && len(c.Traps) == len(d.Traps) && (c.Flush == nil) == (d.Flush == nil) {
 			o.repeated++
 		}
 		o.compareEvents(c, d)
@@ -200,7 +223,7 @@ func conflict(c, d *jit.Compilation) bool {
 	if c.Method != nil && d.Method != nil && !c.Method.SameAcrossLogs(*d.Method) {
 		return true
 	}
-	if settledTier(c) && settledTier(d) && c.Tier != d.Tier {
+	if settledTier(c) && settledTier(d) && c.Tier != d.Tier || c.Address != 0 && d.Address != 0 && c.Address != d.Address {
 		return true
 	}
 	return endsBeforeStart(c, d) || endsBeforeStart(d, c)
@@ -213,7 +236,8 @@ func settledTier(c *jit.Compilation) bool {
 
 func endsBeforeStart(c, d *jit.Compilation) bool {
 	before := func(t time.Duration) bool { return t != jit.Unknown && t+timeSlack < d.Started }
-	return c.Invalidation != nil && before(c.Invalidation.Time) || len(c.Traps) > 0 && before(c.Traps[0].Time)
+	end, _ := c.End()
+	return before(end) || len(c.Traps) > 0 && before(c.Traps[0].Time)
 }
 
 // treesConflict reports whether two sure trees give one of the root's calls opposite outcomes.

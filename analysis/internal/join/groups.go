@@ -137,6 +137,8 @@ func (g *group) noteDoubts() {
 	slices.Sort(others)
 	why, remedy := "the compile ids agree, although too few times can be compared", " -Xlog's pid and uptime decorators remove the doubt."
 	switch a, b := first.earlier.Records[0], first.later.Records[0]; {
+	case first.evidence == byWarning:
+		why, remedy = "both report that the code cache filled up", ""
 	case a.Clock == nil && b.Clock == nil:
 		why, remedy = "the process id and the JVM's options agree", ""
 	case a.Clock == nil || b.Clock == nil:

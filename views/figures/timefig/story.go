@@ -1,9 +1,9 @@
 package timefig
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -21,7 +21,7 @@ var (
 	optimizedStyle = diagram.Style{Tone: diagram.Accent}
 	routineEnd     = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted}
 	troubledEnd    = diagram.Style{Tone: diagram.Trouble, Shape: diagram.Square, Stroke: diagram.Thick}
-	aliveEnd       = diagram.Style{Tone: diagram.Good, Shape: diagram.Chamfered}
+	noEnd          = diagram.Style{Tone: diagram.Good, Shape: diagram.Chamfered}
 	trappingEnd    = diagram.Style{Tone: diagram.Caution, Shape: diagram.Chamfered, Stroke: diagram.Thick}
 )
 
@@ -139,12 +139,18 @@ func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
 	case ending == nil && v.State != jit.Installed && len(v.Traps) == 0:
 		look("routine", routineEnd)
 		say(v.State.String(), diagram.Routine)
+	case ending == nil && v.Flush != nil:
+		look("routine", routineEnd)
+		say(words.FlushReason(v.Flush), diagram.Routine)
+		if v.Flush.Time != jit.Unknown {
+			say("at "+words.Uptime(v.Flush.Time), diagram.Routine)
+		}
 	case ending == nil && len(v.Traps) > 0:
-		look("alive, and trapping", trappingEnd)
-		say("! never invalidated", diagram.Caution)
+		look(words.NotInvalidated+", and trapping", trappingEnd)
+		say("! "+words.NotInvalidated, diagram.Caution)
 	case ending == nil:
-		look("alive", aliveEnd)
-		say("✓ never invalidated", diagram.Good)
+		look(words.NotInvalidated, noEnd)
+		say("✓ "+words.NotInvalidated, diagram.Good)
 	case ending.Routine:
 		look("routine", routineEnd)
 		say(words.EndingText(ending), diagram.Routine)
@@ -156,8 +162,11 @@ func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
 		say("✗ "+words.EndingText(ending), diagram.Trouble)
 	}
 	if ending != nil && ending.Dependency != nil {
-		say(ending.Dependency.Type+" broken by", diagram.Plain)
-		say(cmp.Or(words.ShortClass(ending.Dependency.Witness), "something unnamed"), diagram.Plain)
+		say(strings.TrimSpace(ending.Dependency.Type+" broken by"), diagram.Plain)
+		say(words.Breaker(ending, words.ShortClass), diagram.Plain)
+	}
+	if ending != nil && ending.ByFlightRecorder() {
+		say(words.FlightRecorderStart, diagram.Plain)
 	}
 	sites := v.TrapSites()
 	for _, site := range sites[:min(3, len(sites))] {

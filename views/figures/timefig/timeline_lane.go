@@ -25,6 +25,7 @@ var (
 	trapStyle          = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Caution, Fill: diagram.Solid}
 	deoptStyle         = diagram.Style{Shape: diagram.Pill, Tone: diagram.Trouble, Fill: diagram.Solid}
 	retiredStyle       = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
+	flushedStyle       = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Late, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	failedStyle        = diagram.Style{Shape: diagram.Chamfered, Tone: diagram.Trouble, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	notCompilableStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
 	noCodeStyle        = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}
@@ -57,7 +58,8 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != noTime && t.compiled > t.started })
 	entry("trap", trapStyle, false, func(t *track) bool { return len(t.traps) > 0 })
 	entry("deoptimized", deoptStyle, false, (*track).deoptimized)
-	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine })
+	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine && !t.EndedByFlush() })
+	entry("flushed", flushedStyle, false, func(t *track) bool { return t.EndedByFlush() })
 	entry("failed", failedStyle, false, func(t *track) bool { return t.State == jit.Failed })
 	entry("no code", noCodeStyle, false, func(t *track) bool { return !t.hasCode() && t.State != jit.Failed })
 	if slices.ContainsFunc(m.lives, func(life *jit.Life) bool { return len(life.NotCompilable) > 0 }) {
@@ -219,6 +221,8 @@ func (d *laneDrawing) drawRoutineMarks(t *track) {
 	switch {
 	case !t.hasCode() && t.State != jit.Failed:
 		d.mark(t, t.compiled, diagram.Size{W: trapSize, H: trapSize}, noCodeStyle, "")
+	case t.EndedByFlush():
+		d.mark(t, t.ended, diagram.Size{W: endSize, H: endSize}, flushedStyle, "")
 	case !t.deoptimized():
 		d.mark(t, t.ended, diagram.Size{W: 2, H: codeHeight + 2}, retiredStyle, "")
 	}

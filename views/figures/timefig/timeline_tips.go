@@ -59,6 +59,8 @@ func (m *Model) versionTip(t *track) string {
 		event(words.Count(len(t.Traps), "trap")+" fired", noTime, "")
 	}
 	switch end := t.Ending; {
+	case t.EndedByFlush():
+		event(words.EndText(t.Version), t.ended, "")
 	case end == nil:
 	case end.Reason == "":
 		event("invalidated", t.ended, "reason unknown")

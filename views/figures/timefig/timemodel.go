@@ -83,8 +83,8 @@ func eachMoment(log *jit.Log, visit func(time.Duration, source.Pos)) {
 		for _, trap := range c.Traps {
 			visit(trap.Time, trap.At)
 		}
-		if c.Invalidation != nil {
-			visit(c.Invalidation.Time, c.Invalidation.At)
+		if c.Invalidation != nil || c.Flush != nil {
+			visit(c.End())
 		}
 	}
 	for _, ban := range log.NotCompilable {
@@ -177,8 +177,8 @@ func (m *Model) newTrack(v *jit.Version, key diagram.Key) track {
 		Version: v, key: key, reach: Range{noTime, noTime},
 		queued: secondsOf(v.Queued), started: secondsOf(v.Started), compiled: m.compiledAt(v.Compilation), ended: noTime,
 	}
-	if v.Invalidation != nil {
-		t.ended = m.place(v.Invalidation.Time, v.Invalidation.At)
+	if t.hasEnded() {
+		t.ended = m.place(v.End())
 	}
 	events := []float64{t.queued, t.started, t.compiled, t.ended}
 	for i := range v.Traps {
@@ -209,9 +209,12 @@ func (m *Model) dateSuccessor(t *track) {
 // deoptimized reports whether the code ended for a reason that isn't routine.
 func (t *track) deoptimized() bool { return t.Ending != nil && !t.Ending.Routine }
 
+// hasEnded reports whether the code was invalidated or flushed.
+func (t *track) hasEnded() bool { return t.Invalidation != nil || t.Flush != nil }
+
 // hasCode reports whether the version has a bar: it was installed, or something happened to its code.
 func (t *track) hasCode() bool {
-	return t.State == jit.Installed || t.Invalidation != nil || len(t.Traps) > 0
+	return t.State == jit.Installed || t.hasEnded() || len(t.Traps) > 0
 }
 
 // stack adds rows for the lane's OSR versions, or for its others.
@@ -289,9 +292,9 @@ func (m *Model) Reveal(window Range, v *jit.Version) Range {
 	return m.Clamp(Range{from, from + window.Length()})
 }
 
-// lastSeen returns where the version's drawing ends: code that was never invalidated lasts as long as the log.
+// lastSeen returns where the version's drawing ends: code with no logged end lasts as long as the log.
 func (m *Model) lastSeen(t *track) float64 {
-	if t.hasCode() && t.Invalidation == nil {
+	if t.hasCode() && !t.hasEnded() {
 		return m.extent.To
 	}
 	return t.reach.To

@@ -87,11 +87,11 @@ func reasonRows(lives []*jit.Life) []*breakdownRow {
 	b := breakdown{byKey: map[string]*breakdownRow{}}
 	for _, life := range lives {
 		for _, v := range life.Versions {
-			if v.Ending == nil {
+			label, tone := words.EndText(v), diagram.Trouble
+			if label == "" {
 				continue
 			}
-			label, tone := words.EndingText(v.Ending), diagram.Trouble
-			if v.Ending.Routine {
+			if v.Ending == nil || v.Ending.Routine {
 				tone = diagram.Routine
 			}
 			b.add(label, label, tone, 1, v)

@@ -13,7 +13,7 @@ var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
 
 func TestItOpensOnTheWorstTrouble(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
-	viewtest.Says(t, p.Inspector.Text(), "Storm::vent", "#6 was never invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
+	viewtest.Says(t, p.Inspector.Text(), "Storm::vent", "#6 was not invalidated", "TRAP, FIRED 25 TIMES", "in Storm::vent @26")
 	viewtest.Says(t, p.Excerpt.Text(), "action='none'")
 	p.Inspector.Follow("in Storm::vent @26")
 	if len(host.Visited) != 1 || host.Visited[0].View != report.InliningView {

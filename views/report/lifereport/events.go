@@ -43,8 +43,11 @@ func Events(life *jit.Life) report.Block {
 		for _, site := range v.TrapSites() {
 			add("", "", site.First, diagram.Caution, trapSiteText(site))
 		}
-		if v.Ending != nil {
-			add("", "", v.Invalidation.Time, words.EndingTone(v.Ending), endingText(v.Ending))
+		switch end, _ := v.End(); {
+		case v.EndedByFlush():
+			add("", "", end, diagram.Routine, words.EndText(v))
+		case v.Ending != nil:
+			add("", "", end, words.EndingTone(v.Ending), endingText(v.Ending))
 		}
 	}
 	for _, n := range life.NotCompilable {
@@ -116,15 +119,20 @@ func endingText(e *jit.Ending) string {
 	case e.Trap != nil:
 		text += strings.TrimRight(", "+e.Trap.Reason+" "+e.Trap.Class, " ")
 	case e.Dependency != nil:
-		text += ", " + dependencyText(e.Dependency)
+		text += ", " + dependencyText(e)
+	case e.ByFlightRecorder():
+		text += ", by " + words.FlightRecorderStart
 	}
 	return text
 }
 
-func dependencyText(d *jit.FailedDependency) string {
-	text := cmp.Or(d.Witness, "something") + " broke " + d.Type
+func wholeClass(class string) string { return class }
+
+func dependencyText(e *jit.Ending) string {
+	d := e.Dependency
+	text := words.Breaker(e, wholeClass) + " broke " + cmp.Or(d.Type, "a dependency")
 	switch {
-	case d.Method != nil:
+	case d.Method != nil && d.Breach() != jit.NewImplementor:
 		text += " of " + d.Method.String()
 	case d.Context != "":
 		text += " of " + d.Context
@@ -165,6 +173,10 @@ func Glossary(lives []*jit.Life) []report.Block {
 				}
 			}
 			if v.Ending == nil {
+				if v.Flush != nil {
+					meaning, _, _ := jit.ExplainInvalidation(words.FlushReason(v.Flush))
+					add(words.FlushReason(v.Flush), meaning)
+				}
 				continue
 			}
 			if meaning, _, known := jit.ExplainInvalidation(v.Ending.Reason); known {

@@ -38,12 +38,18 @@ func evidenceOf(v *jit.Version) []source.Pos {
 	var lines []source.Pos
 	if v.Ending != nil && v.Ending.Dependency != nil {
 		lines = append(lines, v.Ending.Dependency.At)
+		if load := v.Ending.Implementor; load != nil {
+			lines = append(lines, load.At)
+		}
 	}
 	for _, site := range v.TrapSites() {
 		lines = append(lines, site.At)
 	}
 	if v.Invalidation != nil {
 		lines = append(lines, v.Invalidation.At)
+	}
+	if v.Flush != nil && !slices.Contains(lines, v.Flush.At) {
+		lines = append(lines, v.Flush.At)
 	}
 	return append(lines, v.At)
 }
@@ -53,8 +59,12 @@ func endingBlocks(v *jit.Version) []report.Block {
 	switch {
 	case v.State == jit.Failed:
 		return []report.Block{report.Callout(name+" failed", v.Failure, diagram.Trouble)}
+	case ending == nil && v.Flush != nil:
+		meaning, _, _ := jit.ExplainInvalidation(words.FlushReason(v.Flush))
+		return []report.Block{report.Callout(name+" ended: "+words.FlushReason(v.Flush), meaning, diagram.Routine)}
 	case ending == nil && v.State == jit.Installed:
-		return []report.Block{report.Callout(name+" was never invalidated", "", diagram.Good)}
+		const caveat = "The collector can also remove code. From JDK 21, only -Xlog:codecache=debug shows that."
+		return []report.Block{report.Callout(name+" was "+words.NotInvalidated, caveat, diagram.Good)}
 	case ending == nil:
 		return nil
 	}
@@ -67,13 +77,17 @@ func endingBlocks(v *jit.Version) []report.Block {
 	}
 	blocks := report.Page{report.Callout(name+" ended: "+words.EndingText(ending), meaning, words.EndingTone(ending))}
 	if broken := ending.Dependency; broken != nil {
-		blocks.Add(report.Heading("The assumption that broke"), report.Field("Broken by", cmp.Or(broken.Witness, "unknown")), report.Field("Kind", broken.Type))
+		blocks.Add(report.Heading("The assumption that broke"), report.Field("Broken by", words.Breaker(ending, wholeClass)), report.Field("Kind", broken.Type))
 		blocks.FieldIf(broken.Context != "", "About", broken.Context)
 		if broken.Method != nil {
 			blocks.Add(report.Field("Method", broken.Method.Short()))
 		}
 		blocks.Add(report.Prose(jit.ExplainDependency(broken.Type)))
+		if broken.Breach() == jit.NewImplementor {
+			blocks.Add(report.Prose("The JVM names only the interface. The class is inferred where the run has an -Xlog:class+load log that leaves no choice."))
+		}
 	}
+	blocks.FieldIf(ending.ByFlightRecorder(), "Cause", words.FlightRecorderStart)
 	return blocks
 }
 
@@ -115,8 +129,11 @@ func versionBlocks(v *jit.Version) []report.Block {
 	moment("Queued", v.Queued)
 	moment("Started", v.Started)
 	moment("Finished", v.Finished)
-	if v.Invalidation != nil {
+	if v.Invalidation != nil && !v.EndedByFlush() {
 		moment("Invalidated", v.Invalidation.Time)
+	}
+	if v.Flush != nil {
+		moment("Flushed", v.Flush.Time)
 	}
 	blocks.FieldIf(v.State != jit.Installed, "State", v.State.String())
 	other, changes := timefig.InlinedDifferently(v, v.Life.Versions[:slices.Index(v.Life.Versions, v)])
@@ -134,10 +151,7 @@ func historyBlocks(life *jit.Life) []report.Block {
 	const most = 40
 	blocks := report.Page{report.Heading(words.Count(len(life.Versions), "version"))}
 	for i, v := range life.Versions[:min(most, len(life.Versions))] {
-		end := v.State.String()
-		if v.Ending != nil {
-			end = words.EndingText(v.Ending)
-		}
+		end := cmp.Or(words.EndText(v), v.State.String())
 		blocks.Add(report.Code(words.CompileID(v.Compilation) + " " + words.ShortKind(v.Compilation) + ": " + end).Linked(report.Here(report.VersionIndex(i))))
 	}
 	return append(blocks, report.AndMore(len(life.Versions)-most)...)

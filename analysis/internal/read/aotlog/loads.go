@@ -39,7 +39,7 @@ func (r *Reader) load(line *scan.Line) bool {
 	}
 	load := aot.Load{
 		Class: jvm.ClassName(name), Source: r.text(bytes.TrimRight(from, " ")),
-		Hit: scan.HasPrefix(from, archiveSource), At: r.at(line),
+		Hit: scan.HasPrefix(from, archiveSource), Time: line.Uptime, At: r.at(line),
 	}
 	if load.Class == objectClass {
 		r.splitIfAfterLoads()

@@ -40,6 +40,8 @@ type Contents struct {
 	Notices []source.Notice
 	// Explained is set if the last notice says why, should there be nothing else.
 	Explained bool
+	// NothingFlushed is set for -Xlog:codecache's output from a run in which it had nothing to report.
+	NothingFlushed bool
 }
 
 // Empty reports whether there is nothing but notices.

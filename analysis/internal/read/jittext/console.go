@@ -44,5 +44,6 @@ func (r *lineReader) Finish(c *contract.Console) (notices []source.Notice) {
 			found++
 		}
 	}
+	c.NothingFlushed = found == 0 && r.reader.sawCodeCacheLog
 	return notices
 }

@@ -33,7 +33,7 @@ type eventKind uint8
 const (
 	headerLine   eventKind = iota // any line that has a compile id, but for a trap
 	trapLine                      // an uncommon trap fired
-	otherLine                     // a failed dependency, a method given up on, a full code cache
+	otherLine                     // a failed dependency, a method given up on, a full code cache, a flush
 	callLine                      // the first decision on an inlining line
 	moreDecision                  // a further decision on the same line
 	profileLine                   // a TypeProfile on a line of its own

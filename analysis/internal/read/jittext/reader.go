@@ -58,6 +58,9 @@ type Reader struct {
 	// partial is the start of a C1 line that another thread has interrupted.
 	partial partialLine
 
+	aging           aging
+	sawCodeCacheLog bool
+
 	unread      scan.Evidence
 	truncatedAt source.Pos
 
@@ -97,7 +100,8 @@ func (r *Reader) Line(line *scan.Line) bool {
 		return line.Last || r.readDependency(line)
 	case "codecache":
 		r.readFullCache(line)
-		return false
+		r.sawCodeCacheLog = true
+		return r.readCodeCache(line)
 	default:
 		return false
 	}
@@ -113,7 +117,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
-	if r.readDependency(line) || r.readNotCompilable(line) {
+	if r.readDependency(line) || r.readNotCompilable(line) || r.readCodeCache(line) {
 		return true
 	}
 	r.readFullCache(line)

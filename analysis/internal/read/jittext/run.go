@@ -140,6 +140,10 @@ func (rb *runBuilder) applyHeader(at int32, h *header) {
 	case headerNotEntrant:
 		t.invalidate(rb.invalidations.put(jit.Invalidation{Time: h.time, Reason: rb.reasons[h.reason], At: rb.file.At(rb.events[at].offset)}))
 		t.State, t.StateInferred = jit.Installed, false
+		if rb.callees[h.callee].method == nil && rb.reasons[h.reason] == "" {
+			// JDK 17's collector prints this for code that it unloads, and has taken the method from it by then.
+			t.Flush = &jit.Flush{Time: h.time, ColdKnown: true, At: rb.file.At(rb.events[at].offset)}
+		}
 		return // the code can be running, and even be thrown away, before C2 has printed its tree
 	case headerSkipped:
 		t.State, t.StateInferred, t.Failure, t.Finished = jit.Failed, false, rb.reasons[h.reason], h.time

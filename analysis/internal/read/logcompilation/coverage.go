@@ -18,6 +18,7 @@ func (b *runBuilder) coverage(log *jit.Log, complete bool) *jit.Coverage {
 		return covered // the tasks of one compiler thread
 	}
 	covered.Compilations, covered.Invalidations, covered.Traps = jit.Complete, jit.Complete, jit.Complete
+	covered.Dependencies = true
 	for _, c := range log.Compilations {
 		covered.To = max(covered.To, c.Queued, c.Finished)
 		if c.Queued != jit.Unknown && (covered.From == jit.Unknown || c.Queued < covered.From) {

@@ -48,6 +48,10 @@ func eventElement(name []byte) func(*eventReader) bool {
 		return (*eventReader).readInstalled
 	case "make_not_entrant":
 		return (*eventReader).readInvalidation
+	case "make_unloaded":
+		return (*eventReader).readUnloaded
+	case "sweeper":
+		return (*eventReader).readSweeper
 	case "dependency_failed":
 		return (*eventReader).readFailedDependency
 	case "make_not_compilable", "make_not_osr_compilable":

@@ -1,6 +1,7 @@
 package logcompilation
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -35,7 +36,10 @@ func (r *eventReader) eventCompilation(state jit.State) *jit.Compilation {
 }
 
 // closeBatch ends the batch of failed dependencies of the thread that wrote the current event.
-func (r *eventReader) closeBatch() { r.run.matcher.closeBatch(r.console.current.thread) }
+func (r *eventReader) closeBatch() {
+	r.run.matcher.closeBatch(r.console.current.thread)
+	r.run.flushes.progress++
+}
 
 func (r *eventReader) readQueued() bool {
 	r.closeBatch()
@@ -59,6 +63,8 @@ func (r *eventReader) readInstalled() bool {
 	comp := r.eventCompilation(jit.Installed)
 	if comp != nil {
 		comp.Finished, comp.CodeSize = r.stamp(), r.codeSize()
+		comp.Address, _ = strconv.ParseUint(string(r.tag.Attr("address")), 0, 64)
+		r.run.flushes.installed[r.console.current.thread] = comp.Method
 	}
 	return comp != nil
 }
@@ -77,11 +83,15 @@ func (r *eventReader) codeSize() int {
 
 func (r *eventReader) readInvalidation() bool {
 	comp := r.eventCompilation(jit.Installed)
-	if comp != nil && comp.Invalidation == nil && !r.attrIs("zombie", "1") {
+	if comp == nil || r.attrIs("zombie", "1") {
+		return comp != nil
+	}
+	if comp.Invalidation == nil {
 		comp.Invalidation = &jit.Invalidation{Time: r.stamp(), Reason: r.textAttr("reason"), At: r.pos()}
 		r.run.matcher.match(r.console.current.thread, comp, r.run.vm.Version)
 	}
-	return comp != nil
+	r.noteEnd(comp)
+	return true
 }
 
 func (r *eventReader) readNotCompilable() bool {

@@ -157,7 +157,7 @@ func TestDecimalComma(t *testing.T) {
 	check(t, "compilation", run.JIT.ByID(1), &jit.Compilation{
 		ID: 1, Method: &jvm.Method{Class: "kiln.Kiln", Name: "bulky", Descriptor: "(I)I"},
 		Tier: 4, Compiler: jit.C2, Thread: "C2 CompilerThread0", EntryBCI: jit.Unknown,
-		BytecodeSize: 49, CodeSize: 128, Invocations: 5000,
+		BytecodeSize: 49, CodeSize: 128, Address: 0x7f0000010010, Invocations: 5000,
 		Queued: 1160 * time.Millisecond, Started: 1162 * time.Millisecond, Finished: 1168 * time.Millisecond,
 		State: jit.Installed, Tree: &jit.Tree{}, At: text.File.At(int64(strings.Index(contentOf(t, text), "<task "))),
 	})

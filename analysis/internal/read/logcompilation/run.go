@@ -37,6 +37,7 @@ type runBuilder struct {
 	omittedTier      int            // what a task without a level turned out to be, or 0
 	events           jit.Log        // all but its compilations
 	matcher          dependencyMatcher
+	flushes          flushFinder
 	invalidatedTasks map[int]taskRange // by id, for the code that lost a dependency
 	unread           scan.Evidence
 	last             source.Pos // the last line
@@ -48,6 +49,7 @@ func newRunBuilder() *runBuilder {
 	return &runBuilder{
 		compilations: map[int]*jit.Compilation{}, sideFiles: map[int]string{}, invalidatedTasks: map[int]taskRange{},
 		matcher: dependencyMatcher{byThread: map[int]*failureBatch{}},
+		flushes: flushFinder{sweepers: map[int]bool{}, installed: map[int]*jvm.Method{}},
 	}
 }
 
@@ -74,6 +76,7 @@ func (b *runBuilder) addTask(task *jit.Compilation, text taskRange) {
 	}
 	task.Queued, task.CodeSize = events.Queued, events.CodeSize
 	task.Invalidation, task.Traps = events.Invalidation, events.Traps
+	task.Flush, task.Address = events.Flush, events.Address
 	if task.Invalidation != nil && task.Invalidation.Dependency != nil {
 		b.invalidatedTasks[task.ID] = text
 	}
@@ -99,6 +102,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 	slices.SortFunc(log.CodeCache, func(a, b jit.CodeCacheSample) int {
 		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.At.Offset, b.At.Offset))
 	})
+	b.flushes.assign(b.compilations, b.matcher.byThread)
 	if !interrupted {
 		b.resolveAmbiguous()
 	}
