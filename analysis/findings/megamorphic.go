@@ -55,7 +55,12 @@ func hasOtherTarget(s jit.Site) bool {
 func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Life) candidate {
 	hottest := sites[0]
 	p := hottest.Call.Profile
-	share := func(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(p.Total)) }
+	share := func(n int) string {
+		if 1000*n < p.Total {
+			return "under 0.1%"
+		}
+		return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(p.Total))
+	}
 	first, second := p.Receivers[0], p.Receivers[1]
 	profile := fmt.Sprintf("Of %s profiled calls, %s went to %s, %s to %s and %s to classes that the log doesn't name.",
 		number(p.Total), share(first.Count), jvm.SimpleName(first.Class), share(second.Count), jvm.SimpleName(second.Class), share(unnamed(p)))
