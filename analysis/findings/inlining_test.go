@@ -115,7 +115,9 @@ func TestRefusalsInText(t *testing.T) {
 		"recursive": {at(0, "kiln.Kiln::fire (10 bytes)   inline (hot)") +
 			at(1, "kiln.Kiln::fire (10 bytes)   already compiled into a big method"), "MaxRecursiveInlineLevel"},
 	} {
-		found := findings.Find(load(t, text(header+test.tree)))
+		found := slices.DeleteFunc(findings.Find(load(t, text(header+test.tree))), func(f findings.Finding) bool {
+			return f.Kind != findings.HotCallNotInlined
+		})
 		if (len(found) == 0) != (test.advice == "") || len(found) > 0 && (len(found[0].Try) > 0 || !strings.Contains(found[0].Advice, test.advice)) {
 			t.Errorf("%s: got %+v", name, found)
 		}
