@@ -12,7 +12,7 @@ import (
 
 // RepeatCompilation keeps C2's one thread on a method for as long as the program runs, on any machine.
 func TestBacklogProof(t *testing.T) {
-	free := []string{"-XX:+PrintCompilation", "-XX:-TieredCompilation", "-XX:CICompilerCount=1",
+	free := []string{"-XX:+PrintCompilation", "-XX:-DisplayVMOutput", "-XX:-TieredCompilation", "-XX:CICompilerCount=1",
 		"-XX:CompileCommand=compileonly,Backlog::*", "-XX:CompileCommand=dontinline,Backlog::*"}
 	prove(t, proof{
 		program: "Backlog", flags: append(slices.Clip(free), "-XX:CompileCommand=RepeatCompilation,Backlog::slow,1000000000"),

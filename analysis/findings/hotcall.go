@@ -19,9 +19,6 @@ const (
 	overNodes    = "NodeCountInliningCutoff"
 )
 
-// largestCallee is the most bytecode that the JVM compiles. A larger callee is a HugeMethod, and can't be inlined.
-const largestCallee = 8000
-
 // fault is what a refusal for size or depth is down to.
 type fault uint8
 
@@ -61,12 +58,12 @@ func hotCalls(s *scope) []candidate {
 
 func isHotRefusal(call *jit.Call) bool {
 	if call.Size > classes.HugeMethodLimit {
-		return false
+		return false // a HugeMethod, which can't be inlined
 	}
 	if call.Weight == jit.Unknown {
-		return call.Size <= largestCallee && faultOf(call) == bigCallee
+		return faultOf(call) == bigCallee
 	}
-	return call.Size <= largestCallee && call.Weight >= hotWeight && faultOf(call) != noFault
+	return call.Weight >= hotWeight && faultOf(call) != noFault
 }
 
 var boxes = []string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"}

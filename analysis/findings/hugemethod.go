@@ -20,7 +20,8 @@ const (
 // hugeMethods finds the methods that are too large to be compiled: those that compiled code calls, and then the
 // others of the class files.
 func hugeMethods(s *scope) []candidate {
-	if compilesHugeMethods(s.Run) {
+	isLimited := func(run *analysis.Run) bool { return !compilesHugeMethods(run) }
+	if !isLimited(s.Run) || len(s.reported) > 0 && !slices.ContainsFunc(s.reported, isLimited) {
 		return nil
 	}
 	var cases []candidate

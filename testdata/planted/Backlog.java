@@ -3,7 +3,7 @@ import java.nio.file.Path;
 
 /**
  * Twelve methods get hot after C2 has started on slow. If RepeatCompilation keeps it there, they wait until the end.
- * Run with PrintCompilation, and the output in stdout.txt.
+ * Run with PrintCompilation, and the JVM's output in jit.log.
  */
 public class Backlog {
     static int slow(int x) { return x * 31 + 7; }
@@ -30,7 +30,7 @@ public class Backlog {
     }
 
     public static void main(String[] args) throws Exception {
-        while (!Files.readString(Path.of("stdout.txt")).contains("Backlog::slow (")) {
+        while (!new String(Files.readAllBytes(Path.of("jit.log"))).contains("Backlog::slow (")) {
             for (int n = 0; n < 5_000; n++) slow(n);
             Thread.sleep(10);
         }

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/testdata/planted"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
@@ -173,6 +174,19 @@ func TestHalfALibrary(t *testing.T) {
 	p, _ = openOn(t, "sizes", printed, classFolder)
 	viewtest.Says(t, bytecodeText(p), "iload_0", "ireturn")
 	viewtest.Says(t, p.source.Empty, "No source for JitDemo")
+}
+
+func TestHugeMethodWithoutLog(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		ws, err := analysis.Load(t.Context(), analysis.Paths(jdk.Compile(t, "Huge").Classes), analysis.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = ws.Close() })
+		if !new(Pane).Knows(ws, &analysis.Run{JIT: new(jit.Log)}, methodSpot("Huge", "settle")) {
+			t.Error("the view can't show the method of a finding")
+		}
+	})
 }
 
 func TestNoLibrary(t *testing.T) {
