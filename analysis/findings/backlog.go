@@ -154,12 +154,7 @@ func backlog(b queueSpan, late, work []taskSpan, vm jvm.VM) candidate {
 }
 
 func waitEvidence(t taskSpan) Evidence {
-	fate := ""
-	if t.State == jit.Dropped {
-		fate = " and was dropped"
-	} else if t.State == jit.Waiting {
-		fate = " and never started"
-	}
+	fate := map[jit.State]string{jit.Dropped: " and went stale", jit.Waiting: " and never started"}[t.State]
 	label := fmt.Sprintf("%s, queued%s, waited %.3f s%s", codeName(t.Compilation), when(t.from), t.length().Seconds(), fate)
 	return Evidence{Label: label, At: t.At, Compilation: t.Compilation}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
-	"github.com/hotlens/hotlens/testdata/planted"
+	programs "github.com/hotlens/hotlens/testdata/planted"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
@@ -177,7 +177,7 @@ func TestHalfALibrary(t *testing.T) {
 }
 
 func TestHugeMethodWithoutLog(t *testing.T) {
-	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+	programs.OnEachJDK(t, func(t *testing.T, jdk programs.JDK) {
 		ws, err := analysis.Load(t.Context(), analysis.Paths(jdk.Compile(t, "Huge").Classes), analysis.Options{})
 		if err != nil {
 			t.Fatal(err)
