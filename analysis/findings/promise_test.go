@@ -18,8 +18,8 @@ import (
 	"github.com/hotlens/hotlens/testdata/planted"
 )
 
-// TestFlagsKeepTheirPromiseOnJavac runs javac again with the flags of its findings. HOTLENS_PROMISES is the number of
-// top findings to try alone, and also has the rest tried in groups.
+// TestFlagsKeepTheirPromiseOnJavac runs javac again with the flags of its top ten findings. HOTLENS_PROMISES=N tries
+// the top N alone instead, and all the rest in groups.
 func TestFlagsKeepTheirPromiseOnJavac(t *testing.T) {
 	if os.Getenv("HOTLENS_CORPUS") == "" {
 		t.Skip("HOTLENS_CORPUS is not set")
@@ -73,12 +73,15 @@ func checkPromises(t *testing.T, run func(flags []string) *analysis.Run) {
 	})
 	promising := slices.DeleteFunc(slices.Clone(all), func(f findings.Finding) bool { return len(f.Try) == 0 })
 	t.Logf("%d of %d findings about calls have flags", len(promising), len(all))
+	if len(promising) == 0 {
+		t.FailNow()
+	}
 	alone, _ := strconv.Atoi(os.Getenv("HOTLENS_PROMISES"))
 	alone = min(alone, len(promising))
 	trials := slices.Collect(slices.Chunk(promising[:alone], 1))
 	trials = slices.AppendSeq(trials, slices.Chunk(promising[alone:], 30))
 	if alone == 0 {
-		trials = trials[:min(1, len(trials))]
+		trials = [][]findings.Finding{promising[:min(10, len(promising))]}
 	}
 	kept, seen := 0, 0
 	for _, trial := range trials {
