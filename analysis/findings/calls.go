@@ -38,10 +38,8 @@ func finalCode(s *scope) []*jit.Compilation {
 
 // endOf returns when a version's code stopped taking calls, or Unknown.
 func endOf(v *jit.Version) time.Duration {
-	if v.Invalidation == nil {
-		return jit.Unknown
-	}
-	return v.Invalidation.Time
+	end, _ := v.End()
+	return end
 }
 
 func hasSureTree(c *jit.Compilation) bool { return c.Tree != nil && c.Tree.Uncertain == "" }
