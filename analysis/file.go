@@ -137,9 +137,11 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 		f.reject(fmt.Sprintf("The file can't be read: %s.", cause(err)))
 	case found.Explained:
 		f.Notices[len(f.Notices)-1].Severity = source.Error
-	case found.NothingFlushed && f.origin == named:
-		f.Blank = true
-		f.notify(source.Info, "This code cache log shows no flushed code. It has such lines from JDK 21, with -Xlog:codecache=debug.")
+	case found.NothingFlushed:
+		f.Blank, f.Format = true, string(FormatJITText)
+		if f.origin == named {
+			f.notify(source.Info, "This code cache log shows no flushed code. It has such lines from JDK 21, with -Xlog:codecache=debug.")
+		}
 	default:
 		f.Blank = f.Format == formats.Unknown
 		f.reject("Nothing in this file is HotSpot output that Hotlens reads.")

@@ -23,6 +23,9 @@ var (
 
 // examine says what became of the program's JVM, and rescues what it left in the temporary folder.
 func (p *Plan) examine(end ending) Result {
+	if !hasContent(p.file(flushLog)) {
+		_ = os.Remove(p.file(flushLog)) // JDK 21 leaves it empty if nothing was flushed, and it would get a notice
+	}
 	files, _ := os.ReadDir(p.Dir)
 	result := Result{Status: end.status, HasLogs: slices.ContainsFunc(files, func(f fs.DirEntry) bool { return hasContent(p.file(f.Name())) })}
 	say := func(format string, args ...any) {
