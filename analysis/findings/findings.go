@@ -2,6 +2,7 @@
 package findings
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -53,6 +54,8 @@ func (s Severity) String() string { return [...]string{"minor", "notable", "seri
 // Finding is one thing to look at.
 type Finding struct {
 	Kind Kind
+	// Includes holds the other kinds that the finding stands for, because they have the same cause.
+	Includes []Kind
 	// Method is the method that the finding is mainly about, or nil.
 	Method *jvm.Method
 	// Callee is the method that is called, in a finding about calls of one method, or nil.
@@ -67,6 +70,9 @@ type Finding struct {
 	// More counts the like cases that Evidence leaves out.
 	More int
 }
+
+// Is reports whether a finding is of a kind, or includes it.
+func (f Finding) Is(kind Kind) bool { return f.Kind == kind || slices.Contains(f.Includes, kind) }
 
 // Evidence is a place in a log or a class file that supports a finding.
 type Evidence struct {

@@ -98,7 +98,9 @@ func isHotCall(site jit.Site) bool {
 func calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) candidate {
 	call := sites[0].Call
 	heat, cost := "Compiled code has a call of it, but the log doesn't show that it is hot. Check with a profiler.", float64(calledHugeCost)
+	var includes []Kind
 	if i := slices.IndexFunc(sites, isHotCall); i >= 0 {
+		includes = []Kind{HotCallNotInlined}
 		heat, cost = "C2 found a call of it hot.", 65+12*magnitude(max(int(sites[i].Call.Weight), hotWeight))
 	}
 	label := func(site jit.Site) string {
@@ -109,7 +111,9 @@ func calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) candidate {
 	}
 	// The hottest call comes first, and the class file next, where a short list still shows it.
 	evidence := slices.Insert(callEvidence(sites, label), 1, classFileEvidence(copies)...)
-	return candidate{hugeFinding(call.Callee, int(call.Size), heat, evidence), cost}
+	f := hugeFinding(call.Callee, int(call.Size), heat, evidence)
+	f.Includes = includes
+	return candidate{f, cost}
 }
 
 func hugeMethodInFiles(copies []classes.HugeMethod, hasLog bool) candidate {

@@ -56,6 +56,11 @@ func fold(cases []candidate, title string) []candidate {
 		evidence := c.Evidence[0]
 		evidence.Label = c.Title
 		tail.Evidence = append(tail.Evidence, evidence)
+		for _, kind := range c.Includes {
+			if !tail.Is(kind) {
+				tail.Includes = append(tail.Includes, kind)
+			}
+		}
 	}
 	return append(cases[:ownFindings], tail)
 }

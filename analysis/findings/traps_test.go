@@ -66,7 +66,9 @@ func TestOrdinaryWarmUp(t *testing.T) {
 func TestLoopThatCameToStorm(t *testing.T) {
 	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
 		found := findIn(t, jdk, "Phases", []string{"-XX:PerMethodRecompilationCutoff=10"}, "7")
-		wantOne(t, found, "trap-storm: A trap fired 50 times", "Phases::price lost its optimized code 6 times")
+		if f := wantOne(t, found, "trap-storm: A trap fired 50 times", "Phases::price lost its optimized code 6 times"); !f.Is(findings.DeoptLoop) {
+			t.Errorf("it includes %q", f.Includes)
+		}
 	})
 }
 

@@ -103,7 +103,9 @@ func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
 		evidence = slices.Insert(evidence, 1, marker)
 	}
 	advice, try := st.advice(vm)
+	var includes []Kind
 	if before != nil {
+		includes = []Kind{DeoptLoop}
 		advice = sentences(advice, "With the same cause, "+before.title()+".")
 		evidence = append(evidence, before.evidence()...)
 	}
@@ -113,7 +115,7 @@ func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
 	}
 	// A storm has no end, which puts the least of them above most deoptimization loops.
 	return candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
-		Kind: TrapStorm, Method: method,
+		Kind: TrapStorm, Includes: includes, Method: method,
 		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite)),
 		Advice: advice, Try: try, Evidence: evidence,
 	}}

@@ -106,7 +106,7 @@ func failIfFound(env Env, results []runFindings, kinds []string) error {
 	var present []string
 	for _, kind := range kinds {
 		kind = strings.TrimSpace(kind)
-		ofKind := func(f findings.Finding) bool { return string(f.Kind) == kind }
+		ofKind := func(f findings.Finding) bool { return f.Is(findings.Kind(kind)) }
 		if slices.ContainsFunc(results, func(r runFindings) bool { return slices.ContainsFunc(r.Findings, ofKind) }) {
 			present = append(present, kind)
 		}

@@ -52,3 +52,14 @@ func TestFindingsInClassFiles(t *testing.T) {
 		wantJSON(t, run(t, "", "findings", class, "cases/two-forks.txt", "--json"), `{"findings": [{"run": 1}, `+huge+`]}`)
 	})
 }
+
+func TestFailOnSeesIncludedKinds(t *testing.T) {
+	const log = "    210   14    b  4       kiln.Kiln::fire (10 bytes)\n" +
+		"                              @ 1   kiln.Kiln::vast (8001 bytes)   "
+	for reason, status := range map[string]int{"hot method too big": 1, "too big": 0} {
+		r := run(t, log+reason+"\n", "findings", "-", "--fail-on", "hot-call-not-inlined")
+		if r.status != status || !strings.Contains(r.stdout, "[huge-method") {
+			t.Errorf("%s: got %+v", reason, r)
+		}
+	}
+}
