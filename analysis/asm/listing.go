@@ -28,6 +28,8 @@ type Listing struct {
 	// Version is what the listing, or its run, tells of the JDK. Trap numbers depend on it.
 	Version jvm.Version
 	At      source.Pos
+	// Address is that of the nmethod in a listing of JDK 8, which may have no id, and otherwise 0.
+	Address uint64
 	// Read parses the instructions, afresh at each call. It is safe for concurrent use. Callers want Load.
 	Read func(context.Context) (*Code, error)
 }

@@ -147,6 +147,7 @@ func (g *group) mergeListings() {
 
 // completeListings fills in what listings lack from the run's JIT log, and Opto from the machine code beside it.
 func completeListings(run *Run) {
+	identifyByAddress(run.Listings, run.JIT)
 	machineCode := map[int]*asm.Listing{}
 	for _, l := range run.Listings {
 		completeFromLog(l, run.JIT.ByID(l.ID))

@@ -45,12 +45,17 @@ func (r *commentSet) add(text string) {
 }
 
 // inString reports whether the latest relocation stops inside a string constant, which can hold line breaks.
-func (r *commentSet) inString() bool {
+// After JDK 8, a string ends with its address.
+func (r *commentSet) inString(jdk jvm.Version) bool {
 	if len(r.relocations) == 0 {
 		return false
 	}
-	text := r.relocations[len(r.relocations)-1]
-	return strings.HasPrefix(text, `{oop("`) && !strings.HasSuffix(strings.TrimRight(text, " \t"), "})}")
+	text, isString := strings.CutPrefix(r.relocations[len(r.relocations)-1], `{oop("`)
+	if !isString {
+		return false
+	}
+	text = strings.TrimRight(text, " \t")
+	return !strings.HasSuffix(text, "})}") && (jdk.Min > plainOopMap.Max || !strings.HasSuffix(text, `")}`))
 }
 
 func (r *commentSet) continueString(line []byte) {

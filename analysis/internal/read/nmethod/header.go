@@ -66,6 +66,17 @@ func (l *listing) readTitle(title []byte) {
 	l.Method = &jvm.Method{Class: jvm.ClassName(match[6]), Name: jvm.DecodeName(match[7])}
 }
 
+// decodedAddress returns the nmethod's address in the line with which JDK 8 opens its code.
+func decodedAddress(text []byte) (uint64, bool) {
+	for _, start := range [...]string{"Decoding compiled method ", "Decoding CodeBlob "} {
+		if rest, ok := scan.CutPrefix(text, start); ok {
+			address, _, ok := cutHex(rest)
+			return address, ok
+		}
+	}
+	return 0, false
+}
+
 // parseRange reads a line such as "main code [0x…,0x…] = 104".
 func parseRange(text []byte) (name []byte, r addressRange, ok bool) {
 	name, rest, _ := bytes.Cut(text, []byte("["))

@@ -18,6 +18,8 @@ type listing struct {
 	escaped bool
 	layout  layout
 	spans   []scan.Span
+	// opensMidLine is set if its opening is at the end of another listing's line, and so not in spans.
+	opensMidLine bool
 }
 
 // body is the lines of a listing, sorted by kind.
@@ -33,6 +35,7 @@ type body struct {
 	opened, closed bool
 	// damaged is set if something is missing between them.
 	damaged bool
+	split   splitLine
 }
 
 // addressedLine is a line of code with the labels above it.
@@ -46,7 +49,7 @@ type addressedLine struct {
 }
 
 func (l *listing) read(ctx context.Context) (*asm.Code, error) {
-	b := body{listing: l, code: asm.Code{Start: l.layout.whole.from, End: l.layout.whole.to}}
+	b := body{listing: l, opened: l.opensMidLine, code: asm.Code{Start: l.layout.whole.from, End: l.layout.whole.to}}
 	if err := l.text.Reread(ctx, l.spans, l.escaped, b.add); err != nil {
 		return nil, err
 	}
@@ -62,8 +65,12 @@ func (l *listing) read(ctx context.Context) (*asm.Code, error) {
 }
 
 func (b *body) add(text []byte, offset int64) {
+	text, whole := b.split.join(text)
+	if !whole {
+		return
+	}
 	line := parseLine(text)
-	if n := len(b.remarks); n > 0 && b.remarks[n-1].inString() {
+	if n := len(b.remarks); n > 0 && b.remarks[n-1].inString(b.Version) {
 		if line.kind != codeLine && line.kind != groupNote {
 			b.remarks[n-1].continueString(text)
 			return
@@ -79,6 +86,8 @@ func (b *body) add(text []byte, offset int64) {
 		b.opened = true
 	case closing:
 		b.closed = true
+	case gaveUp:
+		b.damaged = true
 	case label, frameLine, blockNote:
 		if string(line.text) != strayLabel {
 			b.labels = append(b.labels, string(line.text))

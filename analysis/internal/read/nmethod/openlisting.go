@@ -26,6 +26,9 @@ type openListing struct {
 	interrupted bool
 	// outermost is the method of the latest scope line, while nothing else names the listing.
 	outermost *jvm.Method
+	split     splitLine
+	// heading is the start of a "# {method}" line that other output ran into.
+	heading []byte
 }
 
 // startsListing reports whether a listing, or a pasted part of one, can start with a line.
@@ -51,7 +54,9 @@ func (d *openListing) isListing() bool { return d.marked || d.hasHeader() || d.s
 func (d *openListing) accepts(line parsedLine) bool {
 	switch line.kind {
 	case opening, constantRow:
-		return d.codeLines == 0
+		// A disassembler that gives up at once leaves an opening with no code, and the next listing has its own.
+		_, another := decodedAddress(line.text)
+		return d.codeLines == 0 && (!another || d.Address == 0)
 	case label:
 		return d.codeLines == 0 || string(line.text) != firstLabel && !d.inStubs || isStubLabel(string(line.text))
 	case codeLine, groupNote:
@@ -77,9 +82,15 @@ func (d *openListing) add(line *scan.Line, parsed parsedLine) {
 		}
 	case opening, label:
 		d.addMark(string(parsed.text))
+		if address, ok := decodedAddress(parsed.text); ok {
+			d.Address = address
+		}
 	case frameLine:
 		if d.Method == nil || d.Method.Descriptor == "" {
 			d.addMethod(parseMethodLine(parsed.text))
+		}
+		if d.heading = nil; d.Method == nil {
+			d.heading = bytes.Clone(parsed.text)
 		}
 	case comment, groupNote:
 		d.addComment(parsed.text)

@@ -40,9 +40,16 @@ func (r *Reader) Line(line *scan.Line) bool {
 	if line.Escaped && line.Thread != r.thread {
 		r.switchTo(line.Thread)
 	}
-	parsed := parseLine(line.Text)
+	text, whole := line.Text, true
+	if r.open != nil {
+		if text, whole = r.open.split.join(text); !whole {
+			return false
+		}
+	}
+	parsed := parseLine(text)
 	if parsed.kind == foreign && r.open != nil {
-		parsed = parseLine(cutProgramOutput(line.Text))
+		r.open.finishHeading(parsed.text)
+		parsed = parseLine(cutProgramOutput(text))
 	}
 	switch {
 	case parsed.kind == foreign, parsed.kind == closing && r.open == nil:
@@ -55,10 +62,14 @@ func (r *Reader) Line(line *scan.Line) bool {
 	}
 	d := r.open
 	d.add(line, parsed)
-	if parsed.kind == closing {
+	if parsed.kind == closing || parsed.kind == gaveUp {
 		r.end()
-		// JDK 11 doesn't end its last oop map with a line break.
+		// Neither JDK 11's last oop map nor FCML's error ends with a line break.
 		r.readHeader(line, parsed.text)
+		if address, ok := decodedAddress(parsed.text); ok {
+			r.start(line)
+			r.open.Address, r.open.marked, r.open.opensMidLine = address, true, true
+		}
 	}
 	return d.isListing()
 }

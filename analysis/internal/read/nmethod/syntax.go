@@ -21,7 +21,11 @@ const (
 	groupNote            // 0x…: ; …
 	constantRow          // 0x…: 0x9999999a
 	codeLine             // 0x…: and an instruction, or a row of hex
+	gaveUp               // 0x…: and FCML's error, after which it prints no more of the method
 )
+
+// fcmlError is followed by a number, and by no line break.
+const fcmlError = "Fatal error: Disassembling failed with error code: "
 
 // The labels and marks that mean something to the reader.
 const (
@@ -66,7 +70,7 @@ func parseLine(text []byte) parsedLine {
 			line.kind = frameLine
 		}
 	case 'D':
-		if scan.HasPrefix(text, "Decoding compiled method ") || scan.HasPrefix(text, "Decoding CodeBlob ") {
+		if _, ok := decodedAddress(text); ok {
 			line.kind = opening
 		}
 	case 'O', 'I':
@@ -107,6 +111,8 @@ func parseAddressed(text []byte) parsedLine {
 		line.kind = groupNote
 	} else if scan.HasPrefix(line.text, "0x") {
 		line.kind = constantRow
+	} else if code, failed := scan.CutPrefix(line.text, fcmlError); failed {
+		line.kind, line.text = gaveUp, bytes.TrimLeft(code, "0123456789")
 	}
 	return line
 }
