@@ -212,7 +212,11 @@ func (p *Pane) fillMachine() {
 		p.machineCaption.Set(caption)
 	} else if b != nil {
 		class, _, _ := strings.Cut(b.Method.Class, "/")
-		p.hint.Set(fmt.Sprintf("For machine code, run with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:CompileCommand=print,%s::%s", class, b.Method.Name))
+		flags := "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
+		if n := len(b.bytecodes); n > 0 && b.bytecodes[n-1].BCI >= classes.HugeMethodLimit {
+			flags = "-XX:-DontCompileHugeMethods " + flags
+		}
+		p.hint.Set(fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, b.Method.Name))
 	}
 	widgets.SetVisible(p.hint, b != nil && b.listing == nil)
 	widgets.SetVisible(p.columns.Trailing, printed)
