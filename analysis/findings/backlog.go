@@ -141,9 +141,11 @@ func backlog(b queueSpan, late, work []taskSpan, vm jvm.VM) candidate {
 	for i, t := range work[:min(slowest, len(work))] {
 		evidence = slices.Insert(evidence, i, workEvidence(t))
 	}
-	fates := fmt.Sprintf("From %.3f s to %.3f s, C2's queue held between %d and %s tasks. Of those that waited long, %s reached the compiler, "+
-		"%s went stale and %s never started.", b.from.Seconds(), b.to.Seconds(), longQueue, number(b.peak),
-		number(len(late)-states[jit.Dropped]-states[jit.Waiting]), number(states[jit.Dropped]), number(states[jit.Waiting]))
+	fates := fmt.Sprintf("From %.3f s to %.3f s, C2's queue held between %d and %s tasks.", b.from.Seconds(), b.to.Seconds(), longQueue, number(b.peak))
+	if stale, waiting := states[jit.Dropped], states[jit.Waiting]; stale+waiting > 0 {
+		fates += fmt.Sprintf(" Of those that waited long, %s reached the compiler, %s went stale and %s never started.",
+			number(len(late)-stale-waiting), number(stale), number(waiting))
+	}
 	cause, try := backlogCause(b.span, work, vm)
 	return candidate{cost: 20*magnitude(len(late)) + 20*magnitude(int(b.length().Seconds())), Finding: Finding{
 		Kind: CompilerBacklog, Try: try, Evidence: evidence,

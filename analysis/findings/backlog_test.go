@@ -71,6 +71,7 @@ func TestBacklog(t *testing.T) {
 				"Of those that waited long, 20 reached the compiler, 5 went stale and 7 never started."},
 		"one slow task":   {log: queueLog("", 1, 10, 0, 3), says: "#1 Kiln::m0 held it for 100%", try: "-XX:CICompilerCount=3 -XX:-UseDynamicNumberOfCompilerThreads"},
 		"threads allowed": {log: queueLog("-XX:CICompilerCount=12", 1, 10, 0, 3), says: "held it", try: "-XX:-UseDynamicNumberOfCompilerThreads"},
+		"all compiled":    {log: queueLog("", 40, 0, 0, 0.1), says: " tasks. A method runs"},
 		"few waiting":     {log: queueLog("", 1, 9, 0, 30)},
 		"burst":           {log: queueLog("", 150, 0, 0, 0.01)},
 		"batch":           {log: queueLog("-Xbatch", 40, 5, 7, 0.1)},

@@ -89,8 +89,18 @@ func callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
 	for _, alike := range groupBy(sites, name) {
 		s := alike[0]
 		label := name(s)
-		if s.Call.Weight != jit.Unknown {
-			label += ": " + number(int(s.Call.Weight)) + " calls"
+		switch call := s.Call; {
+		case call.Weight == jit.Unknown:
+		case 100*int64(call.Weight) < 99*int64(call.Count): // the log has only Count, and the factor that scales it
+			label += fmt.Sprintf(": %s of %s calls", number(int(call.Weight)), number(int(call.Count)))
+		default:
+			label += ": " + number(int(call.Weight)) + " calls"
+		}
+		if len(alike) > 1 && hasSureTree(s.Compilation) {
+			label += fmt.Sprintf(", the hottest of %d copies", len(alike))
+		}
+		if end, at := s.Compilation.End(); at.Line() > 0 {
+			label += "; the code ended" + when(end)
 		}
 		at := cmp.Or(s.Call.Final().At, s.Compilation.At)
 		evidence = append(evidence, Evidence{Label: label, At: at, Compilation: s.Compilation, Path: s.Path})

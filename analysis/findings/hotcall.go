@@ -163,7 +163,12 @@ func (f *forecast) otherLimit(sites []jit.Site) string {
 	case call.Reason() != bigBytecode || call.Size == jit.Unknown:
 		return ""
 	case f.smallCode != jit.Unknown && size > f.smallCode:
-		return fmt.Sprintf("Its %s bytes of machine code are over InlineSmallCode (%d) too, so raising one limit is not enough.", number(size), f.smallCode)
+		over := fmt.Sprintf("Its %s bytes of machine code are over InlineSmallCode (%d) too", number(size), f.smallCode)
+		// C2 doesn't count barriers' stubs and the like, which can be a third of the code.
+		if size < 2*f.smallCode {
+			return over + ", though C2 doesn't count them all, so raising one limit may not be enough."
+		}
+		return over + ", so raising one limit is not enough."
 	}
 	return fmt.Sprintf("-XX:FreqInlineSize=%d would lift that for all code, but InlineSmallCode could still refuse the call.", call.Size)
 }

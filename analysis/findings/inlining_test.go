@@ -1,6 +1,7 @@
 package findings_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 func TestCalleeOverTwoLimits(t *testing.T) {
 	prove(t, proof{
 		program: "TwoLimits", kind: findings.HotCallNotInlined, title: "TwoLimits::scan is not inlined",
-		says: []string{"over InlineSmallCode (2500) too"}, omits: []string{"FreqInlineSize="},
+		says: []string{"over InlineSmallCode (2500) too", "may not be enough"}, omits: []string{"FreqInlineSize="},
 		try: []string{"-XX:CompileCommand=inline,TwoLimits::scan"},
 	})
 }
@@ -59,7 +60,7 @@ func TestFavouriteThatCameLate(t *testing.T) {
 func TestNoFavourite(t *testing.T) {
 	prove(t, proof{
 		program: "LateFavourite", args: []string{"even"}, kind: findings.MegamorphicCall, title: "in LateFavourite::measure",
-		says: []string{"a wider profile would not help"},
+		says: []string{"a wider profile would not help"}, omits: []string{"TypeProfileWidth"},
 	})
 }
 
@@ -121,5 +122,39 @@ func TestRefusalsInText(t *testing.T) {
 		if (len(found) == 0) != (test.advice == "") || len(found) > 0 && (len(found[0].Try) > 0 || !strings.Contains(found[0].Advice, test.advice)) {
 			t.Errorf("%s: got %+v", name, found)
 		}
+	}
+}
+
+func TestCallEvidenceAddsUp(t *testing.T) {
+	const copyOfCaller = `<bc code='184' bci='%d'/>
+<call method='4' count='4000' prof_factor='1.0' inline='1'/>
+<inline_success reason='inline (hot)'/>
+<parse method='4'>
+<bc code='184' bci='7'/>
+<call method='5' count='8000' prof_factor='%.2f' inline='1'/>
+<inline_fail reason='hot method too big'/>
+<direct_call bci='7'/>
+</parse>
+`
+	log := `<hotspot_log>
+<tty>
+<nmethod compile_id='1' compiler='c2' level='4' method='T root ()V' bytes='9' stamp='1.000'/>
+<make_not_entrant thread='1' compile_id='1' compiler='c2' level='4' stamp='2.500'/>
+</tty>
+<task compile_id='1' method='T root ()V' bytes='9' stamp='0.900'>
+<type id='1' name='void'/>
+<klass id='2' name='T' flags='1'/>
+<method id='3' holder='2' name='root' return='1' bytes='9'/>
+<method id='4' holder='2' name='caller' return='1' bytes='11'/>
+<method id='5' holder='2' name='big' return='1' bytes='400'/>
+<parse method='3'>
+` + fmt.Sprintf(copyOfCaller, 1, 0.25) + fmt.Sprintf(copyOfCaller, 4, 0.5) + `</parse>
+<task_done success='1' stamp='1.000'/>
+</task>
+`
+	f := wantOne(t, findings.Find(load(t, text(log))), "hot-call-not-inlined: T::big is not inlined at 2 hot calls")
+	const want = "T::caller @ 7 in #1 T::root: 4,000 of 8,000 calls, the hottest of 2 copies; the code ended at 2.500 s"
+	if len(f.Evidence) != 1 || f.Evidence[0].Label != want {
+		t.Errorf("got %+v", f.Evidence)
 	}
 }

@@ -66,8 +66,10 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 		number(p.Total), share(first.Count), jvm.SimpleName(first.Class), share(second.Count), jvm.SimpleName(second.Class), share(unnamed(p)))
 	why, _ := jit.Explain("virtual call", jit.C2, s.VM)
 	major, width := why.Limits[0], why.Limits[1]
-	rule := fmt.Sprintf("The profile keeps the first %s classes that it meets (%s), not the commonest. With three classes or more, C2 inlines only one of those that has %s%% of the calls (%s).",
-		width.Value, width.Flag, major.Value, major.Flag)
+	rule := fmt.Sprintf("With three classes or more, C2 inlines only for a class that has %s%% of the calls (%s).", major.Value, major.Flag)
+	if 100*unnamed(p) >= major.Bound*p.Total {
+		rule += fmt.Sprintf(" But the profile keeps the first %s classes that it meets (%s), not the commonest.", width.Value, width.Flag)
+	}
 	callee := cmp.Or(p.Declared, hottest.Call.Callee)
 	f := Finding{
 		Kind: MegamorphicCall, Method: hottest.Caller, Callee: callee,
