@@ -16,6 +16,10 @@ type Cache struct {
 	Exclusions []Exclusion
 	// Loads holds the classes that a production run loaded, in order.
 	Loads []Load
+	// Rejections holds each reason for which a JVM did not use the cache.
+	Rejections []*Rejection
+	// Accepted is the line on which a JVM said that it uses the cache. Only JDK 25 and later do, of one with AOT-linked classes.
+	Accepted source.Pos
 }
 
 // Pool is the entries of one class's constant pool that can be resolved.

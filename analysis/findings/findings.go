@@ -28,6 +28,7 @@ const (
 	HugeMethod        Kind = "huge-method"
 	CodeCachePressure Kind = "code-cache-pressure"
 	CompilerBacklog   Kind = "compiler-backlog"
+	CacheNotUsed      Kind = "cache-not-used"
 )
 
 // Kinds returns every kind.

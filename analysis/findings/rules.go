@@ -23,4 +23,5 @@ var rules = []rule{
 	{AOTExclusion, aotExclusions, needsExclusions, "%s more classes each keep others out of the cache"},
 	{HugeMethod, hugeMethods, needsClasses, "%s more methods are too large to be compiled"},
 	{CompilerBacklog, backlogs, needsTasks, "C2 fell behind %s more times"},
+	{CacheNotUsed, cachesNotUsed, needsCacheUse, "A cache was rejected for %s more reasons"},
 }

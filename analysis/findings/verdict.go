@@ -35,6 +35,7 @@ const (
 	needsFlushes                // every compilation, and the flushing of cold code
 	needsExclusions             // the classes that were left out of a cache
 	needsClasses                // the program's class files
+	needsCacheUse               // that the JVM used its cache, or that it didn't
 )
 
 // judge sets the verdict, and says what it rests on.
@@ -49,6 +50,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsFlushes:    everyEvent && showsFlushes(s),
 		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
 		needsClasses:    isWhole(s.Library.Scan()),
+		needsCacheUse:   knowsCacheUse(s),
 	}
 	for _, rule := range rules {
 		if met[rule.needs] {
@@ -157,19 +159,22 @@ func endGap(covered jit.Coverage) string {
 	return ""
 }
 
-// cacheFlags are the options with which a JVM is given a cache, and may go on without it.
-var cacheFlags = []string{"AOTCache", "SharedArchiveFile"}
+func knowsCacheUse(s *scope) bool { return cacheWasUsed(s) || len(cachesNotUsed(s)) > 0 }
 
 func cacheGap(s *scope) string {
-	given := slices.ContainsFunc(cacheFlags, func(flag string) bool { _, set := s.VM.Flag(flag); return set })
-	if s.AOT == nil && !given {
-		return ""
-	}
-	exclusions := ""
+	var exclusions, use string
 	if s.AOT != nil && len(s.AOT.Exclusions) == 0 {
 		exclusions = "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."
 	}
-	return sentences(exclusions, "No rule checks that the JVM accepted the cache. With -XX:AOTMode=on, or -Xshare:on for a CDS archive, it refuses to start without it.")
+	switch {
+	case s.AOT == nil && !isGivenCache(s.VM):
+	case !knowsCacheUse(s):
+		use = "Nothing here shows that a JVM used the cache. For that, add a production run's -Xlog:class+load:file=load.log:uptime,pid,tags, " +
+			"or record it with -XX:AOTMode=on (-Xshare:on for a CDS archive)."
+	case cacheWasUsed(s) && len(s.JIT.Compilations) == 0:
+		use = "A JVM used the cache, but no rule checks how much it still had to load, and these files record no compilations."
+	}
+	return sentences(exclusions, use)
 }
 
 func isWhole(scan classes.Scan) bool { return scan.Classes > 0 && scan.Unread == 0 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
@@ -32,9 +33,10 @@ func (r cacheLogReader) Take(line *scan.Line) bool { return r.reader.Line(line) 
 func (r cacheLogReader) Finish(c *contract.Console) (notices []source.Notice) {
 	for _, log := range r.reader.Logs() {
 		notices = append(notices, log.Notices...)
-		if len(log.Pools)+len(log.Exclusions)+len(log.Loads) > 0 || log.Assembles {
+		if len(log.Pools)+len(log.Exclusions) > 0 || log.TellsOfUse() || log.Assembles {
 			c.CacheLogs = append(c.CacheLogs, log)
 		}
 	}
-	return notices
+	// One-step creation has two JVMs, of which the same can be said.
+	return slices.CompactFunc(notices, func(a, b source.Notice) bool { return a.Text == b.Text && len(b.Evidence) == 0 })
 }

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // addClassLists gives a log's exclusions and class loads to the finished caches that they can be about. Nothing in
 // such lines names a cache, so the nearest files that don't contradict them take them.
 func (j *cacheJoiner) addClassLists(log *cacheLog) {
-	if len(log.Exclusions)+len(log.Loads) == 0 {
+	if len(log.Exclusions) == 0 && !log.TellsOfUse() {
 		return
 	}
 	writer := j.addTimedLoads(log)
@@ -58,7 +59,9 @@ func (j *cacheJoiner) addClassLists(log *cacheLog) {
 
 func (j *cacheJoiner) give(run *Run, log *cacheLog) {
 	run.AOT.Exclusions = aotlog.MergeExclusions(run.AOT.Exclusions, log.Exclusions)
-	run.AOT.Loads = slices.Concat(run.AOT.Loads, log.Loads)
+	run.AOT.Loads = slices.Concat(run.AOT.Loads, log.ProductionLoads())
+	run.AOT.Rejections = aotlog.MergeRejections(run.AOT.Rejections, log.Rejections)
+	run.AOT.Accepted = cmp.Or(run.AOT.Accepted, log.Accepted)
 	j.addLog(run, log)
 }
 
@@ -84,7 +87,7 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 			return why
 		}
 	}
-	if repeatsLoads(r.AOT.Loads, log.Loads) {
+	if repeatsLoads(r.AOT.Loads, log.ProductionLoads()) {
 		return "the class loads of another run are joined to it already"
 	}
 	return ""
@@ -109,7 +112,7 @@ func contradiction(m *aot.Map, log *aotlog.Log) string {
 	if 2*len(present) > len(skipped) {
 		return fmt.Sprintf("its map lists classes that this log skips (%s)", contract.FirstFew(present))
 	}
-	for _, load := range log.Loads {
+	for _, load := range log.ProductionLoads() {
 		// A hidden class has another suffix in each process, and a dynamic archive on top has a map of its own.
 		if load.Hit && !strings.HasSuffix(load.Source, "(top)") && !classes[load.Class] && !strings.Contains(load.Class, "/") {
 			absent = append(absent, load.Class)

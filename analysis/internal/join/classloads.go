@@ -25,7 +25,8 @@ func (j *cacheJoiner) addTimedLoads(log *cacheLog) *Run {
 		return nil
 	}
 	slices.SortStableFunc(loads, func(a, b jit.ClassLoad) int { return cmp.Compare(a.Time, b.Time) })
-	samePID := func(run *Run) bool { return log.VM.PID > maxContainerPID && log.VM.PID == run.VM.PID }
+	pid := cmp.Or(log.VM.PID, log.LoneID)
+	samePID := func(run *Run) bool { return pid > maxContainerPID && pid == run.VM.PID }
 	runs := slices.DeleteFunc(slices.Clone(j.Runs), func(run *Run) bool {
 		otherPID := log.VM.PID != 0 && run.VM.PID != 0 && log.VM.PID != run.VM.PID
 		return otherPID || len(run.JIT.Loads) > 0 || !samePID(run) && !loadsFit(loads, run.JIT)

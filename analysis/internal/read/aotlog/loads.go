@@ -14,19 +14,6 @@ const archiveSource = "shared objects file"
 // knownSources tell a class load from a program's own "data source: …", where no tag does.
 var knownSources = []string{archiveSource, "jrt:/", "__JVM_", "__dynamic_proxy__"}
 
-// rejections start the messages of a JVM that can't use its cache. The vague ones only follow from another.
-var (
-	rejections = []string{
-		"This file is not the one used while building the ", "A jar file is not the one used while building the ",
-		"shared class paths mismatch", "Specified AOT cache not found", "Specified shared archive not found",
-		"The AOT cache was created by a different ", "The shared archive file was created by a different ",
-	}
-	vagueRejections = []string{
-		"Unable to map shared spaces", "Loading static archive failed", "Unable to use AOT cache", "Unable to use shared archive",
-		"An error has occurred while processing the AOT cache", "An error has occurred while processing the shared archive",
-	}
-)
-
 func (r *Reader) load(line *scan.Line) bool {
 	name, rest := cutWord(line.Text)
 	from, ok := scan.CutPrefix(rest, "source: ")
@@ -44,7 +31,7 @@ func (r *Reader) load(line *scan.Line) bool {
 	if load.Class == objectClass {
 		r.splitIfAfterLoads()
 	}
-	r.log.Loads = append(r.log.Loads, load)
+	r.log.Loads, r.startUp = append(r.log.Loads, load), startUp{}
 	return true
 }
 
@@ -65,17 +52,4 @@ func (r *Reader) splitIfAfterLoads() {
 	if len(r.log.Loads)+len(r.log.Pools) > 0 {
 		r.nextLog()
 	}
-}
-
-func (r *Reader) rejection(line *scan.Line) bool {
-	text, _ := scan.CutPrefix(line.Text, "UseSharedSpaces: ")
-	if !hasAnyPrefix(text, rejections) && !hasAnyPrefix(text, vagueRejections) {
-		return false
-	}
-	r.splitIfAfterLoads()
-	if said := r.log.rejection; said == "" || hasAnyPrefix([]byte(said), vagueRejections) && hasAnyPrefix(text, rejections) {
-		r.log.rejection = strings.TrimRight(jvm.DecodeName(text), ". ")
-	}
-	r.log.rejections.Add(r.at(line))
-	return true
 }

@@ -22,7 +22,12 @@ type Log struct {
 	Pools      []*aot.Pool
 	Exclusions []aot.Exclusion
 	Loads      []aot.Load
-	VM         jvm.VM
+	Rejections []*aot.Rejection
+	// Accepted is the line on which the JVM said that it uses a cache other than the default archive, if it did.
+	Accepted source.Pos
+	// LoneID is a number among the decorators that can be the pid or a thread id, or 0.
+	LoneID int
+	VM     jvm.VM
 	// Training is set if the log is evidently a training run's.
 	Training bool
 	// Assembles is set if the JVM said that it opened a training run's configuration.
@@ -41,8 +46,10 @@ type Log struct {
 	// cut is set if the file is known to stop short.
 	cut bool
 
-	unread, rejections scan.Evidence
-	rejection          string
+	// dumps is set if the JVM wrote a cache or its configuration.
+	dumps bool
+
+	unread scan.Evidence
 }
 
 // block is a pool, with what else its lines say of the holder.
@@ -96,10 +103,23 @@ func (l *Log) hasFirstLoad() bool { return len(l.Loads) > 0 && l.Loads[0].Class 
 // opensBlocks reports whether a line announces each pool of a log that has some.
 func (l *Log) opensBlocks() bool { return l.blocks[l.Pools[len(l.Pools)-1].Holder][0].at.Valid() }
 
+// TellsOfUse reports whether the log says anything of how a JVM fared with a cache.
+func (l *Log) TellsOfUse() bool { return len(l.Loads)+len(l.Rejections) > 0 || l.Accepted.Valid() }
+
+// ProductionLoads returns the class loads, unless they are those of a JVM that was making a cache.
+func (l *Log) ProductionLoads() []aot.Load {
+	if l.makesCache() {
+		return nil
+	}
+	return l.Loads
+}
+
+func (l *Log) makesCache() bool { return l.Training || l.Assembles || l.dumps }
+
 func (l *Log) empty() bool { return l.namesNothing() && !l.Assembles }
 
 func (l *Log) namesNothing() bool {
-	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+l.unread.Count+l.rejections.Count == 0 && !l.attempted
+	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+len(l.Rejections)+l.unread.Count == 0 && !l.attempted && !l.Accepted.Valid()
 }
 
 func (l *Log) finish() {
@@ -120,9 +140,18 @@ func (l *Log) finish() {
 		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "This log of a cache's assembly names no class " +
 			"that was left out. Classes can be left out in the training run already, so give that -Xlog:aot too."})
 	}
-	if l.rejections.Count > 0 {
-		l.warn(l.rejections.Lines, "The JVM did not use the cache that it was given, and said: %q. "+
-			"Run with the JDK, class path and jars that the cache was made with, or make it again.", l.rejection)
+	l.Rejections = MergeRejections(nil, l.Rejections)
+	if len(l.Rejections) > 0 {
+		said := l.Rejections[0].Messages
+		var lines []source.Pos
+		for _, m := range said {
+			lines = append(lines, m.At)
+		}
+		l.warn(lines, "The JVM did not use its cache, and said: %q.", said[0].Text)
+	}
+	if l.makesCache() && len(l.Loads) > 0 {
+		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "These classes were loaded in a training run or an " +
+			"assembly, so they give no hit rate. For that, run with the finished cache and -Xlog:class+load."})
 	}
 	if l.unread.Count > 0 {
 		l.warn(l.unread.Lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.Count, "line", "lines"))

@@ -19,6 +19,8 @@ type Reader struct {
 	// rewriting is set in the lists of rewritten bytecodes, whose lines have no wording of their own.
 	rewriting      bool
 	classes, texts map[string]string
+
+	startUp startUp
 }
 
 // NewReader returns a reader of a file's lines.
@@ -34,7 +36,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		taken = r.archiveLine(line) || r.load(line)
 	case "class":
 		taken = string(line.Tags) == "class,load" && r.load(line) ||
-			string(line.Tags) == "class,path" && r.rejection(line)
+			string(line.Tags) == "class,path" && r.readStartUp(line)
 	case "aot", "cds":
 		// A map's heap has any text in it.
 		if scan.HasPrefix(line.Tags[len(tag):], ",map") {
@@ -47,6 +49,8 @@ func (r *Reader) Line(line *scan.Line) bool {
 	}
 	if taken && line.PID != 0 {
 		r.log.VM.PID = line.PID
+	} else if taken && !line.Escaped && r.log.LoneID == 0 {
+		r.log.LoneID = line.Thread
 	}
 	return taken
 }
@@ -84,14 +88,22 @@ func (r *Reader) archiveLine(line *scan.Line) bool {
 	r.rewriting = false
 	switch first := text[0]; {
 	case 'a' <= first && first <= 'z':
-		return r.entry(line) || first == 's' && r.rejection(line)
+		return r.entry(line) || r.readStartUp(line)
 	case 'A' <= first && first <= 'Z':
-		return r.resolveMessage(line) || r.exclusion(line) || r.phase(text) || r.rejection(line)
+		if r.resolveMessage(line) || r.exclusion(line) || r.phase(text) {
+			r.startUp = startUp{}
+			return true
+		}
 	}
-	return false
+	return r.readStartUp(line)
 }
 
-// phase reads the lines that tell a training run from an assembly.
+// dumpMessages start lines of a JVM that writes a cache or its configuration. All but the first need no -Xlog.
+var dumpMessages = []string{
+	"Dumping shared data to file", "AOTConfiguration recorded: ", "Temporary AOTConfiguration recorded: ", "AOTCache creation is complete: ",
+}
+
+// phase reads the lines that tell training, assembly and production apart.
 func (r *Reader) phase(text []byte) bool {
 	switch {
 	case scan.HasPrefix(text, "Writing binary AOTConfiguration file"):
@@ -100,8 +112,10 @@ func (r *Reader) phase(text []byte) bool {
 	case scan.HasPrefix(text, "ConstantPool entries for ") && bytes.Contains(text, []byte(" to be pre-resolved")):
 		r.log.Training = true
 	case scan.HasPrefix(text, "Opened AOT configuration file"):
-		r.splitIfAfterPools()
+		r.splitIfAfterLoads()
 		r.log.Training, r.log.Assembles = false, true
+	case hasAnyPrefix(text, dumpMessages):
+		r.log.dumps = true
 	default:
 		return false
 	}

@@ -168,6 +168,8 @@ func TestIncompleteLogs(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	f.Add(everyForm)
+	f.Add("trying to map /jdk/lib/server/classes.jsa\nUnable to use AOT cache.\nThe saved state of UseCompressedOops\n" +
+		"Using AOT-linked classes: true\nUseSharedSpaces: Unable to map shared spaces\nAOTConfiguration recorded: a\n")
 	f.Add(trainingLog + "Resolved klass CP entry [2]: A => B\nSkipping A: super B is excluded\nA source: jrt:/a")
 	f.Fuzz(func(t *testing.T, text string) {
 		r := NewReader(new(source.File))
@@ -176,6 +178,9 @@ func FuzzReader(f *testing.F) {
 			r.Line(&scan.Line{Text: []byte(line), Last: !ended})
 		}
 		for _, log := range r.Logs() {
+			if slices.ContainsFunc(log.Rejections, func(r *aot.Rejection) bool { return len(r.Messages) == 0 }) {
+				t.Error("a rejection has no message")
+			}
 			pools, fit, _ := Link(log, mapOf("p.A", "p.B"), log.Pools)
 			if fit.Belongs == (fit.Why != "") || fit.Score < 0 || fit.Score > 1 {
 				t.Errorf("got %+v", fit)
