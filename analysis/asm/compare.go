@@ -101,6 +101,8 @@ func (n *Normal) whyUnusable() string {
 		return "The method has no listing on the %s side. " + compileInBothRuns
 	case len(n.Lines) == 0 || n.Lines[0].Instruction == Unknown:
 		return "The %s listing has no instructions. Use -XX:CompileCommand=print on JDK 17 or later, or a debug JVM."
+	case n.Code.Listing != nil && n.Code.Listing.Region != nil:
+		return "The %s listing is a hot region from perfasm, which is only part of a method. Print all of it with -XX:CompileCommand=print."
 	case n.Code.Cut:
 		return "The %s listing is cut short. Record it again, and let the JVM finish."
 	case n.Code.Syntax == UnknownSyntax:

@@ -30,6 +30,8 @@ type Listing struct {
 	At      source.Pos
 	// Address is that of the nmethod in a listing of JDK 8, which may have no id, and otherwise 0.
 	Address uint64
+	// Region is nil unless the listing is one of perfasm's.
+	Region *Region
 	// Read parses the instructions, afresh at each call. It is safe for concurrent use. Callers want Load.
 	Read func(context.Context) (*Code, error)
 }
@@ -119,7 +121,9 @@ type Instruction struct {
 	Comments []string
 	// Scope is the inlining chain, innermost first.
 	Scope []Frame
-	At    source.Pos
+	// Shares holds its fraction of all samples of each of the Region's Events, or is nil.
+	Shares []float64
+	At     source.Pos
 
 	// Address is an offset in Opto. Size is 0 where it isn't known.
 	Address uint64

@@ -67,6 +67,9 @@ func choose(listings []*Listing) methodListings {
 		candidates = listings
 	}
 	last := candidates[len(candidates)-1]
+	if last.Region != nil {
+		return methodListings{forms: candidates[:1]} // the hottest
+	}
 	s := methodListings{forms: []*Listing{last}}
 	for _, l := range candidates[:len(candidates)-1] {
 		switch {

@@ -14,13 +14,34 @@ type listingJSON struct {
 	methodJSON
 	Tier            *int              `json:"tier"`
 	Compiler        *string           `json:"compiler"`
-	OSR             bool              `json:"osr"`
+	OSR             *bool             `json:"osr"`
 	Form            string            `json:"form"`
 	Cut             bool              `json:"cut"`
+	Region          *regionJSON       `json:"region"`
 	WholeBodyIsTrap bool              `json:"wholeBodyIsTrap"`
 	Evidence        *evidenceJSON     `json:"evidence"`
 	Traps           []codeTrapJSON    `json:"traps"`
 	Instructions    []instructionJSON `json:"instructions"`
+}
+
+type regionJSON struct {
+	Number int       `json:"number"`
+	Name   *string   `json:"name"`
+	Events []*string `json:"events"`
+	sharesJSON
+}
+
+// sharesJSON is left out of code that wasn't profiled.
+type sharesJSON struct {
+	Share  *float64  `json:"share,omitempty"`
+	Shares []float64 `json:"shares,omitempty"`
+}
+
+func newSharesJSON(shares []float64) sharesJSON {
+	if len(shares) == 0 {
+		return sharesJSON{}
+	}
+	return sharesJSON{&shares[0], shares}
 }
 
 type instructionJSON struct {
@@ -34,6 +55,7 @@ type instructionJSON struct {
 	Relocations []string    `json:"relocations"`
 	Bytecode    *string     `json:"bytecode"`
 	Scope       []scopeJSON `json:"scope"`
+	sharesJSON
 }
 
 type scopeJSON struct {
@@ -56,10 +78,13 @@ type codeTrapJSON struct {
 func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 	j := &listingJSON{
 		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
-		Compiler: textOrNull(l.Compiler.String()), OSR: l.OSR, Form: l.Form.String(), Cut: code.Cut,
+		Compiler: textOrNull(l.Compiler.String()), OSR: &l.OSR, Form: l.Form.String(), Cut: code.Cut,
 		WholeBodyIsTrap: code.WholeBodyIsTrap(), Evidence: newEvidenceJSON(l.At),
 		Traps:        listOf(code.Traps, func(t asm.Trap) codeTrapJSON { return newCodeTrapJSON(code, t) }),
 		Instructions: listOf(code.Instructions, func(in asm.Instruction) instructionJSON { return newInstructionJSON(code, &in, att) }),
+	}
+	if r := l.Region; r != nil {
+		j.OSR, j.Region = nil, &regionJSON{r.Number, textOrNull(r.Name), listOf(r.Events, textOrNull), newSharesJSON(r.Shares)}
 	}
 	for _, block := range code.Blocks {
 		for i := block.First; i < block.End; i++ {
@@ -73,7 +98,7 @@ func newInstructionJSON(code *asm.Code, in *asm.Instruction, att bool) instructi
 	j := instructionJSON{
 		Address: words.Address(in.Address), Text: codereport.InstructionText(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
 		Section: in.Section.String(), Undecoded: in.Undecoded, Relocations: append([]string{}, in.Relocations...),
-		Bytecode: textOrNull(in.Bytecode), Scope: listOf(in.Scope, newScopeJSON),
+		Bytecode: textOrNull(in.Bytecode), Scope: listOf(in.Scope, newScopeJSON), sharesJSON: newSharesJSON(in.Shares),
 	}
 	switch {
 	case in.Target != asm.Unknown:

@@ -21,7 +21,7 @@ import (
 type codeShowCommand struct {
 	resultForm
 	method, syntax string
-	id             int
+	id, region     int
 	byID           bool
 }
 
@@ -36,6 +36,7 @@ func newCodeShowCommand(env Env) *cobra.Command {
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.method, "method", "", "only listings of methods that contain `PATTERN`, in any case, with * for any text")
 	cmd.Flags().IntVar(&c.id, "id", 0, "only the listings with compile id `N`")
+	cmd.Flags().IntVar(&c.region, "region", 0, "only perfasm's hottest region `N`")
 	cmd.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
 	readsFiles(cmd, env, func(given input) error {
 		c.byID = cmd.Flags().Changed("id")
@@ -59,6 +60,8 @@ func (c *codeShowCommand) report(ctx context.Context, given input) error {
 		switch {
 		case candidates > 0:
 			reason = fmt.Errorf("no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
+		case c.region != 0:
+			return fmt.Errorf("no listing that was asked for is perfasm's region %d", c.region)
 		case c.byID:
 			return fmt.Errorf("there is no listing with id %d", c.id)
 		}
@@ -82,7 +85,7 @@ func (c *codeShowCommand) find(runs []*analysis.Run) (found []listing, candidate
 	pattern := jvm.NewPattern(c.method)
 	for _, run := range runs {
 		for _, l := range run.Listings {
-			if c.byID && (l.ID != c.id || l.ID == asm.Unknown) {
+			if c.byID && (l.ID != c.id || l.ID == asm.Unknown) || c.region != 0 && (l.Region == nil || l.Region.Number != c.region) {
 				continue
 			}
 			if candidates++; matchesMethod(pattern, l.Method) {
@@ -125,17 +128,21 @@ func (c *codeShowCommand) print(ctx context.Context, found []listing, nameRuns b
 	return p.Flush()
 }
 
-// draw picks the code that the method most likely ended up running.
+// draw picks the code that the method most likely ended up running, or the hottest of perfasm's regions.
 func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing) error {
 	best := found[0]
 	for _, l := range found {
-		if l.Tier > best.Tier || l.Tier == best.Tier && (best.OSR || !l.OSR) {
+		if best.Region == nil && (l.Tier > best.Tier || l.Tier == best.Tier && (best.OSR || !l.OSR)) {
 			best = l
 		}
 	}
 	if len(found) > 1 {
-		c.env.tell("%d listings match; drawing %s, of run %d. --method, --id and --run pick another.",
-			len(found), codereport.Title(best.Listing), best.run.Index)
+		picker := "--id"
+		if best.Region != nil {
+			picker = "--region"
+		}
+		c.env.tell("%d listings match; drawing %s, of run %d. --method, %s and --run pick another.",
+			len(found), codereport.Title(best.Listing), best.run.Index, picker)
 	}
 	code, err := loadCode(ctx, best.Listing)
 	if err != nil {

@@ -76,6 +76,12 @@ func NewTable[T comparable](columns ...Column[T]) *Table[T] {
 	return t
 }
 
+// SetColumns replaces the columns, and ends any sorting.
+func (t *Table[T]) SetColumns(columns ...Column[T]) {
+	t.columns, t.sortColumn, t.spans = columns, -1, nil
+	t.Refresh()
+}
+
 // SetRows replaces the rows, and keeps the selected one if it is still there. The table sorts the slice in place.
 func (t *Table[T]) SetRows(rows []T) {
 	was, had := t.Selected()

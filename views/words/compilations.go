@@ -81,7 +81,13 @@ func EndingTone(ending *jit.Ending) diagram.Tone {
 // ListingName returns "#21 C2 t4% GraphDemo::scale".
 func ListingName(l *asm.Listing) string {
 	c := ListingCompilation(l)
-	return CompileID(c) + " " + ShortKind(c) + " " + ShortName(l.Method)
+	switch {
+	case l.Region == nil:
+		return CompileID(c) + " " + ShortKind(c) + " " + ShortName(l.Method)
+	case l.Method == nil:
+		return ListingSubject(l, ShortName) + ", " + RegionName(l.Region)
+	}
+	return CompileID(c) + " " + ShortKind(c) + " " + ShortName(l.Method) + ", " + RegionName(l.Region)
 }
 
 // ListingCompilation returns what a listing says of its compilation.

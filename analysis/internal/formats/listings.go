@@ -8,22 +8,28 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/nmethod"
 	"github.com/hotlens/hotlens/analysis/internal/read/opto"
+	"github.com/hotlens/hotlens/analysis/internal/read/perfasm"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// listingReader reads machine code and Opto together, as they share banners and each ends the other.
+// listingReader reads machine code and Opto together, as they share banners and each ends the other. The lines of
+// perfasm's regions are kept from both.
 type listingReader struct {
+	regions *perfasm.Reader
 	machine *nmethod.Reader
 	opto    *opto.Reader
 }
 
 func newListingReader(text *scan.Text) contract.LineReader {
-	return listingReader{nmethod.NewReader(text), opto.NewReader(text)}
+	return listingReader{perfasm.NewReader(text), nmethod.NewReader(text), opto.NewReader(text)}
 }
 
 func (r listingReader) Take(line *scan.Line) bool {
+	if r.regions.Line(line) {
+		return true
+	}
 	isMachine, isOpto := r.machine.Line(line), r.opto.Line(line)
 	return isMachine || isOpto
 }
@@ -39,7 +45,14 @@ func (r listingReader) Finish(c *contract.Console) []source.Notice {
 		contract.Place(c.Runs, listings, func(l *asm.Listing) source.Pos { return l.At },
 			func(run *contract.Run, l *asm.Listing) { run.Listings = append(run.Listings, l) })
 	}
-	return slices.Concat(machineNotices, optoNotices)
+	// JMH keeps the output of a JVM that it profiles to itself, so other lines are from other JVMs.
+	forks, regionNotices := r.regions.Finish()
+	for _, fork := range forks {
+		run := contract.NewUntimedRun(c.File, fork.VM)
+		run.Listings = fork.Listings
+		c.Runs = append(c.Runs, run)
+	}
+	return slices.Concat(machineNotices, optoNotices, regionNotices)
 }
 
 // splitListings finds the runs in a console that has no JIT log: a JVM prints a compilation once in each form.

@@ -2,6 +2,8 @@ package codefig
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -15,19 +17,21 @@ import (
 var (
 	plainBlock    = diagram.Style{Tone: diagram.Routine}
 	loopBlock     = diagram.Style{Tone: diagram.Late, Stroke: diagram.Thick}
+	sampleBar     = diagram.Style{Tone: diagram.Trouble, Stroke: diagram.Thick}
 	exceptionEdge = diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted}
 )
 
 // Blocks draws a listing's control flow, with the instructions inside the blocks. A block that only leads into
-// a trap is one small box, and the stubs are left out.
+// a trap is one small box, and the stubs are left out, unless they have samples.
 func Blocks(ctx context.Context, code *asm.Code, att bool) (*diagram.Scene, error) {
 	var n figures.BlockNetwork
 	var legend figures.Legend
+	hottest := code.HottestShare()
 	boxOf := slices.Repeat([]int{diagram.NoBox}, len(code.Blocks))
 	for b, block := range code.Blocks {
-		if block.First == block.End || code.Instructions[block.First].Section != asm.Stubs {
+		if block.First == block.End || code.Instructions[block.First].Section != asm.Stubs || blockShare(code, block) > 0 {
 			boxOf[b] = len(n.Blocks)
-			n.AddBlock(codeBlock(code, block, att, &legend))
+			n.AddBlock(codeBlock(code, block, att, hottest, &legend))
 		}
 	}
 	for b, block := range code.Blocks {
@@ -57,18 +61,23 @@ func Blocks(ctx context.Context, code *asm.Code, att bool) (*diagram.Scene, erro
 	if err != nil {
 		return nil, err
 	}
+	evenOutBars(scene.Boxes)
 	c := words.ListingCompilation(code.Listing)
-	scene.Title, scene.Legend = "Code of "+words.FullName(c.Method), legend
-	scene.Subtitle = words.CompileID(c) + " · " + words.Kind(c) + " · " + words.Count(len(code.Instructions), "instruction") + ", " + words.Count(len(code.Traps), "trap")
+	scene.Title, scene.Legend = "Code of "+words.ListingSubject(code.Listing, words.FullName), legend
+	scene.Subtitle = words.CodeCounts(code)
+	if c.Method != nil || code.Listing.Region == nil {
+		scene.Subtitle = words.CompileID(c) + " · " + words.Kind(c) + " · " + scene.Subtitle
+	}
 	if code.WholeBodyIsTrap() {
 		scene.Subtitle += " · the whole body is left to the interpreter"
 	}
 	return scene, nil
 }
 
-// exitTrap returns the trap of a block that does nothing but lead into it, or nil. An entry block always shows its code.
+// exitTrap returns the trap of a block that does nothing but lead into it, or nil. An entry block always shows its
+// code, and so does one with samples.
 func exitTrap(code *asm.Code, block asm.Block) *asm.Trap {
-	if block.First <= code.PrologueEnd() {
+	if block.First <= code.PrologueEnd() || blockShare(code, block) > 0 {
 		return nil
 	}
 	for i := block.First; i < block.End; i++ {
@@ -89,7 +98,7 @@ func BlockKey(code *asm.Code, instruction int) diagram.Key {
 	return InstructionKey(instruction)
 }
 
-func codeBlock(code *asm.Code, block asm.Block, att bool, legend *figures.Legend) figures.ListBlock {
+func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legend *figures.Legend) figures.ListBlock {
 	if trap := exitTrap(code, block); trap != nil {
 		style := diagram.Style{Tone: TrapTone(trap.Class), Shape: diagram.Chamfered}
 		legend.Use("trap: "+trap.Class.String(), style, false)
@@ -110,7 +119,37 @@ func codeBlock(code *asm.Code, block asm.Block, att bool, legend *figures.Legend
 			note.Text = "  " + note.Text
 			line = append(line, note)
 		}
-		drawn.Rows = append(drawn.Rows, diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(56)}})
+		row := diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(56)}}
+		if share := code.Instructions[i].Share(); hottest > 0 {
+			figure := diagram.Span{Text: fmt.Sprintf("%7s ", words.SampleShare(share)), Bold: true}
+			row.Lines[0] = slices.Insert(row.Lines[0], 0, figure)
+			row.Share, row.Tone = float32(share/hottest), sampleBar.Tone
+			legend.Use("bar: share of "+words.EventName(code.Listing.Region, 0)+", against the hottest instruction", sampleBar, true)
+		}
+		drawn.Rows = append(drawn.Rows, row)
 	}
 	return drawn
+}
+
+// evenOutBars gives the bars one scale, however wide their blocks are.
+func evenOutBars(boxes []diagram.Box) {
+	full := float32(math.MaxFloat32)
+	for i := range boxes {
+		if boxes[i].Share > 0 {
+			full = min(full, boxes[i].Rect.W)
+		}
+	}
+	for i := range boxes {
+		if boxes[i].Share > 0 {
+			boxes[i].Share *= full / boxes[i].Rect.W
+		}
+	}
+}
+
+// blockShare adds up the Share of a block's instructions.
+func blockShare(code *asm.Code, block asm.Block) (share float64) {
+	for i := block.First; i < block.End && code.Listing.Region != nil; i++ {
+		share += code.Instructions[i].Share()
+	}
+	return share
 }

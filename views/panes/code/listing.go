@@ -47,14 +47,7 @@ type listing struct {
 
 func newListing(p *Pane) *listing {
 	l := &listing{pane: p, caption: widgets.NewCaption(""), open: [stubs + 1]bool{body: true}}
-	type column = widgets.Column[*row]
-	l.table = widgets.NewTable(
-		column{Title: "offset", Chars: 5, Cell: l.offsetCell},
-		column{Chars: 6, Cell: func(r *row) widgets.Cell { return widgets.Cell{Wires: r.wires} }},
-		column{Title: "instruction", Chars: 32, Grow: 3, Cell: l.instructionCell},
-		column{Title: "note", Chars: 16, Grow: 2, Cell: l.noteCell},
-		column{Title: "from", Chars: 16, Grow: 2, Optional: true, Cell: l.scopeCell},
-	)
+	l.table = widgets.NewTable(l.columns(nil)...)
 	l.table.Empty = "This listing holds no instructions."
 	l.table.OnSelect = func(r *row) {
 		if r.heading == nil {
@@ -72,6 +65,18 @@ func newListing(p *Pane) *listing {
 	l.table.Menu = func(r *row) []*fyne.MenuItem { return p.MenuItems(p.linksOf(r.instruction)...) }
 	l.content = widgets.Border(l.caption, nil, nil, nil, l.table)
 	return l
+}
+
+// columns returns those of any listing, after one for each event that was sampled in code, which may be nil.
+func (l *listing) columns(code *asm.Code) []widgets.Column[*row] {
+	type column = widgets.Column[*row]
+	return append(shareColumns(code),
+		column{Title: "offset", Chars: 5, Cell: l.offsetCell},
+		column{Chars: 6, Cell: func(r *row) widgets.Cell { return widgets.Cell{Wires: r.wires} }},
+		column{Title: "instruction", Chars: 32, Grow: 3, Cell: l.instructionCell},
+		column{Title: "note", Chars: 16, Grow: 2, Cell: l.noteCell},
+		column{Title: "from", Chars: 16, Grow: 2, Optional: true, Cell: l.scopeCell},
+	)
 }
 
 func (l *listing) offsetCell(r *row) widgets.Cell {
@@ -123,6 +128,8 @@ func (l *listing) scopeCell(r *row) widgets.Cell {
 
 func (l *listing) partOf(instruction int) part {
 	switch {
+	case l.pane.code.Listing.Region != nil:
+		return body // a fold would hide samples
 	case l.pane.code.Instructions[instruction].Section == asm.Stubs:
 		return stubs
 	case instruction < l.prologueEnd:
@@ -135,6 +142,7 @@ func (l *listing) reset() {
 	l.hits = nil
 	l.table.SetRows(nil)
 	if code := l.pane.code; code != nil {
+		l.table.SetColumns(l.columns(code)...)
 		l.prologueEnd = code.PrologueEnd()
 		l.fill()
 		l.find()
@@ -152,7 +160,7 @@ func (l *listing) fill() {
 		if !l.open[here] {
 			continue
 		}
-		if b := code.BlockOf(i); b != asm.Unknown && (code.Blocks[b].First == i || i == l.prologueEnd && !l.open[prologue]) {
+		if b := code.BlockOf(i); b != asm.Unknown && (code.Blocks[b].First == i || i > 0 && here == body && l.partOf(i-1) == prologue && !l.open[prologue]) {
 			rows = append(rows, &row{instruction: i, heading: codefig.BlockTitle(code.Blocks[b])})
 		}
 		for _, label := range in.Labels {
@@ -237,7 +245,7 @@ func (l *listing) mark(matches func(instruction int) bool, counted bool) {
 			l.hits = append(l.hits, i)
 		}
 	}
-	caption := words.Count(len(code.Instructions), "instruction") + ", " + words.Count(len(code.Traps), "trap")
+	caption := words.CodeCounts(code)
 	if code.WholeBodyIsTrap() {
 		caption += ": the whole body is left to the interpreter"
 	}

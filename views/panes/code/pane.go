@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -104,7 +105,11 @@ func newListingTable() *widgets.Table[*asm.Listing] {
 	table := widgets.NewTable(id,
 		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: words.ShortKind(words.ListingCompilation(l))} }),
 		widgets.TextColumn("method", 18, 1, func(l row) widgets.Cell {
-			return widgets.Cell{Text: words.ShortName(l.Method), Full: words.FullName(l.Method)}
+			cell := widgets.Cell{Text: words.ListingSubject(l, words.ShortName), Full: words.ListingSubject(l, words.FullName)}
+			if l.Region != nil && len(l.Region.Shares) > 0 {
+				cell.Text, cell.Share = fmt.Sprintf("%.0f%% %s", 100*l.Region.Shares[0], cell.Text), float32(l.Region.Shares[0])
+			}
+			return cell
 		}), form)
 	table.Empty = "No listing matches."
 	return table
@@ -181,7 +186,7 @@ func (p *Pane) Scene() *diagram.Scene {
 func (p *Pane) narrow() []*asm.Listing {
 	pattern := jvm.NewPattern(p.filter.Text)
 	rows := slices.DeleteFunc(slices.Clone(p.run.Listings), func(l *asm.Listing) bool {
-		return !pattern.Match(words.FullName(l.Method)) && p.filter.Text != strconv.Itoa(l.ID)
+		return !pattern.Match(words.ListingSubject(l, words.FullName)) && p.filter.Text != strconv.Itoa(l.ID)
 	})
 	p.ShowList(p.listings)
 	// Where a run has several forms, nothing else tells the listings of one compilation apart.
@@ -206,7 +211,8 @@ func (p *Pane) refilter() {
 	}
 }
 
-// defaultListing returns the listing to look at first: the biggest of the highest tier, as far as the log tells.
+// defaultListing returns the listing to look at first: the hottest region, or the biggest of the highest tier as far
+// as the log tells.
 func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 	size := func(l *asm.Listing) int {
 		if c := p.run.JIT.ByID(l.ID); c != nil {
@@ -215,7 +221,7 @@ func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 		return jit.Unknown
 	}
 	best := asm.Representatives(listings)
-	if len(best) == 0 {
+	if len(best) == 0 || listings[0].Region != nil {
 		return listings[0]
 	}
 	return slices.MaxFunc(best, func(a, b *asm.Listing) int { return cmp.Or(cmp.Compare(a.Tier, b.Tier), cmp.Compare(size(a), size(b))) })

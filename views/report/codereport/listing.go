@@ -17,7 +17,13 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 	const maxTraps = 60
 	c := words.ListingCompilation(code.Listing)
 	blocks := report.Page(report.MethodTitle(c.Method))
-	if code.Cut {
+	if region := code.Listing.Region; region != nil {
+		if c.Method == nil {
+			blocks = report.Page{report.Title(words.ListingSubject(code.Listing, words.ShortName))}
+		}
+		blocks.Add(report.Heading(fmt.Sprint("Hot region ", region.Number)), report.Prose(partOfMethod).Toned(diagram.Routine))
+		blocks.Add(shareFields(region, region.Shares)...)
+	} else if code.Cut {
 		blocks.Add(report.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
 	}
 	if code.WholeBodyIsTrap() {
@@ -62,6 +68,7 @@ func Instruction(code *asm.Code, index int, links []report.Link) []report.Block 
 		blocks.FieldIf(trap.PoolIndex != asm.Unknown, "Waits for", fmt.Sprint("constant-pool entry ", trap.PoolIndex))
 	}
 	blocks.Add(report.Heading("Instruction"), report.Field("Address", words.Address(in.Address)), report.Field("Section", in.Section.String()))
+	blocks.Add(shareFields(code.Listing.Region, in.Shares)...)
 	blocks.FieldIf(len(in.Bytes) > 0, "Bytes", fmt.Sprintf("% x", in.Bytes))
 	blocks.FieldIf(in.Bytecode != "", "Bytecode", in.Bytecode)
 	for _, relocation := range in.Relocations {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -41,7 +42,7 @@ func Forms(listings []*asm.Listing) string {
 
 // Title returns "#20 kiln.Kiln::coat(I)I (C2, tier 4, machcode)", as far as that is known.
 func Title(l *asm.Listing) string {
-	title := words.WholeName(l.Method)
+	title := words.ListingSubject(l, words.WholeName)
 	if l.ID != asm.Unknown {
 		title = fmt.Sprintf("#%d %s", l.ID, title)
 	}
@@ -54,6 +55,9 @@ func Title(l *asm.Listing) string {
 	}
 	if l.OSR {
 		facts = append(facts, "OSR")
+	}
+	if l.Region != nil {
+		facts = append(facts, words.RegionName(l.Region))
 	}
 	return fmt.Sprintf("%s (%s)", title, strings.Join(append(facts, l.Form.String()), ", "))
 }
@@ -77,6 +81,9 @@ func Text(code *asm.Code, att bool) []report.Block {
 	}
 	if len(code.Instructions) == 0 {
 		p.Line(diagram.Caution, "The listing has no instructions.")
+	} else if region := code.Listing.Region; region != nil {
+		p.Line(diagram.Caution, partOfMethod)
+		p.Line(diagram.Routine, shareColumns(region))
 	} else if code.Cut {
 		p.Line(diagram.Caution, "The listing stops before its end.")
 	}
@@ -109,6 +116,7 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 	for i := range code.Traps {
 		trapAt[code.Traps[i].Instruction] = &code.Traps[i]
 	}
+	hottest := code.HottestShare()
 	for i := range code.Instructions {
 		in := &code.Instructions[i]
 		for _, label := range in.Labels {
@@ -122,9 +130,10 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 			look = codefig.TrapTone(trap.Class)
 			remarks = slices.Insert(remarks, 0, fmt.Sprintf("TRAP %s (%s)", trapText(*trap), trap.Class))
 		}
-		text := fmt.Sprintf("  %#03x  %s", in.Address, InstructionText(in, att))
+		margin := fmt.Sprintf("%s  %#03x  ", shareMargin(in, hottest), in.Address)
+		text := margin + InstructionText(in, att)
 		for _, remark := range remarks {
-			p.Line(look, fmt.Sprintf("%-*s ; %s", len(fmt.Sprintf("  %#03x  ", in.Address))+commentColumn, text, remark))
+			p.Line(look, fmt.Sprintf("%-*s ; %s", utf8.RuneCountInString(margin)+commentColumn, text, remark))
 			look, text = diagram.Routine, ""
 		}
 		if len(remarks) == 0 {

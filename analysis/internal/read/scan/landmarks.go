@@ -57,6 +57,9 @@ var landmarks = []*landmark{
 	{needles(": ", "source: "), regexp.MustCompile(`[\w.$/+]+ source: (?:shared objects file|jrt:|file:)`), exactly(0)},
 	// Listings.
 	codeLine,
+	// The percentages of perfasm are no prefix.
+	{needles("%", "0x"), regexp.MustCompile(`\d+[.,]\d\d% [^x]*0x[0-9a-f]{8,16}: `), nil},
+	{needles("[Hottest "), regexp.MustCompile(`\.{4}\[Hottest `), exactly(0)},
 	{needles("Compiled method "), regexp.MustCompile(`Compiled method \(`), exactly(0)},
 	{needles(": #\t"), regexp.MustCompile(`[0-9a-f]{3,} +[BN]\d+: #\t`), exactly(0)},
 }
