@@ -93,8 +93,9 @@ func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*loadedFil
 	for _, set := range sets {
 		resolveBlanks(set)
 	}
+	sideFiles := join.SideFiles{}
 	for _, f := range plan.files[:given] {
-		for _, path := range f.SideFilesBeside() {
+		for _, path := range sideFiles.Beside(&f.File) {
 			if isRegular(path) {
 				plan.addFile(path, besideLog)
 			}

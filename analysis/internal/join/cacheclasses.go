@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,68 +14,127 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// addClassLists gives a log's exclusions and class loads to the finished caches that they can be about. Nothing in
+// classJoiner gives out the exclusions and class loads of the logs.
+type classJoiner struct {
+	*cacheJoiner
+	writers jvmIndex
+	// loaded finds the runs that have the load of a class, by cacheRun.index.
+	loaded postings[string]
+	// exclusions holds the lists that a run was given, to be merged at the end.
+	exclusions map[*Run][][]aot.Exclusion
+	// first is the finished cache whose path sorts first, which a notice names if all refuse a log.
+	first *cacheRun
+}
+
+// addClassLists gives each log's exclusions and class loads to the finished caches that they can be about. Nothing in
 // such lines names a cache, so the nearest files that don't contradict them take them.
-func (j *cacheJoiner) addClassLists(log *cacheLog) {
-	if len(log.Exclusions) == 0 && !log.TellsOfUse() {
-		return
-	}
-	writer := j.addTimedLoads(log)
-	var takers []*Run
-	var refuser *cacheRun
-	objection, nearest := "", 0
+func (j *cacheJoiner) addClassLists(ctx context.Context, logs []*cacheLog) {
+	c := &classJoiner{cacheJoiner: j, writers: newJVMIndex(j.Runs), loaded: postings[string]{}, exclusions: map[*Run][][]aot.Exclusion{}}
 	for _, run := range j.runs {
-		if run.training && run.resolveLog != log {
-			continue
-		}
-		if why := run.objectionTo(log); why != "" && run.resolveLog != log {
-			if refuser == nil || run.home.Path < refuser.home.Path {
-				refuser, objection = run, why
-			}
-			continue
-		}
-		near := closeness(run.home, log.file)
-		if run.resolveLog == log || near > sameFolder {
-			near = sameFolder // the other maps of this cache want the lines too
-		}
-		switch {
-		case run.training:
-			j.give(run.Run, log)
-		case near > nearest:
-			takers, nearest = []*Run{run.Run}, near
-		case near == nearest:
-			takers = append(takers, run.Run)
+		c.admit(run)
+	}
+	for _, log := range logs {
+		if (len(log.Exclusions) > 0 || log.TellsOfUse()) && ctx.Err() == nil {
+			c.add(log)
 		}
 	}
-	if len(takers) == 0 && !slices.ContainsFunc(j.runs, func(run *cacheRun) bool { return run.resolveLog == log }) {
-		takers = []*Run{j.ownRun(log, writer)}
-		if refuser != nil {
-			log.file.notify(source.Warning, "Not joined to %s, because %s.", filepath.Base(refuser.home.Path), objection)
-		}
-	}
-	for _, run := range takers {
-		j.give(run, log)
+	for run, lists := range c.exclusions {
+		run.AOT.Exclusions = aotlog.MergeExclusions(lists...)
 	}
 }
 
-func (j *cacheJoiner) give(run *Run, log *cacheLog) {
-	run.AOT.Exclusions = aotlog.MergeExclusions(run.AOT.Exclusions, log.Exclusions)
-	run.AOT.Loads = slices.Concat(run.AOT.Loads, log.ProductionLoads())
+func (j *classJoiner) admit(run *cacheRun) {
+	if !run.training && (j.first == nil || run.home.Path < j.first.home.Path) {
+		j.first = run
+	}
+}
+
+func (j *classJoiner) add(log *cacheLog) {
+	writer := j.addTimedLoads(log)
+	takers := j.takersOf(log)
+	if len(takers) == 0 {
+		if j.first != nil {
+			log.file.notify(source.Warning, "Not joined to %s, because %s.", filepath.Base(j.first.home.Path), j.first.objectionTo(log))
+		}
+		if own := j.ownRun(log, writer); own != nil {
+			own.AOT = new(aot.Cache)
+			j.give(own, log)
+			return
+		}
+		takers = []*cacheRun{j.newRun(log.file, new(aot.Cache))}
+		j.admit(takers[0])
+	}
+	for _, run := range takers {
+		j.give(run.Run, log)
+		for _, load := range log.ProductionLoads() {
+			j.loaded.add(load.Class, run.index)
+		}
+	}
+}
+
+// takersOf returns the runs whose resolve log it is, and the finished caches that have no objection: those in its
+// folder or, failing that, all.
+func (j *classJoiner) takersOf(log *cacheLog) []*cacheRun {
+	var takers []*cacheRun
+	offer := func(run *cacheRun) {
+		if !run.training && run.resolveLog != log && run.objectionTo(log) == "" {
+			takers = append(takers, run)
+		}
+	}
+	folder, open := log.file.inFolder(), j.lackingLoads(log)
+	if near := j.inFolder[folder]; len(near) < open.count() {
+		for _, run := range near {
+			offer(run)
+		}
+	} else {
+		for i := range open.all() {
+			if j.runs[i].home.inFolder() == folder {
+				offer(j.runs[i])
+			}
+		}
+	}
+	if len(takers) == 0 && !slices.ContainsFunc(log.resolves, func(run *cacheRun) bool { return !run.training }) {
+		for i := range open.all() {
+			if j.runs[i].home.inFolder() != folder {
+				offer(j.runs[i])
+			}
+		}
+	}
+	return append(takers, log.resolves...)
+}
+
+// lackingLoads returns the runs, less those that have more than half of a log's loads and so are sure to object.
+func (j *classJoiner) lackingLoads(log *cacheLog) bitset {
+	all := firstItems(len(j.runs))
+	return all.subtract(all.inMoreThan(len(log.ProductionLoads())/2, func(yield func(bitset) bool) {
+		having := all.none()
+		for _, load := range log.ProductionLoads() {
+			if clear(having); !yield(having.add(j.loaded[load.Class])) {
+				return
+			}
+		}
+	}))
+}
+
+func (j *classJoiner) give(run *Run, log *cacheLog) {
+	j.exclusions[run] = append(j.exclusions[run], log.Exclusions)
+	run.AOT.Loads = append(run.AOT.Loads, log.ProductionLoads()...)
 	run.AOT.Rejections = aotlog.MergeRejections(run.AOT.Rejections, log.Rejections)
 	run.AOT.Accepted = cmp.Or(run.AOT.Accepted, log.Accepted)
 	j.addLog(run, log)
 }
 
-// ownRun returns the run for a log that no cache takes: that of the compilations in the same file, that of its
-// writer, which may be nil, or a new one.
-func (j *cacheJoiner) ownRun(log *cacheLog, writer *Run) *Run {
-	for _, run := range j.Runs {
-		if run.AOT == nil && (run == writer || slices.Contains(run.Files, log.file.index)) {
-			run.AOT = new(aot.Cache)
-			return run
-		}
+// ownRun returns the JVM's run for a log that no cache takes: that of the compilations in the same file, or that of
+// its writer, which may be nil. It returns nil if there is none.
+func (j *classJoiner) ownRun(log *cacheLog, writer *Run) *Run {
+	places := slices.Clone(j.writers.byFile[log.file.index])
+	if writer != nil {
+		places = append(places, j.writers.places[writer])
 	}
-	return j.newRun(log.file, new(aot.Cache)).Run
+	if places = slices.DeleteFunc(places, func(i int) bool { return j.Runs[i].AOT != nil }); len(places) == 0 {
+		return nil
+	}
+	return j.Runs[slices.Min(places)]
 }
 
 // objectionTo says why a log's exclusions or loads can't be about the run's cache, or nothing.
@@ -83,7 +143,7 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 		return fmt.Sprintf("that is from %s and this log from %s", version, log.VM.Version)
 	}
 	if r.AOT.Map != nil && r.AOT.Map.Kind != aot.DynamicArchive {
-		if why := contradiction(r.AOT.Map, log.Log); why != "" {
+		if why := r.contradiction(log.Log); why != "" {
 			return why
 		}
 	}
@@ -93,14 +153,18 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 	return ""
 }
 
-// contradiction compares a log with the classes of a map. It allows for a few that two loaders define.
-func contradiction(m *aot.Map, log *aotlog.Log) string {
-	classes := map[string]bool{}
-	for i := range m.Assets {
-		if m.Assets[i].Type == aot.Class {
-			classes[m.Assets[i].Name] = true
+// contradiction compares a log with the classes of the run's map. It allows for a few that two loaders define.
+func (r *cacheRun) contradiction(log *aotlog.Log) string {
+	m := r.AOT.Map
+	if r.classes == nil {
+		r.classes = map[string]bool{}
+		for i := range m.Assets {
+			if m.Assets[i].Type == aot.Class {
+				r.classes[m.Assets[i].Name] = true
+			}
 		}
 	}
+	classes := r.classes
 	var skipped, present, absent []string
 	for _, x := range log.Exclusions {
 		if !strings.Contains(x.Reason, "Duplicated") {
@@ -129,6 +193,9 @@ func contradiction(m *aot.Map, log *aotlog.Log) string {
 
 // repeatsLoads tells a second run's loads from a further piece of one run's.
 func repeatsLoads(earlier, later []aot.Load) bool {
+	if len(later) == 0 {
+		return false
+	}
 	seen := make(map[string]bool, len(earlier))
 	for _, load := range earlier {
 		seen[load.Class] = true

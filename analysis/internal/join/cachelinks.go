@@ -33,16 +33,18 @@ func (j *cacheJoiner) addResolveLogs(ctx context.Context, logs []*cacheLog) {
 		best[p.log] = cmp.Or(best[p.log], p)
 		if p.fit.Belongs && p.run.resolveLog == nil && p.fit.Score >= best[p.log].fit.Score-scoreSlack {
 			p.run.resolveLog, p.run.AOT.Pools = p.log, p.pools
+			p.log.resolves = append(p.log.resolves, p.run)
 			j.addLog(p.run.Run, p.log)
 			j.post(p.log.file, p.notices)
 		}
 	}
 	for _, log := range logs {
-		if slices.ContainsFunc(j.runs, func(run *cacheRun) bool { return run.resolveLog == log }) {
+		if len(log.resolves) > 0 {
 			continue
 		}
 		run := j.newRun(log.file, &aot.Cache{Pools: log.Pools})
 		run.VM, run.training, run.resolveLog = log.VM, log.Training, log
+		log.resolves = []*cacheRun{run}
 		j.addLog(run.Run, log)
 		if p := best[log]; p != nil {
 			p.noteRefusal()
@@ -50,20 +52,37 @@ func (j *cacheJoiner) addResolveLogs(ctx context.Context, logs []*cacheLog) {
 	}
 }
 
-// tryPairings links every log to every map, and returns the best fits first.
+// tryPairings links logs to maps, and returns the best fits first. It tries them in the order that breaks ties, so
+// a log that has had a perfect fit need not be tried against a map that has had one.
 func (j *cacheJoiner) tryPairings(ctx context.Context, logs []*cacheLog) []*pairing {
+	byPath := func(a, b *cacheRun) int { return cmp.Compare(a.home.Path, b.home.Path) }
+	all, inFolder, inFile := slices.SortedStableFunc(slices.Values(j.runs), byPath), map[string][]*cacheRun{}, map[*entry][]*cacheRun{}
+	for _, run := range all {
+		inFolder[run.home.inFolder()], inFile[run.home] = append(inFolder[run.home.inFolder()], run), append(inFile[run.home], run)
+	}
 	var pairings []*pairing
-	for _, log := range logs {
-		for _, run := range j.runs {
-			if ctx.Err() != nil {
-				return nil
+	fitted, taken := map[*cacheLog]bool{}, map[*cacheRun]bool{}
+	for _, near := range []int{sameFile, sameFolder, 0} {
+		for _, log := range logs {
+			for _, run := range [...][]*cacheRun{sameFile: inFile[log.file], sameFolder: inFolder[log.file.inFolder()], 0: all}[near] {
+				if ctx.Err() != nil {
+					return nil
+				}
+				if fitted[log] && len(taken) == len(all) {
+					break
+				}
+				if closeness(log.file, run.home) != near || fitted[log] && taken[run] {
+					continue
+				}
+				p := &pairing{log: log, run: run}
+				p.pools, p.fit, p.notices = aotlog.Link(log.Log, run.AOT.Map, run.AOT.Pools)
+				if !p.fit.Belongs {
+					p.fit.Score = -1
+				} else if p.fit.Score == 1 {
+					fitted[log], taken[run] = true, true
+				}
+				pairings = append(pairings, p)
 			}
-			p := &pairing{log: log, run: run}
-			p.pools, p.fit, p.notices = aotlog.Link(log.Log, run.AOT.Map, run.AOT.Pools)
-			if !p.fit.Belongs {
-				p.fit.Score = -1
-			}
-			pairings = append(pairings, p)
 		}
 	}
 	slices.SortStableFunc(pairings, func(a, b *pairing) int {

@@ -22,9 +22,9 @@ type decodedMap struct {
 }
 
 // decodeMap returns the map that some pieces make up, from among the known ones if it is there.
-func decodeMap(ctx context.Context, pieces []*aotmap.Piece, known []*decodedMap) (d *decodedMap) {
-	if i := slices.IndexFunc(known, func(d *decodedMap) bool { return slices.Equal(d.pieces, pieces) }); i >= 0 {
-		return known[i]
+func decodeMap(ctx context.Context, pieces []*aotmap.Piece, known map[*aotmap.Piece]*decodedMap) (d *decodedMap) {
+	if d := known[pieces[0]]; d != nil && slices.Equal(d.pieces, pieces) {
+		return d
 	}
 	defer func() {
 		if crash := recover(); crash != nil {

@@ -22,40 +22,49 @@ type cacheRun struct {
 	training bool
 	// resolveLog is the log that the run's links by name come from, or nil.
 	resolveLog *cacheLog
+	// index is its place in cacheJoiner.runs.
+	index int
+	// classes holds the names of the classes in its map, once they are needed.
+	classes map[string]bool
 }
 
 // cacheLog is what one JVM said about a cache, and the file that holds it.
 type cacheLog struct {
 	*aotlog.Log
 	file *entry
+	// resolves holds the runs whose resolveLog it is.
+	resolves []*cacheRun
 }
 
 // cacheJoiner makes runs of the maps and the logs about caches.
 type cacheJoiner struct {
 	*joiner
-	runs []*cacheRun
+	runs     []*cacheRun
+	inFolder map[string][]*cacheRun
+	bySource map[*source.File]*entry
 }
 
 // joinCaches adds the caches to the runs of JVMs, and puts all in order. known is the maps of the join before.
-func (j *joiner) joinCaches(ctx context.Context, known []*decodedMap) {
-	caches := &cacheJoiner{joiner: j}
+func (j *joiner) joinCaches(ctx context.Context, known map[*aotmap.Piece]*decodedMap) {
+	caches := &cacheJoiner{joiner: j, inFolder: map[string][]*cacheRun{}, bySource: map[*source.File]*entry{}}
+	for _, file := range slices.Backward(j.files) {
+		caches.bySource[file.read.Source] = file
+	}
 	caches.addMaps(ctx, known)
 	var logs []*cacheLog
 	for _, file := range j.files {
 		for _, log := range file.CacheLogs {
-			logs = append(logs, &cacheLog{log, file})
+			logs = append(logs, &cacheLog{Log: log, file: file})
 		}
 	}
 	// Where logs compete, their names decide and not the order in which they were given.
 	slices.SortStableFunc(logs, func(a, b *cacheLog) int { return cmp.Compare(a.file.Path, b.file.Path) })
 	caches.addResolveLogs(ctx, logs)
-	for _, log := range logs {
-		caches.addClassLists(log)
-	}
-	caches.orderRuns()
+	caches.addClassLists(ctx, logs)
+	caches.orderRuns(ctx)
 }
 
-func (j *cacheJoiner) addMaps(ctx context.Context, known []*decodedMap) {
+func (j *cacheJoiner) addMaps(ctx context.Context, known map[*aotmap.Piece]*decodedMap) {
 	var pieces []*aotmap.Piece
 	fileOf := map[*aotmap.Piece]*entry{}
 	for _, file := range j.files {
@@ -68,7 +77,7 @@ func (j *cacheJoiner) addMaps(ctx context.Context, known []*decodedMap) {
 			return
 		}
 		decoded, home := decodeMap(ctx, chain, known), fileOf[chain[0]]
-		j.Cache.maps = append(j.Cache.maps, decoded)
+		j.Cache.maps[chain[0]] = decoded
 		j.post(home, decoded.notices)
 		if decoded.m == nil {
 			continue
@@ -82,8 +91,9 @@ func (j *cacheJoiner) addMaps(ctx context.Context, known []*decodedMap) {
 }
 
 func (j *cacheJoiner) newRun(home *entry, cache *aot.Cache) *cacheRun {
-	run := &cacheRun{Run: &Run{JIT: new(jit.Log), AOT: cache}, home: home}
+	run := &cacheRun{Run: &Run{JIT: new(jit.Log), AOT: cache}, home: home, index: len(j.runs)}
 	j.runs = append(j.runs, run)
+	j.inFolder[home.inFolder()] = append(j.inFolder[home.inFolder()], run)
 	return run
 }
 
@@ -95,31 +105,47 @@ func (j *cacheJoiner) addLog(run *Run, log *cacheLog) {
 }
 
 // post adds notices, once each, to the file that their evidence is in, or else to home.
-func (j *joiner) post(home *entry, notices []source.Notice) {
+func (j *cacheJoiner) post(home *entry, notices []source.Notice) {
 	for _, notice := range notices {
 		file := home
 		if len(notice.Evidence) > 0 {
-			at := notice.Evidence[0].Unjoined()
-			if i := slices.IndexFunc(j.files, func(e *entry) bool { return e.read.Source == at.File }); i >= 0 {
-				file = j.files[i]
-			}
+			file = cmp.Or(j.bySource[notice.Evidence[0].Unjoined().File], home)
 		}
 		file.add(notice)
 	}
 }
 
 // orderRuns sorts the runs by the first file of their own, with a training map never before its finished cache.
-func (j *cacheJoiner) orderRuns() {
+func (j *cacheJoiner) orderRuns(ctx context.Context) {
 	places := map[*Run]int{}
 	for _, run := range j.Runs {
-		places[run] = run.Files[0]
+		places[run] = slices.Min(run.Files)
 	}
 	for _, run := range j.runs {
 		j.Runs, places[run.Run] = append(j.Runs, run.Run), run.home.index
 	}
 	slices.SortStableFunc(j.Runs, func(a, b *Run) int { return cmp.Compare(places[a], places[b]) })
+	type place struct {
+		folder string // empty for any
+		hasMap bool
+	}
+	finished := map[place][]*cacheRun{}
+	for _, run := range j.runs {
+		for _, at := range []place{{run.home.inFolder(), run.AOT.Map != nil}, {"", run.AOT.Map != nil}} {
+			if !run.training {
+				finished[at] = append(finished[at], run)
+			}
+		}
+	}
 	for _, run := range slices.Backward(j.runs) {
-		if cache := j.finishedCacheOf(run); cache != nil {
+		if !run.training || ctx.Err() != nil {
+			continue
+		}
+		cache := finishedCacheOf(run, finished[place{run.home.inFolder(), run.AOT.Map != nil}])
+		if cache == nil {
+			cache = finishedCacheOf(run, finished[place{"", run.AOT.Map != nil}])
+		}
+		if cache != nil {
 			if from, to := slices.Index(j.Runs, run.Run), slices.Index(j.Runs, cache.Run); from < to {
 				j.Runs = slices.Insert(slices.Delete(j.Runs, from, from+1), to, run.Run)
 			}
@@ -128,16 +154,10 @@ func (j *cacheJoiner) orderRuns() {
 }
 
 // finishedCacheOf returns the cache that a training run most likely led to, or nil.
-func (j *cacheJoiner) finishedCacheOf(training *cacheRun) *cacheRun {
-	if !training.training {
-		return nil
-	}
+func finishedCacheOf(training *cacheRun, among []*cacheRun) *cacheRun {
 	var best *cacheRun
 	bestRank := -1
-	for _, run := range j.runs {
-		if run.training || (run.AOT.Map == nil) != (training.AOT.Map == nil) {
-			continue
-		}
+	for _, run := range among {
 		rank := closeness(run.home, training.home)
 		if m, of := run.AOT.Map, training.AOT.Map; m != nil && strings.HasPrefix(of.Archive, m.Archive) {
 			rank++ // app.aot.config, or app.aotconf
@@ -155,11 +175,18 @@ const (
 	sameFile   = 4
 )
 
+func (e *entry) inFolder() string {
+	if e.folder == "" {
+		e.folder = Canonical(filepath.Dir(e.Path))
+	}
+	return e.folder
+}
+
 func closeness(a, b *entry) int {
 	switch {
 	case a == b:
 		return sameFile
-	case Canonical(filepath.Dir(a.Path)) == Canonical(filepath.Dir(b.Path)):
+	case a.inFolder() == b.inFolder():
 		return sameFolder
 	}
 	return 0

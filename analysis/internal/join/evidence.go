@@ -138,10 +138,7 @@ type overlap struct {
 }
 
 func overlapOf(a, b *contract.Record) overlap {
-	o := overlap{slack: timeSlack}
-	if a.Clock == b.Clock && a.Clock != nil && a.Clock.Exact {
-		o.slack = 0
-	}
+	o := overlap{slack: slackBetween(a.Clock, b.Clock)}
 	if len(a.JIT.Compilations) > len(b.JIT.Compilations) {
 		a, b = b, a
 	}
@@ -157,8 +154,7 @@ func overlapOf(a, b *contract.Record) overlap {
 		if c.Address != 0 && c.Address == d.Address {
 			o.sameAddress++
 		}
-		if c.Invalidation != nil && d.Invalidation != nil ||
-			c.Invalidation == nil && d.Invalidation == nil && len(c.Traps) == len(d.Traps) && (c.Flush == nil) == (d.Flush == nil) {
+		if fateOf(c) == fateOf(d) {
 			o.repeated++
 		}
 		o.compareEvents(c, d)
@@ -166,12 +162,33 @@ func overlapOf(a, b *contract.Record) overlap {
 	return o
 }
 
-// timesAgree allows for the events at which a thread was held up between writing to one log and the other.
-func (o *overlap) timesAgree() bool {
-	if o.slack == 0 {
-		return o.simultaneous*100 >= o.timed*98
+// slackBetween returns how far apart two clocks can put one event.
+func slackBetween(a, b *contract.Clock) time.Duration {
+	if a == b && a != nil && a.Exact {
+		return 0
 	}
-	return o.simultaneous*100 >= o.timed*80
+	return timeSlack
+}
+
+// fateOf returns a number that two records of a compilation share if they tell of the same events.
+func fateOf(c *jit.Compilation) int64 {
+	switch {
+	case c.Invalidation != nil:
+		return -1
+	case c.Flush != nil:
+		return 2*int64(len(c.Traps)) + 1
+	}
+	return 2 * int64(len(c.Traps))
+}
+
+func (o *overlap) timesAgree() bool { return o.simultaneous*100 >= o.timed*agreeingPercent(o.slack) }
+
+// agreeingPercent allows for the events at which a thread was held up between writing to one log and the other.
+func agreeingPercent(slack time.Duration) int {
+	if slack == 0 {
+		return 98
+	}
+	return 80
 }
 
 func (o *overlap) compareEvents(c, d *jit.Compilation) {

@@ -14,6 +14,7 @@ import (
 type member struct {
 	*contract.Run
 	file  *entry
+	index int
 	group *group
 
 	// opening and addresses are read from the listings' headers when they are first needed.
@@ -33,18 +34,21 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 	var members []*member
 	for _, file := range j.files {
 		for _, run := range file.Runs {
-			m := &member{Run: run, file: file}
+			m := &member{Run: run, file: file, index: len(members)}
 			m.group = &group{members: []*member{m}}
 			members = append(members, m)
 		}
 	}
 	joinGroups(ctx, members)
 	for _, m := range members {
+		if ctx.Err() != nil {
+			return
+		}
 		g := m.group
 		if g.run == nil {
 			g.run = new(Run)
 			j.Runs = append(j.Runs, g.run)
-			g.mergeRecords()
+			g.mergeRecords(ctx)
 			g.run.JIT = withJVMCITraps(g.run.JIT)
 			g.mergeListings()
 			g.noteDoubts()
@@ -65,23 +69,8 @@ type link struct {
 // joinGroups follows the strongest evidence first, so that the order of the files doesn't decide, and never puts
 // two members that contradict each other in one group.
 func joinGroups(ctx context.Context, members []*member) {
-	var links []link
-	var ofEarlierFiles []*member // the runs in one file are never one, and there can be thousands
-	for i, later := range members {
-		if ctx.Err() != nil {
-			return
-		}
-		if i > 0 && later.file != members[i-1].file {
-			ofEarlierFiles = members[:i]
-		}
-		for _, earlier := range ofEarlierFiles {
-			if k := earlier.evidenceWith(ctx, later); k > unrelated {
-				links = append(links, link{earlier, later, k})
-			}
-		}
-	}
-	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.evidence, a.evidence) })
-	for _, l := range links {
+	distinct, echoes := splitEchoes(ctx, members)
+	for _, l := range findLinks(ctx, distinct) {
 		into, from := l.earlier.group, l.later.group
 		if into == from || ctx.Err() != nil || into.contradicts(ctx, from) {
 			continue
@@ -95,6 +84,29 @@ func joinGroups(ctx context.Context, members []*member) {
 			into.doubts = append(into.doubts, l)
 		}
 	}
+	for _, l := range echoes {
+		l.later.group = l.earlier.group
+		l.later.group.members = append(l.later.group.members, l.later)
+	}
+}
+
+// findLinks returns the links among the members, the strongest first and otherwise in the order of the files.
+func findLinks(ctx context.Context, members []*member) (links []link) {
+	for earlier, later := range candidatePairs(ctx, members) {
+		if earlier.index > later.index {
+			earlier, later = later, earlier
+		}
+		if k := earlier.evidenceWith(ctx, later); k > unrelated {
+			links = append(links, link{earlier, later, k})
+		}
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	slices.SortFunc(links, func(a, b link) int {
+		return cmp.Or(cmp.Compare(b.evidence, a.evidence), a.later.index-b.later.index, a.earlier.index-b.earlier.index)
+	})
+	return links
 }
 
 func (m *member) evidenceWith(ctx context.Context, other *member) runEvidence {
@@ -114,7 +126,7 @@ func (m *member) evidenceWith(ctx context.Context, other *member) runEvidence {
 func (g *group) contradicts(ctx context.Context, other *group) bool {
 	for _, m := range g.members {
 		for _, n := range other.members {
-			if m.evidenceWith(ctx, n) == contradicted {
+			if ctx.Err() != nil || m.evidenceWith(ctx, n) == contradicted {
 				return true
 			}
 		}
@@ -128,9 +140,13 @@ func (g *group) noteDoubts() {
 		return
 	}
 	first := g.doubts[0]
+	doubted := map[*member]bool{}
+	for _, l := range g.doubts {
+		doubted[l.earlier], doubted[l.later] = true, true
+	}
 	var others []string
 	for _, m := range g.members {
-		if m != first.later && slices.ContainsFunc(g.doubts, func(l link) bool { return l.earlier == m || l.later == m }) {
+		if m != first.later && doubted[m] {
 			others = append(others, filepath.Base(m.file.Path))
 		}
 	}

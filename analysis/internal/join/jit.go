@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/hooks"
@@ -38,7 +39,7 @@ func precedes(a, later *contract.Record) bool {
 }
 
 // mergeRecords gives the group's run its VM and its JIT log.
-func (g *group) mergeRecords() {
+func (g *group) mergeRecords(ctx context.Context) {
 	var records, sideFiles []*contract.Record
 	for _, m := range g.members {
 		if m.IsSideFile {
@@ -52,7 +53,7 @@ func (g *group) mergeRecords() {
 	for _, r := range records {
 		g.run.VM = mergeVM(g.run.VM, r.VM)
 	}
-	g.run.JIT = mergeJIT(records)
+	g.run.JIT = mergeJIT(ctx, records)
 	g.run.Unconfirmed = g.unconfirmed()
 }
 
@@ -70,7 +71,7 @@ func mergeVM(vm, other jvm.VM) jvm.VM {
 }
 
 // mergeJIT takes facts from the higher rank first, and from fuller text before sparser.
-func mergeJIT(records []*contract.Record) *jit.Log {
+func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
 	var outputs []*output
 	var pieces []*contract.Record
 	for _, r := range records {
@@ -87,6 +88,9 @@ func mergeJIT(records []*contract.Record) *jit.Log {
 	slices.SortStableFunc(outputs, func(a, b *output) int { return cmp.Compare(b.newest.Rank, a.newest.Rank) })
 	merged, haveTrees := outputs[0].log, outputs[0].calls > 0
 	for _, o := range outputs[1:] {
+		if ctx.Err() != nil {
+			break
+		}
 		log := *o.log
 		if haveTrees {
 			// A better log has these trees too, under their ids.
@@ -114,6 +118,9 @@ func chainPieces(pieces []*contract.Record) []*output {
 	for _, piece := range pieces {
 		var best *output
 		for _, o := range outputs {
+			if pieces[0].From == piece.From && piece.From != jit.Unknown {
+				break // nothing starts before it
+			}
 			if o.newest.Clock == piece.Clock && precedes(o.newest, piece) && (best == nil || rotatedWith(o.newest, piece)) {
 				best = o
 			}

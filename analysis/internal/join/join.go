@@ -3,13 +3,15 @@
 package join
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -52,8 +54,9 @@ type Run struct {
 
 // Cache holds the costly results of one join, which the next reuses where their files are the same.
 type Cache struct {
-	rotations []*rotation
-	maps      []*decodedMap
+	// Each is found by its first piece.
+	rotations map[*File]*rotation
+	maps      map[*aotmap.Piece]*decodedMap
 }
 
 // Result is the outcome of Files.
@@ -67,15 +70,22 @@ type Result struct {
 // Files makes runs of files. If ctx is cancelled, the result is incomplete.
 func Files(ctx context.Context, files []*File, known Cache) Result {
 	j := new(joiner)
+	j.Cache = Cache{map[*File]*rotation{}, map[*aotmap.Piece]*decodedMap{}}
 	for i, file := range files {
 		e := &entry{File: *file, read: file, index: i}
 		e.Notices = slices.Clone(e.Notices)
 		j.files = append(j.files, e)
 	}
 	j.joinRotated(ctx, known.rotations)
-	j.dropCopies()
+	j.dropCopies(ctx)
 	j.joinJVMs(ctx)
-	j.joinCaches(ctx, known.maps)
+	if ctx.Err() == nil {
+		j.joinCaches(ctx, known.maps)
+	}
+	for _, run := range j.Runs {
+		slices.Sort(run.Files)
+		run.Files = slices.Compact(run.Files)
+	}
 	for _, e := range j.files {
 		j.Notices = append(j.Notices, e.Notices)
 	}
@@ -94,6 +104,8 @@ type entry struct {
 	index int
 	// aliases holds the indexes of the files that repeat this one, or are further pieces of it.
 	aliases []int
+	// folder is the Canonical path of its folder, once that is needed.
+	folder string
 }
 
 // absorb makes e stand for another file.
@@ -113,27 +125,29 @@ func (e *entry) add(notice source.Notice) {
 	}
 }
 
-// addFile lists a file and its aliases in the run.
+// addFile lists a file and its aliases in the run. Files puts the list in order.
 func (r *Run) addFile(file *entry) {
 	r.Files = append(append(r.Files, file.index), file.aliases...)
-	slices.Sort(r.Files)
-	r.Files = slices.Compact(r.Files)
 }
 
 // dropCopies counts a file that has the text of an earlier one as that one.
-func (j *joiner) dropCopies() {
+func (j *joiner) dropCopies(ctx context.Context) {
 	bySize := map[int64][]*entry{}
 	for _, e := range j.files {
-		if e.Empty() {
-			continue
+		if !e.Empty() && !e.mayBeMutant() {
+			bySize[e.Source.Size()] = append(bySize[e.Source.Size()], e)
 		}
-		alike := bySize[e.Source.Size()]
-		if i := slices.IndexFunc(alike, e.repeats); i >= 0 {
-			alike[i].absorb(e)
-			e.Notices = nil
-			e.notify(source.Info, "It has the same text as %s, and is counted once.", alike[i].Path)
-		} else if !e.mayBeMutant() {
-			bySize[e.Source.Size()] = append(alike, e)
+	}
+	for _, files := range bySize {
+		// Most files differ early on, and need not be read to their ends.
+		for _, alike := range sameText(ctx, files, 16<<10) {
+			for _, copies := range sameText(ctx, alike, alike[0].Source.Size()) {
+				for _, e := range copies[1:] {
+					copies[0].absorb(e)
+					e.Notices = nil
+					e.notify(source.Info, "It has the same text as %s, and is counted once.", copies[0].Path)
+				}
+			}
 		}
 	}
 }
@@ -144,16 +158,26 @@ func (e *entry) mayBeMutant() bool {
 	return slices.ContainsFunc(e.Runs, func(r *contract.Run) bool { return len(r.Listings) > 0 && !r.CopiesConsole })
 }
 
-// repeats reports whether e has the text of another file of its size.
-func (e *entry) repeats(other *entry) bool {
-	const chunk = 16 << 10
-	ours, theirs := make([]byte, chunk), make([]byte, chunk)
-	for at := int64(0); at < e.Source.Size(); at += chunk {
-		n, _ := e.Source.ReadAt(ours, at)
-		m, _ := other.Source.ReadAt(theirs, at)
-		if n == 0 || !bytes.Equal(ours[:n], theirs[:m]) {
-			return false
+// sameText returns the sets of two or more files that agree in their first n bytes.
+func sameText(ctx context.Context, files []*entry, n int64) (sets [][]*entry) {
+	if len(files) < 2 {
+		return nil
+	}
+	bySum, buffer := map[string][]*entry{}, make([]byte, min(n+1, 64<<10))
+	for _, e := range files {
+		if ctx.Err() != nil {
+			return nil
+		}
+		sum := sha256.New()
+		if read, _ := io.CopyBuffer(sum, io.NewSectionReader(e.Source, 0, n), buffer); read == min(n, e.Source.Size()) {
+			key := string(sum.Sum(nil))
+			bySum[key] = append(bySum[key], e)
 		}
 	}
-	return true
+	for _, set := range bySum {
+		if len(set) > 1 {
+			sets = append(sets, set)
+		}
+	}
+	return sets
 }

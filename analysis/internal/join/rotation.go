@@ -68,7 +68,7 @@ type rotation struct {
 }
 
 // joinRotated puts each rotated log in the place of its pieces. known is the rotations of the join before.
-func (j *joiner) joinRotated(ctx context.Context, known []*rotation) {
+func (j *joiner) joinRotated(ctx context.Context, known map[*File]*rotation) {
 	for _, set := range RotationSets(j.files) {
 		var pieces []*File
 		for _, e := range set {
@@ -77,17 +77,20 @@ func (j *joiner) joinRotated(ctx context.Context, known []*rotation) {
 			}
 		}
 		for _, chain := range chainRotated(pieces) {
+			if ctx.Err() != nil {
+				return
+			}
 			rot := readRotation(ctx, chain, known)
-			if j.Cache.rotations = append(j.Cache.rotations, rot); rot.whole != nil {
+			if j.Cache.rotations[chain[0]] = rot; rot.whole != nil {
 				rot.replacePieces(set)
 			}
 		}
 	}
 }
 
-func readRotation(ctx context.Context, pieces []*File, known []*rotation) *rotation {
-	if i := slices.IndexFunc(known, func(rot *rotation) bool { return slices.Equal(rot.pieces, pieces) }); i >= 0 {
-		return known[i]
+func readRotation(ctx context.Context, pieces []*File, known map[*File]*rotation) *rotation {
+	if rot := known[pieces[0]]; rot != nil && slices.Equal(rot.pieces, pieces) {
+		return rot
 	}
 	var files []*source.File
 	for _, piece := range pieces {

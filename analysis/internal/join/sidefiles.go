@@ -17,26 +17,41 @@ import (
 // the name that the JVM gave it and the process id.
 var sideFileName = regexp.MustCompile(`^(hs_c\d+_pid(\d+)\.log)(?:\.gz|\.zst)?$`)
 
-// SideFilesBeside returns the paths of the side files that lie next to an unfinished log. It goes by the process
+// SideFiles lists the side files in folders, by name and by process id. It reads each folder once.
+type SideFiles map[string]map[string][]string
+
+// Beside returns the paths of the side files that lie next to an unfinished log. It goes by the process
 // id too, since the log may stop before it announces a thread. The folder that the log names is never visited:
 // a log must not choose what is read.
-func (f *File) SideFilesBeside() []string {
-	if f.Key == "" || !slices.ContainsFunc(f.Runs, func(p *contract.Run) bool { return p.Unfinished }) {
-		return nil
-	}
-	dir := filepath.Dir(f.Path)
-	neighbours, _ := os.ReadDir(dir)
+func (s SideFiles) Beside(f *File) []string {
 	var paths []string
-	for _, neighbour := range neighbours {
-		match := sideFileName.FindStringSubmatch(neighbour.Name())
-		belongs := func(p *contract.Run) bool {
-			return p.Unfinished && (slices.Contains(p.SideFiles, match[1]) || match[2] == strconv.Itoa(p.Records[0].VM.PID))
+	for _, run := range f.Runs {
+		if f.Key == "" || !run.Unfinished {
+			continue
 		}
-		if match != nil && slices.ContainsFunc(f.Runs, belongs) {
-			paths = append(paths, filepath.Join(dir, neighbour.Name()))
+		listed := s.in(filepath.Dir(f.Path))
+		for _, name := range run.SideFiles {
+			paths = append(paths, listed[name]...)
+		}
+		paths = append(paths, listed[strconv.Itoa(run.Records[0].VM.PID)]...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (s SideFiles) in(dir string) map[string][]string {
+	if s[dir] == nil {
+		s[dir] = map[string][]string{}
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			if match := sideFileName.FindStringSubmatch(file.Name()); match != nil {
+				for _, key := range match[1:] {
+					s[dir][key] = append(s[dir][key], filepath.Join(dir, file.Name()))
+				}
+			}
 		}
 	}
-	return paths
+	return s[dir]
 }
 
 // unconfirmed counts the tasks that succeeded and whose code an unfinished log doesn't get to show.

@@ -50,12 +50,13 @@ type continuation struct {
 // continuations returns the possible seams, the closest first.
 func continuations(pieces []*Piece) []continuation {
 	var found []continuation
+	headless := slices.DeleteFunc(slices.Clone(pieces), func(p *Piece) bool { return p.HasStart })
 	for _, before := range pieces {
 		if before.HasEnd {
 			continue
 		}
-		for _, after := range pieces {
-			if after.HasStart || after.text == before.text {
+		for _, after := range headless {
+			if after.text == before.text {
 				continue
 			}
 			if distance, ok := distanceBetween(before.sections[len(before.sections)-1], after.sections[0]); ok {
