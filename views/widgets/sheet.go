@@ -54,7 +54,7 @@ func prepareBlocks(blocks []report.Block) []report.Block {
 }
 
 // Text returns all that the sheet says, a line for each block.
-func (s *Sheet) Text() string { return s.page.text() }
+func (s *Sheet) Text() string { return s.page.text(report.Block.String) }
 
 // Follow acts on the first link that contains text, as a click does, and reports whether there is one.
 func (s *Sheet) Follow(text string) bool {
@@ -155,10 +155,10 @@ func (g *page) Move(to fyne.Position) {
 	}
 }
 
-func (g *page) text() string {
+func (g *page) text(of func(report.Block) string) string {
 	lines := make([]string, len(g.blocks))
 	for i, b := range g.blocks {
-		lines[i] = b.String()
+		lines[i] = of(b)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -201,9 +201,11 @@ func (g *page) TappedSecondary(e *fyne.PointEvent) {
 
 func (g *page) menuFor(block int) (items []*MenuItem) {
 	if block != noRow {
-		items = append(items, CopyItem("Copy", g.blocks[block].Text))
+		b := g.blocks[block]
+		b.Label = ""
+		items = append(items, CopyItem("Copy", copiedText(b)))
 	}
-	return append(items, CopyItem("Copy all", g.text()))
+	return append(items, CopyItem("Copy all", g.text(copiedText)))
 }
 
 func (g *page) MouseIn(e *desktop.MouseEvent)    { g.MouseMoved(e) }

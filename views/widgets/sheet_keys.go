@@ -61,7 +61,7 @@ func (s *Sheet) nearView(block int, distance float32) bool {
 // TypedShortcut copies all of the text.
 func (s *Sheet) TypedShortcut(shortcut fyne.Shortcut) {
 	if IsCopy(shortcut) || isCopyAll(shortcut) {
-		Copy(s.Text())
+		Copy(s.page.text(copiedText))
 	}
 }
 

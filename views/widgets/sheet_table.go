@@ -53,6 +53,18 @@ func rowBlock(row report.Row, widths map[int]int) report.Block {
 	return b
 }
 
+// copiedText returns a block as it goes to the clipboard, where a row from splitTables is cells for a spreadsheet.
+func copiedText(b report.Block) string {
+	if b.Kind != report.TableKind {
+		return b.String()
+	}
+	var cells []string
+	for _, cell := range b.Rows[0] {
+		cells = append(cells, strings.Trim(cell.Text, " "))
+	}
+	return report.SpreadsheetLine(cells, "\t")
+}
+
 // drawRow draws a block from splitTables. A row that doesn't fit is wrapped, in one colour.
 func drawRow(b block, k *drawList, at area) float32 {
 	if b.face.measure(b.Text).Width > at.width {

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
 )
 
 // Column describes one column of a Table of T.
@@ -199,14 +200,14 @@ func (t *Table[T]) text(rows []T, withTitles bool) string {
 		for i, column := range t.columns {
 			fields[i] = column.Title
 		}
-		lines = append(lines, strings.Join(fields, "\t"))
+		lines = append(lines, report.SpreadsheetLine(fields, "\t"))
 	}
 	for _, row := range rows {
 		for i, column := range t.columns {
 			cell := column.Cell(row)
 			fields[i] = strings.Repeat("  ", cell.Depth) + cell.whole()
 		}
-		lines = append(lines, strings.Join(fields, "\t"))
+		lines = append(lines, report.SpreadsheetLine(fields, "\t"))
 	}
 	return strings.Join(lines, "\n")
 }
