@@ -3,8 +3,10 @@ package desktop
 import (
 	"encoding/json"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/hotlens/hotlens/app/follow"
@@ -14,6 +16,12 @@ import (
 )
 
 const maxRecent = 8
+
+// The bounds of a stored size. A window far larger than any screen can't be opened.
+const (
+	minWidth, minHeight = 640, 400
+	maxWidth, maxHeight = 5120, 2880
+)
 
 // preferences is what the window remembers between starts. The keys are a stored format: add, and don't rename.
 // Fyne's own store won't do: it rewrites its file in place, on a timer that can fire as the process ends.
@@ -50,7 +58,8 @@ func preferencesPath() string {
 	return filepath.Join(folder, "hotlens", "window.json")
 }
 
-// loadPreferences reads the file at path. What is missing or damaged there keeps its default.
+// loadPreferences reads the file at path. What is missing or damaged there keeps its default, and a number that is
+// out of range is brought into it.
 func loadPreferences(path string) *preferences {
 	home, _ := os.UserHomeDir()
 	p := &preferences{
@@ -59,11 +68,36 @@ func loadPreferences(path string) *preferences {
 		ExportFolder: home, ExportFormat: exportFormats[0], LivePort: follow.DefaultPort,
 		Record: recordForm{Presets: []record.Preset{record.JIT, record.Code}},
 	}
-	if stored, err := os.ReadFile(p.path); err == nil {
-		_ = json.Unmarshal(stored, p)
+	stored, err := os.ReadFile(p.path)
+	if err != nil {
+		return p
 	}
+	stored = stringOrNaN.ReplaceAllFunc(stored, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return []byte("null")
+	})
+	var loose struct{ Splits map[string]any } // as a float64, what is no number would be 0
+	_, _ = json.Unmarshal(stored, p), json.Unmarshal(stored, &loose)
+	for name := range p.Splits {
+		if offset, ok := loose.Splits[name].(float64); ok {
+			p.Splits[name] = min(max(offset, 0), 1)
+		} else {
+			delete(p.Splits, name)
+		}
+	}
+	p.Width, p.Height = min(max(p.Width, minWidth), maxWidth), min(max(p.Height, minHeight), maxHeight)
+	if p.LivePort < 0 || p.LivePort > math.MaxUint16 {
+		p.LivePort = follow.DefaultPort
+	}
+	p.Recent = slices.DeleteFunc(p.Recent, func(path string) bool { return path == "" })
+	p.Recent = p.Recent[:min(len(p.Recent), maxRecent)]
 	return p
 }
+
+// stringOrNaN finds the NaN and Infinity that some tools write, which JSON lacks, and the strings to leave alone.
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+]?(?i:nan|inf(?:inity)?)`)
 
 // save writes the preferences whole or not at all. Where it can't, they last as long as the window.
 func (p *preferences) save() {

@@ -6,11 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/hotlens/hotlens/app/follow"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -36,6 +39,28 @@ func TestDamagedPreferencesKeepWhatCanBeRead(t *testing.T) {
 	for stored, width := range map[string]float32{`{"width":9`: 1440, `{"recent":7,"width":1300}`: 1300, "": 1440} {
 		if p := loadPreferences(fixture.Write(t, "window.json", stored)); p.Width != width || p.Height != 860 {
 			t.Errorf("%q gives %v by %v", stored, p.Width, p.Height)
+		}
+	}
+}
+
+func TestAWildNumberIsClampedAndCostsNoOtherSetting(t *testing.T) {
+	for number, want := range map[string]struct {
+		size  fyne.Size
+		split float64
+	}{
+		"1e30": {fyne.NewSize(maxWidth, maxHeight), 1}, "99999999": {fyne.NewSize(maxWidth, maxHeight), 1},
+		"-5": {fyne.NewSize(minWidth, minHeight), 0}, "1e999": {fyne.NewSize(1440, 860), 0.5},
+		"NaN": {fyne.NewSize(1440, 860), 0.5}, "-Infinity": {fyne.NewSize(1440, 860), 0.5},
+		`"NaN"`: {fyne.NewSize(1440, 860), 0.5}, "[{}]": {fyne.NewSize(1440, 860), 0.5},
+	} {
+		stored := `{"width":§,"height":§,"livePort":§,"splits":{"odd":§,"good":0.3},"recent":["\"NaN.log"],"appearance":"dark"}`
+		p := loadPreferences(fixture.Write(t, "window.json", strings.ReplaceAll(stored, "§", number)))
+		split := widgets.NewSplits(p.Splits).Beside("odd", 0.5, nil, nil).Offset
+		if fyne.NewSize(p.Width, p.Height) != want.size || split != want.split || p.LivePort != follow.DefaultPort {
+			t.Errorf("%s gives %+v", number, p)
+		}
+		if p.Splits["good"] != 0.3 || !slices.Equal(p.Recent, []string{`"NaN.log`}) || p.Appearance != widgets.DarkTheme {
+			t.Errorf("%s loses a setting: %+v", number, p)
 		}
 	}
 }
