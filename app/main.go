@@ -39,6 +39,12 @@ func Main(metadataTOML []byte) int {
 	defer stop()
 	// The first signal asks for a tidy end. A second one ends the process at once.
 	context.AfterFunc(ctx, stop)
+	// A hangup always asks for a tidy end, since a closing terminal can send two. Under nohup it stays ignored.
+	if !signal.Ignored(syscall.SIGHUP) {
+		var stopHangups context.CancelFunc
+		ctx, stopHangups = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stopHangups()
+	}
 
 	return cli.Run(ctx, os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,

@@ -41,7 +41,9 @@ func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (not
 				"so it was scaled to %.3g%% (%d×%d). Export as SVG to keep every detail.",
 				page.size.W, page.size.H, MaxPNGSide, MaxPNGPixels/1_000_000, scale*100, pixels.X, pixels.Y)
 		}
-		write = func(w io.Writer) error { return page.writePNG(w, palette) }
+		// Painting can't be cancelled, so it is done before there is a temporary file to leave behind.
+		img := page.paint(palette)
+		write = func(w io.Writer) error { return png.Encode(w, img) }
 	case ".dot":
 		write = func(w io.Writer) error { return writeDOT(w, s, palette) }
 	default:
@@ -60,7 +62,7 @@ func (p page) pngSize() (scale float32, pixels image.Point) {
 	return float32(s), image.Pt(max(1, int(w*s)), max(1, int(h*s)))
 }
 
-func (p page) writePNG(w io.Writer, palette *Palette) error {
+func (p page) paint(palette *Palette) image.Image {
 	scale, pixels := p.pngSize()
 	img := image.NewRGBA(image.Rectangle{Max: pixels})
 	palette.Clear(img)
@@ -68,7 +70,7 @@ func (p page) writePNG(w io.Writer, palette *Palette) error {
 	for _, layer := range p.layers {
 		painter.Paint(img, layer.scene, Frame{Viewport: layer.view, Scale: scale, Palette: palette})
 	}
-	return png.Encode(w, img)
+	return img
 }
 
 // cancellable is a writer that fails once its context is done.
