@@ -99,7 +99,7 @@ func (s *shell) loadNext() {
 			return nil, err
 		}
 		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
-		added := slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return !r.names(f) })
+		added := r.named(ws.Files)
 		run := newestRun(ws, added, wanted, shown)
 		present := s.prepare(ws, run)
 		return func() {
@@ -126,9 +126,13 @@ func (s *shell) loadNext() {
 
 // needsShowing returns a test for the files that failed or belong to a run.
 func needsShowing(ws *analysis.Workspace) func(*analysis.File) bool {
-	return func(file *analysis.File) bool {
-		return file.Failed() || slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return slices.Contains(run.Files, file) })
+	inRun := map[*analysis.File]bool{}
+	for _, run := range ws.Runs {
+		for _, file := range run.Files {
+			inRun[file] = true
+		}
 	}
+	return func(file *analysis.File) bool { return file.Failed() || inRun[file] }
 }
 
 // busy reports whether a load or a layout is running.
@@ -173,11 +177,24 @@ func (s *shell) reload(paths []string, ended func()) {
 	})
 }
 
-// names reports whether a file is one of the request's inputs, or lies in one.
-func (r request) names(file *analysis.File) bool {
-	return slices.ContainsFunc(r.inputs, func(input analysis.Input) bool {
-		return file.Path == input.Path || strings.HasPrefix(file.Path, filepath.Clean(input.Path)+string(filepath.Separator))
+// named returns the files that are among the request's inputs, or lie in one.
+func (r request) named(files []*analysis.File) []*analysis.File {
+	given := map[string]bool{}
+	for _, input := range r.inputs {
+		given[filepath.Clean(input.Path)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file *analysis.File) bool {
+		return !slices.ContainsFunc(withFolders(file.Path), func(path string) bool { return given[path] })
 	})
+}
+
+// withFolders returns a path and the folders that it lies in, all clean.
+func withFolders(path string) []string {
+	paths := []string{filepath.Clean(path)}
+	for last := paths[0]; filepath.Dir(last) != last && filepath.Dir(last) != "."; last = filepath.Dir(last) {
+		paths = append(paths, filepath.Dir(last))
+	}
+	return paths
 }
 
 func (s *shell) closeAll() {
@@ -194,9 +211,14 @@ func (s *shell) closeAll() {
 
 // remember adds what could be read to the recent files.
 func (s *shell) remember(r request, added []*analysis.File) {
+	wasRead := map[string]bool{}
+	for _, file := range added {
+		for _, path := range withFolders(file.Path) {
+			wasRead[path] = wasRead[path] || !file.Failed()
+		}
+	}
 	for _, input := range slices.Backward(r.inputs) {
-		one := request{inputs: []analysis.Input{input}}
-		read := slices.ContainsFunc(added, func(f *analysis.File) bool { return one.names(f) && !f.Failed() })
+		read := wasRead[filepath.Clean(input.Path)]
 		if path, err := filepath.Abs(input.Path); err == nil && input.Reader == nil && read {
 			s.prefs.addRecent(path)
 		}

@@ -18,8 +18,12 @@ import (
 // newestRun returns the run to show after a load: one with an added file, if possible one that suits a view, or
 // else the one that goes on from the run that was shown.
 func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, shown *analysis.Run) *analysis.Run {
+	isAdded := map[*analysis.File]bool{}
+	for _, f := range added {
+		isAdded[f] = true
+	}
 	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
-		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return slices.Contains(added, f) })
+		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return isAdded[f] })
 	})
 	switch {
 	case len(runs) > 0:

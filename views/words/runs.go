@@ -28,16 +28,29 @@ func RunName(run *analysis.Run) string {
 	return name
 }
 
-// RunFile names a run by its first file.
-func RunFile(run *analysis.Run, runs []*analysis.Run) string {
-	return FileAmong(run.Files[0].Path, runs)
+// FileNames names the files of some runs. It holds the paths of those files by their last parts.
+type FileNames map[string][]string
+
+// NamesAmong returns the names for the files of some runs.
+func NamesAmong(runs []*analysis.Run) FileNames {
+	names := FileNames{}
+	for _, run := range runs {
+		for _, f := range run.Files {
+			if name := filepath.Base(f.Path); len(names[name]) < 2 && !slices.Contains(names[name], f.Path) {
+				names[name] = append(names[name], f.Path) // two are enough to show a namesake
+			}
+		}
+	}
+	return names
 }
 
-// FileAmong names a file, with its folder if one of the runs has another of that name, as recordings do.
-func FileAmong(path string, runs []*analysis.Run) string {
+// Run names a run by its first file.
+func (n FileNames) Run(run *analysis.Run) string { return n.File(run.Files[0].Path) }
+
+// File names a file, with its folder if one of the runs has another of that name, as recordings do.
+func (n FileNames) File(path string) string {
 	name := filepath.Base(path)
-	isNamesake := func(f *analysis.File) bool { return f.Path != path && filepath.Base(f.Path) == name }
-	if slices.ContainsFunc(runs, func(run *analysis.Run) bool { return slices.ContainsFunc(run.Files, isNamesake) }) {
+	if slices.ContainsFunc(n[name], func(other string) bool { return other != path }) {
 		return filepath.Join(filepath.Base(filepath.Dir(path)), name)
 	}
 	return name
@@ -45,12 +58,13 @@ func FileAmong(path string, runs []*analysis.Run) string {
 
 // RunLabels names runs by their files first, since the program and the JDK are often the same.
 func RunLabels(runs []*analysis.Run) (labels []string) {
+	names := NamesAmong(runs)
 	for _, run := range runs {
 		rest, namesFile := strings.CutPrefix(RunName(run), filepath.Base(run.Files[0].Path))
 		if !namesFile {
 			rest = " · " + rest
 		}
-		labels = append(labels, fmt.Sprintf("Run %d: %s%s", run.Index, RunFile(run, runs), rest))
+		labels = append(labels, fmt.Sprintf("Run %d: %s%s", run.Index, names.Run(run), rest))
 	}
 	return labels
 }

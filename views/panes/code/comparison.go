@@ -66,7 +66,7 @@ func (c *comparison) reset(other *asm.Listing) {
 	if c.pane.code == nil {
 		return
 	}
-	own := c.pane.code.Listing
+	own, names := c.pane.code.Listing, words.NamesAmong(c.pane.ws.Runs)
 	for _, run := range c.pane.ws.Runs {
 		alike := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool {
 			sameName := l.Method == nil || own.Method == nil || l.Method.StableName() == own.Method.StableName()
@@ -76,7 +76,7 @@ func (c *comparison) reset(other *asm.Listing) {
 			c.other = best[0]
 		}
 		for _, l := range alike {
-			label := "run " + words.Number(run.Index) + ", " + words.FileAmong(l.At.File.Path, c.pane.ws.Runs) + ": " + words.ListingName(l)
+			label := "run " + words.Number(run.Index) + ", " + names.File(l.At.File.Path) + ": " + words.ListingName(l)
 			c.candidates, c.choice.Options = append(c.candidates, l), append(c.choice.Options, label)
 		}
 	}

@@ -39,6 +39,7 @@ type mutants struct {
 	comparing views.Task
 
 	runs, others []*analysis.Run
+	names        words.FileNames
 	results      []asm.Result
 	started      bool
 	// silent holds the paths of the mutants that printed nothing.
@@ -67,12 +68,13 @@ func newMutants(p *Pane) *mutants {
 	return m
 }
 
-func (m *mutants) nameOf(run *analysis.Run) string { return words.RunFile(run, m.runs) }
+func (m *mutants) nameOf(run *analysis.Run) string { return m.names.Run(run) }
 
 func (m *mutants) reset() {
 	m.comparing.Cancel()
 	m.table.SetRows(nil)
 	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
+	m.names = words.NamesAmong(m.runs)
 	m.others, m.results, m.started = nil, nil, false
 	m.original.Options, m.original.Selected = nil, ""
 	var listed []string

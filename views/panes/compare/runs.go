@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -37,8 +38,19 @@ func defaultPair(ws *analysis.Workspace, shown *analysis.Run) (first runPair, fo
 	if ws == nil {
 		return first, false
 	}
-	for before := range ws.Runs {
-		for after := before + 1; after < len(ws.Runs); after++ {
+	// Only the run on show and the first two of each kind can be in the answer.
+	var firsts []int
+	for _, has := range []func(*analysis.Run) bool{hasCompilations, hasCache} {
+		count := 0
+		for _, run := range ws.Runs {
+			if has(run) && (count < 2 || run.Index == shown.Index) {
+				firsts, count = append(firsts, run.Index), count+1
+			}
+		}
+	}
+	slices.Sort(firsts)
+	for i, before := range firsts {
+		for _, after := range firsts[i+1:] {
 			switch pair := (runPair{before, after}); {
 			case !pair.fits(ws):
 			case pair.holds(shown):

@@ -24,15 +24,24 @@ func Details(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 const maxListed = 100
 
 func fileBlocks(ws *analysis.Workspace) []report.Block {
+	runsOf := map[*analysis.File][]int{}
+	for _, run := range ws.Runs {
+		for _, file := range run.Files {
+			runsOf[file] = append(runsOf[file], run.Index)
+		}
+	}
 	blocks := []report.Block{report.Heading("Files")}
 	for _, file := range ws.Files[:min(maxListed, len(ws.Files))] {
 		facts := file.Format.Title()
 		if file.Size > 0 {
 			facts += " · " + words.Bytes(file.Size)
 		}
-		for _, other := range ws.Runs {
-			if len(ws.Runs) > 1 && slices.Contains(other.Files, file) {
-				facts += fmt.Sprintf(" · run %d", other.Index)
+		if runs := runsOf[file]; len(ws.Runs) > 1 {
+			for _, index := range runs[:min(maxListed, len(runs))] {
+				facts += fmt.Sprintf(" · run %d", index)
+			}
+			if len(runs) > maxListed {
+				facts += " · and " + words.Count(len(runs)-maxListed, "more run")
 			}
 		}
 		blocks = append(blocks, report.Prose(file.Path), report.Code(facts).Toned(diagram.Routine))
