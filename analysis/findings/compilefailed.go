@@ -14,13 +14,19 @@ func compileFailures(s *scope) []candidate {
 	var cases []candidate
 	for _, life := range s.lives {
 		var failed []*jit.Version
-		for i, v := range life.Versions {
-			if v.State == jit.Failed && s.covers(max(v.Started, v.Finished)) && !isHarmless(v.Failure) && !failedForRoom(v.Compilation) && !overcome(v, life.Versions[i+1:]) {
+		var later []*jit.Version // one of each kind that overcome tells apart
+		for _, v := range slices.Backward(life.Versions) {
+			if v.State == jit.Failed && s.covers(max(v.Started, v.Finished)) && !isHarmless(v.Failure) && !failedForRoom(v.Compilation) && !overcome(v, later) {
 				failed = append(failed, v)
 			}
+			alike := func(w *jit.Version) bool { return w.Compiler == v.Compiler && w.Tier == v.Tier && w.OSR == v.OSR }
+			if v.State == jit.Installed && !slices.ContainsFunc(later, alike) {
+				later = append(later, v)
+			}
 		}
+		slices.Reverse(failed)
 		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return !s.covers(n.Time) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(life.Versions, hasOptimizedCode)
+			return !s.covers(n.Time) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
 			cases = append(cases, s.compileFailure(life, failed, bans))

@@ -17,6 +17,12 @@ func VersionKey(v *jit.Version) diagram.Key { return diagram.Key(fmt.Sprintf("v%
 // EndingKey returns the key of the box that tells what became of a version.
 func EndingKey(v *jit.Version) diagram.Key { return VersionKey(v) + " end" }
 
+// IDOf returns the compile id in a VersionKey or an EndingKey.
+func IDOf(key diagram.Key) (id int, ok bool) {
+	_, err := fmt.Sscanf(string(key), "v%d", &id)
+	return id, err == nil
+}
+
 var (
 	optimizedStyle = diagram.Style{Tone: diagram.Accent}
 	routineEnd     = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted}
@@ -29,17 +35,31 @@ var (
 const storyChars = 40
 
 // Story draws a method's versions from the first down, each with what it inlined differently and what ended it.
-func Story(life *jit.Life) *diagram.Scene {
+func Story(life *jit.Life) *diagram.Scene { return FoldedStory(life, Folds(life)) }
+
+// FoldedStory is a Story with some Folds.
+func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
 	scene := &diagram.Scene{
 		Title:    "The life of " + words.FullName(life.Method),
 		Subtitle: words.Count(len(life.Versions), "compilation") + ", " + words.Count(life.Deopts, "deoptimization") + ", " + words.Count(life.Traps, "trap") + " logged",
 	}
 	var legend figures.Legend
-	width := float32(0)
-	for i, v := range life.Versions {
-		version, end := versionBox(v, life.Versions[:i]), endingBox(v, &legend)
+	width, folded := float32(0), 0
+	for i := 0; i < len(life.Versions); {
+		var version, end diagram.Box
+		if v := life.Versions[i]; len(folds) > 0 && folds[0][0] == v {
+			version, end = folds[0].boxes()
+			legend.Use("folded versions", foldStyle, false)
+			i, folded, folds = i+len(folds[0]), folded+len(folds[0]), folds[1:]
+		} else {
+			version, end = versionBox(v, life.Versions[:i]), endingBox(v, &legend)
+			i++
+		}
 		width = max(width, diagram.Measure(version.Lines...).W)
 		scene.Boxes = append(scene.Boxes, version, end)
+	}
+	if folded > 0 {
+		scene.Subtitle += "; " + words.Number(folded) + " folded"
 	}
 	y := float32(0)
 	for i := 0; i < len(scene.Boxes); i += 2 {
@@ -91,7 +111,10 @@ func versionBox(v *jit.Version, earlier []*jit.Version) diagram.Box {
 func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Version, changes []diagram.Span) {
 	sure := func(v *jit.Version) bool { return v.Tree != nil && v.Tree.Uncertain == "" && v.State == jit.Installed }
 	for _, candidate := range slices.Backward(earlier) {
-		if sure(v) && sure(candidate) && candidate.OSR == v.OSR && (other == nil || other.Compiler != v.Compiler && candidate.Compiler == v.Compiler) {
+		if !sure(v) || other != nil && other.Compiler == v.Compiler {
+			break
+		}
+		if sure(candidate) && candidate.OSR == v.OSR && (other == nil || candidate.Compiler == v.Compiler) {
 			other = candidate
 		}
 	}

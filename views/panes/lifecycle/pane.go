@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/lifereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -41,6 +42,9 @@ type Pane struct {
 	during  timefig.Range
 	life    *jit.Life
 	version *jit.Version
+	// folds is what the story on show has folded, and visited the versions at which it was opened.
+	folds   []timefig.Fold
+	visited []*jit.Version
 
 	listTabs, formTabs  *widgets.Choice
 	search              *widgets.Search
@@ -94,9 +98,15 @@ func (p *Pane) connect() {
 			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.showStory(life, v) }),
 		}, p.MenuItems(p.linksOf(v)...)...)
 	}
-	p.Canvas.OnSelect = func(key diagram.Key) { p.inspect(p.life, p.versionAt(key)) }
+	p.Canvas.OnSelect = func(key diagram.Key) {
+		if p.inspect(p.life, p.versionAt(key)); p.foldAt(key) != nil {
+			p.Inspector.Set(lifereport.Fold(p.life, p.foldAt(key))...)
+		}
+	}
 	p.Canvas.OnActivate = func(key diagram.Key) {
-		if links := p.linksOf(p.versionAt(key)); len(links) > 0 {
+		if fold := p.foldAt(key); fold != nil {
+			p.pick(p.life, fold[len(fold)/2]) // from the middle, any version is a few steps away
+		} else if links := p.linksOf(p.versionAt(key)); len(links) > 0 {
 			p.Go(links[0].To)
 		}
 	}
@@ -281,8 +291,14 @@ func (p *Pane) pick(life *jit.Life, v *jit.Version) {
 	if v != nil {
 		key = timefig.EndingKey(v)
 	}
-	if life != p.life {
-		p.Canvas.ShowScene(timefig.Story(life), key)
+	if life != p.life || v != nil && p.Canvas.Scene().Find(key) == diagram.NoBox {
+		const remembered = 20 // enough to halve a fold until any version shows
+		if life != p.life {
+			p.visited = nil
+		}
+		p.visited = append(p.visited[max(0, len(p.visited)-remembered):], v)
+		p.folds = timefig.Folds(life, p.visited...)
+		p.Canvas.ShowScene(timefig.FoldedStory(life, p.folds), key)
 	}
 	p.Canvas.Select(key)
 	p.inspect(life, v)
@@ -295,10 +311,17 @@ func (p *Pane) showStory(life *jit.Life, v *jit.Version) {
 }
 
 func (p *Pane) versionAt(key diagram.Key) *jit.Version {
-	for _, v := range p.life.Versions {
-		if key == timefig.VersionKey(v) || key == timefig.EndingKey(v) {
-			return v
+	if id, ok := timefig.IDOf(key); ok {
+		if i := slices.IndexFunc(p.life.Versions, func(v *jit.Version) bool { return v.ID == id }); i >= 0 {
+			return p.life.Versions[i]
 		}
+	}
+	return nil
+}
+
+func (p *Pane) foldAt(key diagram.Key) timefig.Fold {
+	if i := slices.IndexFunc(p.folds, func(f timefig.Fold) bool { return f.Has(key) }); i >= 0 {
+		return p.folds[i]
 	}
 	return nil
 }

@@ -14,23 +14,27 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
+// mostListed bounds the lists of a method's versions and bans.
+const mostListed = 40
+
 // Version describes a method and one of its versions, or none if v is nil. It also returns the lines of the log
 // that show them.
 func Version(life *jit.Life, v *jit.Version, links []report.Link) ([]report.Block, []source.Pos) {
 	blocks := report.Page(report.MethodTitle(life.Method))
 	var lines []source.Pos
-	for _, refusal := range life.NotCompilable {
+	for _, refusal := range life.NotCompilable[:min(mostListed, len(life.NotCompilable))] {
 		tier := "any tier"
 		if refusal.Tier != jit.Unknown {
 			tier = fmt.Sprint("tier ", refusal.Tier)
 		}
 		blocks, lines = append(blocks, report.Callout("Made not compilable at "+tier, refusal.Reason, diagram.Trouble)), append(lines, refusal.At)
 	}
+	blocks.Add(report.AndMore(len(life.NotCompilable) - mostListed)...)
 	if v != nil {
 		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v), report.GoTo(links...), versionBlocks(v))
 		lines = append(evidenceOf(v), lines...)
 	}
-	return append(blocks, historyBlocks(life)...), lines
+	return append(blocks, historyBlocks(life, v)...), lines
 }
 
 // evidenceOf returns a version's lines, the cause of its end first.
@@ -147,12 +151,38 @@ func versionBlocks(v *jit.Version) []report.Block {
 	return append(blocks, report.AndMore(len(changes)-most)...)
 }
 
-func historyBlocks(life *jit.Life) []report.Block {
-	const most = 40
-	blocks := report.Page{report.Heading(words.Count(len(life.Versions), "version"))}
-	for i, v := range life.Versions[:min(most, len(life.Versions))] {
-		end := cmp.Or(words.EndText(v), v.State.String())
-		blocks.Add(report.Code(words.CompileID(v.Compilation) + " " + words.ShortKind(v.Compilation) + ": " + end).Linked(report.Here(report.VersionIndex(i))))
+// historyBlocks lists the versions around one, which may be nil, with links to those before and after.
+func historyBlocks(life *jit.Life, around *jit.Version) []report.Block {
+	count := len(life.Versions)
+	from := max(0, min(slices.Index(life.Versions, around)-mostListed/2, count-mostListed))
+	to := min(count, from+mostListed)
+	blocks := report.Page{report.Heading(words.Count(count, "version"))}
+	if from > 0 {
+		blocks.Add(report.Prose(words.Number(from) + " earlier").Linked(report.Here(report.VersionIndex(from - 1))))
 	}
-	return append(blocks, report.AndMore(len(life.Versions)-most)...)
+	for i := from; i < to; i++ {
+		blocks.Add(versionLink(life, i))
+	}
+	if to < count {
+		blocks.Add(report.Prose(words.Number(count-to) + " later").Linked(report.Here(report.VersionIndex(to))))
+	}
+	return blocks
+}
+
+func versionLink(life *jit.Life, i int) report.Block {
+	v := life.Versions[i]
+	end := cmp.Or(words.EndText(v), v.State.String())
+	return report.Code(words.CompileID(v.Compilation) + " " + words.ShortKind(v.Compilation) + ": " + end).Linked(report.Here(report.VersionIndex(i)))
+}
+
+// Fold describes a stretch that a story has folded, with links to versions spread evenly over it.
+func Fold(life *jit.Life, fold timefig.Fold) []report.Block {
+	blocks := report.Page(report.MethodTitle(life.Method))
+	blocks.Add(report.Heading(words.Count(len(fold), "version")+" folded"),
+		report.Prose("Pick one to unfold the story around it. A double-click on the fold picks the middle one."))
+	first, listed := slices.Index(life.Versions, fold[0]), min(mostListed, len(fold))
+	for i := range listed {
+		blocks.Add(versionLink(life, first+i*(len(fold)-1)/max(1, listed-1)))
+	}
+	return blocks
 }
