@@ -162,6 +162,11 @@ func endGap(covered jit.Coverage) string {
 func knowsCacheUse(s *scope) bool { return cacheWasUsed(s) || len(cachesNotUsed(s)) > 0 }
 
 func cacheGap(s *scope) string {
+	// A class-load log is no sign of a cache where the JVM's options are known.
+	if c := s.AOT; c != nil && c.Map == nil && len(c.Pools)+len(c.Exclusions) == 0 && len(c.Loads) > 0 &&
+		len(s.JIT.Compilations) > 0 && len(s.VM.Args) > 0 && !isGivenCache(s.VM) {
+		return ""
+	}
 	var exclusions, use string
 	if s.AOT != nil && len(s.AOT.Exclusions) == 0 {
 		exclusions = "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."

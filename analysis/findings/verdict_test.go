@@ -30,6 +30,12 @@ func TestOnlyAWholeRunIsClear(t *testing.T) {
 			return planted.Load(t, filepath.Join(dir, "jit.log"))
 		}
 		wantVerdict(t, run("clean"), findings.Clear, "")
+		withLoads := slices.Concat(planted.Logged, []string{"-Xbatch", "-Xlog:class+load:file=load.log:uptime,pid,tags"})
+		joined := program.Run(t, withLoads, "clean")
+		wantVerdict(t, joined, findings.Clear, "")
+		if len(joined.JIT.Loads) == 0 {
+			t.Error("the class loads were not joined by their pid")
+		}
 		wantVerdict(t, run("at-once"), findings.Unknown, "optimized")
 		wantVerdict(t, run("crash"), findings.Unknown, "a crash")
 		wantVerdict(t, run("clean", "-XX:TieredStopAtLevel=1"), findings.Unknown, "C2 turned on")
