@@ -16,6 +16,8 @@ const (
 	FormatGraphXML       Format = "igv-xml"
 	FormatGraphText      Format = "ideal-text"
 	FormatListing        Format = "listing"
+	FormatCrash          Format = "hs-err"
+	FormatCodeList       Format = "codelist"
 	// FormatClasses is a class file, or an archive or folder that has some. FormatSources has only sources.
 	FormatClasses Format = "classes"
 	FormatSources Format = "sources"

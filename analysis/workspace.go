@@ -76,6 +76,8 @@ type Run struct {
 	Graphs []*ir.Compilation
 	// Listings holds the printed code, in the order of the files. A compilation can have one of each form.
 	Listings []*asm.Listing
+	// Crash is nil unless the files say that the JVM died.
+	Crash *jit.Crash
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
@@ -88,7 +90,7 @@ func (w *Workspace) setRuns(joined join.Result) {
 		w.Files = append(w.Files, &File{Path: f.Path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated})
 	}
 	for i, r := range joined.Runs {
-		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, unconfirmed: r.Unconfirmed}
+		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, Crash: r.Crash, unconfirmed: r.Unconfirmed}
 		for _, file := range r.Files {
 			run.Files = append(run.Files, w.Files[file])
 		}

@@ -32,6 +32,8 @@ type Listing struct {
 	Address uint64
 	// Region is nil unless the listing is one of perfasm's.
 	Region *Region
+	// CrashPC is the address in this code at which the JVM died, or 0.
+	CrashPC uint64
 	// Read parses the instructions, afresh at each call. It is safe for concurrent use. Callers want Load.
 	Read func(context.Context) (*Code, error)
 }

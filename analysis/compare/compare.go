@@ -107,7 +107,9 @@ type Report struct {
 // Runs compares the JIT's work in two runs, and their AOT caches. It says in Caveats what only one of them shows.
 func Runs(before, after *analysis.Run) Report {
 	var r Report
-	if r.bothHave("compilations", len(before.JIT.Compilations) > 0, len(after.JIT.Compilations) > 0) {
+	if before.JIT.Coverage().Snapshot || after.JIT.Coverage().Snapshot {
+		r.caveat("A crash file or a code list has too little of a run's history, so the JIT's work is not compared.")
+	} else if r.bothHave("compilations", len(before.JIT.Compilations) > 0, len(after.JIT.Compilations) > 0) {
 		compareJIT(&r, newJITRun(before), newJITRun(after))
 	}
 	if r.bothHave("an AOT cache", before.AOT != nil, after.AOT != nil) {

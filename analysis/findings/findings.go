@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -29,6 +30,7 @@ const (
 	CodeCachePressure Kind = "code-cache-pressure"
 	CompilerBacklog   Kind = "compiler-backlog"
 	CacheNotUsed      Kind = "cache-not-used"
+	JVMCrash          Kind = "jvm-crash"
 )
 
 // Kinds returns every kind.
@@ -84,6 +86,8 @@ type Evidence struct {
 	Compilation *jit.Compilation
 	// Path leads to a call in the compilation's tree, for findings about inlining.
 	Path jit.Path
+	// Listing is the code in which the JVM died, or nil.
+	Listing *asm.Listing
 	// Class is a class that was left out of an AOT cache.
 	Class string
 	// ClassFile is set in place of At for evidence in a class file, as "app.jar!/a/B.class", and Method says where in it.

@@ -24,4 +24,5 @@ var rules = []rule{
 	{HugeMethod, hugeMethods, needsClasses, "%s more methods are too large to be compiled"},
 	{CompilerBacklog, backlogs, needsTasks, "C2 fell behind %s more times"},
 	{CacheNotUsed, cachesNotUsed, needsCacheUse, "A cache was rejected for %s more reasons"},
+	{JVMCrash, jvmCrash, needsCrash, ""},
 }

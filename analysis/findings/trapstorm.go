@@ -42,7 +42,11 @@ func trapStorms(s *scope) []candidate {
 		if i := slices.IndexFunc(loops, st.follows); i >= 0 {
 			before = &loops[i]
 		}
-		cases = append(cases, st.candidate(s.VM, before))
+		c := st.candidate(s.VM, before)
+		if s.JIT.Coverage().LastTrapsOnly {
+			c.Title += ", in the last events alone"
+		}
+		cases = append(cases, c)
 	}
 	return cases
 }

@@ -36,6 +36,7 @@ const (
 	needsExclusions             // the classes that were left out of a cache
 	needsClasses                // the program's class files
 	needsCacheUse               // that the JVM used its cache, or that it didn't
+	needsCrash                  // the report of a crash
 )
 
 // judge sets the verdict, and says what it rests on.
@@ -49,6 +50,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsTasks:      everyEvent && covered.CallCounts,
 		needsFlushes:    everyEvent && showsFlushes(s),
 		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
+		needsCrash:      s.Crash != nil,
 		needsClasses:    isWhole(s.Library.Scan()),
 		needsCacheUse:   knowsCacheUse(s),
 	}
@@ -57,7 +59,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), flushGap(s), endGap(covered), cacheGap(s), classGap(s.Library.Scan()))
+	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems
@@ -104,6 +106,11 @@ func jitGap(s *scope, code codeSurvey) string {
 		return ""
 	case len(s.JIT.Compilations) == 0:
 		return "These files record no compilations, so deoptimization and inlining were not checked. For that, run with " + logCompilation + "."
+	case !slices.ContainsFunc(s.Files, func(f *analysis.File) bool {
+		return f.Format != analysis.FormatCrash && f.Format != analysis.FormatCodeList
+	}):
+		return "A crash file has only the last events, and a code list only one moment, so deoptimization and inlining were not checked. " +
+			"For that, run with " + logCompilation + "."
 	case !code.named:
 		return "This text names no compiled method, so no rule applies to it. Run with " + logCompilation + "."
 	case !covered.CallCounts:
@@ -143,12 +150,17 @@ func textGap(covered jit.Coverage, code codeSurvey) string {
 	traps := ""
 	if covered.Traps == jit.Unreported {
 		traps = "It shows no traps, so a trap storm would go unseen."
+	} else if covered.LastTrapsOnly {
+		traps = "Only the last traps are known, so a trap storm could go unseen."
 	}
 	return sentences(inlining, traps, "For all of this, run with "+logCompilation+".")
 }
 
-func endGap(covered jit.Coverage) string {
-	switch covered.End {
+func endGap(s *scope) string {
+	if s.Crash != nil {
+		return ""
+	}
+	switch s.JIT.Coverage().End {
 	case jit.Cut:
 		return "The log stops before the JVM's end, so the rest of the run was not checked. Let the JVM exit by itself."
 	case jit.Closed:

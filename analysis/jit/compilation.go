@@ -161,7 +161,9 @@ type Invalidation struct {
 	Reason string
 	// Dependency is the broken assumption that the log ties to this code, or nil.
 	Dependency *FailedDependency
-	At         source.Pos
+	// StateOnly is set where a list of the code cache shows the code to be invalid, and no log has the event.
+	StateOnly bool
+	At        source.Pos
 }
 
 // FiredTrap is one firing of an uncommon trap.

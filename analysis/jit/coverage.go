@@ -17,7 +17,14 @@ type Coverage struct {
 	Descriptors, CallCounts bool
 	// Dependencies is set where failed dependencies are reported.
 	Dependencies bool
+	// Snapshot is set where the only files are crash files and code lists, which have little of the run's history.
+	Snapshot bool
+	// LastTrapsOnly is set where the only traps are the last few, which a crash file keeps.
+	LastTrapsOnly bool
 }
+
+// logsTraps reports whether traps were logged as they fired, so that code without one is unlikely to have had any.
+func (c Coverage) logsTraps() bool { return c.Traps != Unreported && !c.LastTrapsOnly }
 
 // Extent says how many of the events of one kind a log reports.
 type Extent uint8
@@ -95,6 +102,8 @@ func mergeCoverage(a, b Coverage) *Coverage {
 		Descriptors: a.Descriptors || b.Descriptors, CallCounts: a.CallCounts || b.CallCounts,
 		Dependencies: a.Dependencies || b.Dependencies,
 	}
+	both.Snapshot = a.Snapshot && b.Snapshot
+	both.LastTrapsOnly = (a.LastTrapsOnly || b.LastTrapsOnly) && !a.logsTraps() && !b.logsTraps()
 	for _, one := range []Coverage{a, b} {
 		most := Complete
 		if one.MidRun && both.From+tick < one.From || one.End == Cut && one.To+tick < both.To {

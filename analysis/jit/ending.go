@@ -41,11 +41,14 @@ const (
 // assignEndings gives each invalidated version its Ending.
 func (l *Log) assignEndings(versions []Version) {
 	covered := l.Coverage()
-	trapsLogged := covered.Traps != Unreported
+	trapsLogged := covered.logsTraps()
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {
 			v.Ending = &Ending{Reason: v.Invalidation.Reason}
+			if v.Invalidation.StateOnly {
+				continue // most such code just made way for better, so it counts as no deoptimization
+			}
 			if v.Ending.Reason == "" {
 				v.Ending.Reason = v.inferReason(trapsLogged)
 				v.Ending.Inferred = v.Ending.Reason != ""

@@ -66,6 +66,9 @@ func (m trapMerger) onlyInSecond(a, b []*FiredTrap) []*FiredTrap {
 	timeOf := func(trap *FiredTrap) time.Duration { return trap.Time }
 	sortByTime(a, timeOf)
 	sortByTime(b, timeOf)
+	if len(a) > 0 && len(b) > 0 && (a[0].Time == Unknown || b[0].Time == Unknown) {
+		return b[min(len(a), len(b)):] // a log without times may cover all of the other
+	}
 	restA, restB := unpaired(a, b, 0)
 	if len(restA) == 1 && len(restB) == 1 && slices.Index(a, restA[0]) == slices.Index(b, restB[0]) &&
 		(restA[0].Time-restB[0].Time).Abs() <= causeLag {

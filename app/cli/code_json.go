@@ -19,6 +19,7 @@ type listingJSON struct {
 	Cut             bool              `json:"cut"`
 	Region          *regionJSON       `json:"region"`
 	WholeBodyIsTrap bool              `json:"wholeBodyIsTrap"`
+	CrashAddress    *string           `json:"crashAddress"`
 	Evidence        *evidenceJSON     `json:"evidence"`
 	Traps           []codeTrapJSON    `json:"traps"`
 	Instructions    []instructionJSON `json:"instructions"`
@@ -85,6 +86,9 @@ func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 	}
 	if r := l.Region; r != nil {
 		j.OSR, j.Region = nil, &regionJSON{r.Number, textOrNull(r.Name), listOf(r.Events, textOrNull), newSharesJSON(r.Shares)}
+	}
+	if i := code.CrashIndex(); i != asm.Unknown {
+		j.CrashAddress = &j.Instructions[i].Address
 	}
 	for _, block := range code.Blocks {
 		for i := block.First; i < block.End; i++ {

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/read/codelist"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/read/hserr"
 	"github.com/hotlens/hotlens/analysis/internal/read/idealtext"
 	"github.com/hotlens/hotlens/analysis/internal/read/igv"
 	"github.com/hotlens/hotlens/analysis/internal/read/jittext"
@@ -56,6 +58,8 @@ func init() {
 		{Name: "igv-xml", Title: "Ideal graph XML", Recognize: igv.Recognize, Read: asText(igv.ReadRuns)},
 		{Name: "aot-map", Title: "AOT cache map", Recognize: aotmap.Recognize, Read: asText(readCacheMap)},
 
+		{Name: "hs-err", Title: "Crash report", Lines: hserr.NewLineReader, Printout: true},
+		{Name: "codelist", Title: "Code list", Lines: codelist.NewLineReader, Printout: true},
 		{Name: "ideal-text", Title: "Ideal graph text", Lines: idealtext.NewLineReader, Printout: true},
 		{Name: "listing", Title: "Compiled code", Lines: newListingReader, Printout: true},
 		{Name: "jit-text", Title: "Compilation and inlining text", Lines: jittext.NewLineReader, Rotates: true},

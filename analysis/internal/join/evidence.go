@@ -39,9 +39,11 @@ const (
 // relateRuns returns the best evidence among the records of two files, unless any two contradict each other.
 func relateRuns(p, q *contract.Run) runEvidence {
 	best := relateGraphs(p, q)
-	if best == contradicted {
+	byCrash := relateCrashes(p, q)
+	if best == contradicted || byCrash == contradicted {
 		return contradicted
 	}
+	best = max(best, byCrash)
 	for _, a := range p.Records {
 		for _, b := range q.Records {
 			k := relate(a, b)
@@ -68,13 +70,15 @@ func relate(a, b *contract.Record) runEvidence {
 		return contradicted
 	case samePID && sameStart && a.Clock != b.Clock:
 		return byProcess
+	case samePID && min(a.Rank, b.Rank) == contract.RankSnapshot && (a.VM.PID > maxContainerPID || o.sameAddress > 0):
+		return byProcess // it has too few times to outweigh a thread that was held up
 	case !o.timesAgree():
 		return contradicted
 	case sameStart, samePID && a.VM.PID > maxContainerPID:
 		return byProcess
 	case o.timed >= minTimedEvents:
 		return byTimes
-	case o.sameAddress > 0 && (a.Compilations == jit.Unreported || b.Compilations == jit.Unreported):
+	case o.sameAddress > 0 && (a.Compilations == jit.Unreported || b.Compilations == jit.Unreported || min(a.Rank, b.Rank) == contract.RankSnapshot):
 		return byListings
 	case o.timed == 0 && o.repeated > 0 && a.Clock == b.Clock:
 		// One JVM seldom writes the same lines to two files, and an exact copy is recognized by its bytes.

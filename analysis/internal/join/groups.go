@@ -51,6 +51,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 			g.mergeRecords(ctx)
 			g.run.JIT = withJVMCITraps(g.run.JIT)
 			g.mergeListings()
+			g.mergeCrash()
 			g.noteDoubts()
 			g.noteCutTrees()
 		}

@@ -92,10 +92,11 @@ func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
 			break
 		}
 		log := *o.log
-		if haveTrees {
-			// A better log has these trees too, under their ids.
-			log.Compilations = slices.DeleteFunc(slices.Clone(log.Compilations),
-				func(c *jit.Compilation) bool { return c.ID == jit.Unknown })
+		if haveTraps := merged.Coverage().Traps == jit.Complete; haveTrees || haveTraps {
+			// A better log has these trees or traps too, under their ids.
+			log.Compilations = slices.DeleteFunc(slices.Clone(log.Compilations), func(c *jit.Compilation) bool {
+				return c.ID == jit.Unknown && (len(c.Traps) == 0 && haveTrees || len(c.Traps) > 0 && haveTraps)
+			})
 		}
 		merged, haveTrees = mergeLogs(merged, &log), haveTrees || o.calls > 0
 	}

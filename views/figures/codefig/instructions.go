@@ -77,6 +77,8 @@ func InstructionNote(code *asm.Code, index int) diagram.Span {
 		ahead = exitTrap(code, code.Blocks[target])
 	}
 	switch trap := code.TrapAt(index); {
+	case code.CrashedAt(index):
+		return diagram.Span{Text: "! the JVM died here", Tone: diagram.Trouble, Bold: true}
 	case trap != nil:
 		return diagram.Span{Text: TrapText(trap), Tone: max(TrapTone(trap.Class), diagram.Caution), Bold: true}
 	case ahead != nil && in.Probability < 0:

@@ -211,14 +211,17 @@ func (p *Pane) refilter() {
 	}
 }
 
-// defaultListing returns the listing to look at first: the hottest region, or the biggest of the highest tier as far
-// as the log tells.
+// defaultListing returns the listing to look at first: the one in which the JVM died, the hottest region, or the
+// biggest of the highest tier as far as the log tells.
 func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 	size := func(l *asm.Listing) int {
 		if c := p.run.JIT.ByID(l.ID); c != nil {
 			return c.CodeSize
 		}
 		return jit.Unknown
+	}
+	if i := slices.IndexFunc(listings, func(l *asm.Listing) bool { return l.CrashPC != 0 }); i >= 0 {
+		return listings[i]
 	}
 	best := asm.Representatives(listings)
 	if len(best) == 0 || listings[0].Region != nil {
@@ -248,6 +251,9 @@ func (p *Pane) show(code *asm.Code, other *asm.Listing) {
 	p.comparison.reset(other)
 	p.inspect()
 	p.turnForm()
+	if code != nil && code.Listing.CrashPC != 0 {
+		p.pick(code.CrashIndex())
+	}
 }
 
 func (p *Pane) turnForm() {

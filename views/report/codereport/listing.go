@@ -59,6 +59,9 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 func Instruction(code *asm.Code, index int, links []report.Link) []report.Block {
 	in := &code.Instructions[index]
 	blocks := report.Page{report.Title(diagram.Shorten(in.Text, 200))}
+	if code.CrashedAt(index) {
+		blocks.Add(report.Callout("The JVM died here", "The crash file gives this instruction's address as the pc.", diagram.Trouble))
+	}
 	if trap := code.TrapAt(index); trap != nil {
 		blocks.Add(report.Callout("Trap: "+trap.Name(), words.Sentence(trap.Class.Meaning()), codefig.TrapTone(trap.Class)))
 		if meaning, _ := jit.ExplainTrap(trap.Reason); meaning != "" {

@@ -130,6 +130,9 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 			look = codefig.TrapTone(trap.Class)
 			remarks = slices.Insert(remarks, 0, fmt.Sprintf("TRAP %s (%s)", trapText(*trap), trap.Class))
 		}
+		if code.CrashedAt(i) {
+			look, remarks = diagram.Trouble, slices.Insert(remarks, 0, "CRASH: the JVM died here")
+		}
 		margin := fmt.Sprintf("%s  %#03x  ", shareMargin(in, hottest), in.Address)
 		text := margin + InstructionText(in, att)
 		for _, remark := range remarks {

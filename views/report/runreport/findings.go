@@ -63,6 +63,8 @@ func placeOf(evidence findings.Evidence) report.Place {
 		return report.At(report.SourceView, report.Spot{ID: jit.Unknown, Method: evidence.Method})
 	case evidence.Class != "":
 		return report.At(report.AOTCacheView, report.Excluded(evidence.Class))
+	case evidence.Listing != nil && c != nil:
+		return report.At(report.CodeView, report.CompilationSpot(c))
 	case c == nil || c.ID == jit.Unknown:
 		return report.Evidence(evidence.At)
 	case len(evidence.Path) > 0:

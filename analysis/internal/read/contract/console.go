@@ -21,6 +21,8 @@ type Console struct {
 	Contents
 	// OneJVM is set where Runs starts out with the only run that there can be.
 	OneJVM bool
+	// printing holds the runs that there were before the first snapshot.
+	printing []*Run
 }
 
 // AddRecord adds a reader's record of the console's i-th JVM. Call it in ascending order.

@@ -26,12 +26,15 @@ type Run struct {
 	Unfinished bool
 	// IsSideFile is set for such a file.
 	IsSideFile bool
+	// CrashListings holds the code in a crash file, which says nothing of what the JVM printed while it ran.
+	CrashListings []*asm.Listing
 }
 
 // Models is what a run holds besides its JIT log. A new model is a field here.
 type Models struct {
 	Graphs   []*ir.Compilation
 	Listings []*asm.Listing
+	Crash    *jit.Crash
 }
 
 // NewUntimedRun returns a Run for a file that has models, and no events of the JIT.
@@ -63,6 +66,7 @@ type Rank int
 
 // The ranks. The gaps leave room for other formats.
 const (
+	RankSnapshot       Rank = 5 // a report on the JVM's state at one moment
 	RankText           Rank = 10
 	RankLogCompilation Rank = 20
 )

@@ -1,5 +1,5 @@
 // Package jittext reads what HotSpot's compilers print as text: -XX:+PrintCompilation, -XX:+PrintInlining and
-// -Xlog:jit+compilation,jit+inlining,deoptimization,dependencies.
+// -Xlog:jit+compilation,jit+inlining,deoptimization,dependencies, and the traps of -XX:+TraceDeoptimization.
 //
 // The text doesn't say which compilation printed an inlining line, so reading has four steps:
 //
@@ -58,6 +58,7 @@ type Reader struct {
 	// partial is the start of a C1 line that another thread has interrupted.
 	partial partialLine
 
+	tracer          tracer
 	aging           aging
 	sawCodeCacheLog bool
 
@@ -117,7 +118,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
-	if r.readDependency(line) || r.readNotCompilable(line) || r.readCodeCache(line) {
+	if r.readTraced(line) || r.readDependency(line) || r.readNotCompilable(line) || r.readCodeCache(line) {
 		return true
 	}
 	r.readFullCache(line)

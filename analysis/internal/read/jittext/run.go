@@ -16,6 +16,7 @@ type runBuilder struct {
 	log    *jit.Log
 	// fullHeaps indexes log.CodeCache by the name of a code heap.
 	fullHeaps map[string]int
+	traced    []tracedEvent
 
 	// hasThreadIDs is set if lines name their threads, and streamed if C2 prints each decision as it is made, as it
 	// does for -Xlog, and not a whole tree at the end.
@@ -60,6 +61,9 @@ func (r *Reader) buildRun(s eventRange, buffers *runBuffers, cores int) Run {
 	rb.log.Compilations = slices.Grow(rb.log.Compilations, s.starts)
 	rb.dropDuplicateCalls()
 	rb.applyEvents()
+	if len(rb.traced) > 0 {
+		rb.applyTraced()
+	}
 	rb.collectVersionHints()
 	out := Run{JIT: rb.log}
 	out.VM.PID, out.VM.Start = cmp.Or(s.pid, rb.findThreads()), s.startOf(s.from, s.to)

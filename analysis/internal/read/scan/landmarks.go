@@ -55,6 +55,13 @@ var landmarks = []*landmark{
 	{needles("CP entry"), regexp.MustCompile(`(?:archived|reverted) [a-z ]+ CP entry`), exactly(0)},
 	{needles("Skipping "), regexp.MustCompile(`Skipping [\w/$+]+: `), exactly(0)},
 	{needles(": ", "source: "), regexp.MustCompile(`[\w.$/+]+ source: (?:shared objects file|jrt:|file:)`), exactly(0)},
+	// Crash files, code lists and TraceDeoptimization.
+	{needles("Event: "), regexp.MustCompile(`Event: \d+[.,]\d{3} `), exactly(0)},
+	{needles("# ", ":"), regexp.MustCompile(`# (?:A fatal error has been|JRE version:|Java VM:|Problematic frame:)`), exactly(0)},
+	{needles("::", "      "), regexp.MustCompile(`(?:C1|C2|JVMCI)(?::|\S* CompilerThread\d+) *\d+ +` + compileLine), exactly(0)},
+	{needles(" - 0x", " [0x"), regexp.MustCompile(`\d+ [0-4] (?:-?\d )?\S+\(\S* \[0x`), exactly(0)},
+	{needles("UNCOMMON TRAP "), regexp.MustCompile(`UNCOMMON TRAP method=`), exactly(0)},
+	{needles("DEOPT "), regexp.MustCompile(`DEOPT (?:UN)?PACKING thread`), exactly(0)},
 	// Listings.
 	codeLine,
 	// The percentages of perfasm are no prefix.
