@@ -26,7 +26,7 @@ func compileFailures(s *scope) []candidate {
 		}
 		slices.Reverse(failed)
 		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return !s.covers(n.Time) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
+			return !s.covers(n.Time) || isBannedByDesign(n) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
 			cases = append(cases, s.compileFailure(life, failed, bans))
@@ -36,6 +36,12 @@ func compileFailures(s *scope) []candidate {
 }
 
 func hasOptimizedCode(v *jit.Version) bool { return v.State == jit.Installed && v.Optimized() }
+
+// isBannedByDesign reports whether a method is one of those that JDK 7 never compiles, so that the JVM sees each
+// change of a call site's target.
+func isBannedByDesign(n jit.NotCompilable) bool {
+	return n.Method != nil && n.Method.Class == "java.lang.invoke.CallSite" && strings.HasPrefix(n.Method.Name, "setTarget")
+}
 
 func bansOnlyC1(n jit.NotCompilable) bool { return 1 <= n.Tier && n.Tier <= 3 }
 

@@ -31,6 +31,7 @@ const (
 	CompilerBacklog   Kind = "compiler-backlog"
 	CacheNotUsed      Kind = "cache-not-used"
 	JVMCrash          Kind = "jvm-crash"
+	VectorFallback    Kind = "vector-fallback"
 )
 
 // Kinds returns every kind.

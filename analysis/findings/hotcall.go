@@ -44,6 +44,9 @@ func faultOf(call *jit.Call) fault {
 // hotCalls finds what C2 refused at hot sites for size or depth: a case for each callee, or for each compilation
 // that ran out of room.
 func hotCalls(s *scope) []candidate {
+	if namesNoCode(s) {
+		return hotCallsOfUnknownCallers(s)
+	}
 	refused := slices.DeleteFunc(remainingCalls(finalCode(s), isHotRefusal), mayBeCold)
 	if len(refused) == 0 {
 		return nil

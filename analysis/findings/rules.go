@@ -25,4 +25,5 @@ var rules = []rule{
 	{CompilerBacklog, backlogs, needsTasks, "C2 fell behind %s more times"},
 	{CacheNotUsed, cachesNotUsed, needsCacheUse, "A cache was rejected for %s more reasons"},
 	{JVMCrash, jvmCrash, needsCrash, ""},
+	{VectorFallback, vectorFallbacks, needsProfiles, "%s more cases of vector operations that fall back to scalar code"},
 }

@@ -58,7 +58,8 @@ func (s *scope) overlaps(first, last time.Duration) bool {
 // concernsProgram reports whether a finding is about the whole JVM, or names any code of the program's own. For a
 // call, that is the caller or the callee, not the compilation into which the caller was inlined.
 func (s *scope) concernsProgram(f Finding) bool {
-	if f.Kind == CodeCacheFull || f.Kind == CodeCachePressure || f.Kind == CompilerBacklog || f.Kind == CacheNotUsed || f.Kind == JVMCrash {
+	if f.Kind == CodeCacheFull || f.Kind == CodeCachePressure || f.Kind == CompilerBacklog || f.Kind == CacheNotUsed || f.Kind == JVMCrash ||
+		f.Kind == VectorFallback {
 		return true
 	}
 	methods := []*jvm.Method{f.Method, f.Callee}

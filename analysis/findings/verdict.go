@@ -112,7 +112,7 @@ func jitGap(s *scope, code codeSurvey) string {
 		return "A crash file has only the last events, and a code list only one moment, so deoptimization and inlining were not checked. " +
 			"For that, run with " + logCompilation + "."
 	case !code.named:
-		return "This text names no compiled method, so no rule applies to it. Run with " + logCompilation + "."
+		return "This text names no compiled method, so only what its lines say outright was checked. Run with " + logCompilation + "."
 	case !covered.CallCounts:
 		return textGap(covered, code)
 	case covered.Compilations != jit.Complete || covered.Invalidations != jit.Complete || covered.Traps != jit.Complete:

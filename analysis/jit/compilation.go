@@ -25,6 +25,9 @@ type Log struct {
 	CodeCache     []CodeCacheSample
 	Loads         []ClassLoad
 
+	// VectorReasons holds those of PrintIntrinsics that no compilation is known to have printed.
+	VectorReasons []Decision
+
 	// Declared is what the readers said that the log covers. Read it through Coverage, which allows for nil.
 	Declared *Coverage
 }
@@ -80,6 +83,8 @@ type Compilation struct {
 
 	// Tree is nil where the log holds no inlining for this compilation.
 	Tree *Tree
+	// VectorReasons holds why -XX:+PrintIntrinsics says that operations of the Vector API failed, each wording once.
+	VectorReasons []Decision
 	// Invalidation is nil for code that was never invalidated.
 	Invalidation *Invalidation
 	// Flush is nil unless the log shows that the code left the code cache, which not every log can.

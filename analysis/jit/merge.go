@@ -91,7 +91,7 @@ func combine(a, b *Log, traps func(a, b []FiredTrap) []FiredTrap) *Log {
 		}
 		all = append(all, c)
 	}
-	return &Log{Compilations: append(all, rest...)}
+	return &Log{VectorReasons: slices.Concat(a.VectorReasons, b.VectorReasons), Compilations: append(all, rest...)}
 }
 
 // fill takes from other what c doesn't know.
@@ -127,6 +127,10 @@ func (c *Compilation) fill(other *Compilation) {
 			c.Tree = &Tree{Calls: calls, Uncertain: c.Tree.Uncertain}
 		}
 	}
+	if len(c.VectorReasons) == 0 {
+		c.VectorReasons = other.VectorReasons
+	}
+	c.Tree = c.Tree.WithVectorReasons(c.VectorReasons)
 	if c.Annotations == nil {
 		c.Annotations = other.Annotations
 	}

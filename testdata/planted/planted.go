@@ -63,7 +63,7 @@ func (jdk JDK) Compile(t *testing.T, name string) Program {
 	t.Helper()
 	p := Program{JDK: jdk, Name: name, Classes: t.TempDir()}
 	javac := exec.CommandContext(t.Context(), filepath.Join(jdk.Bin, "javac"),
-		"-J-XX:TieredStopAtLevel=1", "-d", p.Classes, fixture.Path("planted/"+name+".java"))
+		"-J-XX:TieredStopAtLevel=1", "--add-modules=jdk.incubator.vector", "-d", p.Classes, fixture.Path("planted/"+name+".java"))
 	if output, err := javac.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}

@@ -107,3 +107,11 @@ func ParseUptime(text string) (time.Duration, error) {
 
 // Address returns an address in hex.
 func Address(address uint64) string { return fmt.Sprintf("%#x", address) }
+
+// BCI returns a call's bytecode index, or "?" where the log has lost it.
+func BCI(bci int32) string {
+	if bci < 0 {
+		return "?"
+	}
+	return strconv.Itoa(int(bci))
+}

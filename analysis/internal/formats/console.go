@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/read/logcompilation"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -28,7 +29,11 @@ func newConsole(text *scan.Text) (c console) {
 
 func readConsole(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 	c, lines := newConsole(text), text.Lines(ctx, 0, text.File.Size())
-	c.takeAll(lines)
+	if metXML := c.takeAll(lines); metXML {
+		found, err := readLogCompilation(ctx, text)
+		found.Format = logCompilationName
+		return found, err
+	}
 	return c.contents(text.File), lines.Err()
 }
 
@@ -41,7 +46,8 @@ func (c console) take(line *scan.Line) {
 }
 
 // takeAll shares the work among goroutines: one scans and has the first reader, and each other reader has its own.
-func (c console) takeAll(lines *scan.Scanner) {
+// It stops at the start of a LogCompilation log.
+func (c console) takeAll(lines *scan.Scanner) (metXML bool) {
 	var takers []func(*scan.Line) bool
 	for _, reader := range c[1:] {
 		takers = append(takers, reader.Take)
@@ -49,10 +55,15 @@ func (c console) takeAll(lines *scan.Scanner) {
 	rest := startRelay(takers...)
 	defer rest.stop()
 	for lines.Scan() {
-		if line := lines.Line(); !c[0].Take(line) {
+		line := lines.Line()
+		if logcompilation.IsRoot(line.Text) {
+			return true
+		}
+		if !c[0].Take(line) {
 			rest.pass(line)
 		}
 	}
+	return false
 }
 
 // contents returns all that the lines held.

@@ -9,9 +9,11 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
 
+const logCompilationName = "logcompilation"
+
 var logCompilationTraits = contract.Traits{Rank: contract.RankLogCompilation, Clock: &contract.Clock{Exact: true}}
 
-// readLogCompilation reads the XML, and as a console the text in each log's <tty>.
+// readLogCompilation reads the XML, and as a console the text in each log's <tty> and around the logs.
 func readLogCompilation(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 	var consoles []console
 	logs, err := logcompilation.Read(ctx, text, func() func(*scan.Line) {
@@ -37,5 +39,14 @@ func readLogCompilation(ctx context.Context, text *scan.Text) (contract.Contents
 		}
 	}
 	all.Runs = runs
+	if err != nil || len(logs) == 0 {
+		return all.Contents, err
+	}
+	before, err := addTextAround(ctx, text, 0, logcompilation.Start(ctx, text), &all.Contents)
+	var after []*contract.Run
+	if last := logs[len(logs)-1]; err == nil && last.Complete && !last.TasksOnly {
+		after, err = addTextAround(ctx, text, logcompilation.End(ctx, text.File), text.File.Size(), &all.Contents)
+	}
+	all.Runs = slices.Concat(before, runs, after)
 	return all.Contents, err
 }

@@ -54,7 +54,7 @@ func init() {
 		{Name: "jfr", Title: "Flight Recorder recording", Magic: "FLR\x00", Refused: "a Flight Recorder (JFR) recording"},
 		{Name: "bgv", Title: "Graal binary graphs", Magic: "BIGV", Refused: "a Graal graph dump (.bgv)"},
 
-		{Name: "logcompilation", Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},
+		{Name: logCompilationName, Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},
 		{Name: "igv-xml", Title: "Ideal graph XML", Recognize: igv.Recognize, Read: asText(igv.ReadRuns)},
 		{Name: "aot-map", Title: "AOT cache map", Recognize: aotmap.Recognize, Read: asText(readCacheMap)},
 
@@ -124,6 +124,10 @@ func asText(read func(context.Context, *scan.Text) (contract.Contents, error)) f
 		}
 		text.OnRead = file.OnRead
 		defer func() { text.OnRead = nil }() // graphs are read from the text long after the load
-		return read(ctx, text)
+		found, err := read(ctx, text)
+		if !found.Empty() {
+			found.Notices = append(text.Damage(), found.Notices...)
+		}
+		return found, err
 	}
 }

@@ -1,8 +1,6 @@
 package inlinefig
 
 import (
-	"fmt"
-
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -35,7 +33,7 @@ func outcomeLegend(boxes []diagram.Box) []diagram.LegendEntry {
 // callBox returns the box of a call, named for the method at one of its ends.
 func callBox(name string, call *jit.Call, look words.Look) diagram.Box {
 	box := diagram.Box{Style: look.Style, Lines: []diagram.Line{
-		{{Text: fmt.Sprintf("@%d ", call.BCI), Tone: diagram.Routine}, {Text: diagram.Shorten(name, figures.MaxName), Bold: true}},
+		{{Text: "@" + words.BCI(call.BCI) + " ", Tone: diagram.Routine}, {Text: diagram.Shorten(name, figures.MaxName), Bold: true}},
 		diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName+10), look.Tone),
 	}}
 	if call.Late == jit.Late {

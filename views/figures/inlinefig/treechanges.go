@@ -2,7 +2,6 @@ package inlinefig
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -245,7 +244,7 @@ func pairedBox(site PairedSite) diagram.Box {
 	default:
 		box.Lines = []diagram.Line{diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName)+words.LateMark(call), look.Tone)}
 	}
-	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: fmt.Sprintf("@%d ", call.BCI), Tone: diagram.Routine}, name})
+	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: "@" + words.BCI(call.BCI) + " ", Tone: diagram.Routine}, name})
 	return box
 }
 

@@ -25,7 +25,7 @@ func newCallOutline(look func(*jit.Call) words.Look) *widgets.Table[inlinefig.Ro
 	size := widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted()
 	return widgets.NewTable(
 		widgets.Column[row]{Title: "call", Chars: 20, Grow: 5, Cell: func(r row) widgets.Cell {
-			at := "@" + words.Number(r.Call.BCI) + " "
+			at := "@" + words.BCI(r.Call.BCI) + " "
 			cell := widgets.Cell{Text: at + r.Call.Callee.Short(), Full: at + r.Call.Callee.String(), Nested: true, Depth: r.Depth, Fold: r.Fold}
 			if !r.Passes {
 				cell.Tone = diagram.Routine

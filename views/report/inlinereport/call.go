@@ -60,6 +60,9 @@ func Verdict(site jit.Site, vm jvm.VM) []report.Block {
 		why.Meaning = "The target became known after parsing, so this is a direct call, but still a call. " + why.Meaning
 	}
 	blocks := report.Page{report.Callout(verdict, why.Meaning, tone)}
+	for _, reason := range call.VectorReasons() {
+		blocks.Add(report.Code(reason.Message))
+	}
 	for _, limit := range why.Limits {
 		blocks.Add(report.Callout("", limitText(limit, site), diagram.Routine))
 	}
@@ -132,7 +135,7 @@ func siteBlocks(site jit.Site) []report.Block {
 	blocks := report.Page{
 		report.Heading("Call site"),
 		report.Field("Caller", caller),
-		report.Field("Bci", fmt.Sprint(call.BCI)),
+		report.Field("Bci", words.BCI(call.BCI)),
 		report.Field("Callee size", size),
 	}
 	if call.Count >= 0 {

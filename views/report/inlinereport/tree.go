@@ -101,10 +101,7 @@ func codeNote(call *jit.Call, vm jvm.VM) string {
 }
 
 func callRow(call *jit.Call, branch string, compiler jit.Compiler, vm jvm.VM) report.Row {
-	bci, size := "?", "?"
-	if call.BCI != jit.Unknown {
-		bci = fmt.Sprint(call.BCI)
-	}
+	bci, size := words.BCI(call.BCI), "?"
 	if call.Size != jit.Unknown {
 		size = fmt.Sprint(call.Size)
 	}
@@ -115,6 +112,9 @@ func callRow(call *jit.Call, branch string, compiler jit.Compiler, vm jvm.VM) re
 	reason := call.Reason() + codeNote(call, vm)
 	if receiver, ok := words.OwnReceiver(call); ok && call.Profile.Total > 0 {
 		reason += fmt.Sprintf(" [%s, %d of %d calls]", jvm.SimpleName(receiver.Class), receiver.Count, call.Profile.Total)
+	}
+	for _, why := range call.VectorReasons() {
+		reason += " [" + why.Message + "]"
 	}
 	if call.ParentInferred {
 		reason += " [caller inferred]"

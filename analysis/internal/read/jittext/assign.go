@@ -17,6 +17,7 @@ const (
 
 // assignLines gives each inlining line to the task that printed it.
 func (rb *runBuilder) assignLines() {
+	rb.onlyIntrinsics = rb.hasOnlyIntrinsics()
 	rb.rootColumn = rb.findRootColumn()
 	for _, t := range rb.tasks {
 		t.rootColumn = rb.rootColumn
@@ -45,11 +46,24 @@ func (rb *runBuilder) findRootColumn() int32 {
 			}
 		}
 	}
+	if rb.onlyIntrinsics && len(votes) > 0 {
+		return min(best, rb.standardColumn())
+	}
 	// A short log may open in mid-tree.
 	if standard := int32(tieredColumn + rb.margin); best > standard && votes[best] < 3 && (rb.lastMillis != jit.Unknown || rb.hasColumn(standard)) {
 		return standard
 	}
 	return best
+}
+
+// standardColumn returns where the JVM itself puts the outermost calls.
+func (rb *runBuilder) standardColumn() int32 {
+	for i := range rb.events {
+		if e := &rb.events[i]; e.kind == headerLine && rb.headers[e.detail].tier > 0 {
+			return int32(tieredColumn + rb.margin)
+		}
+	}
+	return int32(untieredColumn + rb.margin)
 }
 
 func (rb *runBuilder) hasColumn(column int32) bool {

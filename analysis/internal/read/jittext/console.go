@@ -39,7 +39,7 @@ func (r *lineReader) Finish(c *contract.Console) (notices []source.Notice) {
 	traits, found := contract.Traits{Rank: contract.RankText, Clock: r.clock, Sequential: true}, 0
 	for _, run := range r.reader.Runs() {
 		notices = append(notices, run.Notices...)
-		if log := run.JIT; len(log.Compilations)+len(log.Dependencies)+len(log.NotCompilable)+len(log.CodeCache) > 0 {
+		if log := run.JIT; len(log.Compilations)+len(log.Dependencies)+len(log.NotCompilable)+len(log.CodeCache)+len(log.VectorReasons) > 0 {
 			c.AddRecord(found, contract.NewRecord(c.File, traits, run.VM, log))
 			found++
 		}

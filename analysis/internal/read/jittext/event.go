@@ -63,6 +63,7 @@ type header struct {
 	native        bool
 	handlers      bool
 	blocking      bool
+	namesCompiler bool
 	hasTimeColumn bool // the line has a time column, which -Xlog's lack
 }
 

@@ -177,7 +177,7 @@ func (h *header) cutCompilerName(text []byte) []byte {
 	}
 	for _, known := range [...]string{"C1", "C2", "JVMCI", "no compiler"} {
 		if rest, ok := bytes.CutSuffix(name, []byte(known)); ok {
-			if known == "JVMCI" {
+			if h.namesCompiler = true; known == "JVMCI" {
 				h.compiler = jit.JVMCI
 			}
 			return rest

@@ -18,7 +18,7 @@ func (r *Reader) notices() []source.Notice {
 			Text: "The log is cut off in the middle of its last line, which was left out. Everything before it was read.",
 		})
 	}
-	return notices
+	return append(notices, r.topTier.notice()...)
 }
 
 func (rb *runBuilder) tooDeepNotice() []source.Notice {

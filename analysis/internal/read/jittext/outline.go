@@ -82,6 +82,9 @@ func (b *treeBuilder) place(n *node, following []int32) {
 	if c2 && b.streamed && n.depth > 0 {
 		b.findLateParent(n)
 	}
+	if b.onlyIntrinsics {
+		b.path = b.path[:1] // the line above is no parent
+	}
 	b.path = b.path[:min(len(b.path), n.depth+1)]
 	for len(b.path) <= n.depth {
 		b.push(b.newNode(missingLine, len(b.path)-1))
@@ -155,6 +158,10 @@ func (b *treeBuilder) adoptEarlyChildren(n *node) {
 }
 
 func (b *treeBuilder) sameSite(x, y *node) bool {
+	// All uses of an operation of the Vector API have the same bci, and up to JDK 24 C2 tries each only once.
+	if b.onlyIntrinsics && x.at != missingLine && b.isVectorCall(&b.events[x.at]) {
+		return false
+	}
 	return x.at != missingLine && y.at != missingLine && b.events[x.at].bci == b.events[y.at].bci
 }
 

@@ -11,6 +11,7 @@ package jittext
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"time"
 
@@ -42,6 +43,8 @@ type Reader struct {
 	receivers []receiver
 	traps     []trap
 	deferred  []deferredLine
+	bareCalls []bareCall
+	topTier   topTier
 
 	// failed is the dependency being described, and afterMarked is set before the line that names the code.
 	failed      *jit.FailedDependency
@@ -111,6 +114,9 @@ func (r *Reader) Line(line *scan.Line) bool {
 		return true
 	}
 	text := line.Text
+	if r.readVectorReason(line) {
+		return true
+	}
 	if r.partial.open && !line.Decorated && r.resumePartial(line) {
 		return true
 	}
@@ -122,6 +128,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		return true
 	}
 	r.readFullCache(line)
+	r.readHeading(line)
 	if contains(text, "::", 0) || contains(text, "(method)", 0) {
 		return r.readLineWithMethod(line)
 	}
@@ -155,7 +162,7 @@ func (r *Reader) readLineWithMethod(line *scan.Line) bool {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
-	return r.readLineWithoutMethod(line)
+	return r.readLineWithoutMethod(line) || r.readBareCall(line)
 }
 
 // readLineWithoutMethod reads the lines that name no method, and counts those that are a compiler's but can't be read.
@@ -267,6 +274,9 @@ func (r *Reader) emitHeader(line *scan.Line, h header) {
 	if r.partial.open && h.kind == headerStart && h.compiler == jit.C1 {
 		r.abandonPartial(line)
 	}
+	if top := &r.topTier; top.isJVMCI && h.compiler == jit.C2 && !h.namesCompiler {
+		h.compiler, top.applied = jit.JVMCI, cmp.Or(top.applied, top.at)
+	}
 	if !h.hasTimeColumn && line.Decorated {
 		h.time = line.Uptime
 	}
@@ -292,7 +302,7 @@ func (r *Reader) Runs() []Run {
 	if r.partial.open {
 		r.flushPartial(&scan.Line{})
 	}
-	runs := r.buildRuns(r.splitRuns())
+	runs := r.addBareCalls(r.buildRuns(r.splitRuns()))
 	if len(runs) > 0 && r.truncatedAt.Valid() {
 		runs[len(runs)-1].JIT.Declared.End = jit.Cut
 	}

@@ -286,6 +286,11 @@ func FuzzReader(f *testing.F) {
 	for _, name := range []string{"plain.txt", "excerpt.txt", "late-jdk25.txt", "late-draft.txt", "tiers-jdk25.txt", "two-forks.txt"} {
 		f.Add(contents(f, fixture.Path("cases/"+name)))
 	}
+	for _, name := range []string{"grepped-inlining.txt", "inlining-only.txt", "graal-called-c2.txt"} {
+		f.Add(contents(f, fixture.Path("reports/"+name)))
+	}
+	f.Add("9    4    b  4       A::b (25 bytes)\n  ** not supported: arity=2\n  ** missing constant: opr=Parm\n" +
+		strings.Repeat(" ", 34) + "@ 154   jdk.internal.vm.vector.VectorSupport::binaryOp (38 bytes)   failed to inline (intrinsic)\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		r := NewReader(&source.File{})
 		for line := range strings.Lines(text) {

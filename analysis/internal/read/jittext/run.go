@@ -24,7 +24,10 @@ type runBuilder struct {
 	// rootColumn is that of the "@" of a call in the compiled method.
 	rootColumn int32
 	hasCall    bool
-	hints      versionHints
+	// onlyIntrinsics is set if the calls come without their parents.
+	onlyIntrinsics bool
+	hints          versionHints
+	vectorReasons  []reasonLine
 }
 
 // task is a compilation and the inlining lines that it may own.
@@ -74,6 +77,7 @@ func (r *Reader) buildRun(s eventRange, buffers *runBuffers, cores int) Run {
 	if rb.hasCall {
 		rb.buildTrees(out.VM.Version, cores)
 	}
+	rb.placeVectorReasons()
 	out.Notices = rb.tooDeepNotice()
 	rb.log.Sort()
 	rb.log.Declared = rb.coverage()
@@ -172,7 +176,7 @@ func (t *task) describe(h *header, c callee) {
 	t.callee, t.Method, t.BytecodeSize = h.callee, c.method, int(c.size)
 	t.Tier, t.Compiler, t.OSR, t.Native = int(h.tier), h.compiler, h.osr, h.native
 	t.HasHandlers, t.HandlersKnown = h.handlers, c.method != nil
-	if h.tier == jit.Unknown && h.compiler == jit.C2 {
+	if h.tier == jit.Unknown && t.Optimized() {
 		t.Tier = 4
 	}
 	if h.entryBCI >= 0 {

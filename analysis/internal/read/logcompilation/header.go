@@ -1,10 +1,12 @@
 package logcompilation
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // headerFields says what to take from each element of a log's header that holds text.
@@ -28,6 +30,18 @@ func readRelease(vm *jvm.VM, text string) {
 	if feature, err := strconv.Atoi(featureRelease.FindString(text)); err == nil && !hotSpotRelease.MatchString(text) {
 		vm.Version = jvm.StatedVersion(feature)
 	}
+}
+
+// oldestJDK is the first release whose logs are supported.
+const oldestJDK = 8
+
+func tooOldNotice(v jvm.Version) []source.Notice {
+	if !v.Stated || v.Min >= oldestJDK {
+		return nil
+	}
+	return []source.Notice{{Severity: source.Warning, Text: fmt.Sprintf("This log is from %s, which is older than JDK %d, the oldest that "+
+		"Hotlens supports. It can number OSR compilations apart from the others, and two with one id are shown as one. "+
+		"Limits and advice are those of later JDKs.", v, oldestJDK)}}
 }
 
 func readInfo(vm *jvm.VM, text string) {

@@ -6,7 +6,6 @@
 package logcompilation
 
 import (
-	"bytes"
 	"context"
 	"runtime"
 	"sync"
@@ -17,32 +16,6 @@ import (
 
 // chunkSize is how much of a file a core takes at a time.
 const chunkSize = 2 << 20
-
-// Recognize reports whether a file's first lines are LogCompilation's: those of a whole log, of an hs_c* file or of
-// bare tasks. A whole log may also come after other text, as when a CI job prints it.
-func Recognize(ctx context.Context, text *scan.Text) bool {
-	const reach, rootReach = 20, 1 << 20
-	lines := text.Quiet().Lines(ctx, 0, text.File.Size())
-	var tag scan.Tags
-	for n := 0; (n < reach || lines.Offset() < rootReach) && lines.Scan(); n++ {
-		if n >= reach && !bytes.HasPrefix(lines.Line().Text, []byte("<hotspot_log ")) {
-			continue
-		}
-		tag.Reset(bytes.TrimSpace(lines.Line().Text))
-		if !tag.Next() || len(tag.Text()) > 0 {
-			continue
-		}
-		switch string(tag.Name()) {
-		case "hotspot_log", "compilation_log", "start_compile_thread":
-			return true
-		case "task", "task_queued", "nmethod":
-			if tag.Attr("compile_id") != nil {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // Read returns one Run for each log in a file. It calls newConsole once a Run, in order, and gives the result the
 // plain JVM output of that run, line by line. With an error it returns what it had read before.

@@ -125,6 +125,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 			Severity: source.Warning, Text: b.whyIncomplete(), Evidence: []source.Pos{b.last},
 		})
 	}
+	run.Notices = append(run.Notices, tooOldNotice(b.vm.Version)...)
 	const effect = " not understood, so some calls or events may be missing."
 	run.Notices = append(run.Notices,
 		b.unread.Warning("line looks like LogCompilation's but was"+effect, "lines look like LogCompilation's but were"+effect)...)

@@ -69,6 +69,8 @@ type Scanner struct {
 	unread   []byte // the part of buffer that holds the file from next on
 	readSize int
 	coloured bool // whether unread may hold an escape character
+	hasZeros bool // whether it may hold a NUL
+	probing  bool // whether the first line may be only the end of one
 
 	keepDecorators bool
 	lastRun        []byte     // a copy of the latest decorators, which most lines repeat
@@ -91,6 +93,9 @@ func (s *Scanner) Scan() bool {
 		s.line.Offset, s.line.Last = s.next, size == end
 		s.unread = s.unread[size:]
 		s.next += int64(size)
+		if s.hasZeros && s.skipsZeroed(text, s.line.Offset) {
+			continue
+		}
 		if s.text.quoting != nil {
 			text, ours = s.text.quoting.unquote(text)
 		}
@@ -217,7 +222,7 @@ func (s *Scanner) fill() error {
 		}
 		return err
 	}
-	s.coloured = bytes.IndexByte(s.unread, escape) >= 0
+	s.coloured, s.hasZeros = bytes.IndexByte(s.unread, escape) >= 0, bytes.IndexByte(s.unread, 0) >= 0
 	if s.onRead != nil && at < s.to {
 		s.onRead(int(min(want, s.to-at)))
 	}

@@ -21,6 +21,7 @@ type Text struct {
 	style   decoratorStyle
 	// hardSpace is the non-breaking space that pasting put in place of plain ones, or "".
 	hardSpace string
+	zeroed    *zeroedLines
 }
 
 // NewText looks at a file to learn the prefix on its lines.
@@ -28,7 +29,7 @@ func NewText(file *source.File) (*Text, error) {
 	if endsLinesInCR(file) {
 		return nil, ErrCarriageReturns
 	}
-	t := &Text{File: file}
+	t := &Text{File: file, zeroed: &zeroedLines{offsets: map[int64]bool{}}}
 	samples, err := t.sample()
 	if err != nil {
 		return nil, err
@@ -87,7 +88,7 @@ func (t *Text) Ends() (first, last Decorators, ended bool) {
 // probe scans the lines that start in [from, to), wherever from lies, and reports no progress.
 func (t *Text) probe(from, to int64) *Scanner {
 	s := t.Lines(context.Background(), max(0, from-1), to)
-	s.onRead = nil
+	s.onRead, s.probing = nil, true
 	if from > 0 {
 		s.Scan() // the rest of the line that holds from-1
 	}
