@@ -121,10 +121,12 @@ func TestLoadNeedsNoWritableFolder(t *testing.T) {
 	wantEqual(t, "counts", load(t, path).Counts(), loadText(t, text).Counts())
 }
 
-func TestLogsInAnArchiveOfClassesAreMentioned(t *testing.T) {
+func TestLogsInAJarAreMentioned(t *testing.T) {
 	files := map[string]string{"JitDemo$Base.class": baseClass(t), "out/jit.txt": textOf(t, casePath("plain.txt"))}
-	wantNotice(t, load(t, fixture.Write(t, "report.zip", zipped(files))), "may be logs: out/jit.txt")
+	wantEqual(t, "runs in a zip", len(load(t, fixture.Write(t, "report.zip", zipped(files))).Runs), 1)
 	wantEqual(t, "notices about a jar's resources", notices(load(t, fixture.Write(t, "app.jar", zipped(files)))), "")
+	files["out/jit.log"] = files["out/jit.txt"]
+	wantNotice(t, load(t, fixture.Write(t, "app.jar", zipped(files))), "may be logs: out/jit.log")
 }
 
 func TestPanicInAStreamBecomesNotice(t *testing.T) {

@@ -1,13 +1,11 @@
 package analysis
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -27,23 +26,30 @@ const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOp
 	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
 	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
 
-var spool = hooks.Spool.(func(context.Context, string, io.Reader) (*source.File, error))
+var newSource = hooks.NewFile.(func(string, *unpack.Text) *source.File)
 
 // loadedFile is one input and what was read from it. Once read it doesn't change, and snapshots share it.
 type loadedFile struct {
 	join.File
 	origin origin
 	stream io.Reader
+	within place // for a member, the outermost archive
 	weight int64 // its share of the load's progress
 
 	size       int64
 	store      classes.Store
-	unrelated  []string // for a folder, the files in it that are no logs
-	passedOver bool     // there is nothing to show or say
+	texts      []*unpack.Text // what Source and store read from
+	archive    *archive       // what came out of it, until the plan takes that over
+	unrelated  []string       // for a folder, the files in it that are no logs
+	passedOver bool           // there is nothing to show or say
+	unsearched bool           // it was passed over for its start alone
 	// inRotationSet is set if it is named like a piece of a log. It then stays open even if it is blank.
 	inRotationSet bool
 	users         atomic.Int32
 }
+
+// place is a file's path and key.
+type place struct{ path, key string }
 
 func newLoadedFile(path string, from origin) *loadedFile {
 	f := &loadedFile{origin: from, weight: 1}
@@ -58,10 +64,10 @@ func (f *loadedFile) release() error {
 	if f.users.Add(-1) > 0 {
 		return nil
 	}
-	if f.Source == nil {
-		return f.store.Close()
+	for _, text := range f.texts {
+		_ = text.Close()
 	}
-	return f.Source.Close()
+	return f.store.Close()
 }
 
 func (f *loadedFile) notify(severity source.Severity, text string) {
@@ -82,46 +88,59 @@ func (f *loadedFile) read(ctx context.Context, meter *meter) {
 	if f.origin == named && f.stream == nil && f.readLibrary() {
 		return
 	}
-	if f.origin == inFolder && f.weight > sampleSize && startsAsUnknownBinary(ctx, f.Path) {
-		f.passedOver = true
-	} else if err := f.open(ctx); err != nil {
-		f.notify(source.Error, fmt.Sprintf("The file can't be read: %s. %s", cause(err), howToLog))
-	} else {
+	if err := f.open(ctx, meter); err != nil {
+		advice := " " + howToLog
+		if _, refused := errors.AsType[unpack.Refusal](err); refused {
+			advice = ""
+		}
+		f.notify(source.Error, fmt.Sprintf("The file can't be read: %s.%s", cause(err), advice))
+	} else if f.Source != nil {
 		f.parse(ctx, advance)
 	}
 }
 
-func (f *loadedFile) open(ctx context.Context) error {
-	var file *source.File
-	var err error
-	if f.stream != nil {
-		file, err = spool(ctx, f.Path, f.stream)
+// open gives the file a Source, unless it is an archive or can be passed over at once.
+func (f *loadedFile) open(ctx context.Context, meter *meter) (err error) {
+	var in *unpack.Stream
+	switch {
+	case f.Source != nil: // a member, which came out with its archive
+		return nil
+	case f.stream != nil:
+		in, err = unpack.Pipe(ctx, f.stream)
 		f.stream = nil
-	} else {
-		file, err = source.Open(ctx, f.Path)
+	default:
+		in, err = unpack.Open(ctx, f.Path)
 	}
 	if err != nil {
 		return err
 	}
-	f.Source, f.size = file, file.Size()
-	f.Notices = append(f.Notices, file.Notices...)
-	return nil
+	defer in.Close()
+	switch {
+	case in.IsArchive() && (f.origin == named || !isJar(f.Path)):
+		return f.readArchive(ctx, in, meter)
+	case f.origin == inFolder && f.passOverByStart(ctx, in, in.Compressed()):
+		return nil
+	}
+	text, err := in.Keep(ctx)
+	if err == nil {
+		f.setText(text)
+	}
+	return err
+}
+
+func (f *loadedFile) setText(text *unpack.Text) {
+	f.Source, f.size, f.texts = newSource(f.Path, text), text.Size, append(f.texts, text)
+	f.Notices = append(f.Notices, f.Source.Notices...)
 }
 
 func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 	head := formats.Head(f.Source)
-	if format := formats.ByMagic(head); format.Refused != "" {
-		f.Format = format.Name
-		f.notify(source.Error, fmt.Sprintf("This is %s, a format that Hotlens doesn't read yet. %s", format.Refused, howToLog))
+	if f.refuse(formats.ByMagic(head)) {
 		return
 	}
-	switch {
-	case len(head) == 0:
+	if len(head) == 0 {
 		f.Blank = true
 		f.reject("The file is empty.")
-		return
-	case f.origin == inFolder && isUnknownBinary(head):
-		f.passedOver = true
 		return
 	}
 	found, err := formats.Read(ctx, f.Source, func(n int) { advance(float64(n) / float64(f.size)) })
@@ -132,9 +151,10 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 		f.notify(source.Warning, fmt.Sprintf("Reading stopped early: %s. What came before is shown.", cause(err)))
 	case !f.Empty():
 	case isUnknownBinary(head):
-		f.reject("This is a binary file, not a HotSpot log. If it is an archive of logs, unpack it first.")
+		f.reject("This is a binary file, not a HotSpot log. Of archives, Hotlens reads zip and tar.")
 	case err != nil:
 		f.reject(fmt.Sprintf("The file can't be read: %s.", cause(err)))
+	case f.refuse(formats.OtherCompiler(f.Source)):
 	case found.Explained:
 		f.Notices[len(f.Notices)-1].Severity = source.Error
 	case found.NothingFlushed:
@@ -146,6 +166,21 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 		f.Blank = f.Format == formats.Unknown
 		f.reject("Nothing in this file is HotSpot output that Hotlens reads.")
 	}
+}
+
+// refuse gives up on a file in a format that is known and not read, and reports whether it is in one.
+func (f *loadedFile) refuse(format formats.Format) bool {
+	switch {
+	case format.Refused == "":
+		return false
+	case format.Instead == "":
+		f.notify(source.Error, fmt.Sprintf("This is %s, a format that Hotlens doesn't read yet. %s", format.Refused, howToLog))
+	default:
+		f.Notices = nil // they would be about HotSpot's formats
+		f.notify(source.Error, fmt.Sprintf("This is %s, which Hotlens doesn't read. %s", format.Refused, format.Instead))
+	}
+	f.Format = format.Name
+	return true
 }
 
 // reject gives up on a file that holds no log. That is worth a word only if the user asked for the file, or if it
@@ -200,26 +235,4 @@ func cause(err error) string {
 		err = pathErr.Err
 	}
 	return strings.TrimSuffix(err.Error(), ".")
-}
-
-func isUnknownBinary(head []byte) bool {
-	return bytes.IndexByte(head, 0) >= 0 && formats.ByMagic(head).Name == ""
-}
-
-// sampleSize is enough of a compressed file to decode its first block.
-const sampleSize = 256 << 10
-
-// startsAsUnknownBinary judges a large file by its start, so that an archive isn't unpacked only to be passed over.
-func startsAsUnknownBinary(ctx context.Context, path string) bool {
-	in, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = in.Close() }()
-	sample, err := spool(ctx, path, io.LimitReader(in, sampleSize))
-	if err != nil {
-		return false
-	}
-	defer func() { _ = sample.Close() }()
-	return isUnknownBinary(formats.Head(sample))
 }

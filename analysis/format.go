@@ -9,6 +9,7 @@ type Format string
 const (
 	FormatUnknown        Format = "unknown"
 	FormatFolder         Format = "folder"
+	FormatArchive        Format = "archive"
 	FormatLogCompilation Format = "logcompilation"
 	FormatJITText        Format = "jit-text"
 	FormatAOTMap         Format = "aot-map"

@@ -3,15 +3,44 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
+var (
+	isClassOrSource = hooks.IsClassOrSource.(func(string) bool)
+	isJar           = hooks.IsJar.(func(string) bool)
+	indexMember     = hooks.IndexMember.(func(*classes.Store, string, unpack.Member))
+	indexJar        = hooks.IndexJar.(func(*classes.Store, string, *unpack.Text) error)
+	storeChanged    = hooks.StoreChanged.(func(*classes.Store) bool)
+)
+
+// isZipOfAnything reports whether a file is a zip that, unlike a jar, may hold logs. It is read as a folder is.
+func isZipOfAnything(path string) bool {
+	if isJar(path) || isClassOrSource(path) || !isRegular(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 4))
+	return unpack.IsZip(head)
+}
+
 // readLibrary indexes a file that the user named, and reports whether it was meant as classes or sources.
 func (f *loadedFile) readLibrary() bool {
+	if isZipOfAnything(f.Path) {
+		return false
+	}
 	err := f.store.AddChecked(f.Path)
 	if errors.Is(err, classes.ErrUnrelated) {
 		return false
@@ -28,6 +57,9 @@ const howToRepair = "Build or copy it again to see its source and bytecode; logs
 
 // gather indexes a file in the folder f, and reports whether it was meant as classes or sources.
 func (f *loadedFile) gather(path string) bool {
+	if isZipOfAnything(path) {
+		return false
+	}
 	err := f.store.Add(path)
 	if errors.Is(err, classes.ErrUnrelated) {
 		return false
@@ -48,12 +80,12 @@ func (f *loadedFile) describeLibrary() {
 		f.Format = string(FormatSources)
 	}
 	if len(f.store.Skipped) > 0 {
-		f.notify(source.Info, fmt.Sprintf("Jars that are compressed inside an archive, or damaged, are not read: %s. "+
-			"Unpack the archive to use them.", contract.FirstFew(f.store.Skipped)))
+		f.notify(source.Info, fmt.Sprintf("Jars that are compressed inside a jar, or damaged, are not read: %s. "+
+			"Unpack the outer one to use them.", contract.FirstFew(f.store.Skipped)))
 	}
 	if len(f.store.Logs) > 0 {
-		f.notify(source.Info, fmt.Sprintf("Only classes and sources are read from an archive, and these may be logs: %s. "+
-			"Unpack the archive to read them.", contract.FirstFew(f.store.Logs)))
+		f.notify(source.Info, fmt.Sprintf("Only classes and sources are read from a jar, and these may be logs: %s. "+
+			"Unpack the jar to read them.", contract.FirstFew(f.store.Logs)))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 // Input is something to read.
 type Input struct {
-	// Path names a file or a folder. If Reader is set, it is only a label.
+	// Path names a file, an archive or a folder. If Reader is set, it is only a label.
 	Path   string
 	Reader io.Reader
 }
@@ -53,7 +53,7 @@ func (w *Workspace) Add(ctx context.Context, inputs []Input, opts Options) (*Wor
 		f.retain()
 	}
 	fresh, err := readInputs(ctx, inputs, opts)
-	next := &Workspace{loaded: replace(w.loaded, fresh)}
+	next := &Workspace{loaded: replace(w.loaded, fresh), paths: withPaths(w.paths, inputs)}
 	if err == nil {
 		err = next.build(ctx, w)
 	}
@@ -84,15 +84,9 @@ func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*loadedFil
 		plan.addInput(ctx, input)
 	}
 	meter := &meter{report: opts.OnProgress}
+	readWithRotations(ctx, plan.files, meter)
+	readWithRotations(ctx, plan.addMembers(), meter)
 	given := len(plan.files)
-	sets := join.RotationSets(plan.files)
-	for _, f := range slices.Concat(sets...) {
-		f.inRotationSet = true
-	}
-	readAll(ctx, plan.files, meter)
-	for _, set := range sets {
-		resolveBlanks(set)
-	}
 	sideFiles := join.SideFiles{}
 	for _, f := range plan.files[:given] {
 		for _, path := range sideFiles.Beside(&f.File) {
@@ -109,17 +103,30 @@ func readInputs(ctx context.Context, inputs []Input, opts Options) ([]*loadedFil
 	return plan.files, ctx.Err()
 }
 
+func readWithRotations(ctx context.Context, files []*loadedFile, meter *meter) {
+	sets := join.RotationSets(files)
+	for _, f := range slices.Concat(sets...) {
+		f.inRotationSet = true
+	}
+	readAll(ctx, files, meter)
+	for _, set := range sets {
+		resolveBlanks(set)
+	}
+}
+
 // maxReaders bounds the files that are read at once, as each reader needs memory and may use several cores.
 const maxReaders = 4
 
 func readAll(ctx context.Context, files []*loadedFile, meter *meter) {
 	for _, f := range files {
-		meter.expect(f.weight)
+		if f.within.path == "" { // an archive announces its members
+			meter.expect(f.weight)
+		}
 	}
 	var group errgroup.Group
 	group.SetLimit(min(maxReaders, runtime.GOMAXPROCS(0)))
 	for _, f := range files {
-		if f.Format != string(FormatFolder) && ctx.Err() == nil {
+		if f.Format != string(FormatFolder) && !f.passedOver && ctx.Err() == nil {
 			group.Go(func() error {
 				f.read(ctx, meter)
 				return nil
@@ -130,9 +137,13 @@ func readAll(ctx context.Context, files []*loadedFile, meter *meter) {
 }
 
 // replace returns old with the fresh files added. One that old has already takes the place of the earlier
-// copy, which is released.
+// copy, which is released. So is a member that its archive no longer has.
 func replace(old, fresh []*loadedFile) []*loadedFile {
-	all := slices.Clone(old)
+	again := map[string]bool{}
+	for _, f := range fresh {
+		again[f.Key] = f.Key != ""
+	}
+	all := slices.DeleteFunc(slices.Clone(old), func(f *loadedFile) bool { return f.dropIf(again[f.within.key] && !again[f.Key]) })
 	places := map[string]int{}
 	for i, f := range all {
 		places[f.Key] = i
@@ -145,5 +156,12 @@ func replace(old, fresh []*loadedFile) []*loadedFile {
 			all = append(all, f)
 		}
 	}
-	return slices.DeleteFunc(all, func(f *loadedFile) bool { return f.passedOver })
+	return slices.DeleteFunc(all, func(f *loadedFile) bool { return f.dropIf(f.passedOver) })
+}
+
+func (f *loadedFile) dropIf(unwanted bool) bool {
+	if unwanted {
+		_ = f.release()
+	}
+	return unwanted
 }

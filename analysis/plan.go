@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -18,7 +18,7 @@ type origin uint8
 
 const (
 	named     origin = iota // by the user
-	inFolder                // found in a folder, and perhaps no log at all
+	inFolder                // found in a folder or an archive, and perhaps no log at all
 	besideLog               // a compiler thread's file, next to the log of a JVM that didn't exit
 )
 
@@ -76,8 +76,9 @@ func (p *plan) addFolder(ctx context.Context, root string) {
 		switch {
 		case err != nil:
 			folder.notify(source.Warning, fmt.Sprintf("%s can't be listed: %s.", filepath.Clean(path), cause(err)))
-		case entry.IsDir() && path != top && strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir() && path != top && isSkippedFolder(entry.Name()):
 			return fs.SkipDir
+		case isAppleDouble(entry.Name()):
 		case isRegular(path) && !folder.gather(path):
 			found = append(found, p.addFile(path, inFolder))
 		}
@@ -91,24 +92,72 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// describeFolders notes on each folder what was passed over, once its files have been read.
+// addMembers puts the members of each archive that was read in its place, and returns them. An archive that the user
+// named becomes a folder, and one that was found becomes part of its folder.
+func (p *plan) addMembers() (added []*loadedFile) {
+	homes, members := map[*loadedFile]*loadedFile{}, map[*loadedFile][]*loadedFile{}
+	var files []*loadedFile
+	for _, f := range p.files { // a folder comes before its files
+		for _, found := range p.folders[f] {
+			homes[found] = f
+		}
+		if files = append(files, f); f.archive == nil {
+			continue
+		}
+		if f.origin == named {
+			members[f] = f.archive.moveInto(f, f.weight)
+		} else {
+			members[f], f.passedOver = f.archive.moveInto(homes[f], f.weight), true
+		}
+		files, added, f.archive = append(files, members[f]...), append(added, members[f]...), nil
+	}
+	p.files = files
+	for folder, found := range p.folders {
+		var all []*loadedFile
+		for _, f := range found {
+			if inside, isArchive := members[f]; isArchive {
+				all = append(all, inside...)
+			} else {
+				all = append(all, f)
+			}
+		}
+		p.folders[folder] = all
+	}
+	for f, inside := range members {
+		if f.origin == named {
+			p.folders[f] = inside
+		}
+	}
+	return added
+}
+
+// describeFolders notes on each folder or archive what was passed over, once its files have been read.
 func (p *plan) describeFolders() {
 	for folder, found := range p.folders {
-		var unrelated []string
+		var unrelated, unsearched []string
 		logs := 0
 		for _, f := range found {
 			if f.passedOver {
-				unrelated = append(unrelated, filepath.Base(f.Path))
 				folder.unrelated = append(folder.unrelated, f.Path)
-			} else if !f.Empty() {
+			}
+			switch {
+			case f.unsearched:
+				unsearched = append(unsearched, unpack.ShortPath(f.Path))
+			case f.passedOver:
+				unrelated = append(unrelated, unpack.ShortPath(f.Path))
+			case !f.Empty():
 				logs++
 			}
+		}
+		if len(unsearched) > 0 {
+			folder.notify(source.Info, fmt.Sprintf("Passed over %s, having found no log in the first %d MB. To have all of such a file "+
+				"read, open it by name, or unpack the archive that it is in.", contract.FirstFew(unsearched), searchSize>>20))
 		}
 		folder.describeLibrary()
 		switch {
 		case logs == 0 && !folder.store.Empty(): // resources and build files are to be expected there
 		case logs == 0:
-			folder.notify(source.Error, "No log that Hotlens reads was found in this folder. "+howToLog)
+			folder.notify(source.Error, "No log that Hotlens reads was found in this "+folder.Format+". "+howToLog)
 		case len(unrelated) == 1:
 			folder.notify(source.Info, fmt.Sprintf("Passed over %s, which is not a log that Hotlens reads.", unrelated[0]))
 		case len(unrelated) > 1:

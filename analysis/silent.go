@@ -7,7 +7,8 @@ import (
 )
 
 // SilentFiles returns, sorted, the paths that gave no run although a log was expected of them, as of a mutant that
-// printed nothing. They are those among named, and those with the extension of one of logs. Folders are looked into.
+// printed nothing. They are those among named, and those with the extension of one of logs. Folders and archives are
+// looked into.
 func (w *Workspace) SilentFiles(logs, named []string) []string {
 	extensions, inRun := map[string]bool{}, map[*File]bool{}
 	for _, path := range logs {
@@ -21,7 +22,7 @@ func (w *Workspace) SilentFiles(logs, named []string) []string {
 	var paths []string
 	for _, file := range w.Files {
 		switch {
-		case slices.Contains([]Format{FormatFolder, FormatClasses, FormatSources}, file.Format):
+		case slices.Contains([]Format{FormatFolder, FormatArchive, FormatClasses, FormatSources}, file.Format):
 			paths = append(paths, file.PassedOver...)
 		case !inRun[file]:
 			paths = append(paths, file.Path)

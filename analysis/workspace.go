@@ -20,8 +20,8 @@ import (
 // Workspace is an immutable snapshot of what was read, which goroutines can share without locks. The zero
 // Workspace is empty.
 type Workspace struct {
-	// Files is in the order given. A folder stands for the logs in it, and has an entry of its own only if
-	// there is something to say about it, or for all the classes and sources in it.
+	// Files is in the order given. A folder or an archive stands for the logs in it, and has an entry of its own
+	// only if there is something to say about it, or for all the classes and sources in it.
 	Files []*File
 	// Runs is in order of first appearance, except that a finished cache comes before its training map.
 	Runs []*Run
@@ -29,8 +29,11 @@ type Workspace struct {
 	Library *classes.Library
 
 	loaded []*loadedFile
+	paths  []string // of all the inputs but streams
 	cache  join.Cache
-	closed atomic.Bool
+	// lostInput is worked out once, since each run asks.
+	lostInput bool
+	closed    atomic.Bool
 }
 
 // Close releases the files that no other snapshot uses. Positions in them can no longer be read. Closing twice,
@@ -48,12 +51,15 @@ func (w *Workspace) Close() error {
 
 // File is one input, and what there is to say about it.
 type File struct {
-	Path   string
-	Format Format
+	// Path is, for a member of an archive, the archive's path, "!/" and the member's name.
+	Path string
+	// Archive is, for a member, the path of the outermost archive.
+	Archive string
+	Format  Format
 	// Size is the length of the text, after decompression.
 	Size    int64
 	Notices []source.Notice
-	// PassedOver holds, for a folder, the paths of the files in it that are no logs.
+	// PassedOver holds, for a folder or an archive, the paths of the files in it that are no logs.
 	PassedOver []string
 }
 
@@ -61,6 +67,10 @@ type File struct {
 func (f *File) Failed() bool {
 	return slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return n.Severity == source.Error })
 }
+
+// HasLostInput reports whether there is a warning or an error about a file that is part of no run, such as one that
+// was refused. Any run may then lack what that file holds.
+func (w *Workspace) HasLostInput() bool { return w.lostInput }
 
 // Run is what the files say about one JVM process, or about one AOT cache.
 type Run struct {
@@ -87,14 +97,18 @@ type Run struct {
 func (w *Workspace) setRuns(joined join.Result) {
 	w.cache = joined.Cache
 	for i, f := range w.loaded {
-		w.Files = append(w.Files, &File{Path: f.Path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated})
+		w.Files = append(w.Files, &File{Path: f.Path, Archive: f.within.path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated})
 	}
+	inRun := make([]bool, len(w.Files))
 	for i, r := range joined.Runs {
 		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, Crash: r.Crash, unconfirmed: r.Unconfirmed}
 		for _, file := range r.Files {
-			run.Files = append(run.Files, w.Files[file])
+			run.Files, inRun[file] = append(run.Files, w.Files[file]), true
 		}
 		w.Runs = append(w.Runs, run)
+	}
+	for i, file := range w.Files {
+		w.lostInput = w.lostInput || !inRun[i] && slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info })
 	}
 }
 

@@ -13,8 +13,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -42,7 +44,9 @@ type Store struct {
 
 	// byName is keyed by the last part of a path, because what precedes the package differs with every layout.
 	byName   map[string][]*entry
-	archives []*os.File
+	archives []*unpack.Text
+	// looseChanged is set once a file outside the archives has been found overwritten.
+	looseChanged atomic.Bool
 
 	scanOnce sync.Once
 	huge     []HugeMethod
@@ -56,19 +60,30 @@ func (s *Store) Add(file string) error {
 	if err != nil || !info.Mode().IsRegular() {
 		return ErrUnrelated // a pipe can't be sampled
 	}
-	loose := &entry{origin: file, path: filepath.ToSlash(file), size: uint64(info.Size()), open: func() (io.ReadCloser, error) { return os.Open(file) }}
-	switch extension := strings.ToLower(filepath.Ext(file)); {
+	loose := &entry{origin: file, path: filepath.ToSlash(file), size: uint64(info.Size()), open: s.opener(file, info)}
+	switch {
 	case isIndexed(loose.path):
 		s.index(path.Base(loose.path), loose)
-	case slices.Contains(archiveExtensions, extension):
-		err = s.addArchive(file, info.Size())
+	case isJar(loose.path):
+		err = s.addArchive(file)
 	default:
-		err = s.addByContent(loose, info.Size())
+		err = s.addByContent(loose)
 	}
 	if err == nil {
 		s.Size += info.Size()
 	}
 	return err
+}
+
+// opener opens a loose file, unless a build or an edit has changed it since it was indexed.
+func (s *Store) opener(file string, indexed fs.FileInfo) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) {
+		if now, err := os.Stat(file); err == nil && (now.Size() != indexed.Size() || !now.ModTime().Equal(indexed.ModTime())) {
+			s.looseChanged.Store(true)
+			return nil, unpack.Changed(file)
+		}
+		return os.Open(file)
+	}
 }
 
 // AddChecked is Add for a file that the user named. A class file is read at once, so that damage is reported and
@@ -87,11 +102,11 @@ func (s *Store) AddChecked(file string) error {
 	return s.addClass(added)
 }
 
-func (s *Store) addByContent(loose *entry, size int64) error {
+func (s *Store) addByContent(loose *entry) error {
 	magic, _ := loose.head(int64(len(classfile.Magic)))
 	switch string(magic) {
 	case "PK\x03\x04", "JM\x01\x00":
-		return s.addArchive(loose.origin, size)
+		return s.addArchive(loose.origin)
 	case classfile.Magic:
 		// A universal binary of macOS starts the same way.
 		if s.addClass(loose) == nil {
@@ -114,13 +129,13 @@ func (s *Store) addClass(e *entry) error {
 	return err
 }
 
-func (s *Store) addArchive(name string, size int64) error {
-	file, err := os.Open(name)
+func (s *Store) addArchive(name string) error {
+	file, err := unpack.OpenInPlace(name)
 	if err != nil {
 		return err
 	}
 	before, logs := s.Classes+s.Sources, s.Logs
-	if err = s.indexArchive(name, file, size, true); err == nil && s.Classes+s.Sources == before {
+	if err = s.indexArchive(name, file, file.Size, true); err == nil && s.Classes+s.Sources == before {
 		err = ErrUnrelated
 	}
 	if err != nil {
@@ -171,7 +186,7 @@ var (
 
 // seemsLog goes by a member's name, because opening every resource would make indexing slow.
 func seemsLog(archive, member string) bool {
-	if slices.Contains(archiveExtensions, strings.ToLower(path.Ext(archive))) {
+	if isJar(archive) {
 		return path.Ext(member) == ".log"
 	}
 	return !strings.Contains(member, "META-INF/") && (logName.MatchString(member) || textName.MatchString(member))

@@ -107,6 +107,8 @@ type Options struct {
 	From, To time.Duration
 	// Library holds the program's class files, or is nil.
 	Library *classes.Library
+	// LostInput is the workspace's HasLostInput. It keeps the verdict from being Clear.
+	LostInput bool
 }
 
 // Narrows reports whether the options can leave out a case.
@@ -130,7 +132,7 @@ func Check(run *analysis.Run, opts Options) Result {
 		return CheckClasses(nil, opts)
 	}
 	lives := run.JIT.Lives()
-	whole := newScope(run, lives, Options{Library: opts.Library})
+	whole := newScope(run, lives, Options{Library: opts.Library, LostInput: opts.LostInput})
 	result := Result{Findings: newScope(run, lives, opts).find()}
 	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
 	return result

@@ -59,7 +59,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()))
+	r.Unchecked = sentences(damageGap(s.Files), lostGap(s), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems
@@ -95,6 +95,13 @@ func damageGap(files []*analysis.File) string {
 		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
 			return "There are warnings about these logs."
 		}
+	}
+	return ""
+}
+
+func lostGap(s *scope) string {
+	if s.LostInput {
+		return "Some of the input could not be read, or joined no run, so what it holds was not checked."
 	}
 	return ""
 }

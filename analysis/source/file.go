@@ -3,19 +3,24 @@ package source
 
 import (
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/internal/hooks"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 )
 
-func init() { hooks.Spool, hooks.JoinFiles = spoolStream, join }
+func init() { hooks.NewFile, hooks.JoinFiles = newFile, join }
+
+// ErrChanged is wrapped in the error for reading from a file that was overwritten after it was opened, as by a rerun. A file
+// that only grew can still be read, and so can one whose name was given to another.
+var ErrChanged = unpack.ErrChanged
 
 // File is an opened input whose text can be read again at any offset, so that models keep positions and not
 // copies. It is safe for concurrent use.
 type File struct {
-	// Path is the name that the user gave, or a label such as "standard input".
+	// Path is the name that the user gave, or a label such as "standard input". A member of an archive has a path
+	// such as "logs.zip!/run/jit.log".
 	Path string
 	// Notices holds what went wrong in unpacking it.
 	Notices []Notice
@@ -24,8 +29,7 @@ type File struct {
 		io.ReaderAt
 		io.Closer
 	}
-	size  int64
-	spool string // the temporary copy to remove on Close, if any
+	size int64
 
 	// A joined file has pieces, each of which stands for its origin from the offset start on.
 	pieces pieces
@@ -54,10 +58,4 @@ func (f *File) At(offset int64) Pos {
 }
 
 // Close releases the file. Positions in it can no longer be read.
-func (f *File) Close() error {
-	err := f.text.Close()
-	if f.spool != "" {
-		_ = os.Remove(f.spool)
-	}
-	return err
-}
+func (f *File) Close() error { return f.text.Close() }

@@ -2,72 +2,50 @@ package source
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
-	"os"
+
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 )
+
+// MaxSpooledSize is the most text that a compressed or piped input, or a whole archive, may hold.
+const MaxSpooledSize = unpack.MaxSize
 
 // Open opens the file at path. Large plain text is read in place; a pipe, or text that is compressed or in UTF-16, is
 // spooled. An error gives the cause and leaves naming the file to the caller.
 func Open(ctx context.Context, path string) (*File, error) {
-	info, err := os.Stat(path)
+	in, err := unpack.Open(ctx, path)
 	if err != nil {
-		return nil, plainCause(err)
+		return nil, err
 	}
-	if info.IsDir() {
-		return nil, errors.New("is a folder")
-	}
-	if !info.Mode().IsRegular() {
-		pipe := &pipeFile{path: path}
-		defer pipe.close()
-		return spoolStream(ctx, path, pipe)
-	}
-	in, err := os.Open(path)
+	return keep(ctx, path, in)
+}
+
+// Spool copies a stream to memory or a private temporary file, undoing gzip, zstd and UTF-16, and opens that under
+// the given name. A compressed stream that is cut or damaged gives the text before the fault, and a notice.
+//
+// Deprecated: Give the stream to analysis.Load, as an Input with a Reader.
+func Spool(ctx context.Context, name string, r io.Reader) (*File, error) {
+	in, err := unpack.Pipe(ctx, r)
 	if err != nil {
-		return nil, plainCause(err)
+		return nil, err
 	}
-	head := make([]byte, magicSize)
-	n, err := in.ReadAt(head, 0)
-	if (err == nil || errors.Is(err, io.EOF)) && encodingOf(head[:n]) == nil {
-		return openPlain(path, in, info.Size())
-	}
+	return keep(ctx, name, in)
+}
+
+func keep(ctx context.Context, path string, in *unpack.Stream) (*File, error) {
 	defer in.Close()
-	return spool(ctx, path, in, MaxSpooledSize)
+	text, err := in.Keep(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newFile(path, text), nil
 }
 
-// openPlain takes over an open file of plain text.
-func openPlain(path string, in *os.File, size int64) (*File, error) {
-	if size > maxInMemory {
-		return &File{Path: path, text: in, size: size}, nil
+// newFile takes over a text.
+func newFile(path string, text *unpack.Text) *File {
+	f := &File{Path: path, text: text, size: text.Size}
+	if text.Damage != "" {
+		f.Notices = []Notice{{Severity: Warning, Text: text.Damage, Evidence: []Pos{f.At(f.size - 1)}}}
 	}
-	defer in.Close()
-	text := make([]byte, size)
-	n, err := in.ReadAt(text, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, plainCause(err)
-	}
-	return &File{Path: path, text: inMemory(text[:n]), size: int64(n)}, nil
-}
-
-// causeError words a system error without the path and the operation.
-type causeError struct {
-	text string
-	err  error
-}
-
-func (e causeError) Error() string { return e.text }
-func (e causeError) Unwrap() error { return e.err }
-
-func plainCause(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return causeError{"no such file", err}
-	}
-	if errors.Is(err, fs.ErrPermission) {
-		return causeError{"permission denied", err}
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return f
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 )
 
 func TestOpenFIFO(t *testing.T) {
@@ -32,7 +34,7 @@ func TestOpenFIFO(t *testing.T) {
 }
 
 func TestSpoolFallsBackToTheCacheFolderAndThenToMemory(t *testing.T) {
-	text := strings.Repeat("text\n", maxInMemory/4)
+	text := strings.Repeat("text\n", unpack.MaxInMemory/4)
 	cache, notAFolder := t.TempDir(), write(t, "")
 	t.Setenv("TMPDIR", notAFolder)
 	t.Setenv("XDG_CACHE_HOME", cache)
@@ -48,8 +50,5 @@ func TestSpoolFallsBackToTheCacheFolderAndThenToMemory(t *testing.T) {
 	held, err := Spool(t.Context(), "in", strings.NewReader(text))
 	if err != nil || textOf(t, held) != text {
 		t.Errorf("with no folder to write to: %v", err)
-	}
-	if _, err := spool(t.Context(), "in", strings.NewReader(text), int64(len(text))); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
-		t.Errorf("got %v", err)
 	}
 }

@@ -126,7 +126,7 @@ func TestDamagedStreamKeepsItsText(t *testing.T) {
 
 func TestErrorsGiveTheCauseWithoutThePath(t *testing.T) {
 	nested := "text"
-	for range maxEncodings + 1 {
+	for range 5 {
 		nested = gzipped(nested)
 	}
 	missing := filepath.Join(t.TempDir(), "missing.log")
@@ -148,13 +148,6 @@ func TestErrorsGiveTheCauseWithoutThePath(t *testing.T) {
 func TestSpoolFailsWithItsInput(t *testing.T) {
 	broken := errors.New("broken")
 	if _, err := Spool(t.Context(), "in", io.MultiReader(strings.NewReader("text\n"), iotest.ErrReader(broken))); !errors.Is(err, broken) {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestSizeLimit(t *testing.T) {
-	_, err := spool(t.Context(), "in", strings.NewReader(gzipped(strings.Repeat("x", 1001))), 1000)
-	if err == nil || !strings.Contains(err.Error(), "the limit") {
 		t.Errorf("got %v", err)
 	}
 }

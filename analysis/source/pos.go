@@ -6,8 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
 )
 
 // Pos is a place in a File. The zero Pos is nowhere.
@@ -19,15 +20,20 @@ type Pos struct {
 // Valid reports whether p is somewhere.
 func (p Pos) Valid() bool { return p.File != nil }
 
-// String returns the position as "batch.log:1841" or, in a binary file, as "run.jfr:event 12".
+// String returns the position as "batch.log:1841" or, in a binary file, as "run.jfr:event 12". A member is named with
+// its archive, and a line that can't be read is left out.
 func (p Pos) String() string {
 	if !p.Valid() {
 		return ""
 	}
-	if p.File.events.Load() != nil {
-		return fmt.Sprintf("%s:event %d", filepath.Base(p.File.Path), p.Line())
+	name, line := unpack.ShortPath(p.File.Path), p.Line()
+	switch {
+	case line == 0:
+		return name
+	case p.File.events.Load() != nil:
+		return fmt.Sprintf("%s:event %d", name, line)
 	}
-	return fmt.Sprintf("%s:%d", filepath.Base(p.File.Path), p.Line())
+	return fmt.Sprintf("%s:%d", name, line)
 }
 
 const (
@@ -44,6 +50,9 @@ func (p Pos) Line() int {
 		return 0
 	}
 	f := p.File
+	if p.isChanged() {
+		return 0
+	}
 	if e := f.events.Load(); e != nil {
 		return e.number(p.Offset)
 	}
@@ -58,6 +67,11 @@ func (p Pos) Line() int {
 		return 0
 	}
 	return f.linesAhead[stride] + bytes.Count(ahead, []byte{'\n'}) + 1
+}
+
+func (p Pos) isChanged() bool {
+	text, ok := p.File.text.(*unpack.Text)
+	return ok && text.Changed()
 }
 
 // walkTo fills linesAhead up to a stride, and reports whether the text could be read that far.
@@ -90,7 +104,9 @@ const excerptReach = 256 << 10
 func (p Pos) Excerpt(before, after int) ([]Line, error) {
 	p = p.Unjoined()
 	number := p.Line()
-	if number == 0 {
+	if number == 0 && p.Valid() && p.isChanged() {
+		return nil, unpack.Changed(p.File.Path)
+	} else if number == 0 {
 		return nil, errors.New("the lines of this position can no longer be read")
 	}
 	if e := p.File.events.Load(); e != nil {

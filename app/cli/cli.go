@@ -74,8 +74,8 @@ func newRootCommand(env Env) *cobra.Command {
 		Short: "See what HotSpot did with a program",
 		Long: `Hotlens shows what HotSpot did with a program, from the JVM's logs alone.
 
-Without a command it opens the window. FILE... is any mix of files and folders,
-plain, .gz or .zst. Content decides the format.`,
+Without a command it opens the window. FILE... is any mix of files, folders and
+zip or tar archives, plain, .gz or .zst. Content decides the format.`,
 		Version:                    env.Version,
 		Args:                       checkWindowArgs,
 		SilenceErrors:              true,

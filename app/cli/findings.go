@@ -42,6 +42,7 @@ func newFindingsCommand(env Env) *cobra.Command {
 	readsFiles(cmd, env, func(given input) error {
 		// With several runs, what only the class files show is said once, and not for each.
 		library, classesApart := given.workspace.Library, len(given.runs) != 1
+		opts.LostInput = given.workspace.HasLostInput()
 		if !classesApart {
 			opts.Library = library
 		}

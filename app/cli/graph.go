@@ -92,7 +92,7 @@ func (l input) loadGraph(ctx context.Context, index int) (phase, *ir.Graph, erro
 func (p phase) load(ctx context.Context) (*ir.Graph, error) {
 	g, err := p.Load(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("can't read graph %d: %w", p.Index, err)
+		return nil, fmt.Errorf("can't read graph %d at %s: %w", p.Index, p.At, err)
 	}
 	return g, nil
 }

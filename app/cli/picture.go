@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -63,7 +64,7 @@ func (p *picture) draw(ctx context.Context, env Env, given input, scene *diagram
 func (p *picture) drawUnlessInput(ctx context.Context, env Env, inputs []*analysis.File, scene *diagram.Scene) error {
 	if target, err := os.Stat(p.path); err == nil {
 		for _, file := range inputs {
-			if input, err := os.Stat(file.Path); err == nil && os.SameFile(input, target) {
+			if input, err := os.Stat(cmp.Or(file.Archive, file.Path)); err == nil && os.SameFile(input, target) {
 				return fmt.Errorf("%s is one of the inputs; give -o another name", p.path)
 			}
 		}

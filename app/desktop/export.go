@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -82,7 +83,7 @@ func (s *shell) exportTo(path string, scene *diagram.Scene, palette *diagram.Pal
 		return
 	}
 	for _, file := range s.workspace.Files {
-		if input, err := os.Stat(file.Path); err == nil && os.SameFile(existing, input) {
+		if input, err := os.Stat(cmp.Or(file.Archive, file.Path)); err == nil && os.SameFile(existing, input) {
 			s.showError(errors.New(path + " is an open log, which is never changed"))
 			return
 		}

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -184,7 +185,7 @@ func (r request) named(files []*analysis.File) []*analysis.File {
 		given[filepath.Clean(input.Path)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file *analysis.File) bool {
-		return !slices.ContainsFunc(withFolders(file.Path), func(path string) bool { return given[path] })
+		return !slices.ContainsFunc(withFolders(cmp.Or(file.Archive, file.Path)), func(path string) bool { return given[path] })
 	})
 }
 
@@ -213,7 +214,7 @@ func (s *shell) closeAll() {
 func (s *shell) remember(r request, added []*analysis.File) {
 	wasRead := map[string]bool{}
 	for _, file := range added {
-		for _, path := range withFolders(file.Path) {
+		for _, path := range withFolders(cmp.Or(file.Archive, file.Path)) {
 			wasRead[path] = wasRead[path] || !file.Failed()
 		}
 	}

@@ -61,6 +61,7 @@ func (s *shell) fileMenu() *fyne.Menu {
 		recent,
 		fyne.NewMenuItem("Open Sample", s.openSample),
 		paste,
+		s.item("Reload", command|fyne.KeyModifierShift, fyne.KeyR, s.reloadAll),
 		fyne.NewMenuItemSeparator(),
 		s.item("Record…", command, fyne.KeyR, s.showRecord),
 	}, s.followItems(), []*fyne.MenuItem{

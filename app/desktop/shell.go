@@ -22,7 +22,10 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 	s := newShell(ctx, app, loadPreferences(preferencesPath()), fyne.Do)
 	widgets.ReportFaults(s.showFault)
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
-	app.Lifecycle().SetOnStarted(func() { s.openPaths(paths) })
+	app.Lifecycle().SetOnStarted(func() {
+		s.openPaths(paths)
+		s.watchForChanges()
+	})
 	s.window.ShowAndRun()
 	s.rememberLayout()
 	s.tasks.stop()
@@ -66,7 +69,7 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.Appearance})
 	s.window = app.NewWindow(appName)
 	s.splits = widgets.NewSplits(prefs.Splits)
-	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) })
+	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) }, s.reloadAll)
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	for _, row := range viewTable {
 		s.views = append(s.views, &view{viewRow: row, Pane: row.newPane(paneHost{s, row.name})})

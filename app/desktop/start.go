@@ -29,7 +29,7 @@ func newStartScreen(s *shell) *startScreen {
 	icon.SetMinSize(fyne.NewSquareSize(88))
 	headline := widget.NewLabelWithStyle("Drop JVM logs here", fyne.TextAlignCenter, fyne.TextStyle{Bold: true})
 	headline.SizeName = theme.SizeNameHeadingText
-	hint := widget.NewLabelWithStyle("Files or a folder, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
+	hint := widget.NewLabelWithStyle("Files, a folder, a zip or a tar, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
 	open := widgets.Primary("Open…", theme.FolderOpenIcon(), s.showOpen)
 	buttons := container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(8), open, widgets.NewButton("Open sample", nil, s.openSample)))
 	zone := widgets.DropZone(container.NewCenter(container.NewVBox(icon, headline, hint, buttons)))

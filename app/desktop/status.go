@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -56,28 +57,32 @@ type statusBar struct {
 	content                *fyne.Container
 	caption                *widgets.Caption
 	summary, mode, message string
-	notices                *widgets.Button
+	notices, reload        *widgets.Button
 	job                    *widget.Label
 	progress               *widget.ProgressBar
 	bar                    fyne.CanvasObject
 	busy                   *fyne.Container
 }
 
-func newStatusBar(cancel, showNotices func()) *statusBar {
+func newStatusBar(cancel, showNotices, reload func()) *statusBar {
 	b := &statusBar{caption: widgets.NewCaption(""), job: widget.NewLabel(""), progress: widget.NewProgressBar()}
 	b.notices = widgets.Tool("", nil, showNotices)
 	b.bar = widgets.Wide(170, b.progress)
 	b.busy = container.NewHBox(b.job, b.bar, widgets.Tool("Cancel", theme.CancelIcon(), cancel))
+	b.reload = widgets.NewButton("", theme.ViewRefreshIcon(), reload)
+	b.reload.Importance = widget.WarningImportance
+	b.reload.Hide()
 	b.notices.Hide()
 	b.busy.Hide()
 	// The empty control keeps the bar's height, so that the panes don't jump when a task starts.
-	right := container.NewHBox(b.busy, b.notices, widgets.Wide(1, widget.NewLabel("")))
+	right := container.NewHBox(b.busy, b.reload, b.notices, widgets.Wide(1, widget.NewLabel("")))
 	b.content = widgets.Border(widget.NewSeparator(), nil, nil, right, b.caption)
 	return b
 }
 
 func (b *statusBar) describe(s summary) {
 	b.summary = s.text
+	b.offerReload("")
 	b.write()
 	b.notices.Hidden = s.notices == 0
 	b.notices.Icon = [...]fyne.Resource{
@@ -87,6 +92,18 @@ func (b *statusBar) describe(s summary) {
 	}[s.worst]
 	b.notices.SetText(words.Count(s.notices, "notice"))
 	b.content.Refresh()
+}
+
+// offerReload says what was overwritten, or withdraws the offer if that is empty.
+func (b *statusBar) offerReload(what string) {
+	if text := diagram.Shorten(what, 40) + " changed on disk: Reload"; what != "" && (b.reload.Hidden || b.reload.Text != text) {
+		b.reload.SetText(text)
+		b.reload.Show()
+		b.content.Refresh()
+	} else if what == "" && !b.reload.Hidden {
+		b.reload.Hide()
+		b.content.Refresh()
+	}
 }
 
 // say adds a message, which stays until the next one, or until the user goes elsewhere.

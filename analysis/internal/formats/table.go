@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
@@ -32,6 +33,10 @@ type Format struct {
 	// Refused stands in for Read where people take a format for a log, and no reader understands it. It says what
 	// the file is.
 	Refused string
+	// Instead says what to do with a refused file, if a log of the usual kind is not the answer.
+	Instead string
+	// Signs match the lines of a refused format that is text.
+	Signs []*regexp.Regexp
 
 	// A format that shares a console has Lines.
 	Lines func(*scan.Text) contract.LineReader
@@ -68,9 +73,11 @@ func init() {
 		// These are no logs, and the loader tells them by itself.
 		{Name: Unknown, Title: "Unknown"},
 		{Name: "folder", Title: "Folder"},
+		{Name: "archive", Title: "Archive"},
 		{Name: "classes", Title: "Class files"},
 		{Name: "sources", Title: "Source files"},
 	}
+	Table = slices.Concat(Table, packings, otherCompilers)
 }
 
 // Named returns the row with a name, or the zero Format.
@@ -88,9 +95,12 @@ func first(wanted func(Format) bool) Format {
 	return Format{}
 }
 
-// Head returns enough of a file's first bytes to tell binary from text.
+// HeadSize is enough of a file's first bytes to tell binary from text.
+const HeadSize = 4 << 10
+
+// Head returns a file's first HeadSize bytes.
 func Head(file *source.File) []byte {
-	head := make([]byte, 4<<10)
+	head := make([]byte, HeadSize)
 	n, _ := file.ReadAt(head, 0)
 	return head[:n]
 }

@@ -1,6 +1,6 @@
-// Package hooks lends the loader some unexported functions of the public packages, whose exported forms are
-// deprecated. The functions can't move to an internal package, since those forms have to call them. Their types
-// can't be named here for the same reason, so each user asserts the type once, as the program starts.
+// Package hooks lends the loader some unexported functions of the public packages, which are no part of their API
+// or have deprecated exported forms. The functions can't move to an internal package, since they belong to public
+// types. Those can't be named here, so each user asserts a function's type once, as the program starts.
 package hooks
 
 // Package jit sets these.
@@ -11,6 +11,14 @@ var (
 
 // Package source sets these.
 var (
-	Spool     any // func(context.Context, string, io.Reader) (*source.File, error)
+	NewFile   any // func(path string, text *unpack.Text) *source.File
 	JoinFiles any // func(...*source.File) *source.File
+)
+
+// Package classes sets these.
+var (
+	IsClassOrSource, IsJar any // func(name string) bool
+	IndexMember            any // func(s *classes.Store, origin string, m unpack.Member)
+	IndexJar               any // func(s *classes.Store, origin string, jar *unpack.Text) error
+	StoreChanged           any // func(*classes.Store) bool
 )

@@ -130,7 +130,7 @@ func (p *Pane) Find() { widgets.Focus(p.report) }
 
 // reportBlocks says what a run holds.
 func reportBlocks(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) []report.Block {
-	opts.Library = ws.Library
+	opts.Library, opts.LostInput = ws.Library, ws.HasLostInput()
 	if len(ws.Runs) == 0 && !ws.Library.Empty() {
 		if result := findings.Check(nil, opts); result.Verdict == findings.Problems {
 			return slices.Concat([]report.Block{report.Headline("Class files, with no log")}, runreport.Findings(result))

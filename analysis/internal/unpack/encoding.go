@@ -1,4 +1,4 @@
-package source
+package unpack
 
 import (
 	"bytes"
@@ -15,6 +15,8 @@ type encoding struct {
 	decode func(io.Reader) (io.ReadCloser, error)
 }
 
+const utf16 = "UTF-16"
+
 // magicSize is how many bytes encodingOf needs.
 const magicSize = 4
 
@@ -27,7 +29,7 @@ func encodingOf(head []byte) *encoding {
 	case starts("\x28\xb5\x2f\xfd"), starts("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
 		return &encoding{"zstd", decodeZstd}
 	case starts("\xff\xfe"), starts("\xfe\xff"):
-		return &encoding{"UTF-16", decodeUTF16}
+		return &encoding{utf16, decodeUTF16}
 	}
 	return nil
 }

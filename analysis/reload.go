@@ -1,0 +1,51 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
+)
+
+// Changed returns the paths of the files that were overwritten after they were read, as a rerun does to its log.
+// What the runs hold is still right, but reading more from such a file fails with source.ErrChanged. A file that only
+// grew is not among them, nor one of which Hotlens has a copy. A folder is, once one of its classes or sources has
+// been found changed.
+func (w *Workspace) Changed() []string {
+	var paths []string
+	for _, f := range w.loaded {
+		if slices.ContainsFunc(f.texts, (*unpack.Text).Changed) || storeChanged(&f.store) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// Reload returns a new snapshot in which all the files and folders that were given are read afresh. What came from
+// streams stays.
+func (w *Workspace) Reload(ctx context.Context, opts Options) (*Workspace, error) {
+	streams := &Workspace{loaded: slices.DeleteFunc(slices.Clone(w.loaded), (*loadedFile).isOnDisk)}
+	streams.closed.Store(w.closed.Load())
+	return streams.Add(ctx, Paths(w.paths...), opts)
+}
+
+func (f *loadedFile) isOnDisk() bool {
+	if f.within.path != "" {
+		return f.within.key != ""
+	}
+	return f.Key != ""
+}
+
+// withPaths returns the paths followed by those of the inputs, each once.
+func withPaths(paths []string, inputs []Input) []string {
+	all, seen := slices.Clone(paths), map[string]bool{}
+	for _, path := range paths {
+		seen[path] = true
+	}
+	for _, input := range inputs {
+		if input.Reader == nil && !seen[input.Path] {
+			all, seen[input.Path] = append(all, input.Path), true
+		}
+	}
+	return all
+}

@@ -1,0 +1,49 @@
+package analysis
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/formats"
+	"github.com/hotlens/hotlens/analysis/internal/unpack"
+)
+
+// isSkippedFolder reports whether a folder is hidden, or holds what macOS adds to a zip.
+func isSkippedFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
+
+// isAppleDouble reports whether a file holds the attributes that macOS keeps about its namesake.
+func isAppleDouble(name string) bool { return strings.HasPrefix(name, "._") }
+
+func isUnknownBinary(head []byte) bool {
+	return bytes.IndexByte(head, 0) >= 0 && formats.ByMagic(head).Name == ""
+}
+
+const (
+	// searchSize is how much of a compressed text that nobody named is searched for a log.
+	searchSize = 16 << 20
+	// Most logs show within glanceSize. Below smallSize, a look costs more than it can save.
+	glanceSize, smallSize = 256 << 10, 2 << 20
+)
+
+// passOverByStart judges a file that nobody named by its start, so that it isn't unpacked only to be passed over.
+// Text is judged only if it is costly.
+func (f *loadedFile) passOverByStart(ctx context.Context, in *unpack.Stream, costly bool) bool {
+	reaches := func(size int) bool { return len(in.Head(size+1)) > size }
+	if isUnknownBinary(in.Head(formats.HeadSize)) {
+		f.passedOver = true
+	} else if costly && reaches(smallSize) && !holdsLog(ctx, in.Head(glanceSize)) && reaches(searchSize) && !holdsLog(ctx, in.Head(searchSize)) {
+		f.passedOver, f.unsearched = true, true
+	}
+	return f.passedOver
+}
+
+// holdsLog reports whether there would be anything to show or say about a text.
+func holdsLog(ctx context.Context, text []byte) bool {
+	if len(text) == 0 {
+		return false
+	}
+	file := newSource("", unpack.InMemory(text))
+	found, err := formats.Read(ctx, file, func(int) {})
+	return !found.Empty() || found.Format != formats.Unknown || found.Explained || err == nil && formats.OtherCompiler(file).Name != ""
+}
