@@ -61,6 +61,8 @@ type File struct {
 	Notices []source.Notice
 	// PassedOver holds, for a folder or an archive, the paths of the files in it that are no logs.
 	PassedOver []string
+	// Wrapped is set if a tool seems to have broken its long lines, so that any name in it can be cut.
+	Wrapped bool
 }
 
 // Failed reports whether nothing could be read from the file. One of its notices says why.
@@ -93,11 +95,17 @@ type Run struct {
 	unconfirmed int
 }
 
+// Wrapped reports whether one of the run's files is.
+func (r *Run) Wrapped() bool {
+	return slices.ContainsFunc(r.Files, func(f *File) bool { return f.Wrapped })
+}
+
 // setRuns fills in Files and Runs from the outcome of joining the loaded files.
 func (w *Workspace) setRuns(joined join.Result) {
 	w.cache = joined.Cache
 	for i, f := range w.loaded {
-		w.Files = append(w.Files, &File{Path: f.Path, Archive: f.within.path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated})
+		w.Files = append(w.Files, &File{Path: f.Path, Archive: f.within.path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated,
+			Wrapped: f.Source != nil && f.Source.Wrapped})
 	}
 	inRun := make([]bool, len(w.Files))
 	for i, r := range joined.Runs {

@@ -44,7 +44,17 @@ type evidence struct {
 }
 
 // Why tells whether a class, in any of HotSpot's spellings, is in the archive. A hidden class's suffix may be left off.
+// It goes by no file with wrapped lines.
 func (c *Cache) Why(class string) Verdict {
+	whole, leftOut := c.withoutWrapped()
+	v := whole.why(class)
+	if leftOut {
+		v.Explanation = "A file with wrapped lines was left out, since its names can be cut. " + v.Explanation
+	}
+	return v
+}
+
+func (c *Cache) why(class string) Verdict {
 	class = jvm.ClassName([]byte(class))
 	e := c.evidenceOn(class)
 	v := Verdict{Class: class, Assets: e.assets}

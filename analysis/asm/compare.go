@@ -99,6 +99,8 @@ func (n *Normal) whyUnusable() string {
 	switch {
 	case n == nil:
 		return "The method has no listing on the %s side. " + compileInBothRuns
+	case n.Code.Listing != nil && n.Code.Listing.At.Wrapped():
+		return "The lines of the %s listing look wrapped. Get the output as the JVM wrote it."
 	case len(n.Lines) == 0 || n.Lines[0].Instruction == Unknown:
 		return "The %s listing has no instructions. Use -XX:CompileCommand=print on JDK 17 or later, or a debug JVM."
 	case n.Code.Listing != nil && n.Code.Listing.Region != nil:

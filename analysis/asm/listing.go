@@ -47,7 +47,7 @@ func (l *Listing) Load(ctx context.Context) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	code.Listing = l
+	code.Listing, code.Cut = l, code.Cut || l.At.Wrapped()
 	code.findTraps()
 	code.findBlocks()
 	return code, nil
@@ -98,7 +98,7 @@ type Code struct {
 	ConstantsAt uint64
 	// Start and End bound the addresses of the whole nmethod, where the header gives them.
 	Start, End uint64
-	// Cut is set if the listing stops before its end.
+	// Cut is set if part of the listing is missing or its lines are wrapped, so that Traps may lack some.
 	Cut bool
 
 	// Traps and Blocks are in the order of the instructions. The Opto reader gives them itself.

@@ -72,6 +72,9 @@ func isArrayAccess(bytecode string) bool {
 // trap that leaves bytecode uncompiled, and no return, throw, Java call or loop.
 func (c *Code) WholeBodyIsTrap() bool {
 	entry := slices.IndexFunc(c.Blocks, func(b Block) bool { return b.End > b.First && c.Instructions[b.End-1].Section == Main })
+	if c.Listing.At.Wrapped() && c.Listing.Form != Opto {
+		return false // a scope may have lost its inlined frames
+	}
 	if c.Cut || entry < 0 {
 		// Even in an excerpt, an unloaded trap at the first bytecode shows that nothing else was compiled.
 		return !c.Listing.OSR && slices.ContainsFunc(c.Traps, func(t Trap) bool {

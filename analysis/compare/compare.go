@@ -107,6 +107,11 @@ type Report struct {
 // Runs compares the JIT's work in two runs, and their AOT caches. It says in Caveats what only one of them shows.
 func Runs(before, after *analysis.Run) Report {
 	var r Report
+	if before.Wrapped() || after.Wrapped() {
+		r.caveat("A run has a file with wrapped lines, whose cut names would pass for changes, so nothing is compared. " +
+			"Leave that file out, or get it as the JVM wrote it.")
+		return r
+	}
 	if before.JIT.Coverage().Snapshot || after.JIT.Coverage().Snapshot {
 		r.caveat("A crash file or a code list has too little of a run's history, so the JIT's work is not compared.")
 	} else if r.bothHave("compilations", len(before.JIT.Compilations) > 0, len(after.JIT.Compilations) > 0) {

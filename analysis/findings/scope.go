@@ -30,7 +30,7 @@ func newScope(run *analysis.Run, lives []*jit.Life, opts Options) *scope {
 func (s *scope) find() []Finding {
 	var all []candidate
 	for _, r := range rules {
-		cases := r.find(s)
+		cases := withoutCutNames(r.find(s))
 		if s.Own {
 			cases = slices.DeleteFunc(cases, func(c candidate) bool { return !s.concernsProgram(c.Finding) })
 		}

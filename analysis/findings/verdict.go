@@ -55,7 +55,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsCacheUse:   knowsCacheUse(s),
 	}
 	for _, rule := range rules {
-		if met[rule.needs] {
+		if met[rule.needs] && (rule.needs == needsClasses || !s.Wrapped()) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
@@ -91,6 +91,9 @@ func surveyCode(s *scope) (code codeSurvey) {
 }
 
 func damageGap(files []*analysis.File) string {
+	if slices.ContainsFunc(files, func(file *analysis.File) bool { return file.Wrapped }) {
+		return "The lines of a log look wrapped, so no finding rests on the names in it."
+	}
 	for _, file := range files {
 		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
 			return "There are warnings about these logs."

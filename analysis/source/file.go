@@ -24,6 +24,8 @@ type File struct {
 	Path string
 	// Notices holds what went wrong in unpacking it.
 	Notices []Notice
+	// Wrapped is set as the file is loaded, if a tool seems to have broken its long lines. Any name in it can then be cut.
+	Wrapped bool
 
 	text interface {
 		io.ReaderAt

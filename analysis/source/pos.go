@@ -20,6 +20,9 @@ type Pos struct {
 // Valid reports whether p is somewhere.
 func (p Pos) Valid() bool { return p.File != nil }
 
+// Wrapped reports whether p is in a file with wrapped lines, from which nothing may be concluded.
+func (p Pos) Wrapped() bool { return p.Valid() && p.Unjoined().File.Wrapped }
+
 // String returns the position as "batch.log:1841" or, in a binary file, as "run.jfr:event 12". A member is named with
 // its archive, and a line that can't be read is left out.
 func (p Pos) String() string {

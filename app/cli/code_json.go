@@ -17,6 +17,7 @@ type listingJSON struct {
 	OSR             *bool             `json:"osr"`
 	Form            string            `json:"form"`
 	Cut             bool              `json:"cut"`
+	Wrapped         bool              `json:"wrapped"`
 	Region          *regionJSON       `json:"region"`
 	WholeBodyIsTrap bool              `json:"wholeBodyIsTrap"`
 	CrashAddress    *string           `json:"crashAddress"`
@@ -79,7 +80,7 @@ type codeTrapJSON struct {
 func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 	j := &listingJSON{
 		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
-		Compiler: textOrNull(l.Compiler.String()), OSR: &l.OSR, Form: l.Form.String(), Cut: code.Cut,
+		Compiler: textOrNull(l.Compiler.String()), OSR: &l.OSR, Form: l.Form.String(), Cut: code.Cut, Wrapped: l.At.Wrapped(),
 		WholeBodyIsTrap: code.WholeBodyIsTrap(), Evidence: newEvidenceJSON(l.At),
 		Traps:        listOf(code.Traps, func(t asm.Trap) codeTrapJSON { return newCodeTrapJSON(code, t) }),
 		Instructions: listOf(code.Instructions, func(in asm.Instruction) instructionJSON { return newInstructionJSON(code, &in, att) }),

@@ -111,6 +111,7 @@ func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error
 	switch {
 	case c.asJSON:
 		err = writeJSON(c.env.Stdout, newDiffJSON(result))
+	case before.run.Wrapped() || after.run.Wrapped(): // the note has said why nothing was compared
 	case inconclusive:
 		c.env.tell("the two have no compiled method and no cached class in common, so nothing was compared")
 	case c.picture.wanted():

@@ -44,6 +44,8 @@ func CodeCounts(code *asm.Code) string {
 	switch {
 	case code.Listing.Region != nil:
 		return counts + " in " + RegionName(code.Listing.Region)
+	case code.Listing.At.Wrapped():
+		return counts + " in what could be read of wrapped lines"
 	case code.Cut:
 		return counts + " in what there is of a cut listing"
 	}

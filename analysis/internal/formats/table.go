@@ -105,6 +105,9 @@ func Head(file *source.File) []byte {
 	return head[:n]
 }
 
+const wrappedWarning = "The lines look wrapped, as by a mailer or a terminal. Names can be cut, and calls, classes and traps missing, " +
+	"so nothing is concluded from this file. Get it as the JVM wrote it, such as in an attachment."
+
 // Read reads a file with the reader that its content calls for, and tells onRead of the bytes consumed. With an
 // error it returns what it had read before.
 func Read(ctx context.Context, from *source.File, onRead func(n int)) (found contract.Contents, err error) {
@@ -120,6 +123,9 @@ func Read(ctx context.Context, from *source.File, onRead func(n int)) (found con
 	}
 	if format.Read != nil {
 		found, err = format.Read(ctx, file)
+	}
+	if from.Wrapped {
+		found.Notices = slices.Insert(found.Notices, 0, source.Notice{Severity: source.Warning, Text: wrappedWarning})
 	}
 	found.Format = cmp.Or(found.Format, format.Name)
 	return found, err

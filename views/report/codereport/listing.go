@@ -23,7 +23,10 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 		}
 		blocks.Add(report.Heading(fmt.Sprint("Hot region ", region.Number)), report.Prose(partOfMethod).Toned(diagram.Routine))
 		blocks.Add(shareFields(region, region.Shares)...)
-	} else if code.Cut {
+	}
+	if code.Listing.At.Wrapped() {
+		blocks.Add(report.Callout("The lines look wrapped", lostByWrapping, diagram.Caution))
+	} else if code.Cut && code.Listing.Region == nil {
 		blocks.Add(report.Callout("The listing is cut off", "What it holds is shown.", diagram.Caution))
 	}
 	if code.WholeBodyIsTrap() {

@@ -23,6 +23,8 @@ var trapClasses = [...]string{
 	asm.Uncompiled: "leaves bytecode uncompiled",
 }
 
+const lostByWrapping = "Operands and names can be cut, and traps missing."
+
 var formNames = [...]string{asm.MachCode: "hex that Hotlens decodes", asm.Hsdis: "hsdis text", asm.Opto: "Opto"}
 
 // Forms names the forms that occur among listings.
@@ -79,12 +81,16 @@ func Text(code *asm.Code, att bool) []report.Block {
 		p.Add(report.Code("and initialize the classes and resolve their constant pools before the first call, as the Preload launcher"))
 		p.Add(report.Code("of docs/mutation-testing.md does."))
 	}
+	wrapped := code.Listing.At.Wrapped()
+	if wrapped {
+		p.Line(diagram.Caution, "The lines look wrapped. "+lostByWrapping)
+	}
 	if len(code.Instructions) == 0 {
 		p.Line(diagram.Caution, "The listing has no instructions.")
 	} else if region := code.Listing.Region; region != nil {
 		p.Line(diagram.Caution, partOfMethod)
 		p.Line(diagram.Routine, shareColumns(region))
-	} else if code.Cut {
+	} else if code.Cut && !wrapped {
 		p.Line(diagram.Caution, "The listing stops before its end.")
 	}
 	if slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.Undecoded }) {
@@ -92,7 +98,11 @@ func Text(code *asm.Code, att bool) []report.Block {
 	}
 	addInstructions(&p, code, att)
 	if len(code.Traps) > 0 {
-		p.Add(report.Title(words.PlainCount(len(code.Traps), "uncommon trap")))
+		count := words.PlainCount(len(code.Traps), "uncommon trap")
+		if code.Cut {
+			count = "At least " + count
+		}
+		p.Add(report.Title(count))
 	}
 	p.Add(report.TableOf(code.Traps, func(t asm.Trap) report.Row {
 		where := ""

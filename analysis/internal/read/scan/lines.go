@@ -76,6 +76,7 @@ type Scanner struct {
 	lastRun        []byte     // a copy of the latest decorators, which most lines repeat
 	lastDecorators Decorators // what they say
 	line           Line
+	gluedAt        int64 // the offset of the latest line that had other text before its decorators
 }
 
 // Scan moves to the next line and reports whether there is one.
@@ -143,6 +144,7 @@ func (s *Scanner) clean(text []byte) []byte {
 	if s.text.style.hasReaderTags {
 		if at := midLineDecorators(text); at > 0 {
 			text = text[at:]
+			s.gluedAt = s.line.Offset
 			size := s.readDecorators(text)
 			s.line.Decorators = s.lastDecorators
 			return text[size:]

@@ -24,7 +24,7 @@ type Text struct {
 	zeroed    *zeroedLines
 }
 
-// NewText looks at a file to learn the prefix on its lines.
+// NewText looks at a file to learn the prefix on its lines, and sets its Wrapped.
 func NewText(file *source.File) (*Text, error) {
 	if endsLinesInCR(file) {
 		return nil, ErrCarriageReturns
@@ -42,6 +42,9 @@ func NewText(file *source.File) (*Text, error) {
 	skipToolTimestamps(samples)
 	t.style = learnStyle(samples)
 	t.prefix = learnPrefix(samples, t.style)
+	if file.Wrapped, err = t.looksWrapped(); err != nil {
+		return nil, err
+	}
 	return t, nil
 }
 
