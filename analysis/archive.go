@@ -52,6 +52,7 @@ type unpacker struct {
 	// wanted is set once it is clear that the whole archive is to be read.
 	wanted     bool
 	unreadable map[string][]string // members, by the reason
+	hidden     string              // a member that was left out for its name
 }
 
 // streams numbers the archives that have no path, whose members need keys all the same to be joined by name.
@@ -77,7 +78,13 @@ func (f *loadedFile) readArchive(ctx context.Context, in *unpack.Stream, meter *
 		u.faults = append(u.faults, fmt.Sprintf("%s can't be read: %s.", contract.FirstFew(u.unreadable[why]), why))
 	}
 	for _, member := range u.members {
-		meter.expect(member.weight)
+		if !member.passedOver {
+			meter.expect(member.weight)
+		}
+	}
+	if len(u.members)+len(u.index) == 0 && u.hidden != "" && f.origin == named {
+		u.faults = append(u.faults, fmt.Sprintf("Hidden folders are left out, and all the files lie in one, as does %s. "+
+			"Unpack the archive, and open that folder.", unpack.ShortPath(u.hidden)))
 	}
 	f.archive, f.size = &u.archive, u.size
 	return nil
@@ -157,7 +164,9 @@ func (u *unpacker) visit(ctx context.Context, at string, m unpack.Member, inZip 
 		return errMembers
 	}
 	before := u.read
-	if !skipped {
+	if skipped && m.Kind == unpack.Regular {
+		u.hidden = at
+	} else if !skipped {
 		err := u.take(ctx, at, m, depth)
 		if _, refused := errors.AsType[unpack.Refusal](err); refused {
 			return err

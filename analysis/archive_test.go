@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"io/fs"
@@ -154,6 +155,14 @@ func TestCutArchiveGivesWhatItHas(t *testing.T) {
 	wantNotice(t, w, "cut short")
 	wantEqual(t, "the log and the class", len(w.Runs) == 1 && w.Library.Has(baseID.Class), true)
 
+	// Some tools write the sizes of every member as zip64.
+	var wide string
+	for _, name := range []string{"a.txt", "b.log"} {
+		size := string(binary.LittleEndian.AppendUint64(nil, uint64(len(files[name]))))
+		wide += "PK\x03\x04" + strings.Repeat("\x00", 14) + strings.Repeat("\xff", 8) + "\x05\x00\x14\x00" + name + "\x01\x00\x10\x00" + size + size + files[name]
+	}
+	wantEqual(t, "runs in a zip64 with no directory", len(loadText(t, wide).Runs), 2)
+
 	damaged := []byte(zipped(map[string]string{"BOOT-INF/lib/stored.log": lambda}))
 	damaged[len(damaged)/2] ^= 1
 	wantNotice(t, loadText(t, string(damaged)), "zip data is damaged")
@@ -188,6 +197,7 @@ func TestRefusedArchives(t *testing.T) {
 		"more than 32 GB":           tarred(log, &tar.Header{Name: "huge", Size: 33 << 30}),
 		"more than 100,000 members": rawZip(many...),
 		"inside 3 archives":         zipped(map[string]string{"inner": nested}),
+		"Hidden folders":            tarred(map[string]string{"home/.cache/jit.txt": log["jit.txt"]}),
 		"found in this archive":     rawZip(),
 	} {
 		w := loadText(t, packed)

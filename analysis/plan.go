@@ -156,6 +156,8 @@ func (p *plan) describeFolders() {
 		folder.describeLibrary()
 		switch {
 		case logs == 0 && !folder.store.Empty(): // resources and build files are to be expected there
+		case logs == 0 && folder.Format == string(FormatArchive) && len(folder.Notices) > 0: // those say why
+			folder.notify(source.Error, "No log could be read from this archive.")
 		case logs == 0:
 			folder.notify(source.Error, "No log that Hotlens reads was found in this "+folder.Format+". "+howToLog)
 		case len(unrelated) == 1:

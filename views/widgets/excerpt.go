@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -93,7 +94,10 @@ func (e *Excerpt) load() {
 	}
 	at := e.positions[e.current]
 	lines, err := at.Excerpt(excerptBefore, excerptAfter)
-	if err != nil {
+	if errors.Is(err, source.ErrChanged) {
+		e.caption.Set(err.Error())
+		return
+	} else if err != nil {
 		e.caption.Set(fmt.Sprintf("%s: %v", at.File.Path, err))
 		return
 	}

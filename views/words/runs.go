@@ -100,8 +100,8 @@ const Stdin = "-"
 
 // Path returns a file's path, or "standard input".
 func Path(path string) string {
-	if path == Stdin {
-		return "standard input"
+	if path == Stdin || strings.HasPrefix(path, Stdin+"!/") { // a member of a piped archive
+		return "standard input" + path[len(Stdin):]
 	}
 	return path
 }

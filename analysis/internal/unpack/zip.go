@@ -3,12 +3,14 @@ package unpack
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -16,6 +18,8 @@ import (
 const (
 	zipHeader     = "PK\x03\x04"
 	zipDescriptor = "PK\x07\x08"
+	// zip64Sizes starts the extra data that has both sizes in 8 bytes, the compressed one last.
+	zip64Sizes = "\x01\x00\x10\x00"
 
 	zipEncrypted     = 1 << 0
 	zipHasDescriptor = 1 << 3
@@ -101,10 +105,13 @@ func (z zipFile) headerAt(at int64) (header zip.FileHeader, start int64, ok bool
 	if binary.Read(in, binary.LittleEndian, &fixed) != nil || string(fixed.Signature[:]) != zipHeader {
 		return header, 0, false
 	}
-	name := make([]byte, fixed.NameLength)
-	_, err := io.ReadFull(in, name)
-	header = zip.FileHeader{Name: string(name), Flags: fixed.Flags, Method: fixed.Method, CompressedSize64: uint64(fixed.Compressed)}
-	return header, at + int64(binary.Size(fixed)+len(name)) + int64(fixed.ExtraDataLength), err == nil
+	rest := make([]byte, int(fixed.NameLength)+int(fixed.ExtraDataLength))
+	_, err := io.ReadFull(in, rest)
+	header = zip.FileHeader{Name: string(rest[:fixed.NameLength]), Flags: fixed.Flags, Method: fixed.Method, CompressedSize64: uint64(fixed.Compressed)}
+	if _, sizes, _ := bytes.Cut(rest[fixed.NameLength:], []byte(zip64Sizes)); fixed.Compressed == math.MaxUint32 && len(sizes) >= 16 {
+		header.CompressedSize64 = min(binary.LittleEndian.Uint64(sizes[8:]), MaxSize)
+	}
+	return header, at + int64(binary.Size(fixed)+len(rest)), err == nil
 }
 
 // findDescriptor finds the end of a member whose size is stated after its data, and the next header. Without

@@ -78,3 +78,8 @@ func TestEveryFindingCanBeReached(t *testing.T) {
 	p.filter.to.SetText("soon")
 	viewtest.Says(t, p.report.Text(), "not a number of seconds")
 }
+
+func TestRunIsNotClearBesideARefusedFile(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("cases/lambda-jdk17.log"), fixture.Path("reports/other-jit.txt"))
+	viewtest.Says(t, p.report.Text(), "Unknown: no findings", "Some of the input could not be read")
+}

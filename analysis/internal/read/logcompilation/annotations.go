@@ -2,12 +2,14 @@ package logcompilation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // taskRange is where a task lies in its file. Its annotations are seldom wanted, so they are read from there on
@@ -25,7 +27,9 @@ type taskDetails struct {
 
 func (t taskRange) annotations() ([]jit.Annotation, error) {
 	notes, err := t.scan()
-	if err != nil {
+	if errors.Is(err, source.ErrChanged) {
+		return nil, err // which names the file
+	} else if err != nil {
 		return nil, fmt.Errorf("reading %s again: %w", t.text.File.Path, err)
 	}
 	return notes.annotations, nil
