@@ -35,7 +35,7 @@ func TestGreppedInlining(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ prefix, gap string }{
-		{"", "   "}, {"N:", "   "}, {"logs/my run.txt:", "   "}, {`C:\logs\a.txt:N:`, "   failed to inline: "}, {"      N ", " "}, {"   ", "   "},
+		{"", "   "}, {"N:", "   "}, {"logs/my run.txt:", "   "}, {`C:\logs\a.txt:N:`, "   failed to inline: "}, {"      N ", " "}, {"   ", "\u00a0 \u00a0"},
 	} {
 		var log string
 		for i, line := range slices.Collect(strings.Lines(string(whole))) {
@@ -49,10 +49,14 @@ func TestGreppedInlining(t *testing.T) {
 			t.Errorf("%q: got %+v", c, call)
 		}
 	}
-	// Here the name is cut.
-	run := load(t, text("ill::grind (400 bytes)   hot method too big\n260  322       4       reed.Pipe::blow (140 bytes)\n"))
-	if run.Counts().CallSites != 0 || len(run.Files[0].Notices) != 1 {
-		t.Errorf("got %+v, with %+v", run.Counts(), run.Files[0].Notices)
+	// A cut name beside a header, and a message that is unknown, are left out with a notice.
+	for log, calls := range map[string]int{
+		"ill::grind (400 bytes)   hot method too big\n260  322       4       reed.Pipe::blow (140 bytes)\n": 0,
+		string(whole) + "Mill::sift (9 bytes)   why is this so?\n":                                          3,
+	} {
+		if run := load(t, text(log)); run.Counts().CallSites != calls || len(run.Files[0].Notices) != 1 {
+			t.Errorf("got %+v, with %+v", run.Counts(), run.Files[0].Notices)
+		}
 	}
 }
 

@@ -22,22 +22,38 @@ type bareCall struct {
 
 // readBareCall keeps a line that is a callee and known messages.
 func (r *Reader) readBareCall(line *scan.Line) bool {
-	text := line.Text
+	text := plainSpaces(line.Text)
+	if startsCall(text) { // a whole line, but the only one with such spaces
+		r.emitDamaged(line, line.Offset)
+		return true
+	}
 	colons := bytes.Index(text, []byte("::"))
 	start := bytes.LastIndexAny(text[:max(colons, 0)], ": \t") + 1
 	if colons < 0 || !contains(text[colons:], ") ", 0) || !beforeBareCall.Match(bytes.TrimRight(text[:start], "\t")) {
 		return false
 	}
-	call := r.internCallText(r.widenGap(text[start:]))
-	if call == nil || !call.allKnown || r.lacksMessage(call) {
+	call := r.internCallText(widenGap(text[start:]))
+	if call == nil || r.lacksMessage(call) {
+		return false
+	}
+	if !call.allKnown {
+		r.unknownBare.Add(r.file.At(line.Offset))
 		return false
 	}
 	r.bareCalls = append(r.bareCalls, bareCall{call, line.Offset})
 	return true
 }
 
+// plainSpaces replaces the non-breaking spaces of a web page, which the scanner knows only in whole lines of the JVM.
+func plainSpaces(text []byte) []byte {
+	if !contains(text, "\u00a0", 1) {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+}
+
 // widenGap restores the three blanks before the message, which awk makes one.
-func (r *Reader) widenGap(text []byte) []byte {
+func widenGap(text []byte) []byte {
 	name, message, ok := bytes.Cut(text, []byte(" bytes) "))
 	if !ok || blanks(message) > 0 {
 		return text
@@ -61,6 +77,7 @@ func (r *Reader) addBareCalls(runs []Run) []Run {
 		}
 		return runs
 	}
+	r.unread.AddAll(r.unknownBare)
 	var trees [jit.C2 + 1]*jit.Tree
 	for _, bare := range r.bareCalls {
 		compiler := bare.compiler()

@@ -3,6 +3,7 @@ package jittext
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -10,7 +11,7 @@ import (
 
 var (
 	// vmBanner matches the lines of JMH and of java -version that name the JVM.
-	vmBanner = regexp.MustCompile(`^(?:# VM version: |(?:OpenJDK|Java HotSpot|GraalVM|Eclipse OpenJDK).* \(build .*mode)`)
+	vmBanner = regexp.MustCompile(`^(?:# VM version: |(?:OpenJDK|Java HotSpot|GraalVM).* \(build .*mode)`)
 	// vmOptions matches the lines of JMH, of the launcher and of -XX:+PrintCommandLineFlags that list its options.
 	vmOptions = regexp.MustCompile(`^(?:# VM options: |(?:NOTE: )?Picked up \w+: |-XX:)`)
 )
@@ -26,10 +27,11 @@ type topTier struct {
 }
 
 func (r *Reader) readHeading(line *scan.Line) {
-	text, top := line.Text, &r.topTier
-	if len(text) == 0 || bytes.IndexByte([]byte("#-OJGEPN"), text[0]) < 0 {
+	// The first letter spares most lines the patterns.
+	if len(line.Text) == 0 || strings.IndexByte("#-GJNOP", line.Text[0]) < 0 {
 		return
 	}
+	text, top := plainSpaces(line.Text), &r.topTier
 	switch {
 	case vmOptions.Match(text):
 		if at := bytes.LastIndex(text, []byte("UseJVMCICompiler")); at > 0 {

@@ -43,8 +43,10 @@ type Reader struct {
 	receivers []receiver
 	traps     []trap
 	deferred  []deferredLine
-	bareCalls []bareCall
-	topTier   topTier
+	// unknownBare holds the lines that would be bare calls if their messages were known.
+	unknownBare scan.Evidence
+	bareCalls   []bareCall
+	topTier     topTier
 
 	// failed is the dependency being described, and afterMarked is set before the line that names the code.
 	failed      *jit.FailedDependency

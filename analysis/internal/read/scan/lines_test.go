@@ -158,6 +158,7 @@ func FuzzLines(f *testing.F) {
 		f.Add(readStart(f, fixture.Path("cases/"+name)))
 	}
 	f.Add("\x1b[0m> [2026-12-25T11:44:39.385+0000][0,112s][1ms][2ns][vm][1][2][info ][jit] a\r\n> [   ] b")
+	f.Add("a\nb" + strings.Repeat("\x00", 20) + "c\nd\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		content = "\n" + content // keeps it from passing for gzip or UTF-16
 		file, err := fixture.Spool(t.Context(), "input.txt", strings.NewReader(content))
@@ -177,7 +178,11 @@ func FuzzLines(f *testing.F) {
 			}
 			content = ""
 		}
+		zeros := strings.Repeat("\x00", 16)
 		for raw := range strings.Lines(content) {
+			if strings.Contains(raw, zeros) {
+				continue
+			}
 			if !s.Scan() {
 				t.Fatalf("%q was lost: %v", raw, s.Err())
 			}
@@ -188,6 +193,9 @@ func FuzzLines(f *testing.F) {
 		}
 		if s.Scan() || s.Offset() != file.Size() {
 			t.Fatalf("ended at %d of %d", s.Offset(), file.Size())
+		}
+		if warned := len(text.Damage()) > 0; !text.Quoted() && warned != strings.Contains(content, zeros) {
+			t.Fatalf("a warning of NUL bytes: %t", warned)
 		}
 	})
 }
