@@ -16,7 +16,8 @@ import (
 	"github.com/hotlens/hotlens/testdata/planted"
 )
 
-// The files of testdata/crash are from testdata/programs/Poke.java. Its crash files lack their sections on the machine.
+// The files of testdata/crash are from testdata/programs/Poke.java, but for stub-17, which is from an Unsafe.copyMemory.
+// The crash files lack their sections on the machine.
 func crashFile(name string) string { return fixture.Path("crash/" + name + ".gz") }
 
 func unpackedText(tb testing.TB, path string) string {
@@ -145,6 +146,22 @@ func TestCrashingInstruction(t *testing.T) {
 		}
 		wantEqual(t, name, strings.Join(marked, "; "), "store: mov dword ptr [r10], edx")
 	}
+}
+
+func TestCrashInStub(t *testing.T) {
+	code, err := planted.Load(t, crashFile("stub-17.log")).Listings[0].Load(t.Context())
+	if err != nil || code.CrashIndex() < 0 {
+		t.Fatalf("no instruction is marked: %v", err)
+	}
+	wantEqual(t, "instruction", code.Instructions[code.CrashIndex()].Text, "vmovdqu ymm0, ymmword ptr [rdi+rdx*8-0x38]")
+}
+
+func TestCrashComesBeforeFullCache(t *testing.T) {
+	var kinds []findings.Kind
+	for _, f := range findings.Find(planted.Load(t, crashFile("full-cache-17.log"))) {
+		kinds = append(kinds, f.Kind)
+	}
+	wantEqual(t, "kinds", fmt.Sprint(kinds), "[jvm-crash code-cache-full]")
 }
 
 func TestCrashFileJoinsItsLogs(t *testing.T) {

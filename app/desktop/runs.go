@@ -36,7 +36,8 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 	return emptyRun()
 }
 
-// firstView returns the view that answers a drop best. It is the Overview if a file needs explaining.
+// firstView returns the view that answers a drop best. It is the Overview if a file needs explaining, or
+// the JVM died.
 func (s *shell) firstView(added []*analysis.File, wanted report.View) report.View {
 	has := func(name report.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
 	switch {
@@ -44,6 +45,8 @@ func (s *shell) firstView(added []*analysis.File, wanted report.View) report.Vie
 		return report.OverviewView
 	case wanted != report.OverviewView && has(wanted):
 		return wanted
+	case s.run.Crash != nil:
+		return report.OverviewView
 	}
 	best, rank := report.OverviewView, math.MaxInt
 	for _, v := range s.views {
