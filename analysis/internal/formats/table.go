@@ -106,7 +106,7 @@ func Head(file *source.File) []byte {
 }
 
 const wrappedWarning = "The lines look wrapped, as by a mailer or a terminal. Names can be cut, and calls, classes and traps missing, " +
-	"so nothing is concluded from this file. Get it as the JVM wrote it, such as in an attachment."
+	"so no verdict rests on this file. Get it as the JVM wrote it, such as in an attachment."
 
 // Read reads a file with the reader that its content calls for, and tells onRead of the bytes consumed. With an
 // error it returns what it had read before.

@@ -189,6 +189,14 @@ func TestHugeMethodWithoutLog(t *testing.T) {
 	})
 }
 
+func TestHintForHugeMethodHasItCompiled(t *testing.T) {
+	programs.OnEachJDK(t, func(t *testing.T, jdk programs.JDK) {
+		p, _ := viewtest.Open(t, New, printed, jdk.Compile(t, "Huge").Classes)
+		p.Reveal(methodSpot("Huge", "settle"))
+		viewtest.Says(t, p.hint.Text(), "-XX:-DontCompileHugeMethods", "print,Huge::settle")
+	})
+}
+
 func TestNoLibrary(t *testing.T) {
 	p, _ := viewtest.Open(t, New, printed)
 	p.Reveal(methodSpot("JitDemo", "sizes"))

@@ -12,7 +12,7 @@ type splitLine struct{ head []byte }
 
 // join returns the line that text ends, or false if that goes on in the next.
 func (s *splitLine) join(text []byte) (line []byte, whole bool) {
-	if n := len(text); n > 0 && text[n-1] == ']' {
+	if bytes.HasSuffix(bytes.TrimRight(text, " "), []byte("]")) {
 		if at := bytes.Index(text, []byte("[Loaded ")); at >= 0 && !bytes.Contains(text[:at], []byte(`{oop("`)) {
 			if len(s.head) < scan.MaxLineLength {
 				s.head = append(s.head, text[:at]...)

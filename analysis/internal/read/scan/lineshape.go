@@ -22,7 +22,7 @@ var (
 )
 
 var (
-	longLineStarts  = []string{"Compiled method (", "- constants: ", "Event: ", "C1:", "C2:", "V  [", "C  ["}
+	longLineStarts  = []string{"Compiled method (", "- constants: ", "Event: ", "C1:", "C2:", "V  [", "C  [", "[Loaded "}
 	shortLineStarts = []string{"- ", "--", "==", "....[", "OopMap", "ImmutableOopMap", "Decoding "}
 )
 
