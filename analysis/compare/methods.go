@@ -105,28 +105,33 @@ func entries(pair methodPair) [][2]*jit.Compilation {
 		return [2]*jit.Compilation{best(pair.before, wanted), best(pair.after, wanted)}
 	}
 	found := [][2]*jit.Compilation{both(normalEntry)}
-	before, after := loops(pair.before), loops(pair.after)
+	before, _ := loops(pair.before)
+	after, bcis := loops(pair.after)
 	if len(before) == 1 && len(after) == 1 && bytecodeSize(pair.before) != bytecodeSize(pair.after) {
 		return append(found, both(osrEntry)) // a change of the source moves the loop
 	}
-	for _, bci := range after {
-		found = append(found, both(func(c *jit.Compilation) bool { return c.OSR && c.EntryBCI == bci }))
+	for _, bci := range bcis {
+		found = append(found, [2]*jit.Compilation{best(before[bci], anyEntry), best(after[bci], anyEntry)})
 	}
 	return found
 }
 
-// loops returns the bcis at which a method has OSR code.
-func loops(life *jit.Life) []int {
+// loops returns a method's OSR versions by their bcis, and the bcis in order of first compilation.
+func loops(life *jit.Life) (byBCI map[int]*jit.Life, bcis []int) {
 	if life == nil {
-		return nil
+		return nil, nil
 	}
-	var bcis []int
+	byBCI = map[int]*jit.Life{}
 	for _, v := range life.Versions {
-		if v.OSR && !slices.Contains(bcis, v.EntryBCI) {
-			bcis = append(bcis, v.EntryBCI)
+		if !v.OSR {
+			continue
 		}
+		if byBCI[v.EntryBCI] == nil {
+			byBCI[v.EntryBCI], bcis = new(jit.Life), append(bcis, v.EntryBCI)
+		}
+		byBCI[v.EntryBCI].Versions = append(byBCI[v.EntryBCI].Versions, v)
 	}
-	return bcis
+	return byBCI, bcis
 }
 
 func (j *jitComparison) compareTiers(pair methodPair) {

@@ -9,6 +9,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
+// maxBans bounds the bans of one method that are traced to their failures. There are only a few kinds, so more repeat them.
+const maxBans = 100
+
 // compileFailures finds the methods that a compiler gave up on, unless code as good came afterwards.
 func compileFailures(s *scope) []candidate {
 	var cases []candidate
@@ -25,8 +28,9 @@ func compileFailures(s *scope) []candidate {
 			}
 		}
 		slices.Reverse(failed)
-		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool {
-			return !s.covers(n.Time) || isBannedByDesign(n) || isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
+		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool { return !s.covers(n.Time) || isBannedByDesign(n) })
+		bans = slices.DeleteFunc(bans[:min(len(bans), maxBans)], func(n jit.NotCompilable) bool {
+			return isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
 			cases = append(cases, s.compileFailure(life, failed, bans))

@@ -59,7 +59,7 @@ func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
 		scene.Boxes = append(scene.Boxes, version, end)
 	}
 	if folded > 0 {
-		scene.Subtitle += "; " + words.Number(folded) + " folded"
+		scene.Subtitle += "; " + words.Count(folded, "version") + " folded"
 	}
 	y := float32(0)
 	for i := 0; i < len(scene.Boxes); i += 2 {
