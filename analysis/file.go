@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/internal/fault"
@@ -231,6 +232,9 @@ func (f *loadedFile) closeIfUnused() {
 
 // cause words an error for a notice, without the path that a system error has.
 func cause(err error) string {
+	if errors.Is(err, syscall.EMFILE) {
+		return "too many files are open, since each log of over 512 kB stays open; open fewer at once, or raise the limit with ulimit -n"
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -86,5 +86,9 @@ func (s *Select) TypedKey(e *fyne.KeyEvent) {
 	if IsEnter(e) {
 		e = &fyne.KeyEvent{Name: fyne.KeySpace}
 	}
+	if len(s.Options) > maxFlatOptions && (e.Name == fyne.KeySpace || e.Name == fyne.KeyUp || e.Name == fyne.KeyDown) {
+		s.Tapped(nil)
+		return
+	}
 	s.Select.TypedKey(e)
 }

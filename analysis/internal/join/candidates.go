@@ -194,10 +194,13 @@ func (x *memberIndex) dropOtherTimes(ctx context.Context, i int, found bitset) {
 		}))
 	}
 	clock := m.longest.Clock
-	otherClocks := firstItems(i).remove(x.traits[onClock(clock)])
-	if m.pid != 0 {
-		otherClocks.remove(x.traits[withPID(m.pid)]) // the process counts for more than the times of two clocks
+	sameClock, otherClocks := x.having(i, onClock(clock)), firstItems(i).remove(x.traits[onClock(clock)])
+	if m.pid != 0 { // the process counts for more than the times of two clocks, or of a snapshot
+		otherClocks.remove(x.traits[withPID(m.pid)])
+		if m.longest.Rank == contract.RankSnapshot {
+			sameClock.remove(x.traits[withPID(m.pid)])
+		}
 	}
-	drop(x.having(i, onClock(clock)), slackBetween(clock, clock))
+	drop(sameClock, slackBetween(clock, clock))
 	drop(otherClocks, timeSlack)
 }

@@ -37,6 +37,8 @@ const (
 	consoleCopyClue
 	warningClue
 	fullCacheClue
+	bannerClue
+	crashFileClue
 )
 
 // counterpart returns what another member must have for the clue to link them.
@@ -60,6 +62,11 @@ func (m indexed) clues() []clue {
 		all = append(all, clue{kind: consoleCopyClue})
 	case prints:
 		all = append(all, clue{kind: consoleClue})
+	}
+	if crash := m.Crash; crash != nil && crash.HeaderOnly {
+		all = append(all, clue{kind: bannerClue, name: crash.Error})
+	} else if crash != nil {
+		all = append(all, clue{kind: crashFileClue, name: crash.Error})
 	}
 	if len(m.Records) == 1 {
 		all = append(all, clue{kind: loneClue})

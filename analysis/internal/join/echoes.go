@@ -21,7 +21,7 @@ func splitEchoes(ctx context.Context, members []*member) (distinct []*member, ec
 	}
 	firsts := map[string]*member{}
 	for _, m := range members {
-		plain := len(m.file.Runs) == 1 && len(m.Records) == 1 && len(m.Graphs)+len(m.Listings) == 0 && !m.IsSideFile
+		plain := len(m.file.Runs) == 1 && len(m.Records) == 1 && len(m.Graphs)+len(m.Listings) == 0 && m.Crash == nil && !m.IsSideFile
 		if r := m.Records[0]; plain && outlines[outlineOf(r)] > 2 && ctx.Err() == nil && relate(r, r) >= byTimes {
 			sum := sha256.New()
 			if stem, _ := splitRotated(m.file.Path); stems[stem] > 1 {
@@ -54,7 +54,7 @@ func outlineOf(r *contract.Record) outline {
 // writeEvidence writes all that relateRuns reads of a record, except its path.
 func writeEvidence(w io.Writer, r *contract.Record) {
 	put := func(values ...any) { _, _ = fmt.Fprintln(w, values...) }
-	put(fmt.Sprintf("%p", r.Clock), r.Sequential, r.Coverage, r.VM.Release, r.VM.PID, r.VM.Start)
+	put(fmt.Sprintf("%p", r.Clock), r.Rank, r.Sequential, r.Coverage, r.VM.Release, r.VM.PID, r.VM.Start)
 	for _, sample := range r.JIT.CodeCache {
 		put("cache", sample.Time, sample.Full)
 	}
