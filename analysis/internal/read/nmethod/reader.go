@@ -40,8 +40,9 @@ func (r *Reader) Line(line *scan.Line) bool {
 	if line.Escaped && line.Thread != r.thread {
 		r.switchTo(line.Thread)
 	}
-	text, whole := line.Text, true
+	text := line.Text
 	if r.open != nil {
+		var whole bool
 		if text, whole = r.open.split.join(text); !whole {
 			return false
 		}

@@ -121,7 +121,7 @@ func TestCode(t *testing.T) {
 	for name, c := range map[string]struct{ code, want string }{
 		"ASCII arrows":   {arrows("/", "|", ">", "v", `\`), row + shares},
 		"lost arrows":    {arrows("?", "?", "?", "?", "?"), row + shares},
-		"garbled arrows": {arrows("â•­", "â”‚", "â†—", "â†˜", "â•°"), row + shares},
+		"garbled arrows": {arrows("â•\u00ad", "â”‚", "â†—", "â†˜", "â•°"), row + shares},
 		"other methods in the margins": {
 			indent + "0x00007f1000009000: hlt\n" + indent + "Decoding compiled method 0x00007f1000000f00:\n" +
 				indent + "# {method} {0x00007f10} &apos;row&apos; &apos;(I)I&apos; in &apos;loom/Weave&apos;\n" + loop +
