@@ -99,3 +99,18 @@ func TestNULBytesGiveAWarning(t *testing.T) {
 		t.Errorf("a program's NUL gives %+v", w.Files[0].Notices)
 	}
 }
+
+func TestTextBetweenTwoLogs(t *testing.T) {
+	var text string
+	for _, name := range []string{"trap-storm.log", "plain.txt", "lambda-jdk25.log"} {
+		text += textOf(t, casePath(name))
+	}
+	w := load(t, fixture.Write(t, "job.log", text))
+	var compilations []int
+	for _, run := range w.Runs {
+		compilations = append(compilations, run.Counts().Compilations)
+	}
+	if !slices.Equal(compilations, []int{6, 2, 21}) {
+		t.Errorf("the runs have %v compilations", compilations)
+	}
+}

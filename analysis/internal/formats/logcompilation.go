@@ -42,11 +42,22 @@ func readLogCompilation(ctx context.Context, text *scan.Text) (contract.Contents
 	if err != nil || len(logs) == 0 {
 		return all.Contents, err
 	}
-	before, err := addTextAround(ctx, text, 0, logcompilation.Start(ctx, text), &all.Contents)
-	var after []*contract.Run
-	if last := logs[len(logs)-1]; err == nil && last.Complete && !last.TasksOnly {
-		after, err = addTextAround(ctx, text, logcompilation.End(ctx, text.File), text.File.Size(), &all.Contents)
+	inOrder, err := addTextAround(ctx, text, 0, logcompilation.Start(ctx, text), &all.Contents)
+	for i, log := range logs {
+		inOrder = append(inOrder, runs[i])
+		next := text.File.Size()
+		if i+1 < len(logs) {
+			next = logs[i+1].Start
+		}
+		if err != nil || !log.Complete || log.TasksOnly {
+			continue
+		}
+		if end := logcompilation.End(ctx, text.File, next); end > log.Start {
+			var after []*contract.Run
+			after, err = addTextAround(ctx, text, end, next, &all.Contents)
+			inOrder = append(inOrder, after...)
+		}
 	}
-	all.Runs = slices.Concat(before, runs, after)
+	all.Runs = inOrder
 	return all.Contents, err
 }

@@ -158,6 +158,7 @@ func (r *eventReader) readStructure() {
 	}
 	switch string(r.tag.Name()) {
 	case "hotspot_log":
+		r.run.start = r.line.Offset
 		r.run.vm.PID = r.tag.Attr("process").Int(0)
 		if millis := r.tag.Attr("time_ms").Int(0); millis > 0 {
 			r.run.vm.Start = time.UnixMilli(int64(millis))

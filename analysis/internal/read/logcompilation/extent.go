@@ -52,11 +52,11 @@ func findStart(ctx context.Context, text *scan.Text, rootReach int64) (offset in
 	return 0, false
 }
 
-// End returns the offset after a file's last </hotspot_log>, or the file's size if it has none.
-func End(ctx context.Context, file *source.File) int64 {
+// End returns the offset after the last </hotspot_log> before limit, or limit if there is none.
+func End(ctx context.Context, file *source.File, limit int64) int64 {
 	const endTag = "</hotspot_log>"
 	block := make([]byte, 64<<10)
-	for to := file.Size(); ctx.Err() == nil; to -= int64(len(block) - len(endTag)) {
+	for to := limit; ctx.Err() == nil; to -= int64(len(block) - len(endTag)) {
 		from := max(0, to-int64(len(block)))
 		n, _ := file.ReadAt(block[:to-from], from)
 		if i := bytes.LastIndex(block[:n], []byte(endTag)); i >= 0 {
@@ -66,5 +66,5 @@ func End(ctx context.Context, file *source.File) int64 {
 			break
 		}
 	}
-	return file.Size()
+	return limit
 }

@@ -26,11 +26,14 @@ type Run struct {
 	SideFiles []string
 	// TasksOnly is set for an hs_c* file, which has no header and no events.
 	TasksOnly bool
+	// Start is the offset of its <hotspot_log>, or 0 without one.
+	Start int64
 }
 
 // runBuilder gathers one Run from its events and its tasks.
 type runBuilder struct {
 	vm               jvm.VM
+	start            int64
 	compilations     map[int]*jit.Compilation
 	sideFiles        map[int]string // by thread, until that thread's tasks turn up
 	thread           string         // whose tasks come next
@@ -107,7 +110,7 @@ func (b *runBuilder) finish(interrupted bool) Run {
 		b.resolveAmbiguous()
 	}
 	run := Run{
-		VM: b.vm, TasksOnly: !b.hasEvents,
+		VM: b.vm, Start: b.start, TasksOnly: !b.hasEvents,
 		JIT:      &log,
 		Complete: !interrupted && (b.logEnded || !b.hasEvents && !b.inTask),
 	}
