@@ -148,7 +148,9 @@ func (u *unpacker) checkDirectory(zip unpack.Archive) error {
 }
 
 // isListed reports whether a zip's member is left where it is until it is wanted.
-func isListed(m unpack.Member) bool { return m.Kind == unpack.Regular && isClassOrSource(m.Name) }
+func isListed(m unpack.Member) bool {
+	return m.Kind == unpack.Regular && classes.IsClassOrSource(m.Name)
+}
 
 // visit keeps to the limits, and takes a member if a folder's walk would.
 func (u *unpacker) visit(ctx context.Context, at string, m unpack.Member, inZip bool, depth int) error {
@@ -196,7 +198,7 @@ func (u *unpacker) take(ctx context.Context, at string, m unpack.Member, depth i
 	}
 	defer in.Close()
 	switch {
-	case isClassOrSource(m.Name), isJar(m.Name):
+	case classes.IsClassOrSource(m.Name), classes.IsJar(m.Name):
 		return u.takeClasses(ctx, at, m, in)
 	case in.IsArchive() && depth == maxNesting:
 		return fmt.Errorf("it lies inside %d archives, which is the limit; unpack them, and open the folder", maxNesting)
@@ -239,14 +241,14 @@ func (u *unpacker) takeClasses(ctx context.Context, at string, m unpack.Member, 
 		return err
 	}
 	u.read, u.texts = u.read+text.Size, append(u.texts, text)
-	if !isJar(m.Name) {
+	if !classes.IsJar(m.Name) {
 		m.Size, m.Open = text.Size, text.Open
 		u.addClass(at, m)
 		return nil
 	}
 	u.wanted = true
 	u.index = append(u.index, func(store *classes.Store) error {
-		if err := indexJar(store, at, text); err != nil {
+		if err := store.AddJar(at, text); err != nil {
 			return fmt.Errorf("%s can't be read: %w", unpack.ShortPath(at), err)
 		}
 		return nil
@@ -257,7 +259,7 @@ func (u *unpacker) takeClasses(ctx context.Context, at string, m unpack.Member, 
 func (u *unpacker) addClass(at string, m unpack.Member) {
 	u.wanted = true
 	u.index = append(u.index, func(store *classes.Store) error {
-		indexMember(store, at, m)
+		store.AddMember(at, m)
 		return nil
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/formats"
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
@@ -26,8 +25,6 @@ const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOp
 	"For compiled code, add -XX:CompileCommand=print,CLASS::METHOD. " +
 	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
 	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
-
-var newSource = hooks.NewFile.(func(string, *unpack.Text) *source.File)
 
 // loadedFile is one input and what was read from it. Once read it doesn't change, and snapshots share it.
 type loadedFile struct {
@@ -117,7 +114,7 @@ func (f *loadedFile) open(ctx context.Context, meter *meter) (err error) {
 	}
 	defer in.Close()
 	switch {
-	case in.IsArchive() && (f.origin == named || !isJar(f.Path)):
+	case in.IsArchive() && (f.origin == named || !classes.IsJar(f.Path)):
 		return f.readArchive(ctx, in, meter)
 	case f.origin == inFolder && f.passOverByStart(ctx, in, in.Compressed()):
 		return nil
@@ -130,7 +127,7 @@ func (f *loadedFile) open(ctx context.Context, meter *meter) (err error) {
 }
 
 func (f *loadedFile) setText(text *unpack.Text) {
-	f.Source, f.size, f.texts = newSource(f.Path, text), text.Size, append(f.texts, text)
+	f.Source, f.size, f.texts = source.NewFile(f.Path, text), text.Size, append(f.texts, text)
 	f.Notices = append(f.Notices, f.Source.Notices...)
 }
 

@@ -8,23 +8,14 @@ import (
 	"path/filepath"
 
 	"github.com/hotlens/hotlens/analysis/classes"
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-var (
-	isClassOrSource = hooks.IsClassOrSource.(func(string) bool)
-	isJar           = hooks.IsJar.(func(string) bool)
-	indexMember     = hooks.IndexMember.(func(*classes.Store, string, unpack.Member))
-	indexJar        = hooks.IndexJar.(func(*classes.Store, string, *unpack.Text) error)
-	storeChanged    = hooks.StoreChanged.(func(*classes.Store) bool)
-)
-
 // isZipOfAnything reports whether a file is a zip that, unlike a jar, may hold logs. It is read as a folder is.
 func isZipOfAnything(path string) bool {
-	if isJar(path) || isClassOrSource(path) || !isRegular(path) {
+	if classes.IsJar(path) || classes.IsClassOrSource(path) || !isRegular(path) {
 		return false
 	}
 	file, err := os.Open(path)

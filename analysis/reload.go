@@ -14,7 +14,7 @@ import (
 func (w *Workspace) Changed() []string {
 	var paths []string
 	for _, f := range w.loaded {
-		if slices.ContainsFunc(f.texts, (*unpack.Text).Changed) || storeChanged(&f.store) {
+		if slices.ContainsFunc(f.texts, (*unpack.Text).Changed) || f.store.Changed() {
 			paths = append(paths, f.Path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
+	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // isSkippedFolder reports whether a folder is hidden, or holds what macOS adds to a zip.
@@ -43,7 +44,7 @@ func holdsLog(ctx context.Context, text []byte) bool {
 	if len(text) == 0 {
 		return false
 	}
-	file := newSource("", unpack.InMemory(text))
+	file := source.NewFile("", unpack.InMemory(text))
 	found, err := formats.Read(ctx, file, func(int) {})
 	return !found.Empty() || found.Format != formats.Unknown || found.Explained || err == nil && formats.OtherCompiler(file).Name != ""
 }

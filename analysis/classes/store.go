@@ -62,9 +62,9 @@ func (s *Store) Add(file string) error {
 	}
 	loose := &entry{origin: file, path: filepath.ToSlash(file), size: uint64(info.Size()), open: s.opener(file, info)}
 	switch {
-	case isIndexed(loose.path):
+	case IsClassOrSource(loose.path):
 		s.index(path.Base(loose.path), loose)
-	case isJar(loose.path):
+	case IsJar(loose.path):
 		err = s.addArchive(file)
 	default:
 		err = s.addByContent(loose)
@@ -158,7 +158,7 @@ func (s *Store) indexArchive(name string, file io.ReaderAt, size int64, outermos
 		inner := strings.ReplaceAll(member.Name, `\`, "/")
 		origin := name + "!/" + inner
 		switch {
-		case isIndexed(inner):
+		case IsClassOrSource(inner):
 			s.index(path.Base(inner), &entry{origin: origin, path: inner, size: member.UncompressedSize64, open: member.Open})
 		case path.Ext(name) == ".jmod": // its jars are not on any class path
 		case path.Ext(inner) == ".jar" && (!outermost || !s.indexNested(origin, file, member)):
@@ -186,13 +186,14 @@ var (
 
 // seemsLog goes by a member's name, because opening every resource would make indexing slow.
 func seemsLog(archive, member string) bool {
-	if isJar(archive) {
+	if IsJar(archive) {
 		return path.Ext(member) == ".log"
 	}
 	return !strings.Contains(member, "META-INF/") && (logName.MatchString(member) || textName.MatchString(member))
 }
 
-func isIndexed(name string) bool {
+// IsClassOrSource reports whether a file is named like a class file or a source file.
+func IsClassOrSource(name string) bool {
 	extension := path.Ext(name)
 	return extension == classExtension || slices.Contains(sourceExtensions, extension)
 }

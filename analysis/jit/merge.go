@@ -5,25 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-func init() { hooks.MergeLogs, hooks.ConcatLogs = merge, concat }
-
-// Merge joins two records of the same events in one run, so that nothing counts twice. Neither is changed.
+// Merge joins two records of the same events in one run, so that nothing counts twice. It takes facts from primary.
+// secondary fills its gaps and replaces its uncertain trees with sure ones. Neither is changed, and the result
+// shares what it can with both.
 //
-// Deprecated: Give both files to analysis.Load, which also checks that they are of one run.
-func Merge(primary, secondary *Log) *Log { return merge(primary, secondary) }
-
-// Concat joins consecutive pieces of one log, which have no event in common. Neither is changed.
-//
-// Deprecated: Give the pieces to analysis.Load, which also mends a tree that lies across two.
-func Concat(earlier, later *Log) *Log { return concat(earlier, later) }
-
-// merge takes facts from primary. secondary fills its gaps and replaces its uncertain trees with sure ones. The
-// result shares what it can with both.
-func merge(primary, secondary *Log) *Log {
+// Deprecated: It is for the loader. Give both files to analysis.Load, which also checks that they are of one run.
+func Merge(primary, secondary *Log) *Log {
 	a, b := primary.Coverage(), secondary.Coverage()
 	merged := combine(primary, secondary, newTrapMerger(a, b).merge)
 	merged.Declared = mergeCoverage(a, b)
@@ -42,7 +32,10 @@ func merge(primary, secondary *Log) *Log {
 	return merged
 }
 
-func concat(earlier, later *Log) *Log {
+// Concat joins consecutive pieces of one log, which have no event in common. Neither is changed.
+//
+// Deprecated: It is for the loader. Give the pieces to analysis.Load, which also mends a tree that lies across two.
+func Concat(earlier, later *Log) *Log {
 	joined := combine(earlier, later, func(a, b []FiredTrap) []FiredTrap { return slices.Concat(a, b) })
 	joined.Compilations = append(joined.Compilations, later.unnamed()...)
 	joined.Dependencies = slices.Concat(earlier.Dependencies, later.Dependencies)

@@ -6,11 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 )
-
-func init() { hooks.NewFile, hooks.JoinFiles = newFile, join }
 
 // ErrChanged is wrapped in the error for reading from a file that was overwritten after it was opened, as by a rerun. A file
 // that only grew can still be read, and so can one whose name was given to another.

@@ -9,10 +9,8 @@ import (
 // the pieces, while a position has the path and line of the piece that it lies in. The files must stay open, and
 // closing the result leaves them so.
 //
-// Deprecated: Give the pieces to analysis.Load, which also finds their order.
-func Join(files ...*File) *File { return join(files...) }
-
-func join(files ...*File) *File {
+// Deprecated: It is for the loader. Give the pieces to analysis.Load, which also finds their order.
+func Join(files ...*File) *File {
 	whole := &File{Path: files[0].Path}
 	for _, f := range files {
 		whole.pieces = append(whole.pieces, &File{Path: f.Path, origin: f, start: whole.size})

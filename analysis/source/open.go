@@ -38,11 +38,11 @@ func keep(ctx context.Context, path string, in *unpack.Stream) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFile(path, text), nil
+	return NewFile(path, text), nil
 }
 
-// newFile takes over a text.
-func newFile(path string, text *unpack.Text) *File {
+// NewFile takes over a text that the loader has unpacked.
+func NewFile(path string, text *unpack.Text) *File {
 	f := &File{Path: path, text: text, size: text.Size}
 	if text.Damage != "" {
 		f.Notices = []Notice{{Severity: Warning, Text: text.Damage, Evidence: []Pos{f.At(f.size - 1)}}}

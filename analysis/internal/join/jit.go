@@ -5,15 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-)
-
-var (
-	mergeLogs  = hooks.MergeLogs.(func(primary, secondary *jit.Log) *jit.Log)
-	concatLogs = hooks.ConcatLogs.(func(earlier, later *jit.Log) *jit.Log)
 )
 
 // startsInTree reports whether a log has calls whose compilation it lacks, as when it starts within a tree.
@@ -98,7 +92,7 @@ func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
 				return c.ID == jit.Unknown && (len(c.Traps) == 0 && haveTrees || len(c.Traps) > 0 && haveTraps)
 			})
 		}
-		merged, haveTrees = mergeLogs(merged, &log), haveTrees || o.calls > 0
+		merged, haveTrees = jit.Merge(merged, &log), haveTrees || o.calls > 0 //nolint:staticcheck // deprecated only for callers outside the loader
 	}
 	return merged
 }
@@ -129,7 +123,7 @@ func chainPieces(pieces []*contract.Record) []*output {
 		if best == nil {
 			outputs = append(outputs, &output{piece.JIT, piece.Calls, piece})
 		} else {
-			*best = output{concatLogs(best.log, piece.JIT), best.calls + piece.Calls, piece}
+			*best = output{jit.Concat(best.log, piece.JIT), best.calls + piece.Calls, piece} //nolint:staticcheck // deprecated only for callers outside the loader
 		}
 	}
 	slices.SortStableFunc(outputs, func(a, b *output) int { return cmp.Compare(b.calls, a.calls) })

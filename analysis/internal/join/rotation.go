@@ -8,12 +8,9 @@ import (
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
-	"github.com/hotlens/hotlens/analysis/internal/hooks"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/source"
 )
-
-var joinFiles = hooks.JoinFiles.(func(...*source.File) *source.File)
 
 var rotationSuffix = regexp.MustCompile(`(?:\.(\d+))?(?:\.gz|\.zst)?$`)
 
@@ -96,7 +93,7 @@ func readRotation(ctx context.Context, pieces []*File, known map[*File]*rotation
 	for _, piece := range pieces {
 		files = append(files, piece.Source)
 	}
-	whole := joinFiles(files...)
+	whole := source.Join(files...) //nolint:staticcheck // deprecated only for callers outside the loader
 	found, err := formats.Read(ctx, whole, func(int) {})
 	if err != nil || found.Empty() || !logsOneJVM(&found) {
 		return &rotation{pieces: pieces}
