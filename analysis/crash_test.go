@@ -282,3 +282,23 @@ func fuzzRuns(f *testing.F, seeds ...string) {
 		}
 	})
 }
+
+func TestHeadersOfACrashAskForNoHsdis(t *testing.T) {
+	const (
+		header = "<print_nmethod stamp='0.440'>\nCompiled method (c2)     439  107       4       Boom::poke (27 bytes)\n" +
+			" total in heap  [0x00007f0bc40ce910,0x00007f0bc40cec50] = 832\n main code      [0x00007f0bc40ceac0,0x00007f0bc40ceb60] = 160\n"
+		end       = "</print_nmethod>\n"
+		noLibrary = "Could not load hsdis-amd64.so; library not loadable; PrintAssembly is disabled\n"
+	)
+	for console, want := range map[string]bool{
+		header + end: false, header + end + header + end + noLibrary: false, // a crash on JDK 8, and on 11
+		header + noLibrary + end: true, noLibrary + header + end: true,
+	} {
+		w := loadText(t, "<hotspot_log version='160 1' process='1' time_ms='1'>\n<tty>\n"+
+			"<nmethod compile_id='107' compiler='c2' level='4' method='Boom poke (JI)I' bytes='27' stamp='0.4'/>\n"+
+			console+"</tty>\n<hotspot_log_done stamp='1'/>\n</hotspot_log>\n")
+		if strings.Contains(notices(w), "hsdis") != want {
+			t.Errorf("%sgave: %s", console, notices(w))
+		}
+	}
+}

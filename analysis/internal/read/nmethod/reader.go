@@ -23,6 +23,8 @@ type Reader struct {
 	waiting map[int]*openListing
 	// deoptimizing is set after the lines with which the JVM announces a header that no code follows.
 	deoptimizing bool
+	// lacksHsdis is set once the JVM has said so while printing code, and not while reporting a crash.
+	lacksHsdis bool
 	// withoutHsdis and withoutCode hold the headers that no code follows.
 	withoutHsdis, withoutCode []source.Pos
 }
@@ -95,6 +97,9 @@ func (r *Reader) readHeader(line *scan.Line, text []byte) bool {
 		}
 		return false
 	}
+	if scan.HasPrefix(text, "Could not load hsdis") && (r.open == nil || inPrintout(line)) {
+		r.lacksHsdis = true
+	}
 	if r.open == nil || r.open.codeLines > 0 {
 		return false
 	}
@@ -111,9 +116,13 @@ func (r *Reader) start(line *scan.Line) {
 		Listing: asm.Listing{ID: asm.Unknown, Tier: asm.Unknown, At: r.text.File.At(line.Offset)},
 		text:    r.text, escaped: line.Escaped,
 	}}
-	if line.Within != nil && line.Within.Name == "print_nmethod" {
+	if inPrintout(line) {
 		r.open.ID = line.Within.CompileID
 	}
+}
+
+func inPrintout(line *scan.Line) bool {
+	return line.Within != nil && line.Within.Name == "print_nmethod"
 }
 
 func (r *Reader) end() {
@@ -125,7 +134,10 @@ func (r *Reader) end() {
 		d.Read = d.read
 		r.listings = append(r.listings, &d.Listing)
 	case d.hasHeader() && d.Version.Min < markedCode.Min && !d.marked:
-		r.withoutHsdis = append(r.withoutHsdis, d.At)
+		// A crash leaves the headers of the code that its registers point into in a LogCompilation file, without its banner.
+		if !d.escaped || r.lacksHsdis {
+			r.withoutHsdis = append(r.withoutHsdis, d.At)
+		}
 	case d.hasHeader():
 		r.withoutCode = append(r.withoutCode, d.At)
 	}
