@@ -37,9 +37,9 @@ func lifeRows(lives []*jit.Life) []*lifeRow {
 func newMethodTable() *widgets.Table[*lifeRow] {
 	type row = *lifeRow
 	table := widgets.NewTable(
-		widgets.TextColumn("method", 16, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.short, Full: r.full} }),
+		widgets.TextColumn("method", 14, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.short, Full: r.full} }),
 		widgets.NumberColumn("deopts", 5, diagram.Trouble, func(r row) int { return r.Deopts }),
-		widgets.NumberColumn("traps", 4, diagram.Caution, func(r row) int { return r.traps }),
+		widgets.NumberColumn("traps", 6, diagram.Caution, func(r row) int { return r.traps }),
 		widgets.NumberColumn("versions", 6, diagram.Plain, func(r row) int { return len(r.Versions) }),
 	)
 	table.Empty = "No method passes the filters."
