@@ -83,3 +83,14 @@ func TestRunIsNotClearBesideARefusedFile(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/lambda-jdk17.log"), fixture.Path("reports/other-jit.txt"))
 	viewtest.Says(t, p.report.Text(), "Unknown: no findings", "Some of the input could not be read")
 }
+
+func TestUnreportedEventsAreNotCountedAsNone(t *testing.T) {
+	for file, want := range map[string][]string{
+		"reports/hserr-events.log": {"unknown invalidations", "3 traps logged"},
+		"cases/plain.txt":          {"1 invalidations", "unknown traps"},
+		"cases/fragment.log":       {"0 invalidations", "0 traps logged"},
+	} {
+		p, _ := viewtest.Open(t, New, fixture.Path(file))
+		viewtest.Says(t, p.report.Text(), want...)
+	}
+}

@@ -23,7 +23,7 @@ func Overview(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) 
 	}
 	blocks := []report.Block{report.Headline(headline)}
 	if len(run.JIT.Compilations) > 0 {
-		blocks = append(blocks, countTiles(run.Counts()))
+		blocks = append(blocks, countTiles(run.Counts(), run.JIT.Coverage()))
 	}
 	cacheTiles, cache := cacheBlocks(run.AOT)
 	return slices.Concat(blocks, cacheTiles, findingBlocks(run, opts), cache, graphBlocks(run), listingBlocks(run))
@@ -33,10 +33,17 @@ func tile(n int, label string) report.Tile {
 	return report.Tile{Value: words.Number(n), Label: label}
 }
 
-func countTiles(counts analysis.Counts) report.Block {
+func countTiles(counts analysis.Counts, covered jit.Coverage) report.Block {
+	invalidations, traps := tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged")
+	if counts.Invalidations == 0 && covered.Invalidations == jit.Unreported {
+		invalidations = report.Tile{Value: "unknown", Label: "invalidations"}
+	}
+	if counts.TrapsFired == 0 && covered.Traps == jit.Unreported {
+		traps = report.Tile{Value: "unknown", Label: "traps"}
+	}
 	return report.Tiles(
 		tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), tile(counts.CallSites, "call sites"),
-		tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged"),
+		invalidations, traps,
 	)
 }
 
