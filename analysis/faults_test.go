@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"testing/iotest"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -142,5 +144,16 @@ func TestPanicInCompareAllBecomesError(t *testing.T) {
 	broken := []*asm.Listing{{Method: &baseID, Read: func(context.Context) (*asm.Code, error) { panic("broken") }}}
 	if _, err := asm.CompareAll(t.Context(), broken, [][]*asm.Listing{broken, broken}, jvm.NewPattern("")); !errors.Is(err, fault.ErrBug) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTooManyOpenFilesGetsNoAdviceOnLogging(t *testing.T) {
+	w, err := analysis.Load(t.Context(), []analysis.Input{{Path: "jit.log", Reader: iotest.ErrReader(syscall.EMFILE)}}, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	if said := notices(w); !strings.HasSuffix(said, "ulimit -n.\n") {
+		t.Error(said)
 	}
 }

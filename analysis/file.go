@@ -88,7 +88,7 @@ func (f *loadedFile) read(ctx context.Context, meter *meter) {
 	}
 	if err := f.open(ctx, meter); err != nil {
 		advice := " " + howToLog
-		if _, refused := errors.AsType[unpack.Refusal](err); refused {
+		if _, refused := errors.AsType[unpack.Refusal](err); refused || errors.Is(err, syscall.EMFILE) {
 			advice = ""
 		}
 		f.notify(source.Error, fmt.Sprintf("The file can't be read: %s.%s", cause(err), advice))
@@ -160,6 +160,8 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 		if f.origin == named {
 			f.notify(source.Info, "This code cache log shows no flushed code. It has such lines from JDK 21, with -Xlog:codecache=debug.")
 		}
+	case f.Source.Wrapped && f.origin == named:
+		f.notify(source.Error, "None of the wrapped lines could be read.")
 	default:
 		f.Blank = f.Format == formats.Unknown
 		f.reject("Nothing in this file is HotSpot output that Hotlens reads.")

@@ -176,3 +176,13 @@ func TestGraphsLoadQuietlyAfterTheLoad(t *testing.T) {
 		t.Errorf("error %v, with %d reports of progress", err, reports)
 	}
 }
+
+func TestGraphFileCutBeforeItsFirstGraphGetsOneError(t *testing.T) {
+	xml := textOf(t, casePath("graph-cut.xml"))
+	for _, before := range []string{"<group", "<graph ", "</graph>"} {
+		said := notices(loadText(t, xml[:strings.Index(xml, before)]))
+		if !strings.HasPrefix(said, "error: The ") || strings.Count(said, "\n") != 1 || strings.Contains(said, "-XX") {
+			t.Errorf("cut before %s: %s", before, said)
+		}
+	}
+}

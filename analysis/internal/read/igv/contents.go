@@ -24,5 +24,9 @@ func ReadRuns(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 		}
 		run.Graphs = append(run.Graphs, document.Compilations...)
 	}
+	if len(all.Runs) == 0 && len(all.Notices) == 0 && err == nil {
+		all.Notices = append(all.Notices, warning("The graph file ends before its first graph."))
+	}
+	all.Explained = len(all.Notices) > 0
 	return all, err
 }
