@@ -122,3 +122,20 @@ func TestWrappedCrashNamesNoMethod(t *testing.T) {
 		}
 	})
 }
+
+func TestWrappedTracesLoseNoTrapSilently(t *testing.T) {
+	eachWrapped(t, "reports/tracedeopt.txt", func(_, wrapped *analysis.Run) {
+		if result := findings.Check(wrapped, findings.Options{}); len(result.Checked) > 0 {
+			t.Errorf("checked %v", result.Checked)
+		}
+	})
+	cut := "    115    2    b  4       Quarry::weigh (19 bytes)\nUNCOMMON TRAP method=Quarry.weigh(I)I  bci=8\n"
+	wantNotice(t, loadText(t, cut), "not understood")
+}
+
+func TestWrappedBeyondReadingIsNotCalledForeign(t *testing.T) {
+	w := loadText(t, fold(wholeText(t, fixture.Path("reports/perfasm-regions.txt")), 80, true))
+	if wantNotice(t, w, "look wrapped"); strings.Contains(notices(w), "Nothing in") || !w.Files[0].Failed() {
+		t.Error(notices(w))
+	}
+}

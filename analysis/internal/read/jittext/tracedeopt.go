@@ -55,7 +55,8 @@ func (r *Reader) readTraced(line *scan.Line) bool {
 		return true
 	case r.tracer.inPacking && r.readPacked(skipBlanks(text)):
 		return true
-	case !contains(text, "=0x", 0) && !contains(text, "(@0x", 0):
+	case !contains(text, "=0x", 0) && !contains(text, "(@0x", 0) &&
+		!scan.HasPrefix(text, "UNCOMMON TRAP method=") && !scan.HasPrefix(text, "Uncommon trap occurred in "):
 		return false
 	}
 	site, trap := tracedSite.FindSubmatch(text), tracedTrap.FindSubmatch(text)

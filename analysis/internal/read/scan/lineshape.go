@@ -22,7 +22,10 @@ var (
 )
 
 var (
-	longLineStarts  = []string{"Compiled method (", "- constants: ", "Event: ", "C1:", "C2:", "V  [", "C  [", "[Loaded "}
+	longLineStarts = []string{
+		"Compiled method (", "- constants: ", "Event: ", "C1:", "C2:", "V  [", "C  [", "[Loaded ",
+		"UNCOMMON TRAP ", "Uncommon trap occurred ", "Compiled frame (", "VFrame ",
+	}
 	shortLineStarts = []string{"- ", "--", "==", "....[", "OopMap", "ImmutableOopMap", "Decoding "}
 )
 
