@@ -180,7 +180,8 @@ func TestGraphsLoadQuietlyAfterTheLoad(t *testing.T) {
 func TestGraphFileCutBeforeItsFirstGraphGetsOneError(t *testing.T) {
 	xml := textOf(t, casePath("graph-cut.xml"))
 	for _, before := range []string{"<group", "<graph ", "</graph>"} {
-		said := notices(loadText(t, xml[:strings.Index(xml, before)]))
+		kept, _, _ := strings.Cut(xml, before)
+		said := notices(loadText(t, kept))
 		if !strings.HasPrefix(said, "error: The ") || strings.Count(said, "\n") != 1 || strings.Contains(said, "-XX") {
 			t.Errorf("cut before %s: %s", before, said)
 		}
