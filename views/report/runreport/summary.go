@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/cachereport"
@@ -43,6 +44,8 @@ func Summary(run *analysis.Run) []report.Block {
 		p.Add(report.Code("  Map of the " + words.CacheTitle(run.AOT)))
 	}
 	n := run.Counts()
+	covered := run.JIT.Coverage()
+	unreported := map[string]bool{"Invalidations": covered.Invalidations == jit.Unreported, "Traps fired": covered.Traps == jit.Unreported}
 	var rows []report.Row
 	for _, count := range []struct {
 		name  string
@@ -61,7 +64,11 @@ func Summary(run *analysis.Run) []report.Block {
 		{"Listings", n.Listings, 0},
 	} {
 		if cmp.Or(count.value, count.related) > 0 {
-			rows = append(rows, report.Row{{Text: count.name}, report.NumberCell(count.value)})
+			value := report.NumberCell(count.value)
+			if count.value == 0 && unreported[count.name] {
+				value.Text = "unknown"
+			}
+			rows = append(rows, report.Row{{Text: count.name}, value})
 		}
 	}
 	p.Add(report.Table(rows...).Indented(1))
