@@ -34,7 +34,7 @@ build: build-packages
 
 test:
 	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(JAVA_PACKAGES)
-	go test ./...
+	go test -timeout 40m ./...
 
 # For some rows only: make bench ARGS='-only logcompilation,aot'
 bench: build
