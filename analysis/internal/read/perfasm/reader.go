@@ -41,8 +41,8 @@ type Reader struct {
 	open   *region
 
 	// withoutCode names the regions that gave no listing.
-	withoutCode                       []string
-	codeless, hex, counts, nothingHot scan.Evidence
+	withoutCode                            []string
+	codeless, hex, counts, nothingHot, cut scan.Evidence
 }
 
 // NewReader returns a reader for the lines of a file.
@@ -143,6 +143,9 @@ func (r *Reader) end() {
 		if d.hasCounts {
 			r.counts.Add(l.At)
 		}
+		if !d.totalled {
+			r.cut.Add(l.At)
+		}
 		d.finish(r.text)
 		fork := r.forks[len(r.forks)-1]
 		fork.Listings = append(fork.Listings, l)
@@ -156,6 +159,8 @@ func (r *Reader) Finish() ([]*Fork, []source.Notice) {
 		return lines.Warning(one+rest, many+rest)
 	}
 	return slices.DeleteFunc(r.forks, func(f *Fork) bool { return len(f.Listings) == 0 }), slices.Concat(
+		both(&r.cut, "perfasm region stops", "perfasm regions stop",
+			" before the line with the total, so instructions may be missing."),
 		both(&r.counts, "perfasm region has", "perfasm regions have",
 			" counts in place of percentages, which are left out. Run without the option showCounts."),
 		both(&r.nothingHot, "perfasm profile has", "perfasm profiles have",

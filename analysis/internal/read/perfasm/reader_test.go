@@ -149,3 +149,14 @@ func FuzzReader(f *testing.F) {
 	f.Add(profile("runtime stub, StubRoutines::sin (9 bytes)", loop))
 	f.Fuzz(func(t *testing.T, input string) { read(t, input) })
 }
+
+func TestACutRegionIsReported(t *testing.T) {
+	whole, err := os.ReadFile(fixture.Path("reports/perfasm-regions.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cut, _, _ := strings.Cut(string(whole), "0x00007f1000005008")
+	if got := read(t, cut); len(got) != 3 || !strings.Contains(got[2], "1 perfasm region stops") {
+		t.Errorf("got %q", got)
+	}
+}
