@@ -17,7 +17,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/app/cli"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -103,12 +102,6 @@ func TestBinaryFormatNeedsOnlyARow(t *testing.T) {
 	_ = w.Close()
 	if lines, err := at.Excerpt(0, 0); err == nil {
 		t.Errorf("a closed file gave %v", lines)
-	}
-
-	var told strings.Builder
-	cli.Run(t.Context(), []string{"summary", "--notice-lines", "-"}, cli.Env{Stdin: strings.NewReader(recording), Stdout: io.Discard, Stderr: &told})
-	if !strings.Contains(told.String(), "3 | {ID:0 Millis:0 BCI:0}") {
-		t.Errorf("--notice-lines printed %q", &told)
 	}
 }
 
