@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis/internal/unpack"
+	"github.com/hotlens/hotlens/analysis/internal/inputs"
 )
 
 // Changed returns the paths of the files that were overwritten after they were read, as a rerun does to its log.
@@ -14,7 +14,7 @@ import (
 func (w *Workspace) Changed() []string {
 	var paths []string
 	for _, f := range w.loaded {
-		if slices.ContainsFunc(f.texts, (*unpack.Text).Changed) || f.store.Changed() {
+		if f.Changed() {
 			paths = append(paths, f.Path)
 		}
 	}
@@ -24,16 +24,9 @@ func (w *Workspace) Changed() []string {
 // Reload returns a new snapshot in which all the files and folders that were given are read afresh. What came from
 // streams stays.
 func (w *Workspace) Reload(ctx context.Context, opts Options) (*Workspace, error) {
-	streams := &Workspace{loaded: slices.DeleteFunc(slices.Clone(w.loaded), (*loadedFile).isOnDisk)}
+	streams := &Workspace{loaded: slices.DeleteFunc(slices.Clone(w.loaded), (*inputs.File).IsOnDisk)}
 	streams.closed.Store(w.closed.Load())
 	return streams.Add(ctx, Paths(w.paths...), opts)
-}
-
-func (f *loadedFile) isOnDisk() bool {
-	if f.within.path != "" {
-		return f.within.key != ""
-	}
-	return f.Key != ""
 }
 
 // withPaths returns the paths followed by those of the inputs, each once.

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/inputs"
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -28,7 +29,7 @@ type Workspace struct {
 	// Library holds the class files and sources among the files. It is nil if there are none.
 	Library *classes.Library
 
-	loaded []*loadedFile
+	loaded []*inputs.File
 	paths  []string // of all the inputs but streams
 	cache  join.Cache
 	// lostInput is worked out once, since each run asks.
@@ -44,7 +45,7 @@ func (w *Workspace) Close() error {
 	}
 	var errs []error
 	for _, f := range w.loaded {
-		errs = append(errs, f.release())
+		errs = append(errs, f.Release())
 	}
 	return errors.Join(errs...)
 }
@@ -104,7 +105,7 @@ func (r *Run) Wrapped() bool {
 func (w *Workspace) setRuns(joined join.Result) {
 	w.cache = joined.Cache
 	for i, f := range w.loaded {
-		w.Files = append(w.Files, &File{Path: f.Path, Archive: f.within.path, Format: Format(f.Format), Size: f.size, Notices: joined.Notices[i], PassedOver: f.unrelated,
+		w.Files = append(w.Files, &File{Path: f.Path, Archive: f.Archive(), Format: Format(f.Format), Size: f.Size, Notices: joined.Notices[i], PassedOver: f.Unrelated,
 			Wrapped: f.Source != nil && f.Source.Wrapped})
 	}
 	inRun := make([]bool, len(w.Files))

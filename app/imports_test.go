@@ -43,7 +43,7 @@ var importRules = []importRule{
 	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2)`},
 	{name: "readers don't know the table or the joiner", from: `/analysis/internal/read/.*`, mustNotUse: `/analysis|/analysis/internal/(formats|join)`},
 	{name: "the table doesn't know the joiner", from: `/analysis/internal/formats`, mustNotUse: `/analysis|/analysis/internal/join`},
-	{name: "the joiner doesn't know the loader", from: `/analysis/internal/join`, mustNotUse: `/analysis`},
+	{name: "the joiner doesn't know the loader", from: `/analysis/internal/join`, mustNotUse: `/analysis|/analysis/internal/inputs`},
 	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
 	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
 }

@@ -46,8 +46,15 @@ type Format struct {
 	Rotates bool
 }
 
-// Unknown is the name for a file in no format.
-const Unknown = "unknown"
+// The names that the loader gives a file by itself.
+const (
+	Unknown = "unknown"
+	Folder  = "folder"
+	Archive = "archive"
+	Classes = "classes"
+	Sources = "sources"
+	JITText = "jit-text"
+)
 
 // Table lists the formats. The first to recognize a file reads it. A file that none does is a console, in which a
 // line goes to the first that takes it.
@@ -67,15 +74,15 @@ func init() {
 		{Name: "codelist", Title: "Code list", Lines: codelist.NewLineReader, Printout: true},
 		{Name: "ideal-text", Title: "Ideal graph text", Lines: idealtext.NewLineReader, Printout: true},
 		{Name: "listing", Title: "Compiled code", Lines: newListingReader, Printout: true},
-		{Name: "jit-text", Title: "Compilation and inlining text", Lines: jittext.NewLineReader, Rotates: true},
+		{Name: JITText, Title: "Compilation and inlining text", Lines: jittext.NewLineReader, Rotates: true},
 		{Name: "aot-log", Title: "AOT and class loading log", Lines: newCacheLogReader, Rotates: true},
 
 		// These are no logs, and the loader tells them by itself.
 		{Name: Unknown, Title: "Unknown"},
-		{Name: "folder", Title: "Folder"},
-		{Name: "archive", Title: "Archive"},
-		{Name: "classes", Title: "Class files"},
-		{Name: "sources", Title: "Source files"},
+		{Name: Folder, Title: "Folder"},
+		{Name: Archive, Title: "Archive"},
+		{Name: Classes, Title: "Class files"},
+		{Name: Sources, Title: "Source files"},
 	}
 	Table = slices.Concat(Table, packings, otherCompilers)
 }

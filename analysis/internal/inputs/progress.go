@@ -1,27 +1,20 @@
-package analysis
+package inputs
 
 import (
 	"sync"
 	"time"
 )
 
-// Progress says how far a load has got.
-type Progress struct {
-	// Path is a file that is being read.
-	Path string
-	// Fraction goes from 0 to 1 over all the files, and never back.
-	Fraction float64
-}
-
 const progressInterval = 50 * time.Millisecond
 
 // meter turns the bytes that readers consume into throttled reports.
 type meter struct {
-	report func(Progress)
+	report func(path string, fraction float64)
 
 	mu          sync.Mutex
 	done, total float64
-	last        Progress
+	path        string // the last that was reported
+	fraction    float64
 	reported    time.Time
 }
 
@@ -46,8 +39,8 @@ func (m *meter) track(path string, weight int64) (advance func(share float64)) {
 		m.done += share * float64(weight)
 		if now := time.Now(); now.Sub(m.reported) >= progressInterval {
 			m.reported = now
-			m.last = Progress{Path: path, Fraction: min(1, max(m.last.Fraction, m.done/m.total))}
-			m.report(m.last)
+			m.path, m.fraction = path, min(1, max(m.fraction, m.done/m.total))
+			m.report(m.path, m.fraction)
 		}
 	}
 	advance(0)
@@ -56,6 +49,6 @@ func (m *meter) track(path string, weight int64) (advance func(share float64)) {
 
 func (m *meter) finish() {
 	if m.report != nil {
-		m.report(Progress{Path: m.last.Path, Fraction: 1})
+		m.report(m.path, 1)
 	}
 }

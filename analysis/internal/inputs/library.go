@@ -1,4 +1,4 @@
-package analysis
+package inputs
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -28,7 +29,7 @@ func isZipOfAnything(path string) bool {
 }
 
 // readLibrary indexes a file that the user named, and reports whether it was meant as classes or sources.
-func (f *loadedFile) readLibrary() bool {
+func (f *File) readLibrary() bool {
 	if isZipOfAnything(f.Path) {
 		return false
 	}
@@ -37,7 +38,7 @@ func (f *loadedFile) readLibrary() bool {
 		return false
 	}
 	if err != nil {
-		f.Format = string(FormatClasses)
+		f.Format = formats.Classes
 		f.notify(source.Error, fmt.Sprintf("The file can't be read: %s. %s", cause(err), howToRepair))
 	}
 	f.describeLibrary()
@@ -47,7 +48,7 @@ func (f *loadedFile) readLibrary() bool {
 const howToRepair = "Build or copy it again to see its source and bytecode; logs are read without it."
 
 // gather indexes a file in the folder f, and reports whether it was meant as classes or sources.
-func (f *loadedFile) gather(path string) bool {
+func (f *File) gather(path string) bool {
 	if isZipOfAnything(path) {
 		return false
 	}
@@ -62,13 +63,13 @@ func (f *loadedFile) gather(path string) bool {
 }
 
 // describeLibrary gives the file the format of what was indexed, if anything was.
-func (f *loadedFile) describeLibrary() {
+func (f *File) describeLibrary() {
 	if f.store.Empty() {
 		return
 	}
-	f.Format, f.size = string(FormatClasses), f.store.Size
+	f.Format, f.Size = formats.Classes, f.store.Size
 	if f.store.Classes == 0 {
-		f.Format = string(FormatSources)
+		f.Format = formats.Sources
 	}
 	if len(f.store.Skipped) > 0 {
 		f.notify(source.Info, fmt.Sprintf("Jars that are compressed inside a jar, or damaged, are not read: %s. "+
@@ -80,7 +81,8 @@ func (f *loadedFile) describeLibrary() {
 	}
 }
 
-func libraryOf(files []*loadedFile) *classes.Library {
+// Library returns the classes and sources among the files, or nil if there are none.
+func Library(files []*File) *classes.Library {
 	stores := make([]*classes.Store, len(files))
 	for i, f := range files {
 		stores[i] = &f.store

@@ -1,4 +1,4 @@
-package analysis
+package inputs
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ const (
 
 // passOverByStart judges a file that nobody named by its start, so that it isn't unpacked only to be passed over.
 // Text is judged only if it is costly.
-func (f *loadedFile) passOverByStart(ctx context.Context, in *unpack.Stream, costly bool) bool {
+func (f *File) passOverByStart(ctx context.Context, in *unpack.Stream, costly bool) bool {
 	reaches := func(size int) bool { return len(in.Head(size+1)) > size }
 	if isUnknownBinary(in.Head(formats.HeadSize)) {
 		f.passedOver = true

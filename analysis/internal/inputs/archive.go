@@ -1,4 +1,4 @@
-package analysis
+package inputs
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -32,7 +33,7 @@ var (
 // archive is what came out of a zip or tar, and of those inside it.
 type archive struct {
 	// members holds those that may be logs, by path. Of two with one name the later counts, as it would on unpacking.
-	members map[string]*loadedFile
+	members map[string]*File
 	// index adds the classes and sources to a store, which can read them while the texts are open.
 	index []func(*classes.Store) error
 	texts []*unpack.Text
@@ -43,7 +44,7 @@ type archive struct {
 // unpacker reads one archive. Its limits count all that is nested in it.
 type unpacker struct {
 	archive
-	file  *loadedFile
+	file  *File
 	key   string
 	spool *unpack.Spool
 
@@ -59,11 +60,11 @@ type unpacker struct {
 var streams atomic.Int64
 
 // readArchive unpacks f. What is past a limit is refused as a whole.
-func (f *loadedFile) readArchive(ctx context.Context, in *unpack.Stream, meter *meter) error {
-	f.Format = string(FormatArchive)
+func (f *File) readArchive(ctx context.Context, in *unpack.Stream, meter *meter) error {
+	f.Format = formats.Archive
 	u := unpacker{file: f, key: f.Key, spool: unpack.NewSpool(unpack.MaxSize), wanted: f.origin == named, unreadable: map[string][]string{}}
 	defer u.spool.Close()
-	if u.members = map[string]*loadedFile{}; u.key == "" {
+	if u.members = map[string]*File{}; u.key == "" {
 		u.key = fmt.Sprintf("stream %d", streams.Add(1))
 	}
 	err := u.walk(ctx, f.Path, in, 1)
@@ -86,13 +87,13 @@ func (f *loadedFile) readArchive(ctx context.Context, in *unpack.Stream, meter *
 		u.faults = append(u.faults, fmt.Sprintf("Hidden folders are left out, and all the files lie in one, as does %s. "+
 			"Unpack the archive, and open that folder.", unpack.ShortPath(u.hidden)))
 	}
-	f.archive, f.size = &u.archive, u.size
+	f.archive, f.Size = &u.archive, u.size
 	return nil
 }
 
 func (a *archive) close() {
 	for _, member := range a.members {
-		_ = member.release()
+		_ = member.Release()
 	}
 	for _, text := range a.texts {
 		_ = text.Close()
@@ -224,11 +225,11 @@ func (u *unpacker) take(ctx context.Context, at string, m unpack.Member, depth i
 	return nil
 }
 
-func (u *unpacker) addMember(at string) *loadedFile {
+func (u *unpacker) addMember(at string) *File {
 	if earlier := u.members[at]; earlier != nil {
-		_ = earlier.release()
+		_ = earlier.Release()
 	}
-	f := newLoadedFile(at, inFolder)
+	f := newFile(at, inFolder)
 	f.Key, f.within = u.key+at[len(u.file.Path):], place{u.file.Path, u.file.Key}
 	u.members[at] = f
 	return f
@@ -276,7 +277,7 @@ func isSkippedMember(name string) bool {
 
 // moveInto hands what came out of an archive to the folder that it lies in, or to its own entry. It returns the
 // members, in the order of a folder's walk.
-func (a *archive) moveInto(folder *loadedFile, size int64) []*loadedFile {
+func (a *archive) moveInto(folder *File, size int64) []*File {
 	for _, fault := range a.faults {
 		folder.notify(source.Warning, fault)
 	}
@@ -289,7 +290,7 @@ func (a *archive) moveInto(folder *loadedFile, size int64) []*loadedFile {
 		folder.store.Size += size
 	}
 	folder.texts = append(folder.texts, a.texts...)
-	return slices.SortedFunc(maps.Values(a.members), func(a, b *loadedFile) int {
+	return slices.SortedFunc(maps.Values(a.members), func(a, b *File) int {
 		return slices.Compare(strings.Split(a.Path, "/"), strings.Split(b.Path, "/"))
 	})
 }

@@ -1,4 +1,4 @@
-package analysis
+package inputs
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
@@ -24,18 +25,18 @@ const (
 
 // plan lists the files of one load, each once, in a stable order.
 type plan struct {
-	files   []*loadedFile
-	byKey   map[string]*loadedFile
-	folders map[*loadedFile][]*loadedFile
+	files   []*File
+	byKey   map[string]*File
+	folders map[*File][]*File
 }
 
 func newPlan() *plan {
-	return &plan{byKey: map[string]*loadedFile{}, folders: map[*loadedFile][]*loadedFile{}}
+	return &plan{byKey: map[string]*File{}, folders: map[*File][]*File{}}
 }
 
 func (p *plan) addInput(ctx context.Context, input Input) {
 	if input.Reader != nil {
-		f := newLoadedFile(input.Path, named)
+		f := newFile(input.Path, named)
 		f.stream = input.Reader
 		p.files = append(p.files, f)
 	} else if info, err := os.Stat(input.Path); err == nil && info.IsDir() {
@@ -45,13 +46,13 @@ func (p *plan) addInput(ctx context.Context, input Input) {
 	}
 }
 
-func (p *plan) addFile(path string, from origin) *loadedFile {
+func (p *plan) addFile(path string, from origin) *File {
 	key := join.Canonical(path)
 	if f := p.byKey[key]; f != nil {
 		f.origin = min(f.origin, from)
 		return f
 	}
-	f := newLoadedFile(path, from)
+	f := newFile(path, from)
 	f.Key = key
 	if info, err := os.Stat(path); err == nil {
 		f.weight = max(1, info.Size())
@@ -68,8 +69,8 @@ func (p *plan) addFolder(ctx context.Context, root string) {
 	if _, seen := p.folders[folder]; seen {
 		return
 	}
-	folder.Format, folder.weight = string(FormatFolder), 0
-	var found []*loadedFile
+	folder.Format, folder.weight = formats.Folder, 0
+	var found []*File
 	// The separator makes the walk follow a root that is itself a link.
 	top := root + string(filepath.Separator)
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
@@ -94,9 +95,9 @@ func isRegular(path string) bool {
 
 // addMembers puts the members of each archive that was read in its place, and returns them. An archive that the user
 // named becomes a folder, and one that was found becomes part of its folder.
-func (p *plan) addMembers() (added []*loadedFile) {
-	homes, members := map[*loadedFile]*loadedFile{}, map[*loadedFile][]*loadedFile{}
-	var files []*loadedFile
+func (p *plan) addMembers() (added []*File) {
+	homes, members := map[*File]*File{}, map[*File][]*File{}
+	var files []*File
 	for _, f := range p.files { // a folder comes before its files
 		for _, found := range p.folders[f] {
 			homes[found] = f
@@ -113,7 +114,7 @@ func (p *plan) addMembers() (added []*loadedFile) {
 	}
 	p.files = files
 	for folder, found := range p.folders {
-		var all []*loadedFile
+		var all []*File
 		for _, f := range found {
 			if inside, isArchive := members[f]; isArchive {
 				all = append(all, inside...)
@@ -138,7 +139,7 @@ func (p *plan) describeFolders() {
 		logs := 0
 		for _, f := range found {
 			if f.passedOver {
-				folder.unrelated = append(folder.unrelated, f.Path)
+				folder.Unrelated = append(folder.Unrelated, f.Path)
 			}
 			switch {
 			case f.unsearched:
@@ -156,7 +157,7 @@ func (p *plan) describeFolders() {
 		folder.describeLibrary()
 		switch {
 		case logs == 0 && !folder.store.Empty(): // resources and build files are to be expected there
-		case logs == 0 && folder.Format == string(FormatArchive) && len(folder.Notices) > 0: // those say why
+		case logs == 0 && folder.Format == formats.Archive && len(folder.Notices) > 0: // those say why
 			folder.notify(source.Error, "No log could be read from this archive.")
 		case logs == 0:
 			folder.notify(source.Error, "No log that Hotlens reads was found in this "+folder.Format+". "+howToLog)

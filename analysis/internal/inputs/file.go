@@ -1,4 +1,4 @@
-package analysis
+package inputs
 
 import (
 	"context"
@@ -26,19 +26,19 @@ const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOp
 	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
 	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
 
-// loadedFile is one input and what was read from it. Once read it doesn't change, and snapshots share it.
-type loadedFile struct {
+// File is one input and what was read from it. Once read it doesn't change, and snapshots share it.
+type File struct {
 	join.File
 	origin origin
 	stream io.Reader
 	within place // for a member, the outermost archive
 	weight int64 // its share of the load's progress
 
-	size       int64
+	Size       int64
 	store      classes.Store
 	texts      []*unpack.Text // what Source and store read from
 	archive    *archive       // what came out of it, until the plan takes that over
-	unrelated  []string       // for a folder, the files in it that are no logs
+	Unrelated  []string       // for a folder, the files in it that are no logs
 	passedOver bool           // there is nothing to show or say
 	unsearched bool           // it was passed over for its start alone
 	// inRotationSet is set if it is named like a piece of a log. It then stays open even if it is blank.
@@ -49,16 +49,18 @@ type loadedFile struct {
 // place is a file's path and key.
 type place struct{ path, key string }
 
-func newLoadedFile(path string, from origin) *loadedFile {
-	f := &loadedFile{origin: from, weight: 1}
+func newFile(path string, from origin) *File {
+	f := &File{origin: from, weight: 1}
 	f.Path, f.Format = path, formats.Unknown
-	f.retain()
+	f.Retain()
 	return f
 }
 
-func (f *loadedFile) retain() { f.users.Add(1) }
+// Retain adds a user of the file.
+func (f *File) Retain() { f.users.Add(1) }
 
-func (f *loadedFile) release() error {
+// Release takes a user away, and closes the file after the last.
+func (f *File) Release() error {
 	if f.users.Add(-1) > 0 {
 		return nil
 	}
@@ -68,12 +70,28 @@ func (f *loadedFile) release() error {
 	return f.store.Close()
 }
 
-func (f *loadedFile) notify(severity source.Severity, text string) {
+// Archive returns, for a member, the path of the outermost archive.
+func (f *File) Archive() string { return f.within.path }
+
+// IsOnDisk reports whether the file can be read again, as a stream can't.
+func (f *File) IsOnDisk() bool {
+	if f.within.path != "" {
+		return f.within.key != ""
+	}
+	return f.Key != ""
+}
+
+// Changed reports whether the file was overwritten after it was read.
+func (f *File) Changed() bool {
+	return slices.ContainsFunc(f.texts, (*unpack.Text).Changed) || f.store.Changed()
+}
+
+func (f *File) notify(severity source.Severity, text string) {
 	f.Notices = append(f.Notices, source.Notice{Severity: severity, Text: text})
 }
 
 // read fills in the contents. Whatever goes wrong becomes a notice.
-func (f *loadedFile) read(ctx context.Context, meter *meter) {
+func (f *File) read(ctx context.Context, meter *meter) {
 	advance := meter.track(f.Path, f.weight)
 	defer func() {
 		if crash := recover(); crash != nil {
@@ -98,7 +116,7 @@ func (f *loadedFile) read(ctx context.Context, meter *meter) {
 }
 
 // open gives the file a Source, unless it is an archive or can be passed over at once.
-func (f *loadedFile) open(ctx context.Context, meter *meter) (err error) {
+func (f *File) open(ctx context.Context, meter *meter) (err error) {
 	var in *unpack.Stream
 	switch {
 	case f.Source != nil: // a member, which came out with its archive
@@ -126,12 +144,12 @@ func (f *loadedFile) open(ctx context.Context, meter *meter) (err error) {
 	return err
 }
 
-func (f *loadedFile) setText(text *unpack.Text) {
-	f.Source, f.size, f.texts = source.NewFile(f.Path, text), text.Size, append(f.texts, text)
+func (f *File) setText(text *unpack.Text) {
+	f.Source, f.Size, f.texts = source.NewFile(f.Path, text), text.Size, append(f.texts, text)
 	f.Notices = append(f.Notices, f.Source.Notices...)
 }
 
-func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
+func (f *File) parse(ctx context.Context, advance func(share float64)) {
 	head := formats.Head(f.Source)
 	if f.refuse(formats.ByMagic(head)) {
 		return
@@ -141,7 +159,7 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 		f.reject("The file is empty.")
 		return
 	}
-	found, err := formats.Read(ctx, f.Source, func(n int) { advance(float64(n) / float64(f.size)) })
+	found, err := formats.Read(ctx, f.Source, func(n int) { advance(float64(n) / float64(f.Size)) })
 	found.Notices = slices.Concat(f.Notices, found.Notices)
 	f.Contents = found
 	switch {
@@ -156,7 +174,7 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 	case found.Explained:
 		f.Notices[len(f.Notices)-1].Severity = source.Error
 	case found.NothingFlushed:
-		f.Blank, f.Format = true, string(FormatJITText)
+		f.Blank, f.Format = true, formats.JITText
 		if f.origin == named {
 			f.notify(source.Info, "This code cache log shows no flushed code. It has such lines from JDK 21, with -Xlog:codecache=debug.")
 		}
@@ -169,7 +187,7 @@ func (f *loadedFile) parse(ctx context.Context, advance func(share float64)) {
 }
 
 // refuse gives up on a file in a format that is known and not read, and reports whether it is in one.
-func (f *loadedFile) refuse(format formats.Format) bool {
+func (f *File) refuse(format formats.Format) bool {
 	switch {
 	case format.Refused == "":
 		return false
@@ -185,7 +203,7 @@ func (f *loadedFile) refuse(format formats.Format) bool {
 
 // reject gives up on a file that holds no log. That is worth a word only if the user asked for the file, or if it
 // began like one.
-func (f *loadedFile) reject(why string) {
+func (f *File) reject(why string) {
 	if f.origin == named || f.Format != formats.Unknown {
 		f.notify(source.Error, why+" "+howToLog)
 	} else {
@@ -194,7 +212,7 @@ func (f *loadedFile) reject(why string) {
 }
 
 // finish closes a file that gave nothing, and keeps one that nobody asked for from failing the load.
-func (f *loadedFile) finish() {
+func (f *File) finish() {
 	for i := range f.Notices {
 		if notice := &f.Notices[i]; f.origin != named {
 			notice.Severity = min(notice.Severity, source.Warning)
@@ -207,8 +225,8 @@ func (f *loadedFile) finish() {
 
 // resolveBlanks decides on the blank files in a rotation set. Beside a piece of a log they are pieces too: rotation
 // can fall anywhere, also in a stretch of lines that Hotlens has no use for.
-func resolveBlanks(set []*loadedFile) {
-	piece := slices.IndexFunc(set, (*loadedFile).MayBePiece)
+func resolveBlanks(set []*File) {
+	piece := slices.IndexFunc(set, (*File).MayBePiece)
 	for _, f := range set {
 		switch {
 		case !f.Blank:
@@ -221,7 +239,7 @@ func resolveBlanks(set []*loadedFile) {
 	}
 }
 
-func (f *loadedFile) closeIfUnused() {
+func (f *File) closeIfUnused() {
 	hasEvidence := slices.ContainsFunc(f.Notices, func(n source.Notice) bool { return len(n.Evidence) > 0 })
 	if f.Source != nil && (f.passedOver || f.Empty() && !hasEvidence) {
 		_ = f.Source.Close()
