@@ -76,7 +76,7 @@ func (f *Frame) Arrange(l Layout) {
 		left = widgets.ListPanel(left, f.Count, l.Filters...)
 	}
 	const inspectorShare = 0.205 // of the pane's width
-	splits, inspector, excerpt := f.Splits(), l.Name+".inspector", l.Name+".excerpt"
+	splits, inspector, excerpt := f.Arrangement(), l.Name+".inspector", l.Name+".excerpt"
 	if l.WidePicture {
 		right = splits.Above(excerpt, 0.69, f.display.Container, splits.Beside(inspector, 0.4, f.Inspector, f.Excerpt))
 	} else {

@@ -54,7 +54,8 @@ type Host interface {
 	Background(label string, work func(ctx context.Context) (finish func(), err error)) context.CancelFunc
 	// Say puts a message in the status bar.
 	Say(message string)
-	Splits() *widgets.Splits
+	// Arrangement remembers splits, folds and the columns of tables.
+	Arrangement() *widgets.Arrangement
 }
 
 // LogCompilationFlags make any JDK write the fullest log of its JIT.

@@ -32,11 +32,11 @@ type preferences struct {
 	Recent       []string           `json:"recent"`
 	Width        float32            `json:"width"`
 	Height       float32            `json:"height"`
-	Splits       map[string]float64 `json:"splits"`
 	ExportFolder string             `json:"exportFolder"`
 	ExportFormat string             `json:"exportFormat"`
 	LivePort     int                `json:"livePort"`
 	Record       recordForm         `json:"record"`
+	widgets.StoredArrangement
 }
 
 // recordForm is the Record dialog as it was last used. A folder is nil until then, since an empty one is a choice.
@@ -78,15 +78,8 @@ func loadPreferences(path string) *preferences {
 		}
 		return []byte("null")
 	})
-	var loose struct{ Splits map[string]any } // as a float64, what is no number would be 0
-	_, _ = json.Unmarshal(stored, p), json.Unmarshal(stored, &loose)
-	for name := range p.Splits {
-		if offset, ok := loose.Splits[name].(float64); ok {
-			p.Splits[name] = min(max(offset, 0), 1)
-		} else {
-			delete(p.Splits, name)
-		}
-	}
+	_ = json.Unmarshal(stored, p)
+	p.StoredArrangement = readArrangement(stored)
 	p.Width, p.Height = min(max(p.Width, minWidth), maxWidth), min(max(p.Height, minHeight), maxHeight)
 	if p.LivePort < 0 || p.LivePort > math.MaxUint16 {
 		p.LivePort = follow.DefaultPort
@@ -95,6 +88,39 @@ func loadPreferences(path string) *preferences {
 	p.Recent = p.Recent[:min(len(p.Recent), maxRecent)]
 	return p
 }
+
+// readArrangement reads the splits, folds and columns. It decodes loosely, since in a typed map a damaged value
+// would become a zero rather than give way to its default.
+func readArrangement(stored []byte) widgets.StoredArrangement {
+	var loose struct {
+		Splits, Folded map[string]any
+		Columns        map[string]struct{ Widths, Hidden map[string]any }
+	}
+	_ = json.Unmarshal(stored, &loose)
+	a := widgets.StoredArrangement{
+		Splits:  wellTyped(loose.Splits, func(offset float64) float64 { return min(max(offset, 0), 1) }),
+		Folded:  wellTyped(loose.Folded, asStored),
+		Columns: map[string]widgets.ColumnLayout{},
+	}
+	width := func(w float64) float32 { return float32(min(max(w, widgets.MinColumnWidth), widgets.MaxColumnWidth)) }
+	for table, columns := range loose.Columns {
+		a.Columns[table] = widgets.ColumnLayout{Widths: wellTyped(columns.Widths, width), Hidden: wellTyped(columns.Hidden, asStored)}
+	}
+	return a
+}
+
+// wellTyped converts the values that have the type which convert takes, and drops the others.
+func wellTyped[From, To any](loose map[string]any, convert func(From) To) map[string]To {
+	values := map[string]To{}
+	for name, value := range loose {
+		if from, ok := value.(From); ok {
+			values[name] = convert(from)
+		}
+	}
+	return values
+}
+
+func asStored(on bool) bool { return on }
 
 // stringOrNaN finds the NaN and Infinity that some tools write, which JSON lacks, and the strings to leave alone.
 var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+]?(?i:nan|inf(?:inity)?)`)
@@ -111,10 +137,10 @@ func (p *preferences) addRecent(path string) {
 	p.Recent = append([]string{path}, others[:min(len(others), maxRecent-1)]...)
 }
 
-// rememberLayout stores the window's size and splits. No hook of Fyne's is sure to run on every way out, a signal
+// rememberLayout stores the window's size and arrangement. No hook of Fyne's is sure to run on every way out, a signal
 // among them, so this is for after the event loop.
 func (s *shell) rememberLayout() {
 	size := s.window.Canvas().Size()
-	s.prefs.Width, s.prefs.Height, s.prefs.Splits = size.Width, size.Height, s.splits.Offsets()
+	s.prefs.Width, s.prefs.Height, s.prefs.StoredArrangement = size.Width, size.Height, s.arrangement.Stored()
 	s.prefs.save()
 }

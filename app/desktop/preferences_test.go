@@ -23,14 +23,15 @@ func TestTheNextWindowStartsAsTheLastOneEnded(t *testing.T) {
 	last.drop(fixture.Path("cases/plain.txt"))
 	last.setAppearance(widgets.DarkTheme)
 	last.window.Resize(fyne.NewSize(1300, 700))
-	last.splits.Beside("inlining.list", 0.4, widgets.NewDeck(last.rail), widgets.NewDeck(last.rail))
+	last.arrangement.Beside("inlining.list", 0.4, widgets.NewDeck(last.rail), widgets.NewDeck(last.rail))
+	last.arrangement.SetColumns("table", widgets.ColumnLayout{Widths: map[string]float32{"Method": 300}, Hidden: map[string]bool{"Tier": true}})
 	last.rememberLayout()
 
 	next := newShell(t.Context(), test.NewTempApp(t), loadPreferences(last.prefs.path), func(func()) {})
 	if !reflect.DeepEqual(next.prefs, last.prefs) || len(next.prefs.Recent) != 1 {
 		t.Errorf("stored %+v, and read %+v", last.prefs, next.prefs)
 	}
-	if size, list := next.window.Canvas().Size(), next.splits.Offsets()["inlining.list"]; size != fyne.NewSize(1300, 700) || list != 0.4 {
+	if size, list := next.window.Canvas().Size(), next.arrangement.Stored().Splits["inlining.list"]; size != fyne.NewSize(1300, 700) || list != 0.4 {
 		t.Errorf("the window is %v, with its list at %v", size, list)
 	}
 }
@@ -55,13 +56,26 @@ func TestAWildNumberIsClampedAndCostsNoOtherSetting(t *testing.T) {
 	} {
 		stored := `{"width":§,"height":§,"livePort":§,"splits":{"odd":§,"good":0.3},"recent":["\"NaN.log"],"appearance":"dark"}`
 		p := loadPreferences(fixture.Write(t, "window.json", strings.ReplaceAll(stored, "§", number)))
-		split := widgets.NewSplits(p.Splits).Beside("odd", 0.5, nil, nil).Offset
+		split := widgets.NewArrangement(p.StoredArrangement).Beside("odd", 0.5, nil, nil).Offset
 		if fyne.NewSize(p.Width, p.Height) != want.size || split != want.split || p.LivePort != follow.DefaultPort {
 			t.Errorf("%s gives %+v", number, p)
 		}
 		if p.Splits["good"] != 0.3 || !slices.Equal(p.Recent, []string{`"NaN.log`}) || p.Appearance != widgets.DarkTheme {
 			t.Errorf("%s loses a setting: %+v", number, p)
 		}
+	}
+}
+
+func TestDamagedFoldsAndColumnsGiveWayToTheirDefaults(t *testing.T) {
+	p := loadPreferences(fixture.Write(t, "window.json", `{"folded":{"odd":7,"good":true},"columns":{"odd":[],
+		"good":{"widths":{"nan":NaN,"text":"9","thin":-5,"wide":1e30,"good":80},"hidden":{"odd":null,"good":false}}},"width":1300}`))
+	want := widgets.ColumnLayout{
+		Widths: map[string]float32{"thin": widgets.MinColumnWidth, "wide": widgets.MaxColumnWidth, "good": 80},
+		Hidden: map[string]bool{"good": false},
+	}
+	got := widgets.NewArrangement(p.StoredArrangement).Columns("good")
+	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(p.Folded, map[string]bool{"good": true}) || p.Width != 1300 {
+		t.Errorf("read %+v", p)
 	}
 }
 

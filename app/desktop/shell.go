@@ -35,11 +35,11 @@ func Run(ctx context.Context, app fyne.App, paths []string) {
 
 // shell is the window. All of it belongs to the UI goroutine.
 type shell struct {
-	app    fyne.App
-	window fyne.Window
-	prefs  *preferences
-	splits *widgets.Splits
-	tasks  *tasks
+	app         fyne.App
+	window      fyne.Window
+	prefs       *preferences
+	arrangement *widgets.Arrangement
+	tasks       *tasks
 
 	workspace *analysis.Workspace
 	run       *analysis.Run
@@ -68,7 +68,7 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	s := &shell{app: app, prefs: prefs, workspace: &analysis.Workspace{}, run: emptyRun()}
 	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.Appearance})
 	s.window = app.NewWindow(appName)
-	s.splits = widgets.NewSplits(prefs.Splits)
+	s.arrangement = widgets.NewArrangement(prefs.StoredArrangement)
 	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) }, s.reloadAll)
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	for _, row := range viewTable {
@@ -113,8 +113,8 @@ func (s *shell) Background(label string, work func(context.Context) (func(), err
 // Say implements views.Host.
 func (s *shell) Say(message string) { s.status.say(message) }
 
-// Splits implements views.Host.
-func (s *shell) Splits() *widgets.Splits { return s.splits }
+// Arrangement implements views.Host.
+func (s *shell) Arrangement() *widgets.Arrangement { return s.arrangement }
 
 func (s *shell) isEmpty() bool { return len(s.workspace.Files) == 0 }
 

@@ -22,9 +22,9 @@ type Host struct {
 	// Offered is the spot for which the pane last asked for links.
 	Offered report.Spot
 
-	tb     testing.TB
-	splits *widgets.Splits
-	pane   views.Pane
+	tb          testing.TB
+	arrangement *widgets.Arrangement
+	pane        views.Pane
 }
 
 // Open makes a pane, and shows it the first run of some files.
@@ -33,7 +33,7 @@ func Open[P views.Pane](tb testing.TB, newPane func(views.Host) P, paths ...stri
 	app := test.NewTempApp(tb)
 	app.Settings().SetTheme(widgets.Theme{Appearance: widgets.LightTheme})
 	ws := load(tb, paths)
-	host := &Host{tb: tb, splits: widgets.NewSplits(nil)}
+	host := &Host{tb: tb, arrangement: widgets.NewArrangement(widgets.StoredArrangement{})}
 	pane := newPane(host)
 	host.pane = pane
 	test.NewTempWindow(tb, pane.Content()).Resize(fyne.NewSize(1366, 760))
@@ -69,8 +69,8 @@ func (h *Host) Background(label string, work func(context.Context) (func(), erro
 	return func() {}
 }
 
-// Splits implements views.Host.
-func (h *Host) Splits() *widgets.Splits { return h.splits }
+// Arrangement implements views.Host.
+func (h *Host) Arrangement() *widgets.Arrangement { return h.arrangement }
 
 // ShowIn implements views.Host. It notes the spot, and knows no other view.
 func (h *Host) ShowIn(spot report.Spot) []report.Link {

@@ -75,44 +75,6 @@ func (d Deck) Turn(content fyne.CanvasObject) {
 	}
 }
 
-// Splits makes draggable splits whose places outlast the program.
-type Splits struct {
-	stored map[string]float64
-	splits map[string]*container.Split
-}
-
-// NewSplits returns splits that start where an earlier call of Offsets found them.
-func NewSplits(stored map[string]float64) *Splits {
-	return &Splits{stored: stored, splits: map[string]*container.Split{}}
-}
-
-// Beside returns a named split of left and right, at offset until the user moves it.
-func (s *Splits) Beside(name string, offset float64, left, right fyne.CanvasObject) *container.Split {
-	return s.keep(name, offset, container.NewHSplit(left, right))
-}
-
-// Above returns a named split of top and bottom, at offset until the user moves it.
-func (s *Splits) Above(name string, offset float64, top, bottom fyne.CanvasObject) *container.Split {
-	return s.keep(name, offset, container.NewVSplit(top, bottom))
-}
-
-func (s *Splits) keep(name string, offset float64, split *container.Split) *container.Split {
-	if stored, ok := s.stored[name]; ok {
-		offset = stored
-	}
-	split.Offset, s.splits[name] = offset, split
-	return split
-}
-
-// Offsets returns where the splits stand, by name.
-func (s *Splits) Offsets() map[string]float64 {
-	offsets := map[string]float64{}
-	for name, split := range s.splits {
-		offsets[name] = split.Offset
-	}
-	return offsets
-}
-
 // SetVisible shows or hides a control.
 func SetVisible(control fyne.CanvasObject, visible bool) {
 	if visible {

@@ -52,7 +52,7 @@ func newComparison(p *Pane) *comparison {
 	}
 	next := widgets.NewChip("Next difference", c.nextDifference)
 	chooser := container.NewPadded(widgets.Border(nil, nil, widget.NewLabel("Against"), next, c.choice))
-	c.content = widgets.Border(chooser, nil, nil, nil, p.Splits().Above("code.verdict", 0.2, c.verdict, c.table))
+	c.content = widgets.Border(chooser, nil, nil, nil, p.Arrangement().Above("code.verdict", 0.2, c.verdict, c.table))
 	return c
 }
 

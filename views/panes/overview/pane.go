@@ -43,12 +43,12 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{host: host, report: widgets.NewSheet(), files: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
-	p.withEvidence = host.Splits().Above("overview.excerpt", 0.65, p.files, p.excerpt)
+	p.withEvidence = host.Arrangement().Above("overview.excerpt", 0.65, p.files, p.excerpt)
 	p.report.OnFollow, p.files.OnFollow = p.follow, p.follow
 	p.side = widgets.NewDeck(p.files)
 	p.filter = newFilter(p.refilter)
 	p.toolbar = widgets.Toolbar(p.report, p.filter.controls...)
-	p.content = host.Splits().Beside("overview.files", 0.58, p.toolbar, p.side.Container)
+	p.content = host.Arrangement().Beside("overview.files", 0.58, p.toolbar, p.side.Container)
 	return p
 }
 

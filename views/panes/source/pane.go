@@ -63,7 +63,7 @@ func New(host views.Host) *Pane {
 	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
 	p.filter.OnStep = p.list.Step
 
-	splits := host.Splits()
+	splits := host.Arrangement()
 	captioned := func(caption, table fyne.CanvasObject) fyne.CanvasObject {
 		return widgets.Border(caption, nil, nil, nil, table)
 	}
