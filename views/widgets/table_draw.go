@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const (
@@ -157,7 +158,7 @@ func drawCell(k *drawList, p *diagram.Palette, cell Cell, at span, y, char float
 	if right {
 		at.x += at.width - f.measure(text).Width // a number spills into the gap, since a shortened one would mislead
 	} else {
-		text = diagram.Shorten(text, int(at.width/char+0.05))
+		text = words.Fit(text, int(at.width/char+0.05))
 	}
 	k.text(text, at.x, y, rowHeight, f, p.Color(cell.Tone))
 }

@@ -30,6 +30,22 @@ func FullName(m *jvm.Method) string {
 	return m.String()
 }
 
+// JavaName returns "HashMap::put(Object, Object)", without the parameters where the log gives none.
+func JavaName(m *jvm.Method) string {
+	if m == nil {
+		return unknownMethod
+	}
+	return m.Short() + Signature(m.Descriptor)
+}
+
+// FullJavaName is JavaName with the class's package.
+func FullJavaName(m *jvm.Method) string {
+	if m == nil {
+		return unknownMethod
+	}
+	return m.String() + Signature(m.Descriptor)
+}
+
 // WholeName returns a method's name with its package and its descriptor.
 func WholeName(m *jvm.Method) string {
 	if m == nil {
@@ -88,7 +104,7 @@ func Signature(descriptor string) string {
 func AssetName(m *aot.Map, id aot.AssetID) string {
 	switch asset := &m.Assets[id]; {
 	case asset.Method != nil:
-		return asset.Method.Short() + Signature(asset.Method.Descriptor)
+		return JavaName(asset.Method)
 	case asset.Type == aot.Symbol:
 		return asset.Name
 	case asset.Type == aot.Object:
