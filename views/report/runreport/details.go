@@ -17,13 +17,14 @@ import (
 
 // Details gives the notices, the JVM, the commonest refusals and the files.
 func Details(ws *analysis.Workspace, run *analysis.Run) []report.Block {
-	return slices.Concat(noticeBlocks(ws), vmBlocks(run.VM), refusalBlocks(run), fileBlocks(ws))
+	return slices.Concat(Notices(ws), JVM(run.VM), refusalBlocks(run), Files(ws))
 }
 
 // maxListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
 const maxListed = 100
 
-func fileBlocks(ws *analysis.Workspace) []report.Block {
+// Files lists the files, with their formats and runs.
+func Files(ws *analysis.Workspace) []report.Block {
 	runsOf := map[*analysis.File][]int{}
 	for _, run := range ws.Runs {
 		for _, file := range run.Files {
@@ -56,7 +57,8 @@ func andMore(total int, noun string) []report.Block {
 	return []report.Block{report.Prose("and " + words.Count(total-maxListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
 }
 
-func noticeBlocks(ws *analysis.Workspace) []report.Block {
+// Notices gives what there is to say about the files, the gravest first.
+func Notices(ws *analysis.Workspace) []report.Block {
 	tones := [...]diagram.Tone{source.Info: diagram.Routine, source.Warning: diagram.Caution, source.Error: diagram.Trouble}
 	var blocks []report.Block
 	count := 0
@@ -79,7 +81,8 @@ func noticeBlocks(ws *analysis.Workspace) []report.Block {
 	return report.Section("Notices", append(blocks, andMore(count, "notice")...)...)
 }
 
-func vmBlocks(vm jvm.VM) []report.Block {
+// JVM gives the version, the program and the flags, or nothing if the logs tell none of them.
+func JVM(vm jvm.VM) []report.Block {
 	var p report.Page
 	build := strings.TrimSpace(vm.Name + " " + vm.Release)
 	p.FieldIf(vm.Version != jvm.Version{}, "Version", vm.Version.String())

@@ -12,34 +12,57 @@ import (
 
 var severityTones = [...]diagram.Tone{findings.Minor: diagram.Routine, findings.Notable: diagram.Caution, findings.Serious: diagram.Trouble}
 
+// SeverityTone returns the colour of a severity.
+func SeverityTone(s findings.Severity) diagram.Tone { return severityTones[s] }
+
 // Findings gives a run's verdict, then what to look at first, and then what was and was not checked.
 func Findings(result findings.Result) []report.Block {
 	p := report.Page{verdict(result)}
 	for i, f := range result.Findings {
-		title := report.Callout(f.Title, f.Advice, severityTones[f.Severity])
-		title.Rank, title.Tags = i+1, []string{string(f.Kind), f.Severity.String()}
-		p.Add(report.Gap(), title)
-		if len(f.Try) > 0 {
-			flags := report.Command(words.CommandLine(f.Try)).Indented(2)
-			flags.Label = "Try"
-			p.Add(flags)
-		}
-		p.Add(report.TableOf(f.Evidence, func(e findings.Evidence) report.Row {
-			return report.Row{{Text: "- " + e.Label, To: new(placeOf(e))}, {At: e.At, Text: e.ClassFile, Tone: diagram.Routine}}
-		}).Indented(2))
-		for _, more := range report.AndMore(f.More) {
-			p.Add(more.Linked(report.Here(report.AllFindings{})).Toned(diagram.Routine).Indented(3))
-		}
+		p.Add(report.Gap())
+		p.Add(Finding(i+1, f)...)
 	}
+	for _, block := range Checked(result) {
+		p.Add(report.Gap(), block)
+	}
+	return p
+}
+
+// Verdict sums a run up, and says what was and was not checked.
+func Verdict(result findings.Result) []report.Block {
+	return append([]report.Block{verdict(result)}, Checked(result)...)
+}
+
+// Checked names the rules that had all they need, and says what the logs can't show unless the verdict does.
+func Checked(result findings.Result) (blocks []report.Block) {
 	if len(result.Checked) > 0 {
 		kinds := make([]string, len(result.Checked))
 		for i, kind := range result.Checked {
 			kinds[i] = string(kind)
 		}
-		p.Add(report.Gap(), report.Prose("Checked: "+strings.Join(kinds, ", ")+".").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("Checked: "+strings.Join(kinds, ", ")+".").Toned(diagram.Routine))
 	}
 	if result.Unchecked != "" && result.Verdict != findings.Unknown {
-		p.Add(report.Gap(), report.Prose(result.Unchecked).Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose(result.Unchecked).Toned(diagram.Routine))
+	}
+	return blocks
+}
+
+// Finding gives a finding's title and advice, the flags to try and its evidence. The rank counts from 1.
+func Finding(rank int, f findings.Finding) []report.Block {
+	title := report.Callout(f.Title, f.Advice, SeverityTone(f.Severity))
+	title.Rank, title.Tags = rank, []string{string(f.Kind), f.Severity.String()}
+	p := report.Page{title}
+	if len(f.Try) > 0 {
+		flags := report.Command(words.CommandLine(f.Try)).Indented(2)
+		flags.Label = "Try"
+		p.Add(flags)
+	}
+	p.Add(report.TableOf(f.Evidence, func(e findings.Evidence) report.Row {
+		return report.Row{{Text: "- " + e.Label, To: new(PlaceOf(e))}, {At: e.At, Text: e.ClassFile, Tone: diagram.Routine}}
+	}).Indented(2))
+	for _, more := range report.AndMore(f.More) {
+		p.Add(more.Linked(report.Here(report.AllFindings{})).Toned(diagram.Routine).Indented(3))
 	}
 	return p
 }
@@ -56,8 +79,8 @@ func verdict(result findings.Result) report.Block {
 	return report.Title("Problems: " + words.Count(len(result.Findings), "finding"))
 }
 
-// placeOf returns the place that shows a piece of evidence best.
-func placeOf(evidence findings.Evidence) report.Place {
+// PlaceOf returns the place that shows a piece of evidence best.
+func PlaceOf(evidence findings.Evidence) report.Place {
 	switch c := evidence.Compilation; {
 	case evidence.ClassFile != "":
 		return report.At(report.SourceView, report.Spot{ID: jit.Unknown, Method: evidence.Method})

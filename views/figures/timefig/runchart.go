@@ -1,0 +1,205 @@
+package timefig
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// RunChartHeight is the height of every drawing of a RunChart.
+const RunChartHeight = timeAxisHeight + 3*chartHeight + 8 + markHeight
+
+const (
+	runChartNames = 220 // the width of the captions
+	markHeight    = 18
+)
+
+// RunChart is a small picture of a whole run: its compilations, deoptimizations and code cache. It is immutable.
+type RunChart struct {
+	model   *Model
+	covered jit.Coverage
+	deopts  []deoptMoment
+	lostAt  map[*jit.Compilation]float64
+}
+
+// deoptBands are the parts of a column of deoptimizations, from the bottom up.
+var deoptBands = [...]struct {
+	label, tip string
+	tone       diagram.Tone
+}{
+	lostCode:     {"Deoptimized", "deoptimized", diagram.Trouble},
+	unknownCause: {"cause unknown", "invalidated for an unknown cause", diagram.Routine},
+	otherTrap:    {"other traps", "trapped without losing the code", diagram.Caution},
+}
+
+// The indexes of deoptBands.
+const (
+	lostCode = iota
+	unknownCause
+	otherTrap
+)
+
+type deoptMoment struct {
+	at   float64
+	band int
+}
+
+// NewRunChart returns nil for a log that has no history: one without compilations, a crash file or a code list. It
+// belongs off the UI goroutine.
+func NewRunChart(log *jit.Log) *RunChart {
+	covered := log.Coverage()
+	if len(log.Compilations) == 0 || covered.Snapshot {
+		return nil
+	}
+	c := &RunChart{model: NewModel(log, log.Lives()), covered: covered, lostAt: map[*jit.Compilation]float64{}}
+	for _, t := range c.model.tracks {
+		if t.deoptimized() && t.ended != noTime {
+			band := lostCode
+			if t.Ending.Reason == "" {
+				band = unknownCause
+			}
+			c.deopts, c.lostAt[t.Compilation] = append(c.deopts, deoptMoment{t.ended, band}), t.ended
+		}
+		for _, trap := range t.traps {
+			if t.Ending == nil || t.Ending.Trap != trap.FiredTrap {
+				c.deopts = append(c.deopts, deoptMoment{trap.at, otherTrap})
+			}
+		}
+	}
+	return c
+}
+
+// Frame draws the chart at a width. A row below it shows when the marked compilations were compiled and deoptimized.
+func (c *RunChart) Frame(width float32, marked ...*jit.Compilation) *Frame {
+	f := &Frame{
+		Scene: &diagram.Scene{Title: "The run over time"}, model: c.model, Window: c.model.extent, LanesTop: timeAxisHeight,
+		size: diagram.Size{W: width, H: RunChartHeight},
+		Plot: diagram.Rect{X: runChartNames, Y: timeAxisHeight, W: max(1, width-runChartNames-timelineGutter)},
+	}
+	// The time before a log that starts late is unknown, and must not look idle.
+	if !c.covered.MidRun {
+		f.Window.From = min(0, f.Window.From)
+	}
+	if len(c.model.series.compiled) > 0 {
+		f.drawCompilations()
+		c.warnIfPartial(f, timeAxisHeight, c.covered.Compilations)
+	} else {
+		f.drawUnknown(chartHeight+8, "Compiled", "the logs show no code being installed")
+	}
+	c.drawDeopts(f)
+	c.drawFreeCache(f)
+	f.Plot.H = f.LanesTop - f.Plot.Y
+	f.drawAxis()
+	c.drawMarks(f, marked)
+	return f
+}
+
+// drawUnknown stands in for a series that the logs can't show.
+func (f *Frame) drawUnknown(height float32, title, why string) {
+	r := f.chart(height, diagram.Text(title, diagram.Plain), diagram.Text("unknown", diagram.Caution))
+	f.note(r, "Unknown: "+why)
+}
+
+func (c *RunChart) warnIfPartial(f *Frame, top float32, extent jit.Extent) {
+	if extent != jit.Complete {
+		const text = "some may be missing"
+		width := diagram.Measure(diagram.Text(text, diagram.Routine)).W
+		f.note(diagram.Rect{X: f.Plot.Right() - width, Y: top, W: width, H: laneRowHeight}, text)
+	}
+}
+
+func (c *RunChart) drawDeopts(f *Frame) {
+	if len(c.deopts) == 0 && c.covered.Invalidations == jit.Unreported {
+		f.drawUnknown(chartHeight, "Deoptimized", "these logs don't report invalidations")
+		return
+	}
+	step := c.model.roundStep(f.lengthOf(columnWidth))
+	binOf := func(at float64) int { return int(math.Floor(at/step + 1e-6)) }
+	bins, totals, tallest := map[int][len(deoptBands)]int{}, map[int]int{}, 0
+	used := [len(deoptBands)]bool{lostCode: true}
+	for _, deopt := range c.deopts {
+		bin := binOf(deopt.at)
+		counts := bins[bin]
+		counts[deopt.band]++
+		totals[bin]++
+		bins[bin], used[deopt.band], tallest = counts, true, max(tallest, totals[bin])
+	}
+	var title diagram.Line
+	for i, band := range deoptBands {
+		if used[i] && title != nil {
+			band.label = ", " + band.label
+		}
+		if used[i] {
+			title = append(title, diagram.Span{Text: band.label, Tone: band.tone, Bold: true})
+		}
+	}
+	scale := fmt.Sprintf("0–%s per %s", words.Number(tallest), c.model.stepText(step))
+	if tallest == 0 {
+		scale = "none logged"
+	}
+	top := f.LanesTop
+	r := f.chart(chartHeight, title, diagram.Text(scale, diagram.Routine))
+	for bin := binOf(f.Window.From); bin <= binOf(f.Window.To); bin++ {
+		left, bottom := f.x(float64(bin)*step), r.Bottom()
+		for i, n := range bins[bin] {
+			if n > 0 {
+				height := max(1, (r.H-2)*float32(n)/float32(tallest))
+				bottom -= height
+				f.block(diagram.Rect{X: left, Y: bottom, W: max(1, f.x(float64(bin+1)*step)-left-1), H: height}, deoptBands[i].tone)
+			}
+		}
+	}
+	c.warnIfPartial(f, top, c.covered.Invalidations)
+	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
+		var parts []string
+		for i, n := range bins[binOf(at)] {
+			if n > 0 {
+				parts = append(parts, words.Number(n)+" "+deoptBands[i].tip)
+			}
+		}
+		from := c.model.momentText(max(0, float64(binOf(at))*step))
+		return fmt.Sprintf("In the %s from %s: %s", c.model.stepText(step), from, cmp.Or(strings.Join(parts, ", "), "none logged"))
+	}})
+}
+
+func (c *RunChart) drawFreeCache(f *Frame) {
+	if s := &c.model.series; len(s.freeCache)+len(s.cacheFull) > 0 {
+		f.drawCodeCache()
+	} else {
+		f.drawUnknown(chartHeight, "Free code cache", "these logs have no samples of it")
+	}
+}
+
+func (c *RunChart) drawMarks(f *Frame, marked []*jit.Compilation) {
+	top, drawn := f.LanesTop, false
+	mark := func(at float64, tone diagram.Tone, tip string) {
+		if at != noTime {
+			r := diagram.Rect{X: f.x(at) - 5, Y: top + 4, W: 10, H: 10}
+			f.add(diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Diamond, Tone: tone, Fill: diagram.Solid}, Tip: tip + " at " + c.model.momentText(at)})
+			drawn = true
+		}
+	}
+	for _, compilation := range marked {
+		name := words.CompileID(compilation) + " " + words.ShortName(compilation.Method)
+		mark(c.model.compiledAt(compilation), diagram.Accent, name+" was compiled")
+	}
+	caption := diagram.Line{{Text: "Evidence: "}, {Text: "compiled", Tone: diagram.Accent, Bold: true}}
+	lost := false
+	for _, compilation := range marked {
+		if at, ok := c.lostAt[compilation]; ok {
+			mark(at, diagram.Trouble, words.CompileID(compilation)+" lost its code")
+			lost = true
+		}
+	}
+	if lost {
+		caption = append(caption, diagram.Span{Text: ", lost", Tone: diagram.Trouble, Bold: true})
+	}
+	if drawn {
+		f.caption(top+1, markHeight-1, caption, "The compilations in the finding's evidence")
+	}
+}
