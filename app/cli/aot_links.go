@@ -64,6 +64,8 @@ func (c *aotLinksCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, rowsEach(pools, linkRows))
 	case c.asJSON:
 		return writeJSONLists(ctx, c.env.Stdout,
 			newJSONList("links", entriesOf(pools, aot.Archived), newLinkJSON),

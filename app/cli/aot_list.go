@@ -65,6 +65,8 @@ func (c *aotListCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, rowEach(all, newAssetJSON))
 	case c.asJSON:
 		return writeJSONLists(ctx, c.env.Stdout, newJSONList("assets", all, newAssetJSON))
 	case c.picture.wanted():

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,8 @@ func (c *aotWhyCommand) report(ctx context.Context, given input) error {
 	}
 	verdict := cache.Why(c.class)
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, slices.Values(causeRows(newVerdictJSON(cache, index, verdict))))
 	case c.asJSON:
 		if verdict.Presence == aot.PresenceUnknown {
 			c.env.tell("%s", verdict.Explanation)

@@ -181,6 +181,8 @@ func worst(results []asm.Result) asm.Result {
 
 func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File, v verdicts) error {
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, rowEach(v.results, v.resultJSON))
 	case c.asJSON:
 		return v.writeJSON(ctx, c.env.Stdout)
 	case !c.picture.wanted():

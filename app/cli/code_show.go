@@ -70,8 +70,8 @@ func (c *codeShowCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	switch {
-	case c.asJSON:
-		return c.writeJSON(ctx, found)
+	case c.asJSON || c.asCSV:
+		return c.writeData(ctx, found)
 	case len(found) == 0:
 		return nil
 	case c.picture.wanted():
@@ -96,17 +96,23 @@ func (c *codeShowCommand) find(runs []*analysis.Run) (found []listing, candidate
 	return found, candidates
 }
 
-func (c *codeShowCommand) writeJSON(ctx context.Context, found []listing) error {
+func (c *codeShowCommand) writeData(ctx context.Context, found []listing) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	err := writeJSONLists(ctx, c.env.Stdout, newJSONList("listings", found, func(l listing) *listingJSON {
+	convert := func(l listing) *listingJSON {
 		code, err := loadCode(ctx, l.Listing)
 		if err != nil {
 			fail(err)
 			return nil
 		}
 		return newListingJSON(l, code, c.att())
-	}))
+	}
+	var err error
+	if c.asCSV {
+		err = writeCSV(ctx, c.env.Stdout, rowsEach(found, func(l listing) []instructionCSV { return instructionRows(convert(l)) }))
+	} else {
+		err = writeJSONLists(ctx, c.env.Stdout, newJSONList("listings", found, convert))
+	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 

@@ -70,14 +70,17 @@ type groupJSON struct {
 	Paths []string `json:"paths"`
 }
 
+func (v verdicts) resultJSON(r asm.Result) verdictOnCodeJSON {
+	other := v.others[r.Other]
+	return verdictOnCodeJSON{numberOrNull(other.run), other.path, newMethodJSON(r.Method), r.Verdict.String(), r.CodeMatches, r.Why,
+		idOrNull(r.Original), idOrNull(r.Listing)}
+}
+
 func (v verdicts) writeJSON(ctx context.Context, out io.Writer) error {
 	runOf := func(r asm.Result) int { return v.others[r.Other].run }
 	pathOf := func(r asm.Result) string { return v.others[r.Other].path }
 	return writeJSONLists(ctx, out,
-		newJSONList("results", v.results, func(r asm.Result) verdictOnCodeJSON {
-			return verdictOnCodeJSON{numberOrNull(runOf(r)), pathOf(r), newMethodJSON(r.Method), r.Verdict.String(), r.CodeMatches, r.Why,
-				idOrNull(r.Original), idOrNull(r.Listing)}
-		}),
+		newJSONList("results", v.results, v.resultJSON),
 		newJSONList("groups", v.groups(), func(group []asm.Result) groupJSON {
 			return groupJSON{newMethodJSON(group[0].Method), listOf(group, runOf), listOf(group, pathOf)}
 		}))

@@ -109,6 +109,8 @@ func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error
 	}
 	var err error
 	switch {
+	case c.asCSV:
+		err = writeCSV(ctx, c.env.Stdout, rowEach(result.Changes, newRunChangeJSON))
 	case c.asJSON:
 		err = writeJSON(c.env.Stdout, newDiffJSON(result))
 	case before.run.Wrapped() || after.run.Wrapped(): // the note has said why nothing was compared

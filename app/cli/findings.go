@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,7 +31,7 @@ func newFindingsCommand(env Env) *cobra.Command {
 		Long:    "Say what to look at, most important first.\n\nThe kinds of finding:\n  " + strings.Join(kindNames(), "\n  "),
 		Example: "  hotlens findings hotspot_pid4711.log\n  hotlens findings build/jit.log --fail-on deopt-loop,trap-storm",
 	}
-	asJSON := cmd.Flags().Bool("json", false, "write JSON")
+	form := writesData(cmd)
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "exit with status 1 if there is a finding of a `KIND,...`")
 	offer(cmd, "fail-on", kindNames()...)
 	var opts findings.Options
@@ -56,7 +57,7 @@ func newFindingsCommand(env Env) *cobra.Command {
 				results = append(results, runFindings{jit.Unknown, result})
 			}
 		}
-		if err := writeFindings(env, results, *asJSON, len(given.workspace.Runs) > 1); err != nil {
+		if err := writeFindings(cmd.Context(), env, results, form, len(given.workspace.Runs) > 1); err != nil {
 			return err
 		}
 		return failIfFound(env, results, *failOn)
@@ -119,9 +120,12 @@ func failIfFound(env Env, results []runFindings, kinds []string) error {
 	return exitStatus(exitDifferent)
 }
 
-func writeFindings(env Env, results []runFindings, asJSON, nameRuns bool) error {
-	if asJSON {
+func writeFindings(ctx context.Context, env Env, results []runFindings, form *dataForm, nameRuns bool) error {
+	switch {
+	case form.asJSON:
 		return writeJSON(env.Stdout, newFindingsJSON(results))
+	case form.asCSV:
+		return writeFindingsCSV(ctx, env, results)
 	}
 	p := terminal.NewPrinter(env.Stdout)
 	for i, r := range results {

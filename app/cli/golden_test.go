@@ -28,7 +28,7 @@ const (
 	demoRuns  = "testdata/compare/before.log.gz testdata/compare/after.log.gz"
 )
 
-// goldenCommands are each run as they are, and with --json.
+// goldenCommands are each run as they are, with --json and with --csv.
 var goldenCommands = map[string]string{
 	"summary":          "summary assets/sample",
 	"summary-cases":    "summary testdata/cases",
@@ -79,7 +79,7 @@ var goldenPictures = map[string]string{
 func TestGoldenCommands(t *testing.T) {
 	t.Chdir(fixture.Path(".."))
 	for name, command := range goldenCommands {
-		for extension, flag := range map[string]string{".txt": "", ".json": " --json"} {
+		for extension, flag := range map[string]string{".txt": "", ".json": " --json", ".csv": " --csv"} {
 			t.Run(name+extension, func(t *testing.T) {
 				r := run(t, "", strings.Fields(command+flag)...)
 				if extension == ".txt" {

@@ -126,10 +126,13 @@ func newGraphListCommand(env Env) *cobra.Command {
 		Short:   "List the graphs, with the index that the other commands take",
 		Example: "  hotlens graph list graphs.xml graphs1.xml",
 	}
-	asJSON := cmd.Flags().Bool("json", false, "write JSON")
+	form := writesData(cmd)
 	readsFiles(cmd, env, func(given input) error {
 		phases := given.phases(env)
-		if *asJSON {
+		switch {
+		case form.asCSV:
+			return writeCSV(cmd.Context(), env.Stdout, rowEach(phases, newGraphJSON))
+		case form.asJSON:
 			return writeJSONLists(cmd.Context(), env.Stdout, newJSONList("graphs", phases, newGraphJSON))
 		}
 		p := terminal.NewPrinter(env.Stdout)

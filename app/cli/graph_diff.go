@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -50,6 +51,8 @@ func (c *graphDiffCommand) report(ctx context.Context, given input) error {
 		c.env.tell("note: %s", d.Caveat)
 	}
 	switch {
+	case c.asCSV:
+		err = writeCSV(ctx, c.env.Stdout, slices.Values(nodeChangeRows(newDifferenceJSON(from, to, d))))
 	case c.asJSON:
 		err = writeJSON(c.env.Stdout, newDifferenceJSON(from, to, d))
 	case c.picture.wanted():

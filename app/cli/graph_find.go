@@ -17,10 +17,10 @@ import (
 )
 
 type graphFindCommand struct {
+	*dataForm
 	env        Env
 	graph, idx int
 	name, dump string
-	asJSON     bool
 }
 
 func newGraphFindCommand(env Env) *cobra.Command {
@@ -30,12 +30,11 @@ func newGraphFindCommand(env Env) *cobra.Command {
 		Example: `  hotlens graph find graphs.xml --name 'Con*L'
   hotlens graph find graphs.xml --graph 25 --dump 'Bool*[ne]'`,
 	}
-	c, flags := &graphFindCommand{env: env}, cmd.Flags()
+	c, flags := &graphFindCommand{dataForm: writesData(cmd), env: env}, cmd.Flags()
 	flags.IntVar(&c.graph, "graph", 0, "search only the graph with index `N`")
 	flags.StringVar(&c.name, "name", "", "nodes whose name contains `PATTERN`, in any case, with * for any text")
 	flags.StringVar(&c.dump, "dump", "", "nodes whose dump line contains `PATTERN`")
 	flags.IntVar(&c.idx, "idx", 0, "the node with idx `N`")
-	flags.BoolVar(&c.asJSON, "json", false, "write JSON")
 	cmd.MarkFlagsOneRequired("name", "dump", "idx")
 	cmd.MarkFlagsMutuallyExclusive("name", "dump", "idx")
 	readsFiles(cmd, env, func(given input) error {
@@ -70,7 +69,10 @@ func (c *graphFindCommand) report(ctx context.Context, phases []phase, query ir.
 	if err != nil {
 		return err
 	}
-	if c.asJSON {
+	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, slices.Values(slices.Concat(found...)))
+	case c.asJSON:
 		return writeJSONLists(ctx, c.env.Stdout, newJSONList("matches", slices.Concat(found...), func(m matchJSON) matchJSON { return m }))
 	}
 	p, total := terminal.NewPrinter(c.env.Stdout), 0

@@ -92,6 +92,8 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 		shown = g.Around(centre, c.depth, ir.Both)
 	}
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, slices.Values(nodeRows(newShownGraphJSON(p, g, shown))))
 	case c.asJSON:
 		return writeJSON(c.env.Stdout, newShownGraphJSON(p, g, shown))
 	case !c.picture.wanted():

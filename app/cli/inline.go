@@ -64,6 +64,8 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, rowsEach(found, func(c compilation) []callCSV { return callRows(newCompilationJSON(c)) }))
 	case c.asJSON:
 		return writeJSONLists(ctx, c.env.Stdout, newJSONList("compilations", found, newCompilationJSON))
 	case len(found) == 0:

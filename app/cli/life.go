@@ -52,6 +52,8 @@ func (c *lifeCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	switch {
+	case c.asCSV:
+		return writeCSV(ctx, c.env.Stdout, rowsEach(found, versionRows))
 	case c.asJSON:
 		return writeJSONLists(ctx, c.env.Stdout, newJSONList("methods", found, newLifeJSON))
 	case len(found) == 0:

@@ -19,15 +19,13 @@ var palettes = map[string]*diagram.Palette{"light": diagram.Light, "dark": diagr
 
 // resultForm is the flags that choose the form of a command's result.
 type resultForm struct {
+	*dataForm
 	env     Env
-	asJSON  bool
 	picture *picture
 }
 
 func (o *resultForm) addFlags(cmd *cobra.Command, env Env, moreExtensions ...string) {
-	o.env, o.picture = env, drawsPicture(cmd, moreExtensions...)
-	cmd.Flags().BoolVar(&o.asJSON, "json", false, "write JSON")
-	cmd.MarkFlagsMutuallyExclusive("json", "output")
+	o.dataForm, o.env, o.picture = writesData(cmd), env, drawsPicture(cmd, moreExtensions...)
 }
 
 // picture is a request for a diagram in place of text.

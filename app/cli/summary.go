@@ -16,10 +16,13 @@ func newSummaryCommand(env Env) *cobra.Command {
 		Short:   "Read everything and say what it holds",
 		Example: "  hotlens summary hotspot_pid4711.log\n  java -XX:+PrintCompilation App | hotlens summary --json -",
 	}
-	asJSON := cmd.Flags().Bool("json", false, "write JSON")
+	form := writesData(cmd)
 	readsFiles(cmd, env, func(given input) error {
-		if *asJSON {
+		switch {
+		case form.asJSON:
 			return writeJSON(env.Stdout, newSummaryJSON(given))
+		case form.asCSV:
+			return writeCSV(cmd.Context(), env.Stdout, rowEach(given.runs, newRunCSV))
 		}
 		p := terminal.NewPrinter(env.Stdout)
 		p.Print(runreport.FileTable(given.workspace.Files)...)
@@ -60,9 +63,7 @@ func newSummaryJSON(given input) summaryJSON {
 		Files: listOf(given.workspace.Files, func(f *analysis.File) fileJSON {
 			return fileJSON{f.Path, f.Format, f.Size, f.Failed(), listOf(f.Notices, func(n source.Notice) string { return n.Text })}
 		}),
-		Runs: listOf(given.runs, func(r *analysis.Run) runJSON {
-			return runJSON{r.Index, pathsOf(r), textOrNull(r.VM.Release), nullIf(r.VM.PID, 0), textOrNull(r.VM.Command), r.Counts()}
-		}),
+		Runs: listOf(given.runs, newRunJSON),
 	}
 	if len(summary.Runs) == 1 {
 		summary.Counts = summary.Runs[0].Counts
@@ -70,6 +71,10 @@ func newSummaryJSON(given input) summaryJSON {
 		summary.Counts = given.workspace.Counts()
 	}
 	return summary
+}
+
+func newRunJSON(r *analysis.Run) runJSON {
+	return runJSON{r.Index, pathsOf(r), textOrNull(r.VM.Release), nullIf(r.VM.PID, 0), textOrNull(r.VM.Command), r.Counts()}
 }
 
 func pathsOf(run *analysis.Run) []string {
