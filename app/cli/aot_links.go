@@ -112,7 +112,7 @@ func (c *aotLinksCommand) draw(ctx context.Context, given input, pools []*runPoo
 	if len(pools) > 1 {
 		c.env.tell("%d classes have this name; drawing the first, %s.", len(pools), pools[0].title())
 	}
-	return c.picture.draw(ctx, c.env, given, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
+	return c.picture.draw(ctx, c.env, given, run.VM, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
 }
 
 func entriesOf(pools []*runPool, state aot.State) []poolEntry {

@@ -73,8 +73,8 @@ func (c *aotListCommand) report(ctx context.Context, given input) error {
 		if c.assetType != "" || c.name != "" {
 			c.env.tell("note: the treemap shows the whole cache, whatever --type and --name say.")
 		}
-		m := c.pickCache(runs).AOT.Map
-		return c.picture.draw(ctx, c.env, given, cachefig.Treemap(m, m.Usage(), treemapSize))
+		run := c.pickCache(runs)
+		return c.picture.draw(ctx, c.env, given, run.VM, cachefig.Treemap(run.AOT.Map, run.AOT.Map.Usage(), treemapSize))
 	}
 	p := terminal.NewPrinter(c.env.Stdout)
 	for _, run := range runs {

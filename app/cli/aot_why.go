@@ -41,10 +41,10 @@ func (c *aotWhyCommand) report(ctx context.Context, given input) error {
 	if len(given.runs) == 0 {
 		return nil
 	}
-	cache, index := new(aot.Cache), (*int)(nil)
+	cache, index, vm := new(aot.Cache), (*int)(nil), given.runs[0].VM
 	if runs := given.cacheRuns(); len(runs) > 0 {
 		run := c.pickCache(runs)
-		cache, index = run.AOT, &run.Index
+		cache, index, vm = run.AOT, &run.Index, run.VM
 	}
 	verdict := cache.Why(c.class)
 	switch {
@@ -56,7 +56,7 @@ func (c *aotWhyCommand) report(ctx context.Context, given input) error {
 		}
 		return writeJSON(c.env.Stdout, newVerdictJSON(cache, index, verdict))
 	case c.picture.wanted():
-		return c.picture.draw(ctx, c.env, given, cachefig.ExclusionChain(verdict))
+		return c.picture.draw(ctx, c.env, given, vm, cachefig.ExclusionChain(verdict))
 	}
 	return terminal.Print(c.env.Stdout, cachereport.Verdict(verdict)...)
 }

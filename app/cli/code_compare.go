@@ -94,7 +94,7 @@ func (c *codeCompareCommand) report(ctx context.Context, originalPath string, ot
 		return err
 	}
 	files := slices.Concat(first.Files, rest.Files)
-	if err := c.write(ctx, files, verdicts{others, results}); err != nil {
+	if err := c.write(ctx, files, original, verdicts{others, results}); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(files, (*analysis.File).Failed) {
@@ -179,7 +179,7 @@ func worst(results []asm.Result) asm.Result {
 	return slices.MaxFunc(results, func(a, b asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
 }
 
-func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File, v verdicts) error {
+func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File, original side, v verdicts) error {
 	switch {
 	case c.asCSV:
 		return writeCSV(ctx, c.env.Stdout, rowEach(v.results, v.resultJSON))
@@ -200,5 +200,6 @@ func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File,
 	if a == nil || b == nil {
 		return errors.New("nothing to draw. " + r.Why)
 	}
-	return c.picture.drawUnlessInput(ctx, c.env, inputs, codefig.Comparison(a, b, r.Comparison))
+	notes := words.ComparedJVMNotes("Left", original.vm, "Right", v.others[r.Other].vm)
+	return c.picture.drawUnlessInput(ctx, c.env, inputs, codefig.Comparison(a, b, r.Comparison).WithNotes(notes))
 }

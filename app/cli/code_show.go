@@ -158,5 +158,5 @@ func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing
 	if err != nil {
 		return err
 	}
-	return c.picture.draw(ctx, c.env, given, scene)
+	return c.picture.draw(ctx, c.env, given, best.run.VM, scene)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // side is one side of a comparison: the listings of one run in one file.
@@ -15,6 +16,7 @@ type side struct {
 	run      int
 	path     string
 	listings []*asm.Listing
+	vm       jvm.VM
 }
 
 // sidesOf returns a side for each run, numbered from first, and one more for each copy of its file.
@@ -29,7 +31,7 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 		}
 		for _, file := range run.Files {
 			if file.Format == home.Format && file.Size == home.Size {
-				sides = append(sides, side{first + i, file.Path, run.Listings})
+				sides = append(sides, side{first + i, file.Path, run.Listings, run.VM})
 			}
 		}
 	}

@@ -141,7 +141,7 @@ func (c *diffCommand) drawChanges(ctx context.Context, result compare.Report, vm
 	if scene == nil {
 		return errors.New("no changed method has an inline tree in both runs, so there is nothing to draw")
 	}
-	return c.picture.drawUnlessInput(ctx, c.env, inputs, scene)
+	return c.picture.drawUnlessInput(ctx, c.env, inputs, scene.WithNotes(words.ComparedJVMNotes("Before", vms.Before, "After", vms.After)))
 }
 
 // changesScene draws the first change that can be drawn, or returns nil.

@@ -56,7 +56,7 @@ func (c *graphDiffCommand) report(ctx context.Context, given input) error {
 	case c.asJSON:
 		err = writeJSON(c.env.Stdout, newDifferenceJSON(from, to, d))
 	case c.picture.wanted():
-		err = c.drawDifference(ctx, given, d, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
+		err = c.drawDifference(ctx, given, d, from, to)
 	default:
 		err = printDifference(terminal.NewPrinter(c.env.Stdout), from, to, newDifferenceJSON(from, to, d))
 	}
@@ -72,19 +72,23 @@ func (p phase) sameCompilation(other phase) bool {
 }
 
 // drawDifference narrows a big graph to what changed and its neighbours.
-func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *ir.Difference, title string) error {
+func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *ir.Difference, from, to phase) error {
 	var touched []int32
 	for i, change := range d.Nodes {
 		if change != ir.Unchanged {
 			touched = append(touched, int32(i))
 		}
 	}
-	opts := c.options(d.Graph, title)
+	opts := c.options(d.Graph, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
 	opts.Difference = d
 	if opts.Only != nil && len(touched) > 0 {
 		opts.Only = d.Graph.Around(touched, 1, ir.Both)
 	}
-	return c.draw(ctx, given, d.Graph, opts)
+	notes := words.JVMNotes(to.run.VM)
+	if from.run != to.run {
+		notes = words.ComparedJVMNotes("Before", from.run.VM, "After", to.run.VM)
+	}
+	return c.draw(ctx, given, d.Graph, opts, notes)
 }
 
 type differenceJSON struct {

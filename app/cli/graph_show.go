@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // graphOutput is the flags that choose the form of a graph.
@@ -37,12 +38,12 @@ func (o *graphOutput) options(g *ir.Graph, title string) graphfig.Options {
 	return opts
 }
 
-func (o *graphOutput) draw(ctx context.Context, given input, g *ir.Graph, opts graphfig.Options) error {
+func (o *graphOutput) draw(ctx context.Context, given input, g *ir.Graph, opts graphfig.Options, notes []string) error {
 	scene, err := graphfig.SeaOfNodes(ctx, g, opts)
 	if err != nil {
 		return err
 	}
-	return o.picture.draw(ctx, o.env, given, scene)
+	return o.picture.drawUnlessInput(ctx, o.env, given.workspace.Files, scene.WithNotes(notes))
 }
 
 type graphShowCommand struct {
@@ -103,7 +104,7 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 		if err != nil {
 			return err
 		}
-		return c.picture.draw(ctx, c.env, given, scene)
+		return c.picture.draw(ctx, c.env, given, p.run.VM, scene)
 	}
 	opts := c.options(g, p.title())
 	if c.focused {
@@ -111,7 +112,7 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	} else if opts.Only != nil {
 		c.env.tell("graph %d has %d nodes, so only its control flow is drawn. --around or --all draws more.", p.Index, len(g.Nodes))
 	}
-	return c.draw(ctx, given, g, opts)
+	return c.draw(ctx, given, g, opts, words.JVMNotes(p.run.VM))
 }
 
 func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {

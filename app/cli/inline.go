@@ -131,7 +131,7 @@ func (c *inlineCommand) draw(ctx context.Context, given input, found []compilati
 	if len(found) > 1 {
 		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, inlinefig.Tree(best.Compilation, inlinefig.Options{VM: best.run.VM}))
+	return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Tree(best.Compilation, inlinefig.Options{VM: best.run.VM}))
 }
 
 func entryRank(c compilation) int {

@@ -97,7 +97,7 @@ func (c *lifeCommand) draw(ctx context.Context, given input, found []methodLife)
 		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
 			len(found), words.WholeName(worst.Method), worst.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, timefig.Story(worst.Life))
+	return c.picture.draw(ctx, c.env, given, worst.run.VM, timefig.Story(worst.Life))
 }
 
 // drawTimeline draws one run, as each has a clock of its own.
@@ -112,7 +112,7 @@ func (c *lifeCommand) drawTimeline(ctx context.Context, given input, found []met
 	if len(lives) < len(found) {
 		c.env.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
+	return c.picture.draw(ctx, c.env, given, run.VM, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
 }
 
 // printLives writes each method's versions, and then what the reasons among them mean.

@@ -12,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var palettes = map[string]*diagram.Palette{"light": diagram.Light, "dark": diagram.Dark}
@@ -55,8 +57,9 @@ func (p *picture) extension() string { return strings.ToLower(filepath.Ext(p.pat
 
 func (p *picture) wanted() bool { return p.path != "" }
 
-func (p *picture) draw(ctx context.Context, env Env, given input, scene *diagram.Scene) error {
-	return p.drawUnlessInput(ctx, env, given.workspace.Files, scene)
+// draw writes a picture of something in one JVM.
+func (p *picture) draw(ctx context.Context, env Env, given input, vm jvm.VM, scene *diagram.Scene) error {
+	return p.drawUnlessInput(ctx, env, given.workspace.Files, scene.WithNotes(words.JVMNotes(vm)))
 }
 
 func (p *picture) drawUnlessInput(ctx context.Context, env Env, inputs []*analysis.File, scene *diagram.Scene) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var exportFormats = []string{"PNG", "SVG"}
@@ -27,6 +28,9 @@ func (s *shell) showExport() {
 	if scene == nil || s.isEmpty() {
 		s.status.say("There is no diagram here to export.")
 		return
+	}
+	if scene.Notes == nil { // a comparison names its two JVMs itself
+		scene = scene.WithNotes(words.JVMNotes(s.run.VM))
 	}
 	name, folder := widgets.NewEntry(fileName(scene.Title)), widgets.NewEntry(s.prefs.ExportFolder)
 	format, colours := widgets.NewChoice(func() {}, exportFormats...), widgets.NewChoice(func() {}, "Light", "Dark")

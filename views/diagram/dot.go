@@ -10,6 +10,8 @@ import (
 // maxDOTLine keeps a line, once escaped, within the 16 KB that Graphviz allows for one string.
 const maxDOTLine = 3000
 
+const dotNoteWidth = 120 * CharWidth
+
 var (
 	dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	dotShapes  = [...]string{Rounded: "box", Square: "box", Pill: "box", Chamfered: "octagon", Diamond: "diamond", Bare: "plaintext"}
@@ -20,8 +22,12 @@ var (
 // the layout to whoever reads it.
 func writeDOT(w io.Writer, s *Scene, palette *Palette) error {
 	var out strings.Builder
+	heading := []Line{Text(s.Title, Plain), Text(s.Subtitle, Plain)}
+	if len(s.Notes) > 0 {
+		heading = append(heading, Paragraph(Span{Text: strings.Join(s.Notes, "\n")}, Style{}, dotNoteWidth).Boxes[0].Lines...)
+	}
 	fmt.Fprintf(&out, "digraph {\n  graph [label=%s, labelloc=t, bgcolor=%s, fontcolor=%s];\n",
-		dotLabel([]Line{Text(s.Title, Plain), Text(s.Subtitle, Plain)}, true), dotColor(palette.Background), dotColor(palette.Color(Plain)))
+		dotLabel(heading, true), dotColor(palette.Background), dotColor(palette.Color(Plain)))
 	fmt.Fprintf(&out, "  node [fontname=monospace, fontsize=%d];\n", FontSize)
 	joined := map[int]bool{}
 	for _, edge := range s.Edges {

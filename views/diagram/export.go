@@ -3,12 +3,14 @@ package diagram
 import (
 	"cmp"
 	"context"
+	"encoding/xml"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -24,16 +26,24 @@ type ExportOptions struct {
 	Palette *Palette
 }
 
-// Export writes the whole Scene, with its title and legend, as PNG or SVG by the path's extension, or its boxes and
+// Export writes the whole Scene, with its title, legend and notes, as PNG or SVG by the path's extension, or its boxes and
 // edges as DOT. The notice is for the user, and is empty unless the picture had to be scaled down.
 // A failure leaves the path as it was.
 func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (notice string, err error) {
 	palette := cmp.Or(opts.Palette, Light)
+	if s, err = s.Exported(ctx); err != nil {
+		return "", err
+	}
 	page := newPage(s)
 	var write func(io.Writer) error
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".svg":
-		write = func(w io.Writer) error { return page.writeSVG(w, palette) }
+		write = func(w io.Writer) error {
+			if _, err := io.WriteString(w, xml.Header); err != nil {
+				return err
+			}
+			return page.writeSVG(w, palette)
+		}
 	case ".png":
 		scale, pixels := page.pngSize()
 		if scale < 1 {
@@ -53,6 +63,33 @@ func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (not
 		return "", err
 	}
 	return notice, nil
+}
+
+// WriteSVG writes what Export does as one svg element, for an HTML page. It has no ids, style sheet or fonts, so a page
+// can hold many, and it has a viewBox, so that "max-width: 100%; height: auto" scales it.
+func WriteSVG(ctx context.Context, w io.Writer, s *Scene, opts ExportOptions) error {
+	s, err := s.Exported(ctx)
+	if err != nil {
+		return err
+	}
+	return newPage(s).writeSVG(cancellable{ctx, w}, cmp.Or(opts.Palette, Light))
+}
+
+// Exported returns the Scene as an export shows it: drawn by ForExport, and without fold handles.
+func (s *Scene) Exported(ctx context.Context) (*Scene, error) {
+	whole := s
+	if s.ForExport != nil {
+		var err error
+		if whole, err = s.ForExport(ctx); err != nil {
+			return nil, err
+		}
+	}
+	whole = whole.WithNotes(s.Notes)
+	whole.ForExport, whole.Boxes = nil, slices.Clone(whole.Boxes)
+	for i := range whole.Boxes {
+		whole.Boxes[i].Fold = NoFold
+	}
+	return whole, nil
 }
 
 // pngSize returns the pixels a unit takes, which is 2 where the limits allow it, and the size of the image.

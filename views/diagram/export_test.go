@@ -91,3 +91,30 @@ func TestFailedExportLeavesThePathAlone(t *testing.T) {
 		t.Errorf("the file holds %q, in a folder of %v", data, files)
 	}
 }
+
+func TestExportIsWholeAndHasNoHandles(t *testing.T) {
+	box := func(text string, fold Fold) *Scene {
+		return &Scene{Boxes: []Box{{Key: "a", Rect: Rect{0, 0, 200, 24}, Lines: []Line{Text(text, Plain)}, Fold: fold}}}
+	}
+	notes := []string{"JDK 25", strings.Repeat("-Xflag ", 40)}
+	shown := box("Wh…me", Folded).WithNotes(notes)
+	shown.ForExport = func(context.Context) (*Scene, error) { return box("Whole.name", Folded), nil }
+	read := func(name string, s *Scene) string {
+		file, _ := export(t, name, s)
+		data, _ := io.ReadAll(file)
+		return string(data)
+	}
+	for _, name := range []string{"a.svg", "a.png", "a.dot"} {
+		got := read(name, shown)
+		if got != read(name, box("Whole.name", NoFold).WithNotes(notes)) {
+			t.Errorf("%s is not the whole picture without its handle", name)
+		}
+		if name != "a.png" && strings.Count(got, "-Xflag") != 40 {
+			t.Errorf("%s lacks its notes:\n%s", name, got)
+		}
+	}
+	var inline strings.Builder
+	if err := WriteSVG(t.Context(), &inline, shown, ExportOptions{}); err != nil || xml.Header+inline.String() != read("a.svg", shown) {
+		t.Errorf("inline SVG %s, error %v", &inline, err)
+	}
+}

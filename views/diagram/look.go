@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// The measures that pixels and SVG share, in Scene units.
+// The measures of shapes, in Scene units.
 const (
 	cornerRadius = 4
 	chamferSize  = 6

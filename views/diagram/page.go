@@ -1,8 +1,11 @@
 package diagram
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
-// page is an export: a Scene between its heading and its legend.
+// page is an export: a Scene between its heading and its legend and notes.
 type page struct {
 	size   Size
 	layers []layer
@@ -24,14 +27,14 @@ func newPage(s *Scene) page {
 		p.layers = append(p.layers, layer{scene, Pinned(corner, Point{margin, y}, zoom)})
 		y += float32(math.Ceil(float64(height * zoom)))
 	}
-	heading := func(span Span, zoom float32) {
+	paragraph := func(span Span, zoom float32) {
 		if span.Text != "" {
 			text := Paragraph(span, Style{Shape: Bare}, width/zoom+2*PaddingX)
 			add(text, Point{PaddingX, PaddingY}, text.Bounds().H-2*PaddingY, zoom)
 		}
 	}
-	heading(Span{Text: s.Title, Bold: true}, titleZoom)
-	heading(Span{Text: s.Subtitle, Tone: Routine}, 1)
+	paragraph(Span{Text: s.Title, Bold: true}, titleZoom)
+	paragraph(Span{Text: s.Subtitle, Tone: Routine}, 1)
 	if len(p.layers) > 0 {
 		y += gap
 	}
@@ -40,6 +43,10 @@ func newPage(s *Scene) page {
 		y += gap
 		legend := LegendScene(s.Legend, width)
 		add(legend, Point{}, legend.Bounds().Bottom(), 1)
+	}
+	if len(s.Notes) > 0 {
+		y += gap
+		paragraph(Span{Text: strings.Join(s.Notes, "\n"), Tone: Routine}, 1)
 	}
 	p.size = Size{float32(math.Ceil(float64(width))) + 2*margin, y + margin}
 	return p

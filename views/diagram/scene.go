@@ -2,6 +2,8 @@
 // nothing about the JVM. It is part of the Hotlens program, not of its public interface.
 package diagram
 
+import "context"
+
 // Scene is a finished picture in its own units: one unit is one pixel at 100%, and y grows downwards. It is not
 // changed once it has been drawn.
 type Scene struct {
@@ -11,6 +13,20 @@ type Scene struct {
 	Boxes  []Box
 	Edges  []Edge
 	Legend []LegendEntry
+	// Notes close an export, below its legend. They say where its facts come from.
+	Notes []string
+	// ForExport, if not nil, draws the picture again with no text shortened. An export shows that one, with these Notes.
+	ForExport func(context.Context) (*Scene, error)
+}
+
+// WithNotes returns a copy of the Scene that has those Notes, or nil for a nil Scene.
+func (s *Scene) WithNotes(notes []string) *Scene {
+	if s == nil {
+		return nil
+	}
+	noted := *s
+	noted.Notes = notes
+	return &noted
 }
 
 // Key names what a box stands for. A figure picks keys that outlast a rebuild of its Scene, so that a selection

@@ -19,8 +19,7 @@ type svgWriter struct {
 
 func (p page) writeSVG(w io.Writer, palette *Palette) error {
 	s := svgWriter{bufio.NewWriter(w), palette}
-	s.printf(`<?xml version="1.0" encoding="UTF-8"?>`+"\n"+
-		`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]v" height="%[2]v" viewBox="0 0 %[1]v %[2]v" `+
+	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]v" height="%[2]v" viewBox="0 0 %[1]v %[2]v" `+
 		`font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="%[3]d">`+"\n",
 		number(p.size.W), number(p.size.H), FontSize)
 	s.rect(Rect{W: p.size.W, H: p.size.H}, 0, fillWith(palette.Background))
@@ -64,9 +63,6 @@ func (s svgWriter) box(box *Box) {
 		s.rect(box.shareBar(), 0, fillWith(s.palette.textColor(box, box.Tone)))
 	}
 	s.text(box)
-	if box.Fold != NoFold {
-		s.handle(box)
-	}
 	s.printf("</g>\n")
 }
 
@@ -89,16 +85,6 @@ func (s svgWriter) rect(r Rect, radius float32, paint string) {
 		number(r.X), number(r.Y), number(r.W), number(r.H), number(radius), paint)
 }
 
-func (s svgWriter) handle(box *Box) {
-	disc, sign := s.palette.handleColors(box)
-	s.shape(Pill, box.Handle(), disc, Thin)
-	c := box.Handle().Center()
-	s.rect(Rect{c.X - handleArm, c.Y - 0.5, 2 * handleArm, 1}, 0, fillWith(sign))
-	if box.Fold == Folded {
-		s.rect(Rect{c.X - 0.5, c.Y - handleArm, 1, 2 * handleArm}, 0, fillWith(sign))
-	}
-}
-
 // text places every span by itself, so that a viewer's substitute font can't push the columns out of line.
 func (s svgWriter) text(box *Box) {
 	box.typeset(func(at Point, span Span) {
@@ -109,7 +95,10 @@ func (s svgWriter) text(box *Box) {
 		if span.Bold {
 			paint += ` font-weight="bold"`
 		}
-		s.printf(`<text x="%v" y="%v" textLength="%v" xml:space="preserve" %s>%s</text>`, number(at.X), number(at.Y),
+		if strings.Contains(" "+strings.Map(printable, span.Text)+" ", "  ") { // spaces that a viewer would drop
+			paint += ` xml:space="preserve"`
+		}
+		s.printf(`<text x="%v" y="%v" textLength="%v" %s>%s</text>`, number(at.X), number(at.Y),
 			number(float32(utf8.RuneCountInString(span.Text))*CharWidth), paint, escape(span.Text))
 	})
 }
