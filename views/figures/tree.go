@@ -49,6 +49,33 @@ func (t *Tree) Scene() *diagram.Scene {
 	return &diagram.Scene{Boxes: t.boxes, Edges: t.edges}
 }
 
+// Indented lays the tree out in one column, a box a row, each indented below its parent. It is as narrow as a tree
+// can be, so that a deep one with long names is read without panning sideways. The boxes must be in depth-first order.
+func (t *Tree) Indented() *diagram.Scene {
+	const indent, gap, padding = 14, 2, 1
+	var y float32
+	for i := range t.boxes {
+		box := &t.boxes[i]
+		box.Rect = diagram.Rect{Y: y, W: t.nodes[i].Size.W, H: diagram.LineHeight + 2*padding}
+		if len(box.Lines) > 1 {
+			box.Rect.H = diagram.Measure(box.Lines...).H - padding
+		}
+		if i > 0 {
+			box.Rect.X = t.boxes[t.nodes[i].Parent].Rect.X + indent
+		}
+		y += box.Rect.H + gap
+	}
+	above := make([]float32, len(t.boxes)) // how far each box's trunk has been drawn
+	for i := range t.edges {
+		edge := &t.edges[i]
+		from, to := t.boxes[edge.From].Rect, t.boxes[edge.To].Rect
+		x, y := from.X+indent/2, to.Y+diagram.LineHeight/2+padding
+		edge.Points = []diagram.Point{{X: x, Y: max(from.Bottom(), above[edge.From])}, {X: x, Y: y}, {X: to.X, Y: y}}
+		above[edge.From] = y
+	}
+	return &diagram.Scene{Boxes: t.boxes, Edges: t.edges}
+}
+
 // elbow returns the Bézier points of a line that runs right to x, up or down, and right again, with round corners.
 func elbow(start diagram.Point, x float32, end diagram.Point) []diagram.Point {
 	rise := max(-6, min(6, (end.Y-start.Y)/2))

@@ -79,6 +79,15 @@ func Shares(call *jit.Call) []jit.Receiver {
 	return call.Profile.Receivers
 }
 
+// CallCount returns how often a call's bytecode ran while it was profiled, or jit.Unknown. A text log tells that only
+// where it prints receivers.
+func CallCount(call *jit.Call) int {
+	if call.Count < 0 && call.Profile != nil {
+		return call.Profile.Total
+	}
+	return int(call.Count)
+}
+
 // Share returns "97% Kiln$Matte".
 func Share(receiver jit.Receiver, profile *jit.Profile) string {
 	return Percent(receiver.Count, profile.Total) + " " + jvm.SimpleName(receiver.Class)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -45,6 +46,10 @@ type Options struct {
 	VM     jvm.VM
 	Filter Filter
 	Folded map[diagram.Key]bool
+	// Depth, if above 0, folds the calls of that level. The compiled method's own are level 1.
+	Depth int
+	// Library, if set, turns bcis into lines of source.
+	Library *classes.Library
 	// Marks, from MarksOf, adds fired traps and eliminations to the boxes.
 	Marks map[diagram.Key]Marks
 }
@@ -98,7 +103,7 @@ func Rows(c *jit.Compilation, opts Options) []Row {
 			case below == 0 && !row.Passes:
 				rows = rows[:at]
 				continue
-			case below > 0 && opts.Folded[row.Key]:
+			case below > 0 && (opts.Folded[row.Key] || len(here) == opts.Depth):
 				row.Fold, rows = diagram.Folded, rows[:at+1]
 			case below > 0:
 				row.Fold = diagram.Unfolded
@@ -112,7 +117,7 @@ func Rows(c *jit.Compilation, opts Options) []Row {
 }
 
 // FoldToFit returns the folds that leave about limit calls on show. It opens shallow calls first, and among them
-// those with few children, so that one crowded callee doesn't use up the room.
+// those with few children, so that one crowded callee doesn't use up the room, unless half of it would stay empty.
 func FoldToFit(c *jit.Compilation, filter Filter, limit int) map[diagram.Key]bool {
 	rows := Rows(c, Options{Filter: filter})
 	children := func(from, to int) (indexes []int) {
@@ -132,7 +137,7 @@ func FoldToFit(c *jit.Compilation, filter Filter, limit int) map[diagram.Key]boo
 		slices.SortStableFunc(level, func(a, b int) int { return rows[a].Below - rows[b].Below })
 		var next []int
 		for _, i := range level {
-			if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit {
+			if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit || shown < limit/2 {
 				delete(folded, rows[i].Key)
 				shown, next = shown+len(below), append(next, below...)
 			}

@@ -3,84 +3,182 @@
 package inlinefig
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
+// The characters that a tree's box gives to a name on the screen, and to a line before it starts another.
+const (
+	nameLimit = 48
+	lineLimit = 92
+)
+
 // Tree draws what a compilation inlined and what it refused.
 func Tree(c *jit.Compilation, opts Options) *diagram.Scene {
+	rows := Rows(c, opts)
+	opts.Marks = maps.Clone(opts.Marks)
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene {
+		scene := drawRows(c, rows, opts, medium)
+		scene.Subtitle += hiddenNote(c, rows)
+		return scene
+	})
+}
+
+// Around draws the part of a tree about one call: the way to it from the root, and its nearest siblings. An empty path
+// gives the compiled method's first calls. It ignores the options' filter and folds.
+func Around(c *jit.Compilation, path jit.Path, opts Options) *diagram.Scene {
+	const siblings = 3 // on each side
+	opts.Filter, opts.Folded, opts.Depth = Filter{}, nil, 0
+	parent, index := path, siblings
+	if len(path) > 0 {
+		parent, index = path[:len(path)-1], path[len(path)-1]
+	}
+	var rows []Row
+	for _, row := range Rows(c, opts) {
+		switch at := CallPath(row.Key); {
+		case len(at) <= len(parent) && slices.Equal(at, parent[:len(at)]):
+			rows = append(rows, row)
+		case slices.Equal(at[:row.Depth], parent) && at[row.Depth] >= index-siblings && at[row.Depth] <= index+siblings:
+			if row.Below > 0 {
+				row.Fold = diagram.Folded
+			}
+			rows = append(rows, row)
+		}
+	}
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene {
+		scene := drawRows(c, rows, opts, medium)
+		if len(rows) < c.Tree.Tally().Total() {
+			scene.Subtitle += " · " + words.Number(len(rows)) + " shown"
+		}
+		if i := scene.Find(CallKey(path)); i > 0 {
+			r, line := scene.Boxes[i].Rect, diagram.Line{{Text: "← this call", Tone: diagram.Accent, Bold: true}}
+			scene.Boxes = append(scene.Boxes, diagram.Box{
+				Rect:  diagram.Rect{X: r.Right(), Y: r.Y, W: diagram.Measure(line).W, H: r.H},
+				Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true,
+			})
+		}
+		return scene
+	})
+}
+
+func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Medium) *diagram.Scene {
 	var t figures.Tree
 	marked := func(box diagram.Box) diagram.Box {
-		box.Lines = append(box.Lines, opts.Marks[box.Key].lines()...)
+		for _, line := range opts.Marks[box.Key].lines() {
+			addFact(&box, line[0])
+		}
 		return box
 	}
-	parents := []int{t.Add(diagram.NoBox, marked(compilationBox(c)), diagram.Edge{})}
-	rows, shown := Rows(c, opts), 0
+	parents := []int{t.Add(diagram.NoBox, marked(compilationBox(c, medium)), diagram.Edge{})}
 	for _, row := range rows {
 		edge := diagram.Edge{Tone: diagram.Routine}
-		switch {
-		case row.Call.ParentInferred:
-			edge.Stroke, edge.Tone = diagram.Dotted, diagram.Caution
-		case row.Call.Late == jit.Late:
-			edge.Stroke, edge.Tone = diagram.Thick, diagram.Late
-		}
-		parents = append(parents[:row.Depth+1], t.Add(parents[row.Depth], marked(rowBox(row, words.LookOf(row.Call, c.Compiler, opts.VM), opts.Filter)), edge))
-		if shown++; row.Fold == diagram.Folded {
-			shown += row.Below
-		}
-	}
-	scene := t.Scene()
-	scene.Title = "Inlining in " + words.FullName(c.Method)
-	scene.Subtitle = words.CompileID(c) + " · " + words.Kind(c) + " · " + words.TallyText(c.Tree.Tally())
-	if hidden := c.Tree.Tally().Total() - shown; hidden > 0 {
-		scene.Subtitle += " · " + words.Number(hidden) + " hidden by filters"
-	}
-	scene.Legend = outcomeLegend(scene.Boxes)
-	for _, row := range rows {
 		if row.Call.ParentInferred {
-			scene.Legend = append(scene.Legend, diagram.LegendEntry{
-				Label: "caller inferred", Edge: true, Style: diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted},
-			})
-			break
+			edge.Stroke, edge.Tone = diagram.Dotted, diagram.Caution
 		}
+		parents = append(parents[:row.Depth+1], t.Add(parents[row.Depth], marked(rowBox(c, row, opts, medium)), edge))
+	}
+	scene := t.Indented()
+	scene.Title, scene.Subtitle = heading(c)
+	scene.Legend = outcomeLegend(scene.Boxes)
+	if slices.ContainsFunc(rows, func(row Row) bool { return row.Call.ParentInferred }) {
+		scene.Legend = append(scene.Legend, diagram.LegendEntry{
+			Label: "caller inferred", Edge: true, Style: diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted},
+		})
 	}
 	return scene
 }
 
-func compilationBox(c *jit.Compilation) diagram.Box {
-	facts := words.CompileID(c) + " " + words.Kind(c)
-	if c.BytecodeSize != jit.Unknown {
-		facts += " · " + words.CalleeSize(int32(c.BytecodeSize))
+func heading(c *jit.Compilation) (title, subtitle string) {
+	return "Inlining in " + words.FullName(c.Method), words.CompileID(c) + " · " + words.Kind(c) + " · " + words.TallyText(c.Tree.Tally())
+}
+
+// hiddenNote counts the calls that are neither among the rows nor folded into one.
+func hiddenNote(c *jit.Compilation, rows []Row) string {
+	hidden := c.Tree.Tally().Total() - len(rows)
+	for _, row := range rows {
+		if row.Fold == diagram.Folded {
+			hidden -= row.Below
+		}
 	}
-	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullName(c.Method), Lines: []diagram.Line{
-		{{Text: diagram.Shorten(words.ShortName(c.Method), figures.MaxName), Bold: true}},
-		diagram.Text(facts, diagram.Routine),
-	}}
+	if hidden == 0 {
+		return ""
+	}
+	return " · " + words.Number(hidden) + " hidden by filters"
+}
+
+// addFact appends to a box's last line, or starts another where that would get too long.
+func addFact(box *diagram.Box, fact diagram.Span) {
+	last := &box.Lines[len(box.Lines)-1]
+	if last.Len()+len(" · ")+(diagram.Line{fact}).Len() > lineLimit {
+		box.Lines = append(box.Lines, diagram.Line{{Text: "  "}, fact})
+	} else {
+		*last = append(*last, diagram.Span{Text: " · ", Tone: diagram.Routine}, fact)
+	}
+}
+
+func routine(text string) diagram.Span { return diagram.Span{Text: text, Tone: diagram.Routine} }
+
+func compilationBox(c *jit.Compilation, medium figures.Medium) diagram.Box {
+	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullJavaName(c.Method), Lines: []diagram.Line{{
+		{Text: words.Fit(words.ShortName(c.Method), medium.Limit(nameLimit)), Bold: true},
+		routine(" " + words.CompileID(c) + " " + words.Kind(c)),
+	}}}
+	if c.BytecodeSize != jit.Unknown {
+		addFact(&box, routine(words.CalleeSize(int32(c.BytecodeSize))))
+	}
 	if c.State == jit.Unfinished || c.State == jit.Failed {
-		box.Lines = append(box.Lines, diagram.Text("! "+c.State.String(), diagram.Trouble))
+		addFact(&box, diagram.Span{Text: "! " + c.State.String(), Tone: diagram.Trouble})
 	}
 	if c.Tree != nil && c.Tree.Uncertain != "" {
-		box.Lines = append(box.Lines, diagram.Line{{Text: "? uncertain tree", Tone: diagram.Caution, Bold: true}})
+		addFact(&box, diagram.Span{Text: "? uncertain tree", Tone: diagram.Caution, Bold: true})
 	}
 	return box
 }
 
-func rowBox(row Row, look words.Look, filter Filter) diagram.Box {
+func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) diagram.Box {
 	call := row.Call
-	box := callBox(call.Callee.Short(), call, look)
-	box.Key, box.Fold, box.Tip = row.Key, row.Fold, call.Callee.String()
-	box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · " + words.CalleeSize(call.Size), Tone: diagram.Routine})
-	if row.Fold == diagram.Folded {
-		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " +" + words.Number(row.Below), Tone: diagram.Accent, Bold: true})
+	look := words.LookOf(call, c.Compiler, opts.VM)
+	line := diagram.Line{{Text: look.Sign + " ", Tone: look.Tone}, {Text: words.Fit(call.Callee.Short(), medium.Limit(nameLimit)), Bold: true}}
+	if call.Outcome != jit.Inlined { // most calls are, and the sign says so
+		line = append(line, diagram.Span{Text: strings.TrimPrefix(words.Verdict(call, look), look.Sign), Tone: look.Tone})
+	}
+	if call.Late == jit.Late {
+		line = append(line, diagram.Span{Text: words.LateMark(call), Tone: diagram.Late, Bold: true})
+	}
+	box := diagram.Box{Key: row.Key, Fold: row.Fold, Style: styleOf(row, look, opts.Filter), Tip: words.FullJavaName(call.Callee), Lines: []diagram.Line{line}}
+	for _, fact := range facts(c, row, opts) {
+		addFact(&box, routine(fact))
 	}
 	for _, receiver := range words.Shares(call) {
-		box.Lines = append(box.Lines, diagram.Text(diagram.Shorten(words.Share(receiver, call.Profile), figures.MaxName), diagram.Plain))
-		box.Share += float32(receiver.Count) / float32(call.Profile.Total)
+		addFact(&box, diagram.Span{Text: words.Share(receiver, call.Profile)})
 	}
-	if !row.Passes && filter.Narrows() {
-		box.Style = figures.ContextStyle
+	if last := &box.Lines[len(box.Lines)-1]; row.Fold == diagram.Folded {
+		*last = append(*last, medium.Folded(row.Below, "call"))
 	}
 	return box
+}
+
+// facts returns where a call is, the callee's size, and how often it was made.
+func facts(c *jit.Compilation, row Row, opts Options) []string {
+	facts := []string{SiteText(c, row, opts.Library), words.CalleeSize(row.Call.Size)}
+	if count := words.CallCount(row.Call); count >= 0 {
+		facts = append(facts, "×"+words.Number(count))
+	}
+	return facts
+}
+
+func styleOf(row Row, look words.Look, filter Filter) diagram.Style {
+	switch {
+	case !row.Passes && filter.Narrows():
+		return figures.ContextStyle
+	case row.Call.Late == jit.Late:
+		look.Tone, look.Stroke = lateStyle.Tone, lateStyle.Stroke
+	}
+	return look.Style
 }
