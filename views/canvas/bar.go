@@ -53,8 +53,11 @@ func (b *LegendBar) controls() (widths []float32, row fyne.Size) {
 	row.Height = diagram.LegendRowHeight + legendInset
 	for _, button := range b.buttons {
 		width := max(button.MinSize().Width, row.Height)
-		if button == b.steady {
+		switch {
+		case button == b.steady:
 			width = 2 * row.Height
+		case !button.Visible():
+			width = 0
 		}
 		widths, row.Width = append(widths, width), row.Width+width
 	}
@@ -74,7 +77,7 @@ func (b *LegendBar) Layout(size fyne.Size, legend []diagram.LegendEntry) (top fl
 	widgets.PlaceFocusRing(b.ring, size, b.focused)
 	x := size.Width - row.Width
 	for i, button := range b.buttons {
-		widgets.Put(button, x, size.Height-row.Height+2, widths[i]-2, row.Height-3)
+		widgets.Put(button, x, size.Height-row.Height+2, max(0, widths[i]-2), row.Height-3)
 		x += widths[i]
 	}
 	return top

@@ -9,10 +9,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/layout"
 )
 
-// Canvas shows a diagram that can be panned, zoomed, picked from and walked through, above a bar with its legend and
-// zoom controls. It paints only when something has changed.
+// Canvas shows a diagram that can be panned, zoomed, picked from and walked through, between its title and a bar with
+// its legend and zoom controls. It paints only when something has changed.
 type Canvas struct {
 	widget.BaseWidget
 
@@ -24,22 +25,29 @@ type Canvas struct {
 	OnFold func(diagram.Key)
 	// Menu gives the items that follow "Copy text" in a box's context menu.
 	Menu func(diagram.Key) []*fyne.MenuItem
+	// Path gives the way from a tree's root to a box, or to none, whose key is "". If there is one, it takes the place
+	// of the title, and a click on a step calls OnSelect.
+	Path func(diagram.Key) []Step
 
 	scene    *diagram.Scene
 	bounds   diagram.Rect
+	indented bool // each box has a row to itself
 	message  string
 	selected diagram.Key
 	current  int // which of the boxes with the selected key the keyboard is on
 	marked   map[diagram.Key]bool
 	focused  bool
 
-	area diagram.Size // of the picture, without the bar
+	area diagram.Size // of the picture, without the head and the bar
 	view diagram.Viewport
 	// framing recomputes the view on a resize. It is nil once the user has panned or zoomed.
 	framing func() diagram.Viewport
 
-	pointer pointerState
-	minimap minimap
+	pointer   pointerState
+	head      head
+	minimap   minimap
+	landmarks landmarks
+	icicle    icicleView
 	// after runs a function on the UI goroutine later.
 	after func(time.Duration, func())
 }
@@ -58,7 +66,7 @@ func New() *Canvas {
 // ShowScene puts up a new picture, or none if scene is nil, with nothing selected or marked. It shows all of it if the
 // text stays readable, and otherwise the surroundings of the focus box.
 func (c *Canvas) ShowScene(scene *diagram.Scene, focus diagram.Key) {
-	c.selected, c.marked = "", nil
+	c.selected, c.marked, c.head.strip, c.icicle = "", nil, nil, icicleView{}
 	c.setScene(scene)
 	c.frame(func() diagram.Viewport { return c.initialView(focus) })
 }
@@ -111,11 +119,22 @@ func (c *Canvas) Mark(keys []diagram.Key) {
 		c.marked[key] = key != ""
 	}
 	c.minimap.invalidate()
+	c.head.scene = nil
+	if c.icicle.Icicle != nil {
+		c.showSpan(c.icicle.span)
+	}
 	c.Refresh()
 }
 
 // Fit shows the whole picture, at no more than 100%.
-func (c *Canvas) Fit() { c.frame(c.fitted) }
+func (c *Canvas) Fit() {
+	if c.icicle.Icicle != nil {
+		c.showSpan(layout.Whole)
+		c.Refresh()
+		return
+	}
+	c.frame(c.fitted)
+}
 
 // SetMessage shows a text over the dimmed picture. An empty one clears it.
 func (c *Canvas) SetMessage(text string) {
@@ -125,10 +144,13 @@ func (c *Canvas) SetMessage(text string) {
 
 // Keep implements widgets.Keeper. It leaves the view alone if the picture has become one of something else.
 func (c *Canvas) Keep() func() {
-	view, title := c.view, c.scene.Title
+	view, span, title := c.view, c.icicle.span, c.scene.Title
 	return func() {
 		if title != "" && title == c.scene.Title && c.sized() {
 			c.view, c.framing = view, nil
+			if c.icicle.Icicle != nil {
+				c.showSpan(span)
+			}
 			c.Refresh()
 		}
 	}
@@ -145,8 +167,23 @@ func (c *Canvas) setScene(scene *diagram.Scene) {
 		scene = noScene
 	}
 	c.scene, c.bounds, c.current = scene, scene.Bounds(), scene.Find(c.selected)
-	c.pointer.hovered, c.pointer.tip = nil, ""
+	c.pointer.hovered, c.pointer.tip, c.head.scene, c.landmarks = nil, "", nil, landmarks{}
+	c.indented = isIndented(scene)
 	c.minimap.invalidate()
+}
+
+// isIndented reports whether a Scene is a tree with a box a row, each set in from its parent.
+func isIndented(scene *diagram.Scene) bool {
+	for i, edge := range scene.Edges {
+		if edge.From == diagram.NoBox || edge.To != i+1 {
+			return false
+		}
+		parent, box := scene.Boxes[edge.From].Rect, scene.Boxes[edge.To].Rect
+		if box.Y < scene.Boxes[i].Rect.Bottom() || box.X <= parent.X || box.X >= parent.Right() {
+			return false
+		}
+	}
+	return len(scene.Edges) > 0 && len(scene.Edges) == len(scene.Boxes)-1
 }
 
 func (c *Canvas) blank() bool { return len(c.scene.Boxes)+len(c.scene.Edges) == 0 }
@@ -167,6 +204,14 @@ func (c *Canvas) pick(box int) {
 	c.Refresh()
 	if c.OnSelect != nil {
 		c.OnSelect(c.selected)
+	}
+}
+
+func (c *Canvas) activate(key diagram.Key) {
+	if c.icicle.Icicle != nil {
+		c.zoomToBox(key)
+	} else {
+		c.notify(c.OnActivate, key)
 	}
 }
 

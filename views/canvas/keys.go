@@ -57,7 +57,7 @@ func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
 		c.pan(arrows[fyne.KeyDown], 0.9)
 	case c.current == diagram.NoBox:
 	case widgets.IsEnter(e):
-		c.notify(c.OnActivate, c.selected)
+		c.activate(c.selected)
 	case e.Name == fyne.KeySpace && c.scene.Boxes[c.current].Fold != diagram.NoFold:
 		c.notify(c.OnFold, c.selected)
 	case e.Name == fyne.KeyEscape:
@@ -84,7 +84,7 @@ func (c *Canvas) ShowMenu() {
 	c.Refresh()
 	box := &c.scene.Boxes[c.current]
 	shown := c.view.Project(box.Rect)
-	widgets.PopUpMenu(c, fyne.NewPos(max(0, shown.X), min(shown.Bottom(), c.area.H)), c.menuFor(box))
+	widgets.PopUpMenu(c, fyne.NewPos(max(0, shown.X), min(shown.Bottom(), c.area.H)+c.headHeight()), c.menuFor(box))
 }
 
 // Step picks the next or the previous of the marked boxes or, if none is marked, of all. It is for a Search's OnStep.
@@ -111,10 +111,16 @@ func (c *Canvas) pan(direction diagram.Point, share float32) {
 // walk selects the next box in a direction or, with nothing selected, the first box in view.
 func (c *Canvas) walk(direction diagram.Point) {
 	var next int
-	if c.current == diagram.NoBox {
+	switch {
+	case c.icicle.Icicle != nil:
+		c.walkIcicle(direction)
+		return
+	case c.current == diagram.NoBox:
 		visible := c.view.Visible(c.area)
 		next = slices.IndexFunc(c.scene.Boxes, func(box diagram.Box) bool { return box.Key != "" && box.Rect.Overlaps(visible) })
-	} else {
+	case c.indented:
+		next = c.walkRows(direction)
+	default:
 		next = c.scene.Walk(c.current, direction)
 	}
 	if next >= 0 {
@@ -122,8 +128,22 @@ func (c *Canvas) walk(direction diagram.Point) {
 	}
 }
 
+// walkRows returns the row above or below in an indented tree, the parent to the left, or the first child to the right.
+func (c *Canvas) walkRows(direction diagram.Point) int {
+	edges := c.scene.Edges // the one to a box is just before its index
+	switch next := c.current + int(direction.Y); {
+	case direction.Y != 0 && next < len(c.scene.Boxes):
+		return next
+	case direction.X < 0 && c.current > 0:
+		return edges[c.current-1].From
+	case direction.X > 0 && c.current < len(edges) && edges[c.current].From == c.current:
+		return c.current + 1
+	}
+	return diagram.NoBox
+}
+
 func (c *Canvas) walkTo(box int) {
-	c.current, c.framing, c.pointer.tip = box, nil, ""
+	c.selected, c.current, c.framing, c.pointer.tip = c.scene.Boxes[box].Key, box, nil, ""
 	c.reveal()
-	c.pick(box)
+	c.pick(c.current)
 }

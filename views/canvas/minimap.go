@@ -29,7 +29,11 @@ type minimap struct {
 func (m *minimap) invalidate() { m.image = nil }
 
 func (c *Canvas) toggleMinimap() {
-	c.minimap.pinned = !c.minimap.pinned
+	if c.head.strip != nil {
+		c.head.hidden, c.head.scene = !c.head.hidden, nil
+	} else {
+		c.minimap.pinned = !c.minimap.pinned
+	}
 	c.Refresh()
 }
 
@@ -48,7 +52,7 @@ func (c *Canvas) minimapRect() (diagram.Rect, bool) {
 	whole := visible.Contains(diagram.Point{X: c.bounds.X, Y: c.bounds.Y}) &&
 		visible.Contains(diagram.Point{X: c.bounds.Right(), Y: c.bounds.Bottom()})
 	wanted := c.minimap.pinned || c.minimap.held
-	if c.blank() || longest < minimapShortest || whole && !wanted {
+	if c.blank() || c.head.strip != nil || c.icicle.Icicle != nil || longest < minimapShortest || whole && !wanted {
 		return diagram.Rect{}, false
 	}
 	zoom := longest / max(c.bounds.W, c.bounds.H, 1)
@@ -92,11 +96,7 @@ func (c *Canvas) paintMinimap(img *image.RGBA, painter *diagram.Painter, frame d
 	if !ok {
 		return
 	}
-	pixels := func(r diagram.Rect) image.Rectangle {
-		r = diagram.Viewport{Zoom: frame.Scale}.Project(r)
-		return image.Rect(0, 0, int(r.W), int(r.H)).Add(image.Pt(int(r.X), int(r.Y)))
-	}
-	place, view, palette, m := pixels(r), c.minimapView(r), frame.Palette, &c.minimap
+	place, view, palette, m := toPixels(r, frame), c.minimapView(r), frame.Palette, &c.minimap
 	if m.image == nil || m.palette != palette || m.image.Rect.Size() != place.Size() {
 		m.image, m.palette = image.NewRGBA(image.Rectangle{Max: place.Size()}), palette
 		palette.Clear(m.image)
@@ -107,10 +107,15 @@ func (c *Canvas) paintMinimap(img *image.RGBA, painter *diagram.Painter, frame d
 	draw.Draw(img, place, m.image, image.Point{}, draw.Src)
 
 	line, accent := max(1, int(frame.Scale+0.5)), palette.Color(diagram.Accent)
-	window := pixels(view.Project(c.view.Visible(c.area))).Add(place.Min).Inset(-line).Intersect(place)
+	window := toPixels(view.Project(c.view.Visible(c.area)), frame).Add(place.Min).Inset(-line).Intersect(place)
 	draw.Draw(img, window, image.NewUniform(color.NRGBA{R: accent.R, G: accent.G, B: accent.B, A: 0x24}), image.Point{}, draw.Over)
 	drawBorder(img, place, line, palette.Wash(diagram.Routine, 0.5))
 	drawBorder(img, window, line, accent)
+}
+
+func toPixels(r diagram.Rect, frame diagram.Frame) image.Rectangle {
+	r = diagram.Viewport{Zoom: frame.Scale}.Project(r)
+	return image.Rect(0, 0, int(r.W), int(r.H)).Add(image.Pt(int(r.X), int(r.Y)))
 }
 
 // drawBorder draws a line of the width just inside r.

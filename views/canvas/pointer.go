@@ -30,6 +30,7 @@ const (
 	clickGesture
 	panGesture
 	minimapGesture
+	stripGesture
 )
 
 // pointerState is the state of the mouse over a Canvas.
@@ -50,10 +51,15 @@ type pointerState struct {
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	defer widgets.Guard()
 	widgets.Focus(c)
-	at := diagram.Point(e.Position)
+	at := c.inArea(e.Position)
 	c.pointer.pressedAt, c.pointer.gesture = at, noGesture
 	switch {
 	case e.Button == desktop.MouseButtonSecondary || at.Y > c.area.H || c.blank():
+	case at.Y < 0:
+		if at.Y+c.headHeight() >= headLine {
+			c.pointer.gesture = stripGesture
+		}
+		c.followHead(at)
 	case c.onMinimap(at):
 		c.pointer.gesture, c.minimap.held = minimapGesture, true
 		c.followMinimap(at)
@@ -68,22 +74,27 @@ func (c *Canvas) MouseUp(e *desktop.MouseEvent) {
 	gesture := c.pointer.gesture
 	c.pointer.gesture = noGesture
 	if gesture == clickGesture && e.Button == desktop.MouseButtonPrimary {
-		c.click(c.view.ToScene(c.pointer.pressedAt))
+		c.click(c.pointer.pressedAt)
 	}
 }
 
-func (c *Canvas) click(p diagram.Point) {
+// inArea turns a position in the widget into one in the picture's area. The head lies above that, where y is negative.
+func (c *Canvas) inArea(at fyne.Position) diagram.Point {
+	return diagram.Point{X: at.X, Y: at.Y - c.headHeight()}
+}
+
+func (c *Canvas) click(at diagram.Point) {
 	previous, since := c.pointer.clicked, time.Since(c.pointer.clickedAt)
 	c.pointer.clicked, c.framing = "", nil
-	if box := c.scene.HandleAt(p, c.view.Zoom); box != diagram.NoBox {
+	if box := c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom); box != diagram.NoBox {
 		c.notify(c.OnFold, c.scene.Boxes[box].Key)
 		return
 	}
-	box := c.scene.BoxAt(p)
+	box := c.boxAt(at)
 	if box != diagram.NoBox {
 		key := c.scene.Boxes[box].Key
 		if key != "" && key == previous && since < fyne.CurrentApp().Driver().DoubleTapDelay() {
-			c.notify(c.OnActivate, key)
+			c.activate(key)
 			return
 		}
 		c.pointer.clicked = key
@@ -94,7 +105,7 @@ func (c *Canvas) click(p diagram.Point) {
 
 // Dragged implements fyne.Draggable.
 func (c *Canvas) Dragged(e *fyne.DragEvent) {
-	at, pointer := diagram.Point(e.Position), &c.pointer
+	at, pointer := c.inArea(e.Position), &c.pointer
 	by := diagram.Point{X: e.Dragged.DX, Y: e.Dragged.DY}
 	if pointer.gesture == clickGesture {
 		by = diagram.Point{X: at.X - pointer.pressedAt.X, Y: at.Y - pointer.pressedAt.Y}
@@ -105,6 +116,8 @@ func (c *Canvas) Dragged(e *fyne.DragEvent) {
 	switch pointer.gesture {
 	case minimapGesture:
 		c.followMinimap(at)
+	case stripGesture:
+		c.followHead(diagram.Point{X: at.X, Y: pointer.pressedAt.Y})
 	case panGesture:
 		c.move(diagram.Pinned(c.view.Origin, by, c.view.Zoom))
 	case noGesture, clickGesture:
@@ -127,7 +140,7 @@ func (c *Canvas) Scrolled(e *fyne.ScrollEvent) {
 		return
 	}
 	notches := min(max(dy/WheelNotch, -3), 3) // Fyne multiplies fast scrolling
-	c.zoomAt(diagram.Point(e.Position), c.view.Zoom*float32(math.Pow(zoomStep, notches)))
+	c.zoomAt(c.inArea(e.Position), c.view.Zoom*float32(math.Pow(zoomStep, notches)))
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -135,12 +148,18 @@ func (c *Canvas) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
 func (c *Canvas) MouseMoved(e *desktop.MouseEvent) {
-	at := diagram.Point(e.Position)
+	at := c.inArea(e.Position)
 	if !c.onMinimap(at) {
 		c.releaseMinimap()
 	}
-	box := c.boxUnder(at)
 	c.pointer.at = at
+	if at.Y < 0 {
+		box := c.headBox(at)
+		c.pointer.onHandle = box != nil && box.Key != ""
+		c.hover(box)
+		return
+	}
+	box := c.boxUnder(at)
 	c.pointer.onHandle = c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom) != diagram.NoBox
 	if box == diagram.NoBox {
 		c.hover(nil)
@@ -164,10 +183,10 @@ func (c *Canvas) Cursor() desktop.Cursor {
 }
 
 func (c *Canvas) boxUnder(at diagram.Point) int {
-	if at.Y > c.area.H || c.onMinimap(at) {
+	if at.Y < 0 || at.Y > c.area.H || c.onMinimap(at) {
 		return diagram.NoBox
 	}
-	return c.scene.BoxAt(c.view.ToScene(at))
+	return c.boxAt(at)
 }
 
 func (c *Canvas) hover(box *diagram.Box) {
@@ -197,7 +216,7 @@ func (c *Canvas) hover(box *diagram.Box) {
 // TappedSecondary implements fyne.SecondaryTappable: it selects the box under the pointer and shows its menu.
 func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
 	defer widgets.Guard()
-	index := c.boxUnder(diagram.Point(e.Position))
+	index := c.boxUnder(c.inArea(e.Position))
 	if index == diagram.NoBox {
 		return
 	}

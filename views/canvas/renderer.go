@@ -15,11 +15,12 @@ import (
 
 const maxTipWidth = 640
 
-// renderer draws a Canvas: the picture, any message over it, and the bar beneath.
+// renderer draws a Canvas: the head, the picture, any message over it, and the bar beneath.
 type renderer struct {
 	c       *Canvas
 	painter diagram.Painter
 	picture *fynecanvas.Raster
+	head    *fynecanvas.Raster
 	veil    *fynecanvas.Rectangle
 	message *widget.Label
 
@@ -32,7 +33,9 @@ type renderer struct {
 }
 
 type layoutInputs struct {
-	scene           *diagram.Scene
+	legend          string
+	head            float32
+	blank, icicle   bool
 	palette         *diagram.Palette
 	message         string
 	focused, pinned bool
@@ -45,10 +48,11 @@ func newRenderer(c *Canvas) *renderer {
 		message: &widget.Label{Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord},
 	}
 	r.picture = NewPaintedRaster(r.paintPicture)
+	r.head = NewPaintedRaster(func(img *image.RGBA, frame diagram.Frame) { c.paintHead(img, &r.painter, frame) })
 	r.bar = NewLegendBar(widgets.NewPointerTool("–", nil, c.zoomOut), r.percent,
 		widgets.NewPointerTool("+", nil, c.zoomIn), widgets.NewPointerTool("Fit", nil, c.Fit), r.pin)
 	r.bar.steady = r.percent
-	r.objects = append([]fyne.CanvasObject{r.picture, r.veil, r.message}, r.bar.Objects()...)
+	r.objects = append([]fyne.CanvasObject{r.picture, r.head, r.veil, r.message}, r.bar.Objects()...)
 	r.Refresh()
 	return r
 }
@@ -76,6 +80,7 @@ func (r *renderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
 	c, frame := r.c, plain
 	frame.Viewport, frame.Selected, frame.Hovered, frame.Marked = c.view, c.selected, c.pointer.hovered, c.marked
 	r.painter.Paint(img, c.scene, frame)
+	r.painter.Paint(img, c.placeLandmarks(), diagram.Frame{Viewport: plain.Viewport, Scale: plain.Scale, Palette: plain.Palette, Selected: c.selected})
 	c.paintMinimap(img, &r.painter, plain)
 	if c.pointer.tip != "" {
 		PaintTip(img, &r.painter, plain, c.pointer.tip, c.pointer.at, c.area)
@@ -87,7 +92,7 @@ func PaintTip(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame, te
 	const gap, cursorHeight = 6, 20
 	tip := diagram.Paragraph(diagram.Span{Text: text}, diagram.Style{Fill: diagram.Solid}, min(maxTipWidth, area.W-2*gap))
 	size := tip.Bounds()
-	corner := diagram.Point{X: max(gap, min(at.X, area.W-gap-size.W)), Y: at.Y + cursorHeight}
+	corner := diagram.Point{X: max(gap, min(at.X, area.W-gap-size.W)), Y: max(gap, at.Y+cursorHeight)}
 	if corner.Y+size.H > area.H {
 		corner.Y = max(0, at.Y-gap-size.H)
 	}
@@ -104,8 +109,10 @@ func (r *renderer) Layout(size fyne.Size) {
 	if r.c.blank() {
 		top = size.Height
 	}
-	widgets.Put(r.picture, 0, 0, size.Width, top)
-	widgets.Put(r.veil, 0, 0, size.Width, top)
+	head := min(r.c.headHeight(), top)
+	widgets.Put(r.head, 0, 0, size.Width, head)
+	widgets.Put(r.picture, 0, head, size.Width, top-head)
+	widgets.Put(r.veil, 0, head, size.Width, top-head)
 	r.message.Resize(fyne.NewSize(size.Width, 0)) // its height follows from its width
 	height := r.message.MinSize().Height
 	y := (top - height) / 2
@@ -113,18 +120,26 @@ func (r *renderer) Layout(size fyne.Size) {
 		y /= 2 // clear of a lone box, which lies in the middle
 	}
 	widgets.Put(r.message, 0, y, size.Width, height)
-	r.c.setArea(diagram.Size{W: size.Width, H: top})
+	r.c.setArea(diagram.Size{W: size.Width, H: top - head})
 	r.showZoom()
 }
 
 func (r *renderer) Refresh() {
 	c := r.c
-	if content := (layoutInputs{c.scene, widgets.Palette(), c.message, c.focused, c.minimap.pinned}); content != r.laidOut {
+	content := layoutInputs{
+		legend: fmt.Sprint(c.scene.Legend), head: c.headHeight(), blank: c.blank(), icicle: c.icicle.Icicle != nil,
+		palette: widgets.Palette(), message: c.message, focused: c.focused, pinned: c.minimap.pinned,
+	}
+	if c.head.strip != nil {
+		content.pinned = !c.head.hidden
+	}
+	if content != r.laidOut {
 		r.laidOut = content
 		r.restyle(content.palette)
 		r.Layout(c.Size())
 	}
 	r.showZoom()
+	r.head.Refresh()
 	r.picture.Refresh()
 }
 
@@ -132,7 +147,7 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 	c, back := r.c, palette.Background
 	r.veil.FillColor = color.NRGBA{R: back.R, G: back.G, B: back.B, A: 0xe0}
 	r.pin.Importance = widget.LowImportance
-	if c.minimap.pinned {
+	if r.laidOut.pinned {
 		r.pin.Importance = widget.MediumImportance
 	}
 	r.bar.Restyle(c.focused)
@@ -142,6 +157,10 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 		switch object {
 		case r.veil, r.message:
 			shown = c.message != ""
+		case r.head:
+			shown = r.laidOut.head > 0
+		case r.pin:
+			shown = shown && !r.laidOut.icicle
 		case r.bar.ring:
 			shown = c.focused
 		}
@@ -156,9 +175,15 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 
 func (r *renderer) showZoom() {
 	percent := r.c.view.Zoom * 100
+	if r.c.icicle.Icicle != nil {
+		percent /= float32(r.c.icicle.span.Width())
+	}
 	text := fmt.Sprintf("%.0f%%", percent)
-	if percent < 1 {
+	switch {
+	case percent < 1:
 		text = fmt.Sprintf("%.1g%%", percent)
+	case percent >= 1000:
+		text = fmt.Sprintf("%.0f×", percent/100)
 	}
 	if text != r.percent.Text {
 		r.percent.SetText(text)

@@ -30,7 +30,10 @@ func (c *Canvas) setArea(area diagram.Size) {
 	if area == c.area {
 		return
 	}
-	c.area = area
+	c.area, c.head.scene = area, nil
+	if c.icicle.Icicle != nil {
+		c.showSpan(c.icicle.span)
+	}
 	if c.framing != nil && c.sized() {
 		c.view = c.framing()
 		c.reveal()
@@ -45,31 +48,38 @@ func (c *Canvas) fitZoom() float32 {
 }
 
 func (c *Canvas) fitted() diagram.Viewport {
+	if c.indented { // it reads from the top left, as text does
+		return diagram.Pinned(diagram.Point{X: c.bounds.X, Y: c.bounds.Y}, diagram.Point{X: headInset, Y: headInset}, c.fitZoom())
+	}
 	return diagram.Pinned(c.bounds.Center(), c.middle(), c.fitZoom())
-}
-
-// initialView is the first view of a picture. One that is too long only one way is fitted the other way.
-func (c *Canvas) initialView(focus diagram.Key) diagram.Viewport {
-	if c.fitZoom() >= readableZoom {
-		return c.fitted()
-	}
-	if zoom := (c.area.W - 2*viewMargin) / max(c.bounds.W, 1); zoom >= readableZoom && zoom < 1 {
-		return c.centeredOn(focus, zoom)
-	}
-	return c.centeredOn(focus, 1)
 }
 
 // centeredOn centres the focus box, or else the first box, and then shifts so that no room is wasted beyond the picture.
 func (c *Canvas) centeredOn(focus diagram.Key, zoom float32) diagram.Viewport {
+	return c.centerOn(c.focusRect(focus), zoom)
+}
+
+func (c *Canvas) focusRect(focus diagram.Key) diagram.Rect {
 	target, ok := c.rectOf(focus)
 	if !ok && len(c.scene.Boxes) > 0 {
 		target = c.scene.Boxes[0].Rect
 	}
+	return target
+}
+
+func (c *Canvas) centerOn(target diagram.Rect, zoom float32) diagram.Viewport {
 	place := func(target, start, extent, room float32) float32 {
 		if extent <= room {
 			return start - (room-extent)/2
 		}
 		return min(max(target-room/2, start), start+extent-room)
+	}
+	if c.indented {
+		all, room := c.bounds.Grow(headInset/zoom), diagram.Size{W: c.area.W / zoom, H: c.area.H / zoom}
+		return diagram.Viewport{Zoom: zoom, Origin: diagram.Point{
+			X: min(max(all.X, target.Right()+headInset-room.W), target.X),
+			Y: max(all.Y, place(target.Center().Y, all.Y, all.H, room.H)),
+		}}
 	}
 	all, margin := c.bounds.Grow(viewMargin/zoom), viewMargin/zoom
 	return diagram.Viewport{Zoom: zoom, Origin: diagram.Point{
@@ -86,6 +96,10 @@ func (c *Canvas) showsAnyBox() bool {
 // reveal pans by the least that brings the selected box into view, or its start if it is too big. A box
 // that is far away comes to the middle, to be seen among its neighbours.
 func (c *Canvas) reveal() {
+	if c.icicle.Icicle != nil {
+		c.revealInIcicle()
+		return
+	}
 	if c.current == diagram.NoBox || !c.sized() {
 		return
 	}
@@ -110,6 +124,11 @@ func (c *Canvas) reveal() {
 
 // move takes the view where the user asks, but never so far that the picture is lost.
 func (c *Canvas) move(view diagram.Viewport) {
+	if c.icicle.Icicle != nil {
+		c.panIcicle(view)
+		c.Refresh()
+		return
+	}
 	visible, keep := view.Visible(c.area), 2*viewMargin/view.Zoom
 	view.Origin.X = min(max(visible.X, c.bounds.X+keep-visible.W), c.bounds.Right()-keep)
 	view.Origin.Y = min(max(visible.Y, c.bounds.Y+keep-visible.H), c.bounds.Bottom()-keep)
@@ -119,6 +138,11 @@ func (c *Canvas) move(view diagram.Viewport) {
 
 // zoomAt changes the zoom and leaves the point at where it is.
 func (c *Canvas) zoomAt(at diagram.Point, zoom float32) {
+	if c.icicle.Icicle != nil {
+		c.stretchIcicle(at.X, zoom)
+		c.Refresh()
+		return
+	}
 	lowest := min(c.fitZoom()/2, 0.1)
 	c.move(diagram.Pinned(c.view.ToScene(at), at, min(max(zoom, lowest), maxZoom)))
 }
@@ -134,6 +158,13 @@ func (c *Canvas) zoomTo(zoom float32) {
 	c.zoomAt(at, zoom)
 }
 
-func (c *Canvas) zoomIn()    { c.zoomTo(c.view.Zoom * zoomStep) }
-func (c *Canvas) zoomOut()   { c.zoomTo(c.view.Zoom / zoomStep) }
-func (c *Canvas) zoomReset() { c.zoomTo(1) }
+func (c *Canvas) zoomIn()  { c.zoomTo(c.view.Zoom * zoomStep) }
+func (c *Canvas) zoomOut() { c.zoomTo(c.view.Zoom / zoomStep) }
+
+func (c *Canvas) zoomReset() {
+	if c.icicle.Icicle != nil {
+		c.Fit()
+	} else {
+		c.zoomTo(1)
+	}
+}

@@ -57,7 +57,7 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 		}
 	}
 	icicle.Find = func(key diagram.Key) (int, bool) { node, ok := index[key]; return node, ok }
-	icicle.Describe = func(i int) figures.IcicleNode {
+	describe := func(i int) figures.IcicleNode {
 		row, total := rows[i], totals[rows[i].Key]
 		node := figures.IcicleNode{Key: row.Key, Style: figures.SubjectStyle, Names: names(c.Method), Detail: weights.Text(total)}
 		share := "\n" + node.Detail + " of " + weights.Name + " with the calls in it, " + words.Percent(total, totals[figures.RootKey]) + " of all"
@@ -79,6 +79,11 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 		}
 		return node
 	}
+	nodes := make([]figures.IcicleNode, len(rows))
+	for i := range nodes {
+		nodes[i] = describe(i)
+	}
+	icicle.Describe = func(i int) figures.IcicleNode { return nodes[i] }
 	icicle.Title, icicle.Subtitle = heading(c)
 	icicle.Subtitle += hiddenNote(c, rows[1:])
 	if opts.Depth > 0 {
