@@ -126,7 +126,7 @@ func TestGoldenWindowPictures(t *testing.T) {
 	}
 	square := cachefig.LinkItem{Asset: cached.AOT.Map.Classes("AotDemo$Square")[0], Class: "AotDemo$Square"}
 	for name, scene := range map[string]*diagram.Scene{
-		"callers":    inlinefig.Callers(bulky, inlinefig.GroupCallers(compiled.JIT.SitesOf(bulky), compiled.VM), nil),
+		"callers":    inlinefig.Callers(bulky, inlinefig.GroupCallers(compiled.JIT.SitesOf(bulky), compiled.VM), nil, nil),
 		"referrers":  cachefig.Referrers(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"pointees":   cachefig.Pointees(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"casualties": cachefig.Casualties(cached.AOT.RootCauses()[0]),

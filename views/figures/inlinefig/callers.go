@@ -3,8 +3,10 @@ package inlinefig
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -56,22 +58,26 @@ func GroupCallers(sites []jit.Site, vm jvm.VM) []CallerGroup {
 }
 
 // Callers draws everywhere that a method was inlined or refused: its callers, and behind each the compilations.
-func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]bool) *diagram.Scene {
+func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]bool, library *classes.Library) *diagram.Scene {
+	folded = maps.Clone(folded)
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene {
+		return drawCallers(target, groups, folded, library, medium)
+	})
+}
+
+func drawCallers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]bool, library *classes.Library, medium figures.Medium) *diagram.Scene {
 	var t figures.Tree
 	sites := 0
 	for _, group := range groups {
 		sites += len(group.Sites)
 	}
 	root := t.Add(diagram.NoBox, diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: target.String(), Lines: []diagram.Line{
-		{{Text: diagram.Shorten(target.Short(), figures.MaxName), Bold: true}},
+		{{Text: words.Fit(target.Short(), medium.Limit(figures.MaxName)), Bold: true}},
 		diagram.Text("called from…", diagram.Routine),
 	}}, diagram.Edge{})
 	link := diagram.Edge{Tone: diagram.Routine}
 	for _, group := range groups {
-		first := group.Sites[0]
-		box := callBox(words.ShortName(first.Caller), first.Call, group.look)
-		box.Key, box.Tip, box.Fold = group.Key, words.FullName(first.Caller), diagram.Unfolded
-		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " ×" + words.Number(len(group.Sites)), Tone: diagram.Routine})
+		box := groupBox(group, library, medium)
 		if folded[group.Key] {
 			box.Fold = diagram.Folded
 			t.Add(root, box, link)
@@ -79,7 +85,7 @@ func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]boo
 		}
 		parent := t.Add(root, box, link)
 		for _, site := range group.Sites {
-			t.Add(parent, siteBox(site), link)
+			t.Add(parent, siteBox(site, medium), link)
 		}
 	}
 	scene := t.Scene()
@@ -89,11 +95,26 @@ func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]boo
 	return scene
 }
 
-func siteBox(site jit.Site) diagram.Box {
+func groupBox(group CallerGroup, library *classes.Library, medium figures.Medium) diagram.Box {
+	site, look := group.Sites[0], group.look
+	verdict := diagram.Text(words.Fit(words.Verdict(site.Call, look), medium.Limit(figures.MaxName+10)), look.Tone)
+	if site.Call.Late == jit.Late {
+		verdict = append(verdict, lateMark(site.Call))
+	}
+	return diagram.Box{
+		Key: group.Key, Tip: words.FullJavaName(site.Caller), Fold: diagram.Unfolded, Style: styleOf(Row{Call: site.Call}, look, Filter{}),
+		Lines: []diagram.Line{
+			{{Text: words.Fit(words.ShortName(site.Caller), medium.Limit(figures.MaxName)), Bold: true}, routine(" " + words.CallSite(library, site))},
+			append(verdict, routine(" · "+words.Count(len(group.Sites), "time"))),
+		},
+	}
+}
+
+func siteBox(site jit.Site, medium figures.Medium) diagram.Box {
 	c := site.Compilation
 	line := diagram.Line{
 		{Text: words.CompileID(c) + " " + words.ShortKind(c) + " ", Tone: diagram.Routine},
-		{Text: diagram.Shorten(words.ShortName(c.Method), figures.MaxName)},
+		{Text: words.Fit(words.ShortName(c.Method), medium.Limit(figures.MaxName))},
 	}
 	if c.Tree.Uncertain != "" {
 		line = append(line, diagram.Span{Text: " ? uncertain", Tone: diagram.Caution})

@@ -3,7 +3,6 @@
 package inlinefig
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,7 +21,6 @@ const (
 // Tree draws what a compilation inlined and what it refused.
 func Tree(c *jit.Compilation, opts Options) *diagram.Scene {
 	rows := Rows(c, opts)
-	opts.Marks = maps.Clone(opts.Marks)
 	return figures.Draw(func(medium figures.Medium) *diagram.Scene {
 		scene := drawRows(c, rows, opts, medium)
 		scene.Subtitle += hiddenNote(c, rows)
@@ -124,6 +122,10 @@ func addFact(box *diagram.Box, fact diagram.Span) {
 
 func routine(text string) diagram.Span { return diagram.Span{Text: text, Tone: diagram.Routine} }
 
+func lateMark(call *jit.Call) diagram.Span {
+	return diagram.Span{Text: words.LateMark(call), Tone: diagram.Late, Bold: true}
+}
+
 func compilationBox(c *jit.Compilation, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullJavaName(c.Method), Lines: []diagram.Line{{
 		{Text: words.Fit(words.ShortName(c.Method), medium.Limit(nameLimit)), Bold: true},
@@ -149,7 +151,7 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 		line = append(line, diagram.Span{Text: strings.TrimPrefix(words.Verdict(call, look), look.Sign), Tone: look.Tone})
 	}
 	if call.Late == jit.Late {
-		line = append(line, diagram.Span{Text: words.LateMark(call), Tone: diagram.Late, Bold: true})
+		line = append(line, lateMark(call))
 	}
 	box := diagram.Box{Key: row.Key, Fold: row.Fold, Style: styleOf(row, look, opts.Filter), Tip: words.FullJavaName(call.Callee), Lines: []diagram.Line{line}}
 	for _, fact := range facts(c, row, opts) {
@@ -166,7 +168,8 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 
 // facts returns where a call is, the callee's size, and how often it was made.
 func facts(c *jit.Compilation, row Row, opts Options) []string {
-	facts := []string{SiteText(c, row, opts.Library), words.CalleeSize(row.Call.Size)}
+	site, _ := c.Site(CallPath(row.Key))
+	facts := []string{words.CallSite(opts.Library, site), words.CalleeSize(row.Call.Size)}
 	if count := words.CallCount(row.Call); count >= 0 {
 		facts = append(facts, "×"+words.Number(count))
 	}

@@ -53,11 +53,11 @@ func TestFiltersKeepTheWayToAMatch(t *testing.T) {
 func TestCallersPutRefusalsApartFromInlines(t *testing.T) {
 	log := figuretest.LoadRun(t, "cases/plain.txt").JIT
 	bulky := jit.Target{Method: jvm.Method{Class: "kiln.Kiln", Name: "bulky"}, Size: 49}
-	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky), jvm.VM{}), nil)
+	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky), jvm.VM{}), nil, nil)
 	want := []string{
 		"Kiln::bulky | called from…",
-		"@1 Kiln::fire | ✓ inlined ×1", "#20 C2 t4 Kiln::fire",
-		"@1 Kiln::fire | ✗ callee is too large ×1", "#14 C1 t3 Kiln::fire",
+		"Kiln::fire @1 | ✓ inlined · 1 time", "#20 C2 t4 Kiln::fire",
+		"Kiln::fire @1 | ✗ callee is too large · 1 time", "#14 C1 t3 Kiln::fire",
 	}
 	if got := figuretest.BoxTexts(scene); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -1,9 +1,7 @@
 package inlinefig
 
 import (
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -28,17 +26,4 @@ func outcomeLegend(boxes []diagram.Box) []diagram.LegendEntry {
 		}
 	}
 	return legend
-}
-
-// callBox returns the box of a call, named for the method at one of its ends.
-func callBox(name string, call *jit.Call, look words.Look) diagram.Box {
-	box := diagram.Box{Style: look.Style, Lines: []diagram.Line{
-		{{Text: "@" + words.BCI(call.BCI) + " ", Tone: diagram.Routine}, {Text: diagram.Shorten(name, figures.MaxName), Bold: true}},
-		diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName+10), look.Tone),
-	}}
-	if call.Late == jit.Late {
-		box.Tone, box.Stroke = lateStyle.Tone, lateStyle.Stroke
-		box.Lines[1] = append(box.Lines[1], diagram.Span{Text: words.LateMark(call), Tone: diagram.Late, Bold: true})
-	}
-	return box
 }

@@ -103,7 +103,7 @@ func (m *callerMode) show() {
 }
 
 func (m *callerMode) scene() *diagram.Scene {
-	return inlinefig.Callers(m.current.Target, m.groups, m.folded)
+	return inlinefig.Callers(m.current.Target, m.groups, m.folded, m.pane.library)
 }
 
 func (m *callerMode) pick(key diagram.Key) {

@@ -20,28 +20,32 @@ func verdictCell(call *jit.Call, look words.Look) widgets.Cell {
 }
 
 // newCallOutline returns the indented form of an inline tree.
-func newCallOutline(look func(*jit.Call) words.Look) *widgets.Table[inlinefig.Row] {
+func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 	type row = inlinefig.Row
-	size := widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted()
 	return widgets.NewTable(
-		widgets.Column[row]{Title: "call", Chars: 20, Grow: 5, Cell: func(r row) widgets.Cell {
-			at := "@" + words.BCI(r.Call.BCI) + " "
-			cell := widgets.Cell{Text: at + r.Call.Callee.Short(), Full: at + r.Call.Callee.String(), Nested: true, Depth: r.Depth, Fold: r.Fold}
+		widgets.Column[row]{Title: "call", Chars: 30, Grow: 5, Cell: func(r row) widgets.Cell {
+			cell := widgets.Cell{Text: r.Call.Callee.Short(), Full: words.FullJavaName(r.Call.Callee), Nested: true, Depth: r.Depth, Fold: r.Fold}
 			if !r.Passes {
 				cell.Tone = diagram.Routine
 			}
 			return cell
 		}},
-		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell { return verdictCell(r.Call, look(r.Call)) }},
-		size,
-		widgets.Column[row]{Title: "receiver", Chars: 8, Grow: 0.6, Optional: true, Cell: func(r row) (cell widgets.Cell) {
-			var percents, shares []string
+		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell {
+			return verdictCell(r.Call, words.LookOf(r.Call, m.current.Compiler, m.pane.run.VM))
+		}},
+		widgets.Column[row]{Title: "site", Chars: 5, Grow: 1, Cell: func(r row) widgets.Cell {
+			site, _ := m.current.Site(inlinefig.CallPath(r.Key))
+			return widgets.Cell{Text: words.CallSite(m.pane.library, site), Tone: diagram.Routine}
+		}},
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted(),
+		widgets.NumberColumn("calls", 7, diagram.Plain, func(r row) int { return words.CallCount(r.Call) }).Unsorted(),
+		widgets.Column[row]{Title: "receiver", Chars: 16, Grow: 2, Cell: func(r row) (cell widgets.Cell) {
+			var shares []string
 			for _, receiver := range words.Shares(r.Call) {
-				percents = append(percents, words.Percent(receiver.Count, r.Call.Profile.Total))
 				shares = append(shares, words.Share(receiver, r.Call.Profile))
 				cell.Share += float32(receiver.Count) / float32(r.Call.Profile.Total)
 			}
-			cell.Text, cell.Full = strings.Join(percents, " "), strings.Join(shares, ", ")
+			cell.Text = strings.Join(shares, ", ")
 			return cell
 		}},
 	)

@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -23,8 +24,8 @@ import (
 
 // The tabs over the list, and over the picture.
 const (
-	byCompilation, byCallee = 0, 1
-	asDiagram, asOutline    = 0, 1
+	byCompilation, byCallee        = 0, 1
+	asDiagram, asIcicle, asOutline = 0, 1, 2
 )
 
 // mode is one of the two ways into the trees: from a compilation down, or from a callee up.
@@ -58,29 +59,35 @@ type Pane struct {
 	trees   *treeMode
 	callers *callerMode
 
-	listTabs, formTabs      *widgets.Choice
-	listSearch, callSearch  *widgets.Search
-	failures, late, hideJDK *widgets.Chip
-	refusal                 *jit.Refusal
-	refusalChip             *widgets.Chip
+	icicle *canvas.Canvas
+
+	// A method's callers have no icicle, so they have tabs of their own.
+	listTabs, formTabs, callerTabs *widgets.Choice
+	listSearch, callSearch         *widgets.Search
+	failures, late, hideJDK        *widgets.Chip
+	refusal                        *jit.Refusal
+	refusalChip                    *widgets.Chip
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host)}
+	p := &Pane{Frame: views.NewFrame(host), icicle: canvas.New()}
 	p.trees, p.callers = newTreeMode(p), newCallerMode(p)
 	p.Canvas.OnSelect = func(key diagram.Key) { p.mode().pick(key) }
 	p.Canvas.OnActivate = func(key diagram.Key) { p.mode().activate(key) }
 	p.Canvas.OnFold = func(key diagram.Key) { p.mode().toggleFold(key) }
 	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.mode().menu(key) }
+	p.Canvas.Path = p.pathTo
+	p.icicle.OnSelect, p.icicle.Menu, p.icicle.Path = p.trees.pick, p.trees.menu, p.pathTo
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Compilations", "Callees")
 	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
 	p.listSearch.OnStep = func(by int) { p.mode().step(by) }
 
-	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
+	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Icicle", "Outline")
+	p.callerTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
 	p.callSearch = widgets.NewSearch("Search calls", func(string) { p.mode().draw() })
-	p.callSearch.OnStep = p.Canvas.Step
+	p.callSearch.OnStep = func(by int) { p.shownCanvas().Step(by) }
 	p.failures = widgets.NewToggle("Failures", false, p.refilter)
 	p.late = widgets.NewToggle("Late", false, p.refilter)
 	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
@@ -89,7 +96,7 @@ func New(host views.Host) *Pane {
 	p.Arrange(views.Layout{
 		Name: "inlining", ListShare: 0.335, Filters: []fyne.CanvasObject{widgets.Border(nil, nil, p.listTabs, nil, p.listSearch)}, List: p.trees.list(),
 		Tools: []fyne.CanvasObject{
-			p.formTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
+			p.formTabs, p.callerTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
 			widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }), p.refusalChip,
 		},
 		Searches: []*widgets.Search{p.listSearch, p.callSearch},
@@ -102,7 +109,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 	compilations, callees := compilationRows(run.JIT, run.VM), calleeRows(run.JIT)
 	return func(arrival views.Arrival) {
 		subject, folded, opened := p.Subject(), p.trees.folded, p.callers.folded
-		restore := p.Keep(p.trees.table, p.trees.calls, p.callers.table, p.callers.sites)
+		restore := p.Keep(p.icicle, p.trees.table, p.trees.calls, p.callers.table, p.callers.sites)
 		p.run, p.library, p.trees.all, p.callers.all = run, ws.Library, compilations, callees
 		p.trees.reset()
 		p.callers.reset()
@@ -180,11 +187,31 @@ func (p *Pane) refilter() {
 
 func (p *Pane) turnDecks() {
 	p.ShowList(p.mode().list())
-	if p.formTabs.Selected() == asOutline {
+	ofTrees := p.mode() == p.trees
+	widgets.SetVisible(p.formTabs, ofTrees)
+	widgets.SetVisible(p.callerTabs, !ofTrees)
+	p.Toolbar.Refresh()
+	if ofTrees && p.formTabs.Selected() == asOutline || !ofTrees && p.callerTabs.Selected() != asDiagram {
 		p.ShowPicture(p.mode().outline())
 	} else {
-		p.ShowPicture(p.Canvas)
+		p.ShowPicture(p.shownCanvas())
 	}
+}
+
+// shownCanvas returns the icicle if its tab is on, and otherwise the diagram.
+func (p *Pane) shownCanvas() *canvas.Canvas {
+	if p.mode() == p.trees && p.formTabs.Selected() == asIcicle {
+		return p.icicle
+	}
+	return p.Canvas
+}
+
+// Scene implements views.Pane.
+func (p *Pane) Scene() *diagram.Scene {
+	if !p.ShowsData() {
+		return nil
+	}
+	return p.shownCanvas().Scene()
 }
 
 func (p *Pane) filter() inlinefig.Filter {
@@ -222,5 +249,7 @@ func (p *Pane) passesTally(tally jit.Tally, method *jvm.Method) bool {
 // showNothing empties the picture and all that describes it.
 func (p *Pane) showNothing() {
 	p.Clear()
+	p.icicle.ShowScene(nil, "")
 	p.Canvas.SetMessage("Nothing passes the filters.")
+	p.icicle.SetMessage("Nothing passes the filters.")
 }

@@ -20,6 +20,9 @@ import (
 // initialBoxes is about how many boxes a picture opens with. The rest start folded.
 const initialBoxes = 28
 
+// initialRows is initialBoxes for an inline tree, whose boxes are a row each.
+const initialRows = 60
+
 // treeMode shows one compilation's inline tree.
 type treeMode struct {
 	pane  *Pane
@@ -30,6 +33,7 @@ type treeMode struct {
 	current *compilationRow
 	path    jit.Path
 	folded  map[diagram.Key]bool
+	icicle  *figures.Icicle
 	marks   map[diagram.Key]inlinefig.Marks
 }
 
@@ -38,7 +42,7 @@ func newTreeMode(p *Pane) *treeMode {
 	m.table.Empty = "No compilation passes the filters."
 	m.table.OnSelect = func(*compilationRow) { m.draw() }
 	m.table.Menu = func(*compilationRow) []*fyne.MenuItem { return m.menu(figures.RootKey) }
-	m.calls = newCallOutline(func(call *jit.Call) words.Look { return words.LookOf(call, m.current.Compiler, p.run.VM) })
+	m.calls = newCallOutline(m)
 	m.calls.OnSelect = func(row inlinefig.Row) { m.pick(row.Key) }
 	m.calls.OnFold = func(row inlinefig.Row) { m.toggleFold(row.Key) }
 	m.calls.OnActivate = func(row inlinefig.Row) { m.activate(row.Key) }
@@ -104,10 +108,13 @@ func (m *treeMode) draw() {
 	if m.marks, err = inlinefig.MarksOf(row.Compilation); err != nil {
 		m.pane.Say("The traps and branches can't be read: " + err.Error())
 	}
-	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), initialBoxes)
-	for depth := range m.path {
-		delete(m.folded, inlinefig.CallKey(m.path[:depth]))
-	}
+	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), initialRows)
+	m.unfoldPath()
+	options := m.options()
+	options.Folded = nil
+	m.icicle = inlinefig.Icicle(row.Compilation, options, inlinefig.ByBytecode)
+	m.pane.icicle.ShowIcicle(m.icicle)
+	m.pane.icicle.Mark(searchHits(inlinefig.Rows(row.Compilation, options), options.Filter))
 	key := inlinefig.CallKey(m.path)
 	m.rebuild(func(scene *diagram.Scene) {
 		if scene.Find(key) == diagram.NoBox {
@@ -118,23 +125,44 @@ func (m *treeMode) draw() {
 	m.pick(key)
 }
 
-// rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
-func (m *treeMode) rebuild(show func(*diagram.Scene)) {
-	options := inlinefig.Options{VM: m.pane.run.VM, Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks}
-	rows := inlinefig.Rows(m.current.Compilation, options)
-	show(inlinefig.Tree(m.current.Compilation, options))
-	var hits []diagram.Key
+// unfoldPath opens the calls on the way to the selected one, and reports whether any was folded.
+func (m *treeMode) unfoldPath() (changed bool) {
+	for depth := range m.path {
+		key := inlinefig.CallKey(m.path[:depth])
+		changed = changed || m.folded[key]
+		delete(m.folded, key)
+	}
+	return changed
+}
+
+func (m *treeMode) options() inlinefig.Options {
+	return inlinefig.Options{VM: m.pane.run.VM, Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks, Library: m.pane.library}
+}
+
+func searchHits(rows []inlinefig.Row, filter inlinefig.Filter) (hits []diagram.Key) {
 	for _, row := range rows {
-		if row.Passes && !options.Filter.Search.MatchesAll() {
+		if row.Passes && !filter.Search.MatchesAll() {
 			hits = append(hits, row.Key)
 		}
 	}
-	m.pane.Canvas.Mark(hits)
+	return hits
+}
+
+// rebuild makes the diagram and the outline from the filters and folds, and hands the diagram to show.
+func (m *treeMode) rebuild(show func(*diagram.Scene)) {
+	options := m.options()
+	rows := inlinefig.Rows(m.current.Compilation, options)
+	show(inlinefig.Tree(m.current.Compilation, options))
+	if len(rows) > 0 {
+		m.pane.Canvas.SetStrip(m.icicle)
+	}
+	m.pane.Canvas.Mark(searchHits(rows, options.Filter))
 	m.calls.Empty = ""
 	if len(rows) == 0 {
 		m.calls.Empty = whyNoCalls(m.current)
 	}
 	m.pane.Canvas.SetMessage(m.calls.Empty)
+	m.pane.icicle.SetMessage(m.calls.Empty)
 	m.calls.SetRows(rows)
 }
 
@@ -143,7 +171,11 @@ func (m *treeMode) pick(key diagram.Key) {
 		return
 	}
 	m.path = inlinefig.CallPath(key)
+	if m.unfoldPath() { // the icicle shows calls that the diagram has folded away
+		m.rebuild(func(scene *diagram.Scene) { m.pane.Canvas.ShowScene(scene, key) })
+	}
 	m.pane.Canvas.Select(key)
+	m.pane.icicle.Select(key)
 	m.calls.Select(func(row inlinefig.Row) bool { return row.Key == key })
 	if site, ok := m.current.Site(m.path); ok {
 		m.pane.inspectSite(site)
