@@ -26,6 +26,8 @@ const howToLogInlining = "C1 and C2 write them with -XX:+UnlockDiagnosticVMOptio
 type compilation struct {
 	*jit.Compilation
 	run *analysis.Run
+	// hidden is the number of calls that --depth and --failures took out of the tree.
+	hidden int
 }
 
 type inlineCommand struct {
@@ -33,6 +35,9 @@ type inlineCommand struct {
 	method string
 	id     int
 	byID   bool
+
+	depth            int
+	failures, icicle bool
 }
 
 func newInlineCommand(env Env) *cobra.Command {
@@ -40,12 +45,26 @@ func newInlineCommand(env Env) *cobra.Command {
 		Use:   "inline FILE...",
 		Short: "Show which calls were inlined, which were not, and why",
 		Example: `  hotlens inline hotspot_pid4711.log --method 'HashMap::get*'
-  hotlens inline hotspot_pid4711.log --id 140 -o tree.svg`,
+  hotlens inline hotspot_pid4711.log --id 140 -o tree.svg
+  hotlens inline hotspot_pid4711.log --id 140 --failures --depth 3`,
 	}
 	c := new(inlineCommand)
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.method, "method", "", "only compilations of methods that contain `PATTERN`, in any case, with * for any text")
 	cmd.Flags().IntVar(&c.id, "id", 0, "only the compilation with compile id `N`")
+	cmd.Flags().IntVar(&c.depth, "depth", 0, "only `N` levels of calls; the compiled method's own are level 1")
+	cmd.Flags().BoolVar(&c.failures, "failures", false, "only the calls that remain, and the way to them")
+	cmd.Flags().BoolVar(&c.icicle, "icicle", false, "with -o, draw an icicle, with widths by inlined bytecode")
+	checkPicture := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case cmd.Flags().Changed("depth") && c.depth < 1:
+			return fmt.Errorf("--depth is 1 or more, not %d", c.depth)
+		case c.icicle && !c.picture.wanted():
+			return errors.New("--icicle is a picture, so it needs -o NAME.svg or -o NAME.png")
+		}
+		return checkPicture(cmd, args)
+	}
 	readsFiles(cmd, env, func(given input) error {
 		c.byID = cmd.Flags().Changed("id")
 		return c.report(cmd.Context(), given)
@@ -63,6 +82,11 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 			return err
 		}
 	}
+	if !c.picture.wanted() && (c.failures || c.depth > 0) {
+		for i := range found {
+			found[i] = found[i].narrowed(c.options(found[i]))
+		}
+	}
 	switch {
 	case c.asCSV:
 		return writeCSV(ctx, c.env.Stdout, rowsEach(found, func(c compilation) []callCSV { return callRows(newCompilationJSON(c)) }))
@@ -74,6 +98,10 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 		return c.draw(ctx, given, found)
 	}
 	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
+}
+
+func (c *inlineCommand) options(of compilation) inlinefig.Options {
+	return inlinefig.Options{VM: of.run.VM, Depth: c.depth, Filter: inlinefig.Filter{FailuresOnly: c.failures}}
 }
 
 func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
@@ -91,7 +119,7 @@ func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
 		}
 		for _, candidate := range candidates {
 			if matchesMethod(pattern, candidate.Method) {
-				found = append(found, compilation{candidate, run})
+				found = append(found, compilation{Compilation: candidate, run: run})
 			}
 		}
 	}
@@ -131,7 +159,12 @@ func (c *inlineCommand) draw(ctx context.Context, given input, found []compilati
 	if len(found) > 1 {
 		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Tree(best.Compilation, inlinefig.Options{VM: best.run.VM}))
+	options := c.options(best)
+	options.Library = given.workspace.Library
+	if c.icicle {
+		return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Icicle(best.Compilation, options, inlinefig.ByBytecode).Export())
+	}
+	return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Tree(best.Compilation, options))
 }
 
 func entryRank(c compilation) int {
@@ -144,10 +177,15 @@ func entryRank(c compilation) int {
 // printTrees writes each compilation's tree. Those without calls are only counted, unless they were asked for.
 func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, nameRuns, askedFor bool) error {
 	var run *analysis.Run
-	omitted := 0
+	omitted, filtered := 0, 0
 	for _, c := range found {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		emptied := c.hidden > 0 && len(c.Tree.Calls) == 0
+		if !askedFor && emptied {
+			filtered++
+			continue
 		}
 		if !askedFor && (!c.hasTree() || len(c.Tree.Calls)+len(c.Tree.Eliminated) == 0 && c.Tree.EscapeBailout == "") {
 			omitted++
@@ -160,13 +198,23 @@ func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, n
 			p.Print(report.Title(words.RunTitle(c.run)), report.Gap())
 		}
 		run = c.run
-		p.Print(inlinereport.Tree(c.Compilation, c.run.VM)...)
-	}
-	if omitted > 0 {
-		if run != nil {
-			p.Print(report.Gap())
+		if emptied {
+			p.Print(report.Title(inlinereport.Title(c.Compilation)))
+		} else {
+			p.Print(inlinereport.Tree(c.Compilation, c.run.VM)...)
 		}
-		p.Print(report.Code(fmt.Sprintf("Not shown: %s with no logged calls.", words.PlainCount(omitted, "compilation"))).Toned(diagram.Routine))
+		notShown(p, c.hidden, "call", "that the flags leave out")
 	}
+	if omitted+filtered > 0 && run != nil {
+		p.Print(report.Gap())
+	}
+	notShown(p, filtered, "compilation", "in which no call remains")
+	notShown(p, omitted, "compilation", "with no logged calls")
 	return p.Flush()
+}
+
+func notShown(p *terminal.Printer, count int, noun, which string) {
+	if count > 0 {
+		p.Print(report.Code(fmt.Sprintf("Not shown: %s %s.", words.PlainCount(count, noun), which)).Toned(diagram.Routine))
+	}
 }

@@ -24,6 +24,8 @@ type compilationJSON struct {
 	UncertainReason *string       `json:"uncertainReason"`
 	Evidence        *evidenceJSON `json:"evidence"`
 	Calls           []callJSON    `json:"calls"`
+	// HiddenCalls counts those that --depth and --failures leave out.
+	HiddenCalls int `json:"hiddenCalls,omitempty"`
 	// Eliminated is null where the log can't show any.
 	Eliminated    []eliminationJSON `json:"eliminated"`
 	EscapeBailout *string           `json:"escapeBailout"`
@@ -97,7 +99,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 		Size: numberOrNull(c.BytecodeSize), CodeSize: numberOrNull(c.CodeSize),
 		State: nullIf(c.State.String(), jit.StateUnknown.String()), StateInferred: c.StateInferred, Failure: textOrNull(c.Failure),
 		HasTree: c.hasTree(), Uncertain: tree.Uncertain != "", UncertainReason: textOrNull(tree.Uncertain),
-		Evidence: newEvidenceJSON(c.At), Calls: listOf(tree.Calls, newCallJSON),
+		Evidence: newEvidenceJSON(c.At), Calls: listOf(tree.Calls, newCallJSON), HiddenCalls: c.hidden,
 		Eliminated: eliminated, EscapeBailout: textOrNull(tree.EscapeBailout),
 	}
 }

@@ -51,11 +51,14 @@ type IcicleNode struct {
 func (ic *Icicle) Scene(span layout.Span, size diagram.Size, keys ...diagram.Key) *diagram.Scene {
 	row := float32(int(min(max(size.H/float32(ic.Rows()), icicleRow), icicleTallRow)))
 	scene := ic.draw(span, diagram.Size{W: size.W, H: row}, Screen, keys)
-	scene.ForExport = func(context.Context) (*diagram.Scene, error) {
-		whole := ic.draw(layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow}, Export, nil)
-		whole.Subtitle += " · a box with no name is too narrow for it"
-		return whole, nil
-	}
+	scene.ForExport = func(context.Context) (*diagram.Scene, error) { return ic.Export(), nil }
+	return scene
+}
+
+// Export draws the whole icicle for a file. It cuts no name: a box that has no room for one has only its tip.
+func (ic *Icicle) Export() *diagram.Scene {
+	scene := ic.draw(layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow}, Export, nil)
+	scene.Subtitle += " · a box with no name is too narrow for it"
 	return scene
 }
 

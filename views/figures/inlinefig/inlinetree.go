@@ -161,7 +161,7 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 		addFact(&box, diagram.Span{Text: words.Share(receiver, call.Profile)})
 	}
 	if last := &box.Lines[len(box.Lines)-1]; row.Fold == diagram.Folded {
-		*last = append(*last, medium.Folded(row.Below, "call"))
+		*last = append(*last, medium.Folded(row.Below, "nested call"))
 	}
 	return box
 }
@@ -171,7 +171,7 @@ func facts(c *jit.Compilation, row Row, opts Options) []string {
 	site, _ := c.Site(CallPath(row.Key))
 	facts := []string{words.CallSite(opts.Library, site), words.CalleeSize(row.Call.Size)}
 	if count := words.CallCount(row.Call); count >= 0 {
-		facts = append(facts, "×"+words.Number(count))
+		facts = append(facts, words.Count(count, "call"))
 	}
 	return facts
 }

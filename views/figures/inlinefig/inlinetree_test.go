@@ -12,13 +12,13 @@ import (
 
 func TestInlineTreeShowsLateCallsAndShares(t *testing.T) {
 	late := Tree(figuretest.LoadRun(t, "cases/late-jdk25.txt").JIT.ByID(8), Options{})
-	figuretest.WantBox(t, late, "@1 Late$Red::mass | → devirtualized LATE · 2 B")
-	figuretest.WantBox(t, late, "@29 Object::hashCode | ◆ intrinsic · 0 B")
+	figuretest.WantBox(t, late, "→ Late$Red::mass devirtualized LATE · @1 · 2 B")
+	figuretest.WantBox(t, late, "◆ Object::hashCode intrinsic · @29 · 0 B")
 
 	compilations := figuretest.LoadRun(t, "cases/tiers-jdk25.txt").JIT.Compilations
 	for _, c := range slices.Backward(compilations) {
 		if c.Method.Name == "coat" {
-			figuretest.WantBox(t, Tree(c, Options{}), "@2 Kiln$Gloss::shine | ✓ inlined · 4 B | 2% Kiln$Gloss")
+			figuretest.WantBox(t, Tree(c, Options{}), "✓ Kiln$Gloss::shine · @2 · 4 B · 5,251 calls · 2% Kiln$Gloss")
 			return
 		}
 	}

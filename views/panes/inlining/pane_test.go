@@ -2,6 +2,7 @@ package inlining
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
@@ -105,7 +106,7 @@ func TestC1RefusalsMatterWhereC2NeverRuns(t *testing.T) {
 	for file, want := range map[string]diagram.Tone{"jit/c1-only.log.gz": diagram.Trouble, "cases/plain.txt": diagram.Routine} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
 		p.Reveal(report.Refusal{Compiler: jit.C1, Reason: "callee is too large"})
-		if !slices.ContainsFunc(p.Scene().Boxes, func(box diagram.Box) bool { return box.Tip == "kiln.Kiln::bulky" && box.Tone == want }) {
+		if !slices.ContainsFunc(p.Scene().Boxes, func(box diagram.Box) bool { return strings.HasPrefix(box.Tip, "kiln.Kiln::bulky") && box.Tone == want }) {
 			t.Errorf("%s: bulky lacks tone %d in %+v", file, want, p.Scene().Boxes)
 		}
 	}
