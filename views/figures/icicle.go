@@ -15,6 +15,7 @@ const (
 	icicleTallRow = 39 // has room for a second line
 	narrowestBox  = 2
 	stubSide      = 13
+	stripMark     = 8
 	exportWidth   = 1400
 )
 
@@ -62,15 +63,20 @@ func (ic *Icicle) Export() *diagram.Scene {
 	return scene
 }
 
-// Strip draws all of the icicle within a size, in solid colours and without names.
+// Strip draws all of the icicle within a size, in solid colours and without names. A stub that was solid already
+// stands out as a diamond.
 func (ic *Icicle) Strip(size diagram.Size, keys ...diagram.Key) *diagram.Scene {
 	scene, row := &diagram.Scene{}, diagram.Size{W: size.W, H: min(size.H/float32(ic.Rows()), stubSide)}
 	for _, cell := range ic.cells(layout.Whole, size.W, keys) {
 		node := ic.describe(cell)
 		box := diagram.Box{Key: node.Key, Tip: node.Tip, Rect: cellRect(cell, layout.Whole, row)}
 		box.Style = diagram.Style{Tone: node.Tone, Shape: diagram.Square, Fill: diagram.Solid}
-		if node.Stub != "" {
-			box.Rect.W = min(box.Rect.W, narrowestBox+1)
+		switch r := &box.Rect; {
+		case node.Stub == "":
+		case node.Fill == diagram.Solid:
+			box.Shape, *r = diagram.Diamond, diagram.Rect{X: r.X - 2, Y: r.Y, W: stripMark, H: stripMark}
+		default:
+			r.W = min(r.W, narrowestBox+1)
 		}
 		scene.Boxes = append(scene.Boxes, box)
 	}
@@ -100,6 +106,8 @@ func (ic *Icicle) describe(cell layout.Cell) IcicleNode {
 	return IcicleNode{Style: mergedStyle, Tip: words.Count(cell.Merged, ic.Noun) + ", each too narrow to draw"}
 }
 
+const mergedLabel = "too narrow"
+
 var mergedStyle = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Stroke: diagram.NoStroke}
 
 // cellRect places a cell in rows of a size. It leaves a gap to its neighbours, if it can spare one.
@@ -114,6 +122,9 @@ func (ic *Icicle) draw(span layout.Span, row diagram.Size, medium Medium, keys [
 	scene, legend := &diagram.Scene{Title: ic.Title, Subtitle: ic.Subtitle}, Legend(slices.Clip(ic.Legend))
 	for _, cell := range ic.cells(span, row.W, keys) {
 		node := ic.describe(cell)
+		if cell.Merged > 0 {
+			legend.Use(mergedLabel, mergedStyle, false)
+		}
 		box := diagram.Box{Key: node.Key, Style: node.Style, Tip: node.Tip, Rect: cellRect(cell, span, row)}
 		if node.Stub == "" {
 			node.label(&box, medium)
@@ -122,7 +133,9 @@ func (ic *Icicle) draw(span layout.Span, row diagram.Size, medium Medium, keys [
 			scene.Boxes = append(scene.Boxes, node.stub(box, medium)...)
 		}
 	}
-	legend.Use("too narrow", mergedStyle, false)
+	if medium == Screen { // a legend that came and went would resize the picture as it is zoomed
+		legend.Use(mergedLabel, mergedStyle, false)
+	}
 	scene.Legend = legend
 	return scene
 }

@@ -14,7 +14,7 @@ import (
 
 // The characters that a tree's box gives to a name on the screen, and to a line before it starts another.
 const (
-	nameLimit = 48
+	nameLimit = 60
 	lineLimit = 92
 )
 
