@@ -1,10 +1,12 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -27,18 +29,18 @@ type Frame struct {
 	// NoData takes the place of the whole pane, and Explanation that of the picture and its toolbar.
 	NoData, Explanation *widgets.Sheet
 
-	searches                     []*widgets.Search
-	body                         fyne.CanvasObject
-	root, list, picture, display widgets.Deck
+	layout                             Layout
+	listPanel, inspectorPanel, strip   fyne.CanvasObject
+	root, body, list, picture, display widgets.Deck
 }
 
 // Layout is what a pane puts in its Frame.
 type Layout struct {
-	// Name is the prefix under which the splits are stored in window.json, so it must never change.
+	// Name is the prefix under which the splits and folds are stored in window.json, so it must never change.
 	Name string
-	// ListShare is the list's share of the width until the user drags the split.
+	// ListShare is the list's share of the width until the user drags the split. Zero takes the usual one.
 	ListShare float64
-	// Filters go above the List, one below the other. Without any, the list has no Count either.
+	// Filters go above the List, one below the other.
 	Filters []fyne.CanvasObject
 	List    fyne.CanvasObject
 	// Tools go above the Picture, which is the Canvas if nil.
@@ -57,32 +59,37 @@ func NewFrame(host Host) *Frame {
 		Count: widgets.NewCaption(""), NoData: widgets.NewSheet(), Explanation: widgets.NewSheet(),
 	}
 	f.Inspector.OnFollow, f.NoData.OnFollow, f.Explanation.OnFollow = f.follow, f.follow, f.follow
-	f.root, f.picture = widgets.NewDeck(f.NoData), widgets.NewDeck(f.Canvas)
+	f.root, f.body, f.picture = widgets.NewDeck(f.NoData), widgets.NewDeck(f.Explanation), widgets.NewDeck(f.Canvas)
 	return f
 }
 
 // Arrange fills the frame.
 func (f *Frame) Arrange(l Layout) {
-	f.searches, f.list = l.Searches, widgets.NewDeck(l.List)
+	l.ListShare = cmp.Or(l.ListShare, defaultListShare)
+	f.layout, f.list = l, widgets.NewDeck(l.List)
 	if l.Picture != nil {
 		f.picture = widgets.NewDeck(l.Picture)
 	}
 	f.Toolbar = widgets.Toolbar(f.picture.Container, l.Tools...)
 	f.display = widgets.NewDeck(f.Toolbar)
 
-	var left, right fyne.CanvasObject
-	left = f.list.Container
+	var filters fyne.CanvasObject
 	if len(l.Filters) > 0 {
-		left = widgets.ListPanel(left, f.Count, l.Filters...)
+		filters = container.NewPadded(container.NewVBox(l.Filters...))
 	}
-	const inspectorShare = 0.205 // of the pane's width
-	splits, inspector, excerpt := f.Arrangement(), l.Name+".inspector", l.Name+".excerpt"
+	foot := widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Leftwards, ListPart), f.Count)
+	f.listPanel = widgets.Border(filters, foot, nil, nil, f.list.Container)
+	away := widgets.Rightwards
 	if l.WidePicture {
-		right = splits.Above(excerpt, 0.69, f.display.Container, splits.Beside(inspector, 0.4, f.Inspector, f.Excerpt))
-	} else {
-		right = splits.Above(excerpt, 0.8, splits.Beside(inspector, 1-inspectorShare/(1-l.ListShare), f.display.Container, f.Inspector), f.Excerpt)
+		away = widgets.Downwards
 	}
-	f.body = splits.Beside(l.Name+".list", l.ListShare, left, right)
+	f.inspectorPanel = widgets.Border(nil, widgets.Border(nil, nil, nil, f.handle("Hide", away, InspectorPart), nil), nil, nil, f.Inspector)
+	f.strip = f.Excerpt.Foldable(func() { f.Toggle(LinesPart) })
+	// A part that starts folded is filled all the same, and needs a size to wrap its text and to scroll in.
+	for _, part := range []fyne.CanvasObject{f.listPanel, f.inspectorPanel} {
+		part.Resize(fyne.NewSize(300, 400))
+	}
+	f.layOut()
 }
 
 // Content implements Pane.
@@ -97,19 +104,34 @@ func (f *Frame) Scene() *diagram.Scene {
 }
 
 // Find implements Pane.
-func (f *Frame) Find() { widgets.FocusSearch(f.Content(), f.searches...) }
+func (f *Frame) Find() {
+	if f.ShowsData() {
+		f.Unfold(ListPart)
+	}
+	widgets.FocusSearch(f.Content(), slices.Clone(f.layout.Searches)...)
+}
+
+// SpotFor implements Framed. The inspector's "Show in…" links already say which views know the selection.
+func (f *Frame) SpotFor(view report.View, run int) (report.Spot, bool) {
+	for _, to := range f.Inspector.Places() {
+		if spot, ok := to.Subject.(report.Spot); ok && f.ShowsData() && to.View == view && to.Run != nil && *to.Run == run {
+			return spot, true
+		}
+	}
+	return report.Spot{}, false
+}
 
 // ShowData shows the list and the picture or, if the run has no data, the NoData sheet.
 func (f *Frame) ShowData(hasData bool) {
 	if hasData {
-		f.root.Turn(f.body)
+		f.root.Turn(f.body.Container)
 	} else {
 		f.root.Turn(f.NoData)
 	}
 }
 
 // ShowsData reports what ShowData was last told.
-func (f *Frame) ShowsData() bool { return f.root.Objects[0] == f.body }
+func (f *Frame) ShowsData() bool { return f.root.Objects[0] == f.body.Container }
 
 // ShowList replaces the list, for a pane that has tabs over it.
 func (f *Frame) ShowList(list fyne.CanvasObject) { f.list.Turn(list) }
@@ -155,6 +177,7 @@ func (f *Frame) MenuItems(links ...report.Link) (items []*fyne.MenuItem) {
 
 func (f *Frame) follow(to report.Place) {
 	if lines, ok := to.Subject.(report.Lines); ok {
+		f.Unfold(LinesPart)
 		f.Excerpt.Set(lines...)
 	} else {
 		f.Go(to)

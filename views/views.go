@@ -41,6 +41,22 @@ type Pane interface {
 	Find()
 }
 
+// Framed is what a pane gains by embedding a Frame.
+type Framed interface {
+	// Toggle folds a part away, or unfolds it.
+	Toggle(Part)
+	// TogglePictureOnly hides all but the picture, or brings back what that hid.
+	TogglePictureOnly()
+	// PictureRegion returns where the keyboard goes when the user comes for the picture.
+	PictureRegion() widgets.Region
+	// SpotFor returns the selection as a spot, if another view knows it in a run.
+	SpotFor(view report.View, run int) (report.Spot, bool)
+	ShowsData() bool
+}
+
+// Follower is a pane that takes a selection which the user brought along otherwise than one that they asked to see.
+type Follower interface{ FollowSelection(report.Spot) }
+
 // Host is the window, as a pane sees it.
 type Host interface {
 	// Go shows a place, and lets Back return from it.

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -32,13 +33,13 @@ func (s *shell) focusNextRegion(backwards bool) {
 
 // focusView gives the keyboard to the list of the view on show or, if the user came for a subject, to its picture.
 func (s *shell) focusView(picture bool) {
-	switch regions := widgets.Regions(s.current.Content()); {
+	switch framed, isFramed := s.current.Pane.(views.Framed); {
 	case s.isEmpty():
 		s.window.Canvas().Focus(s.start.open)
-	case picture && len(regions) > 1:
-		s.window.Canvas().Focus(regions[1])
+	case picture && isFramed:
+		s.window.Canvas().Focus(framed.PictureRegion())
 	default:
-		s.window.Canvas().Focus(regions[0])
+		s.window.Canvas().Focus(widgets.NextRegion(s.current.Content(), nil, false))
 	}
 }
 
@@ -85,14 +86,20 @@ func windowKeys() []report.Block {
 		blocks = append(blocks, report.Field("Alt", "the menu bar"))
 	}
 	return append(blocks,
-		report.Heading("In a filter or a search"),
-		report.Field("Up, Down, Enter", "step through the rows or hits"),
-		report.Field("Escape", "clear it"),
+		report.Heading("Making room"),
+		report.Field(commandKey("B"), "hide or show the list"),
+		report.Field(commandKey("I"), "hide or show the inspector"),
+		report.Field(commandKey("L"), "hide or show the log's lines"),
+		report.Field(commandKey("D"), "only the diagram, and back"),
+		report.Field(commandKey("Shift+[ and ]"), "shrink and grow the part with the keyboard"),
 	)
 }
 
 func regionKeys() []report.Block {
 	return []report.Block{
+		report.Heading("In a filter or a search"),
+		report.Field("Up, Down, Enter", "step through the rows or hits"),
+		report.Field("Escape", "clear it"),
 		report.Heading("In a table"),
 		report.Field("Up, Down", "select; also PgUp, PgDn, Home and End"),
 		report.Field("Left, Right", "fold and unfold"),

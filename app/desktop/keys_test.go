@@ -38,7 +38,11 @@ func (s testShell) shortcuts() map[desktop.CustomShortcut]func() {
 	actions := map[desktop.CustomShortcut]func(){}
 	for _, menu := range s.window.MainMenu().Items {
 		for _, item := range menu.Items {
-			if shortcut, ok := item.Shortcut.(*desktop.CustomShortcut); ok {
+			bound := item.Shortcut
+			if spelled, ok := bound.(unprinted); ok {
+				bound = spelled.Shortcut
+			}
+			if shortcut, ok := bound.(*desktop.CustomShortcut); ok {
 				actions[*shortcut] = item.Action
 			}
 		}

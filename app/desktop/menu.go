@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -32,7 +33,7 @@ func (s *shell) newMenu() *fyne.MainMenu {
 		fyne.NewMenuItem("About", s.showAbout),
 	))
 	for _, menu := range menus.Items {
-		widgets.GuardMenu(menu)
+		spellShortcuts(widgets.GuardMenu(menu))
 	}
 	return menus
 }
@@ -94,7 +95,7 @@ func (s *shell) viewMenu() *fyne.Menu {
 		}
 		items = append(items, entry)
 	}
-	items = append(items, fyne.NewMenuItemSeparator())
+	items = slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, s.roomItems(), []*fyne.MenuItem{fyne.NewMenuItemSeparator()})
 	for _, choice := range []struct {
 		label      string
 		appearance widgets.Appearance
@@ -104,6 +105,30 @@ func (s *shell) viewMenu() *fyne.Menu {
 		items = append(items, entry)
 	}
 	return fyne.NewMenu("View", items...)
+}
+
+// roomItems returns the commands that fold and resize the parts of the view on show.
+func (s *shell) roomItems() []*fyne.MenuItem {
+	inFrame := func(act func(views.Framed)) func() {
+		return func() {
+			if framed, ok := s.current.Pane.(views.Framed); ok && !s.isEmpty() && framed.ShowsData() {
+				act(framed)
+			}
+		}
+	}
+	toggle := func(part views.Part) func() { return inFrame(func(f views.Framed) { f.Toggle(part) }) }
+	grow := func(share float64) func() {
+		return func() { widgets.Grow(s.current.Content(), s.window.Canvas().Focused(), share) }
+	}
+	const step = 0.04
+	return []*fyne.MenuItem{
+		s.item("Hide or Show the List", command, fyne.KeyB, toggle(views.ListPart)),
+		s.item("Hide or Show the Inspector", command, fyne.KeyI, toggle(views.InspectorPart)),
+		s.item("Hide or Show the Log's Lines", command, fyne.KeyL, toggle(views.LinesPart)),
+		s.item("Only the Diagram, and Back", command, fyne.KeyD, inFrame(views.Framed.TogglePictureOnly)),
+		s.item("Shrink This Part", command|fyne.KeyModifierShift, fyne.KeyLeftBracket, grow(-step)),
+		s.item("Grow This Part", command|fyne.KeyModifierShift, fyne.KeyRightBracket, grow(step)),
+	}
 }
 
 func (s *shell) goMenu() *fyne.Menu {

@@ -101,7 +101,7 @@ func (s paneHost) ShowInRun(run *analysis.Run, spot report.Spot) (links []report
 // visit goes to a place whose Run is set, and lets Back return from it.
 func (s *shell) visit(to report.Place) {
 	s.history = history{back: append(s.history.back, s.here())}
-	s.arrive(to)
+	s.arrive(s.carry(to))
 }
 
 func (s *shell) arrive(to report.Place) {
@@ -124,6 +124,7 @@ func (s *shell) travel(from, to *[]report.Place) {
 	if last := len(*from) - 1; last >= 0 {
 		next := (*from)[last]
 		*from, *to = (*from)[:last], append(*to, s.here())
+		s.carrier.reached = nil
 		s.arrive(next)
 	}
 }
@@ -137,13 +138,11 @@ func (s *shell) show(place report.Place) {
 	turned := s.current.name != place.View
 	s.current = s.views[i]
 	s.panes.Turn(s.current.Content())
-	s.current.showPending()
-	if place.Subject != nil {
-		s.current.Reveal(place.Subject)
-	}
+	s.reveal(place.Subject)
 	s.rail.Select(i)
 	if !s.toolbarHasFocus() && (turned || !widgets.Holds(s.body.Container, s.window.Canvas().Focused())) {
-		s.focusView(place.Subject != nil)
+		_, switched := place.Subject.(carried)
+		s.focusView(place.Subject != nil && !switched)
 	}
 	s.refreshButtons()
 }

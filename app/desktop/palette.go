@@ -91,8 +91,8 @@ func commandHits(menus *fyne.MainMenu, pattern jvm.Pattern) []*hit {
 			switch {
 			case item.ChildMenu != nil:
 				visit(path+" › "+item.Label, item.ChildMenu.Items)
-			case item.Action != nil && !item.Disabled && pattern.Match(item.Label):
-				hits = append(hits, &hit{Hit: views.Hit{Label: item.Label, Kind: "command: " + path}, command: item.Action})
+			case item.Action != nil && !item.Disabled && pattern.Match(commandName(item)):
+				hits = append(hits, &hit{Hit: views.Hit{Label: commandName(item), Kind: "command: " + path}, command: item.Action})
 			}
 		}
 	}

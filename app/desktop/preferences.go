@@ -3,6 +3,7 @@ package desktop
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -102,11 +103,30 @@ func readArrangement(stored []byte) widgets.StoredArrangement {
 		Folded:  wellTyped(loose.Folded, asStored),
 		Columns: map[string]widgets.ColumnLayout{},
 	}
+	if loose.Folded == nil {
+		dropFirstReleaseDefaults(a.Splits)
+	}
 	width := func(w float64) float32 { return float32(min(max(w, widgets.MinColumnWidth), widgets.MaxColumnWidth)) }
 	for table, columns := range loose.Columns {
 		a.Columns[table] = widgets.ColumnLayout{Widths: wellTyped(columns.Widths, width), Hidden: wellTyped(columns.Hidden, asStored)}
 	}
 	return a
+}
+
+// dropFirstReleaseDefaults drops the splits that stand where release 6ab88d1 put them. It stored every split, moved
+// or not, and no folds.
+func dropFirstReleaseDefaults(splits map[string]float64) {
+	defaults := map[string]float64{
+		"overview.excerpt": 0.65, "overview.files": 0.58, "code.verdict": 0.2,
+		"source.list": 0.17, "source.excerpt": 0.69, "source.inspector": 0.4, "source.bytecode": 0.58, "source.machine": 0.71,
+	}
+	for view, list := range map[string]float64{"inlining": 0.335, "lifecycle": 0.235, "aot": 0.28, "graphs": 0.235, "code": 0.22, "compare": 0.37} {
+		defaults[view+".list"], defaults[view+".inspector"], defaults[view+".excerpt"] = list, 1-0.205/(1-list), 0.8
+	}
+	maps.DeleteFunc(splits, func(name string, offset float64) bool {
+		was, ok := defaults[name]
+		return ok && math.Abs(offset-was) < 1e-9
+	})
 }
 
 // wellTyped converts the values that have the type which convert takes, and drops the others.

@@ -23,7 +23,7 @@ func TestTheNextWindowStartsAsTheLastOneEnded(t *testing.T) {
 	last.drop(fixture.Path("cases/plain.txt"))
 	last.setAppearance(widgets.DarkTheme)
 	last.window.Resize(fyne.NewSize(1300, 700))
-	last.arrangement.Beside("inlining.list", 0.4, widgets.NewDeck(last.rail), widgets.NewDeck(last.rail))
+	last.arrangement.Beside("inlining.list", 0.2, widgets.NewDeck(last.rail), widgets.NewDeck(last.rail)).Offset = 0.4
 	last.arrangement.SetColumns("table", widgets.ColumnLayout{Widths: map[string]float32{"Method": 300}, Hidden: map[string]bool{"Tier": true}})
 	last.rememberLayout()
 

@@ -77,6 +77,8 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 		}
 		if arrival == views.Grown {
 			s.current.showPending() // after a fresh one, the caller picks the view
+		} else {
+			s.carrier.reached = nil
 		}
 		s.status.describe(summary)
 		s.refreshChrome()

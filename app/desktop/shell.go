@@ -52,6 +52,7 @@ type shell struct {
 	views   []*view
 	current *view
 	history history
+	carrier carrier
 	modals  []modal
 
 	rail                  *widgets.Rail

@@ -14,11 +14,6 @@ func Border(top, bottom, left, right, middle fyne.CanvasObject) *fyne.Container 
 	return container.New(layout.NewBorderLayout(top, bottom, left, right), parts...)
 }
 
-// ListPanel puts a list between the controls that filter it, one below the other, and the count of its rows.
-func ListPanel(list fyne.CanvasObject, count *Caption, controls ...fyne.CanvasObject) fyne.CanvasObject {
-	return Border(container.NewPadded(container.NewVBox(controls...)), count, nil, nil, list)
-}
-
 // Toolbar puts controls above content. They wrap to further rows rather than widen the window. Refresh the
 // container after showing or hiding one. Without controls it takes no room.
 func Toolbar(content fyne.CanvasObject, controls ...fyne.CanvasObject) *fyne.Container {
@@ -64,6 +59,11 @@ func NewDeck(content fyne.CanvasObject) Deck { return Deck{container.NewStack(co
 
 // Turn shows content in place of the present one. If the keyboard was in that, it goes to the first region.
 func (d Deck) Turn(content fyne.CanvasObject) {
+	d.TurnFocusing(content, NextRegion(content, nil, false))
+}
+
+// TurnFocusing is Turn, with the region that gets the keyboard if its control goes.
+func (d Deck) TurnFocusing(content fyne.CanvasObject, heir Region) {
 	old := d.Objects[0]
 	if old == content {
 		return
@@ -71,7 +71,7 @@ func (d Deck) Turn(content fyne.CanvasObject) {
 	d.Objects[0] = content
 	d.Refresh()
 	if c := canvasOf(d.Container); c != nil && Holds(old, c.Focused()) && !Holds(content, c.Focused()) {
-		c.Focus(NextRegion(content, nil, false))
+		c.Focus(heir)
 	}
 }
 

@@ -35,18 +35,23 @@ func (c *Caption) Text() string { return c.text }
 
 // CreateRenderer implements fyne.Widget.
 func (c *Caption) CreateRenderer() fyne.WidgetRenderer {
-	const margin = 8
 	return &drawListRenderer{
 		owner: c, minSize: func() fyne.Size { return fyne.NewSize(0, 22) },
 		draw: func(k *drawList, size fyne.Size) {
-			text := c.text
-			for limit := len([]rune(text)); limit > 0 && labelFace.measure(text).Width > size.Width-2*margin; {
-				limit = limit * 19 / 20
-				text = diagram.Shorten(c.text, limit)
-			}
-			k.text(text, margin, 0, size.Height, labelFace, Palette().Color(diagram.Routine))
+			k.text(shortenToFit(c.text, size.Width-2*captionMargin), captionMargin, 0, size.Height, labelFace, Palette().Color(diagram.Routine))
 		},
 	}
+}
+
+const captionMargin = 8
+
+func shortenToFit(whole string, width float32) string {
+	text := whole
+	for limit := len([]rune(text)); limit > 0 && labelFace.measure(text).Width > width; {
+		limit = limit * 19 / 20
+		text = diagram.Shorten(whole, limit)
+	}
+	return text
 }
 
 // Search is a one-line entry that Escape clears, unless it closes a dialog.

@@ -29,6 +29,8 @@ type Excerpt struct {
 
 	caption *Caption
 	steps   *fyne.Container
+	tools   *fyne.Container
+	strip   *Handle // nil unless it is Foldable
 	lines   *excerptLines
 	scroll  *container.Scroll
 }
@@ -49,6 +51,7 @@ func NewExcerpt() *Excerpt {
 		NewPointerTool("", theme.MoveUpIcon(), func() { e.step(-1) }),
 		NewPointerTool("", theme.MoveDownIcon(), func() { e.step(1) }),
 	)
+	e.tools = container.NewHBox(e.steps, NewPointerTool("Copy lines", theme.ContentCopyIcon(), func() { Copy(e.Text()) }))
 	e.ExtendBaseWidget(e)
 	e.Set()
 	return e
@@ -56,8 +59,7 @@ func NewExcerpt() *Excerpt {
 
 // CreateRenderer implements fyne.Widget.
 func (e *Excerpt) CreateRenderer() fyne.WidgetRenderer {
-	tools := container.NewHBox(e.steps, NewPointerTool("Copy lines", theme.ContentCopyIcon(), func() { Copy(e.Text()) }))
-	return ringed(widget.NewSimpleRenderer(Border(Border(nil, nil, nil, tools, e.caption), nil, nil, nil, e.scroll)), &e.focused)
+	return ringed(widget.NewSimpleRenderer(Border(Border(nil, nil, nil, e.tools, e.caption), nil, nil, nil, e.scroll)), &e.focused)
 }
 
 // Set shows the first of some positions, and marks them all.
@@ -128,9 +130,11 @@ func (e *Excerpt) Resize(size fyne.Size) {
 func (e *Excerpt) reveal() {
 	e.lines.Refresh()
 	e.scroll.Refresh()
-	row := slices.IndexFunc(e.lines.lines, func(l source.Line) bool { return l.Number == e.lines.current })
+	if e.strip != nil {
+		e.strip.Refresh()
+	}
 	above := int(e.scroll.Size().Height/excerptLineHeight) / 2
-	e.scroll.ScrollToOffset(fyne.NewPos(0, float32(max(0, row-above))*excerptLineHeight))
+	e.scroll.ScrollToOffset(fyne.NewPos(0, float32(max(0, e.currentRow()-above))*excerptLineHeight))
 }
 
 type excerptLines struct {

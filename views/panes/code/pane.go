@@ -84,7 +84,7 @@ func New(host views.Host) *Pane {
 		p.turnForm()
 	})
 	p.Arrange(views.Layout{
-		Name: "code", ListShare: 0.22, Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.listings,
+		Name: "code", Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.listings,
 		Tools: []fyne.CanvasObject{p.formTabs, widgets.Wide(150, p.search), p.att}, Picture: p.listing.content,
 		Searches: []*widgets.Search{p.filter, p.search},
 	})

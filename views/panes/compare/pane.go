@@ -50,7 +50,7 @@ func New(host views.Host) *Pane {
 	p.picture = newPicture(p.Canvas, p.pick)
 	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
 	p.Arrange(views.Layout{
-		Name: "compare", ListShare: 0.37, Filters: []fyne.CanvasObject{p.runs.content, p.changes.filters}, List: p.changes.table,
+		Name: "compare", ListShare: 0.28, Filters: []fyne.CanvasObject{p.runs.content, p.changes.filters}, List: p.changes.table,
 		Searches: []*widgets.Search{p.changes.search},
 	})
 	p.NoData.Set(views.NoData("Comparing takes two runs",

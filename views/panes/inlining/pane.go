@@ -94,7 +94,7 @@ func New(host views.Host) *Pane {
 	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
 	p.refusalChip.Hide()
 	p.Arrange(views.Layout{
-		Name: "inlining", ListShare: 0.335, Filters: []fyne.CanvasObject{widgets.Border(nil, nil, p.listTabs, nil, p.listSearch)}, List: p.trees.list(),
+		Name: "inlining", Filters: []fyne.CanvasObject{p.listTabs, p.listSearch}, List: p.trees.list(),
 		Tools: []fyne.CanvasObject{
 			p.formTabs, p.callerTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
 			widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }), p.refusalChip,

@@ -78,7 +78,7 @@ func New(host views.Host) *Pane {
 	p.rangeChip.SetOn(true)
 	p.timeline.setCharts(true)
 	p.Arrange(views.Layout{
-		Name: "lifecycle", ListShare: 0.235, Filters: []fyne.CanvasObject{p.listTabs, p.search}, List: p.methods,
+		Name: "lifecycle", Filters: []fyne.CanvasObject{p.listTabs, p.search}, List: p.methods,
 		Tools: []fyne.CanvasObject{p.formTabs, p.troubleOnly, p.charts, p.onlyChip, p.rangeChip, p.zoomChip}, Picture: p.timeline,
 		Searches: []*widgets.Search{p.search},
 	})
@@ -180,6 +180,9 @@ func (p *Pane) Reveal(subject any) {
 		}
 	}
 }
+
+// FollowSelection implements views.Follower: a switch of view doesn't turn the timeline into a story.
+func (p *Pane) FollowSelection(spot report.Spot) { p.revealSpot(spot, p.formTabs.Selected()) }
 
 func (p *Pane) revealSpot(spot report.Spot, form int) {
 	for _, row := range p.all {
