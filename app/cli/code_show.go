@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
@@ -154,7 +155,7 @@ func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing
 	if err != nil {
 		return err
 	}
-	scene, err := codefig.Blocks(ctx, code, c.att())
+	scene, err := codefig.Blocks(ctx, code, c.att(), figures.Export)
 	if err != nil {
 		return err
 	}

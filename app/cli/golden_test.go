@@ -148,6 +148,7 @@ func wantGoldenFile(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	wantWholeExport(t, got)
 	wantGolden(t, filepath.Base(path), string(got))
 }
 

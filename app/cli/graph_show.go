@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/terminal"
@@ -32,7 +33,7 @@ func (o *graphOutput) options(g *ir.Graph, title string) graphfig.Options {
 	if !o.all {
 		opts = graphfig.DefaultOptions(g)
 	}
-	opts.Title = title
+	opts.Title, opts.Medium = title, figures.Export
 	// Which edges are long depends on the layout, which DOT leaves to its reader.
 	opts.CutLongEdges = opts.CutLongEdges && o.picture.extension() != ".dot"
 	return opts
@@ -100,7 +101,7 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	case !c.picture.wanted():
 		return c.print(p, g, shown)
 	case c.blocks:
-		scene, err := graphfig.Blocks(ctx, g, p.title())
+		scene, err := graphfig.Blocks(ctx, g, p.title(), figures.Export)
 		if err != nil {
 			return err
 		}

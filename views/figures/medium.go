@@ -26,14 +26,14 @@ func Draw(draw func(Medium) *diagram.Scene) *diagram.Scene {
 	return scene
 }
 
-// DrawContext is Draw for a figure whose layout can fail or be cancelled.
-func DrawContext(ctx context.Context, draw func(context.Context, Medium) (*diagram.Scene, error)) (*diagram.Scene, error) {
-	scene, err := draw(ctx, Screen)
-	if err != nil {
-		return nil, err
+// DrawContext is Draw for a figure whose layout is slow and can fail. A caller that has no screen asks the Export
+// medium, and so pays for one layout.
+func (m Medium) DrawContext(ctx context.Context, draw func(context.Context, Medium) (*diagram.Scene, error)) (*diagram.Scene, error) {
+	scene, err := draw(ctx, m)
+	if err == nil && m == Screen {
+		scene.ForExport = func(ctx context.Context) (*diagram.Scene, error) { return draw(ctx, Export) }
 	}
-	scene.ForExport = func(ctx context.Context) (*diagram.Scene, error) { return draw(ctx, Export) }
-	return scene, nil
+	return scene, err
 }
 
 // Limit returns how many characters a text may take that has room for so many on the screen.
@@ -46,6 +46,9 @@ func (m Medium) Limit(onScreen int) int {
 
 // Shorten is diagram.Shorten on the screen, and leaves an export's text whole.
 func (m Medium) Shorten(text string, limit int) string { return diagram.Shorten(text, m.Limit(limit)) }
+
+// Fit is words.Fit on the screen, and leaves an export's name whole.
+func (m Medium) Fit(name string, limit int) string { return words.Fit(name, m.Limit(limit)) }
 
 // Folded says how many things a folded box hides: " +12" by its handle, or " · 12 more calls" where it has none.
 func (m Medium) Folded(n int, noun string) diagram.Span {

@@ -17,6 +17,10 @@ const mostNeighbours = 60
 // Referrers draws what points at an asset or a class: the pools whose entries link to it or to its members, and
 // for other kinds of asset the pointers in the map.
 func Referrers(cache *aot.Cache, subject LinkItem, opts LinkOptions) LinkDiagram {
+	return drawLinks(opts, func(opts LinkOptions) LinkDiagram { return referrers(cache, subject, opts) })
+}
+
+func referrers(cache *aot.Cache, subject LinkItem, opts LinkOptions) LinkDiagram {
 	d := newAssetDrawing(cache, subject, opts)
 	links := 0
 	if m := cache.Map; subject.Asset == aot.NoAsset || slices.Contains([]aot.Type{aot.Class, aot.Method, aot.Object}, m.Assets[subject.Asset].Type) {
@@ -34,11 +38,13 @@ func Referrers(cache *aot.Cache, subject LinkItem, opts LinkOptions) LinkDiagram
 
 // Pointees draws what an asset that has no constant pool points at.
 func Pointees(cache *aot.Cache, subject LinkItem, opts LinkOptions) LinkDiagram {
-	d := newAssetDrawing(cache, subject, opts)
-	if subject.Asset != aot.NoAsset && cache.Map.Pointers != nil {
-		d.neighbours(0, figures.RootKey, subject.Asset, cache.Map.Pointers.Out)
-	}
-	return d.finish("What "+d.name+" points at", "pointers in the map")
+	return drawLinks(opts, func(opts LinkOptions) LinkDiagram {
+		d := newAssetDrawing(cache, subject, opts)
+		if subject.Asset != aot.NoAsset && cache.Map.Pointers != nil {
+			d.neighbours(0, figures.RootKey, subject.Asset, cache.Map.Pointers.Out)
+		}
+		return d.finish("What "+d.name+" points at", "pointers in the map")
+	})
 }
 
 type assetDrawing struct {
@@ -53,10 +59,10 @@ var pointerEdge = diagram.Edge{Tone: diagram.Routine, Arrow: true}
 
 func newAssetDrawing(cache *aot.Cache, subject LinkItem, opts LinkOptions) *assetDrawing {
 	d := &assetDrawing{cache: cache, opts: opts, name: subject.Class, items: map[diagram.Key]LinkItem{figures.RootKey: subject}}
-	box := diagram.Box{Tip: subject.Class, Lines: []diagram.Line{{{Text: diagram.Shorten(words.ShortClass(subject.Class), figures.MaxName), Bold: true}}}}
+	box := diagram.Box{Tip: subject.Class, Lines: []diagram.Line{{{Text: opts.medium.Fit(words.ShortClass(subject.Class), figures.MaxName), Bold: true}}}}
 	if subject.Asset != aot.NoAsset {
 		asset := &cache.Map.Assets[subject.Asset]
-		box, d.name = d.assetBox(subject.Asset), diagram.Shorten(string(asset.Type)+" "+cmp.Or(asset.Name, words.Address(asset.Address)), 100)
+		box, d.name = d.assetBox(subject.Asset), opts.medium.Shorten(string(asset.Type)+" "+cmp.Or(asset.Name, words.Address(asset.Address)), 100)
 	}
 	box.Key, box.Style = figures.RootKey, figures.SubjectStyle
 	d.Add(diagram.NoBox, box, diagram.Edge{})
@@ -79,7 +85,7 @@ func (d *assetDrawing) finish(title, subtitle string) LinkDiagram {
 func (d *assetDrawing) assetBox(id aot.AssetID) diagram.Box {
 	asset, name := &d.cache.Map.Assets[id], words.AssetName(d.cache.Map, id)
 	return diagram.Box{Style: figures.ContextStyle, Tip: name, Lines: []diagram.Line{
-		{{Text: diagram.Shorten(cmp.Or(name, words.Address(asset.Address)), figures.MaxName), Bold: true}},
+		{{Text: d.opts.medium.Fit(cmp.Or(name, words.Address(asset.Address)), figures.MaxName), Bold: true}},
 		diagram.Text(string(asset.Type)+" · "+words.Bytes(int64(asset.Size)), diagram.Routine),
 	}}
 }
@@ -107,13 +113,19 @@ func (d *assetDrawing) neighbours(parent int, key diagram.Key, id aot.AssetID, n
 		if len(next(other)) > 0 {
 			box.Fold = d.fold(box.Key)
 		}
+		if box.Fold == diagram.Folded {
+			box.Lines[1] = append(box.Lines[1], d.opts.medium.Folded(len(next(other)), "pointer"))
+		}
 		d.items[box.Key] = LinkItem{Asset: other}
 		if index := d.Add(parent, box, pointerEdge); box.Fold == diagram.Unfolded {
 			d.neighbours(index, box.Key, other, next)
 		}
 	}
 	if shown > mostNeighbours {
-		more := diagram.Text("and "+words.Number(shown-mostNeighbours)+" more; search to narrow", diagram.Routine)
+		more := diagram.Text("and "+words.Number(shown-mostNeighbours)+" more", diagram.Routine)
+		if d.opts.medium == figures.Screen {
+			more[0].Text += "; search to narrow"
+		}
 		d.Add(parent, diagram.Box{Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{more}}, diagram.Edge{Tone: diagram.Routine, Stroke: diagram.Dotted})
 	}
 }
@@ -139,7 +151,7 @@ func (d *assetDrawing) holders(parent int, key diagram.Key, subject LinkItem) (l
 	slices.SortStableFunc(holders, func(a, b holder) int { return len(b.slots) - len(a.slots) })
 	for i, h := range holders {
 		box := diagram.Box{Key: key + diagram.Key(fmt.Sprintf("<%d", i)), Style: targetClassStyle, Tip: h.pool.Holder, Lines: []diagram.Line{
-			{{Text: diagram.Shorten(words.ShortClass(h.pool.Holder), targetChars), Bold: true}, {Text: " ×" + words.Number(len(h.slots)), Tone: diagram.Routine}},
+			{{Text: d.opts.medium.Fit(words.ShortClass(h.pool.Holder), targetChars), Bold: true}, {Text: " · " + words.Count(len(h.slots), "link"), Tone: diagram.Routine}},
 		}}
 		// In a small picture the slots start out open, and opening a holder toggles it.
 		box.Fold = diagram.Folded
@@ -151,7 +163,7 @@ func (d *assetDrawing) holders(parent int, key diagram.Key, subject LinkItem) (l
 		for _, slot := range h.slots {
 			if box.Fold == diagram.Unfolded {
 				d.items[slotKey(box.Key, slot)] = LinkItem{Pool: h.pool, Slot: slot, Asset: aot.NoAsset}
-				d.Add(index, diagram.Box{Key: slotKey(box.Key, slot), Style: slotStyles[aot.Archived], Lines: []diagram.Line{slotLine(slot)}}, diagram.Edge{Tone: diagram.Routine})
+				d.Add(index, diagram.Box{Key: slotKey(box.Key, slot), Style: slotStyles[aot.Archived], Lines: []diagram.Line{slotLine(slot, d.opts.medium)}}, diagram.Edge{Tone: diagram.Routine})
 			}
 		}
 	}

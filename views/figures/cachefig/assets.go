@@ -3,11 +3,14 @@
 package cachefig
 
 import (
+	"context"
 	"fmt"
+	"maps"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -21,9 +24,15 @@ var slotStyles = [...]diagram.Style{
 // SlotTone returns the colour of an entry's state.
 func SlotTone(state aot.State) diagram.Tone { return slotStyles[state].Tone }
 
-func slotLine(slot *aot.Slot) diagram.Line {
+// longestString bounds a string constant even in an export: it is no name, and can fill pages.
+const longestString = 80
+
+func slotLine(slot *aot.Slot, medium figures.Medium) diagram.Line {
 	kind := [...]string{"class", "field", "method", "indy", "string", "handle", "type"}[slot.Kind]
-	member := diagram.Span{Text: diagram.Shorten(words.SlotMember(slot), 30)}
+	member := diagram.Span{Text: medium.Fit(words.SlotMember(slot), slotChars)}
+	if slot.Kind == aot.StringEntry {
+		member.Text = diagram.Shorten(words.SlotMember(slot), min(medium.Limit(slotChars), longestString))
+	}
 	sign := [...]string{aot.Unresolved: "·", aot.Archived: "✓", aot.Reverted: "✗", aot.Unseen: "?"}[slot.State]
 	if slot.State == aot.Unresolved {
 		member.Tone = diagram.Routine
@@ -61,6 +70,17 @@ type LinkOptions struct {
 	Bundle int
 	// Opened holds the bundles that the user has opened, and the targets that have been grown.
 	Opened map[diagram.Key]bool
+
+	medium figures.Medium
+}
+
+// drawLinks is figures.Draw for a LinkDiagram.
+func drawLinks(opts LinkOptions, draw func(LinkOptions) LinkDiagram) LinkDiagram {
+	opts.Opened = maps.Clone(opts.Opened)
+	drawn := draw(opts)
+	opts.medium = figures.Export
+	drawn.Scene.ForExport = func(context.Context) (*diagram.Scene, error) { return draw(opts).Scene, nil }
+	return drawn
 }
 
 func (o LinkOptions) shows(holder string, slot *aot.Slot) bool {

@@ -3,10 +3,12 @@ package cachefig
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -15,8 +17,6 @@ const (
 	growthNameChars = 30
 	// growthArm is the room on each side of the axis, of which growthLabel is kept for a bar's figure.
 	growthArm, growthLabel = 180, 84
-	growthAxis             = growthNameChars*diagram.CharWidth + 2*diagram.PaddingX + growthArm
-	growthWidth            = growthAxis + growthArm
 )
 
 var (
@@ -38,6 +38,10 @@ func PackageKey(name string) diagram.Key {
 
 // Changes draws the bytes that each package gained or lost between two AOT caches.
 func Changes(report compare.Report) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return changes(report, medium) })
+}
+
+func changes(report compare.Report, medium figures.Medium) *diagram.Scene {
 	var packages []compare.Change
 	counts := map[compare.Kind]int64{}
 	for _, change := range report.Changes {
@@ -52,9 +56,14 @@ func Changes(report compare.Report) *diagram.Scene {
 		}
 	}
 	scene := &diagram.Scene{Title: "Changes in the AOT cache", Subtitle: words.Count(report.Classes, "class") + " in both caches"}
-	y := float32(0)
+	rows, most, columns := growthRows(packages), int64(1), growthNameChars
+	for _, row := range rows {
+		most = max(most, row.gained, row.lost)
+		columns = max(columns, utf8.RuneCountInString(medium.Shorten(row.name, growthNameChars)))
+	}
+	y, axis := float32(0), float32(columns)*diagram.CharWidth+2*diagram.PaddingX+growthArm
 	caption := func(heading, detail string) {
-		scene.Boxes = append(scene.Boxes, captionBox(heading, detail, y, growthWidth))
+		scene.Boxes = append(scene.Boxes, captionBox(heading, detail, y, axis+growthArm))
 		y += captionHeight
 	}
 	gainedAndLost := func(gained, lost compare.Kind) string {
@@ -68,16 +77,12 @@ func Changes(report compare.Report) *diagram.Scene {
 		return scene
 	}
 	caption("Bytes", words.SignedBytes(counts[compare.PackageSizeChanged])+" over "+words.Count(len(packages), "package"))
-	rows, most := growthRows(packages), int64(1)
-	for _, row := range rows {
-		most = max(most, row.gained, row.lost)
-	}
 	top := y
 	for _, row := range rows {
-		scene.Boxes = append(scene.Boxes, row.boxes(y, most)...)
+		scene.Boxes = append(scene.Boxes, row.boxes(y, axis, columns, most)...)
 		y += missRowHeight
 	}
-	scene.Edges = []diagram.Edge{{From: diagram.NoBox, To: diagram.NoBox, Tone: diagram.Routine, Points: []diagram.Point{{X: growthAxis, Y: top}, {X: growthAxis, Y: y}}}}
+	scene.Edges = []diagram.Edge{{From: diagram.NoBox, To: diagram.NoBox, Tone: diagram.Routine, Points: []diagram.Point{{X: axis, Y: top}, {X: axis, Y: y}}}}
 	scene.Legend = []diagram.LegendEntry{{Label: "− bytes lost", Style: shrunkStyle}, {Label: "+ bytes gained", Style: grownStyle}}
 	return scene
 }
@@ -103,11 +108,11 @@ func growthRows(packages []compare.Change) []growthRow {
 }
 
 // boxes returns the row's name, which spans the chart so that all of the row can be picked, and its bars with their figures.
-func (r growthRow) boxes(y float32, most int64) []diagram.Box {
+func (r growthRow) boxes(y, axis float32, columns int, most int64) []diagram.Box {
 	bare := diagram.Style{Shape: diagram.Bare}
 	boxes := []diagram.Box{{
-		Key: r.key, Rect: diagram.Rect{Y: y, W: growthWidth, H: missRowHeight}, Style: bare, Tip: r.tip,
-		Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, growthNameChars), diagram.Plain)},
+		Key: r.key, Rect: diagram.Rect{Y: y, W: axis + growthArm, H: missRowHeight}, Style: bare, Tip: r.tip,
+		Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, columns), diagram.Plain)},
 	}}
 	for _, delta := range []int64{-r.lost, r.gained} {
 		if delta == 0 {
@@ -115,10 +120,10 @@ func (r growthRow) boxes(y float32, most int64) []diagram.Box {
 		}
 		figure := diagram.Text(words.SignedBytes(delta), diagram.Plain)
 		length := max(1, (growthArm-growthLabel)*float32(magnitude(delta))/float32(most))
-		bar := diagram.Box{Rect: diagram.Rect{X: growthAxis, Y: y + 5, W: length, H: missRowHeight - 8}, Style: grownStyle}
+		bar := diagram.Box{Rect: diagram.Rect{X: axis, Y: y + 5, W: length, H: missRowHeight - 8}, Style: grownStyle}
 		label := diagram.Rect{X: bar.Rect.Right(), Y: y, W: diagram.Measure(figure).W, H: missRowHeight}
 		if delta < 0 {
-			bar.Rect.X, bar.Style = growthAxis-length, shrunkStyle
+			bar.Rect.X, bar.Style = axis-length, shrunkStyle
 			label.X = bar.Rect.X - label.W
 		}
 		boxes = append(boxes, bar, diagram.Box{Rect: label, Style: bare, Lines: []diagram.Line{figure}})

@@ -17,13 +17,13 @@ var (
 )
 
 const (
-	// maxClassName is the most characters of a class's name or of a reason that a box shows.
+	// maxClassName is the most characters of a class's name or of a reason that a box shows on the screen.
 	maxClassName = 56
 	chainWidth   = maxClassName*diagram.CharWidth + 2*diagram.PaddingX
 )
 
 // ExclusionChain draws why a class is or is not cached: from the class down to the root cause, then the explanation.
-// A box's key is its class.
+// A box's key is its class. Only exports use it.
 func ExclusionChain(v aot.Verdict) *diagram.Scene {
 	scene := &diagram.Scene{Title: "Why " + v.Class + " is " + v.Presence.String()}
 	if v.Presence == aot.PresenceUnknown {
@@ -33,7 +33,7 @@ func ExclusionChain(v aot.Verdict) *diagram.Scene {
 		stackBox(scene, presenceBox(v), 0)
 	}
 	for i, cause := range v.Causes {
-		box := exclusionBox(cause, i == len(v.Causes)-1)
+		box := exclusionBox(cause, i == len(v.Causes)-1, figures.Export)
 		if i == 0 {
 			stackBox(scene, box, 0)
 			continue
@@ -54,40 +54,45 @@ func ExclusionChain(v aot.Verdict) *diagram.Scene {
 	if v.Explanation != "" {
 		stackBox(scene, diagram.Paragraph(diagram.Span{Text: v.Explanation}, diagram.Style{Shape: diagram.Bare}, chainWidth).Boxes[0], 12)
 	}
+	right := max(chainWidth, scene.Bounds().Right())
+	for i := range scene.Boxes {
+		scene.Boxes[i].Rect.W = right - scene.Boxes[i].Rect.X
+	}
 	scene.Legend = exclusionLegend(scene.Boxes)
 	return scene
 }
 
-// stackBox puts a box at a gap below the last one, and stretches it to the chain's width.
+// stackBox puts a box at a gap below the last one.
 func stackBox(scene *diagram.Scene, box diagram.Box, gap float32) {
 	if last := len(scene.Boxes) - 1; last >= 0 {
 		box.Rect.Y = scene.Boxes[last].Rect.Bottom() + gap
 	}
-	box.Rect.W, box.Rect.H = chainWidth-box.Rect.X, diagram.Measure(box.Lines...).H
+	size := diagram.Measure(box.Lines...)
+	box.Rect.W, box.Rect.H = size.W, size.H
 	scene.Boxes = append(scene.Boxes, box)
 }
 
 func presenceBox(v aot.Verdict) diagram.Box {
 	switch v.Presence {
 	case aot.Cached:
-		return classVerdictBox(v.Class, "✓ cached", diagram.Style{Tone: diagram.Good})
+		return classVerdictBox(v.Class, "✓ cached", diagram.Style{Tone: diagram.Good}, figures.Export)
 	case aot.NotCached:
-		return classVerdictBox(v.Class, "✗ not cached, and no log line says why", diagram.Style{Tone: diagram.Caution, Shape: diagram.Square})
+		return classVerdictBox(v.Class, "✗ not cached, and no log line says why", diagram.Style{Tone: diagram.Caution, Shape: diagram.Square}, figures.Export)
 	}
-	return classVerdictBox(v.Class, "? unknown", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted})
+	return classVerdictBox(v.Class, "? unknown", diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}, figures.Export)
 }
 
-func classVerdictBox(class, verdict string, style diagram.Style) diagram.Box {
+func classVerdictBox(class, verdict string, style diagram.Style, medium figures.Medium) diagram.Box {
 	return diagram.Box{Key: diagram.Key(class), Style: style, Tip: class + "\n" + verdict, Lines: []diagram.Line{
-		{{Text: diagram.Shorten(class, maxClassName), Bold: true}},
-		diagram.Text(diagram.Shorten(verdict, maxClassName), style.Tone),
+		{{Text: medium.Fit(class, maxClassName), Bold: true}},
+		diagram.Text(medium.Shorten(verdict, maxClassName), style.Tone),
 	}}
 }
 
 // exclusionBox returns the box of an excluded class. The last class of a cycle is not marked as the root cause.
-func exclusionBox(x aot.Exclusion, last bool) diagram.Box {
+func exclusionBox(x aot.Exclusion, last bool, medium figures.Medium) diagram.Box {
 	if !last || x.Cause != "" {
-		box := classVerdictBox(x.Class, "✗ "+cmp.Or(x.Relation, "dependency")+" is excluded", casualtyStyle)
+		box := classVerdictBox(x.Class, "✗ "+cmp.Or(x.Relation, "dependency")+" is excluded", casualtyStyle, medium)
 		box.Tip = x.Class + "\n" + x.Reason
 		return box
 	}
@@ -95,7 +100,7 @@ func exclusionBox(x aot.Exclusion, last bool) diagram.Box {
 	if _, _, routine := aot.ExplainExclusion(x.Reason); routine {
 		style = routineCauseStyle
 	}
-	return classVerdictBox(x.Class, "✗ "+cmp.Or(x.Reason, "its own reason is not in the log"), style)
+	return classVerdictBox(x.Class, "✗ "+cmp.Or(x.Reason, "its own reason is not in the log"), style, medium)
 }
 
 func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
@@ -110,10 +115,14 @@ func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
 
 // Casualties draws a root cause and all the classes that are excluded because of it. A box's key is its class.
 func Casualties(root *aot.Casualty) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return casualties(root, medium) })
+}
+
+func casualties(root *aot.Casualty, medium figures.Medium) *diagram.Scene {
 	var t figures.Tree
 	var add func(parent int, casualty *aot.Casualty)
 	add = func(parent int, casualty *aot.Casualty) {
-		box := exclusionBox(casualty.Exclusion, casualty == root)
+		box := exclusionBox(casualty.Exclusion, casualty == root, medium)
 		if casualty.Total > 1 {
 			box.Lines[1] = append(box.Lines[1], diagram.Span{Text: " · takes " + words.Count(casualty.Total-1, "class"), Tone: diagram.Routine})
 		}

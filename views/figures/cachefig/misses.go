@@ -35,6 +35,10 @@ type missRow struct {
 
 // MissChart draws a production run's hit rate, and its misses by package. A row's key is "package " and its name.
 func MissChart(misses aot.Misses) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return missChart(misses, medium) })
+}
+
+func missChart(misses aot.Misses, medium figures.Medium) *diagram.Scene {
 	scene := &diagram.Scene{Title: "Classes that missed the cache"}
 	if misses.Loads == 0 {
 		scene.Boxes = []diagram.Box{captionBox("No class loads.", "Run the program with -Xlog:class+load.", 0, missChartWidth)}
@@ -50,7 +54,7 @@ func MissChart(misses aot.Misses) *diagram.Scene {
 	scene.Boxes = append(scene.Boxes, captionBox("Misses by package", "missed, of those loaded", top, missChartWidth))
 	most, columns := 0, 0
 	for _, row := range rows {
-		most, columns = max(most, row.missed), max(columns, min(diagram.Text(row.name, diagram.Plain).Len(), figures.MaxName+10))
+		most, columns = max(most, row.missed), max(columns, min(diagram.Text(row.name, diagram.Plain).Len(), medium.Limit(figures.MaxName+10)))
 	}
 	for i, row := range rows {
 		scene.Boxes = append(scene.Boxes, row.boxes(top+captionHeight+float32(i)*missRowHeight, columns, most)...)
@@ -105,14 +109,15 @@ func missRows(packages []aot.PackageMisses) []missRow {
 
 // boxes returns the row's name, which spans the chart so that all of the row can be picked, its bar and its count.
 func (r missRow) boxes(y float32, columns, most int) []diagram.Box {
-	const countWidth, barInset = 140, 4
+	const countWidth, barInset, leastBars = 140, 4, 200
 	left := float32(columns)*diagram.CharWidth + 2*diagram.PaddingX
 	bar := diagram.Rect{X: left, Y: y + barInset + 1, H: missRowHeight - 2*barInset}
-	bar.W = max(1, (missChartWidth-left-countWidth)*float32(r.missed)/float32(most))
+	width := max(missChartWidth, left+leastBars+countWidth)
+	bar.W = max(1, (width-left-countWidth)*float32(r.missed)/float32(most))
 	loaded, bare := r.missed+r.hits, diagram.Style{Shape: diagram.Bare}
 	return []diagram.Box{
 		{
-			Key: r.key, Rect: diagram.Rect{Y: y, W: missChartWidth, H: missRowHeight}, Style: bare,
+			Key: r.key, Rect: diagram.Rect{Y: y, W: width, H: missRowHeight}, Style: bare,
 			Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, columns), diagram.Plain)},
 			Tip:   fmt.Sprintf("%s\n%s of %s missed", r.name, words.Number(r.missed), words.Count(loaded, "class")),
 		},

@@ -15,9 +15,9 @@ import (
 // The measures of a link diagram.
 const (
 	slotRow     = 24
-	slotWidth   = 43*diagram.CharWidth + 2*diagram.PaddingX
+	slotChars   = 30 // of a slot's member, which follows slotLead characters
+	slotLead    = 13
 	targetChars = 26
-	targetWidth = targetChars*diagram.CharWidth + 2*diagram.PaddingX + 4
 	linkGap     = 46
 	bandGap     = 8
 )
@@ -39,8 +39,21 @@ func slotKey(pool diagram.Key, slot *aot.Slot) diagram.Key {
 // PoolLinks draws a constant pool as a column of slots, with an edge from each link to its target. Targets are
 // grouped by class, and one that has been grown has its own pool beside it.
 func PoolLinks(cache *aot.Cache, pool *aot.Pool, opts LinkOptions) LinkDiagram {
-	d := poolDrawing{cache: cache, LinkDiagram: LinkDiagram{Scene: &diagram.Scene{}, Items: map[diagram.Key]LinkItem{}}}
-	d.pool(figures.RootKey, pool, opts, diagram.Point{})
+	return drawLinks(opts, func(opts LinkOptions) LinkDiagram { return poolLinks(cache, pool, opts) })
+}
+
+func poolLinks(cache *aot.Cache, pool *aot.Pool, opts LinkOptions) LinkDiagram {
+	d := poolDrawing{
+		cache: cache, medium: opts.medium,
+		slotWidth: (slotLead+slotChars)*diagram.CharWidth + 2*diagram.PaddingX, targetWidth: targetChars*diagram.CharWidth + 2*diagram.PaddingX + 4,
+	}
+	draw := func() {
+		d.LinkDiagram = LinkDiagram{Scene: &diagram.Scene{}, Items: map[diagram.Key]LinkItem{}}
+		d.pool(figures.RootKey, pool, opts, diagram.Point{})
+	}
+	if draw(); d.medium == figures.Export {
+		draw() // now that the columns have grown to their longest rows
+	}
 	d.Scene.Title = "Constant pool of " + pool.Holder
 	d.Scene.Subtitle = words.CountOf(pool.Links(), len(pool.Slots), "entry") + " archived"
 	if len(pool.Slots) > 0 {
@@ -57,11 +70,17 @@ func PoolLinks(cache *aot.Cache, pool *aot.Pool, opts LinkOptions) LinkDiagram {
 
 type poolDrawing struct {
 	LinkDiagram
-	cache *aot.Cache
+	cache                  *aot.Cache
+	medium                 figures.Medium
+	slotWidth, targetWidth float32
 }
 
-func (d *poolDrawing) row(box diagram.Box, item LinkItem, at diagram.Point, width float32) int {
-	box.Rect = diagram.Rect{X: at.X, Y: at.Y, W: width, H: slotRow}
+// row adds a box in a column of the width. In an export, it widens a column that is too narrow.
+func (d *poolDrawing) row(box diagram.Box, item LinkItem, at diagram.Point, width *float32) int {
+	if d.medium == figures.Export {
+		*width = max(*width, diagram.Measure(box.Lines...).W)
+	}
+	box.Rect = diagram.Rect{X: at.X, Y: at.Y, W: *width, H: slotRow}
 	d.Scene.Boxes, d.Items[box.Key] = append(d.Scene.Boxes, box), item
 	return len(d.Scene.Boxes) - 1
 }
@@ -79,8 +98,8 @@ func (d *poolDrawing) join(from, to int, tone diagram.Tone) {
 // pool draws a pool from its top left corner, and returns its title's box and the y below all that it drew.
 func (d *poolDrawing) pool(key diagram.Key, pool *aot.Pool, opts LinkOptions, at diagram.Point) (title int, bottom float32) {
 	title = d.row(diagram.Box{Key: key, Style: diagram.Style{Tone: diagram.Accent, Fill: diagram.Solid}, Tip: pool.Holder, Lines: []diagram.Line{
-		{{Text: diagram.Shorten(words.ShortClass(pool.Holder), 28), Bold: true}, {Text: " constant pool"}},
-	}}, LinkItem{Pool: pool, Asset: pool.Class, Class: pool.Holder}, at, slotWidth)
+		{{Text: d.medium.Fit(words.ShortClass(pool.Holder), 28), Bold: true}, {Text: " constant pool"}},
+	}}, LinkItem{Pool: pool, Asset: pool.Class, Class: pool.Holder}, at, &d.slotWidth)
 	at.Y += slotRow + bandGap
 	groups, total := groupSlots(d.cache.Map, pool, opts), 0
 	for _, group := range groups {
@@ -108,7 +127,7 @@ func (d *poolDrawing) pool(key diagram.Key, pool *aot.Pool, opts LinkOptions, at
 			left = d.band(key, groupKey, pool, group, bundled, folded, sources, diagram.Point{X: at.X, Y: y})
 		}
 		if group.state == aot.Archived {
-			left = max(left, d.targets(groupKey, group, folded, sources, opts, diagram.Point{X: at.X + slotWidth + gap, Y: targetsAt}))
+			left = max(left, d.targets(groupKey, group, folded, sources, opts, diagram.Point{X: at.X + d.slotWidth + gap, Y: targetsAt}))
 		}
 		y = left + bandGap
 	}
@@ -116,8 +135,8 @@ func (d *poolDrawing) pool(key diagram.Key, pool *aot.Pool, opts LinkOptions, at
 }
 
 func (d *poolDrawing) slot(key diagram.Key, pool *aot.Pool, slot *aot.Slot, at diagram.Point) int {
-	box := diagram.Box{Key: slotKey(key, slot), Style: slotStyles[slot.State], Lines: []diagram.Line{slotLine(slot)}, Tip: words.SlotMember(slot) + words.Signature(slot.Descriptor)}
-	return d.row(box, LinkItem{Pool: pool, Slot: slot, Asset: aot.NoAsset}, at, slotWidth)
+	box := diagram.Box{Key: slotKey(key, slot), Style: slotStyles[slot.State], Lines: []diagram.Line{slotLine(slot, d.medium)}, Tip: words.SlotMember(slot) + words.Signature(slot.Descriptor)}
+	return d.row(box, LinkItem{Pool: pool, Slot: slot, Asset: aot.NoAsset}, at, &d.slotWidth)
 }
 
 // band draws a group's slots, notes the box from which each one's edge starts, and returns the y below them.
@@ -129,7 +148,7 @@ func (d *poolDrawing) band(key, groupKey diagram.Key, pool *aot.Pool, group *slo
 		if folded {
 			box.Fold = diagram.Folded
 		}
-		bundle := d.row(box, LinkItem{Asset: group.asset, Class: group.class}, at, slotWidth)
+		bundle := d.row(box, LinkItem{Asset: group.asset, Class: group.class}, at, &d.slotWidth)
 		if at.Y += slotRow; folded {
 			sources[group.slots[0]] = bundle
 			return at.Y
@@ -145,20 +164,22 @@ func (d *poolDrawing) band(key, groupKey diagram.Key, pool *aot.Pool, group *slo
 // targets draws a group's class with the members that are linked to, and returns the y below them.
 func (d *poolDrawing) targets(key diagram.Key, group *slotGroup, folded bool, sources map[*aot.Slot]int, opts LinkOptions, at diagram.Point) float32 {
 	box := diagram.Box{Key: key, Style: targetClassStyle, Tip: group.class, Lines: []diagram.Line{
-		{{Text: diagram.Shorten(cmp.Or(words.ShortClass(group.class), "heap objects"), targetChars), Bold: true}},
+		{{Text: d.medium.Fit(cmp.Or(words.ShortClass(group.class), "heap objects"), targetChars), Bold: true}},
 	}}
 	next, grown := PoolOf(d.cache, group.asset, group.class), float32(0)
 	if next != nil && len(next.Slots) > 0 {
 		box.Fold = diagram.Folded
 		if opts.Opened[key] {
 			box.Fold = diagram.Unfolded
+		} else if d.medium == figures.Export {
+			box.Lines[0] = append(box.Lines[0], diagram.Span{Text: " · pool of " + words.Count(len(next.Slots), "entry"), Tone: diagram.Routine})
 		}
 	}
-	header := d.row(box, LinkItem{Pool: next, Asset: group.asset, Class: group.class}, at, targetWidth)
+	header := d.row(box, LinkItem{Pool: next, Asset: group.asset, Class: group.class}, at, &d.targetWidth)
 	if box.Fold == diagram.Unfolded {
 		var title int
 		further := LinkOptions{LinksOnly: true, Bundle: 24, Opened: opts.Opened}
-		title, grown = d.pool(key+">", next, further, diagram.Point{X: at.X + targetWidth + linkGap, Y: at.Y})
+		title, grown = d.pool(key+">", next, further, diagram.Point{X: at.X + d.targetWidth + linkGap, Y: at.Y})
 		d.join(header, title, diagram.Accent)
 	}
 	if folded {
@@ -172,7 +193,7 @@ func (d *poolDrawing) targets(key diagram.Key, group *slotGroup, folded bool, so
 			member := d.member(key, slot)
 			if _, drawn := members[member.Key]; !drawn {
 				at.Y += slotRow
-				members[member.Key] = d.row(member, LinkItem{Asset: slot.Target, Class: group.class}, at, targetWidth)
+				members[member.Key] = d.row(member, LinkItem{Asset: slot.Target, Class: group.class}, at, &d.targetWidth)
 			}
 			to = members[member.Key]
 		}
@@ -186,8 +207,8 @@ func (d *poolDrawing) member(group diagram.Key, slot *aot.Slot) diagram.Box {
 	if slot.Kind > aot.IndyEntry && slot.Target != aot.NoAsset {
 		name, detail = words.AssetName(d.cache.Map, slot.Target), ""
 	}
-	line := diagram.Line{{Text: diagram.Shorten(name, targetChars)}}
-	if room := targetChars - line.Len(); room >= min(len(detail), 10) {
+	line := diagram.Line{{Text: d.medium.Fit(name, targetChars)}}
+	if room := d.medium.Limit(targetChars) - line.Len(); room >= min(len(detail), 10) {
 		line = append(line, diagram.Span{Text: diagram.Shorten(detail, room), Tone: diagram.Routine})
 	}
 	return diagram.Box{

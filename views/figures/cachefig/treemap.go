@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/layout"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -21,6 +22,8 @@ const (
 	leastGroupWidth, leastGroupHeight, leastGroupArea = 90, 70, 12_000
 	// cellMargin is what a cell keeps free of text, on both sides together.
 	cellMargin = 4
+	// An export is at least this big, however small the window is.
+	leastExportWidth, leastExportHeight = 960, 600
 )
 
 var (
@@ -34,11 +37,19 @@ var (
 // Treemap draws a map's regions, and below them two levels of what takes the space at a node of its Usage. A box's
 // key is its node's Path. The cell of the items too small to draw has their parent's, or none at the top level.
 func Treemap(m *aot.Map, at *aot.Usage, size diagram.Size) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return drawTreemap(m, at, size, medium) })
+}
+
+func drawTreemap(m *aot.Map, at *aot.Usage, size diagram.Size, medium figures.Medium) *diagram.Scene {
 	root := at
 	for root.Parent != nil {
 		root = root.Parent
 	}
-	t := treemap{total: root.Bytes, appStyle: appCellStyle}
+	t := treemap{total: root.Bytes, appStyle: appCellStyle, medium: medium}
+	if medium == figures.Export {
+		size.W = max(size.W, leastExportWidth, diagram.Measure(diagram.Text(at.FullName, diagram.Plain)).W+1)
+		size.H = max(size.H, leastExportHeight)
+	}
 	if at.AppBytes*4 > at.Bytes { // that much solid colour would glare
 		t.appStyle.Fill = diagram.Tinted
 	}
@@ -67,7 +78,7 @@ func Treemap(m *aot.Map, at *aot.Usage, size diagram.Size) *diagram.Scene {
 	if area := (diagram.Rect{Y: top, W: size.W, H: size.H - top}); area.W > 0 && area.H > 0 {
 		t.fill(at, area, false)
 	}
-	scene.Boxes, scene.Legend = t.boxes, t.legend()
+	scene.Boxes, scene.Legend = append(t.boxes, t.footnoteBoxes(size)...), t.legend()
 	return scene
 }
 
@@ -76,6 +87,9 @@ type treemap struct {
 	appStyle diagram.Style
 	boxes    []diagram.Box
 	styles   []diagram.Style // of the cells
+	medium   figures.Medium
+	// footnotes name the cells of an export that have no room for their whole names.
+	footnotes []diagram.Line
 }
 
 // fill divides an area among a node's children.
@@ -102,7 +116,7 @@ func (t *treemap) fill(parent *aot.Usage, area diagram.Rect, nested bool) {
 		if nested {
 			box.Key = diagram.Key(parent.Path)
 		}
-		t.cell(box, rects[len(shown)], diagram.Span{Text: words.Number(len(merged)) + " more"}, rest)
+		t.cell(box, rects[len(shown)], diagram.Span{Text: words.Number(len(merged)) + " more"}, "", rest)
 	}
 }
 
@@ -147,11 +161,14 @@ func (t *treemap) node(node *aot.Usage, rect diagram.Rect, nested bool) {
 		if node.Kind == aot.PackageUsage && len(node.FullName) <= columnsIn(rect.W-2*cellMargin) {
 			name.Text = node.FullName
 		}
-		t.cell(box, rect, name, node.Bytes)
+		t.cell(box, rect, name, node.FullName, node.Bytes)
 		return
 	}
 	box.Rect, box.Backdrop, box.Fill, box.Stroke = withGutter(rect), true, diagram.Tinted, diagram.Thin
 	box.Lines = captionBox(node.Name, words.Bytes(node.Bytes), 0, box.Rect.W).Lines
+	if t.medium == figures.Export && box.Lines[0][0].Text != node.Name {
+		box.Lines = t.footnote(node.FullName, node.Bytes, columnsIn(leastGroupWidth))
+	}
 	if box.Tone == diagram.Accent {
 		box.Lines[0][0].Tone = diagram.Accent
 	}
@@ -162,13 +179,39 @@ func (t *treemap) node(node *aot.Usage, rect diagram.Rect, nested bool) {
 	t.fill(node, inner, true)
 }
 
-func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name diagram.Span, bytes int64) {
+func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name diagram.Span, fullName string, bytes int64) {
 	box.Rect, box.Centered = withGutter(rect), true
-	box.Lines = cellLabel(name, words.Bytes(bytes), columnsIn(box.Rect.W-cellMargin), int(box.Rect.H/diagram.LineHeight))
+	columns, rows := columnsIn(box.Rect.W-cellMargin), int(box.Rect.H/diagram.LineHeight)
+	if t.medium == figures.Screen || wrapsWhole(name.Text, columns, rows) {
+		box.Lines = cellLabel(name, words.Bytes(bytes), columns, rows)
+	} else if fullName != "" && rows > 0 {
+		box.Lines = t.footnote(fullName, bytes, columns)
+	}
 	t.boxes = append(t.boxes, box)
 	if !slices.Contains(t.styles, box.Style) {
 		t.styles = append(t.styles, box.Style)
 	}
+}
+
+// footnote returns a number for a cell to show in place of its name, or nil if even that doesn't fit.
+func (t *treemap) footnote(name string, bytes int64, columns int) []diagram.Line {
+	number := fmt.Sprintf("[%d]", len(t.footnotes)+1)
+	if len(number) > columns {
+		return nil
+	}
+	t.footnotes = append(t.footnotes, diagram.Line{{Text: fmt.Sprintf("%5s %s", number, name)}, {Text: " " + words.Bytes(bytes), Tone: diagram.Routine}})
+	return []diagram.Line{diagram.Text(number, diagram.Plain)}
+}
+
+// footnoteBoxes lists the footnotes in columns below a treemap of the size.
+func (t *treemap) footnoteBoxes(size diagram.Size) (boxes []diagram.Box) {
+	width := diagram.Measure(t.footnotes...).W
+	columns := max(1, int(size.W/width))
+	for lines := range slices.Chunk(t.footnotes, max(1, (len(t.footnotes)+columns-1)/columns)) {
+		rect := diagram.Rect{X: float32(len(boxes)) * width, Y: size.H + diagram.PaddingY, W: width, H: diagram.Measure(lines...).H}
+		boxes = append(boxes, diagram.Box{Rect: rect, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines})
+	}
+	return boxes
 }
 
 func withGutter(rect diagram.Rect) diagram.Rect { return rect.Grow(-min(1, rect.W/8, rect.H/8)) }
@@ -222,8 +265,7 @@ func (t *treemap) mergedTip(parent *aot.Usage, merged []*aot.Usage, bytes int64)
 func cellLabel(name diagram.Span, size string, columns, rows int) []diagram.Line {
 	const leastColumns = 6
 	parts := wrapName(name.Text, columns)
-	whole := len(parts) <= rows && !slices.ContainsFunc(parts, func(part string) bool { return utf8.RuneCountInString(part) > columns })
-	if rows < 1 || !whole && columns < leastColumns {
+	if rows < 1 || columns < leastColumns && !wrapsWhole(name.Text, columns, rows) {
 		return nil
 	}
 	switch last := len(parts) - 1; {
@@ -247,6 +289,11 @@ func cellLabel(name diagram.Span, size string, columns, rows int) []diagram.Line
 		lines = append(lines, diagram.Text(size, diagram.Routine))
 	}
 	return lines
+}
+
+func wrapsWhole(name string, columns, rows int) bool {
+	parts := wrapName(name, columns)
+	return len(parts) <= rows && !slices.ContainsFunc(parts, func(part string) bool { return utf8.RuneCountInString(part) > columns })
 }
 
 // wrapName breaks a name between its words, as in "Concurrent", "HashMap". A word that is too long gets its own line.

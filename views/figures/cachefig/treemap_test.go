@@ -85,3 +85,24 @@ func TestTreemapOfAMapWithoutAssets(t *testing.T) {
 	m := &aot.Map{}
 	figuretest.WantBox(t, Treemap(m, m.Usage(), diagram.Size{W: 760, H: 560}), "No sizes of assets.  -Xlog:aot+map=debug adds them (cds+map up to JDK 24).")
 }
+
+func TestExportedTreemapNamesSmallCellsInFootnotes(t *testing.T) {
+	m := longTailMap()
+	scene, err := Treemap(m, m.Usage().Find("package jdk"), diagram.Size{W: 240, H: 300}).Exported(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantUnclipped(t, scene)
+	all, numbered := strings.Join(figuretest.BoxTexts(scene), "\n"), 0
+	for _, box := range scene.Boxes {
+		if box.Key != "" && len(box.Lines) == 1 && strings.HasPrefix(box.Lines[0].String(), "[") {
+			numbered++
+			if name, _, _ := strings.Cut(box.Tip, "\n"); !strings.Contains(all, box.Lines[0].String()+" "+name+" ") {
+				t.Errorf("no footnote says that %s is %s", box.Lines[0], name)
+			}
+		}
+	}
+	if numbered == 0 || strings.Contains(all, "…") {
+		t.Errorf("%d numbered cells in\n%s", numbered, all)
+	}
+}

@@ -23,7 +23,13 @@ var (
 
 // Blocks draws a listing's control flow, with the instructions inside the blocks. A block that only leads into
 // a trap is one small box, and the stubs are left out, unless they have samples.
-func Blocks(ctx context.Context, code *asm.Code, att bool) (*diagram.Scene, error) {
+func Blocks(ctx context.Context, code *asm.Code, att bool, medium figures.Medium) (*diagram.Scene, error) {
+	return medium.DrawContext(ctx, func(ctx context.Context, medium figures.Medium) (*diagram.Scene, error) {
+		return blocks(ctx, code, att, medium)
+	})
+}
+
+func blocks(ctx context.Context, code *asm.Code, att bool, medium figures.Medium) (*diagram.Scene, error) {
 	var n figures.BlockNetwork
 	var legend figures.Legend
 	hottest := code.HottestShare()
@@ -31,7 +37,7 @@ func Blocks(ctx context.Context, code *asm.Code, att bool) (*diagram.Scene, erro
 	for b, block := range code.Blocks {
 		if block.First == block.End || code.Instructions[block.First].Section != asm.Stubs || blockShare(code, block) > 0 {
 			boxOf[b] = len(n.Blocks)
-			n.AddBlock(codeBlock(code, block, att, hottest, &legend))
+			n.AddBlock(codeBlock(code, block, att, hottest, &legend, medium))
 		}
 	}
 	for b, block := range code.Blocks {
@@ -98,11 +104,11 @@ func BlockKey(code *asm.Code, instruction int) diagram.Key {
 	return InstructionKey(instruction)
 }
 
-func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legend *figures.Legend) figures.ListBlock {
+func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legend *figures.Legend, medium figures.Medium) figures.ListBlock {
 	if trap := exitTrap(code, block); trap != nil {
 		style := diagram.Style{Tone: TrapTone(trap.Class), Shape: diagram.Chamfered}
 		legend.Use("trap: "+trap.Class.String(), style, false)
-		title := diagram.Line{{Text: block.Name + " ", Bold: true}, {Text: diagram.Shorten("! "+trap.Name(), 30), Tone: style.Tone}}
+		title := diagram.Line{{Text: block.Name + " ", Bold: true}, {Text: medium.Shorten("! "+trap.Name(), 30), Tone: style.Tone}}
 		if len(trap.Scope) > 0 {
 			title = append(title, diagram.Span{Text: " @" + strconv.Itoa(trap.Scope[0].BCI), Tone: diagram.Routine})
 		}
@@ -119,7 +125,7 @@ func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legen
 			note.Text = "  " + note.Text
 			line = append(line, note)
 		}
-		row := diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(56)}}
+		row := diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(medium.Limit(56))}}
 		if share := code.Instructions[i].Share(); hottest > 0 {
 			figure := diagram.Span{Text: fmt.Sprintf("%7s ", words.SampleShare(share)), Bold: true}
 			row.Lines[0] = slices.Insert(row.Lines[0], 0, figure)

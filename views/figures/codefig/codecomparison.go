@@ -3,7 +3,6 @@ package codefig
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -48,23 +47,32 @@ func SideLine(side *asm.Normal, line int, differs bool, sign string) diagram.Spa
 	return diagram.Span{Text: "  " + text}
 }
 
-// Comparison draws two compilations side by side, normalised and aligned, under their verdict.
+// Comparison draws two compilations side by side, normalised and aligned, under their verdict. Only exports use it.
 func Comparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene {
-	const chars = 72
-	const width, gap = chars*diagram.CharWidth + 2*diagram.PaddingX, 12
+	const gap = 12
+	rows := [][2]diagram.Span{{{Text: SideName(a), Tone: diagram.Accent, Bold: true}, {Text: SideName(b), Tone: diagram.Accent, Bold: true}}}
+	for _, row := range asm.Align(a, b) {
+		rows = append(rows, [2]diagram.Span{SideLine(a, row.Left, row.Differs, "−"), SideLine(b, row.Right, row.Differs, "+")})
+	}
+	width := float32(360)
+	for _, row := range rows {
+		width = max(width, diagram.Measure(row[:1], row[1:]).W)
+	}
 	look := VerdictLook(comparison.Verdict)
 	verdict := diagram.Box{Style: look.Style, Lines: []diagram.Line{{{Text: look.Sign + " " + look.Word, Tone: look.Tone, Bold: true}}}}
-	for _, line := range wrapWords(comparison.Why, 2*chars) {
-		verdict.Lines = append(verdict.Lines, diagram.Text(line, diagram.Plain))
-	}
+	verdict.Lines = append(verdict.Lines, diagram.Paragraph(diagram.Span{Text: comparison.Why}, look.Style, 2*width).Boxes[0].Lines...)
 	verdict.Rect = diagram.Rect{W: 2*width + gap, H: diagram.Measure(verdict.Lines...).H}
 	scene := &diagram.Scene{Title: "Is the compiled code the same?", Subtitle: "Addresses and padding are normalised", Boxes: []diagram.Box{verdict}}
 	var legend figures.Legend
 	y := verdict.Rect.Bottom() + gap
-	addRow := func(height float32, cells ...diagram.Span) {
+	for i, cells := range rows {
+		height := float32(diagram.LineHeight + 1)
+		if i == 0 {
+			height = 24
+		}
 		for side, cell := range cells {
 			box := diagram.Box{
-				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{diagram.Line{cell}.Clip(chars)},
+				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{{cell}},
 				Style: diagram.Style{Shape: diagram.Bare},
 			}
 			if cell.Bold {
@@ -77,22 +85,6 @@ func Comparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene {
 		}
 		y += height
 	}
-	addRow(24, diagram.Span{Text: SideName(a), Tone: diagram.Accent, Bold: true}, diagram.Span{Text: SideName(b), Tone: diagram.Accent, Bold: true})
-	for _, row := range asm.Align(a, b) {
-		addRow(diagram.LineHeight+1, SideLine(a, row.Left, row.Differs, "−"), SideLine(b, row.Right, row.Differs, "+"))
-	}
 	scene.Legend = legend
 	return scene
-}
-
-func wrapWords(text string, limit int) []string {
-	var lines []string
-	for _, word := range strings.Fields(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(word) <= limit {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }

@@ -16,10 +16,16 @@ import (
 var ErrNoBlocks = errors.New("this phase has no blocks: C2 makes them in Global Code Motion")
 
 // Blocks draws a graph's control flow as blocks, with the nodes of each in the order of execution.
-func Blocks(ctx context.Context, g *ir.Graph, title string) (*diagram.Scene, error) {
+func Blocks(ctx context.Context, g *ir.Graph, title string, medium figures.Medium) (*diagram.Scene, error) {
 	if len(g.Blocks) == 0 {
 		return nil, ErrNoBlocks
 	}
+	return medium.DrawContext(ctx, func(ctx context.Context, medium figures.Medium) (*diagram.Scene, error) {
+		return blocks(ctx, g, title, medium)
+	})
+}
+
+func blocks(ctx context.Context, g *ir.Graph, title string, medium figures.Medium) (*diagram.Scene, error) {
 	var n figures.BlockNetwork
 	var legend figures.Legend
 	back, root := g.BlockBackEdges(), g.RootBlock()
@@ -29,7 +35,7 @@ func Blocks(ctx context.Context, g *ir.Graph, title string) (*diagram.Scene, err
 		for _, i := range block.Nodes {
 			node := &g.Nodes[i]
 			frequency = max(frequency, node.Frequency)
-			line := nodeLines(node, true)[0]
+			line := nodeLines(node, true, medium)[0]
 			line[1].Tone = CategoryTone(node.Category)
 			drawn.Rows = append(drawn.Rows, diagram.Box{Key: NodeKey(node), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}})
 		}

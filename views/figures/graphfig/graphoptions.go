@@ -2,6 +2,7 @@ package graphfig
 
 import (
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -10,7 +11,8 @@ const BigGraph = 500
 
 // Options says how to draw a graph. The zero value draws every node and edge.
 type Options struct {
-	Title string
+	Title  string
+	Medium figures.Medium
 	// Only, if set, limits the picture to some nodes. Subject holds nodes that are drawn whatever else is asked.
 	Only, Subject ir.NodeSet
 	// Growable puts a handle on the nodes with neighbours that Only leaves out.

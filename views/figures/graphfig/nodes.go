@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 )
 
 // NodeKey returns the key of a node, which holds across phases where its ID does.
@@ -44,12 +45,12 @@ func heatOf(frequency float64) (label string, tone diagram.Tone, fill diagram.Fi
 }
 
 // nodeLines returns a node's label: on one line if it is short, or compact is set.
-func nodeLines(n *ir.Node, compact bool) []diagram.Line {
-	line := diagram.Line{{Text: strconv.Itoa(n.Idx) + " ", Tone: diagram.Routine}, {Text: diagram.Shorten(n.Name, 28), Bold: !compact}}
-	switch detail := diagram.Shorten(n.Detail, 26); {
+func nodeLines(n *ir.Node, compact bool, medium figures.Medium) []diagram.Line {
+	line := diagram.Line{{Text: strconv.Itoa(n.Idx) + " ", Tone: diagram.Routine}, {Text: medium.Shorten(n.Name, 28), Bold: !compact}}
+	switch detail := medium.Shorten(n.Detail, 26); {
 	case detail == "":
 	case compact || len(detail) <= 5:
-		line = append(line, diagram.Span{Text: " " + diagram.Shorten(detail, 18), Tone: diagram.Routine})
+		line = append(line, diagram.Span{Text: " " + medium.Shorten(detail, 18), Tone: diagram.Routine})
 	default:
 		return []diagram.Line{line, diagram.Text(detail, diagram.Routine)}
 	}

@@ -4,7 +4,6 @@ package graphfig
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -18,6 +17,15 @@ const longEdge = 10
 
 // SeaOfNodes draws a graph top down, with each node's inputs in the order of their slots from left to right.
 func SeaOfNodes(ctx context.Context, g *ir.Graph, opts Options) (*diagram.Scene, error) {
+	opts.Only, opts.Subject = slices.Clone(opts.Only), slices.Clone(opts.Subject)
+	return opts.Medium.DrawContext(ctx, func(ctx context.Context, medium figures.Medium) (*diagram.Scene, error) {
+		opts := opts
+		opts.Medium = medium
+		return seaOfNodes(ctx, g, opts)
+	})
+}
+
+func seaOfNodes(ctx context.Context, g *ir.Graph, opts Options) (*diagram.Scene, error) {
 	s := sea{g: g, opts: opts, shown: opts.Shown(g), back: g.BackEdges(), control: g.ControlEdges()}
 	s.addNodes()
 	s.addEdges()
@@ -76,7 +84,7 @@ func (s *sea) addNodes() {
 func (s *sea) addNode(i int32, isCopy bool) int {
 	node := &s.g.Nodes[i]
 	box := diagram.Box{Key: NodeKey(node), Style: categoryStyles[node.Category], Centered: true, Tip: diagram.Shorten(node.Dump, 160)}
-	box.Lines = nodeLines(node, isCopy || isProjection(node))
+	box.Lines = nodeLines(node, isCopy || isProjection(node), s.opts.Medium)
 	switch {
 	case s.opts.Difference != nil:
 		look := changeLooks[s.opts.Difference.Nodes[i]]
@@ -90,26 +98,36 @@ func (s *sea) addNode(i int32, isCopy bool) int {
 	default:
 		s.nodeLegend.Use(node.Category.String(), box.Style, false)
 	}
+	hidden := 0
+	if s.opts.Growable && !isCopy {
+		hidden = s.hiddenEdges(node)
+	}
+	if hidden > 0 && s.opts.Medium == figures.Export {
+		box.Lines = append(box.Lines, diagram.Text(words.Count(hidden, "more edge"), diagram.Routine))
+	}
 	size := diagram.Measure(box.Lines...)
 	switch {
 	case isCopy:
 		box.Shape, size.H = diagram.Pill, diagram.LineHeight+4
-	case s.opts.Growable && s.hasHiddenNeighbours(node):
+	case hidden > 0:
 		box.Fold, size.W = diagram.Folded, size.W+8
 	}
 	s.nodeOf = append(s.nodeOf, i)
 	return s.AddBox(box, size)
 }
 
-func (s *sea) hasHiddenNeighbours(node *ir.Node) bool {
-	hidden := func(e int32) bool {
+// hiddenEdges counts the node's edges to the nodes that growing it would show.
+func (s *sea) hiddenEdges(node *ir.Node) (count int) {
+	for _, e := range slices.Concat(node.In, node.Out) {
 		other := s.g.Edges[e].From
 		if &s.g.Nodes[other] == node {
 			other = s.g.Edges[e].To
 		}
-		return !s.shown[other] && (!s.opts.HideFiller || !s.g.Nodes[other].Filler)
+		if !s.shown[other] && (!s.opts.HideFiller || !s.g.Nodes[other].Filler) {
+			count++
+		}
 	}
-	return slices.ContainsFunc(node.In, hidden) || slices.ContainsFunc(node.Out, hidden)
+	return count
 }
 
 func (s *sea) addEdges() {
@@ -195,7 +213,7 @@ func (s *sea) cutLongEdges() {
 		first := s.nodeOf[users[from][0]]
 		label := "to " + words.NodeName(&s.g.Nodes[first])
 		if more := len(users[from]) - 1; more > 0 {
-			label += " +" + strconv.Itoa(more)
+			label += s.opts.Medium.Folded(more, "user").Text
 		}
 		s.AddEdge(layout.Edge{From: from, To: s.addStub(first, label), Weight: 4}, looks[from])
 		s.edgeLegend.Use("cut edge", stubStyle, false)
@@ -206,7 +224,7 @@ func (s *sea) cutLongEdges() {
 const StubSuffix = " stub"
 
 func (s *sea) addStub(node int32, label string) int {
-	line := diagram.Text(diagram.Shorten(label, 24), diagram.Routine)
+	line := diagram.Text(s.opts.Medium.Shorten(label, 24), diagram.Routine)
 	box := diagram.Box{Key: NodeKey(&s.g.Nodes[node]) + StubSuffix, Style: stubStyle, Centered: true, Lines: []diagram.Line{line}}
 	return s.AddBox(box, diagram.Size{W: diagram.Measure(line).W, H: diagram.LineHeight + 4})
 }

@@ -2,6 +2,7 @@ package inlinefig
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -114,19 +115,24 @@ func changeLook(before, after *jit.Call) words.Look {
 // TreeChanges draws two compilations of a method as one tree, with the changes marked. If one of them is nil or
 // has no tree, the other's calls are drawn by their outcomes.
 func TreeChanges(before, after *jit.Compilation, opts TreeChangeOptions) *diagram.Scene {
+	opts.Folded = maps.Clone(opts.Folded)
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return treeChanges(before, after, opts, medium) })
+}
+
+func treeChanges(before, after *jit.Compilation, opts TreeChangeOptions, medium figures.Medium) *diagram.Scene {
 	sites := PairedSites(before, after, opts.VMs)
 	below, changedBelow, counts := tallyChanges(sites)
 	var t figures.Tree
-	parents := []int{t.Add(diagram.NoBox, pairedRootBox(before, after), diagram.Edge{})}
+	parents := []int{t.Add(diagram.NoBox, pairedRootBox(before, after, medium), diagram.Edge{})}
 	for i := 0; i < len(sites); i++ {
 		site := sites[i]
-		box, depth := pairedBox(site), len(site.Within)
+		box, depth := pairedBox(site, medium), len(site.Within)
 		edge := diagram.Edge{Tone: box.Tone}
 		if below[box.Key] > 0 {
 			box.Fold = diagram.Unfolded
 			if folded, set := opts.Folded[box.Key]; folded || !set && changedBelow[box.Key] == 0 {
 				box.Fold = diagram.Folded
-				box.Lines[0] = append(box.Lines[0], foldedSpans(below[box.Key], changedBelow[box.Key])...)
+				box.Lines[0] = append(box.Lines[0], foldedSpans(below[box.Key], changedBelow[box.Key], medium)...)
 				i += below[box.Key]
 			}
 		}
@@ -173,8 +179,8 @@ func tallyChanges(sites []PairedSite) (below, changedBelow map[diagram.Key]int, 
 	return below, changedBelow, counts
 }
 
-func foldedSpans(calls, changes int) diagram.Line {
-	spans := diagram.Line{{Text: " +" + words.Number(calls), Tone: diagram.Accent, Bold: true}}
+func foldedSpans(calls, changes int, medium figures.Medium) diagram.Line {
+	spans := diagram.Line{medium.Folded(calls, "call")}
 	if changes > 0 {
 		spans = append(spans, diagram.Span{Text: ", " + words.Number(changes) + " changed", Tone: diagram.Late, Bold: true})
 	}
@@ -192,9 +198,9 @@ func sideNames(before, after *jit.Compilation) string {
 	return strings.Join(names, " → ")
 }
 
-func pairedRootBox(before, after *jit.Compilation) diagram.Box {
+func pairedRootBox(before, after *jit.Compilation, medium figures.Medium) diagram.Box {
 	method := cmp.Or(after, before).Method
-	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullName(method), Lines: []diagram.Line{{{Text: diagram.Shorten(words.ShortName(method), figures.MaxName), Bold: true}}}}
+	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullName(method), Lines: []diagram.Line{{{Text: medium.Fit(words.ShortName(method), figures.MaxName), Bold: true}}}}
 	side := func(lead string, c *jit.Compilation) {
 		if c == nil {
 			return
@@ -217,20 +223,20 @@ func pairedRootBox(before, after *jit.Compilation) diagram.Box {
 	return box
 }
 
-func pairedBox(site PairedSite) diagram.Box {
+func pairedBox(site PairedSite, medium figures.Medium) diagram.Box {
 	before, after, look := site.Before.Call, site.After.Call, site.Look()
 	call := cmp.Or(after, before)
-	name := diagram.Span{Text: diagram.Shorten(call.Callee.Short(), figures.MaxName), Bold: true}
+	name := diagram.Span{Text: medium.Fit(call.Callee.Short(), figures.MaxName), Bold: true}
 	box := diagram.Box{Key: site.Key(), Style: look.Style, Tip: call.Callee.String()}
 	sign := diagram.Line{{Text: look.Sign + " " + look.Word, Tone: look.Tone, Bold: true}}
 	switch look {
 	case unchangedLook:
 		name.Tone, name.Bold = diagram.Routine, false
-		box.Lines = []diagram.Line{diagram.Text(siteVerdict(site.After, site.vms.After), diagram.Routine)}
+		box.Lines = []diagram.Line{diagram.Text(siteVerdict(site.After, site.vms.After, medium), diagram.Routine)}
 	case onlyBeforeLook:
-		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.Before, site.vms.Before), Tone: diagram.Routine})}
+		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.Before, site.vms.Before, medium), Tone: diagram.Routine})}
 	case onlyAfterLook:
-		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.After, site.vms.After), Tone: diagram.Routine})}
+		box.Lines = []diagram.Line{append(sign, diagram.Span{Text: " " + siteVerdict(site.After, site.vms.After, medium), Tone: diagram.Routine})}
 	case gainedLook, lostLook, reasonLook:
 		size := words.CalleeSize(after.Size)
 		if before.Size != after.Size {
@@ -238,16 +244,16 @@ func pairedBox(site PairedSite) diagram.Box {
 		}
 		box.Lines = []diagram.Line{
 			append(sign, diagram.Span{Text: " · " + size, Tone: diagram.Routine}),
-			diagram.Text(siteVerdict(site.Before, site.vms.Before), diagram.Routine),
-			diagram.Text("→ "+siteVerdict(site.After, site.vms.After), diagram.Plain),
+			diagram.Text(siteVerdict(site.Before, site.vms.Before, medium), diagram.Routine),
+			diagram.Text("→ "+siteVerdict(site.After, site.vms.After, medium), diagram.Plain),
 		}
 	default:
-		box.Lines = []diagram.Line{diagram.Text(diagram.Shorten(words.Verdict(call, look), figures.MaxName)+words.LateMark(call), look.Tone)}
+		box.Lines = []diagram.Line{diagram.Text(medium.Shorten(words.Verdict(call, look), figures.MaxName)+words.LateMark(call), look.Tone)}
 	}
 	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: "@" + words.BCI(call.BCI) + " ", Tone: diagram.Routine}, name})
 	return box
 }
 
-func siteVerdict(site jit.Site, vm jvm.VM) string {
-	return diagram.Shorten(words.Verdict(site.Call, words.LookOf(site.Call, site.Compilation.Compiler, vm)), figures.MaxName) + words.LateMark(site.Call)
+func siteVerdict(site jit.Site, vm jvm.VM, medium figures.Medium) string {
+	return medium.Shorten(words.Verdict(site.Call, words.LookOf(site.Call, site.Compilation.Compiler, vm)), figures.MaxName) + words.LateMark(site.Call)
 }

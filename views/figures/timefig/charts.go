@@ -149,7 +149,7 @@ func (f *Frame) drawQueue() {
 		_, high = steps.bounds()
 	}
 	r := f.chart(chartHeight, diagram.Text("Queue length", diagram.Plain), diagram.Text("0–"+words.Count(high, "task"), diagram.Routine))
-	f.drawSteps(r, steps, 0, high, queuedStyle.Tone, func(n int64) string { return words.Count(n, "task") + " queued" })
+	f.drawSteps(r, steps, high, queuedStyle.Tone, func(n int64) string { return words.Count(n, "task") + " queued" })
 }
 
 func (f *Frame) drawCodeCache() {
@@ -157,8 +157,9 @@ func (f *Frame) drawCodeCache() {
 	var low, high int64
 	if len(steps) > 0 {
 		low, high = steps.bounds()
-		if scale = words.Bytes(low) + "–" + words.Bytes(high); words.Bytes(low) == words.Bytes(high) {
-			scale = words.Bytes(high) + ", span " + words.Bytes(high-low)
+		scale = "0–" + words.Bytes(high)
+		if longer := scale + ", least " + words.Bytes(low); diagram.Measure(diagram.Text(longer, diagram.Plain)).W <= f.Plot.X {
+			scale = longer
 		}
 	}
 	title, full := diagram.Text("Free code cache", diagram.Plain), f.model.series.cacheFull
@@ -175,16 +176,16 @@ func (f *Frame) drawCodeCache() {
 			drawn = x
 		}
 	}
-	f.drawSteps(r, steps, low, high, diagram.Special, func(n int64) string { return words.Bytes(n) + " free" })
+	f.drawSteps(r, steps, high, diagram.Special, func(n int64) string { return words.Bytes(n) + " free" })
 }
 
-// drawSteps draws a series as a line. The steps within a pixel become one stroke from their least to their greatest.
-func (f *Frame) drawSteps(r diagram.Rect, steps stepSeries, low, high int64, tone diagram.Tone, words func(int64) string) {
+// drawSteps draws a series as a line, on a scale from zero. The steps within a pixel become one stroke from their least to their greatest.
+func (f *Frame) drawSteps(r diagram.Rect, steps stepSeries, high int64, tone diagram.Tone, words func(int64) string) {
 	if len(steps) == 0 {
 		return
 	}
 	y := func(value int64) float32 {
-		return r.Bottom() - 3 - (r.H-4)*float32(value-low)/float32(max(high-low, 1))
+		return r.Bottom() - 3 - (r.H-4)*float32(value)/float32(max(high, 1))
 	}
 	var points []diagram.Point
 	level := y(steps[0].value)

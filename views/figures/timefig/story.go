@@ -31,14 +31,18 @@ var (
 	trappingEnd    = diagram.Style{Tone: diagram.Caution, Shape: diagram.Chamfered, Stroke: diagram.Thick}
 )
 
-// storyChars is the most characters in a line of a story.
-const storyChars = 40
+// storyChars is the most characters in a line of a story on the screen.
+const storyChars = 52
 
 // Story draws a method's versions from the first down, each with what it inlined differently and what ended it.
 func Story(life *jit.Life) *diagram.Scene { return FoldedStory(life, Folds(life)) }
 
 // FoldedStory is a Story with some Folds.
 func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return story(life, folds, medium) })
+}
+
+func story(life *jit.Life, folds []Fold, medium figures.Medium) *diagram.Scene {
 	scene := &diagram.Scene{
 		Title:    "The life of " + words.FullName(life.Method),
 		Subtitle: words.Count(len(life.Versions), "compilation") + ", " + words.Count(life.Deopts, "deoptimization") + ", " + words.Count(life.Traps, "trap") + " logged",
@@ -48,11 +52,11 @@ func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
 	for i := 0; i < len(life.Versions); {
 		var version, end diagram.Box
 		if v := life.Versions[i]; len(folds) > 0 && folds[0][0] == v {
-			version, end = folds[0].boxes()
+			version, end = folds[0].boxes(medium)
 			legend.Use("folded versions", foldStyle, false)
 			i, folded, folds = i+len(folds[0]), folded+len(folds[0]), folds[1:]
 		} else {
-			version, end = versionBox(v, life.Versions[:i]), endingBox(v, &legend)
+			version, end = versionBox(v, life.Versions[:i], medium), endingBox(v, &legend, medium)
 			i++
 		}
 		width = max(width, diagram.Measure(version.Lines...).W)
@@ -79,7 +83,7 @@ func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
 	return scene
 }
 
-func versionBox(v *jit.Version, earlier []*jit.Version) diagram.Box {
+func versionBox(v *jit.Version, earlier []*jit.Version, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: VersionKey(v), Style: figures.ContextStyle, Lines: []diagram.Line{{{Text: words.CompileID(v.Compilation) + " " + words.Kind(v.Compilation), Bold: true}}}}
 	if v.Compiler > jit.C1 {
 		box.Style = optimizedStyle
@@ -98,10 +102,10 @@ func versionBox(v *jit.Version, earlier []*jit.Version) diagram.Box {
 	}
 	const most = 4
 	for _, change := range changes[:min(most, len(changes))] {
-		box.Lines = append(box.Lines, diagram.Text(diagram.Shorten(change.Text, storyChars+4), change.Tone))
+		box.Lines = append(box.Lines, diagram.Text(medium.Fit(change.Text, storyChars+4), change.Tone))
 	}
 	if len(changes) > most {
-		box.Lines = append(box.Lines, diagram.Text("and "+words.Number(len(changes)-most)+" more", diagram.Routine))
+		box.Lines = append(box.Lines, diagram.Text("and "+words.Count(len(changes)-most, "more change"), diagram.Routine))
 	}
 	return box
 }
@@ -144,10 +148,10 @@ func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Vers
 	return other, changes
 }
 
-func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
+func endingBox(v *jit.Version, legend *figures.Legend, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: EndingKey(v)}
 	say := func(text string, tone diagram.Tone) {
-		box.Lines = append(box.Lines, diagram.Line{{Text: diagram.Shorten(text, storyChars), Tone: tone, Bold: len(box.Lines) == 0}})
+		box.Lines = append(box.Lines, diagram.Line{{Text: medium.Fit(text, storyChars), Tone: tone, Bold: len(box.Lines) == 0}})
 	}
 	look := func(label string, style diagram.Style) {
 		box.Style = style
@@ -191,14 +195,18 @@ func endingBox(v *jit.Version, legend *figures.Legend) diagram.Box {
 	if ending != nil && ending.ByFlightRecorder() {
 		say(words.FlightRecorderStart, diagram.Plain)
 	}
+	const mostSites = 3
 	sites := v.TrapSites()
-	for _, site := range sites[:min(3, len(sites))] {
+	for _, site := range sites[:min(mostSites, len(sites))] {
 		say(fmt.Sprintf("%s / %s ×%d", site.Reason, site.Action, site.Count), diagram.Plain)
 		if len(site.Frames) > 0 && site.Resumed {
 			say("  resumed in "+words.FrameText(site.Frames[0]), diagram.Routine)
 		} else if len(site.Frames) > 0 {
 			say("  in "+words.FrameText(site.Frames[0]), diagram.Routine)
 		}
+	}
+	if len(sites) > mostSites {
+		say("and "+words.Count(len(sites)-mostSites, "more trap site"), diagram.Routine)
 	}
 	return box
 }

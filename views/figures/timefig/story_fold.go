@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -79,7 +80,7 @@ func fateOf(v *jit.Version) string {
 var foldStyle = diagram.Style{Tone: diagram.Routine, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dashed}
 
 // boxes returns the box that says which versions are folded, and the one that says what became of them.
-func (f Fold) boxes() (versions, fates diagram.Box) {
+func (f Fold) boxes(medium figures.Medium) (versions, fates diagram.Box) {
 	first, last := f[0], f[len(f)-1]
 	versions = diagram.Box{Key: f.Key(), Style: foldStyle, Lines: []diagram.Line{
 		{{Text: words.Count(len(f), "version") + " folded", Bold: true}},
@@ -105,7 +106,7 @@ func (f Fold) boxes() (versions, fates diagram.Box) {
 	rest := len(f)
 	for _, fate := range order[:min(most, len(order))] {
 		rest -= counts[fate]
-		fates.Lines = append(fates.Lines, diagram.Text(fmt.Sprint(words.Number(counts[fate]), " × ", diagram.Shorten(fate, storyChars+8)), tones[fate]))
+		fates.Lines = append(fates.Lines, diagram.Text(fmt.Sprint(words.Number(counts[fate]), " × ", medium.Shorten(fate, storyChars+8)), tones[fate]))
 	}
 	if rest > 0 {
 		fates.Lines = append(fates.Lines, diagram.Text("and "+words.Number(rest)+" that ended otherwise", diagram.Routine))

@@ -4,6 +4,7 @@ package timefig
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -12,11 +13,11 @@ import (
 
 // The measures of a timeline.
 const (
-	timelineExportWidth = 1400
-	timelineExportLanes = 100
-	timeAxisHeight      = 24
-	laneRowHeight       = 24
-	timelineGutter      = 16 // at the right, for a scroll bar
+	exportPlotWidth = 1040
+	wideNames       = 340 // the most that the names take on the screen
+	timeAxisHeight  = 24
+	laneRowHeight   = 24
+	timelineGutter  = 16 // at the right, for a scroll bar
 )
 
 // Options says what part of a Model to draw. The zero value exports everything.
@@ -25,7 +26,7 @@ type Options struct {
 	Lanes []*jit.Life
 	// Window is the stretch of the axis to draw, and Selection one to shade.
 	Window, Selection Range
-	// Size is the room to fill. Without one, the picture is as tall as its lanes, up to a limit that its subtitle states.
+	// Size is the room to fill. Without one, the picture is an export of the lanes that matter most, as its subtitle says.
 	Size diagram.Size
 	// FirstLane is the number of lanes to skip.
 	FirstLane int
@@ -69,18 +70,21 @@ func (m *Model) Frame(opts Options) *Frame {
 		Scene: &diagram.Scene{Title: "Compiled code over time", Legend: m.Legend()},
 		model: m, size: opts.Size, picked: opts.Picked, Window: m.Clamp(opts.Window), LanesTop: timeAxisHeight,
 	}
+	names := min(max(f.size.W*0.3, 120), wideNames)
 	if export {
-		f.size.W = timelineExportWidth
+		all := lanes
+		lanes, names = m.exportedLanes(all, opts.Picked), wideNames
+		for _, life := range lanes {
+			names = max(names, diagram.Measure(laneName(life, math.MaxInt)).W+diagram.PaddingX)
+		}
+		f.size.W, f.Scene.Subtitle = names+exportPlotWidth+timelineGutter, f.subtitle(lanes, all, opts.Selection)
 	}
-	names := min(max(f.size.W*0.3, 120), 340)
 	f.Plot = diagram.Rect{X: names, Y: timeAxisHeight, W: max(1, f.size.W-names-timelineGutter)}
 	if opts.Charts {
 		f.drawCharts()
 	}
 	if export {
-		shown := lanes[:min(len(lanes), timelineExportLanes)]
-		f.Scene.Subtitle = f.subtitle(len(shown), len(lanes), opts.Selection)
-		lanes, f.size.H = shown, f.LanesTop+max(m.heightOf(shown...), laneRowHeight)
+		f.size.H = f.LanesTop + max(m.heightOf(lanes...), laneRowHeight)
 	}
 	f.Plot.H = max(0, f.size.H-f.Plot.Y)
 	f.drawAxis()
@@ -89,12 +93,8 @@ func (m *Model) Frame(opts Options) *Frame {
 	return f
 }
 
-func (f *Frame) subtitle(shown, all int, selection Range) string {
-	text := words.Count(all, "method")
-	if shown < all {
-		text = "The first " + words.CountOf(shown, all, "method")
-	}
-	text += ", " + f.model.RangeText(f.Window) + "."
+func (f *Frame) subtitle(shown, all []*jit.Life, selection Range) string {
+	text := words.CountOf(len(shown), len(all), "method") + ", " + f.model.RangeText(f.Window) + "." + f.model.omissionText(shown, all)
 	if !selection.IsZero() {
 		text += fmt.Sprintf(" Selected: %s.", f.model.RangeText(selection))
 	}

@@ -57,7 +57,7 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != noTime })
 	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != noTime && t.compiled > t.started })
 	entry("trap", trapStyle, false, func(t *track) bool { return len(t.traps) > 0 })
-	entry("deoptimized", deoptStyle, false, (*track).deoptimized)
+	entry("deoptimized (×n times)", deoptStyle, false, (*track).deoptimized)
 	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine && !t.EndedByFlush() })
 	entry("flushed", flushedStyle, false, func(t *track) bool { return t.EndedByFlush() })
 	entry("failed", failedStyle, false, func(t *track) bool { return t.State == jit.Failed })
@@ -116,19 +116,23 @@ func (d *laneDrawing) drawNotCompilable() {
 	}
 }
 
+// laneName returns a method's name and the count of its deoptimizations, in at most so many columns.
+func laneName(life *jit.Life, columns int) diagram.Line {
+	deopts := diagram.Text("", diagram.Trouble)
+	if life.Deopts > 0 {
+		deopts[0].Text, deopts[0].Bold = " ×"+words.Number(life.Deopts), true
+	}
+	return append(diagram.Text(words.Fit(words.ShortName(life.Method), columns-deopts.Len()), diagram.Plain), deopts...)
+}
+
 func (d *laneDrawing) drawName() {
 	r := diagram.Rect{X: 3, Y: d.top + 2, W: d.Plot.X - 3 - diagram.PaddingX, H: laneRowHeight - 4}
 	columns := int((r.W - diagram.PaddingX) / diagram.CharWidth)
-	tip, deopts := words.FullName(d.lane.life.Method)+"\n"+words.Count(len(d.lane.tracks), "compilation"), ""
+	tip := words.FullJavaName(d.lane.life.Method) + "\n" + words.Count(len(d.lane.tracks), "compilation")
 	if d.lane.life.Deopts > 0 {
 		tip += ", " + words.Count(d.lane.life.Deopts, "deoptimization")
-		deopts = " ×" + words.Number(d.lane.life.Deopts)
 	}
-	name := diagram.Shorten(words.ShortName(d.lane.life.Method), columns-diagram.Text(deopts, diagram.Plain).Len())
-	d.add(diagram.Box{
-		Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip,
-		Lines: []diagram.Line{{{Text: name}, {Text: deopts, Tone: diagram.Trouble, Bold: true}}},
-	})
+	d.add(diagram.Box{Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip, Lines: []diagram.Line{laneName(d.lane.life, columns)}})
 	if d.lane.osrRow < d.lane.rows {
 		d.caption(d.top+float32(d.lane.osrRow)*laneRowHeight, laneRowHeight, diagram.Text("  └ OSR", diagram.Routine), "")
 	}

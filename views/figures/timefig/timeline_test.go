@@ -82,7 +82,7 @@ func TestTouchesCountsEventsAndNotLiveCode(t *testing.T) {
 
 func TestChartsGiveScalesAndValues(t *testing.T) {
 	f := timeModelOf(busyLog(100)).Frame(Options{Window: Range{0.2, 0.6}})
-	for _, text := range []string{"0–1 per 2 ms", "0–2 tasks", "C1 thread 0 25% busy"} {
+	for _, text := range []string{"0–1 per 2 ms", "0–2 tasks", "C1 thread 0 25% busy", "0–250.0 MB, least 249.9 MB"} {
 		figuretest.WantBox(t, f.Scene, text)
 	}
 	var tips []string
@@ -132,7 +132,7 @@ func TestTimelineDrawsOnlyWhatCanBeSeen(t *testing.T) {
 	if n := len(f.Scene.Boxes); n > 1000 || f.FirstLane+f.WholeLanes != 10_000 {
 		t.Errorf("%d boxes for lanes %d to %d, want under 1,000 and the last lanes", n, f.FirstLane, f.FirstLane+f.WholeLanes)
 	}
-	if got := Timeline(m, Options{}).Subtitle; !strings.HasPrefix(got, "The first 100 of 10,000 methods") {
+	if got := Timeline(m, Options{}).Subtitle; !strings.HasPrefix(got, "30 of 10,000 methods") {
 		t.Errorf("an export's subtitle is %q", got)
 	}
 

@@ -31,13 +31,15 @@ const noTime = jit.Unknown
 
 // timeLane is a method's versions, in rows that keep code which lived at the same time apart.
 type timeLane struct {
-	life   *jit.Life
-	key    diagram.Key
-	tracks []track
-	osrRow int // the first of the rows for OSR code
-	rows   int
-	bans   []float64 // where each of the life's NotCompilable lies
-	placed bool      // whether anything in it has a place on the axis
+	life    *jit.Life
+	key     diagram.Key
+	trouble int
+	rank    laneRank
+	tracks  []track
+	osrRow  int // the first of the rows for OSR code
+	rows    int
+	bans    []float64 // where each of the life's NotCompilable lies
+	placed  bool      // whether anything in it has a place on the axis
 }
 
 // track is a version's places on the axis.
@@ -64,12 +66,11 @@ func NewModel(log *jit.Log, lives []*jit.Life) *Model {
 		tracks: make(map[*jit.Version]*track, len(log.Compilations)),
 	}
 	m.measure(log)
-	trouble := make(map[*jit.Life]int, len(lives))
 	for i, life := range lives {
-		m.lanes[life], trouble[life] = m.newLane(life, diagram.Key(strconv.Itoa(i))), life.Trouble()
+		m.lanes[life] = m.newLane(life, diagram.Key(strconv.Itoa(i)))
 	}
 	m.lives = slices.Clone(lives)
-	slices.SortStableFunc(m.lives, func(a, b *jit.Life) int { return cmp.Compare(trouble[b], trouble[a]) })
+	slices.SortStableFunc(m.lives, m.compareLanes)
 	m.series, m.legend = m.newSeries(log), m.newLegend()
 	return m
 }
@@ -151,7 +152,8 @@ func (m *Model) compiledAt(c *jit.Compilation) float64 {
 }
 
 func (m *Model) newLane(life *jit.Life, key diagram.Key) *timeLane {
-	lane := &timeLane{life: life, key: key, tracks: make([]track, len(life.Versions))}
+	lane := &timeLane{life: life, key: key, trouble: life.Trouble(), tracks: make([]track, len(life.Versions))}
+	lane.rank = rankOf(life, lane.trouble)
 	for i, v := range life.Versions {
 		t := &lane.tracks[i]
 		*t = m.newTrack(v, key+"/"+diagram.Key(strconv.Itoa(i)))
@@ -250,7 +252,7 @@ func (t *track) follows(earlier *track) bool {
 	return earlier.ended != noTime && (earlier.ended <= t.compiled || earlier.EntryBCI == t.EntryBCI)
 }
 
-// Lives returns all lanes, trouble first. The caller must not change the slice.
+// Lives returns all lanes, the program's troubled methods first and the JDK's calm ones last. The caller must not change the slice.
 func (m *Model) Lives() []*jit.Life { return m.lives }
 
 // Touches reports whether the version was queued, was in the compiler, trapped or ended in the range.

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
@@ -141,5 +142,11 @@ func (c *comparison) scene() *diagram.Scene {
 	if c.left == nil {
 		return nil
 	}
-	return codefig.Comparison(c.left, c.right, c.result)
+	var other jvm.VM
+	for _, run := range c.pane.ws.Runs {
+		if slices.Contains(run.Listings, c.other) {
+			other = run.VM
+		}
+	}
+	return codefig.Comparison(c.left, c.right, c.result).WithNotes(words.ComparedJVMNotes("Left", c.pane.run.VM, "Right", other))
 }

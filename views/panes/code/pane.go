@@ -18,6 +18,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -271,7 +272,7 @@ func (p *Pane) drawBlocks() {
 	code, att := p.code, p.att.On()
 	p.blocksOf = code
 	p.layingOut.Start(p, "Laying out "+words.Count(len(code.Blocks), "block"), func(ctx context.Context) (func(), error) {
-		scene, err := codefig.Blocks(ctx, code, att)
+		scene, err := codefig.Blocks(ctx, code, att, figures.Screen)
 		return func() {
 			if p.blocksOf != nil && p.blocksOf == p.code {
 				p.Canvas.ShowScene(scene, codefig.BlockKey(code, max(p.selected, code.PrologueEnd())))

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // drawing is what the picture of a change is made from. A cache's change has no compilations.
@@ -113,10 +114,11 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 }
 
 func (p *picture) scene() *diagram.Scene {
+	notes := words.ComparedJVMNotes("Before", p.vms.Before, "After", p.vms.After)
 	if p.isTree() {
-		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded, VMs: p.vms})
+		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded, VMs: p.vms}).WithNotes(notes)
 	}
-	return cachefig.Changes(*p.report)
+	return cachefig.Changes(*p.report).WithNotes(notes)
 }
 
 func (p *picture) unfoldAbove() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report/graphreport"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -78,7 +79,7 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 		d.message = "This phase has no blocks. C2 makes them in Global Code Motion."
 		return d, nil
 	case o.form == blocksForm:
-		d.scene, err = graphfig.Blocks(ctx, d.own, title)
+		d.scene, err = graphfig.Blocks(ctx, d.own, title, figures.Screen)
 		d.caption = words.Count(len(d.own.Blocks), "block")
 		return d, err
 	case o.form == differenceForm && (o.base == nil || o.base == o.row):

@@ -20,7 +20,7 @@ type lifeRow struct {
 	traps int
 }
 
-// lifeRows returns the methods, trouble first.
+// lifeRows returns the methods in the order given.
 func lifeRows(lives []*jit.Life) []*lifeRow {
 	rows := make([]*lifeRow, len(lives))
 	hasTraps := slices.ContainsFunc(lives, func(life *jit.Life) bool { return life.Traps > 0 })
@@ -30,7 +30,6 @@ func lifeRows(lives []*jit.Life) []*lifeRow {
 			rows[i].traps = life.Traps
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b *lifeRow) int { return cmp.Compare(b.trouble, a.trouble) })
 	return rows
 }
 

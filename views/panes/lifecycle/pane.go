@@ -121,7 +121,8 @@ func (p *Pane) connect() {
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
-	model, rows, reasons, traps := timefig.NewModel(run.JIT, lives), lifeRows(lives), reasonRows(lives), trapRows(lives)
+	model := timefig.NewModel(run.JIT, lives)
+	rows, reasons, traps := lifeRows(model.Lives()), reasonRows(lives), trapRows(lives)
 	return func(arrival views.Arrival) {
 		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
