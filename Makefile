@@ -5,6 +5,8 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libgl1-mesa-dev xorg-dev libwayland-d
 TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri python3-gi gir1.2-gtk-3.0
 # The tests of recording need a JDK. Those for JDK 25 run if HOTLENS_JDK25 names one.
 JAVA_PACKAGES := $(if $(shell command -v javac),,default-jdk-headless)
+# The HTML report is tested in a browser. Ubuntu has Chromium only as a snap, so there the test takes Chrome or is skipped.
+BROWSER_PACKAGES := $(if $(shell grep -sx ID=debian /etc/os-release),chromium)
 # Packaging needs the Windows cross-compiler, archivers and a check of the desktop entry.
 PACKAGE_PACKAGES := gcc-mingw-w64-x86-64 binutils-mingw-w64-x86-64 xz-utils zip desktop-file-utils
 # These supply the licence texts of what go-graphviz's WebAssembly holds.
@@ -33,7 +35,7 @@ build: build-packages
 	go build .
 
 test:
-	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(JAVA_PACKAGES)
+	@sh .ci/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(JAVA_PACKAGES) $(BROWSER_PACKAGES)
 	go test -timeout 40m ./...
 
 # For some rows only: make bench ARGS='-only logcompilation,aot'

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,38 +33,20 @@ func newFindingsCommand(env Env) *cobra.Command {
 	form := writesData(cmd)
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "exit with status 1 if there is a finding of a `KIND,...`")
 	offer(cmd, "fail-on", kindNames()...)
-	var opts findings.Options
-	cmd.Flags().BoolVar(&opts.All, "all", false, "list each case, with all its evidence")
-	cmd.Flags().BoolVar(&opts.Own, "own", false, "leave out the cases that lie wholly in the JDK's code")
-	cmd.Flags().Var((*seconds)(&opts.From), "from", "look only from `S` seconds after the JVM's start")
-	cmd.Flags().Var((*seconds)(&opts.To), "to", "look only up to `S` seconds after the JVM's start")
-	cmd.Annotations = map[string]string{classesSuffice: ""}
+	opts := findingOptions(cmd)
 	readsFiles(cmd, env, func(given input) error {
-		// With several runs, what only the class files show is said once, and not for each.
-		library, classesApart := given.workspace.Library, len(given.runs) != 1
-		opts.LostInput = given.workspace.HasLostInput()
-		if !classesApart {
-			opts.Library = library
-		}
-		var results []runFindings
-		for _, run := range given.runs {
-			results = append(results, runFindings{run.Index, findings.Check(run, opts)})
-		}
-		if opts.Library = library; classesApart && !library.Empty() {
-			result := findings.CheckClasses(given.runs, opts)
-			if len(given.runs) == 0 || result.Verdict == findings.Problems || result.Unchecked != "" {
-				results = append(results, runFindings{jit.Unknown, result})
+		results := listOf(runreport.CheckRuns(given.workspace, given.runs, *opts), func(r runreport.RunResult) runFindings {
+			if r.Run == nil {
+				return runFindings{jit.Unknown, r.Result}
 			}
-		}
+			return runFindings{r.Run.Index, r.Result}
+		})
 		if err := writeFindings(cmd.Context(), env, results, form, len(given.workspace.Runs) > 1); err != nil {
 			return err
 		}
 		return failIfFound(env, results, *failOn)
 	})
 	cmd.Args = cobra.MatchAll(cmd.Args, func(cmd *cobra.Command, _ []string) error {
-		if cmd.Flags().Changed("to") && opts.To <= opts.From {
-			return errors.New("--to must be later than --from, which is 0 by default")
-		}
 		if cmd.Flags().Changed("fail-on") {
 			return checkKinds(*failOn)
 		}

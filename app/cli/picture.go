@@ -63,16 +63,24 @@ func (p *picture) draw(ctx context.Context, env Env, given input, vm jvm.VM, sce
 }
 
 func (p *picture) drawUnlessInput(ctx context.Context, env Env, inputs []*analysis.File, scene *diagram.Scene) error {
-	if target, err := os.Stat(p.path); err == nil {
-		for _, file := range inputs {
-			if input, err := os.Stat(cmp.Or(file.Archive, file.Path)); err == nil && os.SameFile(input, target) {
-				return fmt.Errorf("%s is one of the inputs; give -o another name", p.path)
-			}
-		}
+	if err := checkNotInput(p.path, inputs); err != nil {
+		return err
 	}
 	notice, err := diagram.Export(ctx, p.path, scene, diagram.ExportOptions{Palette: palettes[p.theme]})
 	if notice != "" {
 		env.tell("%s: note: %s", p.path, notice)
 	}
 	return err
+}
+
+// checkNotInput keeps -o from replacing an input, under any of its names.
+func checkNotInput(path string, inputs []*analysis.File) error {
+	if target, err := os.Stat(path); err == nil {
+		for _, file := range inputs {
+			if input, err := os.Stat(cmp.Or(file.Archive, file.Path)); err == nil && os.SameFile(input, target) {
+				return fmt.Errorf("%s is one of the inputs; give -o another name", path)
+			}
+		}
+	}
+	return nil
 }

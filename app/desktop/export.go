@@ -24,6 +24,10 @@ var exportFormats = []string{"PNG", "SVG"}
 // showExport asks where to save the current diagram. Fyne's own save dialog would empty an existing file before
 // there is anything to put in it.
 func (s *shell) showExport() {
+	if pane, ok := s.current.Pane.(reporter); ok {
+		s.showReportExport(pane)
+		return
+	}
 	scene := s.current.Scene()
 	if scene == nil || s.isEmpty() {
 		s.status.say("There is no diagram here to export.")
@@ -43,6 +47,11 @@ func (s *shell) showExport() {
 		s.prefs.save()
 		s.exportTo(exportPath(folder.Text, name.Text, s.prefs.ExportFormat), scene, palettes[colours.Selected()])
 	})
+	s.askForName(q, name, folder)
+}
+
+// askForName shows an export's question, with the name ready to be typed over.
+func (s *shell) askForName(q *question, name, folder *widgets.Entry) {
 	name.OnSubmitted, folder.OnSubmitted = q.submit, q.submit
 	s.showDialog(q, fyne.NewSize(560, 0), name)
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -63,6 +72,10 @@ func exportPath(folder, name, format string) string {
 	if !slices.Contains(exportFormats, strings.ToUpper(strings.TrimPrefix(filepath.Ext(name), "."))) {
 		name += "." + strings.ToLower(format)
 	}
+	return inFolder(folder, name)
+}
+
+func inFolder(folder, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -70,9 +83,16 @@ func exportPath(folder, name, format string) string {
 }
 
 func (s *shell) exportTo(path string, scene *diagram.Scene, palette *diagram.Palette) {
+	s.saveAs(path, func(ctx context.Context) (string, error) {
+		return diagram.Export(ctx, path, scene, diagram.ExportOptions{Palette: palette})
+	})
+}
+
+// saveAs runs export, which writes path, unless that is an open log or the user wants to keep what is there.
+func (s *shell) saveAs(path string, export func(context.Context) (notice string, err error)) {
 	save := func() {
 		s.Background("Exporting "+filepath.Base(path), func(ctx context.Context) (func(), error) {
-			notice, err := diagram.Export(ctx, path, scene, diagram.ExportOptions{Palette: palette})
+			notice, err := export(ctx)
 			return func() {
 				s.status.say("Exported " + path)
 				if notice != "" {

@@ -65,7 +65,7 @@ func windowKeys() []report.Block {
 		report.Field(commandKey("R"), "record a program"),
 		report.Field(commandKey("Shift+R"), "read the open files again"),
 		report.Field(commandKey("T"), "follow the open files as they grow"),
-		report.Field(commandKey("E"), "export the diagram"),
+		report.Field(commandKey("E"), "export the diagram, or the Overview as a report"),
 		report.Field(commandKey("W"), "close all files"),
 		report.Field(commandKey("Q"), "quit"),
 		report.Field(commandKey("K"), "search all that is open, and the menus"),

@@ -67,7 +67,7 @@ func (s *shell) fileMenu() *fyne.Menu {
 		s.item("Record…", command, fyne.KeyR, s.showRecord),
 	}, s.followItems(), []*fyne.MenuItem{
 		fyne.NewMenuItemSeparator(),
-		s.item("Export Diagram…", command, fyne.KeyE, s.showExport),
+		s.item("Export…", command, fyne.KeyE, s.showExport),
 		fyne.NewMenuItemSeparator(),
 		s.item("Close All Files", command, fyne.KeyW, s.closeAll),
 		quit,

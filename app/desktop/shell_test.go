@@ -104,7 +104,7 @@ func TestBackAndForwardRestoreTheSelection(t *testing.T) {
 func TestAMessageDoesNotFollowTheUserToAnotherView(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
-	s.Go(report.Place{View: report.OverviewView})
+	s.Go(report.Place{View: report.SourceView})
 	s.showExport()
 	viewtest.Says(t, s.status.message, "no diagram here")
 	if s.goBack(); s.status.message != "" {

@@ -17,7 +17,7 @@ import (
 // viewTable lists the views in the order of the rail and the View menu, which also gives them Ctrl+1 to Ctrl+9.
 // Any log of compilations feeds Lifecycle, so it opens after the views whose logs take flags of their own.
 var viewTable = []viewRow{
-	{name: report.OverviewView, glyph: overview.Glyph, newPane: asPane(overview.New)},
+	{name: report.OverviewView, glyph: overview.Glyph, newPane: asPane(overview.New), exports: true},
 	{name: report.InliningView, glyph: inlining.Glyph, newPane: asPane(inlining.New), exports: true, openRank: 1, search: inlining.Search, searchRank: 1},
 	{name: report.LifecycleView, glyph: lifecycle.Glyph, newPane: asPane(lifecycle.New), exports: true, openRank: 4, search: lifecycle.Search, searchRank: 2},
 	{name: report.AOTCacheView, glyph: aotcache.Glyph, newPane: asPane(aotcache.New), exports: true, openRank: 5, search: aotcache.Search, searchRank: 5},
@@ -33,7 +33,7 @@ type viewRow struct {
 	// glyph is a one-colour SVG for the rail.
 	glyph   []byte
 	newPane func(views.Host) views.Pane
-	// exports says whether the pane has a Scene.
+	// exports says whether the pane has a Scene, or is a reporter.
 	exports bool
 	// openRank picks the view that a load opens on: the lowest that has data. A view with 0 is never picked.
 	openRank int

@@ -61,3 +61,17 @@ func ComparedJVMNotes(firstLabel string, first jvm.VM, secondLabel string, secon
 	notes[0], notes[2] = firstLabel+": "+notes[0], secondLabel+": "+notes[2]
 	return notes
 }
+
+var optionWord = regexp.MustCompile(`(?:^|[^\w-])(-\S+)`)
+
+// WithoutPrivateValues does for a text that may quote a command line what ShareableFlags does for options. Nothing
+// marks the end of a value there, so all that follows the first one goes too.
+func WithoutPrivateValues(text string) string {
+	for _, at := range optionWord.FindAllStringSubmatchIndex(text, -1) {
+		word := text[at[2]:at[3]]
+		if name := privateOption.FindString(word); name != "" && word != name+"<omitted>" {
+			return text[:at[2]] + name + "<omitted>"
+		}
+	}
+	return text
+}

@@ -21,12 +21,17 @@ func Overview(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) 
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
 	}
-	blocks := []report.Block{report.Headline(headline)}
+	_, cache := cacheBlocks(run.AOT)
+	return slices.Concat([]report.Block{report.Headline(headline)}, Tiles(run), findingBlocks(run, opts), cache, graphBlocks(run), listingBlocks(run))
+}
+
+// Tiles gives the headline figures of a run's compilations and of its cache.
+func Tiles(run *analysis.Run) (blocks []report.Block) {
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run.Counts(), run.JIT.Coverage()))
 	}
-	cacheTiles, cache := cacheBlocks(run.AOT)
-	return slices.Concat(blocks, cacheTiles, findingBlocks(run, opts), cache, graphBlocks(run), listingBlocks(run))
+	cacheTiles, _ := cacheBlocks(run.AOT)
+	return append(blocks, cacheTiles...)
 }
 
 func tile(n int, label string) report.Tile {

@@ -1,0 +1,28 @@
+package runpage
+
+import (
+	"cmp"
+	"testing"
+)
+
+func TestRedact(t *testing.T) {
+	for text, want := range map[string]string{
+		"-Xlog:jit*:file=/home/al/jit.log:uptime":      "-Xlog:jit*:file=…/jit.log:uptime",
+		"from file:///home/al/a.jar!/p/A.class":        "from file://…/a.jar!/p/A.class",
+		"/home/al/a.jar:/opt/b.jar":                    "…/a.jar:…/b.jar",
+		`-cp C:\Users\al\a.jar;\\host\al\b.jar`:        "-cp …/a.jar;…/b.jar",
+		"from file:/C:/Users/al/a.jar":                 "from file:/…/a.jar",
+		"C  [/home/al/libx.so+0x12]":                   "C  […/libx.so+0x12]",
+		"Expected -Djava.class.path=my secret -Xss1m":  "Expected -Djava.class.path=<omitted>",
+		"args='-agentlib:jdwp=address=8000'":           "args='-agentlib:jdwp=<omitted>",
+		"-javaagent:a.jar -Dk=<omitted> -XX:Size=3":    "",
+		"java/util/Map get (Ljava/lang/Object;)V":      "",
+		"A$$Lambda/0x0001::run in jrt:/java.base":      "",
+		"see https://bugreport.java.com/bugreport/a.b": "",
+		"<klass name='[Ljava/lang/String;'/></parse>":  "",
+	} {
+		if got := redact(text); got != cmp.Or(want, text) {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package runpage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/html"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/runreport"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// run returns the section that sums a run up, and one for each of its first findings.
+func (c *composer) run(r runreport.RunResult, title string, mostFindings, mostFigures int) []html.Section {
+	shown := r.Findings[:min(mostFindings, len(r.Findings))]
+	c.findingsLeft += len(r.Findings) - len(shown)
+	head := html.Section{ID: anchorOf(r), Blocks: slices.Concat([]report.Block{report.Headline(title)}, runreport.Verdict(r.Result))}
+	figures := newFigures(r.Run)
+	if r.Run != nil {
+		head.Blocks = slices.Concat(head.Blocks, runreport.Tiles(r.Run), jvmBlocks(r.Run.VM))
+	}
+	if mostFigures > 0 {
+		head.Figure = figures.overview()
+	}
+	table := report.Table()
+	table.Header = report.Row{{Text: "#", Right: true}, {Text: "Severity"}, {Text: "Kind"}, {Text: "Finding"}}
+	var sections []html.Section
+	for i, f := range shown {
+		section := c.finding(i+1, f)
+		section.ID = html.Anchor(fmt.Sprintf("%s-finding-%d", head.ID, i+1))
+		if i < mostFigures {
+			section.Figure = figures.of(f)
+		} else if i == mostFigures {
+			section.Blocks = append(section.Blocks, report.Prose("From here on, this run's figures are left out to keep the report small.").Toned(diagram.Routine))
+		}
+		if section.Figure != nil && len(section.Figure.Boxes) > maxBoxes {
+			section.Blocks = append(section.Blocks, report.Prose(section.Figure.Title+": this figure is too large for the report.").Toned(diagram.Routine))
+			section.Figure = nil
+		}
+		sections = append(sections, section)
+		table.Rows = append(table.Rows, report.Row{report.NumberCell(i + 1), {Text: f.Severity.String(), Tone: runreport.SeverityTone(f.Severity)},
+			{Text: string(f.Kind), Tone: diagram.Routine}, {Text: f.Title, To: new(report.Here(section.ID))}})
+	}
+	if len(r.Findings) > 0 {
+		head.Below = report.Section("What to look at first", append([]report.Block{table}, report.AndMore(len(r.Findings)-len(shown))...)...)
+	}
+	return append([]html.Section{head}, sections...)
+}
+
+// finding puts room for a figure between the advice and the evidence.
+func (c *composer) finding(rank int, f findings.Finding) html.Section {
+	if rest := len(f.Evidence) - c.most.rows; rest > 0 {
+		f.Evidence, f.More = f.Evidence[:c.most.rows], f.More+rest
+	}
+	blocks := runreport.Finding(rank, f)
+	evidence := slices.IndexFunc(blocks, func(b report.Block) bool { return b.Kind == report.TableKind })
+	for _, row := range blocks[evidence].Rows {
+		row[0].Text = strings.TrimPrefix(row[0].Text, "- ") // rules part the rows here
+	}
+	section := html.Section{Blocks: slices.Clip(blocks[:evidence]), Below: report.Section("Evidence", blocks[evidence:]...)}
+	// LogCompilation has a call and its counts on the lines ahead of the verdict. In text, that could be the program's output.
+	if len(f.Evidence) > 0 && !slices.ContainsFunc(f.Evidence, func(e findings.Evidence) bool { return len(e.Path) == 0 || e.Compilation.Annotations == nil }) {
+		section.LinesBefore = 2
+	}
+	return section
+}
+
+// jvmBlocks describes a JVM without what its user handed to the program.
+func jvmBlocks(vm jvm.VM) []report.Block {
+	flags := report.Field("Flags", words.ShareableFlags(vm))
+	vm.Args = nil
+	vm.Command, _, _ = strings.Cut(vm.Command, " ")
+	blocks := runreport.JVM(vm)
+	if len(blocks) == 0 {
+		blocks = report.Section("JVM", report.Field("Version", "not in the log"))
+	}
+	return append(blocks, flags)
+}
