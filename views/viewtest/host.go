@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -98,4 +99,14 @@ func Says(tb testing.TB, text string, parts ...string) {
 			tb.Errorf("%q is missing from:\n%s", part, text)
 		}
 	}
+}
+
+// Drawn returns the texts that a widget draws, in order.
+func Drawn(w fyne.Widget) (texts []string) {
+	for _, object := range test.WidgetRenderer(w).Objects() {
+		if text, ok := object.(*canvas.Text); ok {
+			texts = append(texts, text.Text)
+		}
+	}
+	return texts
 }

@@ -34,6 +34,18 @@ func TextColumn[T any](title string, chars int, grow float32, cell func(T) Cell)
 	}
 }
 
+// AsHidden returns the column hidden until the user asks for it.
+func (c Column[T]) AsHidden() Column[T] {
+	c.Optional, c.Hidden = true, true
+	return c
+}
+
+// AsOptional returns the column as an Optional one.
+func (c Column[T]) AsOptional() Column[T] {
+	c.Optional = true
+	return c
+}
+
 // Unsorted returns the column without sorting, which would tear an outline apart.
 func (c Column[T]) Unsorted() Column[T] {
 	c.Compare = nil

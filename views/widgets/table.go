@@ -18,9 +18,11 @@ type Column[T any] struct {
 	Grow  float32
 	// Numeric aligns to the right, and makes the first click sort downwards.
 	Numeric bool
-	// Optional columns give way, last first, when the table is too narrow.
+	// Optional columns at the end lie beyond the edge of a narrow table, which then scrolls sideways.
 	Optional bool
-	Cell     func(T) Cell
+	// Hidden columns are left out until the user asks for them.
+	Hidden bool
+	Cell   func(T) Cell
 	// Compare makes the column sortable.
 	Compare func(a, b T) int
 }
@@ -64,8 +66,17 @@ type Table[T comparable] struct {
 
 	top, selected, hovered int
 	focused                bool
-	spans                  []span // where the columns were last drawn
 	pointer                tablePointer
+	tip                    tableTip
+
+	// layout is what the user changed about the columns, and store, if set, remembers it.
+	layout ColumnLayout
+	store  func()
+	spans  []span // where the columns were last drawn
+	// overflow is how far the table can scroll sideways, and left how far it has.
+	overflow, left float32
+	// pinned is 1 if the first column stays in place meanwhile, and otherwise 0.
+	pinned int
 }
 
 const noRow = -1
@@ -73,13 +84,15 @@ const noRow = -1
 // NewTable returns an empty, unsorted table.
 func NewTable[T comparable](columns ...Column[T]) *Table[T] {
 	t := &Table[T]{columns: columns, sortColumn: -1, selected: noRow, hovered: noRow}
+	t.layout = ColumnLayout{Widths: map[string]float32{}, Hidden: map[string]bool{}}
 	t.ExtendBaseWidget(t)
 	return t
 }
 
 // SetColumns replaces the columns, and ends any sorting.
 func (t *Table[T]) SetColumns(columns ...Column[T]) {
-	t.columns, t.sortColumn, t.spans = columns, -1, nil
+	t.columns, t.sortColumn, t.hovered = columns, -1, noRow
+	t.placeColumns(t.Size().Width)
 	t.Refresh()
 }
 
@@ -127,15 +140,8 @@ func (t *Table[T]) Rows() []T { return t.rows }
 
 // SortBy sorts by the column with a title.
 func (t *Table[T]) SortBy(title string, descending bool) {
-	t.sortColumn = slices.IndexFunc(t.columns, func(c Column[T]) bool { return c.Title == title })
-	t.descending = descending
+	t.sortColumn, t.descending = t.columnTitled(title), descending
 	t.SetRows(t.rows)
-}
-
-// Require says whether the column with a title must be shown, or may give way.
-func (t *Table[T]) Require(title string, required bool) {
-	t.columns[slices.IndexFunc(t.columns, func(c Column[T]) bool { return c.Title == title })].Optional = !required
-	t.Refresh()
 }
 
 // Selected returns the selected row, if there is one.
@@ -174,7 +180,18 @@ func (t *Table[T]) notify(callback func(T)) {
 	}
 }
 
-func (t *Table[T]) visibleRows() int { return max(1, int((t.Size().Height-headerHeight)/rowHeight)) }
+func (t *Table[T]) visibleRows() int { return max(1, int(t.rowsHeight()/rowHeight)) }
+
+// rowsHeight returns the room between the header and the sideways scroll bar.
+func (t *Table[T]) rowsHeight() float32 {
+	if t.overflow > 0 {
+		return t.Size().Height - headerHeight - scrollBarWidth
+	}
+	return t.Size().Height - headerHeight
+}
+
+// bottom returns the index after the last row in view.
+func (t *Table[T]) bottom() int { return min(len(t.rows), t.top+t.visibleRows()) }
 
 func (t *Table[T]) scrollIntoView(index int) {
 	visible := t.visibleRows()
@@ -190,7 +207,9 @@ func (t *Table[T]) scrollIntoView(index int) {
 	t.scrollTo(t.top)
 }
 
-func (t *Table[T]) scrollTo(top int) { t.top = max(0, min(top, len(t.rows)-t.visibleRows())) }
+func (t *Table[T]) scrollTo(top int) {
+	t.top, t.tip.due = max(0, min(top, len(t.rows)-t.visibleRows())), false
+}
 
 // text returns rows as tab-separated lines.
 func (t *Table[T]) text(rows []T, withTitles bool) string {

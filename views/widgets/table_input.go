@@ -11,11 +11,23 @@ import (
 
 // tablePointer is what a Table remembers between mouse events.
 type tablePointer struct {
-	lastTap    time.Time
-	lastTapRow int
-	onThumb    bool
-	dragging   bool
-	wheel      float32 // scrolling that doesn't amount to a row yet
+	lastTap time.Time
+	// lastTarget is the row of the last tap, or the column whose edge it was on.
+	lastTarget [2]int
+	onEdge     bool
+	// drag is what the drag in progress does with the pointer's place, or nil.
+	drag  func(fyne.Position)
+	wheel float32 // scrolling that doesn't amount to a row yet
+}
+
+// tappedAgain notes a tap, and reports whether it completes a double-click.
+func (p *tablePointer) tappedAgain(row, edge int) bool {
+	target := [2]int{row, edge}
+	again := target == p.lastTarget && time.Since(p.lastTap) < fyne.CurrentApp().Driver().DoubleTapDelay()
+	if p.lastTap, p.lastTarget = time.Now(), target; again {
+		p.lastTap = time.Time{}
+	}
+	return again
 }
 
 func (t *Table[T]) rowAt(at fyne.Position) int {
@@ -26,14 +38,8 @@ func (t *Table[T]) rowAt(at fyne.Position) int {
 	return t.top + offset
 }
 
-func (t *Table[T]) columnAt(x float32) int {
-	last := 0
-	for i, at := range t.spans {
-		if at.width > 0 && x >= at.x-columnGap/2 {
-			last = i
-		}
-	}
-	return last
+func (t *Table[T]) onSideBar(at fyne.Position) bool {
+	return t.overflow > 0 && at.Y >= t.Size().Height-scrollBarWidth
 }
 
 func (t *Table[T]) onScrollBar(at fyne.Position) bool {
@@ -45,16 +51,21 @@ func (t *Table[T]) onScrollBar(at fyne.Position) bool {
 func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 	defer Guard()
 	Focus(t)
-	column, row := t.columnAt(e.Position.X), t.rowAt(e.Position)
+	column, row, edge := t.columnAt(e.Position.X), t.rowAt(e.Position), t.edgeAt(e.Position)
+	again := t.pointer.tappedAgain(row, edge)
 	switch {
+	case edge != noColumn:
+		if again {
+			t.fitColumn(edge)
+		}
+	case t.onSideBar(e.Position):
+		t.moveSideThumb(e.Position.X - t.sideThumb().width/2)
 	case e.Position.Y < headerHeight:
 		t.sortOn(column)
 	case t.onScrollBar(e.Position):
 		t.moveThumb(e.Position.Y)
 	case row != noRow:
 		cell := t.columns[column].Cell(t.rows[row])
-		again := row == t.pointer.lastTapRow && time.Since(t.pointer.lastTap) < fyne.CurrentApp().Driver().DoubleTapDelay()
-		t.pointer.lastTap, t.pointer.lastTapRow = time.Now(), row
 		switch {
 		case cell.Fold != diagram.NoFold && e.Position.X < t.spans[column].x+cell.indent(t.spans[column])+foldWidth:
 			t.pick(row)
@@ -63,7 +74,6 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 			t.pick(row)
 			t.notify(t.OnActivate)
 		case again && row == t.selected:
-			t.pointer.lastTap = time.Time{}
 			t.notify(t.OnActivate)
 		default:
 			t.pick(row)
@@ -88,26 +98,52 @@ func (t *Table[T]) sortOn(column int) {
 
 func (t *Table[T]) moveThumb(y float32) {
 	if _, height, ok := t.thumb(); ok {
-		track := max(1, t.Size().Height-headerHeight-height)
+		track := max(1, t.rowsHeight()-height)
 		t.scrollTo(int((y - headerHeight - height/2) / track * float32(len(t.rows)-t.visibleRows())))
 		t.Refresh()
 	}
 }
 
-// Dragged moves the scroll bar's handle.
+func (t *Table[T]) moveSideThumb(x float32) {
+	t.scrollSideways(x / max(1, t.Size().Width-t.sideThumb().width) * t.overflow)
+}
+
+// Dragged moves a scroll bar's handle or a column's edge.
 func (t *Table[T]) Dragged(e *fyne.DragEvent) {
-	if !t.pointer.dragging {
-		t.pointer.dragging, t.pointer.onThumb = true, t.onScrollBar(e.Position.Subtract(e.Dragged))
+	defer Guard()
+	if t.pointer.drag == nil {
+		t.pointer.drag = t.dragFrom(e.Position.Subtract(e.Dragged))
 	}
-	if t.pointer.onThumb {
-		t.moveThumb(e.Position.Y)
+	t.pointer.drag(e.Position)
+}
+
+func (t *Table[T]) dragFrom(start fyne.Position) func(fyne.Position) {
+	switch edge := t.edgeAt(start); {
+	case edge != noColumn:
+		width := t.spans[edge].width
+		t.pointer.onEdge = true
+		return func(at fyne.Position) { t.resizeColumn(edge, width+at.X-start.X) }
+	case t.onSideBar(start):
+		x := t.sideThumb().x
+		return func(at fyne.Position) { t.moveSideThumb(x + at.X - start.X) }
+	case t.onScrollBar(start):
+		return func(at fyne.Position) { t.moveThumb(at.Y) }
 	}
+	return func(fyne.Position) {}
 }
 
 // DragEnd implements fyne.Draggable.
-func (t *Table[T]) DragEnd() { t.pointer.dragging = false }
+func (t *Table[T]) DragEnd() { t.pointer.drag = nil }
 
-// Scrolled implements fyne.Scrollable.
+// Cursor implements desktop.Cursorable.
+func (t *Table[T]) Cursor() desktop.Cursor {
+	if t.pointer.onEdge {
+		return desktop.HResizeCursor
+	}
+	return desktop.DefaultCursor
+}
+
+// Scrolled implements fyne.Scrollable. Fyne turns the wheel sideways while Shift is held.
 func (t *Table[T]) Scrolled(e *fyne.ScrollEvent) {
 	const distancePerRow = 8
 	t.pointer.wheel -= e.Scrolled.DY / distancePerRow
@@ -115,24 +151,21 @@ func (t *Table[T]) Scrolled(e *fyne.ScrollEvent) {
 	t.pointer.wheel -= float32(rows)
 	t.scrollTo(t.top + rows)
 	t.hovered = t.rowAt(e.Position)
-	t.Refresh()
+	t.scrollSideways(t.left - 2*e.Scrolled.DX)
 }
 
 // MouseIn implements desktop.Hoverable.
 func (t *Table[T]) MouseIn(e *desktop.MouseEvent) { t.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
-func (t *Table[T]) MouseMoved(e *desktop.MouseEvent) { t.hover(t.rowAt(e.Position)) }
+func (t *Table[T]) MouseMoved(e *desktop.MouseEvent) {
+	defer Guard()
+	t.pointer.onEdge = t.edgeAt(e.Position) != noColumn
+	t.hover(t.rowAt(e.Position), t.columnAt(e.Position.X))
+}
 
 // MouseOut implements desktop.Hoverable.
-func (t *Table[T]) MouseOut() { t.hover(noRow) }
-
-func (t *Table[T]) hover(row int) {
-	if row != t.hovered {
-		t.hovered = row
-		t.Refresh()
-	}
-}
+func (t *Table[T]) MouseOut() { t.hover(noRow, 0) }
 
 // FocusGained implements fyne.Focusable.
 func (t *Table[T]) FocusGained() { t.focused = true; t.Refresh() }
@@ -143,7 +176,7 @@ func (t *Table[T]) FocusLost() { t.focused = false; t.Refresh() }
 // TypedRune implements fyne.Focusable.
 func (t *Table[T]) TypedRune(rune) {}
 
-// TypedKey walks the rows and folds an outline.
+// TypedKey walks the rows, folds an outline and scrolls sideways.
 func (t *Table[T]) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()
 	if SharedKey(t, e) {
@@ -165,18 +198,20 @@ func (t *Table[T]) TypedKey(e *fyne.KeyEvent) {
 	case fyne.KeyReturn, fyne.KeyEnter:
 		t.notify(t.OnActivate)
 	case fyne.KeyLeft:
-		t.foldIf(diagram.Unfolded)
+		t.foldOrScroll(diagram.Unfolded, -1)
 	case fyne.KeyRight:
-		t.foldIf(diagram.Folded)
+		t.foldOrScroll(diagram.Folded, 1)
 	}
 }
 
-func (t *Table[T]) foldIf(state diagram.Fold) {
+// foldOrScroll turns the selected row's fold if that is in a state, unless Shift is held, and otherwise scrolls.
+func (t *Table[T]) foldOrScroll(state diagram.Fold, direction float32) {
 	row, ok := t.Selected()
 	for _, column := range t.columns {
-		if ok && column.Cell(row).Fold == state {
+		if ok && !ShiftHeld() && column.Cell(row).Fold == state {
 			t.notify(t.OnFold)
 			return
 		}
 	}
+	t.scrollSideways(t.left + direction*8*codeCharWidth())
 }

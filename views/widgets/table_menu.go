@@ -8,9 +8,13 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
-// TappedSecondary shows a row's context menu.
+// TappedSecondary shows the context menu of the header or of a row.
 func (t *Table[T]) TappedSecondary(e *fyne.PointEvent) {
 	defer Guard()
+	if e.Position.Y < headerHeight {
+		PopUpMenu(t, e.Position, t.columnMenu())
+		return
+	}
 	index := t.rowAt(e.Position)
 	if index == noRow {
 		return
@@ -57,6 +61,7 @@ func (t *Table[T]) menuFor(row T, copyCell *MenuItem) []*MenuItem {
 	if len(orders) > 0 {
 		items = append(items, submenu("Sort by", orders))
 	}
+	items = append(items, submenu("Columns", t.columnMenu()))
 	if t.Menu != nil {
 		if more := t.Menu(row); len(more) > 0 {
 			items = append(append(items, fyne.NewMenuItemSeparator()), more...)

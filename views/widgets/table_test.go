@@ -64,11 +64,21 @@ func TestTableSortsStablyAndKeepsItsSelection(t *testing.T) {
 	}
 }
 
-func TestOptionalColumnsGiveWay(t *testing.T) {
+func TestOptionalColumnsScrollIntoView(t *testing.T) {
 	table := numberTable(t, 2)
-	table.Resize(fyne.NewSize(150, 200))
+	table.Resize(fyne.NewSize(80, 200))
 	if texts := drawnText(table); !slices.Equal(texts, []string{"n", "0", "1"}) {
 		t.Errorf("drew %q", texts)
+	}
+	for name, scroll := range map[string]func(){
+		"wheel": func() { table.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DX: -25}}) },
+		"key":   func() { table.TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight}) },
+		"bar":   func() { drag(table, fyne.NewPos(5, 196), 12) },
+	} {
+		table.scrollSideways(0)
+		if scroll(); !slices.Contains(drawnText(table), "mod 1") {
+			t.Errorf("after the %s, drew %q", name, drawnText(table))
+		}
 	}
 }
 

@@ -40,9 +40,9 @@ func drawWires(k *drawList, p *diagram.Palette, wires []Wire, at span, y float32
 }
 
 // drawSpans draws text in several colours, cut off at the cell's end.
-func drawSpans(k *drawList, p *diagram.Palette, line diagram.Line, at span, y, char float32) {
-	for _, piece := range line.Clip(int(at.width/char + 0.05)) {
+func drawSpans(k *drawList, p *diagram.Palette, line diagram.Line, at span, y float32) {
+	for _, piece := range line.Clip(at.chars()) {
 		k.text(piece.Text, at.x, y, rowHeight, codeFace.bold(piece.Bold), p.Color(piece.Tone))
-		at.x += float32(utf8.RuneCountInString(piece.Text)) * char
+		at.x += float32(utf8.RuneCountInString(piece.Text)) * codeCharWidth()
 	}
 }

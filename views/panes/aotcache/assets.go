@@ -35,7 +35,7 @@ type assetList struct {
 func newAssetList(p *Pane) *assetList {
 	l := &assetList{linkPicture: p.links}
 	type row = aot.AssetID
-	name := widgets.TextColumn("name", 16, 1, func(id row) widgets.Cell {
+	name := widgets.TextColumn("name", 22, 1, func(id row) widgets.Cell {
 		cell := widgets.Cell{Text: words.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
 		if cell.Full == "" {
 			cell.Tone = diagram.Routine
@@ -44,18 +44,19 @@ func newAssetList(p *Pane) *assetList {
 	})
 	name.Compare = func(a, b row) int { return int(l.nameRanks[a] - l.nameRanks[b]) }
 	size := widgets.NumberColumn("bytes", 6, diagram.Plain, func(id row) int { return int(l.assets[id].Size) })
-	kind := widgets.TextColumn("type", 14, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} })
+	kind := widgets.TextColumn("type", 13, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} })
 	kind.Compare = func(a, b row) int { return cmp.Compare(l.assets[a].Type, l.assets[b].Type) }
 	l.table = widgets.NewTable(
-		kind, name, size,
+		name, size, kind.AsOptional(),
 		widgets.Column[row]{
-			Title: "address", Chars: 14, Optional: true,
+			Title: "address", Chars: 14, Optional: true, Hidden: true,
 			Cell: func(id row) widgets.Cell {
 				return widgets.Cell{Text: words.Address(l.assets[id].Address), Tone: diagram.Routine}
 			},
 			Compare: func(a, b row) int { return cmp.Compare(l.assets[a].Address, l.assets[b].Address) },
 		},
 	)
+	l.table.Remember(p.Arrangement(), "aot.assets")
 	l.table.SortBy("bytes", true)
 	l.table.Empty = "No asset passes the filters."
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }

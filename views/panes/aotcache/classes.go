@@ -36,6 +36,7 @@ func newClassList(p *Pane) *classList {
 		widgets.NumberColumn("links", 4, diagram.Good, func(r row) int { return r.links }),
 		widgets.NumberColumn("bytes", 6, diagram.Plain, func(r row) int { return r.bytes }),
 	)}
+	l.table.Remember(p.Arrangement(), "aot.classes")
 	l.table.OnSelect = func(r row) { l.show(r.LinkItem) }
 	l.table.Menu = func(r row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(r.LinkItem)...) }
 	return l

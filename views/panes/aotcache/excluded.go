@@ -46,6 +46,7 @@ func newExclusionList(p *Pane) *exclusionList {
 		}).Unsorted(),
 	)}
 	l.table.Empty = "No excluded class matches."
+	l.table.Remember(p.Arrangement(), "aot.excluded")
 	l.table.OnSelect = l.show
 	return l
 }

@@ -47,6 +47,7 @@ func newMissList(p *Pane) *missList {
 			return len(r.in.Missed)
 		}).Unsorted(),
 	)}
+	l.table.Remember(p.Arrangement(), "aot.missed")
 	l.table.OnSelect = l.show
 	return l
 }

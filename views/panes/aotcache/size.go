@@ -35,6 +35,7 @@ func newSizeList(p *Pane) *sizeList {
 		size, widgets.NumberColumn("assets", 6, diagram.Routine, func(u row) int { return u.Assets }),
 	)
 	l.table.SortBy("size", true)
+	l.table.Remember(p.Arrangement(), "aot.size")
 	l.table.OnSelect = func(u row) { l.pick(diagram.Key(u.Path)) }
 	l.table.OnActivate = func(u row) { l.activate(diagram.Key(u.Path)) }
 	l.up = widgets.NewChip("", func() {

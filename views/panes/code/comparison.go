@@ -46,6 +46,7 @@ func newComparison(p *Pane) *comparison {
 		side("this listing, normalised", func(r *asm.Row) diagram.Span { return codefig.SideLine(c.left, r.Left, r.Differs, "−") }),
 		side("the other", func(r *asm.Row) diagram.Span { return codefig.SideLine(c.right, r.Right, r.Differs, "+") }),
 	)
+	c.table.Remember(p.Arrangement(), "code.comparison")
 	c.table.OnSelect = func(r *asm.Row) {
 		if r.Left != asm.Unknown {
 			p.pick(c.left.Lines[r.Left].Instruction)

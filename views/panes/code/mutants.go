@@ -63,6 +63,7 @@ func newMutants(p *Pane) *mutants {
 			return widgets.Cell{Text: r.verdict.String(), Tone: codefig.VerdictLook(r.verdict).Tone}
 		}).Unsorted(),
 	)
+	m.table.Remember(p.Arrangement(), "code.mutants")
 	m.table.OnSelect = m.show
 	m.content = widgets.Border(container.NewPadded(widgets.Border(nil, nil, widget.NewLabel("Original"), nil, m.original)), nil, nil, nil, m.table)
 	return m

@@ -62,6 +62,7 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{Frame: views.NewFrame(host), listings: newListingTable()}
+	p.listings.Remember(p.Arrangement(), "code.listings")
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
 	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
 	p.Canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
@@ -100,18 +101,18 @@ func New(host views.Host) *Pane {
 
 func newListingTable() *widgets.Table[*asm.Listing] {
 	type row = *asm.Listing
-	id := widgets.NumberColumn("id", 4, diagram.Routine, func(l row) int { return l.ID })
-	form := widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} })
-	id.Optional, form.Optional = false, true
-	table := widgets.NewTable(id,
-		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: words.ShortKind(words.ListingCompilation(l))} }),
-		widgets.TextColumn("method", 18, 1, func(l row) widgets.Cell {
-			cell := widgets.Cell{Text: words.ListingSubject(l, words.ShortName), Full: words.ListingSubject(l, words.FullName)}
+	table := widgets.NewTable(
+		widgets.TextColumn("method", views.NameChars, 1, func(l row) widgets.Cell {
+			cell := widgets.Cell{Text: words.ListingSubject(l, words.JavaName), Full: words.ListingSubject(l, words.FullJavaName)}
 			if l.Region != nil && len(l.Region.Shares) > 0 {
 				cell.Text, cell.Share = fmt.Sprintf("%.0f%% %s", 100*l.Region.Shares[0], cell.Text), float32(l.Region.Shares[0])
 			}
 			return cell
-		}), form)
+		}),
+		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: words.ShortKind(words.ListingCompilation(l))} }).AsOptional(),
+		widgets.NumberColumn("id", 5, diagram.Routine, func(l row) int { return l.ID }),
+		widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} }).AsOptional(),
+	)
 	table.Empty = "No listing matches."
 	return table
 }
@@ -191,7 +192,7 @@ func (p *Pane) narrow() []*asm.Listing {
 	})
 	p.ShowList(p.listings)
 	// Where a run has several forms, nothing else tells the listings of one compilation apart.
-	p.listings.Require("form", slices.ContainsFunc(p.run.Listings, func(l *asm.Listing) bool { return l.Form != p.run.Listings[0].Form }))
+	p.listings.HideByDefault("form", !slices.ContainsFunc(p.run.Listings, func(l *asm.Listing) bool { return l.Form != p.run.Listings[0].Form }))
 	p.listings.SetRows(rows)
 	p.Count.Set(words.CountOf(len(rows), len(p.run.Listings), "listing"))
 	return rows

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -88,7 +90,10 @@ func TestAGrownLogKeepsTheInstruction(t *testing.T) {
 func TestTheFormIsShownWhereItTellsListingsApart(t *testing.T) {
 	one, _ := viewtest.Open(t, New, fixture.Path("code/jdk25-c2.machcode.txt.gz"))
 	two, _ := viewtest.Open(t, New, "../../../assets/sample/graph/GraphDemo.log.gz")
-	if narrow, wide := one.listings.MinSize().Width, two.listings.MinSize().Width; wide <= narrow {
-		t.Errorf("the list needs %v with one form, and %v with two", narrow, wide)
+	for p, want := range map[*Pane]bool{one: false, two: true} {
+		p.listings.Resize(fyne.NewSize(600, 200))
+		if drawn := viewtest.Drawn(p.listings); slices.Contains(drawn, "form") != want {
+			t.Errorf("drew %q", drawn)
+		}
 	}
 }

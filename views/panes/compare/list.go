@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -35,9 +36,9 @@ type changeList struct {
 func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeList {
 	l := &changeList{show: show, count: count}
 	l.table = widgets.NewTable(
+		widgets.TextColumn("what", views.NameChars, 1, subjectCell).Unsorted(),
 		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
-		widgets.TextColumn("what", 16, 1, subjectCell).Unsorted(),
-		widgets.TextColumn("where, or how much", 18, 0.3, detailCell).Unsorted(),
+		widgets.TextColumn("where, or how much", 22, 0.3, detailCell).Unsorted().AsOptional(),
 	)
 	l.table.OnSelect = show
 	l.search = widgets.NewSearch("Filter by name or reason, * for any text", func(string) { l.refilter() })
@@ -65,9 +66,9 @@ func kindCell(c *compare.Change) widgets.Cell {
 func subjectCell(c *compare.Change) widgets.Cell {
 	switch {
 	case c.Callee != nil:
-		return widgets.Cell{Text: c.Callee.Short(), Full: c.Callee.String()}
+		return views.MethodCell(c.Callee)
 	case c.Method != nil:
-		return widgets.Cell{Text: c.Method.Short(), Full: c.Method.String()}
+		return views.MethodCell(c.Method)
 	case c.Kind == compare.PackageSizeChanged:
 		return widgets.Cell{Text: c.Name}
 	}

@@ -44,6 +44,7 @@ func New(host views.Host) *Pane {
 	p := &Pane{Frame: views.NewFrame(host)}
 	p.runs = newRunChoice(func() { p.compareAfresh(nil) })
 	p.changes = newChangeList(p.Count, p.show)
+	p.changes.table.Remember(p.Arrangement(), "compare.changes")
 	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem {
 		return p.menu(newDrawing(change, p.picture.vms).focus())
 	}

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -52,7 +53,7 @@ func newOutline(p *Pane) *outline {
 		return r.phase.Nodes
 	}).Unsorted()
 	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countIn(r.phase) }).Unsorted()
-	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", 18, 1, func(r row) widgets.Cell {
+	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", views.NameChars, 1, func(r row) widgets.Cell {
 		if r.phase == nil {
 			return o.heading(r.compilation)
 		}
@@ -65,6 +66,7 @@ func newOutline(p *Pane) *outline {
 		}
 		return cell
 	}).Unsorted(), nodes, hits)
+	o.table.Remember(p.Arrangement(), "graphs.phases")
 	o.table.OnSelect = func(r row) {
 		if r.phase != nil {
 			p.open(r)
@@ -77,7 +79,7 @@ func newOutline(p *Pane) *outline {
 }
 
 func (o *outline) heading(c *ir.Compilation) widgets.Cell {
-	cell := widgets.Cell{Text: words.ShortName(c.Method), Full: words.FullName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
+	cell := widgets.Cell{Text: words.JavaName(c.Method), Full: words.FullJavaName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
 	if c.ID != ir.Unknown {
 		cell.Text = "#" + strconv.Itoa(c.ID) + " " + cell.Text
 	}

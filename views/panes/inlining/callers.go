@@ -30,6 +30,8 @@ type callerMode struct {
 
 func newCallerMode(p *Pane) *callerMode {
 	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable(func() jvm.VM { return p.run.VM })}
+	m.table.Remember(p.Arrangement(), "inlining.callees")
+	m.sites.Remember(p.Arrangement(), "inlining.sites")
 	m.table.Empty, m.sites.Empty = "No callee passes the filters.", "No call passes the filters."
 	m.table.OnSelect = func(*calleeRow) { m.draw() }
 	m.sites.OnSelect = func(site *jit.Site) { m.pick(inlinefig.SiteKey(*site)) }

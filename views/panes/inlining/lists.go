@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -79,14 +80,12 @@ func nameColumn[T any](title string, chars int, name func(T) names) widgets.Colu
 }
 
 func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
-	column := widgets.NumberColumn("id", 6, diagram.Routine, func(row T) int { return compilation(row).ID })
-	column.Optional = false
-	return column
+	return widgets.NumberColumn("id", 5, diagram.Routine, func(row T) int { return compilation(row).ID })
 }
 
 func tierColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
 	return widgets.Column[T]{
-		Title: "tier", Chars: 6,
+		Title: "tier", Chars: 6, Optional: true,
 		Compare: func(a, b T) int {
 			x, y := compilation(a), compilation(b)
 			return cmp.Or(y.Tier-x.Tier, cmp.Compare(y.Compiler, x.Compiler))
@@ -113,9 +112,9 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 			return count(r.tally)
 		}
 	}
-	method := nameColumn("method", 16, func(r row) names { return r.names })
+	method := views.MethodColumn("method", func(r row) *jvm.Method { return r.Method })
 	method.Cell = func(r row) widgets.Cell {
-		cell := widgets.Cell{Text: r.short, Full: r.full}
+		cell := views.MethodCell(r.Method)
 		switch {
 		case r.Tree == nil:
 			cell.Tone = diagram.Routine
@@ -125,17 +124,18 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 		return cell
 	}
 	return widgets.NewTable(
-		idColumn(compilation), tierColumn(compilation), method,
-		widgets.NumberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
+		method, tierColumn(compilation),
 		widgets.NumberColumn("fail", 3, diagram.Trouble, ofTree(jit.Tally.Remaining)),
+		widgets.NumberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
+		idColumn(compilation),
 		widgets.NumberColumn("ms", 4, diagram.Plain, func(r row) int {
 			if r.CompileTime() == jit.Unknown {
 				return jit.Unknown
 			}
 			return int(r.CompileTime().Milliseconds())
 		}),
-		widgets.NumberColumn("bytes", 4, diagram.Plain, func(r row) int { return r.BytecodeSize }),
-		widgets.NumberColumn("native", 5, diagram.Plain, func(r row) int { return r.CodeSize }),
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return r.BytecodeSize }).AsHidden(),
+		widgets.NumberColumn("native", 6, diagram.Plain, func(r row) int { return r.CodeSize }).AsHidden(),
 	)
 }
 
@@ -156,10 +156,10 @@ func calleeRows(log *jit.Log) []*calleeRow {
 func newCalleeTable() *widgets.Table[*calleeRow] {
 	type row = *calleeRow
 	table := widgets.NewTable(
-		nameColumn("method", 16, func(r row) names { return r.names }),
-		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
-		widgets.NumberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
+		views.MethodColumn("method", func(r row) *jvm.Method { return &r.Target.Method }),
 		widgets.NumberColumn("refused", 6, diagram.Trouble, func(r row) int { return r.Remaining() }),
+		widgets.NumberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
 	)
 	table.SortBy("refused", true)
 	return table

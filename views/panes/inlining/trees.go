@@ -39,10 +39,12 @@ type treeMode struct {
 
 func newTreeMode(p *Pane) *treeMode {
 	m := &treeMode{pane: p, table: newCompilationTable()}
+	m.table.Remember(p.Arrangement(), "inlining.compilations")
 	m.table.Empty = "No compilation passes the filters."
 	m.table.OnSelect = func(*compilationRow) { m.draw() }
 	m.table.Menu = func(*compilationRow) []*fyne.MenuItem { return m.menu(figures.RootKey) }
 	m.calls = newCallOutline(m)
+	m.calls.Remember(p.Arrangement(), "inlining.outline")
 	m.calls.OnSelect = func(row inlinefig.Row) { m.pick(row.Key) }
 	m.calls.OnFold = func(row inlinefig.Row) { m.toggleFold(row.Key) }
 	m.calls.OnActivate = func(row inlinefig.Row) { m.activate(row.Key) }

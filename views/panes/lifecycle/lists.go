@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -36,10 +38,10 @@ func lifeRows(lives []*jit.Life) []*lifeRow {
 func newMethodTable() *widgets.Table[*lifeRow] {
 	type row = *lifeRow
 	table := widgets.NewTable(
-		widgets.TextColumn("method", 14, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.short, Full: r.full} }),
-		widgets.NumberColumn("deopts", 5, diagram.Trouble, func(r row) int { return r.Deopts }),
+		views.MethodColumn("method", func(r row) *jvm.Method { return r.Method }),
+		widgets.NumberColumn("deopts", 6, diagram.Trouble, func(r row) int { return r.Deopts }),
 		widgets.NumberColumn("traps", 6, diagram.Caution, func(r row) int { return r.traps }),
-		widgets.NumberColumn("versions", 6, diagram.Plain, func(r row) int { return len(r.Versions) }),
+		widgets.NumberColumn("versions", 7, diagram.Plain, func(r row) int { return len(r.Versions) }),
 	)
 	table.Empty = "No method passes the filters."
 	return table
@@ -129,7 +131,7 @@ func trapRows(lives []*jit.Life) []*breakdownRow {
 func newBreakdownTable(title string) *widgets.Table[*breakdownRow] {
 	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *breakdownRow) int { return s.count })
 	count.Cell = func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
-	table := widgets.NewTable(widgets.TextColumn(title, 16, 1, func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
+	table := widgets.NewTable(widgets.TextColumn(title, views.NameChars, 1, func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
 	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
 	return table
 }

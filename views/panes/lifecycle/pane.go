@@ -63,6 +63,9 @@ func New(host views.Host) *Pane {
 		Frame: views.NewFrame(host), timeline: newTimeline(),
 		methods: newMethodTable(), reasons: newBreakdownTable("invalidated as"), traps: newBreakdownTable("trap site"),
 	}
+	p.methods.Remember(p.Arrangement(), "lifecycle.methods")
+	p.reasons.Remember(p.Arrangement(), "lifecycle.reasons")
+	p.traps.Remember(p.Arrangement(), "lifecycle.traps")
 	p.connect()
 	p.listTabs = widgets.NewChoice(p.turnDecks, "Methods", "Reasons", "Trap sites")
 	p.search = widgets.NewSearch("Filter by method, * for any text", func(string) { p.refilter() })

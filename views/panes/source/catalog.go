@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -116,17 +117,15 @@ func prefer(a, b bool) int {
 
 func newCompilationTable() *widgets.Table[*jit.Compilation] {
 	type row = *jit.Compilation
-	id := widgets.NumberColumn("id", 4, diagram.Routine, func(c row) int { return c.ID })
-	id.Optional = false
-	return widgets.NewTable(id,
-		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
+	return widgets.NewTable(
+		views.MethodColumn("method", func(c row) *jvm.Method { return c.Method }),
+		widgets.TextColumn("tier", 4, 0, func(c row) widgets.Cell {
 			cell := widgets.Cell{Text: c.Compiler.String(), Full: words.Kind(c)}
 			if c.OSR {
 				cell.Text += "%"
 			}
 			return cell
-		}),
-		widgets.TextColumn("method", 12, 1, func(c row) widgets.Cell {
-			return widgets.Cell{Text: words.ShortName(c.Method), Full: words.FullName(c.Method)}
-		}))
+		}).AsOptional(),
+		widgets.NumberColumn("id", 5, diagram.Routine, func(c row) int { return c.ID }),
+	)
 }

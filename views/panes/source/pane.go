@@ -56,6 +56,10 @@ func New(host views.Host) *Pane {
 		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
 	}
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
+	p.list.Remember(p.Arrangement(), "source.compilations")
+	p.source.Remember(p.Arrangement(), "source.lines")
+	p.bytecode.Remember(p.Arrangement(), "source.bytecode")
+	p.machine.Remember(p.Arrangement(), "source.machine")
 	p.list.OnSelect = func(c *jit.Compilation) { p.open(c, nil, nil) }
 	p.list.Menu = func(c *jit.Compilation) []*fyne.MenuItem {
 		return p.MenuItems(p.ShowIn(report.CompilationSpot(c))...)
