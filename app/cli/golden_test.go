@@ -34,6 +34,8 @@ var goldenCommands = map[string]string{
 	"summary-cases":    "summary testdata/cases",
 	"inline":           "inline " + demoLog + " --method JitDemo::sizes",
 	"inline-late":      "inline testdata/cases/late-jdk25.log --method batch",
+	"inline-failures":  "inline " + demoLog + " --method JitDemo::sizes --failures",
+	"inline-depth":     "inline " + demoLog + " --method JitDemo::deep0 --depth 2",
 	"inline-text":      "inline testdata/cases/tiers-jdk25.txt",
 	"inline-c1-only":   "inline testdata/jit/c1-only.log.gz --method Kiln::fire",
 	"life":             "life " + demoLog + " --method flipFlop",
@@ -61,6 +63,8 @@ var goldenCommands = map[string]string{
 var goldenPictures = map[string]string{
 	"inline":         "inline testdata/cases/late-jdk25.log --method batch",
 	"inline-c1-only": "inline testdata/jit/c1-only.log.gz --method Kiln::fire",
+	"inline-icicle":  "inline " + demoLog + " --method JitDemo::sizes --icicle",
+	"inline-depth":   "inline " + demoLog + " --method JitDemo::deep0 --depth 2 --failures",
 	"story":          "life " + demoLog + " --method flipFlop",
 	"timeline":       "life testdata/cases/trap-storm.log",
 	"treemap":        "aot list testdata/cases/aot-one-step",

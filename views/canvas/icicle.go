@@ -10,6 +10,8 @@ const (
 	icicleMargin = 8
 	// leastSpan lets one sample in a million fill a good part of the width.
 	leastSpan = 1e-6
+	// sameSpan allows for rounding.
+	sameSpan = 1e-9
 )
 
 // icicleView is the state of a Canvas that shows an icicle. Zooming stretches that sideways, so its Scene is drawn
@@ -64,7 +66,7 @@ func (c *Canvas) zoomToBox(key diagram.Key) {
 		return
 	}
 	span := c.icicle.Cell(node).Span
-	if now := c.icicle.span; max(span.From-now.From, now.From-span.From, span.To-now.To, now.To-span.To) < leastSpan/1000 {
+	if now := c.icicle.span; max(span.From-now.From, now.From-span.From, span.To-now.To, now.To-span.To) < sameSpan {
 		span = layout.Whole
 	}
 	c.showSpan(span)
@@ -75,7 +77,7 @@ func (c *Canvas) zoomToBox(key diagram.Key) {
 func (c *Canvas) revealInIcicle() {
 	span := c.icicle.span
 	node, ok := c.icicle.Find(c.selected)
-	if cell := c.icicle.Cell(node); ok && (cell.To <= span.From+leastSpan/1000 || cell.From >= span.To-leastSpan/1000) {
+	if cell := c.icicle.Cell(node); ok && (cell.To <= span.From+sameSpan || cell.From >= span.To-sameSpan) {
 		width := max(span.Width(), cell.Width())
 		span = layout.Span{From: (cell.From + cell.To - width) / 2, To: (cell.From + cell.To + width) / 2}
 	}
@@ -98,7 +100,7 @@ func (c *Canvas) walkIcicle(direction diagram.Point) {
 	case direction.Y > 0:
 		widest := -1.0
 		for child := range c.icicle.Children(node) {
-			if width := c.icicle.Cell(child).Width(); width > widest {
+			if width := c.icicle.Cell(child).Width(); width > widest+sameSpan {
 				node, widest = child, width
 			}
 		}

@@ -63,7 +63,7 @@ func (c *Canvas) uncut(focus diagram.Key, zoom float32) diagram.Viewport {
 
 // boxesNear returns the boxes that a view like this one can reach, or so many of the nearest as can be searched quickly.
 func (c *Canvas) boxesNear(view diagram.Viewport, target diagram.Rect) (near []diagram.Rect) {
-	const most = 200
+	const most, sideRoom = 200, 4
 	reach := view.Visible(c.area)
 	reach = reach.Grow(max(reach.W, reach.H) * 0.7)
 	for i := range c.scene.Boxes {
@@ -72,6 +72,7 @@ func (c *Canvas) boxesNear(view diagram.Viewport, target diagram.Rect) (near []d
 			if box.Fold != diagram.NoFold {
 				r = r.Union(box.Handle())
 			}
+			r.X, r.W = r.X-sideRoom, r.W+2*sideRoom
 			near = append(near, r)
 		}
 	}

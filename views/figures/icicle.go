@@ -15,7 +15,7 @@ const (
 	icicleTallRow = 39 // has room for a second line
 	narrowestBox  = 2
 	stubSide      = 13
-	stripMark     = 8
+	leastMark     = 6 // of a solid stub
 	exportWidth   = 1400
 )
 
@@ -64,7 +64,7 @@ func (ic *Icicle) Export() *diagram.Scene {
 }
 
 // Strip draws all of the icicle within a size, in solid colours and without names. A stub that was solid already
-// stands out as a diamond.
+// keeps its shape.
 func (ic *Icicle) Strip(size diagram.Size, keys ...diagram.Key) *diagram.Scene {
 	scene, row := &diagram.Scene{}, diagram.Size{W: size.W, H: min(size.H/float32(ic.Rows()), stubSide)}
 	for _, cell := range ic.cells(layout.Whole, size.W, keys) {
@@ -74,7 +74,7 @@ func (ic *Icicle) Strip(size diagram.Size, keys ...diagram.Key) *diagram.Scene {
 		switch r := &box.Rect; {
 		case node.Stub == "":
 		case node.Fill == diagram.Solid:
-			box.Shape, *r = diagram.Diamond, diagram.Rect{X: r.X - 2, Y: r.Y, W: stripMark, H: stripMark}
+			box.Shape, r.W, r.H = node.Shape, leastMark, leastMark
 		default:
 			r.W = min(r.W, narrowestBox+1)
 		}
@@ -170,6 +170,10 @@ func (n *IcicleNode) label(box *diagram.Box, medium Medium) {
 func (n *IcicleNode) stub(slot diagram.Box, medium Medium) []diagram.Box {
 	mark := slot
 	mark.Rect.W, mark.Rect.H = min(max(slot.Rect.W, narrowestBox+1), stubSide), stubSide
+	if n.Fill == diagram.Solid {
+		mark.Rect.W = max(mark.Rect.W, leastMark)
+		mark.Rect.H = mark.Rect.W
+	}
 	if mark.Rect.W >= diagram.CharWidth+2 {
 		mark.Lines, mark.Centered = []diagram.Line{diagram.Text(n.Stub, n.Tone)}, true
 	}

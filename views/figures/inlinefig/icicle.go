@@ -104,7 +104,8 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 	return icicle
 }
 
-var refusedStub = diagram.Style{Tone: words.Refused.Tone, Shape: words.Refused.Shape, Stroke: words.Refused.Stroke, Fill: diagram.Solid}
+// refusedStub is the only round and solid mark, so it is told from the others at any size.
+var refusedStub = diagram.Style{Tone: words.Refused.Tone, Shape: diagram.Pill, Stroke: words.Refused.Stroke, Fill: diagram.Solid}
 
 func names(m *jvm.Method) []string {
 	if m == nil {

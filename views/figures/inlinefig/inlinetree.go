@@ -15,7 +15,7 @@ import (
 // The characters that a tree's box gives to a name on the screen, and to a line before it starts another.
 const (
 	nameLimit = 60
-	lineLimit = 92
+	lineLimit = 102
 )
 
 // Tree draws what a compilation inlined and what it refused.

@@ -111,3 +111,19 @@ func TestC1RefusalsMatterWhereC2NeverRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestTheIcicleLeadsToACallThatIsFoldedAway(t *testing.T) {
+	p, _ := viewtest.Open(t, New, jitDemo)
+	p.listSearch.SetText("JitDemo::deep0")
+	p.trees.foldAll(true)
+	deep := inlinefig.CallKey(jit.Path{0, 0, 0})
+	p.formTabs.Select(asIcicle)
+	if exported, err := p.Scene().Exported(t.Context()); err != nil || exported.Find(deep) == diagram.NoBox || p.Canvas.Scene().Find(deep) != diagram.NoBox {
+		t.Fatal("the call should be in the icicle, which is what Export gets, and not in the folded diagram")
+	}
+	p.icicle.OnSelect(deep)
+	steps := p.pathTo(p.Canvas.Selected())
+	if p.Canvas.Scene().Find(deep) == diagram.NoBox || len(steps) != 4 || steps[3].Name != "JitDemo::deep3" {
+		t.Errorf("the diagram is at %v", steps)
+	}
+}
