@@ -21,8 +21,9 @@ const pictureOnly Part = "pictureOnly"
 
 // The shares of the pane's width that leave the picture 40% of a 1440×860 window.
 const (
-	defaultListShare = 0.245
-	inspectorShare   = 0.185
+	defaultListShare       = 0.245
+	inspectorShare         = 0.185
+	listlessInspectorShare = 0.3
 )
 
 func (f *Frame) storedName(part Part) string { return f.layout.Name + "." + string(part) }
@@ -82,9 +83,11 @@ func (f *Frame) layOut() {
 	if f.layout.WidePicture {
 		body = f.inspectorBelow()
 	}
-	if f.Shows(ListPart) {
+	switch {
+	case f.layout.List == nil:
+	case f.Shows(ListPart):
 		body = f.Arrangement().Beside(f.storedName(ListPart), f.layout.ListShare, f.listPanel, body)
-	} else {
+	default:
 		body = widgets.Border(nil, nil, f.handle("", widgets.Rightwards, ListPart), nil, body)
 	}
 	f.body.TurnFocusing(body, f.PictureRegion())
@@ -93,7 +96,11 @@ func (f *Frame) layOut() {
 func (f *Frame) inspectorBeside() fyne.CanvasObject {
 	var top fyne.CanvasObject
 	if f.Shows(InspectorPart) {
-		top = f.Arrangement().Beside(f.storedName(InspectorPart), 1-inspectorShare/(1-f.layout.ListShare), f.display.Container, f.inspectorPanel)
+		share := inspectorShare / (1 - f.layout.ListShare)
+		if f.layout.List == nil {
+			share = listlessInspectorShare
+		}
+		top = f.Arrangement().Beside(f.storedName(InspectorPart), 1-share, f.display.Container, f.inspectorPanel)
 	} else {
 		top = widgets.Border(nil, nil, nil, f.handle("", widgets.Leftwards, InspectorPart), f.display.Container)
 	}

@@ -42,7 +42,8 @@ type Layout struct {
 	ListShare float64
 	// Filters go above the List, one below the other.
 	Filters []fyne.CanvasObject
-	List    fyne.CanvasObject
+	// List may be nil, which leaves more room for the inspector.
+	List fyne.CanvasObject
 	// Tools go above the Picture, which is the Canvas if nil.
 	Tools   []fyne.CanvasObject
 	Picture fyne.CanvasObject
@@ -58,7 +59,7 @@ func NewFrame(host Host) *Frame {
 		Host: host, Canvas: canvas.New(), Inspector: widgets.NewSheet(), Excerpt: widgets.NewExcerpt(),
 		Count: widgets.NewCaption(""), NoData: widgets.NewSheet(), Explanation: widgets.NewSheet(),
 	}
-	f.Inspector.OnFollow, f.NoData.OnFollow, f.Explanation.OnFollow = f.follow, f.follow, f.follow
+	f.Inspector.OnFollow, f.NoData.OnFollow, f.Explanation.OnFollow = f.Follow, f.Follow, f.Follow
 	f.root, f.body, f.picture = widgets.NewDeck(f.NoData), widgets.NewDeck(f.Explanation), widgets.NewDeck(f.Canvas)
 	return f
 }
@@ -66,7 +67,7 @@ func NewFrame(host Host) *Frame {
 // Arrange fills the frame.
 func (f *Frame) Arrange(l Layout) {
 	l.ListShare = cmp.Or(l.ListShare, defaultListShare)
-	f.layout, f.list = l, widgets.NewDeck(l.List)
+	f.layout, f.list = l, widgets.NewDeck(cmp.Or[fyne.CanvasObject](l.List, container.NewStack()))
 	if l.Picture != nil {
 		f.picture = widgets.NewDeck(l.Picture)
 	}
@@ -105,7 +106,7 @@ func (f *Frame) Scene() *diagram.Scene {
 
 // Find implements Pane.
 func (f *Frame) Find() {
-	if f.ShowsData() {
+	if f.ShowsData() && f.layout.List != nil {
 		f.Unfold(ListPart)
 	}
 	widgets.FocusSearch(f.Content(), slices.Clone(f.layout.Searches)...)
@@ -170,12 +171,13 @@ func (f *Frame) Keep(others ...widgets.Keeper) (restore func()) {
 // MenuItems returns links as the items of a context menu.
 func (f *Frame) MenuItems(links ...report.Link) (items []*fyne.MenuItem) {
 	for _, link := range links {
-		items = append(items, fyne.NewMenuItem(link.Label, func() { f.follow(link.To) }))
+		items = append(items, fyne.NewMenuItem(link.Label, func() { f.Follow(link.To) }))
 	}
 	return items
 }
 
-func (f *Frame) follow(to report.Place) {
+// Follow goes where a link leads, which for lines of a log is this frame.
+func (f *Frame) Follow(to report.Place) {
 	if lines, ok := to.Subject.(report.Lines); ok {
 		f.Unfold(LinesPart)
 		f.Excerpt.Set(lines...)

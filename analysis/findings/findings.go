@@ -65,6 +65,10 @@ type Finding struct {
 	// Callee is the method that is called, in a finding about calls of one method, or nil.
 	Callee        *jvm.Method
 	Title, Advice string
+	// Summary is Title for a place beside the name of Method, which it leaves out where that reads well.
+	Summary string
+	// Folded is the number of lesser cases that the finding stands for, or 0 if it is one case.
+	Folded int
 	// Try holds the JVM flags that should remove the finding, one argument each, to be added after the run's own.
 	// It is empty where no flag can.
 	Try      []string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 const (
@@ -31,6 +32,9 @@ func (c candidate) finish(all bool) Finding {
 	case c.cost >= notableCost:
 		c.Severity = Notable
 	}
+	if c.Summary == "" {
+		c.Summary = strings.TrimPrefix(c.Title, shortName(c.Method)+" ")
+	}
 	if all {
 		return c.Finding
 	}
@@ -49,6 +53,7 @@ func fold(cases []candidate, title string) []candidate {
 	rest := cases[ownFindings:]
 	tail := candidate{cost: rest[0].cost / 2, Finding: Finding{
 		Kind:   rest[0].Kind,
+		Folded: len(rest),
 		Title:  fmt.Sprintf(title, number(len(rest))),
 		Advice: "Each is likely to cost less than those of this kind that are listed on their own. Start with those.",
 	}}

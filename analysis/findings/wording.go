@@ -50,11 +50,13 @@ func codeName(c *jit.Compilation) string {
 }
 
 // place returns "Storm::vent @ 26".
-func place(f jit.Frame) string {
+func place(f jit.Frame) string { return shortName(f.Method) + atBCI(f) }
+
+func atBCI(f jit.Frame) string {
 	if f.BCI < 0 {
-		return shortName(f.Method)
+		return ""
 	}
-	return fmt.Sprintf("%s @ %d", shortName(f.Method), f.BCI)
+	return fmt.Sprintf(" @ %d", f.BCI)
 }
 
 // sentences joins those that are not empty.

@@ -27,6 +27,9 @@ type following struct {
 	live  liveGraphs
 	// reveal is set until the first log that the user is waiting for has been shown.
 	reveal bool
+	// landed is where a followed run was opened while it had no findings, and steps the length of the history then.
+	landed *report.Place
+	steps  int
 	// stopPolling is nil unless files are being polled.
 	stopPolling context.CancelFunc
 }
@@ -149,7 +152,7 @@ func (s *shell) revealNewRun(old *analysis.Workspace) {
 	}
 	s.following.reveal = false
 	if newest := runs[len(runs)-1]; newest != s.run {
-		s.switchRun(newest.Index, func() { s.show(report.Place{View: s.firstView(newest.Files, report.OverviewView)}) })
+		s.switchRun(newest.Index, func() { s.landOnFollowedRun(newest.Files, report.OverviewView) })
 	}
 }
 

@@ -135,7 +135,11 @@ func TestFromARecordingToSourceAndMachineCode(t *testing.T) {
 	s.settle()
 	test.Tap(s.recorder.start)
 	s.settle()
-	s.Go(report.Place{View: report.OverviewView})
+	if s.current.name != report.OverviewView {
+		t.Fatalf("opened on %s", s.current.name)
+	}
+	s.command(fyne.KeyF)
+	test.Type(s.focused(), "huge not inlined")
 	s.click(t, "JitDemo::sizes @ 1", report.InliningView)
 	viewtest.Says(t, s.text(), "hot method too big", "int r = huge(x);")
 	s.click(t, "Show in Source", report.SourceView)

@@ -105,7 +105,8 @@ func (s *shell) loadNext() {
 		present := s.prepare(ws, run)
 		return func() {
 			keep()
-			old := s.workspace
+			old, keepView := s.workspace, s.keepsView(ws)
+			s.following.landed = nil
 			s.isSample = r.sample && len(base.Files) == 0
 			s.history = history{}
 			s.Say("")
@@ -114,7 +115,7 @@ func (s *shell) loadNext() {
 				present(views.Grown)
 			} else {
 				present(views.Fresh)
-				s.show(report.Place{View: s.firstView(added, wanted.name)})
+				s.show(report.Place{View: s.firstView(added, wanted.name, keepView)})
 			}
 			_ = old.Close()
 			s.remember(r, added)
@@ -163,8 +164,12 @@ func (s *shell) reload(paths []string, ended func()) {
 			keep()
 			if s.isSample = false; len(old.Runs) == 0 {
 				present(views.Fresh)
-				s.show(report.Place{View: s.firstView(ws.Files[:0], report.OverviewView)})
+				s.landOnFollowedRun(nil, report.OverviewView)
+			} else if s.awaitsFindings() {
+				present(views.Grown)
+				s.landOnFollowedRun(nil, s.current.name)
 			} else {
+				s.following.landed = nil
 				present(views.Grown)
 			}
 			_ = old.Close()

@@ -16,6 +16,8 @@ import (
 // history holds the places that Back and Forward lead to, nearest last. Each has its Run set.
 type history struct{ back, forward []report.Place }
 
+func (h history) len() int { return len(h.back) + len(h.forward) }
+
 func placeInRun(run int, view report.View, subject any) report.Place {
 	return report.Place{View: view, Subject: subject, Run: &run}
 }

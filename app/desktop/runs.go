@@ -3,7 +3,6 @@ package desktop
 import (
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 
@@ -34,27 +33,6 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 		return ws.Runs[min(shown.Index, len(ws.Runs)-1)]
 	}
 	return emptyRun()
-}
-
-// firstView returns the view that answers a drop best. It is the Overview if a file needs explaining, or
-// the JVM died.
-func (s *shell) firstView(added []*analysis.File, wanted report.View) report.View {
-	has := func(name report.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
-	switch {
-	case slices.ContainsFunc(added, (*analysis.File).Failed):
-		return report.OverviewView
-	case wanted != report.OverviewView && has(wanted):
-		return wanted
-	case s.run.Crash != nil:
-		return report.OverviewView
-	}
-	best, rank := report.OverviewView, math.MaxInt
-	for _, v := range s.views {
-		if v.openRank > 0 && v.openRank < rank && has(v.name) {
-			best, rank = v.name, v.openRank
-		}
-	}
-	return best
 }
 
 // prepare does the slow part of showing a run, and may be called on any goroutine. Present needs the UI goroutine.
@@ -115,7 +93,7 @@ func (s *shell) pickRun(index int) {
 		s.switchRun(index, func() {
 			to := s.current.name
 			if !s.current.HasData(s.workspace, s.run) {
-				to = s.firstView(nil, to)
+				to = s.firstView(nil, to, false)
 			}
 			s.show(report.Place{View: to})
 		})

@@ -70,7 +70,7 @@ func newShell(ctx context.Context, app fyne.App, prefs *preferences, dispatch fu
 	app.Settings().SetTheme(widgets.Theme{Appearance: s.prefs.Appearance})
 	s.window = app.NewWindow(appName)
 	s.arrangement = widgets.NewArrangement(prefs.StoredArrangement)
-	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.Place{View: report.OverviewView}) }, s.reloadAll)
+	s.status = newStatusBar(func() { s.tasks.cancelAll() }, func() { s.Go(report.At(report.OverviewView, report.Notices{})) }, s.reloadAll)
 	s.tasks = &tasks{ctx: ctx, dispatch: dispatch, show: s.status.showTask, fail: s.showError}
 	for _, row := range viewTable {
 		s.views = append(s.views, &view{viewRow: row, Pane: row.newPane(paneHost{s, row.name})})

@@ -79,3 +79,6 @@ type File string
 
 // AllFindings asks the Overview to list every case.
 type AllFindings struct{}
+
+// Notices asks the Overview to show the files and what there is to say about them.
+type Notices struct{}

@@ -15,7 +15,7 @@ import (
 const RunChartHeight = timeAxisHeight + 3*chartHeight + 8 + markHeight
 
 const (
-	runChartNames = 220 // the width of the captions
+	runChartNames = 250 // the width of the captions
 	markHeight    = 18
 )
 
@@ -33,8 +33,8 @@ var deoptBands = [...]struct {
 	tone       diagram.Tone
 }{
 	lostCode:     {"Deoptimized", "deoptimized", diagram.Trouble},
-	unknownCause: {"cause unknown", "invalidated for an unknown cause", diagram.Routine},
-	otherTrap:    {"other traps", "trapped without losing the code", diagram.Caution},
+	unknownCause: {"unexplained", "invalidated for an unknown cause", diagram.Routine},
+	otherTrap:    {"traps", "trapped without losing the code", diagram.Caution},
 }
 
 // The indexes of deoptBands.

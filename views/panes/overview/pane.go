@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -24,90 +25,209 @@ import (
 //go:embed glyph.svg
 var Glyph []byte
 
+// The tabs.
+const (
+	findingsTab = iota
+	contentsTab
+	filesTab
+)
+
 // Pane is the Overview.
 type Pane struct {
-	host          views.Host
-	report, files *widgets.Sheet
-	excerpt       *widgets.Excerpt
-	withEvidence  fyne.CanvasObject
-	side          widgets.Deck
-	content       fyne.CanvasObject
-	filter        *filter
-	toolbar       *fyne.Container
+	*views.Frame
+	tabs      *widgets.Choice
+	filter    *filter
+	dashboard *dashboard
+	table     *widgets.Table[*row]
+	// instead takes the table's place where there are no findings.
+	instead, contents, files *widgets.Sheet
 
 	workspace *analysis.Workspace
 	run       *analysis.Run
-	search    views.Task
+	about     description
+	rows      []*row
+	check     views.Task
+}
+
+// description is what is said about a run whatever the filter.
+type description struct {
+	head, contents, notices, jvm []report.Block
+	result                       findings.Result
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{host: host, report: widgets.NewSheet(), files: widgets.NewSheet(), excerpt: widgets.NewExcerpt()}
-	p.withEvidence = host.Arrangement().Above("overview.excerpt", 0.65, p.files, p.excerpt)
-	p.report.OnFollow, p.files.OnFollow = p.follow, p.follow
-	p.side = widgets.NewDeck(p.files)
-	p.filter = newFilter(p.refilter)
-	p.toolbar = widgets.Toolbar(p.report, p.filter.controls...)
-	p.content = host.Arrangement().Beside("overview.files", 0.58, p.toolbar, p.side.Container)
+	p := &Pane{Frame: views.NewFrame(host), table: newTable(), instead: widgets.NewSheet(), contents: widgets.NewSheet(), files: widgets.NewSheet()}
+	p.tabs = widgets.NewChoice(p.showTab, "Findings", "Contents", "Files and JVM")
+	p.filter, p.dashboard = newFilter(p.recheck, p.listRows), newDashboard(p.table)
+	p.filter.search.OnStep = p.table.Step
+	p.instead.OnFollow, p.contents.OnFollow, p.files.OnFollow = p.Follow, p.Follow, p.Follow
+	p.table.Empty = "No finding matches"
+	p.table.OnSelect = func(*row) { p.inspect() }
+	p.table.OnActivate = func(r *row) { p.Follow(runreport.PlaceOf(r.Evidence[0])) }
+	p.table.Menu = func(r *row) []*fyne.MenuItem {
+		items := p.MenuItems(append([]report.Link{{Label: "Go to the evidence", To: runreport.PlaceOf(r.Evidence[0])}}, p.linksFor(r)...)...)
+		if len(r.Try) > 0 {
+			items = append(items, widgets.CopyItem("Copy the flags to try", words.CommandLine(r.Try)))
+		}
+		return items
+	}
+	p.Arrange(views.Layout{
+		Name: "overview", Tools: append([]fyne.CanvasObject{p.tabs}, p.filter.controls...), Picture: p.dashboard.content,
+		Searches: []*widgets.Search{p.filter.search},
+	})
+	p.ShowData(true)
 	return p
 }
 
-// Content implements views.Pane.
-func (p *Pane) Content() fyne.CanvasObject { return p.content }
-
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	summary, files := reportBlocks(ws, run, findings.Options{}), runreport.Details(ws, run)
+	about, files, chart := describe(ws, run), runreport.Files(ws), timefig.NewRunChart(run.JIT)
 	return func(arrival views.Arrival) {
-		p.search.Cancel()
-		p.workspace, p.run = ws, run
+		p.check.Cancel()
+		p.workspace, p.run, p.about = ws, run, about
 		if arrival == views.Grown {
-			defer widgets.KeepAll(p.report, p.files)()
+			defer p.Keep(p.table, p.instead, p.contents, p.files)()
 		} else {
 			p.filter.clear()
+			p.table.SetRows(nil)
+			p.tabs.Select(findingsTab)
 		}
-		p.filter.setVisible(len(run.JIT.Compilations) > 0 || run.AOT != nil || len(ws.Runs) == 0 && !ws.Library.Empty())
-		p.toolbar.Refresh()
-		p.excerpt.Set()
-		p.side.Turn(p.files)
-		p.files.Set(files...)
+		p.dashboard.chart.set(chart)
+		p.contents.Set(slices.Concat(runreport.Tiles(run), about.contents)...)
+		p.files.Set(slices.Concat(about.notices, files)...)
 		if p.filter.isClear() {
-			p.report.Set(summary...)
+			p.showResult(about.result)
 		} else {
-			p.refilter()
+			p.recheck()
 		}
 	}
 }
 
-// refilter applies the rules again, as the filter now asks.
-func (p *Pane) refilter() {
+func describe(ws *analysis.Workspace, run *analysis.Run) description {
+	d := description{result: check(ws, run, findings.Options{}), notices: runreport.Notices(ws), jvm: runreport.JVM(run.VM)}
+	switch {
+	case len(ws.Runs) > 0:
+		d.head = runreport.Head(ws, run)
+		d.contents = slices.Concat(runreport.Contents(run), report.Section("Rules", runreport.Checked(d.result)...))
+	case d.result.Verdict == findings.Problems:
+		d.head, d.contents = []report.Block{report.Headline("Class files, with no log")}, runreport.Checked(d.result)
+	case !ws.Library.Empty():
+		d.contents = views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
+	default:
+		d.contents = views.NoData("Nothing could be read",
+			report.Prose("The notices say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
+			report.Command(views.LogCompilationFlags))
+	}
+	return d
+}
+
+func check(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) findings.Result {
+	opts.Library, opts.LostInput = ws.Library, ws.HasLostInput()
+	if len(ws.Runs) == 0 {
+		return findings.Check(nil, opts)
+	}
+	return findings.Check(run, opts)
+}
+
+// HasFindings reports whether the run on show has any, whatever the filter hides.
+func (p *Pane) HasFindings() bool { return p.about.result.Verdict == findings.Problems }
+
+// recheck applies the rules again, as the filter now asks.
+func (p *Pane) recheck() {
 	opts, err := p.filter.options()
 	if err != nil {
-		p.search.Cancel()
-		p.report.Set(report.Callout("The time can't be read", words.Sentence(err.Error()), diagram.Caution))
+		p.check.Cancel()
+		p.showFindings(report.Callout("The time can't be read", words.Sentence(err.Error()), diagram.Caution), nil)
 		return
 	}
 	ws, run := p.workspace, p.run
-	p.search.Start(p.host, "Looking for findings", func(context.Context) (func(), error) {
-		blocks := reportBlocks(ws, run, opts)
-		return func() {
-			defer widgets.KeepAll(p.report)()
-			p.report.Set(blocks...)
-		}, nil
+	p.check.Start(p.Host, "Looking for findings", func(context.Context) (func(), error) {
+		result := check(ws, run, opts)
+		return func() { p.showResult(result) }, nil
 	})
 }
 
-func (p *Pane) follow(to report.Place) {
-	switch subject := to.Subject.(type) {
-	case report.Lines:
-		p.side.Turn(p.withEvidence)
-		p.excerpt.Set(subject...)
-	case report.AllFindings:
-		p.filter.all.SetOn(true)
-		p.refilter()
-	default:
-		p.host.Go(to)
+func (p *Pane) showResult(result findings.Result) {
+	p.showFindings(runreport.Standing(result), result.Findings)
+}
+
+func (p *Pane) showFindings(verdict report.Block, found []findings.Finding) {
+	if p.about.head == nil {
+		p.dashboard.verdict.Set()
+	} else {
+		p.dashboard.verdict.Set(append(slices.Clip(p.about.head), verdict)...)
 	}
+	p.rows = make([]*row, len(found))
+	for i, f := range found {
+		p.rows[i] = &row{i + 1, f}
+	}
+	if p.HasFindings() || len(found) > 0 {
+		p.dashboard.below.Turn(p.table)
+	} else {
+		p.instead.Set(p.about.contents...)
+		p.dashboard.below.Turn(p.instead)
+	}
+	p.dashboard.content.Refresh()
+	p.listRows()
+	p.showTab()
+}
+
+// listRows fills the table. A finding stays selected where its counts change, as they do while a run grows.
+func (p *Pane) listRows() {
+	was, had := p.table.Selected()
+	p.table.SetRows(slices.DeleteFunc(slices.Clone(p.rows), func(r *row) bool { return !p.filter.matches(r.Finding) }))
+	if had {
+		if _, ok := p.table.Select(func(r *row) bool { return r.Title == was.Title }); !ok {
+			p.table.Select(func(r *row) bool {
+				return r.Kind == was.Kind && words.FullName(r.Method) == words.FullName(was.Method)
+			})
+		}
+	}
+	p.table.SelectedOrFirst()
+	p.inspect()
+}
+
+func (p *Pane) showTab() {
+	p.filter.setVisible(p.tabs.Selected() == findingsTab && (p.HasFindings() || len(p.rows) > 0 || !p.filter.isClear()))
+	p.ShowPicture([]fyne.CanvasObject{findingsTab: p.dashboard.content, contentsTab: p.contents, filesTab: p.files}[p.tabs.Selected()])
+	p.Toolbar.Refresh()
+	p.inspect()
+}
+
+// inspect explains the selected finding or, with none in sight, describes the JVM.
+func (p *Pane) inspect() {
+	if r, ok := p.table.Selected(); ok && p.tabs.Selected() == findingsTab {
+		p.Inspector.Set(append(runreport.Explanation(r.Finding), report.GoTo(p.linksFor(r)...)...)...)
+		p.dashboard.chart.mark(r.compilations())
+		if at := r.Evidence[0].At; at.Valid() {
+			p.Excerpt.Set(at)
+			return
+		}
+	} else {
+		blocks := p.about.jvm
+		if len(blocks) == 0 {
+			blocks = report.Section("JVM", report.Prose("The files don't name the JVM or its flags.").Toned(diagram.Routine))
+		}
+		if p.tabs.Selected() != filesTab {
+			blocks = slices.Concat(p.about.notices, blocks)
+		}
+		p.Inspector.Set(blocks...)
+		p.dashboard.chart.mark(nil)
+	}
+	p.Excerpt.Set()
+}
+
+// linksFor returns a link to each view that knows the finding's first piece of evidence.
+func (p *Pane) linksFor(r *row) []report.Link {
+	e := r.Evidence[0]
+	if e.Compilation == nil {
+		return nil
+	}
+	if site, ok := e.Compilation.Site(e.Path); ok && len(e.Path) > 0 {
+		return p.ShowIn(report.SiteSpot(site))
+	}
+	return p.ShowIn(report.CompilationSpot(e.Compilation))
 }
 
 // HasData implements views.Pane.
@@ -116,31 +236,16 @@ func (*Pane) HasData(*analysis.Workspace, *analysis.Run) bool { return true }
 // Knows implements views.Pane.
 func (*Pane) Knows(*analysis.Workspace, *analysis.Run, report.Spot) bool { return false }
 
-// Subject implements views.Pane.
+// Subject implements views.Pane. Nothing but the user changes the selection here, so Back finds it as it was.
 func (*Pane) Subject() any { return nil }
 
 // Reveal implements views.Pane.
-func (*Pane) Reveal(any) {}
-
-// Scene implements views.Pane.
-func (*Pane) Scene() *diagram.Scene { return nil }
-
-// Find implements views.Pane. There is no search here, so the keyboard goes to the report.
-func (p *Pane) Find() { widgets.Focus(p.report) }
-
-// reportBlocks says what a run holds.
-func reportBlocks(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) []report.Block {
-	opts.Library, opts.LostInput = ws.Library, ws.HasLostInput()
-	if len(ws.Runs) == 0 && !ws.Library.Empty() {
-		if result := findings.Check(nil, opts); result.Verdict == findings.Problems {
-			return slices.Concat([]report.Block{report.Headline("Class files, with no log")}, runreport.Findings(result))
-		}
-		return views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
+func (p *Pane) Reveal(subject any) {
+	switch subject.(type) {
+	case report.AllFindings:
+		p.filter.all.SetOn(true)
+		p.recheck()
+	case report.Notices:
+		p.tabs.Press(filesTab)
 	}
-	if len(ws.Runs) == 0 {
-		return views.NoData("Nothing could be read",
-			report.Prose("The notices beside this say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),
-			report.Command(views.LogCompilationFlags))
-	}
-	return runreport.Overview(ws, run, opts)
 }

@@ -5,17 +5,20 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
 func TestRefusalsLeadToTheirCalls(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	viewtest.Says(t, p.report.Text(), "2 compilations", "Unknown: no findings")
-	viewtest.Says(t, p.files.Text(), "callee is too large: 1")
-	p.files.Follow("callee is too large")
+	viewtest.Says(t, p.dashboard.verdict.Text(), "2 compilations", "Unknown: no findings")
+	viewtest.Says(t, p.instead.Text(), "callee is too large: 1")
+	p.instead.Follow("callee is too large")
 	want := report.Place{View: report.InliningView, Subject: report.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
 	if len(host.Visited) != 1 || host.Visited[0] != want {
 		t.Errorf("went to %v", host.Visited)
@@ -40,57 +43,92 @@ func TestLinesThatWereNotUnderstoodCanBeShown(t *testing.T) {
 </hotspot_log>
 `)
 	p, _ := viewtest.Open(t, New, log)
-	if !p.files.Follow("Show 1 line") || p.excerpt.Text() != odd {
-		t.Errorf("showing %q for:\n%s", p.excerpt.Text(), p.files.Text())
+	if !p.files.Follow("Show 1 line") || p.Excerpt.Text() != odd {
+		t.Errorf("showing %q for:\n%s", p.Excerpt.Text(), p.files.Text())
 	}
 }
 
 func TestAFindingLeadsToTheVersionThatTells(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))
-	p.report.Follow("#6")
+	p.Inspector.Follow("#6")
 	if want := (report.Place{View: report.LifecycleView, Subject: report.Version{ID: 6}}); len(host.Visited) != 1 || host.Visited[0] != want {
-		t.Errorf("went to %v from:\n%s", host.Visited, p.report.Text())
+		t.Errorf("went to %v from:\n%s", host.Visited, p.Inspector.Text())
 	}
+	p.table.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	if len(host.Visited) != 2 || host.Visited[1] != host.Visited[0] {
+		t.Errorf("Enter went to %v", host.Visited)
+	}
+	p.Excerpt.Set()
+	p.Inspector.Follow("trap-storm.log:")
+	viewtest.Says(t, p.Excerpt.Text(), "uncommon_trap", "compile_id='6'")
 }
 
 func TestC2DecidesAfreshOnlyWhereItRuns(t *testing.T) {
 	for file, want := range map[string]bool{"jit/c1-only.log.gz": false, "cases/plain.txt": true} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
-		viewtest.Says(t, p.files.Text(), "callee is too large")
-		if strings.Contains(p.files.Text(), "C2 decides afresh") != want {
-			t.Errorf("%s:\n%s", file, p.files.Text())
+		viewtest.Says(t, p.contents.Text(), "callee is too large")
+		if strings.Contains(p.contents.Text(), "C2 decides afresh") != want {
+			t.Errorf("%s:\n%s", file, p.contents.Text())
 		}
 	}
 }
 
-func TestEveryFindingCanBeReached(t *testing.T) {
+// listed returns the verdict and the rows of the table.
+func listed(p *Pane) string {
+	text := p.dashboard.verdict.Text()
+	for _, r := range p.table.Rows() {
+		text += "\n" + runreport.Where(r.Finding) + " | " + r.Summary
+	}
+	return text
+}
+
+// deoptLog writes a log in which one method after another loses its code four times.
+func deoptLog(t *testing.T, compilations int) string {
 	var log strings.Builder
-	for id := range 48 {
+	for id := range compilations {
 		line := fmt.Sprintf("%7d %4d       4       kiln.Kiln::m%d (10 bytes)", 1000*(id+1), id+1, id/4)
 		log.WriteString(line + "\n" + line + "   made not entrant: uncommon trap\n")
 	}
-	p, _ := viewtest.Open(t, New, fixture.Write(t, "deopts.txt", log.String()))
-	viewtest.Says(t, p.report.Text(), "5 findings", "8 more methods")
-	p.report.Follow("and 2 more")
-	viewtest.Says(t, p.report.Text(), "12 findings", "Kiln::m11 lost")
+	return fixture.Write(t, "deopts.txt", log.String())
+}
+
+func TestTheSelectedFindingOutlastsGrowth(t *testing.T) {
+	p, host := viewtest.Open(t, New, deoptLog(t, 8))
+	p.table.Step(1)
+	host.Grow(deoptLog(t, 16))
+	viewtest.Says(t, listed(p), "4 findings")
+	viewtest.Says(t, p.Inspector.Text(), "Kiln::m1 lost")
+}
+
+func TestEveryFindingCanBeReached(t *testing.T) {
+	p, _ := viewtest.Open(t, New, deoptLog(t, 48))
+	viewtest.Says(t, listed(p), "5 findings", "(several) | 8 more methods")
+	p.table.Step(4)
+	p.Inspector.Follow("and 2 more")
+	viewtest.Says(t, listed(p), "12 findings", "Kiln::m11 | lost")
+	p.filter.search.SetText("M7 deopt")
+	if rows := p.table.Rows(); len(rows) != 1 || !strings.Contains(p.Inspector.Text(), "Kiln::m7 lost") {
+		t.Errorf("the search left:\n%s", listed(p))
+	}
+	p.filter.search.SetText("")
 	p.filter.from.SetText("45")
-	viewtest.Says(t, p.report.Text(), "1 finding", "Kiln::m11 lost")
+	viewtest.Says(t, listed(p), "1 finding", "Kiln::m11 | lost")
 	p.filter.to.SetText("soon")
-	viewtest.Says(t, p.report.Text(), "not a number of seconds")
+	viewtest.Says(t, listed(p), "not a number of seconds")
 }
 
 func TestRunIsNotClearBesideARefusedFile(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/lambda-jdk17.log"), fixture.Path("reports/other-jit.txt"))
-	viewtest.Says(t, p.report.Text(), "Unknown: no findings", "Some of the input could not be read")
+	viewtest.Says(t, listed(p), "Unknown: no findings", "other-jit.txt could not be read", "Some of the input could not be read")
 }
 
 func TestUnreportedEventsAreNotCountedAsNone(t *testing.T) {
 	for file, want := range map[string][]string{
-		"reports/hserr-events.log": {"unknown invalidations", "3 traps logged"},
+		"reports/hserr-events.log": {"unknown call sites", "unknown invalidations", "3 traps logged"},
 		"cases/plain.txt":          {"1 invalidations", "unknown traps"},
 		"cases/fragment.log":       {"0 invalidations", "0 traps logged"},
 	} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
-		viewtest.Says(t, p.report.Text(), want...)
+		viewtest.Says(t, listed(p), want...)
 	}
 }

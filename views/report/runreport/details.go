@@ -3,7 +3,6 @@ package runreport
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,11 +13,6 @@ import (
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
-
-// Details gives the notices, the JVM, the commonest refusals and the files.
-func Details(ws *analysis.Workspace, run *analysis.Run) []report.Block {
-	return slices.Concat(Notices(ws), JVM(run.VM), refusalBlocks(run), Files(ws))
-}
 
 // maxListed bounds the lists of files and notices, which a dropped folder can make as long as it likes.
 const maxListed = 100

@@ -1,6 +1,8 @@
 package runreport
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/findings"
@@ -18,7 +20,9 @@ func SeverityTone(s findings.Severity) diagram.Tone { return severityTones[s] }
 // Findings gives a run's verdict, then what to look at first, and then what was and was not checked.
 func Findings(result findings.Result) []report.Block {
 	p := report.Page{verdict(result)}
+	given := givenAdvice{}
 	for i, f := range result.Findings {
+		f.Advice = given.shorten(i+1, f)
 		p.Add(report.Gap())
 		p.Add(Finding(i+1, f)...)
 	}
@@ -63,6 +67,70 @@ func Finding(rank int, f findings.Finding) []report.Block {
 	}).Indented(2))
 	for _, more := range report.AndMore(f.More) {
 		p.Add(more.Linked(report.Here(report.AllFindings{})).Toned(diagram.Routine).Indented(3))
+	}
+	return p
+}
+
+// Standing is the verdict in one block, with the findings by severity and what the logs can't show.
+func Standing(result findings.Result) report.Block {
+	block := verdict(result)
+	if len(result.Findings) > 0 {
+		var counts [len(severityTones)]int
+		for _, f := range result.Findings {
+			counts[f.Severity]++
+		}
+		var parts []string
+		tone := diagram.Plain
+		for severity, n := range slices.Backward(counts[:]) {
+			if n > 0 {
+				parts, tone = append(parts, words.Number(n)+" "+findings.Severity(severity).String()), cmp.Or(tone, severityTones[severity])
+			}
+		}
+		block = report.Callout(block.Text+" ("+strings.Join(parts, ", ")+")", "", tone)
+	}
+	if result.Verdict == findings.Problems && result.Unchecked != "" {
+		block.Text = "There could be more. " + result.Unchecked
+	}
+	return block
+}
+
+// Where names the method or class that a finding is about, for a column beside its Summary. It may be empty.
+func Where(f findings.Finding) string {
+	switch {
+	case f.Folded > 0:
+		return "(several)"
+	case f.Method != nil:
+		return words.ShortName(f.Method)
+	case f.Kind == findings.AOTExclusion:
+		return words.ShortClass(f.Evidence[0].Class)
+	}
+	return subjects[f.Kind]
+}
+
+// subjects holds what the kinds of finding that need no method are about.
+var subjects = map[findings.Kind]string{
+	findings.CodeCacheFull: "code cache", findings.CodeCachePressure: "code cache", findings.CompilerBacklog: "C2's queue",
+	findings.CacheNotUsed: "start-up", findings.JVMCrash: "JVM", findings.DependencyStorm: "(several)",
+}
+
+// Explanation is Finding for a narrow inspector, where each piece of evidence links to its view and to the log.
+func Explanation(f findings.Finding) []report.Block {
+	p := report.Page{report.Callout(f.Title, f.Advice, SeverityTone(f.Severity))}
+	p.Add(report.Code(f.Severity.String() + " · " + string(f.Kind)).Toned(diagram.Routine))
+	if len(f.Try) > 0 {
+		p.Add(report.Section("Flags to try", report.Command(words.CommandLine(f.Try)))...)
+	}
+	p.Add(report.Heading("Evidence"))
+	for _, e := range f.Evidence {
+		p.Add(report.Prose(e.Label).Linked(PlaceOf(e)))
+		if e.At.Valid() {
+			p.Add(report.Code(e.At.String()).Toned(diagram.Routine).Linked(report.Evidence(e.At)).Indented(2))
+		} else if e.ClassFile != "" {
+			p.Add(report.Code(e.ClassFile).Toned(diagram.Routine).Indented(2))
+		}
+	}
+	for _, more := range report.AndMore(f.More) {
+		p.Add(more.Toned(diagram.Accent).Linked(report.Here(report.AllFindings{})))
 	}
 	return p
 }

@@ -3,53 +3,82 @@ package runreport
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// Overview says what a run holds, and what to look at first.
-func Overview(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) []report.Block {
+// Head names a run, and says in a line how much it holds.
+func Head(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	headline := words.RunName(run)
 	if len(ws.Runs) > 1 {
 		headline += fmt.Sprintf(" (run %d; %d are open)", run.Index, len(ws.Runs))
 	}
-	_, cache := cacheBlocks(run.AOT)
-	return slices.Concat([]report.Block{report.Headline(headline)}, Tiles(run), findingBlocks(run, opts), cache, graphBlocks(run), listingBlocks(run))
+	var counts []string
+	for _, block := range Tiles(run) {
+		for _, tile := range block.Tiles {
+			counts = append(counts, tile.Value+" "+tile.Label)
+		}
+	}
+	p := report.Page{report.Headline(headline)}
+	if len(counts) > 0 {
+		p.Add(report.Prose(strings.Join(counts, "  ·  ")).Toned(diagram.Routine))
+	}
+	if failed := slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return !f.Failed() }); len(failed) > 0 {
+		names := filepath.Base(failed[0].Path)
+		if len(failed) > 1 {
+			names += " and " + words.Count(len(failed)-1, "more file")
+		}
+		p.Add(report.Prose(names + " could not be read. The notices say why.").Toned(diagram.Trouble))
+	}
+	return p
 }
 
-// Tiles gives the headline figures of a run's compilations and of its cache.
+// Tiles gives the headline figures of a run's JIT and of its AOT cache.
 func Tiles(run *analysis.Run) (blocks []report.Block) {
 	if len(run.JIT.Compilations) > 0 {
-		blocks = append(blocks, countTiles(run.Counts(), run.JIT.Coverage()))
+		blocks = append(blocks, countTiles(run))
 	}
 	cacheTiles, _ := cacheBlocks(run.AOT)
 	return append(blocks, cacheTiles...)
+}
+
+// Contents leads to what a run holds: its cache, graphs, listings and commonest refusals.
+func Contents(run *analysis.Run) []report.Block {
+	_, cache := cacheBlocks(run.AOT)
+	return slices.Concat(cache, graphBlocks(run), listingBlocks(run), refusalBlocks(run))
 }
 
 func tile(n int, label string) report.Tile {
 	return report.Tile{Value: words.Number(n), Label: label}
 }
 
-func countTiles(counts analysis.Counts, covered jit.Coverage) report.Block {
-	invalidations, traps := tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged")
+func countTiles(run *analysis.Run) report.Block {
+	counts, covered := run.Counts(), run.JIT.Coverage()
+	calls, invalidations, traps := tile(counts.CallSites, "call sites"), tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged")
+	if !knowsCalls(run.JIT) {
+		calls.Value = "unknown"
+	}
 	if counts.Invalidations == 0 && covered.Invalidations == jit.Unreported {
-		invalidations = report.Tile{Value: "unknown", Label: "invalidations"}
+		invalidations.Value = "unknown"
 	}
 	if counts.TrapsFired == 0 && covered.Traps == jit.Unreported {
 		traps = report.Tile{Value: "unknown", Label: "traps"}
 	}
-	return report.Tiles(
-		tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), tile(counts.CallSites, "call sites"),
-		invalidations, traps,
-	)
+	return report.Tiles(tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), calls, invalidations, traps)
+}
+
+// knowsCalls reports whether a log has inline trees, without which it can't count call sites.
+func knowsCalls(log *jit.Log) bool {
+	return slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Tree != nil })
 }
 
 // refusalBlocks lists each compiler's commonest reasons for not inlining, as links to the calls.
@@ -106,13 +135,6 @@ func listingBlocks(run *analysis.Run) []report.Block {
 		blocks = append(blocks, report.Code(words.ListingName(listing)).Linked(report.At(report.CodeView, report.Instruction{Listing: i, Index: asm.Unknown})))
 	}
 	return append(blocks, report.AndMore(len(run.Listings)-most)...)
-}
-
-func findingBlocks(run *analysis.Run, opts findings.Options) []report.Block {
-	if len(run.JIT.Compilations) == 0 && run.AOT == nil {
-		return nil
-	}
-	return report.Section("What to look at first", Findings(findings.Check(run, opts))...)
 }
 
 // cacheBlocks says what an AOT cache holds, and what takes the room.

@@ -45,7 +45,9 @@ func Summary(run *analysis.Run) []report.Block {
 	}
 	n := run.Counts()
 	covered := run.JIT.Coverage()
-	unreported := map[string]bool{"Invalidations": covered.Invalidations == jit.Unreported, "Traps fired": covered.Traps == jit.Unreported}
+	unreported := map[string]bool{
+		"Call sites": !knowsCalls(run.JIT), "Invalidations": covered.Invalidations == jit.Unreported, "Traps fired": covered.Traps == jit.Unreported,
+	}
 	var rows []report.Row
 	for _, count := range []struct {
 		name  string

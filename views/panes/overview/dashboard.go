@@ -1,0 +1,81 @@
+package overview
+
+import (
+	"cmp"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/timefig"
+	"github.com/hotlens/hotlens/views/report/runreport"
+	"github.com/hotlens/hotlens/views/widgets"
+)
+
+// dashboard is the verdict above the chart, above the findings or what stands in for them.
+type dashboard struct {
+	verdict *widgets.Banner
+	chart   *chart
+	below   widgets.Deck
+	content *fyne.Container
+}
+
+func newDashboard(below fyne.CanvasObject) *dashboard {
+	d := &dashboard{verdict: widgets.NewBanner(), chart: newChart(), below: widgets.NewDeck(below)}
+	d.content = container.New(d, d.verdict, d.chart, d.below.Container)
+	return d
+}
+
+// Layout implements fyne.Layout. In a low window the chart gives way to the findings.
+func (d *dashboard) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	const leastBelow = 130
+	top := min(d.verdict.HeightAt(size.Width), size.Height)
+	widgets.Put(d.verdict, 0, 0, size.Width, top)
+	var height float32
+	if d.chart.Visible() && size.Height-top-timefig.RunChartHeight >= leastBelow {
+		height = timefig.RunChartHeight
+	}
+	widgets.Put(d.chart, 0, top, size.Width, height)
+	widgets.Put(d.below.Container, 0, top+height, size.Width, size.Height-top-height)
+}
+
+// MinSize implements fyne.Layout.
+func (*dashboard) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(320, 160) }
+
+// row is a finding, with its place in the order of cost.
+type row struct {
+	rank int
+	findings.Finding
+}
+
+func (r *row) compilations() (all []*jit.Compilation) {
+	for _, e := range r.Evidence {
+		if e.Compilation != nil {
+			all = append(all, e.Compilation)
+		}
+	}
+	return all
+}
+
+func newTable() *widgets.Table[*row] {
+	kind := widgets.TextColumn("Kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
+	kind.Optional = true
+	return widgets.NewTable(
+		widgets.Column[*row]{
+			Title: "#", Chars: 3, Numeric: true, Compare: func(a, b *row) int { return cmp.Compare(a.rank, b.rank) },
+			Cell: func(r *row) widgets.Cell { return widgets.Cell{Text: strconv.Itoa(r.rank), Tone: diagram.Routine} },
+		},
+		widgets.Column[*row]{
+			Title: "Severity", Chars: 8, Compare: func(a, b *row) int { return cmp.Compare(b.Severity, a.Severity) },
+			Cell: func(r *row) widgets.Cell {
+				return widgets.Cell{Text: r.Severity.String(), Tone: runreport.SeverityTone(r.Severity), Bold: r.Severity == findings.Serious}
+			},
+		},
+		widgets.TextColumn("Where", 32, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
+		widgets.TextColumn("What", 56, 3, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),
+		kind,
+	)
+}
