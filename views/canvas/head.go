@@ -108,11 +108,7 @@ func headText(column int, line diagram.Line) diagram.Box {
 }
 
 func titleBox(scene *diagram.Scene, columns int) diagram.Box {
-	line := diagram.Line{{Text: words.Fit(scene.Title, columns), Bold: true}}
-	if rest := (diagram.Line{{Text: "  " + scene.Subtitle, Tone: diagram.Routine}}); line.Len()+rest.Len() <= columns {
-		line = append(line, rest...)
-	}
-	box := headText(0, line)
+	box := headText(0, diagram.Line{{Text: words.Fit(scene.Title, columns), Bold: true}})
 	box.Tip = strings.TrimSpace(scene.Title + "\n" + scene.Subtitle)
 	return box
 }

@@ -3,6 +3,7 @@ package figures
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/layout"
@@ -30,7 +31,7 @@ type Icicle struct {
 	// Describe says what a node looks like, and Find returns the node that has a key, if any does.
 	Describe func(node int) IcicleNode
 	Find     func(diagram.Key) (node int, ok bool)
-	// Notable holds the nodes that are drawn however narrow they are.
+	// Notable holds the nodes that are drawn however narrow they are, from left to right.
 	Notable []int
 }
 
@@ -60,7 +61,34 @@ func (ic *Icicle) Scene(span layout.Span, size diagram.Size, keys ...diagram.Key
 func (ic *Icicle) Export() *diagram.Scene {
 	scene := ic.draw(layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow}, Export, nil)
 	scene.Subtitle += " · a box with no name is too narrow for it"
+	ic.addKey(scene)
 	return scene
+}
+
+// addKey lists, below an export, the notable stubs that had no room for a name. Those with room for a number get it.
+func (ic *Icicle) addKey(scene *diagram.Scene) {
+	text := func(at diagram.Point, lines ...diagram.Line) diagram.Box {
+		size := diagram.Measure(lines...)
+		return diagram.Box{Rect: diagram.Rect{X: at.X, Y: at.Y, W: size.W, H: size.H}, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines}
+	}
+	lines, bottom := []diagram.Line{{{Text: "Marks with no name, from left to right", Bold: true}}}, scene.Bounds().Bottom()
+	for _, i := range ic.Notable {
+		node, slot := ic.Describe(i), cellRect(ic.Cell(i), layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow})
+		if node.Stub == "" || node.stubName(slot, Export) != nil {
+			continue
+		}
+		number := diagram.Text(strconv.Itoa(len(lines)), node.Tone)
+		if width := float32(number.Len()) * diagram.CharWidth; width <= slot.W {
+			label := text(diagram.Point{X: slot.X, Y: slot.Y + stubSide}, number)
+			label.Rect.W, label.Rect.H, label.Centered = max(width, min(slot.W, stubSide)), diagram.LineHeight, true
+			scene.Boxes = append(scene.Boxes, label)
+		}
+		lines = append(lines, append(number, diagram.Span{Text: " " + node.Names[0]},
+			diagram.Span{Text: " " + node.Detail, Tone: node.Tone}, diagram.Span{Text: " · in " + ic.Describe(ic.Parent(i)).Names[0], Tone: diagram.Routine}))
+	}
+	if len(lines) > 1 {
+		scene.Boxes = append(scene.Boxes, text(diagram.Point{Y: bottom + diagram.LineHeight}, lines...))
+	}
 }
 
 // Strip draws all of the icicle within a size, in solid colours and without names. A stub that was solid already
@@ -166,6 +194,13 @@ func (n *IcicleNode) label(box *diagram.Box, medium Medium) {
 	box.Centered = diagram.Measure(box.Lines...).W > box.Rect.W
 }
 
+// stubIndent, with the padding, clears a stub's mark.
+const stubIndent = " "
+
+func (n *IcicleNode) stubName(slot diagram.Rect, medium Medium) diagram.Line {
+	return n.name(int((slot.W-2*diagram.PaddingX)/diagram.CharWidth)-len(stubIndent), medium)
+}
+
 // stub returns a mark at the left of a box, and the name that follows it where there is room.
 func (n *IcicleNode) stub(slot diagram.Box, medium Medium) []diagram.Box {
 	mark := slot
@@ -177,14 +212,12 @@ func (n *IcicleNode) stub(slot diagram.Box, medium Medium) []diagram.Box {
 	if mark.Rect.W >= diagram.CharWidth+2 {
 		mark.Lines, mark.Centered = []diagram.Line{diagram.Text(n.Stub, n.Tone)}, true
 	}
-	const indent = " " // with the padding, it clears the mark
-	columns := int((slot.Rect.W-2*diagram.PaddingX)/diagram.CharWidth) - len(indent)
-	name := n.name(columns, medium)
+	name := n.stubName(slot.Rect, medium)
 	if name == nil {
 		return []diagram.Box{mark}
 	}
-	slot.Shape, slot.Lines = diagram.Bare, []diagram.Line{diagram.Text(indent+name.String(), n.Tone)}
-	if detail := diagram.Text(indent+n.Detail, diagram.Routine); slot.Rect.H >= icicleTallRow-1 && detail.Len() <= columns {
+	slot.Shape, slot.Lines = diagram.Bare, []diagram.Line{diagram.Text(stubIndent+name.String(), n.Tone)}
+	if detail := diagram.Text(stubIndent+n.Detail, diagram.Routine); slot.Rect.H >= icicleTallRow-1 && diagram.Measure(detail).W <= slot.Rect.W {
 		slot.Lines = append(slot.Lines, detail)
 	}
 	size := diagram.Measure(slot.Lines...)

@@ -30,16 +30,11 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 			}
 			return cell
 		}},
-		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 2, Cell: func(r row) widgets.Cell {
+		widgets.Column[row]{Title: "outcome", Chars: 18, Grow: 1, Cell: func(r row) widgets.Cell {
 			return verdictCell(r.Call, words.LookOf(r.Call, m.current.Compiler, m.pane.run.VM))
 		}},
-		widgets.Column[row]{Title: "site", Chars: 5, Grow: 1, Cell: func(r row) widgets.Cell {
-			site, _ := m.current.Site(inlinefig.CallPath(r.Key))
-			return widgets.Cell{Text: words.CallSite(m.pane.library, site), Tone: diagram.Routine}
-		}},
-		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted(),
-		widgets.NumberColumn("calls", 7, diagram.Plain, func(r row) int { return words.CallCount(r.Call) }).Unsorted(),
-		widgets.Column[row]{Title: "receiver", Chars: 16, Grow: 2, Cell: func(r row) (cell widgets.Cell) {
+		widgets.NumberColumn("calls", 8, diagram.Plain, func(r row) int { return words.CallCount(r.Call) }).Unsorted(),
+		widgets.Column[row]{Title: "receiver", Chars: 18, Grow: 1, Cell: func(r row) (cell widgets.Cell) {
 			var shares []string
 			for _, receiver := range words.Shares(r.Call) {
 				shares = append(shares, words.Share(receiver, r.Call.Profile))
@@ -48,6 +43,11 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 			cell.Text = strings.Join(shares, ", ")
 			return cell
 		}},
+		widgets.Column[row]{Title: "site", Chars: 20, Optional: true, Cell: func(r row) widgets.Cell {
+			site, _ := m.current.Site(inlinefig.CallPath(r.Key))
+			return widgets.Cell{Text: words.CallSite(m.pane.library, site), Tone: diagram.Routine}
+		}},
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted(),
 	)
 }
 
