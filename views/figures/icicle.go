@@ -71,7 +71,7 @@ func (ic *Icicle) addKey(scene *diagram.Scene) {
 		size := diagram.Measure(lines...)
 		return diagram.Box{Rect: diagram.Rect{X: at.X, Y: at.Y, W: size.W, H: size.H}, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines}
 	}
-	lines, bottom := []diagram.Line{{{Text: "Marks with no name, from left to right", Bold: true}}}, scene.Bounds().Bottom()
+	lines, bottom := []diagram.Line{{{Text: "Solid marks with no name, from left to right", Bold: true}}}, scene.Bounds().Bottom()
 	for _, i := range ic.Notable {
 		node, slot := ic.Describe(i), cellRect(ic.Cell(i), layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow})
 		if node.Stub == "" || node.stubName(slot, Export) != nil {

@@ -39,7 +39,7 @@ func TestIcicleWidthsAreInlinedBytecodeWhateverIsHidden(t *testing.T) {
 
 func TestAnExportedIcicleListsTheRefusalsThatItCannotName(t *testing.T) {
 	c := kiln(call("load", 10, jit.Inlined, call("huge", 5000, jit.NotInlined)), call("seal", 790, jit.Inlined))
-	figuretest.WantBox(t, Icicle(c, Options{}, ByBytecode).Export(), "Marks with no name, from left to right | 1 Kiln::huge not inlined · in Kiln::load")
+	figuretest.WantBox(t, Icicle(c, Options{}, ByBytecode).Export(), "Solid marks with no name, from left to right | 1 Kiln::huge not inlined · in Kiln::load")
 }
 
 func TestAroundShowsTheWayToACallAndItsNeighbours(t *testing.T) {
