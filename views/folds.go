@@ -22,7 +22,7 @@ const pictureOnly Part = "pictureOnly"
 // The shares of the pane's width that leave the picture 40% of a 1440×860 window.
 const (
 	defaultListShare       = 0.245
-	inspectorShare         = 0.185
+	inspectorShare         = 0.18
 	listlessInspectorShare = 0.3
 )
 
@@ -114,20 +114,25 @@ func (f *Frame) inspectorBeside() fyne.CanvasObject {
 }
 
 func (f *Frame) inspectorBelow() fyne.CanvasObject {
-	var below, foot fyne.CanvasObject
-	switch inspector, lines := f.Shows(InspectorPart), f.Shows(LinesPart); {
-	case inspector && lines:
-		below = f.Arrangement().Beside(f.storedName(InspectorPart), 0.4, f.inspectorPanel, f.Excerpt)
-	case inspector:
-		below, foot = f.inspectorPanel, f.strip
-	case lines:
-		below, foot = f.Excerpt, widgets.Border(nil, nil, f.handle("Inspector", widgets.Upwards, InspectorPart), nil, nil)
-	case !f.isFolded(pictureOnly):
-		foot = widgets.Border(nil, nil, f.handle("Inspector", widgets.Upwards, InspectorPart), nil, f.strip)
+	if f.isFolded(pictureOnly) {
+		return f.display.Container
 	}
+	var below fyne.CanvasObject
+	strip, arrow := f.strip, widgets.Upwards
+	if f.Shows(LinesPart) {
+		below, strip = f.Excerpt, nil
+	}
+	if f.Shows(InspectorPart) {
+		if arrow = widgets.Downwards; below == nil {
+			below = f.Inspector
+		} else {
+			below = f.Arrangement().Beside(f.storedName(InspectorPart), 0.4, f.Inspector, below)
+		}
+	}
+	foot := widgets.Border(nil, nil, f.handle("Inspector", arrow, InspectorPart), nil, strip)
 	var top fyne.CanvasObject = f.display.Container
 	if below != nil {
-		top = f.Arrangement().Above(f.storedName(LinesPart), 0.74, top, below)
+		top = f.Arrangement().Above(f.storedName(LinesPart), 0.72, top, below)
 	}
 	return widgets.Border(nil, foot, nil, nil, top)
 }

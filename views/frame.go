@@ -80,14 +80,10 @@ func (f *Frame) Arrange(l Layout) {
 	}
 	foot := widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Leftwards, ListPart), f.Count)
 	f.listPanel = widgets.Border(filters, foot, nil, nil, f.list.Container)
-	away := widgets.Rightwards
-	if l.WidePicture {
-		away = widgets.Downwards
-	}
-	f.inspectorPanel = widgets.Border(nil, widgets.Border(nil, nil, nil, f.handle("Hide", away, InspectorPart), nil), nil, nil, f.Inspector)
+	f.inspectorPanel = widgets.Border(nil, widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Rightwards, InspectorPart), nil), nil, nil, f.Inspector)
 	f.strip = f.Excerpt.Foldable(func() { f.Toggle(LinesPart) })
 	// A part that starts folded is filled all the same, and needs a size to wrap its text and to scroll in.
-	for _, part := range []fyne.CanvasObject{f.listPanel, f.inspectorPanel} {
+	for _, part := range []fyne.CanvasObject{f.listPanel, f.Inspector} {
 		part.Resize(fyne.NewSize(300, 400))
 	}
 	f.layOut()

@@ -11,8 +11,10 @@ import (
 // carrier takes the selection along on a switch of view. It carries a selection to each view once only: going there
 // and back would otherwise trade an instruction or a call for whatever the other view made of it.
 type carrier struct {
-	// reached holds the views that the present selection came from, or has been offered to.
-	reached map[*view]bool
+	// sharing holds the views that show the same selection, each in its own way.
+	sharing map[*view]bool
+	// switched is set if the view on show was reached by a switch, or by a link to the selection.
+	switched bool
 	// arrived is what the view on show selected on arrival. While it still is, the user has picked nothing new.
 	arrived any
 	// arriving is set while a view reveals a subject, which may go on in the background.
@@ -21,10 +23,6 @@ type carrier struct {
 
 // carried is the subject of a place that the user switched to, rather than asked for by a link.
 type carried struct{ spot report.Spot }
-
-func (s *shell) pickedSinceArrival() bool {
-	return !reflect.DeepEqual(s.current.Subject(), s.carrier.arrived)
-}
 
 // spotFor returns the selection as a view can show it in a run, if it can.
 func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
@@ -36,19 +34,25 @@ func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
 
 // carry returns a place, with the selection as its subject if it has none and its view should follow.
 func (s *shell) carry(to report.Place) report.Place {
-	v := s.views[s.indexOf(to.View)]
+	c, v, back := &s.carrier, s.views[s.indexOf(to.View)], s.history.back
 	spot, known := s.spotFor(v, *to.Run)
+	picked := !reflect.DeepEqual(s.current.Subject(), c.arrived)
+	returns := c.switched && !picked && to.Subject == nil && len(back) > 0 && back[len(back)-1].View == to.View
+	c.switched = to.Subject == nil || reflect.DeepEqual(to.Subject, spot)
 	switch {
-	case to.Subject != nil && !reflect.DeepEqual(to.Subject, spot):
-		s.carrier.reached = nil // it leads to something other than the selection
+	case returns && *back[len(back)-1].Run != s.run.Index:
+		return back[len(back)-1] // the view forgot its selection when the run changed
+	case returns:
 		return to
-	case s.carrier.reached == nil || s.pickedSinceArrival():
-		s.carrier.reached = map[*view]bool{}
+	case picked || !c.switched || !c.sharing[s.current]:
+		c.sharing = map[*view]bool{s.current: true}
 	}
-	if to.Subject == nil && known && !s.carrier.reached[v] {
-		to.Subject = carried{spot}
+	if known && c.switched && !c.sharing[v] {
+		c.sharing[v] = true
+		if to.Subject == nil {
+			to.Subject = carried{spot}
+		}
 	}
-	s.carrier.reached[s.current], s.carrier.reached[v] = true, true
 	return to
 }
 

@@ -52,8 +52,8 @@ func commandKey(key string) string {
 }
 
 func (s *shell) showKeys() {
-	s.showReading("Keys and Mouse", fyne.NewSize(1040, 690),
-		container.NewGridWithColumns(2, widgets.NewSheet(windowKeys()...), widgets.NewSheet(regionKeys()...)))
+	s.showReading("Keys and Mouse", fyne.NewSize(1260, 700),
+		container.NewGridWithColumns(3, widgets.NewSheet(windowKeys()...), widgets.NewSheet(partKeys()...), widgets.NewSheet(pictureKeys()...)))
 }
 
 func windowKeys() []report.Block {
@@ -85,18 +85,17 @@ func windowKeys() []report.Block {
 	if runtime.GOOS != "darwin" {
 		blocks = append(blocks, report.Field("Alt", "the menu bar"))
 	}
-	return append(blocks,
+	return blocks
+}
+
+func partKeys() []report.Block {
+	return []report.Block{
 		report.Heading("Making room"),
 		report.Field(commandKey("B"), "hide or show the list"),
 		report.Field(commandKey("I"), "hide or show the inspector"),
 		report.Field(commandKey("L"), "hide or show the log's lines"),
 		report.Field(commandKey("D"), "only the diagram, and back"),
-		report.Field(commandKey("Shift+[ and ]"), "shrink and grow the part with the keyboard"),
-	)
-}
-
-func regionKeys() []report.Block {
-	return []report.Block{
+		report.Field(commandKey("Shift+[ and ]"), "shrink and grow the focused part"),
 		report.Heading("In a filter or a search"),
 		report.Field("Up, Down, Enter", "step through the rows or hits"),
 		report.Field("Escape", "clear it"),
@@ -106,6 +105,15 @@ func regionKeys() []report.Block {
 		report.Field("Double-click, Enter", "open or follow"),
 		report.Field("Click a title", "sort"),
 		report.Field(commandKey("C"), "copy the row; with Shift, the table"),
+		report.Heading("In an inspector, or the log's lines"),
+		report.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
+		report.Field("Enter", "follow the link, or go to the next line cited"),
+		report.Field(commandKey("C"), "copy the text, or the marked lines"),
+	}
+}
+
+func pictureKeys() []report.Block {
+	return []report.Block{
 		report.Heading("In a diagram"),
 		report.Field("Click, arrows", "select; Escape lets go"),
 		report.Field("Drag, Shift+arrows", "pan; also PgUp and PgDn"),
@@ -121,9 +129,5 @@ func regionKeys() []report.Block {
 		report.Field("Drag, R", "select a time range, or the time in view"),
 		report.Field("Z, Escape", "zoom to the range, and clear it"),
 		report.Field(commandKey("C"), "copy the method's name"),
-		report.Heading("In an inspector, or the log's lines"),
-		report.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
-		report.Field("Enter", "follow the link, or go to the next line cited"),
-		report.Field(commandKey("C"), "copy the text, or the marked lines"),
 	}
 }

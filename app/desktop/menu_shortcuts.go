@@ -17,19 +17,22 @@ func spellShortcuts(menu *fyne.Menu) {
 	if runtime.GOOS == "darwin" {
 		return
 	}
-	width := func(text string) float32 { return fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width }
 	var column float32
 	for _, item := range menu.Items {
-		column = max(column, width(item.Label+"\t\t"))
+		column = max(column, textWidth(item.Label+"\t\t"))
 	}
 	for _, item := range menu.Items {
 		if shortcut, ok := item.Shortcut.(fyne.KeyboardShortcut); ok {
-			for item.Label += "\t"; width(item.Label) < column-1; {
+			for item.Label += "\t"; textWidth(item.Label) < column-1; {
 				item.Label += "\t"
 			}
 			item.Label, item.Shortcut = item.Label+shortcutText(shortcut), unprinted{shortcut}
 		}
 	}
+}
+
+func textWidth(text string) float32 {
+	return fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width
 }
 
 // commandName returns an item's label without its shortcut.

@@ -102,8 +102,9 @@ func (s paneHost) ShowInRun(run *analysis.Run, spot report.Spot) (links []report
 
 // visit goes to a place whose Run is set, and lets Back return from it.
 func (s *shell) visit(to report.Place) {
+	to = s.carry(to)
 	s.history = history{back: append(s.history.back, s.here())}
-	s.arrive(s.carry(to))
+	s.arrive(to)
 }
 
 func (s *shell) arrive(to report.Place) {
@@ -126,7 +127,7 @@ func (s *shell) travel(from, to *[]report.Place) {
 	if last := len(*from) - 1; last >= 0 {
 		next := (*from)[last]
 		*from, *to = (*from)[:last], append(*to, s.here())
-		s.carrier.reached = nil
+		s.carrier = carrier{}
 		s.arrive(next)
 	}
 }

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -56,7 +57,7 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 		if arrival == views.Grown {
 			s.current.showPending() // after a fresh one, the caller picks the view
 		} else {
-			s.carrier.reached = nil
+			s.carrier.sharing = nil
 		}
 		s.status.describe(summary)
 		s.refreshChrome()
@@ -89,7 +90,7 @@ func countLines(run *analysis.Run) {
 // pickRun shows the run that the user chose, in the same view if that has anything on it.
 func (s *shell) pickRun(index int) {
 	if index >= 0 && index != s.run.Index {
-		s.history = history{back: append(s.history.back, s.here())}
+		s.history, s.carrier = history{back: append(s.history.back, s.here())}, carrier{}
 		s.switchRun(index, func() {
 			to := s.current.name
 			if !s.current.HasData(s.workspace, s.run) {
@@ -139,7 +140,7 @@ func (s *shell) refreshChrome() {
 	}
 	if s.runs.Hidden = len(s.runs.Options) < 2; !s.runs.Hidden {
 		s.runs.Selected = s.runs.Options[s.run.Index]
-		s.runs.PlaceHolder = slices.MaxFunc(s.runs.Options, func(a, b string) int { return len(a) - len(b) }) // sets the width
+		s.runs.PlaceHolder = slices.MaxFunc(s.runs.Options, func(a, b string) int { return cmp.Compare(textWidth(a), textWidth(b)) }) + "  " // sets the width
 	}
 	s.runs.Refresh()
 	s.refreshButtons()

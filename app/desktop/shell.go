@@ -102,7 +102,7 @@ func (s *shell) newToolbar() fyne.CanvasObject {
 	left := container.NewHBox(s.back, s.forward, widgets.Tool("Open", theme.FolderOpenIcon(), s.showOpen),
 		widgets.Tool("Record", theme.MediaRecordIcon(), s.showRecord),
 		widgets.NewButton("Search methods, classes, nodes…  "+commandKey("K"), theme.SearchIcon(), s.showPalette))
-	bar := widgets.Border(nil, nil, left, s.export, container.NewHBox(s.runs))
+	bar := widgets.Border(nil, nil, left, container.NewHBox(s.runs, s.export), nil)
 	return widgets.Border(nil, widget.NewSeparator(), nil, nil, container.NewPadded(bar))
 }
 

@@ -25,8 +25,12 @@ type testShell struct {
 }
 
 func newTestShell(t testing.TB) testShell {
+	return newTestShellFrom(t, filepath.Join(t.TempDir(), "window.json"))
+}
+
+func newTestShellFrom(t testing.TB, settings string) testShell {
 	queue := make(chan func(), 1000)
-	s := newShell(t.Context(), test.NewTempApp(t), loadPreferences(filepath.Join(t.TempDir(), "window.json")), func(f func()) { queue <- f })
+	s := newShell(t.Context(), test.NewTempApp(t), loadPreferences(settings), func(f func()) { queue <- f })
 	t.Cleanup(func() { s.tasks.stop(); _ = s.workspace.Close() })
 	return testShell{s, queue}
 }

@@ -75,8 +75,8 @@ func newStatusBar(cancel, showNotices, reload func()) *statusBar {
 	b.notices.Hide()
 	b.busy.Hide()
 	// The empty control keeps the bar's height, so that the panes don't jump when a task starts.
-	right := container.NewHBox(b.busy, b.reload, b.notices, widgets.Wide(1, widget.NewLabel("")))
-	b.content = widgets.Border(widget.NewSeparator(), nil, nil, right, b.caption)
+	right := container.NewHBox(b.busy, b.reload, widgets.Wide(1, widget.NewLabel("")))
+	b.content = widgets.Border(widget.NewSeparator(), nil, nil, right, widgets.CaptionThen(b.caption, b.notices))
 	return b
 }
 
@@ -120,6 +120,7 @@ func (b *statusBar) setMode(mode string) {
 
 func (b *statusBar) write() {
 	b.caption.Set(strings.Join(slices.DeleteFunc([]string{b.summary, b.mode, b.message}, func(part string) bool { return part == "" }), "  ·  "))
+	b.content.Refresh()
 }
 
 func (b *statusBar) showTask(job *task) {

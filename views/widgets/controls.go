@@ -45,6 +45,27 @@ func (c *Caption) CreateRenderer() fyne.WidgetRenderer {
 
 const captionMargin = 8
 
+// CaptionThen puts a control right after a caption's text. Refresh the container when that changes.
+func CaptionThen(caption *Caption, control fyne.CanvasObject) *fyne.Container {
+	return container.New(afterCaption{caption}, caption, control)
+}
+
+type afterCaption struct{ caption *Caption }
+
+func (l afterCaption) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	control := l.MinSize(objects).Width
+	text := min(labelFace.measure(l.caption.text).Width+2*captionMargin+1, size.Width-control)
+	Put(l.caption, 0, 0, text, size.Height)
+	Put(objects[1], text, 0, control, size.Height)
+}
+
+func (afterCaption) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if !objects[1].Visible() {
+		return objects[0].MinSize()
+	}
+	return objects[1].MinSize()
+}
+
 func shortenToFit(whole string, width float32) string {
 	text := whole
 	for limit := len([]rune(text)); limit > 0 && labelFace.measure(text).Width > width; {

@@ -89,7 +89,7 @@ func New(host views.Host) *Pane {
 	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = func(by int) { p.tab().step(by) }
 	p.Arrange(views.Layout{
-		Name: "aot", ListShare: 0.26, Filters: []fyne.CanvasObject{p.tabs, p.search}, List: p.classes.list(),
+		Name: "aot", Filters: []fyne.CanvasObject{p.tabs, p.search}, List: p.classes.list(),
 		Tools: append(p.links.controls(), p.size.up), Searches: []*widgets.Search{p.search, p.links.search},
 	})
 	p.NoData.Set(views.NoData("No AOT cache in this run", slices.Concat(

@@ -33,7 +33,7 @@ type drawing struct {
 	difference *ir.Difference
 	scope      scope
 	scene      *diagram.Scene
-	// caption goes above the picture, and message in its place.
+	// caption goes below the list, and message in place of the picture.
 	caption, message string
 }
 
@@ -58,7 +58,7 @@ func (p *Pane) redraw(how framing) {
 	if p.drawn.row == o.row {
 		o.loaded = p.drawn.own
 	}
-	p.tally.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
+	p.Count.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
 	p.loading.Start(p, "Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
 		d, err := o.draw(ctx)
 		return func() { p.present(d, how) }, err
@@ -126,7 +126,7 @@ func (p *Pane) present(d drawing, how framing) {
 	}
 	p.Canvas.SetMessage(d.message)
 	p.Canvas.Select(key)
-	p.tally.Set(d.caption)
+	p.Count.Set(d.caption)
 	p.scopeChip.SetLabel(scopeNames[max(wholeGraph, d.scope)] + " …")
 	p.Toolbar.Refresh()
 	p.search.mark()

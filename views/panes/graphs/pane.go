@@ -44,20 +44,19 @@ type Pane struct {
 
 	form      *widgets.Choice
 	scopeChip *widgets.Chip
-	tally     *widgets.Caption
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host), tally: widgets.NewCaption(""), settings: defaultSettings()}
+	p := &Pane{Frame: views.NewFrame(host), settings: defaultSettings()}
 	p.outline, p.search = newOutline(p), newSearch(p)
 	p.Canvas.OnSelect, p.Canvas.OnActivate, p.Canvas.OnFold, p.Canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
 	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
 	p.Arrange(views.Layout{
-		Name: "graphs", List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
-		Tools:   []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
-		Picture: widgets.Border(p.tally, nil, nil, nil, p.Canvas), Searches: []*widgets.Search{p.search.entry},
+		Name: "graphs", ListShare: 0.21, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
+		Tools:    []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
+		Searches: []*widgets.Search{p.search.entry},
 	})
 	p.NoData.Set(views.NoData("No C2 graphs in this run",
 		report.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),

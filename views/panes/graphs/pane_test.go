@@ -55,7 +55,7 @@ func TestAFocusGrowsNodeByNode(t *testing.T) {
 	if names := drawnNames(p); !slices.Equal(names, []string{"ConI"}) {
 		t.Fatalf("drew %q", names)
 	}
-	viewtest.Says(t, p.tally.Text(), "7 nodes, 6 hidden")
+	viewtest.Says(t, p.Count.Text(), "7 nodes, 6 hidden")
 	p.Canvas.OnActivate(p.Canvas.Selected())
 	if names := drawnNames(p); len(names) != 2 {
 		t.Errorf("grew to %q", names)

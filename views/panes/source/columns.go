@@ -66,10 +66,8 @@ func (p *Pane) fillSource() {
 		return
 	case errors.Is(b.sourceErr, classes.ErrNotFound):
 		p.source.Empty = "No source for " + b.method.Class + ". Drop its source folder, a sources jar or the JDK's src.zip."
-		p.sourceCaption.Set("No source")
 	case b.sourceErr != nil:
 		p.source.Empty = b.sourceErr.Error()
-		p.sourceCaption.Set("No source")
 	case b.first == 0:
 		p.sourceCaption.Set(b.sourceName + ": no line numbers place the method")
 	case b.classErr != nil:
@@ -180,7 +178,6 @@ func (p *Pane) newMachineTable() *widgets.Table[int] {
 			return marked(widgets.Cell{Spans: line, Full: p.body.code.Instructions[index].Text}, p.marksInstruction(index))
 		}},
 	)
-	table.Empty = "No instruction carries this method's scope. It was optimized away, or the run lacked -XX:+DebugNonSafepoints."
 	table.OnSelect = func(index int) { p.pick(p.body.atInstruction(index)) }
 	table.OnActivate = p.stepToward
 	table.Menu = func(int) []*fyne.MenuItem { return p.menu() }
@@ -202,23 +199,23 @@ func (p *Pane) scopeCell(index int) widgets.Cell {
 
 func (p *Pane) fillMachine() {
 	b := p.body
-	printed := b != nil && b.code != nil
-	if printed {
+	p.machine.Empty = ""
+	switch {
+	case b == nil:
+	case b.code != nil:
+		p.machine.Empty = "No instruction carries this method's scope. It was optimized away, or the run lacked -XX:+DebugNonSafepoints."
 		p.machine.SetRows(slices.Clone(b.instructions))
 		caption := words.CountOf(len(b.instructions), len(b.code.Instructions), "instruction")
 		if len(b.callers) > 0 {
 			caption += ": those marked with this scope"
 		}
 		p.machineCaption.Set(caption)
-	} else if b != nil {
+	case b.listing == nil:
 		class, _, _ := strings.Cut(b.Method.Class, "/")
 		flags := "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
 		if n := len(b.bytecodes); n > 0 && b.bytecodes[n-1].BCI >= classes.HugeMethodLimit {
 			flags = "-XX:-DontCompileHugeMethods " + flags
 		}
-		p.hint.Set(fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, b.Method.Name))
+		p.machine.Empty = fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, b.Method.Name)
 	}
-	widgets.SetVisible(p.hint, b != nil && b.listing == nil)
-	widgets.SetVisible(p.columns.Trailing, printed)
-	p.Toolbar.Refresh()
 }

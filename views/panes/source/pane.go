@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
@@ -44,15 +43,17 @@ type Pane struct {
 	machine  *widgets.Table[int]
 
 	filter                                         *widgets.Search
-	hint                                           *widgets.Caption
+	sourceHint, bytecodeHint, machineHint          *widgets.Caption
 	sourceCaption, bytecodeCaption, machineCaption *widgets.Caption
-	columns                                        *container.Split
+	columns                                        widgets.Deck
+	filled                                         filled
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		Frame: views.NewFrame(host), catalog: &catalog{}, list: newCompilationTable(), hint: widgets.NewCaption(""),
+		Frame: views.NewFrame(host), catalog: &catalog{}, list: newCompilationTable(),
+		sourceHint: widgets.NewCaption(""), bytecodeHint: widgets.NewCaption(""), machineHint: widgets.NewCaption(""),
 		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
 	}
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
@@ -67,16 +68,10 @@ func New(host views.Host) *Pane {
 	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
 	p.filter.OnStep = p.list.Step
 
-	splits := host.Arrangement()
-	captioned := func(caption, table fyne.CanvasObject) fyne.CanvasObject {
-		return widgets.Border(caption, nil, nil, nil, table)
-	}
-	p.columns = splits.Beside("source.machine", 0.71,
-		splits.Beside("source.bytecode", 0.58, captioned(p.sourceCaption, p.source), captioned(p.bytecodeCaption, p.bytecode)),
-		captioned(p.machineCaption, p.machine))
+	p.columns = widgets.NewDeck(p.bytecode)
 	p.Arrange(views.Layout{
-		Name: "source", ListShare: 0.17, Filters: []fyne.CanvasObject{p.filter}, List: p.list,
-		Picture: widgets.Border(nil, p.hint, nil, nil, p.columns), WidePicture: true, Searches: []*widgets.Search{p.filter},
+		Name: "source", ListShare: 0.19, Filters: []fyne.CanvasObject{p.filter}, List: p.list,
+		Picture: p.columns.Container, WidePicture: true, Searches: []*widgets.Search{p.filter},
 	})
 	p.NoData.Set(absence(&analysis.Workspace{})...)
 	return p
@@ -256,6 +251,7 @@ func (p *Pane) show(b *body) {
 	p.fillSource()
 	p.fillBytecode()
 	p.fillMachine()
+	p.arrangeColumns()
 	if b == nil {
 		p.Clear()
 	}

@@ -129,10 +129,10 @@ func TestSubjectLeadsBack(t *testing.T) {
 func TestMethodThatWasNeverCompiled(t *testing.T) {
 	p, _ := openOn(t, "findTwice", printed, classFolder, sourceFile)
 	wantSelected(t, p, 115, 0)
-	if p.columns.Trailing.Visible() || !p.hint.Visible() {
+	if widgets.Holds(p.Content(), p.machine) || p.machineHint.Size().Width == 0 {
 		t.Error("the machine code should give way to the hint")
 	}
-	viewtest.Says(t, p.hint.Text(), "-XX:CompileCommand=print,JitDemo::findTwice")
+	viewtest.Says(t, p.machineHint.Text(), "-XX:CompileCommand=print,JitDemo::findTwice")
 	viewtest.Says(t, p.Inspector.Text(), "no compilation of this method")
 }
 
@@ -173,7 +173,10 @@ func TestHalfALibrary(t *testing.T) {
 
 	p, _ = openOn(t, "sizes", printed, classFolder)
 	viewtest.Says(t, bytecodeText(p), "iload_0", "ireturn")
-	viewtest.Says(t, p.source.Empty, "No source for JitDemo")
+	viewtest.Says(t, p.sourceHint.Text(), "No source for JitDemo")
+	if widgets.Holds(p.Content(), p.source) || p.bytecode.Size().Width < p.columns.Size().Width/2 {
+		t.Errorf("the source should give way to the hint, but the bytecode has only %v", p.bytecode.Size())
+	}
 }
 
 func TestHugeMethodWithoutLog(t *testing.T) {
@@ -193,7 +196,7 @@ func TestHintForHugeMethodHasItCompiled(t *testing.T) {
 	programs.OnEachJDK(t, func(t *testing.T, jdk programs.JDK) {
 		p, _ := viewtest.Open(t, New, printed, jdk.Compile(t, "Huge").Classes)
 		p.Reveal(methodSpot("Huge", "settle"))
-		viewtest.Says(t, p.hint.Text(), "-XX:-DontCompileHugeMethods", "print,Huge::settle")
+		viewtest.Says(t, p.machineHint.Text(), "-XX:-DontCompileHugeMethods", "print,Huge::settle")
 	})
 }
 
