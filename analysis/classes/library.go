@@ -18,6 +18,8 @@ type Library struct {
 	mu     sync.Mutex
 	cache  map[*entry]any
 	cached int
+	// lines holds a lineTable for each sizedMethod that was asked about.
+	lines sync.Map
 }
 
 // NewLibrary returns a library of stores, or nil if they hold nothing. Where they have a file in common, the later

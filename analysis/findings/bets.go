@@ -33,15 +33,15 @@ func siteOf(trap *jit.FiredTrap) jit.TrapSite {
 	return jit.TrapSite{Reason: trap.Reason, Action: trap.Action, Frames: trap.Frames, Resumed: trap.Resumed, DebugID: trap.DebugID}
 }
 
-// trapName returns "unstable_if at Storm::vent @ 26".
-func trapName(trap jit.TrapSite) string {
+// trapName returns "unstable_if at Storm::vent @ 26", with the source line in place of the bci if one is given.
+func trapName(trap jit.TrapSite, line string) string {
 	switch {
 	case len(trap.Frames) == 0:
 		return trap.Reason
 	case trap.Resumed:
-		return trap.Reason + ", resumed at " + place(trap.Frames[0])
+		return trap.Reason + ", resumed at " + placeOnLine(trap.Frames[0], line)
 	}
-	return trap.Reason + " at " + place(trap.Frames[0])
+	return trap.Reason + " at " + placeOnLine(trap.Frames[0], line)
 }
 
 // plantedTrap returns what the compiler logged as it planted a trap. It is zero if the log lacks that, or if several

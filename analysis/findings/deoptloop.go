@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -28,7 +29,8 @@ type deoptLoop struct {
 	lives []*jit.Life
 	lost  []*jit.Version
 	// root is the method whose traps are to blame, or nil if no one method's are.
-	root *jvm.Method
+	root    *jvm.Method
+	library *classes.Library
 }
 
 // deoptLoops finds the methods whose optimized code was thrown away again and again. A loop that came to a trap
@@ -70,7 +72,7 @@ func findLoops(s *scope) []deoptLoop {
 			}
 			byRoot[*root] = len(loops)
 		}
-		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, root})
+		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, root, s.Library})
 	}
 	return loops
 }
@@ -157,7 +159,7 @@ type cause struct {
 func causeOf(v *jit.Version) cause {
 	switch e := v.Ending; {
 	case e.Trap != nil:
-		return cause{betOf(v.Compilation, siteOf(e.Trap)), trapName(siteOf(e.Trap))}
+		return cause{betOf(v.Compilation, siteOf(e.Trap)), trapName(siteOf(e.Trap), "")}
 	case e.Dependency != nil:
 		return cause{text: breach(e.Dependency)}
 	case e.Inferred:
@@ -165,6 +167,14 @@ func causeOf(v *jit.Version) cause {
 	default:
 		return cause{text: cmp.Or(e.Reason, "reason unknown")}
 	}
+}
+
+// causeText is the text of a version's cause, with a trap's source line where that is known.
+func (l deoptLoop) causeText(v *jit.Version) string {
+	if trap := v.Ending.Trap; trap != nil {
+		return trapName(siteOf(trap), l.library.FrameLine(v.Compilation, trap.Frames))
+	}
+	return causeOf(v).text
 }
 
 func (l deoptLoop) wasted() time.Duration {
@@ -239,7 +249,7 @@ func (l deoptLoop) evidence() []Evidence {
 		if v.Ending.Trap != nil {
 			at = v.Ending.Trap.At
 		}
-		evidence = append(evidence, Evidence{Label: name + when(v.Invalidation.Time) + ": " + causeOf(v).text, At: at, Compilation: v.Compilation})
+		evidence = append(evidence, Evidence{Label: name + when(v.Invalidation.Time) + ": " + l.causeText(v), At: at, Compilation: v.Compilation})
 	}
 	return evidence
 }
@@ -265,7 +275,7 @@ func (l deoptLoop) advice() string {
 func (l deoptLoop) share(of *jit.Version) string {
 	c := causeOf(of)
 	n := len(slices.DeleteFunc(slices.Clone(l.lost), func(v *jit.Version) bool { return causeOf(v) != c }))
-	return fmt.Sprintf("%s had one cause: %s.", l.part(n), c.text)
+	return fmt.Sprintf("%s had one cause: %s.", l.part(n), l.causeText(of))
 }
 
 // part returns "3 of the 5" or "All 5".
@@ -295,7 +305,7 @@ func (l deoptLoop) trapAdvice(byCause [][]*jit.Version) string {
 	first := byCause[0][0]
 	trap := first.Ending.Trap
 	meaning, _ := jit.ExplainTrap(trap.Reason)
-	example := fmt.Sprintf("#%d ended with %s.", first.ID, causeOf(first).text)
+	example := fmt.Sprintf("#%d ended with %s.", first.ID, l.causeText(first))
 	const remedy = "Warm up with all kinds of input mixed, so that the first profile has seen them."
 	if trap.Resumed {
 		return sentences(example, meaning, "A JVMCI compiler's trap is logged where the interpreter resumed, so it is unknown "+

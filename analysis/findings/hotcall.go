@@ -103,14 +103,14 @@ func hotCall(s *scope, ahead *forecast, sites []jit.Site) candidate {
 	var remedy string
 	f.Try, remedy = inliningFlags(s, ahead, sites)
 	f.Advice = sentences(meaningOf(hottest.Call, why), limitText(why.Limits[0]), ahead.otherLimit(sites), remedy, why.Advice)
-	label := siteName
+	label := s.siteName
 	switch {
 	case len(sites) == 1:
 		f.Title = fmt.Sprintf("%s is not inlined in %s: %s", f.Method.Short(), shortName(hottest.Caller), excess)
 	case faultOf(hottest.Call) == spentBudget:
 		f.Method, f.Callee = hottest.Compilation.Method, nil
 		f.Title = fmt.Sprintf("%s has no room to inline %s hot calls: %s", shortName(f.Method), number(len(sites)), excess)
-		label = func(s jit.Site) string { return s.Call.Callee.Short() + " in " + place(siteFrame(s)) }
+		label = func(site jit.Site) string { return site.Call.Callee.Short() + " in " + s.sitePlace(site) }
 	default:
 		f.Title = fmt.Sprintf("%s is not inlined at %s hot calls: %s", f.Method.Short(), number(len(sites)), excess)
 	}

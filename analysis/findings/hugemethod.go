@@ -36,7 +36,7 @@ func hugeMethods(s *scope) []candidate {
 			return !s.overlaps(max(c.Started, c.Finished), endOf(&jit.Version{Compilation: c}))
 		})
 		if len(sites) > 0 {
-			cases = append(cases, calledHugeMethod(sites, copies))
+			cases = append(cases, s.calledHugeMethod(sites, copies))
 		}
 	}
 	for _, run := range s.reported {
@@ -95,7 +95,7 @@ func isHotCall(site jit.Site) bool {
 	return site.Call.Reason() == "hot method too big"
 }
 
-func calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) candidate {
+func (s *scope) calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) candidate {
 	call := sites[0].Call
 	heat, cost := "Compiled code has a call of it, but the log doesn't show that it is hot. Check with a profiler.", float64(calledHugeCost)
 	var includes []Kind
@@ -107,7 +107,7 @@ func calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) candidate {
 		if !hasSureTree(site.Compilation) {
 			return "Called from a compilation that the text leaves open"
 		}
-		return "Called from " + siteName(site)
+		return "Called from " + s.siteName(site)
 	}
 	// The hottest call comes first, and the class file next, where a short list still shows it.
 	evidence := slices.Insert(callEvidence(sites, label), 1, classFileEvidence(copies)...)

@@ -42,7 +42,7 @@ func trapStorms(s *scope) []candidate {
 		if i := slices.IndexFunc(loops, st.follows); i >= 0 {
 			before = &loops[i]
 		}
-		c := st.candidate(s.VM, before)
+		c := st.candidate(s, before)
 		if s.JIT.Coverage().LastTrapsOnly {
 			c.Title += ", in the last events alone"
 		}
@@ -91,7 +91,7 @@ func (st storm) follows(loop deoptLoop) bool {
 		(cutoff || slices.ContainsFunc(loop.lost, func(v *jit.Version) bool { return causeOf(v).bet == trap }))
 }
 
-func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
+func (st storm) candidate(s *scope, before *deoptLoop) candidate {
 	worst, count := st.all[0], 0
 	var evidence []Evidence
 	for _, f := range st.all {
@@ -106,7 +106,7 @@ func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
 		marker := Evidence{Label: codeName(worst.in) + ": why C2 chose the action none", At: st.planted.KeptAt, Compilation: worst.in}
 		evidence = slices.Insert(evidence, 1, marker)
 	}
-	advice, try := st.advice(vm)
+	advice, try := st.advice(s)
 	var includes []Kind
 	if before != nil {
 		includes = []Kind{DeoptLoop}
@@ -120,15 +120,15 @@ func (st storm) candidate(vm jvm.VM, before *deoptLoop) candidate {
 	// A storm has no end, which puts the least of them above most deoptimization loops.
 	return candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
 		Kind: TrapStorm, Includes: includes, Method: method,
-		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite)),
+		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite, s.Library.FrameLine(worst.in, worst.Frames))),
 		Advice: advice, Try: try, Evidence: evidence,
 	}}
 }
 
 const codeStays = "The code stays, and each firing finishes the call in the interpreter."
 
-func (st storm) advice(vm jvm.VM) (advice string, try []string) {
-	worst := st.all[0]
+func (st storm) advice(s *scope) (advice string, try []string) {
+	vm, worst := s.VM, st.all[0]
 	meaning, _ := jit.ExplainTrap(worst.Reason)
 	remedy := "Keep the program from getting to this case."
 	switch st.planted.Kept {
@@ -142,7 +142,8 @@ func (st storm) advice(vm jvm.VM) (advice string, try []string) {
 				"reached an eighth of PerBytecodeRecompilationCutoff."
 		}
 		if worst.Reason == "unstable_if" {
-			remedy = fmt.Sprintf("Let the warm-up take %s both ways before the method is compiled.", place(worst.Frames[0]))
+			remedy = fmt.Sprintf("Let the warm-up take %s both ways before the method is compiled.",
+				placeOnLine(worst.Frames[0], s.Library.FrameLine(worst.in, worst.Frames)))
 			// C2 learns from this trap. For one that it plants again, the flag would only bring back the recompilations.
 			if st.planted.Kept == jit.MethodCutoff {
 				try = []string{"-XX:PerMethodRecompilationCutoff=-1"}

@@ -59,6 +59,14 @@ func atBCI(f jit.Frame) string {
 	return fmt.Sprintf(" @ %d", f.BCI)
 }
 
+// placeOnLine returns "Storm::vent (Storm.java:14)", or place if the line is unknown.
+func placeOnLine(f jit.Frame, line string) string {
+	if line == "" {
+		return place(f)
+	}
+	return shortName(f.Method) + " (" + line + ")"
+}
+
 // sentences joins those that are not empty.
 func sentences(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")

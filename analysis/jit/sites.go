@@ -80,6 +80,14 @@ func (c *Compilation) Site(path Path) (Site, bool) {
 	return site, true
 }
 
+// CallerSize returns the bytes of bytecode that the log gives for the Caller, or Unknown.
+func (s Site) CallerSize() int {
+	if chain := s.Compilation.Tree.Chain(s.Path); len(chain) > 1 {
+		return int(chain[len(chain)-2].Size)
+	}
+	return s.Compilation.BytecodeSize
+}
+
 // Level returns the number that the compiler compares with its limit on depth, which is 0 for a call in the compiled
 // method itself. C2 doesn't count the calls into and out of a method handle's adapters.
 func (s Site) Level() int {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -97,7 +98,7 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
+	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, given.workspace.Library, len(given.workspace.Runs) > 1, c.byID || c.method != "")
 }
 
 func (c *inlineCommand) options(of compilation) inlinefig.Options {
@@ -175,7 +176,7 @@ func entryRank(c compilation) int {
 }
 
 // printTrees writes each compilation's tree. Those without calls are only counted, unless they were asked for.
-func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, nameRuns, askedFor bool) error {
+func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, library *classes.Library, nameRuns, askedFor bool) error {
 	var run *analysis.Run
 	omitted, filtered := 0, 0
 	for _, c := range found {
@@ -201,7 +202,7 @@ func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, n
 		if emptied {
 			p.Print(report.Title(inlinereport.Title(c.Compilation)))
 		} else {
-			p.Print(inlinereport.Tree(c.Compilation, c.run.VM)...)
+			p.Print(inlinereport.Tree(c.Compilation, c.run.VM, library)...)
 		}
 		notShown(p, c.hidden, "call", "that the flags leave out")
 	}

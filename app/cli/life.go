@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/figures/timefig"
@@ -61,7 +62,7 @@ func (c *lifeCommand) report(ctx context.Context, given input) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), troubleFirst(found), len(given.workspace.Runs) > 1)
+	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), troubleFirst(found), given.workspace.Library, len(given.workspace.Runs) > 1)
 }
 
 func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
@@ -97,7 +98,7 @@ func (c *lifeCommand) draw(ctx context.Context, given input, found []methodLife)
 		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
 			len(found), words.WholeName(worst.Method), worst.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, worst.run.VM, timefig.Story(worst.Life))
+	return c.picture.draw(ctx, c.env, given, worst.run.VM, timefig.Story(worst.Life, given.workspace.Library))
 }
 
 // drawTimeline draws one run, as each has a clock of its own.
@@ -116,7 +117,7 @@ func (c *lifeCommand) drawTimeline(ctx context.Context, given input, found []met
 }
 
 // printLives writes each method's versions, and then what the reasons among them mean.
-func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, nameRuns bool) error {
+func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, library *classes.Library, nameRuns bool) error {
 	for i, life := range lives {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -128,7 +129,7 @@ func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, na
 		if nameRuns {
 			name += fmt.Sprintf(", run %d", life.run.Index)
 		}
-		p.Print(report.Title(name+": "+lifereport.Counts(life.Life)), lifereport.Events(life.Life).Indented(1))
+		p.Print(report.Title(name+": "+lifereport.Counts(life.Life)), lifereport.Events(life.Life, library).Indented(1))
 	}
 	p.Print(lifereport.Glossary(listOf(lives, func(l methodLife) *jit.Life { return l.Life }))...)
 	return p.Flush()

@@ -34,6 +34,8 @@ type Block struct {
 	Kind        Kind
 	Label, Text string
 	Tone        diagram.Tone
+	// Raw is a name in Text as the JVM spells it, descriptor and all, for copying. It may be empty.
+	Raw string
 	// Share is the length of a Meter's bar, from 0 to 1.
 	Share float32
 	// To is where the block leads, or nil.
@@ -156,9 +158,21 @@ func Named(short, whole string) []Block {
 	return []Block{Title(short), Code(whole).Toned(diagram.Routine)}
 }
 
-// MethodTitle heads a report with a method's short and whole name.
+// MethodTitle heads a report with a method's name as Java writes it, and its package.
 func MethodTitle(m *jvm.Method) []Block {
-	return Named(words.ShortName(m), words.WholeName(m))
+	title := Title(words.JavaName(m))
+	if m == nil {
+		return []Block{title}
+	}
+	title.Raw = words.WholeName(m)
+	where := jvm.Package(m.Class)
+	if strings.Contains(m.Class, "/") {
+		where = m.Class // only its suffix tells a hidden class from its namesakes
+	}
+	if where == "" {
+		return []Block{title}
+	}
+	return []Block{title, Code(where).Toned(diagram.Routine)}
 }
 
 // GoTo returns a section of links.

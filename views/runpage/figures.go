@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -21,16 +22,17 @@ const (
 
 // figures draws the pictures of one run. Each is nil where the logs give nothing to draw.
 type figures struct {
-	run   *analysis.Run // nil for class files
-	chart *timefig.RunChart
-	lives []*jit.Life
+	run     *analysis.Run // nil for class files
+	chart   *timefig.RunChart
+	lives   []*jit.Life
+	library *classes.Library
 }
 
-func newFigures(run *analysis.Run) figures {
+func newFigures(run *analysis.Run, library *classes.Library) figures {
 	if run == nil {
 		return figures{}
 	}
-	return figures{run, timefig.NewRunChart(run.JIT), run.JIT.Lives()}
+	return figures{run, timefig.NewRunChart(run.JIT), run.JIT.Lives(), library}
 }
 
 // overview draws the whole run or, if it has no history, its cache.
@@ -61,7 +63,7 @@ func (d figures) of(f findings.Finding) *diagram.Scene {
 			return d.casualties(e.Class)
 		case c == nil:
 		case c.Tree != nil && (len(e.Path) > 0 || f.Kind == findings.JVMCrash && len(c.Tree.Calls) > 0):
-			return inlinefig.Around(c, e.Path, inlinefig.Options{VM: d.run.VM})
+			return inlinefig.Around(c, e.Path, inlinefig.Options{VM: d.run.VM, Library: d.library})
 		default:
 			return d.story(c)
 		}
@@ -86,7 +88,7 @@ func (d figures) overTime(evidence []findings.Evidence) *diagram.Scene {
 func (d figures) story(c *jit.Compilation) *diagram.Scene {
 	for _, life := range d.lives {
 		if i := slices.IndexFunc(life.Versions, func(v *jit.Version) bool { return v.Compilation == c }); i >= 0 {
-			return timefig.FoldedStory(life, timefig.Folds(life, life.Versions[i]))
+			return timefig.FoldedStory(life, timefig.Folds(life, life.Versions[i]), d.library)
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ func (c *composer) run(r runreport.RunResult, title string, mostFindings, mostFi
 	shown := r.Findings[:min(mostFindings, len(r.Findings))]
 	c.findingsLeft += len(r.Findings) - len(shown)
 	head := html.Section{ID: anchorOf(r), Blocks: slices.Concat([]report.Block{report.Headline(title)}, runreport.Verdict(r.Result))}
-	figures := newFigures(r.Run)
+	figures := newFigures(r.Run, c.ws.Library)
 	if r.Run != nil {
 		head.Blocks = slices.Concat(head.Blocks, runreport.Tiles(r.Run), jvmBlocks(r.Run.VM))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // block is a report's block, with the face that it is set in.
@@ -79,12 +80,18 @@ func drawCallout(b block, k *drawList, at area) float32 {
 
 var labelFace = face{size: codeSize}
 
+// drawField puts the value beside its label or, rather than break a name in it, below.
 func drawField(b block, k *drawList, at area) float32 {
+	const gap, indent = 8, 10
+	if b.Label != "" && b.face.width(longestWord(b.Text)) > at.width-at.labelWidth-gap {
+		height := k.paragraph(b.Label, labelFace, diagram.Routine, at)
+		return height + k.paragraph(b.Text, b.face, b.Tone, at.inset(indent, height, 0))
+	}
 	left := at
 	left.width = at.labelWidth
 	return max(
 		k.paragraph(b.Label, labelFace, diagram.Routine, left),
-		k.paragraph(b.Text, b.face, b.Tone, at.inset(at.labelWidth+8, 0, 0)),
+		k.paragraph(b.Text, b.face, b.Tone, at.inset(at.labelWidth+gap, 0, 0)),
 	)
 }
 
@@ -92,7 +99,7 @@ func drawMeter(b block, k *drawList, at area) float32 {
 	const height = 20
 	valueWidth := b.face.measure(b.Text).Width
 	k.rect(at.x, at.y, max(2, at.width*min(1, b.Share)), height, 3, at.palette.Wash(b.Tone, 0.17))
-	label := diagram.Shorten(b.Label, int((at.width-valueWidth-18)/codeCharWidth()))
+	label := words.Fit(b.Label, int((at.width-valueWidth-18)/codeCharWidth()))
 	k.text(label, at.x+5, at.y, height, b.face, at.palette.Color(diagram.Plain))
 	k.text(b.Text, at.x+at.width-valueWidth-5, at.y, height, b.face, at.palette.Color(diagram.Plain))
 	return height

@@ -119,7 +119,11 @@ func (g *page) draw(k *drawList, size fyne.Size) {
 	if at.width < 40 {
 		return
 	}
-	at.labelWidth = min(130, at.width*0.34)
+	for _, b := range g.blocks {
+		if b.Kind == report.FieldKind {
+			at.labelWidth = min(max(at.labelWidth, labelFace.width(b.Label)+1), 130, at.width*0.38)
+		}
+	}
 	drawBlock := func(b report.Block, k *drawList) float32 {
 		style := blockStyles[b.Kind]
 		return style.draw(block{b, style.face}, k, at.inset(float32(6*b.Indent), 0, 0))
@@ -204,6 +208,9 @@ func (g *page) menuFor(block int) (items []*MenuItem) {
 		b := g.blocks[block]
 		b.Label = ""
 		items = append(items, CopyItem("Copy", copiedText(b)))
+		if b.Raw != "" {
+			items = append(items, CopyItem("Copy as the JVM spells it", b.Raw))
+		}
 	}
 	return append(items, CopyItem("Copy all", g.text(copiedText)))
 }

@@ -34,8 +34,9 @@ func breakPoint(text []rune, fits int) int {
 			return i
 		}
 	}
-	for i := fits; i > fits/3; i-- {
-		if strings.ContainsRune(".:/;,$)", text[i-1]) && text[i] != ':' {
+	for i := fits; i > 1; i-- {
+		// However little of the line that leaves, a method's name starts the next rather than break.
+		if text[i-1] == ':' && text[i-2] == ':' || i > fits/3 && (text[i] == '(' || strings.ContainsRune(".:/;,$)", text[i-1]) && text[i] != ':') {
 			return i
 		}
 	}
@@ -45,6 +46,23 @@ func breakPoint(text []rune, fits int) int {
 		}
 	}
 	return fits
+}
+
+func longestWord(text string) (longest string) {
+	for word := range strings.FieldsSeq(text) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	return longest
+}
+
+// width returns the room that text needs so as not to be wrapped.
+func (f face) width(text string) (width float32) {
+	for _, r := range text {
+		width += f.measure(string(r)).Width
+	}
+	return width
 }
 
 // fitting returns how many characters have room. It adds their widths up, which is far cheaper than shaping each

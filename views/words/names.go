@@ -100,6 +100,16 @@ func Signature(descriptor string) string {
 	return "(" + strings.Join(names, ", ") + ")"
 }
 
+// JavaType returns "String (int, long)" for a method's descriptor, and "int" for a field's.
+func JavaType(descriptor string) string {
+	end := strings.LastIndexByte(descriptor, ')')
+	result, _ := cutType(descriptor[end+1:])
+	if end < 0 {
+		return result
+	}
+	return result + " " + Signature(descriptor)
+}
+
 // AssetName returns an asset's name without packages. One that has none is named after its owner.
 func AssetName(m *aot.Map, id aot.AssetID) string {
 	switch asset := &m.Assets[id]; {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -35,14 +36,17 @@ var (
 const storyChars = 52
 
 // Story draws a method's versions from the first down, each with what it inlined differently and what ended it.
-func Story(life *jit.Life) *diagram.Scene { return FoldedStory(life, Folds(life)) }
-
-// FoldedStory is a Story with some Folds.
-func FoldedStory(life *jit.Life, folds []Fold) *diagram.Scene {
-	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return story(life, folds, medium) })
+// The library, which may be nil, gives the source lines of traps.
+func Story(life *jit.Life, library *classes.Library) *diagram.Scene {
+	return FoldedStory(life, Folds(life), library)
 }
 
-func story(life *jit.Life, folds []Fold, medium figures.Medium) *diagram.Scene {
+// FoldedStory is a Story with some Folds.
+func FoldedStory(life *jit.Life, folds []Fold, library *classes.Library) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return story(life, folds, library, medium) })
+}
+
+func story(life *jit.Life, folds []Fold, library *classes.Library, medium figures.Medium) *diagram.Scene {
 	scene := &diagram.Scene{
 		Title:    "The life of " + words.FullName(life.Method),
 		Subtitle: words.Count(len(life.Versions), "compilation") + ", " + words.Count(life.Deopts, "deoptimization") + ", " + words.Count(life.Traps, "trap") + " logged",
@@ -56,7 +60,7 @@ func story(life *jit.Life, folds []Fold, medium figures.Medium) *diagram.Scene {
 			legend.Use("folded versions", foldStyle, false)
 			i, folded, folds = i+len(folds[0]), folded+len(folds[0]), folds[1:]
 		} else {
-			version, end = versionBox(v, life.Versions[:i], medium), endingBox(v, &legend, medium)
+			version, end = versionBox(v, life.Versions[:i], medium), endingBox(v, library, &legend, medium)
 			i++
 		}
 		width = max(width, diagram.Measure(version.Lines...).W)
@@ -148,7 +152,7 @@ func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Vers
 	return other, changes
 }
 
-func endingBox(v *jit.Version, legend *figures.Legend, medium figures.Medium) diagram.Box {
+func endingBox(v *jit.Version, library *classes.Library, legend *figures.Legend, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: EndingKey(v)}
 	say := func(text string, tone diagram.Tone) {
 		box.Lines = append(box.Lines, diagram.Line{{Text: medium.Fit(text, storyChars), Tone: tone, Bold: len(box.Lines) == 0}})
@@ -199,14 +203,19 @@ func endingBox(v *jit.Version, legend *figures.Legend, medium figures.Medium) di
 	sites := v.TrapSites()
 	for _, site := range sites[:min(mostSites, len(sites))] {
 		say(fmt.Sprintf("%s / %s ×%d", site.Reason, site.Action, site.Count), diagram.Plain)
-		if len(site.Frames) > 0 && site.Resumed {
-			say("  resumed in "+words.FrameText(site.Frames[0]), diagram.Routine)
-		} else if len(site.Frames) > 0 {
-			say("  in "+words.FrameText(site.Frames[0]), diagram.Routine)
+		if len(site.Frames) == 0 {
+			continue
 		}
-	}
-	if len(sites) > mostSites {
-		say("and "+words.Count(len(sites)-mostSites, "more trap site"), diagram.Routine)
+		in := "  in "
+		if site.Resumed {
+			in = "  resumed in "
+		}
+		if line := library.FrameLine(v.Compilation, site.Frames); line != "" {
+			say(in+words.ShortName(site.Frames[0].Method), diagram.Routine)
+			say("  at "+line, diagram.Routine)
+		} else {
+			say(in+words.FrameText(site.Frames[0]), diagram.Routine)
+		}
 	}
 	return box
 }

@@ -29,7 +29,7 @@ type callerMode struct {
 }
 
 func newCallerMode(p *Pane) *callerMode {
-	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable(func() jvm.VM { return p.run.VM })}
+	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable(p)}
 	m.table.Remember(p.Arrangement(), "inlining.callees")
 	m.sites.Remember(p.Arrangement(), "inlining.sites")
 	m.table.Empty, m.sites.Empty = "No callee passes the filters.", "No call passes the filters."

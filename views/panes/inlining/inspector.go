@@ -18,12 +18,12 @@ func (p *Pane) inspectSite(site jit.Site) {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.trees.marks[inlinefig.CallKey(site.Path)]
 	}
 	blocks, lines := inlinereport.Call(site, p.run.VM, p.library, links)
-	p.Inspector.Set(append(blocks, inlinereport.Marks(marks)...)...)
+	p.Inspector.Set(append(blocks, inlinereport.Marks(site.Compilation, marks, p.library)...)...)
 	p.Excerpt.Set(lines...)
 }
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
-	marks := inlinereport.Marks(p.trees.marks[figures.RootKey])
+	marks := inlinereport.Marks(row.Compilation, p.trees.marks[figures.RootKey], p.library)
 	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation), report.GoTo(p.linksOf(row, nil)...), marks)...)
 	p.Excerpt.Set(row.At)
 }

@@ -75,10 +75,6 @@ func compareInterest(a, b *compilationRow) int {
 	return cmp.Or(rank(a)-rank(b), a.tally.Total()-b.tally.Total())
 }
 
-func nameColumn[T any](title string, chars int, name func(T) names) widgets.Column[T] {
-	return widgets.TextColumn(title, chars, 1, func(row T) widgets.Cell { return widgets.Cell{Text: name(row).short, Full: name(row).full} })
-}
-
 func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
 	return widgets.NumberColumn("id", 5, diagram.Routine, func(row T) int { return compilation(row).ID })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -52,20 +53,22 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 }
 
 // newSiteTable returns the flat form of a method's callers.
-func newSiteTable(vm func() jvm.VM) *widgets.Table[*jit.Site] {
+func newSiteTable(p *Pane) *widgets.Table[*jit.Site] {
 	type row = *jit.Site
 	compilation := func(r row) *jit.Compilation { return r.Compilation }
 	outcome := func(r row) widgets.Cell {
-		return verdictCell(r.Call, words.LookOf(r.Call, r.Compilation.Compiler, vm()))
+		return verdictCell(r.Call, words.LookOf(r.Call, r.Compilation.Compiler, p.run.VM))
 	}
-	compiled := nameColumn("compiled in", 14, func(r row) names { return namesOf(r.Compilation.Method) })
-	compiled.Optional = true
-	bci := widgets.NumberColumn("bci", 4, diagram.Plain, func(r row) int { return int(r.Call.BCI) })
+	site := widgets.TextColumn("site", 12, 0.6, func(r row) widgets.Cell {
+		return widgets.Cell{Text: words.CallSite(p.library, *r), Tone: diagram.Routine}
+	})
+	site.Compare = func(a, b row) int { return int(a.Call.BCI - b.Call.BCI) }
 	return widgets.NewTable(
-		nameColumn("caller", 14, func(r row) names { return namesOf(r.Caller) }), bci,
+		views.MethodColumn("caller", func(r row) *jvm.Method { return r.Caller }), site,
 		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 1, Cell: outcome, Compare: func(a, b row) int {
 			return strings.Compare(outcome(a).Text, outcome(b).Text)
 		}},
-		idColumn(compilation), tierColumn(compilation), compiled,
+		idColumn(compilation), tierColumn(compilation),
+		views.MethodColumn("compiled in", func(r row) *jvm.Method { return r.Compilation.Method }).AsOptional(),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
@@ -54,6 +55,9 @@ type breakdownRow struct {
 	count    int
 	part     float32 // of the biggest row
 	versions map[*jit.Version]bool
+	// method, site and reason are the parts of a trap site's label.
+	method       *jvm.Method
+	site, reason string
 }
 
 // breakdown sums events up by their label.
@@ -62,13 +66,14 @@ type breakdown struct {
 	byKey map[string]*breakdownRow
 }
 
-func (b *breakdown) add(key, label string, tone diagram.Tone, count int, v *jit.Version) {
+func (b *breakdown) add(key, label string, tone diagram.Tone, count int, v *jit.Version) *breakdownRow {
 	if b.byKey[key] == nil {
 		b.byKey[key] = &breakdownRow{label: label, tone: tone, versions: map[*jit.Version]bool{}}
 		b.rows = append(b.rows, b.byKey[key])
 	}
 	b.byKey[key].count += count
 	b.byKey[key].versions[v] = true
+	return b.byKey[key]
 }
 
 // sorted returns the rows with the routine ones last, and otherwise the commonest first.
@@ -101,37 +106,58 @@ func reasonRows(lives []*jit.Life) []*breakdownRow {
 	return b.sorted()
 }
 
-func trapRows(lives []*jit.Life) []*breakdownRow {
+func trapRows(lives []*jit.Life, library *classes.Library) []*breakdownRow {
 	b := breakdown{byKey: map[string]*breakdownRow{}}
 	for _, life := range lives {
 		for _, v := range life.Versions {
 			for _, site := range v.TrapSites() {
-				key, label := site.Reason, site.Reason
-				if len(site.Frames) > 0 {
-					label += " " + words.FrameText(site.Frames[0])
-					if key = label; site.Frames[0].Method != nil {
-						key += site.Frames[0].Method.Class + site.Frames[0].Method.Descriptor
-					}
-				}
-				if site.Resumed {
+				method, key, where := life.Method, "", ""
+				switch {
+				case site.Resumed:
 					// Many guards resume at one place, and nothing matches them across compilations.
-					label = fmt.Sprintf("%s in %s %s", site.Reason, words.CompileID(v.Compilation), words.ShortName(life.Method))
-					if site.DebugID != 0 {
-						label += fmt.Sprintf(", debug id %d", site.DebugID)
+					if where = words.CompileID(v.Compilation); site.DebugID != 0 {
+						where += fmt.Sprintf(", debug id %d", site.DebugID)
 					}
-					key += label
+					key = where
+					if len(site.Frames) > 0 {
+						key += words.FrameText(site.Frames[0])
+					}
+				case len(site.Frames) > 0:
+					method, key = site.Frames[0].Method, fmt.Sprintf("@%d", site.Frames[0].BCI)
+					where = cmp.Or(library.FrameLine(v.Compilation, site.Frames), key)
+				default:
+					method = nil
 				}
-				b.add(key, label, diagram.Plain, site.Count, v)
+				label := site.Reason
+				if where != "" {
+					label += " " + words.ShortName(method) + " " + where
+				}
+				row := b.add(site.Reason+words.WholeName(method)+key, label, diagram.Plain, site.Count, v)
+				row.method, row.site, row.reason = method, cmp.Or(row.site, where), site.Reason
 			}
 		}
 	}
 	return b.sorted()
 }
 
-func newBreakdownTable(title string) *widgets.Table[*breakdownRow] {
-	count := widgets.NumberColumn("times", 6, diagram.Plain, func(s *breakdownRow) int { return s.count })
+func newReasonTable() *widgets.Table[*breakdownRow] {
+	return newBreakdownTable(widgets.TextColumn("invalidated as", views.NameChars, 1, func(s *breakdownRow) widgets.Cell {
+		return widgets.Cell{Text: s.label, Tone: s.tone}
+	}))
+}
+
+func newTrapTable() *widgets.Table[*breakdownRow] {
+	type row = *breakdownRow
+	return newBreakdownTable(views.MethodColumn("method", func(s row) *jvm.Method { return s.method }),
+		widgets.TextColumn("reason", 11, 0, func(s row) widgets.Cell { return widgets.Cell{Text: s.reason} }),
+		widgets.TextColumn("site", 22, 0, func(s row) widgets.Cell { return widgets.Cell{Text: s.site, Tone: diagram.Routine} }).AsOptional())
+}
+
+// newBreakdownTable puts the count after the first column.
+func newBreakdownTable(columns ...widgets.Column[*breakdownRow]) *widgets.Table[*breakdownRow] {
+	count := widgets.NumberColumn("times", 5, diagram.Plain, func(s *breakdownRow) int { return s.count })
 	count.Cell = func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
-	table := widgets.NewTable(widgets.TextColumn(title, views.NameChars, 1, func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: s.label, Tone: s.tone} }), count)
+	table := widgets.NewTable(slices.Insert(columns, 1, count)...)
 	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
 	return table
 }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
@@ -34,8 +35,9 @@ var Glyph []byte
 // Pane is the Lifecycle view.
 type Pane struct {
 	*views.Frame
-	model *timefig.Model
-	all   []*lifeRow
+	model   *timefig.Model
+	all     []*lifeRow
+	library *classes.Library
 
 	// only is the row of a breakdown that filters the lanes, or nil, and during the selected time.
 	only    *breakdownRow
@@ -61,7 +63,7 @@ type Pane struct {
 func New(host views.Host) *Pane {
 	p := &Pane{
 		Frame: views.NewFrame(host), timeline: newTimeline(),
-		methods: newMethodTable(), reasons: newBreakdownTable("invalidated as"), traps: newBreakdownTable("trap site"),
+		methods: newMethodTable(), reasons: newReasonTable(), traps: newTrapTable(),
 	}
 	p.methods.Remember(p.Arrangement(), "lifecycle.methods")
 	p.reasons.Remember(p.Arrangement(), "lifecycle.reasons")
@@ -122,13 +124,14 @@ func (p *Pane) connect() {
 }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	lives := run.JIT.Lives()
 	model := timefig.NewModel(run.JIT, lives)
-	rows, reasons, traps := lifeRows(model.Lives()), reasonRows(lives), trapRows(lives)
+	rows, reasons, traps := lifeRows(model.Lives()), reasonRows(lives), trapRows(lives, ws.Library)
 	return func(arrival views.Arrival) {
 		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
+		p.library = ws.Library
 		p.reasons.SetRows(reasons)
 		p.traps.SetRows(traps)
 		p.timeline.setModel(model)
@@ -305,7 +308,7 @@ func (p *Pane) pick(life *jit.Life, v *jit.Version) {
 		}
 		p.visited = append(p.visited[max(0, len(p.visited)-remembered):], v)
 		p.folds = timefig.Folds(life, p.visited...)
-		p.Canvas.ShowScene(timefig.FoldedStory(life, p.folds), key)
+		p.Canvas.ShowScene(timefig.FoldedStory(life, p.folds, p.library), key)
 	}
 	p.Canvas.Select(key)
 	p.inspect(life, v)

@@ -70,7 +70,11 @@ func slotBlocks(m *aot.Map, item cachefig.LinkItem, links []report.Link) ([]repo
 	blocks.Add(report.Heading("Entry"), report.Field("Holder", item.Pool.Holder), report.Field("Kind", kind), report.Field("Cp index", fmt.Sprint(slot.Index)))
 	blocks.FieldIf(slot.RawIndex >= 0, "Raw index", fmt.Sprint(slot.RawIndex))
 	blocks.FieldIf(slot.Class != "", "Names class", slot.Class)
-	blocks.FieldIf(slot.Descriptor != "", "Descriptor", slot.Descriptor)
+	if slot.Descriptor != "" {
+		field := report.Field("Type", words.JavaType(slot.Descriptor))
+		field.Raw = slot.Descriptor
+		blocks.Add(field)
+	}
 	return append(blocks, report.GoTo(links...)...), slot.At
 }
 
@@ -126,6 +130,9 @@ func assetBlocks(m *aot.Map, item cachefig.LinkItem, links []report.Link) ([]rep
 	id := item.Asset
 	asset, name := &m.Assets[id], words.AssetName(m, id)
 	blocks := report.Page(report.Named(diagram.Shorten(cmp.Or(name, string(asset.Type)), 400), diagram.Shorten(cmp.Or(asset.Detail, asset.Name), 1000)))
+	if asset.Method != nil {
+		blocks = report.MethodTitle(asset.Method)
+	}
 	blocks.Add(report.Heading("Asset"), report.Field("Type", string(asset.Type)),
 		report.Field("Address", words.Address(asset.Address)), report.Field("Size", words.Count(int64(asset.Size), "byte")))
 	if asset.Region >= 0 {

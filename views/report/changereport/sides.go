@@ -25,8 +25,8 @@ func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
 		blocks.Add(report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
 	}
 	if c.Callee != nil {
-		blocks.Add(report.Field("Compiled in", words.ShortName(c.Method)))
-		blocks.FieldIf(caller != nil, "Called by", words.ShortName(caller))
+		blocks.Add(report.Field("Compiled in", words.JavaName(c.Method)))
+		blocks.FieldIf(caller != nil, "Called by", words.JavaName(caller))
 	}
 	return blocks
 }

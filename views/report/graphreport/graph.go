@@ -70,7 +70,7 @@ func frameBlocks(frames []ir.Frame) []report.Block {
 	for _, frame := range frames {
 		text := "unnamed method"
 		if frame.Method.Name != "" {
-			text = frame.Method.String()
+			text = frame.Method.Short()
 		}
 		if frame.BCI != ir.Unknown {
 			text += fmt.Sprintf(" @%d", frame.BCI)

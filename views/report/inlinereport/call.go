@@ -20,7 +20,11 @@ import (
 // lines of the log that show the call.
 func Call(site jit.Site, vm jvm.VM, library *classes.Library, links []report.Link) ([]report.Block, []source.Pos) {
 	decisions, lines := decisionBlocks(site)
-	return slices.Concat(report.MethodTitle(site.Call.Callee), Verdict(site, vm), Uncertainty(site.Compilation), sourceBlocks(library, site),
+	title := report.MethodTitle(site.Call.Callee)
+	if line := library.CallLine(site); line != "" {
+		title = append(title, report.Code("called at "+line))
+	}
+	return slices.Concat(title, Verdict(site, vm), Uncertainty(site.Compilation), sourceBlocks(library, site),
 		report.GoTo(links...), siteBlocks(site), profileBlocks(site.Call), decisions), lines
 }
 
@@ -124,7 +128,7 @@ func levelText(limit jit.Limit, site jit.Site) string {
 
 func siteBlocks(site jit.Site) []report.Block {
 	call, c := site.Call, site.Compilation
-	caller := words.ShortName(site.Caller)
+	caller := words.JavaName(site.Caller)
 	if call.ParentInferred {
 		caller += " (inferred: the text doesn't show which target of the site above makes this call)"
 	}
@@ -180,11 +184,7 @@ func sourceBlocks(library *classes.Library, site jit.Site) []report.Block {
 	if site.Caller == nil || library.Empty() {
 		return nil
 	}
-	size := site.Compilation.BytecodeSize
-	if above, ok := site.Compilation.Site(site.Path[:len(site.Path)-1]); ok {
-		size = int(above.Call.Size)
-	}
-	method, err := library.Method(*site.Caller, size)
+	method, err := library.Method(*site.Caller, site.CallerSize())
 	if mismatch, ok := errors.AsType[*classes.Mismatch](err); ok {
 		return []report.Block{report.Callout("The class file is not used", mismatch.Error(), diagram.Caution)}
 	}
@@ -195,8 +195,6 @@ func sourceBlocks(library *classes.Library, site jit.Site) []report.Block {
 	blocks := report.Page{report.Heading("In the caller")}
 	if file, err := library.Source(site.Caller.Class, method.SourceFile); err == nil && bytecode.Line >= 1 && bytecode.Line <= len(file.Lines) {
 		blocks.Add(report.Code(fmt.Sprintf("%d: %s", bytecode.Line, diagram.Shorten(strings.TrimSpace(file.Lines[bytecode.Line-1]), 300))))
-	} else if bytecode.Line >= 1 {
-		blocks.Add(report.Code(fmt.Sprintf("%s, line %d", method.SourceFile, bytecode.Line)))
 	}
 	return append(blocks, report.Code(fmt.Sprintf("@%d %s %s", bytecode.BCI, bytecode.Mnemonic, bytecode.Operands)).Toned(diagram.Routine))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
@@ -54,22 +55,22 @@ func bailoutText(tree *jit.Tree) string {
 	return tree.EscapeBailout + ", so allocations and locks may remain that it could have eliminated."
 }
 
-func where(frames []jit.Frame) string {
+func where(library *classes.Library, c *jit.Compilation, frames []jit.Frame) string {
 	if len(frames) == 0 {
 		return "place unknown"
 	}
-	return words.FrameText(frames[0])
+	return words.FrameSite(library, c, frames)
 }
 
 // Marks lists the traps, eliminations and branches at a call and in its body, each as a link to its line.
-func Marks(marks inlinefig.Marks) []report.Block {
+func Marks(c *jit.Compilation, marks inlinefig.Marks, library *classes.Library) []report.Block {
 	const most = 25
 	var blocks report.Page
 	for i, site := range marks.Fired {
 		if i == 0 {
 			blocks.Add(report.Heading("Traps that fired"))
 		}
-		text := fmt.Sprintf("%s: %s / %s ×%d", where(site.Frames), site.Reason, site.Action, site.Count)
+		text := fmt.Sprintf("%s: %s / %s ×%d", where(library, c, site.Frames), site.Reason, site.Action, site.Count)
 		if site.Resumed {
 			text = "resumed at " + text
 		}
@@ -92,7 +93,7 @@ func Marks(marks inlinefig.Marks) []report.Block {
 			blocks.Add(report.Heading(section.heading))
 		}
 		for _, annotation := range noted[:min(most, len(noted))] {
-			blocks.Add(report.Code(where(annotation.Frames) + ": " + section.text(annotation)).Linked(report.Evidence(annotation.At)))
+			blocks.Add(report.Code(where(library, c, annotation.Frames) + ": " + section.text(annotation)).Linked(report.Evidence(annotation.At)))
 		}
 		blocks.Add(report.AndMore(len(noted) - most)...)
 	}

@@ -4,8 +4,10 @@ package inlinereport
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -13,8 +15,8 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// Tree is a compilation's calls, a row each.
-func Tree(c *jit.Compilation, vm jvm.VM) []report.Block {
+// Tree is a compilation's calls, a row each. A call has its source line where the library, which may be nil, gives it.
+func Tree(c *jit.Compilation, vm jvm.VM, library *classes.Library) []report.Block {
 	p := report.Page{report.Title(Title(c))}
 	switch {
 	case c.Tree == nil:
@@ -25,21 +27,22 @@ func Tree(c *jit.Compilation, vm jvm.VM) []report.Block {
 		if c.Tree.Uncertain != "" {
 			p.Line(diagram.Caution, "uncertain: "+c.Tree.Uncertain)
 		}
-		p.Add(report.Table(appendCalls(nil, c.Tree.Calls, "", c.Compiler, vm)...))
+		p.Add(report.Table(treeRows{c, vm, library}.append(nil, c.Tree.Calls, nil, "")...))
 	}
 	if c.Tree != nil {
-		addEliminations(&p, c.Tree)
+		addEliminations(&p, c, library)
 	}
 	return p
 }
 
-func addEliminations(p *report.Page, tree *jit.Tree) {
+func addEliminations(p *report.Page, c *jit.Compilation, library *classes.Library) {
+	tree := c.Tree
 	for _, a := range tree.Eliminated {
 		what := "allocation of " + words.ShortClass(a.Class)
 		if a.Kind == jit.EliminatedLock {
 			what = "lock (" + a.Reason + ")"
 		}
-		p.Line(diagram.Plain, "eliminated: "+what+" in "+where(a.Frames))
+		p.Line(diagram.Plain, "eliminated: "+what+" in "+where(library, c, a.Frames))
 	}
 	if tree.EscapeBailout != "" {
 		p.Line(diagram.Caution, "escape analysis gave up: "+bailoutText(tree))
@@ -72,14 +75,22 @@ func Title(c *jit.Compilation) string {
 	return fmt.Sprintf("%s (%s)", name, strings.Join(facts, ", "))
 }
 
-func appendCalls(rows []report.Row, calls []jit.Call, indent string, compiler jit.Compiler, vm jvm.VM) []report.Row {
+// treeRows makes the rows of a Tree.
+type treeRows struct {
+	*jit.Compilation
+	vm      jvm.VM
+	library *classes.Library
+}
+
+func (t treeRows) append(rows []report.Row, calls []jit.Call, parent jit.Path, indent string) []report.Row {
 	for i := range calls {
 		branch, below := "├─ ", "│  "
 		if i == len(calls)-1 {
 			branch, below = "└─ ", "   "
 		}
-		rows = append(rows, callRow(&calls[i], indent+branch, compiler, vm))
-		rows = appendCalls(rows, calls[i].Calls, indent+below, compiler, vm)
+		site, _ := t.Site(append(slices.Clip(parent), i))
+		rows = append(rows, callRow(site.Call, indent+branch+words.CallSite(t.library, site), t.Compiler, t.vm))
+		rows = t.append(rows, calls[i].Calls, site.Path, indent+below)
 	}
 	return rows
 }
@@ -100,8 +111,8 @@ func codeNote(call *jit.Call, vm jvm.VM) string {
 	return " [" + note + "]"
 }
 
-func callRow(call *jit.Call, branch string, compiler jit.Compiler, vm jvm.VM) report.Row {
-	bci, size := words.BCI(call.BCI), "?"
+func callRow(call *jit.Call, lead string, compiler jit.Compiler, vm jvm.VM) report.Row {
+	size := "?"
 	if call.Size != jit.Unknown {
 		size = fmt.Sprint(call.Size)
 	}
@@ -120,7 +131,7 @@ func callRow(call *jit.Call, branch string, compiler jit.Compiler, vm jvm.VM) re
 		reason += " [caller inferred]"
 	}
 	return report.Row{
-		{Text: branch + "@" + bci + " " + words.FullName(call.Callee)},
+		{Text: lead + " " + words.FullName(call.Callee)},
 		{Text: size + " B", Tone: diagram.Routine, Right: true},
 		{Text: call.Outcome.String(), Tone: words.LookOf(call, compiler, vm).Tone},
 		when,

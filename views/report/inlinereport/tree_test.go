@@ -19,7 +19,7 @@ func TestOnlyRoutineRefusalsAreGrey(t *testing.T) {
 		defer ws.Close()
 		run := ws.Runs[0]
 		i := slices.IndexFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.C1 && c.Method.Name == "fire" })
-		if row := Tree(run.JIT.Compilations[i], run.VM)[1].Rows[0]; row[4].Text != "callee is too large" || row[2].Tone != want {
+		if row := Tree(run.JIT.Compilations[i], run.VM, nil)[1].Rows[0]; row[4].Text != "callee is too large" || row[2].Tone != want {
 			t.Errorf("%s: %+v, want tone %d", file, row, want)
 		}
 	}

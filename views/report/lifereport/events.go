@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -28,7 +29,7 @@ func Counts(life *jit.Life) string {
 }
 
 // Events is a table of what happened to each version of a method.
-func Events(life *jit.Life) report.Block {
+func Events(life *jit.Life, library *classes.Library) report.Block {
 	var rows []report.Row
 	add := func(id, kind string, when time.Duration, tone diagram.Tone, event string) {
 		stamp := report.Cell{Tone: diagram.Routine, Right: true}
@@ -41,7 +42,7 @@ func Events(life *jit.Life) report.Block {
 		when, tone, event := versionOutcome(v)
 		add(words.CompileID(v.Compilation), versionKind(v), when, tone, event)
 		for _, site := range v.TrapSites() {
-			add("", "", site.First, diagram.Caution, trapSiteText(site))
+			add("", "", site.First, diagram.Caution, trapSiteText(v.Compilation, site, library))
 		}
 		switch end, _ := v.End(); {
 		case v.EndedByFlush():
@@ -96,7 +97,7 @@ func atBCI(bci int) string {
 
 const resumedMeaning = "A JVMCI compiler's trap is logged where the interpreter resumed. The guard that failed can be anywhere after that, or in a callee."
 
-func trapSiteText(site jit.TrapSite) string {
+func trapSiteText(c *jit.Compilation, site jit.TrapSite, library *classes.Library) string {
 	text := fmt.Sprintf("trap %s (%s)", site.Reason, site.Action)
 	if site.Count > 1 {
 		text += fmt.Sprintf(" %d times", site.Count)
@@ -105,8 +106,8 @@ func trapSiteText(site jit.TrapSite) string {
 	if site.Resumed {
 		link = ", resumed at "
 	}
-	for _, frame := range site.Frames {
-		text, link = text+link+words.ShortName(frame.Method)+atBCI(frame.BCI), " in "
+	for i := range site.Frames {
+		text, link = text+link+words.FrameSite(library, c, site.Frames[i:]), " in "
 	}
 	return text
 }

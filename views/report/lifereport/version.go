@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -19,7 +20,7 @@ const mostListed = 40
 
 // Version describes a method and one of its versions, or none if v is nil. It also returns the lines of the log
 // that show them.
-func Version(life *jit.Life, v *jit.Version, links []report.Link) ([]report.Block, []source.Pos) {
+func Version(life *jit.Life, v *jit.Version, library *classes.Library, links []report.Link) ([]report.Block, []source.Pos) {
 	blocks := report.Page(report.MethodTitle(life.Method))
 	var lines []source.Pos
 	for _, refusal := range life.NotCompilable[:min(mostListed, len(life.NotCompilable))] {
@@ -31,7 +32,7 @@ func Version(life *jit.Life, v *jit.Version, links []report.Link) ([]report.Bloc
 	}
 	blocks.Add(report.AndMore(len(life.NotCompilable) - mostListed)...)
 	if v != nil {
-		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v), report.GoTo(links...), versionBlocks(v))
+		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v, library), report.GoTo(links...), versionBlocks(v))
 		lines = append(evidenceOf(v), lines...)
 	}
 	return append(blocks, historyBlocks(life, v)...), lines
@@ -84,7 +85,7 @@ func endingBlocks(v *jit.Version) []report.Block {
 		blocks.Add(report.Heading("The assumption that broke"), report.Field("Broken by", words.Breaker(ending, wholeClass)), report.Field("Kind", broken.Type))
 		blocks.FieldIf(broken.Context != "", "About", broken.Context)
 		if broken.Method != nil {
-			blocks.Add(report.Field("Method", broken.Method.Short()))
+			blocks.Add(report.Field("Method", words.JavaName(broken.Method)))
 		}
 		blocks.Add(report.Prose(jit.ExplainDependency(broken.Type)))
 		if broken.Breach() == jit.NewImplementor {
@@ -95,7 +96,7 @@ func endingBlocks(v *jit.Version) []report.Block {
 	return blocks
 }
 
-func trapBlocks(v *jit.Version) []report.Block {
+func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 	const most = 8
 	var blocks report.Page
 	sites := v.TrapSites()
@@ -103,9 +104,13 @@ func trapBlocks(v *jit.Version) []report.Block {
 		meaning, advice := jit.ExplainTrap(site.Reason)
 		blocks.Add(report.Heading("Trap, fired "+words.Count(site.Count, "time")), report.Callout(site.Reason, meaning, diagram.Caution))
 		for i, frame := range site.Frames {
-			text := "in " + words.FrameText(frame)
+			place := words.FrameText(frame)
+			if line := library.FrameLine(v.Compilation, site.Frames[i:]); line != "" {
+				place = fmt.Sprintf("%s (%s, bci %d)", words.ShortName(frame.Method), line, frame.BCI)
+			}
+			text := "in " + place
 			if i > 0 {
-				text = "inlined into " + words.FrameText(frame)
+				text = "inlined into " + place
 			} else if site.Resumed {
 				text = "resumed " + text
 			}

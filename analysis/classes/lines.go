@@ -1,0 +1,95 @@
+package classes
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+)
+
+// CallLine returns where a call is written, as "Parser.java:177". It returns "" unless a class file fits the log. The
+// first question about a method reads that file.
+func (l *Library) CallLine(site jit.Site) string {
+	if l.Empty() || site.Call.ParentInferred {
+		return ""
+	}
+	if line, isCall := l.linesOf(site.Caller, site.CallerSize()).at(int(site.Call.BCI)); isCall {
+		return line
+	}
+	return ""
+}
+
+// FrameLine is CallLine for the innermost frame of an inlining chain in a compilation.
+func (l *Library) FrameLine(c *jit.Compilation, frames []jit.Frame) string {
+	if l.Empty() || c == nil || len(frames) == 0 {
+		return ""
+	}
+	line, _ := l.linesOf(frames[0].Method, frameSize(c, frames)).at(frames[0].BCI)
+	return line
+}
+
+// frameSize returns the bytes of bytecode that the log gives for a chain's innermost method, or jit.Unknown.
+func frameSize(c *jit.Compilation, frames []jit.Frame) int {
+	method, size := c.Method, c.BytecodeSize
+	switch path, found := c.Locate(frames); {
+	case found && len(path) > 0:
+		site, _ := c.Site(path)
+		method, size = site.Call.Callee, int(site.Call.Size)
+	case len(frames) > 1:
+		return jit.Unknown
+	}
+	if method == nil || frames[0].Method == nil || !jvm.CouldBe(method, frames[0].Method) {
+		return jit.Unknown
+	}
+	return size
+}
+
+type sizedMethod struct {
+	jvm.Method
+	size int
+}
+
+// lineTable is the little of a Method that is kept for naming its sites.
+type lineTable struct {
+	file string
+	code []bytecodeLine
+}
+
+// bytecodeLine has the 16 bits that a class file gives a bci and a line.
+type bytecodeLine struct {
+	bci, line uint16
+	isCall    bool
+}
+
+// linesOf needs the method's size, since nothing else in a log shows that a class file is the one that ran.
+func (l *Library) linesOf(m *jvm.Method, size int) (table lineTable) {
+	if m == nil || size == jit.Unknown {
+		return table
+	}
+	key := sizedMethod{*m, size}
+	if known, ok := l.lines.Load(key); ok {
+		table, _ = known.(lineTable)
+		return table
+	}
+	if method, err := l.Method(*m, size); err == nil && method.SourceFile != "" {
+		table.file = method.SourceFile
+		for _, in := range method.Code {
+			if in.Line > 0 {
+				table.code = append(table.code, bytecodeLine{uint16(in.BCI), uint16(in.Line), strings.HasPrefix(in.Mnemonic, "invoke")})
+			}
+		}
+	}
+	l.lines.Store(key, table)
+	return table
+}
+
+func (t lineTable) at(bci int) (line string, isCall bool) {
+	i, ok := slices.BinarySearchFunc(t.code, bci, func(in bytecodeLine, bci int) int { return cmp.Compare(int(in.bci), bci) })
+	if !ok {
+		return "", false
+	}
+	return t.file + ":" + strconv.Itoa(int(t.code[i].line)), t.code[i].isCall
+}
