@@ -97,9 +97,9 @@ func deoptLoops(methods int, name string) string {
 
 func TestReportStaysSmallAndSaysWhatItLeftOut(t *testing.T) {
 	for name, c := range map[string]struct{ log, want string }{
-		"many findings": {deoptLoops(350, "fire"), "leaves out the 50 lowest-ranked findings"},
+		"many findings": {deoptLoops(550, "fire"), "leaves out the 50 lowest-ranked findings"},
 		"long names":    {deoptLoops(200, strings.Repeat("&", 1500)), "lowest-ranked findings"},
-		"many runs":     {strings.Repeat("# Fork: 1 of 1\n"+deoptLoops(2, "fire"), 120), "leaves out the details of the 100 least troubled runs"},
+		"many runs":     {strings.Repeat("# Fork: 1 of 1\n"+deoptLoops(2, "fire"), 120), "leaves out the details of the 70 least troubled runs"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, page, r := writeReport(t, fixture.Write(t, "jit.txt", c.log), "--all")
@@ -107,6 +107,13 @@ func TestReportStaysSmallAndSaysWhatItLeftOut(t *testing.T) {
 				t.Errorf("%d bytes, and %s", len(page), r.stderr)
 			}
 		})
+	}
+}
+
+func TestReportOnACrashDrawsTheCodeAndNoHistory(t *testing.T) {
+	_, page, _ := writeReport(t, fixture.Path("crash/compiled-17.log.gz"))
+	if wantTexts(t, page, "<svg", "dword ptr"); strings.Contains(page, "not invalidated") {
+		t.Error("the page claims what a crash file can't show")
 	}
 }
 

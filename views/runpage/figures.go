@@ -1,6 +1,7 @@
 package runpage
 
 import (
+	"context"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -8,7 +9,9 @@ import (
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 )
@@ -20,23 +23,23 @@ const (
 	maxBoxes = 2000
 )
 
-// figures draws the pictures of one run. Each is nil where the logs give nothing to draw.
-type figures struct {
+// runFigures draws the pictures of one run. Each is nil where the logs give nothing to draw.
+type runFigures struct {
 	run     *analysis.Run // nil for class files
 	chart   *timefig.RunChart
 	lives   []*jit.Life
 	library *classes.Library
 }
 
-func newFigures(run *analysis.Run, library *classes.Library) figures {
+func newFigures(run *analysis.Run, library *classes.Library) runFigures {
 	if run == nil {
-		return figures{}
+		return runFigures{}
 	}
-	return figures{run, timefig.NewRunChart(run.JIT), run.JIT.Lives(), library}
+	return runFigures{run, timefig.NewRunChart(run.JIT), run.JIT.Lives(), library}
 }
 
 // overview draws the whole run or, if it has no history, its cache.
-func (d figures) overview() *diagram.Scene {
+func (d runFigures) overview() *diagram.Scene {
 	if d.chart == nil && d.run != nil && d.run.AOT != nil && d.run.AOT.Map != nil && len(d.run.AOT.Map.Assets) > 0 {
 		m := d.run.AOT.Map
 		return cachefig.Treemap(m, m.Usage(), diagram.Size{W: chartWidth, H: chartWidth / 2})
@@ -45,13 +48,17 @@ func (d figures) overview() *diagram.Scene {
 }
 
 // of draws what shows a finding best. Of several cases, that is the first.
-func (d figures) of(f findings.Finding) *diagram.Scene {
+func (d runFigures) of(ctx context.Context, f findings.Finding) *diagram.Scene {
 	if d.run == nil {
 		return nil
 	}
 	switch f.Kind {
 	case findings.CodeCacheFull, findings.CodeCachePressure, findings.CompilerBacklog, findings.DependencyStorm:
 		return d.overTime(f.Evidence)
+	case findings.JVMCrash:
+		if scene := crashedCode(ctx, f.Evidence); scene != nil {
+			return scene
+		}
 	case findings.CacheNotUsed:
 		if misses := d.run.AOT.Misses(); misses.Loads > 0 {
 			return cachefig.MissChart(misses)
@@ -71,7 +78,7 @@ func (d figures) of(f findings.Finding) *diagram.Scene {
 	return nil
 }
 
-func (d figures) overTime(evidence []findings.Evidence) *diagram.Scene {
+func (d runFigures) overTime(evidence []findings.Evidence) *diagram.Scene {
 	if d.chart == nil {
 		return nil
 	}
@@ -85,7 +92,26 @@ func (d figures) overTime(evidence []findings.Evidence) *diagram.Scene {
 	return d.chart.Frame(chartWidth, marked...).Scene
 }
 
-func (d figures) story(c *jit.Compilation) *diagram.Scene {
+// crashedCode draws the listing in which the JVM died, if it can be read and fits on a page or two.
+func crashedCode(ctx context.Context, evidence []findings.Evidence) *diagram.Scene {
+	const mostInstructions = 120
+	i := slices.IndexFunc(evidence, func(e findings.Evidence) bool { return e.Listing != nil })
+	if i < 0 {
+		return nil
+	}
+	code, err := evidence[i].Listing.Load(ctx)
+	if err != nil || len(code.Instructions) > mostInstructions {
+		return nil
+	}
+	scene, _ := codefig.Blocks(ctx, code, false, figures.Export) // the finding stands without its figure
+	return scene
+}
+
+func (d runFigures) story(c *jit.Compilation) *diagram.Scene {
+	// Every version would look as if it had lasted.
+	if covered := d.run.JIT.Coverage(); covered.Snapshot || covered.Invalidations == jit.Unreported {
+		return nil
+	}
 	for _, life := range d.lives {
 		if i := slices.IndexFunc(life.Versions, func(v *jit.Version) bool { return v.Compilation == c }); i >= 0 {
 			return timefig.FoldedStory(life, timefig.Folds(life, life.Versions[i]), d.library)
@@ -94,7 +120,7 @@ func (d figures) story(c *jit.Compilation) *diagram.Scene {
 	return nil
 }
 
-func (d figures) casualties(class string) *diagram.Scene {
+func (d runFigures) casualties(class string) *diagram.Scene {
 	for _, root := range d.run.AOT.RootCauses() {
 		if root.Class == class {
 			return cachefig.Casualties(root)

@@ -1,6 +1,7 @@
 package runpage
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // run returns the section that sums a run up, and one for each of its first findings.
-func (c *composer) run(r runreport.RunResult, title string, mostFindings, mostFigures int) []html.Section {
+func (c *composer) run(ctx context.Context, r runreport.RunResult, title string, mostFindings, mostFigures int) []html.Section {
 	shown := r.Findings[:min(mostFindings, len(r.Findings))]
 	c.findingsLeft += len(r.Findings) - len(shown)
 	head := html.Section{ID: anchorOf(r), Blocks: slices.Concat([]report.Block{report.Headline(title)}, runreport.Verdict(r.Result))}
@@ -33,7 +34,7 @@ func (c *composer) run(r runreport.RunResult, title string, mostFindings, mostFi
 		section := c.finding(i+1, f)
 		section.ID = html.Anchor(fmt.Sprintf("%s-finding-%d", head.ID, i+1))
 		if i < mostFigures {
-			section.Figure = figures.of(f)
+			section.Figure = figures.of(ctx, f)
 		} else if i == mostFigures {
 			section.Blocks = append(section.Blocks, report.Prose("From here on, this run's figures are left out to keep the report small.").Toned(diagram.Routine))
 		}
@@ -59,7 +60,7 @@ func (c *composer) finding(rank int, f findings.Finding) html.Section {
 	blocks := runreport.Finding(rank, f)
 	evidence := slices.IndexFunc(blocks, func(b report.Block) bool { return b.Kind == report.TableKind })
 	for _, row := range blocks[evidence].Rows {
-		row[0].Text = strings.TrimPrefix(row[0].Text, "- ") // rules part the rows here
+		row[0].Text = strings.TrimPrefix(row[0].Text, "- ") // the page draws a line between rows
 	}
 	section := html.Section{Blocks: slices.Clip(blocks[:evidence]), Below: report.Section("Evidence", blocks[evidence:]...)}
 	// LogCompilation has a call and its counts on the lines ahead of the verdict. In text, that could be the program's output.

@@ -34,7 +34,7 @@ type limits struct {
 	rows int
 }
 
-var fullLimits = limits{listed: 500, described: 20, findings: 300, figures: 100, rows: 20}
+var fullLimits = limits{listed: 500, described: 50, findings: 500, figures: 250, rows: 20}
 
 func (l limits) halved() limits {
 	return limits{l.listed / 2, l.described / 2, l.findings / 2, l.figures / 2, l.rows / 2}
@@ -48,7 +48,7 @@ func Export(ctx context.Context, path string, ws *analysis.Workspace, runs []*an
 	for most := fullLimits; ; most = most.halved() {
 		c := composer{ws: ws, opts: opts, most: most}
 		var text bytes.Buffer
-		if err := c.page(results).Write(ctx, &text); err != nil {
+		if err := c.page(ctx, results).Write(ctx, &text); err != nil {
 			return "", err
 		}
 		if text.Len() < MaxBytes || most == (limits{}) {
@@ -70,18 +70,18 @@ type composer struct {
 
 const top html.Anchor = "top"
 
-func (c *composer) page(results []runreport.RunResult) html.Page {
-	title := "Hotlens report"
+func (c *composer) page(ctx context.Context, results []runreport.RunResult) html.Page {
+	var title string
 	var sections []html.Section
 	if len(results) == 1 {
 		title = nameOf(results[0])
-		sections = c.run(results[0], title, c.most.findings, c.most.figures)
+		sections = c.run(ctx, results[0], title, c.most.findings, c.most.figures)
 	} else {
 		title = words.Count(len(results), "run")
 		if slices.ContainsFunc(results, func(r runreport.RunResult) bool { return r.Run == nil }) {
 			title = words.Count(len(results)-1, "run") + " and class files"
 		}
-		sections = c.runs(results, title)
+		sections = c.runs(ctx, results, title)
 	}
 	sections[0].ID = top
 	sections[0].Blocks = slices.Insert(sections[0].Blocks, 1, c.scope()...)
@@ -89,7 +89,7 @@ func (c *composer) page(results []runreport.RunResult) html.Page {
 }
 
 // runs lists the runs, and describes those that matter most, in their own order.
-func (c *composer) runs(results []runreport.RunResult, title string) []html.Section {
+func (c *composer) runs(ctx context.Context, results []runreport.RunResult, title string) []html.Section {
 	listed := gravest(results, c.most.listed)
 	described := gravest(listed, c.most.described)
 	table := report.TableOf(listed, func(r runreport.RunResult) report.Row {
@@ -112,7 +112,7 @@ func (c *composer) runs(results []runreport.RunResult, title string) []html.Sect
 		if r.Run != nil {
 			name = fmt.Sprintf("Run %d: %s", r.Run.Index, name)
 		}
-		sections = append(sections, c.run(r, name, c.most.findings/len(described), c.most.figures/len(described))...)
+		sections = append(sections, c.run(ctx, r, name, c.most.findings/len(described), c.most.figures/len(described))...)
 	}
 	return sections
 }
