@@ -124,6 +124,13 @@ func TestReportSaysWhatNarrowsItAndWhatWentUnchecked(t *testing.T) {
 	wantTexts(t, page, "Unknown: no findings", "no call counts")
 }
 
+func TestReportOnOneRunNamesNoOther(t *testing.T) {
+	_, page, _ := writeReport(t, "cases/plain.txt", "cases/trap-storm.log", "--run", "1")
+	if wantTexts(t, page, "trap-storm.log"); strings.Contains(page, "plain.txt") {
+		t.Error("the page names the other run's file")
+	}
+}
+
 func TestFailedReportLeavesThePathAlone(t *testing.T) {
 	log := readText(t, fixture.Path("cases/plain.txt"))
 	old := fixture.Write(t, "old.html", log)

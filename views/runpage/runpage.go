@@ -43,10 +43,11 @@ func (l limits) halved() limits {
 // Export writes the page on some runs of a workspace. The notice is for the user, and is empty unless runs or findings
 // had to be left out. A failure leaves the path as it was.
 func Export(ctx context.Context, path string, ws *analysis.Workspace, runs []*analysis.Run, opts findings.Options) (notice string, err error) {
-	results := runreport.CheckRuns(ws, runs, opts)
+	results, files := runreport.CheckRuns(ws, runs, opts), filesOf(ws, runs)
+	opts.LostInput = ws.HasLostInput()
 	// Only the written page tells how much room the names in a log take.
 	for most := fullLimits; ; most = most.halved() {
-		c := composer{ws: ws, opts: opts, most: most}
+		c := composer{files: files, opts: opts, most: most}
 		var text bytes.Buffer
 		if err := c.page(ctx, results).Write(ctx, &text); err != nil {
 			return "", err
@@ -60,9 +61,24 @@ func Export(ctx context.Context, path string, ws *analysis.Workspace, runs []*an
 	}
 }
 
+// filesOf returns a workspace's files, without those that only other runs have.
+func filesOf(ws *analysis.Workspace, runs []*analysis.Run) []*analysis.File {
+	foreign := map[*analysis.File]bool{}
+	mark := func(runs []*analysis.Run, isForeign bool) {
+		for _, run := range runs {
+			for _, file := range run.Files {
+				foreign[file] = isForeign
+			}
+		}
+	}
+	mark(ws.Runs, true)
+	mark(runs, false)
+	return slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return foreign[f] })
+}
+
 // composer makes one page within its limits.
 type composer struct {
-	ws                     *analysis.Workspace
+	files                  []*analysis.File
 	opts                   findings.Options
 	most                   limits
 	runsLeft, findingsLeft int
@@ -178,7 +194,7 @@ func (c *composer) scope() (blocks []report.Block) {
 	if left := c.leftOut(); left != "" {
 		blocks = append(blocks, report.Callout("", left, diagram.Accent))
 	}
-	if c.ws.HasLostInput() {
+	if c.opts.LostInput {
 		blocks = append(blocks, report.Prose("Not all of the input could be read: see the notices.").Linked(report.Here(closingAnchor)))
 	}
 	return blocks
@@ -203,15 +219,15 @@ const closingAnchor html.Anchor = "files"
 // closing gives the files and their notices. The lines that a notice is about may be the program's own output, and
 // are not quoted.
 func (c *composer) closing() html.Section {
-	files := c.ws.Files[:min(c.most.rows, len(c.ws.Files))]
+	files := c.files[:min(c.most.rows, len(c.files))]
 	p := report.Page(runreport.FileTable(files))
 	for i, row := range p[len(p)-1].Rows {
 		row[0].Text = c.fileName(files[i])
 	}
-	p.Add(report.AndMore(len(c.ws.Files) - len(files))...)
-	if notices := slices.DeleteFunc(runreport.Notices(c.ws), func(b report.Block) bool { return b.Kind != report.CalloutKind }); len(notices) > 0 {
+	p.Add(report.AndMore(len(c.files) - len(files))...)
+	if notices := slices.DeleteFunc(runreport.Notices(&analysis.Workspace{Files: c.files}), func(b report.Block) bool { return b.Kind != report.CalloutKind }); len(notices) > 0 {
 		shown, total := min(c.most.rows, len(notices)), 0
-		for _, file := range c.ws.Files {
+		for _, file := range c.files {
 			total += len(file.Notices)
 		}
 		p.Add(report.Section("Notices", append(notices[:shown], report.AndMore(total-shown)...)...)...)
@@ -237,7 +253,7 @@ func (c *composer) fileNames(run *analysis.Run) string {
 func (c *composer) fileName(file *analysis.File) string {
 	path := filepath.ToSlash(words.Path(file.Path))
 	start := strings.LastIndex(path, "/") + 1
-	for _, other := range c.ws.Files {
+	for _, other := range c.files {
 		otherPath := "/" + filepath.ToSlash(other.Path)
 		for other != file && start > 0 && strings.HasSuffix(otherPath, "/"+path[start:]) {
 			start = strings.LastIndex(path[:start-1], "/") + 1
