@@ -131,6 +131,18 @@ func TestReportOnOneRunNamesNoOther(t *testing.T) {
 	}
 }
 
+func TestReportAmongTheLogsIsNoLog(t *testing.T) {
+	folder := filepath.Dir(fixture.Write(t, "jit.txt", readText(t, fixture.Path("../analysis/findings/testdata/knot.txt"))))
+	for range 2 {
+		if r := run(t, "", "report", folder, "-o", filepath.Join(folder, "report.html")); r.status != 0 {
+			t.Fatalf("%+v", r)
+		}
+	}
+	if runs := readCSV(t, run(t, "", "summary", folder, "--csv")); len(runs) != 1 || strings.Contains(runs[0]["files"], "report.html") {
+		t.Errorf("the folder holds %q", runs)
+	}
+}
+
 func TestFailedReportLeavesThePathAlone(t *testing.T) {
 	log := readText(t, fixture.Path("cases/plain.txt"))
 	old := fixture.Write(t, "old.html", log)

@@ -159,6 +159,10 @@ func (f *File) parse(ctx context.Context, advance func(share float64)) {
 		f.reject("The file is empty.")
 		return
 	}
+	if isReport(head) {
+		f.reject("This is a report that Hotlens wrote, not a log.")
+		return
+	}
 	found, err := formats.Read(ctx, f.Source, func(n int) { advance(float64(n) / float64(f.Size)) })
 	found.Notices = slices.Concat(f.Notices, found.Notices)
 	f.Contents = found

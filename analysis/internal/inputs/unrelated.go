@@ -20,6 +20,11 @@ func isUnknownBinary(head []byte) bool {
 	return bytes.IndexByte(head, 0) >= 0 && formats.ByMagic(head).Name == ""
 }
 
+// isReport reports whether a file is a page that "hotlens report" wrote, whose quoted lines would pass for a log.
+func isReport(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("<!DOCTYPE html>")) && bytes.Contains(head, []byte(`<meta name="generator" content="Hotlens">`))
+}
+
 const (
 	// searchSize is how much of a compressed text that nobody named is searched for a log.
 	searchSize = 16 << 20
