@@ -20,7 +20,7 @@ func (c *composer) run(ctx context.Context, r runreport.RunResult, title string,
 	shown := r.Findings[:min(mostFindings, len(r.Findings))]
 	c.findingsLeft += len(r.Findings) - len(shown)
 	head := html.Section{ID: anchorOf(r), Blocks: slices.Concat([]report.Block{report.Headline(title)}, runreport.Verdict(r.Result))}
-	figures := newFigures(r.Run, c.ws.Library)
+	figures := newFigures(r.Run, c.opts.Library)
 	if r.Run != nil {
 		head.Blocks = slices.Concat(head.Blocks, runreport.Tiles(r.Run), jvmBlocks(r.Run.VM))
 	}

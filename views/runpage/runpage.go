@@ -44,7 +44,7 @@ func (l limits) halved() limits {
 // had to be left out. A failure leaves the path as it was.
 func Export(ctx context.Context, path string, ws *analysis.Workspace, runs []*analysis.Run, opts findings.Options) (notice string, err error) {
 	results, files := runreport.CheckRuns(ws, runs, opts), filesOf(ws, runs)
-	opts.LostInput = ws.HasLostInput()
+	opts.Library, opts.LostInput = ws.Library, ws.HasLostInput()
 	// Only the written page tells how much room the names in a log take.
 	for most := fullLimits; ; most = most.halved() {
 		c := composer{files: files, opts: opts, most: most}
