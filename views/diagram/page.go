@@ -1,9 +1,6 @@
 package diagram
 
-import (
-	"math"
-	"strings"
-)
+import "math"
 
 // page is an export: a Scene between its heading and its legend and notes.
 type page struct {
@@ -18,7 +15,7 @@ type layer struct {
 }
 
 func newPage(s *Scene) page {
-	const margin, gap, minWidth, titleZoom = 24, 16, 560, 4.0 / 3
+	const margin, gap, minWidth, maxTextWidth, titleZoom = 24, 16, 560, 1400, 4.0 / 3
 	bounds := s.Bounds()
 	width := max(bounds.W, minWidth)
 	var p page
@@ -29,7 +26,7 @@ func newPage(s *Scene) page {
 	}
 	paragraph := func(span Span, zoom float32) {
 		if span.Text != "" {
-			text := Paragraph(span, Style{Shape: Bare}, width/zoom+2*PaddingX)
+			text := Paragraph(span, Style{Shape: Bare}, min(width, maxTextWidth)/zoom+2*PaddingX)
 			add(text, Point{PaddingX, PaddingY}, text.Bounds().H-2*PaddingY, zoom)
 		}
 	}
@@ -44,9 +41,10 @@ func newPage(s *Scene) page {
 		legend := LegendScene(s.Legend, width)
 		add(legend, Point{}, legend.Bounds().Bottom(), 1)
 	}
-	if len(s.Notes) > 0 {
-		y += gap
-		paragraph(Span{Text: strings.Join(s.Notes, "\n"), Tone: Routine}, 1)
+	before := float32(gap)
+	for _, note := range s.Notes {
+		y, before = y+before, PaddingY
+		paragraph(Span{Text: note, Tone: Routine}, 1)
 	}
 	p.size = Size{float32(math.Ceil(float64(width))) + 2*margin, y + margin}
 	return p

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -97,15 +98,19 @@ func Paragraph(span Span, style Style, width float32) *Scene {
 	return &Scene{Boxes: []Box{{Rect: Rect{W: size.W, H: size.H}, Style: style, Lines: lines}}}
 }
 
-// breakAt returns the length of the first line: up to a space if there is one in its second half.
+// breakAt returns the length of the first line: up to a space in its second half, or before a word that a line can hold.
 func breakAt(text []rune, columns int) int {
 	if len(text) <= columns {
 		return len(text)
 	}
-	for end := columns; end > columns/2; end-- {
-		if text[end-1] == ' ' {
+	for end := columns; end > 0; end-- {
+		if text[end-1] != ' ' {
+			continue
+		}
+		if next := text[end:]; end > columns/2 || len(next) <= columns || slices.Contains(next[:columns], ' ') {
 			return end
 		}
+		break
 	}
 	return columns
 }

@@ -2,6 +2,7 @@ package words
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -59,6 +60,9 @@ func JVMNotes(vm jvm.VM) []string { return []string{JDK(vm), "Flags: " + Shareab
 func ComparedJVMNotes(firstLabel string, first jvm.VM, secondLabel string, second jvm.VM) []string {
 	notes := append(JVMNotes(first), JVMNotes(second)...)
 	notes[0], notes[2] = firstLabel+": "+notes[0], secondLabel+": "+notes[2]
+	if len(first.Args) > 0 && slices.Equal(first.Args, second.Args) {
+		notes[3] = "Flags: the same"
+	}
 	return notes
 }
 

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxMissRows    = 30
-	missChartWidth = 720
+	missChartWidth = 600
 	missRowHeight  = 22
 )
 
@@ -59,10 +59,11 @@ func missChart(misses aot.Misses, medium figures.Medium) *diagram.Scene {
 	for i, row := range rows {
 		scene.Boxes = append(scene.Boxes, row.boxes(top+captionHeight+float32(i)*missRowHeight, columns, most)...)
 	}
-	scene.Legend = slices.DeleteFunc([]diagram.LegendEntry{{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}},
+	scene.Legend = slices.DeleteFunc([]diagram.LegendEntry{{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}, {Label: "other packages together", Style: mergedCellStyle}},
 		func(entry diagram.LegendEntry) bool {
 			return !slices.ContainsFunc(rows, func(row missRow) bool { return row.style == entry.Style })
 		})
+	scene.Legend = append(scene.Legend, diagram.LegendEntry{Label: "all misses", Style: missStyle})
 	return scene
 }
 

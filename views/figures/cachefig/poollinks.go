@@ -172,7 +172,7 @@ func (d *poolDrawing) targets(key diagram.Key, group *slotGroup, folded bool, so
 		if opts.Opened[key] {
 			box.Fold = diagram.Unfolded
 		} else if d.medium == figures.Export {
-			box.Lines[0] = append(box.Lines[0], diagram.Span{Text: " · pool of " + words.Count(len(next.Slots), "entry"), Tone: diagram.Routine})
+			box.Lines[0] = append(box.Lines[0], diagram.Span{Text: " · " + words.Count(len(next.Slots), "entry") + " not drawn", Tone: diagram.Routine})
 		}
 	}
 	header := d.row(box, LinkItem{Pool: next, Asset: group.asset, Class: group.class}, at, &d.targetWidth)

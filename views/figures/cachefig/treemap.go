@@ -196,11 +196,15 @@ func (t *treemap) cell(box diagram.Box, rect diagram.Rect, name diagram.Span, fu
 // footnote returns a number for a cell to show in place of its name, or nil if even that doesn't fit.
 func (t *treemap) footnote(name string, bytes int64, columns int) []diagram.Line {
 	number := fmt.Sprintf("[%d]", len(t.footnotes)+1)
-	if len(number) > columns {
+	label := number
+	if len(label) > columns {
+		label = strings.Trim(number, "[]")
+	}
+	if len(label) > columns {
 		return nil
 	}
 	t.footnotes = append(t.footnotes, diagram.Line{{Text: fmt.Sprintf("%5s %s", number, name)}, {Text: " " + words.Bytes(bytes), Tone: diagram.Routine}})
-	return []diagram.Line{diagram.Text(number, diagram.Plain)}
+	return []diagram.Line{diagram.Text(label, diagram.Plain)}
 }
 
 // footnoteBoxes lists the footnotes in columns below a treemap of the size.

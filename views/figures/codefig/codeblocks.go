@@ -21,6 +21,9 @@ var (
 	exceptionEdge = diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted}
 )
 
+// trapHints explain the classes of trap in an export, which has no inspector beside it.
+var trapHints = [...]string{asm.Guard: " (only throws)", asm.Bet: " (other inputs are interpreted)", asm.Uncompiled: " (the rest is interpreted)"}
+
 // Blocks draws a listing's control flow, with the instructions inside the blocks. A block that only leads into
 // a trap is one small box, and the stubs are left out, unless they have samples.
 func Blocks(ctx context.Context, code *asm.Code, att bool, medium figures.Medium) (*diagram.Scene, error) {
@@ -34,10 +37,20 @@ func blocks(ctx context.Context, code *asm.Code, att bool, medium figures.Medium
 	var legend figures.Legend
 	hottest := code.HottestShare()
 	boxOf := slices.Repeat([]int{diagram.NoBox}, len(code.Blocks))
+	reached := make([]bool, len(code.Blocks))
+	for _, block := range code.Blocks {
+		for _, next := range block.Successors {
+			reached[next.Block] = true
+		}
+	}
 	for b, block := range code.Blocks {
 		if block.First == block.End || code.Instructions[block.First].Section != asm.Stubs || blockShare(code, block) > 0 {
 			boxOf[b] = len(n.Blocks)
-			n.AddBlock(codeBlock(code, block, att, hottest, &legend, medium))
+			drawn := codeBlock(code, block, att, hottest, &legend, medium)
+			if !reached[b] && exitTrap(code, block) != nil { // as after an implicit null check
+				drawn.Title = append(drawn.Title, diagram.Span{Text: " · no jump leads here", Tone: diagram.Routine})
+			}
+			n.AddBlock(drawn)
 		}
 	}
 	for b, block := range code.Blocks {
@@ -107,7 +120,11 @@ func BlockKey(code *asm.Code, instruction int) diagram.Key {
 func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legend *figures.Legend, medium figures.Medium) figures.ListBlock {
 	if trap := exitTrap(code, block); trap != nil {
 		style := diagram.Style{Tone: TrapTone(trap.Class), Shape: diagram.Chamfered}
-		legend.Use("trap: "+trap.Class.String(), style, false)
+		label := "trap: " + trap.Class.String()
+		if medium == figures.Export {
+			label += trapHints[trap.Class]
+		}
+		legend.Use(label, style, false)
 		title := diagram.Line{{Text: block.Name + " ", Bold: true}, {Text: medium.Shorten("! "+trap.Name(), 30), Tone: style.Tone}}
 		if len(trap.Scope) > 0 {
 			title = append(title, diagram.Span{Text: " @" + strconv.Itoa(trap.Scope[0].BCI), Tone: diagram.Routine})
@@ -126,6 +143,9 @@ func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legen
 			line = append(line, note)
 		}
 		row := diagram.Box{Key: InstructionKey(i), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line.Clip(medium.Limit(56))}}
+		if row.Lines[0].Len() < line.Len() {
+			row.Tip = line.String()
+		}
 		if share := code.Instructions[i].Share(); hottest > 0 {
 			figure := diagram.Span{Text: fmt.Sprintf("%7s ", words.SampleShare(share)), Bold: true}
 			row.Lines[0] = slices.Insert(row.Lines[0], 0, figure)

@@ -167,6 +167,7 @@ func (f *Frame) drawCodeCache() {
 		title = append(title, diagram.Span{Text: " | full", Tone: diagram.Trouble, Bold: true})
 	}
 	r := f.chart(chartHeight, title, diagram.Text(scale, diagram.Routine))
+	f.fillBelow(r, steps, high, diagram.Special)
 	drawn := float32(-1)
 	for _, at := range within(full, f.Window, func(at float64) float64 { return at }) {
 		if x := f.x(at); x >= drawn+1 {
@@ -179,14 +180,43 @@ func (f *Frame) drawCodeCache() {
 	f.drawSteps(r, steps, high, diagram.Special, func(n int64) string { return words.Bytes(n) + " free" })
 }
 
+// levelOf returns the y of a value in a chart that runs from zero to high.
+func levelOf(chart diagram.Rect, value, high int64) float32 {
+	return chart.Bottom() - 3 - (chart.H-4)*float32(value)/float32(max(high, 1))
+}
+
+// fillBelow tints the area under a series, without which a line that stays near the top passes for a border.
+func (f *Frame) fillBelow(r diagram.Rect, steps stepSeries, high int64, tone diagram.Tone) {
+	if len(steps) == 0 {
+		return
+	}
+	var areas []diagram.Rect
+	left := f.x(steps[0].at)
+	columns := int((r.Right() - left) / columnWidth)
+	for i := range columns {
+		width := (r.Right() - left) / float32(columns)
+		x := left + float32(i)*width
+		least, _ := steps.during(Range{f.TimeAt(x), max(f.TimeAt(x+width), steps[0].at)}).bounds()
+		top := float32(int(levelOf(r, least, high))) + 2 // clear of the line, which lies behind every box
+		if last := len(areas) - 1; last >= 0 && areas[last].Y == top {
+			areas[last].W += width
+		} else {
+			areas = append(areas, diagram.Rect{X: x, Y: top, W: width, H: r.Bottom() - 1 - top})
+		}
+	}
+	for _, area := range areas {
+		if area.H >= columnWidth { // a sliver would be painted as a line
+			f.add(diagram.Box{Rect: area, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Stroke: diagram.NoStroke}})
+		}
+	}
+}
+
 // drawSteps draws a series as a line, on a scale from zero. The steps within a pixel become one stroke from their least to their greatest.
 func (f *Frame) drawSteps(r diagram.Rect, steps stepSeries, high int64, tone diagram.Tone, words func(int64) string) {
 	if len(steps) == 0 {
 		return
 	}
-	y := func(value int64) float32 {
-		return r.Bottom() - 3 - (r.H-4)*float32(value)/float32(max(high, 1))
-	}
+	y := func(value int64) float32 { return levelOf(r, value, high) }
 	var points []diagram.Point
 	level := y(steps[0].value)
 	through := func(x float32, ys ...float32) {

@@ -61,6 +61,9 @@ func story(life *jit.Life, folds []Fold, library *classes.Library, medium figure
 			i, folded, folds = i+len(folds[0]), folded+len(folds[0]), folds[1:]
 		} else {
 			version, end = versionBox(v, life.Versions[:i], medium), endingBox(v, library, &legend, medium)
+			if version.Style == optimizedStyle {
+				legend.Use("optimizing compiler", optimizedStyle, false)
+			}
 			i++
 		}
 		width = max(width, diagram.Measure(version.Lines...).W)

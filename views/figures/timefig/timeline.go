@@ -70,12 +70,12 @@ func (m *Model) Frame(opts Options) *Frame {
 		Scene: &diagram.Scene{Title: "Compiled code over time", Legend: m.Legend()},
 		model: m, size: opts.Size, picked: opts.Picked, Window: m.Clamp(opts.Window), LanesTop: timeAxisHeight,
 	}
-	names := min(max(f.size.W*0.3, 120), wideNames)
+	names := min(max(f.size.W*0.36, 120), wideNames)
 	if export {
 		all := lanes
 		lanes, names = m.exportedLanes(all, opts.Picked), wideNames
 		for _, life := range lanes {
-			names = max(names, diagram.Measure(laneName(life, math.MaxInt)).W+diagram.PaddingX)
+			names = max(names, diagram.Measure(m.lanes[life].label(math.MaxInt)).W+diagram.PaddingX)
 		}
 		f.size.W, f.Scene.Subtitle = names+exportPlotWidth+timelineGutter, f.subtitle(lanes, all, opts.Selection)
 	}

@@ -14,6 +14,7 @@ const (
 	codeTop, codeHeight = 4, 16
 	leadMiddle          = 22
 	trapSize            = 9
+	noCodeSize          = 6
 	endSize             = 12
 )
 
@@ -28,7 +29,7 @@ var (
 	flushedStyle       = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Late, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	failedStyle        = diagram.Style{Shape: diagram.Chamfered, Tone: diagram.Trouble, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	notCompilableStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
-	noCodeStyle        = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine, Fill: diagram.Hollow, Stroke: diagram.Dotted}
+	noCodeStyle        = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Routine, Fill: diagram.Hollow}
 	queuedStyle        = diagram.Style{Tone: diagram.Late, Stroke: diagram.Dotted}
 	compilingStyle     = diagram.Style{Tone: diagram.Special, Stroke: diagram.Thick}
 )
@@ -61,7 +62,7 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine && !t.EndedByFlush() })
 	entry("flushed", flushedStyle, false, func(t *track) bool { return t.EndedByFlush() })
 	entry("failed", failedStyle, false, func(t *track) bool { return t.State == jit.Failed })
-	entry("no code", noCodeStyle, false, func(t *track) bool { return !t.hasCode() && t.State != jit.Failed })
+	entry("made no code", noCodeStyle, false, func(t *track) bool { return !t.hasCode() && t.State != jit.Failed })
 	if slices.ContainsFunc(m.lives, func(life *jit.Life) bool { return len(life.NotCompilable) > 0 }) {
 		legend = append(legend, diagram.LegendEntry{Label: "not compilable", Style: notCompilableStyle})
 	}
@@ -116,13 +117,27 @@ func (d *laneDrawing) drawNotCompilable() {
 	}
 }
 
-// laneName returns a method's name and the count of its deoptimizations, in at most so many columns.
-func laneName(life *jit.Life, columns int) diagram.Line {
-	deopts := diagram.Text("", diagram.Trouble)
-	if life.Deopts > 0 {
-		deopts[0].Text, deopts[0].Bold = " ×"+words.Number(life.Deopts), true
+// nameLanes names each lane by its method, with parameters only where they tell overloads apart.
+func (m *Model) nameLanes() {
+	namesakes := make(map[string]int, len(m.lanes))
+	for life, lane := range m.lanes {
+		lane.name = words.ShortName(life.Method)
+		namesakes[lane.name]++
 	}
-	return append(diagram.Text(words.Fit(words.ShortName(life.Method), columns-deopts.Len()), diagram.Plain), deopts...)
+	for life, lane := range m.lanes {
+		if namesakes[lane.name] > 1 {
+			lane.name = words.JavaName(life.Method)
+		}
+	}
+}
+
+// label returns the lane's name and the count of its deoptimizations, in at most so many columns.
+func (l *timeLane) label(columns int) diagram.Line {
+	deopts := diagram.Text("", diagram.Trouble)
+	if l.life.Deopts > 0 {
+		deopts[0].Text, deopts[0].Bold = " ×"+words.Number(l.life.Deopts), true
+	}
+	return append(diagram.Text(words.Fit(l.name, columns-deopts.Len()), diagram.Plain), deopts...)
 }
 
 func (d *laneDrawing) drawName() {
@@ -132,7 +147,7 @@ func (d *laneDrawing) drawName() {
 	if d.lane.life.Deopts > 0 {
 		tip += ", " + words.Count(d.lane.life.Deopts, "deoptimization")
 	}
-	d.add(diagram.Box{Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip, Lines: []diagram.Line{laneName(d.lane.life, columns)}})
+	d.add(diagram.Box{Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip, Lines: []diagram.Line{d.lane.label(columns)}})
 	if d.lane.osrRow < d.lane.rows {
 		d.caption(d.top+float32(d.lane.osrRow)*laneRowHeight, laneRowHeight, diagram.Text("  └ OSR", diagram.Routine), "")
 	}
@@ -218,13 +233,16 @@ func (d *laneDrawing) mark(t *track, at float64, size diagram.Size, style diagra
 	if !t.hasCode() {
 		box.Key = t.key
 	}
+	if style == noCodeStyle { // at the end of its lead, clear of the label of the code that runs meanwhile
+		box.Rect.Y = d.rowTop(t) + leadMiddle - size.H/2
+	}
 	d.put(t, box)
 }
 
 func (d *laneDrawing) drawRoutineMarks(t *track) {
 	switch {
 	case !t.hasCode() && t.State != jit.Failed:
-		d.mark(t, t.compiled, diagram.Size{W: trapSize, H: trapSize}, noCodeStyle, "")
+		d.mark(t, t.compiled, diagram.Size{W: noCodeSize, H: noCodeSize}, noCodeStyle, "")
 	case t.EndedByFlush():
 		d.mark(t, t.ended, diagram.Size{W: endSize, H: endSize}, flushedStyle, "")
 	case !t.deoptimized():

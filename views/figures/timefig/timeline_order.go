@@ -37,7 +37,7 @@ func rankOf(life *jit.Life, trouble int) laneRank {
 		return mildlyTroubledInJDK
 	case inJDK:
 		return calmInJDK
-	case slices.ContainsFunc(life.Versions, func(v *jit.Version) bool { return v.Optimized() }):
+	case slices.ContainsFunc(life.Versions, func(v *jit.Version) bool { return v.Optimized() && v.State == jit.Installed }):
 		return optimizedInProgram
 	}
 	return calmInProgram

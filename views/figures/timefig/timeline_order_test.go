@@ -54,3 +54,14 @@ func TestFreeCodeCacheIsDrawnFromZero(t *testing.T) {
 		t.Errorf("the line falls by %v", fall)
 	}
 }
+
+func TestOverloadsAreToldApart(t *testing.T) {
+	log := busyLog(6)
+	for i, descriptor := range []string{"(I)V", "(Ljava/lang/String;)V", "(J)V"} {
+		method := log.Compilations[2*i].Method
+		method.Name, method.Descriptor = []string{"put", "put", "get"}[i], descriptor
+	}
+	for _, name := range []string{"Busy::put(int)", "Busy::put(String)", "Busy::get"} {
+		figuretest.WantBox(t, Timeline(timeModelOf(log), Options{}), name)
+	}
+}

@@ -33,6 +33,7 @@ const noTime = jit.Unknown
 type timeLane struct {
 	life    *jit.Life
 	key     diagram.Key
+	name    string
 	trouble int
 	rank    laneRank
 	tracks  []track
@@ -69,6 +70,7 @@ func NewModel(log *jit.Log, lives []*jit.Life) *Model {
 	for i, life := range lives {
 		m.lanes[life] = m.newLane(life, diagram.Key(strconv.Itoa(i)))
 	}
+	m.nameLanes()
 	m.lives = slices.Clone(lives)
 	slices.SortStableFunc(m.lives, m.compareLanes)
 	m.series, m.legend = m.newSeries(log), m.newLegend()
