@@ -26,6 +26,9 @@ const (
 	listlessInspectorShare = 0.3
 )
 
+// leastInspectorWidth keeps the labels of an inspector's fields whole.
+const leastInspectorWidth = 244
+
 func (f *Frame) storedName(part Part) string { return f.layout.Name + "." + string(part) }
 
 func (f *Frame) isFolded(part Part) bool {

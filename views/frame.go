@@ -80,7 +80,8 @@ func (f *Frame) Arrange(l Layout) {
 	}
 	foot := widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Leftwards, ListPart), f.Count)
 	f.listPanel = widgets.Border(filters, foot, nil, nil, f.list.Container)
-	f.inspectorPanel = widgets.Border(nil, widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Rightwards, InspectorPart), nil), nil, nil, f.Inspector)
+	foot = widgets.Border(nil, nil, nil, f.handle("Hide", widgets.Rightwards, InspectorPart), nil)
+	f.inspectorPanel = container.NewStack(widgets.Strut(leastInspectorWidth), widgets.Border(nil, foot, nil, nil, f.Inspector))
 	f.strip = f.Excerpt.Foldable(func() { f.Toggle(LinesPart) })
 	// A part that starts folded is filled all the same, and needs a size to wrap its text and to scroll in.
 	for _, part := range []fyne.CanvasObject{f.listPanel, f.Inspector} {

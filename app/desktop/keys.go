@@ -52,12 +52,12 @@ func commandKey(key string) string {
 }
 
 func (s *shell) showKeys() {
-	s.showReading("Keys and Mouse", fyne.NewSize(1260, 700),
-		container.NewGridWithColumns(3, widgets.NewSheet(windowKeys()...), widgets.NewSheet(partKeys()...), widgets.NewSheet(pictureKeys()...)))
+	s.showReading("Keys and Mouse", fyne.NewSize(1260, 640),
+		container.NewGridWithColumns(3, widgets.NewSheet(windowKeys()...), widgets.NewSheet(movingKeys()...), widgets.NewSheet(regionKeys()...)))
 }
 
 func windowKeys() []report.Block {
-	blocks := []report.Block{
+	return []report.Block{
 		report.Heading("Commands"),
 		report.Field(commandKey("O"), "open a file"),
 		report.Field(commandKey("Shift+O"), "open a folder"),
@@ -70,6 +70,20 @@ func windowKeys() []report.Block {
 		report.Field(commandKey("Q"), "quit"),
 		report.Field(commandKey("K"), "search all that is open, and the menus"),
 		report.Field("F1", "this list"),
+		report.Heading("Making room"),
+		report.Field(commandKey("B"), "hide or show the list"),
+		report.Field(commandKey("I"), "hide or show the inspector"),
+		report.Field(commandKey("L"), "hide or show the log's lines"),
+		report.Field(commandKey("D"), "only the diagram, and back"),
+		report.Field(commandKey("Shift+[ and ]"), "shrink and grow the focused part"),
+		report.Heading("In a filter or a search"),
+		report.Field("Up, Down, Enter", "step through the rows or hits"),
+		report.Field("Escape", "clear it"),
+	}
+}
+
+func movingKeys() []report.Block {
+	blocks := []report.Block{
 		report.Heading("Getting about"),
 		report.Field(commandKey(fmt.Sprint("1 to ", min(len(viewTable), 9))), "switch views"),
 		report.Field(commandKey("PgUp, PgDn"), "switch runs"),
@@ -85,34 +99,17 @@ func windowKeys() []report.Block {
 	if runtime.GOOS != "darwin" {
 		blocks = append(blocks, report.Field("Alt", "the menu bar"))
 	}
-	return blocks
-}
-
-func partKeys() []report.Block {
-	return []report.Block{
-		report.Heading("Making room"),
-		report.Field(commandKey("B"), "hide or show the list"),
-		report.Field(commandKey("I"), "hide or show the inspector"),
-		report.Field(commandKey("L"), "hide or show the log's lines"),
-		report.Field(commandKey("D"), "only the diagram, and back"),
-		report.Field(commandKey("Shift+[ and ]"), "shrink and grow the focused part"),
-		report.Heading("In a filter or a search"),
-		report.Field("Up, Down, Enter", "step through the rows or hits"),
-		report.Field("Escape", "clear it"),
+	return append(blocks,
 		report.Heading("In a table"),
 		report.Field("Up, Down", "select; also PgUp, PgDn, Home and End"),
 		report.Field("Left, Right", "fold and unfold"),
 		report.Field("Double-click, Enter", "open or follow"),
 		report.Field("Click a title", "sort"),
 		report.Field(commandKey("C"), "copy the row; with Shift, the table"),
-		report.Heading("In an inspector, or the log's lines"),
-		report.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
-		report.Field("Enter", "follow the link, or go to the next line cited"),
-		report.Field(commandKey("C"), "copy the text, or the marked lines"),
-	}
+	)
 }
 
-func pictureKeys() []report.Block {
+func regionKeys() []report.Block {
 	return []report.Block{
 		report.Heading("In a diagram"),
 		report.Field("Click, arrows", "select; Escape lets go"),
@@ -129,5 +126,9 @@ func pictureKeys() []report.Block {
 		report.Field("Drag, R", "select a time range, or the time in view"),
 		report.Field("Z, Escape", "zoom to the range, and clear it"),
 		report.Field(commandKey("C"), "copy the method's name"),
+		report.Heading("In an inspector, or the log's lines"),
+		report.Field("Arrows, PgUp, PgDn", "step through the links, and scroll"),
+		report.Field("Enter", "follow the link, or go to the next line cited"),
+		report.Field(commandKey("C"), "copy the text, or the marked lines"),
 	}
 }

@@ -139,7 +139,7 @@ func TestShortcutsDoNothingBehindADialog(t *testing.T) {
 
 func TestHelpListsEveryShortcut(t *testing.T) {
 	s := newTestShell(t)
-	help := widgets.NewSheet(append(windowKeys(), partKeys()...)...).Text()
+	help := widgets.NewSheet(append(windowKeys(), movingKeys()...)...).Text()
 	grouped := map[fyne.KeyName]string{"[": "[ and ]", "]": "[ and ]", fyne.KeyPageUp: "PgUp, PgDn", fyne.KeyPageDown: "PgUp, PgDn"}
 	for i := range s.views {
 		grouped[fyne.KeyName(fmt.Sprint(i+1))] = fmt.Sprint("1 to ", len(s.views))

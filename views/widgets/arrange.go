@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 )
@@ -73,6 +74,13 @@ func (d Deck) TurnFocusing(content fyne.CanvasObject, heir Region) {
 	if c := canvasOf(d.Container); c != nil && Holds(old, c.Focused()) && !Holds(content, c.Focused()) {
 		c.Focus(heir)
 	}
+}
+
+// Strut returns an empty object that asks for a width.
+func Strut(width float32) fyne.CanvasObject {
+	strut := canvas.NewRectangle(nil)
+	strut.SetMinSize(fyne.NewSize(width, 0))
+	return strut
 }
 
 // SetVisible shows or hides a control.

@@ -54,6 +54,9 @@ func (h *Handle) CreateRenderer() fyne.WidgetRenderer {
 
 func (h *Handle) draw(k *drawList, size fyne.Size) {
 	p, tone, top := Palette(), diagram.Routine, size.Height-handleHeight
+	if h.label != "" {
+		top /= 2
+	}
 	switch {
 	case h.lit:
 		tone = diagram.Accent

@@ -92,19 +92,20 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 		}
 		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
 		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(o.base.phase)
-		d.caption = "Against " + words.PhaseName(o.base.phase) + ": " + graphreport.ChangeCounts(d.difference.Nodes) + "  ·  "
 	}
 	opts := o.settings.options(d.graph, d.difference, o.selected)
 	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
 	shown := opts.Shown(d.graph)
-	if d.caption += graphfig.HiddenText(shown); !slices.Contains(shown, true) {
+	if d.caption = graphfig.HiddenText(shown); !slices.Contains(shown, true) {
 		d.message = "No node is left to show."
 		if d.scope == changes {
 			d.message = "Nothing changed."
 		}
 		return d, nil
 	}
-	d.scene, err = graphfig.SeaOfNodes(ctx, d.graph, opts)
+	if d.scene, err = graphfig.SeaOfNodes(ctx, d.graph, opts); err == nil && d.difference != nil {
+		d.scene.Subtitle = graphreport.ChangeCounts(d.difference.Nodes) + " · " + d.scene.Subtitle
+	}
 	return d, err
 }
 

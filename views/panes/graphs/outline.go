@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -53,7 +52,7 @@ func newOutline(p *Pane) *outline {
 		return r.phase.Nodes
 	}).Unsorted()
 	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countIn(r.phase) }).Unsorted()
-	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", views.NameChars, 1, func(r row) widgets.Cell {
+	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", 21, 1, func(r row) widgets.Cell {
 		if r.phase == nil {
 			return o.heading(r.compilation)
 		}

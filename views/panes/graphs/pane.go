@@ -54,7 +54,7 @@ func New(host views.Host) *Pane {
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
 	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
 	p.Arrange(views.Layout{
-		Name: "graphs", ListShare: 0.21, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
+		Name: "graphs", ListShare: 0.235, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
 		Tools:    []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
 		Searches: []*widgets.Search{p.search.entry},
 	})

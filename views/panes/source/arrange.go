@@ -35,9 +35,9 @@ func (p *Pane) arrangeColumns() {
 	source := column(now.source, p.sourceCaption, p.source, p.sourceHint)
 	bytecode := column(now.bytecode, p.bytecodeCaption, p.bytecode, p.bytecodeHint)
 	machine := column(now.machine, p.machineCaption, p.machine, p.machineHint)
-	columns := p.beside("source.bytecode", 0.5, source, bytecode)
+	columns := p.beside("source.bytecode", 0.52, source, bytecode)
 	if now.source && now.bytecode {
-		columns = p.beside("source.machine", 0.71, columns, machine)
+		columns = p.beside("source.machine", 0.65, columns, machine)
 	} else {
 		columns = p.beside("source.machineOfTwo", 0.55, columns, machine)
 	}
