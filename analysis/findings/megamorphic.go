@@ -73,7 +73,7 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 	callee := cmp.Or(p.Declared, hottest.Call.Callee)
 	f := Finding{
 		Kind: MegamorphicCall, Method: hottest.Caller, Callee: callee,
-		Summary:  "has a megamorphic call" + atBCI(siteFrame(hottest)) + ", of " + callee.Short(),
+		Summary:  "has a megamorphic call" + atLine(siteFrame(hottest), s.Library.CallLine(hottest)) + ", of " + callee.Short(),
 		Title:    fmt.Sprintf("The call of %s in %s is megamorphic", callee.Short(), s.sitePlace(hottest)),
 		Evidence: callEvidence(sites, func(s jit.Site) string { return "In " + codeName(s.Compilation) }),
 	}

@@ -60,11 +60,13 @@ func atBCI(f jit.Frame) string {
 }
 
 // placeOnLine returns "Storm::vent (Storm.java:14)", or place if the line is unknown.
-func placeOnLine(f jit.Frame, line string) string {
+func placeOnLine(f jit.Frame, line string) string { return shortName(f.Method) + atLine(f, line) }
+
+func atLine(f jit.Frame, line string) string {
 	if line == "" {
-		return place(f)
+		return atBCI(f)
 	}
-	return shortName(f.Method) + " (" + line + ")"
+	return " (" + line + ")"
 }
 
 // sentences joins those that are not empty.

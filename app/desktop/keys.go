@@ -102,7 +102,7 @@ func movingKeys() []report.Block {
 	return append(blocks,
 		report.Heading("In a table"),
 		report.Field("Up, Down", "select; also PgUp, PgDn, Home and End"),
-		report.Field("Left, Right", "fold and unfold"),
+		report.Field("Left, Right", "fold and unfold, or scroll sideways"),
 		report.Field("Double-click, Enter", "open or follow"),
 		report.Field("Click a title", "sort"),
 		report.Field(commandKey("C"), "copy the row; with Shift, the table"),

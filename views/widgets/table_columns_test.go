@@ -87,6 +87,9 @@ func TestNamesStayWhileTheRestScrolls(t *testing.T) {
 	if table.left == 0 || table.spans[0].x != columnGap || table.spans[2].edge() > 300 {
 		t.Errorf("scrolled by %v to %v", table.left, table.spans)
 	}
+	if texts := drawnText(table); slices.Contains(texts, "123456") || !slices.Contains(texts, "77") {
+		t.Errorf("the calls lie partly under the names, and it drew %q", texts)
+	}
 }
 
 func TestOnlyAShortenedCellHasATip(t *testing.T) {

@@ -95,12 +95,23 @@ func (t *Table[T]) drawColumns(k *drawList, from, to int, size fyne.Size) {
 		for _, c := range inView {
 			column, at := t.columns[c], t.spans[c]
 			cell := column.Cell(t.rows[i])
-			if column.Numeric && t.layout.Widths[column.Title] > 0 && cell.chars() > at.chars() {
+			if column.Numeric && cell.Text != "" && t.cuts(c, cell) {
 				cell.Text = "…" // part of a number would mislead
 			}
 			drawCell(k, p, cell, at, y, column.Numeric)
 		}
 	}
+}
+
+// cuts reports whether part of a number is out of sight, or in a column that the user made too narrow for it.
+func (t *Table[T]) cuts(column int, number Cell) bool {
+	at, visibleFrom := t.spans[column], float32(0)
+	if t.pinned > 0 {
+		visibleFrom = t.spans[0].edge()
+	}
+	end := at.x + at.width
+	return t.left > 0 && end-float32(number.chars())*codeCharWidth() < visibleFrom || t.overflow > 0 && end > t.Size().Width ||
+		t.layout.Widths[t.columns[column].Title] > 0 && number.chars() > at.chars()
 }
 
 func (t *Table[T]) drawHeader(k *drawList, c int) {

@@ -96,6 +96,16 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 	}
 }
 
+func TestWrapKeepsAMethodsNameWhole(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(Theme{})
+	for _, want := range [][]string{{"Attr::", "visitTypeParameter"}, {"#10 ", "Types::isCaptureOf"}, {"Types::isSameType", "(Type)"}} {
+		lines := wrap(strings.Join(want, ""), codeFace, 20.5*codeCharWidth())
+		if !slices.Equal(lines, []string{strings.TrimSpace(want[0]), want[1]}) {
+			t.Errorf("wrapped to %q", lines)
+		}
+	}
+}
+
 func BenchmarkTable100kRows(b *testing.B) {
 	table := numberTable(b, 100_000)
 	b.Run("scroll", func(b *testing.B) {

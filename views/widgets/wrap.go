@@ -29,8 +29,13 @@ func wrap(text string, f face, width float32) []string {
 
 // breakPoint returns where to end a line of which the first fits characters have room.
 func breakPoint(text []rune, fits int) int {
-	for i := fits; i > fits/3; i-- {
-		if text[i] == ' ' {
+	wordEnd := fits
+	for wordEnd < min(len(text), 2*fits) && text[wordEnd] != ' ' {
+		wordEnd++
+	}
+	for i := fits; i > 0; i-- {
+		// An early space is worth a short line if the word after it then stays whole.
+		if text[i] == ' ' && (i > fits/3 || text[i-1] != ' ' && wordEnd-i-1 <= fits) {
 			return i
 		}
 	}

@@ -119,13 +119,13 @@ func newCompilationTable() *widgets.Table[*jit.Compilation] {
 	type row = *jit.Compilation
 	return widgets.NewTable(
 		views.MethodColumn("method", func(c row) *jvm.Method { return c.Method }),
-		widgets.TextColumn("tier", 4, 0, func(c row) widgets.Cell {
+		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
 			cell := widgets.Cell{Text: c.Compiler.String(), Full: words.Kind(c)}
 			if c.OSR {
 				cell.Text += "%"
 			}
 			return cell
-		}).AsOptional(),
+		}),
 		widgets.NumberColumn("id", 5, diagram.Routine, func(c row) int { return c.ID }),
 	)
 }
