@@ -34,7 +34,7 @@ var deoptBands = [...]struct {
 }{
 	lostCode:     {"Deoptimized", "deoptimized", diagram.Trouble},
 	unknownCause: {"unexplained", "invalidated for an unknown cause", diagram.Routine},
-	otherTrap:    {"traps", "trapped without losing the code", diagram.Caution},
+	otherTrap:    {"traps", "in traps that ended no code", diagram.Caution},
 }
 
 // The indexes of deoptBands.
@@ -87,7 +87,7 @@ func (c *RunChart) Frame(width float32, marked ...*jit.Compilation) *Frame {
 	}
 	if len(c.model.series.compiled) > 0 {
 		f.drawCompilations()
-		c.warnIfPartial(f, timeAxisHeight, c.covered.Compilations)
+		f.warnIfPartial(timeAxisHeight, c.covered.Compilations)
 	} else {
 		f.drawUnknown(chartHeight+8, "Compiled", "the logs show no code being installed")
 	}
@@ -105,11 +105,15 @@ func (f *Frame) drawUnknown(height float32, title, why string) {
 	f.note(r, "Unknown: "+why)
 }
 
-func (c *RunChart) warnIfPartial(f *Frame, top float32, extent jit.Extent) {
+// warnIfPartial adds a word beside the scale of the chart that starts at top.
+func (f *Frame) warnIfPartial(top float32, extent jit.Extent) {
 	if extent != jit.Complete {
-		const text = "some may be missing"
-		width := diagram.Measure(diagram.Text(text, diagram.Routine)).W
-		f.note(diagram.Rect{X: f.Plot.Right() - width, Y: top, W: width, H: laneRowHeight}, text)
+		text := diagram.Text("partial", diagram.Caution)
+		width := diagram.Measure(text).W
+		f.add(diagram.Box{
+			Rect:  diagram.Rect{X: f.Plot.X - width, Y: top + chartInset/2 + diagram.LineHeight, W: width, H: diagram.LineHeight + 1},
+			Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{text}, Tip: "In these logs, some may be missing",
+		})
 	}
 }
 
@@ -154,7 +158,7 @@ func (c *RunChart) drawDeopts(f *Frame) {
 			}
 		}
 	}
-	c.warnIfPartial(f, top, c.covered.Invalidations)
+	f.warnIfPartial(top, c.covered.Invalidations)
 	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
 		var parts []string
 		for i, n := range bins[binOf(at)] {
@@ -168,11 +172,28 @@ func (c *RunChart) drawDeopts(f *Frame) {
 }
 
 func (c *RunChart) drawFreeCache(f *Frame) {
-	if s := &c.model.series; len(s.freeCache)+len(s.cacheFull) > 0 {
-		f.drawCodeCache()
-	} else {
+	free := c.model.series.freeCache
+	if len(free)+len(c.model.series.cacheFull) == 0 {
 		f.drawUnknown(chartHeight, "Free code cache", "these logs have no samples of it")
+		return
 	}
+	f.drawCodeCache()
+	if len(free) == 0 {
+		return
+	}
+	// Tint what is free, since a level line at the top would pass for a rule.
+	_, high := free.bounds()
+	area := diagram.Rect{X: f.x(free[0].at)}
+	for x := area.X; x+columnWidth <= f.Plot.Right(); x += columnWidth {
+		least, _ := free.during(Range{max(f.TimeAt(x), free[0].at), f.TimeAt(x + columnWidth)}).bounds()
+		height := 3 + float32((chartHeight-chartInset-4)*least/max(high, 1))
+		if height != area.H {
+			f.wash(area, diagram.Special)
+			area = diagram.Rect{X: x, Y: f.LanesTop - height, H: height}
+		}
+		area.W += columnWidth
+	}
+	f.wash(area, diagram.Special)
 }
 
 func (c *RunChart) drawMarks(f *Frame, marked []*jit.Compilation) {

@@ -61,21 +61,21 @@ func (r *row) compilations() (all []*jit.Compilation) {
 }
 
 func newTable() *widgets.Table[*row] {
-	kind := widgets.TextColumn("Kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
-	kind.Optional = true
+	kind := widgets.TextColumn("kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
+	kind.Optional, kind.Hidden = true, true // "what" says as much
 	return widgets.NewTable(
 		widgets.Column[*row]{
 			Title: "#", Chars: 3, Numeric: true, Compare: func(a, b *row) int { return cmp.Compare(a.rank, b.rank) },
 			Cell: func(r *row) widgets.Cell { return widgets.Cell{Text: strconv.Itoa(r.rank), Tone: diagram.Routine} },
 		},
 		widgets.Column[*row]{
-			Title: "Severity", Chars: 8, Compare: func(a, b *row) int { return cmp.Compare(b.Severity, a.Severity) },
+			Title: "severity", Chars: 8, Compare: func(a, b *row) int { return cmp.Compare(b.Severity, a.Severity) },
 			Cell: func(r *row) widgets.Cell {
 				return widgets.Cell{Text: r.Severity.String(), Tone: runreport.SeverityTone(r.Severity), Bold: r.Severity == findings.Serious}
 			},
 		},
-		widgets.TextColumn("Where", 32, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
-		widgets.TextColumn("What", 56, 3, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),
+		widgets.TextColumn("where", 30, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
+		widgets.TextColumn("what", 44, 6, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),
 		kind,
 	)
 }

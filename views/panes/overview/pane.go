@@ -51,8 +51,8 @@ type Pane struct {
 
 // description is what is said about a run whatever the filter.
 type description struct {
-	head, contents, notices, jvm []report.Block
-	result                       findings.Result
+	head, contents, notices, checked []report.Block
+	result                           findings.Result
 }
 
 // New returns the pane, with no run.
@@ -62,6 +62,7 @@ func New(host views.Host) *Pane {
 	p.filter, p.dashboard = newFilter(p.recheck, p.listRows), newDashboard(p.table)
 	p.filter.search.OnStep = p.table.Step
 	p.instead.OnFollow, p.contents.OnFollow, p.files.OnFollow = p.Follow, p.Follow, p.Follow
+	p.table.Remember(p.Arrangement(), "overview.findings")
 	p.table.Empty = "No finding matches"
 	p.table.OnSelect = func(*row) { p.inspect() }
 	p.table.OnActivate = func(r *row) { p.Follow(runreport.PlaceOf(r.Evidence[0])) }
@@ -95,7 +96,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		}
 		p.dashboard.chart.set(chart)
 		p.contents.Set(slices.Concat(runreport.Tiles(run), about.contents)...)
-		p.files.Set(slices.Concat(about.notices, files)...)
+		p.files.Set(slices.Concat(about.notices, runreport.JVM(run.VM), files)...)
 		if p.filter.isClear() {
 			p.showResult(about.result)
 		} else {
@@ -105,13 +106,17 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 }
 
 func describe(ws *analysis.Workspace, run *analysis.Run) description {
-	d := description{result: check(ws, run, findings.Options{}), notices: runreport.Notices(ws), jvm: runreport.JVM(run.VM)}
+	d := description{result: check(ws, run, findings.Options{}), notices: runreport.Notices(ws)}
+	d.checked = report.Section("What was checked", runreport.Checked(d.result)...)
+	if len(d.result.Checked) == 0 {
+		d.checked = report.Section("What was checked", report.Prose("No rule found all that it needs in these files.").Toned(diagram.Routine))
+	}
 	switch {
 	case len(ws.Runs) > 0:
-		d.head = runreport.Head(ws, run)
-		d.contents = slices.Concat(runreport.Contents(run), report.Section("Rules", runreport.Checked(d.result)...))
+		d.head, d.contents = runreport.Head(ws, run), runreport.Contents(run)
 	case d.result.Verdict == findings.Problems:
-		d.head, d.contents = []report.Block{report.Headline("Class files, with no log")}, runreport.Checked(d.result)
+		d.head = []report.Block{report.Headline("Class files, with no log")}
+		d.contents = []report.Block{report.Prose("Class files have no compilations to count. Drop a log of the program.")}
 	case !ws.Library.Empty():
 		d.contents = views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
 	default:
@@ -195,7 +200,7 @@ func (p *Pane) showTab() {
 	p.inspect()
 }
 
-// inspect explains the selected finding or, with none in sight, describes the JVM.
+// inspect explains the selected finding or, with none in sight, says what was checked.
 func (p *Pane) inspect() {
 	if r, ok := p.table.Selected(); ok && p.tabs.Selected() == findingsTab {
 		p.Inspector.Set(append(runreport.Explanation(r.Finding), report.GoTo(p.linksFor(r)...)...)...)
@@ -205,10 +210,7 @@ func (p *Pane) inspect() {
 			return
 		}
 	} else {
-		blocks := p.about.jvm
-		if len(blocks) == 0 {
-			blocks = report.Section("JVM", report.Prose("The files don't name the JVM or its flags.").Toned(diagram.Routine))
-		}
+		blocks := p.about.checked
 		if p.tabs.Selected() != filesTab {
 			blocks = slices.Concat(p.about.notices, blocks)
 		}

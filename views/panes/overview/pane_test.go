@@ -16,7 +16,7 @@ import (
 
 func TestRefusalsLeadToTheirCalls(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
-	viewtest.Says(t, p.dashboard.verdict.Text(), "2 compilations", "Unknown: no findings")
+	viewtest.Says(t, p.dashboard.verdict.Text(), "compilations: 2", "Unknown: no findings")
 	viewtest.Says(t, p.instead.Text(), "callee is too large: 1")
 	p.instead.Follow("callee is too large")
 	want := report.Place{View: report.InliningView, Subject: report.Refusal{Compiler: jit.C1, Reason: "callee is too large"}}
@@ -124,9 +124,9 @@ func TestRunIsNotClearBesideARefusedFile(t *testing.T) {
 
 func TestUnreportedEventsAreNotCountedAsNone(t *testing.T) {
 	for file, want := range map[string][]string{
-		"reports/hserr-events.log": {"unknown call sites", "unknown invalidations", "3 traps logged"},
-		"cases/plain.txt":          {"1 invalidations", "unknown traps"},
-		"cases/fragment.log":       {"0 invalidations", "0 traps logged"},
+		"reports/hserr-events.log": {"call sites: unknown", "invalidations: unknown", "traps logged: 3"},
+		"cases/plain.txt":          {"invalidations: 1", "traps: unknown"},
+		"cases/fragment.log":       {"invalidations: 0", "traps logged: 0"},
 	} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
 		viewtest.Says(t, listed(p), want...)

@@ -25,7 +25,7 @@ func Head(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	var counts []string
 	for _, block := range Tiles(run) {
 		for _, tile := range block.Tiles {
-			counts = append(counts, tile.Value+" "+tile.Label)
+			counts = append(counts, tile.Label+": "+tile.Value)
 		}
 	}
 	p := report.Page{report.Headline(headline)}
