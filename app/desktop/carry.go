@@ -16,13 +16,23 @@ type carrier struct {
 	// switched is set if the view on show was reached by a switch, or by a link to the selection.
 	switched bool
 	// arrived is what the view on show selected on arrival. While it still is, the user has picked nothing new.
-	arrived any
+	arrived []any
 	// arriving is set while a view reveals a subject, which may go on in the background.
 	arriving bool
 }
 
 // carried is the subject of a place that the user switched to, rather than asked for by a link.
 type carried struct{ spot report.Spot }
+
+// selection returns what tells one selection from another: its subject, and its spots, since the Overview has no subject.
+func (s *shell) selection() []any {
+	selection := []any{s.current.Subject()}
+	for _, v := range s.views {
+		spot, _ := s.spotFor(v, s.run.Index)
+		selection = append(selection, spot)
+	}
+	return selection
+}
 
 // spotFor returns the selection as a view can show it in a run, if it can.
 func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
@@ -36,7 +46,7 @@ func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
 func (s *shell) carry(to report.Place) report.Place {
 	c, v, back := &s.carrier, s.views[s.indexOf(to.View)], s.history.back
 	spot, known := s.spotFor(v, *to.Run)
-	picked := !reflect.DeepEqual(s.current.Subject(), c.arrived)
+	picked := !reflect.DeepEqual(s.selection(), c.arrived)
 	returns := c.switched && !picked && to.Subject == nil && len(back) > 0 && back[len(back)-1].View == to.View
 	c.switched = to.Subject == nil || reflect.DeepEqual(to.Subject, spot)
 	switch {
@@ -78,7 +88,7 @@ func (s *shell) asArrival(step func()) {
 	s.carrier.arriving = true
 	defer func() { s.carrier.arriving = false }()
 	step()
-	s.carrier.arrived = s.current.Subject()
+	s.carrier.arrived = s.selection()
 }
 
 // Background implements views.Host. What a view selects at the end of work begun on arrival is not the user's pick.

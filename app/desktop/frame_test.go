@@ -221,3 +221,15 @@ func TestTheSelectionSurvivesAVisitToAnotherRun(t *testing.T) {
 		t.Errorf("left %+v, and came back to %+v", picked, s.current.Subject())
 	}
 }
+
+func TestAnotherFindingIsAnotherSelection(t *testing.T) {
+	s := newTestShell(t)
+	s.drop("../../views/panes/source/testdata/printed-jdk17.log.gz")
+	s.switchTo(report.OverviewView)
+	s.switchTo(report.InliningView)
+	viewtest.Says(t, s.current.Scene().Title, "flipFlop")
+	s.switchTo(report.OverviewView)
+	s.press(fyne.KeyDown)
+	s.switchTo(report.InliningView)
+	viewtest.Says(t, s.current.Scene().Title, "JitDemo::inlining")
+}
