@@ -78,7 +78,7 @@ func drawTreemap(m *aot.Map, at *aot.Usage, size diagram.Size, medium figures.Me
 	if area := (diagram.Rect{Y: top, W: size.W, H: size.H - top}); area.W > 0 && area.H > 0 {
 		t.fill(at, area, false)
 	}
-	scene.Boxes, scene.Legend = append(t.boxes, t.footnoteBoxes(size)...), t.legend()
+	scene.Boxes, scene.Legend = slices.Concat(t.boxes, t.footnoteBoxes(size)), t.legend()
 	return scene
 }
 
