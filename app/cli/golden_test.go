@@ -34,6 +34,7 @@ var goldenCommands = map[string]string{
 	"summary-cases":    "summary testdata/cases",
 	"inline":           "inline " + demoLog + " --method JitDemo::sizes",
 	"inline-late":      "inline testdata/cases/late-jdk25.log --method batch",
+	"inline-lines":     "inline " + demoLog + " testdata/classes --method JitDemo::sizes",
 	"inline-failures":  "inline " + demoLog + " --method JitDemo::sizes --failures",
 	"inline-depth":     "inline " + demoLog + " --method JitDemo::deep0 --depth 2",
 	"inline-text":      "inline testdata/cases/tiers-jdk25.txt",

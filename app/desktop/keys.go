@@ -105,6 +105,8 @@ func movingKeys() []report.Block {
 		report.Field("Left, Right", "fold and unfold, or scroll sideways"),
 		report.Field("Double-click, Enter", "open or follow"),
 		report.Field("Click a title", "sort"),
+		report.Field("Drag a title's edge", "resize the column; a double-click fits it"),
+		report.Field("Right-click a title", "show and hide columns"),
 		report.Field(commandKey("C"), "copy the row; with Shift, the table"),
 	)
 }
