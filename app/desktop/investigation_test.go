@@ -140,7 +140,7 @@ func TestFromARecordingToSourceAndMachineCode(t *testing.T) {
 	}
 	s.command(fyne.KeyF)
 	test.Type(s.focused(), "huge not inlined")
-	s.click(t, "JitDemo::sizes @ 1", report.InliningView)
+	s.click(t, "JitDemo::sizes (JitDemo.java:36)", report.InliningView)
 	viewtest.Says(t, s.text(), "hot method too big", "int r = huge(x);")
 	s.click(t, "Show in Source", report.SourceView)
 	viewtest.Says(t, s.text(), "huge")

@@ -182,6 +182,8 @@ func TestEscapeClosesTheFileDialog(t *testing.T) {
 func TestEnterWaitsForTheSearch(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("cases/plain.txt"))
+	s.prefs.Recent = nil // the path of the checkout could match too
+	s.refreshRecent()
 	s.command(fyne.KeyK)
 	test.Type(s.focused(), strings.ToLower(string(report.OverviewView)))
 	if s.press(fyne.KeyReturn); s.hasOverlay() || s.current.name != report.OverviewView {
