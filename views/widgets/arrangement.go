@@ -36,7 +36,10 @@ type ColumnLayout struct {
 }
 
 // The bounds of a stored column's width.
-const MinColumnWidth, MaxColumnWidth = 24, 4000
+const (
+	MinColumnWidth = 24
+	MaxColumnWidth = 4000
+)
 
 // NewArrangement returns an arrangement that starts as an earlier one was Stored.
 func NewArrangement(stored StoredArrangement) *Arrangement {
