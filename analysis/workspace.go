@@ -5,6 +5,7 @@ package analysis
 import (
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -15,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -91,9 +93,27 @@ type Run struct {
 	Listings []*asm.Listing
 	// Crash is nil unless the files say that the JVM died.
 	Crash *jit.Crash
+	// Profile is nil unless the files have samples.
+	Profile *profile.Profile
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
+	shares      func() *profile.Shares
+}
+
+// Shares returns where the CPU samples of the whole run fall, or nil if it has none. It is worked out on the first call.
+func (r *Run) Shares() *profile.Shares {
+	if r.shares == nil {
+		return r.countShares()
+	}
+	return r.shares()
+}
+
+func (r *Run) countShares() *profile.Shares {
+	if r.Profile == nil || len(r.Profile.CPU.Samples) == 0 {
+		return nil
+	}
+	return r.Profile.Select(profile.Scope{}).Shares()
 }
 
 // Wrapped reports whether one of the run's files is.
@@ -110,7 +130,8 @@ func (w *Workspace) setRuns(joined join.Result) {
 	}
 	inRun := make([]bool, len(w.Files))
 	for i, r := range joined.Runs {
-		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, Crash: r.Crash, unconfirmed: r.Unconfirmed}
+		run := &Run{Index: i, VM: r.VM, JIT: r.JIT, AOT: r.AOT, Graphs: r.Graphs, Listings: r.Listings, Crash: r.Crash, Profile: r.Profile, unconfirmed: r.Unconfirmed}
+		run.shares = sync.OnceValue(run.countShares)
 		for _, file := range r.Files {
 			run.Files, inRun[file] = append(run.Files, w.Files[file]), true
 		}

@@ -8,6 +8,7 @@ type View string
 // The views.
 const (
 	OverviewView  View = "Overview"
+	ProfileView   View = "Profile"
 	InliningView  View = "Inlining"
 	LifecycleView View = "Lifecycle"
 	AOTCacheView  View = "AOT cache"

@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/hserr"
 	"github.com/hotlens/hotlens/analysis/internal/read/idealtext"
 	"github.com/hotlens/hotlens/analysis/internal/read/igv"
+	"github.com/hotlens/hotlens/analysis/internal/read/jfr"
 	"github.com/hotlens/hotlens/analysis/internal/read/jittext"
 	"github.com/hotlens/hotlens/analysis/internal/read/logcompilation"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -63,7 +64,7 @@ var Table []Format
 // The table can't be Table's initializer, since some of its readers look into it.
 func init() {
 	Table = []Format{
-		{Name: "jfr", Title: "Flight Recorder recording", Magic: "FLR\x00", Refused: "a Flight Recorder (JFR) recording"},
+		{Name: "jfr", Title: "Flight Recorder recording", Magic: jfr.Magic, Read: jfr.Read},
 		{Name: "bgv", Title: "Graal binary graphs", Magic: "BIGV", Refused: "a Graal graph dump (.bgv)"},
 
 		{Name: logCompilationName, Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},

@@ -52,6 +52,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 			g.run.JIT = withJVMCITraps(g.run.JIT)
 			g.mergeListings()
 			g.mergeCrash()
+			g.mergeProfiles()
 			g.noteDoubts()
 			g.noteCutTrees()
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -35,6 +36,7 @@ type Models struct {
 	Graphs   []*ir.Compilation
 	Listings []*asm.Listing
 	Crash    *jit.Crash
+	Profile  *profile.Profile
 }
 
 // NewUntimedRun returns a Run for a file that has models, and no events of the JIT.

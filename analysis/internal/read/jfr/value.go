@@ -1,0 +1,110 @@
+package jfr
+
+import "iter"
+
+// value is an event, a constant or a field of one, decoded only as far as it is asked for. What is missing, null
+// or damaged is the zero value, which has no fields and reads as 0 or "".
+type value struct {
+	chunk *chunk
+	class *class
+	at    int
+}
+
+// find returns a field, and a cursor at its bytes.
+func (v value) find(name string) (*field, cursor) {
+	if v.class == nil {
+		return nil, cursor{}
+	}
+	in := cursor{data: v.chunk.data, at: v.at}
+	for i := range v.class.fields {
+		f := &v.class.fields[i]
+		if f.name == name {
+			return f, in
+		}
+		in.skipField(f, 0)
+	}
+	return nil, cursor{}
+}
+
+func (v value) has(name string) bool {
+	f, _ := v.find(name)
+	return f != nil
+}
+
+// get returns a field, or the constant that it names.
+func (v value) get(name string) value {
+	f, in := v.find(name)
+	if f == nil || f.array {
+		return value{}
+	}
+	return v.chunk.valueOf(f, in)
+}
+
+func (c *chunk) valueOf(f *field, in cursor) value {
+	if f.pooled {
+		return c.constant(f.class, in.integer())
+	}
+	return value{c, f.class, in.at}
+}
+
+func (c *chunk) constant(k *class, key int64) value {
+	if k != nil {
+		if at, ok := k.pool[key]; ok {
+			return value{c, k, at}
+		}
+	}
+	return value{}
+}
+
+// items yields the values of a field that is an array.
+func (v value) items(name string) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		f, in := v.find(name)
+		if f == nil || !f.array {
+			return
+		}
+		item := field{class: f.class, pooled: f.pooled}
+		for n := in.count(); n > 0 && !in.failed && yield(v.chunk.valueOf(&item, in)); n-- {
+			in.skipField(&item, 0)
+		}
+	}
+}
+
+// integer returns a field that is a whole number or a boolean, or the key that it holds.
+func (v value) integer(name string) int64 {
+	f, in := v.find(name)
+	switch {
+	case f == nil || f.array:
+		return 0
+	case f.pooled || f.class.name == "long":
+		return in.integer()
+	case f.class.encoding == asInteger:
+		return int64(int32(in.integer()))
+	case f.class.encoding == asByte:
+		return int64(in.byte())
+	}
+	return 0
+}
+
+// text returns a field that is a string, or that wraps one, as a symbol or the name of a reason does.
+func (v value) text(name string) string {
+	v = v.get(name)
+	for range maxNesting {
+		switch {
+		case v.class == nil:
+			return ""
+		case v.class.encoding == asString:
+			in := cursor{data: v.chunk.data, at: v.at}
+			text, key, pooled := in.text()
+			if !pooled {
+				return text
+			}
+			v = v.chunk.constant(v.chunk.strings, key)
+		case len(v.class.fields) == 1:
+			v = v.get(v.class.fields[0].name)
+		default:
+			return ""
+		}
+	}
+	return ""
+}
