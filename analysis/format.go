@@ -19,11 +19,11 @@ const (
 	FormatListing        Format = "listing"
 	FormatCrash          Format = "hs-err"
 	FormatCodeList       Format = "codelist"
+	FormatJFR            Format = "jfr"
 	// FormatClasses is a class file, or an archive or folder that has some. FormatSources has only sources.
 	FormatClasses Format = "classes"
 	FormatSources Format = "sources"
-	// FormatJFR and FormatBGV are recognized, and not read.
-	FormatJFR Format = "jfr"
+	// FormatBGV is recognized, and not read.
 	FormatBGV Format = "bgv"
 )
 

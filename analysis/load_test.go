@@ -95,7 +95,6 @@ func TestBadFileIsExplainedAndOthersLoad(t *testing.T) {
 		"is empty":       fixture.Write(t, "empty.log", ""),
 		"Nothing in":     fixture.Write(t, "notes.txt", "Dear all,\nthe build is green.\n"),
 		"binary file":    fixture.Write(t, "core", "\x7fELF\x14\x00\x00\x00\x08\x00\xf3\x9c\x21\x58"),
-		"(JFR)":          fixture.Write(t, "r.jfr", "FLR\x00\x00\x02\x00\x01\x00\x00\x00\x00\x00\x03\x8a\x11"),
 		"(.bgv)":         fixture.Write(t, "g.bgv.gz", gzipped("BIGV\x08\x00\x00\x00\x00")),
 		"in this folder": t.TempDir(),
 	} {
