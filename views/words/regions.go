@@ -20,7 +20,7 @@ func ListingSubject(l *asm.Listing, name func(*jvm.Method) string) string {
 func RegionName(r *asm.Region) string {
 	name := fmt.Sprint("hot region ", r.Number)
 	if len(r.Shares) > 0 && r.Shares[0] > 0 {
-		name += " with " + SampleShare(r.Shares[0]) + " of " + EventName(r, 0)
+		name += " with " + ProfilerShare(r.Shares[0]) + " of " + EventName(r, 0)
 	}
 	return name
 }
@@ -30,8 +30,8 @@ func EventName(r *asm.Region, column int) string {
 	return cmp.Or(r.Events[column], fmt.Sprint("event ", column+1))
 }
 
-// SampleShare returns "12.50%", as exact as perfasm is, or "" for none.
-func SampleShare(share float64) string {
+// ProfilerShare returns "12.50%", as exact as perfasm is, or "" for none.
+func ProfilerShare(share float64) string {
 	if share == 0 {
 		return ""
 	}

@@ -147,7 +147,7 @@ func codeBlock(code *asm.Code, block asm.Block, att bool, hottest float64, legen
 			row.Tip = line.String()
 		}
 		if share := code.Instructions[i].Share(); hottest > 0 {
-			figure := diagram.Span{Text: fmt.Sprintf("%7s ", words.SampleShare(share)), Bold: true}
+			figure := diagram.Span{Text: fmt.Sprintf("%7s ", words.ProfilerShare(share)), Bold: true}
 			row.Lines[0] = slices.Insert(row.Lines[0], 0, figure)
 			row.Share, row.Tone = float32(share/hottest), sampleBar.Tone
 			legend.Use("bar: share of "+words.EventName(code.Listing.Region, 0)+", against the hottest instruction", sampleBar, true)

@@ -23,7 +23,7 @@ func shareColumns(code *asm.Code) (columns []widgets.Column[*row]) {
 			if r.heading != nil || share == 0 {
 				return widgets.Cell{}
 			}
-			return widgets.Cell{Text: words.SampleShare(share), Share: float32(share / hottest)}
+			return widgets.Cell{Text: words.ProfilerShare(share), Share: float32(share / hottest)}
 		}})
 	}
 	return columns

@@ -33,14 +33,14 @@ func shareMargin(in *asm.Instruction, hottest float64) string {
 	}
 	var margin strings.Builder
 	for _, share := range in.Shares {
-		fmt.Fprintf(&margin, "%8s", words.SampleShare(share))
+		fmt.Fprintf(&margin, "%8s", words.ProfilerShare(share))
 	}
 	return fmt.Sprintf("%s %-*s", &margin, barWidth, strings.Repeat("█", int(math.Round(barWidth*in.Share()/hottest))))
 }
 
 func shareFields(r *asm.Region, shares []float64) (fields []report.Block) {
 	for i, share := range shares {
-		fields = append(fields, report.Field(words.EventName(r, i), cmp.Or(words.SampleShare(share), "0%")+" of all samples"))
+		fields = append(fields, report.Field(words.EventName(r, i), cmp.Or(words.ProfilerShare(share), "0%")+" of all samples"))
 	}
 	return fields
 }
