@@ -26,6 +26,8 @@ type reader struct {
 	// cpuTime holds jdk.CPUTimeSample, which tells of the same time as jdk.ExecutionSample.
 	cpuTime profile.Series
 
+	jit jitEvents
+
 	// These are of the chunk that is being read.
 	chunk     *chunk
 	constants *constants
@@ -58,7 +60,7 @@ func Read(ctx context.Context, file *contract.File) (contract.Contents, error) {
 		r.profile.CPU = r.cpuTime
 	}
 	r.profile.Start = r.origin
-	run := contract.NewUntimedRun(file.File, r.vm)
+	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}}
 	run.Profile = new(r.profile.Profile)
 	return contract.Contents{Runs: []*contract.Run{run}}, err
 }
@@ -91,8 +93,10 @@ func (r *reader) readEvents() {
 			continue
 		}
 		r.counts[k.name]++
-		if handle := handlers[k.name]; handle != nil {
-			handle(r, event{value{c, k, record.body}, r.file.At(c.offset + int64(record.start))})
+		for _, handle := range [...]func(*reader, event){handlers[k.name], jitHandlers[k.name]} {
+			if handle != nil {
+				handle(r, event{value{c, k, record.body}, r.file.At(c.offset + int64(record.start))})
+			}
 		}
 	}
 }
