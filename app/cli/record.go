@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -20,32 +21,40 @@ func newRecordCommand(env Env) *cobra.Command {
 		Long: `Runs a java command with the right logging flags for its JDK, and puts the logs in a folder.
 The program's input, output and exit status pass through. Presets combine:
 
-  jit     compilations, inline trees and deoptimizations
-  code    the same, and the machine code of the methods that match
-  aot     trains, assembles and maps an AOT cache (before JDK 24, a CDS archive)
-  graphs  C2's ideal graphs of the methods that match; needs a debug JVM`,
-		Example: `  hotlens record --open -- java -jar app.jar
+  jit      compilations, inline trees and deoptimizations
+  profile  the same, and where the time goes, from Flight Recorder
+  code     the same as jit, and the machine code of the methods that match
+  aot      trains, assembles and maps an AOT cache (before JDK 24, a CDS archive)
+  graphs   C2's ideal graphs of the methods that match; needs a debug JVM`,
+		Example: `  hotlens record --for profile --open -- java -jar app.jar
   hotlens record --for jit,code --method Parser::next -- java -cp classes Main
   hotlens record --print-flags`,
 	}
 	var opts record.Options
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, code, aot, graphs")
-	offer(cmd, "for", string(record.JIT), string(record.Code), string(record.AOT), string(record.Graphs))
+	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, profile, code, aot, graphs")
+	offer(cmd, "for", string(record.JIT), string(record.Profile), string(record.Code), string(record.AOT), string(record.Graphs))
 	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
 	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the main class's package)")
 	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
 	open := flags.Bool("open", false, "open the window on the logs")
 	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")
-	printFlags := flags.Bool("print-flags", false, "print the flags to copy for Maven, Gradle, JMH and containers, and run nothing")
-	cmd.MarkFlagsMutuallyExclusive("open", "dry-run", "print-flags")
+	printFlags := flags.Bool("print-flags", false, "print the flags to copy for Maven, Gradle, JMH, containers and production, and run nothing")
+	printSettings := flags.Bool("print-settings", false, "print the Flight Recorder settings of the profile preset, and run nothing")
+	cmd.MarkFlagsMutuallyExclusive("open", "dry-run", "print-flags", "print-settings")
 	cmd.RunE = func(cmd *cobra.Command, command []string) error {
 		ctx := cmd.Context()
 		opts.Presets = listOf(*presets, func(name string) record.Preset { return record.Preset(name) })
 		switch {
 		case *printFlags:
 			return printRecipes(ctx, env, command, opts)
+		case *printSettings:
+			jvm, err := record.ProbeForRecipes(ctx, command, "")
+			if err == nil {
+				_, err = io.WriteString(env.Stdout, record.Settings(jvm.Feature))
+			}
+			return err
 		case len(command) == 0:
 			return errors.New(`give the command to record, as in "hotlens record -- java -jar app.jar"`)
 		case *open && env.OpenWindow == nil:

@@ -67,7 +67,7 @@ func loadPreferences(path string) *preferences {
 		path:       path,
 		Appearance: widgets.FollowSystem, Width: 1440, Height: 860,
 		ExportFolder: home, ExportFormat: exportFormats[0], LivePort: follow.DefaultPort,
-		Record: recordForm{Presets: []record.Preset{record.JIT, record.Code}},
+		Record: recordForm{Presets: []record.Preset{record.Profile, record.JIT, record.Code}},
 	}
 	stored, err := os.ReadFile(p.path)
 	if err != nil {

@@ -26,6 +26,7 @@ var recordPresets = []struct {
 	preset record.Preset
 	label  string
 }{
+	{record.Profile, "Profile"},
 	{record.JIT, "Inlining and lifecycle"},
 	{record.Code, "Machine code"},
 	{record.AOT, "AOT cache"},

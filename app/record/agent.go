@@ -18,9 +18,7 @@ var agentSource []byte
 
 const agentClass = "HotlensResolver"
 
-func (p *Plan) agentFile(extension string) string {
-	return filepath.Join(cmp.Or(p.detour, p.file(ownFolder)), agentClass+extension)
-}
+func (p *Plan) agentFile(extension string) string { return p.staged(agentClass + extension) }
 
 // planAgent adds the step that builds the agent, without which -Xcomp leaves a trap at each class that a method has
 // yet to use. It returns the flags that load the agent.

@@ -14,10 +14,11 @@ type Preset string
 
 // The presets.
 const (
-	JIT    Preset = "jit"
-	Code   Preset = "code"
-	AOT    Preset = "aot"
-	Graphs Preset = "graphs"
+	JIT     Preset = "jit"
+	Profile Preset = "profile"
+	Code    Preset = "code"
+	AOT     Preset = "aot"
+	Graphs  Preset = "graphs"
 )
 
 // Options says what to record, and where.
@@ -37,18 +38,20 @@ type Options struct {
 
 func (o Options) has(preset Preset) bool { return slices.Contains(o.Presets, preset) }
 
-func (o Options) logsCompilation() bool { return o.has(JIT) || o.has(Code) || o.has(Graphs) }
+func (o Options) logsCompilation() bool {
+	return o.has(JIT) || o.has(Profile) || o.has(Code) || o.has(Graphs)
+}
 
 // check refuses what a JVM can't record.
 func (o Options) check(jvm JVM) error {
 	for _, preset := range o.Presets {
-		if !slices.Contains([]Preset{JIT, Code, AOT, Graphs}, preset) {
-			return fmt.Errorf("there is no preset %q; there are jit, code, aot and graphs", preset)
+		if !slices.Contains([]Preset{JIT, Profile, Code, AOT, Graphs}, preset) {
+			return fmt.Errorf("there is no preset %q; there are jit, profile, code, aot and graphs", preset)
 		}
 	}
 	switch {
 	case len(o.Presets) == 0:
-		return errors.New("choose something to record: jit, code, aot or graphs")
+		return errors.New("choose something to record: jit, profile, code, aot or graphs")
 	case o.has(Graphs) && !jvm.Debug:
 		return fmt.Errorf("only a debug JVM (fastdebug or slowdebug) can write graphs, and %s is %s", jvm.Path, jvm)
 	case o.has(AOT) && jvm.Feature < 17:
@@ -63,7 +66,7 @@ func (o Options) check(jvm JVM) error {
 	return nil
 }
 
-// compilerFlags returns the flags of all presets but AOT. File gives the path for a log's name.
+// compilerFlags returns the flags of all presets but AOT, without those that start the recorder. File gives the path for a log's name.
 func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string, error) {
 	if !o.logsCompilation() {
 		return nil, nil
@@ -72,6 +75,9 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	// Older JDKs tell of flushed code in jit.log. A folder that -Xlog can't write to is no reason to record nothing.
 	if o.has(JIT) && jvm.Feature >= 21 && !xlogSpecial.MatchString(filepath.Dir(file(flushLog))) {
 		flags = append(flags, xlog("codecache=debug", file(flushLog), "uptime,pid,tags"))
+	}
+	if o.has(Profile) || o.has(Code) {
+		flags = append(flags, "-XX:+DebugNonSafepoints")
 	}
 	if !o.has(Code) && !o.has(Graphs) {
 		return flags, nil
@@ -87,7 +93,7 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	}
 	flags = append(flags, "-XX:CompileCommand=quiet")
 	if o.has(Code) {
-		flags = append(flags, "-XX:+DebugNonSafepoints", "-XX:-DisplayVMOutput")
+		flags = append(flags, "-XX:-DisplayVMOutput")
 		if jvm.Feature >= 17 {
 			flags = append(flags, "-Xlog:os=off", "-Xlog:os=warning:stderr") // the warning that there is no hsdis
 		}

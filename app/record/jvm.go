@@ -25,6 +25,8 @@ type JVM struct {
 	Path    string
 	Feature int
 	Debug   bool
+	// NoRecorder is set if it lacks Flight Recorder, or has only the one of Oracle's JDK 8, whose files Hotlens can't read.
+	NoRecorder bool
 }
 
 // String returns "JDK 25 (product build)".
@@ -36,12 +38,14 @@ func (j JVM) String() string {
 	return fmt.Sprintf("JDK %d (%s build)", j.Feature, build)
 }
 
-const probeTimeout = 30 * time.Second
+const toolTimeout = 60 * time.Second
 
 var (
-	versionLine = regexp.MustCompile(`(?m)^\S+ version "(?:1\.)?(\d+)`)
-	hotSpotLine = regexp.MustCompile(`(?m)^.*(?:Server|Client) VM.*`)
-	debugBuild  = regexp.MustCompile(`(?:fast|slow)debug|\(debug build|-debug\b`)
+	versionLine     = regexp.MustCompile(`(?m)^\S+ version "(?:1\.)?(\d+)`)
+	hotSpotLine     = regexp.MustCompile(`(?m)^.*(?:Server|Client) VM.*`)
+	javaHome        = regexp.MustCompile(`(?m)^ +java\.home = ([^\r\n]+)`)
+	settingsListing = regexp.MustCompile(`(?m)^(?:Property settings:|    ).*\n`)
+	debugBuild      = regexp.MustCompile(`(?:fast|slow)debug|\(debug build|-debug\b`)
 )
 
 // Probe finds a java executable, on the PATH or from workDir, and asks it for its version.
@@ -53,9 +57,29 @@ func Probe(ctx context.Context, name, workDir string) (JVM, error) {
 	if err != nil {
 		return JVM{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, probeTimeout)
+	output, err := askTool(ctx, workDir, path, "-XshowSettings:properties", "-version")
+	if ctx.Err() != nil {
+		return JVM{}, ctx.Err()
+	}
+	if err != nil {
+		return JVM{}, fmt.Errorf("%s -version failed (%w) %s", path, err, firstLine(output))
+	}
+	jvm, err := parseVersion(path, settingsListing.ReplaceAllString(output, ""))
+	if home := javaHome.FindStringSubmatch(output); home != nil {
+		// A home that can't be seen from here, as with a script that starts a container, says nothing.
+		lib := filepath.Join(home[1], "lib")
+		_, libErr := os.Stat(lib)
+		_, settingsErr := os.Stat(filepath.Join(lib, "jfr"))
+		jvm.NoRecorder = libErr == nil && settingsErr != nil || jvm.Feature < 11 && strings.Contains(output, "Java HotSpot(TM)")
+	}
+	return jvm, err
+}
+
+// askTool runs one of a JDK's programs for a moment, and returns what it printed.
+func askTool(ctx context.Context, workDir, path string, args ...string) (string, error) {
+	limited, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(limited, path, "-version")
+	cmd := exec.CommandContext(limited, path, args...)
 	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = workDir, childAttributes(true), time.Second
 	// Options in the environment could start an agent or overwrite a log.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
@@ -63,13 +87,7 @@ func Probe(ctx context.Context, name, workDir string) (JVM, error) {
 		return variable == "JAVA_TOOL_OPTIONS" || variable == "JDK_JAVA_OPTIONS" || variable == "_JAVA_OPTIONS"
 	})
 	output, err := cmd.CombinedOutput()
-	if ctx.Err() != nil {
-		return JVM{}, ctx.Err()
-	}
-	if err != nil {
-		return JVM{}, fmt.Errorf("%s -version failed (%w) %s", path, err, firstLine(string(output)))
-	}
-	return parseVersion(path, string(output))
+	return string(output), err
 }
 
 func find(name, workDir string) (string, error) {

@@ -15,6 +15,8 @@ import (
 type launch struct {
 	// options are the arguments for the JVM, which come before the program's name.
 	options []string
+	// jvmArgs are the options together with those that take the next argument as their value.
+	jvmArgs []string
 	// mainClass is empty if it isn't known.
 	mainClass string
 	// The paths are absolute.
@@ -32,6 +34,7 @@ func parseLaunch(args []string, workDir string) launch {
 	var l launch
 	classPath, program := os.Getenv("CLASSPATH"), ""
 	for i := 0; i < len(args) && program == ""; i++ {
+		l.jvmArgs = args[:i]
 		name, value, joined := strings.Cut(args[i], "=")
 		take := func() string {
 			if !joined && i+1 < len(args) {

@@ -39,6 +39,8 @@ type Plan struct {
 	buildAgent, assemble *Step
 	// training is the file that the program's JVM writes for the assembling one.
 	training string
+	// profiles is set if the program runs with the recorder.
+	profiles bool
 }
 
 // NewPlan works out the commands that record a program, given the arguments that follow java.
@@ -54,7 +56,10 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, launch: parseLaunch(args, opts.WorkDir)}
-	if strings.ContainsAny(dir, "="+string(filepath.ListSeparator)) {
+	if opts, p.Notices, err = opts.withoutImpossibleProfile(jvm, p.launch.jvmArgs); err != nil {
+		return nil, err
+	}
+	if strings.ContainsAny(dir, "="+string(filepath.ListSeparator)) || opts.has(Profile) && recorderSpecial.MatchString(dir) {
 		p.detour = filepath.Join(os.TempDir(), "hotlens-"+rand.Text())
 	}
 	opts.Method = cmp.Or(opts.Method, p.launch.ownCode())
@@ -64,6 +69,9 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 	}
 	if opts.has(Code) && jvm.Feature < 13 {
 		p.Notices = append(p.Notices, fmt.Sprintf("JDK %d prints code only if it has the hsdis library", jvm.Feature))
+	}
+	if opts.has(Profile) {
+		flags = append(flags, p.planProfile()...)
 	}
 	if opts.Complete {
 		flags = append(flags, p.planAgent(opts.Method)...)
@@ -184,21 +192,21 @@ func chooseFolder(opts Options, now time.Time) (string, error) {
 }
 
 // claimFolder makes the logs' folder, with a mark in it that only one recording can set.
-func (p *Plan) claimFolder() error {
-	err := os.MkdirAll(p.Dir, 0o750)
+func claimFolder(dir string, steps []Step) error {
+	err := os.MkdirAll(dir, 0o750)
 	if err == nil {
-		err = os.Mkdir(p.file(ownFolder), 0o750)
+		err = os.Mkdir(filepath.Join(dir, ownFolder), 0o750)
 	}
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("another recording has taken %s; try again", p.Dir)
+		return fmt.Errorf("another recording has taken %s; try again", dir)
 	} else if err != nil {
 		return fmt.Errorf("the logs can't go there: %w", err)
 	}
 	var script strings.Builder
-	for _, step := range p.Steps() {
+	for _, step := range steps {
 		script.WriteString(words.CommandLine(step.Command) + "\n")
 	}
-	return os.WriteFile(filepath.Join(p.Dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
+	return os.WriteFile(filepath.Join(dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
 }
 
 // ownFolder holds what is no log. It is hidden, so that opening the recording passes over it.

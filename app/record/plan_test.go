@@ -82,7 +82,7 @@ func TestNoRecordingWritesOverAnother(t *testing.T) {
 	opts, taken := Options{Presets: []Preset{JIT}, Dir: filepath.Join(t.TempDir(), "logs")}, map[string]bool{}
 	for range 3 {
 		plan, err := NewPlan(JVM{Feature: 25}, []string{"Main"}, opts)
-		if err != nil || taken[plan.Dir] || plan.claimFolder() != nil || plan.claimFolder() == nil {
+		if err != nil || taken[plan.Dir] || claimFolder(plan.Dir, nil) != nil || claimFolder(plan.Dir, nil) == nil {
 			t.Fatalf("%+v, %v after %v", plan, err, taken)
 		}
 		taken[plan.Dir] = true

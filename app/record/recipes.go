@@ -16,10 +16,14 @@ type Recipe struct {
 	Tool, Hint, Text string
 }
 
-// Recipes returns the flags to copy: bare, and for Maven, Gradle, JMH and containers. The logs' names hold the process
-// id, since a tool can start several JVMs. They go to opts.Dir, or else to each JVM's working folder.
+// Recipes returns the flags to copy: bare, and for Maven, Gradle, JMH, containers and production. The logs' names hold
+// the process id, since a tool can start several JVMs. They go to opts.Dir, or else to each JVM's working folder.
 func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	if err := opts.check(jvm); err != nil {
+		return nil, err
+	}
+	opts, notices, err := opts.withoutImpossibleProfile(jvm, nil)
+	if err != nil {
 		return nil, err
 	}
 	if opts.Method == "" && (opts.has(Code) || opts.has(Graphs)) {
@@ -30,7 +34,8 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		dir = absolute(opts.WorkDir, opts.Dir)
 		where = "The folder for the logs must exist."
 	}
-	flags, err := portableFlags(jvm, opts, func(name string) string { return filepath.Join(dir, name) })
+	local := func(name string) string { return filepath.Join(dir, name) }
+	flags, err := portableFlags(jvm, opts, local)
 	mounted, mountedErr := portableFlags(jvm, opts, func(name string) string { return "/logs/" + name })
 	if err := cmp.Or(err, mountedErr); err != nil {
 		return nil, err
@@ -38,12 +43,15 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	if opts.Complete {
 		where += ` Nothing resolves classes ahead here, so expect "unloaded" traps.`
 	}
+	for _, notice := range notices {
+		where += " " + words.Sentence(notice)
+	}
 	groovy := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
 	literals := slices.Clone(flags)
 	for i, flag := range flags {
 		literals[i] = `"` + groovy.Replace(flag) + `"`
 	}
-	return []Recipe{
+	recipes := []Recipe{
 		{"Any JVM", "For " + jvm.String() + ". " + where, words.CommandLine(flags)},
 		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
 			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
@@ -53,7 +61,19 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		{"Containers", "Stop the container rather than kill it, so that the JVM finishes its log.",
 			words.CommandLine([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
 				"-e", "JAVA_TOOL_OPTIONS=" + optionString(mounted), "IMAGE"})},
-	}, nil
+	}
+	if !opts.has(Profile) {
+		return recipes, nil
+	}
+	recorder, err := portableProfileFlags(jvm, local)
+	recipes = append(recipes, Recipe{"Production", "A profile alone, with no LogCompilation, written when the JVM exits. Like those above, " +
+		"it leaves out the environment and the system properties, but it holds the command line with its -D options.",
+		words.CommandLine(append([]string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"}, recorder...))})
+	if jvm.Feature < 17 {
+		save := words.CommandLine([]string{"hotlens", "record", "--print-settings", "--", jvm.Path}) + " > " + words.CommandLine([]string{local(settingsFile)})
+		recipes = slices.Insert(recipes, 0, Recipe{"First", "Before JDK 17 the recorder's settings need a file, in the folder for the logs.", save})
+	}
+	return recipes, err
 }
 
 // portableFlags returns flags that need no further step.
@@ -65,6 +85,11 @@ func portableFlags(jvm JVM, opts Options, path func(name string) string) ([]stri
 		return path(strings.Replace(name, ".", "-%p.", 1))
 	}
 	flags, err := opts.compilerFlags(jvm, file)
+	if err == nil && opts.has(Profile) {
+		var recorder []string
+		recorder, err = portableProfileFlags(jvm, path)
+		flags = append(flags, recorder...)
+	}
 	if err != nil || !opts.has(AOT) {
 		return flags, err
 	}

@@ -39,7 +39,7 @@ const grace = 10 * time.Second
 // Run records. When ctx ends, the program is interrupted, and killed if it doesn't exit; a cache is still assembled
 // from its training so far. A program that fails is no error. The Result holds even if there is one.
 func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
-	if err := p.claimFolder(); err != nil {
+	if err := claimFolder(p.Dir, p.Steps()); err != nil {
 		return Result{}, err
 	}
 	if p.detour == "" {
@@ -61,11 +61,19 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 			return Result{}, err
 		}
 	}
+	if p.profiles {
+		if err := os.WriteFile(p.staged(settingsFile), []byte(Settings(p.JVM.Feature)), 0o600); err != nil {
+			return Result{}, err
+		}
+	}
 	end, err := p.runStep(ctx, p.program, console)
 	if err != nil {
 		return Result{}, err
 	}
 	result := p.examine(end)
+	if p.profiles && result.HasLogs {
+		result.Notices = append(result.Notices, p.collectProfile()...)
+	}
 	switch {
 	case p.assemble == nil || !result.HasLogs:
 	case end.signal != 0 || !hasContent(p.training):
