@@ -22,10 +22,16 @@ type Column[T any] struct {
 	Optional bool
 	// Hidden columns are left out until the user asks for them.
 	Hidden bool
-	Cell   func(T) Cell
+	// When, if set, says whether the column exists at present.
+	When func() bool
+	Cell func(T) Cell
 	// Compare makes the column sortable.
 	Compare func(a, b T) int
+	// Reorder takes the place of Compare in an outline, whose owner has to order the rows.
+	Reorder func()
 }
+
+func (c Column[T]) absent() bool { return c.When != nil && !c.When() }
 
 // Cell is what one row shows in one column.
 type Cell struct {
@@ -214,15 +220,16 @@ func (t *Table[T]) scrollTo(top int) {
 // text returns rows as tab-separated lines.
 func (t *Table[T]) text(rows []T, withTitles bool) string {
 	var lines []string
-	fields := make([]string, len(t.columns))
+	columns := slices.DeleteFunc(slices.Clone(t.columns), Column[T].absent)
+	fields := make([]string, len(columns))
 	if withTitles {
-		for i, column := range t.columns {
+		for i, column := range columns {
 			fields[i] = column.Title
 		}
 		lines = append(lines, report.SpreadsheetLine(fields, "\t"))
 	}
 	for _, row := range rows {
-		for i, column := range t.columns {
+		for i, column := range columns {
 			cell := column.Cell(row)
 			fields[i] = strings.Repeat("  ", cell.Depth) + cell.whole()
 		}

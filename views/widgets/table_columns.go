@@ -42,6 +42,9 @@ func (t *Table[T]) canHide(column int) bool {
 }
 
 func (t *Table[T]) isHidden(column int) bool {
+	if t.columns[column].absent() {
+		return true
+	}
 	if hidden, chosen := t.layout.Hidden[t.columns[column].Title]; chosen && t.canHide(column) {
 		return hidden
 	}
@@ -185,7 +188,7 @@ func (t *Table[T]) toggleColumn(column int) {
 // columnMenu is the header's context menu.
 func (t *Table[T]) columnMenu() (items []*MenuItem) {
 	for i, column := range t.columns {
-		if column.Title != "" {
+		if column.Title != "" && !column.absent() {
 			item := Tick(column.Title, !t.isHidden(i), func() { t.toggleColumn(i) })
 			item.Disabled = !t.canHide(i)
 			items = append(items, item)

@@ -84,6 +84,9 @@ func (t *Table[T]) Tapped(e *fyne.PointEvent) {
 // sortOn sorts by a column for the user, or turns its order round.
 func (t *Table[T]) sortOn(column int) {
 	c := t.columns[column]
+	if c.Reorder != nil && !c.absent() {
+		c.Reorder()
+	}
 	if c.Compare == nil {
 		return
 	}
