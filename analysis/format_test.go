@@ -68,7 +68,8 @@ func readToy(_ context.Context, file *contract.File) (found contract.Contents, e
 			Frames: []jit.Frame{{BCI: int(e.BCI)}}, At: file.At(at),
 		})
 	}
-	file.SetEvents(starts, func(start int64) (string, error) {
+	startsIn := func(source.EventBlock) ([]int64, error) { return starts, nil }
+	file.SetEvents([]source.EventBlock{{Start: toyHeaderSize, End: file.Size()}}, startsIn, func(start int64) (string, error) {
 		e, err := decodeAt[toyEvent](file.File, start)
 		return fmt.Sprintf("%+v", e), err
 	})

@@ -26,6 +26,10 @@ type Profile struct {
 	MarksInlining bool
 	// DebugInfo says where compiled code could tell which bytecode it was at.
 	DebugInfo DebugInfo
+	// MissesDispatch is set if the profiler loses the samples that fall in the stubs of megamorphic calls.
+	MissesDispatch bool
+	// Lost counts the CPU samples that the profiler says it failed to take.
+	Lost int64
 }
 
 // DebugInfo is the state of -XX:+DebugNonSafepoints.

@@ -31,6 +31,8 @@ type Format struct {
 	Magic     string
 	Recognize func(context.Context, *scan.Text) bool
 	Read      func(context.Context, *contract.File) (contract.Contents, error)
+	// ReadTogether reads files again that share some Keys, and returns the contents of each. The first has all the runs.
+	ReadTogether func(context.Context, []*contract.File) ([]contract.Contents, error)
 	// Refused stands in for Read where people take a format for a log, and no reader understands it. It says what
 	// the file is.
 	Refused string
@@ -64,7 +66,7 @@ var Table []Format
 // The table can't be Table's initializer, since some of its readers look into it.
 func init() {
 	Table = []Format{
-		{Name: "jfr", Title: "Flight Recorder recording", Magic: jfr.Magic, Read: jfr.Read},
+		{Name: "jfr", Title: "Flight Recorder recording", Magic: jfr.Magic, Read: jfr.Read, ReadTogether: jfr.ReadTogether},
 		{Name: "bgv", Title: "Graal binary graphs", Magic: "BIGV", Refused: "a Graal graph dump (.bgv)"},
 
 		{Name: logCompilationName, Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},

@@ -56,6 +56,7 @@ type Run struct {
 type Cache struct {
 	// Each is found by its first piece.
 	rotations map[*File]*rotation
+	wholes    map[*File]*whole
 	maps      map[*aotmap.Piece]*decodedMap
 }
 
@@ -70,7 +71,7 @@ type Result struct {
 // Files makes runs of files. If ctx is cancelled, the result is incomplete.
 func Files(ctx context.Context, files []*File, known Cache) Result {
 	j := new(joiner)
-	j.Cache = Cache{map[*File]*rotation{}, map[*aotmap.Piece]*decodedMap{}}
+	j.Cache = Cache{map[*File]*rotation{}, map[*File]*whole{}, map[*aotmap.Piece]*decodedMap{}}
 	for i, file := range files {
 		e := &entry{File: *file, read: file, index: i}
 		e.Notices = slices.Clone(e.Notices)
@@ -78,6 +79,7 @@ func Files(ctx context.Context, files []*File, known Cache) Result {
 	}
 	j.joinRotated(ctx, known.rotations)
 	j.dropCopies(ctx)
+	j.joinParts(ctx, known.wholes)
 	j.joinJVMs(ctx)
 	if ctx.Err() == nil {
 		j.joinCaches(ctx, known.maps)

@@ -36,6 +36,8 @@ type Contents struct {
 	// MapPieces and CacheLogs are about AOT caches, which belong to no one JVM.
 	MapPieces []*aotmap.Piece
 	CacheLogs []*aotlog.Log
+	// Keys is for a format that has ReadTogether. Files that share a key hold parts of one recording.
+	Keys []string
 
 	Notices []source.Notice
 	// Explained is set if the last notice says why, should there be nothing else.

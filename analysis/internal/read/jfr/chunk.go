@@ -1,12 +1,12 @@
 package jfr
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/source"
@@ -43,40 +43,75 @@ type chunk struct {
 	data    []byte
 	classes map[int64]*class
 	strings *class
+	// async is set if async-profiler wrote it.
+	async bool
 	// end is where the whole records of data end.
-	end int
+	end         int
+	checkpoints []record
 	// damaged is set if some constants could not be read.
 	damaged bool
+	// budget is how many more bytes may be decoded. Events share constants, so without it a small file could ask
+	// for one huge constant over and over.
+	budget int
 }
 
-var errNoMetadata = errors.New("it ends before the description of its event types, which JDK 8 and 11 write last")
+// budgetPerByte is over ten times what real recordings take.
+const budgetPerByte = 128
 
-// readChunk reads the chunk at an offset. It reuses a buffer, which may be nil.
-func readChunk(file *source.File, offset int64, buffer []byte) (*chunk, error) {
-	c := &chunk{offset: offset}
-	if err := binary.Read(io.NewSectionReader(file, offset, headerSize), binary.BigEndian, &c.header); err != nil {
-		return nil, fmt.Errorf("it ends within a chunk's header: %w", err)
+// spend takes some bytes off the budget, and reports whether there was enough.
+func (c *chunk) spend(n int) bool {
+	c.budget -= n
+	return c.budget >= 0
+}
+
+var (
+	errNoChunk    = errors.New("it has bytes that are no part of a recording")
+	errCutHeader  = errors.New("it ends within a chunk's header")
+	errNoHeader   = errors.New("a chunk was never finished, as when JDK 8 or 11 is killed")
+	errNoMetadata = errors.New("a chunk ends before the description of its event types. JDK 8 and 11 write that last, and later ones after a second")
+)
+
+func readHeader(file *source.File, offset int64) (h header, err error) {
+	switch err := binary.Read(io.NewSectionReader(file, offset, headerSize), binary.BigEndian, &h); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return h, errCutHeader
+	case err != nil:
+		return h, err
+	case string(h.Magic[:]) != Magic:
+		return h, errNoChunk
+	case h.Major != 2:
+		return h, versionError(h)
+	case h.TicksPerSecond <= 0:
+		return h, errNoHeader
 	}
-	switch {
-	case string(c.header.Magic[:]) != Magic:
-		return nil, errors.New("what follows is no chunk")
-	case c.Major < 2:
-		return nil, fmt.Errorf("it is in format %d.%d, from Oracle's JDK 7 to 10, and only format 2 is read", c.Major, c.Minor)
-	case c.Major > 2:
-		return nil, fmt.Errorf("it is in format %d.%d, and only format 2 is read", c.Major, c.Minor)
-	case c.TicksPerSecond <= 0:
-		return nil, errors.New("a chunk's header was never filled in, as when JDK 8 or 11 is killed")
-	}
+	return h, nil
+}
+
+func versionError(h header) error {
+	writer := map[uint16]string{0: "Oracle's JDK 7 or 8", 1: "Oracle's JDK 9 or 10"}[h.Major]
+	return fmt.Errorf("it is in the Flight Recorder's format %d.%d, from %s, and Hotlens reads format 2, from OpenJDK 8u262 and later",
+		h.Major, h.Minor, cmp.Or(writer, "a newer JDK"))
+}
+
+// readChunk reads a chunk and its types, but not its constants. It reuses a buffer, which may be nil, and returns the
+// chunk even with an error.
+func readChunk(file *source.File, offset int64, h header, buffer []byte) (*chunk, error) {
 	size := file.Size() - offset
-	if c.Size > headerSize {
-		size = min(size, c.Size)
+	if h.Size >= headerSize {
+		size = min(size, h.Size)
 	}
-	c.data = slices.Grow(buffer[:0], int(size))[:size]
+	if int64(cap(buffer)) < size {
+		buffer = make([]byte, size, min(size+size/4, file.Size())) // the next is seldom much bigger
+	}
+	c := &chunk{header: h, offset: offset, data: buffer[:size], budget: int(size) * budgetPerByte}
 	if _, err := file.ReadAt(c.data, offset); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return c, err
 	}
-	return c, c.index()
+	return c, c.readTypes()
 }
+
+// cut reports whether some of the chunk's records are missing.
+func (c *chunk) cut() bool { return int64(c.end) < c.Size }
 
 // record is the frame around an event, a checkpoint or metadata.
 type record struct {
@@ -103,16 +138,28 @@ func (c *chunk) records() iter.Seq[record] {
 
 func (c *chunk) bodyOf(r record) cursor { return cursor{data: c.data[:r.end], at: r.body} }
 
-// index reads the last metadata, which includes all before it, and finds the constants.
-func (c *chunk) index() (err error) {
+// events yields the records that are events.
+func (c *chunk) events() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for r := range c.records() {
+			if r.isEvent() && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (r record) isEvent() bool { return r.id != metadataID && r.id != checkpointID }
+
+// readTypes reads the last metadata, which includes all before it.
+func (c *chunk) readTypes() (err error) {
 	var metadata record
-	var checkpoints []record
 	for r := range c.records() {
 		switch c.end = r.end; r.id {
 		case metadataID:
 			metadata = r
 		case checkpointID:
-			checkpoints = append(checkpoints, r)
+			c.checkpoints = append(c.checkpoints, r)
 		}
 	}
 	if metadata.end == 0 {
@@ -125,11 +172,16 @@ func (c *chunk) index() (err error) {
 		if k.name == stringClass {
 			c.strings = k
 		}
-	}
-	for _, r := range checkpoints {
-		c.damaged = !c.indexCheckpoint(c.bodyOf(r)) || c.damaged
+		c.async = c.async || k.name == "profiler.Log"
 	}
 	return nil
+}
+
+// findConstants fills the pools.
+func (c *chunk) findConstants() {
+	for _, r := range c.checkpoints {
+		c.damaged = !c.indexCheckpoint(c.bodyOf(r)) || c.damaged
+	}
 }
 
 func (c *chunk) indexCheckpoint(in cursor) bool {
@@ -160,6 +212,6 @@ func (c *chunk) since(origin time.Time, ticks int64) time.Duration {
 	return time.Duration(c.Start-origin.UnixNano()) + c.span(ticks-c.StartTicks)
 }
 
-func (c *chunk) span(ticks int64) time.Duration {
-	return time.Duration(float64(ticks) / float64(c.TicksPerSecond) * float64(time.Second))
+func (h *header) span(ticks int64) time.Duration {
+	return time.Duration(float64(ticks) / float64(h.TicksPerSecond) * float64(time.Second))
 }

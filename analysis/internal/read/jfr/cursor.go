@@ -25,6 +25,10 @@ func (c *cursor) byte() byte {
 
 // integer reads seven bits a byte, lowest first. A ninth byte has eight, so binary.Uvarint won't do.
 func (c *cursor) integer() int64 {
+	if c.at < len(c.data) && c.data[c.at] < 0x80 {
+		c.at++
+		return int64(c.data[c.at-1])
+	}
 	var value uint64
 	for shift := 0; shift < 56; shift += 7 {
 		b := c.byte()

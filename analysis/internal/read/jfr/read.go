@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
@@ -13,22 +14,23 @@ import (
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
-// reader gathers the events of a recording.
+// reader gathers the events of one JVM.
 type reader struct {
-	file *contract.File
-	vm   jvm.VM
-	// origin is the moment that times count from.
-	origin time.Time
+	process *process
+	vm      jvm.VM
+	// origin is the moment that times count from. If exactOrigin is set, it is within 2 ms of that of the JVM's logs.
+	origin      time.Time
+	exactOrigin bool
 	// counts holds the number of events of each type.
-	counts map[string]int
+	counts  map[string]int
+	notices []source.Notice
 
 	profile profile.Builder
-	// cpuTime holds jdk.CPUTimeSample, which tells of the same time as jdk.ExecutionSample.
-	cpuTime profile.Series
-
-	jit jitEvents
+	samples sampleEvents
+	jit     jitEvents
 
 	// These are of the chunk that is being read.
+	file      *contract.File
 	chunk     *chunk
 	constants *constants
 }
@@ -40,84 +42,153 @@ type event struct {
 }
 
 var handlers = map[string]func(*reader, event){
-	"jdk.JVMInformation":  (*reader).readJVM,
-	"jdk.ExecutionSample": func(r *reader, e event) { r.sample(&r.profile.CPU, e, "sampledThread") },
-	"jdk.CPUTimeSample":   func(r *reader, e event) { r.sample(&r.cpuTime, e, "eventThread") },
-	"jdk.ObjectAllocationSample": func(r *reader, e event) {
-		r.sample(&r.profile.Allocations, e, "eventThread")
-		r.profile.Allocations.Weights = append(r.profile.Allocations.Weights, max(e.integer("weight"), 0))
+	"jdk.JVMInformation":              (*reader).readJVM,
+	"jdk.BooleanFlag":                 (*reader).readDebugFlag,
+	"jdk.ActiveSetting":               (*reader).readProfilerSetting,
+	"jdk.ExecutionSample":             (*reader).readExecutionSample,
+	"jdk.CPUTimeSample":               func(r *reader, e event) { r.sample(&r.samples.cpuTime, e, "eventThread") },
+	"jdk.CPUTimeSamplesLost":          func(r *reader, e event) { r.samples.lost += max(e.integer("lostSamples"), 0) },
+	"jdk.ObjectAllocationSample":      (*reader).readAllocationSample,
+	"jdk.ObjectAllocationInNewTLAB":   func(r *reader, e event) { r.allocation(&r.samples.tlab, e, "tlabSize") },
+	"jdk.ObjectAllocationOutsideTLAB": func(r *reader, e event) { r.allocation(&r.samples.tlab, e, "allocationSize") },
+	"jdk.DataLoss": func(r *reader, _ event) {
+		r.notify(source.Warning, "The recorder dropped events that it could not write in time. -XX:FlightRecorderOptions=memorysize=100m gives it more room.")
 	},
 }
 
 // Read reads a recording.
 func Read(ctx context.Context, file *contract.File) (contract.Contents, error) {
-	r := &reader{file: file, counts: map[string]int{}}
-	err := r.readChunks(ctx)
-	if r.chunk == nil {
-		return contract.Contents{}, err
-	}
-	if len(r.profile.CPU.Samples) == 0 {
-		r.profile.CPU = r.cpuTime
-	}
-	r.profile.Start = r.origin
-	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}}
-	run.Profile = new(r.profile.Profile)
-	return contract.Contents{Runs: []*contract.Run{run}}, err
+	found, err := ReadTogether(ctx, []*contract.File{file})
+	return found[0], err
 }
 
-func (r *reader) readChunks(ctx context.Context) error {
-	var buffer []byte
-	for offset := int64(0); offset < r.file.Size() && ctx.Err() == nil; offset += int64(len(buffer)) {
-		c, err := readChunk(r.file.File, offset, buffer)
-		if err != nil {
-			return err
-		}
-		if r.chunk == nil {
-			r.origin = time.Unix(0, c.Start).Add(-c.span(c.StartTicks))
-		}
-		r.chunk, r.constants, buffer = c, newConstants(&r.profile), c.data
-		r.readEvents()
-		r.file.OnRead(len(c.data))
-		if c.State != 0 {
-			break
+// ReadTogether reads files that can hold chunks of the same JVMs. The first has all the runs, and each its own notices.
+func ReadTogether(ctx context.Context, files []*contract.File) ([]contract.Contents, error) {
+	inputs, readers := readProcesses(ctx, files)
+	found := make([]contract.Contents, len(files))
+	for i, in := range inputs {
+		found[i].Notices = in.notices
+	}
+	first := &found[0]
+	for _, r := range readers {
+		first.Runs, first.Keys = append(first.Runs, r.run(ctx)), append(first.Keys, r.process.keys()...)
+		for _, n := range r.notices {
+			first.Notices = notify(first.Notices, n.Severity, "%s", n.Text)
 		}
 	}
-	return ctx.Err()
+	if fault := inputs[0].fault; first.Empty() && fault != nil {
+		first.Notices, first.Explained = notify(nil, source.Error, "This Flight Recorder file can't be read: %v.", fault), true
+	}
+	return found, ctx.Err()
+}
+
+func readProcesses(ctx context.Context, files []*contract.File) (inputs []*input, readers []*reader) {
+	var buffer []byte
+	var parts []*part
+	for _, file := range files {
+		in := &input{File: file}
+		buffer = in.survey(ctx, buffer)
+		inputs, parts = append(inputs, in), append(parts, in.parts...)
+	}
+	for _, own := range processesOf(parts) {
+		r := &reader{process: own, counts: map[string]int{}}
+		var known bool
+		if r.origin, r.exactOrigin, known = own.origin(); known {
+			r.vm.Start = r.origin
+		}
+		for _, p := range own.parts {
+			if ctx.Err() == nil {
+				buffer = r.read(p, buffer)
+			}
+		}
+		if r.chunk != nil {
+			readers = append(readers, r)
+		}
+	}
+	return inputs, readers
+}
+
+// read reads the events of a chunk. It returns the buffer, for reuse.
+func (r *reader) read(p *part, buffer []byte) []byte {
+	c, err := readChunk(p.in.File.File, p.offset, p.header, buffer)
+	if err != nil {
+		p.in.warn("A chunk could not be read: %v.", err)
+		return c.data
+	}
+	c.findConstants()
+	r.file, r.chunk, r.constants = p.in.File, c, newConstants(&r.profile)
+	r.readEvents()
+	r.file.OnRead(len(c.data))
+	if c.damaged || c.budget < 0 {
+		p.in.warn("The constants of a chunk are damaged, so events and names can be missing.")
+	}
+	return c.data
 }
 
 func (r *reader) readEvents() {
-	c := r.chunk
-	for record := range c.records() {
-		k := c.classes[record.id]
-		if record.id == metadataID || record.id == checkpointID || k == nil {
-			continue
-		}
-		r.counts[k.name]++
+	type kind struct {
+		class    *class
+		handlers []func(*reader, event)
+		count    int
+	}
+	c, kinds := r.chunk, map[int64]*kind{}
+	for id, k := range c.classes {
+		kinds[id] = &kind{class: k}
 		for _, handle := range [...]func(*reader, event){handlers[k.name], jitHandlers[k.name]} {
 			if handle != nil {
-				handle(r, event{value{c, k, record.body}, r.file.At(c.offset + int64(record.start))})
+				kinds[id].handlers = append(kinds[id].handlers, handle)
 			}
 		}
 	}
+	for record := range c.events() {
+		if k := kinds[record.id]; k != nil && c.budget >= 0 {
+			k.count++
+			for _, handle := range k.handlers {
+				handle(r, event{value{c, k.class, record.body}, r.file.At(c.offset + int64(record.start))})
+			}
+		}
+	}
+	for _, k := range kinds {
+		if k.count > 0 {
+			r.counts[k.class.name] += k.count
+		}
+	}
+}
+
+// run returns what the events say, once all chunks are read.
+func (r *reader) run(ctx context.Context) *contract.Run {
+	if gaps := r.process.gaps(); gaps > 0 {
+		r.notify(source.Info, "The chunks of this JVM leave out %.0f s between them, of which nothing is known.", gaps.Seconds())
+	}
+	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}}
+	run.Profile = r.finishProfile()
+	return run
+}
+
+func (r *reader) notify(severity source.Severity, format string, args ...any) {
+	r.notices = notify(r.notices, severity, format, args...)
 }
 
 func (r *reader) timeOf(e event) time.Duration {
 	return r.chunk.since(r.origin, e.integer("startTime"))
 }
 
-func (r *reader) sample(to *profile.Series, e event, thread string) {
-	to.Samples = append(to.Samples, profile.Sample{
-		Time: r.timeOf(e), Stack: r.constants.stack(e.get("stackTrace"), e.get("objectClass"), e.pos), Thread: r.constants.thread(e.get(thread)),
-	})
-}
-
-var jreRelease = regexp.MustCompile(`JRE .*?\(((?:1\.)?(\d+)[^()]*)\)`)
+// The JDK writes all of -Xinternalversion, and async-profiler only the release.
+var jreRelease = regexp.MustCompile(`(?:^|JRE .*?\()((?:1\.)?(\d+)[^() ]*)(?:\)|$)`)
 
 func (r *reader) readJVM(e event) {
+	if r.vm.Name != "" {
+		return // each chunk repeats it, and the JDK's come first
+	}
 	r.vm.Name, r.vm.Command, r.vm.PID = e.text("jvmName"), e.text("javaArguments"), int(e.integer("pid"))
 	r.vm.Args = jvm.SplitOptions(e.text("jvmArguments"))
-	if match := jreRelease.FindStringSubmatch(e.text("jvmVersion")); match != nil {
-		feature, _ := strconv.Atoi(match[2])
+	match := jreRelease.FindStringSubmatch(e.text("jvmVersion"))
+	if match == nil {
+		return
+	}
+	if feature, _ := strconv.Atoi(match[2]); r.chunk.async && feature == 25 && strings.Contains(match[1], "-b") {
+		r.vm.Version = jvm.StatedVersion(8) // its HotSpot has a number of its own, as in 25.472-b08
+	} else {
 		r.vm.Release, r.vm.Version = match[1], jvm.StatedVersion(feature)
 	}
 }

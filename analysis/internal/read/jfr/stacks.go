@@ -2,12 +2,12 @@ package jfr
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
-	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // constants turns the constants of one chunk into those of a profile, each once. They are known by their offsets.
@@ -19,10 +19,19 @@ type constants struct {
 	// frames goes by a frame's bytes, which is far quicker than its fields.
 	frames map[string]int32
 	buffer []int32
+	// unresolved holds the frames whose method the chunk doesn't define.
+	unresolved map[int32]bool
 }
 
+// maxFrames is the most frames that a stack keeps. The JDK writes no more than 2,048.
+const maxFrames = 8192
+
+// noStack stands for a stack that was lost with the end of its chunk.
+const noStack = -1
+
 func newConstants(b *profile.Builder) *constants {
-	return &constants{Builder: b, methods: map[int]*jvm.Method{}, threads: map[int]int32{}, stacks: map[[2]int]int32{}, frames: map[string]int32{}}
+	return &constants{Builder: b, methods: map[int]*jvm.Method{}, threads: map[int]int32{}, stacks: map[[2]int]int32{}, frames: map[string]int32{},
+		unresolved: map[int32]bool{}}
 }
 
 var modes = map[string]profile.Mode{
@@ -30,23 +39,39 @@ var modes = map[string]profile.Mode{
 	"C1 compiled": profile.CompiledByC1, "C++": profile.VM, "Kernel": profile.Kernel,
 }
 
-// stack returns the stack of an event, which for an allocation also has the class.
-func (c *constants) stack(trace, allocated value, at source.Pos) int32 {
+// stack returns the stack of an event, which for an allocation also has the class, or noStack.
+func (c *constants) stack(e event, allocated value) int32 {
+	trace, lossy := e.get("stackTrace"), e.chunk.cut() || e.chunk.damaged
+	if lossy && trace.class == nil && e.integer("stackTrace") != 0 {
+		return noStack
+	}
 	key := [2]int{trace.at, allocated.at}
 	stack, ok := c.stacks[key]
 	if !ok {
-		c.buffer = c.buffer[:0]
-		if f, in := trace.find("frames"); f != nil && f.array && !f.pooled {
-			for n := in.count(); n > 0 && !in.failed; n-- {
-				frame := value{trace.chunk, f.class, in.at}
-				in.skipValue(f.class, 0)
-				c.buffer = append(c.buffer, c.frame(frame, in.data[frame.at:in.at]))
-			}
+		truncated := c.readFrames(trace)
+		if stack = noStack; !lossy || !slices.ContainsFunc(c.buffer, func(frame int32) bool { return c.unresolved[frame] }) {
+			stack = c.Stack(profile.Stack{Frames: c.buffer, Truncated: truncated, Class: className(allocated.text("name")), At: e.pos})
 		}
-		stack = c.Stack(profile.Stack{Frames: c.buffer, Truncated: trace.integer("truncated") != 0, Class: className(allocated.text("name")), At: at})
 		c.stacks[key] = stack
 	}
 	return stack
+}
+
+// readFrames fills the buffer.
+func (c *constants) readFrames(trace value) (truncated bool) {
+	c.buffer = c.buffer[:0]
+	f, in := trace.find("frames")
+	if f == nil || !f.array || f.pooled {
+		return false
+	}
+	n := in.count()
+	for len(c.buffer) < min(n, maxFrames) && !in.failed {
+		frame := value{trace.chunk, f.class, in.at}
+		in.skipValue(f.class, 0)
+		c.buffer = append(c.buffer, c.frame(frame, in.data[frame.at:in.at]))
+	}
+	trace.chunk.spend(in.at - trace.at)
+	return n > maxFrames || trace.integer("truncated") != 0
 }
 
 func (c *constants) frame(v value, raw []byte) int32 {
@@ -56,7 +81,11 @@ func (c *constants) frame(v value, raw []byte) int32 {
 		if line <= 0 {
 			line = jit.Unknown
 		}
-		frame = c.Frame(c.method(v.get("method")), int32(max(v.integer("bytecodeIndex"), jit.Unknown)), line, modes[v.text("type")])
+		method := c.method(v.get("method"))
+		frame = c.Frame(method, int32(max(v.integer("bytecodeIndex"), jit.Unknown)), line, modes[v.text("type")])
+		if method.Name == unknownName {
+			c.unresolved[frame] = true
+		}
 		c.frames[string(raw)] = frame
 	}
 	return frame
@@ -71,11 +100,13 @@ func (c *constants) method(v value) *jvm.Method {
 	return m
 }
 
+const unknownName = "?"
+
 // nativeDescriptor is what async-profiler gives a function that is no Java method.
 const nativeDescriptor = "()L;"
 
 func methodOf(v value) jvm.Method {
-	m := jvm.Method{Class: className(v.get("type").text("name")), Name: cmp.Or(v.text("name"), "?"), Descriptor: v.text("descriptor")}
+	m := jvm.Method{Class: className(v.get("type").text("name")), Name: cmp.Or(v.text("name"), unknownName), Descriptor: v.text("descriptor")}
 	if m.Descriptor == nativeDescriptor {
 		m.Descriptor = ""
 	}
@@ -94,8 +125,10 @@ func className(name string) string {
 func (c *constants) thread(v value) int32 {
 	thread, ok := c.threads[v.at]
 	if !ok {
-		thread = c.Thread(cmp.Or(v.text("javaName"), v.text("osName")))
+		thread = c.Thread(threadName(v))
 		c.threads[v.at] = thread
 	}
 	return thread
 }
+
+func threadName(v value) string { return cmp.Or(v.text("javaName"), v.text("osName")) }

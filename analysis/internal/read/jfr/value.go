@@ -12,17 +12,19 @@ type value struct {
 
 // find returns a field, and a cursor at its bytes.
 func (v value) find(name string) (*field, cursor) {
-	if v.class == nil {
+	if v.class == nil || v.chunk.budget < 0 {
 		return nil, cursor{}
 	}
 	in := cursor{data: v.chunk.data, at: v.at}
-	for i := range v.class.fields {
+	for i := 0; i < len(v.class.fields) && !in.failed; i++ {
 		f := &v.class.fields[i]
 		if f.name == name {
+			v.chunk.spend(in.at - v.at)
 			return f, in
 		}
 		in.skipField(f, 0)
 	}
+	v.chunk.spend(in.at - v.at)
 	return nil, cursor{}
 }
 
@@ -65,7 +67,10 @@ func (v value) items(name string) iter.Seq[value] {
 		}
 		item := field{class: f.class, pooled: f.pooled}
 		for n := in.count(); n > 0 && !in.failed && yield(v.chunk.valueOf(&item, in)); n-- {
-			in.skipField(&item, 0)
+			from := in.at
+			if in.skipField(&item, 0); !v.chunk.spend(in.at - from) {
+				return
+			}
 		}
 	}
 }
@@ -87,16 +92,17 @@ func (v value) integer(name string) int64 {
 }
 
 // text returns a field that is a string, or that wraps one, as a symbol or the name of a reason does.
-func (v value) text(name string) string {
-	v = v.get(name)
+func (v value) text(name string) string { return v.get(name).asText() }
+
+func (v value) asText() string {
 	for range maxNesting {
 		switch {
-		case v.class == nil:
+		case v.class == nil || v.chunk.budget < 0:
 			return ""
 		case v.class.encoding == asString:
 			in := cursor{data: v.chunk.data, at: v.at}
 			text, key, pooled := in.text()
-			if !pooled {
+			if v.chunk.spend(in.at - v.at); !pooled {
 				return text
 			}
 			v = v.chunk.constant(v.chunk.strings, key)
