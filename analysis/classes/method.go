@@ -91,7 +91,7 @@ func newMethod(e *entry, class *classfile.Class, m *classfile.Method) (*Method, 
 	}
 	for i, in := range code {
 		line := m.Line(in.BCI)
-		method.Code[i] = Instruction{BCI: in.BCI, Line: line, Mnemonic: in.Mnemonic, Operands: in.Operands}
+		method.Code[i] = Instruction{BCI: in.BCI, Line: line, Mnemonic: in.Mnemonic, Operands: in.Operands, Descriptor: in.Descriptor}
 		if line >= 0 && (method.FirstLine < 0 || line < method.FirstLine) {
 			method.FirstLine = line
 		}

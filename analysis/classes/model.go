@@ -57,6 +57,8 @@ type Instruction struct {
 	// Mnemonic is as javap spells it. Operands are resolved: "HashMap.get(Object)", a quoted string, a branch's
 	// target bci.
 	Mnemonic, Operands string
+	// Descriptor is that of the field or method that the instruction names, or empty.
+	Descriptor string
 }
 
 // At returns the instruction that starts at bci, or nil.

@@ -54,7 +54,7 @@ func codeCachePressure(s *scope) []candidate {
 	size, f.Try = largerCache(s.Run)
 	f.Advice = sentences("The JVM removes code that it has not seen run for a while, and the less room the cache has, the sooner. "+
 		"A method that is needed again runs in the interpreter until it is compiled again.", doubt, size)
-	return []candidate{{f, 50 * magnitude(len(missed))}}
+	return []candidate{{Finding: f, cost: 50 * magnitude(len(missed))}}
 }
 
 // startsBefore reports whether a compilation is known to have been under way at a flush, and so was not its result.

@@ -24,7 +24,7 @@ func finalCode(s *scope) []*jit.Compilation {
 				v.OSR && slices.Contains(entries, v.EntryBCI) {
 				continue
 			}
-			if hasSureTree(v.Compilation) {
+			if hasSureTree(v.Compilation) && !s.isRecorderMethod(v.Method) {
 				final = append(final, v.Compilation)
 			}
 			if !v.OSR {
@@ -92,9 +92,10 @@ func (s *scope) siteName(site jit.Site) string {
 }
 
 // callEvidence lists each name once: a caller can be inlined several times in one compilation.
-func callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
+func (s *scope) callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
 	var evidence []Evidence
 	for _, alike := range groupBy(sites, name) {
+		sampled := s.samples.tallyOf(alike...).counted()
 		s := alike[0]
 		label := name(s)
 		switch call := s.Call; {
@@ -106,6 +107,9 @@ func callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
 		}
 		if len(alike) > 1 && hasSureTree(s.Compilation) {
 			label += fmt.Sprintf(", the hottest of %d copies", len(alike))
+		}
+		if sampled > 0 {
+			label += "; " + sampleCount(sampled)
 		}
 		if end, at := s.Compilation.End(); at.Line() > 0 {
 			label += "; the code ended" + when(end)

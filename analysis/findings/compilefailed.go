@@ -33,7 +33,7 @@ func compileFailures(s *scope) []candidate {
 			return isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
 		})
 		if len(failed)+len(bans) > 0 {
-			cases = append(cases, s.compileFailure(life, failed, bans))
+			cases = append(cases, s.samples.weighSlow(s.compileFailure(life, failed, bans), 0, life.Method))
 		}
 	}
 	return cases

@@ -53,7 +53,7 @@ func jvmCrash(s *scope) []candidate {
 	} else if crash.Site == jit.InVM || crash.Site == jit.InNativeCode {
 		f.Title += ", outside the JIT"
 	}
-	return []candidate{{f, math.Inf(1)}}
+	return []candidate{{Finding: f, cost: math.Inf(1)}}
 }
 
 const stackTells = "The report's stack shows how the thread got there."

@@ -44,7 +44,9 @@ func deoptLoops(s *scope) []candidate {
 	var cases []candidate
 	for _, loop := range loops {
 		if !slices.ContainsFunc(storms, func(st storm) bool { return st.follows(loop) }) {
-			cases = append(cases, loop.candidate())
+			// No sample shows the compiler's lost work, so a tenth of the estimate stays.
+			c := loop.candidate()
+			cases = append(cases, s.samples.weighSlow(c, c.cost/10, loop.methods()...))
 		}
 	}
 	return cases
@@ -175,6 +177,15 @@ func (l deoptLoop) causeText(v *jit.Version) string {
 		return trapName(siteOf(trap), l.library.FrameLine(v.Compilation, trap.Frames))
 	}
 	return causeOf(v).text
+}
+
+// methods returns those that lost their code, and the one to blame.
+func (l deoptLoop) methods() []*jvm.Method {
+	methods := []*jvm.Method{l.root}
+	for _, life := range l.lives {
+		methods = append(methods, life.Method)
+	}
+	return methods
 }
 
 func (l deoptLoop) wasted() time.Duration {

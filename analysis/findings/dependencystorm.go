@@ -76,7 +76,7 @@ func dependencyStorm(victims []*jit.Version, version jvm.Version) candidate {
 	}
 	// The first piece stands for the finding in a list, and should lead to a compilation.
 	f.Evidence = slices.Insert(evidence, 1, f.Evidence...)
-	return candidate{f, 50*magnitude(len(victims)) - 15}
+	return candidate{Finding: f, cost: 50*magnitude(len(victims)) - 15}
 }
 
 func burstAdvice(version jvm.Version) string {

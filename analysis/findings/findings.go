@@ -1,8 +1,9 @@
-// Package findings picks out of a run what deserves a look, and ranks it by its likely cost.
+// Package findings picks out of a run what deserves a look, and ranks it by its samples or else its likely cost.
 package findings
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -32,6 +33,10 @@ const (
 	CacheNotUsed      Kind = "cache-not-used"
 	JVMCrash          Kind = "jvm-crash"
 	VectorFallback    Kind = "vector-fallback"
+
+	// These need a profile.
+	EscapingAllocation Kind = "escaping-allocation"
+	NotOptimized       Kind = "not-optimized"
 )
 
 // Kinds returns every kind.
@@ -73,6 +78,8 @@ type Finding struct {
 	// It is empty where no flag can.
 	Try      []string
 	Severity Severity
+	// Share is nil without CPU samples, for a kind that they can't weigh, and where Folded is set.
+	Share *Share
 	// Evidence has the most telling first. It is never empty, and is short unless Options.All is set.
 	Evidence []Evidence
 	// More counts the like cases that Evidence leaves out.
@@ -128,6 +135,8 @@ type Result struct {
 	Checked []Kind
 	// Unchecked says what the logs can't show, and what to record for that. It may be empty.
 	Unchecked string
+	// Ranking says which samples put the findings in order. It is empty where estimates did.
+	Ranking string
 }
 
 // Check applies every rule to a run or, if that is nil, to the class files of opts.Library alone.
@@ -137,8 +146,16 @@ func Check(run *analysis.Run, opts Options) Result {
 	}
 	lives := run.JIT.Lives()
 	whole := newScope(run, lives, Options{Library: opts.Library, LostInput: opts.LostInput})
-	result := Result{Findings: newScope(run, lives, opts).find()}
+	asked := whole
+	if opts.Narrows() {
+		asked = newScope(run, lives, opts)
+	}
+	asked.All = opts.All
+	result := Result{Findings: asked.find(), Ranking: asked.samples.ranking()}
 	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
+	if gap := sampleGap(asked); gap != sampleGap(whole) && gap != "" {
+		result.Unchecked = sentences(result.Unchecked, "Of the time that was asked for: "+strings.ToLower(gap[:1])+gap[1:])
+	}
 	return result
 }
 

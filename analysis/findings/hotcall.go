@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -41,6 +40,12 @@ func faultOf(call *jit.Call) fault {
 	return noFault
 }
 
+// isTakenForCold reports whether C2 refused a call because it had seldom run by then. Only samples can show it hot.
+func isTakenForCold(call *jit.Call) bool {
+	return slices.Contains([]string{"too big", "already compiled into a medium method", "low call site frequency",
+		"executed < MinInliningThreshold times"}, call.Reason())
+}
+
 // hotCalls finds what C2 refused at hot sites for size or depth: a case for each callee, or for each compilation
 // that ran out of room.
 func hotCalls(s *scope) []candidate {
@@ -48,19 +53,22 @@ func hotCalls(s *scope) []candidate {
 		return hotCallsOfUnknownCallers(s)
 	}
 	refused := slices.DeleteFunc(remainingCalls(finalCode(s), isHotRefusal), mayBeCold)
-	if len(refused) == 0 {
+	groups := callGroups(s.samples, refused, func(site jit.Site) bool {
+		return !isHugeCallee(site.Call) && (faultOf(site.Call) != noFault || isTakenForCold(site.Call))
+	}, culpritOf)
+	if len(groups) == 0 {
 		return nil
 	}
 	var cases []candidate
 	ahead := newForecast(s)
-	for _, sites := range groupBy(refused, culpritOf) {
+	for _, sites := range groups {
 		cases = append(cases, hotCall(s, ahead, sites))
 	}
 	return cases
 }
 
 func isHotRefusal(call *jit.Call) bool {
-	if call.Size > classes.HugeMethodLimit {
+	if isHugeCallee(call) {
 		return false // a HugeMethod, which can't be inlined
 	}
 	if call.Weight == jit.Unknown {
@@ -102,7 +110,8 @@ func hotCall(s *scope, ahead *forecast, sites []jit.Site) candidate {
 	f := Finding{Kind: HotCallNotInlined, Method: hottest.Call.Callee, Callee: hottest.Call.Callee}
 	var remedy string
 	f.Try, remedy = inliningFlags(s, ahead, sites)
-	f.Advice = sentences(meaningOf(hottest.Call, why), limitText(why.Limits[0]), ahead.otherLimit(sites), remedy, why.Advice)
+	meaning := meaningOf(hottest.Call, why, s.samples.areEnough())
+	f.Advice = sentences(meaning, limitText(why.Limits[0]), ahead.otherLimit(sites), remedy, why.Advice)
 	label := s.siteName
 	switch {
 	case len(sites) == 1:
@@ -114,16 +123,19 @@ func hotCall(s *scope, ahead *forecast, sites []jit.Site) candidate {
 	default:
 		f.Title = fmt.Sprintf("%s is not inlined at %s hot calls: %s", f.Method.Short(), number(len(sites)), excess)
 	}
-	f.Evidence = callEvidence(sites, label)
-	return candidate{Finding: f, cost: callsCost(sites)}
+	f.Evidence = s.callEvidence(sites, label)
+	return s.weighCalls(candidate{Finding: f, cost: callsCost(sites)}, sites)
 }
 
 // meaningOf explains a refusal at a call that is known to be hot, or says how far to trust that it is.
-func meaningOf(call *jit.Call, why jit.Explanation) string {
+func meaningOf(call *jit.Call, why jit.Explanation, sampled bool) string {
+	if isTakenForCold(call) {
+		return "C2 took the call for a rare one, by the counts that it had when it compiled the caller, but the samples show it hot."
+	}
 	if call.Reason() == bigBytecode {
 		why.Meaning = "The callee has more bytecode than C2 inlines at a hot call."
 	}
-	if call.Weight == jit.Unknown {
+	if call.Weight == jit.Unknown && !sampled {
 		return why.Meaning + " The log has no count for the call: C2 took it for hot, as it does any call that returns an Iterator."
 	}
 	return why.Meaning
@@ -202,7 +214,7 @@ func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string,
 	for _, site := range sites {
 		level = max(level, site.Level())
 	}
-	force := faultOf(call) == bigCallee || ahead.smallCode != jit.Unknown && ahead.codeSize(sites) > ahead.smallCode
+	force := faultOf(call) == bigCallee || isTakenForCold(call) || ahead.smallCode != jit.Unknown && ahead.codeSize(sites) > ahead.smallCode
 	deepen := faultOf(call) == deepChain || level > ahead.level
 	if force {
 		if flags = s.compileCommand("inline", call.Callee); flags == nil {

@@ -47,7 +47,7 @@ func hugeMethods(s *scope) []candidate {
 	inFiles = slices.DeleteFunc(inFiles, func(m classes.HugeMethod) bool { return m.Name == "<clinit>" && !m.Loops })
 	for _, copies := range groupBy(inFiles, func(m classes.HugeMethod) jvm.Method { return m.Method }) {
 		if !s.compiledAnotherBuild(copies[0].Method) {
-			cases = append(cases, hugeMethodInFiles(copies, len(s.JIT.Compilations) > 0 || len(s.reported) > 0))
+			cases = append(cases, s.hugeMethodInFiles(copies, len(s.JIT.Compilations) > 0 || len(s.reported) > 0))
 		}
 	}
 	return cases
@@ -75,8 +75,10 @@ func hugeCalls(run *analysis.Run) []jit.Site {
 		return c.Tree == nil || c.State == jit.Failed || c.State == jit.Unfinished
 	})
 	slices.Reverse(code) // without counts, the later code tells more
-	return remainingCalls(code, func(call *jit.Call) bool { return call.Size > classes.HugeMethodLimit && call.Callee != nil })
+	return remainingCalls(code, func(call *jit.Call) bool { return isHugeCallee(call) && call.Callee != nil })
 }
+
+func isHugeCallee(call *jit.Call) bool { return call.Size > classes.HugeMethodLimit }
 
 func isCalledAt(m classes.HugeMethod, call *jit.Call) bool {
 	return m.Same(*call.Callee) && (call.Callee.Descriptor != "" || m.Size == int(call.Size))
@@ -103,6 +105,9 @@ func (s *scope) calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) 
 		includes = []Kind{HotCallNotInlined}
 		heat, cost = "C2 found a call of it hot.", 65+12*magnitude(max(int(sites[i].Call.Weight), hotWeight))
 	}
+	if s.samples.areEnough() {
+		heat = ""
+	}
 	label := func(site jit.Site) string {
 		if !hasSureTree(site.Compilation) {
 			return "Called from a compilation that the text leaves open"
@@ -110,13 +115,13 @@ func (s *scope) calledHugeMethod(sites []jit.Site, copies []classes.HugeMethod) 
 		return "Called from " + s.siteName(site)
 	}
 	// The hottest call comes first, and the class file next, where a short list still shows it.
-	evidence := slices.Insert(callEvidence(sites, label), 1, classFileEvidence(copies)...)
+	evidence := slices.Insert(s.callEvidence(sites, label), 1, classFileEvidence(copies)...)
 	f := hugeFinding(call.Callee, int(call.Size), heat, evidence)
 	f.Includes = includes
-	return candidate{f, cost}
+	return s.samples.weighSlow(candidate{Finding: f, cost: cost}, 0, f.Method)
 }
 
-func hugeMethodInFiles(copies []classes.HugeMethod, hasLog bool) candidate {
+func (s *scope) hugeMethodInFiles(copies []classes.HugeMethod, hasLog bool) candidate {
 	m := copies[0]
 	heat, cost := "A class file can't show whether it is hot, or runs at all.", float64(idleHugeCost)
 	if hasLog {
@@ -125,7 +130,10 @@ func hugeMethodInFiles(copies []classes.HugeMethod, hasLog bool) candidate {
 	if m.Loops {
 		heat, cost = heat+" It has a loop, so even one call can take long.", loopingHugeCost
 	}
-	return candidate{hugeFinding(&m.Method, m.Size, heat+" Check with a profiler.", classFileEvidence(copies)), cost}
+	if heat += " Check with a profiler."; s.samples.areEnough() {
+		heat = ""
+	}
+	return s.samples.weighSlow(candidate{Finding: hugeFinding(&m.Method, m.Size, heat, classFileEvidence(copies)), cost: cost}, 0, &m.Method)
 }
 
 func hugeFinding(m *jvm.Method, size int, heat string, evidence []Evidence) Finding {

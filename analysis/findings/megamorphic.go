@@ -11,12 +11,8 @@ import (
 
 // megamorphicCalls finds the hot virtual calls that met too many classes for C2 to bet on any.
 func megamorphicCalls(s *scope) []candidate {
-	var virtual []jit.Site
-	for _, site := range remainingCalls(finalCode(s), isMegamorphic) {
-		if site.Caller != nil && !hasOtherTarget(site) {
-			virtual = append(virtual, site)
-		}
-	}
+	virtual := slices.DeleteFunc(remainingCalls(finalCode(s), func(call *jit.Call) bool { return call.Weight >= hotWeight }),
+		func(site jit.Site) bool { return !isMegamorphic(site) })
 	byName := map[jvm.Method][]*jit.Life{}
 	for _, life := range s.lives {
 		if life.Method != nil && len(life.Versions) > 0 {
@@ -24,18 +20,18 @@ func megamorphicCalls(s *scope) []candidate {
 		}
 	}
 	var cases []candidate
-	for _, sites := range groupBy(virtual, func(s jit.Site) bytecode { return bytecodeOf(siteFrame(s)) }) {
+	for _, sites := range callGroups(s.samples, virtual, isMegamorphic, func(s jit.Site) bytecode { return bytecodeOf(siteFrame(s)) }) {
 		cases = append(cases, megamorphicCall(s, sites, byName))
 	}
-	return cases
+	return append(cases, sampledMegamorphicCalls(s, cases)...)
 }
 
 // isMegamorphic goes by the profile, since JDK 8 gives no reason. Calls that the two named classes don't account
 // for went to a third.
-func isMegamorphic(call *jit.Call) bool {
-	p := call.Profile
-	return call.Weight >= hotWeight && call.Outcome == jit.NotInlined && call.Receiver == jit.Unknown &&
-		p != nil && len(p.Receivers) >= 2 && unnamed(p) > 0
+func isMegamorphic(site jit.Site) bool {
+	call, p := site.Call, site.Call.Profile
+	return site.Caller != nil && call.Outcome == jit.NotInlined && call.Receiver == jit.Unknown &&
+		p != nil && len(p.Receivers) >= 2 && unnamed(p) > 0 && !hasOtherTarget(site)
 }
 
 // hasOtherTarget reports whether the call is only the way out for the classes that C2 didn't bet on.
@@ -75,7 +71,7 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 		Kind: MegamorphicCall, Method: hottest.Caller, Callee: callee,
 		Summary:  "has a megamorphic call" + atLine(siteFrame(hottest), s.Library.CallLine(hottest)) + ", of " + callee.Short(),
 		Title:    fmt.Sprintf("The call of %s in %s is megamorphic", callee.Short(), s.sitePlace(hottest)),
-		Evidence: callEvidence(sites, func(s jit.Site) string { return "In " + codeName(s.Compilation) }),
+		Evidence: s.callEvidence(sites, func(s jit.Site) string { return "In " + codeName(s.Compilation) }),
 	}
 	var remedy string
 	switch favourite := soleOtherTarget(callee, p, byName[signatureOf(callee)]); {
@@ -91,8 +87,75 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 		f.Try = []string{fmt.Sprintf("-XX:TypeProfileWidth=%d", widestProfile)}
 		remedy = fmt.Sprintf("The rest probably went to %s, the only other method of this name that was compiled. A wider profile lets C2 see it, at some cost to all profiled code.", favourite.Method.Short())
 	}
-	f.Advice = sentences(profile, rule, remedy, why.Advice)
-	return candidate{Finding: f, cost: callsCost(sites)}
+	f.Advice = sentences(profile, rule, remedy, why.Advice, lostDispatch(s))
+	return s.weighCalls(candidate{Finding: f, cost: callsCost(sites)}, sites)
+}
+
+// lostDispatch warns that a megamorphic call's share is too low, unless the profile is seen to have the stubs.
+func lostDispatch(s *scope) string {
+	if s.samples == nil || s.VM.Version.Min > 21 || !s.Profile.Timed() || s.samples.hasStubs {
+		return ""
+	}
+	return "Up to JDK 21 the Flight Recorder loses the samples that fall in dispatch, so the share is too low."
+}
+
+// minTargets is how many methods a call must be seen to reach to be megamorphic: C2 can inline two.
+const minTargets = 3
+
+// sampledMegamorphicCalls finds those that only samples show, as a recording's trees have no virtual calls.
+func sampledMegamorphicCalls(s *scope, logged []candidate) (cases []candidate) {
+	if s.samples == nil {
+		return nil
+	}
+	calls := slices.DeleteFunc(slices.Clone(s.samples.bytecodes), func(c *sampledCall) bool {
+		return len(c.overrides()) < minTargets || c.frame.Code == nil && !jit.ReachesC2(s.VM) || slices.ContainsFunc(logged, func(known candidate) bool {
+			return known.sites[0].Call.BCI == c.frame.BCI && isSampledAs(known.Method, c.frame.Method)
+		})
+	})
+	for _, copies := range groupBy(calls, func(c *sampledCall) bytecode { return bytecode{*c.frame.Method, int(c.frame.BCI)} }) {
+		all := sampledCall{frame: copies[0].frame}
+		for _, c := range copies {
+			all.add(c.callTally)
+			for _, t := range c.targets {
+				all.reach(t.method, t.n, t.stack)
+			}
+		}
+		if s.samples.isHot(all.counted() + all.inCallee[unknownLength]) {
+			cases = append(cases, sampledMegamorphicCall(s, all))
+		}
+	}
+	return cases
+}
+
+// overrides returns the targets that share the name of the commonest, in order of their samples. The JVM also makes
+// calls of its own from a call's bytecode, and a method handle's targets are no overrides.
+func (c *sampledCall) overrides() []sampledTarget {
+	targets := slices.DeleteFunc(slices.Clone(c.targets), func(t sampledTarget) bool { return jvm.Package(t.method.Class) == "java.lang.invoke" })
+	if len(targets) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(targets, func(a, b sampledTarget) int { return cmp.Compare(b.n, a.n) })
+	return groupBy(targets, func(t sampledTarget) jvm.Method { return signatureOf(t.method) })[0]
+}
+
+func sampledMegamorphicCall(s *scope, call sampledCall) candidate {
+	targets := call.overrides()
+	why, _ := jit.Explain("virtual call", jit.C2, s.VM)
+	name, unsure := targets[0].method.Name, ""
+	if call.frame.Code == nil {
+		unsure = "The files don't show which compiler made the caller's code."
+	}
+	f := Finding{
+		Kind: MegamorphicCall, Method: call.frame.Method,
+		Summary: "has a megamorphic call" + atFrame(call.frame) + ", of " + name,
+		Title:   fmt.Sprintf("The call of %s in %s is megamorphic", name, framePlace(call.frame)),
+		Advice: sentences(fmt.Sprintf("Samples show it calling the methods of %d classes, and C2 inlines for two at most.", len(targets)),
+			unsure, why.Advice, lostDispatch(s)),
+	}
+	for _, t := range targets {
+		f.Evidence = append(f.Evidence, sampleEvidence(t.method.Short()+": "+sampleCount(t.n), t.stack, call.frame.Code))
+	}
+	return s.samples.weigh(candidate{Finding: f}, call.counted(), call.counts(), 0)
 }
 
 // widestProfile is the most that TypeProfileWidth can be. A class may have come after any number of rare ones.

@@ -1,6 +1,7 @@
 package findings_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,8 @@ type proof struct {
 	// flags are the JVM's, besides those that write the log. Without any, it runs with -Xbatch.
 	flags []string
 	args  []string
+	// sampled records a profile too, and withClasses opens the program's class files.
+	sampled, withClasses bool
 
 	kind findings.Kind
 	// title is a part of the finding's title, which tells it from others of its kind.
@@ -25,8 +28,10 @@ type proof struct {
 	try []string
 
 	// twinFlags and twinArgs take the place of flags and args, where set, in a run that lacks the problem and
-	// must give no finding at all. If both are nil, the twin has the argument "twin".
+	// must give no finding at all or, if sampled, none of the kind. If both are nil, the twin has the argument "twin".
 	twinFlags, twinArgs []string
+	// noTwin is set where another proof runs the same twin.
+	noTwin bool
 }
 
 // prove checks a proof on each JDK.
@@ -40,8 +45,16 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	if p.flags == nil {
 		p.flags = []string{"-Xbatch"}
 	}
+	opts, recording := findings.Options{All: true}, planted.Logged
+	if p.sampled {
+		recording = planted.Sampled
+	}
+	if p.withClasses {
+		files, _ := filepath.Glob(filepath.Join(program.Classes, "*.class"))
+		opts.Library = libraryOf(t, files...)
+	}
 	find := func(flags, args []string) []findings.Finding {
-		return findings.Check(program.Run(t, slices.Concat(planted.Logged, flags), args...), findings.Options{All: true}).Findings
+		return findings.Check(program.Run(t, slices.Concat(recording, flags), args...), opts).Findings
 	}
 	isPlanted := func(f findings.Finding) bool { return f.Kind == p.kind && strings.Contains(f.Title, p.title) }
 
@@ -72,6 +85,8 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	}
 
 	switch {
+	case p.noTwin:
+		return
 	case p.twinFlags == nil && p.twinArgs == nil:
 		p.args = []string{"twin"}
 	case p.twinArgs != nil:
@@ -80,7 +95,8 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	if p.twinFlags != nil {
 		p.flags = p.twinFlags
 	}
-	if twin := find(p.flags, p.args); len(twin) > 0 {
+	twin := slices.DeleteFunc(find(p.flags, p.args), func(f findings.Finding) bool { return p.sampled && f.Kind != p.kind })
+	if len(twin) > 0 {
 		t.Errorf("the twin gives %q", titles(t, twin))
 	}
 }

@@ -6,12 +6,20 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
 )
 
 const (
 	// The costs from which a finding is Notable and Serious. Costs are points that order findings, and measure nothing.
 	notableCost = 40
 	seriousCost = 100
+
+	// The shares of the samples that stand for those costs.
+	notableShare = 0.02
+	seriousShare = 0.10
+	// tieBreak scales an estimate so that it only orders cases with the same samples.
+	tieBreak = 1e-9
 
 	// ownFindings is how many cases of a kind get a finding each.
 	ownFindings = 4
@@ -22,6 +30,16 @@ const (
 type candidate struct {
 	Finding
 	cost float64
+	// sites holds the calls of a case about calls.
+	sites []jit.Site
+}
+
+// shareCost puts a share of the samples on the scale of the estimates. All the samples come to 186 points.
+func shareCost(share float64) float64 {
+	if share < notableShare {
+		return notableCost * share / notableShare
+	}
+	return notableCost + (seriousCost-notableCost)*math.Log(share/notableShare)/math.Log(seriousShare/notableShare)
 }
 
 // finish grades the case, and bounds its evidence unless all is wanted.
@@ -44,13 +62,18 @@ func (c candidate) finish(all bool) Finding {
 	return c.Finding
 }
 
-// fold keeps the costliest cases of one kind, and makes one finding of the rest. Its title takes their number.
+// fold keeps the costliest cases of one kind and any with a notable share, and makes one finding of the rest. Its
+// title takes their number.
 func fold(cases []candidate, title string) []candidate {
 	slices.SortStableFunc(cases, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
-	if len(cases) <= ownFindings+1 {
+	own := ownFindings
+	for own < len(cases) && cases[own].Share != nil && cases[own].Share.Samples >= hotSamples && cases[own].Share.Fraction() >= notableShare {
+		own++
+	}
+	if len(cases) <= own+1 {
 		return cases
 	}
-	rest := cases[ownFindings:]
+	rest := cases[own:]
 	tail := candidate{cost: rest[0].cost / 2, Finding: Finding{
 		Kind:   rest[0].Kind,
 		Folded: len(rest),
@@ -67,7 +90,7 @@ func fold(cases []candidate, title string) []candidate {
 			}
 		}
 	}
-	return append(cases[:ownFindings], tail)
+	return append(cases[:own], tail)
 }
 
 // magnitude is about the number of digits of n.

@@ -26,4 +26,7 @@ var rules = []rule{
 	{CacheNotUsed, cachesNotUsed, needsCacheUse, "A cache was rejected for %s more reasons"},
 	{JVMCrash, jvmCrash, needsCrash, ""},
 	{VectorFallback, vectorFallbacks, needsProfiles, "%s more cases of vector operations that fall back to scalar code"},
+	// These come last, as they take over the cases of other rules that have the same cause.
+	{EscapingAllocation, escapingAllocations, needsAllocations, "%s more hot allocations are handed to calls that are not inlined"},
+	{NotOptimized, notOptimized, needsSamples, "%s more hot methods are not optimized"},
 }

@@ -20,17 +20,28 @@ type scope struct {
 	reported []*analysis.Run
 	// descriptors holds those of each method name, once isOverloaded has been asked.
 	descriptors map[jvm.Method][]string
+	// samples is nil where the time asked about has no CPU samples.
+	samples *samples
+	// cases holds what the rules have found so far.
+	cases map[Kind][]candidate
 }
 
 func newScope(run *analysis.Run, lives []*jit.Life, opts Options) *scope {
-	return &scope{Run: run, Options: opts, lives: lives}
+	s := &scope{Run: run, Options: opts, lives: lives}
+	s.samples = newSamples(s)
+	return s
 }
 
 // find applies every rule, and returns the findings in order of cost.
 func (s *scope) find() []Finding {
+	s.cases = map[Kind][]candidate{}
+	recorded := s.hasRecorder()
+	for _, r := range rules {
+		s.cases[r.kind] = slices.DeleteFunc(withoutCutNames(r.find(s)), func(c candidate) bool { return recorded && s.isRecorders(c) })
+	}
 	var all []candidate
 	for _, r := range rules {
-		cases := withoutCutNames(r.find(s))
+		cases := s.cases[r.kind]
 		if s.Own {
 			cases = slices.DeleteFunc(cases, func(c candidate) bool { return !s.concernsProgram(c.Finding) })
 		}
@@ -45,6 +56,17 @@ func (s *scope) find() []Finding {
 		found[i] = c.finish(s.All)
 	}
 	return found
+}
+
+// take removes the cases of an earlier rule that another now stands for, and returns them.
+func (s *scope) take(kind Kind, matches func(candidate) bool) (taken []candidate) {
+	s.cases[kind] = slices.DeleteFunc(s.cases[kind], func(c candidate) bool {
+		if matches(c) {
+			taken = append(taken, c)
+		}
+		return matches(c)
+	})
+	return taken
 }
 
 // covers reports whether an event is within the time asked about. One with no time is.

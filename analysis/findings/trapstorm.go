@@ -94,8 +94,12 @@ func (st storm) follows(loop deoptLoop) bool {
 func (st storm) candidate(s *scope, before *deoptLoop) candidate {
 	worst, count := st.all[0], 0
 	var evidence []Evidence
+	var resumed []*jvm.Method // in the interpreter
 	for _, f := range st.all {
 		count += f.Count
+		for _, frame := range f.Frames {
+			resumed = append(resumed, frame.Method)
+		}
 		label := codeName(f.in) + ": " + times(f.Count)
 		if f.First != jit.Unknown {
 			label += ", first" + when(f.First)
@@ -118,11 +122,13 @@ func (st storm) candidate(s *scope, before *deoptLoop) candidate {
 		method = worst.Frames[0].Method
 	}
 	// A storm has no end, which puts the least of them above most deoptimization loops.
-	return candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
+	c := candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
 		Kind: TrapStorm, Includes: includes, Method: method,
 		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite, s.Library.FrameLine(worst.in, worst.Frames))),
 		Advice: advice, Try: try, Evidence: evidence,
 	}}
+	// Most of a firing is the JVM's own work, which the Flight Recorder doesn't sample.
+	return s.samples.weighSlow(c, 20*magnitude(count), resumed...)
 }
 
 const codeStays = "The code stays, and each firing finishes the call in the interpreter."

@@ -34,7 +34,7 @@ func hotCallsOfUnknownCallers(s *scope) []candidate {
 		if f.Try != nil {
 			remedy = "The inline command lifts both limits on size, but these lines don't show whether the caller has room."
 		}
-		f.Advice = sentences(meaningOf(call, why), doubt, remedy,
+		f.Advice = sentences(meaningOf(call, why, false), doubt, remedy,
 			"The text names no compiled method, so a later compilation may have replaced this one. Add -XX:+PrintCompilation.")
 		for _, site := range sites {
 			f.Evidence = append(f.Evidence, Evidence{

@@ -40,10 +40,27 @@ func vectorFallbacks(s *scope) []candidate {
 	var cases []candidate
 	for _, group := range groupBy(all, func(f fallback) jvm.Method { return *f.own.Method }) {
 		if !mendedByInlining(group, code) {
-			cases = append(cases, vectorFallback(group))
+			cases = append(cases, s.samples.weighVectorCalls(vectorFallback(group)))
 		}
 	}
 	return append(cases, unplacedFallbacks(s, all)...)
+}
+
+// weighVectorCalls weighs a case by the samples in its method's calls of the Vector API.
+func (m *samples) weighVectorCalls(c candidate) candidate {
+	if m == nil {
+		return c
+	}
+	var n int64
+	for stack, weight := range m.Stacks() {
+		for depth := 1; depth < len(stack.Frames); depth++ {
+			if jvm.Package(m.frame(stack.Frames[depth-1]).Method.Class) == "jdk.incubator.vector" && isSampledAs(c.Method, m.frame(stack.Frames[depth]).Method) {
+				n += weight
+				break
+			}
+		}
+	}
+	return m.weigh(c, n, "in the calls of the Vector API that "+c.Method.Short()+" makes, whether they fall back or not", 0)
 }
 
 // fallbackAt reports false where no method of the program leads to the site.

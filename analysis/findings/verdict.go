@@ -6,6 +6,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -28,15 +29,17 @@ const logCompilation = "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation"
 type need uint8
 
 const (
-	needsEvents     need = iota // every compilation and invalidation
-	needsTraps                  // every fired trap
-	needsProfiles               // C2's inline trees, with call counts
-	needsTasks                  // every compiler's tasks, with the times at which they were queued
-	needsFlushes                // every compilation, and the flushing of cold code
-	needsExclusions             // the classes that were left out of a cache
-	needsClasses                // the program's class files
-	needsCacheUse               // that the JVM used its cache, or that it didn't
-	needsCrash                  // the report of a crash
+	needsEvents      need = iota // every compilation and invalidation
+	needsTraps                   // every fired trap
+	needsProfiles                // C2's inline trees, with call counts
+	needsTasks                   // every compiler's tasks, with the times at which they were queued
+	needsFlushes                 // every compilation, and the flushing of cold code
+	needsExclusions              // the classes that were left out of a cache
+	needsClasses                 // the program's class files
+	needsCacheUse                // that the JVM used its cache, or that it didn't
+	needsCrash                   // the report of a crash
+	needsSamples                 // enough CPU samples, over more time than a warm-up takes
+	needsAllocations             // allocation samples, and C2's inline trees
 )
 
 // judge sets the verdict, and says what it rests on.
@@ -44,22 +47,24 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 	code, covered := surveyCode(s), s.JIT.Coverage()
 	everyEvent := covered.Compilations == jit.Complete && covered.Invalidations == jit.Complete
 	met := map[need]bool{
-		needsEvents:     everyEvent,
-		needsTraps:      covered.Traps == jit.Complete,
-		needsProfiles:   covered.CallCounts && code.sureTrees,
-		needsTasks:      everyEvent && covered.CallCounts,
-		needsFlushes:    everyEvent && showsFlushes(s),
-		needsExclusions: s.AOT != nil && len(s.AOT.Exclusions) > 0,
-		needsCrash:      s.Crash != nil,
-		needsClasses:    isWhole(s.Library.Scan()),
-		needsCacheUse:   knowsCacheUse(s),
+		needsEvents:      everyEvent,
+		needsTraps:       covered.Traps == jit.Complete,
+		needsProfiles:    covered.CallCounts && code.sureTrees,
+		needsTasks:       everyEvent && covered.CallCounts,
+		needsFlushes:     everyEvent && showsFlushes(s),
+		needsExclusions:  s.AOT != nil && len(s.AOT.Exclusions) > 0,
+		needsCrash:       s.Crash != nil,
+		needsClasses:     isWhole(s.Library.Scan()),
+		needsCacheUse:    knowsCacheUse(s),
+		needsSamples:     showsWarmCode(s),
+		needsAllocations: code.sureTrees && s.Profile != nil && len(s.Profile.Allocations.Samples) >= profile.MinSamples,
 	}
 	for _, rule := range rules {
 		if met[rule.needs] && (rule.needs == needsClasses || !s.Wrapped()) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), lostGap(s), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()))
+	r.Unchecked = sentences(damageGap(s.Files), lostGap(s), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()), sampleGap(s))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems

@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/hotlens/hotlens/analysis/findings"
+import (
+	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/views/report/runreport"
+)
 
 type findingsJSON struct {
 	Verdicts  []runVerdictJSON `json:"verdicts"`
@@ -25,6 +28,9 @@ type findingJSON struct {
 	Try      []string              `json:"try"`
 	Evidence []findingEvidenceJSON `json:"evidence"`
 	More     int                   `json:"more"`
+	// Share is a fraction of the CPU samples, and ShareText says which samples it counts.
+	Share     *float64 `json:"share"`
+	ShareText *string  `json:"shareText"`
 }
 
 type findingEvidenceJSON struct {
@@ -46,7 +52,12 @@ func newFindingsJSON(results []runFindings) findingsJSON {
 		run := numberOrNull(r.run)
 		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...)})
 		for _, f := range r.Findings {
+			var share *float64
+			if f.Share != nil {
+				share = new(f.Share.Fraction())
+			}
 			j.Findings = append(j.Findings, findingJSON{
+				Share: share, ShareText: textOrNull(runreport.ShareText(f)),
 				Run: run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
 				Callee: newMethodJSON(f.Callee).Method, Try: append([]string{}, f.Try...),
 				Title: f.Title, Advice: f.Advice, Evidence: listOf(f.Evidence, newFindingEvidenceJSON), More: f.More,

@@ -63,7 +63,7 @@ func (jdk JDK) Compile(t *testing.T, name string) Program {
 	t.Helper()
 	p := Program{JDK: jdk, Name: name, Classes: t.TempDir()}
 	javac := exec.CommandContext(t.Context(), filepath.Join(jdk.Bin, "javac"),
-		"-J-XX:TieredStopAtLevel=1", "--add-modules=jdk.incubator.vector", "-d", p.Classes, fixture.Path("planted/"+name+".java"))
+		"-J-XX:TieredStopAtLevel=1", "--add-modules=jdk.incubator.vector", "-sourcepath", fixture.Path("planted"), "-d", p.Classes, fixture.Path("planted/"+name+".java"))
 	if output, err := javac.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
@@ -72,6 +72,11 @@ func (jdk JDK) Compile(t *testing.T, name string) Program {
 
 // Logged makes a JVM write its LogCompilation file to the working folder.
 var Logged = []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=jit.log"}
+
+// Sampled is Logged with a recording, whose short period gets enough samples from little CPU time.
+var Sampled = append(slices.Clip(Logged), "-XX:+DebugNonSafepoints", "-XX:StartFlightRecording=filename=profile.jfr,settings=none,"+
+	"+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=1ms,+jdk.JVMInformation#enabled=true,+jdk.JVMInformation#period=beginChunk,"+
+	"+jdk.ObjectAllocationSample#enabled=true,+jdk.ObjectAllocationSample#throttle=1000/s,+jdk.ObjectAllocationSample#stackTrace=true")
 
 // Exec runs the program in a new folder, which it returns. What the JVM prints is in that folder's stdout.txt.
 func (p Program) Exec(t *testing.T, flags []string, args ...string) (dir string, err error) {

@@ -29,6 +29,10 @@ func (c *composer) run(ctx context.Context, r runreport.RunResult, title string,
 	}
 	table := report.Table()
 	table.Header = report.Row{{Text: "#", Right: true}, {Text: "Severity"}, {Text: "Kind"}, {Text: "Finding"}}
+	weighed := runreport.HasShares(shown)
+	if weighed {
+		table.Header = slices.Insert(table.Header, 2, report.Cell{Text: "CPU", Right: true})
+	}
 	var sections []html.Section
 	for i, f := range shown {
 		section := c.finding(i+1, f)
@@ -43,8 +47,12 @@ func (c *composer) run(ctx context.Context, r runreport.RunResult, title string,
 			section.Figure = nil
 		}
 		sections = append(sections, section)
-		table.Rows = append(table.Rows, report.Row{report.NumberCell(i + 1), {Text: f.Severity.String(), Tone: runreport.SeverityTone(f.Severity)},
-			{Text: string(f.Kind), Tone: diagram.Routine}, {Text: f.Title, To: new(report.Here(section.ID))}})
+		row := report.Row{report.NumberCell(i + 1), {Text: f.Severity.String(), Tone: runreport.SeverityTone(f.Severity)},
+			{Text: string(f.Kind), Tone: diagram.Routine}, {Text: f.Title, To: new(report.Here(section.ID))}}
+		if weighed {
+			row = slices.Insert(row, 2, report.Cell{Text: runreport.Share(f), Right: true})
+		}
+		table.Rows = append(table.Rows, row)
 	}
 	if len(r.Findings) > 0 {
 		head.Below = report.Section("What to look at first", append([]report.Block{table}, report.AndMore(len(r.Findings)-len(shown))...)...)

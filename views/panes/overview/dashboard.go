@@ -60,6 +60,16 @@ func (r *row) compilations() (all []*jit.Compilation) {
 	return all
 }
 
+// share sorts a finding that has none below those with no samples.
+func (r *row) share() float64 {
+	if r.Share == nil {
+		return -1
+	}
+	return r.Share.Fraction()
+}
+
+const shareTitle = "CPU"
+
 func newTable() *widgets.Table[*row] {
 	kind := widgets.TextColumn("kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
 	kind.Optional, kind.Hidden = true, true // "what" says as much
@@ -73,6 +83,10 @@ func newTable() *widgets.Table[*row] {
 			Cell: func(r *row) widgets.Cell {
 				return widgets.Cell{Text: r.Severity.String(), Tone: runreport.SeverityTone(r.Severity), Bold: r.Severity == findings.Serious}
 			},
+		},
+		widgets.Column[*row]{
+			Title: shareTitle, Chars: 6, Numeric: true, Hidden: true, Compare: func(a, b *row) int { return cmp.Compare(a.share(), b.share()) },
+			Cell: func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Share(r.Finding)} },
 		},
 		widgets.TextColumn("where", 30, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
 		widgets.TextColumn("what", 44, 6, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),

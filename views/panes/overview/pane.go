@@ -163,6 +163,7 @@ func (p *Pane) showFindings(verdict report.Block, found []findings.Finding) {
 	} else {
 		p.dashboard.verdict.Set(append(slices.Clip(p.about.head), verdict)...)
 	}
+	p.table.HideByDefault(shareTitle, !runreport.HasShares(found))
 	p.rows = make([]*row, len(found))
 	for i, f := range found {
 		p.rows[i] = &row{i + 1, f}

@@ -19,7 +19,7 @@ func SeverityTone(s findings.Severity) diagram.Tone { return severityTones[s] }
 
 // Findings gives a run's verdict, then what to look at first, and then what was and was not checked.
 func Findings(result findings.Result) []report.Block {
-	p := report.Page{verdict(result)}
+	p := append(report.Page{verdict(result)}, ranking(result)...)
 	given := givenAdvice{}
 	for i, f := range result.Findings {
 		f.Advice = given.shorten(i+1, f)
@@ -34,7 +34,35 @@ func Findings(result findings.Result) []report.Block {
 
 // Verdict sums a run up, and says what was and was not checked.
 func Verdict(result findings.Result) []report.Block {
-	return append([]report.Block{verdict(result)}, Checked(result)...)
+	return slices.Concat([]report.Block{verdict(result)}, ranking(result), Checked(result))
+}
+
+func ranking(result findings.Result) []report.Block {
+	if result.Ranking == "" || len(result.Findings) == 0 {
+		return nil
+	}
+	return []report.Block{report.Prose(result.Ranking).Toned(diagram.Routine)}
+}
+
+// Share returns a finding's share of the samples for a column. It is empty where the finding has not been weighed.
+func Share(f findings.Finding) string {
+	if f.Share == nil {
+		return ""
+	}
+	return cmp.Or(words.SampleShare(f.Share.Samples, f.Share.Of), "0%")
+}
+
+// HasShares reports whether any of some findings has been weighed.
+func HasShares(found []findings.Finding) bool {
+	return slices.ContainsFunc(found, func(f findings.Finding) bool { return f.Share != nil })
+}
+
+// ShareText says what a finding's share is, and what it counts. It is empty without one.
+func ShareText(f findings.Finding) string {
+	if f.Share == nil {
+		return ""
+	}
+	return words.Sentence(words.OfSamplesCounted(f.Share.Samples, f.Share.Of) + ", counting those " + f.Share.Counts)
 }
 
 // Checked names the rules that had all they need, and says what the logs can't show unless the verdict does.
@@ -56,6 +84,9 @@ func Checked(result findings.Result) (blocks []report.Block) {
 func Finding(rank int, f findings.Finding) []report.Block {
 	title := report.Callout(f.Title, f.Advice, SeverityTone(f.Severity))
 	title.Rank, title.Tags = rank, []string{string(f.Kind), f.Severity.String()}
+	if f.Share != nil {
+		title.Text = ShareText(f) + " " + title.Text
+	}
 	p := report.Page{title}
 	if len(f.Try) > 0 {
 		flags := report.Command(words.CommandLine(f.Try)).Indented(2)
@@ -88,8 +119,11 @@ func Standing(result findings.Result) report.Block {
 		}
 		block = report.Callout(block.Text+" ("+strings.Join(parts, ", ")+")", "", tone)
 	}
+	if len(result.Findings) > 0 {
+		block.Text = result.Ranking
+	}
 	if result.Verdict == findings.Problems && result.Unchecked != "" {
-		block.Text = "There could be more. " + result.Unchecked
+		block.Text = strings.TrimSpace(block.Text + " There could be more. " + result.Unchecked)
 	}
 	return block
 }
@@ -117,6 +151,9 @@ var subjects = map[findings.Kind]string{
 func Explanation(f findings.Finding) []report.Block {
 	p := report.Page{report.Callout(f.Title, f.Advice, SeverityTone(f.Severity))}
 	p.Add(report.Code(f.Severity.String() + " · " + string(f.Kind)).Toned(diagram.Routine))
+	if f.Share != nil {
+		p.Add(report.Section("Share", report.Prose(ShareText(f)))...)
+	}
 	if len(f.Try) > 0 {
 		p.Add(report.Section("Flags to try", report.Command(words.CommandLine(f.Try)))...)
 	}

@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,6 +33,8 @@ var arrayTypes = map[int]string{4: "boolean", 5: "char", 6: "float", 7: "double"
 type Instruction struct {
 	BCI                int
 	Mnemonic, Operands string
+	// Descriptor is that of the field or method that the instruction names, or empty.
+	Descriptor string
 }
 
 // Disassemble decodes one of the class's methods.
@@ -50,12 +53,12 @@ func (c *Class) Loops(m *Method) (bool, error) { return c.decode(m, func(Instruc
 func (c *Class) decode(m *Method, visit func(Instruction)) (loops bool, err error) {
 	d := decoder{cursor: &cursor{data: m.Code}, pool: c.pool}
 	for d.at < len(m.Code) {
-		d.bci = d.at
+		d.bci, d.descriptor = d.at, ""
 		mnemonic, operands := d.instruction()
 		if d.err != nil {
 			return false, fmt.Errorf("at bci %d of %s, %w", d.bci, m.Name, d.err)
 		}
-		visit(Instruction{d.bci, mnemonic, operands})
+		visit(Instruction{d.bci, mnemonic, operands, d.descriptor})
 	}
 	return d.loops, nil
 }
@@ -65,6 +68,8 @@ type decoder struct {
 	pool  pool
 	bci   int // of the instruction being read
 	loops bool
+	// descriptor is that of the instruction being read.
+	descriptor string
 }
 
 // target returns the bci that a branch leads to.
@@ -113,13 +118,14 @@ func (d *decoder) operands(mnemonic string) string {
 		return d.literal(d.u1())
 	case "ldc_w", "ldc2_w":
 		return d.literal(d.u2())
-	case "getstatic", "putstatic", "getfield", "putfield", "invokevirtual", "invokespecial", "invokestatic",
-		"new", "anewarray", "checkcast", "instanceof":
+	case "getstatic", "putstatic", "getfield", "putfield", "invokevirtual", "invokespecial", "invokestatic":
+		return d.member(d.u2())
+	case "new", "anewarray", "checkcast", "instanceof":
 		return d.pool.describe(d.cursor, d.u2())
 	case "invokeinterface", "invokedynamic":
 		index := d.u2()
 		d.take(2) // an argument count or zeros
-		return d.pool.describe(d.cursor, index)
+		return d.member(index)
 	case "multianewarray":
 		return fmt.Sprintf("%s, %d", d.pool.describe(d.cursor, d.u2()), d.u1())
 	case "newarray":
@@ -136,6 +142,15 @@ func (d *decoder) operands(mnemonic string) string {
 		return strconv.Itoa(d.u1())
 	}
 	return ""
+}
+
+// member words a field, a method or a call site, and notes its descriptor.
+func (d *decoder) member(index int) string {
+	text := d.pool.describe(d.cursor, index)
+	if d.err == nil && (slices.Contains(memberTags, d.pool[index].tag) || d.pool[index].tag == tagInvokeDynamic) {
+		d.descriptor = d.pool.text(d.cursor, d.pool.at(d.cursor, d.pool[index].second, tagNameAndType).second)
+	}
+	return text
 }
 
 func (d *decoder) literal(index int) string {

@@ -1,0 +1,270 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
+)
+
+const (
+	// warmUp is the time that a method is given to get optimized, from its first sample.
+	warmUp = time.Second
+	// minSlowSamples is how many it must have had since. At 10 ms each, that is far more work than asks for C2.
+	minSlowSamples = 20
+)
+
+// slowMethod is the samples in which a method itself ran after its warm-up.
+type slowMethod struct {
+	method *jvm.Method
+	life   *jit.Life // may be nil
+	// since is the time of its first sample, and first and last are those of the slow ones after its warm-up.
+	since, first, last           time.Duration
+	interpreted, inC1, optimized int64
+	byBCI                        map[int32]int64
+	// stack and code are those of the last slow sample.
+	stack *profile.Stack
+	code  *jit.Compilation
+}
+
+func (m *slowMethod) slow() int64 { return m.interpreted + m.inC1 }
+
+func (m *slowMethod) where() string {
+	switch {
+	case m.inC1*10 < m.slow():
+		return "the interpreter"
+	case m.interpreted*10 < m.slow():
+		return "C1's code"
+	}
+	return "the interpreter and C1's code"
+}
+
+func (m *slowMethod) evidence() Evidence {
+	return sampleEvidence(fmt.Sprintf("%s: %s in %s, from %.1f s to %.1f s", m.method.Short(), sampleCount(m.slow()), m.where(),
+		m.first.Seconds(), m.last.Seconds()), m.stack, m.code)
+}
+
+// showsWarmCode reports whether the samples go on for long enough to show what stays unoptimized.
+func showsWarmCode(s *scope) bool {
+	return s.samples.areEnough() && s.samples.last-s.samples.first >= 2*warmUp
+}
+
+// notOptimized finds the methods that are still hot in the interpreter or in C1's code after their warm-up. Each
+// takes the place of the finding that says why.
+func notOptimized(s *scope) (cases []candidate) {
+	if s.samples == nil || !s.Profile.Timed() {
+		return nil
+	}
+	methods := slowMethods(s)
+	if cause, try := compilersOff(s.VM); cause != "" {
+		return notOptimizedAtAll(s, methods, cause, try)
+	}
+	for _, m := range methods {
+		if m.slow() < minSlowSamples || s.samples.Share(m.slow()) < notableShare || m.slow() < m.optimized {
+			continue
+		}
+		f := Finding{Kind: NotOptimized, Method: m.method, Evidence: []Evidence{m.evidence()}}
+		cause, floor := explainSlow(s, m, &f)
+		// Without DebugNonSafepoints, a callee's time can be put down to the one call in an outer loop.
+		if cause == "" && m.slow()-commonest(m.byBCI) < minSlowSamples/2 {
+			continue
+		}
+		f.Title = fmt.Sprintf("%s is still hot in %s after warm-up: %s", m.method.Short(), m.where(), cmp.Or(cause, "the files don't tell why"))
+		cases = append(cases, s.samples.weigh(candidate{Finding: f}, m.slow(), slowCounts("it"), floor))
+	}
+	return cases
+}
+
+func slowCounts(who string) string {
+	return "in which " + who + " was running in the interpreter or in C1's code, a second or more after its first sample"
+}
+
+func commonest(counts map[int32]int64) (most int64) {
+	for _, n := range counts {
+		most = max(most, n)
+	}
+	return most
+}
+
+// slowMethods returns the methods that have slow samples after their warm-up, those with the most first.
+func slowMethods(s *scope) (methods []*slowMethod) {
+	p, known := s.Profile, map[*jvm.Method]*slowMethod{}
+	roots := make([]*profile.Frame, len(p.Stacks))
+	for i := range p.Stacks {
+		if running, _ := s.samples.running(&p.Stacks[i]); len(running) > 0 && s.samples.frame(running[0]).Mode < profile.Native {
+			roots[i] = s.samples.frame(running[len(running)-1])
+		}
+	}
+	for _, sample := range p.CPU.Samples {
+		if root := roots[sample.Stack]; root != nil {
+			if known[root.Method] == nil {
+				known[root.Method] = &slowMethod{method: root.Method, life: s.samples.lifeOf(root.Method), since: sample.Time, byBCI: map[int32]int64{}}
+				methods = append(methods, known[root.Method])
+			}
+			known[root.Method].since = min(known[root.Method].since, sample.Time)
+		}
+	}
+	hasC2, complete := jit.ReachesC2(s.VM), s.JIT.Coverage().Compilations == jit.Complete
+	for i, sample := range p.CPU.Samples {
+		root := roots[sample.Stack]
+		if root == nil || !s.covers(sample.Time) || sample.Time < known[root.Method].since+warmUp {
+			continue
+		}
+		m, n := known[root.Method], p.CPU.Weight(i)
+		switch {
+		case root.Mode == profile.Interpreted:
+			m.interpreted += n
+		case !hasC2 && root.Mode.InCompiledCode(), isUnoptimized(root) && (complete || root.Mode == profile.CompiledByC1) && m.couldBeFaster(root, sample.Time):
+			m.inC1 += n
+		default:
+			m.optimized += n
+			continue
+		}
+		if m.stack == nil || sample.Time < m.first {
+			m.first = sample.Time
+		}
+		m.last, m.stack, m.code = max(m.last, sample.Time), &p.Stacks[sample.Stack], root.Code
+		m.byBCI[root.BCI] += n
+	}
+	methods = slices.DeleteFunc(methods, func(m *slowMethod) bool { return m.slow() == 0 })
+	slices.SortStableFunc(methods, func(a, b *slowMethod) int { return cmp.Compare(b.slow(), a.slow()) })
+	return methods
+}
+
+// couldBeFaster reports whether C1's code in a frame is a loss. It is not where the method is trivial, which tier 1 with
+// no failure of C2 shows, nor where the frame may as well have run in optimized code.
+func (m *slowMethod) couldBeFaster(root *profile.Frame, at time.Duration) bool {
+	if m.life == nil {
+		return root.Code == nil
+	}
+	failed := len(m.life.NotCompilable) > 0
+	for _, v := range m.life.Versions {
+		if end := endOf(v); root.Mode != profile.CompiledByC1 && hasOptimizedCode(v) && v.Finished <= at && (end == jit.Unknown || end > at) {
+			return false
+		}
+		failed = failed || v.Optimized() && v.State == jit.Failed
+	}
+	return failed || root.Code == nil || root.Code.Tier != 1
+}
+
+// compilersOff returns the option that keeps all code from C2, and the flags that undo it.
+func compilersOff(vm jvm.VM) (option string, try []string) {
+	var options []string
+	off := func(option, undo string) { options, try = append(options, option), append(try, undo) }
+	mode := ""
+	for _, arg := range vm.Args {
+		if arg == "-Xint" || arg == "-Xmixed" || arg == "-Xcomp" {
+			mode = arg
+		}
+	}
+	if mode == "-Xint" {
+		off(mode, "-Xmixed")
+	}
+	if level, set := vm.Flag("TieredStopAtLevel"); set && level != "4" && !jit.ReachesC2(vm) {
+		off("-XX:TieredStopAtLevel="+level, "-XX:TieredStopAtLevel=4")
+	}
+	if len(options) == 0 && !jit.ReachesC2(vm) {
+		return "options that leave out C2", nil
+	}
+	return strings.Join(options, " and "), try
+}
+
+// notOptimizedAtAll gives one case for a JVM that was told to optimize nothing.
+func notOptimizedAtAll(s *scope, methods []*slowMethod, option string, try []string) []candidate {
+	var all slowMethod
+	f := Finding{Kind: NotOptimized, Try: try}
+	for _, m := range methods {
+		all.interpreted, all.inC1 = all.interpreted+m.interpreted, all.inC1+m.inC1
+		f.Evidence = append(f.Evidence, m.evidence())
+	}
+	if all.slow() < minSlowSamples || s.samples.Share(all.slow()) < notableShare {
+		return nil
+	}
+	f.Method = methods[0].method
+	f.Title = fmt.Sprintf("%s is still hot in %s after warm-up, like all other code: the JVM ran with %s", f.Method.Short(), all.where(), option)
+	f.Advice = "No method gets to C2 in such a JVM, however hot it is. That can suit a short run, which C2 would not pay back."
+	return []candidate{s.samples.weigh(candidate{Finding: f}, all.slow(), slowCounts("any method"), 0)}
+}
+
+// explainSlow returns why a method is not optimized, or nothing, and adds the advice and evidence to its finding. The
+// cost is that of a case which the finding now stands for.
+func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float64) {
+	isOwn := func(c candidate) bool { return isSampledAs(c.Method, m.method) }
+	if option, ban := s.exclusionOf(m); option != "" || ban != nil {
+		f.Advice = "A compile command keeps the compilers from it. Such a command often works around a compiler's bug, so find out why it is there before you drop it."
+		if option != "" {
+			f.Advice = sentences("The run has "+option+".", f.Advice)
+		}
+		if ban != nil {
+			f.Evidence = append(f.Evidence, Evidence{Label: "Made not compilable " + scopeOf(*ban) + when(ban.Time), At: ban.At})
+		}
+		return "a compile command excludes it", 0
+	}
+	for _, own := range []struct {
+		kind  Kind
+		cause string
+	}{{HugeMethod, "it is too large to be compiled"}, {CompileFailed, "the compiler gave up on it"}, {TrapStorm, "a trap keeps firing"}, {DeoptLoop, "it keeps losing its optimized code"}} {
+		for _, c := range s.take(own.kind, isOwn) {
+			f.Includes, f.Try = slices.Concat(f.Includes, []Kind{c.Kind}, c.Includes), append(f.Try, c.Try...)
+			f.Advice, f.Evidence = sentences(f.Advice, c.Title+".", c.Advice), append(f.Evidence, c.Evidence...)
+			cause, cost = cmp.Or(cause, own.cause), max(cost, c.cost)
+		}
+	}
+	if cause != "" {
+		return cause, cost
+	}
+	if i := slices.IndexFunc(s.JIT.CodeCache, func(c jit.CodeCacheSample) bool { return c.Full && c.Time <= m.last }); i >= 0 {
+		full := s.JIT.CodeCache[i]
+		f.Advice, f.Try = codeCacheAdvice(s.Run)
+		f.Evidence = append(f.Evidence, Evidence{Label: "The code cache was full" + when(full.Time), At: full.At})
+		return "the code cache had filled up", 0
+	}
+	if v := m.waiting(); v != nil {
+		f.Advice = "It was queued for C2, which was busy with other work or short of CPU time for most of these samples."
+		f.Evidence = append(f.Evidence, Evidence{Label: codeName(v.Compilation) + " was queued" + when(v.Queued), At: v.At, Compilation: v.Compilation})
+		return "it was waiting for C2", 0
+	}
+	if f.Advice = "The files show no failure, limit, command or queue that explains it."; !s.JIT.Coverage().CallCounts {
+		f.Advice += " Open the class files, which show a method that is too large to be compiled, or run with " + logCompilation + "."
+	}
+	return "", 0
+}
+
+// waiting returns a task for C2 that was unfinished for over half the time of the slow samples, or nil.
+func (m *slowMethod) waiting() *jit.Version {
+	if m.life == nil {
+		return nil
+	}
+	for _, v := range m.life.Versions {
+		end := v.Finished
+		if v.State == jit.Waiting || v.State == jit.Unfinished {
+			end = m.last
+		}
+		if v.Optimized() && v.Queued != jit.Unknown && 2*(min(end, m.last)-max(v.Queued, m.first)) > m.last-m.first {
+			return v
+		}
+	}
+	return nil
+}
+
+// exclusionOf returns the option that excludes a method from compilation, and the JVM's word that it did so.
+func (s *scope) exclusionOf(m *slowMethod) (option string, ban *jit.NotCompilable) {
+	for _, arg := range s.VM.Args {
+		pattern, ok := strings.CutPrefix(arg, "-XX:CompileCommand=exclude,")
+		if pattern = strings.NewReplacer("::", ".", "/", ".").Replace(pattern); ok &&
+			(pattern == m.method.Class+"."+m.method.Name || pattern == m.method.Class+".*") {
+			option = arg
+		}
+	}
+	if m.life != nil {
+		if i := slices.IndexFunc(m.life.NotCompilable, func(n jit.NotCompilable) bool { return mentions(n.Reason, []string{"excluded by"}) }); i >= 0 {
+			ban = &m.life.NotCompilable[i]
+		}
+	}
+	return option, ban
+}

@@ -1,0 +1,168 @@
+package findings_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/testdata/planted"
+)
+
+// rankOf returns the place of the first finding with a text in its title, or the number of findings.
+func rankOf(found []findings.Finding, text string) int {
+	if i := slices.IndexFunc(found, func(f findings.Finding) bool { return strings.Contains(f.Title, text) }); i >= 0 {
+		return i
+	}
+	return len(found)
+}
+
+// checkProfileDemo wants the real problems first, in the order of the time that the program gives them.
+func checkProfileDemo(t *testing.T, paths ...string) []findings.Finding {
+	t.Helper()
+	result := findings.Check(planted.Load(t, paths...), findings.Options{})
+	all := titles(t, result.Findings)
+	for rank, real := range []string{"apply in ProfileDemo::step", "ProfileDemo::scramble", "ProfileDemo::classify"} {
+		if rankOf(result.Findings, real) != rank || rank == len(all) {
+			t.Fatalf("%q: %s is not number %d of %q", paths, real, rank+1, all)
+		}
+	}
+	for _, f := range result.Findings[3:] {
+		if f.Severity != findings.Minor || f.Kind == findings.DependencyStorm || strings.Contains(f.Title, "classify") {
+			t.Errorf("%q also has the %s %q", paths, f.Severity, f.Title)
+		}
+	}
+	// The program gives dispatch 70% of the time. Up to JDK 21, what falls in the stubs is lost.
+	if share := result.Findings[0].Share.Fraction(); share < 0.5 || share > 0.75 || result.Ranking == "" {
+		t.Errorf("%q: the first has a share of %f. %s", paths, share, result.Ranking)
+	}
+	return result.Findings
+}
+
+func demoFiles(jdk string) []string {
+	return []string{fixture.Path("jfr/" + jdk + "/profile.jfr.gz"), fixture.Path("jfr/" + jdk + "/jit.log.gz")}
+}
+
+func TestProfileDemo(t *testing.T) {
+	checkProfileDemo(t, demoFiles("jdk8")...)
+	for _, jdk := range []string{"jdk17", "jdk25"} {
+		f := checkProfileDemo(t, demoFiles(jdk)...)[2]
+		if f.Kind != findings.EscapingAllocation || !f.Is(findings.HotCallNotInlined) || !strings.HasSuffix(f.Title, "(inferred)") ||
+			!slices.Equal(f.Try, []string{"-XX:CompileCommand=inline,ProfileDemo::classify"}) {
+			t.Errorf("%s: %+v", jdk, f)
+		}
+	}
+}
+
+func TestProfileDemoCorpus(t *testing.T) {
+	for _, name := range []string{"jdk8", "jdk11", "jdk17", "jdk21", "jdk25", "async-profiler"} {
+		dir := "../recordings/jfr/" + name
+		checkProfileDemo(t, fixture.Corpus(t, dir+"/profile.jfr"), fixture.Corpus(t, dir+"/jit.log.gz"))
+	}
+}
+
+func TestNoShareWithoutProfile(t *testing.T) {
+	result := findings.Check(planted.Load(t, demoFiles("jdk25")[1]), findings.Options{})
+	if result.Ranking != "" || len(result.Findings) == 0 || slices.ContainsFunc(result.Findings, func(f findings.Finding) bool { return f.Share != nil }) {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestSharesAreOfTheRange(t *testing.T) {
+	run := planted.Load(t, demoFiles("jdk25")...)
+	var times []time.Duration
+	for _, sample := range run.Profile.CPU.Samples {
+		times = append(times, sample.Time)
+	}
+	slices.Sort(times)
+	last := func(n int) findings.Result { return findings.Check(run, findings.Options{From: times[len(times)-n]}) }
+	if result := last(200); result.Findings[0].Share.Of != 200 || strings.Contains(result.Unchecked, "too few") {
+		t.Errorf("of 200 samples: %+v, %s", result.Findings[0].Share, result.Unchecked)
+	}
+	// So few samples don't show that the decoy is cold, so it keeps the grade that its counts give it.
+	result := last(20)
+	decoy := result.Findings[rankOf(result.Findings, "Plugin::id")]
+	if !strings.Contains(result.Unchecked, "too few samples (20)") || result.Ranking != "" || decoy.Severity != findings.Notable {
+		t.Errorf("of 20 samples: the decoy is %s. %s %s", decoy.Severity, result.Ranking, result.Unchecked)
+	}
+}
+
+func TestTimeBelowACallIsNotItsCost(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		program := jdk.Compile(t, "RareCalls")
+		find := func(flags ...string) []findings.Finding {
+			// Left to itself, C2 compiles each method before or after its caller, and gives other reasons.
+			flags = slices.Concat(planted.Sampled, flags, []string{"-Xbatch", "-XX:CompileCommand=dontinline,RareCalls::late"})
+			return findings.Check(program.Run(t, flags), findings.Options{All: true}).Findings
+		}
+		found := find()
+		all := titles(t, found)
+		frequent, late := rankOf(found, "RareCalls::frequent"), rankOf(found, "RareCalls::medium is not inlined")
+		if max(frequent, late) > 1 || len(found) < 2 {
+			t.Fatalf("the real problems are not first: %q", all)
+		}
+		for _, rare := range []string{"RareCalls::looping", "RareCalls::deep", "RareCalls::bulk"} {
+			if i := rankOf(found, rare); i == len(found) || found[i].Severity != findings.Minor {
+				t.Errorf("%s is not listed as minor: %q", rare, all)
+			}
+		}
+		if !strings.Contains(found[late].Advice, "took the call for a rare one") || len(found[late].Try) == 0 {
+			t.Fatalf("got %+v", found[late])
+		}
+		if after := find(found[late].Try...); rankOf(after, "RareCalls::medium") < len(after) {
+			t.Errorf("with %q there is still %q", found[late].Try, titles(t, after))
+		}
+	})
+}
+
+func TestEscapingAllocationProof(t *testing.T) {
+	prove(t, proof{
+		program: "Boxes", sampled: true, withClasses: true,
+		kind: findings.EscapingAllocation, title: "Boxes$Box::of allocates a Boxes$Box that is handed to Boxes::classify",
+		says: []string{"By the class files"}, omits: []string{"inferred"}, try: []string{"-XX:CompileCommand=inline,Boxes::classify"},
+	})
+}
+
+// The finding would also be gone if the call were inlined and the object still allocated.
+func TestInliningRemovesTheAllocation(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		run := jdk.Compile(t, "Boxes").Run(t, append(slices.Clip(planted.Sampled), "-Xbatch", "-XX:CompileCommand=inline,Boxes::classify"))
+		p, bytes := run.Profile, int64(0)
+		for i, sample := range p.Allocations.Samples {
+			if i > 0 && p.Stacks[sample.Stack].Class == "Boxes$Box" { // the first stands for start-up too
+				bytes += p.Allocations.Weight(i)
+			}
+		}
+		// The warm-up makes 100,000 boxes of 24 bytes. Without the flag, the rest makes some hundred times as many.
+		if bytes > 10e6 || len(p.Allocations.Samples) == 0 {
+			t.Errorf("%d samples show %d bytes of boxes", len(p.Allocations.Samples), bytes)
+		}
+	})
+}
+
+func TestNotOptimizedProof(t *testing.T) {
+	batch := []string{"-Xbatch"}
+	oneC2 := []string{"-XX:CICompilerCount=2"}
+	for name, p := range map[string]proof{
+		"excluded": {
+			flags: []string{"-Xbatch", "-XX:CompileCommand=exclude,Unoptimized::churn"}, twinFlags: batch,
+			title: "churn is still hot in the interpreter after warm-up: a compile command excludes it",
+		},
+		"interpreter": {flags: []string{"-Xint", "-Xbatch"}, title: "ran with -Xint", try: []string{"-Xmixed"}},
+		"C1":          {flags: []string{"-Xbatch", "-XX:TieredStopAtLevel=1"}, title: "C1's code", try: []string{"-XX:TieredStopAtLevel=4"}},
+		"huge":        {args: []string{"huge"}, title: "too large to be compiled", try: []string{"-XX:-DontCompileHugeMethods"}},
+		"failed": {
+			flags: []string{"-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Knot::knot,1000", "-XX:CompileCommand=dontinline,Knot::knot"}, args: []string{"knot"},
+			title: "knot is still hot in C1's code after warm-up: the compiler gave up", try: []string{"-XX:CompileCommand=MaxNodeLimit,Knot::knot,240000"},
+		},
+		"queue": {
+			flags: append(oneC2, "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"), args: []string{"queue"},
+			title: "churn is still hot in C1's code after warm-up: it was waiting for C2",
+		},
+	} {
+		p.program, p.sampled, p.kind, p.noTwin = "Unoptimized", true, findings.NotOptimized, p.twinFlags == nil
+		t.Run(name, func(t *testing.T) { prove(t, p) })
+	}
+}
