@@ -45,7 +45,7 @@ func init() {
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
 	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env),
-		newGraphCommand(env), newCodeCommand(env), newRecordCommand(env), newDiffCommand(env), newReportCommand(env))
+		newGraphCommand(env), newCodeCommand(env), newRecordCommand(env), newAttachCommand(env), newDiffCommand(env), newReportCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

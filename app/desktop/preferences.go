@@ -80,6 +80,10 @@ func loadPreferences(path string) *preferences {
 		return []byte("null")
 	})
 	_ = json.Unmarshal(stored, p)
+	// The file lists the default presets even if the dialog was never used, and those of older releases lack the profile.
+	if p.Record.WorkDir == nil && p.Record.Command == "" && slices.Equal(p.Record.Presets, []record.Preset{record.JIT, record.Code}) {
+		p.Record.Presets = slices.Insert(p.Record.Presets, 0, record.Profile)
+	}
 	p.StoredArrangement = readArrangement(stored)
 	p.Width, p.Height = min(max(p.Width, minWidth), maxWidth), min(max(p.Height, minHeight), maxHeight)
 	if p.LivePort < 0 || p.LivePort > math.MaxUint16 {

@@ -36,6 +36,9 @@ var recordPresets = []struct {
 // The tabs of the Record dialog.
 const commandTab, outputTab, recipesTab = 0, 1, 2
 
+// The modes of the Record dialog.
+const runMode, attachMode = 0, 1
+
 // recorder is the Record dialog. It lasts as long as the window, so that it can be closed while a program runs.
 type recorder struct {
 	shell  *shell
@@ -52,6 +55,10 @@ type recorder struct {
 	outcome                          *widget.Label
 	outputPage                       fyne.CanvasObject
 	state                            *widgets.Caption
+
+	// mode turns between this form and attacher's page.
+	mode     *widgets.Choice
+	attacher *attacher
 
 	probed      probe
 	cancelProbe context.CancelFunc
@@ -77,12 +84,18 @@ func (s *shell) showRecord() {
 	r := s.recorder
 	r.probed = probe{}
 	r.preview()
+	if r.mode.Selected() == attachMode {
+		r.attacher.list()
+	}
 	r.show()
 }
 
 func (r *recorder) show() {
 	var first widgets.Control = r.command
-	if r.running != nil {
+	switch {
+	case r.mode.Selected() == attachMode:
+		first = r.attacher.jvms
+	case r.running != nil:
 		first = r.stop
 	}
 	r.shell.showDialog(r.dialog, fyne.NewSize(900, 720), first)
@@ -103,9 +116,19 @@ func newRecorder(s *shell) *recorder {
 	r.pages = widgets.NewDeck(r.commands)
 	r.tabs = widgets.NewChoice(func() {
 		r.pages.Turn([]fyne.CanvasObject{commandTab: r.commands, outputTab: r.outputPage, recipesTab: r.recipes}[r.tabs.Selected()])
-	}, "Exact command", "Output", "Maven, Gradle, JMH, containers")
+	}, "Exact command", "Output", "Maven, Gradle, JMH, containers, production")
 	foot := widgets.Border(nil, nil, nil, container.NewHBox(widgets.NewButton("Close", nil, s.closeModal), r.stop, r.start), r.state)
-	content := widgets.Border(container.NewVBox(form, r.tabs), foot, nil, nil, widgets.Paper(r.pages.Container))
+	runPage := widgets.Border(container.NewVBox(form, r.tabs), foot, nil, nil, widgets.Paper(r.pages.Container))
+	r.attacher = newAttacher(r)
+	modes := widgets.NewDeck(runPage)
+	r.mode = widgets.NewChoice(func() {
+		modes.Turn([]fyne.CanvasObject{runMode: runPage, attachMode: r.attacher.page}[r.mode.Selected()])
+		if r.mode.Selected() == attachMode {
+			r.attacher.logDir.SetText(r.logDir.Text)
+			r.attacher.list()
+		}
+	}, "Run a command", "Attach to a running JVM")
+	content := widgets.Border(r.mode, nil, nil, nil, modes.Container)
 	r.dialog = lastingDialog{s.newDialog("Record a Program", content), content, s.window.Canvas()}
 	return r
 }

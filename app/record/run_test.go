@@ -48,8 +48,8 @@ func (f writerFunc) Write(data []byte) (int, error) { f(string(data)); return le
 // outcome is a finished recording, and the runs that were read from it.
 type outcome struct {
 	Result
-	stdout string
-	runs   []*analysis.Run
+	dir, stdout string
+	runs        []*analysis.Run
 }
 
 // record calls onEcho, if it is set, once the guest has done its work.
@@ -67,7 +67,7 @@ func (g guest) record(t *testing.T, opts Options, args string, onEcho func(stop,
 	defer stop()
 	killed, kill := context.WithCancel(t.Context())
 	defer kill()
-	var o outcome
+	o := outcome{dir: plan.Dir}
 	var stderr strings.Builder
 	o.Result, err = plan.Run(ctx, Console{Stdin: strings.NewReader("echo\n"), Stderr: &stderr, Kill: killed.Done(), Stdout: writerFunc(func(text string) {
 		if o.stdout += text; onEcho != nil && strings.Contains(text, "echo") {
@@ -99,6 +99,10 @@ func TestRecordingRealJDKs(t *testing.T) {
 			t.Run("cache", g.testCache)
 			t.Run("failures", g.testFailures)
 			t.Run("recipe", g.testRecipe)
+			t.Run("profile", g.testProfile)
+			t.Run("production", g.testProduction)
+			t.Run("attach", g.testAttach)
+			t.Run("attachRefused", g.testAttachRefused)
 		})
 	}
 }

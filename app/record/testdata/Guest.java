@@ -2,6 +2,8 @@
 public class Guest {
     static class Rare { int value = 7; }
 
+    static volatile int sink;
+
     static int pick(int x) { return x < 0 ? new Rare().value : twice(x); }
 
     static int twice(int x) { return 2 * x; }
@@ -12,6 +14,7 @@ public class Guest {
         System.out.println(new java.io.BufferedReader(new java.io.InputStreamReader(System.in)).readLine());
         switch (args[0]) {
             case "wait": Thread.sleep(60_000); break;
+            case "spin": for (long end = System.nanoTime() + 120_000_000_000L; System.nanoTime() < end; ) sink += pick(sink & 7); break;
             case "exhaust": System.out.println(new long[1 << 28].length); break;
             default: System.exit(Integer.parseInt(args[0]));
         }
