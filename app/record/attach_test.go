@@ -86,12 +86,12 @@ func (g guest) testAttachRefused(t *testing.T) {
 	if _, err := FindRunning(process.Pid); err == nil || !strings.Contains(err.Error(), "DisableAttachMechanism") {
 		t.Errorf("attach is disabled: %v", err)
 	}
-	process = g.start(t, "--limit-modules", "java.base", "-jar", "guest.jar", "wait")
+	process = g.start(t, "-XX:-FlightRecorder", "-jar", "guest.jar", "wait")
 	a, err := NewAttachment(process.Pid, 1, Options{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := a.Run(t.Context(), func(time.Duration) {}); err == nil || !strings.Contains(err.Error(), "jdk.jfr") {
+	if _, err := a.Run(t.Context(), func(time.Duration) {}); err == nil || !strings.Contains(err.Error(), "did not start a recording") {
 		t.Errorf("no recorder: %v", err)
 	}
 

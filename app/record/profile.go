@@ -42,8 +42,8 @@ func recorderFlags(jvm JVM, options ...string) []string {
 	return []string{quiet, "-XX:StartFlightRecording=name=hotlens,dumponexit=true," + strings.Join(options, ",")}
 }
 
-// withoutImpossibleProfile takes Profile out of the presets where it can't be had, and says why. It is chosen by
-// default, so it mustn't stand in the way of the others.
+// withoutImpossibleProfile leaves of Profile only the log where it can't be had, and says why. It is chosen
+// by default, so it mustn't stand in the way of the others.
 func (o Options) withoutImpossibleProfile(jvm JVM, args []string) (rest Options, notices []string, err error) {
 	limited := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--limit-modules") })
 	var obstacle string
@@ -56,15 +56,19 @@ func (o Options) withoutImpossibleProfile(jvm JVM, args []string) (rest Options,
 		obstacle = "-XX:-FlightRecorder turns Flight Recorder off"
 	case limited >= 0 && !strings.Contains(strings.Join(args[limited:], " "), "jdk.jfr"):
 		obstacle = "--limit-modules leaves out jdk.jfr"
+	case o.has(AOT):
+		// JDK 25 turns the recorder off while it trains, and still adds jdk.jfr to the modules, so that they can't be cached.
+		obstacle = "the recorder would spoil the cache's training; record a profile on its own"
 	case o.Complete:
 		obstacle = "complete code leaves all other methods interpreted, so their times would mislead"
 	default:
 		return o, nil, nil
 	}
-	o.Presets = slices.DeleteFunc(slices.Clone(o.Presets), func(preset Preset) bool { return preset == Profile })
-	if len(o.Presets) == 0 {
+	others := slices.DeleteFunc(slices.Clone(o.Presets), func(preset Preset) bool { return preset == Profile })
+	if len(others) == 0 {
 		return o, nil, errors.New("no profile can be recorded: " + obstacle)
 	}
+	o.Presets = slices.Concat(others, []Preset{JIT})
 	return o, []string{"no profile is recorded: " + obstacle}, nil
 }
 

@@ -47,7 +47,7 @@ func wantPrivateProfile(t *testing.T, dir string) *analysis.Run {
 
 func wantSamples(t *testing.T, run *analysis.Run) {
 	t.Helper()
-	if run.Profile == nil || run.Counts().Samples == 0 {
+	if run.Profile == nil || len(run.Profile.CPU.Samples) == 0 {
 		t.Errorf("no samples: %+v", run.Counts())
 	}
 }
@@ -106,6 +106,17 @@ func TestAnImpossibleProfileDoesNotStopTheRest(t *testing.T) {
 		if _, err := NewPlan(c.jvm, strings.Fields(c.args), opts); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s alone: %v", c.args, err)
 		}
+	}
+}
+
+func TestTheRecorderStaysOutOfATraining(t *testing.T) {
+	plan, err := NewPlan(JVM{Feature: 25}, []string{"Main"}, Options{Presets: []Preset{Profile, AOT}, WorkDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := strings.Join(plan.program.Command, " ")
+	if strings.Contains(command, "Flight") || !strings.Contains(command, "+LogCompilation") || len(plan.Notices) != 1 {
+		t.Errorf("%s, %q", command, plan.Notices)
 	}
 }
 

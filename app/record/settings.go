@@ -27,10 +27,11 @@ func events(feature int) []event {
 		event{"Deoptimization", []string{stack}},
 		event{"CodeCacheFull", nil},
 		event{"CodeCacheStatistics", []string{"period=everyChunk"}},
-		event{"CompilerQueueUtilization", []string{"period=1s"}},
 		event{"JVMInformation", []string{once}},
 		event{"BooleanFlag", []string{once}},
 		event{"ActiveSetting", nil},
+		event{"DataLoss", nil},
+		event{"Shutdown", nil},
 	)
 }
 
