@@ -28,7 +28,8 @@ type methodLife struct {
 
 type lifeCommand struct {
 	resultForm
-	method string
+	method  string
+	hottest bool
 }
 
 func newLifeCommand(env Env) *cobra.Command {
@@ -41,12 +42,19 @@ func newLifeCommand(env Env) *cobra.Command {
 	c := new(lifeCommand)
 	c.addFlags(cmd, env)
 	cmd.Flags().StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
+	cmd.Flags().BoolVar(&c.hottest, "hottest", false, "list the methods with the most samples in their code first; needs a profile")
 	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
 	return cmd
 }
 
 func (c *lifeCommand) report(ctx context.Context, given input) error {
 	found := c.find(given.runs)
+	if c.hottest {
+		if err := needProfile("--hottest", given.runs); err != nil {
+			return err
+		}
+		found = hottestFirst(troubleFirst(found), methodLife.share)
+	}
 	if len(found) == 0 && len(given.runs) > 0 {
 		if err := c.explainEmpty(given, c.whyEmpty()); err != nil {
 			return err
@@ -62,7 +70,10 @@ func (c *lifeCommand) report(ctx context.Context, given input) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), troubleFirst(found), given.workspace.Library, len(given.workspace.Runs) > 1)
+	if !c.hottest {
+		found = troubleFirst(found)
+	}
+	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), found, given.workspace.Library, len(given.workspace.Runs) > 1)
 }
 
 func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
@@ -85,6 +96,15 @@ func (c *lifeCommand) whyEmpty() error {
 	return fmt.Errorf("no compiled method matches %q; a method is written like java.util.HashMap::get", c.method)
 }
 
+func (l methodLife) share() float64 {
+	shares := l.run.Shares()
+	if shares == nil {
+		return 0
+	}
+	self, _ := lifereport.Samples(l.Life, shares)
+	return shares.Share(self)
+}
+
 func troubleFirst(lives []methodLife) []methodLife {
 	return slices.SortedStableFunc(slices.Values(lives), func(a, b methodLife) int { return cmp.Compare(b.Trouble(), a.Trouble()) })
 }
@@ -93,10 +113,13 @@ func (c *lifeCommand) draw(ctx context.Context, given input, found []methodLife)
 	if c.method == "" {
 		return c.drawTimeline(ctx, given, found)
 	}
-	worst := troubleFirst(found)[0]
+	worst, most := troubleFirst(found)[0], "most troubled"
+	if c.hottest {
+		worst, most = found[0], "hottest"
+	}
 	if len(found) > 1 {
-		c.env.tell("%d methods match; drawing the most troubled, %s, of run %d. --method and --run pick another.",
-			len(found), words.WholeName(worst.Method), worst.run.Index)
+		c.env.tell("%d methods match; drawing the %s, %s, of run %d. --method and --run pick another.",
+			len(found), most, words.WholeName(worst.Method), worst.run.Index)
 	}
 	return c.picture.draw(ctx, c.env, given, worst.run.VM, timefig.Story(worst.Life, given.workspace.Library))
 }
@@ -129,7 +152,7 @@ func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, li
 		if nameRuns {
 			name += fmt.Sprintf(", run %d", life.run.Index)
 		}
-		p.Print(report.Title(name+": "+lifereport.Counts(life.Life)), lifereport.Events(life.Life, library).Indented(1))
+		p.Print(report.Title(name+": "+lifereport.Counts(life.Life, life.run.Shares())), lifereport.Events(life.Life, library, life.run.Shares()).Indented(1))
 	}
 	p.Print(lifereport.Glossary(listOf(lives, func(l methodLife) *jit.Life { return l.Life }))...)
 	return p.Flush()

@@ -42,6 +42,7 @@ type lifeVersionJSON struct {
 	Invalidation  *endingJSON    `json:"invalidation"`
 	Flushed       *flushJSON     `json:"flushed"`
 	Traps         []trapSiteJSON `json:"traps"`
+	codeSamplesJSON
 }
 
 type flushJSON struct {
@@ -112,7 +113,7 @@ func newLifeJSON(l methodLife) lifeJSON {
 				State: nullIf(v.State.String(), jit.StateUnknown.String()), StateInferred: v.StateInferred, Failure: textOrNull(v.Failure),
 				Queued: secondsOrNull(v.Queued), Started: secondsOrNull(v.Started), Finished: secondsOrNull(v.Finished),
 				Evidence: newEvidenceJSON(v.At), Invalidation: newEndingJSON(v), Flushed: newFlushJSON(v.Flush),
-				Traps: listOf(v.TrapSites(), newTrapSiteJSON),
+				Traps: listOf(v.TrapSites(), newTrapSiteJSON), codeSamplesJSON: newCodeSamplesJSON(l.run.Shares(), v.Compilation),
 			}
 		}),
 	}

@@ -2,6 +2,7 @@ package code
 
 import (
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
 )
 
@@ -11,7 +12,11 @@ func (p *Pane) inspect() {
 		p.Inspector.Set()
 		p.Excerpt.Set()
 	case p.selected == asm.Unknown:
-		p.Inspector.Set(codereport.Listing(p.code, p.linksOf(asm.Unknown))...)
+		blocks := codereport.Listing(p.code, p.linksOf(asm.Unknown))
+		if c := p.compilationOf(p.code.Listing); c != nil {
+			blocks = append(blocks, report.CodeSamples(p.shares, c)...)
+		}
+		p.Inspector.Set(blocks...)
 		p.Excerpt.Set(p.code.Listing.At)
 	default:
 		p.Inspector.Set(codereport.Instruction(p.code, p.selected, p.linksOf(p.selected))...)

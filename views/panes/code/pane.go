@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -39,8 +40,9 @@ var Glyph []byte
 // Pane is the Code view.
 type Pane struct {
 	*views.Frame
-	ws  *analysis.Workspace
-	run *analysis.Run
+	ws     *analysis.Workspace
+	run    *analysis.Run
+	shares *profile.Shares
 
 	// code is the listing on show, and selected one of its instructions or asm.Unknown.
 	code     *asm.Code
@@ -61,7 +63,8 @@ type Pane struct {
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host), listings: newListingTable()}
+	p := &Pane{Frame: views.NewFrame(host)}
+	p.listings = p.newListingTable()
 	p.listings.Remember(p.Arrangement(), "code.listings")
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
 	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
@@ -99,8 +102,9 @@ func New(host views.Host) *Pane {
 	return p
 }
 
-func newListingTable() *widgets.Table[*asm.Listing] {
+func (p *Pane) newListingTable() *widgets.Table[*asm.Listing] {
 	type row = *asm.Listing
+	cpu, total := views.CompilationColumns(&p.shares, p.compilationOf)
 	table := widgets.NewTable(
 		widgets.TextColumn("method", views.NameChars, 1, func(l row) widgets.Cell {
 			cell := widgets.Cell{Text: words.ListingSubject(l, words.JavaName), Full: words.ListingSubject(l, words.FullJavaName)}
@@ -108,18 +112,29 @@ func newListingTable() *widgets.Table[*asm.Listing] {
 				cell.Text, cell.Share = fmt.Sprintf("%.0f%% %s", 100*l.Region.Shares[0], cell.Text), float32(l.Region.Shares[0])
 			}
 			return cell
-		}),
+		}), cpu,
 		widgets.TextColumn("tier", 6, 0, func(l row) widgets.Cell { return widgets.Cell{Text: words.ShortKind(words.ListingCompilation(l))} }).AsOptional(),
 		widgets.NumberColumn("id", 5, diagram.Routine, func(l row) int { return l.ID }),
-		widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} }).AsOptional(),
+		widgets.TextColumn("form", 8, 0, func(l row) widgets.Cell { return widgets.Cell{Text: l.Form.String(), Tone: diagram.Routine} }).AsOptional(), total,
 	)
 	table.Empty = "No listing matches."
 	return table
 }
 
+// compilationOf returns nil for a listing that the logs have no compilation for.
+func (p *Pane) compilationOf(l *asm.Listing) *jit.Compilation {
+	if l.ID == asm.Unknown {
+		return nil
+	}
+	return p.run.JIT.ByID(l.ID)
+}
+
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+	shares := run.Shares()
 	return func(arrival views.Arrival) {
+		views.SortByCPU(p.listings, p.shares, shares, "")
+		p.shares = shares
 		if arrival == views.Grown && p.carryOver(ws, run) {
 			return
 		}
@@ -213,7 +228,7 @@ func (p *Pane) refilter() {
 	}
 }
 
-// defaultListing returns the listing to look at first: the one in which the JVM died, the hottest region, or the
+// defaultListing returns the listing to look at first: the one in which the JVM died, the hottest region or code, or the
 // biggest of the highest tier as far as the log tells.
 func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 	size := func(l *asm.Listing) int {
@@ -222,6 +237,12 @@ func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 		}
 		return jit.Unknown
 	}
+	samples := func(l *asm.Listing) int64 {
+		if p.shares == nil {
+			return 0
+		}
+		return p.shares.Compilation(p.compilationOf(l)).Self
+	}
 	if i := slices.IndexFunc(listings, func(l *asm.Listing) bool { return l.CrashPC != 0 }); i >= 0 {
 		return listings[i]
 	}
@@ -229,7 +250,9 @@ func (p *Pane) defaultListing(listings []*asm.Listing) *asm.Listing {
 	if len(best) == 0 || listings[0].Region != nil {
 		return listings[0]
 	}
-	return slices.MaxFunc(best, func(a, b *asm.Listing) int { return cmp.Or(cmp.Compare(a.Tier, b.Tier), cmp.Compare(size(a), size(b))) })
+	return slices.MaxFunc(best, func(a, b *asm.Listing) int {
+		return cmp.Or(cmp.Compare(samples(a), samples(b)), cmp.Compare(a.Tier, b.Tier), cmp.Compare(size(a), size(b)))
+	})
 }
 
 // open loads a listing in the background and shows it. Other, if set, is the one to compare it with.

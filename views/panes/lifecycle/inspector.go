@@ -11,7 +11,7 @@ func (p *Pane) inspect(life *jit.Life, v *jit.Version) {
 	p.life, p.version = life, v
 	p.timeline.selectVersion(life, v)
 	p.methods.Select(func(row *lifeRow) bool { return row.Life == life })
-	blocks, lines := lifereport.Version(life, v, p.library, p.linksOf(v))
+	blocks, lines := lifereport.Version(life, v, p.library, p.shares, p.linksOf(v))
 	p.Inspector.Set(blocks...)
 	p.Excerpt.Set(lines...)
 }

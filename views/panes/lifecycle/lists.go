@@ -8,8 +8,10 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report/lifereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -21,25 +23,39 @@ type lifeRow struct {
 	trouble     int
 	// traps is unknown if the log has none at all, since most kinds of log don't tell of them.
 	traps int
+	// self counts the samples in any version of the method's code, and measured is false if none could have had any.
+	self     int64
+	measured bool
 }
 
 // lifeRows returns the methods in the order given.
-func lifeRows(lives []*jit.Life) []*lifeRow {
+func lifeRows(lives []*jit.Life, shares *profile.Shares) []*lifeRow {
 	rows := make([]*lifeRow, len(lives))
 	hasTraps := slices.ContainsFunc(lives, func(life *jit.Life) bool { return life.Traps > 0 })
 	for i, life := range lives {
-		rows[i] = &lifeRow{life, words.ShortName(life.Method), words.FullName(life.Method), life.Trouble(), jit.Unknown}
+		rows[i] = &lifeRow{Life: life, short: words.ShortName(life.Method), full: words.FullName(life.Method), trouble: life.Trouble(), traps: jit.Unknown}
 		if hasTraps {
 			rows[i].traps = life.Traps
+		}
+		if shares != nil {
+			rows[i].self, rows[i].measured = lifereport.Samples(life, shares)
 		}
 	}
 	return rows
 }
 
-func newMethodTable() *widgets.Table[*lifeRow] {
+func newMethodTable(shares **profile.Shares) *widgets.Table[*lifeRow] {
 	type row = *lifeRow
+	cpu := views.ShareColumn(views.CPUTitle, shares, func(r row) int64 { return r.self })
+	measured := cpu.Cell
+	cpu.Cell = func(r row) widgets.Cell {
+		if !r.measured {
+			return widgets.Cell{Text: words.NotMeasured, Tone: diagram.Routine}
+		}
+		return measured(r)
+	}
 	table := widgets.NewTable(
-		views.MethodColumn("method", func(r row) *jvm.Method { return r.Method }),
+		views.MethodColumn("method", func(r row) *jvm.Method { return r.Method }), cpu,
 		widgets.NumberColumn("deopts", 6, diagram.Trouble, func(r row) int { return r.Deopts }),
 		widgets.NumberColumn("traps", 6, diagram.Caution, func(r row) int { return r.traps }),
 		widgets.NumberColumn("versions", 7, diagram.Plain, func(r row) int { return len(r.Versions) }),

@@ -8,12 +8,13 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
 func TestLargeCountsStandApart(t *testing.T) {
 	test.NewTempApp(t).Settings().SetTheme(widgets.Theme{Appearance: widgets.LightTheme})
-	table := newMethodTable()
+	table := newMethodTable(new(*profile.Shares))
 	test.NewTempWindow(t, table).Resize(fyne.NewSize(400, 200))
 	table.SetRows([]*lifeRow{{Life: &jit.Life{Deopts: 49999}, traps: 123456}})
 	drawn := map[string]*canvas.Text{}

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
@@ -38,6 +39,7 @@ type Pane struct {
 	model   *timefig.Model
 	all     []*lifeRow
 	library *classes.Library
+	shares  *profile.Shares
 
 	// only is the row of a breakdown that filters the lanes, or nil, and during the selected time.
 	only    *breakdownRow
@@ -63,8 +65,9 @@ type Pane struct {
 func New(host views.Host) *Pane {
 	p := &Pane{
 		Frame: views.NewFrame(host), timeline: newTimeline(),
-		methods: newMethodTable(), reasons: newReasonTable(), traps: newTrapTable(),
+		reasons: newReasonTable(), traps: newTrapTable(),
 	}
+	p.methods = newMethodTable(&p.shares)
 	p.methods.Remember(p.Arrangement(), "lifecycle.methods")
 	p.reasons.Remember(p.Arrangement(), "lifecycle.reasons")
 	p.traps.Remember(p.Arrangement(), "lifecycle.traps")
@@ -125,13 +128,13 @@ func (p *Pane) connect() {
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	lives := run.JIT.Lives()
+	lives, shares := run.JIT.Lives(), run.Shares()
 	model := timefig.NewModel(run.JIT, lives)
-	rows, reasons, traps := lifeRows(model.Lives()), reasonRows(lives), trapRows(lives, ws.Library)
+	rows, reasons, traps := lifeRows(model.Lives(), shares), reasonRows(lives), trapRows(lives, ws.Library)
 	return func(arrival views.Arrival) {
 		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
-		p.library = ws.Library
+		p.library, p.shares = ws.Library, shares
 		p.reasons.SetRows(reasons)
 		p.traps.SetRows(traps)
 		p.timeline.setModel(model)

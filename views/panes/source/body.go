@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -74,16 +75,24 @@ type body struct {
 	sourceName string
 	sourceErr  error
 
+	// shares is nil without a profile. weight is the method's, and sampledLines the line of each bci in its stacks.
+	shares       *profile.Shares
+	weight       profile.Weight
+	sampledLines map[int]int
+
 	// notes is sorted by bci.
 	notes []note
 	// instructions holds the indices of the machine code that belongs to the method, in order.
 	instructions []int
 }
 
-func readBody(library *classes.Library, whole *compiled, frames []jit.Frame) *body {
-	b := &body{compiled: whole, method: whole.Method}
+func readBody(library *classes.Library, shares *profile.Shares, whole *compiled, frames []jit.Frame) *body {
+	b := &body{compiled: whole, method: whole.Method, shares: shares}
 	if len(frames) > 0 && frames[0].Method != nil {
 		b.method, b.callers = frames[0].Method, frames[1:]
+	}
+	if shares != nil {
+		b.weight, b.sampledLines = shares.Method(b.method), shares.LineTable(b.method)
 	}
 	size, calls := b.inTree()
 	b.takeNotes(calls)
@@ -123,11 +132,14 @@ func (b *body) inTree() (size int, calls []jit.Call) {
 	return jit.Unknown, nil
 }
 
-// loggedBytecodes stands in for a class file: it returns the bcis that have a note or an instruction.
+// loggedBytecodes stands in for a class file: it returns the bcis that have a note, a sample or an instruction.
 func (b *body) loggedBytecodes() []classes.Instruction {
 	known := map[int]classes.Instruction{}
 	for _, n := range b.notes {
 		known[n.bci] = classes.Instruction{BCI: n.bci}
+	}
+	for bci, line := range b.sampledLines {
+		known[bci] = classes.Instruction{BCI: bci, Line: line}
 	}
 	for _, i := range b.instructions {
 		depth, within := b.depthIn(b.scopes[i])
@@ -164,6 +176,16 @@ func (b *body) place() {
 			return
 		}
 	}
+}
+
+// differsFromProfile reports whether the class file puts a sampled bytecode on another line than the JVM did.
+func (b *body) differsFromProfile() bool {
+	for bci, line := range b.sampledLines {
+		if b.classErr == nil && b.first > 0 && b.lineOf(bci) != line {
+			return true
+		}
+	}
+	return false
 }
 
 // frames returns the chain of one of the method's bytecodes.

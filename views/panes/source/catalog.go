@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -22,6 +23,8 @@ type catalog struct {
 	// listed holds those of all whose class the library has. The others can still have inlined one that it has.
 	all, listed []*jit.Compilation
 	listings    map[*jit.Compilation]*asm.Listing
+	shares      *profile.Shares
+	hot         hotPlaces
 }
 
 func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
@@ -29,6 +32,8 @@ func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
 	if library.Empty() {
 		return k
 	}
+	k.shares = run.Shares()
+	k.hot = findHotPlaces(library, k.shares)
 	k.all = slices.Clone(run.JIT.Compilations)
 	forms := map[int][]*asm.Listing{}
 	for _, l := range run.Listings {
@@ -67,7 +72,7 @@ func (k *catalog) find(spot report.Spot) (*jit.Compilation, []jit.Frame) {
 	}
 	if own := slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return !c.Method.Same(*method) }); len(own) > 0 {
 		slices.Reverse(own)
-		return slices.MaxFunc(own, compareCode), spot.Frames
+		return slices.MaxFunc(own, func(a, b *jit.Compilation) int { return cmp.Or(k.compareSamples(a, b), compareCode(a, b)) }), spot.Frames
 	}
 	if site, ok := k.lastInlining(method); ok && len(spot.Frames) == 0 {
 		return site.Compilation, append([]jit.Frame{{Method: site.Call.Callee, BCI: jit.Unknown}}, site.Frames()...)
@@ -88,16 +93,24 @@ func (k *catalog) lastInlining(method *jvm.Method) (jit.Site, bool) {
 	return jit.Site{}, false
 }
 
-// defaultCompilation returns the compilation to open on: the user's own code before the JDK's, and one that was printed.
+// defaultCompilation returns the compilation to open on: the hottest, the user's own code before the JDK's, and one
+// that was printed.
 func (k *catalog) defaultCompilation(among []*jit.Compilation) *jit.Compilation {
 	return slices.MaxFunc(among, func(a, b *jit.Compilation) int {
 		if order := cmp.Or(
-			prefer(!jvm.InJDK(a.Method.Class), !jvm.InJDK(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
+			k.compareSamples(a, b), prefer(!jvm.InJDK(a.Method.Class), !jvm.InJDK(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
 		); order != 0 {
 			return order
 		}
 		return cmp.Compare(a.Tree.Tally().Total(), b.Tree.Tally().Total())
 	})
+}
+
+func (k *catalog) compareSamples(a, b *jit.Compilation) int {
+	if k.shares == nil {
+		return 0
+	}
+	return compareWeights(k.shares.Compilation(a), k.shares.Compilation(b))
 }
 
 // compareCode orders compilations by how good their code is.
@@ -115,10 +128,11 @@ func prefer(a, b bool) int {
 	return -1
 }
 
-func newCompilationTable() *widgets.Table[*jit.Compilation] {
+func newCompilationTable(shares **profile.Shares) *widgets.Table[*jit.Compilation] {
 	type row = *jit.Compilation
+	cpu, total := views.CompilationColumns(shares, func(c row) *jit.Compilation { return c })
 	return widgets.NewTable(
-		views.MethodColumn("method", func(c row) *jvm.Method { return c.Method }),
+		views.MethodColumn("method", func(c row) *jvm.Method { return c.Method }), cpu,
 		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
 			cell := widgets.Cell{Text: c.Compiler.String(), Full: words.Kind(c)}
 			if c.OSR {
@@ -126,6 +140,6 @@ func newCompilationTable() *widgets.Table[*jit.Compilation] {
 			}
 			return cell
 		}),
-		widgets.NumberColumn("id", 5, diagram.Routine, func(c row) int { return c.ID }),
+		widgets.NumberColumn("id", 5, diagram.Routine, func(c row) int { return c.ID }), total,
 	)
 }

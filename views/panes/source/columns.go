@@ -30,6 +30,7 @@ func (p *Pane) menu() []*fyne.MenuItem { return p.MenuItems(p.links()...) }
 
 func (p *Pane) newSourceTable() *widgets.Table[int] {
 	type column = widgets.Column[int]
+	self, total := marginColumns(p, p.lineWeight)
 	table := widgets.NewTable(
 		column{Title: "line", Chars: 4, Numeric: true, Cell: func(line int) widgets.Cell {
 			if p.body.holds(line) {
@@ -37,6 +38,7 @@ func (p *Pane) newSourceTable() *widgets.Table[int] {
 			}
 			return widgets.Cell{Text: strconv.Itoa(line), Tone: diagram.Routine}
 		}},
+		self, total,
 		column{Chars: marginWidth, Cell: func(line int) widgets.Cell { return widgets.Cell{Spans: margin(p.body.notesAt(atLine(line)))} }},
 		column{Title: "source", Chars: 12, Grow: 1, Cell: p.sourceCell},
 	)
@@ -57,6 +59,14 @@ func (p *Pane) sourceCell(line int) widgets.Cell {
 	return widgets.Cell{Spans: spans}
 }
 
+// linesFrom names what stands in for a class file's line numbers.
+func (b *body) linesFrom() string {
+	if b.code == nil {
+		return "profile"
+	}
+	return "listing"
+}
+
 func (p *Pane) fillSource() {
 	b := p.body
 	p.source.Empty = ""
@@ -71,7 +81,7 @@ func (p *Pane) fillSource() {
 	case b.first == 0:
 		p.sourceCaption.Set(b.sourceName + ": no line numbers place the method")
 	case b.classErr != nil:
-		p.sourceCaption.Set(b.sourceName + ", placed by the listing's line numbers")
+		p.sourceCaption.Set(b.sourceName + ", placed by the " + b.linesFrom() + "'s line numbers")
 	default:
 		p.sourceCaption.Set(b.sourceName)
 	}
@@ -93,6 +103,7 @@ type bytecodeRow struct{ bci, index, note int }
 
 func (p *Pane) newBytecodeTable() *widgets.Table[bytecodeRow] {
 	type column = widgets.Column[bytecodeRow]
+	self, total := marginColumns(p, p.bytecodeWeight)
 	table := widgets.NewTable(
 		column{Title: "bci", Chars: 3, Numeric: true, Cell: func(row bytecodeRow) widgets.Cell {
 			if row.index == jit.Unknown {
@@ -100,6 +111,7 @@ func (p *Pane) newBytecodeTable() *widgets.Table[bytecodeRow] {
 			}
 			return widgets.Cell{Text: strconv.Itoa(row.bci), Tone: diagram.Routine}
 		}},
+		self.AsHidden(), total,
 		column{Chars: marginWidth, Cell: func(row bytecodeRow) widgets.Cell {
 			if row.index == jit.Unknown {
 				return widgets.Cell{}

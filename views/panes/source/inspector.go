@@ -35,7 +35,7 @@ func (p *Pane) inspect() {
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.links()...))...)
+	p.Inspector.Set(slices.Concat(blocks, p.sampleBlocks(), report.GoTo(p.links()...))...)
 	p.Excerpt.Set(evidence...)
 }
 
@@ -99,7 +99,11 @@ func (b *body) warnings() []report.Block {
 		blocks = append(blocks, report.Callout(label, text, tone))
 	}
 	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil {
-		blocks = append(blocks, report.Prose("The log holds no compilation of this method.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Prose("These files hold no compilation of this method.").Toned(diagram.Routine))
+	}
+	if b.differsFromProfile() {
+		text := "Its line numbers are not those in the samples, so the shares may stand at the wrong lines and bytecodes."
+		blocks = append(blocks, report.Callout("The class is of another version", text, diagram.Trouble))
 	}
 	if b.last > len(b.lines) && b.lines != nil {
 		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, words.Count(len(b.lines), "line"))

@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -25,11 +26,18 @@ import (
 //go:embed glyph.svg
 var Glyph []byte
 
+// The tabs over the list, which are there only with a profile.
+const compilationsTab, methodsTab, linesTab = 0, 1, 2
+
 // Pane is the Source view.
 type Pane struct {
 	*views.Frame
 	library *classes.Library
 	catalog *catalog
+	shares  *profile.Shares
+
+	listTabs             *widgets.Choice
+	hotMethods, hotLines *widgets.Table[*hotRow]
 
 	// body is the method on show, or nil, and pending is where the user asked to go while that is being read.
 	body     *body
@@ -52,10 +60,11 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{
-		Frame: views.NewFrame(host), catalog: &catalog{}, list: newCompilationTable(),
+		Frame: views.NewFrame(host), catalog: &catalog{},
 		sourceHint: widgets.NewCaption(""), bytecodeHint: widgets.NewCaption(""), machineHint: widgets.NewCaption(""),
 		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
 	}
+	p.list, p.hotMethods, p.hotLines = newCompilationTable(&p.shares), p.newHotTable("method"), p.newHotTable("line")
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
 	p.list.Remember(p.Arrangement(), "source.compilations")
 	p.source.Remember(p.Arrangement(), "source.lines")
@@ -66,11 +75,15 @@ func New(host views.Host) *Pane {
 		return p.MenuItems(p.ShowIn(report.CompilationSpot(c))...)
 	}
 	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
-	p.filter.OnStep = p.list.Step
+	p.filter.OnStep = func(by int) {
+		[]func(int){compilationsTab: p.list.Step, methodsTab: p.hotMethods.Step, linesTab: p.hotLines.Step}[p.listTabs.Selected()](by)
+	}
+	p.listTabs = widgets.NewChoice(p.turnList, "Code", "Methods", "Hot lines")
+	p.listTabs.Hide()
 
 	p.columns = widgets.NewDeck(p.bytecode)
 	p.Arrange(views.Layout{
-		Name: "source", ListShare: 0.19, Filters: []fyne.CanvasObject{p.filter}, List: p.list,
+		Name: "source", ListShare: 0.19, Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.list,
 		Picture: p.columns.Container, WidePicture: true, Searches: []*widgets.Search{p.filter},
 	})
 	p.NoData.Set(absence(&analysis.Workspace{})...)
@@ -82,12 +95,12 @@ func absence(ws *analysis.Workspace) []report.Block {
 	if !ws.Library.Empty() {
 		return []report.Block{
 			report.Headline("No compilations in this run"),
-			report.Prose("The classes and sources are loaded. Drop a log of the JIT beside them."), report.Command(views.LogCompilationFlags),
+			report.Prose("The classes and sources are loaded. Drop a log of the JIT or a profile beside them."), report.Command(views.LogCompilationFlags),
 		}
 	}
 	return []report.Block{
 		report.Headline("No classes or sources"),
-		report.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT, to see a method's source, bytecode and machine code side by side."),
+		report.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT or a profile, to see a method's source, bytecode and machine code side by side."),
 		report.Prose("Class files are only read. They are never loaded or run."),
 	}
 }
@@ -98,7 +111,15 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 	ws.Library.Scan()
 	return func(arrival views.Arrival) {
 		p.reading.Cancel()
-		p.library, p.catalog = ws.Library, catalog
+		before := p.shares
+		p.library, p.catalog, p.shares = ws.Library, catalog, catalog.shares
+		views.SortByCPU(p.list, before, p.shares, "")
+		widgets.SetVisible(p.listTabs, p.shares != nil)
+		if len(catalog.hot.methods) == 0 {
+			p.listTabs.Select(compilationsTab)
+		} else if arrival == views.Fresh || before == nil {
+			p.listTabs.Select(methodsTab)
+		}
 		if arrival == views.Fresh {
 			p.pending = nil
 			p.filter.Preset("")
@@ -121,7 +142,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 // HasData implements views.Pane.
 func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
 	// A finding on a huge method leads here even without a log. Prepare has made the scan.
-	return !ws.Library.Empty() && (len(run.JIT.Compilations)+len(run.Listings) > 0 || len(ws.Library.Scan().Huge) > 0)
+	return !ws.Library.Empty() && (len(run.JIT.Compilations)+len(run.Listings) > 0 || run.Profile != nil && len(run.Profile.CPU.Samples) > 0 || len(ws.Library.Scan().Huge) > 0)
 }
 
 // Knows implements views.Pane.
@@ -178,11 +199,24 @@ func (p *Pane) narrow() {
 	}
 	p.list.SetRows(rows)
 	p.Count.Set(words.CountOf(len(rows), len(all), "compilation"))
+	p.narrowHot(p.hotMethods, p.catalog.hot.methods, "method")
+	p.narrowHot(p.hotLines, p.catalog.hot.lines, "line")
+	p.ShowList([]fyne.CanvasObject{compilationsTab: p.list, methodsTab: p.hotMethods, linesTab: p.hotLines}[p.listTabs.Selected()])
+}
+
+// turnList starts the hot lines from the top, since they are there to be gone through.
+func (p *Pane) turnList() {
+	p.hotLines.SelectRow(nil)
+	p.refilter()
 }
 
 func (p *Pane) refilter() {
 	p.narrow()
-	if _, ok := p.list.Selected(); !ok && len(p.list.Rows()) > 0 {
+	if hot := p.hotList(); hot != nil {
+		if _, ok := hot.Selected(); !ok {
+			hot.Step(1)
+		}
+	} else if _, ok := p.list.Selected(); !ok && len(p.list.Rows()) > 0 {
 		c := p.catalog.defaultCompilation(p.list.Rows())
 		p.list.SelectRow(c)
 		p.open(c, nil, nil)
@@ -231,12 +265,12 @@ func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 	if p.body != nil && p.body.Compilation == c && p.body.listing == p.catalog.listings[c] {
 		whole = p.body.compiled
 	}
-	library, listing, vm := p.library, p.catalog.listings[c], p.catalog.vm
+	library, listing, vm, shares := p.library, p.catalog.listings[c], p.catalog.vm, p.shares
 	p.reading.Start(p, "Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
 			whole = readCompiled(ctx, vm, c, listing)
 		}
-		b := readBody(library, whole, frames)
+		b := readBody(library, shares, whole, frames)
 		return func() { done(b) }, ctx.Err()
 	})
 }

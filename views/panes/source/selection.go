@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/report"
 )
 
@@ -51,6 +53,12 @@ func (b *body) anchor(s selection) int {
 
 // defaultSelection returns what to select in a method that has just been opened.
 func (b *body) defaultSelection() selection {
+	if b.weight.Total > 0 && len(b.bytecodes) > 0 {
+		weigh := func(in classes.Instruction) profile.Weight { return b.shares.Bytecode(b.method, in.BCI) }
+		if hottest := slices.MaxFunc(b.bytecodes, func(x, y classes.Instruction) int { return compareWeights(weigh(x), weigh(y)) }); weigh(hottest).Total > 0 {
+			return b.atBytecode(hottest.BCI)
+		}
+	}
 	if len(b.notes) > 0 {
 		if n := slices.MinFunc(b.notes, func(a, b note) int { return cmp.Compare(a.weight, b.weight) }); n.weight < plantedTrap {
 			return b.atBytecode(n.bci)
@@ -81,6 +89,7 @@ func (p *Pane) pick(s selection) {
 	} else {
 		p.machine.Select(p.marksInstruction)
 	}
+	p.followInHotLists()
 	p.inspect()
 }
 

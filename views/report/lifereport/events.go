@@ -11,13 +11,14 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// Counts returns "4 compilations, 3 deoptimizations, 28 traps fired".
-func Counts(life *jit.Life) string {
+// Counts returns "4 compilations, 3 deoptimizations, 28 traps fired", and the share of its code unless shares is nil.
+func Counts(life *jit.Life, shares *profile.Shares) string {
 	text := words.PlainCount(len(life.Versions), "compilation")
 	if life.Deopts > 0 {
 		text += ", " + words.PlainCount(life.Deopts, "deoptimization")
@@ -25,11 +26,37 @@ func Counts(life *jit.Life) string {
 	if life.Traps > 0 {
 		text += ", " + words.PlainCount(life.Traps, "trap") + " fired"
 	}
+	if shares != nil {
+		if self, measured := Samples(life, shares); measured {
+			text += ", " + words.OfSamples(self, shares.Total) + " in its code"
+		} else {
+			text += ", not sampled"
+		}
+	}
 	return text
 }
 
+// Samples counts those in any version of a method's code, and reports whether any version could have had some.
+func Samples(life *jit.Life, shares *profile.Shares) (self int64, measured bool) {
+	for _, v := range life.Versions {
+		self, measured = self+shares.Compilation(v.Compilation).Self, measured || shares.Gap(v.Compilation) == profile.NoGap
+	}
+	return self, measured
+}
+
+// versionShare returns "7.0% of samples", "not sampled", or nothing if there is no profile or no sample fell on it.
+func versionShare(v *jit.Version, shares *profile.Shares) string {
+	switch {
+	case shares == nil:
+		return ""
+	case shares.Gap(v.Compilation) != profile.NoGap:
+		return "not sampled"
+	}
+	return words.CodeOfSamples(shares, v.Compilation, shares.Compilation(v.Compilation).Self)
+}
+
 // Events is a table of what happened to each version of a method.
-func Events(life *jit.Life, library *classes.Library) report.Block {
+func Events(life *jit.Life, library *classes.Library, shares *profile.Shares) report.Block {
 	var rows []report.Row
 	add := func(id, kind string, when time.Duration, tone diagram.Tone, event string) {
 		stamp := report.Cell{Tone: diagram.Routine, Right: true}
@@ -40,6 +67,9 @@ func Events(life *jit.Life, library *classes.Library) report.Block {
 	}
 	for _, v := range life.Versions {
 		when, tone, event := versionOutcome(v)
+		if share := versionShare(v, shares); share != "" {
+			event += " [" + share + "]"
+		}
 		add(words.CompileID(v.Compilation), versionKind(v), when, tone, event)
 		for _, site := range v.TrapSites() {
 			add("", "", site.First, diagram.Caution, trapSiteText(v.Compilation, site, library))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
@@ -20,7 +21,7 @@ const mostListed = 40
 
 // Version describes a method and one of its versions, or none if v is nil. It also returns the lines of the log
 // that show them.
-func Version(life *jit.Life, v *jit.Version, library *classes.Library, links []report.Link) ([]report.Block, []source.Pos) {
+func Version(life *jit.Life, v *jit.Version, library *classes.Library, shares *profile.Shares, links []report.Link) ([]report.Block, []source.Pos) {
 	blocks := report.Page(report.MethodTitle(life.Method))
 	var lines []source.Pos
 	for _, refusal := range life.NotCompilable[:min(mostListed, len(life.NotCompilable))] {
@@ -32,10 +33,10 @@ func Version(life *jit.Life, v *jit.Version, library *classes.Library, links []r
 	}
 	blocks.Add(report.AndMore(len(life.NotCompilable) - mostListed)...)
 	if v != nil {
-		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v, library), report.GoTo(links...), versionBlocks(v))
+		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v, library), report.GoTo(links...), report.CodeSamples(shares, v.Compilation), versionBlocks(v))
 		lines = append(evidenceOf(v), lines...)
 	}
-	return append(blocks, historyBlocks(life, v)...), lines
+	return slices.Concat(blocks, historyBlocks(life, v, shares), report.MethodSamples(shares, life.Method)), lines
 }
 
 // evidenceOf returns a version's lines, the cause of its end first.
@@ -157,7 +158,7 @@ func versionBlocks(v *jit.Version) []report.Block {
 }
 
 // historyBlocks lists the versions around one, which may be nil, with links to those before and after.
-func historyBlocks(life *jit.Life, around *jit.Version) []report.Block {
+func historyBlocks(life *jit.Life, around *jit.Version, shares *profile.Shares) []report.Block {
 	count := len(life.Versions)
 	from := max(0, min(slices.Index(life.Versions, around)-mostListed/2, count-mostListed))
 	to := min(count, from+mostListed)
@@ -166,7 +167,11 @@ func historyBlocks(life *jit.Life, around *jit.Version) []report.Block {
 		blocks.Add(report.Prose(words.Number(from) + " earlier").Linked(report.Here(report.VersionIndex(from - 1))))
 	}
 	for i := from; i < to; i++ {
-		blocks.Add(versionLink(life, i))
+		link := versionLink(life, i)
+		if share := versionShare(life.Versions[i], shares); share != "" {
+			link.Text += " · " + share
+		}
+		blocks.Add(link)
 	}
 	if to < count {
 		blocks.Add(report.Prose(words.Number(count-to) + " later").Linked(report.Here(report.VersionIndex(to))))
