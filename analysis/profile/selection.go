@@ -32,15 +32,7 @@ type Selection struct {
 // Select returns the samples in a scope.
 func (p *Profile) Select(scope Scope) *Selection {
 	s := &Selection{Profile: p, Scope: scope, byStack: make([]int64, len(p.Stacks))}
-	series, thread, timed := p.CPU, int32(slices.Index(p.Threads, scope.Thread)), p.Timed()
-	if scope.Allocations {
-		series = p.Allocations
-	}
-	for i, sample := range series.Samples {
-		if scope.Thread != "" && sample.Thread != thread || timed && (sample.Time < scope.From || scope.To > 0 && sample.Time > scope.To) {
-			continue
-		}
-		weight := series.Weight(i)
+	for sample, weight := range p.samples(scope) {
 		s.byStack[sample.Stack] += weight
 		s.Total += weight
 		s.Samples++
@@ -49,6 +41,34 @@ func (p *Profile) Select(scope Scope) *Selection {
 		s.Samples = s.Total
 	}
 	return s
+}
+
+// samples yields the samples in a scope, with their weights.
+func (p *Profile) samples(scope Scope) iter.Seq2[Sample, int64] {
+	return func(yield func(Sample, int64) bool) {
+		series, thread, timed := p.CPU, int32(slices.Index(p.Threads, scope.Thread)), p.Timed()
+		if scope.Allocations {
+			series = p.Allocations
+		}
+		for i, sample := range series.Samples {
+			if scope.Thread != "" && sample.Thread != thread || timed && (sample.Time < scope.From || scope.To > 0 && sample.Time > scope.To) {
+				continue
+			}
+			if !yield(sample, series.Weight(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Threads returns the weight of each of the Profile's threads, as if the Scope named none.
+func (s *Selection) Threads() []int64 {
+	scope, weights := s.Scope, make([]int64, len(s.Profile.Threads))
+	scope.Thread = ""
+	for sample, weight := range s.Profile.samples(scope) {
+		weights[sample.Thread] += weight
+	}
+	return weights
 }
 
 // Stacks yields each stack that has samples, with their weight.
@@ -109,7 +129,7 @@ func (s *Selection) Methods() []MethodWeight {
 		if order := cmp.Or(cmp.Compare(b.Self, a.Self), cmp.Compare(b.Total, a.Total)); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Method.Class, b.Method.Class), cmp.Compare(a.Method.Name, b.Method.Name), cmp.Compare(a.Method.Descriptor, b.Method.Descriptor))
+		return compareMethods(a.Method, b.Method)
 	})
 	return methods
 }

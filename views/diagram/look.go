@@ -30,6 +30,8 @@ func (p *Palette) boxColors(box *Box) colors {
 	switch {
 	case box.Fill == Solid:
 		c.fill = p.Color(box.Tone)
+	case box.Fill == Deep:
+		c.fill = p.Wash(box.Tone, 0.28)
 	case box.Backdrop:
 		c.outline = p.Wash(box.Tone, 0.35)
 		if box.Fill == Tinted {

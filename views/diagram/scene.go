@@ -81,6 +81,7 @@ const (
 	Tinted Fill = iota // a pale wash under ordinary text
 	Hollow             // the background's colour
 	Solid              // the full tone, under contrasting text
+	Deep               // between Tinted and Solid, for boxes that touch
 )
 
 // Stroke is the line of an outline or an edge.

@@ -33,6 +33,9 @@ type Icicle struct {
 	Find     func(diagram.Key) (node int, ok bool)
 	// Notable holds the nodes that are drawn however narrow they are, from left to right.
 	Notable []int
+	// Dense gives the rows of an export one line each, and Caveats follow its subtitle.
+	Dense   bool
+	Caveats []string
 }
 
 // IcicleNode is the look of one node.
@@ -46,6 +49,14 @@ type IcicleNode struct {
 	Tip    string
 	// Stub, if set, is the sign of a node whose width means nothing. It is drawn as a small mark, with its name beside it.
 	Stub string
+	// Rules run along the top of the box, one after the other.
+	Rules [2]Rule
+}
+
+// Rule is a line over a share of a box's width.
+type Rule struct {
+	diagram.Style
+	Share float32
 }
 
 // Scene draws a span of the icicle across a size, and below it where its rows need that. The boxes of the keys are
@@ -59,8 +70,15 @@ func (ic *Icicle) Scene(span layout.Span, size diagram.Size, keys ...diagram.Key
 
 // Export draws the whole icicle for a file. It cuts no name: a box that has no room for one has only its tip.
 func (ic *Icicle) Export() *diagram.Scene {
-	scene := ic.draw(layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow}, Export, nil)
+	row := diagram.Size{W: exportWidth, H: icicleTallRow}
+	if ic.Dense {
+		row.H = icicleRow
+	}
+	scene := ic.draw(layout.Whole, row, Export, nil)
 	scene.Subtitle += " · a box with no name is too narrow for it"
+	for _, caveat := range ic.Caveats {
+		scene.Subtitle += "\n" + caveat
+	}
 	ic.addKey(scene)
 	return scene
 }
@@ -156,7 +174,7 @@ func (ic *Icicle) draw(span layout.Span, row diagram.Size, medium Medium, keys [
 		box := diagram.Box{Key: node.Key, Style: node.Style, Tip: node.Tip, Rect: cellRect(cell, span, row)}
 		if node.Stub == "" {
 			node.label(&box, medium)
-			scene.Boxes = append(scene.Boxes, box)
+			scene.Boxes = node.rules(append(scene.Boxes, box), box.Rect)
 		} else {
 			scene.Boxes = append(scene.Boxes, node.stub(box, medium)...)
 		}
@@ -166,6 +184,21 @@ func (ic *Icicle) draw(span layout.Span, row diagram.Size, medium Medium, keys [
 	}
 	scene.Legend = legend
 	return scene
+}
+
+// rules appends the lines over a box, as far as they are long enough to see.
+func (n *IcicleNode) rules(boxes []diagram.Box, over diagram.Rect) []diagram.Box {
+	r := diagram.Rect{X: over.X, Y: over.Y - 1}
+	for _, rule := range n.Rules {
+		if r.W, r.H = over.W*rule.Share, 1.5; rule.Stroke == diagram.Thick {
+			r.H = 3
+		}
+		if r.W >= 1 {
+			boxes = append(boxes, diagram.Box{Rect: r, Style: diagram.Style{Tone: rule.Tone, Shape: diagram.Square, Fill: diagram.Solid}})
+			r.X += r.W
+		}
+	}
+	return boxes
 }
 
 // name returns the longest name that fits. If none does, the screen shows the start of the shortest.
