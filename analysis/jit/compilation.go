@@ -68,6 +68,8 @@ type Compilation struct {
 	State State
 	// StateInferred is set where no line reports the installation: in text logs, and for a task that outlasts its log.
 	StateInferred bool
+	// Recorded is set where only a Flight Recorder file tells of it, so that its code may have ended unseen.
+	Recorded bool
 	// TaskOpen is set where the log ends within the compiler's task, which can outlast the installation of its code.
 	TaskOpen bool
 	Failure  string // why, when State is Failed or Dropped
@@ -166,9 +168,11 @@ type Invalidation struct {
 	Reason string
 	// Dependency is the broken assumption that the log ties to this code, or nil.
 	Dependency *FailedDependency
-	// StateOnly is set where a list of the code cache shows the code to be invalid, and no log has the event.
+	// StateOnly is set where a list of the code cache or newer code shows it to be invalid by Time, and no log has the event.
 	StateOnly bool
-	At        source.Pos
+	// Implied is set in a Flight Recorder file, where it is inferred from the trap or the newer code that At leads to.
+	Implied bool
+	At      source.Pos
 }
 
 // FiredTrap is one firing of an uncommon trap.

@@ -19,6 +19,8 @@ type Coverage struct {
 	Dependencies bool
 	// Snapshot is set where the only files are crash files and code lists, which have little of the run's history.
 	Snapshot bool
+	// Recording is set where the only files are Flight Recorder files, which have no event for an invalidation.
+	Recording bool
 	// LastTrapsOnly is set where the only traps are the last few, which a crash file keeps.
 	LastTrapsOnly bool
 }
@@ -102,7 +104,7 @@ func mergeCoverage(a, b Coverage) *Coverage {
 		Descriptors: a.Descriptors || b.Descriptors, CallCounts: a.CallCounts || b.CallCounts,
 		Dependencies: a.Dependencies || b.Dependencies,
 	}
-	both.Snapshot = a.Snapshot && b.Snapshot
+	both.Snapshot, both.Recording = a.Snapshot && b.Snapshot, a.Recording && b.Recording
 	both.LastTrapsOnly = (a.LastTrapsOnly || b.LastTrapsOnly) && !a.logsTraps() && !b.logsTraps()
 	for _, one := range []Coverage{a, b} {
 		most := Complete

@@ -70,7 +70,7 @@ func (l *Life) Trouble() int {
 
 // compiledMethod returns Method or, where the log lacks the compilation, the outermost frame of a trap.
 func (c *Compilation) compiledMethod() *jvm.Method {
-	if c.Method != nil || len(c.Traps) == 0 || len(c.Traps[0].Frames) == 0 {
+	if c.Method != nil || c.Recorded || len(c.Traps) == 0 || len(c.Traps[0].Frames) == 0 {
 		return c.Method
 	}
 	frames := c.Traps[0].Frames

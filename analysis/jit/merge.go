@@ -101,6 +101,7 @@ func (c *Compilation) fill(other *Compilation) {
 	}
 	c.Compiler = cmp.Or(c.Compiler, other.Compiler)
 	c.Thread = cmp.Or(c.Thread, other.Thread)
+	c.Recorded = c.Recorded && other.Recorded
 	c.TaskOpen = c.TaskOpen || other.TaskOpen
 	c.Failure = cmp.Or(c.Failure, other.Failure)
 	c.OSR, c.Native = c.OSR || other.OSR, c.Native || other.Native

@@ -14,6 +14,8 @@ type Tree struct {
 	// Uncertain says why the lines may belong to another compilation, and which flags avoid that. It is empty
 	// for a tree that is sure.
 	Uncertain string
+	// OmitsCalls is set for C2's trees from a Flight Recorder file, which has no event for a virtual call or an intrinsic.
+	OmitsCalls bool
 
 	// The rest comes from LogCompilation's tasks of C2.
 
@@ -48,7 +50,8 @@ type Call struct {
 	Late    Lateness
 	// Receiver is the index in Profile.Receivers of the class that leads to this target, or Unknown.
 	Receiver int8
-	// ParentInferred is set where text doesn't show which target of a bimorphic site makes this call.
+	// ParentInferred is set where text doesn't show which target of a bimorphic site makes this call, or a Flight
+	// Recorder file which inlined copy of the caller does.
 	ParentInferred bool
 	// Discounted is set where the log says that C2 doesn't count this call as a level of inlining.
 	Discounted bool

@@ -2,10 +2,10 @@ package profile
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -13,10 +13,11 @@ import (
 )
 
 // Locate returns a copy of the profile whose frames have their Code. The log's times count from start, as will those
-// of the copy. A zero start leaves them as they are. Loading does this for a run's profile.
-func (p *Profile) Locate(log *jit.Log, start time.Time) *Profile {
+// of the copy. A zero start leaves them as they are. Loading does this for a run's profile. If ctx is
+// cancelled, samples are missing.
+func (p *Profile) Locate(ctx context.Context, log *jit.Log, start time.Time) *Profile {
 	l := &locator{from: p, code: codeByMethod(log), complete: log.Coverage().Compilations == jit.Complete,
-		latest: make([]placement, len(p.Stacks)), choices: map[string][]choice{}, candidates: map[*jvm.Method][]version{}}
+		latest: make([]placement, len(p.Stacks)), chains: map[string]*chain{}, candidates: map[*jvm.Method][]version{}}
 	l.Profile = *p
 	if p.Timed() && !start.IsZero() {
 		l.Start, l.shift = start, p.Start.Sub(start)
@@ -25,7 +26,7 @@ func (p *Profile) Locate(log *jit.Log, start time.Time) *Profile {
 		return &l.Profile
 	}
 	l.Frames, l.Stacks = slices.Clone(p.Frames), make([]Stack, 0, len(p.Stacks))
-	l.CPU, l.Allocations = l.series(p.CPU), l.series(p.Allocations)
+	l.CPU, l.Allocations = l.series(ctx, p.CPU), l.series(ctx, p.Allocations)
 	return &l.Profile
 }
 
@@ -37,8 +38,8 @@ type locator struct {
 	complete   bool
 	code       map[jvm.Method][]*jit.Compilation
 	candidates map[*jvm.Method][]version
-	// choices holds the code that fits some frames, by their indexes.
-	choices map[string][]choice
+	// chains goes by the indexes of the frames.
+	chains map[string]*chain
 	// latest holds what each stack was last turned into. Samples come roughly in order of time, so it seldom changes.
 	latest []placement
 
@@ -48,12 +49,17 @@ type locator struct {
 
 // placement is a located stack, and the time in which it holds.
 type placement struct {
-	from, until time.Duration
-	stack       int32
+	period
+	stack int32
 }
 
-// narrow ends the placement at a moment when the choice of code can change.
-func (p *placement) narrow(now, change time.Duration) {
+// period is a time in which the choice of code stays the same. The zero period holds no moment.
+type period struct{ from, until time.Duration }
+
+func (p period) holds(now time.Duration) bool { return p.from <= now && now < p.until }
+
+// narrow ends the period at a moment when the choice can change.
+func (p *period) narrow(now, change time.Duration) {
 	if change <= now {
 		p.from = max(p.from, change)
 	} else {
@@ -61,16 +67,19 @@ func (p *placement) narrow(now, change time.Duration) {
 	}
 }
 
-func (l *locator) series(from Series) Series {
+func (l *locator) series(ctx context.Context, from Series) Series {
 	to := Series{Samples: slices.Clone(from.Samples), Weights: from.Weights}
 	for i := range to.Samples {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return Series{}
+		}
 		sample, now := &to.Samples[i], never-1
 		if l.Timed() {
 			sample.Time = max(sample.Time+l.shift, 0)
 			now = sample.Time
 		}
 		latest := &l.latest[sample.Stack]
-		if now < latest.from || now >= latest.until {
+		if !latest.holds(now) {
 			*latest = l.place(l.from.Stacks[sample.Stack], now, *latest)
 		}
 		sample.Stack = latest.stack
@@ -82,15 +91,23 @@ const never = time.Duration(math.MaxInt64)
 
 // place locates a stack's frames, from the outermost.
 func (l *locator) place(stack Stack, now time.Duration, before placement) placement {
-	placed := placement{until: never}
+	placed := placement{period: period{until: never}}
 	l.frames = append(l.frames[:0], stack.Frames...)
 	for root := len(stack.Frames) - 1; root >= 0; root-- {
 		if mode := l.Frames[stack.Frames[root]].Mode; mode != Compiled && mode != CompiledByC1 {
 			continue
 		}
-		if best := l.choose(stack.Frames[:root+1], now, &placed); best != nil {
-			root -= len(best) - 1
-			copy(l.frames[root:], best)
+		c := l.chainAt(stack.Frames[:root+1])
+		if c == nil {
+			continue
+		}
+		if !c.holds(now) {
+			l.choose(c, now)
+		}
+		placed.from, placed.until = max(placed.from, c.from), min(placed.until, c.until)
+		if c.chosen != nil {
+			root -= len(c.chosen) - 1
+			copy(l.frames[root:], c.chosen)
 		}
 	}
 	if before.until > 0 && slices.Equal(l.Stacks[before.stack].Frames, l.frames) {
@@ -104,35 +121,43 @@ func (l *locator) place(stack Stack, now time.Duration, before placement) placem
 	return placed
 }
 
-// choose returns the located frames of the compiled method that is the last of frames, and of those inlined in it.
-func (l *locator) choose(frames []int32, now time.Duration, placed *placement) []int32 {
-	choices := l.choicesFor(frames)
-	var best *choice
-	valid := 0
-	for i := range choices {
-		c := &choices[i]
-		placed.narrow(now, c.installed)
-		placed.narrow(now, c.ended)
-		if c.installed > now {
-			continue
-		}
-		if c.ended > now && c.fit == exact {
-			valid++
-		}
-		if best == nil || c.compare(best, now) > 0 {
-			best = c
-		}
-	}
-	if best == nil {
-		return nil
-	}
-	return l.located(best, frames, valid > 1)
+// chain is a compiled frame, those that are inlined in it, and the one that they call.
+type chain struct {
+	// frames is innermost first. Of those before the last, depth are inlined or, if the profile doesn't mark that, may be.
+	frames   []int32
+	depth    int
+	versions []version
+	// choices goes by the index of a version, and holds nil for one that doesn't fit.
+	choices map[int]*choice
+	// chosen holds the located frames for the period, or nil.
+	chosen []int32
+	period
 }
 
-// version is installed code, and the time in which it took new calls.
-type version struct {
-	*jit.Compilation
-	installed, ended time.Duration
+// choose picks the code that a chain ran in at a moment.
+func (l *locator) choose(c *chain, now time.Duration) {
+	var best *choice
+	valid := 0
+	c.period, c.chosen = period{until: never}, nil
+	for i := range candidatesAt(c.versions, now, &c.period) {
+		fitting, known := c.choices[i]
+		if !known {
+			fitting = l.match(c.versions[i], c)
+			c.choices[i] = fitting
+		}
+		if fitting == nil {
+			continue
+		}
+		if fitting.ended > now && fitting.fit == exact {
+			valid++
+		}
+		if best == nil || fitting.compare(best, now) > 0 {
+			best = fitting
+		}
+	}
+	if best != nil {
+		c.chosen = l.located(best, c.frames, valid > 1)
+	}
 }
 
 // choice is a version that some frames can have run in.
@@ -177,8 +202,8 @@ func compareBools(a, b bool) int {
 // maxUnmarkedDepth bounds how far inwards frames that don't say so are taken to be inlined.
 const maxUnmarkedDepth = 48
 
-// choicesFor returns the code that the last of frames can have run in.
-func (l *locator) choicesFor(frames []int32) []choice {
+// chainAt returns the chain whose compiled frame is the last of frames, or nil if the log has no code for that.
+func (l *locator) chainAt(frames []int32) *chain {
 	root := &l.Frames[frames[len(frames)-1]]
 	versions := l.versions(root.Method)
 	if len(versions) == 0 {
@@ -197,28 +222,24 @@ func (l *locator) choicesFor(frames []int32) []choice {
 	for _, frame := range frames {
 		l.key = binary.LittleEndian.AppendUint32(l.key, uint32(frame))
 	}
-	choices, known := l.choices[string(l.key)]
-	if !known {
-		for _, v := range versions {
-			if c, ok := l.match(v, frames, depth); ok && (root.Mode != CompiledByC1 || !v.Optimized()) {
-				choices = append(choices, c)
-			}
-		}
-		l.choices[string(l.key)] = choices
+	c := l.chains[string(l.key)]
+	if c == nil {
+		c = &chain{frames: frames, depth: depth, versions: versions, choices: map[int]*choice{}}
+		l.chains[string(l.key)] = c
 	}
-	return choices
+	return c
 }
 
-// match follows frames inwards through a version's tree. Of those after the last, depth are inlined or, if the
-// profile doesn't mark that, may be.
-func (l *locator) match(v version, frames []int32, depth int) (choice, bool) {
-	if v.Tree == nil {
-		if !l.MarksInlining {
-			depth = 0
-		}
-		return choice{version: v, depth: depth}, l.complete
+// match follows a chain inwards through a version's tree. It returns nil if the chain can't have run in that.
+func (l *locator) match(v version, of *chain) *choice {
+	frames, depth := of.frames, of.depth
+	if l.Frames[frames[len(frames)-1]].Mode == CompiledByC1 && v.Optimized() {
+		return nil
 	}
-	c, calls := choice{version: v, fit: exact}, v.Tree.Calls
+	if v.Tree == nil {
+		return l.withoutTree(v, depth)
+	}
+	c, calls := &choice{version: v, fit: exact}, v.Tree.Calls
 	for at := len(frames) - 1; at > 0; at-- {
 		caller, callee := &l.Frames[frames[at]], &l.Frames[frames[at-1]]
 		i := slices.IndexFunc(calls, func(call jit.Call) bool {
@@ -233,7 +254,24 @@ func (l *locator) match(v version, frames []int32, depth int) (choice, bool) {
 		}
 		c.path, c.depth, calls = append(c.path, i), c.depth+1, calls[i].Calls
 	}
-	return c, c.depth == depth || !l.MarksInlining
+	switch {
+	case c.depth == depth || !l.MarksInlining:
+		return c
+	case v.Recorded || v.Tree.Uncertain != "": // a call may be under the wrong caller
+		return l.withoutTree(v, depth)
+	}
+	return nil
+}
+
+// withoutTree returns a choice that rests on time alone, if the log has all the other code that it could be.
+func (l *locator) withoutTree(v version, depth int) *choice {
+	if !l.complete {
+		return nil
+	}
+	if !l.MarksInlining {
+		depth = 0
+	}
+	return &choice{version: v, depth: depth}
 }
 
 // located returns the frames of a choice, innermost first, and adds them to the profile the first time.
@@ -254,59 +292,4 @@ func (l *locator) located(c *choice, frames []int32, ambiguous bool) []int32 {
 		*made, l.Frames = append(*made, int32(len(l.Frames))), append(l.Frames, frame)
 	}
 	return *made
-}
-
-// versions returns the code of a method, in the order of installation.
-func (l *locator) versions(m *jvm.Method) []version {
-	versions, known := l.candidates[m]
-	if known {
-		return versions
-	}
-	for _, c := range l.code[methodKey(m)] {
-		if !sameMethod(c.Method, m) {
-			continue
-		}
-		// A stamp is cut to milliseconds, and is taken a little after the code could first run.
-		v := version{c, max(max(c.Finished, c.Started)-2*time.Millisecond, 0), never}
-		if c.Invalidation != nil && c.Invalidation.Time != jit.Unknown {
-			v.ended = c.Invalidation.Time
-		}
-		for i, older := range versions {
-			if !c.OSR && !older.OSR && *older.Method == *c.Method && v.installed > 0 { // a method has one entry
-				versions[i].ended = min(older.ended, v.installed)
-			}
-		}
-		versions = append(versions, v)
-	}
-	l.candidates[m] = versions
-	return versions
-}
-
-func codeByMethod(log *jit.Log) map[jvm.Method][]*jit.Compilation {
-	code := map[jvm.Method][]*jit.Compilation{}
-	for _, c := range log.Compilations {
-		if c.Method != nil && c.State == jit.Installed && !c.Native {
-			code[methodKey(c.Method)] = append(code[methodKey(c.Method)], c)
-		}
-	}
-	for _, versions := range code {
-		slices.SortStableFunc(versions, func(a, b *jit.Compilation) int { return cmp.Compare(a.Finished, b.Finished) })
-	}
-	return code
-}
-
-// methodKey is what a method's names in a profile and in a log always share.
-func methodKey(m *jvm.Method) jvm.Method {
-	class, _, _ := strings.Cut(m.Class, "/")
-	return jvm.Method{Class: class, Name: m.Name}
-}
-
-// sameMethod compares a name from a log with one from a profile. A hidden class's suffix counts only where both are
-// addresses: the recorder of JDK 8 and 11 writes a hash code there.
-func sameMethod(a, b *jvm.Method) bool {
-	if a == nil || a.Name != b.Name || a.Descriptor != b.Descriptor && a.Descriptor != "" && b.Descriptor != "" {
-		return false
-	}
-	return a.Class == b.Class ||
-		methodKey(a) == methodKey(b) && (!strings.Contains(a.Class, "/0x") || !strings.Contains(b.Class, "/0x"))
 }

@@ -132,7 +132,8 @@ func sameRelease(a, b string) bool {
 
 // overlap counts what two records have in common.
 type overlap struct {
-	slack time.Duration
+	// skew is how much later the first record's clock is.
+	slack, skew time.Duration
 	// Of the shared compile ids, conflicts can't be the same compilation, and repeated have an event in both.
 	shared, conflicts, repeated int
 	// Of the events that are timed in both, simultaneous are within slack.
@@ -146,13 +147,16 @@ func overlapOf(a, b *contract.Record) overlap {
 	if len(a.JIT.Compilations) > len(b.JIT.Compilations) {
 		a, b = b, a
 	}
+	if skewed(a.Clock) || skewed(b.Clock) {
+		o.skew, _ = skewBetween(a.JIT, b.JIT)
+	}
 	for _, c := range a.JIT.Compilations {
 		d := b.JIT.ByID(c.ID)
 		if d == nil {
 			continue
 		}
 		o.shared++
-		if conflict(c, d) || a.Clock == b.Clock && treesConflict(c.Tree, d.Tree) {
+		if conflict(c, d) || o.outOfOrder(c, d) || a.Clock == b.Clock && treesConflict(c.Tree, d.Tree) {
 			o.conflicts++
 		}
 		if c.Address != 0 && c.Address == d.Address {
@@ -171,8 +175,13 @@ func slackBetween(a, b *contract.Clock) time.Duration {
 	if a == b && a != nil && a.Exact {
 		return 0
 	}
+	if skewed(a) || skewed(b) {
+		return 2 * timeSlack // the skew is known no better than the other clock
+	}
 	return timeSlack
 }
+
+func skewed(c *contract.Clock) bool { return c != nil && c.Skewed }
 
 // fateOf returns a number that two records of a compilation share if they tell of the same events.
 func fateOf(c *jit.Compilation) int64 {
@@ -223,20 +232,27 @@ func failedDependency(c *jit.Compilation) *jit.FailedDependency {
 func (o *overlap) compareTimes(s, t time.Duration) {
 	if s != jit.Unknown && t != jit.Unknown {
 		o.timed++
-		if (s - t).Abs() <= o.slack {
+		if (s - t - o.skew).Abs() <= o.slack {
 			o.simultaneous++
 		}
 	}
 }
 
-// fatalTrapTime returns when the first trap fired that invalidates the code at once, or jit.Unknown.
 func fatalTrapTime(c *jit.Compilation) time.Duration {
-	for i := range c.Traps {
-		if action := c.Traps[i].Action; action != "none" && action != "maybe_recompile" {
-			return c.Traps[i].Time
-		}
+	if trap := fatalTrap(c); trap != nil {
+		return trap.Time
 	}
 	return jit.Unknown
+}
+
+// fatalTrap returns the first trap that invalidates the code at once, or nil.
+func fatalTrap(c *jit.Compilation) *jit.FiredTrap {
+	for i := range c.Traps {
+		if action := c.Traps[i].Action; action != "none" && action != "maybe_recompile" {
+			return &c.Traps[i]
+		}
+	}
+	return nil
 }
 
 // conflict reports whether two records of one compile id can't be of the same compilation.
@@ -244,10 +260,13 @@ func conflict(c, d *jit.Compilation) bool {
 	if c.Method != nil && d.Method != nil && !c.Method.SameAcrossLogs(*d.Method) {
 		return true
 	}
-	if settledTier(c) && settledTier(d) && c.Tier != d.Tier || c.Address != 0 && d.Address != 0 && c.Address != d.Address {
-		return true
-	}
-	return endsBeforeStart(c, d) || endsBeforeStart(d, c)
+	return settledTier(c) && settledTier(d) && c.Tier != d.Tier || c.Address != 0 && d.Address != 0 && c.Address != d.Address
+}
+
+// outOfOrder reports whether one record of a compile id has its code end before the other has it start.
+func (o *overlap) outOfOrder(c, d *jit.Compilation) bool {
+	slack := max(o.slack, timeSlack)
+	return endsBeforeStart(c, d, slack-o.skew) || endsBeforeStart(d, c, slack+o.skew)
 }
 
 // settledTier reports whether the tier is known and final: it can change while a task waits.
@@ -255,8 +274,8 @@ func settledTier(c *jit.Compilation) bool {
 	return c.Tier != jit.Unknown && c.State != jit.Waiting && c.State != jit.Dropped
 }
 
-func endsBeforeStart(c, d *jit.Compilation) bool {
-	before := func(t time.Duration) bool { return t != jit.Unknown && t+timeSlack < d.Started }
+func endsBeforeStart(c, d *jit.Compilation, slack time.Duration) bool {
+	before := func(t time.Duration) bool { return t != jit.Unknown && d.Started != jit.Unknown && t+slack < d.Started }
 	end, _ := c.End()
 	return before(end) || len(c.Traps) > 0 && before(c.Traps[0].Time)
 }

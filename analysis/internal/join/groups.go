@@ -52,7 +52,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 			g.run.JIT = withJVMCITraps(g.run.JIT)
 			g.mergeListings()
 			g.mergeCrash()
-			g.mergeProfiles()
+			g.mergeProfiles(ctx)
 			g.noteDoubts()
 			g.noteCutTrees()
 		}

@@ -47,7 +47,7 @@ func (g *group) mergeRecords(ctx context.Context) {
 	for _, r := range records {
 		g.run.VM = mergeVM(g.run.VM, r.VM)
 	}
-	g.run.JIT = mergeJIT(ctx, records)
+	g.run.JIT = mergeJIT(ctx, records, &g.run.VM)
 	g.run.Unconfirmed = g.unconfirmed()
 }
 
@@ -64,8 +64,9 @@ func mergeVM(vm, other jvm.VM) jvm.VM {
 	return vm
 }
 
-// mergeJIT takes facts from the higher rank first, and from fuller text before sparser.
-func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
+// mergeJIT takes facts from the higher rank first, and from fuller text before sparser. Where only a recording
+// tells when the JVM started, it corrects that to the clock of the other logs.
+func mergeJIT(ctx context.Context, records []*contract.Record, vm *jvm.VM) *jit.Log {
 	var outputs []*output
 	var pieces []*contract.Record
 	for _, r := range records {
@@ -86,6 +87,15 @@ func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
 			break
 		}
 		log := *o.log
+		if start := o.newest.VM.Start; o.newest.Clock.Skewed {
+			shift, measured := skewBetween(merged, o.log)
+			if !measured {
+				shift = start.Sub(vm.Start)
+			} else if vm.Start.Equal(start) {
+				vm.Start = start.Add(-shift)
+			}
+			log = *supplement(o.log, merged, shift)
+		}
 		if haveTraps := merged.Coverage().Traps == jit.Complete; haveTrees || haveTraps {
 			// A better log has these trees or traps too, under their ids.
 			log.Compilations = slices.DeleteFunc(slices.Clone(log.Compilations), func(c *jit.Compilation) bool {
@@ -93,6 +103,9 @@ func mergeJIT(ctx context.Context, records []*contract.Record) *jit.Log {
 			})
 		}
 		merged, haveTrees = jit.Merge(merged, &log), haveTrees || o.calls > 0 //nolint:staticcheck // deprecated only for callers outside the loader
+	}
+	if merged.Coverage().Recording {
+		return withImpliedInvalidations(merged)
 	}
 	return merged
 }

@@ -69,6 +69,7 @@ type Rank int
 // The ranks. The gaps leave room for other formats.
 const (
 	RankSnapshot       Rank = 5 // a report on the JVM's state at one moment
+	RankRecording      Rank = 7 // its trees lack calls, and it has no invalidations
 	RankText           Rank = 10
 	RankLogCompilation Rank = 20
 )
@@ -80,6 +81,8 @@ type Clock struct {
 	Exact bool
 	// StartError bounds the error in the log's VM.Start.
 	StartError time.Duration
+	// Skewed is set if its zero can lie a little after the JVM's start, so that all its times are early by as much.
+	Skewed bool
 	// InText is set if the times are part of a line's text, and not among its decorators.
 	InText bool
 }
