@@ -21,11 +21,12 @@ import (
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
 
 const (
-	demoLog   = "assets/sample/JitDemo.log.gz"
-	demoCache = "assets/sample/aot"
-	demoGraph = "testdata/graph/small.xml.gz"
-	demoCode  = "testdata/code/mutants/original.txt.gz"
-	demoRuns  = "testdata/compare/before.log.gz testdata/compare/after.log.gz"
+	demoLog     = "assets/sample/JitDemo.log.gz"
+	demoCache   = "assets/sample/aot"
+	demoGraph   = "testdata/graph/small.xml.gz"
+	demoCode    = "testdata/code/mutants/original.txt.gz"
+	demoProfile = "testdata/jfr/jdk25/jit.log.gz testdata/jfr/jdk25/profile.jfr.gz"
+	demoRuns    = "testdata/compare/before.log.gz testdata/compare/after.log.gz"
 )
 
 // goldenCommands are each run as they are, with --json and with --csv.
@@ -39,6 +40,8 @@ var goldenCommands = map[string]string{
 	"inline-depth":     "inline " + demoLog + " --method JitDemo::deep0 --depth 2",
 	"inline-text":      "inline testdata/cases/tiers-jdk25.txt",
 	"inline-c1-only":   "inline testdata/jit/c1-only.log.gz --method Kiln::fire",
+	"inline-samples":   "inline " + demoProfile + " --method ProfileDemo::run --hottest --depth 2",
+	"life-samples":     "life " + demoProfile + " --method ProfileDemo::run --hottest",
 	"life":             "life " + demoLog + " --method flipFlop",
 	"life-dependency":  "life testdata/dependency/load.log",
 	"findings":         "findings " + demoLog,
@@ -131,7 +134,7 @@ func TestGoldenWindowPictures(t *testing.T) {
 	}
 	square := cachefig.LinkItem{Asset: cached.AOT.Map.Classes("AotDemo$Square")[0], Class: "AotDemo$Square"}
 	for name, scene := range map[string]*diagram.Scene{
-		"callers":    inlinefig.Callers(bulky, inlinefig.GroupCallers(compiled.JIT.SitesOf(bulky), compiled.VM), nil, nil),
+		"callers":    inlinefig.Callers(bulky, inlinefig.GroupCallers(compiled.JIT.SitesOf(bulky), inlinefig.Options{VM: compiled.VM}), inlinefig.Options{}),
 		"referrers":  cachefig.Referrers(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"pointees":   cachefig.Pointees(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"casualties": cachefig.Casualties(cached.AOT.RootCauses()[0]),

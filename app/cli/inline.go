@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -27,8 +26,21 @@ const howToLogInlining = "C1 and C2 write them with -XX:+UnlockDiagnosticVMOptio
 type compilation struct {
 	*jit.Compilation
 	run *analysis.Run
-	// hidden is the number of calls that --depth and --failures took out of the tree.
-	hidden int
+	// options says which calls to show, and in what order.
+	options inlinefig.Options
+}
+
+// calls returns those on show, and the number that --depth and --failures leave out.
+func (c compilation) calls() (rows []inlinefig.Row, hidden int) {
+	rows = inlinefig.Rows(c.Compilation, c.options)
+	return rows, c.Tree.Tally().Total() - len(rows)
+}
+
+func (c compilation) share() float64 {
+	if shares := c.options.Shares; shares != nil {
+		return shares.Share(shares.Compilation(c.Compilation).Self)
+	}
+	return 0
 }
 
 type inlineCommand struct {
@@ -37,8 +49,9 @@ type inlineCommand struct {
 	id     int
 	byID   bool
 
-	depth            int
-	failures, icicle bool
+	depth                     int
+	failures, icicle, hottest bool
+	widths                    string
 }
 
 func newInlineCommand(env Env) *cobra.Command {
@@ -55,12 +68,18 @@ func newInlineCommand(env Env) *cobra.Command {
 	cmd.Flags().IntVar(&c.id, "id", 0, "only the compilation with compile id `N`")
 	cmd.Flags().IntVar(&c.depth, "depth", 0, "only `N` levels of calls; the compiled method's own are level 1")
 	cmd.Flags().BoolVar(&c.failures, "failures", false, "only the calls that remain, and the way to them")
-	cmd.Flags().BoolVar(&c.icicle, "icicle", false, "with -o, draw an icicle, with widths by inlined bytecode")
+	cmd.Flags().BoolVar(&c.icicle, "icicle", false, "with -o, draw an icicle")
+	cmd.Flags().StringVar(&c.widths, "widths", "bytecode", "what the icicle's widths are: `bytecode` or samples")
+	cmd.Flags().BoolVar(&c.hottest, "hottest", false, "list the compilations and calls with the most samples first; needs a profile")
 	checkPicture := cmd.PreRunE
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case cmd.Flags().Changed("depth") && c.depth < 1:
 			return fmt.Errorf("--depth is 1 or more, not %d", c.depth)
+		case c.widths != "bytecode" && c.widths != "samples":
+			return fmt.Errorf("--widths is bytecode or samples, not %q", c.widths)
+		case cmd.Flags().Changed("widths") && !c.icicle:
+			return errors.New("--widths needs --icicle")
 		case c.icicle && !c.picture.wanted():
 			return errors.New("--icicle is a picture, so it needs -o NAME.svg or -o NAME.png")
 		}
@@ -74,7 +93,7 @@ func newInlineCommand(env Env) *cobra.Command {
 }
 
 func (c *inlineCommand) report(ctx context.Context, given input) error {
-	found, err := c.find(given.runs)
+	found, err := c.find(given)
 	if err != nil {
 		return err
 	}
@@ -83,10 +102,11 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 			return err
 		}
 	}
-	if !c.picture.wanted() && (c.failures || c.depth > 0) {
-		for i := range found {
-			found[i] = found[i].narrowed(c.options(found[i]))
+	if c.hottest {
+		if err := needProfile("--hottest", given.runs); err != nil {
+			return err
 		}
+		found = hottestFirst(found, compilation.share)
 	}
 	switch {
 	case c.asCSV:
@@ -98,19 +118,18 @@ func (c *inlineCommand) report(ctx context.Context, given input) error {
 	case c.picture.wanted():
 		return c.draw(ctx, given, found)
 	}
-	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, given.workspace.Library, len(given.workspace.Runs) > 1, c.byID || c.method != "")
+	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
 }
 
-func (c *inlineCommand) options(of compilation) inlinefig.Options {
-	return inlinefig.Options{VM: of.run.VM, Depth: c.depth, Filter: inlinefig.Filter{FailuresOnly: c.failures}}
-}
-
-func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
-	pattern := jvm.NewPattern(c.method)
+func (c *inlineCommand) find(given input) ([]compilation, error) {
+	pattern, runs := jvm.NewPattern(c.method), given.runs
 	var found []compilation
 	idExists := false
 	for _, run := range runs {
-		candidates := run.JIT.Compilations
+		candidates, options := run.JIT.Compilations, inlinefig.Options{
+			VM: run.VM, Depth: c.depth, Filter: inlinefig.Filter{FailuresOnly: c.failures},
+			Library: given.workspace.Library, Shares: run.Shares(), HottestFirst: c.hottest,
+		}
 		if c.byID {
 			one := run.JIT.ByID(c.id)
 			if one == nil {
@@ -120,7 +139,7 @@ func (c *inlineCommand) find(runs []*analysis.Run) ([]compilation, error) {
 		}
 		for _, candidate := range candidates {
 			if matchesMethod(pattern, candidate.Method) {
-				found = append(found, compilation{Compilation: candidate, run: run})
+				found = append(found, compilation{Compilation: candidate, run: run, options: options})
 			}
 		}
 	}
@@ -148,22 +167,30 @@ func (c *inlineCommand) whyEmpty(found []compilation) error {
 
 func (c compilation) hasTree() bool { return c.Tree != nil }
 
-// draw picks the code that the method most likely ended up running.
+// draw picks the code with the most samples, or else that which the method most likely ended up running.
 func (c *inlineCommand) draw(ctx context.Context, given input, found []compilation) error {
 	var best compilation
 	for _, candidate := range found {
 		if candidate.hasTree() && (best.Compilation == nil ||
-			cmp.Or(cmp.Compare(candidate.Tier, best.Tier), cmp.Compare(entryRank(candidate), entryRank(best))) >= 0) {
+			cmp.Or(cmp.Compare(candidate.share(), best.share()), cmp.Compare(candidate.Tier, best.Tier), cmp.Compare(entryRank(candidate), entryRank(best))) >= 0) {
 			best = candidate
 		}
 	}
 	if len(found) > 1 {
 		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
 	}
-	options := c.options(best)
-	options.Library = given.workspace.Library
+	options, widths := best.options, inlinefig.ByBytecode
+	if c.widths == "samples" {
+		if err := needProfile("--widths samples", []*analysis.Run{best.run}); err != nil {
+			return err
+		}
+		if options.Shares.Compilation(best.Compilation).Total == 0 {
+			return fmt.Errorf("%s has no samples to take widths from", inlinereport.Title(best.Compilation))
+		}
+		widths = inlinefig.BySamples(options.Shares)
+	}
 	if c.icicle {
-		return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Icicle(best.Compilation, options, inlinefig.ByBytecode).Export())
+		return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Icicle(best.Compilation, options, widths).Export())
 	}
 	return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Tree(best.Compilation, options))
 }
@@ -176,19 +203,19 @@ func entryRank(c compilation) int {
 }
 
 // printTrees writes each compilation's tree. Those without calls are only counted, unless they were asked for.
-func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, library *classes.Library, nameRuns, askedFor bool) error {
+func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, nameRuns, askedFor bool) error {
 	var run *analysis.Run
 	omitted, filtered := 0, 0
 	for _, c := range found {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		emptied := c.hidden > 0 && len(c.Tree.Calls) == 0
-		if !askedFor && emptied {
+		calls, hidden := c.calls()
+		if !askedFor && hidden > 0 && len(calls) == 0 {
 			filtered++
 			continue
 		}
-		if !askedFor && (!c.hasTree() || len(c.Tree.Calls)+len(c.Tree.Eliminated) == 0 && c.Tree.EscapeBailout == "") {
+		if !askedFor && (!c.hasTree() || len(c.Tree.Calls)+len(c.Tree.Eliminated) == 0 && c.Tree.EscapeBailout == "") && c.share() == 0 {
 			omitted++
 			continue
 		}
@@ -199,12 +226,8 @@ func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, l
 			p.Print(report.Title(words.RunTitle(c.run)), report.Gap())
 		}
 		run = c.run
-		if emptied {
-			p.Print(report.Title(inlinereport.Title(c.Compilation)))
-		} else {
-			p.Print(inlinereport.Tree(c.Compilation, c.run.VM, library)...)
-		}
-		notShown(p, c.hidden, "call", "that the flags leave out")
+		p.Print(inlinereport.Tree(c.Compilation, calls, c.options)...)
+		notShown(p, hidden, "call", "that the flags leave out")
 	}
 	if omitted+filtered > 0 && run != nil {
 		p.Print(report.Gap())

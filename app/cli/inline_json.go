@@ -2,6 +2,8 @@ package cli
 
 import (
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -23,7 +25,8 @@ type compilationJSON struct {
 	Uncertain       bool          `json:"uncertain"`
 	UncertainReason *string       `json:"uncertainReason"`
 	Evidence        *evidenceJSON `json:"evidence"`
-	Calls           []callJSON    `json:"calls"`
+	codeSamplesJSON
+	Calls []callJSON `json:"calls"`
 	// HiddenCalls counts those that --depth and --failures leave out.
 	HiddenCalls int `json:"hiddenCalls,omitempty"`
 	// Eliminated is null where the log can't show any.
@@ -52,16 +55,17 @@ func newEliminationJSON(a jit.Annotation) eliminationJSON {
 type callJSON struct {
 	BCI *int32 `json:"bci"`
 	methodJSON
-	Outcome        string         `json:"outcome"`
-	Late           *bool          `json:"late"`
-	Reason         *string        `json:"reason"`
-	Size           *int32         `json:"size"`
-	CodeSize       *int32         `json:"codeSize"`
-	Count          *int32         `json:"count"`
-	Profile        *profileJSON   `json:"profile"`
-	ParentInferred bool           `json:"parentInferred"`
-	Decisions      []decisionJSON `json:"decisions"`
-	Calls          []callJSON     `json:"calls"`
+	Outcome        string       `json:"outcome"`
+	Late           *bool        `json:"late"`
+	Reason         *string      `json:"reason"`
+	Size           *int32       `json:"size"`
+	CodeSize       *int32       `json:"codeSize"`
+	Count          *int32       `json:"count"`
+	Profile        *profileJSON `json:"profile"`
+	ParentInferred bool         `json:"parentInferred"`
+	samplesJSON
+	Decisions []decisionJSON `json:"decisions"`
+	Calls     []callJSON     `json:"calls"`
 }
 
 type decisionJSON struct {
@@ -92,6 +96,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 	if c.hasTree() && c.Annotations != nil {
 		eliminated = listOf(tree.Eliminated, newEliminationJSON)
 	}
+	rows, hidden := c.calls()
 	return compilationJSON{
 		Run: c.run.Index, ID: numberOrNull(c.ID), methodJSON: newMethodJSON(c.Method),
 		Tier: numberOrNull(c.Tier), Compiler: textOrNull(c.Compiler.String()),
@@ -99,12 +104,29 @@ func newCompilationJSON(c compilation) compilationJSON {
 		Size: numberOrNull(c.BytecodeSize), CodeSize: numberOrNull(c.CodeSize),
 		State: nullIf(c.State.String(), jit.StateUnknown.String()), StateInferred: c.StateInferred, Failure: textOrNull(c.Failure),
 		HasTree: c.hasTree(), Uncertain: tree.Uncertain != "", UncertainReason: textOrNull(tree.Uncertain),
-		Evidence: newEvidenceJSON(c.At), Calls: listOf(tree.Calls, newCallJSON), HiddenCalls: c.hidden,
-		Eliminated: eliminated, EscapeBailout: textOrNull(tree.EscapeBailout),
+		Evidence: newEvidenceJSON(c.At), Calls: c.callsJSON(&rows, 0), HiddenCalls: hidden,
+		codeSamplesJSON: newCodeSamplesJSON(c.options.Shares, c.Compilation),
+		Eliminated:      eliminated, EscapeBailout: textOrNull(tree.EscapeBailout),
 	}
 }
 
-func newCallJSON(call jit.Call) callJSON {
+// callsJSON takes the calls of one depth, with those in them, from the start of rows.
+func (c compilation) callsJSON(rows *[]inlinefig.Row, depth int) []callJSON {
+	calls := []callJSON{}
+	for len(*rows) > 0 && (*rows)[0].Depth == depth {
+		call := (*rows)[0].Call
+		*rows = (*rows)[1:]
+		entry := newCallJSON(call)
+		if shares := c.options.Shares; shares != nil && shares.Gap(c.Compilation) == profile.NoGap {
+			entry.samplesJSON = newSamplesJSON(shares.Call(call))
+		}
+		entry.Calls = c.callsJSON(rows, depth+1)
+		calls = append(calls, entry)
+	}
+	return calls
+}
+
+func newCallJSON(call *jit.Call) callJSON {
 	entry := callJSON{
 		BCI: numberOrNull(call.BCI), methodJSON: newMethodJSON(call.Callee),
 		Outcome: call.Outcome.String(), Reason: textOrNull(call.Reason()),
@@ -112,7 +134,6 @@ func newCallJSON(call jit.Call) callJSON {
 		Decisions: listOf(call.Decisions, func(d jit.Decision) decisionJSON {
 			return decisionJSON{newMethodJSON(d.Callee).Method, d.Verdict.String(), textOrNull(d.Message), newEvidenceJSON(d.At)}
 		}),
-		Calls: listOf(call.Calls, newCallJSON),
 	}
 	if call.Late != jit.LatenessUnknown {
 		entry.Late = new(call.Late == jit.Late)
@@ -122,7 +143,7 @@ func newCallJSON(call jit.Call) callJSON {
 			Total:     numberOrNull(profile.Total),
 			Receivers: listOf(profile.Receivers, func(r jit.Receiver) receiverJSON { return receiverJSON{r.Class, numberOrNull(r.Count)} }),
 		}
-		if receiver, ok := words.OwnReceiver(&call); ok {
+		if receiver, ok := words.OwnReceiver(call); ok {
 			entry.Profile.Receiver = &receiver.Class
 		}
 	}

@@ -70,7 +70,7 @@ func (d runFigures) of(ctx context.Context, f findings.Finding) *diagram.Scene {
 			return d.casualties(e.Class)
 		case c == nil:
 		case c.Tree != nil && (len(e.Path) > 0 || f.Kind == findings.JVMCrash && len(c.Tree.Calls) > 0):
-			return inlinefig.Around(c, e.Path, inlinefig.Options{VM: d.run.VM, Library: d.library})
+			return inlinefig.Around(c, e.Path, inlinefig.Options{VM: d.run.VM, Library: d.library, Shares: d.run.Shares()})
 		default:
 			return d.story(c)
 		}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -19,6 +18,8 @@ type CallerGroup struct {
 	Key   diagram.Key
 	Sites []jit.Site
 	look  words.Look
+	// samples is the most that one of the Sites has.
+	samples int64
 }
 
 // SiteKey returns the key of a site among the callers of a method.
@@ -27,8 +28,8 @@ func SiteKey(site jit.Site) diagram.Key {
 	return diagram.Key(fmt.Sprintf("%d@%d", site.Compilation.ID, site.Compilation.At.Offset)) + CallKey(site.Path)
 }
 
-// GroupCallers groups sites: the refusals that matter first, then the biggest groups.
-func GroupCallers(sites []jit.Site, vm jvm.VM) []CallerGroup {
+// GroupCallers groups sites: the hottest first, then the refusals that matter, then the biggest groups.
+func GroupCallers(sites []jit.Site, opts Options) []CallerGroup {
 	type alike struct {
 		caller  jvm.Method
 		bci     int32
@@ -39,7 +40,7 @@ func GroupCallers(sites []jit.Site, vm jvm.VM) []CallerGroup {
 	var groups []CallerGroup
 	index := map[alike]int{}
 	for _, site := range sites {
-		look := words.LookOf(site.Call, site.Compilation.Compiler, vm)
+		look := words.LookOf(site.Call, site.Compilation.Compiler, opts.VM)
 		id := alike{bci: site.Call.BCI, look: look, verdict: words.Verdict(site.Call, look), late: site.Call.Late == jit.Late}
 		if site.Caller != nil {
 			id.caller = *site.Caller
@@ -48,24 +49,27 @@ func GroupCallers(sites []jit.Site, vm jvm.VM) []CallerGroup {
 			index[id] = len(groups)
 			groups = append(groups, CallerGroup{Key: "group " + SiteKey(site), look: look})
 		}
-		groups[index[id]].Sites = append(groups[index[id]].Sites, site)
+		group := &groups[index[id]]
+		group.Sites, group.samples = append(group.Sites, site), max(group.samples, opts.samples(site.Call))
 	}
 	rank := func(g CallerGroup) int {
 		return slices.Index([]words.Look{words.Refused, words.Devirtualized, words.Inlined, words.Intrinsic, words.RoutineRefusal}, g.look)
 	}
-	slices.SortStableFunc(groups, func(a, b CallerGroup) int { return cmp.Or(rank(a)-rank(b), len(b.Sites)-len(a.Sites)) })
+	slices.SortStableFunc(groups, func(a, b CallerGroup) int {
+		return cmp.Or(cmp.Compare(b.samples, a.samples), rank(a)-rank(b), len(b.Sites)-len(a.Sites))
+	})
 	return groups
 }
 
 // Callers draws everywhere that a method was inlined or refused: its callers, and behind each the compilations.
-func Callers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]bool, library *classes.Library) *diagram.Scene {
-	folded = maps.Clone(folded)
+func Callers(target jit.Target, groups []CallerGroup, opts Options) *diagram.Scene {
+	opts.Folded = maps.Clone(opts.Folded)
 	return figures.Draw(func(medium figures.Medium) *diagram.Scene {
-		return drawCallers(target, groups, folded, library, medium)
+		return drawCallers(target, groups, opts, medium)
 	})
 }
 
-func drawCallers(target jit.Target, groups []CallerGroup, folded map[diagram.Key]bool, library *classes.Library, medium figures.Medium) *diagram.Scene {
+func drawCallers(target jit.Target, groups []CallerGroup, opts Options, medium figures.Medium) *diagram.Scene {
 	var t figures.Tree
 	sites := 0
 	for _, group := range groups {
@@ -77,15 +81,15 @@ func drawCallers(target jit.Target, groups []CallerGroup, folded map[diagram.Key
 	}}, diagram.Edge{})
 	link := diagram.Edge{Tone: diagram.Routine}
 	for _, group := range groups {
-		box := groupBox(group, library, medium)
-		if folded[group.Key] {
+		box := groupBox(group, opts, medium)
+		if opts.Folded[group.Key] {
 			box.Fold = diagram.Folded
 			t.Add(root, box, link)
 			continue
 		}
 		parent := t.Add(root, box, link)
 		for _, site := range group.Sites {
-			t.Add(parent, siteBox(site, medium), link)
+			t.Add(parent, sampled(siteBox(site, medium), words.CodeOfSamples(opts.Shares, site.Compilation, opts.samples(site.Call))), link)
 		}
 	}
 	scene := t.Scene()
@@ -95,19 +99,27 @@ func drawCallers(target jit.Target, groups []CallerGroup, folded map[diagram.Key
 	return scene
 }
 
-func groupBox(group CallerGroup, library *classes.Library, medium figures.Medium) diagram.Box {
+func groupBox(group CallerGroup, opts Options, medium figures.Medium) diagram.Box {
 	site, look := group.Sites[0], group.look
 	verdict := diagram.Text(words.Fit(words.Verdict(site.Call, look), medium.Limit(figures.MaxName+10)), look.Tone)
 	if site.Call.Late == jit.Late {
 		verdict = append(verdict, lateMark(site.Call))
 	}
-	return diagram.Box{
+	box := diagram.Box{
 		Key: group.Key, Tip: words.FullJavaName(site.Caller), Fold: diagram.Unfolded, Style: styleOf(Row{Call: site.Call}, look, Filter{}),
 		Lines: []diagram.Line{
-			{{Text: words.Fit(words.ShortName(site.Caller), medium.Limit(figures.MaxName)), Bold: true}, routine(" " + words.CallSite(library, site))},
+			{{Text: words.Fit(words.ShortName(site.Caller), medium.Limit(figures.MaxName)), Bold: true}, routine(" " + words.CallSite(opts.Library, opts.Shares, site))},
 			append(verdict, routine(" · "+words.Count(len(group.Sites), "time"))),
 		},
 	}
+	if group.samples > 0 { // the sites' shares can't be added up, as recursion puts several on one stack
+		share := words.OfSamples(group.samples, opts.Shares.Total)
+		if len(group.Sites) > 1 {
+			share = "up to " + share
+		}
+		box = sampled(box, share)
+	}
+	return box
 }
 
 func siteBox(site jit.Site, medium figures.Medium) diagram.Box {

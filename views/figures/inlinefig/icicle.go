@@ -1,10 +1,12 @@
 package inlinefig
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/layout"
@@ -19,6 +21,26 @@ type Weights struct {
 	Self func(*jit.Compilation, Row) int
 	// Text writes a weight.
 	Text func(int) string
+	// Measured is set where a call of any outcome can have a weight. Those without one are then left out.
+	Measured bool
+}
+
+// BySamples gives each call the samples in it and below it. Under recursion, a sample goes to the innermost call.
+func BySamples(shares *profile.Shares) Weights {
+	return Weights{
+		Name: "samples", Measured: true,
+		Self: func(c *jit.Compilation, row Row) int {
+			if row.Call != nil {
+				return int(shares.Innermost(row.Call))
+			}
+			own := shares.Compilation(c).Total
+			for _, call := range c.Tree.All() {
+				own -= shares.Innermost(call)
+			}
+			return int(own)
+		},
+		Text: func(samples int) string { return words.SampleShare(int64(samples), shares.Total) },
+	}
 }
 
 // ByBytecode gives each call the bytes of bytecode that it brought into the compilation.
@@ -40,11 +62,16 @@ var ByBytecode = Weights{
 // leaves. Calls that the options hide leave a gap, so that every width stays true.
 func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 	rows := append([]Row{{Key: figures.RootKey, Depth: -1}}, Rows(c, opts)...)
-	totals := totalWeights(c, weights)
+	totals, note := totalWeights(c, weights), hiddenNote(c, rows[1:])
+	if weights.Measured {
+		all := len(rows)
+		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Call != nil && totals[row.Key] == 0 })
+		note += measuredNote(c, opts, totals, all-len(rows))
+	}
 	icicle := &figures.Icicle{Icicle: layout.NewIcicle(weightedNodes(rows, totals)), Noun: "call"}
 	style := func(row Row) diagram.Style {
 		look := words.LookOf(row.Call, c.Compiler, opts.VM)
-		if look == words.Refused {
+		if look == words.Refused && !weights.Measured {
 			look.Style = refusedStub
 		}
 		return styleOf(row, look, opts.Filter)
@@ -61,6 +88,9 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 		row, total := rows[i], totals[rows[i].Key]
 		node := figures.IcicleNode{Key: row.Key, Style: figures.SubjectStyle, Names: names(c.Method), Detail: weights.Text(total)}
 		share := "\n" + node.Detail + " of " + weights.Name + " with the calls in it, " + words.Percent(total, totals[figures.RootKey]) + " of all"
+		if weights.Measured {
+			share += " in this compilation"
+		}
 		if row.Call == nil {
 			node.Tip = words.FullJavaName(c.Method) + share
 			return node
@@ -85,7 +115,7 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 	}
 	icicle.Describe = func(i int) figures.IcicleNode { return nodes[i] }
 	icicle.Title, icicle.Subtitle = heading(c)
-	icicle.Subtitle += hiddenNote(c, rows[1:])
+	icicle.Subtitle += note
 	if opts.Depth > 0 {
 		icicle.Subtitle += " · to depth " + words.Number(opts.Depth)
 	}
@@ -93,15 +123,30 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 		icicle.Subtitle += " · uncertain tree"
 	}
 	icicle.Legend = outcomeLegend(styles[1:])
+	if weights.Measured && len(icicle.Legend) > 0 {
+		icicle.Legend[len(icicle.Legend)-1].Label += "; widths are " + weights.Name
+	}
 	for i := range icicle.Legend {
-		if entry := &icicle.Legend[i]; entry.Style == words.Refused.Style {
+		if entry := &icicle.Legend[i]; entry.Style == words.Refused.Style && !weights.Measured {
 			entry.Style = refusedStub
 		}
 	}
-	if len(icicle.Legend) > 0 && icicle.Legend[0].Style == words.Inlined.Style {
+	if !weights.Measured && len(icicle.Legend) > 0 && icicle.Legend[0].Style == words.Inlined.Style {
 		icicle.Legend[0].Label += ", as wide as its " + weights.Name
 	}
 	return icicle
+}
+
+// measuredNote says what the widths are, and why they can be less than the calls' shares elsewhere.
+func measuredNote(c *jit.Compilation, opts Options, totals map[diagram.Key]int, leftOut int) string {
+	note := " · widths are samples" + samplesNote(c, opts)
+	if leftOut > 0 {
+		note += " · " + words.Count(leftOut, "call") + " with no width left out"
+	}
+	if slices.ContainsFunc(Rows(c, opts), func(row Row) bool { return int(opts.samples(row.Call)) > totals[row.Key] }) {
+		note += " · a recursive sample counts at its innermost call"
+	}
+	return note
 }
 
 // refusedStub is the only round and solid mark, so it is told from the others at any size.

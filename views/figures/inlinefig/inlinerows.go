@@ -1,6 +1,7 @@
 package inlinefig
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 )
@@ -52,6 +54,29 @@ type Options struct {
 	Library *classes.Library
 	// Marks, from MarksOf, adds fired traps and eliminations to the boxes.
 	Marks map[diagram.Key]Marks
+	// Shares, if set, adds each call's share of samples, and HottestFirst then orders the calls of a method by it.
+	Shares       *profile.Shares
+	HottestFirst bool
+}
+
+// samples returns how many have a call on their stack.
+func (o Options) samples(call *jit.Call) int64 {
+	if o.Shares == nil {
+		return 0
+	}
+	return o.Shares.Call(call).Total
+}
+
+// order returns the indexes of a method's calls, as they are shown.
+func (o Options) order(calls []jit.Call) []int {
+	order := make([]int, len(calls))
+	for i := range order {
+		order[i] = i
+	}
+	if o.HottestFirst {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(o.samples(&calls[b]), o.samples(&calls[a])) })
+	}
+	return order
 }
 
 // Row is a call that is on show, in the diagram or the outline.
@@ -94,7 +119,7 @@ func Rows(c *jit.Compilation, opts Options) []Row {
 	var rows []Row
 	var visit func(path jit.Path, caller *jvm.Method, calls []jit.Call) int
 	visit = func(path jit.Path, caller *jvm.Method, calls []jit.Call) (count int) {
-		for i := range calls {
+		for _, i := range opts.order(calls) {
 			call, here, at := &calls[i], append(slices.Clip(path), i), len(rows)
 			rows = append(rows, Row{Key: CallKey(here), Call: call, Depth: len(path), Passes: opts.Filter.Passes(c, caller, call)})
 			below := visit(here, call.Callee, call.Calls)
@@ -116,10 +141,11 @@ func Rows(c *jit.Compilation, opts Options) []Row {
 	return rows
 }
 
-// FoldToFit returns the folds that leave about limit calls on show. It opens shallow calls first, and among them
-// those with few children, so that one crowded callee doesn't use up the room, unless half of it would stay empty.
-func FoldToFit(c *jit.Compilation, filter Filter, limit int) map[diagram.Key]bool {
-	rows := Rows(c, Options{Filter: filter})
+// FoldToFit returns the folds that leave about limit calls on show. Where the compilation's calls have samples, it
+// opens those, hottest first. Otherwise it opens shallow calls first, and among them those with few children, so that
+// one crowded callee doesn't use up the room, unless half of it would stay empty.
+func FoldToFit(c *jit.Compilation, opts Options, limit int) map[diagram.Key]bool {
+	rows := Rows(c, Options{Filter: opts.Filter})
 	children := func(from, to int) (indexes []int) {
 		for i := from; i < to; i += 1 + rows[i].Below {
 			indexes = append(indexes, i)
@@ -133,7 +159,23 @@ func FoldToFit(c *jit.Compilation, filter Filter, limit int) map[diagram.Key]boo
 		}
 	}
 	level := children(0, len(rows))
-	for shown := len(level); len(level) > 0; {
+	shown := len(level)
+	heat := func(a, b int) int { return cmp.Compare(opts.samples(rows[a].Call), opts.samples(rows[b].Call)) }
+	for len(level) > 0 && limit > 0 {
+		i := slices.MaxFunc(level, heat)
+		if opts.samples(rows[i].Call) == 0 {
+			break
+		}
+		level = slices.DeleteFunc(level, func(other int) bool { return other == i })
+		if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit || shown < limit/2 {
+			delete(folded, rows[i].Key)
+			shown, level = shown+len(below), append(level, below...)
+		}
+	}
+	if len(rows) > limit && slices.ContainsFunc(rows, func(row Row) bool { return opts.samples(row.Call) > 0 }) && !opts.Filter.Narrows() {
+		return folded // cold calls would push the hot ones off the screen
+	}
+	for len(level) > 0 {
 		slices.SortStableFunc(level, func(a, b int) int { return rows[a].Below - rows[b].Below })
 		var next []int
 		for _, i := range level {

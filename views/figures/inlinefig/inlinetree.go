@@ -32,7 +32,7 @@ func Tree(c *jit.Compilation, opts Options) *diagram.Scene {
 // gives the compiled method's first calls. It ignores the options' filter and folds.
 func Around(c *jit.Compilation, path jit.Path, opts Options) *diagram.Scene {
 	const siblings = 3 // on each side
-	opts.Filter, opts.Folded, opts.Depth = Filter{}, nil, 0
+	opts.Filter, opts.Folded, opts.Depth, opts.HottestFirst = Filter{}, nil, 0, false
 	parent, index := path, siblings
 	if len(path) > 0 {
 		parent, index = path[:len(path)-1], path[len(path)-1]
@@ -73,7 +73,7 @@ func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Mediu
 		}
 		return box
 	}
-	parents := []int{t.Add(diagram.NoBox, marked(compilationBox(c, medium)), diagram.Edge{})}
+	parents := []int{t.Add(diagram.NoBox, marked(sampled(compilationBox(c, medium), words.CodeSamples(opts.Shares, c))), diagram.Edge{})}
 	for _, row := range rows {
 		edge := diagram.Edge{Tone: diagram.Routine}
 		if row.Call.ParentInferred {
@@ -83,6 +83,7 @@ func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Mediu
 	}
 	scene := t.Indented()
 	scene.Title, scene.Subtitle = heading(c)
+	scene.Subtitle += samplesNote(c, opts)
 	scene.Legend = outcomeLegend(scene.Boxes)
 	if slices.ContainsFunc(rows, func(row Row) bool { return row.Call.ParentInferred }) {
 		scene.Legend = append(scene.Legend, diagram.LegendEntry{
@@ -94,6 +95,26 @@ func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Mediu
 
 func heading(c *jit.Compilation) (title, subtitle string) {
 	return "Inlining in " + words.FullName(c.Method), words.CompileID(c) + " · " + words.Kind(c) + " · " + words.TallyText(c.Tree.Tally())
+}
+
+// sampled adds a share of samples to a box, unless that is empty.
+func sampled(box diagram.Box, share string) diagram.Box {
+	if share != "" {
+		addFact(&box, diagram.Span{Text: share, Tone: diagram.Accent, Bold: true})
+	}
+	return box
+}
+
+// samplesNote says what the shares are of, for a picture that is seen by itself.
+func samplesNote(c *jit.Compilation, opts Options) string {
+	if opts.Shares == nil || opts.Shares.Compilation(c).Total == 0 {
+		return ""
+	}
+	note := " · shares of " + words.Count(opts.Shares.Total, "sample") + ", callees included"
+	if ambiguous, _ := opts.Shares.Ambiguous(c); ambiguous.Total > 0 {
+		note += " · ~ other code fits some too"
+	}
+	return note
 }
 
 // hiddenNote counts the calls that are neither among the rows nor folded into one.
@@ -154,6 +175,7 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 		line = append(line, lateMark(call))
 	}
 	box := diagram.Box{Key: row.Key, Fold: row.Fold, Style: styleOf(row, look, opts.Filter), Tip: words.FullJavaName(call.Callee), Lines: []diagram.Line{line}}
+	box = sampled(box, words.CodeOfSamples(opts.Shares, c, opts.samples(call)))
 	for _, fact := range facts(c, row, opts) {
 		addFact(&box, routine(fact))
 	}
@@ -169,7 +191,7 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 // facts returns where a call is, the callee's size, and how often it was made.
 func facts(c *jit.Compilation, row Row, opts Options) []string {
 	site, _ := c.Site(CallPath(row.Key))
-	facts := []string{words.CallSite(opts.Library, site), words.CalleeSize(row.Call.Size)}
+	facts := []string{words.CallSite(opts.Library, opts.Shares, site), words.CalleeSize(row.Call.Size)}
 	if count := words.CallCount(row.Call); count >= 0 {
 		facts = append(facts, words.Count(count, "call"))
 	}

@@ -35,7 +35,7 @@ func TestFiltersKeepTheWayToAMatch(t *testing.T) {
 		"failures": {Options{Filter: Filter{FailuresOnly: true}}, []string{"load", "slot", "<init>"}},
 		"reason":   {Options{Filter: Filter{Search: jvm.NewPattern("too*BIG")}}, []string{"load", "slot"}},
 		"late":     {Options{Filter: Filter{LateOnly: true}}, nil},
-		"folded":   {Options{Folded: FoldToFit(c, Filter{}, 3)}, []string{"load", "seal"}},
+		"folded":   {Options{Folded: FoldToFit(c, Options{}, 3)}, []string{"load", "seal"}},
 	} {
 		var got []string
 		for _, row := range Rows(c, test.options) {
@@ -53,7 +53,7 @@ func TestFiltersKeepTheWayToAMatch(t *testing.T) {
 func TestCallersPutRefusalsApartFromInlines(t *testing.T) {
 	log := figuretest.LoadRun(t, "cases/plain.txt").JIT
 	bulky := jit.Target{Method: jvm.Method{Class: "kiln.Kiln", Name: "bulky"}, Size: 49}
-	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky), jvm.VM{}), nil, nil)
+	scene := Callers(bulky, GroupCallers(log.SitesOf(bulky), Options{}), Options{})
 	want := []string{
 		"Kiln::bulky | called from…",
 		"Kiln::fire @1 | ✓ inlined · 1 time", "#20 C2 t4 Kiln::fire",

@@ -29,7 +29,7 @@ type callerMode struct {
 }
 
 func newCallerMode(p *Pane) *callerMode {
-	m := &callerMode{pane: p, table: newCalleeTable(), sites: newSiteTable(p)}
+	m := &callerMode{pane: p, table: newCalleeTable(&p.shares), sites: newSiteTable(p)}
 	m.table.Remember(p.Arrangement(), "inlining.callees")
 	m.sites.Remember(p.Arrangement(), "inlining.sites")
 	m.table.Empty, m.sites.Empty = "No callee passes the filters.", "No call passes the filters."
@@ -81,7 +81,7 @@ func (m *callerMode) draw() {
 		return !filter.Passes(site.Compilation, site.Caller, site.Call) || !search.MatchesAll() && !slices.ContainsFunc(
 			[]string{words.FullName(site.Caller), words.FullName(site.Compilation.Method), site.Call.Reason()}, search.Match)
 	})
-	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites, m.pane.run.VM), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
+	m.groups, m.byKey, m.folded = inlinefig.GroupCallers(sites, m.options()), map[diagram.Key]*jit.Site{}, map[diagram.Key]bool{}
 	var rows []*jit.Site
 	for _, group := range m.groups {
 		m.byKey[group.Key], m.folded[group.Key] = &group.Sites[0], len(sites) > initialBoxes
@@ -105,7 +105,11 @@ func (m *callerMode) show() {
 }
 
 func (m *callerMode) scene() *diagram.Scene {
-	return inlinefig.Callers(m.current.Target, m.groups, m.folded, m.pane.library)
+	return inlinefig.Callers(m.current.Target, m.groups, m.options())
+}
+
+func (m *callerMode) options() inlinefig.Options {
+	return inlinefig.Options{VM: m.pane.run.VM, Folded: m.folded, Library: m.pane.library, Shares: m.pane.shares}
 }
 
 func (m *callerMode) pick(key diagram.Key) {

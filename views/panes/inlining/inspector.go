@@ -17,19 +17,19 @@ func (p *Pane) inspectSite(site jit.Site) {
 	if p.mode() == p.trees {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.trees.marks[inlinefig.CallKey(site.Path)]
 	}
-	blocks, lines := inlinereport.Call(site, p.run.VM, p.library, links)
+	blocks, lines := inlinereport.Call(site, p.run.VM, p.library, p.shares, links)
 	p.Inspector.Set(append(blocks, inlinereport.Marks(site.Compilation, marks, p.library)...)...)
 	p.Excerpt.Set(lines...)
 }
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
 	marks := inlinereport.Marks(row.Compilation, p.trees.marks[figures.RootKey], p.library)
-	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation), report.GoTo(p.linksOf(row, nil)...), marks)...)
+	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation, p.shares), report.GoTo(p.linksOf(row, nil)...), marks)...)
 	p.Excerpt.Set(row.At)
 }
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
-	blocks := inlinereport.Callee(row.Target, row.Tally, int(row.Size))
+	blocks := inlinereport.Callee(row.Target, row.Tally, int(row.Size), p.shares)
 	var lines []source.Pos
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
 		lines = append(lines, group.Sites[0].Call.Final().At)

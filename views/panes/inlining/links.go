@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -43,10 +44,20 @@ func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []rep
 	return links
 }
 
-// placeOf returns the subject that shows a spot best: its call, its method's last tree, or the calls of its method.
-func placeOf(log *jit.Log, spot report.Spot) any {
+// placeOf returns the subject that shows a spot best: its call, its method's hottest or last tree, or the calls of
+// its method. The shares may be nil.
+func placeOf(log *jit.Log, shares *profile.Shares, spot report.Spot) any {
+	named := func(c *jit.Compilation) bool {
+		return c.Tree != nil && c.ID != jit.Unknown && spot.Names(c.ID, c.Method)
+	}
+	var most int64
+	for _, c := range log.Compilations {
+		if shares != nil && named(c) {
+			most = max(most, shares.Compilation(c).Total)
+		}
+	}
 	for _, c := range slices.Backward(log.Compilations) {
-		if c.Tree != nil && c.ID != jit.Unknown && spot.Names(c.ID, c.Method) {
+		if named(c) && (shares == nil || shares.Compilation(c).Total == most) {
 			path, _ := c.LocateCall(spot.Frames)
 			// A bimorphic site has two calls, and the spot's method tells which.
 			for len(path) > 0 && spot.Method != nil {

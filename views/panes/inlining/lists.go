@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -22,6 +23,8 @@ type compilationRow struct {
 	// hottestRefusal is the most often run call whose refusal isn't routine, or nil, and refusalWeight how often it ran.
 	hottestRefusal jit.Path
 	refusalWeight  int32
+	// self counts the samples in its code.
+	self int64
 }
 
 type names struct{ short, full string }
@@ -32,11 +35,14 @@ func (r *compilationRow) place(path jit.Path) report.Compilation {
 	return report.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
 }
 
-func compilationRows(log *jit.Log, vm jvm.VM) []*compilationRow {
+func compilationRows(log *jit.Log, vm jvm.VM, shares *profile.Shares) []*compilationRow {
 	rows, unnamed := make([]*compilationRow, len(log.Compilations)), 0
 	for i, c := range log.Compilations {
 		rows[i] = &compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i].findHottestRefusal(vm)
+		if shares != nil && c.Tree != nil {
+			rows[i].self = shares.Compilation(c).Self
+		}
 		if c.ID == jit.Unknown {
 			unnamed++
 		}
@@ -55,8 +61,8 @@ func (r *compilationRow) findHottestRefusal(vm jvm.VM) {
 	}
 }
 
-// compareInterest orders compilations for a first look: a sure tree before a doubtful one, the user's code before the
-// JDK's, C2 before C1, one with a refusal that matters, and then the biggest.
+// compareInterest orders compilations for a first look: the hottest tree, a sure one before a doubtful one, the
+// user's code before the JDK's, C2 before C1, one with a refusal that matters, and then the biggest.
 func compareInterest(a, b *compilationRow) int {
 	rank := func(r *compilationRow) (rank int) {
 		for _, holds := range [...]bool{
@@ -72,7 +78,7 @@ func compareInterest(a, b *compilationRow) int {
 		}
 		return rank
 	}
-	return cmp.Or(rank(a)-rank(b), a.tally.Total()-b.tally.Total())
+	return cmp.Or(cmp.Compare(a.self, b.self), rank(a)-rank(b), a.tally.Total()-b.tally.Total())
 }
 
 func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
@@ -97,7 +103,7 @@ func tierColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {
 	}
 }
 
-func newCompilationTable() *widgets.Table[*compilationRow] {
+func newCompilationTable(shares **profile.Shares) *widgets.Table[*compilationRow] {
 	type row = *compilationRow
 	compilation := func(r row) *jit.Compilation { return r.Compilation }
 	ofTree := func(count func(jit.Tally) int) func(row) int {
@@ -119,8 +125,9 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 		}
 		return cell
 	}
+	cpu, total := views.CompilationColumns(shares, compilation)
 	return widgets.NewTable(
-		method, tierColumn(compilation),
+		method, cpu, tierColumn(compilation),
 		widgets.NumberColumn("fail", 3, diagram.Trouble, ofTree(jit.Tally.Remaining)),
 		widgets.NumberColumn("inl", 3, diagram.Good, ofTree(func(t jit.Tally) int { return t.Inlined + t.Intrinsic })),
 		idColumn(compilation),
@@ -131,7 +138,7 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 			return int(r.CompileTime().Milliseconds())
 		}),
 		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return r.BytecodeSize }).AsHidden(),
-		widgets.NumberColumn("native", 6, diagram.Plain, func(r row) int { return r.CodeSize }).AsHidden(),
+		widgets.NumberColumn("native", 6, diagram.Plain, func(r row) int { return r.CodeSize }).AsHidden(), total,
 	)
 }
 
@@ -139,23 +146,31 @@ func newCompilationTable() *widgets.Table[*compilationRow] {
 type calleeRow struct {
 	*jit.Callee
 	names
+	// weight is the method's, however it ran.
+	weight profile.Weight
 }
 
-func calleeRows(log *jit.Log) []*calleeRow {
+func calleeRows(log *jit.Log, shares *profile.Shares) []*calleeRow {
 	var rows []*calleeRow
 	for _, callee := range log.Callees() {
-		rows = append(rows, &calleeRow{callee, namesOf(&callee.Target.Method)})
+		row := &calleeRow{Callee: callee, names: namesOf(&callee.Target.Method)}
+		if shares != nil {
+			row.weight = shares.Method(&callee.Target.Method)
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
 
-func newCalleeTable() *widgets.Table[*calleeRow] {
+func newCalleeTable(shares **profile.Shares) *widgets.Table[*calleeRow] {
 	type row = *calleeRow
 	table := widgets.NewTable(
 		views.MethodColumn("method", func(r row) *jvm.Method { return &r.Target.Method }),
+		views.ShareColumn(views.CPUTitle, shares, func(r row) int64 { return r.weight.Self }),
 		widgets.NumberColumn("refused", 6, diagram.Trouble, func(r row) int { return r.Remaining() }),
 		widgets.NumberColumn("inlined", 6, diagram.Good, func(r row) int { return r.Inlined + r.Intrinsic }),
 		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Size) }),
+		views.ShareColumn(views.TotalTitle, shares, func(r row) int64 { return r.weight.Total }).AsHidden(),
 	)
 	table.SortBy("refused", true)
 	return table

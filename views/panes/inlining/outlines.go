@@ -23,6 +23,8 @@ func verdictCell(call *jit.Call, look words.Look) widgets.Cell {
 // newCallOutline returns the indented form of an inline tree.
 func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 	type row = inlinefig.Row
+	total, self := callColumns(m.pane, func(row) *jit.Compilation { return m.current.Compilation }, func(r row) *jit.Call { return r.Call })
+	total.Reorder = m.pane.toggleOrder
 	return widgets.NewTable(
 		widgets.Column[row]{Title: "call", Chars: 30, Grow: 5, Cell: func(r row) widgets.Cell {
 			cell := widgets.Cell{Text: r.Call.Callee.Short(), Full: words.FullJavaName(r.Call.Callee), Nested: true, Depth: r.Depth, Fold: r.Fold}
@@ -31,6 +33,7 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 			}
 			return cell
 		}},
+		total.Unsorted(), self.Unsorted(),
 		widgets.Column[row]{Title: "outcome", Chars: 18, Grow: 1, Cell: func(r row) widgets.Cell {
 			return verdictCell(r.Call, words.LookOf(r.Call, m.current.Compiler, m.pane.run.VM))
 		}},
@@ -46,7 +49,7 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 		}},
 		widgets.Column[row]{Title: "site", Chars: 20, Optional: true, Cell: func(r row) widgets.Cell {
 			site, _ := m.current.Site(inlinefig.CallPath(r.Key))
-			return widgets.Cell{Text: words.CallSite(m.pane.library, site), Tone: diagram.Routine}
+			return widgets.Cell{Text: words.CallSite(m.pane.library, m.pane.shares, site), Tone: diagram.Routine}
 		}},
 		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted(),
 	)
@@ -60,15 +63,16 @@ func newSiteTable(p *Pane) *widgets.Table[*jit.Site] {
 		return verdictCell(r.Call, words.LookOf(r.Call, r.Compilation.Compiler, p.run.VM))
 	}
 	site := widgets.TextColumn("site", 12, 0.6, func(r row) widgets.Cell {
-		return widgets.Cell{Text: words.CallSite(p.library, *r), Tone: diagram.Routine}
+		return widgets.Cell{Text: words.CallSite(p.library, p.shares, *r), Tone: diagram.Routine}
 	})
 	site.Compare = func(a, b row) int { return int(a.Call.BCI - b.Call.BCI) }
+	total, self := callColumns(p, compilation, func(r row) *jit.Call { return r.Call })
 	return widgets.NewTable(
-		views.MethodColumn("caller", func(r row) *jvm.Method { return r.Caller }), site,
+		views.MethodColumn("caller", func(r row) *jvm.Method { return r.Caller }), site, total,
 		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 1, Cell: outcome, Compare: func(a, b row) int {
 			return strings.Compare(outcome(a).Text, outcome(b).Text)
 		}},
 		idColumn(compilation), tierColumn(compilation),
-		views.MethodColumn("compiled in", func(r row) *jvm.Method { return r.Compilation.Method }).AsOptional(),
+		views.MethodColumn("compiled in", func(r row) *jvm.Method { return r.Compilation.Method }).AsOptional(), self.AsOptional(),
 	)
 }

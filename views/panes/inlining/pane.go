@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -55,6 +56,10 @@ type Pane struct {
 	*views.Frame
 	run     *analysis.Run
 	library *classes.Library
+	shares  *profile.Shares
+
+	hottestFirst, bytecodeWidths bool
+	samplesChip                  *widgets.Chip
 
 	trees   *treeMode
 	callers *callerMode
@@ -93,11 +98,13 @@ func New(host views.Host) *Pane {
 	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
 	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
 	p.refusalChip.Hide()
+	p.samplesChip = widgets.NewMenuChip("Samples", p.samplesMenu)
+	p.samplesChip.Hide()
 	p.Arrange(views.Layout{
 		Name: "inlining", Filters: []fyne.CanvasObject{p.listTabs, p.listSearch}, List: p.trees.list(),
 		Tools: []fyne.CanvasObject{
 			p.formTabs, p.callerTabs, widgets.Wide(100, p.callSearch), p.failures, p.late, p.hideJDK,
-			widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }), p.refusalChip,
+			widgets.NewChip("+ All", func() { p.mode().foldAll(false) }), widgets.NewChip("– All", func() { p.mode().foldAll(true) }), p.samplesChip, p.refusalChip,
 		},
 		Searches: []*widgets.Search{p.listSearch, p.callSearch},
 	})
@@ -106,13 +113,18 @@ func New(host views.Host) *Pane {
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	compilations, callees := compilationRows(run.JIT, run.VM), calleeRows(run.JIT)
+	shares := run.Shares()
+	compilations, callees := compilationRows(run.JIT, run.VM, shares), calleeRows(run.JIT, shares)
 	return func(arrival views.Arrival) {
 		subject, folded, opened := p.Subject(), p.trees.folded, p.callers.folded
 		restore := p.Keep(p.icicle, p.trees.table, p.trees.calls, p.callers.table, p.callers.sites)
 		p.run, p.library, p.trees.all, p.callers.all = run, ws.Library, compilations, callees
 		p.trees.reset()
 		p.callers.reset()
+		views.SortByCPU(p.trees.table, p.shares, shares, "")
+		views.SortByCPU(p.callers.table, p.shares, shares, "refused")
+		p.shares = shares
+		widgets.SetVisible(p.samplesChip, shares != nil)
 		if arrival == views.Grown && subject != nil {
 			p.Reveal(subject)
 			p.refold(folded, opened)
@@ -134,7 +146,7 @@ func (*Pane) HasData(_ *analysis.Workspace, run *analysis.Run) bool {
 
 // Knows implements views.Pane.
 func (*Pane) Knows(_ *analysis.Workspace, run *analysis.Run, spot report.Spot) bool {
-	return placeOf(run.JIT, spot) != nil
+	return placeOf(run.JIT, nil, spot) != nil
 }
 
 // refold puts back the folds of the picture that was on show.
@@ -157,7 +169,7 @@ func (p *Pane) Subject() any { return p.mode().subject() }
 func (p *Pane) Reveal(subject any) {
 	switch subject := subject.(type) {
 	case report.Spot:
-		p.Reveal(placeOf(p.run.JIT, subject))
+		p.Reveal(placeOf(p.run.JIT, p.shares, subject))
 	case report.Compilation:
 		p.listTabs.Select(byCompilation)
 		p.trees.reveal(subject)

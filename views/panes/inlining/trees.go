@@ -38,7 +38,7 @@ type treeMode struct {
 }
 
 func newTreeMode(p *Pane) *treeMode {
-	m := &treeMode{pane: p, table: newCompilationTable()}
+	m := &treeMode{pane: p, table: newCompilationTable(&p.shares)}
 	m.table.Remember(p.Arrangement(), "inlining.compilations")
 	m.table.Empty = "No compilation passes the filters."
 	m.table.OnSelect = func(*compilationRow) { m.draw() }
@@ -80,6 +80,9 @@ func (m *treeMode) filterList() {
 		m.table.Select(func(row *compilationRow) bool { return row == best })
 		m.calls.SetRows(nil)
 		m.current, m.path = best, best.hottestRefusal
+		if best.self > 0 {
+			m.path = hottestCall(best.Compilation, m.pane.shares)
+		}
 	}
 	m.draw()
 }
@@ -110,11 +113,11 @@ func (m *treeMode) draw() {
 	if m.marks, err = inlinefig.MarksOf(row.Compilation); err != nil {
 		m.pane.Say("The traps and branches can't be read: " + err.Error())
 	}
-	m.folded = inlinefig.FoldToFit(row.Compilation, m.pane.filter(), initialRows)
+	m.folded = inlinefig.FoldToFit(row.Compilation, m.options(), initialRows)
 	m.unfoldPath()
 	options := m.options()
 	options.Folded = nil
-	m.icicle = inlinefig.Icicle(row.Compilation, options, inlinefig.ByBytecode)
+	m.icicle = inlinefig.Icicle(row.Compilation, options, m.pane.widths(row.Compilation))
 	m.pane.icicle.ShowIcicle(m.icicle)
 	m.pane.icicle.Mark(searchHits(inlinefig.Rows(row.Compilation, options), options.Filter))
 	key := inlinefig.CallKey(m.path)
@@ -138,7 +141,10 @@ func (m *treeMode) unfoldPath() (changed bool) {
 }
 
 func (m *treeMode) options() inlinefig.Options {
-	return inlinefig.Options{VM: m.pane.run.VM, Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks, Library: m.pane.library}
+	return inlinefig.Options{
+		VM: m.pane.run.VM, Filter: m.pane.filter(), Folded: m.folded, Marks: m.marks, Library: m.pane.library,
+		Shares: m.pane.shares, HottestFirst: m.pane.hottestFirst,
+	}
 }
 
 func searchHits(rows []inlinefig.Row, filter inlinefig.Filter) (hits []diagram.Key) {
@@ -212,7 +218,7 @@ func (m *treeMode) foldAll(folded bool) {
 	}
 	m.folded = map[diagram.Key]bool{}
 	if folded {
-		m.folded, m.path = inlinefig.FoldToFit(m.current.Compilation, m.pane.filter(), 0), m.path[:min(1, len(m.path))]
+		m.folded, m.path = inlinefig.FoldToFit(m.current.Compilation, m.options(), 0), m.path[:min(1, len(m.path))]
 	}
 	key := inlinefig.CallKey(m.path)
 	m.rebuild(func(scene *diagram.Scene) { m.pane.Canvas.ShowScene(scene, key) })

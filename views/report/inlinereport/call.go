@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -18,13 +19,13 @@ import (
 
 // Call says what became of a call and why, with links after that answer and the details last. It also returns the
 // lines of the log that show the call.
-func Call(site jit.Site, vm jvm.VM, library *classes.Library, links []report.Link) ([]report.Block, []source.Pos) {
+func Call(site jit.Site, vm jvm.VM, library *classes.Library, shares *profile.Shares, links []report.Link) ([]report.Block, []source.Pos) {
 	decisions, lines := decisionBlocks(site)
 	title := report.MethodTitle(site.Call.Callee)
-	if line := library.CallLine(site); line != "" {
+	if line := cmp.Or(library.CallLine(site), words.SampledLine(shares, site)); line != "" {
 		title = append(title, report.Code("called at "+line))
 	}
-	return slices.Concat(title, Verdict(site, vm), Uncertainty(site.Compilation), sourceBlocks(library, site),
+	return slices.Concat(title, Verdict(site, vm), Uncertainty(site.Compilation), CallSamples(shares, site), sourceBlocks(library, site),
 		report.GoTo(links...), siteBlocks(site), profileBlocks(site.Call), decisions), lines
 }
 

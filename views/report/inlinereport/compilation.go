@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -14,7 +15,7 @@ import (
 )
 
 // Compilation gives the facts of a compilation.
-func Compilation(c *jit.Compilation) []report.Block {
+func Compilation(c *jit.Compilation, shares *profile.Shares) []report.Block {
 	tally := c.Tree.Tally()
 	blocks := report.Page(append(report.MethodTitle(c.Method), Uncertainty(c)...))
 	if c.State == jit.Failed {
@@ -23,6 +24,7 @@ func Compilation(c *jit.Compilation) []report.Block {
 	if c.Tree != nil && c.Tree.EscapeBailout != "" {
 		blocks.Add(report.Callout("Escape analysis gave up", bailoutText(c.Tree), diagram.Caution))
 	}
+	blocks.Add(report.CodeSamples(shares, c)...)
 	state := c.State.String()
 	if c.StateInferred {
 		state += " (inferred)"
@@ -101,9 +103,9 @@ func Marks(c *jit.Compilation, marks inlinefig.Marks, library *classes.Library) 
 }
 
 // Callee sums up the calls of a method in a run.
-func Callee(target jit.Target, tally jit.Tally, size int) []report.Block {
+func Callee(target jit.Target, tally jit.Tally, size int, shares *profile.Shares) []report.Block {
 	blocks := report.Page(report.MethodTitle(&target.Method))
 	blocks.Add(report.Heading("In this run"), report.Field("Calls", words.TallyText(tally)))
 	blocks.FieldIf(size != jit.Unknown, "Bytecode", words.Count(size, "byte"))
-	return blocks
+	return append(blocks, report.MethodSamples(shares, &target.Method)...)
 }

@@ -11,26 +11,32 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// Tree is a compilation's calls, a row each. A call has its source line where the library, which may be nil, gives it.
-func Tree(c *jit.Compilation, vm jvm.VM, library *classes.Library) []report.Block {
+// Tree is some calls of a compilation, a row each. They are its inlinefig.Rows for those options.
+func Tree(c *jit.Compilation, calls []inlinefig.Row, opts inlinefig.Options) []report.Block {
 	p := report.Page{report.Title(Title(c))}
+	if share := words.CodeSamples(opts.Shares, c); share != "" {
+		p[0].Text += ": " + share
+	}
 	switch {
 	case c.Tree == nil:
 		p.Line(diagram.Routine, "no inlining was logged")
 	case len(c.Tree.Calls) == 0:
 		p.Line(diagram.Routine, "no calls")
+	case len(calls) == 0:
+		return p
 	default:
 		if c.Tree.Uncertain != "" {
 			p.Line(diagram.Caution, "uncertain: "+c.Tree.Uncertain)
 		}
-		p.Add(report.Table(treeRows{c, vm, library}.append(nil, c.Tree.Calls, nil, "")...))
+		p.Add(report.Table(treeRows(c, calls, opts)...))
 	}
 	if c.Tree != nil {
-		addEliminations(&p, c, library)
+		addEliminations(&p, c, opts.Library)
 	}
 	return p
 }
@@ -75,24 +81,40 @@ func Title(c *jit.Compilation) string {
 	return fmt.Sprintf("%s (%s)", name, strings.Join(facts, ", "))
 }
 
-// treeRows makes the rows of a Tree.
-type treeRows struct {
-	*jit.Compilation
-	vm      jvm.VM
-	library *classes.Library
-}
-
-func (t treeRows) append(rows []report.Row, calls []jit.Call, parent jit.Path, indent string) []report.Row {
-	for i := range calls {
-		branch, below := "├─ ", "│  "
-		if i == len(calls)-1 {
-			branch, below = "└─ ", "   "
+// treeRows draws the branches to some calls.
+func treeRows(c *jit.Compilation, calls []inlinefig.Row, opts inlinefig.Options) []report.Row {
+	// Going backwards, continued[d] says whether a later call of the same caller stands at depth d.
+	rows, continued := make([]report.Row, len(calls)), []bool{}
+	for i, call := range slices.Backward(calls) {
+		for len(continued) <= call.Depth {
+			continued = append(continued, false)
 		}
-		site, _ := t.Site(append(slices.Clip(parent), i))
-		rows = append(rows, callRow(site.Call, indent+branch+words.CallSite(t.library, site), t.Compiler, t.vm))
-		rows = t.append(rows, calls[i].Calls, site.Path, indent+below)
+		continued = continued[:call.Depth+1]
+		var lead strings.Builder
+		for depth, more := range continued {
+			lead.WriteString(branch(depth == call.Depth, more))
+		}
+		continued[call.Depth] = true
+		site, _ := c.Site(inlinefig.CallPath(call.Key))
+		rows[i] = callRow(call.Call, lead.String()+words.CallSite(opts.Library, opts.Shares, site), c.Compiler, opts.VM)
+		if opts.Shares != nil && opts.Shares.Compilation(c).Total > 0 {
+			share := words.CodeShare(opts.Shares, c, opts.Shares.Call(call.Call).Total)
+			rows[i] = slices.Insert(rows[i], 1, report.Cell{Text: share, Tone: diagram.Accent, Right: true})
+		}
 	}
 	return rows
+}
+
+func branch(own, continued bool) string {
+	switch {
+	case own && continued:
+		return "├─ "
+	case own:
+		return "└─ "
+	case continued:
+		return "│  "
+	}
+	return "   "
 }
 
 // codeNote gives the size that counted in a refusal for the callee's machine code.

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/inlinefig"
 )
 
 func TestOnlyRoutineRefusalsAreGrey(t *testing.T) {
@@ -19,7 +20,8 @@ func TestOnlyRoutineRefusalsAreGrey(t *testing.T) {
 		defer ws.Close()
 		run := ws.Runs[0]
 		i := slices.IndexFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.C1 && c.Method.Name == "fire" })
-		if row := Tree(run.JIT.Compilations[i], run.VM, nil)[1].Rows[0]; row[4].Text != "callee is too large" || row[2].Tone != want {
+		c, opts := run.JIT.Compilations[i], inlinefig.Options{VM: run.VM}
+		if row := Tree(c, inlinefig.Rows(c, opts), opts)[1].Rows[0]; row[4].Text != "callee is too large" || row[2].Tone != want {
 			t.Errorf("%s: %+v, want tone %d", file, row, want)
 		}
 	}
