@@ -54,7 +54,9 @@ func (s Side) below(index int, call *jit.Call) Side {
 // sameSite rules out the pairs that share only a name: other overloads, and other calls in unchanged bytecode.
 func (j *jitComparison) sameSite(a, b *jit.Call, sameBytecode bool) bool {
 	switch {
-	case a.ParentInferred || b.ParentInferred:
+	case (a.ParentInferred || b.ParentInferred) && (j.before.recorded || j.after.recorded):
+		return false
+	case a.ParentInferred || b.ParentInferred, j.before.recorded || j.after.recorded:
 		return a.BCI == b.BCI && a.Callee.StableName() == b.Callee.StableName()
 	case sameBytecode:
 		return a.BCI == b.BCI

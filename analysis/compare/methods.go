@@ -54,11 +54,14 @@ func compareJIT(r *Report, before, after *jitRun) {
 
 func (j *jitComparison) explainGaps() {
 	a, b := j.before, j.after
-	if a.described != b.described {
+	if a.recorded || b.recorded {
+		j.caveat("A Flight Recorder file has only part of a run's compilations, and no virtual calls, so tiers, code sizes, " +
+			"deoptimizations and such calls are not compared. -XX:+LogCompilation has them.")
+	} else if a.described != b.described {
 		j.caveat("One run is a LogCompilation file and the other is text. What only one format shows is not compared.")
 	}
 	j.bothHave("inlining", a.hasTrees, b.hasTrees)
-	if j.bothHave("invalidations", a.hasEndings, b.hasEndings) {
+	if !a.recorded && !b.recorded && j.bothHave("invalidations", a.hasEndings, b.hasEndings) {
 		j.bothHave("which traps fired", a.hasTraps, b.hasTraps)
 	}
 	if !overlap(a.vm.Version, b.vm.Version) {
@@ -83,13 +86,18 @@ func inBackground(vm jvm.VM) bool {
 func (j *jitComparison) compareMethod(pair methodPair) {
 	j.method = cmp.Or(pair.after, pair.before).Method
 	clear(j.reported)
-	j.compareTiers(pair)
+	if !j.before.recorded && !j.after.recorded {
+		j.compareTiers(pair)
+	}
 	j.compareDeoptimizations(pair)
 	furthest := max(levelOf(best(pair.before, anyEntry)), levelOf(best(pair.after, anyEntry)))
 	for _, entry := range entries(pair) {
 		a, b := entry[0], entry[1]
 		if a == nil || b == nil || levelOf(a) != levelOf(b) || furthest == optimized && levelOf(a) != optimized {
 			continue
+		}
+		if a.OSR && a.EntryBCI != b.EntryBCI && min(a.EntryBCI, b.EntryBCI) == jit.Unknown {
+			continue // it may be another loop
 		}
 		// Tiers 2 and 3 inline differently, and differ in size.
 		if levelOf(a) == optimized || a.Tier == b.Tier {

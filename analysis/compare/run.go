@@ -10,6 +10,8 @@ import (
 type jitRun struct {
 	vm    jvm.VM
 	lives []*jit.Life
+	// recorded is set for a Flight Recorder file alone, which lacks the first compilations and perhaps the last.
+	recorded bool
 	// described is set where methods have descriptors.
 	described                      bool
 	hasTrees, hasTraps, hasEndings bool
@@ -40,7 +42,7 @@ func newJITRun(run *analysis.Run) *jitRun {
 		}
 	}
 	// Profiled code is invalidated as a matter of course. A log without it may have had no invalidation to report.
-	r.hasEndings = covered.Invalidations != jit.Unreported || !tiered
+	r.recorded, r.hasEndings = covered.Recording, covered.Invalidations != jit.Unreported || !tiered && !covered.Recording
 	return r
 }
 

@@ -117,6 +117,8 @@ func lostGap(s *scope) string {
 func jitGap(s *scope, code codeSurvey) string {
 	covered := s.JIT.Coverage()
 	switch {
+	case covered.Recording:
+		return recordingGap(covered, code)
 	case len(s.JIT.Compilations) == 0 && s.AOT != nil:
 		return ""
 	case len(s.JIT.Compilations) == 0:
@@ -172,7 +174,7 @@ func textGap(covered jit.Coverage, code codeSurvey) string {
 }
 
 func endGap(s *scope) string {
-	if s.Crash != nil {
+	if s.Crash != nil || s.JIT.Coverage().Recording {
 		return ""
 	}
 	switch s.JIT.Coverage().End {

@@ -53,15 +53,21 @@ const (
 	notCompilableWeight = 50
 )
 
+// redefinedMeanwhile is how every compilation fails that is under way when a class is redefined, whatever its method.
+const redefinedMeanwhile = "Jvmti state change invalidated dependencies"
+
 // Trouble ranks methods by how much went wrong with them. It has no unit, and is 0 for a method with no fired trap,
-// no failed compilation and only routine endings.
+// no failed compilation and only routine endings. What the Flight Recorder's start did to it doesn't count.
 func (l *Life) Trouble() int {
 	trouble := trapWeight*l.Traps + deoptWeight*l.Deopts
 	if len(l.NotCompilable) > 0 {
 		trouble += notCompilableWeight
 	}
 	for _, v := range l.Versions {
-		if v.State == Failed {
+		switch {
+		case v.Ending != nil && v.Ending.ByFlightRecorder():
+			trouble -= deoptWeight
+		case v.State == Failed && v.Failure != redefinedMeanwhile:
 			trouble += failureWeight
 		}
 	}

@@ -29,6 +29,8 @@ type compilationJSON struct {
 	Calls []callJSON `json:"calls"`
 	// HiddenCalls counts those that --depth and --failures leave out.
 	HiddenCalls int `json:"hiddenCalls,omitempty"`
+	// OmitsCalls is set for C2's trees from a recording, which lack virtual calls and intrinsics.
+	OmitsCalls bool `json:"omitsCalls,omitempty"`
 	// Eliminated is null where the log can't show any.
 	Eliminated    []eliminationJSON `json:"eliminated"`
 	EscapeBailout *string           `json:"escapeBailout"`
@@ -104,7 +106,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 		Size: numberOrNull(c.BytecodeSize), CodeSize: numberOrNull(c.CodeSize),
 		State: nullIf(c.State.String(), jit.StateUnknown.String()), StateInferred: c.StateInferred, Failure: textOrNull(c.Failure),
 		HasTree: c.hasTree(), Uncertain: tree.Uncertain != "", UncertainReason: textOrNull(tree.Uncertain),
-		Evidence: newEvidenceJSON(c.At), Calls: c.callsJSON(&rows, 0), HiddenCalls: hidden,
+		Evidence: newEvidenceJSON(c.At), Calls: c.callsJSON(&rows, 0), HiddenCalls: hidden, OmitsCalls: tree.OmitsCalls,
 		codeSamplesJSON: newCodeSamplesJSON(c.options.Shares, c.Compilation),
 		Eliminated:      eliminated, EscapeBailout: textOrNull(tree.EscapeBailout),
 	}

@@ -136,7 +136,7 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 		return nil
 	}
 	entry := &endingJSON{
-		Reason: textOrNull(e.Reason), Inferred: e.Inferred, Routine: e.Routine, FlightRecorder: e.ByFlightRecorder(),
+		Reason: textOrNull(e.Reason), Inferred: e.Inferred || v.Invalidation.Implied, Routine: e.Routine, FlightRecorder: e.ByFlightRecorder(),
 		Time: secondsOrNull(v.Invalidation.Time), Evidence: newEvidenceJSON(v.Invalidation.At),
 	}
 	if e.Successor != nil {

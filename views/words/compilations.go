@@ -70,9 +70,9 @@ func EndingText(ending *jit.Ending) string {
 	return text
 }
 
-// EndingTone is grey where the code only made way for better code.
+// EndingTone is grey where the code only made way for better code, or for the Flight Recorder.
 func EndingTone(ending *jit.Ending) diagram.Tone {
-	if ending.Routine {
+	if ending.Routine || ending.ByFlightRecorder() {
 		return diagram.Routine
 	}
 	return diagram.Trouble

@@ -49,3 +49,7 @@ func Breaker(ending *jit.Ending, name func(class string) string) string {
 
 // FlightRecorderStart names the cause of an ending that is ByFlightRecorder.
 const FlightRecorderStart = "the Flight Recorder's start (inferred)"
+
+// FlightRecorderMeaning explains such an ending.
+const FlightRecorderMeaning = "Up to JDK 21 the recorder redefines classes of the JDK as it starts, and that discards compiled code. " +
+	"It happens once, and says nothing about this method."

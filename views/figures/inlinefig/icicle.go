@@ -58,9 +58,15 @@ var ByBytecode = Weights{
 	Text: func(bytes int) string { return words.Number(bytes) + " B" },
 }
 
+// byMethods stands in for ByBytecode in a recording, which has no sizes.
+var byMethods = Weights{Name: "inlined code", Self: ByBytecode.Self, Text: func(n int) string { return words.Count(n, "method") }}
+
 // Icicle draws a whole tree in one view. A call that weighs nothing is a stub, in the room that its caller's own weight
 // leaves. Calls that the options hide leave a gap, so that every width stays true.
 func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
+	if weights.Name == ByBytecode.Name && c.Recorded {
+		weights = byMethods
+	}
 	rows := append([]Row{{Key: figures.RootKey, Depth: -1}}, Rows(c, opts)...)
 	totals, note := totalWeights(c, weights), hiddenNote(c, rows[1:])
 	if weights.Measured {

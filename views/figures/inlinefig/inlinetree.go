@@ -94,7 +94,7 @@ func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Mediu
 }
 
 func heading(c *jit.Compilation) (title, subtitle string) {
-	return "Inlining in " + words.FullName(c.Method), words.CompileID(c) + " · " + words.Kind(c) + " · " + words.TallyText(c.Tree.Tally())
+	return "Inlining in " + words.FullName(c.Method), words.CompileID(c) + " · " + words.Kind(c) + " · " + words.TreeTally(c.Tree)
 }
 
 // sampled adds a share of samples to a box, unless that is empty.

@@ -35,6 +35,7 @@ var deoptBands = [...]struct {
 	lostCode:     {"Deoptimized", "deoptimized", diagram.Trouble},
 	unknownCause: {"unexplained", "invalidated for an unknown cause", diagram.Routine},
 	otherTrap:    {"traps", "in traps that ended no code", diagram.Caution},
+	byRecorder:   {"recorder's start", "invalidated by the Flight Recorder's start (inferred)", diagram.Late},
 }
 
 // The indexes of deoptBands.
@@ -42,6 +43,7 @@ const (
 	lostCode = iota
 	unknownCause
 	otherTrap
+	byRecorder
 )
 
 type deoptMoment struct {
@@ -62,6 +64,8 @@ func NewRunChart(log *jit.Log) *RunChart {
 			band := lostCode
 			if t.Ending.Reason == "" {
 				band = unknownCause
+			} else if t.Ending.ByFlightRecorder() {
+				band = byRecorder
 			}
 			c.deopts, c.lostAt[t.Compilation] = append(c.deopts, deoptMoment{t.ended, band}), t.ended
 		}

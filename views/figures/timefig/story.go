@@ -51,6 +51,9 @@ func story(life *jit.Life, folds []Fold, library *classes.Library, medium figure
 		Title:    "The life of " + words.FullName(life.Method),
 		Subtitle: words.Count(len(life.Versions), "compilation") + ", " + words.Count(life.Deopts, "deoptimization") + ", " + words.Count(life.Traps, "trap") + " logged",
 	}
+	if slices.ContainsFunc(life.Versions, func(v *jit.Version) bool { return v.Recorded }) {
+		scene.Subtitle = words.Count(len(life.Versions), "compilation") + " recorded; invalidations are inferred, and some go unseen"
+	}
 	var legend figures.Legend
 	width, folded := float32(0), 0
 	for i := 0; i < len(life.Versions); {
@@ -105,7 +108,7 @@ func versionBox(v *jit.Version, earlier []*jit.Version, medium figures.Medium) d
 	case other != nil && v.Tree.Tally().Total() > 0:
 		box.Lines = append(box.Lines, diagram.Text("inlines as "+words.CompileID(other.Compilation)+" did", diagram.Routine))
 	case v.Tree != nil && v.Tree.Tally().Total() > 0:
-		box.Lines = append(box.Lines, diagram.Text(words.TallyText(v.Tree.Tally()), diagram.Routine))
+		box.Lines = append(box.Lines, diagram.Text(words.TreeTally(v.Tree), diagram.Routine))
 	}
 	const most = 4
 	for _, change := range changes[:min(most, len(changes))] {
@@ -180,12 +183,15 @@ func endingBox(v *jit.Version, library *classes.Library, legend *figures.Legend,
 			say("at "+words.Uptime(v.Flush.Time), diagram.Routine)
 		}
 	case ending == nil && len(v.Traps) > 0:
-		look(words.NotInvalidated+", and trapping", trappingEnd)
-		say("! "+words.NotInvalidated, diagram.Caution)
+		look(words.NoEnd(v.Compilation)+", and trapping", trappingEnd)
+		say("! "+words.NoEnd(v.Compilation), diagram.Caution)
+	case ending == nil && v.Recorded:
+		look(words.NoEnd(v.Compilation), foldStyle)
+		say("? "+words.NoEnd(v.Compilation), diagram.Routine)
 	case ending == nil:
 		look(words.NotInvalidated, noEnd)
 		say("✓ "+words.NotInvalidated, diagram.Good)
-	case ending.Routine:
+	case words.EndingTone(ending) == diagram.Routine:
 		look("routine", routineEnd)
 		say(words.EndingText(ending), diagram.Routine)
 		if ending.Successor != nil {

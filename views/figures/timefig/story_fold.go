@@ -71,7 +71,7 @@ func fateOf(v *jit.Version) string {
 	case v.Ending != nil && v.Ending.Trap != nil:
 		return text + ", " + v.Ending.Trap.Reason
 	case text == "" && v.State == jit.Installed:
-		return words.NotInvalidated
+		return words.NoEnd(v.Compilation)
 	default:
 		return cmp.Or(text, v.State.String())
 	}

@@ -25,6 +25,7 @@ var (
 	osrStyle           = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine}
 	trapStyle          = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Caution, Fill: diagram.Solid}
 	deoptStyle         = diagram.Style{Shape: diagram.Pill, Tone: diagram.Trouble, Fill: diagram.Solid}
+	recorderStyle      = diagram.Style{Shape: diagram.Pill, Tone: diagram.Routine, Fill: diagram.Hollow}
 	retiredStyle       = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
 	flushedStyle       = diagram.Style{Shape: diagram.Diamond, Tone: diagram.Late, Fill: diagram.Hollow, Stroke: diagram.Thick}
 	failedStyle        = diagram.Style{Shape: diagram.Chamfered, Tone: diagram.Trouble, Fill: diagram.Hollow, Stroke: diagram.Thick}
@@ -58,7 +59,8 @@ func (m *Model) newLegend() (legend []diagram.LegendEntry) {
 	entry("queued", queuedStyle, true, func(t *track) bool { return t.queued != noTime })
 	entry("compiling", compilingStyle, true, func(t *track) bool { return t.started != noTime && t.compiled > t.started })
 	entry("trap", trapStyle, false, func(t *track) bool { return len(t.traps) > 0 })
-	entry("deoptimized (×n times)", deoptStyle, false, (*track).deoptimized)
+	entry("deoptimized (×n times)", deoptStyle, false, (*track).troubled)
+	entry("ended by the recorder's start", recorderStyle, false, func(t *track) bool { return t.deoptimized() && !t.troubled() })
 	entry("routine end", retiredStyle, false, func(t *track) bool { return t.Ending != nil && t.Ending.Routine && !t.EndedByFlush() })
 	entry("flushed", flushedStyle, false, func(t *track) bool { return t.EndedByFlush() })
 	entry("failed", failedStyle, false, func(t *track) bool { return t.State == jit.Failed })
@@ -254,8 +256,10 @@ func (d *laneDrawing) drawTroubleMarks(t *track) {
 	switch {
 	case t.State == jit.Failed:
 		d.mark(t, t.compiled, diagram.Size{W: codeHeight, H: codeHeight}, failedStyle, "!")
-	case t.deoptimized():
+	case t.troubled():
 		d.mark(t, t.ended, diagram.Size{W: endSize, H: endSize}, deoptStyle, "×")
+	case t.deoptimized():
+		d.mark(t, t.ended, diagram.Size{W: endSize, H: endSize}, recorderStyle, "×")
 	}
 }
 

@@ -61,7 +61,13 @@ func (m *Model) versionTip(t *track) string {
 	switch end := t.Ending; {
 	case t.EndedByFlush():
 		event(words.EndText(t.Version), t.ended, "")
+	case end == nil && t.Recorded && t.hasCode():
+		event(words.NoEnd(t.Compilation), noTime, "")
 	case end == nil:
+	case end.ByFlightRecorder():
+		event("invalidated", t.ended, words.FlightRecorderStart)
+	case end.Reason == "" && t.Invalidation.Implied:
+		event("gone by the next compilation", t.ended, "reason unknown")
 	case end.Reason == "":
 		event("invalidated", t.ended, "reason unknown")
 	case end.Inferred:

@@ -213,6 +213,9 @@ func (m *Model) dateSuccessor(t *track) {
 // deoptimized reports whether the code ended for a reason that isn't routine.
 func (t *track) deoptimized() bool { return t.Ending != nil && !t.Ending.Routine }
 
+// troubled is deoptimized, but for what the Flight Recorder's start did.
+func (t *track) troubled() bool { return t.deoptimized() && !t.Ending.ByFlightRecorder() }
+
 // hasEnded reports whether the code was invalidated or flushed.
 func (t *track) hasEnded() bool { return t.Invalidation != nil || t.Flush != nil }
 

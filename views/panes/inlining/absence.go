@@ -17,6 +17,12 @@ func whyNoTrees(log *jit.Log) []report.Block {
 	switch {
 	case slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI }):
 		why = jvmciHasNoTrees + " To see what C2 would inline, run with -XX:-UseJVMCICompiler."
+	case log.Coverage().Recording:
+		return []report.Block{
+			report.Prose(words.InliningEventOff),
+			report.Heading("Turn it on, from JDK 17 on"), report.Command(words.RecordJITEvents),
+			report.Heading("Or add the fullest log, on any JDK"), report.Command(views.LogCompilationFlags),
+		}
 	case len(log.Compilations) > 0:
 		why = "The log names " + words.Count(len(log.Compilations), "compilation") + ", but not what they inlined. " +
 			"If the JVM was killed or is still running, its trees are in the hs_c*.log files of the temporary folder: drop those here too."
@@ -35,6 +41,10 @@ func whyNoCalls(row *compilationRow) string {
 	switch {
 	case row.tally.Total() > 0:
 		return "No call passes the filters."
+	case row.Tree != nil && row.Tree.OmitsCalls:
+		return "No call was recorded. " + words.CallsOmitted
+	case row.Tree == nil && row.Recorded && row.Compiler != jit.JVMCI:
+		return words.InliningEventOff
 	case row.Tree != nil:
 		return "The log lists no calls for this compilation."
 	case row.Native:

@@ -115,6 +115,8 @@ func reasonRows(lives []*jit.Life) []*breakdownRow {
 			}
 			if v.Ending == nil || v.Ending.Routine {
 				tone = diagram.Routine
+			} else if v.Ending.ByFlightRecorder() {
+				label, tone = words.FlightRecorderStart, diagram.Routine
 			}
 			b.add(label, label, tone, 1, v)
 		}
@@ -174,7 +176,7 @@ func newBreakdownTable(columns ...widgets.Column[*breakdownRow]) *widgets.Table[
 	count := widgets.NumberColumn("times", 5, diagram.Plain, func(s *breakdownRow) int { return s.count })
 	count.Cell = func(s *breakdownRow) widgets.Cell { return widgets.Cell{Text: words.Number(s.count), Share: s.part} }
 	table := widgets.NewTable(slices.Insert(columns, 1, count)...)
-	table.Empty = "The log has none. Traps show in LogCompilation and in -Xlog:deoptimization=debug."
+	table.Empty = "The log has none. Traps show in LogCompilation, in -Xlog:deoptimization=debug and in recordings from JDK 14 on."
 	return table
 }
 

@@ -94,6 +94,7 @@ func New(host views.Host) *Pane {
 		report.Heading("The fullest log, on any JDK"), report.Command(views.LogCompilationFlags),
 		report.Heading("Or as text, from JDK 21 on"),
 		report.Command("-Xlog:jit+compilation=debug,deoptimization=debug,dependencies=debug:file=jit.txt:uptime,tid,tags:filesize=0"),
+		report.Heading("Or in a recording, from JDK 17 on"), report.Command(words.RecordJITEvents),
 	)...)
 	return p
 }

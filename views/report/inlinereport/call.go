@@ -131,7 +131,7 @@ func siteBlocks(site jit.Site) []report.Block {
 	call, c := site.Call, site.Compilation
 	caller := words.JavaName(site.Caller)
 	if call.ParentInferred {
-		caller += " (inferred: the text doesn't show which target of the site above makes this call)"
+		caller += " (inferred: the file doesn't show which of the inlined bodies makes this call)"
 	}
 	size := "unknown"
 	if call.Size != jit.Unknown {

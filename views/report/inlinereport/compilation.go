@@ -30,7 +30,7 @@ func Compilation(c *jit.Compilation, shares *profile.Shares) []report.Block {
 		state += " (inferred)"
 	}
 	blocks.Add(report.Heading("Compilation "+words.CompileID(c)), report.Field("By", words.Kind(c)), report.Field("State", state))
-	blocks.FieldIf(c.Tree != nil, "Calls", words.TallyText(tally))
+	blocks.FieldIf(c.Tree != nil, "Calls", words.TreeTally(c.Tree))
 	blocks.FieldIf(tally.Late > 0, "Late", words.Count(tally.Late, "call"))
 	blocks.FieldIf(c.BytecodeSize != jit.Unknown, "Bytecode", words.Count(c.BytecodeSize, "byte"))
 	blocks.FieldIf(c.CodeSize != jit.Unknown, "Native code", words.Count(c.CodeSize, "byte"))
@@ -39,8 +39,13 @@ func Compilation(c *jit.Compilation, shares *profile.Shares) []report.Block {
 	blocks.FieldIf(c.Started != jit.Unknown, "Started", words.Uptime(c.Started))
 	blocks.FieldIf(c.CompileTime() != jit.Unknown, "Took", words.Number(c.CompileTime().Milliseconds())+" ms")
 	blocks.FieldIf(c.Thread != "", "Thread", c.Thread)
-	if c.Invalidation != nil {
-		blocks.Add(report.Field("Invalidated", cmp.Or(c.Invalidation.Reason, "yes")))
+	if end := c.Invalidation; end != nil && end.Implied {
+		blocks.Add(report.Field("Invalidated", "yes (inferred)"))
+	} else if end != nil {
+		blocks.Add(report.Field("Invalidated", cmp.Or(end.Reason, "yes")))
+	}
+	if c.Tree != nil && c.Tree.OmitsCalls {
+		blocks.Add(report.Prose(words.CallsOmitted).Toned(diagram.Routine))
 	}
 	return blocks
 }

@@ -26,7 +26,7 @@ func Tree(c *jit.Compilation, calls []inlinefig.Row, opts inlinefig.Options) []r
 	case c.Tree == nil:
 		p.Line(diagram.Routine, "no inlining was logged")
 	case len(c.Tree.Calls) == 0:
-		p.Line(diagram.Routine, "no calls")
+		p.Line(diagram.Routine, words.TreeTally(c.Tree))
 	case len(calls) == 0:
 		return p
 	default:
@@ -34,6 +34,9 @@ func Tree(c *jit.Compilation, calls []inlinefig.Row, opts inlinefig.Options) []r
 			p.Line(diagram.Caution, "uncertain: "+c.Tree.Uncertain)
 		}
 		p.Add(report.Table(treeRows(c, calls, opts)...))
+		if c.Tree.OmitsCalls {
+			p.Line(diagram.Routine, "virtual calls and intrinsics are not recorded; -XX:+LogCompilation has them")
+		}
 	}
 	if c.Tree != nil {
 		addEliminations(&p, c, opts.Library)

@@ -195,6 +195,9 @@ func Glossary(lives []*jit.Life) []report.Block {
 	}
 	for _, life := range lives {
 		for _, v := range life.Versions {
+			if v.Recorded {
+				add("Flight Recorder", words.EndsUnrecorded)
+			}
 			for _, site := range v.TrapSites() {
 				meaning, advice := jit.ExplainTrap(site.Reason)
 				add(site.Reason, strings.TrimSpace(meaning+" "+advice))
@@ -212,6 +215,9 @@ func Glossary(lives []*jit.Life) []report.Block {
 			}
 			if meaning, _, known := jit.ExplainInvalidation(v.Ending.Reason); known {
 				add(v.Ending.Reason, meaning)
+			}
+			if v.Ending.ByFlightRecorder() {
+				add(words.FlightRecorderStart, words.FlightRecorderMeaning)
 			}
 			if d := v.Ending.Dependency; d != nil {
 				add(d.Type, jit.ExplainDependency(d.Type))

@@ -64,10 +64,12 @@ func endingBlocks(v *jit.Version) []report.Block {
 	name, ending := words.CompileID(v.Compilation), v.Ending
 	switch {
 	case v.State == jit.Failed:
-		return []report.Block{report.Callout(name+" failed", v.Failure, diagram.Trouble)}
+		return []report.Block{report.Callout(name+" failed", cmp.Or(v.Failure, "These files don't say why."), diagram.Trouble)}
 	case ending == nil && v.Flush != nil:
 		meaning, _, _ := jit.ExplainInvalidation(words.FlushReason(v.Flush))
 		return []report.Block{report.Callout(name+" ended: "+words.FlushReason(v.Flush), meaning, diagram.Routine)}
+	case ending == nil && v.State == jit.Installed && v.Recorded:
+		return []report.Block{report.Callout(name+": "+words.NoEnd(v.Compilation), words.EndsUnrecorded, diagram.Routine)}
 	case ending == nil && v.State == jit.Installed:
 		const caveat = "The collector can also remove code. From JDK 21, only -Xlog:codecache=debug shows that."
 		return []report.Block{report.Callout(name+" was "+words.NotInvalidated, caveat, diagram.Good)}
@@ -76,6 +78,10 @@ func endingBlocks(v *jit.Version) []report.Block {
 	}
 	meaning, _, known := jit.ExplainInvalidation(ending.Reason)
 	switch {
+	case ending.ByFlightRecorder():
+		meaning = words.FlightRecorderMeaning
+	case ending.Reason == "" && v.Invalidation.Implied:
+		meaning = "The method was compiled again, so this code was gone by then. A recording doesn't say when or why; -XX:+LogCompilation does."
 	case ending.Reason == "":
 		meaning = "Logs before JDK 25 give no reason, and this one holds too little to infer it."
 	case !known:
@@ -140,7 +146,11 @@ func versionBlocks(v *jit.Version) []report.Block {
 	moment("Started", v.Started)
 	moment("Finished", v.Finished)
 	if v.Invalidation != nil && !v.EndedByFlush() {
-		moment("Invalidated", v.Invalidation.Time)
+		label := "Invalidated"
+		if v.Invalidation.Implied {
+			label = "Gone by"
+		}
+		moment(label, v.Invalidation.Time)
 	}
 	if v.Flush != nil {
 		moment("Flushed", v.Flush.Time)

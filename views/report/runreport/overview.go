@@ -46,6 +46,9 @@ func Head(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 func Tiles(run *analysis.Run) (blocks []report.Block) {
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run))
+		if gaps := words.RecordingGaps(run.JIT.Coverage()); gaps != "" {
+			blocks = append(blocks, report.Prose(gaps).Toned(diagram.Routine))
+		}
 	}
 	cacheTiles, _ := cacheBlocks(run.AOT)
 	return append(blocks, cacheTiles...)
@@ -69,6 +72,9 @@ func countTiles(run *analysis.Run) report.Block {
 	}
 	if counts.Invalidations == 0 && covered.Invalidations == jit.Unreported {
 		invalidations.Value = "unknown"
+	}
+	if counts.Invalidations > 0 && covered.Recording {
+		invalidations.Label = "invalidations inferred"
 	}
 	if counts.TrapsFired == 0 && covered.Traps == jit.Unreported {
 		traps = report.Tile{Value: "unknown", Label: "traps"}
