@@ -23,6 +23,8 @@ type Version struct {
 	// Ending is nil for code that was never invalidated, which may still have a Flush.
 	Ending *Ending
 	Life   *Life
+	// FateUnknown is set for installed code with no Ending or Flush, where the log could well have left those out.
+	FateUnknown bool
 }
 
 // Lives returns one Life a method, in order of first compilation. Overloads are told apart by descriptor or, where
@@ -41,6 +43,12 @@ func (l *Log) Lives() []*Life {
 		life.NotCompilable = append(life.NotCompilable, event)
 	}
 	l.assignEndings(versions)
+	if covered := l.Coverage(); covered.Snapshot || covered.Invalidations == Unreported {
+		for i := range versions {
+			v := &versions[i]
+			v.FateUnknown = v.State == Installed && !v.Recorded && v.Ending == nil && v.Flush == nil
+		}
+	}
 	return index.lives
 }
 

@@ -144,18 +144,22 @@ func (c *diffCommand) drawChanges(ctx context.Context, result compare.Report, vm
 	return c.picture.drawUnlessInput(ctx, c.env, inputs, scene.WithNotes(words.ComparedJVMNotes("Before", vms.Before, "After", vms.After)))
 }
 
-// changesScene draws the first change that can be drawn, or returns nil.
-func changesScene(result compare.Report, vms inlinefig.VMs) *diagram.Scene {
+// changesScene draws the first change that has calls or classes to show or, failing that, a lone method. It may return nil.
+func changesScene(result compare.Report, vms inlinefig.VMs) (lone *diagram.Scene) {
 	for _, change := range result.Changes {
 		before, after := change.Old.Compilation, change.New.Compilation
 		switch {
 		case change.Method == nil:
 			return cachefig.Changes(result)
 		case before != nil && after != nil && before.Tree != nil && after.Tree != nil:
-			return inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{VMs: vms})
+			scene := inlinefig.TreeChanges(before, after, inlinefig.TreeChangeOptions{VMs: vms})
+			if len(scene.Boxes) > 1 {
+				return scene
+			}
+			lone = cmp.Or(lone, scene)
 		}
 	}
-	return nil
+	return lone
 }
 
 func printChanges(p *terminal.Printer, result compare.Report, limit int) error {

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/views/report"
 )
 
-// carrier takes the selection along on a switch of view. It carries a selection to each view once only: going there
+// carrier takes the user's selection along on a switch of view. It carries a selection to each view once only: going there
 // and back would otherwise trade an instruction or a call for whatever the other view made of it.
 type carrier struct {
 	// sharing holds the views that show the same selection, each in its own way.
@@ -47,6 +47,7 @@ func (s *shell) carry(to report.Place) report.Place {
 	c, v, back := &s.carrier, s.views[s.indexOf(to.View)], s.history.back
 	spot, known := s.spotFor(v, *to.Run)
 	picked := !reflect.DeepEqual(s.selection(), c.arrived)
+	s.current.chosen = s.current.chosen || picked
 	returns := c.switched && !picked && to.Subject == nil && len(back) > 0 && back[len(back)-1].View == to.View
 	c.switched = to.Subject == nil || reflect.DeepEqual(to.Subject, spot)
 	switch {
@@ -57,7 +58,7 @@ func (s *shell) carry(to report.Place) report.Place {
 	case picked || !c.switched || !c.sharing[s.current]:
 		c.sharing = map[*view]bool{s.current: true}
 	}
-	if known && c.switched && !c.sharing[v] {
+	if known && c.switched && !c.sharing[v] && (s.current.chosen || to.Subject != nil) {
 		c.sharing[v] = true
 		if to.Subject == nil {
 			to.Subject = carried{spot}
@@ -70,6 +71,7 @@ func (s *shell) carry(to report.Place) report.Place {
 func (s *shell) reveal(subject any) {
 	s.asArrival(func() {
 		s.current.showPending()
+		s.current.chosen = s.current.chosen || subject != nil
 		switch subject := subject.(type) {
 		case nil:
 		case carried:

@@ -207,6 +207,20 @@ func TestTheSelectionFollowsASwitchOfView(t *testing.T) {
 	viewtest.Says(t, s.current.Scene().Subtitle, "#123")
 }
 
+func TestAViewsOwnFirstChoiceDoesNotFollow(t *testing.T) {
+	opensOn := func(route ...report.View) any {
+		s := newTestShell(t)
+		s.drop(fixture.Path("compare/before.log.gz"))
+		for _, view := range route {
+			s.switchTo(view)
+		}
+		return s.current.Subject()
+	}
+	if direct, byInlining := opensOn(report.LifecycleView), opensOn(report.InliningView, report.LifecycleView); direct != byInlining {
+		t.Errorf("Lifecycle opens on %+v, but after Inlining on %+v", direct, byInlining)
+	}
+}
+
 func TestTheSelectionSurvivesAVisitToAnotherRun(t *testing.T) {
 	s := newTestShell(t)
 	s.openSample()

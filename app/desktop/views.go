@@ -52,6 +52,8 @@ type view struct {
 	views.Pane
 	pending func(views.Arrival)
 	arrival views.Arrival
+	// chosen is set once the selection is one that the user picked or asked for, and not the view's own first choice.
+	chosen bool
 }
 
 func (v *view) setPending(show func(views.Arrival), arrival views.Arrival) {
@@ -63,7 +65,7 @@ func (v *view) setPending(show func(views.Arrival), arrival views.Arrival) {
 
 func (v *view) showPending() {
 	if show := v.pending; show != nil {
-		v.pending = nil
+		v.pending, v.chosen = nil, v.chosen && v.arrival == views.Grown
 		show(v.arrival)
 	}
 }

@@ -93,6 +93,15 @@ func Share(receiver jit.Receiver, profile *jit.Profile) string {
 	return Percent(receiver.Count, profile.Total) + " " + jvm.SimpleName(receiver.Class)
 }
 
+// SharesText returns a call's Shares as "97% Kiln$Matte, 3% Kiln$Gloss".
+func SharesText(call *jit.Call) string {
+	var shares []string
+	for _, receiver := range Shares(call) {
+		shares = append(shares, Share(receiver, call.Profile))
+	}
+	return strings.Join(shares, ", ")
+}
+
 // RefusalName returns "C2: too big".
 func RefusalName(refusal jit.Refusal) string {
 	reason := cmp.Or(refusal.Reason, "no reason given")

@@ -9,6 +9,9 @@ import (
 // NotInvalidated is all that can be said of code with no logged end: the collector may still have flushed it.
 const NotInvalidated = "not invalidated"
 
+// FateUnknown stands in for NotInvalidated where the files don't report invalidations.
+const FateUnknown = "unknown whether invalidated"
+
 // FlushReason returns why valid code was flushed, in the words of jit.ExplainInvalidation.
 func FlushReason(flush *jit.Flush) string {
 	switch {

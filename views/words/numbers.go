@@ -74,8 +74,11 @@ func SignedBytes(delta int64) string {
 
 // CalleeSize returns "365 B", or "? B".
 func CalleeSize(size int32) string {
-	if size == jit.Unknown {
+	switch size {
+	case jit.Unknown:
 		return "? B"
+	case 0:
+		return "no bytecode"
 	}
 	return Number(size) + " B"
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // Filter picks calls. A tree shows those that pass, and the calls that lead to them.
@@ -90,6 +91,29 @@ type Row struct {
 	// Below is the number of rows under this one, whether or not it is folded.
 	Below int
 	Fold  diagram.Fold
+	// Count is how many of the site's profiled calls went this way, or jit.Unknown.
+	Count int
+}
+
+// ownCount shares a site's calls out among its targets. The virtual call that is left over gets what they don't take.
+func ownCount(call *jit.Call, siblings []jit.Call) int {
+	if call.Profile == nil || call.Profile.Total <= 0 {
+		return words.CallCount(call)
+	}
+	rest, shared := call.Profile.Total, false
+	for i := range siblings {
+		if other := &siblings[i]; other != call && other.Profile == call.Profile {
+			receiver, _ := words.OwnReceiver(other)
+			rest, shared = rest-receiver.Count, true
+		}
+	}
+	if !shared {
+		return words.CallCount(call)
+	}
+	if receiver, ok := words.OwnReceiver(call); ok {
+		return receiver.Count
+	}
+	return max(0, rest)
 }
 
 // CallKey returns the key of the call at a path.
@@ -121,7 +145,7 @@ func Rows(c *jit.Compilation, opts Options) []Row {
 	visit = func(path jit.Path, caller *jvm.Method, calls []jit.Call) (count int) {
 		for _, i := range opts.order(calls) {
 			call, here, at := &calls[i], append(slices.Clip(path), i), len(rows)
-			rows = append(rows, Row{Key: CallKey(here), Call: call, Depth: len(path), Passes: opts.Filter.Passes(c, caller, call)})
+			rows = append(rows, Row{Key: CallKey(here), Call: call, Depth: len(path), Passes: opts.Filter.Passes(c, caller, call), Count: ownCount(call, calls)})
 			below := visit(here, call.Callee, call.Calls)
 			row := &rows[at]
 			switch row.Below = below; {

@@ -134,11 +134,15 @@ func hiddenNote(c *jit.Compilation, rows []Row) string {
 // addFact appends to a box's last line, or starts another where that would get too long.
 func addFact(box *diagram.Box, fact diagram.Span) {
 	last := &box.Lines[len(box.Lines)-1]
-	if last.Len()+len(" · ")+(diagram.Line{fact}).Len() > lineLimit {
+	if !fits(box, fact) {
 		box.Lines = append(box.Lines, diagram.Line{{Text: "  "}, fact})
 	} else {
 		*last = append(*last, diagram.Span{Text: " · ", Tone: diagram.Routine}, fact)
 	}
+}
+
+func fits(box *diagram.Box, fact diagram.Span) bool {
+	return box.Lines[len(box.Lines)-1].Len()+len(" · ")+(diagram.Line{fact}).Len() <= lineLimit
 }
 
 func routine(text string) diagram.Span { return diagram.Span{Text: text, Tone: diagram.Routine} }
@@ -179,8 +183,12 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 	for _, fact := range facts(c, row, opts) {
 		addFact(&box, routine(fact))
 	}
-	for _, receiver := range words.Shares(call) {
-		addFact(&box, diagram.Span{Text: words.Share(receiver, call.Profile)})
+	if shares := words.SharesText(call); shares != "" {
+		// Rather than take a line of its own, a receiver that the callee's name already gives is left at its share.
+		if own, ok := words.OwnReceiver(call); ok && own.Class == call.Callee.Class && !fits(&box, routine(shares)) {
+			shares = words.Percent(own.Count, call.Profile.Total)
+		}
+		addFact(&box, diagram.Span{Text: shares})
 	}
 	if last := &box.Lines[len(box.Lines)-1]; row.Fold == diagram.Folded {
 		*last = append(*last, medium.Folded(row.Below, "nested call"))
@@ -191,9 +199,15 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 // facts returns where a call is, the callee's size, and how often it was made.
 func facts(c *jit.Compilation, row Row, opts Options) []string {
 	site, _ := c.Site(CallPath(row.Key))
-	facts := []string{words.CallSite(opts.Library, opts.Shares, site), words.CalleeSize(row.Call.Size)}
-	if count := words.CallCount(row.Call); count >= 0 {
-		facts = append(facts, words.Count(count, "call"))
+	facts := []string{words.CallSite(opts.Library, opts.Shares, site)}
+	if row.Call.Size != 0 { // an abstract or native method has none
+		facts = append(facts, words.CalleeSize(row.Call.Size))
+	}
+	switch all := words.CallCount(row.Call); {
+	case row.Count >= 0 && row.Count < all:
+		facts = append(facts, words.Number(row.Count)+" of "+words.Count(all, "call"))
+	case row.Count >= 0:
+		facts = append(facts, words.Count(row.Count, "call"))
 	}
 	return facts
 }

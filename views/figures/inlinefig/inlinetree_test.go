@@ -13,12 +13,12 @@ import (
 func TestInlineTreeShowsLateCallsAndShares(t *testing.T) {
 	late := Tree(figuretest.LoadRun(t, "cases/late-jdk25.txt").JIT.ByID(8), Options{})
 	figuretest.WantBox(t, late, "→ Late$Red::mass devirtualized LATE · @1 · 2 B")
-	figuretest.WantBox(t, late, "◆ Object::hashCode intrinsic · @29 · 0 B")
+	figuretest.WantBox(t, late, "◆ Object::hashCode intrinsic · @29")
 
 	compilations := figuretest.LoadRun(t, "cases/tiers-jdk25.txt").JIT.Compilations
 	for _, c := range slices.Backward(compilations) {
 		if c.Method.Name == "coat" {
-			figuretest.WantBox(t, Tree(c, Options{}), "✓ Kiln$Gloss::shine · @2 · 4 B · 5,251 calls · 2% Kiln$Gloss")
+			figuretest.WantBox(t, Tree(c, Options{}), "✓ Kiln$Gloss::shine · @2 · 4 B · 131 of 5,251 calls · 2% Kiln$Gloss")
 			return
 		}
 	}

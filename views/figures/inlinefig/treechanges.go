@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -19,6 +20,8 @@ type TreeChangeOptions struct {
 	// Folded holds the folds that the user has set, either way.
 	Folded map[diagram.Key]bool
 	VMs    VMs
+	// Library, if set, turns bcis into lines of source.
+	Library *classes.Library
 }
 
 // VMs is the JVMs of two runs, which decide which refusals are routine.
@@ -126,7 +129,7 @@ func treeChanges(before, after *jit.Compilation, opts TreeChangeOptions, medium 
 	parents := []int{t.Add(diagram.NoBox, pairedRootBox(before, after, medium), diagram.Edge{})}
 	for i := 0; i < len(sites); i++ {
 		site := sites[i]
-		box, depth := pairedBox(site, medium), len(site.Within)
+		box, depth := pairedBox(site, opts.Library, medium), len(site.Within)
 		edge := diagram.Edge{Tone: box.Tone}
 		if below[box.Key] > 0 {
 			box.Fold = diagram.Unfolded
@@ -223,7 +226,7 @@ func pairedRootBox(before, after *jit.Compilation, medium figures.Medium) diagra
 	return box
 }
 
-func pairedBox(site PairedSite, medium figures.Medium) diagram.Box {
+func pairedBox(site PairedSite, library *classes.Library, medium figures.Medium) diagram.Box {
 	before, after, look := site.Before.Call, site.After.Call, site.Look()
 	call := cmp.Or(after, before)
 	name := diagram.Span{Text: medium.Fit(call.Callee.Short(), figures.MaxName), Bold: true}
@@ -250,7 +253,11 @@ func pairedBox(site PairedSite, medium figures.Medium) diagram.Box {
 	default:
 		box.Lines = []diagram.Line{diagram.Text(medium.Shorten(words.Verdict(call, look), figures.MaxName)+words.LateMark(call), look.Tone)}
 	}
-	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: "@" + words.BCI(call.BCI) + " ", Tone: diagram.Routine}, name})
+	at := site.After
+	if after == nil {
+		at = site.Before
+	}
+	box.Lines = slices.Insert(box.Lines, 0, diagram.Line{{Text: words.CallSite(library, nil, at) + " ", Tone: diagram.Routine}, name})
 	return box
 }
 

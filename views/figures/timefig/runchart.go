@@ -213,7 +213,7 @@ func (c *RunChart) drawMarks(f *Frame, marked []*jit.Compilation) {
 		name := words.CompileID(compilation) + " " + words.ShortName(compilation.Method)
 		mark(c.model.compiledAt(compilation), diagram.Accent, name+" was compiled")
 	}
-	caption := diagram.Line{{Text: "Evidence: "}, {Text: "compiled", Tone: diagram.Accent, Bold: true}}
+	caption := diagram.Line{{Text: "This finding: "}, {Text: "◆ compile", Tone: diagram.Accent, Bold: true}}
 	lost := false
 	for _, compilation := range marked {
 		if at, ok := c.lostAt[compilation]; ok {
@@ -222,9 +222,9 @@ func (c *RunChart) drawMarks(f *Frame, marked []*jit.Compilation) {
 		}
 	}
 	if lost {
-		caption = append(caption, diagram.Span{Text: ", lost", Tone: diagram.Trouble, Bold: true})
+		caption = append(caption, diagram.Span{Text: " ◆ deopt", Tone: diagram.Trouble, Bold: true})
 	}
 	if drawn {
-		f.caption(top+1, markHeight-1, caption, "The compilations in the finding's evidence")
+		f.caption(top+1, markHeight-1, caption, "When the compilations in the selected finding's evidence were made, and when they lost their code")
 	}
 }

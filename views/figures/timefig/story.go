@@ -36,7 +36,7 @@ var (
 const storyChars = 52
 
 // Story draws a method's versions from the first down, each with what it inlined differently and what ended it.
-// The library, which may be nil, gives the source lines of traps.
+// The library, which may be nil, gives the source lines of traps and calls.
 func Story(life *jit.Life, library *classes.Library) *diagram.Scene {
 	return FoldedStory(life, Folds(life), library)
 }
@@ -63,7 +63,7 @@ func story(life *jit.Life, folds []Fold, library *classes.Library, medium figure
 			legend.Use("folded versions", foldStyle, false)
 			i, folded, folds = i+len(folds[0]), folded+len(folds[0]), folds[1:]
 		} else {
-			version, end = versionBox(v, life.Versions[:i], medium), endingBox(v, library, &legend, medium)
+			version, end = versionBox(v, life.Versions[:i], library, medium), endingBox(v, library, &legend, medium)
 			if version.Style == optimizedStyle {
 				legend.Use("optimizing compiler", optimizedStyle, false)
 			}
@@ -93,7 +93,7 @@ func story(life *jit.Life, folds []Fold, library *classes.Library, medium figure
 	return scene
 }
 
-func versionBox(v *jit.Version, earlier []*jit.Version, medium figures.Medium) diagram.Box {
+func versionBox(v *jit.Version, earlier []*jit.Version, library *classes.Library, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: VersionKey(v), Style: figures.ContextStyle, Lines: []diagram.Line{{{Text: words.CompileID(v.Compilation) + " " + words.Kind(v.Compilation), Bold: true}}}}
 	if v.Compiler > jit.C1 {
 		box.Style = optimizedStyle
@@ -101,7 +101,7 @@ func versionBox(v *jit.Version, earlier []*jit.Version, medium figures.Medium) d
 	if v.Started != jit.Unknown {
 		box.Lines[0] = append(box.Lines[0], diagram.Span{Text: " at " + words.Uptime(v.Started), Tone: diagram.Routine})
 	}
-	other, changes := InlinedDifferently(v, earlier)
+	other, changes := InlinedDifferently(v, earlier, library)
 	switch {
 	case other != nil && len(changes) > 0:
 		box.Lines = append(box.Lines, diagram.Text("against "+words.CompileID(other.Compilation)+":", diagram.Routine))
@@ -122,7 +122,7 @@ func versionBox(v *jit.Version, earlier []*jit.Version, medium figures.Medium) d
 
 // InlinedDifferently compares a version's tree with that of the latest earlier version that was installed, has a
 // certain tree and is OSR if this one is, from the same compiler if possible. Other is nil if there is nothing to compare.
-func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Version, changes []diagram.Span) {
+func InlinedDifferently(v *jit.Version, earlier []*jit.Version, library *classes.Library) (other *jit.Version, changes []diagram.Span) {
 	sure := func(v *jit.Version) bool { return v.Tree != nil && v.Tree.Uncertain == "" && v.State == jit.Installed }
 	for _, candidate := range slices.Backward(earlier) {
 		if !sure(v) || other != nil && other.Compiler == v.Compiler {
@@ -135,14 +135,20 @@ func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Vers
 	if other == nil {
 		return nil, nil
 	}
-	var visit func(pairs []jit.CallPair)
-	visit = func(pairs []jit.CallPair) {
+	var visit func(pairs []jit.CallPair, before, after jit.Path)
+	visit = func(pairs []jit.CallPair, before, after jit.Path) {
 		for _, pair := range pairs {
-			name := fmt.Sprintf("@%d %s", pair.Either().BCI, pair.Either().Callee.Short())
+			before, after := append(slices.Clip(before), pair.BeforeIndex), append(slices.Clip(after), pair.AfterIndex)
+			c, path := v, after
+			if pair.After == nil {
+				c, path = other, before
+			}
+			site, _ := c.Site(path)
+			name := site.Call.Callee.Short() + " " + words.CallSite(library, nil, site)
 			was, is := pair.Before != nil && !pair.Before.Remains(), pair.After != nil && !pair.After.Remains()
 			switch {
 			case was && is:
-				visit(pair.Calls)
+				visit(pair.Calls, before, after)
 			case is:
 				changes = append(changes, diagram.Span{Text: "+ inlines " + name, Tone: diagram.Good})
 			case was && pair.After != nil:
@@ -154,7 +160,7 @@ func InlinedDifferently(v *jit.Version, earlier []*jit.Version) (other *jit.Vers
 			}
 		}
 	}
-	visit(jit.PairCalls(other.Tree.Calls, v.Tree.Calls))
+	visit(jit.PairCalls(other.Tree.Calls, v.Tree.Calls), nil, nil)
 	return other, changes
 }
 
@@ -182,6 +188,9 @@ func endingBox(v *jit.Version, library *classes.Library, legend *figures.Legend,
 		if v.Flush.Time != jit.Unknown {
 			say("at "+words.Uptime(v.Flush.Time), diagram.Routine)
 		}
+	case v.FateUnknown:
+		look("unknown", routineEnd)
+		say("? "+words.FateUnknown, diagram.Routine)
 	case ending == nil && len(v.Traps) > 0:
 		look(words.NoEnd(v.Compilation)+", and trapping", trappingEnd)
 		say("! "+words.NoEnd(v.Compilation), diagram.Caution)

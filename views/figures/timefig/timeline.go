@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/words"
@@ -34,6 +35,8 @@ type Options struct {
 	Charts bool
 	// Picked is a version that is drawn even where finer detail is merged.
 	Picked *jit.Version
+	// Library, if set, gives the source lines of traps.
+	Library *classes.Library
 }
 
 // Frame is a drawn timeline, and what a pointer needs to know about it.
@@ -52,6 +55,7 @@ type Frame struct {
 
 	model   *Model
 	size    diagram.Size
+	library *classes.Library
 	picked  *jit.Version
 	targets []timeTarget
 	probes  []chartProbe
@@ -68,7 +72,7 @@ func (m *Model) Frame(opts Options) *Frame {
 	}
 	f := &Frame{
 		Scene: &diagram.Scene{Title: "Compiled code over time", Legend: m.Legend()},
-		model: m, size: opts.Size, picked: opts.Picked, Window: m.Clamp(opts.Window), LanesTop: timeAxisHeight,
+		model: m, size: opts.Size, picked: opts.Picked, library: opts.Library, Window: m.Clamp(opts.Window), LanesTop: timeAxisHeight,
 	}
 	names := min(max(f.size.W*0.36, 120), wideNames)
 	if export {

@@ -280,7 +280,7 @@ func (d *laneDrawing) drawTraps(t *track) {
 			box.Lines, box.Centered, style.Shape = []diagram.Line{count}, true, diagram.Chamfered
 		}
 		if rest = rest[len(run):]; d.claim(t, x, x, style) {
-			box.Style, box.Tip = style, d.model.trapTip(t, run)
+			box.Style, box.Tip = style, d.model.trapTip(t, run, d.library)
 			d.put(t, box)
 		}
 	}

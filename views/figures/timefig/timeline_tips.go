@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-func (m *Model) trapTip(t *track, run []trapMoment) string {
+func (m *Model) trapTip(t *track, run []trapMoment, library *classes.Library) string {
 	first, last := run[0], run[len(run)-1]
 	tip := fmt.Sprintf("Trap in %s at %s: ", words.CompileID(t.Compilation), m.momentText(first.at))
 	if len(run) > 1 {
@@ -23,10 +24,7 @@ func (m *Model) trapTip(t *track, run []trapMoment) string {
 		if first.Resumed {
 			tip += "resumed "
 		}
-		tip += "in " + words.ShortName(first.Frames[0].Method)
-		if bci := first.Frames[0].BCI; bci >= 0 {
-			tip += fmt.Sprintf(" at bci %d", bci)
-		}
+		tip += "in " + words.FrameSite(library, t.Compilation, first.Frames)
 	}
 	return tip
 }

@@ -75,8 +75,8 @@ func (l *listing) columns(code *asm.Code) []widgets.Column[*row] {
 		column{Title: "offset", Chars: 5, Cell: l.offsetCell},
 		column{Chars: 6, Cell: func(r *row) widgets.Cell { return widgets.Cell{Wires: r.wires} }},
 		column{Title: "instruction", Chars: 32, Grow: 3, Cell: l.instructionCell},
-		column{Title: "note", Chars: 16, Grow: 2, Cell: l.noteCell},
-		column{Title: "from", Chars: 16, Grow: 2, Optional: true, Cell: l.scopeCell},
+		column{Title: "note", Chars: 16, Grow: 4, Cell: l.noteCell},
+		column{Title: "from", Chars: 16, Grow: 1, Optional: true, Cell: l.scopeCell},
 	)
 }
 

@@ -29,8 +29,8 @@ func (p *Pane) inspect(key diagram.Key) {
 	before, after := f.lines()
 	p.Inspector.Set(slices.Concat(
 		f.headBlocks(),
-		changereport.Side("Before", p.runs.before().VM, f.Before, before),
-		changereport.Side("After", p.runs.after().VM, f.After, after),
+		changereport.Side("Before", p.runs.before().VM, f.Before, before, p.ws.Library),
+		changereport.Side("After", p.runs.after().VM, f.After, after, p.ws.Library),
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)

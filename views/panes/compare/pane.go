@@ -66,7 +66,7 @@ func New(host views.Host) *Pane {
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	return func(arrival views.Arrival) {
 		sameFiles, chosen := ws == p.ws, p.runs.chosen
-		p.ws = ws
+		p.ws, p.picture.library = ws, ws.Library
 		pair, ok := defaultPair(ws, run)
 		switch {
 		case !ok:

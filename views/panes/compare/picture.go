@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/canvas"
@@ -79,12 +80,13 @@ func (p *Pane) focusAt(key diagram.Key) focus {
 // picture shows a change: in its method's two trees, or in the chart of a cache's packages.
 type picture struct {
 	drawing
-	report *compare.Report
-	vms    inlinefig.VMs
-	key    diagram.Key
-	folded map[diagram.Key]bool
-	picked func(diagram.Key)
-	canvas *canvas.Canvas
+	report  *compare.Report
+	vms     inlinefig.VMs
+	library *classes.Library
+	key     diagram.Key
+	folded  map[diagram.Key]bool
+	picked  func(diagram.Key)
+	canvas  *canvas.Canvas
 }
 
 func newPicture(on *canvas.Canvas, picked func(diagram.Key)) *picture {
@@ -116,7 +118,7 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 func (p *picture) scene() *diagram.Scene {
 	notes := words.ComparedJVMNotes("Before", p.vms.Before, "After", p.vms.After)
 	if p.isTree() {
-		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded, VMs: p.vms}).WithNotes(notes)
+		return inlinefig.TreeChanges(p.before, p.after, inlinefig.TreeChangeOptions{Folded: p.folded, VMs: p.vms, Library: p.library}).WithNotes(notes)
 	}
 	return cachefig.Changes(*p.report).WithNotes(notes)
 }

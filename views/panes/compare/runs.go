@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func newRunChoice(changed func()) *runChoice {
 	c.afterSelect = widgets.NewSelect(func() { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
 	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(runPair{c.chosen.after, c.chosen.before}) })
 	form := container.New(layout.NewFormLayout(), widget.NewLabel("Before"), c.beforeSelect, widget.NewLabel("After"), c.afterSelect)
-	c.content = widgets.Border(nil, c.setup, nil, container.NewCenter(c.swap), form)
+	c.content = container.NewVBox(form, widgets.Border(nil, nil, nil, c.swap, c.setup))
 	return c
 }
 
@@ -102,7 +103,11 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	if len(runs) == 0 {
 		return
 	}
-	labels := words.RunLabels(runs)
+	// The files tell runs apart, and the list is too narrow for more.
+	names, labels := words.NamesAmong(runs), make([]string, len(runs))
+	for i, run := range runs {
+		labels[i] = fmt.Sprintf("Run %d: %s", run.Index, names.Run(run))
+	}
 	c.beforeSelect.Selected, c.afterSelect.Selected = labels[chosen.before], labels[chosen.after]
 	c.beforeSelect.SetOptions(labels)
 	c.afterSelect.SetOptions(labels)

@@ -52,7 +52,7 @@ func New(host views.Host) *Pane {
 	p.outline, p.search = newOutline(p), newSearch(p)
 	p.Canvas.OnSelect, p.Canvas.OnActivate, p.Canvas.OnFold, p.Canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
-	p.scopeChip = widgets.NewMenuChip("", p.scopeMenu)
+	p.scopeChip = widgets.NewMenuChip(scopeNames[wholeGraph], p.scopeMenu)
 	p.Arrange(views.Layout{
 		Name: "graphs", ListShare: 0.235, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
 		Tools:    []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},

@@ -12,19 +12,21 @@ import (
 )
 
 func (p *Pane) inspectSite(site jit.Site) {
-	links := []report.Link{p.treeLink(site)}
+	var links []report.Link
 	var marks inlinefig.Marks
 	if p.mode() == p.trees {
 		links, marks = p.linksOf(p.trees.current, site.Path), p.trees.marks[inlinefig.CallKey(site.Path)]
+	} else {
+		links = append([]report.Link{p.treeLink(site)}, p.ShowIn(report.SiteSpot(site))...)
 	}
 	blocks, lines := inlinereport.Call(site, p.run.VM, p.library, p.shares, links)
-	p.Inspector.Set(append(blocks, inlinereport.Marks(site.Compilation, marks, p.library)...)...)
+	p.Inspector.Set(slices.Concat(blocks, inlinereport.Marks(site.Compilation, marks, p.library), p.compilationBlocks(site.Call.Target(), p.trees.rowOf(site.Compilation)))...)
 	p.Excerpt.Set(lines...)
 }
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
 	marks := inlinereport.Marks(row.Compilation, p.trees.marks[figures.RootKey], p.library)
-	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation, p.shares), report.GoTo(p.linksOf(row, nil)...), marks)...)
+	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation, p.shares), report.GoTo(p.linksOf(row, nil)...), marks, p.compilationBlocks(targetOf(row, nil), row))...)
 	p.Excerpt.Set(row.At)
 }
 
@@ -34,6 +36,7 @@ func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
 	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
 		lines = append(lines, group.Sites[0].Call.Final().At)
 	}
-	p.Inspector.Set(append(blocks, report.GoTo(p.compilationLinks(row.Target, nil)...)...)...)
+	links := p.ShowIn(report.Spot{ID: jit.Unknown, Method: &row.Target.Method})
+	p.Inspector.Set(slices.Concat(blocks, report.GoTo(links...), p.compilationBlocks(row.Target, nil))...)
 	p.Excerpt.Set(lines...)
 }

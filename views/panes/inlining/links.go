@@ -1,9 +1,11 @@
 package inlining
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -13,35 +15,51 @@ func (p *Pane) treeLink(site jit.Site) report.Link {
 	return report.Link{Label: "Show this call in the tree of " + words.CompileID(site.Compilation), To: report.At(report.InliningView, p.trees.rowOf(site.Compilation).place(site.Path))}
 }
 
+// targetOf returns the method that a compilation calls at a path or, for no path, the one that it compiled.
+func targetOf(row *compilationRow, path jit.Path) jit.Target {
+	if site, ok := row.Site(path); ok {
+		return site.Call.Target()
+	}
+	return (&jit.Call{Callee: cmp.Or(row.Method, &jvm.Method{}), Size: int32(row.BytecodeSize)}).Target()
+}
+
 // linksOf returns where to go from a compilation, or from its call at a path.
 func (p *Pane) linksOf(row *compilationRow, path jit.Path) []report.Link {
 	if row.Method == nil && len(path) == 0 {
 		return nil
 	}
-	root := jit.Call{Callee: row.Method, Size: int32(row.BytecodeSize)}
-	call, spot := &root, report.CompilationSpot(row.Compilation)
+	spot := report.CompilationSpot(row.Compilation)
 	if site, ok := row.Site(path); ok {
-		call, spot = site.Call, report.SiteSpot(site)
+		spot = report.SiteSpot(site)
 	}
 	links := p.ShowIn(spot)
-	if target := call.Target(); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
+	if target := targetOf(row, path); slices.ContainsFunc(p.callers.all, func(callee *calleeRow) bool { return callee.Target == target }) {
 		links = append(links, report.Link{Label: "Show everywhere it was inlined or refused", To: report.At(report.InliningView, report.Callee(target))})
 	}
-	return append(links, p.compilationLinks(call.Target(), row)...)
+	return links
 }
 
 // compilationLinks returns links to the latest compilations of a method, but for one.
 func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []report.Link {
-	const most = 6
+	const most = 4
 	var links []report.Link
 	for _, row := range slices.Backward(p.trees.all) {
 		if len(links) < most && row != except && row.Tree != nil && row.Method != nil && row.Method.Same(target.Method) &&
 			(target.Size <= 0 || int(target.Size) == row.BytecodeSize) {
-			label := "Show its compilation " + words.CompileID(row.Compilation) + " (" + words.Kind(row.Compilation) + ")"
+			label := words.CompileID(row.Compilation) + " " + words.Kind(row.Compilation)
 			links = append(links, report.Link{Label: label, To: report.At(report.InliningView, row.place(nil))})
 		}
 	}
 	return links
+}
+
+// compilationBlocks lists the compilationLinks.
+func (p *Pane) compilationBlocks(target jit.Target, except *compilationRow) []report.Block {
+	var blocks []report.Block
+	for _, link := range p.compilationLinks(target, except) {
+		blocks = append(blocks, report.Prose(link.Label).Linked(link.To))
+	}
+	return report.Section("Its latest compilations", blocks...)
 }
 
 // placeOf returns the subject that shows a spot best: its call, its method's hottest or last tree, or the calls of

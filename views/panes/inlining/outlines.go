@@ -1,6 +1,7 @@
 package inlining
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -37,21 +38,19 @@ func newCallOutline(m *treeMode) *widgets.Table[inlinefig.Row] {
 		widgets.Column[row]{Title: "outcome", Chars: 18, Grow: 1, Cell: func(r row) widgets.Cell {
 			return verdictCell(r.Call, words.LookOf(r.Call, m.current.Compiler, m.pane.run.VM))
 		}},
-		widgets.NumberColumn("calls", 8, diagram.Plain, func(r row) int { return words.CallCount(r.Call) }).Unsorted(),
+		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return cmp.Or(int(r.Call.Size), jit.Unknown) }).Unsorted(),
+		widgets.NumberColumn("calls", 8, diagram.Plain, func(r row) int { return r.Count }).Unsorted(),
 		widgets.Column[row]{Title: "receiver", Chars: 18, Grow: 1, Cell: func(r row) (cell widgets.Cell) {
-			var shares []string
 			for _, receiver := range words.Shares(r.Call) {
-				shares = append(shares, words.Share(receiver, r.Call.Profile))
 				cell.Share += float32(receiver.Count) / float32(r.Call.Profile.Total)
 			}
-			cell.Text = strings.Join(shares, ", ")
+			cell.Text = words.SharesText(r.Call)
 			return cell
 		}},
 		widgets.Column[row]{Title: "site", Chars: 20, Optional: true, Cell: func(r row) widgets.Cell {
 			site, _ := m.current.Site(inlinefig.CallPath(r.Key))
 			return widgets.Cell{Text: words.CallSite(m.pane.library, m.pane.shares, site), Tone: diagram.Routine}
 		}},
-		widgets.NumberColumn("bytes", 5, diagram.Plain, func(r row) int { return int(r.Call.Size) }).Unsorted(),
 	)
 }
 

@@ -236,8 +236,12 @@ func (m *treeMode) menu(key diagram.Key) []*fyne.MenuItem {
 	if method == nil {
 		return nil
 	}
-	links := m.pane.MenuItems(m.pane.linksOf(m.current, inlinefig.CallPath(key))...)
-	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, links...)
+	path := inlinefig.CallPath(key)
+	links := m.pane.linksOf(m.current, path)
+	for _, link := range m.pane.compilationLinks(targetOf(m.current, path), m.current) {
+		links = append(links, report.Link{Label: "Show its compilation " + link.Label, To: link.To})
+	}
+	return append([]*fyne.MenuItem{widgets.CopyItem("Copy method name", method.String())}, m.pane.MenuItems(links...)...)
 }
 
 func (m *treeMode) subject() any {

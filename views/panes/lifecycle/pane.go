@@ -136,6 +136,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		subject, restore := p.Subject(), p.Keep(p.timeline, p.methods, p.reasons, p.traps)
 		p.model, p.all, p.life, p.version = model, rows, nil, nil
 		p.library, p.shares = ws.Library, shares
+		p.timeline.view.Library = ws.Library
 		p.reasons.SetRows(reasons)
 		p.traps.SetRows(traps)
 		p.timeline.setModel(model)

@@ -43,7 +43,7 @@ func TestAStoryTellsWhatTheNextVersionInlined(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/plain.txt"))
 	p.Reveal(report.Version{ID: 20})
 	viewtest.Says(t, p.Scene().Title, "The life of kiln.Kiln::fire")
-	viewtest.Says(t, p.Inspector.Text(), "+ inlines @1 Kiln::bulky", "#14 C1 t3: not used (inferred)")
+	viewtest.Says(t, p.Inspector.Text(), "+ inlines Kiln::bulky @1", "#14 C1 t3: not used (inferred)")
 }
 
 func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {

@@ -51,7 +51,7 @@ func (t *timeline) setModel(m *timefig.Model) {
 		m = timefig.NewModel(&jit.Log{}, nil)
 	}
 	t.model, t.life, t.pointer = m, nil, timelinePointer{}
-	t.view = timefig.Options{Lanes: m.Lives(), Charts: t.view.Charts, Size: t.view.Size}
+	t.view = timefig.Options{Lanes: m.Lives(), Charts: t.view.Charts, Size: t.view.Size, Library: t.view.Library}
 	t.redraw()
 }
 

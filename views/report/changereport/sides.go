@@ -1,11 +1,12 @@
 package changereport
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -32,14 +33,14 @@ func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
 }
 
 // Side says what one run did with a call or a method.
-func Side(heading string, vm jvm.VM, site jit.Site, at source.Pos) []report.Block {
+func Side(heading string, vm jvm.VM, site jit.Site, at source.Pos, library *classes.Library) []report.Block {
 	var blocks report.Page
 	if trap := TrapAt(site.Compilation, at); trap != nil {
 		meaning, _ := jit.ExplainTrap(trap.Reason)
 		blocks.Add(report.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
 	} else if site.Call != nil {
 		blocks = inlinereport.Verdict(site, vm)
-		blocks.Add(report.Field("Callee", fmt.Sprintf("%s, at bci %d", words.CalleeSize(site.Call.Size), site.Call.BCI)))
+		blocks.Add(report.Field("Callee", words.CalleeSize(site.Call.Size)), report.Field("Called at", cmp.Or(library.CallLine(site), "bci "+words.BCI(site.Call.BCI))))
 		blocks.FieldIf(site.Call.Count >= 0, "Profiled", words.Count(site.Call.Count, "call"))
 	}
 	if c := site.Compilation; c != nil {

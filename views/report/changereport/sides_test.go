@@ -23,7 +23,7 @@ func TestSetupChangesSayOnlyWhatBothLogsTell(t *testing.T) {
 
 func TestASideSaysThatACallWasInlinedLate(t *testing.T) {
 	site := jit.Site{Compilation: jit.NewCompilation(1), Call: &jit.Call{Outcome: jit.Inlined, Late: jit.Late}}
-	if verdict := Side("After", jvm.VM{}, site, source.Pos{})[1]; verdict.Label != "Inlined late" || verdict.Tone != diagram.Late {
+	if verdict := Side("After", jvm.VM{}, site, source.Pos{}, nil)[1]; verdict.Label != "Inlined late" || verdict.Tone != diagram.Late {
 		t.Errorf("got %+v", verdict)
 	}
 }

@@ -134,7 +134,9 @@ func siteBlocks(site jit.Site) []report.Block {
 		caller += " (inferred: the file doesn't show which of the inlined bodies makes this call)"
 	}
 	size := "unknown"
-	if call.Size != jit.Unknown {
+	if call.Size == 0 {
+		size = "no bytecode: it is abstract or native"
+	} else if call.Size != jit.Unknown {
 		size = words.Count(call.Size, "byte") + " of bytecode"
 	}
 	blocks := report.Page{
@@ -144,7 +146,7 @@ func siteBlocks(site jit.Site) []report.Block {
 		report.Field("Callee size", size),
 	}
 	if call.Count >= 0 {
-		profiled := words.Count(call.Count, "call")
+		profiled := words.Count(call.Count, "call") + " at this site"
 		if call.Weight >= 0 && call.Weight != call.Count {
 			profiled += "; C2 counts " + words.Number(call.Weight) + " here"
 		}

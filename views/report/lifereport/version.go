@@ -33,7 +33,7 @@ func Version(life *jit.Life, v *jit.Version, library *classes.Library, shares *p
 	}
 	blocks.Add(report.AndMore(len(life.NotCompilable) - mostListed)...)
 	if v != nil {
-		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v, library), report.GoTo(links...), report.CodeSamples(shares, v.Compilation), versionBlocks(v))
+		blocks = slices.Concat(blocks, endingBlocks(v), trapBlocks(v, library), report.GoTo(links...), report.CodeSamples(shares, v.Compilation), versionBlocks(v, library))
 		lines = append(evidenceOf(v), lines...)
 	}
 	return slices.Concat(blocks, historyBlocks(life, v, shares), report.MethodSamples(shares, life.Method)), lines
@@ -70,6 +70,8 @@ func endingBlocks(v *jit.Version) []report.Block {
 		return []report.Block{report.Callout(name+" ended: "+words.FlushReason(v.Flush), meaning, diagram.Routine)}
 	case ending == nil && v.State == jit.Installed && v.Recorded:
 		return []report.Block{report.Callout(name+": "+words.NoEnd(v.Compilation), words.EndsUnrecorded, diagram.Routine)}
+	case v.FateUnknown:
+		return []report.Block{report.Callout(name+": "+words.FateUnknown, "These files don't report every invalidation.", diagram.Routine)}
 	case ending == nil && v.State == jit.Installed:
 		const caveat = "The collector can also remove code. From JDK 21, only -Xlog:codecache=debug shows that."
 		return []report.Block{report.Callout(name+" was "+words.NotInvalidated, caveat, diagram.Good)}
@@ -139,7 +141,7 @@ func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 	return append(blocks, report.AndMore(len(sites)-most)...)
 }
 
-func versionBlocks(v *jit.Version) []report.Block {
+func versionBlocks(v *jit.Version, library *classes.Library) []report.Block {
 	blocks := report.Page{report.Heading("Compilation " + words.CompileID(v.Compilation)), report.Field("By", words.Kind(v.Compilation))}
 	moment := func(label string, at time.Duration) { blocks.FieldIf(at != jit.Unknown, label, words.Uptime(at)) }
 	moment("Queued", v.Queued)
@@ -156,7 +158,7 @@ func versionBlocks(v *jit.Version) []report.Block {
 		moment("Flushed", v.Flush.Time)
 	}
 	blocks.FieldIf(v.State != jit.Installed, "State", v.State.String())
-	other, changes := timefig.InlinedDifferently(v, v.Life.Versions[:slices.Index(v.Life.Versions, v)])
+	other, changes := timefig.InlinedDifferently(v, v.Life.Versions[:slices.Index(v.Life.Versions, v)], library)
 	if len(changes) > 0 {
 		blocks.Add(report.Heading("Inlining against " + words.CompileID(other.Compilation)))
 	}

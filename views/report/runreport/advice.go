@@ -15,6 +15,22 @@ type adviceSentence struct {
 	text string
 }
 
+// paragraphs breaks advice between sentences, into pieces of a few lines in an inspector.
+func paragraphs(advice string) (all []string) {
+	const least = 100 // characters
+	for sentence := range strings.SplitAfterSeq(advice, ". ") {
+		if last := len(all) - 1; last >= 0 && len(all[last]) < least {
+			all[last] += sentence
+		} else {
+			all = append(all, sentence)
+		}
+	}
+	for i := range all {
+		all[i] = strings.TrimSpace(all[i])
+	}
+	return all
+}
+
 // shorten returns a finding's advice, with a reference in place of each passage that an earlier one of its kind has.
 func (given givenAdvice) shorten(rank int, f findings.Finding) string {
 	const leastPassage = 80 // characters; less is quicker to read than to look up

@@ -149,8 +149,10 @@ var subjects = map[findings.Kind]string{
 
 // Explanation is Finding for a narrow inspector, where each piece of evidence links to its view and to the log.
 func Explanation(f findings.Finding) []report.Block {
-	p := report.Page{report.Callout(f.Title, f.Advice, SeverityTone(f.Severity))}
-	p.Add(report.Code(f.Severity.String() + " · " + string(f.Kind)).Toned(diagram.Routine))
+	p := report.Page{report.Callout(f.Title, f.Severity.String()+" · "+string(f.Kind), SeverityTone(f.Severity))}
+	for _, text := range paragraphs(f.Advice) {
+		p.Add(report.Prose(text))
+	}
 	if f.Share != nil {
 		p.Add(report.Section("Share", report.Prose(ShareText(f)))...)
 	}

@@ -60,13 +60,15 @@ func Contents(run *analysis.Run) []report.Block {
 	return slices.Concat(cache, graphBlocks(run), listingBlocks(run), refusalBlocks(run))
 }
 
-func tile(n int, label string) report.Tile {
-	return report.Tile{Value: words.Number(n), Label: label}
+// tile counts things. Its label is the noun, in the number that fits, and then any other words.
+func tile(n int, noun string, rest ...string) report.Tile {
+	value, label, _ := strings.Cut(words.Count(n, noun), " ")
+	return report.Tile{Value: value, Label: strings.Join(append([]string{label}, rest...), " ")}
 }
 
 func countTiles(run *analysis.Run) report.Block {
 	counts, covered := run.Counts(), run.JIT.Coverage()
-	calls, invalidations, traps := tile(counts.CallSites, "call sites"), tile(counts.Invalidations, "invalidations"), tile(counts.TrapsFired, "traps logged")
+	calls, invalidations, traps := tile(counts.CallSites, "call site"), tile(counts.Invalidations, "invalidation"), tile(counts.TrapsFired, "trap", "logged")
 	if !knowsCalls(run.JIT) {
 		calls.Value = "unknown"
 	}
@@ -79,7 +81,7 @@ func countTiles(run *analysis.Run) report.Block {
 	if counts.TrapsFired == 0 && covered.Traps == jit.Unreported {
 		traps = report.Tile{Value: "unknown", Label: "traps"}
 	}
-	return report.Tiles(tile(counts.Compilations, "compilations"), tile(counts.Installed, "installed"), calls, invalidations, traps)
+	return report.Tiles(tile(counts.Compilations, "compilation"), report.Tile{Value: words.Number(counts.Installed), Label: "installed"}, calls, invalidations, traps)
 }
 
 // knowsCalls reports whether a log has inline trees, without which it can't count call sites.
@@ -153,11 +155,11 @@ func cacheBlocks(cache *aot.Cache) (headline, details []report.Block) {
 	if m := cache.Map; m != nil && len(m.Assets) > 0 {
 		const most = 10
 		totals := m.Totals(nil)
-		tiles = append(tiles, tile(len(m.Assets), "assets"))
+		tiles = append(tiles, tile(len(m.Assets), "asset"))
 		blocks = append(blocks, report.Heading("What takes the room in this "+m.Kind.String()))
 		for i, total := range totals {
 			if total.Type == aot.Class {
-				tiles = append(tiles, tile(total.Assets, "classes"))
+				tiles = append(tiles, tile(total.Assets, "class"))
 			}
 			if i < most {
 				meter := report.Meter(string(total.Type), words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, totals[0].Bytes)))
@@ -167,10 +169,10 @@ func cacheBlocks(cache *aot.Cache) (headline, details []report.Block) {
 	}
 	var links []report.Link
 	if len(cache.Pools) > 0 {
-		tiles = append(tiles, tile(cache.Links(), "links"))
+		tiles = append(tiles, tile(cache.Links(), "link"))
 	}
 	if len(cache.Exclusions) > 0 {
-		tiles = append(tiles, tile(len(cache.Exclusions), "classes left out"))
+		tiles = append(tiles, tile(len(cache.Exclusions), "class", "left out"))
 		links = append(links, report.LinkTo("Why classes were left out", report.AOTCacheView, report.Excluded("")))
 	}
 	if misses := cache.Misses(); misses.Loads > 0 {
