@@ -94,7 +94,7 @@ func TestTimeBelowACallIsNotItsCost(t *testing.T) {
 		program := jdk.Compile(t, "RareCalls")
 		find := func(flags ...string) []findings.Finding {
 			// Left to itself, C2 compiles each method before or after its caller, and gives other reasons.
-			flags = slices.Concat(planted.Sampled, flags, []string{"-Xbatch", "-XX:CompileCommand=dontinline,RareCalls::late"})
+			flags = slices.Concat(program.Sampled(), flags, []string{"-Xbatch", "-XX:CompileCommand=dontinline,RareCalls::late"})
 			return findings.Check(program.Run(t, flags), findings.Options{All: true}).Findings
 		}
 		found := find()
@@ -128,7 +128,8 @@ func TestEscapingAllocationProof(t *testing.T) {
 // The finding would also be gone if the call were inlined and the object still allocated.
 func TestInliningRemovesTheAllocation(t *testing.T) {
 	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
-		run := jdk.Compile(t, "Boxes").Run(t, append(slices.Clip(planted.Sampled), "-Xbatch", "-XX:CompileCommand=inline,Boxes::classify"))
+		program := jdk.Compile(t, "Boxes")
+		run := program.Run(t, append(program.Sampled(), "-Xbatch", "-XX:CompileCommand=inline,Boxes::classify"))
 		p, bytes := run.Profile, int64(0)
 		for i, sample := range p.Allocations.Samples {
 			if i > 0 && p.Stacks[sample.Stack].Class == "Boxes$Box" { // the first stands for start-up too

@@ -59,9 +59,9 @@ public class Boxes {
 
     public static void main(String[] args) {
         Runnable work = args.length == 0
-            ? () -> { for (int i = 0; i < 1_000; i++) Ration.sink += span(i); }
-            : () -> { for (int i = 0; i < 1_000; i++) Ration.sink += stored(i) + handedOver(i) + other(i); };
-        for (int i = 0; i < 100; i++) work.run();
+            ? () -> { for (int i = 0; i < 10_000; i++) Ration.sink += span(i); }
+            : () -> { for (int i = 0; i < 10_000; i++) Ration.sink += stored(i) + handedOver(i) + other(i); };
+        for (int i = 0; i < 10; i++) work.run();
         Ration.spend(300, work);
     }
 }

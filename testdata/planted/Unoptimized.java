@@ -21,7 +21,7 @@ public class Unoptimized {
         String what = args.length > 0 ? args[0] : "";
         // With RepeatCompilation, this keeps C2 busy for good.
         if (what.equals("queue")) Ration.spend(50, () -> { for (int i = 0; i < 1_000; i++) Ration.sink += slow(i); });
-        Runnable work = () -> { for (int i = 0; i < 200; i++) Ration.sink += step(what, i); };
+        Runnable work = () -> { for (int i = 0; i < 2_000; i++) Ration.sink += step(what, i); };
         Ration.spend(100, work);
         Thread.sleep(1_050);
         Ration.spend(250, work);

@@ -73,10 +73,17 @@ func (jdk JDK) Compile(t *testing.T, name string) Program {
 // Logged makes a JVM write its LogCompilation file to the working folder.
 var Logged = []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=jit.log"}
 
-// Sampled is Logged with a recording, whose short period gets enough samples from little CPU time.
-var Sampled = append(slices.Clip(Logged), "-XX:+DebugNonSafepoints", "-XX:StartFlightRecording=filename=profile.jfr,settings=none,"+
-	"+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=1ms,+jdk.JVMInformation#enabled=true,+jdk.JVMInformation#period=beginChunk,"+
-	"+jdk.ObjectAllocationSample#enabled=true,+jdk.ObjectAllocationSample#throttle=1000/s,+jdk.ObjectAllocationSample#stackTrace=true")
+// Sampled returns Logged with a recording, whose short period gets enough samples from little CPU time. Only the program
+// and the other classes are compiled, since compiling the recorder would take longer than all the rest.
+func (p Program) Sampled(others ...string) []string {
+	flags := append(slices.Clip(Logged), "-XX:+DebugNonSafepoints", "-XX:StartFlightRecording=filename=profile.jfr,settings=none,"+
+		"+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=1ms,+jdk.JVMInformation#enabled=true,+jdk.JVMInformation#period=beginChunk,"+
+		"+jdk.ObjectAllocationSample#enabled=true,+jdk.ObjectAllocationSample#throttle=1000/s,+jdk.ObjectAllocationSample#stackTrace=true")
+	for _, class := range append([]string{p.Name + "*", "java.lang.Object"}, others...) {
+		flags = append(flags, "-XX:CompileCommand=compileonly,"+class+"::*")
+	}
+	return flags
+}
 
 // Exec runs the program in a new folder, which it returns. What the JVM prints is in that folder's stdout.txt.
 func (p Program) Exec(t *testing.T, flags []string, args ...string) (dir string, err error) {
