@@ -44,6 +44,7 @@ func TestRecordingsAgainstTheirLogs(t *testing.T) {
 			r := recordedJVM{loadOneRun(t, recording[0]), loadOneRun(t, log), loadOneRun(t, recording[0], log)}
 			r.checkNothingTwice(t)
 			r.checkSamples(t)
+			r.checkChoiceOfCompiler(t)
 			if r.alone.JIT.Coverage().Recording {
 				r.checkCompilations(t)
 				r.checkTrees(t)
@@ -244,4 +245,85 @@ func (r recordedJVM) checkChoiceOfCode(t *testing.T) {
 		}
 	}
 	atLeast(t, "traps that are put in their own code", right, len(ids), 85)
+}
+
+// checkChoiceOfCompiler erases the marks that async-profiler gives C1's frames, and compares the choice with them.
+func (r recordedJVM) checkChoiceOfCompiler(t *testing.T) {
+	marked, erased := r.both.Profile, *r.both.Profile
+	if !slices.ContainsFunc(marked.Frames, func(f profile.Frame) bool { return f.Mode == profile.CompiledByC1 }) {
+		return
+	}
+	erased.Frames = slices.Clone(erased.Frames)
+	for i := range erased.Frames {
+		if f := &erased.Frames[i]; f.Mode == profile.CompiledByC1 {
+			f.Mode = profile.Compiled
+		}
+	}
+	inferred := erased.Locate(t.Context(), r.both.JIT, time.Time{})
+	var frames, right, loops, rightLoops int
+	for i, sample := range marked.CPU.Samples {
+		for depth, index := range marked.Stacks[sample.Stack].Frames {
+			f := inferred.Frames[inferred.Stacks[inferred.CPU.Samples[i].Stack].Frames[depth]]
+			if f.Mode != profile.Compiled || f.Code == nil {
+				continue
+			}
+			hit := 0
+			if f.Code.Optimized() == (marked.Frames[index].Mode == profile.Compiled) {
+				hit = 1
+			}
+			if frames, right = frames+1, right+hit; f.Ambiguous && f.Code.OSR && f.Code.Optimized() {
+				loops, rightLoops = loops+1, rightLoops+hit
+			}
+		}
+	}
+	atLeast(t, "frames that are put in code of the right compiler", right, frames, 90)
+	atLeast(t, "the same, where C2's OSR code was preferred to other code", rightLoops, loops, 50)
+}
+
+// On JDK 11, a lambda's class has another suffix in a recording than in a log.
+func TestRecordingWithTextLog(t *testing.T) {
+	const text, recording = "../testdata/jfr/lambdas11/console.txt.gz", "../testdata/jfr/lambdas11/profile.jfr.gz"
+	logged, both := loadOneRun(t, text), loadOneRun(t, recording, text)
+	if got, want := both.Counts(), logged.Counts(); got.Compilations != want.Compilations || got.Invalidations != want.Invalidations || got.CallSites == 0 {
+		t.Errorf("with the recording the counts are %+v, and without it %+v", got, want)
+	}
+	for _, c := range both.JIT.Compilations {
+		if c.Recorded || c.Finished != jit.Unknown && c.Finished < c.Started-3*time.Millisecond {
+			t.Errorf("#%d starts at %v and finishes at %v, and only the recording has it: %v", c.ID, c.Started, c.Finished, c.Recorded)
+		}
+	}
+	shares := both.Shares()
+	atLeast(t, "samples located", int(shares.Located), int(max(shares.InCode, 1)), 95)
+	if other, _ := analysis.Load(t.Context(), analysis.Paths(text, "../testdata/jfr/jdk17/profile.jfr.gz"), analysis.Options{}); len(other.Runs) != 2 {
+		t.Error("the recording of another JVM was joined to the log")
+	}
+}
+
+func TestRecordingSaysWhatItCovers(t *testing.T) {
+	for file, want := range map[string]jit.Coverage{
+		"jdk8/profile":  {Compilations: jit.Complete, End: jit.CleanExit},
+		"jdk25/profile": {Compilations: jit.Complete, Traps: jit.Complete, End: jit.CleanExit},
+		"jdk25/default": {Compilations: jit.Partial, Traps: jit.Complete, End: jit.CleanExit},
+		"jdk25/killed":  {Compilations: jit.Complete, Traps: jit.Complete, End: jit.Cut},
+	} {
+		got := loadOneRun(t, "../testdata/jfr/"+file+".jfr.gz").JIT.Coverage()
+		want.From, want.To, want.MidRun, want.Recording, want.Descriptors = got.From, got.To, true, true, true
+		if got != want || got.From <= 0 || got.To <= got.From {
+			t.Errorf("%s covers %+v, want %+v", file, got, want)
+		}
+	}
+}
+
+func TestRecorderStartIsNoTrouble(t *testing.T) {
+	ended := 0
+	for _, life := range loadOneRun(t, "../testdata/jfr/jdk17/jit.log.gz").JIT.Lives() {
+		if v := life.Versions; len(v) == 1 && life.Traps == 0 && v[0].Ending != nil && v[0].Ending.ByFlightRecorder() {
+			if ended++; life.Trouble() != 0 {
+				t.Errorf("%v has trouble %d", life.Method, life.Trouble())
+			}
+		}
+	}
+	if ended < 100 {
+		t.Errorf("the recorder ended only %d methods", ended)
+	}
 }

@@ -27,7 +27,7 @@ type calleeFacts struct {
 
 func newJITRun(run *analysis.Run) *jitRun {
 	covered := run.JIT.Coverage()
-	r := &jitRun{vm: run.VM, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported && !covered.LastTrapsOnly, callees: map[jvm.Method]calleeFacts{}}
+	r := &jitRun{vm: run.VM, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported && !covered.LastTrapsOnly && !covered.RecordedTrapsOnly, callees: map[jvm.Method]calleeFacts{}}
 	for _, life := range run.JIT.Lives() {
 		if life.Method != nil {
 			r.lives = append(r.lives, life)

@@ -167,6 +167,8 @@ func textGap(covered jit.Coverage, code codeSurvey) string {
 	traps := ""
 	if covered.Traps == jit.Unreported {
 		traps = "It shows no traps, so a trap storm would go unseen."
+	} else if covered.RecordedTrapsOnly {
+		traps = "Traps are known only for the time of the recording."
 	} else if covered.LastTrapsOnly {
 		traps = "Only the last traps are known, so a trap storm could go unseen."
 	}

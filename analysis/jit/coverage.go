@@ -23,10 +23,21 @@ type Coverage struct {
 	Recording bool
 	// LastTrapsOnly is set where the only traps are the last few, which a crash file keeps.
 	LastTrapsOnly bool
+	// RecordedTrapsOnly is set where only a Flight Recorder file has traps, and other logs cover more of the run.
+	RecordedTrapsOnly bool
+	// recordedFrom and recordedTo bound that file's time.
+	recordedFrom, recordedTo time.Duration
 }
 
 // logsTraps reports whether traps were logged as they fired, so that code without one is unlikely to have had any.
-func (c Coverage) logsTraps() bool { return c.Traps != Unreported && !c.LastTrapsOnly }
+func (c Coverage) logsTraps() bool {
+	return c.Traps != Unreported && !c.LastTrapsOnly && !c.RecordedTrapsOnly
+}
+
+// logsTrapsAt is logsTraps for one moment.
+func (c Coverage) logsTrapsAt(t time.Duration) bool {
+	return c.logsTraps() || c.RecordedTrapsOnly && c.recordedFrom <= t && t <= c.recordedTo
+}
 
 // Extent says how many of the events of one kind a log reports.
 type Extent uint8
@@ -106,6 +117,12 @@ func mergeCoverage(a, b Coverage) *Coverage {
 	}
 	both.Snapshot, both.Recording = a.Snapshot && b.Snapshot, a.Recording && b.Recording
 	both.LastTrapsOnly = (a.LastTrapsOnly || b.LastTrapsOnly) && !a.logsTraps() && !b.logsTraps()
+	switch {
+	case a.RecordedTrapsOnly && !b.logsTraps():
+		both.RecordedTrapsOnly, both.recordedFrom, both.recordedTo = true, a.recordedFrom, a.recordedTo
+	case b.Recording && b.logsTraps() && !a.Recording && !a.logsTraps():
+		both.RecordedTrapsOnly, both.recordedFrom, both.recordedTo = true, b.From, b.To
+	}
 	for _, one := range []Coverage{a, b} {
 		most := Complete
 		if one.MidRun && both.From+tick < one.From || one.End == Cut && one.To+tick < both.To {

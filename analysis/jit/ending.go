@@ -41,7 +41,6 @@ const (
 // assignEndings gives each invalidated version its Ending.
 func (l *Log) assignEndings(versions []Version) {
 	covered := l.Coverage()
-	trapsLogged := covered.logsTraps()
 	var ended []*Version
 	for i := range versions {
 		if v := &versions[i]; v.Invalidation != nil {
@@ -50,13 +49,13 @@ func (l *Log) assignEndings(versions []Version) {
 				continue // most such code just made way for better, so it counts as no deoptimization
 			}
 			if v.Ending.Reason == "" {
-				v.Ending.Reason = v.inferReason(trapsLogged)
+				v.Ending.Reason = v.inferReason(covered.logsTrapsAt(v.Invalidation.Time))
 				v.Ending.Inferred = v.Ending.Reason != ""
 			}
 			ended = append(ended, v)
 		}
 	}
-	if !trapsLogged {
+	if !covered.logsTraps() {
 		inferDependencyFailures(versions)
 	}
 	assignBursts(versions)
@@ -216,7 +215,9 @@ func inferDependencyFailures(versions []Version) {
 		if n := len(together); n > 0 && (line.deopt == nil || line.deopt.Invalidation.Time-together[n-1].Invalidation.Time > tick) {
 			if n >= minBurst || slices.ContainsFunc(together, func(v *Version) bool { return v.Ending.Reason == MarkedReason }) {
 				for _, v := range together {
-					v.Ending.Reason = MarkedReason
+					if trap := v.fatalTrap(); trap == nil || !v.invalidatedBy(trap) {
+						v.Ending.Reason = MarkedReason
+					}
 				}
 			}
 			together = together[:0]

@@ -257,7 +257,9 @@ func fatalTrap(c *jit.Compilation) *jit.FiredTrap {
 
 // conflict reports whether two records of one compile id can't be of the same compilation.
 func conflict(c, d *jit.Compilation) bool {
-	if c.Method != nil && d.Method != nil && !c.Method.SameAcrossLogs(*d.Method) {
+	// The recorder of JDK 11 gives a lambda's class a hash code where logs have its address.
+	if c.Method != nil && d.Method != nil && !c.Method.SameAcrossLogs(*d.Method) &&
+		(!c.Recorded && !d.Recorded || c.Method.StableName() != d.Method.StableName()) {
 		return true
 	}
 	return settledTier(c) && settledTier(d) && c.Tier != d.Tier || c.Address != 0 && d.Address != 0 && c.Address != d.Address

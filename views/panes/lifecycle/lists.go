@@ -44,6 +44,14 @@ func lifeRows(lives []*jit.Life, shares *profile.Shares) []*lifeRow {
 	return rows
 }
 
+// deopts is unknown where there are none, but only a recording tells of the method.
+func (r *lifeRow) deopts() int {
+	if r.Deopts == 0 && slices.ContainsFunc(r.Versions, func(v *jit.Version) bool { return v.Recorded }) {
+		return jit.Unknown
+	}
+	return r.Deopts
+}
+
 func newMethodTable(shares **profile.Shares) *widgets.Table[*lifeRow] {
 	type row = *lifeRow
 	cpu := views.ShareColumn(views.CPUTitle, shares, func(r row) int64 { return r.self })
@@ -56,7 +64,7 @@ func newMethodTable(shares **profile.Shares) *widgets.Table[*lifeRow] {
 	}
 	table := widgets.NewTable(
 		views.MethodColumn("method", func(r row) *jvm.Method { return r.Method }), cpu,
-		widgets.NumberColumn("deopts", 6, diagram.Trouble, func(r row) int { return r.Deopts }),
+		widgets.NumberColumn("deopts", 6, diagram.Trouble, (*lifeRow).deopts),
 		widgets.NumberColumn("traps", 6, diagram.Caution, func(r row) int { return r.traps }),
 		widgets.NumberColumn("versions", 7, diagram.Plain, func(r row) int { return len(r.Versions) }),
 	)

@@ -78,7 +78,7 @@ func countTiles(run *analysis.Run) report.Block {
 	if counts.Invalidations > 0 && covered.Recording {
 		invalidations.Label = "invalidations inferred"
 	}
-	if counts.TrapsFired == 0 && covered.Traps == jit.Unreported {
+	if counts.TrapsFired == 0 && (covered.Traps == jit.Unreported || covered.RecordedTrapsOnly) {
 		traps = report.Tile{Value: "unknown", Label: "traps"}
 	}
 	return report.Tiles(tile(counts.Compilations, "compilation"), report.Tile{Value: words.Number(counts.Installed), Label: "installed"}, calls, invalidations, traps)

@@ -46,7 +46,8 @@ func Summary(run *analysis.Run) []report.Block {
 	n := run.Counts()
 	covered := run.JIT.Coverage()
 	unreported := map[string]bool{
-		"Call sites": !knowsCalls(run.JIT), "Invalidations": covered.Invalidations == jit.Unreported, "Traps fired": covered.Traps == jit.Unreported,
+		"Call sites": !knowsCalls(run.JIT), "Invalidations": covered.Invalidations == jit.Unreported,
+		"Traps fired": covered.Traps == jit.Unreported || covered.RecordedTrapsOnly,
 	}
 	var rows []report.Row
 	for _, count := range []struct {

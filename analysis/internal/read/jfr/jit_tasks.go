@@ -23,6 +23,11 @@ func (j *jitEvents) finish(ctx context.Context) {
 			firstOfThread[t.Thread] = t
 		}
 	}
+	// Events are turned on one by one, and the settings are written once all are.
+	inliningOn := j.settings.since
+	for _, first := range firstOfThread {
+		inliningOn = min(inliningOn, first.calls[0].time)
+	}
 	builder := treeBuilder{names: &j.inlining}
 	everyCall := j.settings.extent(inliningEventName, false) == jit.Complete
 	for _, c := range j.log.Compilations {
@@ -33,7 +38,10 @@ func (j *jitEvents) finish(ctx context.Context) {
 		// An event that was off when the task began takes no time, or is missing.
 		underWay := t.reported && t.Finished == t.Started || !t.reported && firstOfThread[t.Thread] == t
 		if underWay {
-			t.Started, t.calls = jit.Unknown, nil
+			t.Started = jit.Unknown
+		}
+		if underWay = underWay || t.reported && t.Started < inliningOn; underWay {
+			t.calls = nil
 		}
 		j.settle(t)
 		if len(t.calls) > 0 || everyCall && t.reported && !underWay && t.State == jit.Installed && t.Compiler != jit.JVMCI {
