@@ -260,24 +260,19 @@ func (r recordedJVM) checkChoiceOfCompiler(t *testing.T) {
 		}
 	}
 	inferred := erased.Locate(t.Context(), r.both.JIT, time.Time{})
-	var frames, right, loops, rightLoops int
+	var frames, right int
 	for i, sample := range marked.CPU.Samples {
 		for depth, index := range marked.Stacks[sample.Stack].Frames {
 			f := inferred.Frames[inferred.Stacks[inferred.CPU.Samples[i].Stack].Frames[depth]]
 			if f.Mode != profile.Compiled || f.Code == nil {
 				continue
 			}
-			hit := 0
-			if f.Code.Optimized() == (marked.Frames[index].Mode == profile.Compiled) {
-				hit = 1
-			}
-			if frames, right = frames+1, right+hit; f.Ambiguous && f.Code.OSR && f.Code.Optimized() {
-				loops, rightLoops = loops+1, rightLoops+hit
+			if frames++; f.Code.Optimized() == (marked.Frames[index].Mode == profile.Compiled) {
+				right++
 			}
 		}
 	}
-	atLeast(t, "frames that are put in code of the right compiler", right, frames, 90)
-	atLeast(t, "the same, where C2's OSR code was preferred to other code", rightLoops, loops, 50)
+	atLeast(t, "frames that are put in code of the right compiler", right, frames, 98)
 }
 
 // On JDK 11, a lambda's class has another suffix in a recording than in a log.
@@ -317,7 +312,9 @@ func TestRecordingSaysWhatItCovers(t *testing.T) {
 func TestRecorderStartIsNoTrouble(t *testing.T) {
 	ended := 0
 	for _, life := range loadOneRun(t, "../testdata/jfr/jdk17/jit.log.gz").JIT.Lives() {
-		if v := life.Versions; len(v) == 1 && life.Traps == 0 && v[0].Ending != nil && v[0].Ending.ByFlightRecorder() {
+		if v := life.Versions; len(v) > 0 && v[0].Native && life.Trouble() > 0 {
+			t.Errorf("the wrapper of %v has trouble", life.Method)
+		} else if len(v) == 1 && life.Traps == 0 && v[0].Ending != nil && v[0].Ending.ByFlightRecorder() {
 			if ended++; life.Trouble() != 0 {
 				t.Errorf("%v has trouble %d", life.Method, life.Trouble())
 			}

@@ -195,3 +195,22 @@ func BenchmarkRuns(b *testing.B) {
 		compare.Runs(before, after)
 	}
 }
+
+func TestRecordingAgreesWithItsOwnLog(t *testing.T) {
+	for _, jdk := range []string{"jdk8", "jdk17", "jdk25"} {
+		var runs []*analysis.Run
+		for _, file := range []string{"/profile.jfr.gz", "/jit.log.gz"} {
+			ws, err := analysis.Load(t.Context(), analysis.Paths("../../testdata/jfr/"+jdk+file), analysis.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { _ = ws.Close() })
+			runs = append(runs, ws.Runs[0])
+		}
+		for i := range runs {
+			if r := compare.Runs(runs[i], runs[1-i]); len(r.Changes) > 0 || r.Compared == 0 {
+				t.Errorf("%s: %d methods have the changes %+v", jdk, r.Compared, r.Changes)
+			}
+		}
+	}
+}

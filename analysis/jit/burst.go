@@ -52,6 +52,19 @@ func assignBursts(versions []Version) {
 		for _, v := range group {
 			v.Ending.Burst = burst
 		}
+		if burst.FlightRecorder {
+			addNativeWrappers(burst, versions, group[len(group)-1].Invalidation.Time)
+		}
+	}
+}
+
+// addNativeWrappers puts those down to a burst that ended within it, for a reason that nothing else shows.
+func addNativeWrappers(burst *Burst, versions []Version, until time.Duration) {
+	for _, v := range versions {
+		if e := v.Ending; v.Native && e != nil && e.Reason == "" && !v.Invalidation.StateOnly &&
+			v.Invalidation.Time >= burst.Time-burstGap && v.Invalidation.Time <= until+burstGap {
+			e.Reason, e.Inferred, e.Burst = MarkedReason, true, burst
+		}
 	}
 }
 

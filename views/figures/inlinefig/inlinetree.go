@@ -162,6 +162,9 @@ func compilationBox(c *jit.Compilation, medium figures.Medium) diagram.Box {
 	if c.State == jit.Unfinished || c.State == jit.Failed {
 		addFact(&box, diagram.Span{Text: "! " + c.State.String(), Tone: diagram.Trouble})
 	}
+	if c.Tree != nil && c.Tree.OmitsCalls {
+		addFact(&box, routine("virtual calls not recorded"))
+	}
 	if c.Tree != nil && c.Tree.Uncertain != "" {
 		addFact(&box, diagram.Span{Text: "? uncertain tree", Tone: diagram.Caution, Bold: true})
 	}
@@ -200,7 +203,7 @@ func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) di
 func facts(c *jit.Compilation, row Row, opts Options) []string {
 	site, _ := c.Site(CallPath(row.Key))
 	facts := []string{words.CallSite(opts.Library, opts.Shares, site)}
-	if row.Call.Size != 0 { // an abstract or native method has none
+	if row.Call.Size != 0 && !c.Recorded { // an abstract or native method has none, and a recording gives none
 		facts = append(facts, words.CalleeSize(row.Call.Size))
 	}
 	switch all := words.CallCount(row.Call); {

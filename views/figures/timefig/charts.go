@@ -268,6 +268,9 @@ func (f *Frame) drawThreads() {
 
 // busyText returns the share of the window that the threads spent compiling.
 func (f *Frame) busyText(threads ...threadSeries) string {
+	if f.model.lacksTasks {
+		return "partial"
+	}
 	const resolution = 1e6
 	var busy float64
 	for _, thread := range threads {

@@ -35,15 +35,15 @@ var deoptBands = [...]struct {
 	lostCode:     {"Deoptimized", "deoptimized", diagram.Trouble},
 	unknownCause: {"unexplained", "invalidated for an unknown cause", diagram.Routine},
 	otherTrap:    {"traps", "in traps that ended no code", diagram.Caution},
-	byRecorder:   {"recorder's start", "invalidated by the Flight Recorder's start (inferred)", diagram.Late},
+	byRecorder:   {"JFR start", "invalidated by the Flight Recorder's start (inferred)", diagram.Late},
 }
 
 // The indexes of deoptBands.
 const (
 	lostCode = iota
+	byRecorder
 	unknownCause
 	otherTrap
-	byRecorder
 )
 
 type deoptMoment struct {

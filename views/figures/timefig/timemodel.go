@@ -24,6 +24,8 @@ type Model struct {
 	tracks map[*jit.Version]*track
 	series timeSeries
 	legend []diagram.LegendEntry
+	// lacksTasks is set for a recording that has only the slow compilations.
+	lacksTasks bool
 }
 
 // noTime is the position on the axis of an event that did not happen, or has no time. It is outside every range.
@@ -66,6 +68,8 @@ func NewModel(log *jit.Log, lives []*jit.Life) *Model {
 		lanes:  make(map[*jit.Life]*timeLane, len(lives)),
 		tracks: make(map[*jit.Version]*track, len(log.Compilations)),
 	}
+	covered := log.Coverage()
+	m.lacksTasks = covered.Recording && covered.Compilations != jit.Complete
 	m.measure(log)
 	for i, life := range lives {
 		m.lanes[life] = m.newLane(life, diagram.Key(strconv.Itoa(i)))

@@ -291,7 +291,7 @@ func (p *Pane) defaultVersion(life *jit.Life) (last *jit.Version) {
 	for _, v := range slices.Backward(life.Versions) {
 		switch {
 		case !p.passes(v):
-		case len(v.Traps) > 0 || v.State == jit.Failed || v.Ending != nil && !v.Ending.Routine:
+		case len(v.Traps) > 0 || v.State == jit.Failed || v.Ending != nil && words.EndingTone(v.Ending) == diagram.Trouble:
 			return v
 		case last == nil:
 			last = v
