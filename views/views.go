@@ -72,6 +72,8 @@ type Host interface {
 	Say(message string)
 	// Arrangement remembers splits, folds and the columns of tables.
 	Arrangement() *widgets.Arrangement
+	// TimeRange returns the range that the panes share. It is lifted when a run arrives Fresh.
+	TimeRange() *TimeRange
 }
 
 // LogCompilationFlags make any JDK write the fullest log of its JIT.

@@ -72,6 +72,9 @@ func (s *shell) reveal(subject any) {
 	s.asArrival(func() {
 		s.current.showPending()
 		s.current.chosen = s.current.chosen || subject != nil
+		if ranged, ok := s.current.Pane.(views.Ranged); ok {
+			ranged.FollowRange()
+		}
 		switch subject := subject.(type) {
 		case nil:
 		case carried:

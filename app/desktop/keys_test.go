@@ -194,7 +194,7 @@ func TestEnterWaitsForTheSearch(t *testing.T) {
 func TestCompareLeadsIntoEitherRun(t *testing.T) {
 	s := newTestShell(t)
 	s.drop(fixture.Path("compare/before.log.gz"), fixture.Path("compare/after.log.gz"))
-	s.command(fyne.Key8)
+	s.command(fyne.Key9)
 	s.press(fyne.KeyF6, fyne.KeyF6)
 	s.focused().(*widgets.Sheet).Follow("Show in Inlining (after)")
 	if s.settle(); s.current.name != report.InliningView || s.run.Index != 1 {

@@ -47,6 +47,9 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 	summary := summarize(ws, run)
 	return func(arrival views.Arrival) {
 		s.workspace, s.run = ws, run
+		if arrival == views.Fresh {
+			s.timeRange = views.TimeRange{}
+		}
 		for i, v := range s.views {
 			v.setPending(shows[i], arrival)
 			s.rail.Fade(i, !slices.ContainsFunc(ws.Runs, func(run *analysis.Run) bool { return v.HasData(ws, run) }))

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -43,6 +44,7 @@ type shell struct {
 
 	workspace *analysis.Workspace
 	run       *analysis.Run
+	timeRange views.TimeRange
 	isSample  bool
 	lastFault string
 	loads     loads
@@ -116,6 +118,9 @@ func (s *shell) Say(message string) { s.status.say(message) }
 
 // Arrangement implements views.Host.
 func (s *shell) Arrangement() *widgets.Arrangement { return s.arrangement }
+
+// TimeRange implements views.Host.
+func (s *shell) TimeRange() *views.TimeRange { return &s.timeRange }
 
 func (s *shell) isEmpty() bool { return len(s.workspace.Files) == 0 }
 

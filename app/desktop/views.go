@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/views/panes/inlining"
 	"github.com/hotlens/hotlens/views/panes/lifecycle"
 	"github.com/hotlens/hotlens/views/panes/overview"
+	"github.com/hotlens/hotlens/views/panes/profile"
 	"github.com/hotlens/hotlens/views/panes/source"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -18,11 +19,12 @@ import (
 // Any log of compilations feeds Lifecycle, so it opens after the views whose logs take flags of their own.
 var viewTable = []viewRow{
 	{name: report.OverviewView, glyph: overview.Glyph, newPane: asPane(overview.New), exports: true},
-	{name: report.InliningView, glyph: inlining.Glyph, newPane: asPane(inlining.New), exports: true, openRank: 1, search: inlining.Search, searchRank: 1},
-	{name: report.LifecycleView, glyph: lifecycle.Glyph, newPane: asPane(lifecycle.New), exports: true, openRank: 4, search: lifecycle.Search, searchRank: 2},
-	{name: report.AOTCacheView, glyph: aotcache.Glyph, newPane: asPane(aotcache.New), exports: true, openRank: 5, search: aotcache.Search, searchRank: 5},
-	{name: report.GraphsView, glyph: graphs.Glyph, newPane: asPane(graphs.New), exports: true, openRank: 2, search: graphs.Search, searchRank: 4},
-	{name: report.CodeView, glyph: code.Glyph, newPane: asPane(code.New), exports: true, openRank: 3, search: code.Search, searchRank: 3},
+	{name: report.ProfileView, glyph: profile.Glyph, newPane: asPane(profile.New), exports: true, openRank: 1, search: profile.Search, searchRank: 1},
+	{name: report.InliningView, glyph: inlining.Glyph, newPane: asPane(inlining.New), exports: true, openRank: 2, search: inlining.Search, searchRank: 2},
+	{name: report.LifecycleView, glyph: lifecycle.Glyph, newPane: asPane(lifecycle.New), exports: true, openRank: 5, search: lifecycle.Search, searchRank: 3},
+	{name: report.AOTCacheView, glyph: aotcache.Glyph, newPane: asPane(aotcache.New), exports: true, openRank: 6, search: aotcache.Search, searchRank: 6},
+	{name: report.GraphsView, glyph: graphs.Glyph, newPane: asPane(graphs.New), exports: true, openRank: 3, search: graphs.Search, searchRank: 5},
+	{name: report.CodeView, glyph: code.Glyph, newPane: asPane(code.New), exports: true, openRank: 4, search: code.Search, searchRank: 4},
 	{name: report.SourceView, glyph: source.Glyph, newPane: asPane(source.New)},
 	{name: report.CompareView, glyph: compare.Glyph, newPane: asPane(compare.New), exports: true},
 }

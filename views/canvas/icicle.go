@@ -31,6 +31,32 @@ func (c *Canvas) ShowIcicle(icicle *figures.Icicle) {
 	c.Refresh()
 }
 
+// UpdateIcicle replaces the icicle with one of the same layout, and keeps the zoom and the selection.
+func (c *Canvas) UpdateIcicle(icicle *figures.Icicle) {
+	c.icicle.Icicle = icicle
+	c.showSpan(c.icicle.span)
+	c.Refresh()
+}
+
+// Magnify selects a box of the icicle, and shows as much around it as leaves room for its name.
+func (c *Canvas) Magnify(key diagram.Key) {
+	const leastShare = 0.16
+	if node, ok := c.icicle.Find(key); ok {
+		cell := c.icicle.Cell(node)
+		width := min(cell.Width()/leastShare, 1)
+		c.showSpan(layout.Span{From: (cell.From + cell.To - width) / 2, To: (cell.From + cell.To + width) / 2})
+	}
+	c.Select(key)
+	if r, ok := c.rectOf(key); ok && c.sized() && r.Bottom() > c.view.Origin.Y+c.area.H*3/4 { // what lies below it matters too
+		c.centerRow(r)
+		c.Refresh()
+	}
+}
+
+func (c *Canvas) centerRow(r diagram.Rect) {
+	c.view.Origin.Y = max(min(r.Center().Y-c.area.H/2, c.bounds.Bottom()+icicleMargin-c.area.H), -icicleMargin)
+}
+
 func (c *Canvas) icicleSize() diagram.Size {
 	return diagram.Size{W: max(c.area.W-2*icicleMargin, 1), H: c.area.H - 2*icicleMargin}
 }
@@ -83,7 +109,12 @@ func (c *Canvas) revealInIcicle() {
 	}
 	c.showSpan(span)
 	if r, ok := c.rectOf(c.selected); ok && c.sized() {
-		c.view.Origin.Y = min(max(c.view.Origin.Y, r.Bottom()+icicleMargin-c.area.H), r.Y-icicleMargin)
+		top := min(max(c.view.Origin.Y, r.Bottom()+icicleMargin-c.area.H), r.Y-icicleMargin)
+		if max(top-c.view.Origin.Y, c.view.Origin.Y-top) > 2*r.H { // a box that is far away comes to the middle
+			c.centerRow(r)
+		} else {
+			c.view.Origin.Y = top
+		}
 	}
 }
 

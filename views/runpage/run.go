@@ -57,7 +57,7 @@ func (c *composer) run(ctx context.Context, r runreport.RunResult, title string,
 	if len(r.Findings) > 0 {
 		head.Below = report.Section("What to look at first", append([]report.Block{table}, report.AndMore(len(r.Findings)-len(shown))...)...)
 	}
-	return append([]html.Section{head}, sections...)
+	return slices.Concat([]html.Section{head}, c.profile(r.Run, mostFigures > 0), sections)
 }
 
 // finding puts room for a figure between the advice and the evidence.

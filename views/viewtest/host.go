@@ -26,6 +26,7 @@ type Host struct {
 	tb          testing.TB
 	arrangement *widgets.Arrangement
 	pane        views.Pane
+	timeRange   views.TimeRange
 }
 
 // Open makes a pane, and shows it the first run of some files.
@@ -72,6 +73,9 @@ func (h *Host) Background(label string, work func(context.Context) (func(), erro
 
 // Arrangement implements views.Host.
 func (h *Host) Arrangement() *widgets.Arrangement { return h.arrangement }
+
+// TimeRange implements views.Host.
+func (h *Host) TimeRange() *views.TimeRange { return &h.timeRange }
 
 // ShowIn implements views.Host. It notes the spot, and knows no other view.
 func (h *Host) ShowIn(spot report.Spot) []report.Link {

@@ -57,10 +57,10 @@ func NewFlame(tree *profile.Tree) *Flame {
 		}
 	}
 	if byOptimized {
-		f.legend = append(f.legend, diagram.LegendEntry{Label: "✗ call left by " + f.Words.Optimizer, Style: optimizedCall, Edge: true})
+		f.legend = append(f.legend, diagram.LegendEntry{Label: "✗ call from " + f.Words.Optimizer, Style: optimizedCall, Edge: true})
 	}
 	if byOthers {
-		label := "call left by C1"
+		label := "call from C1"
 		if ways[profile.InCompiled]+ways[profile.InlinedInCompiled] > 0 {
 			label = "call from other compiled code"
 			if !byOptimized {

@@ -19,12 +19,12 @@ var looks = [...]struct {
 	profile.WayUnknown:         {"mode unknown", diagram.Style{Shape: diagram.Square, Stroke: diagram.Dotted}},
 	profile.InInterpreter:      {"interpreted", diagram.Style{Tone: diagram.Caution, Fill: diagram.Deep, Shape: diagram.Square, Stroke: diagram.Dashed}},
 	profile.InC1:               {"C1", diagram.Style{Tone: diagram.Routine, Fill: diagram.Deep, Shape: diagram.Chamfered, Stroke: diagram.NoStroke}},
-	profile.InlinedInC1:        {"inlined by C1", diagram.Style{Tone: diagram.Routine, Shape: diagram.Rounded, Stroke: diagram.Dotted}},
+	profile.InlinedInC1:        {"inlined in C1", diagram.Style{Tone: diagram.Routine, Shape: diagram.Rounded, Stroke: diagram.Dotted}},
 	profile.InOptimized:        {"C2", diagram.Style{Tone: diagram.Accent, Fill: diagram.Deep, Shape: diagram.Square, Stroke: diagram.NoStroke}},
-	profile.InlinedInOptimized: {"inlined by C2", diagram.Style{Tone: diagram.Good, Fill: diagram.Deep, Shape: diagram.Rounded}},
+	profile.InlinedInOptimized: {"inlined in C2", diagram.Style{Tone: diagram.Good, Fill: diagram.Deep, Shape: diagram.Rounded}},
 	profile.InCompiled:         {"compiled", diagram.Style{Tone: diagram.Accent, Shape: diagram.Square}},
 	profile.InlinedInCompiled:  {"inlined", diagram.Style{Tone: diagram.Good, Shape: diagram.Rounded}},
-	profile.OutsideJava:        {"native or JVM", diagram.Style{Tone: diagram.Special, Fill: diagram.Hollow, Shape: diagram.Chamfered}},
+	profile.OutsideJava:        {"native", diagram.Style{Tone: diagram.Special, Fill: diagram.Hollow, Shape: diagram.Chamfered}},
 }
 
 // The looks of what is no frame, and of the line that marks a real call.
@@ -55,7 +55,7 @@ func WordingOf(s *profile.Selection) Wording {
 	return Wording{s, jit.C2.String()}
 }
 
-// Way returns "interpreted" or "inlined by C2".
+// Way returns "interpreted" or "inlined in C2".
 func (w Wording) Way(way profile.Way) string {
 	word := strings.Replace(looks[way].word, "C2", w.Optimizer, 1)
 	switch {
@@ -79,12 +79,15 @@ func (w Wording) Amount(weight int64) string {
 	return words.Count(weight, "sample")
 }
 
-// Weight returns "7.0% · 112 samples".
+// Weight returns "7.0% (112)" or "7.0% (3.2 MB)".
 func (w Wording) Weight(weight int64) string {
 	if weight == 0 {
 		return "no samples"
 	}
-	return w.Percent(weight) + " · " + w.Amount(weight)
+	if w.Scope.Allocations {
+		return w.Percent(weight) + " (" + w.Amount(weight) + ")"
+	}
+	return w.Percent(weight) + " (" + words.Number(weight) + ")"
 }
 
 // Extent says which samples the selection has: "1,600 samples · from 1.000 s · thread main".

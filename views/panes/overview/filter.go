@@ -1,14 +1,12 @@
 package overview
 
 import (
-	"cmp"
-	"errors"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -17,41 +15,26 @@ import (
 type filter struct {
 	search   *widgets.Search
 	all, own *widgets.Chip
-	from, to *widgets.Entry
+	times    *views.RangeFields
 	controls []fyne.CanvasObject
-	clearing bool
 }
 
 // newFilter calls changed when the rules must be applied again, and searched when only the text has changed.
-func newFilter(changed, searched func()) *filter {
+func newFilter(host views.Host, changed, searched func()) *filter {
 	f := &filter{all: widgets.NewToggle("Every case", false, changed), own: widgets.NewToggle("Own code only", false, changed)}
-	newTime := func(placeholder string) *widgets.Entry {
-		entry := widgets.NewEntry("")
-		entry.PlaceHolder = placeholder
-		entry.OnChanged = func(string) {
-			if !f.clearing {
-				changed()
-			}
-		}
-		return entry
-	}
-	f.from, f.to = newTime("From, in s"), newTime("To, in s")
+	f.times = views.NewRangeFields(host, changed)
 	f.search = widgets.NewSearch("Filter", func(string) { searched() })
-	const searchWidth, timeWidth = 130, 84
-	f.controls = []fyne.CanvasObject{widgets.Wide(searchWidth, f.search), f.all, f.own, widgets.Wide(timeWidth, f.from), widgets.Wide(timeWidth, f.to)}
+	const searchWidth = 130
+	f.controls = append([]fyne.CanvasObject{widgets.Wide(searchWidth, f.search), f.all, f.own}, f.times.Controls()...)
 	return f
 }
 
 func (f *filter) options() (findings.Options, error) {
-	from, fromErr := timeIn(f.from)
-	to, toErr := timeIn(f.to)
-	if err := cmp.Or(fromErr, toErr); err != nil {
+	r, err := f.times.Range()
+	if err != nil {
 		return findings.Options{}, err
 	}
-	if strings.TrimSpace(f.to.Text) != "" && to <= from {
-		return findings.Options{}, errors.New("its end must be later than its start")
-	}
-	return findings.Options{All: f.all.On(), Own: f.own.On(), From: from, To: to}, nil
+	return findings.Options{All: f.all.On(), Own: f.own.On(), From: r.From, To: r.To}, nil
 }
 
 // matches reports whether a finding's title, kind, severity or method has every word of the search.
@@ -65,30 +48,20 @@ func (f *filter) matches(finding findings.Finding) bool {
 	return true
 }
 
-func timeIn(entry *widgets.Entry) (time.Duration, error) {
-	if strings.TrimSpace(entry.Text) == "" {
-		return 0, nil
-	}
-	return words.ParseUptime(entry.Text)
-}
-
 func (f *filter) isClear() bool {
 	opts, err := f.options()
 	return err == nil && opts == findings.Options{}
 }
 
 func (f *filter) clear() {
-	f.clearing = true
 	f.search.Preset("")
 	f.all.SetOn(false)
 	f.own.SetOn(false)
-	f.from.SetText("")
-	f.to.SetText("")
-	f.clearing = false
+	f.times.Fill()
 }
 
 func (f *filter) setVisible(visible bool) {
 	for _, control := range f.controls {
-		widgets.SetVisible(control, visible)
+		widgets.SetVisible(control, visible && (control != f.times.Clear || !f.times.IsEmpty()))
 	}
 }

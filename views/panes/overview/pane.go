@@ -59,7 +59,7 @@ type description struct {
 func New(host views.Host) *Pane {
 	p := &Pane{Frame: views.NewFrame(host), table: newTable(), instead: widgets.NewSheet(), contents: widgets.NewSheet(), files: widgets.NewSheet()}
 	p.tabs = widgets.NewChoice(p.showTab, "Findings", "Contents", "Files and JVM")
-	p.filter, p.dashboard = newFilter(p.recheck, p.listRows), newDashboard(p.table)
+	p.filter, p.dashboard = newFilter(host, p.recheck, p.listRows), newDashboard(p.table)
 	p.filter.search.OnStep = p.table.Step
 	p.instead.OnFollow, p.contents.OnFollow, p.files.OnFollow = p.Follow, p.Follow, p.Follow
 	p.table.Remember(p.Arrangement(), "overview.findings")
@@ -137,6 +137,9 @@ func check(ws *analysis.Workspace, run *analysis.Run, opts findings.Options) fin
 
 // HasFindings reports whether the run on show has any, whatever the filter hides.
 func (p *Pane) HasFindings() bool { return p.about.result.Verdict == findings.Problems }
+
+// FollowRange implements views.Ranged.
+func (p *Pane) FollowRange() { p.filter.times.Follow() }
 
 // recheck applies the rules again, as the filter now asks.
 func (p *Pane) recheck() {

@@ -111,9 +111,9 @@ func TestEveryFindingCanBeReached(t *testing.T) {
 		t.Errorf("the search left:\n%s", listed(p))
 	}
 	p.filter.search.SetText("")
-	p.filter.from.SetText("45")
+	p.filter.times.From.SetText("45")
 	viewtest.Says(t, listed(p), "1 finding", "Kiln::m11 | lost")
-	p.filter.to.SetText("soon")
+	p.filter.times.To.SetText("soon")
 	viewtest.Says(t, listed(p), "not a number of seconds")
 }
 

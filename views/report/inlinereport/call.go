@@ -29,6 +29,12 @@ func Call(site jit.Site, vm jvm.VM, library *classes.Library, shares *profile.Sh
 		report.GoTo(links...), siteBlocks(site), profileBlocks(site.Call), decisions), lines
 }
 
+// CallDetails is what Call says after the Verdict, for a report that has a head of its own.
+func CallDetails(site jit.Site, library *classes.Library) ([]report.Block, []source.Pos) {
+	decisions, lines := decisionBlocks(site)
+	return slices.Concat(sourceBlocks(library, site), siteBlocks(site), profileBlocks(site.Call), decisions), lines
+}
+
 func decisionBlocks(site jit.Site) ([]report.Block, []source.Pos) {
 	call := site.Call
 	blocks := report.Page{report.Heading("Decisions, in order")}
