@@ -52,6 +52,13 @@ func CodeShareColumn[T any](title string, shares **profile.Shares, code func(T) 
 		}
 		return cell
 	}
+	rank := func(row T) int64 {
+		if *shares == nil || code(row) == nil || (*shares).Gap(code(row)) != profile.NoGap {
+			return -1
+		}
+		return weight(row)
+	}
+	column.Compare = func(a, b T) int { return cmp.Compare(rank(a), rank(b)) }
 	return column
 }
 

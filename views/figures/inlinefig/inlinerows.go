@@ -196,7 +196,7 @@ func FoldToFit(c *jit.Compilation, opts Options, limit int) map[diagram.Key]bool
 			shown, level = shown+len(below), append(level, below...)
 		}
 	}
-	if len(rows) > limit && slices.ContainsFunc(rows, func(row Row) bool { return opts.samples(row.Call) > 0 }) && !opts.Filter.Narrows() {
+	if len(rows) > limit/3 && slices.ContainsFunc(rows, func(row Row) bool { return opts.samples(row.Call) > 0 }) && !opts.Filter.Narrows() {
 		return folded // cold calls would push the hot ones off the screen
 	}
 	for len(level) > 0 {

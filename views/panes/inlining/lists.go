@@ -23,7 +23,7 @@ type compilationRow struct {
 	// hottestRefusal is the most often run call whose refusal isn't routine, or nil, and refusalWeight how often it ran.
 	hottestRefusal jit.Path
 	refusalWeight  int32
-	// self counts the samples in its code.
+	// self counts the samples in its code, if that has calls to show.
 	self int64
 }
 
@@ -40,7 +40,7 @@ func compilationRows(log *jit.Log, vm jvm.VM, shares *profile.Shares) []*compila
 	for i, c := range log.Compilations {
 		rows[i] = &compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i].findHottestRefusal(vm)
-		if shares != nil && c.Tree != nil {
+		if shares != nil && rows[i].tally.Total() > 0 {
 			rows[i].self = shares.Compilation(c).Self
 		}
 		if c.ID == jit.Unknown {

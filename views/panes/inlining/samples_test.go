@@ -13,10 +13,9 @@ import (
 func TestWithAProfileItOpensOnTheHottestCall(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("jfr/jdk25/jit.log.gz"), fixture.Path("jfr/jdk25/profile.jfr.gz"))
 	rows := p.trees.table.Rows()
-	if rows[0] != p.trees.current || rows[0].self == 0 || rows[0].self < rows[1].self {
+	if rows[0].Method.Name != "scramble" || p.trees.current != rows[1] { // scramble makes no calls
 		t.Errorf("it opens on %s, and the list starts with %s", p.trees.current.full, rows[0].full)
 	}
-	p.listSearch.SetText("ProfileDemo::run")
 	viewtest.Says(t, p.Inspector.Text(), "Not inlined: virtual call", "called at line", "CPU samples", "Total", "inferred")
 
 	c := p.trees.current.Compilation

@@ -235,16 +235,22 @@ func (p *Pane) sampleBlocks() []report.Block {
 		return nil
 	}
 	blocks, s := report.Page{report.SamplesHeading(p.shares)}, p.selected
-	meters := func(what string, w profile.Weight) {
-		blocks.Add(report.SampleMeter(p.shares, what+", self", w.Self), report.SampleMeter(p.shares, what+", total", w.Total))
+	share := func(weight int64) string {
+		if weight == 0 {
+			return "none"
+		}
+		return words.SampleShare(weight, p.shares.Total) + " (" + words.Number(weight) + ")"
+	}
+	field := func(what string, w profile.Weight) {
+		blocks.Add(report.Field(what, "self "+share(w.Self)+", total "+share(w.Total)))
 	}
 	if s.bci != jit.Unknown {
-		meters("Bci "+strconv.Itoa(s.bci), p.shares.Bytecode(p.body.method, s.bci))
+		field("Bci "+strconv.Itoa(s.bci), p.shares.Bytecode(p.body.method, s.bci))
 	}
 	if s.line > 0 {
-		meters("Line "+strconv.Itoa(s.line), p.lineWeight(s.line))
+		field("Line "+strconv.Itoa(s.line), p.lineWeight(s.line))
 	}
-	meters("Method", p.body.weight)
+	field("Method", p.body.weight)
 	text := "These count all the code that the method ran in, and the interpreter. Total includes callees, inlined or not."
 	if p.shares.Profile.DebugInfo == profile.AtSafepoints {
 		text += " Without -XX:+DebugNonSafepoints, a sample in compiled code goes to a nearby safepoint's line."

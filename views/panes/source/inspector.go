@@ -35,7 +35,7 @@ func (p *Pane) inspect() {
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.Inspector.Set(slices.Concat(blocks, p.sampleBlocks(), report.GoTo(p.links()...))...)
+	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.links()...), p.sampleBlocks())...)
 	p.Excerpt.Set(evidence...)
 }
 

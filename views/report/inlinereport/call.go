@@ -25,8 +25,11 @@ func Call(site jit.Site, vm jvm.VM, library *classes.Library, shares *profile.Sh
 	if line := cmp.Or(library.CallLine(site), words.SampledLine(shares, site)); line != "" {
 		title = append(title, report.Code("called at "+line))
 	}
-	return slices.Concat(title, Verdict(site, vm), Uncertainty(site.Compilation), CallSamples(shares, site), sourceBlocks(library, site),
-		report.GoTo(links...), siteBlocks(site), profileBlocks(site.Call), decisions), lines
+	if shares != nil && shares.Call(site.Call).Total > 0 {
+		title = append(title, report.Prose(words.CodeOfSamples(shares, site.Compilation, shares.Call(site.Call).Total)+" are in or below it").Toned(diagram.Accent))
+	}
+	return slices.Concat(title, Verdict(site, vm), Uncertainty(site.Compilation), sourceBlocks(library, site),
+		report.GoTo(links...), CallSamples(shares, site), siteBlocks(site), profileBlocks(site.Call), decisions), lines
 }
 
 // CallDetails is what Call says after the Verdict, for a report that has a head of its own.
