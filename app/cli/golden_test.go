@@ -68,6 +68,7 @@ var goldenPictures = map[string]string{
 	"inline":         "inline testdata/cases/late-jdk25.log --method batch",
 	"inline-c1-only": "inline testdata/jit/c1-only.log.gz --method Kiln::fire",
 	"inline-icicle":  "inline " + demoLog + " --method JitDemo::sizes --icicle",
+	"inline-samples": "inline " + demoProfile + " --method ProfileDemo::run --icicle --widths samples",
 	"inline-depth":   "inline " + demoLog + " --method JitDemo::deep0 --depth 2 --failures",
 	"story":          "life " + demoLog + " --method flipFlop",
 	"timeline":       "life testdata/cases/trap-storm.log",

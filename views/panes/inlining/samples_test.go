@@ -16,7 +16,7 @@ func TestWithAProfileItOpensOnTheHottestCall(t *testing.T) {
 	if rows[0].Method.Name != "scramble" || p.trees.current != rows[1] { // scramble makes no calls
 		t.Errorf("it opens on %s, and the list starts with %s", p.trees.current.full, rows[0].full)
 	}
-	viewtest.Says(t, p.Inspector.Text(), "Not inlined: virtual call", "called at line", "CPU samples", "Total", "inferred")
+	viewtest.Says(t, p.Inspector.Text(), "Not inlined: virtual call", "called at line", "CPU SAMPLES", "Total", "inferred")
 
 	c := p.trees.current.Compilation
 	for _, row := range inlinefig.Rows(c, inlinefig.Options{}) {

@@ -22,5 +22,5 @@ func TestARecordingAndItsSourceAreEnoughToGoThroughTheHotLines(t *testing.T) {
 		last = row.Self
 		p.hotLines.Step(1)
 	}
-	viewtest.Says(t, p.Inspector.Text(), "CPU samples", "self ", ", total ")
+	viewtest.Says(t, p.Inspector.Text(), "CPU SAMPLES", "self ", ", total ")
 }
