@@ -1,8 +1,10 @@
 package cli_test
 
 import (
+	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +23,20 @@ func TestRecord(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	if r := run(t, "", "record", "--", "mvn", "test"); r.status != 2 || !strings.Contains(r.stderr, "-DargLine=-XX:+Unlock") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestAttachRefusesWhatIsNoJVM(t *testing.T) {
+	for args, want := range map[string]string{
+		"0": "not a process id", "Main": "not a process id", strconv.Itoa(os.Getpid()): "not a running JVM",
+		"--seconds 5": "give the process id", "--seconds 0 " + strconv.Itoa(os.Getpid()): "from 1 to",
+	} {
+		if r := run(t, "", append([]string{"attach"}, strings.Fields(args)...)...); r.status != 2 || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: %+v", args, r)
+		}
+	}
+	if r := run(t, "", "attach", "--csv"); r.status != 0 || !strings.HasPrefix(r.stdout, "pid,release,started,attachable,command\n") {
 		t.Errorf("%+v", r)
 	}
 }

@@ -2,11 +2,13 @@ package desktop
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
 
+	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/words"
@@ -58,5 +60,47 @@ func TestOnlyTheEndOfTheOutputIsKept(t *testing.T) {
 	_, _ = tail.Write([]byte(strings.Repeat("line\n", 100_000) + "last\n"))
 	if lines := tail.lines(); len(lines) != tailLines+1 || lines[tailLines] != "last" || len(tail.text) > tailBytes {
 		t.Errorf("%d lines of %d bytes", len(lines), len(tail.text))
+	}
+}
+
+func TestTheRecordDialogAttachesAndOpensTheProfile(t *testing.T) {
+	if _, err := exec.LookPath("javac"); err != nil {
+		t.Skip("there is no JDK")
+	}
+	source := fixture.Write(t, "Spin.java", `class Spin { public static void main(String[] a) {
+		System.out.println(); for (int i = 0; ; i++) System.setProperty("n", Integer.toString(i)); } }`)
+	jvm := exec.CommandContext(t.Context(), "java", source)
+	output, err := jvm.StdoutPipe()
+	if err != nil || jvm.Start() != nil {
+		t.Fatal("the program did not start:", err)
+	}
+	t.Cleanup(func() { _ = jvm.Wait() })
+	_, _ = output.Read(make([]byte, 1))
+
+	s := newTestShell(t)
+	s.showRecord()
+	s.recorder.mode.Press(attachMode)
+	s.settle()
+	a := s.recorder.attacher
+	if _, ok := a.jvms.Select(func(r record.Running) bool { return r.PID == jvm.Process.Pid }); !ok {
+		t.Fatal("the JVM is not listed")
+	}
+	a.describe()
+	viewtest.Says(t, a.notes.Text(), "compiled earlier")
+	a.logDir.SetText(t.TempDir())
+	a.seconds.SetText("1")
+	test.Tap(a.start)
+	s.settle()
+	if s.run == nil || s.run.Profile == nil || s.run.VM.PID != jvm.Process.Pid || s.hasOverlay() {
+		t.Errorf("the profile is not on show: %s %s", a.state.Text(), a.notes.Text())
+	}
+}
+
+func TestOnlyAnUnusedRecordDialogGainsTheProfile(t *testing.T) {
+	for form, want := range map[string]bool{`"workDir":null`: true, `"command":"java Main","workDir":""`: false} {
+		path := fixture.Write(t, "window.json", `{"record":{`+form+`,"presets":["jit","code"]}}`)
+		if got := loadPreferences(path).Record.Presets; slices.Contains(got, record.Profile) != want {
+			t.Errorf("%s: %v", form, got)
+		}
 	}
 }

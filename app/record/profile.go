@@ -54,7 +54,7 @@ func (o Options) withoutImpossibleProfile(jvm JVM, args []string) (rest Options,
 		obstacle = jvm.Path + " has no Flight Recorder that Hotlens can use (it takes OpenJDK 8u272 or later, or the module jdk.jfr)"
 	case slices.Contains(args, "-XX:-FlightRecorder"):
 		obstacle = "-XX:-FlightRecorder turns Flight Recorder off"
-	case limited >= 0 && !strings.Contains(strings.Join(args[limited:], " "), "jdk.jfr"):
+	case jvm.Feature < 17 && limited >= 0 && !strings.Contains(strings.Join(args[limited:], " "), "jdk.jfr"):
 		obstacle = "--limit-modules leaves out jdk.jfr"
 	case o.has(AOT):
 		// JDK 25 turns the recorder off while it trains, and still adds jdk.jfr to the modules, so that they can't be cached.

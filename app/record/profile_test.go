@@ -95,7 +95,7 @@ func TestAnImpossibleProfileDoesNotStopTheRest(t *testing.T) {
 	}{
 		{JVM{Feature: 8, NoRecorder: true}, "Main", "has no Flight Recorder"},
 		{JVM{Feature: 25}, "-XX:-FlightRecorder Main", "turns Flight Recorder off"},
-		{JVM{Feature: 25}, "--limit-modules java.base Main", "leaves out jdk.jfr"},
+		{JVM{Feature: 11}, "--limit-modules java.base Main", "leaves out jdk.jfr"},
 	} {
 		opts := Options{Presets: []Preset{Profile, JIT}, WorkDir: t.TempDir()}
 		plan, err := NewPlan(c.jvm, strings.Fields(c.args), opts)
