@@ -42,7 +42,7 @@ func newAttacher(r *recorder) *attacher {
 		seconds: widgets.NewEntry(strconv.Itoa(record.DefaultSeconds)), logDir: widgets.NewEntry(r.logDir.Text),
 		progress: &widget.ProgressBar{TextFormatter: func() string { return "" }},
 	}
-	a.jvms.Empty = words.Sentence(record.NoneRunning)
+	a.jvms.Empty = "Looking for JVMs…"
 	a.jvms.OnSelect, a.jvms.OnActivate = func(record.Running) { a.describe() }, func(record.Running) { a.attach() }
 	a.seconds.OnSubmitted = func(string) { a.attach() }
 	a.logDir.OnChanged = r.logDir.SetText // both pages keep their logs in one place
@@ -58,7 +58,7 @@ func newAttacher(r *recorder) *attacher {
 	buttons := container.NewHBox(widgets.NewButton("Close", nil, r.shell.closeModal), a.cancel, a.start)
 	foot := container.NewVBox(a.progress, widgets.Border(nil, nil, nil, buttons, a.state))
 	a.page = widgets.Border(form, foot, nil, nil, container.NewGridWithRows(2, widgets.Paper(a.jvms), widgets.Paper(a.notes)))
-	a.enable()
+	a.describe()
 	return a
 }
 
@@ -86,6 +86,7 @@ func (a *attacher) list() {
 		jvms := record.ListRunning()
 		return func() {
 			was, _ := a.jvms.Selected()
+			a.jvms.Empty = words.Sentence(record.NoneRunning)
 			a.jvms.SetRows(jvms)
 			a.jvms.Select(func(r record.Running) bool { return r.PID == was.PID })
 			a.describe()
@@ -117,9 +118,7 @@ func (a *attacher) enable() {
 	a.refresh.SetEnabled(idle)
 	a.cancel.SetEnabled(!idle)
 	widgets.SetVisible(a.progress, !idle)
-	if a.page != nil {
-		a.page.Refresh()
-	}
+	a.page.Refresh()
 }
 
 func (a *attacher) attach() {
