@@ -66,6 +66,11 @@ func (g guest) testProfile(t *testing.T) {
 		t.Errorf("stopped: %+v", o)
 	}
 	wantSamples(t, wantPrivateProfile(t, o.dir))
+
+	o = g.record(t, opts, "-Dpassword="+secret+" -jar guest.jar spin", func(_, kill func()) { time.AfterFunc(5*time.Second, kill) })
+	if !o.says("last second") || !hasContent(filepath.Join(o.dir, profileFile)) {
+		t.Errorf("killed: %+v", o)
+	}
 }
 
 // testProduction runs the recipe as it is printed.
@@ -85,6 +90,18 @@ func (g guest) testProduction(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	wantPrivateProfile(t, dir)
+
+	if err := os.WriteFile(filepath.Join(dir, settingsFile), []byte(Settings(g.jvm.Feature)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ws, err := analysis.Load(t.Context(), analysis.Paths(dir), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ws.Close() }()
+	if slices.ContainsFunc(ws.Files, func(f *analysis.File) bool { return f.Path == dir && len(f.Notices) > 0 }) {
+		t.Error("the folder has a notice")
+	}
 }
 
 func TestAnImpossibleProfileDoesNotStopTheRest(t *testing.T) {

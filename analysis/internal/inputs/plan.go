@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/join"
@@ -144,6 +145,7 @@ func (p *plan) describeFolders() {
 			switch {
 			case f.unsearched:
 				unsearched = append(unsearched, unpack.ShortPath(f.Path))
+			case f.passedOver && strings.HasSuffix(f.Path, ".jfc"): // a recorder's settings belong beside its recordings
 			case f.passedOver:
 				unrelated = append(unrelated, unpack.ShortPath(f.Path))
 			case !f.Empty():
