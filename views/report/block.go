@@ -86,7 +86,11 @@ func Command(text string) Block { return Block{Kind: CommandKind, Text: text} }
 func Gap() Block { return Block{Kind: GapKind} }
 
 // Tile is a headline figure.
-type Tile struct{ Value, Label string }
+type Tile struct {
+	Value, Label string
+	// Plural, if set, is the label for where it goes before the value: "traps: 1".
+	Plural string
+}
 
 // Tiles is a row of headline figures.
 func Tiles(tiles ...Tile) Block {

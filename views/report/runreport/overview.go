@@ -25,7 +25,7 @@ func Head(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	var counts []string
 	for _, block := range Tiles(run) {
 		for _, tile := range block.Tiles {
-			counts = append(counts, tile.Label+": "+tile.Value)
+			counts = append(counts, cmp.Or(tile.Plural, tile.Label)+": "+tile.Value)
 		}
 	}
 	p := report.Page{report.Headline(headline)}
@@ -62,8 +62,11 @@ func Contents(run *analysis.Run) []report.Block {
 
 // tile counts things. Its label is the noun, in the number that fits, and then any other words.
 func tile(n int, noun string, rest ...string) report.Tile {
-	value, label, _ := strings.Cut(words.Count(n, noun), " ")
-	return report.Tile{Value: value, Label: strings.Join(append([]string{label}, rest...), " ")}
+	label := func(n int) string {
+		_, noun, _ := strings.Cut(words.Count(n, noun), " ")
+		return strings.Join(append([]string{noun}, rest...), " ")
+	}
+	return report.Tile{Value: words.Number(n), Label: label(n), Plural: label(2)}
 }
 
 func countTiles(run *analysis.Run) report.Block {
