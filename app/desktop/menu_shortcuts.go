@@ -26,8 +26,7 @@ func spellShortcuts(menu *fyne.Menu) {
 			for item.Label += "\t"; textWidth(item.Label) < column-1; {
 				item.Label += "\t"
 			}
-			// The spaces make up for the indent of a menu with check marks, which Fyne leaves out of its width.
-			item.Label, item.Shortcut = item.Label+shortcutText(shortcut)+"     ", unprinted{shortcut}
+			item.Label, item.Shortcut = item.Label+shortcutText(shortcut), unprinted{shortcut}
 		}
 	}
 }
