@@ -17,17 +17,17 @@ import (
 // cancelled, samples are missing.
 func (p *Profile) Locate(ctx context.Context, log *jit.Log, start time.Time) *Profile {
 	l := &locator{from: p, code: codeByMethod(log), complete: log.Coverage().Compilations == jit.Complete,
-		latest: make([]placement, len(p.Stacks)), chains: map[string]*chain{}, candidates: map[*jvm.Method][]version{}}
+		latest: make([]placement, len(p.Stacks)), chains: map[string]*chain{}, made: map[chainInCode][]int32{}, candidates: map[*jvm.Method][]version{}}
 	l.Profile = *p
 	if p.Timed() && !start.IsZero() {
 		l.Start, l.shift = start, p.Start.Sub(start)
 	}
 	if len(l.code) == 0 && l.shift == 0 {
-		return &l.Profile
+		return new(l.Profile)
 	}
 	l.Frames, l.Stacks = slices.Clone(p.Frames), make([]Stack, 0, len(p.Stacks))
 	l.CPU, l.Allocations = l.series(ctx, p.CPU), l.series(ctx, p.Allocations)
-	return &l.Profile
+	return new(l.Profile) // a copy, which lets the caches go
 }
 
 type locator struct {
@@ -40,11 +40,20 @@ type locator struct {
 	candidates map[*jvm.Method][]version
 	// chains goes by the indexes of the frames.
 	chains map[string]*chain
+	// made holds the located frames of a chain.
+	made map[chainInCode][]int32
 	// latest holds what each stack was last turned into. Samples come roughly in order of time, so it seldom changes.
 	latest []placement
 
 	key    []byte
 	frames []int32
+	path   jit.Path
+}
+
+type chainInCode struct {
+	*chain
+	code      *jit.Compilation
+	ambiguous bool
 }
 
 // placement is a located stack, and the time in which it holds.
@@ -127,8 +136,6 @@ type chain struct {
 	frames   []int32
 	depth    int
 	versions []version
-	// choices goes by the index of a version, and holds nil for one that doesn't fit.
-	choices map[int]*choice
 	// chosen holds the located frames for the period, or nil.
 	chosen []int32
 	period
@@ -136,27 +143,23 @@ type chain struct {
 
 // choose picks the code that a chain ran in at a moment.
 func (l *locator) choose(c *chain, now time.Duration) {
-	var best *choice
+	var best choice
 	valid := 0
 	c.period, c.chosen = period{until: never}, nil
 	for i := range candidatesAt(c.versions, now, &c.period) {
-		fitting, known := c.choices[i]
-		if !known {
-			fitting = l.match(c.versions[i], c)
-			c.choices[i] = fitting
-		}
-		if fitting == nil {
+		if valid > 0 && c.versions[i].ended <= now {
 			continue
 		}
+		fitting := l.match(&c.versions[i], c)
 		if fitting.ended > now && fitting.fit == exact {
 			valid++
 		}
-		if best == nil || fitting.compare(best, now) > 0 {
+		if fitting.compare(&best, now) > 0 {
 			best = fitting
 		}
 	}
-	if best != nil {
-		c.chosen = l.located(best, c.frames, valid > 1)
+	if best.fit != ruledOut {
+		c.chosen = l.located(best, c, valid > 1)
 	}
 }
 
@@ -164,27 +167,28 @@ func (l *locator) choose(c *chain, now time.Duration) {
 type choice struct {
 	version
 	fit fit
-	// path leads to the innermost of the inlined frames, of which there are depth.
-	path  jit.Path
+	// depth counts the inlined frames.
 	depth int
-	// frames holds the located frames once they are needed: as the only fit, and as one of several.
-	frames [2][]int32
 }
 
 // fit says how well a tree agrees with a stack.
 type fit uint8
 
 const (
-	noTree      fit = iota
-	inlinesMore     // it also inlines the next frame, which the stack shows as a real call
+	ruledOut fit = iota
+	noTree
+	inlinesMore // it also inlines the next frame, which the stack shows as a real call
 	exact
 )
 
 // compare prefers the better fit, and then code that is valid. Of valid code, a loop spends its time in the optimized
 // version even if that is only for OSR. Of code that is not, the newest is likeliest to be still on a stack.
 func (c *choice) compare(d *choice, now time.Duration) int {
+	if c.fit != d.fit || c.fit == ruledOut {
+		return cmp.Compare(c.fit, d.fit)
+	}
 	valid := c.ended > now
-	return cmp.Or(cmp.Compare(c.fit, d.fit), compareBools(valid, d.ended > now),
+	return cmp.Or(compareBools(valid, d.ended > now),
 		compareBools(valid && c.Optimized(), valid && d.Optimized()), compareBools(valid && !c.OSR, valid && !d.OSR),
 		cmp.Compare(c.installed, d.installed))
 }
@@ -224,22 +228,23 @@ func (l *locator) chainAt(frames []int32) *chain {
 	}
 	c := l.chains[string(l.key)]
 	if c == nil {
-		c = &chain{frames: frames, depth: depth, versions: versions, choices: map[int]*choice{}}
+		c = &chain{frames: frames, depth: depth, versions: versions}
 		l.chains[string(l.key)] = c
 	}
 	return c
 }
 
-// match follows a chain inwards through a version's tree. It returns nil if the chain can't have run in that.
-func (l *locator) match(v version, of *chain) *choice {
+// match follows a chain inwards through a version's tree. It leaves the way to the innermost inlined frame in l.path.
+func (l *locator) match(v *version, of *chain) choice {
 	frames, depth := of.frames, of.depth
+	l.path = l.path[:0]
 	if l.Frames[frames[len(frames)-1]].Mode == CompiledByC1 && v.Optimized() {
-		return nil
+		return choice{}
 	}
 	if v.Tree == nil {
 		return l.withoutTree(v, depth)
 	}
-	c, calls := &choice{version: v, fit: exact}, v.Tree.Calls
+	c, calls := choice{version: *v, fit: exact}, v.Tree.Calls
 	for at := len(frames) - 1; at > 0; at-- {
 		caller, callee := &l.Frames[frames[at]], &l.Frames[frames[at-1]]
 		i := slices.IndexFunc(calls, func(call jit.Call) bool {
@@ -252,7 +257,7 @@ func (l *locator) match(v version, of *chain) *choice {
 			c.fit = inlinesMore
 			break
 		}
-		c.path, c.depth, calls = append(c.path, i), c.depth+1, calls[i].Calls
+		l.path, c.depth, calls = append(l.path, i), c.depth+1, calls[i].Calls
 	}
 	switch {
 	case c.depth == depth || !l.MarksInlining:
@@ -260,36 +265,40 @@ func (l *locator) match(v version, of *chain) *choice {
 	case v.Recorded || v.Tree.Uncertain != "": // a call may be under the wrong caller
 		return l.withoutTree(v, depth)
 	}
-	return nil
+	return choice{}
 }
 
 // withoutTree returns a choice that rests on time alone, if the log has all the other code that it could be.
-func (l *locator) withoutTree(v version, depth int) *choice {
+func (l *locator) withoutTree(v *version, depth int) choice {
 	if !l.complete {
-		return nil
+		return choice{}
 	}
 	if !l.MarksInlining {
 		depth = 0
 	}
-	return &choice{version: v, depth: depth}
+	return choice{version: *v, fit: noTree, depth: depth}
 }
 
 // located returns the frames of a choice, innermost first, and adds them to the profile the first time.
-func (l *locator) located(c *choice, frames []int32, ambiguous bool) []int32 {
-	made := &c.frames[max(compareBools(ambiguous, false), 0)]
-	if *made != nil {
-		return *made
+func (l *locator) located(c choice, of *chain, ambiguous bool) []int32 {
+	key := chainInCode{of, c.Compilation, ambiguous}
+	made, known := l.made[key]
+	if known {
+		return made
 	}
+	l.match(&c.version, of)
+	frames, path := of.frames, slices.Clone(l.path)
 	for level := c.depth; level >= 0; level-- {
 		frame := l.Frames[frames[len(frames)-1-level]]
 		frame.Code, frame.Ambiguous = c.Compilation, ambiguous
 		if c.fit != noTree {
-			frame.Located, frame.Body = true, c.path[:level:level]
+			frame.Located, frame.Body = true, path[:level:level]
 		}
 		if level > 0 && frame.Mode != Inlined {
 			frame.Mode, frame.ModeInferred = Inlined, true
 		}
-		*made, l.Frames = append(*made, int32(len(l.Frames))), append(l.Frames, frame)
+		made, l.Frames = append(made, int32(len(l.Frames))), append(l.Frames, frame)
 	}
-	return *made
+	l.made[key] = made
+	return made
 }
