@@ -20,6 +20,7 @@ const (
 	FormatCrash          Format = "hs-err"
 	FormatCodeList       Format = "codelist"
 	FormatJFR            Format = "jfr"
+	FormatCollapsed      Format = "collapsed"
 	// FormatClasses is a class file, or an archive or folder that has some. FormatSources has only sources.
 	FormatClasses Format = "classes"
 	FormatSources Format = "sources"

@@ -159,6 +159,8 @@ type Counts struct {
 	// Graphs counts the phases of all compilations.
 	Graphs   int `json:"graphs"`
 	Listings int `json:"listings"`
+	// Samples counts the CPU samples.
+	Samples int `json:"samples"`
 }
 
 // Counts counts what the run holds. It walks every inline tree.
@@ -188,6 +190,9 @@ func (n *Counts) add(run *Run) {
 		n.Graphs += len(c.Phases)
 	}
 	n.Listings += len(run.Listings)
+	if run.Profile != nil {
+		n.Samples += int(run.Profile.CPU.Total())
+	}
 	n.Installed -= run.unconfirmed
 	for _, c := range run.JIT.Compilations {
 		if c.ID != jit.Unknown {

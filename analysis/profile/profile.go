@@ -78,6 +78,9 @@ type Sample struct {
 	Stack, Thread int32
 }
 
+// MaxFrames is the most frames that a Stack keeps. The JDK records no more than 2,048.
+const MaxFrames = 8192
+
 // Stack is a chain of calls.
 type Stack struct {
 	// Frames is innermost first. It is empty where the profiler could not walk the stack.

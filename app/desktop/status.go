@@ -38,7 +38,7 @@ func summarize(ws *analysis.Workspace, run *analysis.Run) (s summary) {
 	for _, held := range []struct {
 		count int
 		noun  string
-	}{{counts.Compilations, "compilation"}, {counts.Assets, "asset"}, {counts.Graphs, "graph"}, {counts.Listings, "listing"}} {
+	}{{counts.Compilations, "compilation"}, {counts.Samples, "sample"}, {counts.Assets, "asset"}, {counts.Graphs, "graph"}, {counts.Listings, "listing"}} {
 		if held.count > 0 {
 			parts = append(parts, words.Count(held.count, held.noun))
 		}

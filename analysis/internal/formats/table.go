@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/internal/read/codelist"
+	"github.com/hotlens/hotlens/analysis/internal/read/collapsed"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/hserr"
 	"github.com/hotlens/hotlens/analysis/internal/read/idealtext"
@@ -72,6 +73,7 @@ func init() {
 		{Name: logCompilationName, Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},
 		{Name: "igv-xml", Title: "Ideal graph XML", Recognize: igv.Recognize, Read: asText(igv.ReadRuns)},
 		{Name: "aot-map", Title: "AOT cache map", Recognize: aotmap.Recognize, Read: asText(readCacheMap)},
+		{Name: "collapsed", Title: "Collapsed stacks", Recognize: collapsed.Recognize, Read: asText(collapsed.Read)},
 
 		{Name: "hs-err", Title: "Crash report", Lines: hserr.NewLineReader, Printout: true},
 		{Name: "codelist", Title: "Code list", Lines: codelist.NewLineReader, Printout: true},

@@ -21,7 +21,7 @@ func splitEchoes(ctx context.Context, members []*member) (distinct []*member, ec
 	}
 	firsts := map[string]*member{}
 	for _, m := range members {
-		plain := len(m.file.Runs) == 1 && len(m.Records) == 1 && len(m.Graphs)+len(m.Listings) == 0 && m.Crash == nil && !m.IsSideFile
+		plain := len(m.file.Runs) == 1 && len(m.Records) == 1 && len(m.Graphs)+len(m.Listings) == 0 && m.Crash == nil && m.Profile == nil && !m.IsSideFile
 		if r := m.Records[0]; plain && outlines[outlineOf(r)] > 2 && ctx.Err() == nil && relate(r, r) >= byTimes {
 			sum := sha256.New()
 			if stem, _ := splitRotated(m.file.Path); stems[stem] > 1 {

@@ -18,6 +18,7 @@ const (
 	byGraphs                 // graphs fit the compilations, or each other
 	byWarning                // a console has only the warning of a full code cache, which the other log reports too
 	byName                   // named and timed like pieces of one rotated log
+	byOptions                // a container's process id, the options and roughly the start agree
 	byIDs                    // the compile ids agree, as they also would in two -Xbatch runs
 	byListings               // two files have the same code at the same addresses
 	byTimes                  // many events have the same times
@@ -43,7 +44,7 @@ func relateRuns(p, q *contract.Run) runEvidence {
 	if best == contradicted || byCrash == contradicted {
 		return contradicted
 	}
-	best = max(best, byCrash)
+	best = max(best, byCrash, relateProfiles(p, q))
 	for _, a := range p.Records {
 		for _, b := range q.Records {
 			k := relate(a, b)

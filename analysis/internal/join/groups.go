@@ -40,6 +40,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 		}
 	}
 	joinGroups(ctx, members)
+	joinUntimedProfile(members)
 	for _, m := range members {
 		if ctx.Err() != nil {
 			return
@@ -157,7 +158,7 @@ func (g *group) noteDoubts() {
 	switch a, b := first.earlier.Records[0], first.later.Records[0]; {
 	case first.evidence == byWarning:
 		why, remedy = "both report that the code cache filled up", ""
-	case a.Clock == nil && b.Clock == nil:
+	case a.Clock == nil && b.Clock == nil, first.evidence == byOptions:
 		why, remedy = "the process id and the JVM's options agree", ""
 	case a.Clock == nil || b.Clock == nil:
 		why, remedy = "the graphs fit the compilations", ""

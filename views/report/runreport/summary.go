@@ -65,6 +65,7 @@ func Summary(run *analysis.Run) []report.Block {
 		{"Links", n.Links, n.Assets},
 		{"Graphs", n.Graphs, 0},
 		{"Listings", n.Listings, 0},
+		{"CPU samples", n.Samples, 0},
 	} {
 		if cmp.Or(count.value, count.related) > 0 {
 			value := report.NumberCell(count.value)

@@ -23,9 +23,6 @@ type constants struct {
 	unresolved map[int32]bool
 }
 
-// maxFrames is the most frames that a stack keeps. The JDK writes no more than 2,048.
-const maxFrames = 8192
-
 // noStack stands for a stack that was lost with the end of its chunk.
 const noStack = -1
 
@@ -65,13 +62,13 @@ func (c *constants) readFrames(trace value) (truncated bool) {
 		return false
 	}
 	n := in.count()
-	for len(c.buffer) < min(n, maxFrames) && !in.failed {
+	for len(c.buffer) < min(n, profile.MaxFrames) && !in.failed {
 		frame := value{trace.chunk, f.class, in.at}
 		in.skipValue(f.class, 0)
 		c.buffer = append(c.buffer, c.frame(frame, in.data[frame.at:in.at]))
 	}
 	trace.chunk.spend(in.at - trace.at)
-	return n > maxFrames || trace.integer("truncated") != 0
+	return n > profile.MaxFrames || trace.integer("truncated") != 0
 }
 
 func (c *constants) frame(v value, raw []byte) int32 {
