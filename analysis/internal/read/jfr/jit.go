@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// clock counts from the JVM's start or, where ticks are the CPU's, from when the JVM first read those.
-var clock = &contract.Clock{Skewed: true, StartError: 50 * time.Millisecond}
+// clocks goes by exactOrigin. Ticks count from the JVM's start or, where they are the CPU's, from when it first read those.
+var clocks = map[bool]*contract.Clock{true: {Skewed: true, StartError: 3 * time.Millisecond}, false: {Skewed: true, StartError: 50 * time.Millisecond}}
 
 // jitEvents gathers what the compilers did.
 type jitEvents struct {
@@ -155,7 +155,7 @@ func (r *reader) jitRecord(ctx context.Context) *contract.Record {
 	if vm.Start.IsZero() {
 		vm.Start = r.origin
 	}
-	return contract.NewRecord(r.file.File, contract.Traits{Rank: contract.RankRecording, Clock: clock}, vm, new(j.log))
+	return contract.NewRecord(r.file.File, contract.Traits{Rank: contract.RankRecording, Clock: clocks[r.exactOrigin]}, vm, new(j.log))
 }
 
 // compilerThread returns a thread's name.
