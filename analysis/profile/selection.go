@@ -30,9 +30,15 @@ type Selection struct {
 }
 
 // Select returns the samples in a scope.
-func (p *Profile) Select(scope Scope) *Selection {
+func (p *Profile) Select(scope Scope) *Selection { return p.selectAmong(scope, nil) }
+
+// selectAmong keeps to some stacks, unless that is nil.
+func (p *Profile) selectAmong(scope Scope, stacks []bool) *Selection {
 	s := &Selection{Profile: p, Scope: scope, byStack: make([]int64, len(p.Stacks))}
 	for sample, weight := range p.samples(scope) {
+		if stacks != nil && !stacks[sample.Stack] {
+			continue
+		}
 		s.byStack[sample.Stack] += weight
 		s.Total += weight
 		s.Samples++
@@ -41,6 +47,19 @@ func (p *Profile) Select(scope Scope) *Selection {
 		s.Samples = s.Total
 	}
 	return s
+}
+
+// Through returns the part of the selection whose stacks have a wanted method.
+func (s *Selection) Through(wanted func(*jvm.Method) bool) *Selection {
+	p := s.Profile
+	frames, stacks := make([]bool, len(p.Frames)), make([]bool, len(p.Stacks))
+	for i := range frames {
+		frames[i] = wanted(p.Frames[i].Method)
+	}
+	for i := range stacks {
+		stacks[i] = s.byStack[i] > 0 && slices.ContainsFunc(p.Stacks[i].Frames, func(frame int32) bool { return frames[frame] })
+	}
+	return p.selectAmong(s.Scope, stacks)
 }
 
 // samples yields the samples in a scope, with their weights.

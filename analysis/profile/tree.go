@@ -109,6 +109,9 @@ func (s *Selection) Tree(shape Shape) *Tree {
 	if shape.ByThread {
 		at := map[[2]int32]int{}
 		for sample, weight := range s.Profile.samples(s.Scope) {
+			if s.byStack[sample.Stack] == 0 {
+				continue
+			}
 			key := [2]int32{sample.Stack, sample.Thread}
 			if _, ok := at[key]; !ok {
 				at[key] = len(t.entries)

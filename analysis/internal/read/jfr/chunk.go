@@ -55,8 +55,12 @@ type chunk struct {
 	budget int
 }
 
-// budgetPerByte is over ten times what real recordings take.
-const budgetPerByte = 128
+const (
+	// budgetPerByte is several times what real recordings take.
+	budgetPerByte = 128
+	// keptCost is that of a byte which is kept, as text or as a frame, and not only passed over.
+	keptCost = 8
+)
 
 // spend takes some bytes off the budget, and reports whether there was enough.
 func (c *chunk) spend(n int) bool {

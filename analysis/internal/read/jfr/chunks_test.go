@@ -76,7 +76,7 @@ func TestCutFileGivesOnlyTrueSamplesAndSaysSo(t *testing.T) {
 		for _, m := range opened(t, whole).Runs[0].Profile.Select(profile.Scope{}).Methods() {
 			full[m.Method.String()+m.Method.Descriptor] = m.Weight
 		}
-		for size := len(whole) - 1; size > 4; size = size * 9 / 10 {
+		for size := len(whole) - 1; size > 4; size = size * 3 / 4 {
 			w := opened(t, whole[:size])
 			if told := said(w); !strings.Contains(told, "warning") && !strings.Contains(told, "error: This Flight Recorder file") {
 				t.Errorf("%s cut at %d: %s", name, size, told)

@@ -143,7 +143,7 @@ func TestCountsAndMethodsAreTheJDKs(t *testing.T) {
 			t.Error(said(w))
 		}
 		wantDebug := profile.Everywhere
-		if strings.Contains(path, "default") || strings.Contains(path, "attached") {
+		if strings.Contains(path, "default") || strings.Contains(path, "attached") || strings.Contains(path, "full") {
 			wantDebug = profile.AtSafepoints
 		}
 		if got := w.Runs[0].Profile.DebugInfo; got != wantDebug {

@@ -116,7 +116,7 @@ func (own *process) origin() (origin time.Time, exact, known bool) {
 // gaps returns how much time between the chunks none of them covers.
 func (own *process) gaps() (total time.Duration) {
 	for i, p := range own.parts[1:] {
-		if before := own.parts[i]; before.async == p.async && p.Start-before.end() > int64(time.Second) {
+		if before := own.parts[i]; before.async == p.async && p.Start-before.end() > int64(seam) {
 			total += time.Duration(p.Start - before.end())
 		}
 	}

@@ -158,7 +158,7 @@ func (r *reader) readEvents() {
 // run returns what the events say, once all chunks are read.
 func (r *reader) run(ctx context.Context) *contract.Run {
 	if gaps := r.process.gaps(); gaps > 0 {
-		r.notify(source.Info, "The chunks of this JVM leave out %.0f s between them, of which nothing is known.", gaps.Seconds())
+		r.notify(source.Info, "The chunks of this JVM leave out %.1f s between them, of which nothing is known.", gaps.Seconds())
 	}
 	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}}
 	run.Profile = r.finishProfile()

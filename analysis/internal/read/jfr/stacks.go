@@ -67,7 +67,7 @@ func (c *constants) readFrames(trace value) (truncated bool) {
 		in.skipValue(f.class, 0)
 		c.buffer = append(c.buffer, c.frame(frame, in.data[frame.at:in.at]))
 	}
-	trace.chunk.spend(in.at - trace.at)
+	trace.chunk.spend(keptCost * max(in.at-trace.at, 4*len(c.buffer)))
 	return n > profile.MaxFrames || trace.integer("truncated") != 0
 }
 
@@ -110,13 +110,13 @@ func methodOf(v value) jvm.Method {
 	return m
 }
 
-// className drops the hash code that JDK 17 puts after a hidden class's address.
+// className drops the hash code that JDK 17 puts after a hidden class's address, before which async-profiler has a dot.
 func className(name string) string {
 	if before, address, ok := strings.Cut(name, "+0x"); ok {
 		address, _, _ = strings.Cut(strings.ReplaceAll(address, ".", "/"), "/")
 		name = before + "+0x" + address
 	}
-	return jvm.ClassName([]byte(name))
+	return jvm.ClassName([]byte(strings.Replace(name, ".0x", "/0x", 1)))
 }
 
 func (c *constants) thread(v value) int32 {

@@ -102,7 +102,7 @@ func (v value) asText() string {
 		case v.class.encoding == asString:
 			in := cursor{data: v.chunk.data, at: v.at}
 			text, key, pooled := in.text()
-			if v.chunk.spend(in.at - v.at); !pooled {
+			if v.chunk.spend(keptCost * (in.at - v.at)); !pooled {
 				return text
 			}
 			v = v.chunk.constant(v.chunk.strings, key)
