@@ -57,7 +57,7 @@ func Tiles(run *analysis.Run) (blocks []report.Block) {
 // Contents leads to what a run holds: its cache, graphs, listings and commonest refusals.
 func Contents(run *analysis.Run) []report.Block {
 	_, cache := cacheBlocks(run.AOT)
-	return slices.Concat(cache, graphBlocks(run), listingBlocks(run), refusalBlocks(run))
+	return slices.Concat(sampleBlocks(run), cache, graphBlocks(run), listingBlocks(run), refusalBlocks(run))
 }
 
 // tile counts things. Its label is the noun, in the number that fits, and then any other words.
@@ -114,6 +114,22 @@ func refusalBlocks(run *analysis.Run) []report.Block {
 		}
 		if rest := len(refusals) - most; rest > 0 {
 			blocks = append(blocks, report.Prose("and "+words.Count(rest, "rarer reason")).Toned(diagram.Routine))
+		}
+	}
+	return blocks
+}
+
+// sampleBlocks lists the methods that most samples fell in.
+func sampleBlocks(run *analysis.Run) []report.Block {
+	const most = 5
+	shares := run.Shares()
+	if shares == nil {
+		return nil
+	}
+	blocks, methods := []report.Block{report.Heading("The hottest methods in " + words.Count(shares.Total, "CPU sample"))}, shares.Methods()
+	for _, m := range methods[:min(most, len(methods))] {
+		if name := strings.TrimPrefix(words.JavaName(m.Method), "::"); m.Self > 0 {
+			blocks = append(blocks, report.SampleMeter(shares, name, m.Self).Linked(report.At(report.ProfileView, report.Spot{Method: m.Method})))
 		}
 	}
 	return blocks
