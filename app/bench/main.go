@@ -87,7 +87,7 @@ func prepareApart() error {
 
 func makeInputs(store inputs, selected []workload) error {
 	for _, w := range selected {
-		if _, err := w.input(store); err != nil && !errors.Is(err, errNoCorpus) {
+		if _, err := w.input(store); err != nil && !isUnset(err) {
 			return fmt.Errorf("making the input of %s: %w", w.name, err)
 		}
 	}
@@ -100,7 +100,7 @@ func report(b *bench, selected []workload) error {
 	var failures error
 	for _, w := range selected {
 		in, err := w.input(b.inputs)
-		if errors.Is(err, errNoCorpus) {
+		if isUnset(err) {
 			fmt.Printf("Skipped %s: %v.\n", w.name, err)
 			continue
 		}

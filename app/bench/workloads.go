@@ -25,6 +25,7 @@ var workloads = []workload{
 	{"inlining", repeated("jit/jdk25/batch.txt.gz"), throughput("compilations", "callSites")},
 	{"assembly", repeated("code/listings/jdk25-c2.att.txt.gz"), throughput("listings")},
 	{"igv", unpacked("graph/large.xml.gz"), (*bench).igv},
+	{"profile", inputs.recording, (*bench).profile},
 	{"ten-files", inputs.tenFiles, (*bench).growth},
 	{"ten-in-one", inputs.tenInOne, (*bench).growth},
 }

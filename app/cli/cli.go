@@ -44,7 +44,7 @@ func init() {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
-	root.AddCommand(newSummaryCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env),
+	root.AddCommand(newSummaryCommand(env), newProfileCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env),
 		newGraphCommand(env), newCodeCommand(env), newRecordCommand(env), newAttachCommand(env), newDiffCommand(env), newReportCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"encoding/xml"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,9 +19,11 @@ func FuzzCommands(f *testing.F) {
 		"cases/interleaved.log", "cases/jvmci.log", "cases/late-jdk25.txt", "cases/machcode-a.txt", "cases/masm-crlf.txt",
 		"cases/opto-mailed.txt", "cases/skip-chain.log", "cases/tiers-jdk25.txt", "cases/trap-storm.log", "cases/two-forks.txt",
 		"cases/two-maps.map", "cases/xlog-jdk17.txt", "dependency/all.txt", "dependency/load.log", "aot/load.log",
+		"jfr/async-profiler/stacks.collapsed", "jfr/jdk25/killed.jfr.gz",
 	}
 	for i, name := range seeds {
-		text, err := os.ReadFile(fixture.Path(name))
+		file := fixture.Open(f, fixture.Path(name)) // unpacked, so that a mutation reaches the reader
+		text, err := io.ReadAll(io.NewSectionReader(file, 0, file.Size()))
 		if err != nil {
 			f.Fatal(err)
 		}
@@ -39,7 +42,7 @@ func FuzzCommands(f *testing.F) {
 		for _, args := range [][]string{
 			{"summary", "-", other}, {"inline", "-"}, {"life", "-"}, {"findings", "-"}, {"diff", other, "-"},
 			{"aot", "links", "-"}, {"aot", "why", "-", "--class", "kiln.Oven"}, {"graph", "find", "-", "--name", "*"},
-			{"code", "show", "-"}, {"code", "compare", other, "-"},
+			{"profile", "-", other}, {"profile", "-", "--alloc"}, {"code", "show", "-"}, {"code", "compare", other, "-"},
 		} {
 			if check(args...).stdout == "" {
 				continue
@@ -48,7 +51,7 @@ func FuzzCommands(f *testing.F) {
 				t.Fatalf("%q: %+v", args, r)
 			}
 		}
-		for _, args := range [][]string{{"inline", "-"}, {"life", "-"}, {"life", "-", "--method", "*"}, {"aot", "list", "-"}} {
+		for _, args := range [][]string{{"inline", "-"}, {"life", "-"}, {"life", "-", "--method", "*"}, {"aot", "list", "-"}, {"profile", "-"}} {
 			if check(append(args, "-o", picture)...).status != 0 {
 				continue
 			}

@@ -33,6 +33,9 @@ const (
 var goldenCommands = map[string]string{
 	"summary":          "summary assets/sample",
 	"summary-cases":    "summary testdata/cases",
+	"profile":          "profile testdata/jfr/jdk25/profile.jfr.gz testdata/jfr/jdk25/jit.log.gz --method ProfileDemo --top 12",
+	"profile-alloc":    "profile testdata/jfr/jdk25/default.jfr.gz --alloc --from 3 --to 9 --method ProfileDemo",
+	"profile-stacks":   "profile testdata/jfr/async-profiler/stacks.collapsed --method apply",
 	"inline":           "inline " + demoLog + " --method JitDemo::sizes",
 	"inline-late":      "inline testdata/cases/late-jdk25.log --method batch",
 	"inline-lines":     "inline " + demoLog + " testdata/classes --method JitDemo::sizes",
@@ -65,6 +68,7 @@ var goldenCommands = map[string]string{
 
 // goldenPictures are each run with -o.
 var goldenPictures = map[string]string{
+	"flame":          "profile testdata/jfr/jdk25/profile.jfr.gz --method dispatch",
 	"inline":         "inline testdata/cases/late-jdk25.log --method batch",
 	"inline-c1-only": "inline testdata/jit/c1-only.log.gz --method Kiln::fire",
 	"inline-icicle":  "inline " + demoLog + " --method JitDemo::sizes --icicle",

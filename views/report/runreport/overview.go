@@ -129,7 +129,7 @@ func sampleBlocks(run *analysis.Run) []report.Block {
 	blocks, methods := []report.Block{report.Heading("The hottest methods in " + words.Count(shares.Total, "CPU sample"))}, shares.Methods()
 	for _, m := range methods[:min(most, len(methods))] {
 		if name := strings.TrimPrefix(words.JavaName(m.Method), "::"); m.Self > 0 {
-			blocks = append(blocks, report.SampleMeter(shares, name, m.Self).Linked(report.At(report.ProfileView, report.Spot{Method: m.Method})))
+			blocks = append(blocks, report.SampleMeter(shares, name, m.Self).Linked(report.At(report.ProfileView, *m.Method)))
 		}
 	}
 	return blocks

@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/profilefig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/profilereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+type profileCommand struct {
+	resultForm
+	scope   profile.Scope
+	shape   profile.Shape
+	method  string
+	pattern jvm.Pattern
+	top     int
+}
+
+// sampledRun is the chosen samples of a run.
+type sampledRun struct {
+	*profile.Selection
+	run *analysis.Run
+}
+
+func newProfileCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "profile FILE...",
+		Short: "Show where the time went, and what the JIT did there",
+		Example: `  hotlens profile profile.jfr
+  hotlens profile profile.jfr jit.log --from 10 -o flame.svg`,
+	}
+	c := new(profileCommand)
+	c.addFlags(cmd, env)
+	flags := cmd.Flags()
+	flags.StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
+	flags.BoolVar(&c.scope.Allocations, "alloc", false, "weigh by allocated bytes, in place of CPU samples")
+	flags.IntVar(&c.top, "top", 25, "list `N` methods in the text, or all with 0")
+	flags.BoolVar(&c.shape.BottomUp, "bottom-up", false, "with -o, start from the running methods and lead to their callers")
+	flags.BoolVar(&c.shape.ByThread, "threads", false, "with -o, draw each thread apart")
+	checkTimes, checkPicture := timeRangeFlags(cmd, &c.scope.From, &c.scope.To), cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case c.top < 0:
+			return errors.New("--top can't be negative")
+		case c.shape != (profile.Shape{}) && !c.picture.wanted():
+			return errors.New("--bottom-up and --threads shape the flame graph, so they need -o")
+		}
+		return cmp.Or(checkTimes(cmd, args), checkPicture(cmd, args))
+	}
+	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
+	return cmd
+}
+
+func (c *profileCommand) report(ctx context.Context, given input) error {
+	c.pattern = jvm.NewPattern(c.method)
+	found, err := c.find(given.runs)
+	if err != nil {
+		return err
+	}
+	var methods []hotMethodJSON
+	if c.asJSON || c.asCSV || c.method != "" {
+		methods = c.methods(found)
+	}
+	if len(given.runs) > 0 && (len(found) == 0 || c.method != "" && len(methods) == 0) {
+		if err := c.explainEmpty(given, c.whyEmpty(given.runs, found)); err != nil || !c.asJSON && !c.asCSV {
+			return err
+		}
+	}
+	switch {
+	case c.asJSON:
+		return writeJSON(c.env.Stdout, newHotMethodsJSON(found, methods, c.scope))
+	case c.asCSV:
+		for _, s := range found {
+			for _, doubt := range s.Doubts() {
+				c.env.tell("run %d: %s", s.run.Index, doubt)
+			}
+		}
+		return writeCSV(ctx, c.env.Stdout, slices.Values(methods))
+	case len(found) == 0:
+		return nil
+	case c.picture.wanted():
+		return c.draw(ctx, given, found)
+	}
+	p := terminal.NewPrinter(c.env.Stdout)
+	for i, s := range found {
+		if i > 0 {
+			p.Print(report.Gap())
+		}
+		p.Print(c.describe(given.workspace, s)...)
+	}
+	return p.Flush()
+}
+
+func (c *profileCommand) find(runs []*analysis.Run) (found []sampledRun, err error) {
+	for _, run := range runs {
+		if run.Profile == nil {
+			continue
+		}
+		if !run.Profile.Timed() && c.scope.From+c.scope.To > 0 {
+			return nil, errors.New("--from and --to need samples with times, and collapsed stacks have none")
+		}
+		if s := run.Profile.Select(c.scope); s.Samples > 0 {
+			found = append(found, sampledRun{s, run})
+		}
+	}
+	return found, nil
+}
+
+func (c *profileCommand) whyEmpty(runs []*analysis.Run, found []sampledRun) error {
+	has := func(scope profile.Scope) bool {
+		return slices.ContainsFunc(runs, func(r *analysis.Run) bool { return r.Profile != nil && r.Profile.Select(scope).Samples > 0 })
+	}
+	switch {
+	case len(found) > 0:
+		return fmt.Errorf("no sampled method matches %q; a method is written like java.util.HashMap::get", c.method)
+	case has(profile.Scope{Allocations: c.scope.Allocations}):
+		return errors.New("no sample lies between --from and --to, which count from the JVM's start")
+	case c.scope.Allocations:
+		return errors.New("the files hold no allocation samples; the Flight Recorder takes them with settings=profile")
+	case has(profile.Scope{Allocations: true}):
+		return errors.New("the files hold no CPU samples; --alloc shows their allocations")
+	}
+	return errors.New(`the files hold no samples; "hotlens record --for profile" and "hotlens attach" take them`)
+}
+
+func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.Page {
+	d := profilereport.New(s.run, ws.Library, s.Selection)
+	d.Methods = slices.DeleteFunc(d.Methods, func(m *profilereport.Method) bool { return !matchesMethod(c.pattern, m.Method) })
+	d.Calls = slices.DeleteFunc(d.Calls, func(call *profilereport.Call) bool {
+		return !matchesMethod(c.pattern, call.Callee) && !matchesMethod(c.pattern, call.Outcome.Arc.Caller.Method)
+	})
+	name := words.RunName(s.run)
+	if len(ws.Runs) > 1 {
+		name += fmt.Sprintf(", run %d", s.run.Index)
+	}
+	p := report.Page{report.Title(name + ": " + d.Words.Extent())}
+	for _, doubt := range s.Doubts() {
+		p.Add(report.Prose(doubt).Toned(diagram.Trouble).Indented(1))
+	}
+	most := cmp.Or(c.top, len(d.Methods)+len(d.Calls))
+	p.Add(report.Gap(), d.MethodTable(most).Indented(1))
+	if rest := len(d.Methods) - most; rest > 0 {
+		p.Line(diagram.Routine, "  and "+words.Count(rest, "more method")+"; --top 0 lists all")
+	}
+	if len(d.Calls) > 0 {
+		p.Add(report.Gap(), report.Title("The hottest calls that weren't inlined"), d.CallTable((most+1)/2).Indented(1))
+		p.Line(diagram.Routine, "  Own is the callee's own code. It is not the cost of the call, nor what inlining would save.")
+	}
+	return p
+}
+
+// draw draws one run and, given a pattern, only its stacks that have such a method.
+func (c *profileCommand) draw(ctx context.Context, given input, found []sampledRun) error {
+	s := found[0]
+	if len(found) > 1 {
+		c.env.tell("several runs have samples; drawing run %d. --run picks another.", s.run.Index)
+	}
+	notes := words.JVMNotes(s.run.VM)
+	if c.method != "" {
+		all := s.Total
+		if s.Selection = s.Through(func(m *jvm.Method) bool { return matchesMethod(c.pattern, m) }); s.Total == 0 {
+			return fmt.Errorf("nothing to draw: no method of run %d matches %q", s.run.Index, c.method)
+		}
+		notes = append(notes, fmt.Sprintf("Only the stacks with a method that matches %q, which are %s of all.", c.method, words.SampleShare(s.Total, all)))
+	}
+	return c.picture.drawUnlessInput(ctx, c.env, given.workspace.Files, profilefig.Scene(s.Selection, c.shape).WithNotes(notes))
+}
