@@ -75,7 +75,7 @@ func (r *reader) readCompilation(e event) {
 	if tier := e.integer("compileLevel"); tier >= 0 && tier <= jit.TopTier {
 		t.Tier = int(tier)
 	}
-	if t.State = jit.Failed; e.integer("succeded")|e.integer("succeeded") != 0 {
+	if t.State = jit.Failed; e.integer("succeded")|e.integer("succeeded") != 0 { //nolint:misspell // the JDK spells it so
 		t.State = jit.Installed
 	}
 	switch named := compilers[e.text("compiler")]; {
