@@ -257,3 +257,21 @@ func (p *Pane) sampleBlocks() []report.Block {
 	}
 	return append(blocks, report.Prose(text).Toned(diagram.Routine))
 }
+
+// toOwnSamples points the link to the Profile view at the method, where most of the selection's samples are its own.
+// The spot of a call would lead to the callee, which then has few of them.
+func (p *Pane) toOwnSamples(links []report.Link) []report.Link {
+	if p.shares == nil {
+		return links
+	}
+	w := p.shares.Line(p.body.method, p.selected.line)
+	if p.selected.bci != jit.Unknown {
+		w = p.shares.Bytecode(p.body.method, p.selected.bci)
+	}
+	for i := range links {
+		if to := &links[i].To; to.View == report.ProfileView && 2*w.Self > w.Total {
+			to.Subject = report.Spot{ID: jit.Unknown, Method: p.body.method}
+		}
+	}
+	return links
+}

@@ -137,5 +137,5 @@ func (p *Pane) links() []report.Link {
 	if s.instruction != jit.Unknown && len(b.scopes[s.instruction]) > len(b.callers)+1 {
 		spot = report.CompilationSpot(b.Compilation, b.scopes[s.instruction]...)
 	}
-	return append(links, p.ShowIn(spot)...)
+	return append(links, p.toOwnSamples(p.ShowIn(spot))...)
 }
