@@ -114,8 +114,6 @@ type callSamples struct {
 	sites     []jit.Site
 	bytecodes []*sampledCall
 	durations map[*jvm.Method]duration
-	// hasStubs is set if any sample is in a dispatch stub, as async-profiler's can be.
-	hasStubs bool
 }
 
 // tallyCalls puts each sample down to the call that it is the cost of, if any.
@@ -202,10 +200,12 @@ func (m *samples) blame(s *scope, stack *profile.Stack, n int64, isCall func([]i
 		if !strings.HasSuffix(top.Method.Name, "table stub") { // the vtable and itable stubs
 			return nil, nil, tally
 		}
-		m.hasStubs = true
 		return callers, nil, callTally{atCall: n}
 	case isUnoptimized(root):
 		tally.inCallee[long] = n
+	case inTree && site.Call.Remains() && m.Profile.DebugInfo == profile.AtSafepoints && m.mayRunLong(s, site.Call):
+		tally.inCallee[long] = n
+		return stack.Frames, nil, tally
 	case inTree && site.Call.Remains(), !inTree && isCall(stack.Frames):
 		return stack.Frames, nil, callTally{atCall: n}
 	case inTree: // an intrinsic, such as an array copy, can take any time
@@ -220,6 +220,20 @@ func (m *samples) blame(s *scope, stack *profile.Stack, n int64, isCall func([]i
 		}
 	}
 	return callers, root.Method, tally
+}
+
+// mayRunLong reports whether a known target of a call loops. Without DebugNonSafepoints, the time in a callee that has
+// no safepoint is put down to the call.
+func (m *samples) mayRunLong(s *scope, call *jit.Call) bool {
+	if call.Callee == nil {
+		return false
+	}
+	if call.Size > maxSmallBytecode || m.loopsOf(s, call.Callee) == long {
+		return true
+	}
+	return call.Profile != nil && slices.ContainsFunc(call.Profile.Receivers, func(r jit.Receiver) bool {
+		return m.loopsOf(s, &jvm.Method{Class: r.Class, Name: call.Callee.Name, Descriptor: call.Callee.Descriptor}) == long
+	})
 }
 
 // durationOf says how long the running code of a stack takes on each call of its method.

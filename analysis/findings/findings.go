@@ -3,7 +3,6 @@ package findings
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -133,7 +132,7 @@ type Result struct {
 	Verdict Verdict
 	// Checked holds the rules for which the logs have all that is needed.
 	Checked []Kind
-	// Unchecked says what the logs can't show, and what to record for that. It may be empty.
+	// Unchecked says what the logs can't show, what to record for that, and why not to trust the samples. It may be empty.
 	Unchecked string
 	// Ranking says which samples put the findings in order. It is empty where estimates did.
 	Ranking string
@@ -153,9 +152,7 @@ func Check(run *analysis.Run, opts Options) Result {
 	asked.All = opts.All
 	result := Result{Findings: asked.find(), Ranking: asked.samples.ranking()}
 	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
-	if gap := sampleGap(asked); gap != sampleGap(whole) && gap != "" {
-		result.Unchecked = sentences(result.Unchecked, "Of the time that was asked for: "+strings.ToLower(gap[:1])+gap[1:])
-	}
+	result.Unchecked = sentences(result.Unchecked, sampleGap(asked))
 	return result
 }
 

@@ -91,9 +91,9 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 	return s.weighCalls(candidate{Finding: f, cost: callsCost(sites)}, sites)
 }
 
-// lostDispatch warns that a megamorphic call's share is too low, unless the profile is seen to have the stubs.
+// lostDispatch warns that a megamorphic call's share is too low.
 func lostDispatch(s *scope) string {
-	if s.samples == nil || s.VM.Version.Min > 21 || !s.Profile.Timed() || s.samples.hasStubs {
+	if s.samples == nil || !s.Profile.MissesDispatch {
 		return ""
 	}
 	return "Up to JDK 21 the Flight Recorder loses the samples that fall in dispatch, so the share is too low."

@@ -218,16 +218,22 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 	if cause != "" {
 		return cause, cost
 	}
-	if i := slices.IndexFunc(s.JIT.CodeCache, func(c jit.CodeCacheSample) bool { return c.Full && c.Time <= m.last }); i >= 0 {
+	stoppedIt := func(c jit.CodeCacheSample) bool {
+		return c.Full && c.Time <= m.last && (m.life == nil || !slices.ContainsFunc(m.life.Versions, func(v *jit.Version) bool {
+			return v.State == jit.Installed && v.Finished > c.Time
+		}))
+	}
+	if i := slices.IndexFunc(s.JIT.CodeCache, stoppedIt); i >= 0 {
 		full := s.JIT.CodeCache[i]
 		f.Advice, f.Try = codeCacheAdvice(s.Run)
 		f.Evidence = append(f.Evidence, Evidence{Label: "The code cache was full" + when(full.Time), At: full.At})
 		return "the code cache had filled up", 0
 	}
 	if v := m.waiting(); v != nil {
-		f.Advice = "It was queued for C2, which was busy with other work or short of CPU time for most of these samples."
+		f.Advice = "Its compilation was asked for and not yet done during most of these samples: the compiler had other work, " +
+			"was short of CPU time, or took that long over it."
 		f.Evidence = append(f.Evidence, Evidence{Label: codeName(v.Compilation) + " was queued" + when(v.Queued), At: v.At, Compilation: v.Compilation})
-		return "it was waiting for C2", 0
+		return "it was waiting for the compiler", 0
 	}
 	if f.Advice = "The files show no failure, limit, command or queue that explains it."; !s.JIT.Coverage().CallCounts {
 		f.Advice += " Open the class files, which show a method that is too large to be compiled, or run with " + logCompilation + "."
@@ -235,7 +241,7 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 	return "", 0
 }
 
-// waiting returns a task for C2 that was unfinished for over half the time of the slow samples, or nil.
+// waiting returns a task that was unfinished for over half the time of the slow samples, or nil.
 func (m *slowMethod) waiting() *jit.Version {
 	if m.life == nil {
 		return nil
@@ -245,7 +251,7 @@ func (m *slowMethod) waiting() *jit.Version {
 		if v.State == jit.Waiting || v.State == jit.Unfinished {
 			end = m.last
 		}
-		if v.Optimized() && v.Queued != jit.Unknown && 2*(min(end, m.last)-max(v.Queued, m.first)) > m.last-m.first {
+		if v.Queued != jit.Unknown && 2*(min(end, m.last)-max(v.Queued, m.first)) > m.last-m.first {
 			return v
 		}
 	}

@@ -184,7 +184,7 @@ func sampleGap(s *scope) string {
 	case s.Profile == nil:
 		return ""
 	case s.samples == nil:
-		return "There are no CPU samples, so the findings are ranked by estimate."
+		return "There are no CPU samples to go by, so the findings are ranked by estimate."
 	case !s.samples.areEnough():
 		return sentences(append(s.samples.Doubts(), "No finding is ranked lower for a lack of them.")...)
 	}

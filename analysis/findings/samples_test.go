@@ -56,11 +56,20 @@ func TestProfileDemo(t *testing.T) {
 	}
 }
 
+// Only samples can show the megamorphic call here.
+func TestProfileDemoRecordingAlone(t *testing.T) {
+	for _, jdk := range []string{"jdk8", "jdk17", "jdk25", "async-profiler"} {
+		checkProfileDemo(t, demoFiles(jdk)[0])
+	}
+}
+
 func TestProfileDemoCorpus(t *testing.T) {
 	for _, name := range []string{"jdk8", "jdk11", "jdk17", "jdk21", "jdk25", "async-profiler"} {
 		dir := "../recordings/jfr/" + name
 		checkProfileDemo(t, fixture.Corpus(t, dir+"/profile.jfr"), fixture.Corpus(t, dir+"/jit.log.gz"))
 	}
+	const attached = "../recordings/jfr/jdk25/attached"
+	checkProfileDemo(t, fixture.Corpus(t, attached+".jfr"), fixture.Corpus(t, attached+".jit.log.gz"))
 }
 
 func TestNoShareWithoutProfile(t *testing.T) {
@@ -145,7 +154,6 @@ func TestInliningRemovesTheAllocation(t *testing.T) {
 
 func TestNotOptimizedProof(t *testing.T) {
 	batch := []string{"-Xbatch"}
-	oneC2 := []string{"-XX:CICompilerCount=2"}
 	for name, p := range map[string]proof{
 		"excluded": {
 			flags: []string{"-Xbatch", "-XX:CompileCommand=exclude,Unoptimized::churn"}, twinFlags: batch,
@@ -159,8 +167,16 @@ func TestNotOptimizedProof(t *testing.T) {
 			title: "knot is still hot in C1's code after warm-up: the compiler gave up", try: []string{"-XX:CompileCommand=MaxNodeLimit,Knot::knot,240000"},
 		},
 		"queue": {
-			flags: append(oneC2, "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"), args: []string{"queue"},
-			title: "churn is still hot in C1's code after warm-up: it was waiting for C2",
+			flags: []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1", "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"},
+			args:  []string{"queue"}, title: "churn is still hot in the interpreter after warm-up: it was waiting for the compiler",
+		},
+		"deopt": {
+			flags: []string{"-Xbatch", "-XX:CompileCommand=dontinline,BrokenClass::read", "-XX:Tier4InvocationThreshold=1000000"},
+			args:  []string{"deopt"}, title: "read is still hot in C1's code after warm-up: it keeps losing its optimized code",
+		},
+		"full": {
+			flags: []string{"-Xbatch", "-XX:ReservedCodeCacheSize=3m", "-XX:-UseCodeCacheFlushing"}, args: []string{"full"},
+			title: "churn is still hot in the interpreter after warm-up: the code cache had filled up", try: []string{"-XX:ReservedCodeCacheSize=240m"},
 		},
 	} {
 		p.program, p.sampled, p.kind, p.noTwin = "Unoptimized", true, findings.NotOptimized, p.twinFlags == nil

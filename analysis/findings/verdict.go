@@ -64,11 +64,11 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 			r.Checked = append(r.Checked, rule.kind)
 		}
 	}
-	r.Unchecked = sentences(damageGap(s.Files), lostGap(s), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()), sampleGap(s))
+	r.Unchecked = sentences(damageGap(s.Files), lostGap(s), jitGap(s, code), flushGap(s), endGap(s), cacheGap(s), classGap(s.Library.Scan()))
 	switch {
 	case hasProblems:
 		r.Verdict = Problems
-	case r.Unchecked == "":
+	case r.Unchecked == "" && (s.Profile == nil || s.samples.areEnough()):
 		r.Verdict = Clear
 	default:
 		r.Verdict = Unknown

@@ -1,5 +1,8 @@
 /** A method is hot before and after a pause of over a second. The argument says which, and flags keep it from C2. */
 public class Unoptimized {
+    static final int[] PAIR = new int[2];
+    static int sum;
+
     static int churn(int x) {
         for (int i = 0; i < 20; i++) x = x * 31 + (x >>> 3) + x / (i | 1);
         return x;
@@ -7,21 +10,18 @@ public class Unoptimized {
 
     static int slow(int x) { return x * 31 + 7; }
 
-    static int step(String what, int x) {
-        return switch (what) {
-            case "knot" -> Knot.knot(PAIR);
-            case "huge" -> Huge.settle(x);
-            default -> churn(x);
-        };
-    }
-
-    static final int[] PAIR = new int[2];
-
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
         String what = args.length > 0 ? args[0] : "";
+        Runnable work = switch (what) {
+            case "knot" -> () -> { for (int i = 0; i < 2_000; i++) sum += Knot.knot(PAIR); };
+            case "huge" -> () -> { for (int i = 0; i < 500; i++) sum += Huge.settle(i); };
+            case "deopt" -> () -> { for (int i = 0; i <= 1_100_000; i++) sum += BrokenClass.read(i == 0); };
+            default -> () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); };
+        };
+        Ration.spend(1, () -> {}); // while the code cache has room for adapters
+        if (what.equals("full")) SmallCache.main(new String[0]);
         // With RepeatCompilation, this keeps C2 busy for good.
-        if (what.equals("queue")) Ration.spend(50, () -> { for (int i = 0; i < 1_000; i++) Ration.sink += slow(i); });
-        Runnable work = () -> { for (int i = 0; i < 2_000; i++) Ration.sink += step(what, i); };
+        if (what.equals("queue")) Ration.spend(50, () -> { for (int i = 0; i < 20_000; i++) sum += slow(i); });
         Ration.spend(100, work);
         Thread.sleep(1_050);
         Ration.spend(250, work);
