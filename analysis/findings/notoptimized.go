@@ -129,7 +129,9 @@ func slowMethods(s *scope) (methods []*slowMethod) {
 			m.first = sample.Time
 		}
 		m.last, m.stack, m.code = max(m.last, sample.Time), &p.Stacks[sample.Stack], root.Code
-		m.byBCI[root.BCI] += n
+		if root.BCI > 0 { // samples that all say 0 are at no call of an outer loop
+			m.byBCI[root.BCI] += n
+		}
 	}
 	methods = slices.DeleteFunc(methods, func(m *slowMethod) bool { return m.slow() == 0 })
 	slices.SortStableFunc(methods, func(a, b *slowMethod) int { return cmp.Compare(b.slow(), a.slow()) })

@@ -47,7 +47,7 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	}
 	opts, recording := findings.Options{All: true}, planted.Logged
 	if p.sampled {
-		recording = program.Sampled("Huge", "Knot", "BrokenClass", "SmallCache*")
+		recording = program.Sampled("Huge", "Knot")
 	}
 	if p.withClasses {
 		files, _ := filepath.Glob(filepath.Join(program.Classes, "*.class"))

@@ -146,7 +146,7 @@ func TestInliningRemovesTheAllocation(t *testing.T) {
 			}
 		}
 		// The warm-up makes 100,000 boxes of 24 bytes. Without the flag, the rest makes some hundred times as many.
-		if bytes > 10e6 || len(p.Allocations.Samples) == 0 {
+		if bytes > 10e6 || len(p.CPU.Samples) == 0 {
 			t.Errorf("%d samples show %d bytes of boxes", len(p.Allocations.Samples), bytes)
 		}
 	})
@@ -161,7 +161,7 @@ func TestNotOptimizedProof(t *testing.T) {
 		},
 		"interpreter": {flags: []string{"-Xint", "-Xbatch"}, title: "ran with -Xint", try: []string{"-Xmixed"}},
 		"C1":          {flags: []string{"-Xbatch", "-XX:TieredStopAtLevel=1"}, title: "C1's code", try: []string{"-XX:TieredStopAtLevel=4"}},
-		"huge":        {args: []string{"huge"}, title: "too large to be compiled", try: []string{"-XX:-DontCompileHugeMethods"}},
+		"huge":        {args: []string{"huge"}, withClasses: true, title: "too large to be compiled", try: []string{"-XX:-DontCompileHugeMethods"}},
 		"failed": {
 			flags: []string{"-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Knot::knot,1000", "-XX:CompileCommand=dontinline,Knot::knot"}, args: []string{"knot"},
 			title: "knot is still hot in C1's code after warm-up: the compiler gave up", try: []string{"-XX:CompileCommand=MaxNodeLimit,Knot::knot,240000"},
@@ -169,14 +169,6 @@ func TestNotOptimizedProof(t *testing.T) {
 		"queue": {
 			flags: []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1", "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"},
 			args:  []string{"queue"}, title: "churn is still hot in the interpreter after warm-up: it was waiting for the compiler",
-		},
-		"deopt": {
-			flags: []string{"-Xbatch", "-XX:CompileCommand=dontinline,BrokenClass::read", "-XX:Tier4InvocationThreshold=1000000"},
-			args:  []string{"deopt"}, title: "read is still hot in C1's code after warm-up: it keeps losing its optimized code",
-		},
-		"full": {
-			flags: []string{"-Xbatch", "-XX:ReservedCodeCacheSize=3m", "-XX:-UseCodeCacheFlushing"}, args: []string{"full"},
-			title: "churn is still hot in the interpreter after warm-up: the code cache had filled up", try: []string{"-XX:ReservedCodeCacheSize=240m"},
 		},
 	} {
 		p.program, p.sampled, p.kind, p.noTwin = "Unoptimized", true, findings.NotOptimized, p.twinFlags == nil

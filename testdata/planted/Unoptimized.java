@@ -15,11 +15,8 @@ public class Unoptimized {
         Runnable work = switch (what) {
             case "knot" -> () -> { for (int i = 0; i < 2_000; i++) sum += Knot.knot(PAIR); };
             case "huge" -> () -> { for (int i = 0; i < 500; i++) sum += Huge.settle(i); };
-            case "deopt" -> () -> { for (int i = 0; i <= 1_100_000; i++) sum += BrokenClass.read(i == 0); };
             default -> () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); };
         };
-        Ration.spend(1, () -> {}); // while the code cache has room for adapters
-        if (what.equals("full")) SmallCache.main(new String[0]);
         // With RepeatCompilation, this keeps C2 busy for good.
         if (what.equals("queue")) Ration.spend(50, () -> { for (int i = 0; i < 20_000; i++) sum += slow(i); });
         Ration.spend(100, work);

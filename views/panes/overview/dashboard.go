@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report/runreport"
@@ -68,9 +69,7 @@ func (r *row) share() float64 {
 	return r.Share.Fraction()
 }
 
-const shareTitle = "CPU"
-
-func newTable() *widgets.Table[*row] {
+func newTable(hasShares func() bool) *widgets.Table[*row] {
 	kind := widgets.TextColumn("kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
 	kind.Optional, kind.Hidden = true, true // "what" says as much
 	return widgets.NewTable(
@@ -85,8 +84,10 @@ func newTable() *widgets.Table[*row] {
 			},
 		},
 		widgets.Column[*row]{
-			Title: shareTitle, Chars: 6, Numeric: true, Hidden: true, Compare: func(a, b *row) int { return cmp.Compare(a.share(), b.share()) },
-			Cell: func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Share(r.Finding)} },
+			Title: views.CPUTitle, Chars: 6, Numeric: true, When: hasShares, Compare: func(a, b *row) int { return cmp.Compare(a.share(), b.share()) },
+			Cell: func(r *row) widgets.Cell {
+				return widgets.Cell{Text: runreport.Share(r.Finding), Share: float32(r.share())}
+			},
 		},
 		widgets.TextColumn("where", 30, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
 		widgets.TextColumn("what", 44, 6, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),

@@ -57,7 +57,8 @@ type description struct {
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host), table: newTable(), instead: widgets.NewSheet(), contents: widgets.NewSheet(), files: widgets.NewSheet()}
+	p := &Pane{Frame: views.NewFrame(host), instead: widgets.NewSheet(), contents: widgets.NewSheet(), files: widgets.NewSheet()}
+	p.table = newTable(func() bool { return runreport.HasShares(p.about.result.Findings) })
 	p.tabs = widgets.NewChoice(p.showTab, "Findings", "Contents", "Files and JVM")
 	p.filter, p.dashboard = newFilter(host, p.recheck, p.listRows), newDashboard(p.table)
 	p.filter.search.OnStep = p.table.Step
@@ -166,7 +167,6 @@ func (p *Pane) showFindings(verdict report.Block, found []findings.Finding) {
 	} else {
 		p.dashboard.verdict.Set(append(slices.Clip(p.about.head), verdict)...)
 	}
-	p.table.HideByDefault(shareTitle, !runreport.HasShares(found))
 	p.rows = make([]*row, len(found))
 	for i, f := range found {
 		p.rows[i] = &row{i + 1, f}

@@ -132,3 +132,9 @@ func TestUnreportedEventsAreNotCountedAsNone(t *testing.T) {
 		viewtest.Says(t, listed(p), want...)
 	}
 }
+
+func TestAFindingSaysWhatItsShareCounts(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("jfr/jdk25/profile.jfr.gz"), fixture.Path("jfr/jdk25/jit.log.gz"))
+	viewtest.Says(t, p.dashboard.verdict.Text(), "Ranked by 589 CPU samples")
+	viewtest.Says(t, p.Inspector.Text(), "ProfileDemo::step", "of 589), counting those at the call")
+}
