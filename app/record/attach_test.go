@@ -23,7 +23,10 @@ func (g guest) start(t *testing.T, args ...string) *os.Process {
 		t.Fatal("the guest did not start:", err)
 	}
 	t.Cleanup(func() { _ = cmd.Wait() })
-	for lines := bufio.NewScanner(output); lines.Scan() && lines.Text() != "null"; {
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if lines.Text() == "null" {
+			break
+		}
 	}
 	return cmd.Process
 }
