@@ -46,7 +46,7 @@ func isComment(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 || lin
 func cutCount(line []byte) (stack []byte, count uint64, ok bool) {
 	line = bytes.TrimSpace(line)
 	i := bytes.LastIndexAny(line, " \t")
-	if i < 0 || len(bytes.Trim(line[i+1:], "0123456789")) > 0 {
+	if i < 0 || len(bytes.Trim(line[i+1:], "0123456789")) > 0 || bytes.IndexByte(line, '\r') >= 0 { // a lone CR would hide lines
 		return nil, 0, false
 	}
 	count, err := strconv.ParseUint(string(line[i+1:]), 10, 64)

@@ -67,7 +67,7 @@ func TestLossesAreTold(t *testing.T) {
 }
 
 func TestOtherTextIsNotTaken(t *testing.T) {
-	for _, text := range []string{"name;age 12\nbob;years 13\n", "A.a 1\nA.b 2\n", "main;foo;bar.cold 3\n", "x = Y.z; return 1\nint a = 2;\n",
+	for _, text := range []string{"name;age 12\nbob;years 13\n", "A.a 1\nA.b 2\n", "main;foo;bar.cold 3\n", "A.a;A.b 1\rA.a;A.c 2\r", "x = Y.z; return 1\nint a = 2;\n",
 		"     31    1       3       java.lang.Object::<init> (1 bytes)\nA.a;A.b 1\n"} {
 		if w := load(t, text); w.Files[0].Format == analysis.FormatCollapsed {
 			t.Errorf("%q is taken for stacks", text)

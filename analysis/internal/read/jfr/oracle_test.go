@@ -2,6 +2,7 @@ package jfr_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -123,7 +124,10 @@ func eachRecording(t *testing.T, pattern string, test func(t *testing.T, path st
 }
 
 func TestCountsAndMethodsAreTheJDKs(t *testing.T) {
-	eachRecording(t, "*.jfr*", func(t *testing.T, path string) {
+	eachRecording(t, "*counts.tsv", func(t *testing.T, table string) {
+		dir, name := filepath.Split(strings.TrimSuffix(table, "counts.tsv"))
+		paths, _ := filepath.Glob(dir + cmp.Or(name, "profile.") + "jfr*")
+		path := paths[0]
 		counts := jfr.Counts(t.Context(), fixture.Open(t, path))
 		if len(counts) != 1 {
 			t.Fatalf("%d JVMs", len(counts))
@@ -154,11 +158,8 @@ func TestCountsAndMethodsAreTheJDKs(t *testing.T) {
 
 func TestRecordingAndLogAreOneRunWithOneStart(t *testing.T) {
 	eachRecording(t, "*jit.log.gz", func(t *testing.T, log string) {
-		dir, name := filepath.Split(log)
-		paths, _ := filepath.Glob(dir + strings.TrimSuffix(strings.Replace(name, "jit.log.gz", "profile.jfr*", 1), "profile.jfr*") + "jfr*")
-		if name == "jit.log.gz" {
-			paths, _ = filepath.Glob(dir + "profile.jfr*")
-		}
+		dir, name := filepath.Split(strings.TrimSuffix(log, "jit.log.gz"))
+		paths, _ := filepath.Glob(dir + cmp.Or(name, "profile.") + "jfr*")
 		both, alone := loadInputs(t, analysis.Paths(paths[0], log)), loadInputs(t, analysis.Paths(paths[0]))
 		if len(both.Runs) != 1 || strings.Contains(said(both), "Taken to be") {
 			t.Fatalf("%d runs: %s", len(both.Runs), said(both))
