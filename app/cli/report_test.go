@@ -117,6 +117,11 @@ func TestReportOnACrashDrawsTheCodeAndNoHistory(t *testing.T) {
 	}
 }
 
+func TestReportOnAProfileHasItsFlameGraphAndHotCalls(t *testing.T) {
+	_, page, _ := writeReport(t, "../../testdata/jfr/jdk25/profile.jfr.gz", "../../testdata/jfr/jdk25/jit.log.gz")
+	wantTexts(t, page, "Where the time goes", "call from C2", "Hot methods", "ProfileDemo::fold (ProfileDemo.java:73)")
+}
+
 func TestReportSaysWhatNarrowsItAndWhatWentUnchecked(t *testing.T) {
 	_, page, _ := writeReport(t, "cases/trap-storm.log", "--own", "--from", "900")
 	wantTexts(t, page, "only in the program's own code, and from 900 s", "none in the code or time that was asked for")

@@ -64,7 +64,7 @@ func TestThePictureGetsTwoFifthsOfTheWindow(t *testing.T) {
 	s.closeAll()
 	s.openSample()
 	s.settle()
-	for _, view := range []report.View{report.InliningView, report.LifecycleView, report.AOTCacheView, report.GraphsView, report.CodeView} {
+	for _, view := range []report.View{report.ProfileView, report.InliningView, report.LifecycleView, report.AOTCacheView, report.GraphsView, report.CodeView} {
 		check(view)
 	}
 }

@@ -47,10 +47,13 @@ func (d *Describer) Summary() (about Description) {
 	}
 	about.Answer.Add(report.Title(title), report.Prose(d.Words.Extent()).Toned(diagram.Routine))
 	about.Answer.Add(report.Section("What was running", d.mixBlocks(d.mix)...)...)
-	if len(d.Calls) > 0 {
+	if len(d.Calls) > 0 && d.Calls[0].Own > 0 {
 		about.Answer.Add(report.Heading("Hottest calls not inlined"))
 		for _, call := range d.Calls[:min(3, len(d.Calls))] {
-			about.Answer.Add(report.Prose(d.Words.Percent(max(call.Own, 1))+" "+methodNames(call.Callee)[1]).Linked(report.Here(call.Name())),
+			if call.Own == 0 {
+				break
+			}
+			about.Answer.Add(report.Prose(d.Words.Percent(call.Own)+" "+methodNames(call.Callee)[1]).Linked(report.Here(call.Name())),
 				report.Prose(call.Outcome.Title).Toned(call.Outcome.Tone), report.Prose("in "+d.place(call.Outcome)).Toned(diagram.Routine))
 		}
 		about.Answer.Add(report.Gap(), report.Prose(costCaveat).Toned(diagram.Routine))

@@ -103,6 +103,9 @@ func (d *Describer) outcomeOf(arc profile.Arc) Outcome {
 		return o
 	}
 	o := said("Not inlined"+by+": reason unknown", whyNoDecision(arc.Caller))
+	if by == "" {
+		o.why = "Which compiler left this call is unknown too. " + o.why
+	}
 	if o.Tone = diagram.Caution; found {
 		o.why = "The samples show a real call, but " + words.CompileID(site.Compilation) + ", which fits them best, inlines this callee here. " +
 			"They may have run in other code, or on a path for other receivers."
@@ -115,7 +118,8 @@ func whyNoDecision(caller *profile.Frame) string {
 	const remedy = " A log from -XX:+LogCompilation, from the JVM's start, has every decision."
 	switch c := caller.Code; {
 	case c == nil:
-		return "The files lack the compilation that the caller ran in. A recording has none from before it began, and with stock settings nearly none at all." + remedy
+		return "The files lack the compilation that the caller ran in. A recording has none from before it " +
+			"began, and with stock settings nearly none at all." + remedy
 	case !caller.Located:
 		return "The files have no inline tree for " + words.CompileID(c) + ", which the caller ran in." + remedy
 	case c.Annotations == nil && c.Optimized():
