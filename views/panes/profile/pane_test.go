@@ -63,12 +63,18 @@ func TestTheHottestCallIsOneClickAway(t *testing.T) {
 
 func TestWhatTheFilesCannotTellIsUnknown(t *testing.T) {
 	p, _ := open(t, "jdk25/default.jfr.gz")
-	pick(t, p, "ProfileDemo$Add::apply")
-	viewtest.Says(t, p.Inspector.Text(), "reason unknown", "LogCompilation", "6 TARGETS")
+	p.listTabs.Press(callsTab)
+	viewtest.Says(t, p.Inspector.Text(), "reason unknown", "Which compiler left this call is unknown", "LogCompilation")
 	viewtest.Says(t, p.stage.notes.Text(), "DebugNonSafepoints")
 	if m := p.shown.about.Methods[0]; m.Tier != "?" || m.Deopts != "?" {
 		t.Errorf("%v has tier %q and %q deopts", m.Method, m.Tier, m.Deopts)
 	}
+}
+
+func TestSamplesShowTheTargetsOfACallThatNoEventHas(t *testing.T) {
+	p, _ := open(t, "jdk25/profile.jfr.gz")
+	p.listTabs.Press(callsTab)
+	viewtest.Says(t, p.Inspector.Text(), "reason unknown", "ProfileDemo.java:46", "6 TARGETS")
 }
 
 func TestEveryShapeAgreesWithTheMethods(t *testing.T) {

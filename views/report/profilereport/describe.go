@@ -137,7 +137,7 @@ func (d *Describer) Call(c *Call) (about Description) {
 	about.Answer.Add(methodTitle(c.Callee)...)
 	about.Answer.Add(report.Field("Own", d.Words.Weight(c.Own)), report.Field("Total", d.Words.Weight(c.Total)))
 	d.explain(&about, c.Arcs)
-	about.Details = slices.Insert(about.Details, 0, report.Heading("What the shares mean"),
+	about.Details.Add(report.Heading("What the shares mean"),
 		report.Prose(ShareNote).Toned(diagram.Routine))
 	return about
 }
@@ -169,7 +169,7 @@ func (d *Describer) explain(about *Description, arcs []profile.Arc) {
 	}
 	about.Answer.Add(report.Section("In the other samples", d.outcomeList(outcomes[1:], total)...)...)
 	if o.Arc.Real && o.Arc.From.Host() != profile.InC1 {
-		about.Answer.Add(d.targets(o.Arc)...)
+		about.Details = append(d.targets(o.Arc), about.Details...)
 	}
 }
 
