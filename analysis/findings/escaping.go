@@ -103,7 +103,7 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 		f.Method.Short(), class, callee.Short(), overLimit(sites[0], why.Limits[0]))
 	basis := "By the class files, the object goes to that call, and nothing stores it."
 	if sum.inferred {
-		f.Title += " (inferred)"
+		f.Title = strings.Replace(f.Title, " that is handed", " that is probably handed", 1) + " (inferred)"
 		basis = "That the object goes to that call is inferred from the order and the types of the calls. If any of this code " +
 			"stores it, it stays allocated: open the class files to have that checked."
 	}

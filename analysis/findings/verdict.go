@@ -165,11 +165,12 @@ func textGap(covered jit.Coverage, code codeSurvey) string {
 		inlining += " Trees that may belong to another compilation were passed over."
 	}
 	traps := ""
-	if covered.Traps == jit.Unreported {
+	switch {
+	case covered.Traps == jit.Unreported:
 		traps = "It shows no traps, so a trap storm would go unseen."
-	} else if covered.RecordedTrapsOnly {
+	case covered.RecordedTrapsOnly:
 		traps = "Traps are known only for the time of the recording."
-	} else if covered.LastTrapsOnly {
+	case covered.LastTrapsOnly:
 		traps = "Only the last traps are known, so a trap storm could go unseen."
 	}
 	return sentences(inlining, traps, "For all of this, run with "+logCompilation+".")

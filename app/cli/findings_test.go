@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/testdata/fixture"
+
 	"github.com/hotlens/hotlens/testdata/planted"
 )
 
@@ -66,7 +68,7 @@ func TestFailOnSeesIncludedKinds(t *testing.T) {
 
 // The program gives scramble's part 19% of its time, and 112 of the recording's 589 samples fall on that call.
 func TestFindingsHaveShares(t *testing.T) {
-	files := []string{"findings", "jfr/jdk25/profile.jfr.gz", "jfr/jdk25/jit.log.gz"}
+	files := []string{"findings", fixture.Path("jfr/jdk25/profile.jfr.gz"), fixture.Path("jfr/jdk25/jit.log.gz")}
 	for form, want := range map[string]string{"--all": "19.0% of samples (112 of 589)", "--json": `"share": 0.190`, "--csv": ",0.190"} {
 		if r := run(t, "", append(files, form)...); !strings.Contains(r.stdout, want) {
 			t.Errorf("%s lacks %q:\n%s", form, want, r.stdout)
