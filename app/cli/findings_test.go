@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/testdata/fixture"
-
 	"github.com/hotlens/hotlens/testdata/planted"
 )
 
