@@ -48,6 +48,7 @@ type chunk struct {
 	// end is where the whole records of data end.
 	end         int
 	checkpoints []record
+	classNames  map[int]string
 	// damaged is set if some constants could not be read.
 	damaged bool
 	// budget is how many more bytes may be decoded. Events share constants, so without it a small file could ask
@@ -107,7 +108,7 @@ func readChunk(file *source.File, offset int64, h header, buffer []byte) (*chunk
 	if int64(cap(buffer)) < size {
 		buffer = make([]byte, size, min(size+size/4, file.Size())) // the next is seldom much bigger
 	}
-	c := &chunk{header: h, offset: offset, data: buffer[:size], budget: int(size) * budgetPerByte}
+	c := &chunk{header: h, offset: offset, data: buffer[:size], budget: int(size) * budgetPerByte, classNames: map[int]string{}}
 	if _, err := file.ReadAt(c.data, offset); err != nil && !errors.Is(err, io.EOF) {
 		return c, err
 	}

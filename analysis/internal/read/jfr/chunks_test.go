@@ -173,7 +173,8 @@ func TestContainersAreToldApartByTheirStart(t *testing.T) {
 			t.Errorf("with a JVM %d ms later there are %d runs: %s", later, len(w.Runs), said(w))
 		}
 		// Without compilations, only the start can tell.
-		empty := append(slices.Clone(other[:bytes.Index(other, []byte("<tty>"))]), "<tty>\n<task_queued compile_id='99999' method='A b ()V' stamp='9.0'/>\n</tty>\n</hotspot_log>\n"...)
+		head, _, _ := bytes.Cut(other, []byte("<tty>"))
+		empty := append(slices.Clone(head), "<tty>\n<task_queued compile_id='99999' method='A b ()V' stamp='9.0'/>\n</tty>\n</hotspot_log>\n"...)
 		if w := opened(t, empty, recording); len(w.Runs) != 2 {
 			t.Errorf("joined to a JVM that started %d ms later: %s", later, said(w))
 		}

@@ -40,6 +40,16 @@ func (c *cursor) integer() int64 {
 	return int64(value | uint64(c.byte())<<56)
 }
 
+func (c *cursor) skipInteger() {
+	for i, b := range c.data[min(c.at, len(c.data)):] {
+		if b < 0x80 || i == 8 {
+			c.at += i + 1
+			return
+		}
+	}
+	c.fail()
+}
+
 // count reads the length of a list whose items take at least a byte each, so the data bounds it.
 func (c *cursor) count() int {
 	n := c.integer()

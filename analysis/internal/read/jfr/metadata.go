@@ -142,6 +142,10 @@ func (c *cursor) skipValue(k *class, depth int) {
 }
 
 func (c *cursor) skipField(f *field, depth int) {
+	if !f.array && (f.pooled || f.class.encoding == asInteger) {
+		c.skipInteger()
+		return
+	}
 	n := 1
 	if f.array {
 		n = c.count()

@@ -15,6 +15,7 @@ type constants struct {
 	*profile.Builder
 	methods map[int]*jvm.Method
 	threads map[int]int32
+	modes   map[int]profile.Mode
 	stacks  map[[2]int]int32
 	// frames goes by a frame's bytes, which is far quicker than its fields.
 	frames map[string]int32
@@ -28,7 +29,7 @@ const noStack = -1
 
 func newConstants(b *profile.Builder) *constants {
 	return &constants{Builder: b, methods: map[int]*jvm.Method{}, threads: map[int]int32{}, stacks: map[[2]int]int32{}, frames: map[string]int32{},
-		unresolved: map[int32]bool{}}
+		unresolved: map[int32]bool{}, modes: map[int]profile.Mode{}}
 }
 
 var modes = map[string]profile.Mode{
@@ -79,13 +80,22 @@ func (c *constants) frame(v value, raw []byte) int32 {
 			line = jit.Unknown
 		}
 		method := c.method(v.get("method"))
-		frame = c.Frame(method, int32(max(v.integer("bytecodeIndex"), jit.Unknown)), line, modes[v.text("type")])
+		frame = c.Frame(method, int32(max(v.integer("bytecodeIndex"), jit.Unknown)), line, c.mode(v.get("type")))
 		if method.Name == unknownName {
 			c.unresolved[frame] = true
 		}
 		c.frames[string(raw)] = frame
 	}
 	return frame
+}
+
+func (c *constants) mode(v value) profile.Mode {
+	mode, ok := c.modes[v.at]
+	if !ok {
+		mode = modes[v.asText()]
+		c.modes[v.at] = mode
+	}
+	return mode
 }
 
 func (c *constants) method(v value) *jvm.Method {
@@ -103,11 +113,25 @@ const unknownName = "?"
 const nativeDescriptor = "()L;"
 
 func methodOf(v value) jvm.Method {
-	m := jvm.Method{Class: className(v.get("type").text("name")), Name: cmp.Or(v.text("name"), unknownName), Descriptor: v.text("descriptor")}
+	m := jvm.Method{Class: nameOfClass(v.get("type")), Name: cmp.Or(v.text("name"), unknownName), Descriptor: v.text("descriptor")}
 	if m.Descriptor == nativeDescriptor {
 		m.Descriptor = ""
 	}
 	return m
+}
+
+// nameOfClass decodes a name once for all of a class's methods. Each use is still paid for, since it is hashed.
+func nameOfClass(v value) string {
+	if v.class == nil {
+		return ""
+	}
+	name, ok := v.chunk.classNames[v.at]
+	if !ok {
+		name = className(v.text("name"))
+		v.chunk.classNames[v.at] = name
+	}
+	v.chunk.spend(len(name))
+	return name
 }
 
 // className drops the hash code that JDK 17 puts after a hidden class's address, before which async-profiler has a dot.

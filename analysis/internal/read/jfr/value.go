@@ -28,11 +28,6 @@ func (v value) find(name string) (*field, cursor) {
 	return nil, cursor{}
 }
 
-func (v value) has(name string) bool {
-	f, _ := v.find(name)
-	return f != nil
-}
-
 // get returns a field, or the constant that it names.
 func (v value) get(name string) value {
 	f, in := v.find(name)
