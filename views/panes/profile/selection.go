@@ -116,8 +116,13 @@ func (p *Pane) inspect(subject any, about profilereport.Description) {
 // selectMethod highlights a method's boxes, and goes to the widest.
 func (p *Pane) selectMethod(m *profilereport.Method) {
 	p.setHighlight(p.shown.Highlight(func(label profile.Label, _ string) bool { return label.Method == m.Method }))
-	p.Canvas.Fit()
-	p.Canvas.Select(profilefig.Key(append(slices.Clip(p.highlight.Nodes), 0)[0]))
+	const legibleShare = 0.04
+	if widest := append(slices.Clip(p.highlight.Nodes), 0)[0]; p.shown.Share(p.shown.Nodes[widest].Total) < legibleShare {
+		p.Canvas.Magnify(profilefig.Key(widest))
+	} else {
+		p.Canvas.Fit()
+		p.Canvas.Select(profilefig.Key(widest))
+	}
 	p.inspect(*m.Method, p.shown.about.Method(m))
 }
 
