@@ -31,6 +31,9 @@ func Paths(paths ...string) []Input {
 type Options struct {
 	// OnProgress, if set, is called some times a second, from any goroutine but from one at a time.
 	OnProgress func(Progress)
+	// HotMethodsOnly halves the time that a recording takes to load, for a caller that only wants its Methods. Its
+	// inline trees are left out, and its frames are not located, except where only trees show what was inlined.
+	HotMethodsOnly bool
 }
 
 // Progress says how far a load has got.
@@ -78,7 +81,7 @@ func read(ctx context.Context, given []Input, opts Options) ([]*inputs.File, err
 	if opts.OnProgress != nil {
 		report = func(path string, fraction float64) { opts.OnProgress(Progress{path, fraction}) }
 	}
-	return inputs.Read(ctx, list, report)
+	return inputs.Read(ctx, list, report, opts.HotMethodsOnly)
 }
 
 // build makes the runs and the library out of the files. It reuses what it can of the snapshot before.

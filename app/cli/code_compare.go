@@ -62,12 +62,12 @@ func (c *codeCompareCommand) checkArgs(cmd *cobra.Command, paths []string) error
 
 // report loads the original and the others separately, so that similar files are not joined into one run.
 func (c *codeCompareCommand) report(ctx context.Context, originalPath string, otherPaths []string) error {
-	first, err := load(ctx, c.env, []string{originalPath}, *c.showLines)
+	first, err := load(ctx, c.env, []string{originalPath}, *c.showLines, analysis.Options{})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = first.Close() }()
-	rest, err := load(ctx, c.env, otherPaths, *c.showLines)
+	rest, err := load(ctx, c.env, otherPaths, *c.showLines, analysis.Options{})
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (c *diffCommand) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag string) (err error) {
-	if side.workspace, err = load(cmd.Context(), c.env, []string{side.path}, *c.showLines); err != nil {
+	if side.workspace, err = load(cmd.Context(), c.env, []string{side.path}, *c.showLines, analysis.Options{}); err != nil {
 		return err
 	}
 	runs, name := side.workspace.Runs, words.Path(side.path)

@@ -26,11 +26,16 @@ const classesSuffice = "classes suffice"
 // readsFiles makes cmd take FILE... and hand what they hold to report. A file that can't be read makes the command
 // fail, but only after it has reported on the others.
 func readsFiles(cmd *cobra.Command, env Env, report func(input) error) {
+	readsFilesWith(cmd, env, new(analysis.Options), report)
+}
+
+// readsFilesWith is readsFiles with options, which cmd's PreRunE may still set.
+func readsFilesWith(cmd *cobra.Command, env Env, opts *analysis.Options, report func(input) error) {
 	run := cmd.Flags().Int("run", 0, "look only at JVM run `N`, counting from 0")
 	showLines := noticeLinesFlag(cmd)
 	cmd.Args = checkFileArgs
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		workspace, err := load(cmd.Context(), env, paths, *showLines)
+		workspace, err := load(cmd.Context(), env, paths, *showLines, *opts)
 		if err != nil {
 			return err
 		}
@@ -59,9 +64,10 @@ func noticeLinesFlag(cmd *cobra.Command) *bool {
 }
 
 // load reads files, showing its progress and then their notices. The caller closes the workspace.
-func load(ctx context.Context, env Env, paths []string, showLines bool) (*analysis.Workspace, error) {
+func load(ctx context.Context, env Env, paths []string, showLines bool, opts analysis.Options) (*analysis.Workspace, error) {
 	bar := newProgressBar(env.Stderr)
-	workspace, err := analysis.Load(ctx, inputsFor(paths, env), bar.options())
+	opts.OnProgress = bar.onProgress()
+	workspace, err := analysis.Load(ctx, inputsFor(paths, env), opts)
 	bar.clear()
 	if err == nil {
 		tellNotices(env, workspace, showLines)

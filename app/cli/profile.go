@@ -27,6 +27,7 @@ type profileCommand struct {
 	method  string
 	pattern jvm.Pattern
 	top     int
+	calls   bool
 }
 
 // sampledRun is the chosen samples of a run.
@@ -39,7 +40,7 @@ func newProfileCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "profile FILE...",
 		Short: "Show where the time went, and what the JIT did there",
-		Example: `  hotlens profile profile.jfr
+		Example: `  hotlens profile profile.jfr --calls
   hotlens profile profile.jfr jit.log --from 10 -o flame.svg`,
 	}
 	c := new(profileCommand)
@@ -48,19 +49,24 @@ func newProfileCommand(env Env) *cobra.Command {
 	flags.StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
 	flags.BoolVar(&c.scope.Allocations, "alloc", false, "weigh by allocated bytes, in place of CPU samples")
 	flags.IntVar(&c.top, "top", 25, "list `N` methods in the text, or all with 0")
+	flags.BoolVar(&c.calls, "calls", false, "also list the hottest calls that weren't inlined, with their reasons, in the text")
 	flags.BoolVar(&c.shape.BottomUp, "bottom-up", false, "with -o, start from the running methods and lead to their callers")
 	flags.BoolVar(&c.shape.ByThread, "threads", false, "with -o, draw each thread apart")
 	checkTimes, checkPicture := timeRangeFlags(cmd, &c.scope.From, &c.scope.To), cmd.PreRunE
+	var opts analysis.Options
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		opts.HotMethodsOnly = !c.calls && !c.picture.wanted()
 		switch {
 		case c.top < 0:
 			return errors.New("--top can't be negative")
+		case c.calls && (c.asJSON || c.asCSV || c.picture.wanted()):
+			return errors.New(`--calls is for the text; "hotlens inline --json" has each call's samples`)
 		case c.shape != (profile.Shape{}) && !c.picture.wanted():
 			return errors.New("--bottom-up and --threads shape the flame graph, so they need -o")
 		}
 		return cmp.Or(checkTimes(cmd, args), checkPicture(cmd, args))
 	}
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
+	readsFilesWith(cmd, env, &opts, func(given input) error { return c.report(cmd.Context(), given) })
 	return cmd
 }
 
@@ -137,7 +143,10 @@ func (c *profileCommand) whyEmpty(runs []*analysis.Run, found []sampledRun) erro
 }
 
 func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.Page {
-	d := profilereport.New(s.run, ws.Library, s.Selection)
+	d := profilereport.NewMethods(s.run, ws.Library, s.Selection)
+	if c.calls {
+		d.ListCalls()
+	}
 	d.Methods = slices.DeleteFunc(d.Methods, func(m *profilereport.Method) bool { return !matchesMethod(c.pattern, m.Method) })
 	d.Calls = slices.DeleteFunc(d.Calls, func(call *profilereport.Call) bool {
 		return !matchesMethod(c.pattern, call.Callee) && !matchesMethod(c.pattern, call.Outcome.Arc.Caller.Method)
@@ -158,6 +167,10 @@ func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.P
 	if len(d.Calls) > 0 {
 		p.Add(report.Gap(), report.Title("The hottest calls that weren't inlined"), d.CallTable((most+1)/2).Indented(1))
 		p.Line(diagram.Routine, "  Own is the callee's own code. It is not the cost of the call, nor what inlining would save.")
+	} else if c.calls {
+		p.Add(report.Gap(), report.Prose("No sample is known to be in a call that optimized code didn't inline."))
+	} else {
+		p.Line(diagram.Routine, "  --calls adds the hottest calls that weren't inlined, and why")
 	}
 	return p
 }

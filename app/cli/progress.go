@@ -23,11 +23,11 @@ type progressBar struct {
 
 func newProgressBar(out io.Writer) *progressBar { return &progressBar{out: out, start: time.Now()} }
 
-func (b *progressBar) options() analysis.Options {
+func (b *progressBar) onProgress() func(analysis.Progress) {
 	if !terminal.Is(b.out) {
-		return analysis.Options{}
+		return nil
 	}
-	return analysis.Options{OnProgress: b.show}
+	return b.show
 }
 
 func (b *progressBar) show(p analysis.Progress) {

@@ -120,10 +120,9 @@ func Head(file *source.File) []byte {
 const wrappedWarning = "The lines look wrapped, as by a mailer or a terminal. Names can be cut, and calls, classes and traps missing, " +
 	"so no verdict rests on this file. Get it as the JVM wrote it, such as in an attachment."
 
-// Read reads a file with the reader that its content calls for, and tells onRead of the bytes consumed. With an
-// error it returns what it had read before.
-func Read(ctx context.Context, from *source.File, onRead func(n int)) (found contract.Contents, err error) {
-	file, format := contract.NewFile(from, onRead), ByMagic(Head(from))
+// Read reads a file with the reader that its content calls for. With an error it returns what it had read before.
+func Read(ctx context.Context, file *contract.File) (found contract.Contents, err error) {
+	format := ByMagic(Head(file.File))
 	if format.Name == "" {
 		text, err := file.Text()
 		if err != nil {
@@ -136,7 +135,7 @@ func Read(ctx context.Context, from *source.File, onRead func(n int)) (found con
 	if format.Read != nil {
 		found, err = format.Read(ctx, file)
 	}
-	if from.Wrapped {
+	if file.Wrapped {
 		found.Notices = slices.Insert(found.Notices, 0, source.Notice{Severity: source.Warning, Text: wrappedWarning})
 	}
 	found.Format = cmp.Or(found.Format, format.Name)

@@ -34,6 +34,8 @@ type File struct {
 	within place // for a member, the outermost archive
 	weight int64 // its share of the load's progress
 
+	hotMethodsOnly bool
+
 	Size       int64
 	store      classes.Store
 	texts      []*unpack.Text // what Source and store read from
@@ -163,7 +165,9 @@ func (f *File) parse(ctx context.Context, advance func(share float64)) {
 		f.reject("This is a report that Hotlens wrote, not a log.")
 		return
 	}
-	found, err := formats.Read(ctx, f.Source, func(n int) { advance(float64(n) / float64(f.Size)) })
+	file := contract.NewFile(f.Source)
+	file.OnRead, file.HotMethodsOnly = func(n int) { advance(float64(n) / float64(f.Size)) }, f.hotMethodsOnly
+	found, err := formats.Read(ctx, file)
 	found.Notices = slices.Concat(f.Notices, found.Notices)
 	f.Contents = found
 	switch {

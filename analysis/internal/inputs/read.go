@@ -22,14 +22,14 @@ type Input struct {
 
 // Read reads what the inputs stand for, and then the side files that turn out to belong to them. Even on
 // an error it returns files that the caller must release. report may be nil.
-func Read(ctx context.Context, inputs []Input, report func(path string, fraction float64)) ([]*File, error) {
+func Read(ctx context.Context, inputs []Input, report func(path string, fraction float64), hotMethodsOnly bool) ([]*File, error) {
 	plan := newPlan()
 	for _, input := range inputs {
 		plan.addInput(ctx, input)
 	}
 	meter := &meter{report: report}
-	readWithRotations(ctx, plan.files, meter)
-	readWithRotations(ctx, plan.addMembers(), meter)
+	readWithRotations(ctx, plan.files, meter, hotMethodsOnly)
+	readWithRotations(ctx, plan.addMembers(), meter, hotMethodsOnly)
 	given := len(plan.files)
 	sideFiles := join.SideFiles{}
 	for _, f := range plan.files[:given] {
@@ -47,7 +47,10 @@ func Read(ctx context.Context, inputs []Input, report func(path string, fraction
 	return plan.files, ctx.Err()
 }
 
-func readWithRotations(ctx context.Context, files []*File, meter *meter) {
+func readWithRotations(ctx context.Context, files []*File, meter *meter, hotMethodsOnly bool) {
+	for _, f := range files {
+		f.hotMethodsOnly = hotMethodsOnly
+	}
 	sets := join.RotationSets(files)
 	for _, f := range slices.Concat(sets...) {
 		f.inRotationSet = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -50,6 +51,6 @@ func holdsLog(ctx context.Context, text []byte) bool {
 		return false
 	}
 	file := source.NewFile("", unpack.InMemory(text))
-	found, err := formats.Read(ctx, file, func(int) {})
+	found, err := formats.Read(ctx, contract.NewFile(file))
 	return !found.Empty() || found.Format != formats.Unknown || found.Explained || err == nil && formats.OtherCompiler(file).Name != ""
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -21,7 +22,7 @@ func readFolders(t *testing.T, dirs ...string) (files []*File) {
 				return err
 			}
 			text := fixture.Open(t, path)
-			if found, _ := formats.Read(t.Context(), text, func(int) {}); len(found.Runs) > 0 {
+			if found, _ := formats.Read(t.Context(), contract.NewFile(text)); len(found.Runs) > 0 {
 				files = append(files, &File{Path: path, Key: path, Source: text, Contents: found})
 			}
 			return nil

@@ -20,7 +20,7 @@ func (j *joiner) joinParts(ctx context.Context, known map[*File]*whole) {
 	for _, set := range sharingKeys(j.files) {
 		w, files := new(whole), []*contract.File{}
 		for _, e := range set {
-			w.parts, files = append(w.parts, e.read), append(files, contract.NewFile(e.Source, func(int) {}))
+			w.parts, files = append(w.parts, e.read), append(files, contract.NewFile(e.Source))
 		}
 		var err error
 		if before := known[w.parts[0]]; before != nil && slices.Equal(before.parts, w.parts) {

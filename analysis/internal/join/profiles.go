@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -23,7 +24,11 @@ func (g *group) mergeProfiles(ctx context.Context) {
 	if best == nil {
 		return
 	}
-	g.run.Profile = best.Profile.Locate(ctx, g.run.JIT, g.run.VM.Start)
+	log := g.run.JIT
+	if best.HotMethodsOnly {
+		log = new(jit.Log) // which still brings the samples onto the run's clock
+	}
+	g.run.Profile = best.Profile.Locate(ctx, log, g.run.VM.Start)
 	for _, m := range g.members {
 		if m.Profile != nil && m != best {
 			m.file.notify(source.Info, "Its samples are left out, as %s has more of the same JVM. Open it alone to see them.", filepath.Base(best.file.Path))

@@ -94,7 +94,7 @@ func readRotation(ctx context.Context, pieces []*File, known map[*File]*rotation
 		files = append(files, piece.Source)
 	}
 	whole := source.Join(files...) //nolint:staticcheck // deprecated only for callers outside the loader
-	found, err := formats.Read(ctx, whole, func(int) {})
+	found, err := formats.Read(ctx, contract.NewFile(whole))
 	if err != nil || found.Empty() || !logsOneJVM(&found) {
 		return &rotation{pieces: pieces}
 	}

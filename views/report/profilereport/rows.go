@@ -76,12 +76,23 @@ func (c *Call) Name() CallName {
 
 // New walks a selection's stacks.
 func New(run *analysis.Run, library *classes.Library, s *profile.Selection) *Describer {
+	d := NewMethods(run, library, s)
+	d.ListCalls()
+	return d
+}
+
+// NewMethods is New without the Calls.
+func NewMethods(run *analysis.Run, library *classes.Library, s *profile.Selection) *Describer {
 	d := &Describer{Run: run, Library: library, Words: profilefig.WordingOf(s), mix: s.Mix()}
 	d.listMethods()
-	for _, call := range s.RealCalls() {
+	return d
+}
+
+// ListCalls completes what NewMethods gave, before it is shared.
+func (d *Describer) ListCalls() {
+	for _, call := range d.Words.RealCalls() {
 		d.Calls = append(d.Calls, d.newCall(call))
 	}
-	return d
 }
 
 func (d *Describer) listMethods() {

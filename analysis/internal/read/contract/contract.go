@@ -20,11 +20,13 @@ type File struct {
 	OnRead func(n int)
 	// Text returns the file as lines. It samples the file for their prefix on the first call.
 	Text func() (*scan.Text, error)
+	// HotMethodsOnly lets the reader of a profile leave out what its methods' weights don't need.
+	HotMethodsOnly bool
 }
 
 // NewFile prepares a file for the readers.
-func NewFile(file *source.File, onRead func(n int)) *File {
-	return &File{file, onRead, sync.OnceValues(func() (*scan.Text, error) { return scan.NewText(file) })}
+func NewFile(file *source.File) *File {
+	return &File{File: file, OnRead: func(int) {}, Text: sync.OnceValues(func() (*scan.Text, error) { return scan.NewText(file) })}
 }
 
 // Contents is what a reader hands back.

@@ -27,6 +27,8 @@ type Run struct {
 	Unfinished bool
 	// IsSideFile is set for such a file.
 	IsSideFile bool
+	// HotMethodsOnly is set where the frames of the profile need not be located.
+	HotMethodsOnly bool
 	// CrashListings holds the code in a crash file, which says nothing of what the JVM printed while it ran.
 	CrashListings []*asm.Listing
 }

@@ -150,6 +150,9 @@ func (r *reader) jitRecord(ctx context.Context) *contract.Record {
 		return contract.NewRecord(r.file.File, contract.Traits{}, vm, new(jit.Log))
 	}
 	j.settings.gaps = r.process.gaps() > 0 || r.counts["jdk.DataLoss"] > 0
+	if r.skipsInlining {
+		delete(j.settings.byEvent, inliningEventName) // or a task without calls would get an empty tree
+	}
 	j.finish(ctx)
 	j.log.Declared = r.jitCoverage()
 	if vm.Start.IsZero() {

@@ -4,6 +4,7 @@ package jfr
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ type reader struct {
 	// counts holds the number of events of each type.
 	counts  map[string]int
 	notices []source.Notice
+	// skipsInlining is set if no trees are wanted, and the frames say by themselves what was inlined.
+	skipsInlining bool
 
 	profile profile.Builder
 	samples sampleEvents
@@ -82,6 +85,9 @@ func ReadTogether(ctx context.Context, files []*contract.File) ([]contract.Conte
 	return found, ctx.Err()
 }
 
+// marksInliningSince is the first JDK whose recorder is known to mark inlined frames.
+const marksInliningSince = 17
+
 func readProcesses(ctx context.Context, files []*contract.File) (inputs []*input, readers []*reader) {
 	var buffer []byte
 	var parts []*part
@@ -92,6 +98,7 @@ func readProcesses(ctx context.Context, files []*contract.File) (inputs []*input
 	}
 	for _, own := range processesOf(parts) {
 		r := &reader{process: own, counts: map[string]int{}}
+		r.skipsInlining = slices.ContainsFunc(own.parts, func(p *part) bool { return p.in.HotMethodsOnly && p.feature >= marksInliningSince })
 		var known bool
 		if r.origin, r.exactOrigin, known = own.origin(); known {
 			r.vm.Start = r.origin
@@ -135,7 +142,7 @@ func (r *reader) readEvents() {
 	for id, k := range c.classes {
 		kinds[id] = &kind{class: k}
 		for _, handle := range [...]func(*reader, event){handlers[k.name], jitHandlers[k.name]} {
-			if handle != nil {
+			if handle != nil && (!r.skipsInlining || k.name != inliningEventName) {
 				kinds[id].handlers = append(kinds[id].handlers, handle)
 			}
 		}
@@ -160,7 +167,7 @@ func (r *reader) run(ctx context.Context) *contract.Run {
 	if gaps := r.process.gaps(); gaps > 0 {
 		r.notify(source.Info, "The chunks of this JVM leave out %.1f s between them, of which nothing is known.", gaps.Seconds())
 	}
-	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}}
+	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}, HotMethodsOnly: r.skipsInlining}
 	run.Profile = r.finishProfile()
 	return run
 }
@@ -182,13 +189,19 @@ func (r *reader) readJVM(e event) {
 	}
 	r.vm.Name, r.vm.Command, r.vm.PID = e.text("jvmName"), e.text("javaArguments"), int(e.integer("pid"))
 	r.vm.Args = jvm.SplitOptions(e.text("jvmArguments"))
-	match := jreRelease.FindStringSubmatch(e.text("jvmVersion"))
+	if release, feature := releaseOf(e.value, r.chunk.async); feature > 0 {
+		r.vm.Release, r.vm.Version = release, jvm.StatedVersion(feature)
+	}
+}
+
+// releaseOf returns what jdk.JVMInformation says of the JDK, or zero.
+func releaseOf(information value, async bool) (release string, feature int) {
+	match := jreRelease.FindStringSubmatch(information.text("jvmVersion"))
 	if match == nil {
-		return
+		return "", 0
 	}
-	if feature, _ := strconv.Atoi(match[2]); r.chunk.async && feature == 25 && strings.Contains(match[1], "-b") {
-		r.vm.Version = jvm.StatedVersion(8) // its HotSpot has a number of its own, as in 25.472-b08
-	} else {
-		r.vm.Release, r.vm.Version = match[1], jvm.StatedVersion(feature)
+	if feature, _ = strconv.Atoi(match[2]); async && feature == 25 && strings.Contains(match[1], "-b") {
+		return "", 8 // its HotSpot has a number of its own, as in 25.472-b08
 	}
+	return match[1], feature
 }

@@ -31,6 +31,8 @@ type part struct {
 	length int
 	async  bool
 	jvm    identity
+	// feature is the JDK's release, or 0.
+	feature int
 }
 
 // identity is what jdk.JVMInformation says of the process, or zero.
@@ -83,6 +85,7 @@ func (in *input) add(c *chunk, index *eventIndex) {
 		if r.id == information {
 			e := value{c, c.classes[r.id], r.body}
 			p.jvm = identity{e.integer("pid"), e.integer("jvmStartTime")}
+			_, p.feature = releaseOf(e, c.async)
 		}
 	}
 	index.closed = true
