@@ -33,7 +33,8 @@ const (
 var goldenCommands = map[string]string{
 	"summary":          "summary assets/sample",
 	"summary-cases":    "summary testdata/cases",
-	"profile":          "profile testdata/jfr/jdk25/profile.jfr.gz testdata/jfr/jdk25/jit.log.gz --method ProfileDemo --top 12 --calls",
+	"profile":          "profile testdata/jfr/jdk25/profile.jfr.gz testdata/jfr/jdk25/jit.log.gz --method ProfileDemo --top 12",
+	"profile-calls":    "profile " + demoProfile + " --method ProfileDemo --top 6 --calls",
 	"profile-alloc":    "profile testdata/jfr/jdk25/default.jfr.gz --alloc --from 3 --to 9 --method ProfileDemo",
 	"profile-stacks":   "profile testdata/jfr/async-profiler/stacks.collapsed --method apply",
 	"inline":           "inline " + demoLog + " --method JitDemo::sizes",

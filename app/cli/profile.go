@@ -49,7 +49,7 @@ func newProfileCommand(env Env) *cobra.Command {
 	flags.StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
 	flags.BoolVar(&c.scope.Allocations, "alloc", false, "weigh by allocated bytes, in place of CPU samples")
 	flags.IntVar(&c.top, "top", 25, "list `N` methods in the text, or all with 0")
-	flags.BoolVar(&c.calls, "calls", false, "also list the hottest calls that weren't inlined, with their reasons, in the text")
+	flags.BoolVar(&c.calls, "calls", false, "also list the hottest calls that weren't inlined, with their reasons")
 	flags.BoolVar(&c.shape.BottomUp, "bottom-up", false, "with -o, start from the running methods and lead to their callers")
 	flags.BoolVar(&c.shape.ByThread, "threads", false, "with -o, draw each thread apart")
 	checkTimes, checkPicture := timeRangeFlags(cmd, &c.scope.From, &c.scope.To), cmd.PreRunE
@@ -59,8 +59,6 @@ func newProfileCommand(env Env) *cobra.Command {
 		switch {
 		case c.top < 0:
 			return errors.New("--top can't be negative")
-		case c.calls && (c.asJSON || c.asCSV || c.picture.wanted()):
-			return errors.New(`--calls is for the text; "hotlens inline --json" has each call's samples`)
 		case c.shape != (profile.Shape{}) && !c.picture.wanted():
 			return errors.New("--bottom-up and --threads shape the flame graph, so they need -o")
 		}
@@ -85,14 +83,21 @@ func (c *profileCommand) report(ctx context.Context, given input) error {
 			return err
 		}
 	}
+	var calls []hotCallJSON
+	if c.calls && (c.asJSON || c.asCSV) {
+		calls = c.hotCalls(given.workspace, found)
+	}
 	switch {
 	case c.asJSON:
-		return writeJSON(c.env.Stdout, newHotMethodsJSON(found, methods, c.scope))
+		return writeJSON(c.env.Stdout, newHotMethodsJSON(found, methods, calls, c.scope))
 	case c.asCSV:
 		for _, s := range found {
 			for _, doubt := range s.Doubts() {
 				c.env.tell("run %d: %s", s.run.Index, doubt)
 			}
+		}
+		if c.calls {
+			return writeCSV(ctx, c.env.Stdout, slices.Values(calls))
 		}
 		return writeCSV(ctx, c.env.Stdout, slices.Values(methods))
 	case len(found) == 0:
@@ -142,7 +147,8 @@ func (c *profileCommand) whyEmpty(runs []*analysis.Run, found []sampledRun) erro
 	return errors.New(`the files hold no samples; "hotlens record --for profile" and "hotlens attach" take them`)
 }
 
-func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.Page {
+// matching describes the methods, and if wanted the calls, that match the pattern.
+func (c *profileCommand) matching(ws *analysis.Workspace, s sampledRun) *profilereport.Describer {
 	d := profilereport.NewMethods(s.run, ws.Library, s.Selection)
 	if c.calls {
 		d.ListCalls()
@@ -151,7 +157,11 @@ func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.P
 	d.Calls = slices.DeleteFunc(d.Calls, func(call *profilereport.Call) bool {
 		return !matchesMethod(c.pattern, call.Callee) && !matchesMethod(c.pattern, call.Outcome.Arc.Caller.Method)
 	})
-	name := words.RunName(s.run)
+	return d
+}
+
+func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.Page {
+	d, name := c.matching(ws, s), words.RunName(s.run)
 	if len(ws.Runs) > 1 {
 		name += fmt.Sprintf(", run %d", s.run.Index)
 	}

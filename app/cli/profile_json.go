@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/profile"
 )
 
@@ -13,6 +14,7 @@ type hotMethodsJSON struct {
 	Unit    string           `json:"unit"`
 	Runs    []sampledRunJSON `json:"runs"`
 	Methods []hotMethodJSON  `json:"methods"`
+	Calls   []hotCallJSON    `json:"calls,omitempty"`
 }
 
 type sampledRunJSON struct {
@@ -32,8 +34,8 @@ type hotMethodJSON struct {
 	Inlined     *int64  `json:"inlined"`
 }
 
-func newHotMethodsJSON(found []sampledRun, methods []hotMethodJSON, scope profile.Scope) hotMethodsJSON {
-	result := hotMethodsJSON{Unit: "samples", Methods: append([]hotMethodJSON{}, methods...), Runs: listOf(found, func(s sampledRun) sampledRunJSON {
+func newHotMethodsJSON(found []sampledRun, methods []hotMethodJSON, calls []hotCallJSON, scope profile.Scope) hotMethodsJSON {
+	result := hotMethodsJSON{Unit: "samples", Calls: calls, Methods: append([]hotMethodJSON{}, methods...), Runs: listOf(found, func(s sampledRun) sampledRunJSON {
 		return sampledRunJSON{s.run.Index, s.Samples, s.Total, append([]string{}, s.Doubts()...)}
 	})}
 	if scope.Allocations {
@@ -50,8 +52,7 @@ func (c *profileCommand) methods(found []sampledRun) (all []hotMethodJSON) {
 	for _, s := range found {
 		frames := s.Profile.Frames
 		knowsModes := slices.ContainsFunc(frames, func(f profile.Frame) bool { return f.Mode == profile.Interpreted || f.Mode.InCompiledCode() })
-		knowsInlining := s.Profile.MarksInlining || slices.ContainsFunc(frames, func(f profile.Frame) bool { return f.Located }) ||
-			knowsModes && s.run.VM.Version.Min >= firstToMarkInlining
+		knowsInlining := s.Profile.MarksInlining || slices.ContainsFunc(frames, func(f profile.Frame) bool { return f.Located })
 		for _, m := range s.Methods() {
 			if !matchesMethod(c.pattern, m.Method) {
 				continue
@@ -70,5 +71,26 @@ func (c *profileCommand) methods(found []sampledRun) (all []hotMethodJSON) {
 	return all
 }
 
-// firstToMarkInlining is a release whose recorder is known to mark inlined frames, so that none means none.
-const firstToMarkInlining = 17
+type hotCallJSON struct {
+	Run    int    `json:"run"`
+	Caller string `json:"caller"`
+	BCI    *int32 `json:"bci"`
+	Line   *int32 `json:"line"`
+	Callee string `json:"callee"`
+	Own    int64  `json:"own"`
+	Total  int64  `json:"total"`
+	Reason string `json:"reason"`
+}
+
+// hotCalls returns the matching calls of all the runs, with the most own time first.
+func (c *profileCommand) hotCalls(ws *analysis.Workspace, found []sampledRun) (all []hotCallJSON) {
+	for _, s := range found {
+		for _, call := range c.matching(ws, s).Calls {
+			caller := call.Outcome.Arc.Caller
+			all = append(all, hotCallJSON{s.run.Index, caller.Method.String(), numberOrNull(caller.BCI), numberOrNull(caller.Line),
+				call.Callee.String(), call.Own, call.Total, call.Reason()})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b hotCallJSON) int { return cmp.Compare(b.Own, a.Own) })
+	return all
+}

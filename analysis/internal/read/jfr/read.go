@@ -168,6 +168,7 @@ func (r *reader) run(ctx context.Context) *contract.Run {
 		r.notify(source.Info, "The chunks of this JVM leave out %.1f s between them, of which nothing is known.", gaps.Seconds())
 	}
 	run := &contract.Run{Records: []*contract.Record{r.jitRecord(ctx)}, HotMethodsOnly: r.skipsInlining}
+	r.profile.MarksInlining = r.profile.MarksInlining || r.vm.Version.Min >= marksInliningSince
 	run.Profile = r.finishProfile()
 	return run
 }
