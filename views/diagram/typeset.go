@@ -99,6 +99,7 @@ func Paragraph(span Span, style Style, width float32) *Scene {
 }
 
 // breakAt returns the length of the first line: up to a space in its second half, or before a word that a line can hold.
+// A longer word breaks after a comma, if it has one there.
 func breakAt(text []rune, columns int) int {
 	if len(text) <= columns {
 		return len(text)
@@ -111,6 +112,11 @@ func breakAt(text []rune, columns int) int {
 			return end
 		}
 		break
+	}
+	for end := columns; end > columns/2; end-- {
+		if text[end-1] == ',' {
+			return end
+		}
 	}
 	return columns
 }

@@ -3,7 +3,6 @@ package figures
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/layout"
@@ -68,7 +67,7 @@ func (ic *Icicle) Scene(span layout.Span, size diagram.Size, keys ...diagram.Key
 	return scene
 }
 
-// Export draws the whole icicle for a file. It cuts no name: a box that has no room for one has only its tip.
+// Export draws the whole icicle for a file. It cuts no name: a box that has no room for one has a number, or only its tip.
 func (ic *Icicle) Export() *diagram.Scene {
 	row := diagram.Size{W: exportWidth, H: icicleTallRow}
 	if ic.Dense {
@@ -81,32 +80,6 @@ func (ic *Icicle) Export() *diagram.Scene {
 	}
 	ic.addKey(scene)
 	return scene
-}
-
-// addKey lists, below an export, the notable stubs that had no room for a name. Those with room for a number get it.
-func (ic *Icicle) addKey(scene *diagram.Scene) {
-	text := func(at diagram.Point, lines ...diagram.Line) diagram.Box {
-		size := diagram.Measure(lines...)
-		return diagram.Box{Rect: diagram.Rect{X: at.X, Y: at.Y, W: size.W, H: size.H}, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines}
-	}
-	lines, bottom := []diagram.Line{{{Text: "Solid marks with no name, from left to right", Bold: true}}}, scene.Bounds().Bottom()
-	for _, i := range ic.Notable {
-		node, slot := ic.Describe(i), cellRect(ic.Cell(i), layout.Whole, diagram.Size{W: exportWidth, H: icicleTallRow})
-		if node.Stub == "" || node.stubName(slot, Export) != nil {
-			continue
-		}
-		number := diagram.Text(strconv.Itoa(len(lines)), node.Tone)
-		if width := float32(number.Len()) * diagram.CharWidth; width <= slot.W {
-			label := text(diagram.Point{X: slot.X, Y: slot.Y + stubSide}, number)
-			label.Rect.W, label.Rect.H, label.Centered = max(width, min(slot.W, stubSide)), diagram.LineHeight, true
-			scene.Boxes = append(scene.Boxes, label)
-		}
-		lines = append(lines, append(number, diagram.Span{Text: " " + node.Names[0]},
-			diagram.Span{Text: " " + node.Detail, Tone: node.Tone}, diagram.Span{Text: " · in " + ic.Describe(ic.Parent(i)).Names[0], Tone: diagram.Routine}))
-	}
-	if len(lines) > 1 {
-		scene.Boxes = append(scene.Boxes, text(diagram.Point{Y: bottom + diagram.LineHeight}, lines...))
-	}
 }
 
 // Strip draws all of the icicle within a size, in solid colours and without names. A stub that was solid already

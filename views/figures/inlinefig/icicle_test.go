@@ -31,7 +31,8 @@ func TestIcicleWidthsAreInlinedBytecodeWhateverIsHidden(t *testing.T) {
 		}
 	}
 	scene := Icicle(c, Options{}, ByBytecode).Export()
-	want := []string{"Kiln::fire | 1,000 B", "Kiln::load | 400 B", "Kiln::seal | 400 B", "Kiln::stack | 290 B", "", "✗", " Kiln::huge |  not inlined"}
+	want := []string{"Kiln::fire | 1,000 B", "Kiln::load | 400 B", "Kiln::seal | 400 B", "Kiln::stack | 290 B", "1", "✗", " Kiln::huge |  not inlined",
+		"Numbered boxes (a figure is that of one box, not a sum) | 1 Kiln::aNameWithNoRoomAtAll 10 B"}
 	if got := figuretest.BoxTexts(scene); !slices.Equal(got, want) || !strings.Contains(scene.Boxes[4].Tip, "a.Kiln::aNameWithNoRoomAtAll") {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -29,6 +30,35 @@ func TestOnlyCallsFromCompiledCodeAreMarked(t *testing.T) {
 	}
 	if want := []string{"all 3 0", "main 2 0", "loop 2 0", "small 2 0", "big 2 2", "truncated 1 0", "big 1 0"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestExportListsTheNamesThatHaveNoRoom(t *testing.T) {
+	const leaves = 25
+	var b profile.Builder
+	frame := func(name string) int32 {
+		return b.Frame(b.Method(jvm.Method{Class: "A", Name: name}), 1, 1, profile.Interpreted)
+	}
+	for i := range leaves {
+		stack := []int32{frame(fmt.Sprint("aLeafWithALongName", i))}
+		for depth := range 40 {
+			stack = append(stack, frame(fmt.Sprint("aCallerWithALongName", depth)))
+		}
+		b.CPU.Samples = append(b.CPU.Samples, profile.Sample{Stack: b.Stack(profile.Stack{Frames: stack})})
+	}
+	scene := Scene(b.Select(profile.Scope{}), profile.Shape{BottomUp: true})
+	listed := 0
+	for _, line := range scene.Boxes[len(scene.Boxes)-1].Lines[1:] {
+		entry := strings.Fields(line.String())
+		if !slices.ContainsFunc(scene.Boxes, func(box diagram.Box) bool {
+			return len(box.Lines) == 1 && box.Lines[0].String() == entry[0] && strings.HasPrefix(box.Tip, entry[1])
+		}) {
+			t.Errorf("no box goes with %q", line)
+		}
+		listed += strings.Count(line.String(), "aLeaf")
+	}
+	if listed != leaves {
+		t.Errorf("%d of the %d running methods are listed", listed, leaves)
 	}
 }
 
