@@ -121,6 +121,7 @@ func regionKeys() []report.Block {
 		report.Field("Double-click, Enter", "expand or follow"),
 		report.Field("Space", "fold or unfold"),
 		report.Field(commandKey("C"), "copy the box's text"),
+		report.Field("In a flame graph", "Enter zooms to the box, and F out"),
 		report.Heading("On the timeline"),
 		report.Field("Arrows, Enter", "select, and open a method's story"),
 		report.Field("Wheel, +, –, F", "zoom time and fit; over names, scroll"),

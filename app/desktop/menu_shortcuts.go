@@ -26,7 +26,8 @@ func spellShortcuts(menu *fyne.Menu) {
 			for item.Label += "\t"; textWidth(item.Label) < column-1; {
 				item.Label += "\t"
 			}
-			item.Label, item.Shortcut = item.Label+shortcutText(shortcut), unprinted{shortcut}
+			// Fyne leaves no margin after the longest label.
+			item.Label, item.Shortcut = item.Label+shortcutText(shortcut)+"   ", unprinted{shortcut}
 		}
 	}
 }

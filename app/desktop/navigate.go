@@ -159,5 +159,5 @@ func (s *shell) toolbarHasFocus() bool {
 func (s *shell) refreshButtons() {
 	s.back.SetEnabled(len(s.history.back) > 0)
 	s.forward.SetEnabled(len(s.history.forward) > 0)
-	s.export.SetEnabled(s.current.exports && s.current.HasData(s.workspace, s.run))
+	s.export.SetEnabled(!s.isEmpty() && s.current.exports && s.current.HasData(s.workspace, s.run))
 }

@@ -27,7 +27,7 @@ func newStartScreen(s *shell) *startScreen {
 	icon := canvas.NewImageFromResource(fyne.NewStaticResource("icon.png", assets.Icon))
 	icon.FillMode = canvas.ImageFillContain
 	icon.SetMinSize(fyne.NewSquareSize(88))
-	headline := widget.NewLabelWithStyle("Drop JVM logs here", fyne.TextAlignCenter, fyne.TextStyle{Bold: true})
+	headline := widget.NewLabelWithStyle("Drop JVM logs or a .jfr here", fyne.TextAlignCenter, fyne.TextStyle{Bold: true})
 	headline.SizeName = theme.SizeNameHeadingText
 	hint := widget.NewLabelWithStyle("Files, a folder, a zip or a tar, plain, .gz or .zst. Or paste log text with "+commandKey("V")+".", fyne.TextAlignCenter, fyne.TextStyle{})
 	open := widgets.Primary("Open…", theme.FolderOpenIcon(), s.showOpen)
@@ -43,7 +43,7 @@ func newStartScreen(s *shell) *startScreen {
 }
 
 func (screen *startScreen) refresh() {
-	blocks := []report.Block{report.Heading("No log yet? Start any JVM with"), report.Command(views.LogCompilationFlags)}
+	blocks := []report.Block{report.Heading("No log yet? Press Record, or start any JVM with"), report.Command(views.LogCompilationFlags)}
 	if recent := screen.shell.prefs.Recent; len(recent) > 0 {
 		blocks = append(blocks, report.Heading("Recent"))
 		for _, path := range recent {

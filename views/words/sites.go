@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/profile"
@@ -38,4 +39,12 @@ func FrameSite(library *classes.Library, c *jit.Compilation, frames []jit.Frame)
 		return ShortName(frames[0].Method)
 	}
 	return FrameText(frames[0])
+}
+
+// ScopeSite returns "vent:41" for a frame of a listing or, without a line, "vent @26".
+func ScopeSite(frame asm.Frame) string {
+	if frame.Line == asm.Unknown {
+		return frame.Method.Name + " @" + strconv.Itoa(frame.BCI)
+	}
+	return frame.Method.Name + ":" + strconv.Itoa(frame.Line)
 }

@@ -38,7 +38,7 @@ func newAssetList(p *Pane) *assetList {
 	name := widgets.TextColumn("name", 22, 1, func(id row) widgets.Cell {
 		cell := widgets.Cell{Text: words.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
 		if cell.Full == "" {
-			cell.Tone = diagram.Routine
+			cell.Text, cell.Tone = strings.TrimSpace(string(l.assets[id].Type)+" "+cell.Text), diagram.Routine
 		}
 		return cell
 	})

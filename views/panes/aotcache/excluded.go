@@ -19,6 +19,29 @@ type exclusionRow struct {
 	*aot.Casualty
 	root  *aot.Casualty
 	depth int
+	// heading makes it the row of a reason, which stands for the first class below it.
+	heading bool
+}
+
+func (r exclusionRow) cell() widgets.Cell {
+	if !r.heading {
+		return widgets.Cell{Text: words.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
+	}
+	if _, _, routine := aot.ExplainExclusion(r.root.Reason); routine {
+		return widgets.Cell{Text: r.root.Reason, Tone: diagram.Routine, Bold: true}
+	}
+	return widgets.Cell{Text: r.root.Reason, Tone: diagram.Trouble, Bold: true}
+}
+
+// underReasons puts a heading before each run of rows whose root causes have one reason.
+func underReasons(rows []exclusionRow) (headed []exclusionRow) {
+	for i, row := range rows {
+		if i == 0 || row.root.Reason != rows[i-1].root.Reason {
+			headed = append(headed, exclusionRow{Casualty: row.Casualty, root: row.root, heading: true})
+		}
+		headed = append(headed, row)
+	}
+	return headed
 }
 
 // exclusionList lists the excluded classes, beside the chain from their root cause.
@@ -32,18 +55,10 @@ type exclusionList struct {
 func newExclusionList(p *Pane) *exclusionList {
 	type row = exclusionRow
 	l := &exclusionList{pane: p, table: widgets.NewTable(
-		widgets.TextColumn("class", 18, 3, func(r row) widgets.Cell {
-			return widgets.Cell{Text: words.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
-		}).Unsorted(),
-		widgets.TextColumn("reason", 14, 2, func(r row) widgets.Cell {
-			if _, _, routine := aot.ExplainExclusion(r.Reason); r.depth == 0 && !routine {
-				return widgets.Cell{Text: r.Reason, Tone: diagram.Trouble}
-			}
-			if r.Relation != "" {
-				return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
-			}
-			return widgets.Cell{Text: r.Reason, Tone: diagram.Routine}
-		}).Unsorted(),
+		widgets.TextColumn("reason and class", 36, 1, row.cell).Unsorted(),
+		widgets.TextColumn("relation", 14, 0, func(r row) widgets.Cell {
+			return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
+		}).Unsorted().AsOptional(),
 	)}
 	l.table.Empty = "No excluded class matches."
 	l.table.Remember(p.Arrangement(), "aot.excluded")
@@ -60,11 +75,15 @@ func (l *exclusionList) prepare(cache *aot.Cache) func() {
 	add = func(row exclusionRow) {
 		rows = append(rows, row)
 		for _, taken := range row.Taken {
-			add(exclusionRow{taken, row.root, row.depth + 1})
+			add(exclusionRow{Casualty: taken, root: row.root, depth: row.depth + 1})
 		}
 	}
-	for _, root := range cache.RootCauses() {
-		add(exclusionRow{root, root, 0})
+	roots, rank := cache.RootCauses(), map[string]int{}
+	for i, root := range slices.Backward(roots) {
+		rank[root.Reason] = i
+	}
+	for _, root := range slices.SortedStableFunc(slices.Values(roots), func(a, b *aot.Casualty) int { return rank[a.Reason] - rank[b.Reason] }) {
+		add(exclusionRow{Casualty: root, root: root})
 	}
 	return func() {
 		l.all = rows
@@ -81,7 +100,7 @@ func (l *exclusionList) missing() []report.Block {
 
 func (l *exclusionList) filter(pattern jvm.Pattern) {
 	rows := slices.DeleteFunc(slices.Clone(l.all), func(r exclusionRow) bool { return !pattern.Match(r.Class) && !pattern.Match(r.Reason) })
-	l.table.SetRows(rows)
+	l.table.SetRows(underReasons(rows))
 	l.pane.Count.Set(words.CountOf(len(rows), len(l.all), "class") + ", under their root causes")
 	l.drawn = nil
 	if row, ok := l.table.SelectedOrFirst(); ok {

@@ -88,6 +88,23 @@ func TestAssetsAreFilteredByTypeAndPackage(t *testing.T) {
 	}
 }
 
+func TestEachReasonHeadsItsClassesOnce(t *testing.T) {
+	p, _ := viewtest.Open(t, New, sample)
+	p.tabs.Press(excludedTab)
+	var headings []string
+	for _, row := range p.excluded.table.Rows() {
+		switch {
+		case row.heading && !slices.Contains(headings, row.cell().Text):
+			headings = append(headings, row.cell().Text)
+		case row.heading || row.root.Reason != headings[len(headings)-1]:
+			t.Errorf("%s is out of place after %q", row.cell().Text, headings)
+		}
+	}
+	if len(headings) < 2 || len(p.excluded.table.Rows()) != len(headings)+len(p.excluded.all) {
+		t.Errorf("%d rows under %q for %d classes", len(p.excluded.table.Rows()), headings, len(p.excluded.all))
+	}
+}
+
 func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/skip-chain.log"))
 	p.Reveal(report.Excluded("kiln.legacy.BigOven"))

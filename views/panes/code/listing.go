@@ -117,10 +117,7 @@ func (l *listing) scopeCell(r *row) widgets.Cell {
 		return widgets.Cell{}
 	}
 	scope := l.pane.code.Instructions[r.instruction].Scope
-	cell := widgets.Cell{Text: fmt.Sprintf("%s @%d", scope[0].Method.Name, scope[0].BCI), Full: words.ScopeText(scope[0]), Tone: diagram.Routine}
-	if scope[0].Line != asm.Unknown {
-		cell.Text = fmt.Sprintf("%s:%d", scope[0].Method.Name, scope[0].Line)
-	}
+	cell := widgets.Cell{Text: words.ScopeSite(scope[0]), Full: words.ScopeText(scope[0]), Tone: diagram.Routine}
 	if len(scope) > 1 {
 		cell.Text, cell.Tone = strings.Repeat("›", min(len(scope)-1, 5))+" "+cell.Text, diagram.Good
 	}

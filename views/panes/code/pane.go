@@ -106,7 +106,8 @@ func (p *Pane) newListingTable() *widgets.Table[*asm.Listing] {
 	type row = *asm.Listing
 	cpu, total := views.CompilationColumns(&p.shares, p.compilationOf)
 	table := widgets.NewTable(
-		widgets.TextColumn("method", views.NameChars, 1, func(l row) widgets.Cell {
+		// Narrower than other lists' names: a method has many listings, which only the tier and the id tell apart.
+		widgets.TextColumn("method", 20, 1, func(l row) widgets.Cell {
 			cell := widgets.Cell{Text: words.ListingSubject(l, words.JavaName), Full: words.ListingSubject(l, words.FullJavaName)}
 			if l.Region != nil && len(l.Region.Shares) > 0 {
 				cell.Text, cell.Share = fmt.Sprintf("%.0f%% %s", 100*l.Region.Shares[0], cell.Text), float32(l.Region.Shares[0])

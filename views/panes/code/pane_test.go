@@ -46,7 +46,7 @@ func TestThePrologueIsFoldedAndEndsWithTheEntryBarrier(t *testing.T) {
 
 func TestABodyThatIsOneTrapIsCalledThat(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("code/unloaded-jdk25.machcode.txt.gz"))
-	viewtest.Says(t, p.Inspector.Text(), "The whole body is a trap", "PerMethodTrapLimit=0", "unloaded in toString @0")
+	viewtest.Says(t, p.Inspector.Text(), "The whole body is a trap", "PerMethodTrapLimit=0", "unloaded in toString:6")
 }
 
 func TestMutantsAreGroupedAndLeadToTheirComparison(t *testing.T) {

@@ -112,6 +112,11 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	c.beforeSelect.SetOptions(labels)
 	c.afterSelect.SetOptions(labels)
 	changes := changereport.Setup(c.before().VM, c.after().VM)
-	c.setup.Set("After: " + strings.Join(changes, "; "))
+	const room = 40 // characters
+	if text := "After: " + strings.Join(changes, "; "); len(text) <= room {
+		c.setup.Set(text)
+	} else {
+		c.setup.Set("Started differently: see inspector")
+	}
 	widgets.SetVisible(c.setup, len(changes) > 0)
 }

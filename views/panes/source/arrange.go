@@ -37,7 +37,7 @@ func (p *Pane) arrangeColumns() {
 	machine := column(now.machine, p.machineCaption, p.machine, p.machineHint)
 	columns := p.beside("source.bytecode", 0.52, source, bytecode)
 	if now.source && now.bytecode {
-		columns = p.beside("source.machine", 0.65, columns, machine)
+		columns = p.beside("source.machine", 0.61, columns, machine)
 	} else {
 		columns = p.beside("source.machineOfTwo", 0.55, columns, machine)
 	}

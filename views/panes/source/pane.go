@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -299,7 +300,11 @@ func (p *Pane) showBreadcrumbs() {
 		for i, frame := range slices.Backward(chain) {
 			label := words.ShortName(frame.Method)
 			if i > 0 {
-				label = words.FrameText(frame) + " ›"
+				if _, line, ok := strings.Cut(p.library.FrameLine(b.Compilation, chain[i:]), ":"); ok {
+					label += ":" + line + " ›"
+				} else {
+					label = words.FrameText(frame) + " ›"
+				}
 			}
 			if i == len(chain)-1 && b.ID != jit.Unknown {
 				label = words.CompileID(b.Compilation) + " " + words.ShortKind(b.Compilation) + "  " + label

@@ -38,6 +38,9 @@ func Subject(m *aot.Map, id aot.AssetID, class string) report.Asset {
 
 func assetLink(m *aot.Map, label string, id aot.AssetID) report.Block {
 	text := strings.TrimSpace(string(m.Assets[id].Type) + " " + diagram.Shorten(words.AssetName(m, id), 120))
+	if m.Assets[id].Type == aot.Method && m.Assets[id].Method != nil {
+		text = words.AssetName(m, id) // which says that it is a method
+	}
 	block := report.Code(text)
 	if label != "" {
 		block = report.Field(label, text)

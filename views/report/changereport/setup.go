@@ -1,6 +1,7 @@
 package changereport
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,18 @@ func Setup(before, after jvm.VM) (changes []string) {
 
 func onlyIn(args, others []string, word string) (only []string) {
 	for _, arg := range args {
-		if !slices.Contains(others, arg) && !slices.ContainsFunc(outputOptions, func(start string) bool { return strings.HasPrefix(arg, start) }) {
+		if !slices.Contains(others, arg) && !slices.ContainsFunc(others, func(other string) bool { return sameRecording(arg, other) }) &&
+			!slices.ContainsFunc(outputOptions, func(start string) bool { return strings.HasPrefix(arg, start) }) {
 			only = append(only, word+arg)
 		}
 	}
 	return only
+}
+
+// recordingFolders matches the file that a Flight Recorder option writes, and the folders of the settings that it reads.
+var recordingFolders = regexp.MustCompile(`filename=[^,]*|[^=,]*[/\\]`)
+
+// sameRecording reports whether two options start the Flight Recorder alike, but for where their files are.
+func sameRecording(a, b string) bool {
+	return strings.HasPrefix(a, "-XX:StartFlightRecording") && recordingFolders.ReplaceAllString(a, "") == recordingFolders.ReplaceAllString(b, "")
 }

@@ -49,7 +49,7 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 		for _, trap := range traps[:min(maxTraps, len(traps))] {
 			text := trap.Name()
 			if len(trap.Scope) > 0 {
-				text += fmt.Sprintf(" in %s @%d", trap.Scope[0].Method.Name, trap.Scope[0].BCI)
+				text += " in " + words.ScopeSite(trap.Scope[0])
 			}
 			blocks.Add(report.Code(text).Linked(report.Here(report.InstructionIndex(trap.Instruction))))
 		}

@@ -5,6 +5,7 @@ package graphreport
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -104,7 +105,24 @@ func Phase(c *ir.Compilation, phase *ir.Phase, g *ir.Graph, difference *ir.Diffe
 	if difference != nil {
 		blocks.Add(report.Heading("Difference"), report.Field("Nodes", ChangeCounts(difference.Nodes)), report.Field("Edges", ChangeCounts(difference.Edges)))
 	}
-	return slices.Concat(blocks, report.GoTo(links...), propertyBlocks(c.Properties, 70))
+	// The long properties describe the machine and the JVM, and are the same for every graph.
+	properties := slices.SortedStableFunc(slices.Values(c.Properties), func(a, b ir.Property) int { return len(a.Value) - len(b.Value) })
+	return slices.Concat(blocks, report.GoTo(links...), commonNodeBlocks(g), propertyBlocks(properties, 70))
+}
+
+// commonNodeBlocks says what a graph is mostly made of.
+func commonNodeBlocks(g *ir.Graph) []report.Block {
+	const most = 10
+	counts := map[string]int{}
+	for i := range g.Nodes {
+		counts[g.Nodes[i].Name]++
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var blocks report.Page
+	for _, name := range names[:min(len(names), most)] {
+		blocks.Add(report.Meter(name, words.Number(counts[name]), float32(counts[name])/float32(len(g.Nodes))))
+	}
+	return report.Section("Commonest nodes", blocks...)
 }
 
 // ChangeCounts returns "3 added, 1 removed, 0 changed".
