@@ -19,7 +19,7 @@ var (
 const leastClass = 3
 
 // Fit shortens a text that may hold a name to limit characters. Packages go first, then parameters, then the class.
-// The method's own name is cut only where it doesn't fit alone:
+// The method's own name is cut only where it doesn't fit alone, or comes late in a sentence:
 //
 //	com.sun.tools.javac.parser.JavacParser::term(int)
 //	JavacParser::term(int)
@@ -35,7 +35,7 @@ func Fit(text string, limit int) string {
 	switch {
 	case length(text) <= limit:
 		return text
-	case parts == nil && strings.Contains(text, " "):
+	case parts == nil && strings.Contains(text, " "), parts != nil && isSentence(parts[1]):
 		return cutEnd(text, limit)
 	case parts == nil:
 		return fitClass(text, limit)
@@ -57,6 +57,9 @@ func Fit(text string, limit int) string {
 	}
 	return cutEnd(method, limit)
 }
+
+// isSentence reports whether the text before a name says more than the name, unlike "of" or "#12 C2".
+func isSentence(before string) bool { return len(strings.Fields(before)) > 3 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
 

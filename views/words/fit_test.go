@@ -25,6 +25,7 @@ func TestFit(t *testing.T) {
 		{"Resolve$12::doLookup", 16, "Resol…::doLookup"},
 		{"Größe::länge", 11, "Grö…::länge"},
 		{"java.util.HashMap$TreeNode", 14, "Hash…$TreeNode"},
+		{"has a megamorphic call at Writer.java:733, of Serializer::serialize", 23, "has a megamorphic call…"},
 		{"hot method too big", 12, "hot method …"},
 	} {
 		if got := Fit(c.text, c.limit); got != c.want {
