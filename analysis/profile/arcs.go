@@ -21,12 +21,13 @@ type Arc struct {
 	Weight int64
 }
 
-// Site returns the call in the tree of the caller's code.
+// Site returns the call in the tree of the caller's code. For a real call that the tree has only as inlined, it is that.
 func (a Arc) Site() (jit.Site, bool) {
-	if a.Callee == nil {
-		return a.Caller.Site(nil)
+	i := a.Caller.callTo(a.Callee)
+	if i < 0 && a.Callee != nil {
+		i = slices.IndexFunc(a.Caller.calls(), func(call jit.Call) bool { return a.Caller.mayCall(&call, a.Callee.Method) })
 	}
-	return a.Caller.Site(a.Callee.Method)
+	return a.Caller.siteAt(i)
 }
 
 // isRealCall is Arc.Real. Compiled code also enters the JVM, stubs and the kernel where no bytecode calls anything.
@@ -47,7 +48,7 @@ func (p *Profile) isRealCall(caller, callee *Frame) bool {
 }
 
 func (f *Frame) leavesCall(callee *jvm.Method) bool {
-	i := f.callIndex(callee)
+	i := f.realCall(callee)
 	return i >= 0 && f.calls()[i].Remains()
 }
 

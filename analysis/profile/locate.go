@@ -248,7 +248,7 @@ func (l *locator) match(v *version, of *chain) choice {
 	for at := len(frames) - 1; at > 0; at-- {
 		caller, callee := &l.Frames[frames[at]], &l.Frames[frames[at-1]]
 		i := slices.IndexFunc(calls, func(call jit.Call) bool {
-			return (call.BCI == caller.BCI || caller.BCI == jit.Unknown) && call.Outcome == jit.Inlined && sameMethod(call.Callee, callee.Method)
+			return call.Outcome == jit.Inlined && caller.mayCall(&call, callee.Method)
 		})
 		if i < 0 {
 			break

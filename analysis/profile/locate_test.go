@@ -111,3 +111,18 @@ func BenchmarkLocateMillionSamplesIn50000Versions(b *testing.B) {
 		p.Locate(b.Context(), log, time.Time{})
 	}
 }
+
+func TestATargetThatIsInlinedAndAlsoReallyCalled(t *testing.T) {
+	c := codeOfOuter(1, 4, 0, 0, &innerMethod)
+	c.Tree.Calls = append(c.Tree.Calls, jit.Call{Callee: &jvm.Method{Class: "Face", Name: "inner"}, BCI: 5, Outcome: jit.Virtual})
+	for mode, i := range map[Mode]int{Inlined: 0, Interpreted: 1} {
+		p := sampledAt(mode, time.Second)
+		p.MarksInlining = true
+		p = p.Locate(t.Context(), &jit.Log{Compilations: []*jit.Compilation{c}}, time.Time{})
+		frames, want := p.Stacks[p.CPU.Samples[0].Stack].Frames, &c.Tree.Calls[i]
+		site, _ := Arc{Caller: &p.Frames[frames[1]], Callee: &p.Frames[frames[0]]}.Site()
+		if weight := p.Select(Scope{}).Shares().Call(want); site.Call != want || weight.Total != 1 {
+			t.Errorf("a callee that is %v has the call %+v, and call %d has %v", mode, site.Call, i, weight)
+		}
+	}
+}

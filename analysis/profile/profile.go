@@ -138,10 +138,12 @@ func (m Mode) String() string {
 // InCompiledCode reports whether the frame ran in code from a JIT compiler.
 func (m Mode) InCompiledCode() bool { return m == CompiledByC1 || m == Compiled || m == Inlined }
 
-// Site returns the call in Code's tree that the frame was making, given the frame above it, or nil for none. Where
-// the tree names another target, as it does for a virtual call, it is the call that remains at that bytecode.
-func (f *Frame) Site(callee *jvm.Method) (jit.Site, bool) {
-	i := f.callIndex(callee)
+// Site returns the call that remains in Code's tree and that the frame was making, given the method above it, or nil
+// for none. Where the tree names another target, as it does for a virtual call, it is the call at that bytecode.
+func (f *Frame) Site(callee *jvm.Method) (jit.Site, bool) { return f.siteAt(f.realCall(callee)) }
+
+// siteAt returns the site of an index of calls, which may be -1.
+func (f *Frame) siteAt(i int) (jit.Site, bool) {
 	if i < 0 {
 		return jit.Site{}, false
 	}
@@ -160,17 +162,34 @@ func (f *Frame) calls() []jit.Call {
 	return calls
 }
 
-// callIndex is Site's call as an index of calls, or -1.
-func (f *Frame) callIndex(callee *jvm.Method) int {
+// callTo returns the index in calls of the one that leads to a frame, which is nil at the top of a stack, or -1.
+func (f *Frame) callTo(callee *Frame) int {
+	switch {
+	case callee == nil:
+		return f.realCall(nil)
+	case f.Located && callee.Code == f.Code && len(callee.Body) == len(f.Body)+1:
+		return callee.Body[len(f.Body)]
+	}
+	return f.realCall(callee.Method)
+}
+
+// realCall is callTo among the calls that were not inlined. A site can have several: direct calls for its commonest
+// receivers, and a virtual one, which names the declared method, for the rest. What fits no direct one goes to the last.
+func (f *Frame) realCall(callee *jvm.Method) int {
 	found, calls := -1, f.calls()
 	for i := range calls {
-		call := &calls[i]
-		switch atBytecode := call.BCI == f.BCI && f.BCI != jit.Unknown; {
-		case callee != nil && (atBytecode || f.BCI == jit.Unknown) && sameMethod(call.Callee, callee):
+		switch call := &calls[i]; {
+		case call.Outcome == jit.Inlined:
+		case callee != nil && f.mayCall(call, callee):
 			return i
-		case atBytecode && call.Outcome != jit.Inlined:
+		case call.BCI == f.BCI && f.BCI != jit.Unknown:
 			found = i
 		}
 	}
 	return found
+}
+
+// mayCall reports whether a call names the callee, and is at the frame's bytecode as far as that is known.
+func (f *Frame) mayCall(call *jit.Call, callee *jvm.Method) bool {
+	return (call.BCI == f.BCI || f.BCI == jit.Unknown) && sameMethod(call.Callee, callee)
 }

@@ -112,31 +112,11 @@ func (s *Shares) callAt(frame, above int32) *jit.Call {
 	if above >= 0 {
 		callee = &s.Profile.Frames[above]
 	}
-	if callee != nil && callee.Code == f.Code && len(callee.Body) == len(f.Body)+1 {
-		call = &f.calls()[callee.Body[len(f.Body)]]
-	} else {
-		call = f.realCall(callee)
+	if i := f.callTo(callee); i >= 0 {
+		call = &f.calls()[i]
 	}
 	s.callsAt[[2]int32{frame, above}] = call
 	return call
-}
-
-// realCall returns the call that was not inlined and leads to a frame, which is nil at the top of a stack. A site can
-// have several: direct calls for its commonest receivers, and a virtual one, which names the declared method, for
-// the rest. What fits none of the direct ones goes to the last.
-func (f *Frame) realCall(callee *Frame) (found *jit.Call) {
-	calls := f.calls()
-	for i := range calls {
-		call := &calls[i]
-		switch atBytecode := call.BCI == f.BCI && f.BCI != jit.Unknown; {
-		case call.Outcome == jit.Inlined:
-		case callee != nil && (atBytecode || f.BCI == jit.Unknown) && sameMethod(call.Callee, callee.Method):
-			return call
-		case atBytecode:
-			found = call
-		}
-	}
-	return found
 }
 
 // indexFrames notes what the frames say about each method, whether or not the Selection has them.
