@@ -43,11 +43,11 @@ func (l *Log) Lives() []*Life {
 		life.NotCompilable = append(life.NotCompilable, event)
 	}
 	l.assignEndings(versions)
-	if covered := l.Coverage(); covered.Snapshot || covered.Invalidations == Unreported {
-		for i := range versions {
-			v := &versions[i]
-			v.FateUnknown = v.State == Installed && !v.Recorded && v.Ending == nil && v.Flush == nil
-		}
+	covered := l.Coverage()
+	missesEnds := covered.Snapshot || covered.Invalidations == Unreported
+	for i := range versions {
+		v := &versions[i]
+		v.FateUnknown = (missesEnds || v.Recorded) && v.State == Installed && v.Ending == nil && v.Flush == nil
 	}
 	return index.lives
 }

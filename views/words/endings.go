@@ -9,8 +9,13 @@ import (
 // NotInvalidated is all that can be said of code with no logged end: the collector may still have flushed it.
 const NotInvalidated = "not invalidated"
 
-// FateUnknown stands in for NotInvalidated where the files don't report invalidations.
-const FateUnknown = "unknown whether invalidated"
+// NoEnd is what can be said of installed code with no ending.
+func NoEnd(v *jit.Version) string {
+	if v.FateUnknown {
+		return "no end recorded"
+	}
+	return NotInvalidated
+}
 
 // FlushReason returns why valid code was flushed, in the words of jit.ExplainInvalidation.
 func FlushReason(flush *jit.Flush) string {

@@ -36,14 +36,6 @@ func RecordingGaps(covered jit.Coverage) string {
 	return text + EndsUnrecorded
 }
 
-// NoEnd is what can be said of installed code with no ending.
-func NoEnd(c *jit.Compilation) string {
-	if c.Recorded {
-		return "no end recorded"
-	}
-	return NotInvalidated
-}
-
 // TreeTally is TallyText for a whole tree, which may be nil.
 func TreeTally(tree *jit.Tree) string {
 	switch tally := tree.Tally(); {

@@ -188,15 +188,12 @@ func endingBox(v *jit.Version, library *classes.Library, legend *figures.Legend,
 		if v.Flush.Time != jit.Unknown {
 			say("at "+words.Uptime(v.Flush.Time), diagram.Routine)
 		}
-	case v.FateUnknown:
-		look("unknown", routineEnd)
-		say("? "+words.FateUnknown, diagram.Routine)
 	case ending == nil && len(v.Traps) > 0:
-		look(words.NoEnd(v.Compilation)+", and trapping", trappingEnd)
-		say("! "+words.NoEnd(v.Compilation), diagram.Caution)
-	case ending == nil && v.Recorded:
-		look(words.NoEnd(v.Compilation), foldStyle)
-		say("? "+words.NoEnd(v.Compilation), diagram.Routine)
+		look(words.NoEnd(v)+", and trapping", trappingEnd)
+		say("! "+words.NoEnd(v), diagram.Caution)
+	case v.FateUnknown:
+		look(words.NoEnd(v), foldStyle)
+		say("? "+words.NoEnd(v), diagram.Routine)
 	case ending == nil:
 		look(words.NotInvalidated, noEnd)
 		say("✓ "+words.NotInvalidated, diagram.Good)

@@ -70,10 +70,8 @@ func fateOf(v *jit.Version) string {
 	switch text := words.EndText(v); {
 	case v.Ending != nil && v.Ending.Trap != nil:
 		return text + ", " + v.Ending.Trap.Reason
-	case v.FateUnknown:
-		return words.FateUnknown
 	case text == "" && v.State == jit.Installed:
-		return words.NoEnd(v.Compilation)
+		return words.NoEnd(v)
 	default:
 		return cmp.Or(text, v.State.String())
 	}

@@ -12,7 +12,7 @@ func TestACrashFileDoesNotShowThatCodeStayedValid(t *testing.T) {
 	for _, life := range figuretest.LoadRun(t, "crash/compiled-17.log.gz").JIT.Lives() {
 		texts = append(texts, figuretest.BoxTexts(Story(life, nil))...)
 	}
-	if slices.Contains(texts, "✓ not invalidated") || !slices.Contains(texts, "? unknown whether invalidated") {
+	if slices.Contains(texts, "✓ not invalidated") || !slices.Contains(texts, "? no end recorded") {
 		t.Errorf("the boxes say %q", texts)
 	}
 }

@@ -59,8 +59,8 @@ func (m *Model) versionTip(t *track) string {
 	switch end := t.Ending; {
 	case t.EndedByFlush():
 		event(words.EndText(t.Version), t.ended, "")
-	case end == nil && t.Recorded && t.hasCode():
-		event(words.NoEnd(t.Compilation), noTime, "")
+	case t.FateUnknown:
+		event(words.NoEnd(t.Version), noTime, "")
 	case end == nil:
 	case end.ByFlightRecorder():
 		event("invalidated", t.ended, words.FlightRecorderStart)

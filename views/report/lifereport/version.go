@@ -68,10 +68,10 @@ func endingBlocks(v *jit.Version) []report.Block {
 	case ending == nil && v.Flush != nil:
 		meaning, _, _ := jit.ExplainInvalidation(words.FlushReason(v.Flush))
 		return []report.Block{report.Callout(name+" ended: "+words.FlushReason(v.Flush), meaning, diagram.Routine)}
-	case ending == nil && v.State == jit.Installed && v.Recorded:
-		return []report.Block{report.Callout(name+": "+words.NoEnd(v.Compilation), words.EndsUnrecorded, diagram.Routine)}
+	case v.FateUnknown && v.Recorded:
+		return []report.Block{report.Callout(name+": "+words.NoEnd(v), words.EndsUnrecorded, diagram.Routine)}
 	case v.FateUnknown:
-		return []report.Block{report.Callout(name+": "+words.FateUnknown, "These files don't report every invalidation.", diagram.Routine)}
+		return []report.Block{report.Callout(name+": "+words.NoEnd(v), "These files don't report every invalidation.", diagram.Routine)}
 	case ending == nil && v.State == jit.Installed:
 		const caveat = "The collector can also remove code. From JDK 21, only -Xlog:codecache=debug shows that."
 		return []report.Block{report.Callout(name+" was "+words.NotInvalidated, caveat, diagram.Good)}
