@@ -119,7 +119,7 @@ func TestReportOnACrashDrawsTheCodeAndNoHistory(t *testing.T) {
 
 func TestReportOnAProfileHasItsFlameGraphAndHotCalls(t *testing.T) {
 	_, page, _ := writeReport(t, "../../testdata/jfr/jdk25/profile.jfr.gz", "../../testdata/jfr/jdk25/jit.log.gz")
-	wantTexts(t, page, "Where the time goes", "call from C2", "Hot methods", "ProfileDemo::fold (ProfileDemo.java:73)")
+	wantTexts(t, page, "Where the time goes", "call from C2", "Hot methods", "ProfileDemo::fold (line 73)")
 }
 
 func TestReportSaysWhatNarrowsItAndWhatWentUnchecked(t *testing.T) {

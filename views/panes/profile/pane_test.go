@@ -37,11 +37,11 @@ func TestTheHottestCallIsOneClickAway(t *testing.T) {
 		t.Run(jdk, func(t *testing.T) {
 			p, host := open(t, jdk+"/profile.jfr.gz", jdk+"/jit.log.gz")
 			p.listTabs.Press(callsTab)
-			viewtest.Says(t, p.Inspector.Text(), "apply", "Not inlined by C2", "ProfileDemo.java:46", "6 TARGETS")
+			viewtest.Says(t, p.Inspector.Text(), "apply", "Not inlined by C2", "at line 46", "6 TARGETS")
 			spot := host.Offered
 
 			pick(t, p, "ProfileDemo::scramble")
-			viewtest.Says(t, p.Inspector.Text(), "Not inlined by C2: hot method too big", "ProfileDemo.java:73", "FreqInlineSize")
+			viewtest.Says(t, p.Inspector.Text(), "Not inlined by C2: hot method too big", "at line 73", "FreqInlineSize")
 			viewtest.Says(t, p.Excerpt.CurrentLine(), "hot method too big")
 
 			pick(t, p, "ProfileDemo::fold")
@@ -53,7 +53,7 @@ func TestTheHottestCallIsOneClickAway(t *testing.T) {
 				t.Fatal("the view doesn't know its own spot")
 			}
 			p.Reveal(spot)
-			viewtest.Says(t, p.Inspector.Text(), "::apply", "ProfileDemo.java:46")
+			viewtest.Says(t, p.Inspector.Text(), "::apply", "at line 46")
 
 			pick(t, p, "ProfileDemo::run")
 			viewtest.Says(t, p.Inspector.Text(), map[string]string{"jdk8": "Called from the interpreter", "jdk25": "Not inlined by C1"}[jdk])
@@ -74,7 +74,7 @@ func TestWhatTheFilesCannotTellIsUnknown(t *testing.T) {
 func TestSamplesShowTheTargetsOfACallThatNoEventHas(t *testing.T) {
 	p, _ := open(t, "jdk25/profile.jfr.gz")
 	p.listTabs.Press(callsTab)
-	viewtest.Says(t, p.Inspector.Text(), "reason unknown", "ProfileDemo.java:46", "6 TARGETS")
+	viewtest.Says(t, p.Inspector.Text(), "reason unknown", "at line 46", "6 TARGETS")
 }
 
 func TestEveryShapeAgreesWithTheMethods(t *testing.T) {

@@ -129,7 +129,7 @@ func whyNoDecision(caller *profile.Frame) string {
 	}
 }
 
-// Line returns where an outcome's call is written, as "Parser.java:177", or "" if the files don't tell.
+// Line returns where an outcome's call is written, as "Parser.java:177" or "line 177", or "" if the files don't tell.
 func (d *Describer) Line(o *Outcome) string {
 	if o.Site.Call != nil {
 		if line := d.Library.CallLine(o.Site); line != "" {
@@ -139,12 +139,14 @@ func (d *Describer) Line(o *Outcome) string {
 	if o.Arc.Caller.Line <= 0 {
 		return ""
 	}
-	// A sample has the line but not the file, which is nearly always named after the outermost class.
-	class := jvm.SimpleName(o.Arc.Caller.Method.Class)
-	if i := strings.IndexByte(class, '$'); i > 0 {
-		class = class[:i]
+	// A sample has the line but not the file, whose name only the class file gives.
+	line := strconv.Itoa(int(o.Arc.Caller.Line))
+	if !d.Library.Empty() {
+		if m, err := d.Library.Method(*o.Arc.Caller.Method, jit.Unknown); err == nil && m.SourceFile != "" {
+			return m.SourceFile + ":" + line
+		}
 	}
-	return class + ".java:" + strconv.Itoa(int(o.Arc.Caller.Line))
+	return "line " + line
 }
 
 // place returns "Parser::next (Parser.java:177)".
