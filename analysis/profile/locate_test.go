@@ -114,7 +114,7 @@ func BenchmarkLocateMillionSamplesIn50000Versions(b *testing.B) {
 
 func TestATargetThatIsInlinedAndAlsoReallyCalled(t *testing.T) {
 	c := codeOfOuter(1, 4, 0, 0, &innerMethod)
-	c.Tree.Calls = append(c.Tree.Calls, jit.Call{Callee: &jvm.Method{Class: "Face", Name: "inner"}, BCI: 5, Outcome: jit.Virtual})
+	c.Tree.Calls = append(c.Tree.Calls, jit.Call{Callee: &jvm.Method{Class: "Face", Name: "inner"}, BCI: 5, Outcome: jit.NotInlined})
 	for mode, i := range map[Mode]int{Inlined: 0, Interpreted: 1} {
 		p := sampledAt(mode, time.Second)
 		p.MarksInlining = true

@@ -16,9 +16,10 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-// dashboard is the verdict above the chart, above the findings or what stands in for them.
+// dashboard is the verdict and what it may miss, above the chart, above the findings or what stands in for them.
 type dashboard struct {
 	verdict *widgets.Banner
+	gaps    *widgets.Caveats
 	chart   *chart
 	below   widgets.Deck
 	content *fyne.Container
@@ -26,7 +27,8 @@ type dashboard struct {
 
 func newDashboard(below fyne.CanvasObject) *dashboard {
 	d := &dashboard{verdict: widgets.NewBanner(), chart: newChart(), below: widgets.NewDeck(below)}
-	d.content = container.New(d, d.verdict, d.chart, d.below.Container)
+	d.gaps = widgets.NewCaveats(func() { d.content.Refresh() })
+	d.content = container.New(d, d.verdict, d.gaps.Container, d.chart, d.below.Container)
 	return d
 }
 
@@ -35,7 +37,9 @@ func (d *dashboard) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	const leastBelow = 130
 	top := min(d.verdict.HeightAt(size.Width), size.Height)
 	widgets.Put(d.verdict, 0, 0, size.Width, top)
-	var height float32
+	height := min(d.gaps.HeightAt(size.Width), size.Height-top)
+	widgets.Put(d.gaps.Container, 0, top, size.Width, height)
+	top, height = top+height, 0
 	if d.chart.Visible() && size.Height-top-timefig.RunChartHeight >= leastBelow {
 		height = timefig.RunChartHeight
 	}

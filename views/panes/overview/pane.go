@@ -158,6 +158,11 @@ func (p *Pane) recheck() {
 }
 
 func (p *Pane) showResult(result findings.Result) {
+	if result.Verdict == findings.Problems && result.Unchecked != "" {
+		p.dashboard.gaps.Set("There could be more. ", result.Unchecked)
+	} else {
+		p.dashboard.gaps.Set("")
+	}
 	p.showFindings(runreport.Standing(result), result.Findings)
 }
 

@@ -75,7 +75,7 @@ func TestC2DecidesAfreshOnlyWhereItRuns(t *testing.T) {
 
 // listed returns the verdict and the rows of the table.
 func listed(p *Pane) string {
-	text := p.dashboard.verdict.Text()
+	text := p.dashboard.verdict.Text() + p.dashboard.gaps.Text()
 	for _, r := range p.table.Rows() {
 		text += "\n" + runreport.Where(r.Finding) + " | " + r.Summary
 	}

@@ -29,7 +29,7 @@ func (p *Pane) newLists() {
 		}
 	}
 
-	tier := widgets.TextColumn("tier", 4, 0, func(m method) widgets.Cell {
+	tier := widgets.TextColumn("tier", 3, 0, func(m method) widgets.Cell {
 		if m.Tier == "t4" {
 			return widgets.Cell{Text: m.Tier}
 		}
@@ -46,7 +46,7 @@ func (p *Pane) newLists() {
 		shareColumn(p, "self", func(m method) int64 { return m.Self }), shareColumn(p, "total", func(m method) int64 { return m.Total }),
 		tier.AsOptional(),
 		widgets.Column[method]{
-			Title: "deopts", Chars: 6, Numeric: true, Optional: true, Compare: func(a, b method) int { return deopts(a) - deopts(b) },
+			Title: "deopts", Chars: 5, Numeric: true, Optional: true, Compare: func(a, b method) int { return deopts(a) - deopts(b) },
 			Cell: func(m method) widgets.Cell {
 				if deopts(m) > 0 {
 					return widgets.Cell{Text: m.Deopts, Tone: diagram.Trouble}
@@ -64,7 +64,7 @@ func (p *Pane) newLists() {
 	p.calls = widgets.NewTable(
 		nameColumn("callee", func(c call) *jvm.Method { return c.Callee }),
 		shareColumn(p, "own", func(c call) int64 { return c.Own }),
-		widgets.TextColumn("reason", 13, 1, func(c call) widgets.Cell { return widgets.Cell{Text: c.Reason(), Tone: c.Outcome.Tone} }).AsOptional(),
+		widgets.TextColumn("reason", 11, 1, func(c call) widgets.Cell { return widgets.Cell{Text: c.Reason(), Tone: c.Outcome.Tone} }),
 		shareColumn(p, "total", func(c call) int64 { return c.Total }).AsOptional(),
 		views.MethodColumn("caller", func(c call) *jvm.Method { return c.Outcome.Arc.Caller.Method }).AsOptional(),
 		widgets.TextColumn("line", 24, 0, func(c call) widgets.Cell { return widgets.Cell{Text: p.shown.about.Line(c.Outcome)} }).AsOptional(),
@@ -78,7 +78,7 @@ func (p *Pane) newLists() {
 // nameColumn is a views.MethodColumn that leaves room for the numbers, and knows that a native function has no class.
 func nameColumn[T any](title string, method func(T) *jvm.Method) widgets.Column[T] {
 	column := views.MethodColumn(title, method)
-	column.Chars, column.Cell = 18, func(row T) widgets.Cell {
+	column.Chars, column.Cell = 17, func(row T) widgets.Cell {
 		if m := method(row); m.Class == "" {
 			return widgets.Cell{Text: m.Name}
 		}

@@ -32,6 +32,9 @@ const (
 	cpuTab, allocationTab = 0, 1
 )
 
+// listShare leaves the picture 40% of a 1440×860 window, even below a line of doubts.
+const listShare = 0.232
+
 // Pane is the Profile view.
 type Pane struct {
 	*views.Frame
@@ -72,7 +75,7 @@ type picture struct {
 	settings settings
 	*profilefig.Flame
 	about   *profilereport.Describer
-	doubts  []report.Block
+	doubts  []string
 	periods []profile.Period
 	threads []int64
 }
@@ -82,7 +85,7 @@ func newPicture(run *analysis.Run, library *classes.Library, s settings) *pictur
 	selection := run.Profile.Select(s.Scope)
 	about := profilereport.New(run, library, selection)
 	return &picture{
-		settings: s, Flame: profilefig.NewFlame(selection.Tree(s.Shape)), about: about, doubts: about.Doubts(),
+		settings: s, Flame: profilefig.NewFlame(selection.Tree(s.Shape)), about: about, doubts: selection.Doubts(),
 		periods: run.Profile.Warmup(s.Thread, mostPeriods), threads: selection.Threads(),
 	}
 }
@@ -100,7 +103,7 @@ func New(host views.Host) *Pane {
 	p.search.OnStep = p.stepMatches
 	p.stage = newStage(p.Canvas, views.NewRangeFields(host, p.rebuild))
 	p.Arrange(views.Layout{
-		Name: "profile", Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.methods,
+		Name: "profile", ListShare: listShare, Filters: []fyne.CanvasObject{p.listTabs, p.filter}, List: p.methods,
 		Tools:   []fyne.CanvasObject{p.direction, p.series, p.threads, widgets.Wide(116, p.search), widgets.Wide(92, p.matched)},
 		Picture: p.stage.content, Searches: []*widgets.Search{p.search, p.filter},
 	})
@@ -217,12 +220,12 @@ func (p *Pane) show(next *picture) {
 }
 
 func (p *Pane) showStage() {
-	notes := p.shown.doubts
-	if _, err := p.stage.fields.Range(); err != nil {
-		notes = []report.Block{report.Callout("The time can't be read", words.Sentence(err.Error()), diagram.Caution)}
-	}
 	p.stage.strip.picked = *p.TimeRange()
-	p.stage.set(notes, p.shown.periods)
+	p.stage.set(p.shown.doubts, p.shown.periods)
+	if _, err := p.stage.fields.Range(); err != nil {
+		p.stage.notes.Set("The time can't be read. ", words.Sentence(err.Error()))
+		p.stage.content.Refresh()
+	}
 }
 
 func howToRecord() []report.Block {

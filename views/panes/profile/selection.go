@@ -101,7 +101,11 @@ func (p *Pane) inspectBox(node int) {
 	}
 	p.methods.Select(func(m *profilereport.Method) bool { return m.Method == p.shown.label(node).Method })
 	p.calls.SelectRow(nil)
-	p.inspect(path, p.shown.about.Node(p.shown.Tree, node))
+	about := p.shown.about.Node(p.shown.Tree, node)
+	if node == 0 { // the keyboard can't unfold their line
+		about.Details.Add(report.Section("Doubts", p.shown.about.Doubts()...)...)
+	}
+	p.inspect(path, about)
 }
 
 func (p *Pane) inspect(subject any, about profilereport.Description) {

@@ -15,13 +15,13 @@ import (
 	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/profilefig"
-	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 // stage is any doubts, above the warm-up strip and its fields, above the flame graph.
 type stage struct {
-	notes    *widgets.Banner
+	notes    *widgets.Caveats
 	strip    *strip
 	fields   *views.RangeFields
 	controls []fyne.CanvasObject
@@ -30,16 +30,16 @@ type stage struct {
 }
 
 func newStage(flame fyne.CanvasObject, fields *views.RangeFields) *stage {
-	s := &stage{notes: widgets.NewBanner(), strip: &strip{pick: fields.Pick}, fields: fields, controls: fields.Controls(), flame: flame}
+	s := &stage{strip: &strip{pick: fields.Pick}, fields: fields, controls: fields.Controls(), flame: flame}
+	s.notes = widgets.NewCaveats(func() { s.content.Refresh() })
 	s.strip.ExtendBaseWidget(s.strip)
-	s.content = container.New(s, append(append([]fyne.CanvasObject{s.notes, s.strip}, s.controls...), flame)...)
+	s.content = container.New(s, append(append([]fyne.CanvasObject{s.notes.Container, s.strip}, s.controls...), flame)...)
 	return s
 }
 
-func (s *stage) set(notes []report.Block, periods []profile.Period) {
-	s.notes.Set(notes...)
+func (s *stage) set(doubts []string, periods []profile.Period) {
+	s.notes.Set(words.Count(len(doubts), "doubt")+": ", doubts...)
 	s.strip.periods = periods
-	widgets.SetVisible(s.notes, len(notes) > 0)
 	for _, part := range []fyne.CanvasObject{s.strip, s.controls[0], s.controls[1]} {
 		widgets.SetVisible(part, len(periods) > 0)
 	}
@@ -50,11 +50,8 @@ func (s *stage) set(notes []report.Block, periods []profile.Period) {
 // Layout implements fyne.Layout.
 func (s *stage) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	const gap = 4
-	var top float32
-	if s.notes.Visible() {
-		top = min(s.notes.HeightAt(size.Width), size.Height/2)
-		widgets.Put(s.notes, 0, 0, size.Width, top)
-	}
+	top := min(s.notes.HeightAt(size.Width), size.Height/2)
+	widgets.Put(s.notes.Container, 0, 0, size.Width, top)
 	if s.strip.Visible() {
 		right := size.Width - gap
 		for _, control := range slices.Backward(s.controls) {

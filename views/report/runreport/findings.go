@@ -102,7 +102,7 @@ func Finding(rank int, f findings.Finding) []report.Block {
 	return p
 }
 
-// Standing is the verdict in one block, with the findings by severity and what the logs can't show.
+// Standing is the verdict in one block, with the findings by severity and what ranked them.
 func Standing(result findings.Result) report.Block {
 	block := verdict(result)
 	if len(result.Findings) > 0 {
@@ -117,13 +117,7 @@ func Standing(result findings.Result) report.Block {
 				parts, tone = append(parts, words.Number(n)+" "+findings.Severity(severity).String()), cmp.Or(tone, severityTones[severity])
 			}
 		}
-		block = report.Callout(block.Text+" ("+strings.Join(parts, ", ")+")", "", tone)
-	}
-	if len(result.Findings) > 0 {
-		block.Text = result.Ranking
-	}
-	if result.Verdict == findings.Problems && result.Unchecked != "" {
-		block.Text = strings.TrimSpace(block.Text + " There could be more. " + result.Unchecked)
+		block = report.Callout(block.Text+" ("+strings.Join(parts, ", ")+")", result.Ranking, tone)
 	}
 	return block
 }
