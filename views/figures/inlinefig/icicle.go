@@ -129,15 +129,12 @@ func Icicle(c *jit.Compilation, opts Options, weights Weights) *figures.Icicle {
 		icicle.Subtitle += " · uncertain tree"
 	}
 	icicle.Legend = outcomeLegend(styles[1:])
-	if weights.Measured && len(icicle.Legend) > 0 {
-		icicle.Legend[len(icicle.Legend)-1].Label += "; widths are " + weights.Name
-	}
 	for i := range icicle.Legend {
 		if entry := &icicle.Legend[i]; entry.Style == words.Refused.Style && !weights.Measured {
 			entry.Style = refusedStub
 		}
 	}
-	if !weights.Measured && len(icicle.Legend) > 0 && icicle.Legend[0].Style == words.Inlined.Style {
+	if len(icicle.Legend) > 0 && (weights.Measured || icicle.Legend[0].Style == words.Inlined.Style) {
 		icicle.Legend[0].Label += ", as wide as its " + weights.Name
 	}
 	return icicle

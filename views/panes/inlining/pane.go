@@ -98,7 +98,7 @@ func New(host views.Host) *Pane {
 	p.hideJDK = widgets.NewToggle("Hide JDK", false, p.refilter)
 	p.refusalChip = widgets.NewToggle("", true, func() { p.setRefusal(nil); p.refilter() })
 	p.refusalChip.Hide()
-	p.samplesChip = widgets.NewMenuChip("Samples", p.samplesMenu)
+	p.samplesChip = widgets.NewMenuChip(views.CPUTitle, p.samplesMenu)
 	p.samplesChip.Hide()
 	p.Arrange(views.Layout{
 		Name: "inlining", Filters: []fyne.CanvasObject{p.listTabs, p.listSearch}, List: p.trees.list(),

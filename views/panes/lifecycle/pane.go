@@ -3,6 +3,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 
@@ -205,7 +206,13 @@ func (p *Pane) revealSpot(spot report.Spot, form int) {
 			}
 			p.formTabs.Select(form)
 			p.turnDecks()
-			p.pick(row.Life, row.Versions[i])
+			version := row.Versions[i]
+			if spot.ID == jit.Unknown && p.shares != nil { // a method stands for its hottest code
+				version = slices.MaxFunc(row.Versions, func(a, b *jit.Version) int {
+					return cmp.Compare(p.shares.Compilation(a.Compilation).Total, p.shares.Compilation(b.Compilation).Total)
+				})
+			}
+			p.pick(row.Life, version)
 			return
 		}
 	}
