@@ -16,6 +16,8 @@ type Input struct {
 	// Path names a file, an archive or a folder. If Reader is set, it is only a label.
 	Path   string
 	Reader io.Reader
+	// ClassesOnly takes only the classes and sources from a folder, as for an entry of a class path.
+	ClassesOnly bool
 }
 
 // Paths returns an Input for each file or folder.
@@ -61,7 +63,7 @@ func (w *Workspace) Add(ctx context.Context, given []Input, opts Options) (*Work
 		f.Retain()
 	}
 	fresh, err := read(ctx, given, opts)
-	next := &Workspace{loaded: inputs.Replace(w.loaded, fresh), paths: withPaths(w.paths, given)}
+	next := &Workspace{loaded: inputs.Replace(w.loaded, fresh), onDisk: withInputs(w.onDisk, given)}
 	if err == nil {
 		err = next.build(ctx, w)
 	}

@@ -26,18 +26,18 @@ func (w *Workspace) Changed() []string {
 func (w *Workspace) Reload(ctx context.Context, opts Options) (*Workspace, error) {
 	streams := &Workspace{loaded: slices.DeleteFunc(slices.Clone(w.loaded), (*inputs.File).IsOnDisk)}
 	streams.closed.Store(w.closed.Load())
-	return streams.Add(ctx, Paths(w.paths...), opts)
+	return streams.Add(ctx, w.onDisk, opts)
 }
 
-// withPaths returns the paths followed by those of the inputs, each once.
-func withPaths(paths []string, inputs []Input) []string {
-	all, seen := slices.Clone(paths), map[string]bool{}
-	for _, path := range paths {
-		seen[path] = true
+// withInputs adds the inputs that are no streams, each once.
+func withInputs(before, inputs []Input) []Input {
+	all, seen := slices.Clone(before), map[Input]bool{}
+	for _, input := range before {
+		seen[input] = true
 	}
 	for _, input := range inputs {
-		if input.Reader == nil && !seen[input.Path] {
-			all, seen[input.Path] = append(all, input.Path), true
+		if input.Reader == nil && !seen[input] {
+			all, seen[input] = append(all, input), true
 		}
 	}
 	return all

@@ -134,3 +134,25 @@ func TestReloadReadsFoldersAfreshAndKeepsStreams(t *testing.T) {
 		t.Errorf("%d files, notices:\n%s", len(again.Files), notices(again))
 	}
 }
+
+func TestAClassPathFolderGivesNoLogs(t *testing.T) {
+	log := textOf(t, casePath("plain.txt"))
+	w, err := analysis.Load(t.Context(), []analysis.Input{
+		{Path: folderOf(t, map[string]string{"old.log": log, "JitDemo$Base.class": baseClass(t)}), ClassesOnly: true},
+		{Path: folderOf(t, map[string]string{"older.log": log}), ClassesOnly: true},
+	}, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	again, err := w.Reload(t.Context(), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer again.Close()
+	for _, w := range []*analysis.Workspace{w, again} {
+		if len(w.Runs) != 0 || !w.Library.Has("JitDemo$Base") || notices(w) != "" {
+			t.Errorf("%d runs, notices:\n%s", len(w.Runs), notices(w))
+		}
+	}
+}

@@ -32,7 +32,7 @@ type Workspace struct {
 	Library *classes.Library
 
 	loaded []*inputs.File
-	paths  []string // of all the inputs but streams
+	onDisk []Input // all the inputs but streams
 	cache  join.Cache
 	// lostInput is worked out once, since each run asks.
 	lostInput bool

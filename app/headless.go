@@ -2,8 +2,12 @@
 
 package app
 
-import "context"
+import (
+	"context"
 
-func openWindow(context.Context, metadata, []string) error {
+	"github.com/hotlens/hotlens/analysis"
+)
+
+func openWindow(context.Context, metadata, []analysis.Input) error {
 	return noWindow("this build has no window, because it was made without cgo")
 }

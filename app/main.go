@@ -10,6 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/cli"
 	"github.com/hotlens/hotlens/views/layout/graphviz"
 )
@@ -49,7 +50,7 @@ func Main(metadataTOML []byte) int {
 	return cli.Run(ctx, os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Version:    meta.Details.Version,
-		OpenWindow: func(paths []string) error { return openWindow(ctx, meta, paths) },
+		OpenWindow: func(inputs []analysis.Input) error { return openWindow(ctx, meta, inputs) },
 	})
 }
 

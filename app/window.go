@@ -10,12 +10,13 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/desktop"
 	"github.com/hotlens/hotlens/assets"
 )
 
-// openWindow shows the window with the files at paths, and returns when it has closed.
-func openWindow(ctx context.Context, meta metadata, paths []string) error {
+// openWindow shows the window with the inputs, and returns when it has closed.
+func openWindow(ctx context.Context, meta metadata, inputs []analysis.Input) error {
 	if !hasDisplay() {
 		return noWindow("there is no display for the window (neither DISPLAY nor WAYLAND_DISPLAY is set)")
 	}
@@ -25,7 +26,7 @@ func openWindow(ctx context.Context, meta metadata, paths []string) error {
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon),
 		Migrations: meta.Migrations,
 	})
-	desktop.Run(ctx, fyneapp.New(), paths)
+	desktop.Run(ctx, fyneapp.New(), inputs)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -72,7 +73,7 @@ func runAttachment(ctx context.Context, env Env, a *record.Attachment, open bool
 	env.tell("the profile is in %s; to see it: %s", a.Dir, words.CommandLine([]string{"hotlens", words.Path(a.Dir)}))
 	// After Ctrl+C the window would close as it opens.
 	if open && ctx.Err() == nil {
-		return env.OpenWindow([]string{a.Dir})
+		return env.OpenWindow(analysis.Paths(a.Dir))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -22,7 +23,7 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	Version        string
 	// OpenWindow shows the window and returns when it closes. It is nil in a build that has none.
-	OpenWindow func(paths []string) error
+	OpenWindow func([]analysis.Input) error
 }
 
 const (
@@ -86,7 +87,7 @@ zip or tar archives, plain, .gz or .zst. Content decides the format.`,
 			if env.OpenWindow == nil {
 				return errors.New(`this build has no window; "hotlens --help" lists its commands`)
 			}
-			return env.OpenWindow(paths)
+			return env.OpenWindow(analysis.Paths(paths...))
 		},
 	}
 	root.SetVersionTemplate("hotlens {{.Version}}\n")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/cli"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
@@ -32,8 +33,11 @@ func run(t *testing.T, stdin string, args ...string) result {
 	var stdout, stderr strings.Builder
 	r.status = cli.Run(t.Context(), args, cli.Env{
 		Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Version: "1.2.3",
-		OpenWindow: func(paths []string) error {
-			r.window = append([]string{}, paths...)
+		OpenWindow: func(inputs []analysis.Input) error {
+			r.window = []string{}
+			for _, input := range inputs {
+				r.window = append(r.window, input.Path)
+			}
 			return nil
 		},
 	})

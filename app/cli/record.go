@@ -116,7 +116,7 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 	}
 	// After Ctrl+C the window would close as it opens.
 	if err == nil && open && result.HasLogs && ctx.Err() == nil {
-		err = env.OpenWindow(plan.Paths())
+		err = env.OpenWindow(plan.Inputs())
 	}
 	if result.Status == 0 {
 		return err

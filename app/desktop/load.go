@@ -42,9 +42,11 @@ func (s *shell) openURIs(uris []fyne.URI) {
 	s.openPaths(paths)
 }
 
-func (s *shell) openPaths(paths []string) {
-	if len(paths) > 0 {
-		s.open(request{inputs: analysis.Paths(paths...)})
+func (s *shell) openPaths(paths []string) { s.openInputs(analysis.Paths(paths...)) }
+
+func (s *shell) openInputs(inputs []analysis.Input) {
+	if len(inputs) > 0 {
+		s.open(request{inputs: inputs})
 	}
 }
 
@@ -225,7 +227,7 @@ func (s *shell) remember(r request, added []*analysis.File) {
 	}
 	for _, input := range slices.Backward(r.inputs) {
 		read := wasRead[filepath.Clean(input.Path)]
-		if path, err := filepath.Abs(input.Path); err == nil && input.Reader == nil && read {
+		if path, err := filepath.Abs(input.Path); err == nil && input.Reader == nil && !input.ClassesOnly && read {
 			s.prefs.addRecent(path)
 		}
 	}

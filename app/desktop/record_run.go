@@ -79,7 +79,7 @@ func (r *recorder) showProgress(run *recording, follow bool) {
 	r.output.Set(run.output.lines())
 	if follow && !run.following {
 		run.following = true
-		r.shell.followPaths(run.plan.Paths())
+		r.shell.followPaths([]string{run.plan.Dir})
 		r.dialog.Hide()
 		r.shell.Say("Recording. " + commandKey("R") + " shows the program's output, and stops it.")
 	}
@@ -101,8 +101,12 @@ func (r *recorder) stopRecording() {
 
 // openLogs shows what was recorded. The dialog stays in front if there is something to read in it.
 func (r *recorder) openLogs(run *recording) {
-	if run.result.HasLogs && !run.following {
-		r.shell.openPaths(run.plan.Paths())
+	switch {
+	case !run.result.HasLogs:
+	case run.following:
+		r.shell.openInputs(run.plan.Code())
+	default:
+		r.shell.openInputs(run.plan.Inputs())
 	}
 	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
 		r.dialog.Hide()

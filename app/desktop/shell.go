@@ -19,12 +19,12 @@ import (
 const appName = "Hotlens"
 
 // Run opens the window on some files, and returns when it is closed or ctx ends.
-func Run(ctx context.Context, app fyne.App, paths []string) {
+func Run(ctx context.Context, app fyne.App, inputs []analysis.Input) {
 	s := newShell(ctx, app, loadPreferences(preferencesPath()), fyne.Do)
 	widgets.ReportFaults(s.showFault)
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
 	app.Lifecycle().SetOnStarted(func() {
-		s.openPaths(paths)
+		s.openInputs(inputs)
 		s.watchForChanges()
 	})
 	s.window.ShowAndRun()

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -101,8 +102,17 @@ func (p *Plan) Steps() []Step {
 	return steps
 }
 
-// Paths returns what to open: the logs' folder, then the class path and the source file that the command names.
-func (p *Plan) Paths() []string { return append([]string{p.Dir}, p.launch.code()...) }
+// Inputs returns what to open: the logs' folder, then the class path and the source file that the command names.
+func (p *Plan) Inputs() []analysis.Input { return append(analysis.Paths(p.Dir), p.Code()...) }
+
+// Code is Inputs without the logs. A folder on the class path is often the project's own, with logs of other runs.
+func (p *Plan) Code() []analysis.Input {
+	inputs := analysis.Paths(p.launch.code()...)
+	for i := range inputs {
+		inputs[i].ClassesOnly = true
+	}
+	return inputs
+}
 
 func (p *Plan) file(name string) string { return filepath.Join(p.Dir, name) }
 

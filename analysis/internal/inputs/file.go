@@ -36,13 +36,14 @@ type File struct {
 
 	hotMethodsOnly bool
 
-	Size       int64
-	store      classes.Store
-	texts      []*unpack.Text // what Source and store read from
-	archive    *archive       // what came out of it, until the plan takes that over
-	Unrelated  []string       // for a folder, the files in it that are no logs
-	passedOver bool           // there is nothing to show or say
-	unsearched bool           // it was passed over for its start alone
+	Size        int64
+	store       classes.Store
+	texts       []*unpack.Text // what Source and store read from
+	archive     *archive       // what came out of it, until the plan takes that over
+	Unrelated   []string       // for a folder, the files in it that are no logs
+	passedOver  bool           // there is nothing to show or say
+	classesOnly bool           // for a folder, that its logs are not wanted
+	unsearched  bool           // it was passed over for its start alone
 	// inRotationSet is set if it is named like a piece of a log. It then stays open even if it is blank.
 	inRotationSet bool
 	users         atomic.Int32

@@ -41,7 +41,7 @@ func (p *plan) addInput(ctx context.Context, input Input) {
 		f.stream = input.Reader
 		p.files = append(p.files, f)
 	} else if info, err := os.Stat(input.Path); err == nil && info.IsDir() {
-		p.addFolder(ctx, input.Path)
+		p.addFolder(ctx, input.Path, input.ClassesOnly)
 	} else {
 		p.addFile(input.Path, named)
 	}
@@ -65,11 +65,12 @@ func (p *plan) addFile(path string, from origin) *File {
 
 // addFolder adds the regular files below root, of which classes and sources go into the folder's own store. It
 // enters neither hidden folders nor links to folders.
-func (p *plan) addFolder(ctx context.Context, root string) {
+func (p *plan) addFolder(ctx context.Context, root string, classesOnly bool) {
 	folder := p.addFile(root, named)
 	if _, seen := p.folders[folder]; seen {
 		return
 	}
+	folder.classesOnly = classesOnly
 	folder.Format, folder.weight = formats.Folder, 0
 	var found []*File
 	// The separator makes the walk follow a root that is itself a link.
@@ -81,7 +82,7 @@ func (p *plan) addFolder(ctx context.Context, root string) {
 		case entry.IsDir() && path != top && isSkippedFolder(entry.Name()):
 			return fs.SkipDir
 		case isAppleDouble(entry.Name()):
-		case isRegular(path) && !folder.gather(path):
+		case isRegular(path) && !folder.gather(path) && !classesOnly:
 			found = append(found, p.addFile(path, inFolder))
 		}
 		return ctx.Err()
@@ -158,7 +159,7 @@ func (p *plan) describeFolders() {
 		}
 		folder.describeLibrary()
 		switch {
-		case logs == 0 && !folder.store.Empty(): // resources and build files are to be expected there
+		case logs == 0 && (folder.classesOnly || !folder.store.Empty()): // resources and build files are to be expected there
 		case logs == 0 && folder.Format == formats.Archive && len(folder.Notices) > 0: // those say why
 			folder.notify(source.Error, "No log could be read from this archive.")
 		case logs == 0:

@@ -16,8 +16,9 @@ import (
 
 // Input is a path or, if Reader is set, a stream and its label.
 type Input struct {
-	Path   string
-	Reader io.Reader
+	Path        string
+	Reader      io.Reader
+	ClassesOnly bool
 }
 
 // Read reads what the inputs stand for, and then the side files that turn out to belong to them. Even on
