@@ -62,7 +62,7 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 		}
 	}
 	if p.profiles {
-		if err := os.WriteFile(p.staged(settingsFile), []byte(Settings(p.JVM.Feature)), 0o600); err != nil {
+		if err := os.WriteFile(p.staged(settingsFile), []byte(settingsAt(p.JVM.Feature, launchPeriod)), 0o600); err != nil {
 			return Result{}, err
 		}
 	}
