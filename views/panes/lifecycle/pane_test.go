@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
@@ -55,4 +56,11 @@ func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {
 	if p.Subject() != before || p.timeline.view.Window != window {
 		t.Errorf("at %+v in %v, after %+v in %v", p.Subject(), p.timeline.view.Window, before, window)
 	}
+}
+
+func TestAMethodLeadsToItsHottestCode(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("jfr/jdk25/profile.jfr.gz"), fixture.Path("jfr/jdk25/jit.log.gz"))
+	i := slices.IndexFunc(p.all, func(row *lifeRow) bool { return row.short == "ProfileDemo::scramble" })
+	p.Reveal(report.Spot{ID: jit.Unknown, Method: p.all[i].Method})
+	viewtest.Says(t, p.Inspector.Text(), "C2, tier 4", "was not invalidated")
 }
