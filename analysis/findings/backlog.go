@@ -23,6 +23,8 @@ type span struct{ from, to time.Duration }
 
 func (s span) length() time.Duration { return s.to - s.from }
 
+func (s span) holds(t time.Duration) bool { return s.from <= t && t <= s.to }
+
 func (s span) overlap(other span) time.Duration {
 	return max(0, min(s.to, other.to)-max(s.from, other.from))
 }
@@ -46,10 +48,39 @@ func backlogs(s *scope) []candidate {
 		}
 		late := slices.DeleteFunc(during(waits, b.span), func(t taskSpan) bool { return t.length() < longWait })
 		if len(late) >= longQueue {
-			cases = append(cases, backlog(b, late, during(work, b.span), s.VM))
+			cases = append(cases, s.weighBacklog(backlog(b, late, during(work, b.span), s.VM), b.span, during(waits, b.span)))
 		}
 	}
 	return cases
+}
+
+// weighBacklog weighs a backlog by the samples of that time in which a method ran unoptimized while its task waited.
+// One that the samples mostly miss keeps its estimate.
+func (s *scope) weighBacklog(c candidate, b span, waits []taskSpan) candidate {
+	m := s.samples
+	if b.from = max(b.from, s.From); s.To > 0 {
+		b.to = min(b.to, s.To)
+	}
+	if m == nil || !s.Profile.Timed() || 2*b.overlap(span{m.first, m.last}) < b.length() {
+		return c
+	}
+	byName := map[jvm.Method][]taskSpan{}
+	for _, t := range waits {
+		if t.Method != nil {
+			byName[nameKey(t.Method)] = append(byName[nameKey(t.Method)], t)
+		}
+	}
+	var n int64
+	roots := m.roots()
+	for i, sample := range s.Profile.CPU.Samples {
+		root := roots[sample.Stack]
+		if root != nil && b.holds(sample.Time) && isUnoptimized(root) && slices.ContainsFunc(byName[nameKey(root.Method)], func(t taskSpan) bool {
+			return t.holds(sample.Time) && isSampledAs(t.Method, root.Method)
+		}) {
+			n += s.Profile.CPU.Weight(i)
+		}
+	}
+	return m.weigh(c, n, "of that time in which a method was running in the interpreter or in C1's code while it waited for C2", 0)
 }
 
 // blocksOnCompiler reports whether the user has asked that threads wait for their code.

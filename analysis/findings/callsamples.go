@@ -159,7 +159,7 @@ func (m *samples) tallyCalls(s *scope) {
 		if at := bytecodeAt(frames, false); at != nil {
 			at.add(tally)
 		}
-		if site, ok := m.frame(frames[0]).Site(callee); ok && site.Compilation.Compiler == jit.C2 && site.Call.Remains() {
+		if site, ok := sampledSite(m.frame(frames[0]), callee); ok && site.Compilation.Compiler == jit.C2 && site.Call.Remains() {
 			if m.byCall[site.Call] == nil {
 				m.byCall[site.Call], m.sites = new(callTally), append(m.sites, site)
 			}
@@ -167,6 +167,28 @@ func (m *samples) tallyCalls(s *scope) {
 		}
 	}
 }
+
+// sampledSite is Frame.Site for collapsed stacks too. They have no bytecodes, so there a virtual call is known by being
+// the only one of its method that can have led to the callee.
+func sampledSite(f *profile.Frame, callee *jvm.Method) (jit.Site, bool) {
+	if site, ok := f.Site(callee); ok || !f.Located || f.BCI != jit.Unknown || callee == nil {
+		return site, ok
+	}
+	var fitting []int
+	calls := bodyAt(f.Code, f.Body).calls
+	for i := range calls {
+		if call := &calls[i]; isVirtual(call) && call.Callee != nil && (call.Callee.Name == callee.Name || isDispatchStub(callee)) {
+			fitting = append(fitting, i)
+		}
+	}
+	if len(fitting) != 1 {
+		return jit.Site{}, false
+	}
+	return f.Code.Site(append(slices.Clip(f.Body), fitting[0]))
+}
+
+// isDispatchStub reports whether a frame's method is a vtable or an itable stub.
+func isDispatchStub(m *jvm.Method) bool { return strings.HasSuffix(m.Name, "table stub") }
 
 func (c *sampledCall) reach(method *jvm.Method, n int64, stack *profile.Stack) {
 	i := slices.IndexFunc(c.targets, func(t sampledTarget) bool { return t.method == method })
@@ -197,10 +219,10 @@ func (m *samples) blame(s *scope, stack *profile.Stack, n int64, isCall func([]i
 	site, inTree := top.Site(nil)
 	switch {
 	case top.Mode >= profile.Native:
-		if !strings.HasSuffix(top.Method.Name, "table stub") { // the vtable and itable stubs
+		if !isDispatchStub(top.Method) {
 			return nil, nil, tally
 		}
-		return callers, nil, callTally{atCall: n}
+		return callers, top.Method, callTally{atCall: n}
 	case isUnoptimized(root):
 		tally.inCallee[long] = n
 	case inTree && site.Call.Remains() && m.Profile.DebugInfo == profile.AtSafepoints && m.mayRunLong(s, site.Call):

@@ -39,11 +39,17 @@ type flowState struct {
 // maxFlowSteps bounds the work on one method.
 const maxFlowSteps = 100_000
 
-// followObject traces an object from the state before a bytecode. It leaves out exception handlers.
-func followObject(m *classes.Method, bci int, start flowState) (uses objectUses) {
-	states, work := map[int]flowState{bci: start}, []int{bci}
+// origin is where a method gets an object: as what a bytecode leaves on the stack, or in a parameter's slot. The other
+// field is Unknown.
+type origin struct{ bci, slot int }
+
+// followObject traces an object through a method. It starts at the entry, since only the ways that pass the origin by
+// show where other objects are mixed in.
+func followObject(m *classes.Method, from origin) (uses objectUses) {
+	states, work, held := map[int]flowState{0: {locals: map[int]holding{from.slot: holdsIt}}}, []int{0}, map[int]bool{}
 	for steps := 0; len(work) > 0 && !uses.escapes; steps++ {
-		bci, work = work[0], work[1:]
+		bci := work[0]
+		work = work[1:]
 		i, ok := slices.BinarySearchFunc(m.Code, bci, func(in classes.Instruction, bci int) int { return cmp.Compare(in.BCI, bci) })
 		if !ok || steps > maxFlowSteps {
 			return objectUses{escapes: true}
@@ -51,7 +57,13 @@ func followObject(m *classes.Method, bci int, start flowState) (uses objectUses)
 		in := m.Code[i]
 		state := flowState{map[int]holding{}, slices.Clone(states[bci].stack)}
 		maps.Copy(state.locals, states[bci].locals)
-		state.step(in, &uses)
+		if state.step(in, &uses); bci == from.bci {
+			state.pop(1)
+			state.push(holdsIt)
+		}
+		for slot, word := range state.locals {
+			held[slot] = held[slot] || word != holdsOther
+		}
 		next := branchTargets(in)
 		if i+1 < len(m.Code) && goesOn(in.Mnemonic) {
 			next = append(next, m.Code[i+1].BCI)
@@ -67,7 +79,23 @@ func followObject(m *classes.Method, bci int, start flowState) (uses objectUses)
 			}
 		}
 	}
+	// What was not reached is exception handlers, which may do anything with a variable that they load.
+	uses.escapes = uses.escapes || slices.ContainsFunc(m.Code, func(in classes.Instruction) bool {
+		_, reached := states[in.BCI]
+		name, slot := nameAndSlot(in)
+		return !reached && name == "aload" && held[slot]
+	})
 	return uses
+}
+
+// nameAndSlot returns an instruction's name up to any underscore and, for a load or a store, its variable.
+func nameAndSlot(in classes.Instruction) (name string, slot int) {
+	name, digit, _ := strings.Cut(in.Mnemonic, "_")
+	slot, err := strconv.Atoi(in.Operands)
+	if err != nil {
+		slot, _ = strconv.Atoi(digit)
+	}
+	return name, slot
 }
 
 func (s flowState) merged(other flowState) flowState {
@@ -109,11 +137,7 @@ func (s *flowState) push(words ...holding) {
 var duplications = map[string][2]int{"dup": {1, 0}, "dup_x1": {1, 1}, "dup_x2": {1, 2}, "dup2": {2, 0}, "dup2_x1": {2, 1}, "dup2_x2": {2, 2}}
 
 func (s *flowState) step(in classes.Instruction, uses *objectUses) {
-	name, digit, _ := strings.Cut(in.Mnemonic, "_")
-	slot, err := strconv.Atoi(in.Operands)
-	if err != nil {
-		slot, _ = strconv.Atoi(digit)
-	}
+	name, slot := nameAndSlot(in)
 	pops, pushes, known := stackEffect(name, in)
 	words := s.pop(pops)
 	switch dup, isDup := duplications[in.Mnemonic]; {

@@ -15,10 +15,9 @@ const minVictims = 10
 // dependencyStorms finds the class loads, and other broken assumptions, that invalidated much code.
 func dependencyStorms(s *scope) []candidate {
 	var ended []*jit.Version
-	recorders := s.recorderBurst()
 	for _, life := range s.lives {
 		for _, v := range life.Versions {
-			if e := v.Ending; e != nil && (e.Dependency != nil || e.Burst != nil && e.Burst != recorders) && !e.ByFlightRecorder() && s.covers(v.Invalidation.Time) {
+			if e := v.Ending; e != nil && (e.Dependency != nil || e.Burst != nil) && !e.ByFlightRecorder() && s.covers(v.Invalidation.Time) {
 				ended = append(ended, v)
 			}
 		}

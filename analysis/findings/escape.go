@@ -52,8 +52,11 @@ func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) esca
 		return escape{}
 	}
 	t.constructor = &b.calls[i]
-	uses, sure := t.fromClassFile(b, int(at.BCI)+newLength, flowState{stack: []holding{holdsIt}})
+	uses, sure := t.fromClassFile(b, origin{int(at.BCI), jit.Unknown})
 	if !sure {
+		if callsOut(t.constructor) {
+			return escape{}
+		}
 		uses = t.afterCall(b, t.constructor)
 	}
 	for t.follow(b, uses, false) {
@@ -65,11 +68,22 @@ func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) esca
 		}
 		site, _ := b.code.Site(b.path) // of an inlined factory
 		b = bodyAt(b.code, b.path[:len(b.path)-1])
-		if uses, sure = t.fromResult(b, site.Call); !sure {
+		if uses, sure = t.fromClassFile(b, origin{int(site.Call.BCI), jit.Unknown}); !sure {
 			uses = t.afterCall(b, site.Call)
 		}
 	}
 	return escape{}
+}
+
+// callsOut reports whether a call, or one inlined in it, remains. A constructor may then give its object away, as
+// that of an exception does to Throwable's.
+func callsOut(call *jit.Call) bool {
+	for i := range call.Calls {
+		if callsOut(&call.Calls[i]) {
+			return true
+		}
+	}
+	return call.Remains()
 }
 
 func (t *tracer) constructs(m *jvm.Method) bool {
@@ -121,8 +135,11 @@ func (t *tracer) enter(b treeBody, i, slot int, behind bool) bool {
 	}
 	var uses objectUses
 	sure := slot != jit.Unknown
-	if sure {
-		uses, sure = t.fromClassFile(inner, 0, flowState{locals: map[int]holding{slot: holdsIt}})
+	switch {
+	case strings.Contains(call.Callee.Class, "$$Lambda") && call.Outcome == jit.Inlined:
+		uses, sure = throughLambda(inner, slot), true
+	case sure:
+		uses, sure = t.fromClassFile(inner, origin{jit.Unknown, slot})
 	}
 	if !sure {
 		uses = t.asParameter(inner, call.Remains())
@@ -130,30 +147,44 @@ func (t *tracer) enter(b treeBody, i, slot int, behind bool) bool {
 	return !uses.returned && t.follow(inner, uses, behind)
 }
 
+// throughLambda is what a lambda's class, which has no class file, does with an argument: it hands it to its one call.
+// The variable that it arrives in is known only if nothing is captured, as the call's bci shows: each argument takes a
+// load, and a cast if its type changes.
+func throughLambda(b treeBody, slot int) objectUses {
+	if len(b.calls) != 1 || b.calls[0].Callee == nil {
+		return objectUses{escapes: true}
+	}
+	body := &b.calls[0]
+	given, _ := typesOf(b.method.Descriptor)
+	taken, _ := typesOf(body.Callee.Descriptor)
+	if len(taken) != len(given) || width(taken...) != width(given...) || width(given...) > 3 {
+		return objectUses{escapes: true}
+	}
+	bci := len(given)
+	for i := range given {
+		if given[i] != taken[i] {
+			bci += castLength
+		}
+	}
+	if slot != jit.Unknown {
+		slot-- // the body is static
+	}
+	return objectUses{passed: []argument{{bci, slot}}, escapes: bci != int(body.BCI)}
+}
+
 // isLiftable reports whether a flag can overrule a refusal.
 func isLiftable(call *jit.Call) bool {
 	return call.Remains() && !isHugeCallee(call) && (faultOf(call) == bigCallee || faultOf(call) == deepChain || isTakenForCold(call))
 }
 
-func (t *tracer) fromClassFile(b treeBody, bci int, start flowState) (uses objectUses, ok bool) {
+func (t *tracer) fromClassFile(b treeBody, from origin) (uses objectUses, ok bool) {
 	if !t.Library.Empty() && b.method != nil {
 		if m, err := t.Library.Method(*b.method, b.size); err == nil {
-			return followObject(m, bci, start), true
+			return followObject(m, from), true
 		}
 	}
 	t.inferred = true
 	return uses, false
-}
-
-// fromResult is fromClassFile for the object that a call returns.
-func (t *tracer) fromResult(b treeBody, call *jit.Call) (objectUses, bool) {
-	next := int(call.BCI) + invokeLength
-	if !t.Library.Empty() && b.method != nil {
-		if m, err := t.Library.Method(*b.method, b.size); err == nil && m.At(next) == nil {
-			next += 2 // an invokeinterface is longer
-		}
-	}
-	return t.fromClassFile(b, next, flowState{stack: []holding{holdsIt}})
 }
 
 // afterCall infers the uses of an object from the calls that follow the one that made it.

@@ -16,8 +16,8 @@ const (
 	hotAllocationSamples = 10
 	// muchGarbage makes an allocation notable whatever its CPU samples, since none shows the collector's work.
 	muchGarbage = 100 << 20
-	// invokeLength is the bytes of an invokespecial, and newLength those of a new.
-	invokeLength, newLength = 3, 3
+	// invokeLength is the bytes of an invokespecial, and castLength those of a checkcast.
+	invokeLength, castLength = 3, 3
 )
 
 // allocation is the samples of one new in one place of one C2 tree, and what becomes of the object.
@@ -105,7 +105,7 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 	if sum.inferred {
 		f.Title = strings.Replace(f.Title, " that is handed", " that is probably handed", 1) + " (inferred)"
 		basis = "That the object goes to that call is inferred from the order and the types of the calls. If any of this code " +
-			"stores it, it stays allocated: open the class files to have that checked."
+			"stores it, or mixes it with other objects, it stays allocated: open the class files to have that checked."
 	}
 	for _, same := range groupBy(group, func(a *allocation) string { return a.stack.Class + framePlace(a.frame) + codeName(a.frame.Code) }) {
 		a, bytes := same[0], int64(0)

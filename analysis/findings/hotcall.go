@@ -127,6 +127,14 @@ func hotCall(s *scope, ahead *forecast, sites []jit.Site) candidate {
 	return s.weighCalls(candidate{Finding: f, cost: callsCost(sites)}, sites)
 }
 
+// mayReturnIterator warns where the log doesn't give a callee's type.
+func mayReturnIterator(callee *jvm.Method) string {
+	if callee.Descriptor != "" {
+		return ""
+	}
+	return " If the callee returns an Iterator, which the log doesn't show, C2 would do so for a rare call too."
+}
+
 // meaningOf explains a refusal at a call that is known to be hot, or says how far to trust that it is.
 func meaningOf(call *jit.Call, why jit.Explanation, sampled bool) string {
 	if isTakenForCold(call) {
@@ -136,7 +144,7 @@ func meaningOf(call *jit.Call, why jit.Explanation, sampled bool) string {
 		why.Meaning = "The callee has more bytecode than C2 inlines at a hot call."
 	}
 	if call.Weight == jit.Unknown && !sampled {
-		return why.Meaning + " The log has no count for the call: C2 took it for hot, as it does any call that returns an Iterator."
+		return why.Meaning + " The log has no count for the call, but C2 took it for hot." + mayReturnIterator(call.Callee)
 	}
 	return why.Meaning
 }

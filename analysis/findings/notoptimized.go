@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -71,7 +72,7 @@ func notOptimized(s *scope) (cases []candidate) {
 		f := Finding{Kind: NotOptimized, Method: m.method, Evidence: []Evidence{m.evidence()}}
 		cause, floor := explainSlow(s, m, &f)
 		// Without DebugNonSafepoints, a callee's time can be put down to the one call in an outer loop.
-		if cause == "" && m.slow()-commonest(m.byBCI) < minSlowSamples/2 {
+		if cause == "" && s.Profile.DebugInfo != profile.Everywhere && m.slow()-commonest(m.byBCI) < minSlowSamples/2 {
 			continue
 		}
 		f.Title = fmt.Sprintf("%s is still hot in %s after warm-up: %s", m.method.Short(), m.where(), cmp.Or(cause, "the files don't tell why"))
@@ -94,12 +95,7 @@ func commonest(counts map[int32]int64) (most int64) {
 // slowMethods returns the methods that have slow samples after their warm-up, those with the most first.
 func slowMethods(s *scope) (methods []*slowMethod) {
 	p, known := s.Profile, map[*jvm.Method]*slowMethod{}
-	roots := make([]*profile.Frame, len(p.Stacks))
-	for i := range p.Stacks {
-		if running, _ := s.samples.running(&p.Stacks[i]); len(running) > 0 && s.samples.frame(running[0]).Mode < profile.Native {
-			roots[i] = s.samples.frame(running[len(running)-1])
-		}
-	}
+	roots := s.samples.roots()
 	for _, sample := range p.CPU.Samples {
 		if root := roots[sample.Stack]; root != nil {
 			if known[root.Method] == nil {
@@ -263,9 +259,7 @@ func (m *slowMethod) waiting() *jit.Version {
 // exclusionOf returns the option that excludes a method from compilation, and the JVM's word that it did so.
 func (s *scope) exclusionOf(m *slowMethod) (option string, ban *jit.NotCompilable) {
 	for _, arg := range s.VM.Args {
-		pattern, ok := strings.CutPrefix(arg, "-XX:CompileCommand=exclude,")
-		if pattern = strings.NewReplacer("::", ".", "/", ".").Replace(pattern); ok &&
-			(pattern == m.method.Class+"."+m.method.Name || pattern == m.method.Class+".*") {
+		if pattern, ok := strings.CutPrefix(arg, "-XX:CompileCommand=exclude,"); ok && namesMethod(pattern, m.method) {
 			option = arg
 		}
 	}
@@ -275,4 +269,16 @@ func (s *scope) exclusionOf(m *slowMethod) (option string, ban *jit.NotCompilabl
 		}
 	}
 	return option, ban
+}
+
+// namesMethod reports whether a compile command's pattern without a descriptor matches a method.
+func namesMethod(pattern string, m *jvm.Method) bool {
+	pattern = strings.NewReplacer("::", ".", "/", ".").Replace(pattern)
+	dot := strings.LastIndexByte(pattern, '.')
+	if dot < 0 {
+		return false
+	}
+	class, _ := path.Match(pattern[:dot], nameKey(m).Class) // a bad pattern matches nothing
+	name, _ := path.Match(pattern[dot+1:], m.Name)
+	return class && name
 }

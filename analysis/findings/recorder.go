@@ -1,14 +1,11 @@
 package findings
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/analysis/profile"
 )
 
 // hasRecorder reports whether the Flight Recorder ran in the JVM.
@@ -19,29 +16,6 @@ func (s *scope) hasRecorder() bool {
 // isRecorderMethod reports whether a method is the Flight Recorder's, in a program other than the jfr tool.
 func (s *scope) isRecorderMethod(m *jvm.Method) bool {
 	return m != nil && strings.HasPrefix(m.Class, "jdk.jfr.") && !strings.Contains(s.VM.Command, "jdk.jfr.")
-}
-
-// recorderBurst returns the invalidations that the recorder of JDK 11 to 21 caused as it started, or nil. The log alone
-// can miss them, as on a busy machine. They are the first after the recorder's code got hot, and end before its
-// samples get going.
-func (s *scope) recorderBurst() (first *jit.Burst) {
-	if s.Profile == nil || !s.Profile.Timed() || len(s.Profile.CPU.Samples) == 0 || s.VM.Version.Min > 21 {
-		return nil
-	}
-	i := slices.IndexFunc(s.JIT.Compilations, func(c *jit.Compilation) bool { return s.isRecorderMethod(c.Method) })
-	if i < 0 {
-		return nil
-	}
-	from := max(s.JIT.Compilations[i].Queued, s.JIT.Compilations[i].Started)
-	to := slices.MinFunc(s.Profile.CPU.Samples, func(a, b profile.Sample) int { return cmp.Compare(a.Time, b.Time) }).Time + time.Second
-	for _, life := range s.lives {
-		for _, v := range life.Versions {
-			if e := v.Ending; e != nil && e.Burst != nil && from <= e.Burst.Time && e.Burst.Time <= to && (first == nil || e.Burst.Time < first.Time) {
-				first = e.Burst
-			}
-		}
-	}
-	return first
 }
 
 // generatesBytecode reports whether a method is of the JDK's libraries with which the recorder makes its event classes.
@@ -58,7 +32,7 @@ func (s *scope) isRecorders(c candidate) bool {
 		return false
 	case s.isRecorderMethod(c.Method) && !s.concernsProgram(c.Finding):
 		return true
-	case len(c.sites) > 0 && s.samples.areEnough() && c.Share != nil && c.Share.Samples == 0 && !s.concernsProgram(c.Finding):
+	case len(c.sites) > 0 && s.Profile != nil && len(s.Profile.CPU.Samples) > 0 && (c.Share == nil || c.Share.Samples == 0) && !s.concernsProgram(c.Finding):
 		return true // its start-up is what makes the JDK's collections hot
 	}
 	inGenerator := generatesBytecode(c.Method) ||

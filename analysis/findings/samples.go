@@ -91,6 +91,17 @@ func (m *samples) running(stack *profile.Stack) (running, callers []int32) {
 	return stack.Frames[:n], stack.Frames[n:]
 }
 
+// roots returns for each stack the frame of the Java method whose code was running, or nil.
+func (m *samples) roots() []*profile.Frame {
+	roots := make([]*profile.Frame, len(m.Profile.Stacks))
+	for i := range roots {
+		if running, _ := m.running(&m.Profile.Stacks[i]); len(running) > 0 && m.frame(running[0]).Mode < profile.Native {
+			roots[i] = m.frame(running[len(running)-1])
+		}
+	}
+	return roots
+}
+
 // isUnoptimized reports whether a frame is known to have run in the interpreter or in C1's code.
 func isUnoptimized(f *profile.Frame) bool {
 	return f.Mode == profile.Interpreted || f.Mode == profile.CompiledByC1 || f.Code != nil && !f.Code.Optimized()
@@ -186,7 +197,7 @@ func sampleGap(s *scope) string {
 	case s.samples == nil:
 		return "There are no CPU samples to go by, so the findings are ranked by estimate."
 	case !s.samples.areEnough():
-		return sentences(append(s.samples.Doubts(), "No finding is ranked lower for a lack of them.")...)
+		return sentences(append(s.samples.Doubts(), "No finding about the program is ranked lower for a lack of samples.")...)
 	}
 	return sentences(s.samples.Doubts()...)
 }
