@@ -28,6 +28,8 @@ type slowMethod struct {
 	since, first, last           time.Duration
 	interpreted, inC1, optimized int64
 	byBCI                        map[int32]int64
+	// waited counts the slow samples by the task that was unfinished, which is nil for none.
+	waited map[*jit.Version]int64
 	// stack and code are those of the last slow sample.
 	stack *profile.Stack
 	code  *jit.Compilation
@@ -99,7 +101,8 @@ func slowMethods(s *scope) (methods []*slowMethod) {
 	for _, sample := range p.CPU.Samples {
 		if root := roots[sample.Stack]; root != nil {
 			if known[root.Method] == nil {
-				known[root.Method] = &slowMethod{method: root.Method, life: s.samples.lifeOf(root.Method), since: sample.Time, byBCI: map[int32]int64{}}
+				known[root.Method] = &slowMethod{method: root.Method, life: s.samples.lifeOf(root.Method), since: sample.Time,
+					byBCI: map[int32]int64{}, waited: map[*jit.Version]int64{}}
 				methods = append(methods, known[root.Method])
 			}
 			known[root.Method].since = min(known[root.Method].since, sample.Time)
@@ -125,6 +128,7 @@ func slowMethods(s *scope) (methods []*slowMethod) {
 			m.first = sample.Time
 		}
 		m.last, m.stack, m.code = max(m.last, sample.Time), &p.Stacks[sample.Stack], root.Code
+		m.waited[m.taskAt(sample.Time)] += n
 		if root.BCI > 0 { // samples that all say 0 are at no call of an outer loop
 			m.byBCI[root.BCI] += n
 		}
@@ -207,6 +211,9 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 		kind  Kind
 		cause string
 	}{{HugeMethod, "it is too large to be compiled"}, {CompileFailed, "the compiler gave up on it"}, {TrapStorm, "a trap keeps firing"}, {DeoptLoop, "it keeps losing its optimized code"}} {
+		if (own.kind == TrapStorm || own.kind == DeoptLoop) && !m.trappedWhileSlow() {
+			continue
+		}
 		for _, c := range s.take(own.kind, isOwn) {
 			f.Includes, f.Try = slices.Concat(f.Includes, []Kind{c.Kind}, c.Includes), append(f.Try, c.Try...)
 			f.Advice, f.Evidence = sentences(f.Advice, c.Title+".", c.Advice), append(f.Evidence, c.Evidence...)
@@ -217,9 +224,9 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 		return cause, cost
 	}
 	stoppedIt := func(c jit.CodeCacheSample) bool {
-		return c.Full && c.Time <= m.last && (m.life == nil || !slices.ContainsFunc(m.life.Versions, func(v *jit.Version) bool {
+		return c.Full && c.Time <= m.last && !slices.ContainsFunc(m.versions(), func(v *jit.Version) bool {
 			return v.State == jit.Installed && v.Finished > c.Time
-		}))
+		})
 	}
 	if i := slices.IndexFunc(s.JIT.CodeCache, stoppedIt); i >= 0 {
 		full := s.JIT.CodeCache[i]
@@ -233,27 +240,65 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 		f.Evidence = append(f.Evidence, Evidence{Label: codeName(v.Compilation) + " was queued" + when(v.Queued), At: v.At, Compilation: v.Compilation})
 		return "it was waiting for the compiler", 0
 	}
-	if f.Advice = "The files show no failure, limit, command or queue that explains it."; !s.JIT.Coverage().CallCounts {
+	f.Advice = "The files show no failure, limit, command or queue that explains it."
+	if lost := m.losses(); len(lost) > 0 {
+		f.Advice += " It lost its optimized code " + times(len(lost)) + " around then, and may have been warming up again."
+		for _, v := range lost {
+			f.Evidence = append(f.Evidence, Evidence{Label: codeName(v.Compilation) + " ended" + when(endOf(v)), At: v.At, Compilation: v.Compilation})
+		}
+	}
+	if !s.JIT.Coverage().CallCounts {
 		f.Advice += " Open the class files, which show a method that is too large to be compiled, or run with " + logCompilation + "."
 	}
 	return "", 0
 }
 
-// waiting returns a task that was unfinished for over half the time of the slow samples, or nil.
-func (m *slowMethod) waiting() *jit.Version {
+// waiting returns the task that the most slow samples waited for, or nil if most waited for none.
+func (m *slowMethod) waiting() (longest *jit.Version) {
+	var all int64
+	for _, v := range m.versions() {
+		if all += m.waited[v]; longest == nil || m.waited[v] > m.waited[longest] {
+			longest = v
+		}
+	}
+	if 2*all <= m.slow() {
+		return nil
+	}
+	return longest
+}
+
+func (m *slowMethod) versions() []*jit.Version {
 	if m.life == nil {
 		return nil
 	}
-	for _, v := range m.life.Versions {
-		end := v.Finished
-		if v.State == jit.Waiting || v.State == jit.Unfinished {
-			end = m.last
-		}
-		if v.Queued != jit.Unknown && 2*(min(end, m.last)-max(v.Queued, m.first)) > m.last-m.first {
+	return m.life.Versions
+}
+
+// taskAt returns a task of the method that was asked for and not yet done, or nil.
+func (m *slowMethod) taskAt(at time.Duration) *jit.Version {
+	for _, v := range m.versions() {
+		if v.Queued != jit.Unknown && v.Queued <= at && (at < v.Finished || v.State == jit.Waiting || v.State == jit.Unfinished) {
 			return v
 		}
 	}
 	return nil
+}
+
+// mayBeCausedAt reports whether an event is close enough to the slow samples to explain them.
+func (m *slowMethod) mayBeCausedAt(t time.Duration) bool { return m.first-warmUp <= t && t <= m.last }
+
+// losses returns the optimized code that was deoptimized in the time of the slow samples.
+func (m *slowMethod) losses() []*jit.Version {
+	return slices.DeleteFunc(slices.Clone(m.versions()), func(v *jit.Version) bool {
+		return !v.Optimized() || v.Ending == nil || v.Ending.Routine || !m.mayBeCausedAt(endOf(v))
+	})
+}
+
+// trappedWhileSlow reports whether traps fired, or code was lost, in that time.
+func (m *slowMethod) trappedWhileSlow() bool {
+	return len(m.losses()) > 0 || slices.ContainsFunc(m.versions(), func(v *jit.Version) bool {
+		return slices.ContainsFunc(v.Traps, func(trap jit.FiredTrap) bool { return m.mayBeCausedAt(trap.Time) })
+	})
 }
 
 // exclusionOf returns the option that excludes a method from compilation, and the JVM's word that it did so.

@@ -30,8 +30,6 @@ type proof struct {
 	// twinFlags and twinArgs take the place of flags and args, where set, in a run that lacks the problem and
 	// must give no finding at all or, if sampled, none of the kind. If both are nil, the twin has the argument "twin".
 	twinFlags, twinArgs []string
-	// noTwin is set where another proof runs the same twin.
-	noTwin bool
 }
 
 // prove checks a proof on each JDK.
@@ -47,7 +45,7 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	}
 	opts, recording := findings.Options{All: true}, planted.Logged
 	if p.sampled {
-		recording = program.Sampled("Huge", "Knot")
+		recording = program.Sampled()
 	}
 	if p.withClasses {
 		files, _ := filepath.Glob(filepath.Join(program.Classes, "*.class"))
@@ -85,8 +83,6 @@ func (p proof) check(t *testing.T, jdk planted.JDK) {
 	}
 
 	switch {
-	case p.noTwin:
-		return
 	case p.twinFlags == nil && p.twinArgs == nil:
 		p.args = []string{"twin"}
 	case p.twinArgs != nil:

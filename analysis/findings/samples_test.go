@@ -1,6 +1,7 @@
 package findings_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -152,26 +153,51 @@ func TestInliningRemovesTheAllocation(t *testing.T) {
 	})
 }
 
+// A JVM with a recorder is slow to start, so each run has as many causes as go together.
 func TestNotOptimizedProof(t *testing.T) {
-	batch := []string{"-Xbatch"}
-	for name, p := range map[string]proof{
-		"excluded": {
-			flags: []string{"-Xbatch", "-XX:CompileCommand=exclude,Unoptimized::churn"}, twinFlags: batch,
-			title: "churn is still hot in the interpreter after warm-up: a compile command excludes it",
-		},
-		"interpreter": {flags: []string{"-Xint", "-Xbatch"}, title: "ran with -Xint", try: []string{"-Xmixed"}},
-		"C1":          {flags: []string{"-Xbatch", "-XX:TieredStopAtLevel=1"}, title: "C1's code", try: []string{"-XX:TieredStopAtLevel=4"}},
-		"huge":        {args: []string{"huge"}, withClasses: true, title: "too large to be compiled", try: []string{"-XX:-DontCompileHugeMethods"}},
-		"failed": {
-			flags: []string{"-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Knot::knot,1000", "-XX:CompileCommand=dontinline,Knot::knot"}, args: []string{"knot"},
-			title: "knot is still hot in C1's code after warm-up: the compiler gave up", try: []string{"-XX:CompileCommand=MaxNodeLimit,Knot::knot,240000"},
-		},
-		"queue": {
-			flags: []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1", "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"},
-			args:  []string{"queue"}, title: "churn is still hot in the interpreter after warm-up: it was waiting for the compiler",
-		},
-	} {
-		p.program, p.sampled, p.kind, p.noTwin = "Unoptimized", true, findings.NotOptimized, p.twinFlags == nil
-		t.Run(name, func(t *testing.T) { prove(t, p) })
+	type cause struct{ title, try string }
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		program := jdk.Compile(t, "Unoptimized")
+		opts := findings.Options{All: true, Library: libraryOf(t, filepath.Join(program.Classes, "Huge.class"))}
+		check := func(name string, flags []string, args string, want ...cause) {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				run := program.Run(t, slices.Concat(program.Sampled("Huge", "Knot"), flags), strings.Fields(args)...)
+				found := slices.DeleteFunc(findings.Check(run, opts).Findings, func(f findings.Finding) bool { return f.Kind != findings.NotOptimized })
+				for _, c := range want {
+					if i := rankOf(found, c.title); i == len(found) || strings.Join(found[i].Try, " ") != c.try {
+						t.Errorf("want %q, with those flags, among %q", c, titles(t, found))
+					}
+				}
+				if len(want) == 0 && (len(found) > 0 || len(run.Profile.CPU.Samples) == 0) {
+					t.Errorf("%d samples give %q", len(run.Profile.CPU.Samples), titles(t, found))
+				}
+			})
+		}
+		const liftHuge, liftNodes, fastThrow = "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=MaxNodeLimit,Knot::knot,240000", "-XX:+OmitStackTraceInFastThrow"
+		limits := []string{"-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Knot::knot,1000", "-XX:CompileCommand=dontinline,Knot::knot",
+			"-XX:-OmitStackTraceInFastThrow", "-XX:-UseOnStackReplacement", "-XX:CompileCommand=dontinline,Unoptimized::stumble"}
+		check("methods", append(slices.Clip(limits), "-XX:CompileCommand=exclude,*::chu*"), "churn knot huge stumble fickle",
+			cause{"churn is still hot in the interpreter after warm-up: a compile command excludes it", ""},
+			cause{"settle is still hot in the interpreter after warm-up: it is too large to be compiled", liftHuge},
+			cause{"knot is still hot in C1's code after warm-up: the compiler gave up", liftNodes},
+			cause{"stumble is still hot in the interpreter after warm-up: a trap keeps firing", fastThrow},
+			cause{"after warm-up: it keeps losing its optimized code", ""})
+		off := []string{"-Xint", "-XX:TieredStopAtLevel=1"}
+		check("interpreter", off, "churn", cause{"ran with -Xint and -XX:TieredStopAtLevel=1", "-Xmixed -XX:TieredStopAtLevel=4"})
+		check("C1", off[1:], "churn", cause{"is still hot in C1's code after warm-up, like all", "-XX:TieredStopAtLevel=4"})
+		check("with the flags to try", slices.Concat(off, limits, []string{"-Xmixed", "-XX:TieredStopAtLevel=4", liftHuge, liftNodes, fastThrow}),
+			"churn knot huge stumble")
+		check("queue", []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1", "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"},
+			"slow churn", cause{"churn is still hot in the interpreter after warm-up: it was waiting for the compiler", ""})
+	})
+}
+
+func TestCollapsedStacksWeighAVirtualCall(t *testing.T) {
+	const dir = "../recordings/jfr/async-profiler/"
+	found := findings.Check(planted.Load(t, fixture.Corpus(t, dir+"stacks.collapsed"), fixture.Corpus(t, dir+"jit.log.gz")), findings.Options{}).Findings
+	// The program gives dispatch 70% of the time.
+	if rankOf(found, "apply in ProfileDemo::step") != 0 || found[0].Share.Fraction() < 0.5 {
+		t.Errorf("got %q", titles(t, found))
 	}
 }

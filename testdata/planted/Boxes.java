@@ -1,6 +1,7 @@
 /**
  * Each Box is allocated only because classify is too big to be inlined. The twin's boxes go to the same method, or to
- * one as big, and escape anyway: the caller stores them, the callee does, or the call gets another box.
+ * one as big, and escape anyway: the caller stores them, its handler or the callee does, the call gets another box, or
+ * either of two.
  */
 public class Boxes {
     static final class Box {
@@ -56,11 +57,22 @@ public class Boxes {
     static int stored(int low) { Box box = new Box(low, 9); kept = box; return classify(3, box, 1); }
     static int handedOver(int low) { return keep(new Box(low, 9)); }
     static int other(int low) { kept = new Box(low, 9); return classify(3, FIXED, 1); }
+    static int either(int low) { return classify(3, (low & 1) == 0 ? new Box(low, 9) : FIXED, 1); }
+
+    static int handled(int low) {
+        Box box = new Box(low, 9);
+        try {
+            return classify(3, box, 1) / (low + 1);
+        } catch (ArithmeticException e) {
+            kept = box;
+            return 0;
+        }
+    }
 
     public static void main(String[] args) {
         Runnable work = args.length == 0
             ? () -> { for (int i = 0; i < 10_000; i++) Ration.sink += span(i); }
-            : () -> { for (int i = 0; i < 10_000; i++) Ration.sink += stored(i) + handedOver(i) + other(i); };
+            : () -> { for (int i = 0; i < 10_000; i++) Ration.sink += stored(i) + handedOver(i) + other(i) + either(i) + handled(i); };
         for (int i = 0; i < 10; i++) work.run();
         Ration.spend(300, work);
     }

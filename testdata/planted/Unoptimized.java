@@ -1,7 +1,7 @@
-/** A method is hot before and after a pause of over a second. The argument says which, and flags keep it from C2. */
+/** Some methods are hot before and after a pause of over a second. The arguments say which, and flags keep them from C2. */
 public class Unoptimized {
     static final int[] PAIR = new int[2];
-    static int sum;
+    static int sum, phase;
 
     static int churn(int x) {
         for (int i = 0; i < 20; i++) x = x * 31 + (x >>> 3) + x / (i | 1);
@@ -10,17 +10,51 @@ public class Unoptimized {
 
     static int slow(int x) { return x * 31 + 7; }
 
+    /** Without preallocated exceptions or OSR, each null leaves the loop to the interpreter. */
+    static int stumble(String text, int x) {
+        try {
+            return text.length();
+        } catch (NullPointerException e) {
+            for (int i = 0; i < 3_000; i++) x = x * 31 + (x >>> 3);
+            return x;
+        }
+    }
+
+    /** Each new kind costs it its code. */
+    static int fickle(int kind, int x) {
+        for (int i = 0; i < 4_000; i++) x = x * 31 + (x >>> 3) + x / (i | 1);
+        if (kind == 1) return x + 11;
+        if (kind == 2) return x + 23;
+        if (kind == 3) return x + 37;
+        if (kind == 4) return x + 41;
+        if (kind == 5) return x + 53;
+        if (kind == 6) return x + 67;
+        return x;
+    }
+
+    static void phases(int last) {
+        for (; phase <= last; phase++) for (int i = 0; i < 1_300; i++) sum += fickle(phase, i);
+    }
+
+    static void work(String what, boolean warm) {
+        int millis = warm ? 200 : 60;
+        switch (what) {
+            case "churn" -> Ration.spend(millis, () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); });
+            case "knot" -> Ration.spend(millis, () -> { for (int i = 0; i < 2_000; i++) sum += Knot.knot(PAIR); });
+            case "huge" -> Ration.spend(millis, () -> { for (int i = 0; i < 500; i++) sum += Huge.settle(i); });
+            case "stumble" -> {
+                if (!warm) for (int i = 0; i < 20_000; i++) sum += stumble(i % 50 == 0 ? null : "x", i);
+                Ration.spend(millis, () -> { for (int i = 0; i < 50; i++) sum += stumble(null, i); });
+            }
+            case "fickle" -> phases(warm ? 6 : 0);
+            // With RepeatCompilation, this keeps C2 busy for good.
+            case "slow" -> { if (!warm) for (int i = 0; i < 200_000; i++) sum += slow(i); }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
-        String what = args.length > 0 ? args[0] : "";
-        Runnable work = switch (what) {
-            case "knot" -> () -> { for (int i = 0; i < 2_000; i++) sum += Knot.knot(PAIR); };
-            case "huge" -> () -> { for (int i = 0; i < 500; i++) sum += Huge.settle(i); };
-            default -> () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); };
-        };
-        // With RepeatCompilation, this keeps C2 busy for good.
-        if (what.equals("queue")) Ration.spend(50, () -> { for (int i = 0; i < 20_000; i++) sum += slow(i); });
-        Ration.spend(100, work);
+        for (String what : args) work(what, false);
         Thread.sleep(1_050);
-        Ration.spend(250, work);
+        for (String what : args) work(what, true);
     }
 }
