@@ -116,3 +116,11 @@ func (g guest) testAttachRefused(t *testing.T) {
 		parseCounters(data[:cut])
 	}
 }
+
+func TestAJVMThatIsStillStartingIsNotListed(t *testing.T) {
+	for begun, want := range map[string]bool{"": false, "0": false, "1700000000000": true} {
+		if got := hasStarted(map[string]string{"sun.rt.vmInitDoneTime": "1700000000040", "sun.rt.createVmBeginTime": begun}); got != want {
+			t.Errorf("begun at %q: got %v", begun, got)
+		}
+	}
+}

@@ -83,12 +83,16 @@ func readRunning(pattern string) []Running {
 			Release: counters["java.property.java.version"], Home: counters["java.property.java.home"],
 			Attachable: strings.HasPrefix(counters["sun.rt.jvmCapabilities"], "1"),
 		}
-		// Until it has started, a JVM may not yet catch SIGQUIT.
-		if done := counters["sun.rt.vmInitDoneTime"]; done != "" && done != "0" && r.isOwnProcess() {
+		if hasStarted(counters) && r.isOwnProcess() {
 			list = append(list, r)
 		}
 	}
 	return list
+}
+
+// hasStarted reports whether a JVM catches SIGQUIT, and has filled in its counters, which it does some time later.
+func hasStarted(counters map[string]string) bool {
+	return cmp.Or(counters["sun.rt.vmInitDoneTime"], "0") != "0" && cmp.Or(counters["sun.rt.createVmBeginTime"], "0") != "0"
 }
 
 // parseCounters returns the strings and numbers in an hsperfdata file of version 2, as far as it is sound.

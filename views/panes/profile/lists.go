@@ -29,7 +29,7 @@ func (p *Pane) newLists() {
 		}
 	}
 
-	tier := widgets.TextColumn("tier", 3, 0, func(m method) widgets.Cell {
+	tier := widgets.TextColumn("tier", 4, 0, func(m method) widgets.Cell {
 		if m.Tier == "t4" {
 			return widgets.Cell{Text: m.Tier}
 		}
@@ -78,7 +78,7 @@ func (p *Pane) newLists() {
 // nameColumn is a views.MethodColumn that leaves room for the numbers, and knows that a native function has no class.
 func nameColumn[T any](title string, method func(T) *jvm.Method) widgets.Column[T] {
 	column := views.MethodColumn(title, method)
-	column.Chars, column.Cell = 17, func(row T) widgets.Cell {
+	column.Chars, column.Cell = 16, func(row T) widgets.Cell {
 		if m := method(row); m.Class == "" {
 			return widgets.Cell{Text: m.Name}
 		}
