@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net"
 	"os"
@@ -123,4 +124,19 @@ func TestLiveGraphsAppearAndAreRemovedOnClose(t *testing.T) {
 	if _, err := os.Stat(live.spool.Folder); err == nil || s.followItems()[1].Checked {
 		t.Error("live graphs outlived Close All Files")
 	}
+}
+
+func TestLogsAreFollowedWhileTheirProgramIsRecorded(t *testing.T) {
+	s, folder := newTestShell(t), t.TempDir()
+	stop := s.tasks.start(recordingLabel, func(ctx context.Context, _ func(float64)) (func(), error) {
+		<-ctx.Done()
+		return nil, nil
+	}, nil)
+	defer stop()
+	if s.busy() {
+		t.Fatal("the recording holds up following")
+	}
+	s.followPaths([]string{folder})
+	appendTo(t, filepath.Join(folder, "a.txt"), fixtureBytes(t, "cases/plain.txt"))
+	s.runUntilItSays("2 compilations")
 }

@@ -32,6 +32,8 @@ type recording struct {
 	err    error
 }
 
+const recordingLabel = "Recording"
+
 func (r *recorder) record() {
 	plan, _ := r.plan() // afresh, for a folder that is still free
 	if plan == nil || r.running != nil {
@@ -55,7 +57,7 @@ func (r *recorder) record() {
 	if follow {
 		r.shell.closeSample() // later, this would cancel the recording
 	}
-	r.shell.tasks.start("Recording", func(ctx context.Context, _ func(float64)) (func(), error) {
+	r.shell.tasks.start(recordingLabel, func(ctx context.Context, _ func(float64)) (func(), error) {
 		defer context.AfterFunc(ctx, func() {
 			interrupt()
 			time.AfterFunc(exitGracePeriod, kill)
@@ -79,6 +81,7 @@ func (r *recorder) showProgress(run *recording, follow bool) {
 	r.output.Set(run.output.lines())
 	if follow && !run.following {
 		run.following = true
+		r.shell.openInputs(run.plan.Code())
 		r.shell.followPaths([]string{run.plan.Dir})
 		r.dialog.Hide()
 		r.shell.Say("Recording. " + commandKey("R") + " shows the program's output, and stops it.")
@@ -101,11 +104,7 @@ func (r *recorder) stopRecording() {
 
 // openLogs shows what was recorded. The dialog stays in front if there is something to read in it.
 func (r *recorder) openLogs(run *recording) {
-	switch {
-	case !run.result.HasLogs:
-	case run.following:
-		r.shell.openInputs(run.plan.Code())
-	default:
+	if run.result.HasLogs && !run.following {
 		r.shell.openInputs(run.plan.Inputs())
 	}
 	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
