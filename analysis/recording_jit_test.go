@@ -63,8 +63,9 @@ func atLeast(t *testing.T, what string, part, whole int, percent float64) {
 }
 
 func (r recordedJVM) checkNothingTwice(t *testing.T) {
-	if got, want := r.both.Counts(), r.logged.Counts(); got != want {
-		t.Errorf("with the recording the counts are %+v, and without it %+v", got, want)
+	with, without := r.both.Counts(), r.logged.Counts()
+	if without.Samples = r.alone.Counts().Samples; with != without {
+		t.Errorf("with the recording the counts are %+v, and without it %+v", with, without)
 	}
 	got, want := r.both.JIT.Coverage(), r.logged.JIT.Coverage()
 	if got.To = want.To; got != want {

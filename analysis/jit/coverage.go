@@ -25,8 +25,8 @@ type Coverage struct {
 	LastTrapsOnly bool
 	// RecordedTrapsOnly is set where only a Flight Recorder file has traps, and other logs cover more of the run.
 	RecordedTrapsOnly bool
-	// recordedFrom and recordedTo bound that file's time.
-	recordedFrom, recordedTo time.Duration
+	// RecordedFrom and RecordedTo bound that file's time.
+	RecordedFrom, RecordedTo time.Duration
 }
 
 // logsTraps reports whether traps were logged as they fired, so that code without one is unlikely to have had any.
@@ -36,7 +36,7 @@ func (c Coverage) logsTraps() bool {
 
 // logsTrapsAt is logsTraps for one moment.
 func (c Coverage) logsTrapsAt(t time.Duration) bool {
-	return c.logsTraps() || c.RecordedTrapsOnly && c.recordedFrom <= t && t <= c.recordedTo
+	return c.logsTraps() || c.RecordedTrapsOnly && c.RecordedFrom <= t && t <= c.RecordedTo
 }
 
 // Extent says how many of the events of one kind a log reports.
@@ -119,9 +119,9 @@ func mergeCoverage(a, b Coverage) *Coverage {
 	both.LastTrapsOnly = (a.LastTrapsOnly || b.LastTrapsOnly) && !a.logsTraps() && !b.logsTraps()
 	switch {
 	case a.RecordedTrapsOnly && !b.logsTraps():
-		both.RecordedTrapsOnly, both.recordedFrom, both.recordedTo = true, a.recordedFrom, a.recordedTo
+		both.RecordedTrapsOnly, both.RecordedFrom, both.RecordedTo = true, a.RecordedFrom, a.RecordedTo
 	case b.Recording && b.logsTraps() && !a.Recording && !a.logsTraps():
-		both.RecordedTrapsOnly, both.recordedFrom, both.recordedTo = true, b.From, b.To
+		both.RecordedTrapsOnly, both.RecordedFrom, both.RecordedTo = true, b.From, b.To
 	}
 	for _, one := range []Coverage{a, b} {
 		most := Complete
