@@ -41,9 +41,9 @@ var deoptBands = [...]struct {
 // The indexes of deoptBands.
 const (
 	lostCode = iota
-	byRecorder
 	unknownCause
 	otherTrap
+	byRecorder
 )
 
 type deoptMoment struct {
@@ -93,7 +93,7 @@ func (c *RunChart) Frame(width float32, marked ...*jit.Compilation) *Frame {
 		f.drawCompilations()
 		f.warnIfPartial(timeAxisHeight, c.covered.Compilations)
 	} else {
-		f.drawUnknown(chartHeight+8, "Compiled", "the logs show no code being installed")
+		f.drawUnknown(chartHeight+8, "Compiled", "these logs don't say when code was installed")
 	}
 	c.drawDeopts(f)
 	c.drawFreeCache(f)
@@ -129,12 +129,16 @@ func (c *RunChart) drawDeopts(f *Frame) {
 	step := c.model.roundStep(f.lengthOf(columnWidth))
 	binOf := func(at float64) int { return int(math.Floor(at/step + 1e-6)) }
 	bins, totals, tallest := map[int][len(deoptBands)]int{}, map[int]int{}, 0
-	used := [len(deoptBands)]bool{lostCode: true}
+	used, atStart := [len(deoptBands)]bool{lostCode: true}, 0
 	for _, deopt := range c.deopts {
 		bin := binOf(deopt.at)
 		counts := bins[bin]
 		counts[deopt.band]++
-		totals[bin]++
+		if deopt.band == byRecorder { // hundreds at once, which would flatten the rest
+			atStart++
+		} else {
+			totals[bin]++
+		}
 		bins[bin], used[deopt.band], tallest = counts, true, max(tallest, totals[bin])
 	}
 	var title diagram.Line
@@ -147,7 +151,12 @@ func (c *RunChart) drawDeopts(f *Frame) {
 		}
 	}
 	scale := fmt.Sprintf("0–%s per %s", words.Number(tallest), c.model.stepText(step))
-	if tallest == 0 {
+	switch {
+	case atStart > 0 && tallest == 0:
+		scale = words.Number(atStart) + " at JFR start"
+	case atStart > 0:
+		scale += ", JFR " + words.Number(atStart)
+	case tallest == 0:
 		scale = "none logged"
 	}
 	top := f.LanesTop
@@ -156,7 +165,7 @@ func (c *RunChart) drawDeopts(f *Frame) {
 		left, bottom := f.x(float64(bin)*step), r.Bottom()
 		for i, n := range bins[bin] {
 			if n > 0 {
-				height := max(1, (r.H-2)*float32(n)/float32(tallest))
+				height := max(1, min(bottom-r.Y-2, (r.H-2)*float32(n)/float32(max(1, tallest))))
 				bottom -= height
 				f.block(diagram.Rect{X: left, Y: bottom, W: max(1, f.x(float64(bin+1)*step)-left-1), H: height}, deoptBands[i].tone)
 			}

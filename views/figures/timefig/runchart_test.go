@@ -1,10 +1,12 @@
 package timefig
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/figuretest"
 )
 
@@ -43,5 +45,17 @@ func TestRunChartCountsEachTrapOnce(t *testing.T) {
 	}
 	if text := runChartText(log, log.ByID(6)); !strings.Contains(text, "#6 Storm::vent was compiled at") {
 		t.Errorf("no mark in:\n%s", text)
+	}
+}
+
+func TestTheRecordersStartDoesNotSetTheScale(t *testing.T) {
+	c := NewRunChart(busyLog(4))
+	c.deopts = append(slices.Repeat([]deoptMoment{{0, byRecorder}}, 800), deoptMoment{0, lostCode})
+	if !slices.ContainsFunc(c.Frame(900).Scene.Boxes, func(box diagram.Box) bool {
+		return slices.ContainsFunc(box.Lines, func(line diagram.Line) bool {
+			return strings.HasPrefix(line.String(), "0–1 per") && strings.HasSuffix(line.String(), "JFR 800")
+		})
+	}) {
+		t.Error("no scale goes to 1 and counts the recorder's 800 apart")
 	}
 }

@@ -64,7 +64,7 @@ func (p *Pane) newLists() {
 	p.calls = widgets.NewTable(
 		nameColumn("callee", func(c call) *jvm.Method { return c.Callee }),
 		shareColumn(p, "own", func(c call) int64 { return c.Own }),
-		widgets.TextColumn("reason", 11, 1, func(c call) widgets.Cell { return widgets.Cell{Text: c.Reason(), Tone: c.Outcome.Tone} }),
+		widgets.TextColumn("reason", 12, 0, func(c call) widgets.Cell { return widgets.Cell{Text: c.Reason(), Tone: c.Outcome.Tone} }),
 		shareColumn(p, "total", func(c call) int64 { return c.Total }).AsOptional(),
 		views.MethodColumn("caller", func(c call) *jvm.Method { return c.Outcome.Arc.Caller.Method }).AsOptional(),
 		widgets.TextColumn("line", 24, 0, func(c call) widgets.Cell { return widgets.Cell{Text: p.shown.about.Line(c.Outcome)} }).AsOptional(),
