@@ -12,6 +12,7 @@ public class Boxes {
     }
 
     static final Box FIXED = new Box(1, 2);
+    static final java.util.function.ToIntFunction<Box> RATE = box -> classify(3, box, box.low > 100 ? 1 : 2);
     static Box kept;
 
     static int classify(long scale, Box box, int offset) {
@@ -51,7 +52,7 @@ public class Boxes {
 
     static int span(int low) {
         Box box = Box.of(low);
-        return classify(3, box, low > 100 ? 1 : 2);
+        return RATE.applyAsInt(box);
     }
 
     static int stored(int low) { Box box = new Box(low, 9); kept = box; return classify(3, box, 1); }
