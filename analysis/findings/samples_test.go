@@ -99,6 +99,16 @@ func TestSharesAreOfTheRange(t *testing.T) {
 	}
 }
 
+// The recorder's start makes calls in HashMap hot, which too few samples must not turn into the program's problem.
+func TestFewSamplesLeaveOutTheRecordersCalls(t *testing.T) {
+	run := planted.Load(t, demoFiles("jdk17")...)
+	end := run.Profile.CPU.Samples[len(run.Profile.CPU.Samples)-1].Time
+	found := findings.Check(run, findings.Options{From: end - 200*time.Millisecond, All: true}).Findings
+	if len(found) == 0 || slices.ContainsFunc(found, func(f findings.Finding) bool { return !strings.Contains(f.Title, "ProfileDemo") }) {
+		t.Errorf("got %q", titles(t, found))
+	}
+}
+
 func TestTimeBelowACallIsNotItsCost(t *testing.T) {
 	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
 		program := jdk.Compile(t, "RareCalls")
@@ -162,8 +172,10 @@ func TestNotOptimizedProof(t *testing.T) {
 		check := func(name string, flags []string, args string, want ...cause) {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				run := program.Run(t, slices.Concat(program.Sampled("Huge", "Knot"), flags), strings.Fields(args)...)
-				found := slices.DeleteFunc(findings.Check(run, opts).Findings, func(f findings.Finding) bool { return f.Kind != findings.NotOptimized })
+				run := program.Run(t, slices.Concat(program.Sampled("Huge", "Knot", "Backlog"), flags), strings.Fields(args)...)
+				found := slices.DeleteFunc(findings.Check(run, opts).Findings, func(f findings.Finding) bool {
+					return f.Kind != findings.NotOptimized && (f.Kind != findings.CompilerBacklog || f.Share == nil || f.Share.Samples == 0)
+				})
 				for _, c := range want {
 					if i := rankOf(found, c.title); i == len(found) || strings.Join(found[i].Try, " ") != c.try {
 						t.Errorf("want %q, with those flags, among %q", c, titles(t, found))
@@ -188,8 +200,10 @@ func TestNotOptimizedProof(t *testing.T) {
 		check("C1", off[1:], "churn", cause{"is still hot in C1's code after warm-up, like all", "-XX:TieredStopAtLevel=4"})
 		check("with the flags to try", slices.Concat(off, limits, []string{"-Xmixed", "-XX:TieredStopAtLevel=4", liftHuge, liftNodes, fastThrow}),
 			"churn knot huge stumble")
-		check("queue", []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1", "-XX:CompileCommand=RepeatCompilation,Unoptimized::slow,1000000000"},
-			"slow churn", cause{"churn is still hot in the interpreter after warm-up: it was waiting for the compiler", ""})
+		check("queue", []string{"-XX:-TieredCompilation", "-XX:CICompilerCount=1",
+			"-XX:CompileCommand=dontinline,Backlog::*", "-XX:CompileCommand=RepeatCompilation,Backlog::slow,1000000000"}, "backlog churn",
+			cause{"churn is still hot in the interpreter after warm-up: it was waiting for the compiler", ""},
+			cause{"C2 was behind", "-XX:CICompilerCount=2 -XX:-UseDynamicNumberOfCompilerThreads"})
 	})
 }
 

@@ -34,6 +34,10 @@ public class Backlog {
             for (int n = 0; n < 5_000; n++) slow(n);
             Thread.sleep(10);
         }
+        crowd();
+    }
+
+    static void crowd() throws Exception {
         // The pauses let a free compiler keep its queue short.
         for (int which = 0; which < 12; which++) {
             for (int n = 0; n < 40_000; n++) call(which, n);

@@ -6,6 +6,11 @@ final class Ration {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     static int sink;
 
+    /** Returns the CPU time of the rest of the JVM, in milliseconds. */
+    static long ofOtherThreads() {
+        return ProcessHandle.current().info().totalCpuDuration().get().toMillis() - THREADS.getCurrentThreadCpuTime() / 1_000_000;
+    }
+
     static void spend(int millis, Runnable work) {
         long end = THREADS.getCurrentThreadCpuTime() + millis * 1_000_000L;
         while (THREADS.getCurrentThreadCpuTime() < end) work.run();

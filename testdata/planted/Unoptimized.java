@@ -8,8 +8,6 @@ public class Unoptimized {
         return x;
     }
 
-    static int slow(int x) { return x * 31 + 7; }
-
     /** Without preallocated exceptions or OSR, each null leaves the loop to the interpreter. */
     static int stumble(String text, int x) {
         try {
@@ -36,7 +34,15 @@ public class Unoptimized {
         for (; phase <= last; phase++) for (int i = 0; i < 1_300; i++) sum += fickle(phase, i);
     }
 
-    static void work(String what, boolean warm) {
+    /** With RepeatCompilation, slow keeps C2 busy for good. The other threads' CPU time shows that C2 has got to it. */
+    static void backlog() throws Exception {
+        for (long before = Ration.ofOtherThreads(); Ration.ofOtherThreads() < before + 400; Thread.sleep(10)) {
+            for (int i = 0; i < 10_000; i++) sum += Backlog.slow(i);
+        }
+        Backlog.crowd();
+    }
+
+    static void work(String what, boolean warm) throws Exception {
         int millis = warm ? 200 : 60;
         switch (what) {
             case "churn" -> Ration.spend(millis, () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); });
@@ -47,8 +53,7 @@ public class Unoptimized {
                 Ration.spend(millis, () -> { for (int i = 0; i < 50; i++) sum += stumble(null, i); });
             }
             case "fickle" -> phases(warm ? 6 : 0);
-            // With RepeatCompilation, this keeps C2 busy for good.
-            case "slow" -> { if (!warm) for (int i = 0; i < 200_000; i++) sum += slow(i); }
+            case "backlog" -> { if (!warm) backlog(); }
         }
     }
 
