@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -24,6 +25,7 @@ func (p *Pane) arrangeColumns() {
 		return
 	}
 	p.filled = now
+	p.source.HideByDefault(views.SelfTitle, now == filled{true, true, true}) // the text needs the room more
 	hints := container.NewVBox()
 	column := func(hasRows bool, caption, table, hint fyne.CanvasObject) fyne.CanvasObject {
 		if !hasRows {
@@ -35,9 +37,9 @@ func (p *Pane) arrangeColumns() {
 	source := column(now.source, p.sourceCaption, p.source, p.sourceHint)
 	bytecode := column(now.bytecode, p.bytecodeCaption, p.bytecode, p.bytecodeHint)
 	machine := column(now.machine, p.machineCaption, p.machine, p.machineHint)
-	columns := p.beside("source.bytecode", 0.52, source, bytecode)
+	columns := p.beside("source.bytecode", 0.57, source, bytecode)
 	if now.source && now.bytecode {
-		columns = p.beside("source.machine", 0.61, columns, machine)
+		columns = p.beside("source.machine", 0.64, columns, machine)
 	} else {
 		columns = p.beside("source.machineOfTwo", 0.55, columns, machine)
 	}

@@ -165,7 +165,7 @@ func (p *Pane) fillBytecode() {
 	caption := words.Count(len(b.bytecodes), "bytecode")
 	p.bytecode.Empty = "The method has no bytecode."
 	if label, text, _ := b.classTrouble(); label != "" {
-		caption, p.bytecode.Empty = label+": only what the log names", text
+		caption, p.bytecode.Empty = "Only what the log names", text
 	}
 	p.bytecodeCaption.Set(caption)
 	p.bytecode.SetRows(rows)
