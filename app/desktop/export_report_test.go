@@ -31,3 +31,9 @@ func TestExportOnTheOverviewWritesTheReport(t *testing.T) {
 	}
 	viewtest.Says(t, string(page), "A trap fired 25 times")
 }
+
+func TestNothingOpenLeavesNothingToExport(t *testing.T) {
+	if s := newTestShell(t); !s.export.Disabled() {
+		t.Error("Export is on at the start screen")
+	}
+}

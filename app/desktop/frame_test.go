@@ -160,7 +160,7 @@ func TestMenusSpellTheirShortcutsInOneColumn(t *testing.T) {
 		columns := map[string]bool{}
 		for _, item := range menu.Items {
 			if spelled, ok := item.Shortcut.(unprinted); ok {
-				label, found := strings.CutSuffix(item.Label, shortcutText(spelled.Shortcut.(fyne.KeyboardShortcut)))
+				label, found := strings.CutSuffix(item.Label, shortcutText(spelled.Shortcut.(fyne.KeyboardShortcut))+shortcutMargin)
 				if columns[fmt.Sprintf("%.0f", textWidth(label))] = true; !found || len(columns) > 1 {
 					t.Errorf("%q has its shortcut at one of %v", item.Label, columns)
 				}

@@ -11,6 +11,9 @@ import (
 // unprinted is a shortcut that Fyne fires but doesn't print, since it is no fyne.KeyboardShortcut.
 type unprinted struct{ fyne.Shortcut }
 
+// shortcutMargin follows a shortcut, as Fyne leaves no room after the longest label.
+const shortcutMargin = "   "
+
 // spellShortcuts moves a menu's shortcuts into its labels, as a column after a tab. Fyne would print them at a
 // fifth of the text's opacity, which no theme can change. macOS draws its own menus.
 func spellShortcuts(menu *fyne.Menu) {
@@ -26,8 +29,7 @@ func spellShortcuts(menu *fyne.Menu) {
 			for item.Label += "\t"; textWidth(item.Label) < column-1; {
 				item.Label += "\t"
 			}
-			// Fyne leaves no margin after the longest label.
-			item.Label, item.Shortcut = item.Label+shortcutText(shortcut)+"   ", unprinted{shortcut}
+			item.Label, item.Shortcut = item.Label+shortcutText(shortcut)+shortcutMargin, unprinted{shortcut}
 		}
 	}
 }
