@@ -209,7 +209,7 @@ func (p *Pane) revealSpot(spot report.Spot, form int) {
 			version := row.Versions[i]
 			if spot.ID == jit.Unknown && p.shares != nil { // a method stands for its hottest code
 				version = slices.MaxFunc(row.Versions, func(a, b *jit.Version) int {
-					return cmp.Compare(p.shares.Compilation(a.Compilation).Total, p.shares.Compilation(b.Compilation).Total)
+					return cmp.Or(cmp.Compare(p.shares.Compilation(a.Compilation).Total, p.shares.Compilation(b.Compilation).Total), a.Tier-b.Tier)
 				})
 			}
 			p.pick(row.Life, version)

@@ -60,7 +60,9 @@ func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {
 
 func TestAMethodLeadsToItsHottestCode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("jfr/jdk25/profile.jfr.gz"), fixture.Path("jfr/jdk25/jit.log.gz"))
-	i := slices.IndexFunc(p.all, func(row *lifeRow) bool { return row.short == "ProfileDemo::scramble" })
-	p.Reveal(report.Spot{ID: jit.Unknown, Method: p.all[i].Method})
-	viewtest.Says(t, p.Inspector.Text(), "C2, tier 4", "was not invalidated")
+	for _, name := range []string{"ProfileDemo::scramble", "ProfileDemo::stir"} { // stir is sampled only where it is inlined
+		i := slices.IndexFunc(p.all, func(row *lifeRow) bool { return row.short == name })
+		p.Reveal(report.Spot{ID: jit.Unknown, Method: p.all[i].Method})
+		viewtest.Says(t, p.Inspector.Text(), "C2, tier 4", "was not invalidated")
+	}
 }
