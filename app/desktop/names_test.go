@@ -72,6 +72,10 @@ func TestNineOfTenMethodNamesAreWhole(t *testing.T) {
 	wantWholeNames(t, []string{fixture.Path("../assets/sample/JitDemo.log.gz"), fixture.Path("classes")}, report.Place{View: report.SourceView})
 }
 
+func TestNineOfTenHotMethodsAreNamedWhole(t *testing.T) {
+	wantWholeNames(t, []string{fixture.Corpus(t, "../recordings/jfr/jdk25/full.jfr")}, report.Place{View: report.ProfileView})
+}
+
 func TestNineOfTenMethodNamesAreWholeInALargeLog(t *testing.T) {
 	wantWholeNames(t, []string{fixture.Large(t)}, methodLists...)
 }

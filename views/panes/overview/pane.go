@@ -119,7 +119,8 @@ func describe(ws *analysis.Workspace, run *analysis.Run) description {
 		d.head = []report.Block{report.Headline("Class files, with no log")}
 		d.contents = []report.Block{report.Prose("Class files have no compilations to count. Drop a log of the program.")}
 	case !ws.Library.Empty():
-		d.contents = views.NoData("Now drop a log", report.Prose("These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
+		d.contents = views.NoData("There is no log yet", report.Prose("Drop one or, if a recording is under way, wait for its first events. "+
+			"These classes and sources will be shown beside it."), report.Command(views.LogCompilationFlags))
 	default:
 		d.contents = views.NoData("Nothing could be read",
 			report.Prose("The notices say why. Any HotSpot JVM writes a log that Hotlens reads when it is started with these flags:"),

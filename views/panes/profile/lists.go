@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -64,7 +65,9 @@ func (p *Pane) newLists() {
 	p.calls = widgets.NewTable(
 		nameColumn("callee", func(c call) *jvm.Method { return c.Callee }),
 		shareColumn(p, "own", func(c call) int64 { return c.Own }),
-		widgets.TextColumn("reason", 12, 0, func(c call) widgets.Cell { return widgets.Cell{Text: c.Reason(), Tone: c.Outcome.Tone} }),
+		widgets.TextColumn("reason", 12, 0, func(c call) widgets.Cell {
+			return widgets.Cell{Text: shortReasons.Replace(c.Reason()), Full: c.Reason(), Tone: c.Outcome.Tone}
+		}),
 		shareColumn(p, "total", func(c call) int64 { return c.Total }).AsOptional(),
 		views.MethodColumn("caller", func(c call) *jvm.Method { return c.Outcome.Arc.Caller.Method }).AsOptional(),
 		widgets.TextColumn("line", 24, 0, func(c call) widgets.Cell { return widgets.Cell{Text: p.shown.about.Line(c.Outcome)} }).AsOptional(),
@@ -75,10 +78,14 @@ func (p *Pane) newLists() {
 	p.calls.Menu = func(call) []*fyne.MenuItem { return p.MenuItems(p.links...) }
 }
 
+// shortReasons fits the commonest reasons into their column, where their first words would say nothing.
+var shortReasons = strings.NewReplacer("already compiled into a big method", "code too big", "already compiled into a medium method", "medium code",
+	"hot method too big", "hot, too big", "inlining too deep", "too deep", "unknown, ", "")
+
 // nameColumn is a views.MethodColumn that leaves room for the numbers, and knows that a native function has no class.
 func nameColumn[T any](title string, method func(T) *jvm.Method) widgets.Column[T] {
 	column := views.MethodColumn(title, method)
-	column.Chars, column.Cell = 16, func(row T) widgets.Cell {
+	column.Chars, column.Cell = 21, func(row T) widgets.Cell {
 		if m := method(row); m.Class == "" {
 			return widgets.Cell{Text: m.Name}
 		}

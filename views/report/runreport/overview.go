@@ -84,7 +84,11 @@ func countTiles(run *analysis.Run) report.Block {
 	if counts.TrapsFired == 0 && (covered.Traps == jit.Unreported || covered.RecordedTrapsOnly) {
 		traps = report.Tile{Value: "unknown", Label: "traps"}
 	}
-	return report.Tiles(tile(counts.Compilations, "compilation"), report.Tile{Value: words.Number(counts.Installed), Label: "installed"}, calls, invalidations, traps)
+	compilations, installed := tile(counts.Compilations, "compilation"), report.Tile{Value: words.Number(counts.Installed), Label: "installed"}
+	if covered.Recording && covered.Compilations != jit.Complete {
+		compilations.Value, installed.Value = "at least "+compilations.Value, "at least "+installed.Value
+	}
+	return report.Tiles(compilations, installed, calls, invalidations, traps)
 }
 
 // knowsCalls reports whether a log has inline trees, without which it can't count call sites.
