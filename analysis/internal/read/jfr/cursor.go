@@ -40,14 +40,19 @@ func (c *cursor) integer() int64 {
 	return int64(value | uint64(c.byte())<<56)
 }
 
-func (c *cursor) skipInteger() {
-	for i, b := range c.data[min(c.at, len(c.data)):] {
-		if b < 0x80 || i == 8 {
-			c.at += i + 1
-			return
+// skipIntegers counts the bytes that end one. Most of a recording is frames, and their lengths are too uneven to branch on.
+func (c *cursor) skipIntegers(n int) {
+	data, at, length := c.data, c.at, 0
+	for ; n > 0 && at < len(data); at++ {
+		more := int(data[at] >> 7)
+		if length == 8 {
+			more = 0
 		}
+		n, length = n-1+more, (length+1)*more
 	}
-	c.fail()
+	if c.at = at; n > 0 {
+		c.fail()
+	}
 }
 
 // count reads the length of a list whose items take at least a byte each, so the data bounds it.

@@ -2,6 +2,7 @@ package jfr
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 )
 
@@ -10,6 +11,8 @@ type class struct {
 	name     string
 	encoding encoding
 	fields   []field
+	// allIntegers is set if there are fields, and each is one integer.
+	allIntegers bool
 	// pool gives the offset in the chunk of each constant.
 	pool map[int64]int
 }
@@ -20,6 +23,8 @@ type field struct {
 	// pooled is set if the field holds the key of a constant.
 	pooled, array bool
 }
+
+func (f *field) holdsIntegers() bool { return f.pooled || f.class.encoding == asInteger }
 
 // encoding is how a value is written.
 type encoding uint8
@@ -89,6 +94,9 @@ func readMetadata(c cursor) (map[int64]*class, error) {
 			}
 		}
 	}
+	for _, k := range classes {
+		k.allIntegers = k.encoding == asFields && len(k.fields) > 0 && !slices.ContainsFunc(k.fields, func(f field) bool { return f.array || !f.holdsIntegers() })
+	}
 	return classes, nil
 }
 
@@ -132,6 +140,10 @@ func (c *cursor) skipValue(k *class, depth int) {
 	case asString:
 		c.skipText()
 	case asFields:
+		if k.allIntegers {
+			c.skipIntegers(len(k.fields))
+			return
+		}
 		if len(k.fields) == 0 || depth > maxNesting {
 			c.fail()
 		}
@@ -142,18 +154,17 @@ func (c *cursor) skipValue(k *class, depth int) {
 }
 
 func (c *cursor) skipField(f *field, depth int) {
-	if !f.array && (f.pooled || f.class.encoding == asInteger) {
-		c.skipInteger()
-		return
-	}
 	n := 1
 	if f.array {
 		n = c.count()
 	}
-	for ; n > 0 && !c.failed; n-- {
-		if f.pooled || f.class.encoding == asInteger {
-			c.integer()
-		} else {
+	switch {
+	case f.holdsIntegers():
+		c.skipIntegers(n)
+	case f.class.allIntegers:
+		c.skipIntegers(n * len(f.class.fields))
+	default:
+		for ; n > 0 && !c.failed; n-- {
 			c.skipValue(f.class, depth)
 		}
 	}
