@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 )
 
 // A backlog is a time of at least longWait in which longQueue tasks or more were always waiting, and in which that
@@ -42,7 +43,7 @@ func backlogs(s *scope) []candidate {
 	}
 	waits, work := c2Tasks(s.JIT)
 	var cases []candidate
-	for _, b := range longQueues(waits) {
+	for _, b := range longQueues(waits, longQueue) {
 		if b.length() < longWait || !s.overlaps(b.from, b.to) {
 			continue
 		}
@@ -54,8 +55,8 @@ func backlogs(s *scope) []candidate {
 	return cases
 }
 
-// weighBacklog weighs a backlog by the samples of that time in which a method ran unoptimized while its task waited.
-// One that the samples mostly miss keeps its estimate.
+// weighBacklog weighs a backlog by the samples of that time in which a method ran unoptimized while its task waited,
+// or was held at tier 2. One that the samples mostly miss keeps its estimate.
 func (s *scope) weighBacklog(c candidate, b span, waits []taskSpan) candidate {
 	m := s.samples
 	if b.from = max(b.from, s.From); s.To > 0 {
@@ -74,13 +75,25 @@ func (s *scope) weighBacklog(c candidate, b span, waits []taskSpan) candidate {
 	roots := m.roots()
 	for i, sample := range s.Profile.CPU.Samples {
 		root := roots[sample.Stack]
-		if root != nil && b.holds(sample.Time) && isUnoptimized(root) && slices.ContainsFunc(byName[nameKey(root.Method)], func(t taskSpan) bool {
+		if root != nil && b.holds(sample.Time) && isUnoptimized(root) && (isAtTier2(root) || slices.ContainsFunc(byName[nameKey(root.Method)], func(t taskSpan) bool {
 			return t.holds(sample.Time) && isSampledAs(t.Method, root.Method)
-		}) {
+		})) {
 			n += s.Profile.CPU.Weight(i)
 		}
 	}
-	return m.weigh(c, n, "of that time in which a method was running in the interpreter or in C1's code while it waited for C2", 0)
+	return m.weigh(c, n, "of that time in which a method was running in the interpreter or in C1's code while it waited for C2, "+
+		"or in the tier 2 code that a method gets while C2 has a queue", 0)
+}
+
+func isAtTier2(f *profile.Frame) bool { return f.Code != nil && f.Code.Tier == 2 }
+
+// tier3DelayOff returns how many tasks may be waiting, for each of C2's threads, when a method leaves tier 2.
+func tier3DelayOff(vm jvm.VM) int {
+	value, _ := vm.Flag("Tier3DelayOff")
+	if n, err := strconv.Atoi(value); err == nil {
+		return n
+	}
+	return 2
 }
 
 // blocksOnCompiler reports whether the user has asked that threads wait for their code.
@@ -126,7 +139,8 @@ type queueSpan struct {
 	peak int
 }
 
-func longQueues(waits []taskSpan) []queueSpan {
+// longQueues returns the times in which at least some number of tasks were waiting.
+func longQueues(waits []taskSpan, least int) []queueSpan {
 	type change struct {
 		at time.Duration
 		by int
@@ -142,12 +156,12 @@ func longQueues(waits []taskSpan) []queueSpan {
 		if length += c.by; i+1 < len(changes) && changes[i+1].at == c.at {
 			continue
 		}
-		if !open && length >= longQueue {
+		if !open && length >= least {
 			long, open = append(long, queueSpan{span: span{from: c.at}}), true
 		}
 		if open {
 			last := &long[len(long)-1]
-			last.to, last.peak, open = c.at, max(last.peak, length), length >= longQueue
+			last.to, last.peak, open = c.at, max(last.peak, length), length >= least
 		}
 	}
 	return long

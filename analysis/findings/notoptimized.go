@@ -30,6 +30,8 @@ type slowMethod struct {
 	byBCI                        map[int32]int64
 	// waited counts the slow samples by the task that was unfinished, which is nil for none.
 	waited map[*jit.Version]int64
+	// held counts those in tier 2 code, with no such task, while C2's queue was too long for a method to leave that tier.
+	held int64
 	// stack and code are those of the last slow sample.
 	stack *profile.Stack
 	code  *jit.Compilation
@@ -109,6 +111,8 @@ func slowMethods(s *scope) (methods []*slowMethod) {
 		}
 	}
 	hasC2, complete := jit.ReachesC2(s.VM), s.JIT.Coverage().Compilations == jit.Complete
+	waits, _ := c2Tasks(s.JIT)
+	crowded := longQueues(waits, tier3DelayOff(s.VM)+1)
 	for i, sample := range p.CPU.Samples {
 		root := roots[sample.Stack]
 		if root == nil || !s.covers(sample.Time) || sample.Time < known[root.Method].since+warmUp {
@@ -128,7 +132,10 @@ func slowMethods(s *scope) (methods []*slowMethod) {
 			m.first = sample.Time
 		}
 		m.last, m.stack, m.code = max(m.last, sample.Time), &p.Stacks[sample.Stack], root.Code
-		m.waited[m.taskAt(sample.Time)] += n
+		task := m.taskAt(sample.Time)
+		if m.waited[task] += n; task == nil && isAtTier2(root) && slices.ContainsFunc(crowded, func(q queueSpan) bool { return q.holds(sample.Time) }) {
+			m.held += n
+		}
 		if root.BCI > 0 { // samples that all say 0 are at no call of an outer loop
 			m.byBCI[root.BCI] += n
 		}
@@ -239,6 +246,12 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 			"was short of CPU time, or took that long over it."
 		f.Evidence = append(f.Evidence, Evidence{Label: codeName(v.Compilation) + " was queued" + when(v.Queued), At: v.At, Compilation: v.Compilation})
 		return "it was waiting for the compiler", 0
+	}
+	if 2*m.held > m.slow() {
+		f.Advice = "While C2 has many tasks waiting, the JVM gives a hot method C1's code without profiling, which is tier 2. It goes on to " +
+			"tier 3, and from there to C2, when that queue is nearly empty, or when a loop in it asks for OSR. The queue was longer during most of these samples. " +
+			"JDK 17 and later also let a method go on once it has been called often."
+		return "it was held at tier 2 while C2 had a queue", 0
 	}
 	f.Advice = "The files show no failure, limit, command or queue that explains it."
 	if lost := m.losses(); len(lost) > 0 {

@@ -204,6 +204,11 @@ func TestNotOptimizedProof(t *testing.T) {
 			"-XX:CompileCommand=dontinline,Backlog::*", "-XX:CompileCommand=RepeatCompilation,Backlog::slow,1000000000"}, "backlog churn",
 			cause{"churn is still hot in the interpreter after warm-up: it was waiting for the compiler", ""},
 			cause{"C2 was behind", "-XX:CICompilerCount=2 -XX:-UseDynamicNumberOfCompilerThreads"})
+		busyC2 := fixture.Write(t, "directives.json", `[{match: "Backlog::slow", c2: {RepeatCompilation: 1000000000}}]`)
+		// TieredOldPercentage makes these JDKs do as 8 and 11 do.
+		check("tier 2", []string{"-XX:CICompilerCount=2", "-XX:TieredOldPercentage=2000000000", "-XX:CompileCommand=dontinline,Backlog::*", "-XX:CompileCommand=dontinline,Unoptimized::divide",
+			"-XX:CompilerDirectivesFile=" + busyC2}, "backlog divide mark",
+			cause{"divide is still hot in C1's code after warm-up: it was held at tier 2", ""})
 	})
 }
 

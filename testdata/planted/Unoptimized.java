@@ -8,6 +8,14 @@ public class Unoptimized {
         return x;
     }
 
+    /** It has a branch to profile, and no loop, whose OSR would take it past tier 2 whatever C2's queue. */
+    static int divide(int x) {
+        int by = x > 1_000 ? 3 : x | 1;
+        x = x * 1_031 / by; x = x * 1_033 / by; x = x * 1_039 / by; x = x * 1_049 / by; x = x * 1_051 / by;
+        x = x * 1_061 / by; x = x * 1_063 / by; x = x * 1_069 / by; x = x * 1_087 / by; x = x * 1_091 / by;
+        return x;
+    }
+
     /** Without preallocated exceptions or OSR, each null leaves the loop to the interpreter. */
     static int stumble(String text, int x) {
         try {
@@ -46,6 +54,7 @@ public class Unoptimized {
         int millis = warm ? 200 : 60;
         switch (what) {
             case "churn" -> Ration.spend(millis, () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); });
+            case "divide" -> Ration.spend(2 * millis, () -> { for (int i = 0; i < 2_000; i++) sum += divide(sum + i); });
             case "knot" -> Ration.spend(millis, () -> { for (int i = 0; i < 2_000; i++) sum += Knot.knot(PAIR); });
             case "huge" -> Ration.spend(millis, () -> { for (int i = 0; i < 500; i++) sum += Huge.settle(i); });
             case "stumble" -> {
@@ -53,6 +62,8 @@ public class Unoptimized {
                 Ration.spend(millis, () -> { for (int i = 0; i < 50; i++) sum += stumble(null, i); });
             }
             case "fickle" -> phases(warm ? 6 : 0);
+            // A last compilation marks in the log how long other tasks have waited.
+            case "mark" -> { if (warm) Ration.spend(20, () -> { for (int i = 0; i < 2_000; i++) sum += churn(i); }); Thread.sleep(100); }
             case "backlog" -> { if (!warm) backlog(); }
         }
     }
