@@ -95,6 +95,8 @@ type Run struct {
 	Crash *jit.Crash
 	// Profile is nil unless the files have samples.
 	Profile *profile.Profile
+	// Fork is nil unless the JVM is known to have run one JMH benchmark.
+	Fork *Fork
 
 	// unconfirmed counts the tasks in side files that succeeded after the log itself stops.
 	unconfirmed int
@@ -137,6 +139,7 @@ func (w *Workspace) setRuns(joined join.Result) {
 		}
 		w.Runs = append(w.Runs, run)
 	}
+	nameForks(w.Runs)
 	for i, file := range w.Files {
 		w.lostInput = w.lostInput || !inRun[i] && slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info })
 	}

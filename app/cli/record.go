@@ -69,7 +69,7 @@ The program's input, output and exit status pass through. Presets combine:
 		}
 		p := terminal.NewPrinter(env.Stdout)
 		for _, step := range plan.Steps() {
-			p.Print(report.Code(words.CommandLine(step.Command)))
+			p.Print(report.Code(step.String()))
 		}
 		return p.Flush()
 	}
@@ -102,7 +102,7 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 	result, err := plan.Run(ctx, record.Console{
 		Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr,
 		OnStep: func(step record.Step) {
-			env.tell("%s on %s: %s", step.Title, plan.JVM, words.CommandLine(step.Command))
+			env.tell("%s on %s: %s", step.Title, plan.JVM, step.String())
 		},
 	})
 	for _, notice := range result.Notices {

@@ -19,7 +19,6 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
-	"github.com/hotlens/hotlens/views/words"
 )
 
 var recordPresets = []struct {
@@ -173,7 +172,7 @@ func (r *recorder) remember() {
 
 // options reads the form, leaving out the fields that the chosen presets don't use.
 func (r *recorder) options() record.Options {
-	opts := record.Options{WorkDir: r.workDir.Text, Dir: r.logDir.Text, Nest: true}
+	opts := record.Options{WorkDir: r.workDir.Text, Dir: r.logDir.Text, Nest: true, Followed: r.follow.Checked}
 	for i, p := range recordPresets {
 		if r.presets[i].Checked {
 			opts.Presets = append(opts.Presets, p.preset)
@@ -272,7 +271,7 @@ func describePlan(plan *record.Plan, err error) []report.Block {
 	}
 	blocks := append([]report.Block{report.Field("JVM", plan.JVM.String()), report.Field("Logs", plan.Dir)}, noticeBlocks(plan.Notices)...)
 	for _, step := range plan.Steps() {
-		blocks = append(blocks, report.Heading(step.Title), report.Command(words.CommandLine(step.Command)))
+		blocks = append(blocks, report.Heading(step.Title), report.Command(step.String()))
 	}
 	return blocks
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/widgets"
-	"github.com/hotlens/hotlens/views/words"
 )
 
 const (
@@ -66,7 +65,7 @@ func (r *recorder) record() {
 		run.result, run.err = plan.Run(stopped, record.Console{
 			Stdout: &run.output, Stderr: &run.output, Kill: killed.Done(),
 			OnStep: func(step record.Step) {
-				_, _ = fmt.Fprintln(&run.output, "$", words.CommandLine(step.Command))
+				_, _ = fmt.Fprintln(&run.output, "$", step)
 				dispatch(func() { r.state.Set(step.Title + "…") })
 			},
 		})

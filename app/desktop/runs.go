@@ -25,6 +25,9 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 	runs := slices.DeleteFunc(slices.Clone(ws.Runs), func(run *analysis.Run) bool {
 		return !slices.ContainsFunc(run.Files, func(f *analysis.File) bool { return isAdded[f] })
 	})
+	if isFork := func(run *analysis.Run) bool { return run.Fork != nil || run.IsFork() }; slices.ContainsFunc(runs, isFork) {
+		runs = slices.DeleteFunc(runs, func(run *analysis.Run) bool { return !isFork(run) }) // JMH's own JVM measures nothing
+	}
 	switch {
 	case len(runs) > 0:
 		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool {

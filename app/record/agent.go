@@ -27,6 +27,8 @@ func (p *Plan) planAgent(pattern string) []string {
 	javac, err := exec.LookPath(filepath.Join(filepath.Dir(java), "javac"))
 	obstacle := ""
 	switch {
+	case p.harness != nil:
+		obstacle = "JMH's forks find their benchmarks by reflection"
 	case p.launch.mainClass == "":
 		obstacle = "the command names no compiled main class"
 	case err != nil:
@@ -36,7 +38,7 @@ func (p *Plan) planAgent(pattern string) []string {
 		p.Notices = append(p.Notices, "classes can't be resolved ahead, since "+obstacle+`; expect "unloaded" traps`)
 		return nil
 	}
-	p.buildAgent = &Step{"Building the agent that resolves classes ahead", []string{javac, p.agentFile(".java")}}
+	p.buildAgent = &Step{Title: "Building the agent that resolves classes ahead", Command: []string{javac, p.agentFile(".java")}}
 	class, method, _ := strings.Cut(strings.NewReplacer("*", "", "/", ".").Replace(pattern), "::")
 	flags := []string{"-javaagent:" + p.agentFile(".jar") + "=" + p.launch.mainClass + "," + cmp.Or(class, method)}
 	if p.JVM.Feature > 8 {

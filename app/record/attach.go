@@ -129,7 +129,7 @@ func (a *Attachment) Run(ctx context.Context, progress func(elapsed time.Duratio
 	case !hasContent(file):
 		return Result{}, errors.New("the JVM wrote no profile; its own output may say why")
 	}
-	exposed, err := publishProfile(a.Dir, file)
+	exposed, err := publishProfile(a.Dir, profileFile, file)
 	if err != nil {
 		return Result{}, fmt.Errorf("the profile could not be moved from %s: %w", file, err)
 	}

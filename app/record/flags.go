@@ -34,6 +34,14 @@ type Options struct {
 	Dir string
 	// Nest asks for a fresh folder in Dir in any case.
 	Nest bool
+	// Followed leaves each log where it is and as it is named, for a reader that has it open when the program ends.
+	Followed bool
+	// Flags are further options, one argument each, for the JVM that runs the measured code: with JMH, each fork. They win
+	// over any other option of the same name.
+	Flags []string
+
+	// patterns are HotSpot's for methods that count as well as those of Method.
+	patterns []string
 }
 
 func (o Options) has(preset Preset) bool { return slices.Contains(o.Presets, preset) }
@@ -47,6 +55,12 @@ func (o Options) check(jvm JVM) error {
 	for _, preset := range o.Presets {
 		if !slices.Contains([]Preset{JIT, Profile, Code, AOT, Graphs}, preset) {
 			return fmt.Errorf("there is no preset %q; there are jit, profile, code, aot and graphs", preset)
+		}
+	}
+	for _, flag := range o.Flags {
+		name, _, joined := strings.Cut(flag, "=")
+		if !strings.HasPrefix(flag, "-") || slices.Contains(launchOptions, name) || !joined && slices.Contains(optionsWithValue, name) {
+			return fmt.Errorf("%q is not a JVM flag in one argument, such as -XX:MaxInlineLevel=20 or --add-modules=jdk.incubator.vector", flag)
 		}
 	}
 	switch {
@@ -71,7 +85,7 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	if !o.logsCompilation() {
 		return nil, nil
 	}
-	flags := []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=" + file(jitLog)}
+	flags := []string{unlockDiagnostics, "-XX:+LogCompilation", "-XX:LogFile=" + file(jitLog)}
 	// Older JDKs tell of flushed code in jit.log. A folder that -Xlog can't write to is no reason to record nothing.
 	if o.has(JIT) && jvm.Feature >= 21 && !xlogSpecial.MatchString(filepath.Dir(file(flushLog))) {
 		flags = append(flags, xlog("codecache=debug", file(flushLog), "uptime,pid,tags"))
@@ -82,9 +96,13 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	if !o.has(Code) && !o.has(Graphs) {
 		return flags, nil
 	}
-	methods, err := hotSpotPatterns(o.Method)
-	if err != nil {
-		return nil, err
+	methods := o.patterns
+	if o.Method != "" || len(methods) == 0 {
+		named, err := hotSpotPatterns(o.Method)
+		if err != nil {
+			return nil, err
+		}
+		methods = append(named, methods...)
 	}
 	command := func(format string) {
 		for _, method := range methods {
@@ -93,7 +111,7 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	}
 	flags = append(flags, "-XX:CompileCommand=quiet")
 	if o.has(Code) {
-		flags = append(flags, "-XX:-DisplayVMOutput")
+		flags = append(flags, hideOutput)
 		if jvm.Feature >= 17 {
 			flags = append(flags, "-Xlog:os=off", "-Xlog:os=warning:stderr") // the warning that there is no hsdis
 		}
@@ -118,7 +136,19 @@ const (
 	jitLog    = "jit.log"
 	flushLog  = "codecache.txt"
 	graphFile = "graphs.xml"
+
+	unlockDiagnostics = "-XX:+UnlockDiagnosticVMOptions"
+	hideOutput        = "-XX:-DisplayVMOutput"
+	neverRotate       = ":filesize=0"
 )
+
+// perProcess puts the process id in a log's name, since any JVM that inherits the flags would write over it.
+func perProcess(name string) string {
+	if name == graphFile {
+		return name // HotSpot expands no %p in this one
+	}
+	return strings.Replace(name, ".", "-%p.", 1)
+}
 
 var methodPattern = regexp.MustCompile(`^\**([\pL\pN_$./]*)(\**)(?:(::)(\**)([\pL\pN_$]*|<init>|<clinit>)\**)?$`)
 
@@ -149,7 +179,7 @@ func xlog(tags, path, decorators string) string {
 	if strings.ContainsAny(path, ":,= ") {
 		path = `"` + path + `"`
 	}
-	return "-Xlog:" + tags + ":file=" + path + ":" + decorators + ":filesize=0"
+	return "-Xlog:" + tags + ":file=" + path + ":" + decorators + neverRotate
 }
 
 var xlogSpecial = regexp.MustCompile(`"|%[pt]|%hn`)

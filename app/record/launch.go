@@ -13,12 +13,14 @@ import (
 
 // launch is what java's arguments say about the program.
 type launch struct {
-	// options are the arguments for the JVM, which come before the program's name.
+	// options are the arguments for the JVM, which come before the program's name, with those in argument files.
 	options []string
 	// jvmArgs are the options together with those that take the next argument as their value.
 	jvmArgs []string
-	// mainClass is empty if it isn't known.
-	mainClass string
+	// These three make up the command. Only an argument file that holds the program's name is written out in them.
+	before, program, programArgs []string
+	// mainClass is empty if it isn't known. startClass is the one that a Spring Boot jar's main class goes on to.
+	mainClass, startClass string
 	// The paths are absolute.
 	classPath, modulePath []string
 	sourceFile            string
@@ -30,16 +32,53 @@ var optionsWithValue = []string{
 	"--upgrade-module-path", "--enable-native-access", "--source",
 }
 
-func parseLaunch(args []string, workDir string) launch {
-	var l launch
-	classPath, program := os.Getenv("CLASSPATH"), ""
-	for i := 0; i < len(args) && program == ""; i++ {
-		l.jvmArgs = args[:i]
-		name, value, joined := strings.Cut(args[i], "=")
+// launchOptions say which program to run.
+var launchOptions = []string{"-cp", "-classpath", "--class-path", "-p", "--module-path", "-m", "--module", "-jar"}
+
+// arguments hands out java's arguments, and reads argument files as they come up.
+type arguments struct {
+	workDir string
+	given   []string
+	// next indexes given, and pending holds the rest of the argument file before it, from which read were taken.
+	next          int
+	read, pending []string
+	literal       bool
+}
+
+func (a *arguments) take() (arg string, ok bool) {
+	for len(a.pending) == 0 {
+		if a.next == len(a.given) {
+			return "", false
+		}
+		if a.read, a.pending = nil, a.given[a.next:][:1]; !a.literal {
+			a.pending = expandArgument(a.given[a.next], a.workDir)
+		}
+		a.next++
+	}
+	arg, a.pending = a.pending[0], a.pending[1:]
+	a.read, a.literal = append(a.read, arg), a.literal || arg == "--disable-@files"
+	return arg, true
+}
+
+// beforeLast returns the command up to the argument that was taken last.
+func (a *arguments) beforeLast() []string {
+	return slices.Concat(a.given[:a.next-1], a.read[:len(a.read)-1])
+}
+
+func parseLaunch(given []string, workDir string) launch {
+	l, args := launch{before: given}, arguments{workDir: workDir, given: given}
+	classPath, isJar := os.Getenv("CLASSPATH"), false
+	for l.program == nil {
+		arg, ok := args.take()
+		if !ok {
+			break
+		}
+		name, value, joined := strings.Cut(arg, "=")
+		taken := []string{arg}
 		take := func() string {
-			if !joined && i+1 < len(args) {
-				i++
-				return args[i]
+			if !joined {
+				value, _ = args.take()
+				taken = append(taken, value)
 			}
 			return value
 		}
@@ -49,21 +88,35 @@ func parseLaunch(args []string, workDir string) launch {
 		case name == "-p" || name == "--module-path":
 			l.modulePath = entries(take(), workDir)
 		case name == "-m" || name == "--module":
-			program = take()
-			_, l.mainClass, _ = strings.Cut(program, "/")
-		case name == "-jar":
-			program = take()
-			classPath, l.mainClass = program, mainClassOf(absolute(workDir, program))
+			l.before = args.beforeLast()
+			_, l.mainClass, _ = strings.Cut(take(), "/")
+			l.program = taken
+		case arg == "-jar":
+			isJar = true // the jar is the next argument that is no option
 		case slices.Contains(optionsWithValue, name):
 			take()
-		case strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@"):
-			l.options = append(l.options, args[i])
-		case strings.HasSuffix(args[i], ".java"):
-			program, l.sourceFile = args[i], absolute(workDir, args[i])
+		case strings.HasPrefix(name, "-"):
+			l.options = append(l.options, arg)
 		default:
-			program, l.mainClass = args[i], strings.ReplaceAll(args[i], "/", ".")
+			l.before, l.program = args.beforeLast(), taken
+			switch {
+			case isJar:
+				classPath = arg
+				l.readManifest(absolute(workDir, arg))
+			case strings.HasSuffix(arg, ".java"):
+				l.sourceFile = absolute(workDir, arg)
+			default:
+				l.mainClass = strings.ReplaceAll(arg, "/", ".")
+			}
+		}
+		if l.program == nil {
+			l.jvmArgs = append(l.jvmArgs, taken...)
 		}
 	}
+	if last := len(l.before) - 1; l.program != nil && last >= 0 && l.before[last] == "-jar" {
+		l.before, l.program = l.before[:last], append([]string{"-jar"}, l.program...)
+	}
+	l.programArgs = slices.Concat(args.pending, given[args.next:])
 	l.classPath = entries(cmp.Or(classPath, "."), workDir)
 	if classPath == "" && l.mainFolder() == "" {
 		l.classPath = nil // the working folder is on the class path only by default
@@ -88,22 +141,43 @@ func entries(list, workDir string) []string {
 	return paths
 }
 
-var (
-	manifestFold = regexp.MustCompile(`\r?\n `)
-	manifestMain = regexp.MustCompile(`(?mi)^Main-Class: *(\S+)`)
-)
+var manifestFold = regexp.MustCompile(`\r?\n `)
 
-func mainClassOf(jar string) string {
-	archive, err := zip.OpenReader(jar)
-	if err != nil {
-		return ""
+func (l *launch) readManifest(jar string) {
+	manifest := manifestFold.ReplaceAll(readResource(jar, "META-INF/MANIFEST.MF"), nil)
+	for line := range strings.Lines(string(manifest)) {
+		switch name, value, _ := strings.Cut(line, ":"); strings.ToLower(name) {
+		case "main-class":
+			l.mainClass = strings.TrimSpace(value)
+		case "start-class":
+			l.startClass = strings.TrimSpace(value)
+		}
 	}
-	defer func() { _ = archive.Close() }()
-	manifest, _ := fs.ReadFile(archive, "META-INF/MANIFEST.MF")
-	if match := manifestMain.FindSubmatch(manifestFold.ReplaceAll(manifest, nil)); match != nil {
-		return string(match[1])
+}
+
+// readResource returns a file of a jar or a class folder, or nil.
+func readResource(entry, name string) []byte {
+	files := os.DirFS(entry)
+	if isFile(entry) {
+		archive, err := zip.OpenReader(entry)
+		if err != nil {
+			return nil
+		}
+		defer func() { _ = archive.Close() }()
+		files = archive
 	}
-	return ""
+	data, _ := fs.ReadFile(files, name)
+	return data
+}
+
+// resources returns the files of one name on the class path.
+func (l launch) resources(name string) (found [][]byte) {
+	for _, entry := range l.classPath {
+		if data := readResource(entry, name); data != nil {
+			found = append(found, data)
+		}
+	}
+	return found
 }
 
 // mainFolder returns the class folder that holds the main class, or "".
@@ -118,7 +192,7 @@ func (l launch) mainFolder() string {
 
 // ownCode returns a method pattern for the main class's package, or for the class if it has none.
 func (l launch) ownCode() string {
-	name := l.mainClass
+	name := cmp.Or(l.startClass, l.mainClass)
 	if l.sourceFile != "" {
 		name = strings.TrimSuffix(filepath.Base(l.sourceFile), ".java")
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,21 @@ type Step struct {
 	// Title says what the step is for.
 	Title   string
 	Command []string
+	// Env holds the variables that are set for it, as NAME=value.
+	Env []string
+}
+
+// String returns the step as this platform's shell would need it.
+func (s Step) String() string {
+	var settings strings.Builder
+	for _, setting := range s.Env {
+		if name, value, _ := strings.Cut(setting, "="); runtime.GOOS == "windows" {
+			settings.WriteString(`set "` + setting + `" && `)
+		} else {
+			settings.WriteString(name + "=" + words.CommandLine([]string{value}) + " ")
+		}
+	}
+	return settings.String() + words.CommandLine(s.Command)
 }
 
 // Plan is a recording that has yet to run. Making one changes nothing on disk.
@@ -36,12 +52,15 @@ type Plan struct {
 	detour  string
 	launch  launch
 	program Step
+	// harness is nil unless the program is JMH.
+	harness *harness
 	// These steps are nil unless complete code, or a cache, is wanted.
 	buildAgent, assemble *Step
 	// training is the file that the program's JVM writes for the assembling one.
 	training string
 	// profiles is set if the program runs with the recorder.
 	profiles bool
+	followed bool
 }
 
 // NewPlan works out the commands that record a program, given the arguments that follow java.
@@ -56,15 +75,26 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, launch: parseLaunch(args, opts.WorkDir)}
-	if opts, p.Notices, err = opts.withoutImpossibleProfile(jvm, p.launch.jvmArgs); err != nil {
+	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, followed: opts.Followed, launch: parseLaunch(args, opts.WorkDir)}
+	p.harness = newHarness(p.launch)
+	if opts, p.Notices, err = opts.withoutImpossibleProfile(jvm, slices.Concat(p.launch.jvmArgs, p.forkOptions())); err != nil {
 		return nil, err
 	}
 	if strings.ContainsAny(dir, "="+string(filepath.ListSeparator)) || opts.has(Profile) && recorderSpecial.MatchString(dir) {
 		p.detour = filepath.Join(os.TempDir(), "hotlens-"+rand.Text())
 	}
-	opts.Method = cmp.Or(opts.Method, p.launch.ownCode())
-	flags, err := opts.compilerFlags(jvm, p.file)
+	if err := p.checkOptions(opts); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.harness == nil:
+		opts.Method = cmp.Or(opts.Method, p.launch.ownCode())
+	case opts.Method == "" && len(p.harness.benchmarks) > 0:
+		opts.patterns = p.harness.packages()
+	default:
+		opts.patterns = []string{stubPattern} // the code that is measured, with the benchmark inlined
+	}
+	flags, err := opts.compilerFlags(jvm, func(name string) string { return p.file(perProcess(name)) })
 	if err != nil {
 		return nil, err
 	}
@@ -72,10 +102,17 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 		p.Notices = append(p.Notices, fmt.Sprintf("JDK %d prints code only if it has the hsdis library", jvm.Feature))
 	}
 	if opts.has(Profile) {
-		flags = append(flags, p.planProfile()...)
+		flags = append(flags, p.planProfile(opts.Flags)...)
 	}
 	if opts.Complete {
 		flags = append(flags, p.planAgent(opts.Method)...)
+	}
+	if p.harness != nil {
+		p.planForks(flags, opts)
+		return p, nil
+	}
+	if len(opts.Flags) > 0 {
+		args = slices.Concat(p.launch.before, opts.Flags, p.launch.program, p.launch.programArgs)
 	}
 	if opts.has(AOT) {
 		training, err := p.planCache(args)
@@ -84,11 +121,19 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 		}
 		flags = append(flags, training...)
 	}
-	p.program = Step{"Running the program", slices.Concat([]string{jvm.Path}, flags, args)}
-	if err := p.checkOptions(opts); err != nil {
-		return nil, err
-	}
+	p.program = Step{"Running the program", slices.Concat([]string{jvm.Path}, flags, args), overridingEnvironment(opts.Flags, nil)}
 	return p, nil
+}
+
+// IsJMH reports whether the program is JMH, whose forks are then what is recorded.
+func (p *Plan) IsJMH() bool { return p.harness != nil }
+
+// forkOptions returns the flags that the command gives to JMH's forks.
+func (p *Plan) forkOptions() []string {
+	if p.harness == nil {
+		return nil
+	}
+	return p.harness.givenOptions()
 }
 
 // Steps returns the commands, in the order in which they run.
@@ -115,6 +160,8 @@ func (p *Plan) Code() []analysis.Input {
 }
 
 func (p *Plan) file(name string) string { return filepath.Join(p.Dir, name) }
+
+func (p *Plan) ownFile(name string) string { return filepath.Join(p.Dir, ownFolder, name) }
 
 // archiveFile returns a path for an option that HotSpot cuts at each list separator.
 func (p *Plan) archiveFile(name string) string { return filepath.Join(cmp.Or(p.detour, p.Dir), name) }
@@ -157,11 +204,11 @@ func (p *Plan) planCache(args []string) ([]string, error) {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
 		return slices.Contains(p.launch.options, arg) && hasPrefix(arg, "-Xlog", "-XX:+LogCompilation", "-agentlib:jdwp", "-XX:StartFlightRecording")
 	})
-	p.assemble = &Step{"Assembling and mapping the cache", slices.Concat([]string{p.JVM.Path}, create, logs, args)}
+	p.assemble = &Step{Title: "Assembling and mapping the cache", Command: slices.Concat([]string{p.JVM.Path}, create, logs, args)}
 	return train, nil
 }
 
-// checkOptions refuses the command's own options that would undo the recording, since the later of two flags wins.
+// checkOptions refuses the options that would undo the recording, since the later of two flags wins.
 func (p *Plan) checkOptions(opts Options) error {
 	var undoing []string
 	if opts.logsCompilation() {
@@ -171,10 +218,21 @@ func (p *Plan) checkOptions(opts Options) error {
 		undoing = append(undoing, "-XX:AOTMode", "-XX:AOTCache", "-XX:AOTConfiguration", "-Xshare:", "-XX:SharedArchiveFile",
 			"-XX:ArchiveClassesAtExit", "-XX:DumpLoadedClassList")
 	}
-	for _, option := range p.launch.options {
+	for _, option := range slices.Concat(p.launch.options, p.forkOptions()) {
 		if hasPrefix(option, undoing...) {
 			return fmt.Errorf("the command's own %s would undo the recording's flags; take it out", option)
 		}
+	}
+	if opts.has(Profile) {
+		undoing = append(undoing, "-XX:-FlightRecorder")
+	}
+	for _, flag := range opts.Flags {
+		if hasPrefix(flag, append(undoing, "-XX:-UnlockDiagnosticVMOptions")...) {
+			return fmt.Errorf("%s would undo the recording's flags", flag)
+		}
+	}
+	if p.harness != nil {
+		return p.harness.check(opts)
 	}
 	return nil
 }
@@ -214,7 +272,7 @@ func claimFolder(dir string, steps []Step) error {
 	}
 	var script strings.Builder
 	for _, step := range steps {
-		script.WriteString(words.CommandLine(step.Command) + "\n")
+		script.WriteString(step.String() + "\n")
 	}
 	return os.WriteFile(filepath.Join(dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
 }

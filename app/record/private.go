@@ -10,9 +10,9 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// publishProfile joins the recorder's files into dir's profile, which appears whole and without the values of -D
+// publishProfile joins the recorder's files into a profile in dir, which appears whole and without the values of -D
 // options. The notices say what else is in it that shouldn't be sent on.
-func publishProfile(dir string, parts ...string) (notices []string, err error) {
+func publishProfile(dir, name string, parts ...string) (notices []string, err error) {
 	var data []byte
 	for _, part := range parts {
 		chunks, err := os.ReadFile(part)
@@ -23,14 +23,14 @@ func publishProfile(dir string, parts ...string) (notices []string, err error) {
 	}
 	maskOptions(data)
 	if exposed := exposedBy(data); len(exposed) > 0 {
-		notices = []string{profileFile + " holds the JVM's " + strings.Join(exposed, " and ") +
+		notices = []string{name + " holds the JVM's " + strings.Join(exposed, " and ") +
 			", because another recording in it asked for them; think twice before you send it on"}
 	}
 	draft := filepath.Join(dir, ownFolder, profileFile+".part")
 	if err := os.WriteFile(draft, data, 0o600); err != nil {
 		return nil, err
 	}
-	return notices, os.Rename(draft, filepath.Join(dir, profileFile))
+	return notices, os.Rename(draft, filepath.Join(dir, name))
 }
 
 // utf8Tag starts a string in a recording. Its length and its bytes follow.

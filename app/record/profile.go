@@ -15,6 +15,8 @@ import (
 const (
 	profileFile  = "profile.jfr"
 	settingsFile = "hotlens.jfc"
+	// dumpFolder gets the profile of each JVM as it exits, under a name with its process id.
+	dumpFolder = "profiles"
 	// chunkFolder is the recorder's repository, from which a killed JVM's profile is put together.
 	chunkFolder = "chunks"
 	// stackDepth replaces the recorder's 64 frames, which cut a sixth of javac's stacks.
@@ -77,12 +79,13 @@ func (p *Plan) staged(name string) string {
 	return filepath.Join(cmp.Or(p.detour, p.file(ownFolder)), name)
 }
 
-// planProfile returns the flags that record a profile. The recorder's file is empty until the JVM exits, and holds the
-// values of -D options, so it is kept out of sight until publishProfile.
-func (p *Plan) planProfile() []string {
+// planProfile returns the flags that record a profile. The recorder's files hold the values of -D options, so they are
+// kept out of sight until publishProfile.
+func (p *Plan) planProfile(extra []string) []string {
 	p.profiles = true
-	flags := recorderFlags(p.JVM, recorderOption("settings", p.staged(settingsFile)), recorderOption("filename", p.staged(profileFile)))
-	given := strings.Join(p.launch.options, " ") + " " + os.Getenv("JAVA_TOOL_OPTIONS") + " " + os.Getenv("JDK_JAVA_OPTIONS")
+	flags := recorderFlags(p.JVM, recorderOption("settings", p.staged(settingsFile)), recorderOption("filename", p.staged(dumpFolder)))
+	environment := []string{os.Getenv("JAVA_TOOL_OPTIONS"), os.Getenv("JDK_JAVA_OPTIONS"), os.Getenv(lastOptions)}
+	given := strings.Join(slices.Concat(p.launch.options, p.forkOptions(), extra, environment), " ")
 	if strings.Contains(given, "-XX:StartFlightRecording") {
 		p.Notices = append(p.Notices, "the JVM starts a recording of its own, and Flight Recorder gives each recording the events of both")
 	}
@@ -92,27 +95,47 @@ func (p *Plan) planProfile() []string {
 	return append(flags, stackDepth+","+recorderOption("repository", p.staged(chunkFolder)))
 }
 
-// collectProfile brings the profile to the logs' folder when the program has ended, and says what is amiss with it.
-func (p *Plan) collectProfile() (notices []string) {
-	parts := []string{p.staged(profileFile)}
+// stagedFiles returns the paths that match a pattern in a staged folder.
+func (p *Plan) stagedFiles(folder, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(p.staged(folder)), pattern)
+	for i, name := range names {
+		names[i] = filepath.Join(p.staged(folder), name)
+	}
+	return names
+}
+
+func (p *Plan) dumps(pid int) []string {
+	return p.stagedFiles(dumpFolder, fmt.Sprintf("*-pid-%d-*.jfr", pid))
+}
+
+// collectProfile brings a JVM's profile to the logs' folder when it has ended, and says what is amiss with it.
+func (p *Plan) collectProfile(pid int, name string) (notices []string) {
+	// A JVM that got the flags twice writes the same events twice.
+	parts := slices.DeleteFunc(p.dumps(pid), func(path string) bool { return !hasContent(path) })
+	parts = parts[:min(1, len(parts))]
 	// Before JDK 14 a chunk can't be read until it is finished.
-	if !hasContent(parts[0]) && p.JVM.Feature >= 14 {
-		parts, _ = fs.Glob(os.DirFS(p.staged(chunkFolder)), "*/*.jfr")
-		for i, name := range parts {
-			parts[i] = filepath.Join(p.staged(chunkFolder), name)
-		}
+	if len(parts) == 0 && p.JVM.Feature >= 14 {
+		parts = p.stagedFiles(chunkFolder, fmt.Sprintf("*_%d/*.jfr", pid))
 		notices = []string{"the JVM left its profile unfinished, so its last second or so is missing"}
 	}
 	if !slices.ContainsFunc(parts, hasContent) {
 		notices = []string{"the JVM ended without writing a profile"}
-	} else if exposed, err := publishProfile(p.Dir, parts...); err != nil {
+	} else if exposed, err := publishProfile(p.Dir, name, parts...); err != nil {
 		return []string{fmt.Sprintf("the profile could not be moved to the logs' folder: %v", err)}
 	} else {
 		notices = append(notices, exposed...)
 	}
-	_ = os.RemoveAll(p.staged(chunkFolder))
-	_ = os.Remove(p.staged(profileFile))
+	p.removeStagedProfile(pid)
 	return notices
+}
+
+func (p *Plan) removeStagedProfile(pid int) {
+	for _, path := range slices.Concat(p.dumps(pid), p.stagedFiles(chunkFolder, fmt.Sprintf("*_%d", pid))) {
+		_ = os.RemoveAll(path)
+	}
+	// These go with the last JVM's files.
+	_ = os.Remove(p.staged(chunkFolder))
+	_ = os.Remove(p.staged(dumpFolder))
 }
 
 // portableProfileFlags returns flags with which each JVM writes a profile, named after its process id, to path("").

@@ -37,9 +37,12 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	local := func(name string) string { return filepath.Join(dir, name) }
 	flags, err := portableFlags(jvm, opts, local)
 	mounted, mountedErr := portableFlags(jvm, opts, func(name string) string { return "/logs/" + name })
-	if err := cmp.Or(err, mountedErr); err != nil {
+	opts.patterns = []string{stubPattern}
+	forked, forkedErr := portableFlags(jvm, opts, local)
+	if err := cmp.Or(err, mountedErr, forkedErr); err != nil {
 		return nil, err
 	}
+	env, inherited := forkEnvironment("", forked)
 	if opts.Complete {
 		where += ` Nothing resolves classes ahead here, so expect "unloaded" traps.`
 	}
@@ -56,8 +59,9 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
 			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
 		{"Gradle", "In the block of a test or run task, in Groovy or Kotlin.", "jvmArgs(" + strings.Join(literals, ", ") + ")"},
-		{"JMH", "Each fork writes its own log, and becomes a run.",
-			words.CommandLine([]string{"java", "-jar", "benchmarks.jar", "-jvmArgsAppend", optionString(flags)})},
+		{"JMH", "Each fork writes its own log, and keeps its benchmark's options. Hotlens can also record the java command itself, " +
+			"and then tells the forks' parameters, and leaves out the logs of JMH's own three JVMs.",
+			Step{Env: env, Command: slices.Concat([]string{"java"}, inherited, []string{"-jar", "benchmarks.jar"})}.String()},
 		{"Containers", "Stop the container rather than kill it, so that the JVM finishes its log.",
 			words.CommandLine([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
 				"-e", "JAVA_TOOL_OPTIONS=" + optionString(mounted), "IMAGE"})},
@@ -68,7 +72,7 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	recorder, err := portableProfileFlags(jvm, local)
 	recipes = append(recipes, Recipe{"Production", "A profile alone, with no LogCompilation, written when the JVM exits. Like those above, " +
 		"it leaves out the environment and the system properties, but it holds the command line with its -D options.",
-		words.CommandLine(append([]string{"-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"}, recorder...))})
+		words.CommandLine(append([]string{unlockDiagnostics, "-XX:+DebugNonSafepoints"}, recorder...))})
 	if jvm.Feature < 17 {
 		save := words.CommandLine([]string{"hotlens", "record", "--print-settings", "--", jvm.Path}) + " > " + words.CommandLine([]string{local(settingsFile)})
 		recipes = slices.Insert(recipes, 0, Recipe{"First", "Before JDK 17 the recorder's settings need a file, in the folder for the logs.", save})
@@ -78,12 +82,7 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 
 // portableFlags returns flags that need no further step.
 func portableFlags(jvm JVM, opts Options, path func(name string) string) ([]string, error) {
-	file := func(name string) string {
-		if name == graphFile {
-			return path(name) // HotSpot expands no %p in this one
-		}
-		return path(strings.Replace(name, ".", "-%p.", 1))
-	}
+	file := func(name string) string { return path(perProcess(name)) }
 	flags, err := opts.compilerFlags(jvm, file)
 	if err == nil && opts.has(Profile) {
 		var recorder []string

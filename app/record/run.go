@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"syscall"
 	"time"
+
+	"github.com/hotlens/hotlens/analysis"
 )
 
 // Console connects a recording to its user.
@@ -23,6 +25,18 @@ type Console struct {
 	Kill <-chan struct{}
 }
 
+// copyingTo returns a console whose standard output also goes to w.
+func (c Console) copyingTo(w io.Writer) Console {
+	if c.Stdout != nil {
+		w = io.MultiWriter(w, c.Stdout)
+	}
+	if c.Stderr == c.Stdout && c.Stdout != nil {
+		c.Stderr = w // so that one goroutine still does all the writing
+	}
+	c.Stdout = w
+	return c
+}
+
 // Result is how a recording ended.
 type Result struct {
 	// Status is the program's exit status, or 128 plus the signal that ended it.
@@ -31,6 +45,16 @@ type Result struct {
 	HasLogs bool
 	// Notices explain an end that was not the usual one.
 	Notices []string
+	// Elapsed is the wall time of the program's process.
+	Elapsed time.Duration
+	// Scores are JMH's, if it ended well. They lack the benchmarks that failed, and those whose scores couldn't be read.
+	Scores []Score
+	// Failed holds the benchmarks that JMH said had failed. Its exit status is 0 all the same.
+	Failed []analysis.Benchmark
+}
+
+func (r *Result) say(format string, args ...any) {
+	r.Notices = append(r.Notices, fmt.Sprintf(format, args...))
 }
 
 // grace is how long an interrupted JVM has to run its shutdown hooks and write its logs.
@@ -62,18 +86,21 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 		}
 	}
 	if p.profiles {
-		if err := os.WriteFile(p.staged(settingsFile), []byte(settingsAt(p.JVM.Feature, launchPeriod)), 0o600); err != nil {
+		settings := []byte(settingsAt(p.JVM.Feature, launchPeriod))
+		if err := errors.Join(os.WriteFile(p.staged(settingsFile), settings, 0o600), os.Mkdir(p.staged(dumpFolder), 0o700)); err != nil {
 			return Result{}, err
 		}
 	}
-	end, err := p.runStep(ctx, p.program, console)
+	var printed transcript
+	watched := console
+	if p.harness != nil {
+		watched = console.copyingTo(&printed)
+	}
+	end, err := p.runStep(ctx, p.program, watched)
 	if err != nil {
 		return Result{}, err
 	}
-	result := p.examine(end)
-	if p.profiles && result.HasLogs {
-		result.Notices = append(result.Notices, p.collectProfile()...)
-	}
+	result := p.gather(end, &printed)
 	switch {
 	case p.assemble == nil || !result.HasLogs:
 	case end.signal != 0 || !hasContent(p.training):
@@ -107,6 +134,7 @@ type ending struct {
 	pid, status int
 	signal      syscall.Signal
 	started     time.Time
+	elapsed     time.Duration
 	stopped     bool
 }
 
@@ -123,6 +151,7 @@ func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending,
 		Stdin: console.Stdin, Stdout: console.Stdout, Stderr: console.Stderr,
 		WaitDelay: time.Second, // a process that the program leaves behind can hold its output open
 	}
+	cmd.Env = append(cmd.Environ(), step.Env...)
 	// Linux sends the parent-death signal when the starting thread ends, so no other goroutine may get to end it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -137,21 +166,26 @@ func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending,
 
 	interrupt, kill := ctx.Done(), console.Kill
 	var overdue <-chan time.Time
+	killed := false
 	for {
 		select {
 		case <-interrupt:
 			interrupt, overdue, end.stopped = nil, time.After(grace), true
 			process.interrupt()
 		case <-overdue:
+			killed = true
 			process.kill()
 		case <-kill:
-			kill, end.stopped = nil, true
+			kill, killed, end.stopped = nil, true, true
 			process.kill()
 		case err := <-exited:
 			if cmd.ProcessState == nil {
 				return end, err
 			}
-			end.stopped = end.stopped || ctx.Err() != nil
+			end.elapsed, end.stopped = time.Since(end.started), end.stopped || ctx.Err() != nil
+			if p.harness != nil && end.stopped && !killed {
+				p.awaitFork(time.After(grace), kill)
+			}
 			return end.with(cmd.ProcessState), nil
 		}
 	}

@@ -10,16 +10,55 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 )
 
-// RunName returns "JitDemo on JDK 26", or names the run's first file where the log doesn't name the program.
-func RunName(run *analysis.Run) string {
+// Benchmark returns "Maps.get (size = 10)".
+func Benchmark(b analysis.Benchmark) string {
+	name := b.Name
+	if method := strings.LastIndexByte(name, '.'); method > 0 {
+		name = name[strings.LastIndexByte(name[:method], '.')+1:]
+	}
+	if b.Params != "" {
+		name += " (" + b.Params + ")"
+	}
+	return name
+}
+
+// forkName returns "B.mega, fork 1", or "B.mega, avgt, fork 1".
+func forkName(fork *analysis.Fork, withMode bool) string {
+	name := Benchmark(fork.Benchmark)
+	if withMode {
+		name += ", " + fork.Mode
+	}
+	switch {
+	case fork.Number == 0:
+		return name + ", not forked"
+	case fork.Warmup:
+		return fmt.Sprintf("%s, warm-up fork %d", name, fork.Number)
+	}
+	return fmt.Sprintf("%s, fork %d", name, fork.Number)
+}
+
+// program names what a run ran, or returns "".
+func program(run *analysis.Run, withMode bool) string {
+	switch {
+	case run.Fork != nil:
+		return forkName(run.Fork, withMode)
+	case run.IsFork():
+		return "JMH fork"
+	}
 	name, _, _ := strings.Cut(run.VM.Command, " ")
+	return name
+}
+
+// RunName returns "JitDemo on JDK 26" or "B.mega, fork 1 on JDK 26", or names the run's first file where the log doesn't name the program.
+func RunName(run *analysis.Run) string {
+	name := program(run, false)
 	if run.AOT != nil && run.AOT.Map != nil && run.AOT.Map.Archive != "" {
 		name = run.AOT.Map.Archive
 	}
 	if name == "" && len(run.Files) > 0 {
 		name = run.Files[0].Path
 	}
-	if name != "" {
+	if name != "" && run.Fork == nil {
 		name = filepath.Base(name)
 	}
 	if run.VM.Version.Stated {
@@ -28,7 +67,8 @@ func RunName(run *analysis.Run) string {
 	return name
 }
 
-// FileNames names the files of some runs. It holds the paths of those files by their last parts.
+// FileNames names some runs and their files. It holds the paths of the files by their last parts, and the folders and
+// modes of forks by their benchmarks.
 type FileNames map[string][]string
 
 // NamesAmong returns the names for the files of some runs.
@@ -36,16 +76,33 @@ func NamesAmong(runs []*analysis.Run) FileNames {
 	names := FileNames{}
 	for _, run := range runs {
 		for _, f := range run.Files {
-			if name := filepath.Base(f.Path); len(names[name]) < 2 && !slices.Contains(names[name], f.Path) {
-				names[name] = append(names[name], f.Path) // two are enough to show a namesake
-			}
+			names.add(filepath.Base(f.Path), f.Path)
+		}
+		if run.Fork != nil {
+			names.add("/folders/"+Benchmark(run.Fork.Benchmark), filepath.Dir(run.Files[0].Path))
+			names.add("/modes/"+run.Fork.Name, run.Fork.Mode)
 		}
 	}
 	return names
 }
 
-// Run names a run by its first file.
-func (n FileNames) Run(run *analysis.Run) string { return n.File(run.Files[0].Path) }
+func (n FileNames) add(key, value string) {
+	if len(n[key]) < 2 && !slices.Contains(n[key], value) {
+		n[key] = append(n[key], value) // two are enough to show a namesake
+	}
+}
+
+// Run names a run by its first file, or a fork by its benchmark, with its mode and folder where those tell it apart.
+func (n FileNames) Run(run *analysis.Run) string {
+	if run.Fork == nil {
+		return n.File(run.Files[0].Path)
+	}
+	name := forkName(run.Fork, len(n["/modes/"+run.Fork.Name]) > 1)
+	if len(n["/folders/"+Benchmark(run.Fork.Benchmark)]) > 1 {
+		return filepath.Base(filepath.Dir(run.Files[0].Path)) + ": " + name
+	}
+	return name
+}
 
 // File names a file, with its folder if one of the runs has another of that name, as recordings do.
 func (n FileNames) File(path string) string {
@@ -61,7 +118,9 @@ func RunLabels(runs []*analysis.Run) (labels []string) {
 	names := NamesAmong(runs)
 	for _, run := range runs {
 		rest, namesFile := strings.CutPrefix(RunName(run), filepath.Base(run.Files[0].Path))
-		if !namesFile {
+		if run.Fork != nil {
+			rest = ""
+		} else if !namesFile {
 			rest = " · " + rest
 		}
 		labels = append(labels, fmt.Sprintf("Run %d: %s%s", run.Index, names.Run(run), rest))
@@ -78,8 +137,8 @@ func RunTitle(run *analysis.Run) string {
 	if run.VM.PID != 0 {
 		facts = append(facts, fmt.Sprintf("pid %d", run.VM.PID))
 	}
-	if program, _, _ := strings.Cut(run.VM.Command, " "); program != "" {
-		facts = append(facts, program)
+	if name := program(run, true); name != "" {
+		facts = append(facts, name)
 	}
 	return fmt.Sprintf("Run %d: %s", run.Index, strings.Join(facts, ", "))
 }
