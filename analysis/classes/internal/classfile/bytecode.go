@@ -40,7 +40,7 @@ type Instruction struct {
 // Disassemble decodes one of the class's methods.
 func (c *Class) Disassemble(m *Method) ([]Instruction, error) {
 	var code []Instruction
-	_, err := c.decode(m, func(in Instruction) { code = append(code, in) })
+	_, err := c.decode(m, nil, func(in Instruction) { code = append(code, in) })
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +48,11 @@ func (c *Class) Disassemble(m *Method) ([]Instruction, error) {
 }
 
 // Loops reports whether one of the class's methods has a backward branch.
-func (c *Class) Loops(m *Method) (bool, error) { return c.decode(m, func(Instruction) {}) }
+func (c *Class) Loops(m *Method) (bool, error) { return c.decode(m, nil, func(Instruction) {}) }
 
-func (c *Class) decode(m *Method, visit func(Instruction)) (loops bool, err error) {
-	d := decoder{cursor: &cursor{data: m.Code}, pool: c.pool}
+// decode visits each instruction. If label is set, it gives the number that stands for a branch's target.
+func (c *Class) decode(m *Method, label func(bci int) int, visit func(Instruction)) (loops bool, err error) {
+	d := decoder{cursor: &cursor{data: m.Code}, pool: c.pool, label: label}
 	for d.at < len(m.Code) {
 		d.bci, d.descriptor = d.at, ""
 		mnemonic, operands := d.instruction()
@@ -68,6 +69,7 @@ type decoder struct {
 	pool  pool
 	bci   int // of the instruction being read
 	loops bool
+	label func(bci int) int
 	// descriptor is that of the instruction being read.
 	descriptor string
 }
@@ -75,6 +77,9 @@ type decoder struct {
 // target returns the bci that a branch leads to.
 func (d *decoder) target(offset int) int {
 	d.loops = d.loops || offset <= 0
+	if d.label != nil {
+		return d.label(d.bci + offset)
+	}
 	return d.bci + offset
 }
 

@@ -21,9 +21,19 @@ type Class struct {
 	Name string
 	// SourceFile is empty if the compiler recorded none.
 	SourceFile string
-	Methods    []Method
+	// Supers names the superclass, if there is one, and then the interfaces.
+	Supers  []string
+	Methods []Method
 
-	pool pool
+	version, flags int
+	fields         []Method
+	attributes     []attribute
+	pool           pool
+}
+
+type attribute struct {
+	name string
+	body []byte
 }
 
 // Method is a method of a Class.
@@ -32,7 +42,10 @@ type Method struct {
 	// Code is empty for a native or abstract method.
 	Code []byte
 
-	lines []lineStart // by bci
+	flags      int
+	attributes []attribute
+	handlers   []byte      // the exception table
+	lines      []lineStart // by bci
 }
 
 type lineStart struct{ bci, line int }
@@ -43,19 +56,22 @@ func Parse(data []byte) (*Class, error) {
 		return nil, errors.New("it doesn't start as a class file does")
 	}
 	in := &cursor{data: data}
-	in.take(8) // the magic and the version
-	c := &Class{pool: readPool(in)}
-	in.take(2) // the access flags
-	c.Name = dotted(c.pool.text(in, c.pool.at(in, in.u2(), tagClass).first))
-	in.take(2)           // the superclass
-	in.take(2 * in.u2()) // the interfaces
+	in.take(len(Magic))
+	c := &Class{version: in.s4(), pool: readPool(in), flags: in.u2()}
+	c.Name = c.pool.class(in, in.u2())
+	if super := in.u2(); super != 0 {
+		c.Supers = append(c.Supers, c.pool.class(in, super))
+	}
 	for range in.count() {
-		c.readMember(in) // a field
+		c.Supers = append(c.Supers, c.pool.class(in, in.u2()))
+	}
+	for range in.count() {
+		c.fields = append(c.fields, c.readMember(in))
 	}
 	for range in.count() {
 		c.Methods = append(c.Methods, c.readMember(in))
 	}
-	c.readAttributes(in, "SourceFile", func(body *cursor) { c.SourceFile = c.pool.text(body, body.u2()) })
+	c.attributes = c.readAttributes(in, "SourceFile", func(body *cursor) { c.SourceFile = c.pool.text(body, body.u2()) })
 	if in.err != nil {
 		return nil, in.err
 	}
@@ -63,9 +79,8 @@ func Parse(data []byte) (*Class, error) {
 }
 
 func (c *Class) readMember(in *cursor) Method {
-	in.take(2) // the access flags
-	m := Method{Name: c.pool.text(in, in.u2()), Descriptor: c.pool.text(in, in.u2())}
-	c.readAttributes(in, "Code", func(body *cursor) { c.readCode(body, &m) })
+	m := Method{flags: in.u2(), Name: c.pool.text(in, in.u2()), Descriptor: c.pool.text(in, in.u2())}
+	m.attributes = c.readAttributes(in, "Code", func(body *cursor) { c.readCode(body, &m) })
 	slices.SortStableFunc(m.lines, func(a, b lineStart) int { return cmp.Compare(a.bci, b.bci) })
 	return m
 }
@@ -75,7 +90,7 @@ func (c *Class) readCode(in *cursor, m *Method) {
 	if m.Code = in.take(in.s4()); len(m.Code) > maxCode {
 		in.fail("a method has %d bytes of bytecode, more than a JVM allows", len(m.Code))
 	}
-	in.take(8 * in.u2()) // the exception handlers
+	m.handlers = in.take(8 * in.u2())
 	c.readAttributes(in, "LineNumberTable", func(body *cursor) {
 		for range body.count() {
 			m.lines = append(m.lines, lineStart{bci: body.u2(), line: body.u2()})
@@ -83,16 +98,19 @@ func (c *Class) readCode(in *cursor, m *Method) {
 	})
 }
 
-// readAttributes moves past a list of attributes, and reads those of one name.
-func (c *Class) readAttributes(in *cursor, wanted string, read func(body *cursor)) {
+// readAttributes reads the attributes of one name in a list, and returns the others.
+func (c *Class) readAttributes(in *cursor, wanted string, read func(body *cursor)) (others []attribute) {
 	for range in.count() {
 		name := c.pool.text(in, in.u2())
 		if body := in.take(in.s4()); name == wanted && in.err == nil {
 			part := &cursor{data: body}
 			read(part)
 			in.err = part.err
+		} else {
+			others = append(others, attribute{name, body})
 		}
 	}
+	return others
 }
 
 // Line returns the source line of a bci, or -1. Where several lines start at one bci, it chooses as a stack trace

@@ -179,6 +179,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
+		_, _ = class.Outline()
 		for _, m := range class.Methods {
 			code, _ := class.Disassemble(&m)
 			for i, in := range code {

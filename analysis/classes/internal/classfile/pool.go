@@ -34,6 +34,8 @@ type constant struct {
 	first, second int
 	bits          uint64
 	text          string
+	// raw is the text as the file has it, since decoding makes all lone surrogates alike.
+	raw []byte
 }
 
 type pool []constant
@@ -54,7 +56,8 @@ func readConstant(in *cursor) constant {
 	c := constant{tag: tag(in.u1())}
 	switch c.tag {
 	case tagUTF8:
-		c.text = decodeModifiedUTF8(in.take(in.u2()))
+		c.raw = in.take(in.u2())
+		c.text = decodeModifiedUTF8(c.raw)
 	case tagInteger, tagFloat:
 		c.bits = in.number(4)
 	case tagLong, tagDouble:
@@ -81,6 +84,11 @@ func (p pool) at(in *cursor, index int, tags ...tag) constant {
 }
 
 func (p pool) text(in *cursor, index int) string { return p.at(in, index, tagUTF8).text }
+
+// class returns the name of a class entry, with dots.
+func (p pool) class(in *cursor, index int) string {
+	return dotted(p.text(in, p.at(in, index, tagClass).first))
+}
 
 // decodeModifiedUTF8 decodes UTF-16 units that were each written as UTF-8, with two bytes for a zero. Whatever is
 // invalid becomes U+FFFD.
