@@ -24,7 +24,9 @@ type Listing struct {
 	OSR      bool
 	// Handlers says whether the compiled method itself has exception handlers.
 	Handlers Handlers
-	Form     Form
+	// BytecodeSize is the length of the compiled method's bytecode, or 0 where nothing gives it.
+	BytecodeSize int
+	Form         Form
 	// Version is what the listing, or its run, tells of the JDK. Trap numbers depend on it.
 	Version jvm.Version
 	At      source.Pos

@@ -178,6 +178,9 @@ func completeFromLog(l *asm.Listing, c *jit.Compilation) {
 	if l.Tier == asm.Unknown {
 		l.Tier = c.Tier
 	}
+	if l.BytecodeSize == 0 && !c.Native {
+		l.BytecodeSize = max(0, c.BytecodeSize)
+	}
 	switch {
 	case l.Handlers != asm.HandlersUnknown || !c.HandlersKnown:
 	case c.HasHandlers:

@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	// The groups are the compiler, the time with its padding, the id, the flags, the tier, the class and the name.
+	// The groups are the compiler, the time with its padding, the id, the flags, the tier, the class, the name and the size.
 	titleLine = regexp.MustCompile(
-		`^Compiled method \(([^)]+)\) ( *\d+) +(?:\w+: *)?(\d+)((?: +[%s!bn]+)*)(?: +([0-4-]))? +(\S.*?)::([^(]+?)(?:\(\S*)?(?: @ -?\d+)? +\((?:\d+ bytes|native)\)`)
+		`^Compiled method \(([^)]+)\) ( *\d+) +(?:\w+: *)?(\d+)((?: +[%s!bn]+)*)(?: +([0-4-]))? +(\S.*?)::([^(]+?)(?:\(\S*)?(?: @ -?\d+)? +\((?:(\d+) bytes|native)\)`)
 )
 
 // addressRange excludes its end. It is zero where the header doesn't give it.
@@ -64,6 +64,7 @@ func (l *listing) readTitle(title []byte) {
 		l.Tier = tier
 	}
 	l.Method = &jvm.Method{Class: jvm.ClassName(match[6]), Name: jvm.DecodeName(match[7])}
+	l.BytecodeSize, _ = strconv.Atoi(string(match[8]))
 }
 
 // decodedAddress returns the nmethod's address in the line with which JDK 8 opens its code.

@@ -109,6 +109,9 @@ func (e *openListing) readField(field []byte) {
 	name, value, _ := bytes.Cut(field, []byte(":"))
 	value = trimBlanks(value)
 	e.awaitsNmethod = string(name) == "compiled code" && string(value) == "nmethod"
+	if string(name) == "code size" && len(value) > 0 && scan.IsDigit(value[0]) {
+		e.BytecodeSize = leadingNumber(value)
+	}
 	if len(value) < len("''") || value[0] != '\'' || value[len(value)-1] != '\'' {
 		return
 	}
