@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +31,8 @@ func (w *Workspace) SilentFiles(logs, named []string) []string {
 		}
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return !slices.Contains(named, path) && (!extensions[extensionOf(path)] || strings.HasPrefix(filepath.Base(path), "."))
+		return !slices.Contains(named, path) &&
+			(!extensions[extensionOf(path)] || strings.HasPrefix(filepath.Base(path), ".") || isFromPIT(path))
 	})
 	slices.Sort(paths)
 	return slices.Compact(paths)
@@ -38,4 +41,18 @@ func (w *Workspace) SilentFiles(logs, named []string) []string {
 // extensionOf looks through compression, and takes all numbers for one extension.
 func extensionOf(path string) string {
 	return strings.TrimRight(filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".zst")), "0123456789")
+}
+
+// isFromPIT reports whether a file is one of the texts that PIT exports with a mutant: its details or its bytecode.
+func isFromPIT(path string) bool {
+	if filepath.Ext(path) != ".txt" {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 32))
+	return strings.HasPrefix(string(head), "MutationDetails") || strings.HasPrefix(string(head), "// class version ")
 }

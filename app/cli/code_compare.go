@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/mutation"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
@@ -32,9 +33,12 @@ func newCodeCompareCommand(env Env) *cobra.Command {
 		Use:   "compare ORIGINAL OTHER...",
 		Short: "Say whether the compiled code is the same",
 		Long: `Compares each method's last optimized listing that is not OSR. An OTHER can be a folder of mutants.
+If each side's class files lie beside its listing, a mutant is judged by the methods whose bytecode differs,
+unless --method or --ids says what to compare.
 
 The exit status is 1 if anything is different, else 3 if anything is inconclusive, else 0.`,
-		Example: `  hotlens code compare original.txt mutants/ --method Subject::twice
+		Example: `  hotlens code compare original/listing.txt mutants/
+  hotlens code compare original.txt mutants/ --method Subject::twice
   hotlens code compare out.txt --ids 20,23 -o difference.svg`,
 		Args: cobra.MatchAll(checkFileArgs, c.checkArgs),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -89,18 +93,18 @@ func (c *codeCompareCommand) report(ctx context.Context, originalPath string, ot
 			others = []side{original}
 		}
 	}
-	results, err := c.compare(ctx, original, others)
+	v, err := c.compare(ctx, original, others)
 	if err != nil {
 		return err
 	}
 	files := slices.Concat(first.Files, rest.Files)
-	if err := c.write(ctx, files, original, verdicts{others, results}); err != nil {
+	if err := c.write(ctx, files, original, v); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(files, (*analysis.File).Failed) {
 		return exitStatus(exitError)
 	}
-	return [...]error{asm.Inconclusive: exitStatus(exitInconclusive), asm.Different: exitStatus(exitDifferent)}[worst(results).Verdict]
+	return [...]error{asm.Inconclusive: exitStatus(exitInconclusive), asm.Different: exitStatus(exitDifferent)}[worst(v.results).Verdict]
 }
 
 func (c *codeCompareCommand) pickOriginal(originals []side) (side, error) {
@@ -119,22 +123,39 @@ func (c *codeCompareCommand) pickOriginal(originals []side) (side, error) {
 }
 
 // compare returns at least one result.
-func (c *codeCompareCommand) compare(ctx context.Context, original side, others []side) (results []asm.Result, err error) {
+func (c *codeCompareCommand) compare(ctx context.Context, original side, others []side) (v verdicts, err error) {
+	v.others = others
 	pattern := jvm.NewPattern(c.method)
 	switch {
 	case c.ids != nil && !slices.ContainsFunc(others, hasID(c.ids[1])):
-		return nil, fmt.Errorf("nothing to compare with: there is no listing with id %d", c.ids[1])
+		return v, fmt.Errorf("nothing to compare with: there is no listing with id %d", c.ids[1])
 	case !slices.ContainsFunc(others, side.hasListings):
-		return nil, errors.New("nothing to compare with: the other files hold no listings; " + howToPrintCode)
+		return v, errors.New("nothing to compare with: the other files hold no listings; " + howToPrintCode)
+	case c.ids == nil && c.method == "":
+		if v.mutants, err = c.judge(ctx, original, others); err != nil || v.mutants != nil {
+			v.results = slices.Concat(listOf(v.mutants, func(m mutation.Mutant) []asm.Result { return m.Results })...)
+			break
+		}
+		fallthrough
 	case c.ids == nil:
-		results, err = asm.CompareAll(ctx, original.listings, listOf(others, func(s side) []*asm.Listing { return s.listings }), pattern)
+		v.results, err = asm.CompareAll(ctx, original.listings, listOf(others, func(s side) []*asm.Listing { return s.listings }), pattern)
 	case matchesMethod(pattern, original.withID(c.ids[0])[0].Method):
-		results, err = compareIDs(ctx, original.withID(c.ids[0]), others, c.ids[1])
+		v.results, err = compareIDs(ctx, original.withID(c.ids[0]), others, c.ids[1])
 	}
-	if err == nil && len(results) == 0 {
+	if err == nil && len(v.results) == 0 {
 		err = fmt.Errorf("nothing to compare: no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
 	}
-	return results, err
+	return v, err
+}
+
+// judge returns nil if there are no class files to go by.
+func (c *codeCompareCommand) judge(ctx context.Context, original side, others []side) ([]mutation.Mutant, error) {
+	asSide := func(s side) mutation.Side { return mutation.Side{Path: s.path, Listings: s.listings} }
+	judged, err := mutation.Judge(ctx, asSide(original), listOf(others, asSide))
+	if judged.Note != "" {
+		c.env.tell("%s", judged.Note)
+	}
+	return judged.Mutants, err
 }
 
 // compareIDs compares a compilation, given in all its forms, with one compile id of each of the others.
@@ -185,6 +206,8 @@ func (c *codeCompareCommand) write(ctx context.Context, inputs []*analysis.File,
 		return writeCSV(ctx, c.env.Stdout, rowEach(v.results, v.resultJSON))
 	case c.asJSON:
 		return v.writeJSON(ctx, c.env.Stdout)
+	case !c.picture.wanted() && v.mutants != nil:
+		return v.printMutants(terminal.NewPrinter(c.env.Stdout))
 	case !c.picture.wanted():
 		return v.print(terminal.NewPrinter(c.env.Stdout))
 	}

@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/mutation"
 )
 
 // Console connects a recording to its user.
@@ -64,6 +66,9 @@ const grace = 10 * time.Second
 // from its training so far. A program that fails is no error. The Result holds even if there is one.
 func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
 	if err := claimFolder(p.Dir, p.Steps()); err != nil {
+		return Result{}, err
+	}
+	if err := os.WriteFile(p.file(mutation.ClassPathFile), []byte(strings.Join(p.launch.classPath, "\n")+"\n"), 0o600); err != nil {
 		return Result{}, err
 	}
 	if p.detour == "" {

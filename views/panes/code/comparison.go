@@ -104,6 +104,9 @@ func (c *comparison) refresh() {
 		left, right := asm.Normalize(code), asm.Normalize(otherCode)
 		result, aligned := asm.Compare(left, right), asm.Align(left, right)
 		return func() {
+			if judged, ok := c.pane.mutants.verdictOn(code.Listing, other); ok {
+				result = judged
+			}
 			c.table.SetRows(nil)
 			c.left, c.right, c.result = left, right, result
 			rows := make([]*asm.Row, len(aligned))

@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/mutation"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -41,6 +42,7 @@ type mutants struct {
 	runs, others []*analysis.Run
 	names        words.FileNames
 	results      []asm.Result
+	judged       mutation.Judgement
 	started      bool
 	// silent holds the paths of the mutants that printed nothing.
 	silent []string
@@ -76,7 +78,7 @@ func (m *mutants) reset() {
 	m.table.SetRows(nil)
 	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
 	m.names = words.NamesAmong(m.runs)
-	m.others, m.results, m.started = nil, nil, false
+	m.others, m.results, m.judged, m.started = nil, nil, mutation.Judgement{}, false
 	m.original.Options, m.original.Selected = nil, ""
 	var listed []string
 	for _, run := range m.runs {
@@ -99,7 +101,8 @@ func (m *mutants) reset() {
 }
 
 func (m *mutants) refresh() {
-	m.table.Empty = "Drop the listings of the original and a folder with those of its mutants, a file for each."
+	m.table.Empty = "Drop the listings of the original and a folder with those of its mutants, a file for each. " +
+		"With its class files beside it, each is judged by the methods that it changes."
 	if m.started || len(m.runs) < 2 {
 		m.fill()
 		return
@@ -107,17 +110,64 @@ func (m *mutants) refresh() {
 	m.started = true
 	original := m.runs[max(0, m.original.SelectedIndex())]
 	others := slices.DeleteFunc(slices.Clone(m.runs), func(run *analysis.Run) bool { return run == original })
-	listings := make([][]*asm.Listing, len(others))
+	listings, sides := make([][]*asm.Listing, len(others)), make([]mutation.Side, len(others))
 	for i, run := range others {
-		listings[i] = run.Listings
+		listings[i], sides[i] = run.Listings, sideOf(run)
 	}
 	m.comparing.Start(m.pane, "Comparing "+words.Count(len(others), "mutant"), func(ctx context.Context) (func(), error) {
 		results, err := asm.CompareAll(ctx, original.Listings, listings, jvm.Pattern{})
+		if err != nil {
+			return nil, err
+		}
+		judged, err := mutation.Judge(ctx, sideOf(original), sides)
 		return func() {
-			m.others, m.results = others, results
-			m.fill()
+			m.others, m.results, m.judged = others, results, judged
+			if m.fill(); judged.Note != "" {
+				m.pane.Say(judged.Note)
+			}
 		}, err
 	})
+}
+
+func sideOf(run *analysis.Run) mutation.Side {
+	return mutation.Side{Path: run.Listings[0].At.File.Path, Listings: run.Listings}
+}
+
+// judgedRows lists the mutants that were judged by their class files, each above its methods. Those that are
+// different are grouped where the code of all those methods matches.
+func (m *mutants) judgedRows() []*mutantRow {
+	var groups []*mutantGroup
+	bySignature := map[string]*mutantGroup{}
+	for i, mutant := range m.judged.Mutants {
+		rows, signature := []*mutantRow{{m.nameOf(m.others[i]), 1, mutant.Verdict, &mutant.Results[0]}}, mutant.Verdict.String()
+		for j, result := range mutant.Results {
+			if result.Method != nil {
+				rows = append(rows, &mutantRow{words.ShortName(result.Method), 2, result.Verdict, &mutant.Results[j]})
+			}
+			switch {
+			case mutant.Verdict != asm.Different:
+			case result.Group == asm.Unknown:
+				signature += fmt.Sprint(" only ", i)
+			default:
+				signature += fmt.Sprint(" ", words.WholeName(result.Method), result.Group)
+			}
+		}
+		if bySignature[signature] == nil {
+			bySignature[signature] = new(mutantGroup)
+			groups = append(groups, bySignature[signature])
+		}
+		group := bySignature[signature]
+		group.mutants, group.rows = group.mutants+1, append(group.rows, rows...)
+	}
+	var byVerdict [asm.Different][]*mutantRow
+	groups = slices.DeleteFunc(groups, func(group *mutantGroup) bool {
+		verdict := group.rows[0].verdict
+		if verdict != asm.Different {
+			byVerdict[verdict] = append([]*mutantRow{{label: words.Number(group.mutants) + " " + verdict.String()}}, group.rows...)
+		}
+		return verdict != asm.Different
+	})
+	return slices.Concat(byVerdict[asm.Same], byVerdict[asm.Inconclusive], underHeadings(groups))
 }
 
 // mutantGroup is the mutants whose code matches each other's in every method.
@@ -164,9 +214,9 @@ func (m *mutants) groups() []*mutantGroup {
 	return groups
 }
 
-func (m *mutants) fill() {
+func underHeadings(groups []*mutantGroup) []*mutantRow {
 	var matching, alike, alone []*mutantRow
-	for _, group := range m.groups() {
+	for _, group := range groups {
 		switch {
 		case group.likeOriginal:
 			matching = append([]*mutantRow{{label: words.Number(group.mutants) + " like the original"}}, group.rows...)
@@ -178,7 +228,20 @@ func (m *mutants) fill() {
 			alone = append(alone, group.rows...)
 		}
 	}
-	var silent []*mutantRow
+	return slices.Concat(matching, alike, alone)
+}
+
+func (m *mutants) fill() {
+	var rows, silent []*mutantRow
+	var judged string
+	switch {
+	case m.pane.filter.Text != "":
+		rows, judged = underHeadings(m.groups()), ", judged by these methods"
+	case m.judged.Mutants != nil:
+		rows, judged = m.judgedRows(), ", judged by changed methods"
+	default:
+		rows, judged = underHeadings(m.groups()), ", judged by all methods"
+	}
 	if len(m.silent) > 0 {
 		silent = []*mutantRow{{label: words.Number(len(m.silent)) + " with no code"}}
 	}
@@ -186,11 +249,7 @@ func (m *mutants) fill() {
 		why := asm.Comparison{Verdict: asm.Inconclusive, Why: "There is no listing in " + path + "."}
 		silent = append(silent, &mutantRow{filepath.Base(path), 1, why.Verdict, &asm.Result{Comparison: why}})
 	}
-	m.table.SetRows(slices.Concat(matching, alike, alone, silent))
-	judged := ", judged by all methods"
-	if m.pane.filter.Text != "" {
-		judged = ", judged by these methods"
-	}
+	m.table.SetRows(slices.Concat(rows, silent))
 	m.pane.Count.Set(words.Count(len(m.others)+len(m.silent), "mutant") + judged)
 	if row, ok := m.table.Select(func(r *mutantRow) bool { return r.result != nil }); ok {
 		m.show(row)
@@ -204,7 +263,17 @@ func (m *mutants) show(row *mutantRow) {
 			m.pane.open(result.Original, result.Listing, nil)
 			return
 		}
+		m.pane.loading.Cancel()
 		m.pane.show(nil, nil)
 		m.pane.comparison.showVerdict(result.Comparison)
 	}
+}
+
+// verdictOn returns the selected row's verdict if it is about these listings. It can rest on more than their code.
+func (m *mutants) verdictOn(original, other *asm.Listing) (asm.Comparison, bool) {
+	row, ok := m.table.Selected()
+	if !ok || m.pane.listTabs.Selected() != mutantsTab || row.result == nil || row.result.Original != original || row.result.Listing != other {
+		return asm.Comparison{}, false
+	}
+	return row.result.Comparison, true
 }
