@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -66,6 +67,36 @@ func classOf(reason, action, bytecode string) TrapClass {
 // isArrayAccess matches iaload and bastore, but not aload, which reads a local.
 func isArrayAccess(bytecode string) bool {
 	return bytecode != "" && (bytecode[1:] == "aload" || bytecode[1:] == "astore")
+}
+
+// TrapAhead returns the trap that control is bound to reach from the start of a block, or nil. It may pass through
+// blocks that only fix up values for the interpreter, as those do by which an unrolled loop's checks share one trap.
+func (c *Code) TrapAhead(block int) *Trap {
+	for i := range c.straightFrom(block) {
+		if trap := c.TrapAt(i); trap != nil {
+			return trap
+		}
+	}
+	return nil
+}
+
+// straightFrom yields the instructions from the start of a block up to the first call or choice of ways.
+func (c *Code) straightFrom(block int) iter.Seq[int] {
+	const mostBlocks = 64 // a loop may have no way out
+	return func(yield func(int) bool) {
+		for range mostBlocks {
+			b := &c.Blocks[block]
+			for i := b.First; i < b.End; i++ {
+				if flow := c.Instructions[i].Flow; !yield(i) || flow != Next && flow != Jump || c.Instructions[i].Undecoded {
+					return
+				}
+			}
+			if len(b.Successors) != 1 {
+				return
+			}
+			block = b.Successors[0].Block
+		}
+	}
 }
 
 // WholeBodyIsTrap reports whether the method's work is all left to the interpreter: from its entry, control reaches a

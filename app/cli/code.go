@@ -20,10 +20,10 @@ func newCodeCommand(env Env) *cobra.Command {
 		Short: "Read and compare compiled code",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`code needs show or compare; see "hotlens code --help"`)
+			return errors.New(`code needs show, loops or compare; see "hotlens code --help"`)
 		},
 	}
-	cmd.AddCommand(newCodeShowCommand(env), newCodeCompareCommand(env))
+	cmd.AddCommand(newCodeShowCommand(env), newCodeLoopsCommand(env), newCodeCompareCommand(env))
 	return cmd
 }
 

@@ -8,22 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
 	"github.com/hotlens/hotlens/views/terminal"
-	"github.com/hotlens/hotlens/views/words"
 )
 
 type codeShowCommand struct {
 	resultForm
-	method, syntax string
-	id, region     int
-	byID           bool
+	listingChoice
+	syntax string
 }
 
 func newCodeShowCommand(env Env) *cobra.Command {
@@ -35,13 +30,14 @@ func newCodeShowCommand(env Env) *cobra.Command {
 	}
 	c := new(codeShowCommand)
 	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.method, "method", "", "only listings of methods that contain `PATTERN`, in any case, with * for any text")
-	cmd.Flags().IntVar(&c.id, "id", 0, "only the listings with compile id `N`")
-	cmd.Flags().IntVar(&c.region, "region", 0, "only perfasm's hottest region `N`")
+	c.addChoiceFlags(cmd)
 	cmd.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
 	readsFiles(cmd, env, func(given input) error {
-		c.byID = cmd.Flags().Changed("id")
-		return c.report(cmd.Context(), given)
+		found, err := c.choose(cmd, given, &c.resultForm)
+		if err != nil {
+			return err
+		}
+		return c.report(cmd.Context(), given, found)
 	})
 	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if c.syntax != "intel" && c.syntax != "att" {
@@ -54,22 +50,7 @@ func newCodeShowCommand(env Env) *cobra.Command {
 
 func (c *codeShowCommand) att() bool { return c.syntax == "att" }
 
-func (c *codeShowCommand) report(ctx context.Context, given input) error {
-	found, candidates := c.find(given.runs)
-	if len(found) == 0 && len(given.runs) > 0 {
-		reason := errors.New("the files hold no listings of compiled code; " + howToPrintCode)
-		switch {
-		case candidates > 0:
-			reason = fmt.Errorf("no listed method matches %q; a method is written like java.util.HashMap::get", c.method)
-		case c.region != 0:
-			return fmt.Errorf("no listing that was asked for is perfasm's region %d", c.region)
-		case c.byID:
-			return fmt.Errorf("there is no listing with id %d", c.id)
-		}
-		if err := c.explainEmpty(given, reason); err != nil {
-			return err
-		}
-	}
+func (c *codeShowCommand) report(ctx context.Context, given input, found []listing) error {
 	switch {
 	case c.asJSON || c.asCSV:
 		return c.writeData(ctx, found)
@@ -79,22 +60,6 @@ func (c *codeShowCommand) report(ctx context.Context, given input) error {
 		return c.draw(ctx, given, found)
 	}
 	return c.print(ctx, found, len(given.workspace.Runs) > 1)
-}
-
-// find returns the listings that were asked for, and how many there are whatever their method.
-func (c *codeShowCommand) find(runs []*analysis.Run) (found []listing, candidates int) {
-	pattern := jvm.NewPattern(c.method)
-	for _, run := range runs {
-		for _, l := range run.Listings {
-			if c.byID && (l.ID != c.id || l.ID == asm.Unknown) || c.region != 0 && (l.Region == nil || l.Region.Number != c.region) {
-				continue
-			}
-			if candidates++; matchesMethod(pattern, l.Method) {
-				found = append(found, listing{l, run})
-			}
-		}
-	}
-	return found, candidates
 }
 
 func (c *codeShowCommand) writeData(ctx context.Context, found []listing) error {
@@ -128,7 +93,7 @@ func (c *codeShowCommand) print(ctx context.Context, found []listing, nameRuns b
 			p.Print(report.Gap())
 		}
 		if nameRuns && (i == 0 || found[i-1].run != l.run) {
-			p.Print(report.Title(fmt.Sprintf("%s, from %s", words.RunTitle(l.run), words.Path(l.At.File.Path))))
+			p.Print(l.runTitle())
 		}
 		p.Print(codereport.Text(code, c.att())...)
 	}

@@ -74,7 +74,7 @@ func InstructionNote(code *asm.Code, index int) diagram.Span {
 	note := diagram.Span{Tone: diagram.Routine}
 	var ahead *asm.Trap
 	if target := code.BlockOf(in.Target); target != asm.Unknown {
-		ahead = exitTrap(code, code.Blocks[target])
+		ahead = code.TrapAhead(target)
 	}
 	switch trap := code.TrapAt(index); {
 	case code.CrashedAt(index):

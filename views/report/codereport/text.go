@@ -135,7 +135,7 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 		for _, block := range blockAt[i] {
 			p.Line(diagram.Special, blockLabel(block))
 		}
-		look, remarks := diagram.Plain, remarksOn(in, blockAt)
+		look, remarks := diagram.Plain, remarksOn(code, in, blockAt)
 		if trap := trapAt[i]; trap != nil {
 			look = codefig.TrapTone(trap.Class)
 			remarks = slices.Insert(remarks, 0, fmt.Sprintf("TRAP %s (%s)", trapText(*trap), trap.Class))
@@ -167,12 +167,17 @@ func blockLabel(block *asm.Block) string {
 }
 
 // remarksOn returns the lines of an instruction's comment.
-func remarksOn(in *asm.Instruction, blockAt map[int][]*asm.Block) []string {
+func remarksOn(code *asm.Code, in *asm.Instruction, blockAt map[int][]*asm.Block) []string {
 	var remarks []string
 	if blocks := blockAt[in.Target]; len(blocks) > 0 {
 		jump := "to " + blocks[len(blocks)-1].Name
 		if in.Probability != asm.Unknown {
 			jump += fmt.Sprintf(", probability %.3g", in.Probability)
+		}
+		if target := code.BlockOf(in.Target); target != asm.Unknown {
+			if trap := code.TrapAhead(target); trap != nil {
+				jump += ", and trap " + trap.Name()
+			}
 		}
 		remarks = append(remarks, jump)
 	}

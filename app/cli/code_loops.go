@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/codereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+type codeLoopsCommand struct {
+	resultForm
+	listingChoice
+}
+
+func newCodeLoopsCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "loops FILE...",
+		Short: "List the loops of compiled code, with their vectors, unrolling, range checks and calls",
+		Example: `  java -XX:CompileCommand=print,App::sum App | hotlens code loops -
+  hotlens code loops jit.log --method App::sum --json`,
+	}
+	c := &codeLoopsCommand{resultForm: resultForm{dataForm: writesData(cmd), env: env, picture: new(picture)}}
+	c.addChoiceFlags(cmd)
+	readsFiles(cmd, env, func(given input) error {
+		found, err := c.choose(cmd, given, &c.resultForm)
+		switch {
+		case err != nil:
+			return err
+		case c.asJSON || c.asCSV:
+			return c.writeData(cmd.Context(), found)
+		}
+		return c.print(cmd.Context(), found, len(given.workspace.Runs) > 1)
+	})
+	return cmd
+}
+
+func (c *codeLoopsCommand) writeData(ctx context.Context, found []listing) error {
+	var rows []loopJSON
+	for _, l := range found {
+		code, err := loadCode(ctx, l.Listing)
+		if err != nil {
+			return err
+		}
+		for _, loop := range code.Loops() {
+			rows = append(rows, newLoopJSON(l, code, &loop))
+		}
+	}
+	if c.asCSV {
+		return writeCSV(ctx, c.env.Stdout, slices.Values(rows))
+	}
+	return writeJSONLists(ctx, c.env.Stdout, newJSONList("loops", rows, func(row loopJSON) loopJSON { return row }))
+}
+
+func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
+	p := terminal.NewPrinter(c.env.Stdout)
+	var last listing
+	without, cut := 0, 0
+	for _, l := range found {
+		code, err := loadCode(ctx, l.Listing)
+		if err != nil {
+			_ = p.Flush() // the first error is the one to tell
+			return err
+		}
+		loops := code.Loops()
+		if len(loops) == 0 {
+			if without++; code.Cut || slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.Undecoded }) {
+				cut++
+			}
+			continue
+		}
+		if nameRuns && last.run != l.run {
+			p.Print(l.runTitle())
+		}
+		p.Print(append(codereport.LoopTable(code, loops), report.Gap())...)
+		last = l
+	}
+	if without > 0 {
+		text := "No loop in " + words.CountOf(without, len(found), "listing") + "."
+		if cut > 0 {
+			text += " In " + words.Number(cut) + " of those, some code is missing or not decoded."
+		}
+		p.Print(report.Code(text))
+	}
+	if without < len(found) {
+		p.Print(report.Code(codereport.LoopsInferred).Toned(diagram.Routine))
+	}
+	return p.Flush()
+}
+
+type loopJSON struct {
+	Run int  `json:"run"`
+	ID  *int `json:"id"`
+	methodJSON
+	Tier        *int    `json:"tier"`
+	Compiler    *string `json:"compiler"`
+	OSR         *bool   `json:"osr"`
+	Line        *int    `json:"line"`
+	Depth       int     `json:"depth"`
+	Role        *string `json:"role"`
+	VectorBytes *int    `json:"vectorBytes"`
+	Unroll      *int    `json:"unroll"`
+	RangeChecks *int    `json:"rangeChecks"`
+	Calls       *int    `json:"calls"`
+
+	Callees    []string      `json:"callees"`
+	SlowCalls  int           `json:"slowCalls"`
+	Vectorized *bool         `json:"vectorized"`
+	Stride     *int          `json:"stride"`
+	Innermost  bool          `json:"innermost"`
+	Intrinsic  bool          `json:"intrinsic"`
+	StripMined bool          `json:"stripMined"`
+	LongNest   bool          `json:"longNest"`
+	Versions   *int          `json:"versions"`
+	LineMethod *string       `json:"lineMethod"`
+	LineFrom   *string       `json:"lineFrom"`
+	Scope      []scopeJSON   `json:"scope"`
+	Inferred   []string      `json:"inferred"`
+	Block      string        `json:"block"`
+	Address    string        `json:"address"`
+	Cut        bool          `json:"cut"`
+	Evidence   *evidenceJSON `json:"evidence"`
+}
+
+func newLoopJSON(l listing, code *asm.Code, loop *asm.Loop) loopJSON {
+	head := &code.Instructions[min(code.Blocks[loop.Head].First, len(code.Instructions)-1)] // Opto has empty blocks
+	j := loopJSON{
+		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
+		Compiler: textOrNull(l.Compiler.String()), Depth: loop.Depth, Role: textOrNull(loop.Role.String()),
+		VectorBytes: numberOrNull(loop.VectorBytes), Unroll: numberOrNull(loop.Unroll),
+		Callees: codereport.Callees(code, loop.Calls), SlowCalls: len(loop.SlowCalls), Stride: nullIf(loop.Stride, 0),
+		Innermost: loop.Innermost, Intrinsic: loop.Intrinsic, StripMined: loop.StripMined, LongNest: loop.LongNest, Versions: nullIf(loop.Versions, 0),
+		LineFrom: textOrNull(loop.ScopeBasis.String()), Scope: listOf(loop.Scope, newScopeJSON), Inferred: []string{},
+		Block: code.Blocks[loop.Head].Name, Address: words.Address(head.Address), Cut: code.Cut, Evidence: newEvidenceJSON(head.At),
+	}
+	if l.Region == nil {
+		j.OSR = &l.OSR
+	}
+	if loop.Scope != nil {
+		j.Line, j.LineMethod = j.Scope[0].Line, j.Scope[0].Method
+	}
+	if loop.Vectorized() || loop.VectorBytes == 0 {
+		j.Vectorized = new(loop.Vectorized())
+	}
+	if loop.ShowsRangeChecks() {
+		j.RangeChecks = new(len(loop.RangeChecks))
+	}
+	if loop.ShowsCalls() {
+		j.Calls = new(len(loop.Calls))
+	}
+	for key, inferred := range map[string]bool{
+		"line": j.Line != nil, "role": j.Role != nil, "unroll": j.Unroll != nil, "intrinsic": j.Intrinsic, "vectorBytes": loop.Scalable && j.VectorBytes != nil,
+	} {
+		if inferred {
+			j.Inferred = append(j.Inferred, key)
+		}
+	}
+	slices.Sort(j.Inferred)
+	return j
+}

@@ -1,0 +1,218 @@
+package codereport
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// LoopsInferred says how far to trust a table of loops.
+const LoopsInferred = "Columns with ~ are inferred from the code, and ? is unknown. No log says why a loop wasn't vectorized."
+
+// LoopTable is a listing's loops, one a row.
+func LoopTable(code *asm.Code, loops []asm.Loop) []report.Block {
+	p := report.Page{report.Title(Title(code.Listing))}
+	if code.Cut {
+		p.Line(diagram.Caution, "This is only part of the code, so loops may be missing.")
+	}
+	var head report.Row
+	for i, title := range []string{"head", "~line", "~role", "vector", "~unroll", "range checks", "calls", ""} {
+		head = append(head, report.Cell{Text: title, Tone: diagram.Routine, Right: i > 3 && title != ""})
+	}
+	rows := []report.Row{head}
+	for i := range loops {
+		l := &loops[i]
+		row := report.Row{
+			{Text: strings.Repeat("  ", l.Depth-1) + code.Blocks[l.Head].Name}, {Text: words.LoopSite(l)}, {Text: words.LoopRole(l)}, {Text: words.LoopVector(l)},
+			{Text: words.LoopUnroll(l), Right: true}, {Text: words.LoopRangeChecks(l), Right: true}, {Text: words.LoopCalls(l), Right: true},
+			{Text: LoopRemarks(code, l), Tone: diagram.Routine},
+		}
+		for i := range row {
+			if l.Role != asm.MainLoop {
+				row[i].Tone = diagram.Routine
+			}
+		}
+		rows = append(rows, row)
+	}
+	return append(p, report.Table(rows...).Indented(1))
+}
+
+// LoopRemarks returns what a loop's figures leave out, in a few words.
+func LoopRemarks(code *asm.Code, l *asm.Loop) string {
+	var remarks []string
+	add := func(applies bool, text string) {
+		if applies {
+			remarks = append(remarks, text)
+		}
+	}
+	if len(l.Scope) > 1 {
+		add(true, "inlined at "+words.ScopeSite(l.Scope[len(l.Scope)-1]))
+	}
+	add(len(l.Calls) > 0, "calls "+strings.Join(Callees(code, l.Calls), ", "))
+	add(l.Scalable, "SVE, width inferred")
+	add(l.Versions > 1, fmt.Sprint("one of ", l.Versions, " versions"))
+	add(l.StripMined, "strip-mined")
+	add(l.LongNest, "long counter")
+	add(l.Undecoded, "partly undecoded")
+	return strings.Join(remarks, "; ")
+}
+
+// Callees names what some calls lead to, each once.
+func Callees(code *asm.Code, calls []int) []string {
+	names := []string{}
+	for _, call := range calls {
+		if name := callee(code, call); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func callee(code *asm.Code, call int) string {
+	name, java := code.Callee(call)
+	if java {
+		return cmp.Or(name, "a Java method")
+	}
+	name, _, _ = strings.Cut(name, "(")
+	return cmp.Or(strings.TrimSpace(name), "an unnamed routine")
+}
+
+var scopeBases = [...]string{
+	asm.NoBasis:       "Nothing in the loop names its line. With -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints, most instructions do.",
+	asm.FromPredicate: "Inferred from the trap of a predicate before the loop, which resumes at the loop's head.",
+	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name.",
+	asm.FromBackEdge:  "Inferred from the safepoint at the jump back. In a while or for-each loop, that is on the body's last line.",
+	asm.FromIntrinsic: "Inferred from the next scope in the listing.",
+}
+
+// Loop describes a loop, with the instructions behind each fact as links.
+func Loop(code *asm.Code, l *asm.Loop, links []report.Link) []report.Block {
+	title := "Loop at " + code.Blocks[l.Head].Name
+	if l.Scope != nil {
+		title += ", " + words.LoopSite(l)
+	}
+	p := report.Page{report.Title(title), report.Prose(words.Sentence(words.LoopVerdict(l)))}
+	p.Add(report.GoTo(links...)...)
+	explain := func(text string) { p.Add(report.Prose(text).Toned(diagram.Routine)) }
+	list := func(instructions []int, text func(int) string) {
+		const most = 6
+		for _, i := range instructions[:min(most, len(instructions))] {
+			offset := code.Instructions[i].Address - code.Instructions[0].Address
+			p.Add(report.Code(fmt.Sprintf("%04x %s", offset, text(i))).Linked(report.Here(report.InstructionIndex(i))))
+		}
+		p.Add(report.AndMore(len(instructions) - most)...)
+	}
+	listChecks := func(heading string, checks []asm.Check) {
+		if len(checks) == 0 {
+			return
+		}
+		p.Add(report.Heading(heading))
+		branches, texts := make([]int, len(checks)), map[int]string{}
+		for i, check := range checks {
+			branches[i], texts[check.Branch] = check.Branch, checkText(code, check)
+		}
+		list(branches, func(i int) string { return texts[i] })
+	}
+	instruction := func(i int) string { return diagram.Shorten(code.Instructions[i].Text, 80) }
+
+	p.Add(report.Heading("Role: " + words.LoopRole(l)))
+	explain(roleMeaning(l))
+	p.Add(report.Heading("Vectors: " + words.LoopVector(l)))
+	explain(vectorMeaning(l))
+	list(l.Vectors, instruction)
+	if !l.Intrinsic {
+		p.Add(report.Heading("Unrolling: " + words.LoopUnroll(l)))
+		explain(unrollMeaning(l))
+	}
+	if l.Test != asm.Unknown && !l.Intrinsic {
+		list([]int{l.Test}, func(int) string { return "the counter's test" })
+	}
+	listChecks("Range checks in each trip", l.RangeChecks)
+	listChecks("Possible range checks", l.Unexplained)
+	listChecks("Other branches to traps", l.OtherChecks)
+	for _, calls := range []struct {
+		heading string
+		at      []int
+	}{{"Calls", l.Calls}, {"Calls on slow paths", l.SlowCalls}} {
+		if len(calls.at) > 0 {
+			p.Add(report.Heading(calls.heading))
+			list(calls.at, func(i int) string { return callee(code, i) })
+		}
+	}
+	p.Add(report.Heading("Source, innermost first"))
+	for _, frame := range l.Scope {
+		p.Add(report.Code(words.ScopeText(frame)).Linked(report.Here(report.InstructionIndex(l.ScopeAt))))
+	}
+	explain(scopeBases[l.ScopeBasis])
+	return p
+}
+
+func checkText(code *asm.Code, check asm.Check) string {
+	if check.Trap == nil {
+		mnemonic, _, _ := strings.Cut(code.Instructions[check.Branch].Text, " ")
+		return mnemonic
+	}
+	if len(check.Trap.Scope) == 0 {
+		return check.Trap.Name()
+	}
+	return check.Trap.Name() + " in " + words.ScopeSite(check.Trap.Scope[0])
+}
+
+func roleMeaning(l *asm.Loop) string {
+	const fromCounter = " Inferred from how the counter passes from loop to loop."
+	text := [...]string{
+		asm.UnknownRole: "The code doesn't show whether this is a whole loop, or which part of one.",
+		asm.PreLoop:     "It runs the first few iterations, until the main loop's vectors are aligned and its indexes in range." + fromCounter,
+		asm.MainLoop:    "It runs most iterations of a long loop." + fromCounter,
+		asm.PostLoop:    "It runs the iterations that are too few for a trip of the main loop." + fromCounter,
+	}[l.Role]
+	if l.Intrinsic {
+		return "Inferred to be in one of the JVM's own sequences, such as String.equals or the clearing of an array: it has no safepoint, trap or scope."
+	}
+	if l.StripMined {
+		text += " It is strip-mined: an outer loop, which isn't listed, polls for a safepoint."
+	}
+	if l.LongNest {
+		text += " An outer loop, which isn't listed, turns the long counter into an int."
+	}
+	if l.Versions > 1 {
+		text += fmt.Sprintf(" The listing has %d versions of this loop, as after unswitching, multiversioning or peeling an outer loop.", l.Versions)
+	}
+	return text
+}
+
+func vectorMeaning(l *asm.Loop) string {
+	switch {
+	case l.Scalable:
+		return "SVE's instructions don't state a width. It is inferred from how far their addresses advance."
+	case l.Vectorized():
+		return "These instructions work on packed values:"
+	case l.Undecoded:
+		return "Some of its instructions are not decoded."
+	case l.VectorBytes == asm.Unknown:
+		return "It moves vectors, but that may be an intrinsic's doing."
+	case !l.Innermost:
+		return "This is about its own instructions, not those of the loops in it."
+	}
+	return "No instruction works on packed values. No log says why: any checks and calls below are only what can be seen."
+}
+
+func unrollMeaning(l *asm.Loop) string {
+	step := "Its counter advances by " + strconv.Itoa(l.Stride) + " a trip"
+	switch {
+	case l.Unroll > 1:
+		return fmt.Sprintf("%s, and by %d in the pre- or post-loop. Vector lanes count as iterations.", step, l.Stride/l.Unroll)
+	case l.Stride != 0 && l.Unroll == asm.Unknown:
+		return step + ", but no pre- or post-loop shows the step of the source."
+	case l.Stride != 0:
+		return step + "."
+	}
+	return "No counter with a constant step was found, and only a loop that has one is unrolled."
+}
