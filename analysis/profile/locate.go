@@ -187,20 +187,21 @@ func (c *choice) compare(d *choice, now time.Duration) int {
 	if c.fit != d.fit || c.fit == ruledOut {
 		return cmp.Compare(c.fit, d.fit)
 	}
-	valid := c.ended > now
-	return cmp.Or(compareBools(valid, d.ended > now),
-		compareBools(valid && c.Optimized(), valid && d.Optimized()), compareBools(valid && !c.OSR, valid && !d.OSR),
-		cmp.Compare(c.installed, d.installed))
+	return cmp.Or(cmp.Compare(c.rank(now), d.rank(now)), cmp.Compare(c.installed, d.installed))
 }
 
-func compareBools(a, b bool) int {
+func (c *choice) rank(now time.Duration) int {
 	switch {
-	case a == b:
+	case c.ended <= now:
 		return 0
-	case a:
+	case !c.Optimized() && c.OSR:
 		return 1
+	case !c.Optimized():
+		return 2
+	case c.OSR:
+		return 3
 	}
-	return -1
+	return 4
 }
 
 // maxUnmarkedDepth bounds how far inwards frames that don't say so are taken to be inlined.
