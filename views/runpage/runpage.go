@@ -101,7 +101,7 @@ func (c *composer) page(ctx context.Context, results []runreport.RunResult) html
 	}
 	sections[0].ID = top
 	sections[0].Blocks = slices.Insert(sections[0].Blocks, 1, c.scope()...)
-	return html.Page{Title: title + " · Hotlens report", Sections: append(sections, c.closing()), Redact: redact}
+	return html.Page{Title: title + " · Hotlens report", Sections: append(sections, c.closing()), Redact: words.Redact}
 }
 
 // runs lists the runs, and describes those that matter most, in their own order.

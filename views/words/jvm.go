@@ -54,7 +54,7 @@ func ShareableFlags(vm jvm.VM) string {
 }
 
 // JVMNotes returns the lines in which an export states its JVM.
-func JVMNotes(vm jvm.VM) []string { return []string{JDK(vm), "Flags: " + ShareableFlags(vm)} }
+func JVMNotes(vm jvm.VM) []string { return []string{JDK(vm), "Flags: " + Redact(ShareableFlags(vm))} }
 
 // ComparedJVMNotes is JVMNotes for the two sides of a comparison, each under its label.
 func ComparedJVMNotes(firstLabel string, first jvm.VM, secondLabel string, second jvm.VM) []string {
@@ -68,9 +68,9 @@ func ComparedJVMNotes(firstLabel string, first jvm.VM, secondLabel string, secon
 
 var optionWord = regexp.MustCompile(`(?:^|[^\w-])(-\S+)`)
 
-// WithoutPrivateValues does for a text that may quote a command line what ShareableFlags does for options. Nothing
+// withoutPrivateValues does for a text that may quote a command line what ShareableFlags does for options. Nothing
 // marks the end of a value there, so all that follows the first one goes too.
-func WithoutPrivateValues(text string) string {
+func withoutPrivateValues(text string) string {
 	for _, at := range optionWord.FindAllStringSubmatchIndex(text, -1) {
 		word := text[at[2]:at[3]]
 		if name := privateOption.FindString(word); name != "" && word != name+"<omitted>" {

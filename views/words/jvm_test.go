@@ -31,3 +31,10 @@ func TestJVMNotesSayWhatIsUnknown(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestJVMNotesLeaveOutFolders(t *testing.T) {
+	vm := jvm.VM{Args: jvm.SplitOptions("-XX:LogFile=/home/al/My Work/jit.log -Dk=v -javaagent:/home/al/a.jar=key -Xbatch")}
+	if got := JVMNotes(vm)[1]; !strings.HasPrefix(got, "Flags: -XX:LogFile=…/jit.log -Dk=<omitted> -javaagent:…/a.jar=<omitted> -Xbatch (values") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,4 +1,4 @@
-package runpage
+package words
 
 import (
 	"cmp"
@@ -26,7 +26,7 @@ func TestRedact(t *testing.T) {
 		"see https://bugreport.java.com/bugreport/a.b": "",
 		"<klass name='[Ljava/lang/String;'/></parse>":  "",
 	} {
-		if got := redact(text); got != cmp.Or(want, text) {
+		if got := Redact(text); got != cmp.Or(want, text) {
 			t.Errorf("%s became %s", text, got)
 		}
 	}

@@ -1,10 +1,8 @@
-package runpage
+package words
 
 import (
 	"regexp"
 	"strings"
-
-	"github.com/hotlens/hotlens/views/words"
 )
 
 // A folder's name can be several words. Nothing says where such a path ends, so it ends after a word with an extension
@@ -19,9 +17,9 @@ const (
 // folders matches what comes before an absolute path, and then its folders. A class written with slashes is no path.
 var folders = regexp.MustCompile(`(^|file:/?/?|[\s=:;,'"“(\[@])(?:/?[A-Za-z]:[\\/]|/|\\\\)(?:` + folderName + `[/\\])+`)
 
-// redact takes out of a text what could tell a stranger about the user's machine or secrets.
-func redact(text string) string {
-	if text = words.WithoutPrivateValues(text); strings.ContainsAny(text, `/\`) {
+// Redact takes out of a text what could tell a stranger about the user's machine or secrets.
+func Redact(text string) string {
+	if text = withoutPrivateValues(text); strings.ContainsAny(text, `/\`) {
 		text = folders.ReplaceAllString(text, "${1}…/")
 	}
 	return text
