@@ -40,12 +40,12 @@ var importRules = []importRule{
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`, mayUse: plumbing},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2|machine)`},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare|experiment)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2|machine)`},
 	{name: "readers don't know the table or the joiner", from: `/analysis/internal/read/.*`, mustNotUse: `/analysis|/analysis/internal/(formats|join)`},
 	{name: "the table doesn't know the joiner", from: `/analysis/internal/formats`, mustNotUse: `/analysis|/analysis/internal/join`},
 	{name: "the joiner doesn't know the loader", from: `/analysis/internal/join`, mustNotUse: `/analysis|/analysis/internal/inputs`},
-	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/findings(/.*)?`, mustNotUse: `/analysis/findings`},
-	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, mustNotUse: `/analysis/compare`},
+	{name: "analysis doesn't know findings", from: `/analysis(/.*)?`, except: `/analysis/(findings|experiment)(/.*)?`, mustNotUse: `/analysis/findings`},
+	{name: "analysis doesn't know compare", from: `/analysis(/.*)?`, except: `/analysis/experiment`, mustNotUse: `/analysis/compare`},
 }
 
 // importGraph gives the imports of each of this module's packages.

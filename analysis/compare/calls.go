@@ -25,6 +25,7 @@ func (j *jitComparison) compareTrees(a, b *jit.Compilation) {
 	default:
 		root := callPlace{old: sideOf(a), new: sideOf(b), sameBytecode: a.BytecodeSize == b.BytecodeSize}
 		j.compareCalls(root, jit.PairCalls(a.Tree.Calls, b.Tree.Calls))
+		j.compareAllocations(a, b)
 	}
 }
 
@@ -37,7 +38,7 @@ func (j *jitComparison) compareCalls(caller callPlace, pairs []jit.CallPair) {
 		}
 		place := callPlace{
 			old: caller.old.below(pair.BeforeIndex, a), new: caller.new.below(pair.AfterIndex, b),
-			chain: fmt.Sprint(caller.chain, " ", b.BCI, b.Callee), sameBytecode: a.Size == b.Size,
+			chain: fmt.Sprint(caller.chain, " ", b.BCI, " ", stableName(b.Callee)), sameBytecode: a.Size == b.Size,
 		}
 		if a.Outcome == jit.Inlined && b.Outcome == jit.Inlined {
 			j.compareCalls(place, pair.Calls)
@@ -90,10 +91,14 @@ func (j *jitComparison) compareOutcomes(place callPlace, a, b *jit.Call) {
 		change.Before += " (" + a.Callee.Short() + ")"
 	}
 	change.Minor = change.Minor || levelOf(place.new.Compilation) != optimized
-	if key := place.chain + change.Before + change.After; !j.reported[key] {
-		j.reported[key] = true
-		j.Changes = append(j.Changes, change)
+	what := stableName(b.Callee)
+	if change.Kind == ReasonChanged {
+		what += change.Before + change.After
 	}
+	if site, ok := place.new.Compilation.Site(place.new.Path); ok {
+		change.topic.site = fmt.Sprint(stableName(site.Caller), " ", b.BCI, " ", what)
+	}
+	j.add(change, place.chain+what)
 }
 
 func outcomeText(call *jit.Call) string {
@@ -130,15 +135,15 @@ func (j *jitComparison) reasonsDiffer(before, after string) bool {
 	if !knownA || !knownB {
 		return !strings.EqualFold(before, after)
 	}
-	if !overlap(a.Version, j.after.vm.Version) || !overlap(b.Version, j.before.vm.Version) || !overlap(a.Version, b.Version) {
+	if !overlap(a.Version, j.after.VM.Version) || !overlap(b.Version, j.before.VM.Version) || !overlap(a.Version, b.Version) {
 		return false
 	}
 	// Formats and JDKs record different steps of a call that is taken up again.
-	alike := j.before.described == j.after.described && overlap(j.before.vm.Version, j.after.vm.Version)
+	alike := j.before.described == j.after.described && overlap(j.before.VM.Version, j.after.VM.Version)
 	if !alike && a.Sequel != jit.Settled && b.Sequel != jit.Settled {
 		return false
 	}
-	meaningA, _ := jit.Explain(before, jit.NoCompiler, j.before.vm)
-	meaningB, _ := jit.Explain(after, jit.NoCompiler, j.before.vm)
+	meaningA, _ := jit.Explain(before, jit.NoCompiler, j.before.VM)
+	meaningB, _ := jit.Explain(after, jit.NoCompiler, j.before.VM)
 	return meaningA.Meaning != meaningB.Meaning
 }

@@ -20,6 +20,8 @@ const (
 	NoLongerInlined    Kind = "no-longer-inlined"
 	NewlyInlined       Kind = "newly-inlined"
 	ReasonChanged      Kind = "reason-changed"
+	NewlyEliminated    Kind = "newly-eliminated"
+	NoLongerEliminated Kind = "no-longer-eliminated"
 	NewDeoptimization  Kind = "new-deoptimization"
 	DeoptimizationGone Kind = "deoptimization-gone"
 	TierChanged        Kind = "tier-changed"
@@ -35,6 +37,8 @@ var titles = map[Kind]string{
 	NoLongerInlined:    "No longer inlined",
 	NewlyInlined:       "Newly inlined",
 	ReasonChanged:      "Reason changed",
+	NewlyEliminated:    "Allocation newly eliminated",
+	NoLongerEliminated: "Allocation no longer eliminated",
 	NewDeoptimization:  "New deoptimization",
 	DeoptimizationGone: "Deoptimization gone",
 	TierChanged:        "Final tier changed",
@@ -70,8 +74,10 @@ type Change struct {
 	Method *jvm.Method
 	// Callee is set for a call's change.
 	Callee *jvm.Method
-	// Name is the class or package, for a change of an AOT cache.
+	// Name is the class or package, for a change of an AOT cache, and the class of an allocation.
 	Name string
+	// Allocation is the bytecode that allocates, for an allocation's change.
+	Allocation *jit.Frame
 	// Before and After are short facts, such as "not inlined: hot method too big" and "inlined".
 	Before, After string
 	Old, New      Side
@@ -79,9 +85,16 @@ type Change struct {
 	Delta int64
 	// Minor is set for what seldom matters, such as C1's work and calls that hardly ever run. These come last.
 	Minor bool
+	// Share is the part of the CPU samples that fell in the changed code itself, in the run where that is greater. It
+	// is nil unless a run has a profile. Across repeats it is the mean.
+	Share *float64
+	// OldRun and NewRun are the runs that Old and New are in.
+	OldRun, NewRun *analysis.Run
 
 	// weight orders the changes of one rank.
 	weight float64
+	// topic names the change in any two runs of the program.
+	topic topic
 }
 
 // Side is where one run shows a change. It is zero where that run lacks the subject.
@@ -106,6 +119,16 @@ type Report struct {
 
 // Runs compares the JIT's work in two runs, and their AOT caches. It says in Caveats what only one of them shows.
 func Runs(before, after *analysis.Run) Report {
+	r := comparePair(newJITRun(before), newJITRun(after))
+	if r.Compared > 0 && (inBackground(before.VM) || inBackground(after.VM)) {
+		r.caveat("Without -Xbatch, timing alone makes two runs differ. Repeats of each tell that from a change: " +
+			"see \"hotlens try\" and \"hotlens diff --repeats\".")
+	}
+	Sort(r.Changes)
+	return r
+}
+
+func comparePair(before, after *jitRun) Report {
 	var r Report
 	if before.Wrapped() || after.Wrapped() {
 		r.caveat("A run has a file with wrapped lines, whose cut names would pass for changes, so nothing is compared. " +
@@ -115,12 +138,17 @@ func Runs(before, after *analysis.Run) Report {
 	if before.JIT.Coverage().Snapshot || after.JIT.Coverage().Snapshot {
 		r.caveat("A crash file or a code list has too little of a run's history, so the JIT's work is not compared.")
 	} else if r.bothHave("compilations", len(before.JIT.Compilations) > 0, len(after.JIT.Compilations) > 0) {
-		compareJIT(&r, newJITRun(before), newJITRun(after))
+		compareJIT(&r, before, after)
 	}
 	if r.bothHave("an AOT cache", before.AOT != nil, after.AOT != nil) {
 		compareCaches(&r, before.AOT, after.AOT)
 	}
-	slices.SortStableFunc(r.Changes, byImportance)
+	for i := range r.Changes {
+		c := &r.Changes[i]
+		c.OldRun, c.NewRun = before.Run, after.Run
+		c.topic.kind, c.topic.effect, c.topic.name = c.Kind, c.Effect, c.Name
+		c.weigh()
+	}
 	return r
 }
 
@@ -142,13 +170,17 @@ func (r *Report) caveat(format string, args ...any) {
 
 // ranks orders the kinds. Lost and gained inlining share a rank, so that hotness orders them.
 var ranks = map[Kind]int{
-	NoLongerInlined: 0, NewlyInlined: 0, ReasonChanged: 1, NewDeoptimization: 2, TierChanged: 3, DeoptimizationGone: 4,
+	NoLongerInlined: 0, NewlyInlined: 0, NoLongerEliminated: 0, NewlyEliminated: 0, ReasonChanged: 1, NewDeoptimization: 2, TierChanged: 3, DeoptimizationGone: 4,
 	CodeSizeChanged: 5, ClassLost: 6, ClassGained: 7, LinksLost: 8, LinksGained: 9, PackageSizeChanged: 10,
 }
+
+// Sort puts the most important changes first.
+func Sort(changes []Change) { slices.SortStableFunc(changes, byImportance) }
 
 func byImportance(a, b Change) int {
 	return cmp.Or(
 		falseFirst(a.Minor, b.Minor),
+		cmp.Compare(b.share(), a.share()),
 		cmp.Compare(ranks[a.Kind], ranks[b.Kind]),
 		falseFirst(a.inJDK(), b.inJDK()),
 		cmp.Compare(b.weight, a.weight),

@@ -38,7 +38,7 @@ func (j *jitComparison) compareDeoptimizations(pair methodPair) {
 			continue
 		}
 		change.weight = float64(abs(change.Delta))
-		j.Changes = append(j.Changes, change)
+		j.add(change, cause)
 	}
 }
 

@@ -15,6 +15,12 @@ const (
 	codeNoisePercent = 10
 )
 
+// leftOut starts a caveat that counts something in one pair of runs.
+const leftOut = "Left out: "
+
+// hugeMethodLimit is the size of bytecode above which HotSpot leaves a method to the interpreter, and logs nothing.
+const hugeMethodLimit = 8000
+
 // jitComparison gathers the changes between the compilations of two runs.
 type jitComparison struct {
 	*Report
@@ -43,11 +49,11 @@ func compareJIT(r *Report, before, after *jitRun) {
 		j.compareMethod(pair)
 	}
 	if j.uncertain > 0 {
-		r.caveat("Left out: %s whose lines may belong to another compilation. -Xbatch or -XX:+LogCompilation avoids that.",
+		r.caveat(leftOut+"%s whose lines may belong to another compilation. -Xbatch or -XX:+LogCompilation avoids that.",
 			counted(j.uncertain, "inline tree", "inline trees"))
 	}
 	if ambiguous > 0 {
-		r.caveat("Left out: %s with no sure match among overloads or generated classes of the same name.",
+		r.caveat(leftOut+"%s with no sure match among overloads or generated classes of the same name.",
 			counted(ambiguous, "method", "methods"))
 	}
 }
@@ -64,12 +70,9 @@ func (j *jitComparison) explainGaps() {
 	if !a.recorded && !b.recorded && j.bothHave("invalidations", a.hasEndings, b.hasEndings) {
 		j.bothHave("which traps fired", a.hasTraps, b.hasTraps)
 	}
-	if !overlap(a.vm.Version, b.vm.Version) {
+	if !overlap(a.VM.Version, b.VM.Version) {
 		j.caveat("The runs are from %v and %v. The JDK's own methods may differ, and wording that only one has is not compared.",
-			a.vm.Version, b.vm.Version)
-	}
-	if inBackground(a.vm) || inBackground(b.vm) {
-		j.caveat("Without -Xbatch, timing alone makes two runs differ. Compare two runs of the same program to see how much.")
+			a.VM.Version, b.VM.Version)
 	}
 }
 
@@ -161,11 +164,21 @@ func (j *jitComparison) compareTiers(pair methodPair) {
 		change.Effect, lowRun, lowLife = Worse, j.after, pair.after
 	}
 	// A method needs no optimized code of its own where it is inlined, nor where it was never run.
-	givenUp := lowLife != nil && len(lowLife.NotCompilable) > 0
-	if !givenUp && (high != optimized || lowLife == nil || lowRun.callees[j.method.StableName()].inlinedInOptimized) {
+	facts, called := lowRun.callees[j.method.StableName()]
+	givenUp := lowLife != nil && len(lowLife.NotCompilable) > 0 || lowLife == nil && called && facts.size > hugeMethodLimit
+	if !givenUp && (high != optimized || lowLife == nil || facts.inlinedInOptimized) {
 		change.Effect, change.Minor = Neutral, true
 	}
-	j.Changes = append(j.Changes, change)
+	j.add(change, "")
+}
+
+// add reports a change of the method, once. What tells it from the method's other changes of that kind.
+func (j *jitComparison) add(change Change, what string) {
+	change.topic.place = stableName(j.method) + " " + what
+	if key := fmt.Sprint(change.topic.place, change.Kind, change.Before, change.After); !j.reported[key] {
+		j.reported[key] = true
+		j.Changes = append(j.Changes, change)
+	}
 }
 
 func tierText(life *jit.Life, c *jit.Compilation) string {
@@ -193,10 +206,10 @@ func (j *jitComparison) compareSizes(a, b *jit.Compilation) {
 	if before <= 0 || after <= 0 || abs(delta) < codeNoiseBytes || abs(delta)*100 < before*codeNoisePercent {
 		return
 	}
-	j.Changes = append(j.Changes, Change{
+	j.add(Change{
 		Kind: CodeSizeChanged, Method: j.method, Before: bytesText(before), After: bytesText(after), Old: sideOf(a), New: sideOf(b),
 		Delta: delta, Minor: levelOf(b) != optimized, weight: float64(abs(delta)),
-	})
+	}, fmt.Sprint(b.OSR, b.EntryBCI, delta > 0))
 }
 
 func sideOf(c *jit.Compilation) Side {

@@ -8,7 +8,7 @@ import (
 
 // jitRun is one run's compilations, and what its logs are able to show.
 type jitRun struct {
-	vm    jvm.VM
+	*analysis.Run
 	lives []*jit.Life
 	// recorded is set for a Flight Recorder file alone, which lacks the first compilations and perhaps the last.
 	recorded bool
@@ -17,6 +17,8 @@ type jitRun struct {
 	hasTrees, hasTraps, hasEndings bool
 	// callees holds what the trees say about the methods of each stable name.
 	callees map[jvm.Method]calleeFacts
+	// eliminated holds the allocations that any compilation did away with.
+	eliminated map[bytecode]bool
 }
 
 type calleeFacts struct {
@@ -27,7 +29,8 @@ type calleeFacts struct {
 
 func newJITRun(run *analysis.Run) *jitRun {
 	covered := run.JIT.Coverage()
-	r := &jitRun{vm: run.VM, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported && !covered.LastTrapsOnly && !covered.RecordedTrapsOnly, callees: map[jvm.Method]calleeFacts{}}
+	r := &jitRun{Run: run, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported && !covered.LastTrapsOnly && !covered.RecordedTrapsOnly, callees: map[jvm.Method]calleeFacts{},
+		eliminated: map[bytecode]bool{}}
 	for _, life := range run.JIT.Lives() {
 		if life.Method != nil {
 			r.lives = append(r.lives, life)
@@ -37,6 +40,9 @@ func newJITRun(run *analysis.Run) *jitRun {
 	for _, c := range run.JIT.Compilations {
 		r.hasTrees = r.hasTrees || c.Tree != nil
 		tiered = tiered || levelOf(c) == profiled
+		for _, a := range eliminatedAllocations(c) {
+			r.eliminated[bytecodeOf(a.Frames[0])] = true
+		}
 		for _, call := range c.Tree.All() {
 			r.noteCallee(call, levelOf(c) == optimized)
 		}

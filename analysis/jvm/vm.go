@@ -16,6 +16,10 @@ type VM struct {
 	Command string   // the main class and its arguments
 	PID     int
 	Start   time.Time // the moment of uptime 0
+	// Uptime is when the JVM, on its way out, stopped logging.
+	Uptime time.Duration
+	// Home and ClassPath are the properties java.home and java.class.path.
+	Home, ClassPath string
 }
 
 // Flag returns the value that the command line last gave to a -XX: option, "true" or "false" for a switch.

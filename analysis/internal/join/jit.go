@@ -54,6 +54,7 @@ func (g *group) mergeRecords(ctx context.Context) {
 func mergeVM(vm, other jvm.VM) jvm.VM {
 	vm.Name, vm.Release = cmp.Or(vm.Name, other.Name), cmp.Or(vm.Release, other.Release)
 	vm.Command, vm.PID = cmp.Or(vm.Command, other.Command), cmp.Or(vm.PID, other.PID)
+	vm.Uptime, vm.Home, vm.ClassPath = cmp.Or(vm.Uptime, other.Uptime), cmp.Or(vm.Home, other.Home), cmp.Or(vm.ClassPath, other.ClassPath)
 	vm.Version = vm.Version.Narrow(other.Version)
 	if vm.Args == nil {
 		vm.Args = other.Args

@@ -167,6 +167,7 @@ func (r *eventReader) readStructure() {
 		r.inTTY = true
 	case "tty_done", "compilation_log":
 		r.inTTY, r.run.eventsEnded = false, true
+		r.run.vm.Uptime = max(r.run.vm.Uptime, r.stamp())
 	case "destroy_vm":
 		r.run.vmDestroyed = true
 	case "hotspot_log_done":

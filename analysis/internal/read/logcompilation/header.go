@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -16,6 +17,17 @@ var headerFields = map[string]func(vm *jvm.VM, text string){
 	"info":    readInfo,
 	"args":    func(vm *jvm.VM, text string) { vm.Args = jvm.SplitOptions(text) },
 	"command": func(vm *jvm.VM, text string) { vm.Command = text },
+	"properties": func(vm *jvm.VM, text string) {
+		vm.Home, vm.ClassPath = property(text, "java.home"), property(text, "java.class.path")
+	},
+}
+
+// nextProperty matches the start of a line of <properties>, whose lines have been joined by spaces.
+var nextProperty = regexp.MustCompile(` [a-z]\w*(?:\.\w+)+=`)
+
+func property(text, name string) string {
+	_, value, _ := strings.Cut(" "+text, " "+name+"=")
+	return strings.TrimSpace(nextProperty.Split(value, 2)[0])
 }
 
 var (

@@ -1,0 +1,155 @@
+// Package experiment answers "did it help?" for a program that was run several times before and after a change: how
+// its time moved, which findings came and went, and what the JIT did differently every time.
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/compare"
+)
+
+// Experiment is the runs of two sides. Neither is empty.
+type Experiment struct {
+	Before, After Side
+}
+
+// Side is the repeats of one way to run a program.
+type Side struct {
+	Runs []*analysis.Run
+	// Library holds the program's class files, or is nil.
+	Library *classes.Library
+	// notes has one for each run, which is nil if Hotlens didn't record it. The runs of one recording share theirs.
+	notes []*Note
+}
+
+// NewSide takes runs as repeats, and reads the notes that were recorded with them.
+func NewSide(runs []*analysis.Run, library *classes.Library) Side {
+	side, read := Side{Runs: runs, Library: library}, map[string]*Note{}
+	for _, run := range runs {
+		dir := folderOf(run)
+		if _, ok := read[dir]; !ok {
+			read[dir] = NoteOf(run)
+		}
+		side.notes = append(side.notes, read[dir])
+	}
+	return side
+}
+
+// Find returns the experiments that Hotlens ran and a workspace holds, in the order of their first runs.
+func Find(ws *analysis.Workspace) []Experiment {
+	all := NewSide(ws.Runs, ws.Library)
+	var found []Experiment
+	indexes := map[string]int{}
+	for i, note := range all.notes {
+		if note == nil || note.Experiment == "" || note.Seconds == 0 {
+			continue
+		}
+		if _, ok := indexes[note.Experiment]; !ok {
+			indexes[note.Experiment] = len(found)
+			found = append(found, Experiment{Side{Library: ws.Library}, Side{Library: ws.Library}})
+		}
+		side := &found[indexes[note.Experiment]].Before
+		if len(note.Flags) > 0 {
+			side = &found[indexes[note.Experiment]].After
+		}
+		side.Runs, side.notes = append(side.Runs, all.Runs[i]), append(side.notes, note)
+	}
+	return slices.DeleteFunc(found, func(e Experiment) bool { return len(e.Before.Runs) == 0 || len(e.After.Runs) == 0 })
+}
+
+// Holds reports whether a run is on either side.
+func (e Experiment) Holds(run *analysis.Run) bool {
+	return slices.Contains(e.Before.Runs, run) || slices.Contains(e.After.Runs, run)
+}
+
+// Flags returns the flags that Hotlens tried, running the sides in turn. It is empty for any other runs.
+func (e Experiment) Flags() []string {
+	first := e.After.notes[0]
+	for _, note := range slices.Concat(e.Before.notes, e.After.notes) {
+		if note == nil || note.Experiment == "" || note.Experiment != first.Experiment {
+			return nil
+		}
+	}
+	return first.Flags
+}
+
+// Result is what an experiment shows.
+type Result struct {
+	Experiment
+	Times
+	// Report holds the changes that hold across the repeats.
+	compare.Report
+	// Fixed holds the findings of every run before that no run after has, and Introduced the reverse. Remaining holds
+	// those that advised the flags which were tried, and are not fixed.
+	Fixed, Introduced, Remaining []Finding
+	Totals                       []Total
+}
+
+// Judge compares the sides.
+func (e Experiment) Judge(ctx context.Context) (*Result, error) {
+	if len(e.Before.Runs) == 0 || len(e.After.Runs) == 0 {
+		return nil, errors.New("a side of the experiment has no run")
+	}
+	r := &Result{Experiment: e, Times: e.times()}
+	for _, p := range e.programs() {
+		if len(p.before) == 0 || len(p.after) == 0 {
+			r.Caveats = append(r.Caveats, "Only one side ran "+cmp.Or(p.name, "a program that is no benchmark")+", so that is not compared.")
+			continue
+		}
+		report, err := compare.Repeats(ctx, p.before, p.after)
+		if err != nil {
+			return nil, err
+		}
+		r.add(report)
+		r.addTotals(p)
+		if err := r.addFindings(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	compare.Sort(r.Changes)
+	return r, nil
+}
+
+func (r *Result) add(report compare.Report) {
+	r.Changes = append(r.Changes, report.Changes...)
+	r.Compared, r.Classes, r.Pools = r.Compared+report.Compared, r.Classes+report.Classes, r.Pools+report.Pools
+	for _, caveat := range report.Caveats {
+		if !slices.Contains(r.Caveats, caveat) {
+			r.Caveats = append(r.Caveats, caveat)
+		}
+	}
+}
+
+// program is the runs that repeat each other: those of one benchmark, or else all.
+type program struct {
+	name          string
+	before, after []*analysis.Run
+}
+
+func (e Experiment) programs() []*program {
+	var programs []*program
+	of := func(run *analysis.Run) *program {
+		name := benchmarkOf(run)
+		i := slices.IndexFunc(programs, func(p *program) bool { return p.name == name })
+		if i < 0 {
+			i, programs = len(programs), append(programs, &program{name: name})
+		}
+		return programs[i]
+	}
+	for _, run := range e.Before.Runs {
+		p := of(run)
+		p.before = append(p.before, run)
+	}
+	for _, run := range e.After.Runs {
+		p := of(run)
+		p.after = append(p.after, run)
+	}
+	return programs
+}
+
+func benchmarkOf(*analysis.Run) string { return "" }

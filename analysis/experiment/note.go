@@ -1,0 +1,86 @@
+package experiment
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+)
+
+// Note is what a recording's folder says of how it was made. Anyone can have written it, so its command is to be
+// shown to the user before it is run.
+type Note struct {
+	Version int `json:"version"`
+	// Command is java and its arguments, without Flags and without the flags that log.
+	Command []string `json:"command"`
+	WorkDir string   `json:"workDir"`
+	// Experiment is shared by the recordings of one. Those of its second side have Flags.
+	Experiment string   `json:"experiment,omitempty"`
+	Flags      []string `json:"flags,omitempty"`
+	// Seconds is the time from the start of the process to its end, or 0 if it failed or was stopped.
+	Seconds float64 `json:"seconds"`
+	Scores  []Score `json:"scores,omitempty"`
+}
+
+// Score is what JMH measured for one benchmark.
+type Score struct {
+	// Name tells it from the others: by its parameters and its mode too, if need be.
+	Name           string `json:"name"`
+	Unit           string `json:"unit"`
+	HigherIsBetter bool   `json:"higherIsBetter"`
+	// Forks holds the mean of each fork.
+	Forks []float64 `json:"forks"`
+}
+
+const (
+	noteVersion  = 1
+	maxNoteBytes = 16 << 20
+)
+
+func notePath(dir string) string { return filepath.Join(dir, ".hotlens", "run.json") }
+
+// Write stores the note in a recording's folder.
+func (n Note) Write(dir string) error {
+	n.Version = noteVersion
+	data, err := json.MarshalIndent(n, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(notePath(dir), append(data, '\n'), 0o600)
+}
+
+// NoteOf returns the note of the recording that a run is from, or nil if there is none that can be read.
+func NoteOf(run *analysis.Run) *Note {
+	dir := folderOf(run)
+	if info, err := os.Stat(notePath(dir)); dir == "" || err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(notePath(dir))
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	var note Note
+	if json.NewDecoder(io.LimitReader(file, maxNoteBytes)).Decode(&note) != nil || note.Version != noteVersion || note.Seconds < 0 {
+		return nil
+	}
+	return &note
+}
+
+// folderOf returns the folder of a run's files, or "" if they are in none or in several.
+func folderOf(run *analysis.Run) string {
+	if len(run.Files) == 0 {
+		return ""
+	}
+	dir := filepath.Dir(run.Files[0].Path)
+	if slices.ContainsFunc(run.Files, func(f *analysis.File) bool {
+		_, err := os.Stat(f.Path) // a stream's path is only a label
+		return err != nil || filepath.Dir(f.Path) != dir
+	}) {
+		return ""
+	}
+	return dir
+}

@@ -1,0 +1,96 @@
+package experiment
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
+)
+
+// Quantity is something that is counted in each run. The values appear in JSON.
+type Quantity string
+
+// The quantities. All but the first two are about C2's or JVMCI's code, the invalidated too.
+const (
+	Compilations          Quantity = "compilations"
+	Deoptimizations       Quantity = "deoptimizations"
+	OptimizedCompilations Quantity = "optimizedCompilations"
+	OptimizedBytes        Quantity = "optimizedBytes"
+	InlinedCalls          Quantity = "inlinedCalls"
+	RemainingCalls        Quantity = "remainingCalls"
+	EliminatedAllocations Quantity = "eliminatedAllocations"
+)
+
+var quantities = []Quantity{Compilations, OptimizedCompilations, OptimizedBytes, InlinedCalls, RemainingCalls, EliminatedAllocations, Deoptimizations}
+
+// Total is a quantity on both sides. Those of several benchmarks are added up.
+type Total struct {
+	Quantity      Quantity
+	Before, After Spread
+}
+
+// Spread sums up the runs of one side.
+type Spread struct{ Least, Median, Most float64 }
+
+// Differs reports whether every run of one side has more than every run of the other.
+func (t Total) Differs() bool { return t.Before.Least > t.After.Most || t.After.Least > t.Before.Most }
+
+// addTotals adds a program's, if all its runs have a log that shows each quantity.
+func (r *Result) addTotals(p *program) {
+	if slices.ContainsFunc(slices.Concat(p.before, p.after), func(run *analysis.Run) bool {
+		covered := run.JIT.Coverage()
+		return !covered.CallCounts || covered.Compilations != jit.Complete || covered.MidRun
+	}) {
+		return
+	}
+	if r.Totals == nil {
+		for _, quantity := range quantities {
+			r.Totals = append(r.Totals, Total{Quantity: quantity})
+		}
+	}
+	before, after := countRuns(p.before), countRuns(p.after)
+	for i, quantity := range quantities {
+		r.Totals[i].Before.add(before[quantity])
+		r.Totals[i].After.add(after[quantity])
+	}
+}
+
+func (s *Spread) add(values []float64) {
+	s.Least, s.Median, s.Most = s.Least+slices.Min(values), s.Median+Median(values), s.Most+slices.Max(values)
+}
+
+func countRuns(runs []*analysis.Run) map[Quantity][]float64 {
+	all := map[Quantity][]float64{}
+	for _, run := range runs {
+		counts := countRun(run)
+		for _, quantity := range quantities {
+			all[quantity] = append(all[quantity], float64(counts[quantity]))
+		}
+	}
+	return all
+}
+
+func countRun(run *analysis.Run) map[Quantity]int {
+	counts := map[Quantity]int{Compilations: run.Counts().Compilations}
+	for _, life := range run.JIT.Lives() {
+		counts[Deoptimizations] += life.Deopts
+	}
+	for _, c := range run.JIT.Compilations {
+		if !c.Optimized() || c.State != jit.Installed {
+			continue
+		}
+		calls := c.Tree.Tally()
+		counts[OptimizedCompilations]++
+		counts[OptimizedBytes] += max(c.CodeSize, 0)
+		counts[InlinedCalls] += calls.Total() - calls.Remaining()
+		counts[RemainingCalls] += calls.Remaining()
+		if c.Tree != nil {
+			for _, a := range c.Tree.Eliminated {
+				if a.Kind == jit.EliminatedAllocation {
+					counts[EliminatedAllocations]++
+				}
+			}
+		}
+	}
+	return counts
+}
