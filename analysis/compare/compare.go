@@ -117,6 +117,9 @@ type Report struct {
 	Caveats []string
 }
 
+// IsEmpty reports whether the runs had nothing in common to compare.
+func (r Report) IsEmpty() bool { return r.Compared+r.Classes+r.Pools+len(r.Changes) == 0 }
+
 // Runs compares the JIT's work in two runs, and their AOT caches. It says in Caveats what only one of them shows.
 func Runs(before, after *analysis.Run) Report {
 	r := comparePair(newJITRun(before), newJITRun(after))

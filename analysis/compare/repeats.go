@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -64,7 +65,7 @@ func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error)
 			return Report{}, err
 		}
 		r := comparePair(olds[pair[0]], news[pair[1]])
-		if r.Compared+r.Classes+r.Pools+len(r.Changes) == 0 {
+		if r.IsEmpty() {
 			return r, nil // no change can hold across a run that shows nothing
 		}
 		if pairs == 0 {
@@ -96,6 +97,9 @@ func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error)
 	Sort(held)
 	if result.Changes = held; min(len(before), len(after)) < fewRepeats && (inBackground(before[0].VM) || inBackground(after[0].VM)) {
 		result.caveat("With fewer than %d runs a side and no -Xbatch, timing alone can make a change hold.", fewRepeats)
+	}
+	if slices.ContainsFunc(slices.Concat(before, after), func(run *analysis.Run) bool { return run.JIT.Coverage().End == jit.Cut }) {
+		result.caveat("A run's log has no end. A change that it is too short to show doesn't count as holding.")
 	}
 	return result, nil
 }

@@ -39,7 +39,7 @@ func (t Total) Differs() bool { return t.Before.Least > t.After.Most || t.After.
 func (r *Result) addTotals(p *program) {
 	if slices.ContainsFunc(slices.Concat(p.before, p.after), func(run *analysis.Run) bool {
 		covered := run.JIT.Coverage()
-		return !covered.CallCounts || covered.Compilations != jit.Complete || covered.MidRun
+		return !covered.CallCounts || covered.Compilations != jit.Complete || covered.MidRun || covered.End == jit.Cut
 	}) {
 		return
 	}

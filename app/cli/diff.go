@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
@@ -27,6 +28,7 @@ type diffCommand struct {
 	resultForm
 	method    string
 	limit     int
+	repeats   bool
 	showLines *bool
 }
 
@@ -43,9 +45,13 @@ func newDiffCommand(env Env) *cobra.Command {
 		Use:   "diff BEFORE AFTER",
 		Short: "Show what changed between two runs",
 		Long: `Show what the JIT did differently in two runs, or how two AOT caches differ, most
-important first. Each is a file or a folder. The exit status is 1 if anything changed.`,
+important first. Each is a file or a folder. The exit status is 1 if anything changed.
+
+Without -Xbatch, two runs differ even if nothing was changed. With --repeats, all the runs
+of a side count as repeats: it compares their times, and keeps the changes that always hold.`,
 		Example: `  hotlens diff before.log after.log
-  hotlens diff before.log after.log --method Parser::next -o next.svg`,
+  hotlens diff before.log after.log --method Parser::next -o next.svg
+  hotlens diff --repeats before-runs after-runs`,
 		Args: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) != 2 {
 				return errors.New(`name two files or folders, BEFORE and AFTER; see "hotlens diff --help"`)
@@ -60,6 +66,9 @@ important first. Each is a file or a folder. The exit status is 1 if anything ch
 	cmd.Flags().IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
 	cmd.Flags().Int("before-run", 0, "take JVM run `N` of BEFORE, counting from 0")
 	cmd.Flags().Int("after-run", 0, "take JVM run `N` of AFTER, counting from 0")
+	cmd.Flags().BoolVar(&c.repeats, "repeats", false, "take all the runs of a side as repeats of one experiment")
+	cmd.MarkFlagsMutuallyExclusive("repeats", "before-run")
+	cmd.MarkFlagsMutuallyExclusive("repeats", "after-run")
 	return cmd
 }
 
@@ -76,6 +85,9 @@ func (c *diffCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := c.loadSide(cmd, after, "after-run"); err != nil {
 		return err
 	}
+	if c.repeats {
+		return c.reportRepeats(cmd.Context(), before.workspace, after.workspace)
+	}
 	return c.report(cmd.Context(), before, after)
 }
 
@@ -90,8 +102,8 @@ func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag strin
 		return fmt.Errorf("%s could not be read, so nothing was compared", name)
 	case index < 0 || index >= len(runs):
 		return fmt.Errorf("there is no run %d: %s holds %s, numbered from 0", index, name, words.PlainCount(len(runs), "run"))
-	case len(runs) > 1 && !cmd.Flags().Changed(runFlag):
-		c.env.tell("note: %s holds %d runs, and run 0 is compared; --%s picks another", name, len(runs), runFlag)
+	case len(runs) > 1 && !cmd.Flags().Changed(runFlag) && !c.repeats:
+		c.env.tell("note: %s holds %d runs, and run 0 is compared; --%s picks another, and --repeats takes all", name, len(runs), runFlag)
 	}
 	side.run = runs[index]
 	return nil
@@ -99,11 +111,8 @@ func (c *diffCommand) loadSide(cmd *cobra.Command, side *diffSide, runFlag strin
 
 func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error {
 	result := compare.Runs(before.run, after.run)
-	inconclusive := result.Compared+result.Classes+result.Pools+len(result.Changes) == 0
-	pattern := jvm.NewPattern(c.method)
-	result.Changes = slices.DeleteFunc(result.Changes, func(change compare.Change) bool {
-		return !pattern.Match(words.ChangeSubject(change)) && (change.Callee == nil || !pattern.Match(change.Callee.String()))
-	})
+	inconclusive := result.IsEmpty()
+	result.Changes = slices.DeleteFunc(result.Changes, c.passesOver())
 	for _, caveat := range result.Caveats {
 		c.env.tell("note: %s", caveat)
 	}
@@ -119,14 +128,34 @@ func (c *diffCommand) report(ctx context.Context, before, after *diffSide) error
 	case c.picture.wanted():
 		err = c.drawChanges(ctx, result, inlinefig.VMs{Before: before.run.VM, After: after.run.VM}, slices.Concat(before.workspace.Files, after.workspace.Files))
 	default:
-		err = printChanges(terminal.NewPrinter(c.env.Stdout), result, cmp.Or(c.limit, len(result.Changes)))
+		err = printChanges(terminal.NewPrinter(c.env.Stdout), result, c.limit)
 	}
-	switch {
-	case err != nil:
+	return cmp.Or(err, diffStatus(inconclusive, len(result.Changes) > 0))
+}
+
+func (c *diffCommand) reportRepeats(ctx context.Context, before, after *analysis.Workspace) error {
+	sides := experiment.Experiment{Before: experiment.NewSide(before.Runs, before.Library), After: experiment.NewSide(after.Runs, after.Library)}
+	result, err := sides.Judge(ctx)
+	if err != nil {
 		return err
+	}
+	inconclusive := result.IsEmpty()
+	result.Changes = slices.DeleteFunc(result.Changes, c.passesOver())
+	changed := len(result.Changes) > 0 || c.method == "" && len(result.Fixed)+len(result.Introduced) > 0
+	return cmp.Or(c.writeExperiment(ctx, result, c.limit, slices.Concat(before.Files, after.Files)), diffStatus(inconclusive, changed))
+}
+
+// passesOver returns a test for the changes that --method leaves out.
+func (c *diffCommand) passesOver() func(compare.Change) bool {
+	pattern := jvm.NewPattern(c.method)
+	return func(change compare.Change) bool { return !words.ChangeMatches(pattern, &change) }
+}
+
+func diffStatus(inconclusive, changed bool) error {
+	switch {
 	case inconclusive:
 		return exitStatus(exitInconclusive)
-	case len(result.Changes) > 0:
+	case changed:
 		return exitStatus(exitDifferent)
 	}
 	return nil
@@ -162,8 +191,9 @@ func changesScene(result compare.Report, vms inlinefig.VMs) (lone *diagram.Scene
 	return lone
 }
 
+// printChanges prints the first changes, or all for a limit of 0.
 func printChanges(p *terminal.Printer, result compare.Report, limit int) error {
-	shown := result.Changes[:min(limit, len(result.Changes))]
+	shown := result.Changes[:min(cmp.Or(limit, len(result.Changes)), len(result.Changes))]
 	for _, change := range shown {
 		p.Print(changereport.Change(change)...)
 	}

@@ -24,6 +24,7 @@ type runChangeJSON struct {
 		Before *runSideJSON `json:"before"`
 		After  *runSideJSON `json:"after"`
 	} `json:"evidence"`
+	Share *float64 `json:"share"`
 }
 
 type runSideJSON struct {
@@ -38,11 +39,13 @@ func newDiffJSON(report compare.Report) diffJSON {
 func newRunChangeJSON(c compare.Change) runChangeJSON {
 	j := runChangeJSON{
 		Kind: c.Kind, methodJSON: newMethodJSON(c.Method), Callee: newMethodJSON(c.Callee).Method, Name: textOrNull(c.Name),
-		Before: c.Before, After: c.After, Effect: c.Effect.String(), Minor: c.Minor, Delta: nullIf(c.Delta, 0),
+		Before: c.Before, After: c.After, Effect: c.Effect.String(), Minor: c.Minor, Delta: nullIf(c.Delta, 0), Share: c.Share,
 	}
 	if c.Callee != nil {
 		site, _ := c.New.Compilation.Site(c.New.Path)
 		j.BCI = numberOrNull(site.Call.BCI)
+	} else if c.Allocation != nil {
+		j.BCI = numberOrNull(int32(c.Allocation.BCI))
 	}
 	j.Evidence.Before, j.Evidence.After = newRunSideJSON(c.Old), newRunSideJSON(c.New)
 	return j

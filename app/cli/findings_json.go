@@ -52,20 +52,23 @@ func newFindingsJSON(results []runFindings) findingsJSON {
 		run := numberOrNull(r.run)
 		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...)})
 		for _, f := range r.Findings {
-			var share *float64
-			if f.Share != nil {
-				share = new(f.Share.Fraction())
-			}
-			j.Findings = append(j.Findings, findingJSON{
-				Share: share, ShareText: textOrNull(runreport.ShareText(f)),
-				Run: run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
-				Callee: newMethodJSON(f.Callee).Method, Try: append([]string{}, f.Try...),
-				Title: f.Title, Advice: f.Advice, Evidence: listOf(f.Evidence, newFindingEvidenceJSON), More: f.More,
-			})
+			j.Findings = append(j.Findings, newFindingJSON(f, run))
 		}
 		if r.Unchecked != "" {
 			j.Unchecked = append(j.Unchecked, uncheckedJSON{run, r.Unchecked})
 		}
+	}
+	return j
+}
+
+func newFindingJSON(f findings.Finding, run *int) findingJSON {
+	j := findingJSON{
+		Run: run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
+		Callee: newMethodJSON(f.Callee).Method, Try: append([]string{}, f.Try...), ShareText: textOrNull(runreport.ShareText(f)),
+		Title: f.Title, Advice: f.Advice, Evidence: listOf(f.Evidence, newFindingEvidenceJSON), More: f.More,
+	}
+	if f.Share != nil {
+		j.Share = new(f.Share.Fraction())
 	}
 	return j
 }

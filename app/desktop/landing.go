@@ -6,17 +6,22 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/views/panes/compare"
 	"github.com/hotlens/hotlens/views/panes/overview"
 	"github.com/hotlens/hotlens/views/report"
 )
 
-// firstView returns the view that a run opens on: the Overview if a file needs explaining or there are findings, and
-// otherwise the one with most to draw. The view that the user was in wins over findings if keep is set.
+// firstView returns the view that a run opens on: the Overview if a file needs explaining, Compare for an experiment,
+// the Overview if there are findings, and otherwise the one with most to draw.
+// The view that the user was in wins over findings if keep is set.
 func (s *shell) firstView(added []*analysis.File, was report.View, keep bool) report.View {
 	has := func(name report.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
 	switch {
 	case slices.ContainsFunc(added, (*analysis.File).Failed):
 		return report.OverviewView
+	case len(added) > 0 && s.hasExperiment():
+		return report.CompareView
 	case keep && has(was):
 		return was
 	case s.hasFindings():
@@ -46,6 +51,15 @@ func (s *shell) hasFindings() bool {
 	v := s.views[s.indexOf(report.OverviewView)]
 	v.showPending() // the pane has checked the run already
 	return v.Pane.(*overview.Pane).HasFindings()
+}
+
+func (s *shell) hasExperiment() bool {
+	if note := experiment.NoteOf(s.run); note == nil || note.Experiment == "" {
+		return false // showing the pane would start a comparison
+	}
+	v := s.views[s.indexOf(report.CompareView)]
+	v.showPending()
+	return v.Pane.(*compare.Pane).ShowsExperiment(s.run)
 }
 
 // landOnFollowedRun shows a run that is still being written, or that has grown while the user stayed put.

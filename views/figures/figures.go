@@ -3,6 +3,8 @@
 package figures
 
 import (
+	"math"
+
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -30,4 +32,15 @@ func (l *Legend) Use(label string, style diagram.Style, edge bool) {
 		}
 	}
 	*l = append(*l, diagram.LegendEntry{Label: label, Style: style, Edge: edge})
+}
+
+// RoundStep returns the least of 1, 2 and 5, times any power of ten, that is at least a length on an axis.
+func RoundStep(length float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(length)))
+	for _, factor := range [...]float64{1, 2, 5} {
+		if factor*power >= length*0.999 {
+			return factor * power
+		}
+	}
+	return 10 * power
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -28,6 +29,12 @@ func ChangeSubject(change compare.Change) string {
 		return change.Name
 	}
 	return change.Method.String()
+}
+
+// ChangeMatches reports whether a pattern matches a method, class or package that a change names.
+func ChangeMatches(pattern jvm.Pattern, c *compare.Change) bool {
+	return pattern.Match(ChangeSubject(*c)) || c.Callee != nil && pattern.Match(c.Callee.String()) ||
+		c.Allocation != nil && (pattern.Match(c.Name) || pattern.Match(c.Allocation.Method.String()))
 }
 
 // ChangeLook returns the sign and the colour of a change's effect.

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -73,17 +74,9 @@ func (m *Model) momentText(at float64) string {
 	return fmt.Sprintf("%.3f s", at)
 }
 
-// roundStep returns the least of 1, 2, 5, 10, 20 and so on, times any power of ten, that is at least the length and
-// no finer than the log.
+// roundStep is figures.RoundStep, but no finer than the log.
 func (m *Model) roundStep(length float64) float64 {
-	length = max(length, m.finestWindow()/4)
-	power := math.Pow(10, math.Floor(math.Log10(length)))
-	for _, factor := range [...]float64{1, 2, 5} {
-		if factor*power >= length*0.999 {
-			return factor * power
-		}
-	}
-	return 10 * power
+	return figures.RoundStep(max(length, m.finestWindow()/4))
 }
 
 // TimeAt returns the moment that is drawn at x, or the nearest that is in the window.

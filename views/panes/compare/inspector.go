@@ -29,8 +29,8 @@ func (p *Pane) inspect(key diagram.Key) {
 	before, after := f.lines()
 	p.Inspector.Set(slices.Concat(
 		f.headBlocks(),
-		changereport.Side("Before", p.runs.before().VM, f.Before, before, p.ws.Library),
-		changereport.Side("After", p.runs.after().VM, f.After, after, p.ws.Library),
+		changereport.Side("Before", f.oldRun.VM, f.Before, before, p.ws.Library),
+		changereport.Side("After", f.newRun.VM, f.After, after, p.ws.Library),
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)
@@ -96,7 +96,7 @@ func (f focus) headBlocks() []report.Block {
 
 // links leads to the other views, in each of the two runs.
 func (p *Pane) links(f focus) []report.Link {
-	return slices.Concat(p.sideLinks("before", p.runs.before(), f.Before, f), p.sideLinks("after", p.runs.after(), f.After, f))
+	return slices.Concat(p.sideLinks("before", f.oldRun, f.Before, f), p.sideLinks("after", f.newRun, f.After, f))
 }
 
 func (p *Pane) sideLinks(side string, run *analysis.Run, site jit.Site, f focus) []report.Link {
@@ -129,8 +129,12 @@ func (p *Pane) menu(f focus) []*fyne.MenuItem {
 }
 
 func (p *Pane) reportBlocks() []report.Block {
-	if p.report == nil {
+	switch {
+	case p.report == nil:
 		return nil
+	case p.outcome != nil:
+		return report.Section("This comparison", report.Prose("The list has the changes that hold across "+words.ExperimentRuns(p.outcome)+
+			". The picture and the lines are from the first run of each side."))
 	}
 	return changereport.Summary(p.report, p.runs.before(), p.runs.after())
 }

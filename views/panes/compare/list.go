@@ -24,7 +24,9 @@ type changeList struct {
 	kind compare.Kind
 	// whyNone is shown when there are no changes to filter.
 	whyNone string
-	show    func(*compare.Change)
+	// waits leaves the selection empty until the user makes one.
+	waits bool
+	show  func(*compare.Change)
 
 	table   *widgets.Table[*compare.Change]
 	search  *widgets.Search
@@ -38,6 +40,10 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 	l.table = widgets.NewTable(
 		widgets.TextColumn("what", views.NameChars, 1, subjectCell).Unsorted(),
 		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
+		widgets.Column[*compare.Change]{
+			Title: views.CPUTitle, Chars: 6, Numeric: true, Cell: shareCell,
+			When: func() bool { return slices.ContainsFunc(l.all, func(c *compare.Change) bool { return c.Share != nil }) },
+		},
 		widgets.TextColumn("where, or how much", 22, 0.3, detailCell).Unsorted().AsOptional(),
 	)
 	l.table.OnSelect = show
@@ -50,6 +56,7 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 
 // shortTitles stands in for the titles that are too long for their column.
 var shortTitles = map[compare.Kind]string{
+	compare.NewlyEliminated: "Newly eliminated", compare.NoLongerEliminated: "Allocated again",
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
 	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
 }
@@ -63,8 +70,17 @@ func kindCell(c *compare.Change) widgets.Cell {
 	return widgets.Cell{Text: sign + " " + title, Full: c.Kind.Title(), Tone: tone}
 }
 
+func shareCell(c *compare.Change) widgets.Cell {
+	if c.Share == nil {
+		return widgets.Cell{}
+	}
+	return widgets.Cell{Text: changereport.Share(c), Share: float32(*c.Share)}
+}
+
 func subjectCell(c *compare.Change) widgets.Cell {
 	switch {
+	case c.Allocation != nil:
+		return widgets.Cell{Text: "new " + jvm.SimpleName(c.Name), Full: "new " + c.Name}
 	case c.Callee != nil:
 		return views.MethodCell(c.Callee)
 	case c.Method != nil:
@@ -80,7 +96,7 @@ func detailCell(c *compare.Change) widgets.Cell {
 	cell := widgets.Cell{Text: before + " → " + after, Tone: diagram.Routine}
 	cell.Full = cell.Text
 	switch {
-	case c.Callee != nil:
+	case c.Callee != nil, c.Allocation != nil:
 		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
 		cell.Text = words.SignedBytes(c.Delta)
@@ -137,13 +153,15 @@ func (l *changeList) refilter() {
 		l.kinds.SetLabel(l.kind.Title() + " …")
 	}
 	l.filters.Refresh()
-	change, _ := l.table.SelectedOrFirst()
+	change, _ := l.table.Selected()
+	if !l.waits {
+		change, _ = l.table.SelectedOrFirst()
+	}
 	l.show(change)
 }
 
 func matches(pattern jvm.Pattern, c *compare.Change) bool {
-	return c.Method != nil && pattern.Match(c.Method.String()) || c.Callee != nil && pattern.Match(c.Callee.String()) ||
-		slices.ContainsFunc([]string{c.Name, c.Before, c.After}, pattern.Match)
+	return words.ChangeMatches(pattern, c) || pattern.Match(c.Before) || pattern.Match(c.After)
 }
 
 // kindMenu offers the kinds that the report has, in its order.

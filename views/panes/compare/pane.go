@@ -11,11 +11,10 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -29,7 +28,9 @@ type Pane struct {
 	*views.Frame
 	ws *analysis.Workspace
 	// report is nil until the first comparison of the chosen runs is done.
-	report    *compare.Report
+	report *compare.Report
+	// outcome holds the report, if the runs are an experiment's.
+	outcome   *experiment.Result
 	comparing views.Task
 	// wanted is a subject that waits for its report.
 	wanted any
@@ -37,6 +38,7 @@ type Pane struct {
 	runs    *runChoice
 	changes *changeList
 	picture *picture
+	tabs    *widgets.Choice
 }
 
 // New returns the pane, with no run.
@@ -46,16 +48,23 @@ func New(host views.Host) *Pane {
 	p.changes = newChangeList(p.Count, p.show)
 	p.changes.table.Remember(p.Arrangement(), "compare.changes")
 	p.changes.table.Menu = func(change *compare.Change) []*fyne.MenuItem {
-		return p.menu(newDrawing(change, p.picture.vms).focus())
+		return p.menu(newDrawing(change).focus())
 	}
 	p.picture = newPicture(p.Canvas, p.pick)
-	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem { return p.menu(p.focusAt(key)) }
+	p.tabs = widgets.NewChoice(p.showTab, "Verdict", "Change")
+	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
+		if p.picture.change == nil {
+			return nil
+		}
+		return p.menu(p.focusAt(key))
+	}
 	p.Arrange(views.Layout{
 		Name: "compare", ListShare: 0.28, Filters: []fyne.CanvasObject{p.runs.content, p.changes.filters}, List: p.changes.table,
 		Searches: []*widgets.Search{p.changes.search},
 	})
 	p.NoData.Set(views.NoData("Comparing takes two runs",
-		report.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache."),
+		report.Prose("Drop a second run's log on the window: two logs of the JIT, or two maps of an AOT cache. "+
+			"To learn whether a flag helps, press Try it on a finding in the Overview."),
 		report.Heading("Record each run with"), report.Command("-Xbatch "+views.LogCompilationFlags),
 		report.Prose("-Xbatch makes runs repeatable. Without it, compilers race the program, and two runs differ even if nothing was changed."),
 	)...)
@@ -64,17 +73,21 @@ func New(host views.Host) *Pane {
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+	experiments := experiment.Find(ws)
 	return func(arrival views.Arrival) {
 		sameFiles, chosen := ws == p.ws, p.runs.chosen
-		p.ws, p.picture.library = ws, ws.Library
-		pair, ok := defaultPair(ws, run)
+		p.ws, p.picture.library, p.runs.experiments = ws, ws.Library, experiments
+		pair, ok := experimentFor(ws, experiments, run)
+		if !ok {
+			pair, ok = defaultPair(ws, run)
+		}
 		switch {
 		case !ok:
 			p.clear("")
 			p.runs.offer(nil, pair)
-		case sameFiles && p.report != nil && chosen.holds(run):
-			// Nothing changes when the user turns to the other of the two runs.
-		case arrival == views.Grown && chosen.fits(ws):
+		case sameFiles && p.report != nil && p.runs.holds(run):
+			// Nothing changes when the user turns to another of the chosen runs.
+		case arrival == views.Grown && p.runs.fits(chosen, ws):
 			p.runs.offer(ws.Runs, chosen)
 			p.compare()
 		default:
@@ -99,10 +112,13 @@ func (p *Pane) Knows(_ *analysis.Workspace, _ *analysis.Run, spot report.Spot) b
 
 // Subject implements views.Pane.
 func (p *Pane) Subject() any {
-	if p.picture.change == nil {
-		return p.wanted
+	switch {
+	case p.picture.change != nil:
+		return selection{p.runs.chosen, identify(p.picture.change), p.picture.key}
+	case p.outcome != nil:
+		return selection{runs: p.runs.chosen}
 	}
-	return selection{p.runs.chosen, identify(p.picture.change), p.picture.key}
+	return p.wanted
 }
 
 // Reveal implements views.Pane.
@@ -111,7 +127,7 @@ func (p *Pane) Reveal(subject any) {
 	switch spot, isSpot := subject.(report.Spot); {
 	case subject == report.CompareRuns{}:
 		p.compare()
-	case !isSelection && !isSpot, isSelection && !place.runs.fits(p.ws):
+	case !isSelection && !isSpot, isSelection && !p.runs.fits(place.runs, p.ws):
 	case isSelection && place.runs != p.runs.chosen:
 		p.runs.offer(p.ws.Runs, place.runs)
 		p.compareAfresh(place)
@@ -119,6 +135,8 @@ func (p *Pane) Reveal(subject any) {
 		p.wanted = subject
 	case isSpot:
 		p.changes.reveal(p.changeAt(spot))
+	case place.change == identity{}:
+		p.tabs.Press(verdictTab)
 	default:
 		if change := place.change.in(p.changes.all); change != nil {
 			p.changes.reveal(change)
@@ -131,12 +149,13 @@ func (p *Pane) Reveal(subject any) {
 func (p *Pane) clear(message string) {
 	p.comparing.Cancel()
 	p.report, p.wanted = nil, nil
+	p.setOutcome(nil)
 	p.changes.set(nil, message)
 }
 
 // compareAfresh starts over with the chosen runs, and then goes to a subject, if one is given.
 func (p *Pane) compareAfresh(subject any) {
-	if !p.runs.chosen.fits(p.ws) {
+	if !p.runs.fits(p.runs.chosen, p.ws) {
 		p.clear("These runs can't be compared.")
 		p.Inspector.Set(report.Prose("Choose two runs that both have compilations, or both an AOT cache."))
 		return
@@ -149,7 +168,10 @@ func (p *Pane) compareAfresh(subject any) {
 
 // compare replaces the report, and keeps the user's place in it.
 func (p *Pane) compare() {
-	p.comparing.Cancel()
+	if i := p.runs.experimentAt(p.runs.chosen); i >= 0 {
+		p.judge(p.runs.experiments[i])
+		return
+	}
 	before, after := p.runs.before(), p.runs.after()
 	p.comparing.Start(p, "Comparing runs", func(context.Context) (func(), error) {
 		report := compare.Runs(before, after)
@@ -164,7 +186,7 @@ func (p *Pane) accept(report *compare.Report) {
 	}
 	previous := p.Scene()
 	p.report, p.wanted = report, nil
-	p.changes.set(report.Changes, changereport.NoChange(report)+".")
+	p.changes.set(report.Changes, p.whyNoChange())
 	if place, ok := subject.(selection); ok && previous != nil {
 		if change := place.change.in(p.changes.table.Rows()); change != nil {
 			p.changes.reveal(change)
@@ -177,20 +199,24 @@ func (p *Pane) accept(report *compare.Report) {
 	restore()
 }
 
-// show draws a change, or nothing.
+// show draws a change or, for nil, an experiment's verdict or nothing.
 func (p *Pane) show(change *compare.Change) {
-	if change != nil {
-		p.picture.vms = inlinefig.VMs{Before: p.runs.before().VM, After: p.runs.after().VM}
-	}
 	p.picture.draw(change, p.report)
-	if change == nil && p.report != nil && len(p.report.Changes) == 0 {
-		p.Canvas.SetMessage(changereport.NoChange(p.report) + ".")
+	p.tabs.Select(changeTab)
+	if change == nil && p.outcome != nil {
+		p.showVerdict()
+		return
+	} else if change == nil && p.report != nil && len(p.report.Changes) == 0 {
+		p.Canvas.SetMessage(p.whyNoChange())
 	}
 	p.inspect(p.picture.key)
 }
 
 // pick follows a selection in the picture, in the list too if the box stands for a change.
 func (p *Pane) pick(key diagram.Key) {
+	if p.picture.change == nil && p.outcome != nil {
+		return // a run's dot
+	}
 	if p.picture.change != nil && key != "" && key != p.picture.keyOf(p.picture.change) {
 		rows := p.changes.table.Rows()
 		if i := slices.IndexFunc(rows, func(c *compare.Change) bool { return p.picture.standsFor(key, c) }); i >= 0 {

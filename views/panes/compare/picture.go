@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -18,12 +19,14 @@ import (
 type drawing struct {
 	change        *compare.Change
 	before, after *jit.Compilation
+	vms           inlinefig.VMs
 	sites         []inlinefig.PairedSite
 }
 
-func newDrawing(change *compare.Change, vms inlinefig.VMs) drawing {
+func newDrawing(change *compare.Change) drawing {
+	vms := inlinefig.VMs{Before: change.OldRun.VM, After: change.NewRun.VM}
 	before, after := change.Old.Compilation, change.New.Compilation
-	return drawing{change, before, after, inlinefig.PairedSites(before, after, vms)}
+	return drawing{change, before, after, vms, inlinefig.PairedSites(before, after, vms)}
 }
 
 func (d drawing) isTree() bool { return d.before != nil || d.after != nil }
@@ -65,14 +68,17 @@ func (d drawing) site(key diagram.Key) inlinefig.PairedSite {
 // focus is what an inspector or a menu is about: a place in the two trees, and its change or nil.
 type focus struct {
 	inlinefig.PairedSite
-	change *compare.Change
+	change         *compare.Change
+	oldRun, newRun *analysis.Run
 }
 
-func (d drawing) focus() focus { return focus{d.site(d.keyOf(d.change)), d.change} }
+func (d drawing) focus() focus {
+	return focus{d.site(d.keyOf(d.change)), d.change, d.change.OldRun, d.change.NewRun}
+}
 
 func (p *Pane) focusAt(key diagram.Key) focus {
 	if d := p.picture.drawing; d.isTree() && key != "" && key != d.keyOf(d.change) {
-		return focus{PairedSite: d.site(key)}
+		return focus{d.site(key), nil, d.change.OldRun, d.change.NewRun}
 	}
 	return p.picture.focus()
 }
@@ -81,7 +87,6 @@ func (p *Pane) focusAt(key diagram.Key) focus {
 type picture struct {
 	drawing
 	report  *compare.Report
-	vms     inlinefig.VMs
 	library *classes.Library
 	key     diagram.Key
 	folded  map[diagram.Key]bool
@@ -108,7 +113,7 @@ func (p *picture) draw(change *compare.Change, report *compare.Report) {
 		p.unfoldToSelected()
 		return
 	}
-	p.drawing, p.report, p.folded = newDrawing(change, p.vms), report, map[diagram.Key]bool{}
+	p.drawing, p.report, p.folded = newDrawing(change), report, map[diagram.Key]bool{}
 	p.key = p.keyOf(change)
 	p.unfoldAbove()
 	p.canvas.ShowScene(p.scene(), p.key)

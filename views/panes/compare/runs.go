@@ -12,15 +12,41 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // runPair names two runs by their indexes.
-type runPair struct{ before, after int }
+type runPair struct {
+	before, after int
+	// repeats is set where they stand for the sides of the experiment in which they come first.
+	repeats bool
+}
 
 func (r runPair) holds(run *analysis.Run) bool { return run.Index == r.before || run.Index == r.after }
+
+func (r runPair) swapped() runPair { return runPair{before: r.after, after: r.before} }
+
+func pairOf(e experiment.Experiment) runPair {
+	return runPair{e.Before.Runs[0].Index, e.After.Runs[0].Index, true}
+}
+
+// experimentFor returns the experiment that a run is part of or, if no two runs lie outside them, the last.
+func experimentFor(ws *analysis.Workspace, experiments []experiment.Experiment, run *analysis.Run) (runPair, bool) {
+	outside := len(ws.Runs)
+	for _, e := range experiments {
+		if e.Holds(run) {
+			return pairOf(e), true
+		}
+		outside -= len(e.Before.Runs) + len(e.After.Runs)
+	}
+	if len(experiments) == 0 || outside > 1 {
+		return runPair{}, false
+	}
+	return pairOf(experiments[len(experiments)-1]), true
+}
 
 // fits reports whether a workspace has the two runs, and they can be compared.
 func (r runPair) fits(ws *analysis.Workspace) bool {
@@ -52,7 +78,7 @@ func defaultPair(ws *analysis.Workspace, shown *analysis.Run) (first runPair, fo
 	slices.Sort(firsts)
 	for i, before := range firsts {
 		for _, after := range firsts[i+1:] {
-			switch pair := (runPair{before, after}); {
+			switch pair := (runPair{before: before, after: after}); {
 			case !pair.fits(ws):
 			case pair.holds(shown):
 				return pair, true
@@ -66,9 +92,13 @@ func defaultPair(ws *analysis.Workspace, shown *analysis.Run) (first runPair, fo
 
 // runChoice is the controls that choose the two runs.
 type runChoice struct {
-	runs   []*analysis.Run
-	chosen runPair
+	runs        []*analysis.Run
+	experiments []experiment.Experiment
+	chosen      runPair
 
+	// experimentSelect turns between the experiments and single, the controls for any two runs.
+	experimentSelect          *widgets.Select
+	single                    fyne.CanvasObject
 	beforeSelect, afterSelect *widgets.Select
 	swap                      *widgets.Button
 	setup                     *widgets.Caption
@@ -79,23 +109,62 @@ func newRunChoice(changed func()) *runChoice {
 	c := &runChoice{setup: widgets.NewCaption("")}
 	choose := func(pair runPair) {
 		if pair.before == pair.after {
-			pair = runPair{c.chosen.after, c.chosen.before}
+			pair = c.chosen.swapped()
 		}
 		if pair != c.chosen {
 			c.offer(c.runs, pair)
 			changed()
 		}
 	}
-	c.beforeSelect = widgets.NewSelect(func() { choose(runPair{c.beforeSelect.SelectedIndex(), c.chosen.after}) })
-	c.afterSelect = widgets.NewSelect(func() { choose(runPair{c.chosen.before, c.afterSelect.SelectedIndex()}) })
-	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(runPair{c.chosen.after, c.chosen.before}) })
+	c.beforeSelect = widgets.NewSelect(func() { choose(runPair{before: c.beforeSelect.SelectedIndex(), after: c.chosen.after}) })
+	c.afterSelect = widgets.NewSelect(func() { choose(runPair{before: c.chosen.before, after: c.afterSelect.SelectedIndex()}) })
+	c.swap = widgets.Tool("Swap", theme.ViewRefreshIcon(), func() { choose(c.chosen.swapped()) })
 	form := container.New(layout.NewFormLayout(), widget.NewLabel("Before"), c.beforeSelect, widget.NewLabel("After"), c.afterSelect)
-	c.content = container.NewVBox(form, widgets.Border(nil, nil, nil, c.swap, c.setup))
+	c.single = container.NewVBox(form, widgets.Border(nil, nil, nil, c.swap, c.setup))
+	c.experimentSelect = widgets.NewSelect(func() {
+		if i := c.experimentSelect.SelectedIndex(); i < len(c.experiments) {
+			choose(pairOf(c.experiments[i]))
+		} else {
+			choose(runPair{before: c.chosen.before, after: c.chosen.after})
+		}
+	})
+	c.content = container.NewVBox(c.experimentSelect, c.single)
 	return c
 }
 
 func (c *runChoice) before() *analysis.Run { return c.runs[c.chosen.before] }
 func (c *runChoice) after() *analysis.Run  { return c.runs[c.chosen.after] }
+
+// experimentAt returns the index of the experiment that a pair stands for, or -1.
+func (c *runChoice) experimentAt(pair runPair) int {
+	return slices.IndexFunc(c.experiments, func(e experiment.Experiment) bool { return pairOf(e) == pair })
+}
+
+// fits is runPair.fits, for a pair that may stand for an experiment.
+func (c *runChoice) fits(pair runPair, ws *analysis.Workspace) bool {
+	if pair.repeats {
+		return c.experimentAt(pair) >= 0
+	}
+	return pair.fits(ws)
+}
+
+// holds reports whether a run is among those chosen.
+func (c *runChoice) holds(run *analysis.Run) bool {
+	i := c.experimentAt(c.chosen)
+	return c.chosen.holds(run) || i >= 0 && c.experiments[i].Holds(run)
+}
+
+func (c *runChoice) offerExperiments() {
+	var labels []string
+	for i, e := range c.experiments {
+		labels = append(labels, fmt.Sprintf("Experiment %d: %s", i+1, strings.Join(e.Flags(), " ")))
+	}
+	labels = append(labels, "Two single runs")
+	c.experimentSelect.Selected = labels[(c.experimentAt(c.chosen)+len(labels))%len(labels)]
+	c.experimentSelect.SetOptions(labels)
+	widgets.SetVisible(c.experimentSelect, len(c.experiments) > 0)
+	widgets.SetVisible(c.single, !c.chosen.repeats)
+}
 
 // offer sets the runs and the choice among them, without reporting it.
 func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
@@ -103,6 +172,7 @@ func (c *runChoice) offer(runs []*analysis.Run, chosen runPair) {
 	if len(runs) == 0 {
 		return
 	}
+	c.offerExperiments()
 	// The files tell runs apart, and the list is too narrow for more.
 	names, labels := words.NamesAmong(runs), make([]string, len(runs))
 	for i, run := range runs {

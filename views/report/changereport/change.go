@@ -4,6 +4,7 @@ package changereport
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -24,11 +25,27 @@ func Change(change compare.Change) []report.Block {
 	subject := words.ChangeSubject(change)
 	if change.Callee != nil {
 		subject = change.Callee.String() + " in " + subject + callPlaceText(change.New)
+	} else if at := change.Allocation; at != nil && at.Method.SameAcrossRuns(*change.Method) {
+		subject = fmt.Sprintf("%s in %s @ %d", change.Name, subject, at.BCI)
+	} else if at != nil {
+		subject = fmt.Sprintf("%s in %s > %s @ %d", change.Name, subject, at.Method.Short(), at.BCI)
+	}
+	if share := Share(&change); share != "" {
+		subject += " (" + share + " of samples)"
 	}
 	_, tone := words.ChangeLook(&change)
 	before, after := words.ChangeSides(&change)
 	sides := report.Table(sideRow("before", before, change.Old), sideRow("after", after, change.New))
 	return []report.Block{report.Code(title + ": " + subject).Toned(tone), sides.Indented(1), report.Gap()}
+}
+
+// Share returns a change's share of the samples, or "" where none fell.
+func Share(c *compare.Change) string {
+	const whole = 1e6
+	if c.Share == nil {
+		return ""
+	}
+	return words.SampleShare(int64(math.Ceil(*c.Share*whole)), whole)
 }
 
 // callPlaceText gives a call's bci, and the inlined methods that lead to it.

@@ -2,6 +2,7 @@ package changereport
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,11 @@ func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
 	if c.Callee != nil {
 		blocks.Add(report.Field("Compiled in", words.JavaName(c.Method)))
 		blocks.FieldIf(caller != nil, "Called by", words.JavaName(caller))
+	} else if c.Allocation != nil {
+		blocks.Add(report.Field("Class", c.Name), report.Field("Allocated by", fmt.Sprintf("%s, at bci %d", words.JavaName(c.Allocation.Method), c.Allocation.BCI)))
+	}
+	if share := Share(c); share != "" {
+		blocks.Add(report.Field("Share", share+" of samples, in this code itself, on the side that has more"))
 	}
 	return blocks
 }

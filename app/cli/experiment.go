@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/views/figures/tryfig"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/changereport"
+	"github.com/hotlens/hotlens/views/terminal"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// writeExperiment writes what try and diff --repeats found. The text has at most limit changes.
+func (o *resultForm) writeExperiment(ctx context.Context, r *experiment.Result, limit int, inputs []*analysis.File) error {
+	for _, caveat := range changereport.Caveats(r) {
+		o.env.tell("note: %s", caveat)
+	}
+	switch {
+	case o.asJSON:
+		return writeJSON(o.env.Stdout, newExperimentJSON(r))
+	case o.asCSV:
+		o.env.tell("%s", words.TimeVerdict(r.Overall))
+		return writeCSV(ctx, o.env.Stdout, rowEach(r.Changes, newRunChangeJSON))
+	case o.picture.wanted():
+		return o.picture.drawUnlessInput(ctx, o.env, inputs, tryfig.Verdict(r))
+	}
+	p := terminal.NewPrinter(o.env.Stdout)
+	for _, section := range [][]report.Block{changereport.Outcome(r), changereport.Times(r), changereport.Totals(r), changereport.Findings(r)} {
+		if len(section) > 0 {
+			p.Print(append(section, report.Gap())...)
+		}
+	}
+	p.Print(report.Heading("Changes that hold across the repeats"))
+	return printChanges(p, r.Report, limit)
+}
+
+type experimentJSON struct {
+	timingJSON
+	// Time names the clock, and Method says it in words.
+	Time       *string       `json:"time"`
+	Method     string        `json:"timeText"`
+	Flags      []string      `json:"flags"`
+	Benchmarks []timingJSON  `json:"benchmarks"`
+	Totals     []totalJSON   `json:"totals"`
+	Fixed      []outcomeJSON `json:"fixed"`
+	Remaining  []outcomeJSON `json:"remaining"`
+	Introduced []outcomeJSON `json:"introduced"`
+	diffJSON
+}
+
+type timingJSON struct {
+	Benchmark *string            `json:"benchmark"`
+	Verdict   experiment.Verdict `json:"verdict"`
+	Change    *float64           `json:"change"`
+	Low       *float64           `json:"low"`
+	High      *float64           `json:"high"`
+	Unit      *string            `json:"unit"`
+	Before    []float64          `json:"before"`
+	After     []float64          `json:"after"`
+}
+
+type totalJSON struct {
+	Quantity experiment.Quantity `json:"quantity"`
+	Before   spreadJSON          `json:"before"`
+	After    spreadJSON          `json:"after"`
+}
+
+type spreadJSON struct {
+	Least  float64 `json:"least"`
+	Median float64 `json:"median"`
+	Most   float64 `json:"most"`
+}
+
+// outcomeJSON is a finding, and how many runs of each side have it.
+type outcomeJSON struct {
+	findingJSON
+	RunsBefore int `json:"runsBefore"`
+	RunsAfter  int `json:"runsAfter"`
+}
+
+func newExperimentJSON(r *experiment.Result) experimentJSON {
+	outcome := func(f experiment.Finding) outcomeJSON {
+		return outcomeJSON{newFindingJSON(f.Finding, &f.Run.Index), f.Before.With, f.After.With}
+	}
+	return experimentJSON{
+		timingJSON: newTimingJSON(r.Overall), Time: textOrNull(string(r.Clock)), Method: words.ExperimentMethod(r),
+		Flags: append([]string{}, r.Flags()...), Benchmarks: listOf(r.Benchmarks, newTimingJSON),
+		Totals: listOf(r.Totals, func(t experiment.Total) totalJSON {
+			return totalJSON{t.Quantity, spreadJSON(t.Before), spreadJSON(t.After)}
+		}),
+		Fixed: listOf(r.Fixed, outcome), Remaining: listOf(r.Remaining, outcome), Introduced: listOf(r.Introduced, outcome),
+		diffJSON: newDiffJSON(compare.Report{Changes: r.Changes, Compared: r.Compared, Classes: r.Classes, Caveats: changereport.Caveats(r)}),
+	}
+}
+
+func newTimingJSON(t experiment.Timing) timingJSON {
+	j := timingJSON{
+		Benchmark: textOrNull(t.Name), Verdict: t.Verdict, Unit: textOrNull(t.Unit),
+		Before: append([]float64{}, t.Before...), After: append([]float64{}, t.After...),
+	}
+	if len(t.Before) > 0 {
+		j.Change = &t.Change
+	}
+	if t.Interval != nil {
+		j.Low, j.High = &t.Interval.Low, &t.Interval.High
+	}
+	return j
+}
