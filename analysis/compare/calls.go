@@ -11,8 +11,6 @@ import (
 // callPlace is a call, or the root, in two trees.
 type callPlace struct {
 	old, new Side
-	// chain names the place whatever the compilation.
-	chain string
 	// sameBytecode is set where the method that makes the calls has one size in both runs.
 	sameBytecode bool
 }
@@ -38,7 +36,7 @@ func (j *jitComparison) compareCalls(caller callPlace, pairs []jit.CallPair) {
 		}
 		place := callPlace{
 			old: caller.old.below(pair.BeforeIndex, a), new: caller.new.below(pair.AfterIndex, b),
-			chain: fmt.Sprint(caller.chain, " ", b.BCI, " ", stableName(b.Callee)), sameBytecode: a.Size == b.Size,
+			sameBytecode: a.Size == b.Size,
 		}
 		if a.Outcome == jit.Inlined && b.Outcome == jit.Inlined {
 			j.compareCalls(place, pair.Calls)
@@ -95,10 +93,13 @@ func (j *jitComparison) compareOutcomes(place callPlace, a, b *jit.Call) {
 	if change.Kind == ReasonChanged {
 		what += change.Before + change.After
 	}
-	if site, ok := place.new.Compilation.Site(place.new.Path); ok {
-		change.topic.site = fmt.Sprint(stableName(site.Caller), " ", b.BCI, " ", what)
+	site, _ := place.new.Compilation.Site(place.new.Path)
+	for i, frame := range site.Frames() {
+		if what += fmt.Sprint(bytecodeOf(frame)); i == 0 {
+			change.topic.site = what
+		}
 	}
-	j.add(change, place.chain+what)
+	j.add(change, what)
 }
 
 func outcomeText(call *jit.Call) string {

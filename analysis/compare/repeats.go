@@ -13,8 +13,9 @@ import (
 const (
 	// partners is how many runs of the other side each run is compared with, so that the work grows linearly.
 	partners = 5
-	// fewRepeats is the number of runs a side below which chance still leaves many changes.
-	fewRepeats = 4
+	// With usualRepeats, what is decided by a coin's toss holds once in 512 times, which shows among manyMethods.
+	usualRepeats = 5
+	manyMethods = 200
 )
 
 // topic names a change in any two runs of a program.
@@ -95,8 +96,13 @@ func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error)
 		}
 	}
 	Sort(held)
-	if result.Changes = held; min(len(before), len(after)) < fewRepeats && (inBackground(before[0].VM) || inBackground(after[0].VM)) {
-		result.caveat("With fewer than %d runs a side and no -Xbatch, timing alone can make a change hold.", fewRepeats)
+	result.Changes = held
+	switch runs := min(len(before), len(after)); {
+	case !inBackground(before[0].VM) && !inBackground(after[0].VM):
+	case runs < usualRepeats:
+		result.caveat("With fewer than %d runs a side and no -Xbatch, many changes and findings can hold by chance.", usualRepeats)
+	case runs < 2*usualRepeats && result.Compared > manyMethods:
+		result.caveat("Without -Xbatch, a change or a finding among so many methods can hold by chance. More runs make that rarer.")
 	}
 	if slices.ContainsFunc(slices.Concat(before, after), func(run *analysis.Run) bool { return run.JIT.Coverage().End == jit.Cut }) {
 		result.caveat("A run's log has no end. A change that it is too short to show doesn't count as holding.")

@@ -37,6 +37,9 @@ func (s *shell) Go(place report.Place) {
 	case report.Sample:
 		s.openSample()
 		return
+	case report.TryFlags:
+		s.showTry(subject)
+		return
 	case report.File:
 		s.openPath(string(subject))
 		return

@@ -27,6 +27,7 @@ const (
 	TilesKind
 	TableKind
 	GapKind
+	ButtonKind
 )
 
 // Block is one paragraph of a report.
@@ -81,6 +82,9 @@ func Meter(label, value string, share float32) Block {
 
 // Command is text for the user to copy and run.
 func Command(text string) Block { return Block{Kind: CommandKind, Text: text} }
+
+// Button asks the window to act on a subject.
+func Button(label string, subject any) Block { return Block{Kind: ButtonKind, Text: label}.Linked(Here(subject)) }
 
 // Gap is an empty line between items.
 func Gap() Block { return Block{Kind: GapKind} }

@@ -71,6 +71,9 @@ type InlinedCall struct {
 // CompareRuns asks the Compare view to compare its two runs again.
 type CompareRuns struct{}
 
+// TryFlags asks the window to offer an experiment with some JVM flags, on the program of the run on show.
+type TryFlags []string
+
 // Sample asks the window to open the built-in logs.
 type Sample struct{}
 

@@ -32,6 +32,7 @@ var blockStyles = [...]struct {
 	report.CommandKind:  {codeFace, 8, drawCommand},
 	report.TableKind:    {codeFace, 3, drawRow},
 	report.GapKind:      {proseFace, 2, drawParagraph},
+	report.ButtonKind: {proseFace.bold(true), 8, drawButton},
 }
 
 // area is the room that a Block is given, downwards from y.
@@ -113,6 +114,13 @@ func drawCommand(b block, k *drawList, at area) float32 {
 	k.rect(at.x, at.y, at.width, height, 4, at.palette.Wash(diagram.Routine, 0.13))
 	k.paragraph(b.String(), b.face, diagram.Plain, inner)
 	k.text(action, at.x+at.width-actionWidth-9, inner.y, b.face.lineHeight(), captionFace, at.palette.Color(diagram.Accent))
+	return height
+}
+
+func drawButton(b block, k *drawList, at area) float32 {
+	const height, padding = 28, 14
+	k.rect(at.x, at.y, b.face.measure(b.Text).Width+2*padding, height, 5, at.palette.Color(diagram.Accent))
+	k.text(b.Text, at.x+padding, at.y, height, b.face, at.palette.Background)
 	return height
 }
 

@@ -70,7 +70,7 @@ func New(host views.Host) *Pane {
 	p.table.Menu = func(r *row) []*fyne.MenuItem {
 		items := p.MenuItems(append([]report.Link{{Label: "Go to the evidence", To: runreport.PlaceOf(r.Evidence[0])}}, p.linksFor(r)...)...)
 		if len(r.Try) > 0 {
-			items = append(items, widgets.CopyItem("Copy the flags to try", words.CommandLine(r.Try)))
+			items = append(items, fyne.NewMenuItem("Try it…", func() { p.Go(report.Here(report.TryFlags(r.Try))) }), widgets.CopyItem("Copy the flags to try", words.CommandLine(r.Try)))
 		}
 		return items
 	}

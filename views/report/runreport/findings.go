@@ -144,14 +144,14 @@ var subjects = map[findings.Kind]string{
 // Explanation is Finding for a narrow inspector, where each piece of evidence links to its view and to the log.
 func Explanation(f findings.Finding) []report.Block {
 	p := report.Page{report.Callout(f.Title, f.Severity.String()+" · "+string(f.Kind), SeverityTone(f.Severity))}
+	if len(f.Try) > 0 {
+		p.Add(report.Command(words.CommandLine(f.Try)), report.Button("Try it…", report.TryFlags(f.Try)))
+	}
 	for _, text := range paragraphs(f.Advice) {
 		p.Add(report.Prose(text))
 	}
 	if f.Share != nil {
 		p.Add(report.Section("Share", report.Prose(ShareText(f)))...)
-	}
-	if len(f.Try) > 0 {
-		p.Add(report.Section("Flags to try", report.Command(words.CommandLine(f.Try)))...)
 	}
 	p.Add(report.Heading("Evidence"))
 	for _, e := range f.Evidence {
