@@ -15,7 +15,7 @@ const (
 	partners = 5
 	// With usualRepeats, what is decided by a coin's toss holds once in 512 times, which shows among manyMethods.
 	usualRepeats = 5
-	manyMethods = 200
+	manyMethods  = 200
 )
 
 // topic names a change in any two runs of a program.

@@ -42,7 +42,7 @@ func (e Experiment) times() Times {
 		return untimed("a run failed or was stopped")
 	case noted && slices.ContainsFunc(notes, func(n *Note) bool { return len(n.Scores) > 0 }):
 		return scoreTimes(e.Before.recordings(), e.After.recordings())
-	case slices.ContainsFunc(runs, func(run *analysis.Run) bool { return benchmarkOf(run) != "" }):
+	case slices.ContainsFunc(runs, func(run *analysis.Run) bool { return run.Fork != nil || run.IsFork() }):
 		return untimed("a JMH fork runs for a set time, and its score is not in its log; \"hotlens record\" keeps the scores")
 	case noted:
 		seconds := func(n *Note) float64 { return n.Seconds }
@@ -79,7 +79,7 @@ func (s Side) recordings() (notes []*Note) {
 func scoreTimes(before, after []*Note) Times {
 	times := Times{Clock: JMHScore}
 	for _, score := range before[0].Scores {
-		t := Timing{Name: score.Name, Unit: score.Unit, HigherIsBetter: score.HigherIsBetter, Before: scoresOf(before, score), After: scoresOf(after, score)}
+		t := Timing{Benchmark: score.Benchmark, Unit: score.Unit, HigherIsBetter: score.HigherIsBetter, Before: scoresOf(before, score), After: scoresOf(after, score)}
 		if len(t.Before) > 0 && len(t.After) > 0 {
 			times.Benchmarks = append(times.Benchmarks, t.judged())
 		}
@@ -99,7 +99,7 @@ func scoreTimes(before, after []*Note) Times {
 // share the machine's state, so they count as runs only where there is one recording.
 func scoresOf(notes []*Note, wanted Score) (values []float64) {
 	for _, note := range notes {
-		i := slices.IndexFunc(note.Scores, func(s Score) bool { return s.Name == wanted.Name && s.Unit == wanted.Unit })
+		i := slices.IndexFunc(note.Scores, func(s Score) bool { return s.Benchmark == wanted.Benchmark && s.Unit == wanted.Unit })
 		if i < 0 || len(note.Scores[i].Forks) == 0 || slices.Min(note.Scores[i].Forks) <= 0 {
 			return nil
 		}

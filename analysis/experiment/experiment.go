@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
@@ -98,7 +99,11 @@ func (e Experiment) Judge(ctx context.Context) (*Result, error) {
 	r := &Result{Experiment: e, Times: e.times()}
 	for _, p := range e.programs() {
 		if len(p.before) == 0 || len(p.after) == 0 {
-			r.Caveats = append(r.Caveats, "Only one side ran "+cmp.Or(p.name, "a program that is no benchmark")+", so that is not compared.")
+			name, _, _ := strings.Cut(slices.Concat(p.before, p.after)[0].VM.Command, " ")
+			if fork := slices.Concat(p.before, p.after)[0].Fork; fork != nil {
+				name = strings.TrimSpace(fork.Name + " " + fork.Params)
+			}
+			r.Caveats = append(r.Caveats, "Only one side has a run of "+cmp.Or(name, "an unnamed program")+", so that is not compared.")
 			continue
 		}
 		report, err := compare.Repeats(ctx, p.before, p.after)
@@ -125,21 +130,28 @@ func (r *Result) add(report compare.Report) {
 	}
 }
 
-// program is the runs that repeat each other: those of one benchmark, or else all.
+// program is the runs that repeat each other.
 type program struct {
-	name          string
 	before, after []*analysis.Run
 }
 
+// programs groups the runs by benchmark or, where a recording holds several JVMs, by main class.
 func (e Experiment) programs() []*program {
+	forks := slices.ContainsFunc([]Side{e.Before, e.After}, func(s Side) bool { return !slices.Contains(s.notes, nil) && len(s.recordings()) < len(s.Runs) })
 	var programs []*program
+	byKey := map[analysis.Benchmark]*program{}
 	of := func(run *analysis.Run) *program {
-		name := benchmarkOf(run)
-		i := slices.IndexFunc(programs, func(p *program) bool { return p.name == name })
-		if i < 0 {
-			i, programs = len(programs), append(programs, &program{name: name})
+		var key analysis.Benchmark
+		if run.Fork != nil {
+			key = run.Fork.Benchmark
+		} else if forks || run.IsFork() {
+			key.Name, _, _ = strings.Cut(run.VM.Command, " ")
 		}
-		return programs[i]
+		if byKey[key] == nil {
+			byKey[key] = new(program)
+			programs = append(programs, byKey[key])
+		}
+		return byKey[key]
 	}
 	for _, run := range e.Before.Runs {
 		p := of(run)
@@ -151,5 +163,3 @@ func (e Experiment) programs() []*program {
 	}
 	return programs
 }
-
-func benchmarkOf(*analysis.Run) string { return "" }

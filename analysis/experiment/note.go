@@ -27,11 +27,11 @@ type Note struct {
 
 // Score is what JMH measured for one benchmark.
 type Score struct {
-	// Name tells it from the others: by its parameters and its mode too, if need be.
-	Name           string `json:"name"`
+	analysis.Benchmark
+	// Unit is such as "ns/op" or "ops/s".
 	Unit           string `json:"unit"`
 	HigherIsBetter bool   `json:"higherIsBetter"`
-	// Forks holds the mean of each fork.
+	// Forks holds the mean of each fork's measured iterations. Warm-up forks are left out.
 	Forks []float64 `json:"forks"`
 }
 

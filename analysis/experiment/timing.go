@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"golang.org/x/perf/benchmath"
+
+	"github.com/hotlens/hotlens/analysis"
 )
 
 // Verdict says which way the time moved. The values appear in JSON.
@@ -23,8 +25,8 @@ const LeastRuns = 4
 
 // Timing is one measure of both sides.
 type Timing struct {
-	// Name is the benchmark's, or empty.
-	Name           string
+	// Benchmark is zero unless the values are its scores.
+	Benchmark      analysis.Benchmark
 	Unit           string
 	HigherIsBetter bool
 	// Before and After have one value a run, all above 0.

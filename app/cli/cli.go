@@ -46,7 +46,7 @@ func init() {
 func Run(ctx context.Context, args []string, env Env) int {
 	root := newRootCommand(env)
 	root.AddCommand(newSummaryCommand(env), newProfileCommand(env), newInlineCommand(env), newLifeCommand(env), newFindingsCommand(env), newAOTCommand(env),
-		newGraphCommand(env), newCodeCommand(env), newRecordCommand(env), newAttachCommand(env), newDiffCommand(env), newReportCommand(env))
+		newGraphCommand(env), newCodeCommand(env), newRecordCommand(env), newAttachCommand(env), newTryCommand(env), newDiffCommand(env), newReportCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

@@ -53,6 +53,8 @@ type experimentJSON struct {
 
 type timingJSON struct {
 	Benchmark *string            `json:"benchmark"`
+	Mode      *string            `json:"mode"`
+	Params    *string            `json:"params"`
 	Verdict   experiment.Verdict `json:"verdict"`
 	Change    *float64           `json:"change"`
 	Low       *float64           `json:"low"`
@@ -98,7 +100,8 @@ func newExperimentJSON(r *experiment.Result) experimentJSON {
 
 func newTimingJSON(t experiment.Timing) timingJSON {
 	j := timingJSON{
-		Benchmark: textOrNull(t.Name), Verdict: t.Verdict, Unit: textOrNull(t.Unit),
+		Benchmark: textOrNull(t.Benchmark.Name), Mode: textOrNull(t.Benchmark.Mode), Params: textOrNull(t.Benchmark.Params),
+		Verdict: t.Verdict, Unit: textOrNull(t.Unit),
 		Before: append([]float64{}, t.Before...), After: append([]float64{}, t.After...),
 	}
 	if len(t.Before) > 0 {

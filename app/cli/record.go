@@ -67,13 +67,17 @@ The program's input, output and exit status pass through. Presets combine:
 		if !*dryRun {
 			return runRecording(ctx, env, plan, *open)
 		}
-		p := terminal.NewPrinter(env.Stdout)
-		for _, step := range plan.Steps() {
-			p.Print(report.Code(step.String()))
-		}
-		return p.Flush()
+		return printSteps(env, plan.Steps()...)
 	}
 	return cmd
+}
+
+func printSteps(env Env, steps ...record.Step) error {
+	p := terminal.NewPrinter(env.Stdout)
+	for _, step := range steps {
+		p.Print(report.Code(step.String()))
+	}
+	return p.Flush()
 }
 
 func planRecording(ctx context.Context, env Env, command []string, opts record.Options) (*record.Plan, error) {

@@ -80,3 +80,11 @@ func newForm(fields ...field) fyne.CanvasObject {
 	}
 	return form
 }
+
+func setEnabled(control fyne.Disableable, on bool) {
+	if on {
+		control.Enable()
+	} else {
+		control.Disable()
+	}
+}

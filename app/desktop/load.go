@@ -142,7 +142,7 @@ func needsShowing(ws *analysis.Workspace) func(*analysis.File) bool {
 // busy reports whether a load or a layout is running.
 func (s *shell) busy() bool {
 	// A recording lasts as long as its program, whose logs are to be followed meanwhile.
-	return slices.ContainsFunc(s.tasks.running, func(job *task) bool { return job.label != recordingLabel })
+	return slices.ContainsFunc(s.tasks.running, func(job *task) bool { return job.label != recordingLabel && job.label != tryingLabel })
 }
 
 // reload reads some paths again, and keeps the run, the view, the selection and the viewport. If a file that could

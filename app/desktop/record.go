@@ -140,11 +140,10 @@ func (r *recorder) newForm() fyne.CanvasObject {
 		e.OnChanged, e.OnSubmitted = func(string) { r.preview() }, func(string) { r.record() }
 		return e
 	}
-	home, _ := os.UserHomeDir()
 	here, _ := os.Getwd()
 	r.command = entry(last.Command, "java -jar app.jar")
 	r.workDir = entry(*cmp.Or(last.WorkDir, &here), "")
-	r.logDir = entry(*cmp.Or(last.LogDir, new(filepath.Join(home, "hotlens-recordings"))), "The working folder")
+	r.logDir = entry(last.logDir(), "The working folder")
 	r.method = entry(last.Method, "Class::method, or empty for the main class's package")
 	presets := container.NewHBox()
 	for _, p := range recordPresets {
@@ -160,6 +159,11 @@ func (r *recorder) newForm() fyne.CanvasObject {
 		field{"Record", presets},
 		field{"Methods", widgets.Border(nil, nil, nil, r.complete, r.method)},
 		field{"Keep logs in", widgets.Border(nil, nil, nil, r.follow, r.shell.folderField(r.logDir))})
+}
+
+func (f recordForm) logDir() string {
+	home, _ := os.UserHomeDir()
+	return *cmp.Or(f.LogDir, new(filepath.Join(home, "hotlens-recordings")))
 }
 
 func (r *recorder) remember() {
@@ -210,11 +214,7 @@ func (r *recorder) preview() {
 	}
 	r.stop.SetEnabled(!idle)
 	for control, on := range enabled {
-		if on {
-			control.Enable()
-		} else {
-			control.Disable()
-		}
+		setEnabled(control, on)
 	}
 }
 

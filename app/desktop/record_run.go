@@ -31,7 +31,7 @@ type recording struct {
 	err    error
 }
 
-const recordingLabel = "Recording"
+const recordingLabel, tryingLabel = "Recording", "Trying the flags"
 
 func (r *recorder) record() {
 	plan, _ := r.plan() // afresh, for a folder that is still free

@@ -50,6 +50,7 @@ type shell struct {
 	loads     loads
 	following following
 	recorder  *recorder // nil until it has been shown
+	trial     *trial    // likewise
 
 	views   []*view
 	current *view

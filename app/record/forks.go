@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -94,7 +95,7 @@ func fileStem(b analysis.Benchmark) string {
 
 // readScores keeps JMH's JSON with the recording. Where the user asked for another format, or a main class of theirs
 // for none, the printed scores have to do.
-func (p *Plan) readScores(end ending, printed *transcript) []Score {
+func (p *Plan) readScores(end ending, printed *transcript) []experiment.Score {
 	kept, h := p.ownFile(scoresFile), p.harness
 	path := cmp.Or(printed.resultFile, h.value("rff"))
 	if strings.EqualFold(h.value("rf"), "json") {

@@ -48,12 +48,17 @@ var (
 	debugBuild      = regexp.MustCompile(`(?:fast|slow)debug|\(debug build|-debug\b`)
 )
 
-// Probe finds a java executable, on the PATH or from workDir, and asks it for its version.
-func Probe(ctx context.Context, name, workDir string) (JVM, error) {
+// FindJava returns the path of a java executable, on the PATH or from workDir. It runs nothing.
+func FindJava(name, workDir string) (string, error) {
 	if base := strings.TrimSuffix(strings.ToLower(filepath.Base(name)), ".exe"); base != "java" && base != "javaw" {
-		return JVM{}, fmt.Errorf("the command starts with %q, and %w", name, ErrNotJava)
+		return "", fmt.Errorf("the command starts with %q, and %w", name, ErrNotJava)
 	}
-	path, err := find(name, workDir)
+	return find(name, workDir)
+}
+
+// Probe finds a java executable, and asks it for its version.
+func Probe(ctx context.Context, name, workDir string) (JVM, error) {
+	path, err := FindJava(name, workDir)
 	if err != nil {
 		return JVM{}, err
 	}

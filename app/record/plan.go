@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -61,6 +62,8 @@ type Plan struct {
 	// profiles is set if the program runs with the recorder.
 	profiles bool
 	followed bool
+	// note goes into the folder, so that the program can be run again and its time compared.
+	note experiment.Note
 }
 
 // NewPlan works out the commands that record a program, given the arguments that follow java.
@@ -77,6 +80,7 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 	}
 	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, followed: opts.Followed, launch: parseLaunch(args, opts.WorkDir)}
 	p.harness = newHarness(p.launch)
+	p.note = experiment.Note{Command: append([]string{jvm.Path}, args...), WorkDir: absolute(opts.WorkDir, ""), Flags: opts.Flags}
 	if opts, p.Notices, err = opts.withoutImpossibleProfile(jvm, slices.Concat(p.launch.jvmArgs, p.forkOptions())); err != nil {
 		return nil, err
 	}

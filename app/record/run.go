@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/mutation"
 )
 
@@ -50,7 +51,7 @@ type Result struct {
 	// Elapsed is the wall time of the program's process.
 	Elapsed time.Duration
 	// Scores are JMH's, if it ended well. They lack the benchmarks that failed, and those whose scores couldn't be read.
-	Scores []Score
+	Scores []experiment.Score
 	// Failed holds the benchmarks that JMH said had failed. Its exit status is 0 all the same.
 	Failed []analysis.Benchmark
 }
@@ -69,6 +70,9 @@ func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
 		return Result{}, err
 	}
 	if err := os.WriteFile(p.file(mutation.ClassPathFile), []byte(strings.Join(p.launch.classPath, "\n")+"\n"), 0o600); err != nil {
+		return Result{}, err
+	}
+	if err := p.note.Write(p.Dir); err != nil {
 		return Result{}, err
 	}
 	if p.detour == "" {
@@ -106,6 +110,12 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 		return Result{}, err
 	}
 	result := p.gather(end, &printed)
+	if note := p.note; end.status == 0 && !end.stopped && len(result.Failed) == 0 {
+		note.Seconds, note.Scores = end.elapsed.Seconds(), result.Scores
+		if err := note.Write(p.Dir); err != nil {
+			result.say("the program's time could not be kept: %v", err)
+		}
+	}
 	switch {
 	case p.assemble == nil || !result.HasLogs:
 	case end.signal != 0 || !hasContent(p.training):

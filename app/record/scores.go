@@ -7,24 +7,15 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 )
 
-// Score is what JMH measured for one benchmark.
-type Score struct {
-	analysis.Benchmark
-	// Unit is such as "ns/op" or "ops/s".
-	Unit           string
-	HigherIsBetter bool
-	// Forks holds the mean of each fork's measured iterations. Warm-up forks are left out.
-	Forks []float64
-}
-
-func newScore(b analysis.Benchmark, unit string) Score {
-	return Score{Benchmark: b, Unit: unit, HigherIsBetter: b.Mode == "thrpt"}
+func newScore(b analysis.Benchmark, unit string) experiment.Score {
+	return experiment.Score{Benchmark: b, Unit: unit, HigherIsBetter: b.Mode == "thrpt"}
 }
 
 // parseScores reads JMH's JSON. It fails on a score that is no number, which JMH writes as a string.
-func parseScores(data []byte) ([]Score, error) {
+func parseScores(data []byte) ([]experiment.Score, error) {
 	var results []struct {
 		Benchmark, Mode string
 		Params          map[string]string
@@ -38,7 +29,7 @@ func parseScores(data []byte) ([]Score, error) {
 	if err := json.Unmarshal(data, &results); err != nil {
 		return nil, err
 	}
-	var scores []Score
+	var scores []experiment.Score
 	for _, r := range results {
 		var params []string
 		for _, name := range slices.Sorted(maps.Keys(r.Params)) {
@@ -67,20 +58,20 @@ func parseScores(data []byte) ([]Score, error) {
 }
 
 // scores returns those of the benchmarks whose every iteration was printed legibly, for when there is no JSON.
-func (t *transcript) scores() (scores []Score) {
+func (t *transcript) scores() (scores []experiment.Score) {
 	spoilt := map[analysis.Benchmark]bool{}
 	for _, f := range t.forks {
 		if f.failed || f.iterations == 0 || len(f.scores) != f.iterations {
 			spoilt[f.Benchmark] = true
 		} else if !f.Warmup {
-			i := slices.IndexFunc(scores, func(s Score) bool { return s.Benchmark == f.Benchmark })
+			i := slices.IndexFunc(scores, func(s experiment.Score) bool { return s.Benchmark == f.Benchmark })
 			if i < 0 {
 				i, scores = len(scores), append(scores, newScore(f.Benchmark, f.unit))
 			}
 			scores[i].Forks = append(scores[i].Forks, mean(f.scores))
 		}
 	}
-	return slices.DeleteFunc(scores, func(s Score) bool { return spoilt[s.Benchmark] })
+	return slices.DeleteFunc(scores, func(s experiment.Score) bool { return spoilt[s.Benchmark] })
 }
 
 func mean(values []float64) (sum float64) {

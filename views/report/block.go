@@ -84,7 +84,9 @@ func Meter(label, value string, share float32) Block {
 func Command(text string) Block { return Block{Kind: CommandKind, Text: text} }
 
 // Button asks the window to act on a subject.
-func Button(label string, subject any) Block { return Block{Kind: ButtonKind, Text: label}.Linked(Here(subject)) }
+func Button(label string, subject any) Block {
+	return Block{Kind: ButtonKind, Text: label}.Linked(Here(subject))
+}
 
 // Gap is an empty line between items.
 func Gap() Block { return Block{Kind: GapKind} }

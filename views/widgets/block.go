@@ -32,7 +32,7 @@ var blockStyles = [...]struct {
 	report.CommandKind:  {codeFace, 8, drawCommand},
 	report.TableKind:    {codeFace, 3, drawRow},
 	report.GapKind:      {proseFace, 2, drawParagraph},
-	report.ButtonKind: {proseFace.bold(true), 8, drawButton},
+	report.ButtonKind:   {proseFace.bold(true), 8, drawButton},
 }
 
 // area is the room that a Block is given, downwards from y.

@@ -54,6 +54,9 @@ func Measured(value float64, unit string) string {
 	return strconv.FormatFloat(value, 'f', min(12, 3-int(math.Floor(math.Log10(value)))), 64) + " " + unit
 }
 
+// ScoreName returns "Maps.get (size = 10), avgt".
+func ScoreName(t experiment.Timing) string { return Benchmark(t.Benchmark) + ", " + t.Benchmark.Mode }
+
 // MeasureName says in a few words what the overall time of an experiment is.
 func MeasureName(times experiment.Times) string {
 	switch {
@@ -62,7 +65,7 @@ func MeasureName(times experiment.Times) string {
 	case times.Clock == experiment.Uptime:
 		return "JVM uptime at exit"
 	case len(times.Benchmarks) == 1:
-		return times.Overall.Name
+		return ScoreName(times.Overall)
 	}
 	return "Geometric mean of " + Count(len(times.Benchmarks), "benchmark") + ", as time"
 }

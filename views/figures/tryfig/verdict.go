@@ -49,7 +49,7 @@ func verdict(r *experiment.Result, medium figures.Medium) *diagram.Scene {
 	}
 	if len(r.Benchmarks) > 1 {
 		for _, b := range r.Benchmarks {
-			d.plot(medium.Shorten(b.Name, columns), b, true)
+			d.plot(medium.Shorten(words.ScoreName(b), columns), b, true)
 		}
 	}
 	d.totals(r.Totals)

@@ -37,11 +37,11 @@ func reading(r *experiment.Result) string {
 		var names []string
 		for _, b := range r.Benchmarks {
 			if b.Verdict == verdict && verdict != r.Overall.Verdict {
-				names = append(names, b.Name)
+				names = append(names, words.ScoreName(b))
 			}
 		}
 		if len(names) > 0 {
-			sentences = append(sentences, fmt.Sprintf("On its own, %s: %s.", verdict, strings.Join(names, ", ")))
+			sentences = append(sentences, fmt.Sprintf("On its own, %s: %s.", verdict, strings.Join(names, "; ")))
 		}
 	}
 	return strings.Join(sentences, " ")
@@ -57,7 +57,7 @@ func Times(r *experiment.Result) []report.Block {
 	}
 	if len(r.Benchmarks) > 1 {
 		table := report.TableOf(r.Benchmarks, func(t experiment.Timing) report.Row {
-			return report.Row{{Text: t.Name}, median(t, t.Before), median(t, t.After), {Text: string(t.Verdict), Tone: words.VerdictTone(t.Verdict)}, {Text: words.Interval(t)}}
+			return report.Row{{Text: words.ScoreName(t)}, median(t, t.Before), median(t, t.After), {Text: string(t.Verdict), Tone: words.VerdictTone(t.Verdict)}, {Text: words.Interval(t)}}
 		})
 		table.Header = report.Row{{Text: "benchmark"}, {Text: "before", Right: true}, {Text: "after", Right: true}, {Text: "verdict"}, {Text: "time, 95% interval"}}
 		return report.Section("Median scores", table)

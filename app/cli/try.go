@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+type tryCommand struct {
+	resultForm
+	opts         record.Options
+	presets      []string
+	runs, limit  int
+	open, dryRun bool
+}
+
+func newTryCommand(env Env) *cobra.Command {
+	c := new(tryCommand)
+	cmd := &cobra.Command{
+		Use:   "try --flag FLAG... [flags] -- java ARG...",
+		Short: "Run a program with and without some JVM flags, and say whether they help",
+		Long: `Runs a java command several times without and with some JVM flags, in turn, and logs each run.
+It reports the change in time with its 95% interval, or "unclear", then the findings that were
+fixed and introduced, and what the JIT did differently every time. For JMH the time is its score.
+The program gets no input, and its output goes to files beside the logs.`,
+		Example: `  hotlens try --flag -XX:FreqInlineSize=400 -- java -jar app.jar
+  hotlens try --flag -XX:CompileCommand=inline,app.Parser::next --runs 10 -- java -jar benchmarks.jar -f 1`,
+		RunE: c.run,
+	}
+	c.addFlags(cmd, env)
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.StringArrayVar(&c.opts.Flags, "flag", nil, "a JVM `FLAG` to try; give it once for each")
+	flags.IntVar(&c.runs, "runs", record.DefaultRuns, "run each side `N` times")
+	flags.StringVar(&c.opts.Dir, "dir", "", "put the logs and the output in `DIR`, or in a fresh folder in it if it holds anything")
+	flags.StringSliceVar(&c.presets, "for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, or profile to order the changes by samples")
+	offer(cmd, "for", string(record.JIT), string(record.Profile))
+	flags.IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
+	flags.BoolVar(&c.open, "open", false, "open the window on the result")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "print each side's command, and run nothing")
+	for _, form := range []string{"json", "csv", "output"} {
+		cmd.MarkFlagsMutuallyExclusive("open", "dry-run", form)
+	}
+	return cmd
+}
+
+func (c *tryCommand) run(cmd *cobra.Command, command []string) error {
+	ctx := cmd.Context()
+	switch {
+	case len(command) == 0 || len(c.opts.Flags) == 0:
+		return errors.New(`give a flag and a command, as in "hotlens try --flag -XX:FreqInlineSize=400 -- java -jar app.jar"`)
+	case c.limit < 0:
+		return fmt.Errorf("--limit is 0 or more, not %d", c.limit)
+	case c.open && c.env.OpenWindow == nil:
+		return errors.New("this build has no window; leave out --open")
+	}
+	jvm, err := record.Probe(ctx, command[0], "")
+	if err != nil {
+		return err
+	}
+	c.opts.Presets = listOf(c.presets, func(name string) record.Preset { return record.Preset(name) })
+	plan, err := record.NewExperiment(jvm, command[1:], c.opts, c.runs)
+	if err != nil {
+		return err
+	}
+	for _, notice := range plan.Notices {
+		c.env.tell("%s", notice)
+	}
+	before, after := plan.Before.Steps()[0], plan.After.Steps()[0]
+	if c.dryRun {
+		return printSteps(c.env, before, after)
+	}
+	c.env.tell("without the flags, on %s: %v", jvm, before)
+	c.env.tell("with the flags: %v", after)
+	if err := c.record(ctx, plan); err != nil {
+		return err
+	}
+	if c.open {
+		return c.env.OpenWindow(plan.Inputs())
+	}
+	return c.judge(ctx, plan)
+}
+
+func (c *tryCommand) record(ctx context.Context, plan *record.Experiment) error {
+	notices, err := plan.Run(ctx, nil, func(turn record.Turn) { c.env.tell("%s", turn.Progress()) })
+	for _, notice := range notices {
+		c.env.tell("%s", notice)
+	}
+	if failure, ok := errors.AsType[*record.RunFailure](err); ok {
+		c.env.tell("%v", failure)
+		for _, line := range failure.Output {
+			c.env.tell("  | %s", line)
+		}
+		return fmt.Errorf("the experiment has no result; that run's output is in %s", failure.Path)
+	} else if err == nil {
+		c.env.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", plan.Dir}))
+	}
+	return err
+}
+
+// judge reads the logs only after the last run, since reading would slow a run down.
+func (c *tryCommand) judge(ctx context.Context, plan *record.Experiment) error {
+	ws, err := analysis.Load(ctx, plan.Inputs(), analysis.Options{})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = ws.Close() }()
+	tellNotices(c.env, ws, false)
+	found := experiment.Find(ws)
+	if len(found) == 0 || slices.ContainsFunc(ws.Files, func(f *analysis.File) bool { return f.Failed() && plan.Holds(f.Path) }) {
+		return errors.New("the logs could not all be read, so nothing was compared")
+	}
+	result, err := found[0].Judge(ctx)
+	if err != nil {
+		return err
+	}
+	return c.writeExperiment(ctx, result, c.limit, ws.Files)
+}

@@ -1,0 +1,213 @@
+package desktop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// trial is the Try It dialog. Its command comes from files that anyone can have written, so nothing is run before the
+// click, not even to ask java for its version, and Enter in a field is no click.
+type trial struct {
+	shell  *shell
+	dialog lastingDialog
+
+	command, flags, workDir, logDir, runs *widgets.Entry
+	profile                               *widgets.Check
+	start, cancel, close                  *widgets.Button
+	sheet                                 *widgets.Sheet
+	bar                                   *widget.ProgressBar
+
+	// origin says where the command came from.
+	origin string
+	// jvm is what the log says of it, until java itself has answered.
+	jvm record.JVM
+	// plan is the one on show, or nil.
+	plan *record.Experiment
+	// stop is nil unless the experiment is running.
+	stop context.CancelFunc
+}
+
+// showTry offers an experiment on the run on show, or brings back the one that is running.
+func (s *shell) showTry(flags []string) {
+	if s.trial == nil || s.trial.stop == nil {
+		s.trial = newTrial(s, flags)
+	}
+	s.trial.show()
+}
+
+func (t *trial) show() { t.shell.showDialog(t.dialog, fyne.NewSize(900, 720), t.close) }
+
+func newTrial(s *shell, flags []string) *trial {
+	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
+	rerun := record.RerunOf(s.run)
+	switch {
+	case rerun.Noted:
+		t.origin = "The command is from the recording's folder. If someone sent you that, read it before you run it."
+	case len(rerun.Command) > 0:
+		t.origin = "The command is pieced together from the log, which has no working folder and no quotes. Read it before you run it."
+	}
+	entry := func(text, placeholder string) *widgets.Entry {
+		e := widgets.NewEntry(text)
+		e.PlaceHolder, e.OnChanged = placeholder, func(string) { t.preview() }
+		return e
+	}
+	here, _ := os.Getwd()
+	t.command, t.flags = entry(words.CommandLine(rerun.Command), "java -jar app.jar"), entry(words.CommandLine(flags), "-XX:MaxInlineLevel=20")
+	t.workDir, t.logDir = entry(cmp.Or(rerun.WorkDir, here), ""), entry(s.prefs.Record.logDir(), "The working folder")
+	t.runs = entry(strconv.Itoa(record.DefaultRuns), "")
+	t.profile = widgets.NewCheck("Profile each run, to order the changes by samples", s.run.Profile != nil, func() { t.preview() })
+	t.start = widgets.Primary("Run", theme.MediaPlayIcon(), t.run)
+	t.cancel = widgets.NewButton("Cancel", theme.MediaStopIcon(), func() { t.stop() })
+	t.close = widgets.NewButton("Close", nil, s.closeModal)
+	form := newForm(
+		field{"Flags to try", t.flags},
+		field{"Command", t.command},
+		field{"Working folder", s.folderField(t.workDir)},
+		field{"Runs a side", widgets.Border(nil, nil, container.NewStack(widgets.Strut(70), t.runs), nil, t.profile)},
+		field{"Keep logs in", s.folderField(t.logDir)})
+	foot := widgets.Border(nil, nil, nil, container.NewHBox(t.close, t.cancel, t.start), container.NewStack(t.bar))
+	content := widgets.Border(form, foot, nil, nil, widgets.Paper(t.sheet))
+	t.dialog = lastingDialog{s.newDialog("Try It", content), content, s.window.Canvas()}
+	t.preview()
+	return t
+}
+
+// preview shows what the form would run, below what there is to say of the last attempt.
+func (t *trial) preview(outcome ...report.Block) {
+	var err error
+	t.plan, err = t.newPlan()
+	switch {
+	case err != nil:
+		outcome = append(outcome, report.Callout("Can't run", asSentence(err.Error()), diagram.Trouble))
+	case t.plan == nil:
+		outcome = append(outcome, report.Prose("These logs don't say how the program was started. Type the java command that runs it."))
+	default:
+		outcome = append(outcome, t.describe()...)
+	}
+	t.sheet.Set(outcome...)
+	t.refreshControls()
+}
+
+func (t *trial) newPlan() (*record.Experiment, error) {
+	command, commandErr := record.Split(t.command.Text)
+	flags, flagsErr := record.Split(t.flags.Text)
+	runs, err := strconv.Atoi(strings.TrimSpace(t.runs.Text))
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a number of runs", t.runs.Text)
+	}
+	if err := cmp.Or(commandErr, flagsErr); err != nil || len(command) == 0 {
+		return nil, err
+	}
+	jvm := t.jvm
+	if jvm.Path, err = record.FindJava(command[0], t.workDir.Text); err != nil {
+		return nil, err
+	}
+	opts := record.Options{Presets: []record.Preset{record.JIT}, Flags: flags, WorkDir: t.workDir.Text, Dir: t.logDir.Text, Nest: true}
+	if t.profile.Checked {
+		opts.Presets = append(opts.Presets, record.Profile)
+	}
+	return record.NewExperiment(jvm, command[1:], opts, runs)
+}
+
+func (t *trial) describe() []report.Block {
+	var p report.Page
+	if t.origin != "" {
+		p.Add(report.Callout("", t.origin, diagram.Caution))
+	}
+	p.Add(noticeBlocks(t.plan.Notices)...)
+	p.Add(report.Prose("Hotlens runs these in turn, without a shell, and each run gets a folder of its own. Leave the machine idle meanwhile."),
+		report.Heading("Without the flags"), report.Command(t.plan.Before.Steps()[0].String()),
+		report.Heading("With the flags"), report.Command(t.plan.After.Steps()[0].String()))
+	return p
+}
+
+func (t *trial) refreshControls() {
+	idle := t.stop == nil
+	for _, control := range []fyne.Disableable{t.command, t.flags, t.workDir, t.logDir, t.runs, t.profile} {
+		setEnabled(control, idle)
+	}
+	t.start.SetEnabled(idle && t.plan != nil)
+	t.cancel.SetEnabled(!idle)
+	widgets.SetVisible(t.bar, !idle)
+}
+
+// run starts the plan that is on show.
+func (t *trial) run() {
+	plan, workDir, tasks := t.plan, t.workDir.Text, t.shell.tasks
+	outcome := []report.Block{report.Callout("Cancelled", "The runs so far are in "+plan.Dir, diagram.Caution)}
+	t.sheet.Set(t.describe()...)
+	t.showProgress("Asking java for its version", 0)
+	t.stop = tasks.start(tryingLabel, func(ctx context.Context, progress func(float64)) (func(), error) {
+		jvm, err := record.Probe(ctx, plan.Before.JVM.Path, workDir)
+		if err == nil && !plan.Suits(jvm) {
+			return func() {
+				t.jvm, outcome = jvm, []report.Block{report.Callout("Not run yet", "That java is "+jvm.String()+
+					", which needs other flags for its logs. Read the commands again, and press Run.", diagram.Caution)}
+			}, nil
+		}
+		var notices []string
+		if err == nil {
+			killed := make(chan struct{})
+			defer context.AfterFunc(ctx, func() { time.AfterFunc(exitGracePeriod, func() { close(killed) }) })()
+			notices, err = plan.Run(ctx, killed, func(turn record.Turn) {
+				done := float64(turn.Number-1) / float64(turn.Of)
+				progress(done)
+				tasks.dispatch(func() { t.showProgress(asSentence(turn.Progress()), done) })
+			})
+		}
+		return func() {
+			if outcome = append(failureBlocks(err), noticeBlocks(notices)...); err == nil {
+				t.shell.openInputs(plan.Inputs())
+			}
+		}, nil
+	}, func() { t.finish(outcome) })
+	t.refreshControls()
+	t.shell.window.Canvas().Focus(t.cancel)
+}
+
+func (t *trial) showProgress(text string, done float64) {
+	t.bar.TextFormatter = func() string { return text }
+	t.bar.SetValue(done)
+}
+
+// finish keeps the dialog in front if there is something to read in it.
+func (t *trial) finish(outcome []report.Block) {
+	t.stop = nil
+	t.preview(outcome...)
+	if len(outcome) == 0 {
+		t.dialog.Hide()
+	} else if !t.shell.hasOverlay() {
+		t.show()
+	}
+}
+
+func failureBlocks(err error) []report.Block {
+	if err == nil {
+		return nil
+	}
+	blocks := []report.Block{report.Callout("The experiment has no result", asSentence(err.Error()), diagram.Trouble)}
+	if failure, ok := errors.AsType[*record.RunFailure](err); ok {
+		for _, line := range failure.Output {
+			blocks = append(blocks, report.Code(line))
+		}
+		blocks = append(blocks, report.Prose("Its output is in "+failure.Path).Toned(diagram.Routine))
+	}
+	return blocks
+}

@@ -1,0 +1,222 @@
+package record
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/analysis"
+)
+
+// DefaultRuns and MaxRuns are about one side of an experiment.
+const DefaultRuns, MaxRuns = 5, 100
+
+// The folders of an experiment.
+const beforeFolder, afterFolder, outputFolder = "before", "after", "output"
+
+// Experiment records a program several times without and with some flags, in turn. Making one changes nothing on disk.
+type Experiment struct {
+	// Dir is the absolute path of its folder.
+	Dir string
+	// Before and After are the first recording of each side. The others differ only in their folders.
+	Before, After *Plan
+	Notices       []string
+
+	runs int
+	id   string
+	args []string
+	opts Options
+}
+
+// NewExperiment works out the commands that try opts.Flags on a program, given the arguments that follow java.
+func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment, error) {
+	switch {
+	case len(opts.Flags) == 0:
+		return nil, errors.New("name a flag to try")
+	case runs < 1 || runs > MaxRuns:
+		return nil, fmt.Errorf("a side has 1 to %d runs, not %d", MaxRuns, runs)
+	case slices.ContainsFunc(opts.Presets, func(p Preset) bool { return p != JIT && p != Profile }):
+		return nil, errors.New("an experiment records jit or profile; the other presets would change its times")
+	}
+	dir, err := chooseFolder(opts, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	e := &Experiment{Dir: dir, runs: runs, id: rand.Text(), args: args, opts: opts}
+	if e.After, err = e.plan(jvm, afterFolder, 1); err != nil {
+		return nil, err
+	}
+	if e.Before, err = e.plan(jvm, beforeFolder, 1); err != nil {
+		return nil, err
+	}
+	e.Notices = slices.Clone(e.After.Notices)
+	for _, flag := range opts.Flags {
+		if slices.Contains(e.Before.launch.options, flag) {
+			e.Notices = append(e.Notices, "the command has "+flag+" already, so both sides get it")
+		}
+	}
+	return e, nil
+}
+
+func (e *Experiment) plan(jvm JVM, side string, run int) (*Plan, error) {
+	opts := e.opts
+	opts.Dir, opts.Nest = filepath.Join(e.Dir, side, fmt.Sprintf("%s-%0*d", side, len(strconv.Itoa(e.runs)), run)), false
+	if side == beforeFolder {
+		opts.Flags = nil
+	}
+	p, err := NewPlan(jvm, e.args, opts)
+	if err == nil {
+		p.note.Experiment = e.id
+	}
+	return p, err
+}
+
+// Sides returns the folders of the recordings without and with the flags.
+func (e *Experiment) Sides() (before, after string) {
+	return filepath.Join(e.Dir, beforeFolder), filepath.Join(e.Dir, afterFolder)
+}
+
+// Holds reports whether a file is in the experiment's folder.
+func (e *Experiment) Holds(path string) bool {
+	return strings.HasPrefix(path, e.Dir+string(filepath.Separator))
+}
+
+// Suits reports whether the commands would be the same for another JVM, in all but the path of a detour.
+func (e *Experiment) Suits(jvm JVM) bool {
+	other, err := e.plan(jvm, afterFolder, 1)
+	if err != nil || jvm.Feature != e.After.JVM.Feature && e.After.profiles { // the recorder's settings differ by release
+		return false
+	}
+	return strings.ReplaceAll(other.program.String(), other.detour, "") == strings.ReplaceAll(e.After.program.String(), e.After.detour, "")
+}
+
+// Inputs returns what to open: the logs of both sides, and the program's code.
+func (e *Experiment) Inputs() []analysis.Input {
+	return append(analysis.Paths(e.Sides()), e.Before.Code()...)
+}
+
+// Turn is one run of an experiment.
+type Turn struct {
+	// Number counts from 1 up to Of, over both sides.
+	Number, Of int
+	// Spent is how long the runs before it took.
+	Spent time.Duration
+}
+
+// String returns "run 3 of 10, without the flags".
+func (t Turn) String() string {
+	return fmt.Sprintf("run %d of %d, %s the flags", t.Number, t.Of, []string{"with", "without"}[t.Number%2])
+}
+
+// Progress is String, with the time that is left once both sides have run.
+func (t Turn) Progress() string {
+	if done := t.Number - 1; done >= 2 {
+		left := t.Spent / time.Duration(done) * time.Duration(t.Of-done)
+		return fmt.Sprintf("%v; about %v left", t, max(left.Round(time.Second), time.Second))
+	}
+	return t.String()
+}
+
+// RunFailure is the run that ended an experiment.
+type RunFailure struct {
+	Turn
+	Reason string
+	// Output is the end of what the program printed, and Path the file that has all of it.
+	Output []string
+	Path   string
+}
+
+func (f *RunFailure) Error() string { return fmt.Sprintf("%v, failed: %s", f.Turn, f.Reason) }
+
+// Run makes the recordings, and calls onTurn before each. It ends at the first that fails, with a *RunFailure, or when
+// ctx does. The program is then interrupted, and killed when kill is closed.
+func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(Turn)) (notices []string, err error) {
+	err = os.MkdirAll(e.Dir, 0o750)
+	if err == nil {
+		err = os.Mkdir(filepath.Join(e.Dir, outputFolder), 0o750) // which only one experiment can do
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the logs can't go there: %w", err)
+	}
+	for turn := (Turn{Number: 1, Of: 2 * e.runs}); turn.Number <= turn.Of; turn.Number++ {
+		plan, err := e.plan(e.Before.JVM, []string{afterFolder, beforeFolder}[turn.Number%2], (turn.Number+1)/2)
+		if err != nil {
+			return notices, err
+		}
+		onTurn(turn)
+		result, err := e.runTurn(ctx, kill, plan, turn)
+		if err != nil {
+			return notices, err
+		}
+		for _, notice := range result.Notices {
+			if !slices.Contains(notices, notice) {
+				notices = append(notices, notice)
+			}
+		}
+		turn.Spent += result.Elapsed
+	}
+	return notices, nil
+}
+
+var (
+	// A JVM before JDK 25 goes on without a compile command that it can't read.
+	badCommand  = regexp.MustCompile(`(?m)^Compile(?:Command|rOracle): (?:An error occurred|unrecognized)`)
+	ignoredFlag = regexp.MustCompile(`VM warning: [iI]gnoring option ([^\r\n]*)`)
+)
+
+func (e *Experiment) runTurn(ctx context.Context, kill <-chan struct{}, plan *Plan, turn Turn) (Result, error) {
+	path := filepath.Join(e.Dir, outputFolder, filepath.Base(plan.Dir)+".txt")
+	output, err := os.Create(path)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := plan.Run(ctx, Console{Stdout: output, Stderr: output, Kill: kill})
+	if err = errors.Join(err, output.Close()); ctx.Err() != nil {
+		return result, ctx.Err()
+	} else if err != nil {
+		return result, err
+	}
+	failure, head := &RunFailure{Turn: turn, Path: path, Output: lastLines(path)}, readHead(path)
+	if match := ignoredFlag.FindStringSubmatch(head); match != nil {
+		result.say("the JVM ignored the option %s", match[1])
+	}
+	switch at := badCommand.FindStringIndex(head); {
+	case result.Status != 0:
+		failure.Reason = strings.Join(append([]string{fmt.Sprintf("exit status %d", result.Status)}, result.Notices...), "; ")
+	case !result.HasLogs || len(result.Failed) > 0:
+		failure.Reason = strings.Join(result.Notices, "; ")
+	case plan.IsJMH() && len(result.Scores) == 0:
+		failure.Reason = "JMH gave no score"
+	case at != nil && strings.Contains(strings.Join(plan.note.Flags, " "), "CompileCommand"):
+		lines := strings.SplitN(head[at[0]:], "\n", 4)
+		failure.Reason, failure.Output = "the JVM could not read a compile command", lines[:min(3, len(lines))]
+	default:
+		return result, nil
+	}
+	return result, failure
+}
+
+// lastLines returns the end of a program's output, without the frames of stack traces, which would hide their message.
+func lastLines(path string) []string {
+	const tailBytes, tailLines = 64 << 10, 6
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	_, _ = file.Seek(-tailBytes, io.SeekEnd) // a shorter file is read from its start
+	tail, _ := io.ReadAll(file)
+	lines := slices.DeleteFunc(strings.FieldsFunc(string(tail), func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool {
+		return hasPrefix(line, "\tat ", "\t... ") || strings.Trim(line, "# ") == ""
+	})
+	return lines[max(0, len(lines)-tailLines):]
+}
