@@ -151,8 +151,7 @@ func (j *jitComparison) compareTiers(pair methodPair) {
 		a, b = best(pair.before, anyEntry), best(pair.after, anyEntry)
 	}
 	low, high := min(levelOf(a), levelOf(b)), max(levelOf(a), levelOf(b))
-	// A method near the first threshold is compiled in one run and not in the next.
-	if low == high || low == unknownLevel || high != optimized && low == notCompiled {
+	if low == high || low == unknownLevel {
 		return
 	}
 	change := Change{
@@ -163,9 +162,13 @@ func (j *jitComparison) compareTiers(pair methodPair) {
 	if levelOf(b) == low {
 		change.Effect, lowRun, lowLife = Worse, j.after, pair.after
 	}
+	facts := lowRun.callees[j.method.StableName()]
+	tooHuge := lowLife == nil && facts.size > hugeMethodLimit && int(facts.size) == cmp.Or(a, b).BytecodeSize
+	if high != optimized && low == notCompiled && !tooHuge {
+		return // a method near the first threshold is compiled in one run and not in the next
+	}
 	// A method needs no optimized code of its own where it is inlined, nor where it was never run.
-	facts, called := lowRun.callees[j.method.StableName()]
-	givenUp := lowLife != nil && len(lowLife.NotCompilable) > 0 || lowLife == nil && called && facts.size > hugeMethodLimit
+	givenUp := tooHuge || lowLife != nil && len(lowLife.NotCompilable) > 0
 	if !givenUp && (high != optimized || lowLife == nil || facts.inlinedInOptimized) {
 		change.Effect, change.Minor = Neutral, true
 	}

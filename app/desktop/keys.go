@@ -63,7 +63,7 @@ func windowKeys() []report.Block {
 		report.Field(commandKey("Shift+O"), "open a folder"),
 		report.Field(commandKey("V"), "read the log text on the clipboard"),
 		report.Field(commandKey("R"), "record a program"),
-		report.Field(commandKey("Shift+R"), "try flags on the program"),
+		report.Field(commandKey("Shift+T"), "try flags on the program"),
 		report.Field(commandKey("Shift+R"), "read the open files again"),
 		report.Field(commandKey("T"), "follow the open files as they grow"),
 		report.Field(commandKey("E"), "export the diagram, or the Overview as a report"),

@@ -65,7 +65,7 @@ func (s *shell) fileMenu() *fyne.Menu {
 		s.item("Reload", command|fyne.KeyModifierShift, fyne.KeyR, s.reloadAll),
 		fyne.NewMenuItemSeparator(),
 		s.item("Record…", command, fyne.KeyR, s.showRecord),
-		s.item("Try Flags…", command|fyne.KeyModifierShift, fyne.KeyR, func() { s.showTry(nil) }),
+		s.item("Try Flags…", command|fyne.KeyModifierShift, fyne.KeyT, func() { s.showTry(nil) }),
 	}, s.followItems(), []*fyne.MenuItem{
 		fyne.NewMenuItemSeparator(),
 		s.item("Export…", command, fyne.KeyE, s.showExport),

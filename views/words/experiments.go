@@ -116,7 +116,7 @@ func ExperimentMethod(r *experiment.Result) string {
 	if len(r.Flags()) > 0 {
 		order = "They were run in turn."
 	}
-	return text + " " + logged + ", which takes time of its own, so the change can differ without. " + order
+	return text + " " + logged + ", which costs time too, so a plain run can show a different change. " + order
 }
 
 // ExperimentRuns returns "5 runs a side", or "5 runs before and 4 after".
