@@ -33,6 +33,7 @@ type Canvas struct {
 	bounds   diagram.Rect
 	indented bool // each box has a row to itself
 	message  string
+	veiled   bool // the picture is dimmed under the message
 	selected diagram.Key
 	current  int // which of the boxes with the selected key the keyboard is on
 	marked   map[diagram.Key]bool
@@ -138,7 +139,13 @@ func (c *Canvas) Fit() {
 
 // SetMessage shows a text over the dimmed picture. An empty one clears it.
 func (c *Canvas) SetMessage(text string) {
-	c.message = text
+	c.message, c.veiled = text, text != ""
+	c.Refresh()
+}
+
+// SetRemark is SetMessage for a text about a lone box, which stays as it is drawn.
+func (c *Canvas) SetRemark(text string) {
+	c.message, c.veiled = text, false
 	c.Refresh()
 }
 

@@ -38,6 +38,7 @@ type layoutInputs struct {
 	blank, icicle   bool
 	palette         *diagram.Palette
 	message         string
+	veiled          bool
 	focused, pinned bool
 }
 
@@ -128,7 +129,7 @@ func (r *renderer) Refresh() {
 	c := r.c
 	content := layoutInputs{
 		legend: fmt.Sprint(c.scene.Legend), head: c.headHeight(), blank: c.blank(), icicle: c.icicle.Icicle != nil,
-		palette: widgets.Palette(), message: c.message, focused: c.focused, pinned: c.minimap.pinned,
+		palette: widgets.Palette(), message: c.message, veiled: c.veiled, focused: c.focused, pinned: c.minimap.pinned,
 	}
 	if c.head.strip != nil {
 		content.pinned = !c.head.hidden
@@ -155,7 +156,9 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 	for _, object := range r.objects[1:] {
 		shown := !c.blank()
 		switch object {
-		case r.veil, r.message:
+		case r.veil:
+			shown = c.veiled
+		case r.message:
 			shown = c.message != ""
 		case r.head:
 			shown = r.laidOut.head > 0

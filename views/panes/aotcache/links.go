@@ -72,7 +72,7 @@ func (l *linkPicture) redraw() {
 	l.build()
 	l.pane.draw(l.drawn.Scene, figures.RootKey)
 	if len(l.drawn.Scene.Boxes) == 1 {
-		l.pane.Canvas.SetMessage(l.whyAlone())
+		l.pane.Canvas.SetRemark(l.whyAlone())
 	}
 	l.pick(figures.RootKey)
 }
@@ -85,8 +85,10 @@ func (l *linkPicture) whyAlone() string {
 		return "This map has no links. Write it with -Xlog:aot+map=trace, or add a log of -Xlog:aot+resolve=trace."
 	case m != nil && !m.HasHex:
 		return "The resolve log has no links here. -Xlog:aot+map=trace would show every pointer."
+	case l.direction.Selected() == inwards:
+		return "No links lead here. “Links out” shows the other direction."
 	}
-	return "No links in this direction."
+	return "No links lead from here. “Links in” shows the other direction."
 }
 
 func (l *linkPicture) build() {
