@@ -31,6 +31,8 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 	for lines := text.Quiet().Lines(ctx, 0, sampleSize); others <= maxOthers && lines.Scan(); {
 		line := lines.Line()
 		switch stack, _, ok := cutCount(line.Text); {
+		case line.Offset == 0 && endInCR(line.Text):
+			return true // so that Read says what is wrong
 		case ok && len(line.Tags) == 0:
 			names := appendNames(nil, stack)
 			stacks, java = stacks+1, java || len(names) > 1 && slices.ContainsFunc(names, isJava)
@@ -39,6 +41,17 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 		}
 	}
 	return java && others <= maxOthers && stacks > 2*others
+}
+
+// endInCR reports whether a line is really several stacks of Java, each of which ends in a carriage return.
+func endInCR(line []byte) bool {
+	pieces := bytes.SplitN(line, []byte("\r"), 3)
+	if len(pieces) < 2 {
+		return false
+	}
+	first, _, ok := cutCount(pieces[0])
+	second, _, secondOK := cutCount(pieces[1])
+	return ok && secondOK && bytes.Contains(line, []byte(";")) && slices.ContainsFunc(appendNames(appendNames(nil, first), second), isJava)
 }
 
 func isComment(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 || line[0] == '#' }
@@ -71,7 +84,11 @@ func Read(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 	skipped := 0
 	lines := text.Lines(ctx, 0, text.File.Size())
 	for lines.Scan() {
-		if line, at := lines.Line(), text.File.At(lines.Line().Offset); !isComment(line.Text) && !r.add(line.Text, at) {
+		line, at := lines.Line(), text.File.At(lines.Line().Offset)
+		if line.Offset == 0 && endInCR(line.Text) {
+			return contract.Contents{}, scan.ErrCarriageReturns
+		}
+		if !isComment(line.Text) && !r.add(line.Text, at) {
 			if skipped++; len(unread) < source.MaxEvidence {
 				unread = append(unread, at)
 			}

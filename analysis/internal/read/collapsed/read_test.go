@@ -58,6 +58,7 @@ func TestLossesAreTold(t *testing.T) {
 		"A.a;A.b 1\nA.a;A.c 99999999999999999999999\n": "Some lines (1) are left out",
 		"A.a;A.b 1\nA.a;A.":                            "Some lines (1) are left out",
 		"A.a;byte[]_[i] 1\n":                           "are of allocations",
+		"A.a;A.b 1\rA.a;A.c 2\r":                       "carriage return",
 		"A.a;A.b 0\n":                                  "hold no sample",
 	} {
 		if got := load(t, text).Files[0].Notices[0].Text; !strings.Contains(got, want) {
@@ -67,7 +68,7 @@ func TestLossesAreTold(t *testing.T) {
 }
 
 func TestOtherTextIsNotTaken(t *testing.T) {
-	for _, text := range []string{"name;age 12\nbob;years 13\n", "A.a 1\nA.b 2\n", "main;foo;bar.cold 3\n", "A.a;A.b 1\rA.a;A.c 2\r", "x = Y.z; return 1\nint a = 2;\n",
+	for _, text := range []string{"name;age 12\nbob;years 13\n", "A.a 1\nA.b 2\n", "main;foo;bar.cold 3\n", "a.txt 1\ra.txt 2\r", "x = Y.z; return 1\nint a = 2;\n",
 		"     31    1       3       java.lang.Object::<init> (1 bytes)\nA.a;A.b 1\n"} {
 		if w := load(t, text); w.Files[0].Format == analysis.FormatCollapsed {
 			t.Errorf("%q is taken for stacks", text)
