@@ -107,7 +107,7 @@ func (p *program) isOf(s Side) bool {
 // read reads a folder or a jar, less the parts that belong to other listings than this one.
 func (f *finder) read(ctx context.Context, place, listing string) *program {
 	extension := strings.TrimPrefix(listing, stemOf(listing))
-	files, _, err := classFilesIn(ctx, place, func(path string) bool {
+	files, err := classFilesIn(ctx, place, func(path string) bool {
 		stem := strings.TrimSuffix(path, ".jar")
 		return stem != stemOf(listing) && (f.listingsAt[absolute(stem)] > 0 || isFile(stem+extension)) ||
 			f.listingsIn[absolute(path)] > 0 || isFile(filepath.Join(path, filepath.Base(listing)))
@@ -131,21 +131,16 @@ func isPITMutant(folder string) bool {
 	return strings.HasPrefix(string(details), "MutationDetails")
 }
 
-// classFilesIn lists the class files and jars in a place, and says when the newest of them was written.
-func classFilesIn(ctx context.Context, place string, skip func(path string) bool) (files []string, newest time.Time, failure error) {
+// classFilesIn lists the class files and jars in a place.
+func classFilesIn(ctx context.Context, place string, skip func(path string) bool) (files []string, failure error) {
 	add := func(path string) {
-		if extension := filepath.Ext(path); extension != ".class" && !classes.IsJar(path) || strings.HasPrefix(filepath.Base(path), "._") {
-			return
-		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			if files = append(files, path); info.ModTime().After(newest) {
-				newest = info.ModTime()
-			}
+		if (filepath.Ext(path) == ".class" || classes.IsJar(path)) && !strings.HasPrefix(filepath.Base(path), "._") {
+			files = append(files, path)
 		}
 	}
 	if isFile(place) {
 		add(place)
-		return files, newest, nil
+		return files, nil
 	}
 	// The separator makes the walk follow a place that is itself a link.
 	top, walked := place+string(filepath.Separator), 0
@@ -164,7 +159,7 @@ func classFilesIn(ctx context.Context, place string, skip func(path string) bool
 		}
 		return ctx.Err()
 	})
-	return files, newest, failure
+	return files, failure
 }
 
 // readClassPath reads the class path of a recording as the JVM does: the first entry that has a class supplies it.
@@ -195,7 +190,7 @@ func (f *finder) readEntry(ctx context.Context, place string) classPathEntry {
 	if entry, ok := f.onClassPath[place]; ok {
 		return entry
 	}
-	files, newest, err := classFilesIn(ctx, place, classes.IsJar)
+	files, err := classFilesIn(ctx, place, classes.IsJar)
 	build, unread := f.reader.Read(ctx, files)
 	if !isFile(place) { // the JVM looks only in the package's folder
 		files = nil
@@ -203,6 +198,12 @@ func (f *finder) readEntry(ctx context.Context, place string) classPathEntry {
 			files = append(files, filepath.Join(place, strings.ReplaceAll(name, ".", "/")+".class"))
 		}
 		build, unread = f.reader.Read(ctx, files)
+	}
+	var newest time.Time
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && info.ModTime().After(newest) {
+			newest = info.ModTime()
+		}
 	}
 	f.onClassPath[place] = classPathEntry{program{Build: build, flaw: cmp.Or(err, unread)}, newest}
 	return f.onClassPath[place]
