@@ -106,7 +106,7 @@ func (s *splitter) fallsThrough(i int) bool {
 }
 
 // neverReturn holds parts of the names of the JVM's routines that throw, deoptimize or halt.
-var neverReturn = []string{"throw_", "unwind_exception", "predicate_failed_trap", "debug64", "os::breakpoint"}
+var neverReturn = []string{"throw_", "unwind_exception", "handle_exception", "predicate_failed_trap", "deoptimize", "debug64", "os::breakpoint"}
 
 func (s *splitter) returns(call int) bool {
 	if in := &s.Instructions[call]; in.Section == Stubs {
@@ -126,6 +126,17 @@ func (in *Instruction) isNop() bool {
 	return strings.HasPrefix(text, "nop") || text == "xchg %ax,%ax" || text == "xchg ax,ax"
 }
 
+// endsPatchingStub reports whether a jump ends a stub by which C1 resolves a class or a field. It leads back to the jump
+// to the stub, but the JVM has overwritten that by then, so control goes on below it.
+func (s *splitter) endsPatchingStub(first, exit int) bool {
+	in := &s.Instructions[exit]
+	if in.Flow != Jump || in.Target == Unknown || in.Target >= first || exit == first || s.Instructions[exit-1].Flow != Call {
+		return false
+	}
+	_, java := s.Callee(exit - 1)
+	return !java && s.Instructions[in.Target].Flow == Jump && s.Instructions[in.Target].Target == first
+}
+
 func (s *splitter) successors(blocks []Block, from, exit int) []Successor {
 	var edges []Successor
 	link := func(instruction int, kind EdgeKind) {
@@ -136,8 +147,11 @@ func (s *splitter) successors(blocks []Block, from, exit int) []Successor {
 		edges = append(edges, Successor{Block: to, Kind: kind, Probability: Unknown})
 	}
 	in := &s.Instructions[exit]
+	switch {
+	case s.endsPatchingStub(blocks[from].First, exit):
+		link(in.Target+1, Taken)
 	// A call stub jumps to itself until it is patched.
-	if in.Flow == Branch || in.Flow == Jump && (in.Section != Stubs || in.Target != exit) {
+	case in.Flow == Branch || in.Flow == Jump && (in.Section != Stubs || in.Target != exit):
 		link(in.Target, Taken)
 	}
 	for _, to := range s.cases[exit] {

@@ -110,6 +110,7 @@ func (c *Code) Loops() []Loop {
 		n.findChecks(l)
 		n.findCounter(l)
 		n.findOrigin(l)
+		n.findVectors(l)
 	}
 	for _, l := range n.loops {
 		n.markStripMining(l)
@@ -136,7 +137,6 @@ func (n *loopNest) list(siblings []*nestedLoop, depth int, loops *[]Loop) {
 			n.placeIntrinsic(l)
 		}
 		l.Depth, l.Innermost, l.Blocks = depth, l.innermost(), slices.Sorted(slices.Values(l.own))
-		n.findVectors(l)
 		*loops = append(*loops, l.Loop)
 		n.list(l.children, depth+1, loops)
 	}

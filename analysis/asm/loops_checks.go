@@ -9,7 +9,7 @@ import (
 )
 
 // slowPath matches the names of the routines that compiled code calls only when its own fast path fails.
-var slowPath = regexp.MustCompile(`(?i)barrier|shenandoah|write_ref|new_(instance|(type_|object_)?array)|monitor|counter_overflow|patching|subtype|finalizer`)
+var slowPath = regexp.MustCompile(`(?i)barrier|shenandoah|write_ref|new_(instance|(type_|object_)?array)|monitor|counter_overflow|patching|subtype|supers|finalizer`)
 
 // findChecks notes the polls, calls and checks in a loop's own blocks.
 func (n *loopNest) findChecks(l *nestedLoop) {

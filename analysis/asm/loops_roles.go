@@ -25,13 +25,16 @@ func (n *loopNest) showsBytecode(l *nestedLoop) bool {
 	if l.safepoint || !l.innermost() || len(l.RangeChecks)+len(l.OtherChecks)+len(l.Unexplained) > 0 {
 		return true
 	}
+	scopes := 0
 	for i := range n.instructionsOf(l.own...) {
-		// The scope of a whole sequence is on its last instruction, which may be the loop's.
-		if in := &n.Instructions[i]; len(in.Scope) > 0 && (l.counted || in.Flow != Branch) || in.OnFault != Unknown {
+		if in := &n.Instructions[i]; in.OnFault != Unknown {
 			return true
+		} else if len(in.Scope) > 0 {
+			scopes++
 		}
 	}
-	return false
+	// The scope of a whole sequence is at its end, which may be in the loop.
+	return scopes > 1 || scopes == 1 && l.counted
 }
 
 // markStripMining recognizes the loop that runs a counted loop a thousand trips at a time: it only works out the inner
@@ -184,8 +187,8 @@ func (n *loopNest) assignRoles(f family, next map[*nestedLoop][]*nestedLoop) {
 	default:
 		return // of two alike, either may be the main loop, or neither
 	}
-	if !n.detailed && len(f) == 2 && !mined && !slices.ContainsFunc(f, n.showsBytecode) && n.predicateBefore(f[0]) == nil {
-		return // as an intrinsic's may be
+	if !n.detailed && len(f) == 2 && !mined && main.Vectorized() && !slices.ContainsFunc(f, n.showsBytecode) && n.predicateBefore(f[0]) == nil {
+		return // the intrinsic for hashCode has such a pair
 	}
 	hasPost := false
 	for i, l := range f {

@@ -3,6 +3,9 @@ package asm
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jit"
 )
 
 // scopesIn returns the instructions whose scopes are those of a loop's own code: its safepoints and traps, which are
@@ -10,7 +13,7 @@ import (
 func (n *loopNest) scopesIn(l *nestedLoop, loose bool) []int {
 	var found []int
 	for i := range n.instructionsOf(l.own...) {
-		if in := &n.Instructions[i]; len(in.Scope) > 0 && in.Scope[0].BCI >= 0 && (loose || in.hasOopMap()) {
+		if in := &n.Instructions[i]; len(in.Scope) > 0 && in.Scope[0].BCI >= 0 && (in.hasOopMap() || loose && n.suitsBytecode(i)) {
 			found = append(found, i)
 		}
 	}
@@ -24,6 +27,22 @@ func (n *loopNest) scopesIn(l *nestedLoop, loose bool) []int {
 		found = append(found, l.polls...)
 	}
 	return slices.DeleteFunc(found, func(i int) bool { return len(n.Instructions[i].Scope) == 0 })
+}
+
+// suitsBytecode reports whether an instruction is of the kind that its bytecode makes. The scope of a spill or a copy
+// is that of whatever made the value.
+func (n *loopNest) suitsBytecode(i int) bool {
+	in := &n.Instructions[i]
+	switch {
+	case n.Listing.Compiler == jit.C1:
+		return true
+	case in.Flow == Branch:
+		return isJump(in.Bytecode, n.Syntax)
+	case isArrayAccess(in.Bytecode) || strings.HasPrefix(in.Bytecode, "getfield") || strings.HasPrefix(in.Bytecode, "putfield"):
+		memory, ok := n.parse(i).Memory()
+		return ok && !memory.OnStack()
+	}
+	return in.Bytecode == "iinc" && !strings.Contains(in.Text, "mov") || strings.HasPrefix(in.Bytecode, "if") && strings.HasPrefix(in.Text, "cmp")
 }
 
 // predicateBefore returns the trap of the last predicate on the way into a loop, or nil.

@@ -27,7 +27,7 @@ func (n *loopNest) findVectors(l *nestedLoop) {
 		switch {
 		case len(l.children) > 0:
 			// Around an inner loop lie its set-up and its reduction, or the rest of an intrinsic.
-			if use.perTrip != 0 && l.Innermost {
+			if use.perTrip != 0 && l.innermost() {
 				doubt = true
 			} else if use.perTrip != 0 {
 				telling = append(telling, use)

@@ -54,10 +54,15 @@ type Version struct {
 type Instruction struct {
 	// Listing indexes the run's listings.
 	Listing, Index int
+	// Loop asks for the loop that holds the instruction.
+	Loop bool
 }
 
 // InstructionIndex is an instruction of the listing on show, or that listing itself if it is asm.Unknown.
 type InstructionIndex int
+
+// LoopAround is the loop that holds an instruction of the listing on show.
+type LoopAround int
 
 // VersionIndex indexes the versions of the method on show.
 type VersionIndex int

@@ -26,7 +26,7 @@ var (
 		`(and|andn|or|xor|cmp)\w*p[sd]$|cvtt?u?(dq|qq|p[sdh])2)`)
 	// Scalar code has cnt, addv and uaddlv for a bit count, and bsl for a sign.
 	aarch64Arithmetic = regexp.MustCompile(`^(f?(add|sub|mul|mla|mls|neg|abs|abd|min|max|div|sqrt)|[su]q?(add|sub|min|max|mull2?|mlal2?|shr|shl|sra|xtl2?|shll2?|cvtf)|` +
-		`shl|and|eor|bic|not|mvn|xtn|fcvt(l|n|zs)|frint.|clz|rev\d+|cm(eq|g[et]|h[is]))$`)
+		`shl|and|eor3?|bic|not|mvn|xtn|fcvt(l|n|zs)|frint.|clz|rev\d+|cm(eq|g[et]|h[is]))$`)
 )
 
 // Vector returns an instruction's use of vectors and their width in bytes, which may be Scalable.
@@ -46,7 +46,7 @@ func (in Instruction) Vector() (VectorUse, int) {
 			return VectorAccess, width
 		}
 	case in.aarch64:
-		if width == Scalable && !slices.Contains([]string{"mov", "dup"}, in.Name) || lanes && aarch64Arithmetic.MatchString(in.Name) {
+		if width == Scalable && !slices.Contains([]string{"mov", "dup", "dupm", "cpy", "fdup"}, in.Name) || lanes && aarch64Arithmetic.MatchString(in.Name) {
 			return VectorArithmetic, width
 		}
 	case width == 16 && !inMemory && x86AlsoScalar.MatchString(in.Name):

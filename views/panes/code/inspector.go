@@ -11,6 +11,10 @@ func (p *Pane) inspect() {
 	case p.code == nil:
 		p.Inspector.Set()
 		p.Excerpt.Set()
+	case p.loops.described != nil:
+		loop := p.loops.described
+		p.Inspector.Set(codereport.Loop(p.code, loop, p.linksOfScope(loop.Scope))...)
+		p.Excerpt.Set(p.code.Instructions[max(0, p.selected)].At)
 	case p.selected == asm.Unknown:
 		blocks := codereport.Listing(p.code, p.linksOf(asm.Unknown))
 		if c := p.compilationOf(p.code.Listing); c != nil {
@@ -19,7 +23,7 @@ func (p *Pane) inspect() {
 		p.Inspector.Set(blocks...)
 		p.Excerpt.Set(p.code.Listing.At)
 	default:
-		p.Inspector.Set(codereport.Instruction(p.code, p.selected, p.linksOf(p.selected))...)
+		p.Inspector.Set(codereport.Instruction(p.code, p.selected, append(p.loops.linkFrom(p.selected), p.linksOf(p.selected)...))...)
 		p.Excerpt.Set(p.code.Instructions[p.selected].At)
 	}
 }

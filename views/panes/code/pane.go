@@ -28,8 +28,8 @@ import (
 
 // The tabs over the list, and over the picture.
 const (
-	listingsTab, mutantsTab           = 0, 1
-	asListing, asBlocks, asComparison = 0, 1, 2
+	listingsTab, mutantsTab                    = 0, 1
+	asListing, asBlocks, asLoops, asComparison = 0, 1, 2, 3
 )
 
 // Glyph is the view's icon.
@@ -53,6 +53,7 @@ type Pane struct {
 
 	listings   *widgets.Table[*asm.Listing]
 	listing    *listing
+	loops      *loops
 	comparison *comparison
 	mutants    *mutants
 
@@ -67,6 +68,7 @@ func New(host views.Host) *Pane {
 	p.listings = p.newListingTable()
 	p.listings.Remember(p.Arrangement(), "code.listings")
 	p.listing, p.comparison, p.mutants = newListing(p), newComparison(p), newMutants(p)
+	p.loops = newLoops(p)
 	p.listings.OnSelect = func(l *asm.Listing) { p.open(l, nil, nil) }
 	p.Canvas.OnSelect = func(key diagram.Key) { p.pick(codefig.InstructionAt(key)) }
 	p.Canvas.OnActivate = func(diagram.Key) { p.formTabs.Press(asListing) }
@@ -80,7 +82,7 @@ func New(host views.Host) *Pane {
 		[]func(int){listingsTab: p.listings.Step, mutantsTab: p.mutants.table.Step}[p.listTabs.Selected()](by)
 	}
 
-	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Compare")
+	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Loops", "Compare")
 	p.search = widgets.NewSearch("Search code", func(string) { p.listing.find() })
 	p.search.OnStep = p.listing.step
 	p.att = widgets.NewToggle("AT&T syntax", false, func() {
@@ -165,7 +167,7 @@ func (p *Pane) Subject() any {
 	if p.code == nil {
 		return nil
 	}
-	return report.Instruction{Listing: slices.Index(p.run.Listings, p.code.Listing), Index: p.selected}
+	return report.Instruction{Listing: slices.Index(p.run.Listings, p.code.Listing), Index: p.selected, Loop: p.loops.described != nil}
 }
 
 // Reveal implements views.Pane.
@@ -175,11 +177,23 @@ func (p *Pane) Reveal(subject any) {
 		p.revealSpot(subject)
 	case report.InstructionIndex:
 		p.pick(int(subject))
+	case report.LoopAround:
+		p.revealLoop(int(subject))
 	case report.Instruction:
 		if subject.Listing >= 0 && subject.Listing < len(p.run.Listings) {
-			p.revealListing(p.run.Listings[subject.Listing], func() { p.pick(subject.Index) })
+			p.revealListing(p.run.Listings[subject.Listing], func() {
+				if p.pick(subject.Index); subject.Loop {
+					p.revealLoop(subject.Index)
+				}
+			})
 		}
 	}
+}
+
+func (p *Pane) revealLoop(instruction int) {
+	p.pick(instruction)
+	p.formTabs.Select(asLoops)
+	p.turnForm()
 }
 
 func (p *Pane) revealListing(l *asm.Listing, then func()) {
@@ -273,6 +287,7 @@ func (p *Pane) show(code *asm.Code, other *asm.Listing) {
 	p.Canvas.ShowScene(nil, "")
 	widgets.SetVisible(p.att, code != nil && slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.ATT != "" }))
 	p.Toolbar.Refresh()
+	p.loops.reset()
 	p.listing.reset()
 	p.comparison.reset(other)
 	p.inspect()
@@ -283,10 +298,17 @@ func (p *Pane) show(code *asm.Code, other *asm.Listing) {
 }
 
 func (p *Pane) turnForm() {
-	p.ShowPicture([]fyne.CanvasObject{asListing: p.listing.content, asBlocks: p.Canvas, asComparison: p.comparison.content}[p.formTabs.Selected()])
+	form := p.formTabs.Selected()
+	p.ShowPicture([]fyne.CanvasObject{asListing: p.listing.content, asBlocks: p.Canvas, asLoops: p.loops.content, asComparison: p.comparison.content}[form])
+	if form == asLoops {
+		p.loops.content.Refresh() // it takes the listing back from the other tab
+		if p.code != nil {
+			p.loops.refresh()
+		}
+	}
 	switch {
 	case p.code == nil:
-	case p.formTabs.Selected() == asComparison:
+	case form == asComparison:
 		p.comparison.refresh()
 	case p.blocksOf != p.code:
 		p.drawBlocks()
@@ -313,7 +335,7 @@ func (p *Pane) pick(instruction int) {
 	if p.code == nil || instruction >= len(p.code.Instructions) {
 		return
 	}
-	p.selected = instruction
+	p.selected, p.loops.described = instruction, nil
 	p.listing.reveal(instruction)
 	p.Canvas.Select(codefig.BlockKey(p.code, instruction))
 	p.inspect()

@@ -21,6 +21,13 @@ func listingOf(run *analysis.Run, spot report.Spot) *asm.Listing {
 
 // linksOf returns the other views that know an instruction, or the listing if that is asm.Unknown.
 func (p *Pane) linksOf(instruction int) []report.Link {
+	if instruction == asm.Unknown {
+		return p.linksOfScope(nil)
+	}
+	return p.linksOfScope(p.code.Instructions[instruction].Scope)
+}
+
+func (p *Pane) linksOfScope(scope []asm.Frame) []report.Link {
 	if !slices.Contains(p.run.Listings, p.code.Listing) {
 		return nil // it is a mutant's original, and the other views show another run
 	}
@@ -28,10 +35,7 @@ func (p *Pane) linksOf(instruction int) []report.Link {
 	if c == nil {
 		c = words.ListingCompilation(p.code.Listing)
 	}
-	if instruction == asm.Unknown {
-		return p.ShowIn(report.CompilationSpot(c))
-	}
-	return p.ShowIn(report.CompilationSpot(c, report.Chain(p.code.Instructions[instruction].Scope)...))
+	return p.ShowIn(report.CompilationSpot(c, report.Chain(scope)...))
 }
 
 // revealSpot marks the instructions of a spot's bytecode, and selects the first.
@@ -78,6 +82,9 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 			// It is the same code, so the rows and the diagram stay, and only its positions in the log are replaced.
 			defer p.Keep(p.comparison.table)()
 			p.code, p.blocksOf = code, code
+			if p.loops.of != nil {
+				p.loops.of = code
+			}
 			p.comparison.reset(nil)
 			p.turnForm()
 			p.inspect()

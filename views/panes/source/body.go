@@ -26,6 +26,7 @@ type compiled struct {
 	// listing and code are nil if the compilation wasn't printed.
 	listing *asm.Listing
 	code    *asm.Code
+	loops   []asm.Loop
 	// scopes holds the inlining chain of each instruction.
 	scopes [][]jit.Frame
 	// showsAllTraps is set if a trap that code lacks was removed.
@@ -48,7 +49,7 @@ func readCompiled(ctx context.Context, vm jvm.VM, c *jit.Compilation, listing *a
 		return whole
 	}
 	whole.code, whole.scopes = code, make([][]jit.Frame, len(code.Instructions))
-	whole.showsAllTraps = showsAllTraps(code)
+	whole.showsAllTraps, whole.loops = showsAllTraps(code), code.Loops()
 	for i, in := range code.Instructions {
 		for depth := range in.Scope {
 			whole.scopes[i] = append(whole.scopes[i], jit.Frame{Method: &in.Scope[depth].Method, BCI: in.Scope[depth].BCI})

@@ -23,12 +23,14 @@ type catalog struct {
 	// listed holds those of all whose class the library has. The others can still have inlined one that it has.
 	all, listed []*jit.Compilation
 	listings    map[*jit.Compilation]*asm.Listing
-	shares      *profile.Shares
-	hot         hotPlaces
+	// printed is all the listings of the run.
+	printed []*asm.Listing
+	shares  *profile.Shares
+	hot     hotPlaces
 }
 
 func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
-	k := &catalog{vm: run.VM, listings: map[*jit.Compilation]*asm.Listing{}}
+	k := &catalog{vm: run.VM, printed: run.Listings, listings: map[*jit.Compilation]*asm.Listing{}}
 	if library.Empty() {
 		return k
 	}

@@ -32,6 +32,9 @@ func (p *Pane) inspect() {
 	if slices.ContainsFunc(notes, func(n note) bool { return n.weight == removedTrap }) {
 		blocks = append(blocks, report.Prose(goneMeaning).Toned(diagram.Routine))
 	}
+	if slices.ContainsFunc(notes, func(n note) bool { return n.loop != nil }) {
+		blocks = append(blocks, report.Prose(loopsMeaning).Toned(diagram.Routine))
+	}
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
@@ -129,6 +132,10 @@ func (p *Pane) links() []report.Link {
 	for _, n := range b.notesAt(s) {
 		if n.inlined() {
 			links = append(links, report.Link{Label: "Step into " + words.ShortName(n.call.Callee), To: report.Here(report.InlinedCall{Callee: n.call.Callee, BCI: n.bci})})
+		}
+		if n.loop != nil {
+			loop := report.Instruction{Listing: slices.Index(p.catalog.printed, b.listing), Index: b.headOf(n.loop), Loop: true}
+			links = append(links, report.LinkTo("Show the loop at "+b.code.Blocks[n.loop.Head].Name+" in Code", report.CodeView, loop))
 		}
 		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {
 			spot.Method = n.call.Callee

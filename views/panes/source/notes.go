@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -17,6 +18,7 @@ type weight uint8
 const (
 	firedTrap weight = iota
 	verdict
+	loopFate
 	elimination
 	plantedTrap
 	removedTrap
@@ -30,12 +32,17 @@ type note struct {
 	tone       diagram.Tone
 	// call is set for a verdict.
 	call *jit.Call
+	// loop is set for what became of a loop.
+	loop *asm.Loop
 	// at holds a position for each time that the log says so.
 	at []source.Pos
 }
 
 func (n note) String() string {
 	if n.weight > verdict && len(n.at) > 1 {
+		if n.loop != nil { // × would read as unrolling
+			return n.sign + " " + n.text + " (" + words.Number(len(n.at)) + " copies)"
+		}
 		return n.sign + " " + n.text + " ×" + words.Number(len(n.at))
 	}
 	return n.sign + " " + n.text
@@ -67,6 +74,7 @@ func (b *body) takeNotes(calls []jit.Call) {
 		}
 		b.note(site.Frames, site.At, note{weight: firedTrap, sign: "!", tone: diagram.Trouble, text: text})
 	}
+	b.noteLoops()
 	for _, a := range b.annotations {
 		switch a.Kind {
 		case jit.PlantedTrap:

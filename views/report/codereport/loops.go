@@ -30,7 +30,7 @@ func LoopTable(code *asm.Code, loops []asm.Loop) []report.Block {
 	for i := range loops {
 		l := &loops[i]
 		row := report.Row{
-			{Text: strings.Repeat("  ", l.Depth-1) + code.Blocks[l.Head].Name}, {Text: words.LoopSite(l)}, {Text: words.LoopRole(l)}, {Text: words.LoopVector(l)},
+			{Text: LoopHead(code, l)}, {Text: words.LoopSite(l)}, {Text: words.LoopRole(l)}, {Text: words.LoopVector(l)},
 			{Text: words.LoopUnroll(l), Right: true}, {Text: words.LoopRangeChecks(l), Right: true}, {Text: words.LoopCalls(l), Right: true},
 			{Text: LoopRemarks(code, l), Tone: diagram.Routine},
 		}
@@ -42,6 +42,11 @@ func LoopTable(code *asm.Code, loops []asm.Loop) []report.Block {
 		rows = append(rows, row)
 	}
 	return append(p, report.Table(rows...).Indented(1))
+}
+
+// LoopHead returns the name of a loop's first block, indented by its depth.
+func LoopHead(code *asm.Code, l *asm.Loop) string {
+	return strings.Repeat("› ", l.Depth-1) + code.Blocks[l.Head].Name
 }
 
 // LoopRemarks returns what a loop's figures leave out, in a few words.
@@ -87,7 +92,7 @@ func callee(code *asm.Code, call int) string {
 var scopeBases = [...]string{
 	asm.NoBasis:       "Nothing in the loop names its line. With -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints, most instructions do.",
 	asm.FromPredicate: "Inferred from the trap of a predicate before the loop, which resumes at the loop's head.",
-	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name.",
+	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name. That can be a line of its body, or of a method that is inlined there.",
 	asm.FromBackEdge:  "Inferred from the safepoint at the jump back. In a while or for-each loop, that is on the body's last line.",
 	asm.FromIntrinsic: "Inferred from the next scope in the listing.",
 }

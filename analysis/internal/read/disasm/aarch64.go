@@ -100,6 +100,10 @@ func decodeWord(code []byte, bits uint32) *word {
 	if bits <= maxUDF {
 		return &word{bits: bits, text: fmt.Sprintf("udf #%d", bits), flow: asm.Stop}
 	}
+	if text := decodeNewer(bits); text != "" {
+		mnemonic, _, _ := strings.Cut(text, " ")
+		return &word{bits: bits, text: text, flow: flowOfMnemonic(mnemonic)}
+	}
 	inst, err := decodeLocked(code)
 	if err != nil {
 		return &word{bits: bits, text: fmt.Sprintf(".inst 0x%08x", bits), undecoded: true}

@@ -41,9 +41,9 @@ func flowOfMnemonic(mnemonic string) asm.Flow {
 	switch mnemonic {
 	case "jmp", "jmpq", "b":
 		return asm.Jump
-	case "br":
+	case "br", "braa", "brab", "braaz", "brabz":
 		return asm.Switch
-	case "call", "callq", "bl", "blr":
+	case "call", "callq", "bl", "blr", "blraa", "blrab", "blraaz", "blrabz":
 		return asm.Call
 	case "ret", "retq", "retn", "retaa", "retab":
 		return asm.Return

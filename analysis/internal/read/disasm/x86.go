@@ -17,7 +17,7 @@ const (
 )
 
 func decodeX86(address uint64, code []byte, boundaries []uint64) []asm.Instruction {
-	d := x86Decoder{address: address, code: code, boundaries: slices.Sorted(slices.Values(boundaries))}
+	d := x86Decoder{address: address, code: code, boundaries: slices.Sorted(slices.Values(boundaries)), leftovers: findLeftovers(code)}
 	d.run()
 	if d.failed {
 		// A jump from further on can show where to resume sooner.
@@ -31,6 +31,7 @@ type x86Decoder struct {
 	code       []byte
 	boundaries []uint64 // sorted
 	targets    []bool   // by offset: whether a jump leads there
+	leftovers  map[int]int
 	list       []asm.Instruction
 	failed     bool
 	printer    printer
@@ -55,7 +56,12 @@ func (d *x86Decoder) run() {
 // decodeRange decodes the code between two known boundaries.
 func (d *x86Decoder) decodeRange(at, end int) {
 	for at < end {
-		if size := d.instruction(at, end); size > 0 {
+		if size := d.leftovers[at]; size > 0 && at+size <= end {
+			in := add(&d.list, d.address+uint64(at), d.code[at:at+size])
+			showBytes(in)
+			in.ATT, in.Undecoded = in.Text, false
+			at += size
+		} else if size := d.instruction(at, end); size > 0 {
 			at += size
 		} else {
 			at = d.skip(at, end)
