@@ -28,6 +28,7 @@ The program's input, output and exit status pass through. Presets combine:
   graphs   C2's ideal graphs of the methods that match; needs a debug JVM`,
 		Example: `  hotlens record --for profile --open -- java -jar app.jar
   hotlens record --for jit,code --method Parser::next -- java -cp classes Main
+  hotlens record --for jit,code -- java -jar benchmarks.jar Maps.get -f 1
   hotlens record --print-flags`,
 	}
 	var opts record.Options
@@ -36,7 +37,7 @@ The program's input, output and exit status pass through. Presets combine:
 	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, profile, code, aot, graphs")
 	offer(cmd, "for", string(record.JIT), string(record.Profile), string(record.Code), string(record.AOT), string(record.Graphs))
 	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
-	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the main class's package)")
+	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the package of the main class, or of JMH's benchmarks)")
 	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
 	open := flags.Bool("open", false, "open the window on the logs")
 	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")

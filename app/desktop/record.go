@@ -144,7 +144,7 @@ func (r *recorder) newForm() fyne.CanvasObject {
 	r.command = entry(last.Command, "java -jar app.jar")
 	r.workDir = entry(*cmp.Or(last.WorkDir, &here), "")
 	r.logDir = entry(last.logDir(), "The working folder")
-	r.method = entry(last.Method, "Class::method, or empty for the main class's package")
+	r.method = entry(last.Method, "Class::method, or empty for the main class's or benchmarks' package")
 	presets := container.NewHBox()
 	for _, p := range recordPresets {
 		check := widgets.NewCheck(p.label, slices.Contains(last.Presets, p.preset), r.preview)

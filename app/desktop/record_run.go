@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -105,6 +106,8 @@ func (r *recorder) stopRecording() {
 func (r *recorder) openLogs(run *recording) {
 	if run.result.HasLogs && !run.following {
 		r.shell.openInputs(run.plan.Inputs())
+	} else if run.result.HasLogs && run.plan.IsJMH() {
+		r.shell.openInputs(analysis.Paths(run.plan.Dir)) // the forks' parameters are known only now
 	}
 	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
 		r.dialog.Hide()

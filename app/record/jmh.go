@@ -169,9 +169,12 @@ func jmhOption(name string, flags []string) (args []string) {
 func forkEnvironment(given string, flags []string) (env, inherited []string) {
 	var shared []string
 	for _, flag := range flags {
-		if flag == hideOutput {
+		switch {
+		case flag == hideOutput:
+			inherited = append(inherited, unlockDiagnostics, flag)
+		case strings.HasPrefix(flag, "-XX:CompileCommandFile="): // JMH merges this with its own hints, which it would replace
 			inherited = append(inherited, flag)
-		} else {
+		default:
 			// A fork also inherits these, and -Xlog warns if it gets a file's options twice.
 			shared = append(shared, strings.TrimSuffix(flag, neverRotate))
 		}
