@@ -63,7 +63,7 @@ func nameForks(runs []*Run) {
 			fork.Exact, run.Fork = true, &fork
 		} else if len(ran) == 1 {
 			run.Fork = &Fork{Benchmark: ran[0]}
-			if run.IsFork() || run.VM.Command == "" {
+			if run.IsFork() || run.VM.Command == "" || run.VM.PID == 0 { // what JMH prints tells no command
 				counts[series{folder, ran[0]}]++
 				run.Fork.Number = counts[series{folder, ran[0]}]
 			}
@@ -93,16 +93,14 @@ var stubName = regexp.MustCompile(`^(.+)\.(?:jmh_)?generated\.([^.]+)_jmhTest::(
 
 // benchmarks returns those whose stubs the run names. There are several after a bulk warm-up, or without forks.
 func (r *Run) benchmarks() (found []Benchmark) {
-	seen := map[jvm.Method]bool{}
+	seen := map[[2]string]bool{}
 	for m := range r.methods {
-		if m == nil || !strings.HasSuffix(m.Name, "_jmhStub") || seen[*m] {
+		if m == nil || !strings.HasSuffix(m.Name, "_jmhStub") {
 			continue
 		}
-		seen[*m] = true
-		if match := stubName.FindStringSubmatch(m.String()); match != nil {
-			if b := (Benchmark{Name: r.benchmarkName(match[1], match[2], match[3]), Mode: match[4]}); !slices.Contains(found, b) {
-				found = append(found, b)
-			}
+		if match := stubName.FindStringSubmatch(m.String()); match != nil && !seen[[2]string{m.Class, match[4]}] {
+			seen[[2]string{m.Class, match[4]}] = true
+			found = append(found, Benchmark{Name: r.benchmarkName(match[1], match[2], match[3]), Mode: match[4]})
 		}
 	}
 	return found
@@ -116,7 +114,7 @@ func (r *Run) benchmarkName(pkg, joined, method string) string {
 			continue
 		}
 		name := jvm.SimpleName(m.Class)
-		if m.Name == method && len(name) > len(class) && strings.HasPrefix(joined, strings.ReplaceAll(name, "$", "_")+"_") {
+		if len(name) > len(class) && strings.HasPrefix(joined, strings.ReplaceAll(name, "$", "_")+"_") {
 			class = name
 		}
 	}

@@ -20,8 +20,7 @@ func (s *scope) isRecorderMethod(m *jvm.Method) bool {
 
 // generatesBytecode reports whether a method is of the JDK's libraries with which the recorder makes its event classes.
 func generatesBytecode(m *jvm.Method) bool {
-	return m != nil && slices.ContainsFunc([]string{"jdk.internal.org.objectweb.asm.", "jdk.internal.classfile.", "java.lang.classfile."},
-		func(prefix string) bool { return strings.HasPrefix(m.Class, prefix) })
+	return m != nil && hasAnyPrefix(m.Class, "jdk.internal.org.objectweb.asm.", "jdk.internal.classfile.", "java.lang.classfile.")
 }
 
 // isRecorders reports whether a case is about the recorder's own work, or can't be told from it. A program can

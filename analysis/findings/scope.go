@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -35,13 +36,16 @@ func newScope(run *analysis.Run, lives []*jit.Life, opts Options) *scope {
 // find applies every rule, and returns the findings in order of cost.
 func (s *scope) find() []Finding {
 	s.cases = map[Kind][]candidate{}
-	recorded := s.hasRecorder()
+	recorded, reached := s.hasRecorder(), sync.OnceValue(s.reachedByBenchmark)
 	for _, r := range rules {
 		s.cases[r.kind] = slices.DeleteFunc(withoutCutNames(r.find(s)), func(c candidate) bool { return recorded && s.isRecorders(c) })
 	}
 	var all []candidate
 	for _, r := range rules {
 		cases := s.cases[r.kind]
+		if s.IsFork() {
+			cases = s.withoutHarness(cases, reached)
+		}
 		if s.Own {
 			cases = slices.DeleteFunc(cases, func(c candidate) bool { return !s.concernsProgram(c.Finding) })
 		}

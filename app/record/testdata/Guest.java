@@ -15,6 +15,12 @@ public class Guest {
         switch (args[0]) {
             case "wait": Thread.sleep(60_000); break;
             case "spin": for (long end = System.nanoTime() + 120_000_000_000L; System.nanoTime() < end; ) sink += pick(sink & 7); break;
+            case "print": System.out.println("<" + String.join("|", args) + ">"); break;
+            case "fork":
+                java.util.List<String> command = new java.util.ArrayList<>(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
+                command.add(0, System.getProperty("java.home") + "/bin/java");
+                command.addAll(java.util.Arrays.asList("-jar", "guest.jar", "0"));
+                System.exit(new ProcessBuilder(command).inheritIO().start().waitFor());
             case "exhaust": System.out.println(new long[1 << 28].length); break;
             default: System.exit(Integer.parseInt(args[0]));
         }
