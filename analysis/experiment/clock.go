@@ -100,7 +100,7 @@ func scoreTimes(before, after []*Note) Times {
 func scoresOf(notes []*Note, wanted Score) (values []float64) {
 	for _, note := range notes {
 		i := slices.IndexFunc(note.Scores, func(s Score) bool { return s.Benchmark == wanted.Benchmark && s.Unit == wanted.Unit })
-		if i < 0 || len(note.Scores[i].Forks) == 0 || slices.Min(note.Scores[i].Forks) <= 0 {
+		if i < 0 || len(note.Scores[i].Forks) == 0 || !isMeasure(slices.Min(note.Scores[i].Forks)) || !isMeasure(slices.Max(note.Scores[i].Forks)) {
 			return nil
 		}
 		forks, mean := note.Scores[i].Forks, 0.0

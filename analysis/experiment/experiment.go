@@ -34,7 +34,7 @@ func NewSide(runs []*analysis.Run, library *classes.Library) Side {
 	for _, run := range runs {
 		dir := folderOf(run)
 		if _, ok := read[dir]; !ok {
-			read[dir] = NoteOf(run)
+			read[dir] = readNote(dir)
 		}
 		side.notes = append(side.notes, read[dir])
 	}

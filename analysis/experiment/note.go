@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
 )
@@ -53,9 +52,26 @@ func (n Note) Write(dir string) error {
 }
 
 // NoteOf returns the note of the recording that a run is from, or nil if there is none that can be read.
-func NoteOf(run *analysis.Run) *Note {
-	dir := folderOf(run)
-	if info, err := os.Stat(notePath(dir)); dir == "" || err != nil || !info.Mode().IsRegular() {
+func NoteOf(run *analysis.Run) *Note { return readNote(folderOf(run)) }
+
+// folderOf returns the recording's folder that a run has a file in, or "".
+func folderOf(run *analysis.Run) string {
+	for _, f := range run.Files {
+		// A stream's path is only a label.
+		if dir := filepath.Dir(f.Path); isFile(notePath(dir)) && isFile(f.Path) {
+			return dir
+		}
+	}
+	return ""
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func readNote(dir string) *Note {
+	if dir == "" {
 		return nil
 	}
 	file, err := os.Open(notePath(dir))
@@ -64,23 +80,14 @@ func NoteOf(run *analysis.Run) *Note {
 	}
 	defer func() { _ = file.Close() }()
 	var note Note
-	if json.NewDecoder(io.LimitReader(file, maxNoteBytes)).Decode(&note) != nil || note.Version != noteVersion || note.Seconds < 0 {
+	if json.NewDecoder(io.LimitReader(file, maxNoteBytes)).Decode(&note) != nil || note.Version != noteVersion {
 		return nil
+	}
+	if !isMeasure(note.Seconds) {
+		note.Seconds = 0
 	}
 	return &note
 }
 
-// folderOf returns the folder of a run's files, or "" if they are in none or in several.
-func folderOf(run *analysis.Run) string {
-	if len(run.Files) == 0 {
-		return ""
-	}
-	dir := filepath.Dir(run.Files[0].Path)
-	if slices.ContainsFunc(run.Files, func(f *analysis.File) bool {
-		_, err := os.Stat(f.Path) // a stream's path is only a label
-		return err != nil || filepath.Dir(f.Path) != dir
-	}) {
-		return ""
-	}
-	return dir
-}
+// isMeasure reports whether a value can be a time or a score, so that the ratio of two is a number.
+func isMeasure(value float64) bool { return value > 1e-30 && value < 1e30 }

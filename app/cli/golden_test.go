@@ -64,6 +64,7 @@ var goldenCommands = map[string]string{
 	"code-show-opto":   "code show testdata/cases/opto-mailed.txt",
 	"code-compare":     "code compare " + demoCode + " testdata/code/mutants/minus.txt.gz",
 	"diff":             "diff " + demoRuns,
+	"diff-repeats":     "diff --repeats testdata/repeats/before testdata/repeats/after",
 	"diff-caches":      "diff testdata/cases/aot-one-step/aot.map.0 testdata/cases/aot-one-step/aot.map",
 }
 
@@ -87,6 +88,7 @@ var goldenPictures = map[string]string{
 	"code-blocks":    "code show testdata/cases/machcode-a.txt",
 	"code-compare":   "code compare " + demoCode + " testdata/code/mutants/minus.txt.gz",
 	"tree-changes":   "diff " + demoRuns,
+	"experiment":     "diff --repeats testdata/repeats/before testdata/repeats/after",
 	"cache-changes":  "diff testdata/cases/aot-one-step/aot.map.0 testdata/cases/aot-one-step/aot.map",
 }
 

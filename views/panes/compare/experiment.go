@@ -2,13 +2,10 @@ package compare
 
 import (
 	"context"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/tryfig"
-	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/changereport"
 )
 
@@ -55,11 +52,7 @@ func (p *Pane) showTab() {
 func (p *Pane) showVerdict() {
 	p.tabs.Select(verdictTab)
 	p.Canvas.ShowScene(tryfig.Verdict(p.outcome), tryfig.HeadKey)
-	var caveats []report.Block
-	for _, caveat := range changereport.Caveats(p.outcome) {
-		caveats = append(caveats, report.Prose(caveat).Toned(diagram.Routine))
-	}
-	p.Inspector.Set(slices.Concat(changereport.Outcome(p.outcome), changereport.Findings(p.outcome), report.Section("Notes", caveats...))...)
+	p.Inspector.Set(changereport.Explanation(p.outcome)...)
 	p.Excerpt.Set()
 }
 

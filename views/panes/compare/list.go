@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 	l := &changeList{show: show, count: count}
 	l.table = widgets.NewTable(
 		widgets.TextColumn("what", views.NameChars, 1, subjectCell).Unsorted(),
-		widgets.TextColumn("change", 19, 0, kindCell).Unsorted(),
+		widgets.TextColumn("change", 14, 0, kindCell).Unsorted(),
 		widgets.Column[*compare.Change]{
 			Title: views.CPUTitle, Chars: 6, Numeric: true, Cell: shareCell,
 			When: func() bool { return slices.ContainsFunc(l.all, func(c *compare.Change) bool { return c.Share != nil }) },
@@ -56,18 +57,15 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 
 // shortTitles stands in for the titles that are too long for their column.
 var shortTitles = map[compare.Kind]string{
-	compare.NewlyEliminated: "Newly eliminated", compare.NoLongerEliminated: "Allocated again",
+	compare.NewlyInlined: "Now inlined", compare.NoLongerInlined: "Now a call", compare.ReasonChanged: "New reason",
+	compare.NewlyEliminated: "Eliminated", compare.NoLongerEliminated: "Allocated",
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
 	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
 }
 
 func kindCell(c *compare.Change) widgets.Cell {
 	sign, tone := words.ChangeLook(c)
-	title, ok := shortTitles[c.Kind]
-	if !ok {
-		title = c.Kind.Title()
-	}
-	return widgets.Cell{Text: sign + " " + title, Full: c.Kind.Title(), Tone: tone}
+	return widgets.Cell{Text: sign + " " + cmp.Or(shortTitles[c.Kind], c.Kind.Title()), Full: c.Kind.Title(), Tone: tone}
 }
 
 func shareCell(c *compare.Change) widgets.Cell {

@@ -115,7 +115,7 @@ func (p *Pane) Subject() any {
 	switch {
 	case p.picture.change != nil:
 		return selection{p.runs.chosen, identify(p.picture.change), p.picture.key}
-	case p.outcome != nil:
+	case p.outcome != nil && p.report != nil:
 		return selection{runs: p.runs.chosen}
 	}
 	return p.wanted

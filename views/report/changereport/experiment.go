@@ -15,7 +15,24 @@ import (
 
 // Outcome gives an experiment's verdict, what was tried, and which time is meant.
 func Outcome(r *experiment.Result) []report.Block {
-	p := report.Page{report.Callout(words.TimeVerdict(r.Overall), reading(r), words.VerdictTone(r.Overall.Verdict))}
+	return append([]report.Block{report.Callout(words.TimeVerdict(r.Overall), reading(r), words.VerdictTone(r.Overall.Verdict))}, method(r)...)
+}
+
+// Explanation goes beside a picture that states the verdict.
+func Explanation(r *experiment.Result) []report.Block {
+	p := report.Page{report.Headline(strings.TrimSuffix(words.Sentence(string(r.Overall.Verdict)), ".")).Toned(words.VerdictTone(r.Overall.Verdict))}
+	if text := reading(r); text != "" {
+		p.Add(report.Prose(text))
+	}
+	p.Add(Findings(r)...)
+	p.Add(report.Section("What was measured", method(r)...)...)
+	for _, caveat := range Caveats(r) {
+		p.Add(report.Callout("", caveat, diagram.Caution))
+	}
+	return p
+}
+
+func method(r *experiment.Result) (p report.Page) {
 	if flags := r.Flags(); len(flags) > 0 {
 		p.Add(report.Prose(words.ExperimentRuns(r)+". Those after had:"), report.Command(words.CommandLine(flags)))
 	} else if changes := Setup(r.Before.Runs[0].VM, r.After.Runs[0].VM); len(changes) > 0 {
