@@ -113,7 +113,7 @@ func TestDropOnTheRealWindowAndExport(t *testing.T) {
 
 	var svg []byte
 	d.repeat("the export", func() {
-		d.do("windowfocus", window, "sleep", "0.5", "key", "ctrl+e", "sleep", "1", "key", "ctrl+a", "type", "tree.svg")
+		d.do("windowsize", window, "1300", "800", "windowfocus", window, "sleep", "0.5", "key", "ctrl+e", "sleep", "1", "key", "ctrl+a", "type", "tree.svg")
 		d.do("key", "Return")
 	}, func() bool {
 		svg, err = os.ReadFile(filepath.Join(home, "tree.svg"))
@@ -130,7 +130,7 @@ func TestDropOnTheRealWindowAndExport(t *testing.T) {
 	}
 	_ = program.Wait()
 	stored, _ := os.ReadFile(filepath.Join(home, ".config", "hotlens", "window.json"))
-	for _, want := range []string{`"inlining.list"`, "a kiln"} {
+	for _, want := range []string{`"width":1300`, "a kiln"} {
 		if !strings.Contains(string(stored), want) {
 			t.Errorf("%q is not remembered in %s", want, stored)
 		}
