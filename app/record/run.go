@@ -60,8 +60,14 @@ func (r *Result) say(format string, args ...any) {
 	r.Notices = append(r.Notices, fmt.Sprintf(format, args...))
 }
 
-// grace is how long an interrupted JVM has to run its shutdown hooks and write its logs.
-const grace = 10 * time.Second
+// grace is how long an interrupted JVM has to run its shutdown hooks and write its logs. One in training also writes
+// out all that it has loaded.
+func (p *Plan) grace() time.Duration {
+	if p.training != "" {
+		return 2 * time.Minute
+	}
+	return 10 * time.Second
+}
 
 // Run records. When ctx ends, the program is interrupted, and killed if it doesn't exit; a cache is still assembled
 // from its training so far. A program that fails is no error. The Result holds even if there is one.
@@ -185,7 +191,7 @@ func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending,
 	for {
 		select {
 		case <-interrupt:
-			interrupt, overdue, end.stopped = nil, time.After(grace), true
+			interrupt, overdue, end.stopped = nil, time.After(p.grace()), true
 			process.interrupt()
 		case <-overdue:
 			killed = true
@@ -199,7 +205,7 @@ func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending,
 			}
 			end.elapsed, end.stopped = time.Since(end.started), end.stopped || ctx.Err() != nil
 			if p.harness != nil && end.stopped && !killed {
-				p.awaitFork(time.After(grace), kill)
+				p.awaitFork(time.After(p.grace()), kill)
 			}
 			return end.with(cmd.ProcessState), nil
 		}
