@@ -14,11 +14,13 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// What a class file means, in parts that can be compared.
 type (
+	// Outline is what a class file means, in parts that can be compared.
 	Outline = classfile.Outline
-	Member  = classfile.Member
-	Use     = classfile.Use
+	// Member is a field or a method of an Outline.
+	Member = classfile.Member
+	// Use is an instruction's reference to a class or to one of its members.
+	Use = classfile.Use
 )
 
 // Class is the content of a class file.
