@@ -38,7 +38,7 @@ type Loop struct {
 	Vectors     []int
 	Scalable    bool
 
-	// RangeChecks holds the branches that check an index, and Unexplained those that may: their traps aren't known.
+	// RangeChecks holds the branches that check an index, and Unexplained those that look so but lead to no known trap.
 	// OtherChecks holds the rest of those that lead to a trap.
 	RangeChecks, Unexplained, OtherChecks []Check
 	// Calls holds the calls to Java methods and to the JVM's routines, and SlowCalls those on the slow paths of
@@ -48,10 +48,10 @@ type Loop struct {
 	Undecoded bool
 }
 
-// Check is a branch out of a loop that a failed test takes.
+// Check is a branch that a failed test takes.
 type Check struct {
 	Branch int
-	// Trap is nil for one that throws without the interpreter, or that leaves the listing.
+	// Trap is nil for one that throws or catches without the interpreter, or that leaves the listing.
 	Trap *Trap
 }
 

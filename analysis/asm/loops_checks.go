@@ -9,7 +9,7 @@ import (
 )
 
 // slowPath matches the names of the routines that compiled code calls only when its own fast path fails.
-var slowPath = regexp.MustCompile(`(?i)barrier|shenandoah|write_ref|new_(instance|(type_|object_)?array)|monitor|counter_overflow|patching|subtype|supers|finalizer`)
+var slowPath = regexp.MustCompile(`(?i)barrier|shenandoah|write_ref|new_(instance|(type_|object_)?array)|monitor|counter_overflow|patching|subtype|supers|fixup|finalizer`)
 
 // findChecks notes the polls, calls and checks in a loop's own blocks.
 func (n *loopNest) findChecks(l *nestedLoop) {
@@ -67,13 +67,7 @@ func (c *Code) Callee(call int) (name string, java bool) {
 func (n *loopNest) addCheck(l *nestedLoop, block, branch int) {
 	in := &n.Instructions[branch]
 	unsigned := n.parse(branch).Condition() == machine.Unsigned
-	if in.Target == Unknown && unsigned { // it leaves an excerpt
-		if isArrayAccess(in.Bytecode) {
-			l.RangeChecks = append(l.RangeChecks, Check{Branch: branch})
-		} else {
-			l.Unexplained = append(l.Unexplained, Check{Branch: branch})
-		}
-	}
+	before := len(l.RangeChecks) + len(l.Unexplained) + len(l.OtherChecks)
 	for _, s := range n.Blocks[block].Successors {
 		if s.Kind == OnException {
 			continue
@@ -92,6 +86,30 @@ func (n *loopNest) addCheck(l *nestedLoop, block, branch int) {
 			l.OtherChecks = append(l.OtherChecks, check)
 		}
 	}
+	if !unsigned || len(l.RangeChecks)+len(l.Unexplained)+len(l.OtherChecks) > before {
+		return
+	}
+	// A failed check can also lead straight to a catch, or out of an excerpt.
+	switch compared := n.intsCompared(block, branch); {
+	case compared == nil:
+	case isArrayAccess(in.Bytecode):
+		l.RangeChecks = append(l.RangeChecks, Check{Branch: branch})
+	case compared[1].Kind != machine.Immediate || in.Target == Unknown: // a switch compares with a constant
+		l.Unexplained = append(l.Unexplained, Check{Branch: branch})
+	}
+}
+
+// intsCompared returns the operands of the comparison that a branch reads, if they are two ints.
+func (n *loopNest) intsCompared(block, branch int) []machine.Operand {
+	for i := branch - 1; i >= n.Blocks[block].First; i-- {
+		switch in := n.parse(i); {
+		case in.Name == "cmp" && len(in.Operands) == 2 && max(in.Operands[0].Bytes, in.Operands[1].Bytes) == 4:
+			return in.Operands
+		case in.Name == "test" || strings.Contains(in.Name, "cmp") || strings.Contains(in.Name, "comis"):
+			return nil
+		}
+	}
+	return nil
 }
 
 // throwsForIndex reports whether a block is a failed range check's that needs no trap: C1 calls the JVM, and C2 throws

@@ -38,21 +38,43 @@ func (n *loopNest) showsBytecode(l *nestedLoop) bool {
 }
 
 // markStripMining recognizes the loop that runs a counted loop a thousand trips at a time: it only works out the inner
-// limit, polls, and tests the same counter.
+// limit, polls, and tests the same counter. With Shenandoah it can hold two versions, one of them without barriers.
 func (n *loopNest) markStripMining(outer *nestedLoop) {
-	if len(outer.children) != 1 || !outer.safepoint || len(outer.Calls) > 0 || !n.selects(outer) {
+	if len(outer.children) == 0 || !outer.safepoint || len(outer.Calls) > 0 || !n.selects(outer) {
 		return
 	}
-	inner := outer.children[0]
 	exits := 0
 	for _, b := range outer.own {
 		if n.branchOf(b) != Unknown && n.leaves(outer, b) {
 			exits++
 		}
 	}
-	if inner.counted && !inner.safepoint && exits == 1 && n.onEveryTrip(outer, inner.Head) && slices.Contains(n.continuations(inner, outer), inner) {
-		outer.wrapper, inner.StripMined, inner.polls = true, true, outer.polls
+	if exits != 1 || n.canSkipChildren(outer) {
+		return
 	}
+	for _, inner := range outer.children {
+		if !inner.counted || inner.safepoint || !slices.Contains(n.continuations(inner, outer), inner) || slices.ContainsFunc(n.continuations(inner, nil), outer.encloses) {
+			return
+		}
+	}
+	outer.wrapper = true
+	for _, inner := range outer.children {
+		inner.StripMined, inner.polls = true, outer.polls
+	}
+}
+
+// canSkipChildren reports whether a trip of a loop can avoid all the loops in it.
+func (n *loopNest) canSkipChildren(l *nestedLoop) bool {
+	reached := map[int]bool{l.Head: true}
+	for _, b := range l.own {
+		for _, s := range n.Blocks[b].Successors {
+			if reached[b] && s.Block == l.Head {
+				return true
+			}
+			reached[s.Block] = reached[s.Block] || reached[b]
+		}
+	}
+	return false
 }
 
 func (n *loopNest) selects(l *nestedLoop) bool {
@@ -151,6 +173,10 @@ func (n *loopNest) mayBeParts(a, b *nestedLoop) bool {
 		a.Stride < 0 != (b.Stride < 0) || long%short != 0 || bits.OnesCount(uint(long/short)) != 1 {
 		return false
 	}
+	if short != long || a.StripMined || b.StripMined {
+		return true
+	}
+	// Two that are alike may just as well follow each other in the source, and then they share no bytecode.
 	ofA, ofB := n.scopesIn(a, true), n.scopesIn(b, true)
 	return !n.detailed || len(ofA) == 0 || len(ofB) == 0 || slices.ContainsFunc(ofA, func(i int) bool {
 		return slices.ContainsFunc(ofB, func(j int) bool { return slices.Equal(n.Instructions[i].Scope, n.Instructions[j].Scope) })

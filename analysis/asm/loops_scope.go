@@ -59,6 +59,19 @@ func (n *loopNest) predicateBefore(l *nestedLoop) *Trap {
 	return nil
 }
 
+// entryCheck returns the trap for the types of the locals with which OSR code enters a loop, or nil. That resumes at the
+// loop's head as a predicate does. In a nest, nothing shows which loop it was.
+func (n *loopNest) entryCheck(l *nestedLoop) *Trap {
+	java := slices.DeleteFunc(slices.Clone(n.loops), func(l *nestedLoop) bool { return l.wrapper || l.Intrinsic })
+	if !n.Listing.OSR || java[0] != l || slices.ContainsFunc(java, func(l *nestedLoop) bool { return !l.innermost() }) {
+		return nil
+	}
+	if i := slices.IndexFunc(n.Traps, func(t Trap) bool { return t.Reason == "constraint" && len(t.Scope) == 1 }); i >= 0 {
+		return &n.Traps[i]
+	}
+	return nil
+}
+
 // outerPart returns the part of a scope that has a number of frames, or nil if it has fewer.
 func outerPart(scope []Frame, frames int) []Frame {
 	if len(scope) < frames {
@@ -111,7 +124,11 @@ func (n *loopNest) findStart(first *nestedLoop, exact, loose, polls []int) (at, 
 			}
 		}
 	}
-	if trap := n.predicateBefore(first); trap != nil && n.precedes(trap.Scope, exact) && (backEdge == Unknown || len(trap.Scope) == frames) {
+	if trap := cmp.Or(n.predicateBefore(first), n.entryCheck(first)); trap != nil && n.precedes(trap.Scope, exact) &&
+		(backEdge == Unknown || len(trap.Scope) == frames) {
+		if i := n.stepAbove(trap.Scope, loose); i != Unknown && n.Listing.Version.Max == 8 {
+			return i, len(trap.Scope), FromBody
+		}
 		return trap.Instruction, len(trap.Scope), FromPredicate
 	}
 	if backEdge == Unknown {
@@ -132,6 +149,16 @@ func (n *loopNest) findStart(first *nestedLoop, exact, loose, polls []int) (at, 
 		return backEdge, frames, FromBackEdge
 	}
 	return at, frames, FromBody
+}
+
+// stepAbove returns the step of a for loop that has a scope in its body, or Unknown. A predicate of JDK 8 resumes there.
+func (n *loopNest) stepAbove(body []Frame, instructions []int) int {
+	for _, i := range instructions {
+		if in := &n.Instructions[i]; in.Bytecode == "iinc" && sameFrame(in.Scope, body) && in.Scope[0].BCI > body[0].BCI && in.Scope[0].Line < body[0].Line {
+			return i
+		}
+	}
+	return Unknown
 }
 
 // precedes reports whether a scope can be the head of a loop that holds some instructions.

@@ -42,7 +42,7 @@ func FuzzCommands(f *testing.F) {
 		for _, args := range [][]string{
 			{"summary", "-", other}, {"inline", "-"}, {"life", "-"}, {"findings", "-"}, {"diff", other, "-"},
 			{"aot", "links", "-"}, {"aot", "why", "-", "--class", "kiln.Oven"}, {"graph", "find", "-", "--name", "*"},
-			{"profile", "-", other}, {"profile", "-", "--alloc"}, {"code", "show", "-"}, {"code", "compare", other, "-"},
+			{"profile", "-", other}, {"profile", "-", "--alloc"}, {"code", "show", "-"}, {"code", "loops", "-"}, {"code", "compare", other, "-"},
 		} {
 			if check(args...).stdout == "" {
 				continue

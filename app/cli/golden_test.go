@@ -62,6 +62,8 @@ var goldenCommands = map[string]string{
 	"graph-diff":       "graph diff " + demoGraph + " --from 3 --to 4",
 	"code-show":        "code show testdata/cases/machcode-a.txt",
 	"code-show-opto":   "code show testdata/cases/opto-mailed.txt",
+	"code-loops":       "code loops testdata/code/loops/planted-jdk25.txt.gz",
+	"code-loops-sve":   "code loops testdata/code/loops/shapes-jdk17-sve.txt.gz",
 	"code-compare":     "code compare " + demoCode + " testdata/code/mutants/minus.txt.gz",
 	"diff":             "diff " + demoRuns,
 	"diff-repeats":     "diff --repeats testdata/repeats/before testdata/repeats/after",

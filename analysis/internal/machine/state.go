@@ -3,6 +3,7 @@ package machine
 import (
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -227,17 +228,30 @@ func (s *State) stepAArch64(in Instruction, o [4]Operand) {
 	s.write(o[0], result)
 }
 
+var atomicUpdate = regexp.MustCompile(`^(swp|ld(add|clr|eor|set|[su]m(in|ax)))`)
+
+// loadsInto reports whether an AArch64 access writes to one of its registers.
+func (in Instruction) loadsInto(operand int) bool {
+	switch {
+	case atomicUpdate.MatchString(in.Name):
+		return operand == 1
+	case strings.HasPrefix(in.Name, "cas") || strings.HasPrefix(in.Name, "stx") || strings.HasPrefix(in.Name, "stlx"):
+		return operand == 0
+	}
+	return !in.Stores()
+}
+
 func (s *State) loadOrStore(in Instruction) {
 	at := slices.IndexFunc(in.Operands, func(o Operand) bool { return o.Kind == InMemory })
 	memory := in.Operands[at]
-	for _, data := range in.Operands[:at] {
+	for i, data := range in.Operands[:at] {
 		switch in.Name {
 		case "str", "stur", "stp":
 			s.write(memory, s.read(data))
 		case "ldr", "ldur", "ldp", "ldrsw", "ldursw":
 			s.write(data, s.read(memory))
 		default:
-			if !in.Stores() {
+			if in.loadsInto(i) {
 				s.write(data, unknown)
 			}
 		}

@@ -91,7 +91,7 @@ func callee(code *asm.Code, call int) string {
 
 var scopeBases = [...]string{
 	asm.NoBasis:       "Nothing in the loop names its line. With -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints, most instructions do.",
-	asm.FromPredicate: "Inferred from the trap of a predicate before the loop, which resumes at the loop's head.",
+	asm.FromPredicate: "Inferred from the trap of a check before the loop, which resumes at the loop's head.",
 	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name. That can be a line of its body, or of a method that is inlined there.",
 	asm.FromBackEdge:  "Inferred from the safepoint at the jump back. In a while or for-each loop, that is on the body's last line.",
 	asm.FromIntrinsic: "Inferred from the next scope in the listing.",
@@ -140,7 +140,7 @@ func Loop(code *asm.Code, l *asm.Loop, links []report.Link) []report.Block {
 		list([]int{l.Test}, func(int) string { return "the counter's test" })
 	}
 	listChecks("Range checks in each trip", l.RangeChecks)
-	listChecks("Possible range checks", l.Unexplained)
+	listChecks("Unsigned tests that may be range checks", l.Unexplained)
 	listChecks("Other branches to traps", l.OtherChecks)
 	for _, calls := range []struct {
 		heading string

@@ -69,6 +69,9 @@ func TestFaultsOfTheDecoders(t *testing.T) {
 		{"APX base register", asm.Intel, "62f97c485800", nil, "?.byte 0x62, 0xf9, 0x7c, 0x48, 0x58, 0x0"},
 		{"cut", asm.Intel, "c5fb58", nil, "?.byte 0xc5, 0xfb, 0x58"},
 		{"SVE", asm.AArch64, "e7e31825 ffffffff c0035fd6 00000000 1f", nil, "ptrue p7.b; ?.inst 0xffffffff; ret; udf #0; ?.byte 0x1f"},
+		// The stub's record says that the jump overwrote ten bytes.
+		{"patch site", asm.Intel, "e90b000000 0000000000 c3 b8000f050a e800000000 e9e6ffffff", nil, "jmp 0x7f0000001010; .byte 0x0, 0x0, 0x0, 0x0, 0x0; " +
+			"ret; mov eax, 0xa050f00; call 0x7f0000001015; jmp 0x7f0000001000"},
 		{"trampoline", asm.AArch64, "48000058 00011fd6 1f2003d5 55000000", nil, "ldr x8, 0x7f0000001008; br x8; .quad 0x55d503201f"},
 		{"relative", asm.AArch64, "e1ffff54 080000b0", nil, "b.ne 0x7f0000000ffc; adrp x8, 0x7f0000002000"},
 	} {
