@@ -110,12 +110,15 @@ func (c *Code) Loops() []Loop {
 		n.findChecks(l)
 		n.findCounter(l)
 		n.findOrigin(l)
-		n.findVectors(l)
 	}
 	for _, l := range n.loops {
 		n.markStripMining(l)
 	}
-	for _, f := range n.findFamilies() {
+	next := n.linkParts()
+	for _, l := range n.loops {
+		n.findVectors(l)
+	}
+	for _, f := range n.findFamilies(next) {
 		n.place(f)
 	}
 	for _, l := range n.loops {

@@ -109,7 +109,7 @@ func (n *loopNest) continuations(l, within *nestedLoop) []*nestedLoop {
 				continue
 			}
 			seen[s.Block] = true
-			if to != nil && to.Head == s.Block && !to.Intrinsic && !to.wrapper && to != within {
+			if to != nil && to.Head == s.Block && (!to.Intrinsic || to.counted) && !to.wrapper && to != within {
 				if at, ok := state.At(to.counter).Offset(); ok && to.counted && l.strides[at] == l.Stride {
 					found = append(found, to)
 				}

@@ -59,7 +59,7 @@ func (n *loopNest) markStripMining(outer *nestedLoop) {
 	}
 	outer.wrapper = true
 	for _, inner := range outer.children {
-		inner.StripMined, inner.polls = true, outer.polls
+		inner.StripMined, inner.Intrinsic, inner.polls = true, false, outer.polls
 	}
 }
 
@@ -136,14 +136,30 @@ func (n *loopNest) limitsToInt(l *nestedLoop) bool {
 	return false
 }
 
-// findFamilies sets the role and the unrolling of each loop of bytecode.
-func (n *loopNest) findFamilies() []family {
+// linkParts returns, for each loop, those that may be the next part of it.
+func (n *loopNest) linkParts() map[*nestedLoop][]*nestedLoop {
 	next := map[*nestedLoop][]*nestedLoop{}
 	for _, l := range n.loops {
-		if l.counted && !l.wrapper && !l.Intrinsic {
+		if l.counted && !l.wrapper {
 			next[l] = slices.DeleteFunc(n.continuations(l, nil), func(later *nestedLoop) bool { return !n.mayBeParts(l, later) })
 		}
 	}
+	// A short part may have no scope of its own, and is no intrinsic for that.
+	for changed := true; changed; {
+		changed = false
+		for l, parts := range next {
+			for _, later := range parts {
+				if l.Intrinsic != later.Intrinsic {
+					l.Intrinsic, later.Intrinsic, changed = false, false, true
+				}
+			}
+		}
+	}
+	return next
+}
+
+// findFamilies sets the role and the unrolling of each loop of bytecode.
+func (n *loopNest) findFamilies(next map[*nestedLoop][]*nestedLoop) []family {
 	var families []family
 	taken := map[*nestedLoop]bool{}
 	for _, l := range n.loops {

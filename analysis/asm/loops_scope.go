@@ -137,11 +137,12 @@ func (n *loopNest) findStart(first *nestedLoop, exact, loose, polls []int) (at, 
 		}
 		frames = n.sharedFrames(slices.Concat(exact, loose))
 	}
-	frame := scopeOf(append(loose, backEdge)[0])
+	candidates := slices.Concat(exact, loose)
 	if backEdge != Unknown {
-		frame = scopeOf(backEdge)
+		candidates = slices.Insert(candidates, 0, backEdge)
 	}
-	candidates := slices.DeleteFunc(slices.Concat(exact, loose), func(i int) bool { return !sameFrame(scopeOf(i), frame) })
+	frame := scopeOf(candidates[0])
+	candidates = slices.DeleteFunc(candidates, func(i int) bool { return !sameFrame(scopeOf(i), frame) })
 	at = slices.MinFunc(candidates, func(a, b int) int {
 		return cmp.Or(scopeOf(a)[0].Line-scopeOf(b)[0].Line, scopeOf(a)[0].BCI-scopeOf(b)[0].BCI)
 	})
