@@ -17,7 +17,7 @@ var newerForms = [...]struct {
 	{0xfffff01f, 0xd503201f, func(f fields) string { return hints[f.at(5, 7)] }},
 	{0xffff8000, 0xdac10000, signPointer},
 	{0xfedff800, 0xd61f0800, authenticatedBranch},
-	{0xfffffbff, 0xd65f0bff, func(f fields) string { return "reta" + f.key(10) }},
+	{0xfffffbff, 0xd65f0bff, func(f fields) string { return "reta" + f.key() }},
 	{0xffffffff, 0xd50330ff, func(fields) string { return "sb" }},
 	{0xff3efc10, 0x2518e000, predicateTrue},
 	{0xff30fc00, 0x0420e000, func(f fields) string { return elementCount("cnt", f) }},
@@ -65,7 +65,7 @@ func (f fields) ordering(acquire, release int) string {
 	return "a"[:f.at(acquire, 1)] + "l"[:f.at(release, 1)] + []string{"b", "h", "", ""}[f.at(30, 2)]
 }
 
-func (f fields) key(bit int) string { return []string{"a", "b"}[f.at(bit, 1)] }
+func (f fields) key() string { return []string{"a", "b"}[f.at(10, 1)] }
 
 func (f fields) lane() string { return []string{"b", "h", "s", "d"}[f.at(22, 2)] }
 
@@ -113,18 +113,18 @@ func signPointer(f fields) string {
 	name := []string{"paci", "pacd", "auti", "autd"}[f.at(11, 2)]
 	switch operation, pointer := f.at(10, 5), f.general(0, true); {
 	case operation < 8:
-		return name + f.key(10) + " " + pointer + ", " + f.pointer(5)
+		return name + f.key() + " " + pointer + ", " + f.pointer(5)
 	case f.at(5, 5) != zeroOrStack || operation > strip+1:
 		return ""
 	case operation < strip:
-		return name + "z" + f.key(10) + " " + pointer
+		return name + "z" + f.key() + " " + pointer
 	default:
 		return []string{"xpaci ", "xpacd "}[operation-strip] + pointer
 	}
 }
 
 func authenticatedBranch(f fields) string {
-	name := []string{"bra", "blra"}[f.at(21, 1)] + f.key(10)
+	name := []string{"bra", "blra"}[f.at(21, 1)] + f.key()
 	switch {
 	case f.at(24, 1) == 1:
 		return name + " " + f.general(5, true) + ", " + f.pointer(0)
