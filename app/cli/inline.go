@@ -160,7 +160,7 @@ func (c *inlineCommand) whyEmpty(found []compilation) error {
 	case slices.ContainsFunc(found, compilation.hasTree):
 		return nil
 	case found[0].Recorded && found[0].Compiler != jit.JVMCI:
-		return errors.New(words.InliningEventOff + " From JDK 17 on, use " + words.RecordJITEvents)
+		return fmt.Errorf("%s From JDK 17 on, use %s", words.InliningEventOff, words.RecordJITEvents)
 	case slices.ContainsFunc(found, func(c compilation) bool { return c.Compiler == jit.JVMCI }):
 		return errors.New("a JVMCI compiler such as Graal made this code, and it writes no inline trees to HotSpot's logs")
 	}

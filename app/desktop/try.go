@@ -33,6 +33,7 @@ type trial struct {
 	start, cancel, close                  *widgets.Button
 	sheet                                 *widgets.Sheet
 	bar                                   *widget.ProgressBar
+	state                                 *widgets.Caption
 
 	// origin says where the command came from.
 	origin string
@@ -44,6 +45,9 @@ type trial struct {
 	stop context.CancelFunc
 }
 
+// longRun is the time from which the recorder's start, of a second or so, no longer drowns a change.
+const longRun = 10 * time.Second
+
 // showTry offers an experiment on the run on show, or brings back the one that is running.
 func (s *shell) showTry(flags []string) {
 	if s.trial == nil || s.trial.stop == nil {
@@ -52,10 +56,18 @@ func (s *shell) showTry(flags []string) {
 	s.trial.show()
 }
 
-func (t *trial) show() { t.shell.showDialog(t.dialog, fyne.NewSize(900, 720), t.close) }
+func (t *trial) show() {
+	var first widgets.Control = t.flags
+	if t.stop != nil {
+		first = t.close
+	}
+	t.shell.showDialog(t.dialog, fyne.NewSize(900, 720), first)
+}
 
 func newTrial(s *shell, flags []string) *trial {
-	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
+	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), state: widgets.NewCaption(""),
+		jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
+	t.bar.TextFormatter = func() string { return "" }
 	rerun := record.RerunOf(s.run)
 	switch {
 	case rerun.Noted:
@@ -72,7 +84,9 @@ func newTrial(s *shell, flags []string) *trial {
 	t.command, t.flags = entry(words.CommandLine(rerun.Command), "java -jar app.jar"), entry(words.CommandLine(flags), "-XX:MaxInlineLevel=20")
 	t.workDir, t.logDir = entry(cmp.Or(rerun.WorkDir, here), ""), entry(s.prefs.Record.logDir(), "The working folder")
 	t.runs = entry(strconv.Itoa(record.DefaultRuns), "")
-	t.profile = widgets.NewCheck("Profile each run, to order the changes by samples", s.run.Profile != nil, func() { t.preview() })
+	shares := s.run.Shares()
+	t.profile = widgets.NewCheck("Profile each run: orders the changes by samples, but slows the start",
+		shares != nil && shares.Last-shares.First >= longRun, func() { t.preview() })
 	t.start = widgets.Primary("Run", theme.MediaPlayIcon(), t.run)
 	t.cancel = widgets.NewButton("Cancel", theme.MediaStopIcon(), func() { t.stop() })
 	t.close = widgets.NewButton("Close", nil, s.closeModal)
@@ -82,7 +96,7 @@ func newTrial(s *shell, flags []string) *trial {
 		field{"Working folder", s.folderField(t.workDir)},
 		field{"Runs a side", widgets.Border(nil, nil, container.NewStack(widgets.Strut(70), t.runs), nil, t.profile)},
 		field{"Keep logs in", s.folderField(t.logDir)})
-	foot := widgets.Border(nil, nil, nil, container.NewHBox(t.close, t.cancel, t.start), container.NewStack(t.bar))
+	foot := widgets.Border(nil, nil, nil, container.NewHBox(t.close, t.cancel, t.start), container.NewGridWithColumns(2, t.state, container.NewPadded(t.bar)))
 	content := widgets.Border(form, foot, nil, nil, widgets.Paper(t.sheet))
 	t.dialog = lastingDialog{s.newDialog("Try It", content), content, s.window.Canvas()}
 	t.preview()
@@ -94,6 +108,8 @@ func (t *trial) preview(outcome ...report.Block) {
 	var err error
 	t.plan, err = t.newPlan()
 	switch {
+	case strings.TrimSpace(t.flags.Text) == "":
+		outcome = append(outcome, report.Prose("Type some JVM flags. Hotlens runs the program several times without and with them, and says whether they helped."))
 	case err != nil:
 		outcome = append(outcome, report.Callout("Can't run", asSentence(err.Error()), diagram.Trouble))
 	case t.plan == nil:
@@ -183,13 +199,14 @@ func (t *trial) run() {
 }
 
 func (t *trial) showProgress(text string, done float64) {
-	t.bar.TextFormatter = func() string { return text }
+	t.state.Set(text)
 	t.bar.SetValue(done)
 }
 
 // finish keeps the dialog in front if there is something to read in it.
 func (t *trial) finish(outcome []report.Block) {
 	t.stop = nil
+	t.state.Set("")
 	t.preview(outcome...)
 	if len(outcome) == 0 {
 		t.dialog.Hide()

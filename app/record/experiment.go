@@ -17,8 +17,10 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 )
 
-// DefaultRuns and MaxRuns are about one side of an experiment.
-const DefaultRuns, MaxRuns = 5, 100
+// DefaultRuns is how often an experiment runs each side.
+const DefaultRuns = 5
+
+const maxRuns = 100
 
 // The folders of an experiment.
 const beforeFolder, afterFolder, outputFolder = "before", "after", "output"
@@ -42,8 +44,8 @@ func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment,
 	switch {
 	case len(opts.Flags) == 0:
 		return nil, errors.New("name a flag to try")
-	case runs < 1 || runs > MaxRuns:
-		return nil, fmt.Errorf("a side has 1 to %d runs, not %d", MaxRuns, runs)
+	case runs < 1 || runs > maxRuns:
+		return nil, fmt.Errorf("a side has 1 to %d runs, not %d", maxRuns, runs)
 	case slices.ContainsFunc(opts.Presets, func(p Preset) bool { return p != JIT && p != Profile }):
 		return nil, errors.New("an experiment records jit or profile; the other presets would change its times")
 	}
