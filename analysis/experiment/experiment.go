@@ -85,8 +85,8 @@ type Result struct {
 	Times
 	// Report holds the changes that hold across the repeats.
 	compare.Report
-	// Fixed holds the findings of every run before that no run after has, and Introduced the reverse. Remaining holds
-	// those that advised the flags which were tried, and are not fixed.
+	// Fixed holds the findings of every run before that no run after has, and Introduced the reverse. A finding that
+	// advised the flags which were tried needs only more runs before than chance explains, and is otherwise Remaining.
 	Fixed, Introduced, Remaining []Finding
 	Totals                       []Total
 }

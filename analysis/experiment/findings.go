@@ -27,6 +27,16 @@ type Count struct {
 func (c Count) all() bool  { return c.With == c.Of }
 func (c Count) none() bool { return c.With == 0 && !c.Unchecked }
 
+// chanceOfOneSide is Fisher's exact test: how often chance would put all the runs with the finding on the side before.
+// That suits a finding which was named beforehand, but not one picked from hundreds.
+func (f Finding) chanceOfOneSide() float64 {
+	chance := 1.0
+	for i := range f.Before.With {
+		chance *= float64(f.Before.Of-i) / float64(f.Before.Of+f.After.Of-i)
+	}
+	return chance
+}
+
 func (r *Result) addFindings(ctx context.Context, p *program) error {
 	before, after := check(ctx, p.before, r.Before.Library), check(ctx, p.after, r.After.Library)
 	if err := ctx.Err(); err != nil {
@@ -44,7 +54,7 @@ func (r *Result) addFindings(ctx context.Context, p *program) error {
 			if i > 0 && (!advised || count(found, before[:i], false).With > 0) {
 				continue
 			}
-			if f := counted(found, result, p.before[i]); f.Before.all() && f.After.none() {
+			if f := counted(found, result, p.before[i]); f.After.none() && (f.Before.all() || advised && f.chanceOfOneSide() < 0.05) {
 				r.Fixed = append(r.Fixed, f)
 			} else if advised {
 				r.Remaining = append(r.Remaining, f)

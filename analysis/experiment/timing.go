@@ -111,16 +111,14 @@ func overall(benchmarks []Timing) Timing {
 		}
 		means := slices.Repeat([]float64{1}, runs)
 		for _, b := range benchmarks {
-			usual := Median(b.times(b.Before))
 			for i, time := range b.times(side(b))[:runs] {
-				means[i] *= math.Pow(time/usual, 1/float64(len(benchmarks)))
+				means[i] *= math.Pow(time, 1/float64(len(benchmarks)))
 			}
 		}
 		return means
 	}
-	return Timing{
-		Unit:   "×",
-		Before: mean(func(t Timing) []float64 { return t.Before }),
-		After:  mean(func(t Timing) []float64 { return t.After }),
-	}.judged()
+	before, after := mean(func(t Timing) []float64 { return t.Before }), mean(func(t Timing) []float64 { return t.After })
+	usual := Median(before)
+	relative := func(time float64) float64 { return time / usual }
+	return Timing{Unit: "×", Before: each(before, relative), After: each(after, relative)}.judged()
 }

@@ -63,6 +63,14 @@ func TestIntervalHoldsTheTruth(t *testing.T) {
 	}
 }
 
+func TestFourOfFiveIsMoreThanChance(t *testing.T) {
+	for with, want := range map[int]float64{3: 1.0 / 12, 4: 1.0 / 42, 5: 1.0 / 252} {
+		if got := (Finding{Before: Count{With: with, Of: 5}, After: Count{Of: 5}}).chanceOfOneSide(); math.Abs(got-want) > 1e-12 {
+			t.Errorf("%d of 5: %v, want %v", with, got, want)
+		}
+	}
+}
+
 func TestScores(t *testing.T) {
 	notes := func(get, put float64, forks ...float64) (made []*Note) {
 		for i := range 5 {

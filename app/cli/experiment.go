@@ -22,7 +22,7 @@ func (o *resultForm) writeExperiment(ctx context.Context, r *experiment.Result, 
 	case o.asJSON:
 		return writeJSON(o.env.Stdout, newExperimentJSON(r))
 	case o.asCSV:
-		o.env.tell("%s", words.TimeVerdict(r.Overall))
+		o.env.tell("%s", words.ExperimentVerdict(r.Times))
 		return writeCSV(ctx, o.env.Stdout, rowEach(r.Changes, newRunChangeJSON))
 	case o.picture.wanted():
 		return o.picture.drawUnlessInput(ctx, o.env, inputs, tryfig.Verdict(r))

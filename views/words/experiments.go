@@ -41,6 +41,32 @@ func TimeVerdict(t experiment.Timing) string {
 	return word + ": time " + RelativeChange(t.Change) + " (95% interval " + Interval(t) + ")"
 }
 
+// ExperimentVerdict is TimeVerdict for a whole experiment. Several benchmarks are counted first, since their mean can hide one.
+func ExperimentVerdict(times experiment.Times) string {
+	overall := TimeVerdict(times.Overall)
+	if len(times.Benchmarks) < 2 || times.Overall.Interval == nil {
+		return overall
+	}
+	return Sentence(BenchmarkVerdicts(times)) + " Their mean is " + strings.ToLower(overall[:1]) + overall[1:]
+}
+
+// BenchmarkVerdicts returns "1 benchmark slower, 2 unclear".
+func BenchmarkVerdicts(times experiment.Times) string {
+	counts := map[experiment.Verdict]int{}
+	for _, b := range times.Benchmarks {
+		counts[b.Verdict]++
+	}
+	var parts []string
+	for _, verdict := range []experiment.Verdict{experiment.Faster, experiment.Slower, experiment.Unclear} {
+		if n := counts[verdict]; n > 0 && len(parts) == 0 {
+			parts = append(parts, Count(n, "benchmark")+" "+string(verdict))
+		} else if n > 0 {
+			parts = append(parts, Number(n)+" "+string(verdict))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // VerdictTone returns the colour of a verdict.
 func VerdictTone(v experiment.Verdict) diagram.Tone {
 	return map[experiment.Verdict]diagram.Tone{experiment.Faster: diagram.Good, experiment.Slower: diagram.Trouble, experiment.Unclear: diagram.Caution}[v]
@@ -109,7 +135,7 @@ func ExperimentMethod(r *experiment.Result) string {
 	case experiment.JMHScore:
 		text = "The time is JMH's score, as time for an operation."
 		if len(r.Benchmarks) > 1 {
-			text = "The time is the geometric mean of JMH's scores, as time for an operation. Each benchmark's own interval misses one time in 20 or so."
+			text = "The time is the geometric mean of JMH's scores, as time for an operation. Among many benchmarks, one in 30 or so is clear by chance."
 		}
 	}
 	order := "They were not run in turn by Hotlens, so a change in the machine's load counts too."

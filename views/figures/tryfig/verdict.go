@@ -39,9 +39,9 @@ func Verdict(r *experiment.Result) *diagram.Scene {
 func verdict(r *experiment.Result, medium figures.Medium) *diagram.Scene {
 	d := &drawing{Scene: &diagram.Scene{Title: "Did it help?", Subtitle: words.ExperimentRuns(r)}}
 	if flags := r.Flags(); len(flags) > 0 {
-		d.Title = "Did " + strings.Join(flags, " ") + " help?"
+		d.Title = "Did " + words.Redact(strings.Join(flags, " ")) + " help?"
 	}
-	d.paragraph(diagram.Span{Text: words.TimeVerdict(r.Overall), Bold: true}, diagram.Style{Tone: words.VerdictTone(r.Overall.Verdict)})
+	d.paragraph(diagram.Span{Text: words.ExperimentVerdict(r.Times), Bold: true}, diagram.Style{Tone: words.VerdictTone(r.Overall.Verdict)})
 	d.Boxes[0].Key = HeadKey
 	if r.Clock != experiment.NoClock {
 		d.plot(medium.Shorten(words.MeasureName(r.Times), columns), r.Overall, false)

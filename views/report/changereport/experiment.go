@@ -15,12 +15,16 @@ import (
 
 // Outcome gives an experiment's verdict, what was tried, and which time is meant.
 func Outcome(r *experiment.Result) []report.Block {
-	return append([]report.Block{report.Callout(words.TimeVerdict(r.Overall), reading(r), words.VerdictTone(r.Overall.Verdict))}, method(r)...)
+	return append([]report.Block{report.Callout(words.ExperimentVerdict(r.Times), reading(r), words.VerdictTone(r.Overall.Verdict))}, method(r)...)
 }
 
 // Explanation goes beside a picture that states the verdict.
 func Explanation(r *experiment.Result) []report.Block {
-	p := report.Page{report.Headline(strings.TrimSuffix(words.Sentence(string(r.Overall.Verdict)), ".")).Toned(words.VerdictTone(r.Overall.Verdict))}
+	headline := strings.TrimSuffix(words.Sentence(string(r.Overall.Verdict)), ".")
+	if len(r.Benchmarks) > 1 {
+		headline = words.BenchmarkVerdicts(r.Times)
+	}
+	p := report.Page{report.Headline(headline).Toned(words.VerdictTone(r.Overall.Verdict))}
 	if text := reading(r); text != "" {
 		p.Add(report.Prose(text))
 	}
@@ -46,22 +50,11 @@ func method(r *experiment.Result) (p report.Page) {
 
 // reading says what the verdict alone would hide.
 func reading(r *experiment.Result) string {
-	var sentences []string
-	if r.Overall.Verdict == experiment.Unclear && r.Overall.Interval != nil {
-		sentences = append(sentences, "That doesn't show that nothing changed. More runs, or a quieter machine, narrow the interval.")
+	unclear := func(t experiment.Timing) bool { return t.Verdict == experiment.Unclear && t.Interval != nil }
+	if unclear(r.Overall) || slices.ContainsFunc(r.Benchmarks, unclear) {
+		return "Unclear doesn't mean that nothing changed. More runs, or a quieter machine, narrow the interval."
 	}
-	for _, verdict := range []experiment.Verdict{experiment.Slower, experiment.Faster} {
-		var names []string
-		for _, b := range r.Benchmarks {
-			if b.Verdict == verdict && verdict != r.Overall.Verdict {
-				names = append(names, words.ScoreName(b))
-			}
-		}
-		if len(names) > 0 {
-			sentences = append(sentences, fmt.Sprintf("On its own, %s: %s.", verdict, strings.Join(names, "; ")))
-		}
-	}
-	return strings.Join(sentences, " ")
+	return ""
 }
 
 // Times lists each run's time or, for several benchmarks, what became of each.
