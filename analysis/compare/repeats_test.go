@@ -2,6 +2,7 @@ package compare_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -78,6 +79,32 @@ func TestEliminatedAllocations(t *testing.T) {
 		} {
 			if got := allocations(c.before, c.after); !slices.Equal(got, c.want) {
 				t.Errorf("from %q to %q: %q, want %q", c.before.VM.Args, c.after.VM.Args, got, c.want)
+			}
+		}
+	})
+}
+
+// The log lists no allocation that stays, so one that was never in the code must not pass for one.
+func TestAllocationsThatWereNeverThere(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		t.Parallel()
+		folded := jdk.Compile(t, "Folded")
+		run := func(flags ...string) *analysis.Run {
+			return folded.Run(t, slices.Concat(planted.Logged, []string{"-Xbatch"}, flags))
+		}
+		plain := run()
+		for flags, want := range map[string][]string{
+			"-Don=true -XX:-OptimizeStringConcat -XX:CompileCommand=dontinline,java.lang.Integer::valueOf": nil,
+			"-XX:-EliminateAllocations": {"pair"},
+		} {
+			var got []string
+			for _, c := range compare.Runs(plain, run(strings.Fields(flags)...)).Changes {
+				if c.Allocation != nil && c.Method.Class == "Folded" {
+					got = append(got, c.Method.Name)
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%s changes allocations in %q, want %q", flags, got, want)
 			}
 		}
 	})

@@ -58,7 +58,7 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 // shortTitles stands in for the titles that are too long for their column.
 var shortTitles = map[compare.Kind]string{
 	compare.NewlyInlined: "Now inlined", compare.NoLongerInlined: "Now a call", compare.ReasonChanged: "New reason",
-	compare.NewlyEliminated: "Eliminated", compare.NoLongerEliminated: "Allocated",
+	compare.NewlyEliminated: "Eliminated", compare.NoLongerEliminated: "Not eliminated",
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
 	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
 }
