@@ -2,14 +2,13 @@ package analysis
 
 import (
 	"cmp"
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // Benchmark is what JMH gives one score for. Runs with equal Benchmarks are repeats, if their Forks are Exact.
@@ -33,9 +32,6 @@ type Fork struct {
 	// counts the open runs of that name and mode in one folder, in the order of their starts.
 	Exact bool `json:"-"`
 }
-
-// ForksFile is where a recording's folder keeps its Forks, as a JSON object by process id.
-const ForksFile = ".hotlens/forks.json"
 
 // IsFork reports whether JMH started the JVM, even if the benchmark is unknown.
 func (r *Run) IsFork() bool {
@@ -77,11 +73,7 @@ func (b Benchmark) isLike(other Benchmark) bool {
 }
 
 func recordedForks(folder string) (forks map[int]Fork) {
-	path := filepath.Join(folder, ForksFile)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &forks) != nil {
+	if !recording.Forks.ReadJSON(folder, &forks) {
 		return nil
 	}
 	return forks

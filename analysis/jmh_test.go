@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -37,7 +38,7 @@ func TestForksAreNamed(t *testing.T) {
 		}
 	}
 	// The entry for 101 is another benchmark's, and is passed over.
-	write(analysis.ForksFile, `{"109": {"name": "b.B.once", "mode": "ss", "params": "size = 1", "number": 1, "warmup": true}, "101": {"name": "b.B.other", "mode": "avgt"}}`)
+	write(recording.Forks.In(""), `{"109": {"name": "b.B.once", "mode": "ss", "params": "size = 1", "number": 1, "warmup": true}, "101": {"name": "b.B.other", "mode": "avgt"}}`)
 	for i, log := range logs {
 		var text strings.Builder
 		fmt.Fprintf(&text, "<hotspot_log version='160 1' process='%d' time_ms='%d'>\n<vm_arguments>\n<command>\n%s\n</command>\n</vm_arguments>\n<tty>\n", 100+i, 1798501219568-60000*i, log.command)

@@ -119,7 +119,7 @@ func (e elimination) reachedIn(c *jit.Compilation, calls, own []jit.Call) bool {
 		return (i >= 0 || witness == math.MaxInt && at < afterSwitch) && !e.skippedIn(c)
 	}
 	// C2 puts off a valueOf, and a StringBuilder's calls, and can then drop them with no word. They count as inlined.
-	return i >= 0 && (calls[i].Remains() || witness > at && (len(calls[i].Calls) > 0 || e.Class == "java.lang.Object"))
+	return i >= 0 && (calls[i].Outcome != jit.Inlined || witness > at && (len(calls[i].Calls) > 0 || e.Class == "java.lang.Object"))
 }
 
 // skippedIn reports whether another compilation may have left out code before the allocation: for a trap, or at a

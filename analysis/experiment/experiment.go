@@ -30,13 +30,9 @@ type Side struct {
 
 // NewSide takes runs as repeats, and reads the notes that were recorded with them.
 func NewSide(runs []*analysis.Run, library *classes.Library) Side {
-	side, read := Side{Runs: runs, Library: library}, map[string]*Note{}
+	side, read := Side{Runs: runs, Library: library}, noteCache{}
 	for _, run := range runs {
-		dir := folderOf(run)
-		if _, ok := read[dir]; !ok {
-			read[dir] = readNote(dir)
-		}
-		side.notes = append(side.notes, read[dir])
+		side.notes = append(side.notes, read.of(run))
 	}
 	return side
 }

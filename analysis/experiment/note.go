@@ -1,12 +1,11 @@
 package experiment
 
 import (
-	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // Note is what a recording's folder says of how it was made. Anyone can have written it, so its command is to be
@@ -34,53 +33,39 @@ type Score struct {
 	Forks []float64 `json:"forks"`
 }
 
-const (
-	noteVersion  = 1
-	maxNoteBytes = 16 << 20
-)
-
-func notePath(dir string) string { return filepath.Join(dir, ".hotlens", "run.json") }
+const noteVersion = 1
 
 // Write stores the note in a recording's folder.
 func (n Note) Write(dir string) error {
 	n.Version = noteVersion
-	data, err := json.MarshalIndent(n, "", "  ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(notePath(dir), append(data, '\n'), 0o600)
+	return recording.Note.WriteJSON(dir, n)
 }
 
 // NoteOf returns the note of the recording that a run is from, or nil if there is none that can be read.
-func NoteOf(run *analysis.Run) *Note { return readNote(folderOf(run)) }
+func NoteOf(run *analysis.Run) *Note { return noteCache{}.of(run) }
 
-// folderOf returns the recording's folder that a run has a file in, or "".
-func folderOf(run *analysis.Run) string {
+// noteCache holds the notes that were read, by folder.
+type noteCache map[string]*Note
+
+func (read noteCache) of(run *analysis.Run) *Note {
 	for _, f := range run.Files {
-		// A stream's path is only a label.
-		if dir := filepath.Dir(f.Path); isFile(notePath(dir)) && isFile(f.Path) {
-			return dir
+		if info, err := os.Stat(f.Path); err != nil || !info.Mode().IsRegular() {
+			continue // a stream's path is only a label
+		}
+		dir := filepath.Dir(f.Path)
+		if _, ok := read[dir]; !ok {
+			read[dir] = readNote(dir)
+		}
+		if read[dir] != nil {
+			return read[dir]
 		}
 	}
-	return ""
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return nil
 }
 
 func readNote(dir string) *Note {
-	if dir == "" {
-		return nil
-	}
-	file, err := os.Open(notePath(dir))
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
 	var note Note
-	if json.NewDecoder(io.LimitReader(file, maxNoteBytes)).Decode(&note) != nil || note.Version != noteVersion {
+	if !recording.Note.ReadJSON(dir, &note) || note.Version != noteVersion {
 		return nil
 	}
 	if !isMeasure(note.Seconds) {

@@ -13,10 +13,8 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
-
-// ClassPathFile is where, in the folder of a recording, the program's class path is: an absolute path on each line.
-const ClassPathFile = ".hotlens/classpath.txt"
 
 // maxWalked bounds the search of a folder, which can be any folder that a listing happens to lie in.
 const maxWalked = 100_000
@@ -89,7 +87,7 @@ func (f *finder) find(ctx context.Context, s Side) *program {
 	if p := f.read(ctx, folder, s.Path); p.isOf(s) || p.overlay {
 		return p
 	}
-	if p := f.readClassPath(ctx, filepath.Join(folder, ClassPathFile)); p.isOf(s) {
+	if p := f.readClassPath(ctx, folder); p.isOf(s) {
 		return p
 	}
 	return nil
@@ -163,13 +161,9 @@ func classFilesIn(ctx context.Context, place string, skip func(path string) bool
 }
 
 // readClassPath reads the class path of a recording as the JVM does: the first entry that has a class supplies it.
-func (f *finder) readClassPath(ctx context.Context, file string) *program {
+func (f *finder) readClassPath(ctx context.Context, folder string) *program {
 	p := &program{Build: classes.Build{}}
-	recorded, err := os.Stat(file)
-	if err != nil || !recorded.Mode().IsRegular() {
-		return p
-	}
-	text, _ := os.ReadFile(file)
+	text, recorded := recording.ClassPath.Read(folder)
 	p.places = strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	for _, place := range slices.Backward(p.places) {
 		// A recording can come from someone else, and a share of Windows is on the network.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/mutation"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // shift is an equivalent mutation. Beside another, it gives a changed method whose code is the same.
@@ -183,7 +184,7 @@ func TestWhereClassFilesAreFound(t *testing.T) {
 
 		record := func(name, listing string, classPath ...string) {
 			l.copy(listing+"/listing.txt", name+"/listing.txt")
-			l.write(name+"/"+mutation.ClassPathFile, []byte(strings.Join(classPath, "\n")))
+			l.write(recording.ClassPath.In(name), []byte(strings.Join(classPath, "\n")))
 		}
 		record("first", "original", l.path("original"))
 		record("second", "shift", l.path("part"), l.path("original"))

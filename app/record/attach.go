@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // The length of an attached recording, in seconds.
@@ -104,7 +106,7 @@ func (a *Attachment) Run(ctx context.Context, progress func(elapsed time.Duratio
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	stage := filepath.Join(a.Dir, ownFolder)
+	stage := filepath.Join(a.Dir, recording.Folder)
 	detour := recorderSpecial.MatchString(stage)
 	if detour {
 		stage = filepath.Join(os.TempDir(), a.name)

@@ -2,8 +2,6 @@ package record
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -34,8 +33,7 @@ func (p *Plan) gatherForks(jvms []loggedJVM, end ending, printed *transcript) Re
 	if len(forks) > 0 && named == nil {
 		result.say("JMH's output doesn't tell which fork wrote which log, so the runs are named without their parameters")
 	} else if len(forks) > 0 {
-		data, err := json.MarshalIndent(named, "", "  ")
-		if err = errors.Join(err, os.WriteFile(p.file(analysis.ForksFile), data, 0o600)); err != nil {
+		if err := recording.Forks.WriteJSON(p.Dir, named); err != nil {
 			result.say("the forks' parameters could not be kept: %v", err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -165,7 +166,7 @@ func (p *Plan) Code() []analysis.Input {
 
 func (p *Plan) file(name string) string { return filepath.Join(p.Dir, name) }
 
-func (p *Plan) ownFile(name string) string { return filepath.Join(p.Dir, ownFolder, name) }
+func (p *Plan) ownFile(name string) string { return filepath.Join(p.Dir, recording.Folder, name) }
 
 // archiveFile returns a path for an option that HotSpot cuts at each list separator.
 func (p *Plan) archiveFile(name string) string { return filepath.Join(cmp.Or(p.detour, p.Dir), name) }
@@ -267,19 +268,16 @@ func chooseFolder(opts Options, now time.Time) (string, error) {
 func claimFolder(dir string, steps []Step) error {
 	err := os.MkdirAll(dir, 0o750)
 	if err == nil {
-		err = os.Mkdir(filepath.Join(dir, ownFolder), 0o750)
+		err = os.Mkdir(filepath.Join(dir, recording.Folder), 0o750)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("another recording has taken %s; try again", dir)
 	} else if err != nil {
 		return fmt.Errorf("the logs can't go there: %w", err)
 	}
-	var script strings.Builder
+	var commands []string
 	for _, step := range steps {
-		script.WriteString(step.String() + "\n")
+		commands = append(commands, step.String())
 	}
-	return os.WriteFile(filepath.Join(dir, ownFolder, "commands.txt"), []byte(script.String()), 0o600)
+	return recording.Commands.WriteLines(dir, commands...)
 }
-
-// ownFolder holds what is no log. It is hidden, so that opening the recording passes over it.
-const ownFolder = ".hotlens"

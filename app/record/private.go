@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -26,7 +27,7 @@ func publishProfile(dir, name string, parts ...string) (notices []string, err er
 		notices = []string{name + " holds the JVM's " + strings.Join(exposed, " and ") +
 			", because another recording in it asked for them; think twice before you send it on"}
 	}
-	draft := filepath.Join(dir, ownFolder, profileFile+".part")
+	draft := filepath.Join(dir, recording.Folder, profileFile+".part")
 	if err := os.WriteFile(draft, data, 0o600); err != nil {
 		return nil, err
 	}

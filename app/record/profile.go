@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 const (
@@ -76,7 +78,7 @@ func (o Options) withoutImpossibleProfile(jvm JVM, args []string) (rest Options,
 
 // staged returns the path of a file that is not yet fit to be opened, or never will be.
 func (p *Plan) staged(name string) string {
-	return filepath.Join(cmp.Or(p.detour, p.file(ownFolder)), name)
+	return filepath.Join(cmp.Or(p.detour, p.file(recording.Folder)), name)
 }
 
 // planProfile returns the flags that record a profile. The recorder's files hold the values of -D options, so they are

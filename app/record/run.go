@@ -8,13 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
-	"github.com/hotlens/hotlens/analysis/mutation"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // Console connects a recording to its user.
@@ -75,7 +74,7 @@ func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
 	if err := claimFolder(p.Dir, p.Steps()); err != nil {
 		return Result{}, err
 	}
-	if err := os.WriteFile(p.file(mutation.ClassPathFile), []byte(strings.Join(p.launch.classPath, "\n")+"\n"), 0o600); err != nil {
+	if err := recording.ClassPath.WriteLines(p.Dir, p.launch.classPath...); err != nil {
 		return Result{}, err
 	}
 	if err := p.note.Write(p.Dir); err != nil {
