@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/testdata/planted"
 )
 
 func load(t *testing.T, paths ...string) *analysis.Workspace {
@@ -76,4 +77,20 @@ func TestAFailedOrDamagedRecordingGivesNoTime(t *testing.T) {
 			t.Errorf("%s: timed by %q, with flags %q", note, r.Clock, r.Flags())
 		}
 	}
+}
+
+func TestACallerThatIsNeverOptimizedFixesNoCall(t *testing.T) {
+	planted.OnEachJDK(t, func(t *testing.T, jdk planted.JDK) {
+		t.Parallel()
+		program := jdk.Compile(t, "TwoLimits")
+		run := func(flags ...string) []*analysis.Run {
+			return []*analysis.Run{program.Run(t, slices.Concat(planted.Logged, []string{"-Xbatch", "-XX:-UseOnStackReplacement"}, flags))}
+		}
+		before := run()
+		for command, want := range map[string]int{"exclude,TwoLimits::parse": 0, "inline,TwoLimits::scan": 1} {
+			if r := judge(t, before, run("-XX:CompileCommand="+command)); len(r.Fixed) != want {
+				t.Errorf("%s fixed %d findings, want %d", command, len(r.Fixed), want)
+			}
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -20,21 +21,27 @@ type Finding struct {
 // Count is how many of some runs have a finding.
 type Count struct {
 	With, Of int
-	// Unchecked is set where a run's logs could not have shown it.
-	Unchecked bool
+	// Unchecked counts those without it that could not have shown it.
+	Unchecked int
 }
 
 func (c Count) all() bool  { return c.With == c.Of }
-func (c Count) none() bool { return c.With == 0 && !c.Unchecked }
+func (c Count) none() bool { return c.With+c.Unchecked == 0 }
 
 // chanceOfOneSide is Fisher's exact test: how often chance would put all the runs with the finding on the side before.
 // That suits a finding which was named beforehand, but not one picked from hundreds.
 func (f Finding) chanceOfOneSide() float64 {
 	chance := 1.0
 	for i := range f.Before.With {
-		chance *= float64(f.Before.Of-i) / float64(f.Before.Of+f.After.Of-i)
+		chance *= float64(f.Before.Of-i) / float64(f.Before.Of+f.After.Of-f.After.Unchecked-i)
 	}
 	return chance
+}
+
+// checkedRun is a run, and what the rules made of it.
+type checkedRun struct {
+	*analysis.Run
+	findings.Result
 }
 
 func (r *Result) addFindings(ctx context.Context, p *program) error {
@@ -42,19 +49,16 @@ func (r *Result) addFindings(ctx context.Context, p *program) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	counted := func(f findings.Finding, in findings.Result, run *analysis.Run) Finding {
-		// A rule can find a case in logs that are not enough for it to rule one out.
-		needed := slices.Contains(in.Checked, f.Kind) && f.Kind != findings.JVMCrash
-		return Finding{f, run, count(f, before, needed), count(f, after, needed)}
-	}
 	flags := r.Flags()
-	for i, result := range before {
-		for _, found := range result.Findings {
+	for i, run := range before {
+		for _, found := range run.Findings {
 			advised := len(found.Try) > 0 && !slices.ContainsFunc(found.Try, func(flag string) bool { return !slices.Contains(flags, flag) })
-			if i > 0 && (!advised || count(found, before[:i], false).With > 0) {
+			if i > 0 && (!advised || slices.ContainsFunc(before[:i], func(earlier checkedRun) bool { return earlier.has(found) })) {
 				continue
 			}
-			if f := counted(found, result, p.before[i]); f.After.none() && (f.Before.all() || advised && f.chanceOfOneSide() < 0.05) {
+			blind := func(other checkedRun) bool { return other.lacksRule(found, run) || other.neverOptimizedCallers(found) }
+			f := Finding{found, run.Run, count(found, before, blind), count(found, after, blind)}
+			if f.After.none() && f.Before.all() || advised && f.After.With == 0 && f.chanceOfOneSide() < 0.05 {
 				r.Fixed = append(r.Fixed, f)
 			} else if advised {
 				r.Remaining = append(r.Remaining, f)
@@ -62,32 +66,77 @@ func (r *Result) addFindings(ctx context.Context, p *program) error {
 		}
 	}
 	for _, found := range after[0].Findings {
-		if f := counted(found, after[0], p.after[0]); f.After.all() && f.Before.none() {
+		blind := func(other checkedRun) bool { return other.lacksRule(found, after[0]) }
+		if f := (Finding{found, after[0].Run, count(found, before, blind), count(found, after, blind)}); f.After.all() && f.Before.none() {
 			r.Introduced = append(r.Introduced, f)
 		}
 	}
 	return nil
 }
 
-func check(ctx context.Context, runs []*analysis.Run, library *classes.Library) (results []findings.Result) {
+func check(ctx context.Context, runs []*analysis.Run, library *classes.Library) (checked []checkedRun) {
 	for _, run := range runs {
 		if ctx.Err() == nil {
-			results = append(results, findings.Check(run, findings.Options{All: true, Library: library}))
+			checked = append(checked, checkedRun{run, findings.Check(run, findings.Options{All: true, Library: library})})
 		}
 	}
-	return results
+	return checked
 }
 
-func count(f findings.Finding, results []findings.Result, needsRule bool) Count {
-	c := Count{Of: len(results)}
-	for _, result := range results {
-		if slices.ContainsFunc(result.Findings, func(other findings.Finding) bool { return sameCase(f, other) }) {
+func count(f findings.Finding, runs []checkedRun, blind func(checkedRun) bool) Count {
+	c := Count{Of: len(runs)}
+	for _, run := range runs {
+		if run.has(f) {
 			c.With++
-		} else if needsRule && !slices.Contains(result.Checked, f.Kind) {
-			c.Unchecked = true
+		} else if blind(run) {
+			c.Unchecked++
 		}
 	}
 	return c
+}
+
+func (r checkedRun) has(f findings.Finding) bool {
+	return slices.ContainsFunc(r.Findings, func(other findings.Finding) bool { return sameCase(f, other) })
+}
+
+// lacksRule reports whether the logs fall short of those of the run that has a finding. A rule can find a case in logs
+// that are not enough for it to rule one out.
+func (r checkedRun) lacksRule(f findings.Finding, in checkedRun) bool {
+	return f.Kind != findings.JVMCrash && slices.Contains(in.Checked, f.Kind) && !slices.Contains(r.Checked, f.Kind)
+}
+
+// neverOptimizedCallers reports whether a finding is about calls in methods that ran here too, but never as optimized
+// code: the program ended first, or they were excluded. Then nothing was decided about the calls.
+func (r checkedRun) neverOptimizedCallers(f findings.Finding) bool {
+	var callers []*jvm.Method
+	for _, e := range f.Evidence {
+		if e.Compilation == nil || !e.Compilation.Optimized() {
+			continue
+		}
+		if site, ok := e.Compilation.Site(e.Path); ok && f.Callee != nil {
+			callers = append(callers, site.Frames()[0].Method)
+		}
+	}
+	if len(callers) == 0 {
+		return false
+	}
+	isCaller := func(m *jvm.Method) bool {
+		return slices.ContainsFunc(callers, func(caller *jvm.Method) bool { return sameMethod(caller, m) })
+	}
+	for _, c := range r.JIT.Compilations {
+		if !c.Optimized() || c.State != jit.Installed {
+			continue
+		}
+		if isCaller(c.Method) {
+			return false
+		}
+		for _, call := range c.Tree.All() {
+			if !call.Remains() && isCaller(call.Callee) {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(r.JIT.Lives(), func(life *jit.Life) bool { return isCaller(life.Method) })
 }
 
 // sameCase reports whether the findings of two runs are about the same thing. A call that is refused for another

@@ -19,7 +19,6 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
-	"github.com/hotlens/hotlens/views/words"
 )
 
 // trial is the Try It dialog. Its command comes from files that anyone can have written, so nothing is run before the
@@ -67,7 +66,6 @@ func (t *trial) show() {
 func newTrial(s *shell, flags []string) *trial {
 	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), state: widgets.NewCaption(""),
 		jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
-	t.bar.TextFormatter = func() string { return "" }
 	rerun := record.RerunOf(s.run)
 	switch {
 	case rerun.Noted:
@@ -81,7 +79,7 @@ func newTrial(s *shell, flags []string) *trial {
 		return e
 	}
 	here, _ := os.Getwd()
-	t.command, t.flags = entry(words.CommandLine(rerun.Command), "java -jar app.jar"), entry(words.CommandLine(flags), "-XX:MaxInlineLevel=20")
+	t.command, t.flags = entry(record.Join(rerun.Command), "java -jar app.jar"), entry(record.Join(flags), "-XX:MaxInlineLevel=20")
 	t.workDir, t.logDir = entry(cmp.Or(rerun.WorkDir, here), ""), entry(s.prefs.Record.logDir(), "The working folder")
 	t.runs = entry(strconv.Itoa(record.DefaultRuns), "")
 	shares := s.run.Shares()
@@ -151,6 +149,9 @@ func (t *trial) describe() []report.Block {
 	p.Add(report.Prose("Hotlens runs these in turn, without a shell, and each run gets a folder of its own. Leave the machine idle meanwhile."),
 		report.Heading("Without the flags"), report.Command(t.plan.Before.Steps()[0].String()),
 		report.Heading("With the flags"), report.Command(t.plan.After.Steps()[0].String()))
+	if written := t.plan.Before.WrittenOut(); written != nil {
+		p.Add(report.Heading("The command, with its argument files written out"), report.Command(record.Join(written)))
+	}
 	return p
 }
 
@@ -167,14 +168,15 @@ func (t *trial) refreshControls() {
 // run starts the plan that is on show.
 func (t *trial) run() {
 	plan, workDir, tasks := t.plan, t.workDir.Text, t.shell.tasks
-	outcome := []report.Block{report.Callout("Cancelled", "The runs so far are in "+plan.Dir, diagram.Caution)}
+	var outcome []report.Block
+	cancelled := true
 	t.sheet.Set(t.describe()...)
 	t.showProgress("Asking java for its version", 0)
 	t.stop = tasks.start(tryingLabel, func(ctx context.Context, progress func(float64)) (func(), error) {
 		jvm, err := record.Probe(ctx, plan.Before.JVM.Path, workDir)
 		if err == nil && !plan.Suits(jvm) {
 			return func() {
-				t.jvm, outcome = jvm, []report.Block{report.Callout("Not run yet", "That java is "+jvm.String()+
+				t.jvm, cancelled, outcome = jvm, false, []report.Block{report.Callout("Not run yet", "That java is "+jvm.String()+
 					", which needs other flags for its logs. Read the commands again, and press Run.", diagram.Caution)}
 			}, nil
 		}
@@ -189,11 +191,19 @@ func (t *trial) run() {
 			})
 		}
 		return func() {
-			if outcome = append(failureBlocks(err), noticeBlocks(notices)...); err == nil {
+			if cancelled, outcome = false, append(failureBlocks(err), noticeBlocks(notices)...); err == nil {
 				t.shell.openInputs(plan.Inputs())
 			}
 		}, nil
-	}, func() { t.finish(outcome) })
+	}, func() {
+		t.stop = nil
+		t.state.Set("")
+		if cancelled {
+			t.preview(report.Callout("Cancelled", "Any runs so far are in "+plan.Dir, diagram.Caution))
+		} else {
+			t.finish(outcome)
+		}
+	})
 	t.refreshControls()
 	t.shell.window.Canvas().Focus(t.cancel)
 }
@@ -205,8 +215,6 @@ func (t *trial) showProgress(text string, done float64) {
 
 // finish keeps the dialog in front if there is something to read in it.
 func (t *trial) finish(outcome []report.Block) {
-	t.stop = nil
-	t.state.Set("")
 	t.preview(outcome...)
 	if len(outcome) == 0 {
 		t.dialog.Hide()

@@ -20,7 +20,7 @@ func lastOptionsSetting(given string, flags []string) []string {
 	for _, flag := range flags {
 		parts := strings.SplitAfter(flag, "Compile")
 		for i, part := range parts {
-			if strings.ContainsAny(part, " \t\r\n'\"") {
+			if strings.ContainsAny(part, " \t\v\f\r\n'\"") {
 				parts[i] = `"` + strings.ReplaceAll(part, `"`, `"'"'"`) + `"`
 			} else if i > 0 && strings.HasPrefix(part, "Command") {
 				parts[i] = `""` + part

@@ -17,6 +17,8 @@ type launch struct {
 	options []string
 	// jvmArgs are the options together with those that take the next argument as their value.
 	jvmArgs []string
+	// read is what the launcher reads, up to the program's name.
+	read []string
 	// These three make up the command. Only an argument file that holds the program's name is written out in them.
 	before, program, programArgs []string
 	// mainClass is empty if it isn't known. startClass is the one that a Spring Boot jar's main class goes on to.
@@ -109,7 +111,7 @@ func parseLaunch(given []string, workDir string) launch {
 				l.mainClass = strings.ReplaceAll(arg, "/", ".")
 			}
 		}
-		if l.program == nil {
+		if l.read = append(l.read, taken...); l.program == nil {
 			l.jvmArgs = append(l.jvmArgs, taken...)
 		}
 	}

@@ -152,6 +152,15 @@ func (p *Plan) Steps() []Step {
 	return steps
 }
 
+// WrittenOut returns the command as it was given, but with what its argument files hold. It is nil if there are none.
+func (p *Plan) WrittenOut() []string {
+	args := slices.Concat(p.launch.read, p.launch.programArgs)
+	if slices.Equal(args, p.note.Command[1:]) {
+		return nil
+	}
+	return append([]string{p.JVM.Path}, args...)
+}
+
 // Inputs returns what to open: the logs' folder, then the class path and the source file that the command names.
 func (p *Plan) Inputs() []analysis.Input { return append(analysis.Paths(p.Dir), p.Code()...) }
 

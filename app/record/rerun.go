@@ -39,13 +39,14 @@ func RerunOf(run *analysis.Run) Rerun {
 	if home := filepath.Join(vm.Home, "bin", "java"); filepath.IsAbs(vm.Home) && (isFile(home) || isFile(home+".exe")) {
 		java = home
 	}
-	options, program := slices.DeleteFunc(slices.Clone(vm.Args), loggingOption.MatchString), strings.Fields(vm.Command)
+	options := slices.DeleteFunc(slices.Clone(vm.Args), func(arg string) bool { return !hasPrefix(arg, "-") || loggingOption.MatchString(arg) })
+	program := strings.Fields(vm.Command)
 	var classPath []string
 	if vm.ClassPath != "" {
 		classPath = []string{"-cp", vm.ClassPath}
 	}
 	switch {
-	case len(program) == 0 || hasPrefix(program[0], "-", "@"): // a name must not pass for an option
+	case len(program) == 0 || hasPrefix(program[0], "-", "@") || hasPrefix(vm.ClassPath, "@"): // a name must not pass for an option, or a file of them
 		return Rerun{}
 	case run.IsFork():
 		options, program = classPath, []string{jmhMain}

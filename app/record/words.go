@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
 
 var (
 	continuation = strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
+	inQuotes     = strings.NewReplacer("'", `'"'"'`, "\\\r", "\\''\r", "\\\n", "\\''\n")
 	operator     = regexp.MustCompile(`^(?:\|\|?|&&?|;|<|\d?>.*)$`)
 )
 
@@ -39,4 +41,15 @@ func Split(line string) ([]string, error) {
 		return nil, errors.New("the command has a " + string(quote) + " that is not closed")
 	}
 	return words, nil
+}
+
+// Join is the reverse of Split, on any platform.
+func Join(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if back, err := Split(word); err != nil || !slices.Equal(back, []string{word}) {
+			quoted[i] = "'" + inQuotes.Replace(word) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

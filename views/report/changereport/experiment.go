@@ -116,8 +116,8 @@ func FindingGroups(r *experiment.Result) []FindingGroup {
 // FindingCounts returns "in 5 of 5 runs before, and 2 of 5 after".
 func FindingCounts(f experiment.Finding) string {
 	text := fmt.Sprintf("in %d of %s before, and %d of %d after", f.Before.With, words.Count(f.Before.Of, "run"), f.After.With, f.After.Of)
-	if f.After.Unchecked {
-		text += ", whose logs could not show it"
+	if f.After.Unchecked > 0 {
+		text += fmt.Sprintf(", of which %d could not have shown it", f.After.Unchecked)
 	}
 	return text
 }
