@@ -1,5 +1,10 @@
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -11,7 +16,7 @@ import java.util.regex.Pattern;
 /**
  * An agent that spares C2 its "unloaded" traps. It resolves the class entries in the constant pools of all the
  * program's classes that the main class leads to. Since initializers have effects, it runs only those of the
- * classes that are being recorded and of the classes that these name.
+ * classes that are being recorded and of the classes that these name. Then it has the recorded methods compiled.
  */
 public final class HotlensResolver {
     private static final ClassLoader PROGRAM = ClassLoader.getSystemClassLoader();
@@ -22,8 +27,16 @@ public final class HotlensResolver {
         String[] parts = argument.split(",", 2);
         try {
             // All is resolved first, since an initializer can call, and so compile, a recorded method.
-            for (Class<?> type : resolveFrom(parts[0], parts[1])) {
+            Set<Class<?>> needed = resolveFrom(parts[0], parts[1]);
+            for (Class<?> type : needed) {
                 find(type.getName(), true, type.getClassLoader());
+            }
+            Field trusted = Lookup.class.getDeclaredField("IMPL_LOOKUP");
+            trusted.setAccessible(true);
+            for (Class<?> type : needed) {
+                if (type.getClassLoader() == PROGRAM && isRecorded(type, parts[1])) {
+                    link(type, (Lookup) trusted.get(null));
+                }
             }
         } catch (ReflectiveOperationException | RuntimeException e) {
             System.err.println("hotlens: classes could not be resolved ahead, so expect traps: " + e);
@@ -47,6 +60,25 @@ public final class HotlensResolver {
             }
         }
         return needed;
+    }
+
+    /** -Xcomp compiles a method when it is linked, so one that is only ever inlined, or never called, gets a listing too. */
+    private static void link(Class<?> type, Lookup lookup) {
+        try {
+            for (Method method : type.getDeclaredMethods()) {
+                MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+                if (Modifier.isStatic(method.getModifiers())) {
+                    lookup.findStatic(type, method.getName(), signature);
+                } else {
+                    lookup.findVirtual(type, method.getName(), signature);
+                }
+            }
+            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+                lookup.findConstructor(type, MethodType.methodType(void.class, constructor.getParameterTypes()));
+            }
+        } catch (ReflectiveOperationException | LinkageError | IllegalArgumentException e) {
+            // The rest is compiled at its first call.
+        }
     }
 
     private static boolean isRecorded(Class<?> type, String recorded) {

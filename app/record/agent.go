@@ -21,7 +21,7 @@ const agentClass = "HotlensResolver"
 func (p *Plan) agentFile(extension string) string { return p.staged(agentClass + extension) }
 
 // planAgent adds the step that builds the agent, without which -Xcomp leaves a trap at each class that a method has
-// yet to use. It returns the flags that load the agent.
+// yet to use, and gives no listing of a method that is only inlined. It returns the flags that load the agent.
 func (p *Plan) planAgent(pattern string) []string {
 	java, _ := filepath.EvalSymlinks(p.JVM.Path)
 	javac, err := exec.LookPath(filepath.Join(filepath.Dir(java), "javac"))
@@ -42,7 +42,9 @@ func (p *Plan) planAgent(pattern string) []string {
 	class, method, _ := strings.Cut(strings.NewReplacer("*", "", "/", ".").Replace(pattern), "::")
 	flags := []string{"-javaagent:" + p.agentFile(".jar") + "=" + p.launch.mainClass + "," + cmp.Or(class, method)}
 	if p.JVM.Feature > 8 {
-		flags = append(flags, "--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/jdk.internal.reflect=ALL-UNNAMED")
+		for _, name := range []string{"java.lang", "java.lang.invoke", "jdk.internal.reflect"} {
+			flags = append(flags, "--add-opens=java.base/"+name+"=ALL-UNNAMED")
+		}
 	}
 	return flags
 }

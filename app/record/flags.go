@@ -120,6 +120,10 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	if o.Complete {
 		flags = append(flags, "-Xcomp", "-XX:-TieredCompilation", "-XX:PerMethodTrapLimit=0")
 		command("compileonly,%s")
+		// The bytecode that ran, against which a mutant's class files are checked. Later JDKs print it with a listing.
+		if jvm.Feature >= 11 && jvm.Feature < 25 {
+			flags = append(flags, "-XX:+PrintMethodData")
+		}
 	}
 	if o.has(Graphs) {
 		flags = append(flags, "-Xbatch", "-XX:PrintIdealGraphFile="+file(graphFile))
