@@ -258,7 +258,7 @@ func (m *machineNormalizer) routineName(i int, relocation string) string {
 	switch {
 	case strings.Contains(name, "_patching"):
 		m.doubtUnresolved(s.index)
-	case vague && !harmless && !m.isEntryBarrier(i):
+	case vague && !harmless && !m.isEntryBarrier(i) && !m.isWriteBarrier(i):
 		m.doubtRoutine(s.index)
 	}
 	if name == "" {

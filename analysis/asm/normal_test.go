@@ -56,6 +56,7 @@ func TestOnlyWhatIsKnownToVaryIsMasked(t *testing.T) {
 		{"an object", asm.Intel, []string{load + " ; oop(a 'T'{0x0?})"}, "inconclusive object"},
 		{"a lambda", asm.Intel, []string{load + " ; metadata('T$$Lambda$?+0x0?')"}, "inconclusive hidden-class"},
 		{"an unresolved class", asm.Intel, []string{"mov rdx, 0x0 ; metadata(nullptr)"}, "inconclusive unresolved"},
+		{"a write barrier", asm.Intel, []string{"mov rsi, r15", "call 0x7f0? ; runtime_call"}, "same -"},
 		{"an unnamed routine", asm.Intel, []string{"call 0x7f0? ; runtime_call"}, "inconclusive runtime-call"},
 		{"the JVM's data", asm.Intel, []string{load + " ; external_word"}, "inconclusive external-data"},
 	} {

@@ -176,6 +176,20 @@ func (m *machineNormalizer) isEntryBarrier(i int) bool {
 	})
 }
 
+// isWriteBarrier reports whether step i is the slow path of a collector's write barrier on x86-64: the routines whose
+// second argument is the thread. JDK 17 doesn't name them.
+func (m *machineNormalizer) isWriteBarrier(i int) bool {
+	const setUp = 3
+	for _, s := range slices.Backward(m.steps[max(0, i-setUp):i]) {
+		if s.Flow != Next {
+			break
+		} else if s.is("mov") && slices.Equal(s.operands, []string{"rsi", "r15"}) {
+			return true
+		}
+	}
+	return false
+}
+
 // mayHaveLostRelocation reports whether step i has a constant whose relocation, if any, MachCode wouldn't print: it
 // shows only the first in each group of four bytes. Two objects can have one address in two runs.
 func (m *machineNormalizer) mayHaveLostRelocation(i int) bool {
