@@ -40,12 +40,14 @@ func (s *side) misfit() string {
 		if l.Method == nil || s.Build[l.Method.Class] == nil || len(candidates(s.Build, l)) > 0 {
 			continue
 		}
-		size := ""
+		listed := l.Method.Short()
 		if l.BytecodeSize > 0 {
-			size = fmt.Sprintf(" of %d bytes", l.BytecodeSize)
+			listed += fmt.Sprintf(" of %d bytes", l.BytecodeSize)
 		}
-		return fmt.Sprintf("the listing has a %s%s%s, and %s has none", l.Method.Short(), size,
-			map[asm.Handlers]string{asm.HasHandlers: " with exception handlers"}[l.Handlers], s.Build[l.Method.Class][0].Origin)
+		if l.Handlers == asm.HasHandlers {
+			listed += " with exception handlers"
+		}
+		return fmt.Sprintf("the listing has a %s, and %s has none", listed, s.Build[l.Method.Class][0].Origin)
 	}
 	for _, printed := range s.printed.methods {
 		if files := s.Build[printed.Class]; len(files) == 1 {

@@ -70,7 +70,10 @@ func stemOf(path string) string {
 // listing's own folder, or else on the class path that was recorded with it. Those that hold none of the listed
 // classes are there by chance.
 func (f *finder) find(ctx context.Context, s Side) *program {
-	if info, err := os.Stat(s.Path); err != nil || !info.Mode().IsRegular() || len(s.Listings) == 0 {
+	if s.Classes != "" && len(s.Listings) > 0 {
+		return f.read(ctx, s.Classes, s.Path)
+	}
+	if !isFile(s.Path) || len(s.Listings) == 0 {
 		return nil // a stream, or a member of an archive
 	}
 	folder, stem := filepath.Dir(s.Path), stemOf(s.Path)

@@ -12,11 +12,10 @@ import (
 
 const finalFlag = 0x10
 
-// foldedState says what the compiler may have taken from the one run, and not from the bytecode, in a method and in
-// all that it can have inlined. Such code has no trap, and still holds for that run only. It returns "" if there is
-// nothing, and otherwise a clause.
-func foldedState(build classes.Build, root jvm.Method) string {
-	w := walk{build: build, initialized: []string{root.Class}, reached: []jvm.Method{root}}
+// walkFrom goes through a method and all that it can have inlined. It stops with a clause at what the compiler may have
+// taken from the one run, and not from the bytecode. Such code has no trap, and still holds for that run only.
+func walkFrom(build classes.Build, root jvm.Method) (w *walk, folded string) {
+	w = &walk{build: build, initialized: []string{root.Class}, reached: []jvm.Method{root}}
 	for class := root.Class; len(build[class]) > 0 && len(build[class][0].Supers) > 0; w.initialized = append(w.initialized, class) {
 		if class = build[class][0].Supers[0]; slices.Contains(w.initialized, class) {
 			break
@@ -25,10 +24,10 @@ func foldedState(build classes.Build, root jvm.Method) string {
 	for i := 0; i < len(w.reached); i++ {
 		method := w.reached[i]
 		if why := w.visit(declared(build, method.Class, method.Name, method.Descriptor)); why != "" {
-			return method.Short() + " " + why
+			return w, method.Short() + " " + why
 		}
 	}
-	return ""
+	return w, ""
 }
 
 type walk struct {
@@ -36,6 +35,10 @@ type walk struct {
 	// initialized holds the classes whose initializers have started whenever the method runs.
 	initialized []string
 	reached     []jvm.Method
+	// uses holds what those methods refer to, in order, and jdkUses the part that leads into the JDK.
+	uses, jdkUses []classes.Use
+	// orders is set if one of them orders accesses to memory.
+	orders bool
 }
 
 func (w *walk) visit(m *classes.Member) string {
@@ -78,6 +81,7 @@ func (w *walk) follow(use classes.Use) string {
 			}
 		}
 	}
+	w.note(use, member)
 	switch use.Mnemonic {
 	case "getstatic":
 		if use.Name == "$assertionsDisabled" {

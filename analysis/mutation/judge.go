@@ -18,6 +18,8 @@ type Side struct {
 	// Path is that of the file with the listings, by which the class files are found.
 	Path     string
 	Listings []*asm.Listing
+	// Classes is the folder or jar of the class files, if they are not to be looked for.
+	Classes string
 }
 
 // Judgement is what the class files and the listings say about all the mutants.
@@ -76,6 +78,9 @@ func Judge(ctx context.Context, original Side, mutants []Side) (j Judgement, err
 	}
 	if slices.ContainsFunc(sides, hasClasses) {
 		j.Mutants, err = judgeAll(ctx, base, sides)
+	} else {
+		j.Note = "The runs had one class path, so every method is compared. To judge a mutant by those that it changes, " +
+			"build it into a folder of its own, or copy each side's class files into its recording."
 	}
 	return j, cmp.Or(ctx.Err(), err)
 }

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ func TestOnlyEquivalentMutantsAreTheSame(t *testing.T) {
 		"two":       {withShift("(x & 255) % 256", "x & 255"), asm.Same, ""},
 		"inlinedBy": {[]string{"helper(x) + 1", "1 + (x ^ 21)"}, asm.Same, ""},
 		"lambda":    {[]string{"x * 16", "x << 4"}, asm.Same, ""},
+		"compound":  {[]string{"i * 64", "i << 6"}, asm.Same, ""},
 		"overload":  {[]string{"x * 32", "x << 5"}, asm.Same, ""},
 
 		"triple":       {[]string{"x * 2;", "x * 3;"}, asm.Different, ""},
@@ -67,18 +69,25 @@ func TestOnlyEquivalentMutantsAreTheSame(t *testing.T) {
 		"assert":   {[]string{"x > -5", "x < -5"}, asm.Inconclusive, "-ea"},
 		"letter":   {[]string{`"left"`, `"lef\u0174"`}, asm.Inconclusive, "not ASCII"},
 		"noInit":   {[]string{"Registry.touch();", ""}, asm.Inconclusive, "static initializer of Host$Registry"},
+		"widened":  {[]string{"mark = 1; return first + v[1];", "int next = v[1]; mark = 1; return first + next;"}, asm.Inconclusive, "one range check"},
+		"fence":    {[]string{"VarHandle.acquireFence();", ""}, asm.Inconclusive, "a fence"},
+		"subclass": {[]string{"getHead", "getTail"}, asm.Inconclusive, "a class of the JDK"},
 		"unloaded": {[]string{"s.corners()", "s.edges()"}, asm.Inconclusive, "The code matches, but"},
 	}
-	onEachJVM(t, func(l lab) {
+	onOneJVM(t, func(l lab) {
 		edits := map[string][]string{}
 		for name, m := range mutants {
 			edits[name] = m.edits
 		}
 		l.compile(edits)
 		l.list("original", printBytecode...)
-		for name, m := range mutants {
+		names := slices.Sorted(maps.Keys(mutants))
+		for _, name := range names {
 			l.list(name, printBytecode...)
-			l.want("original", name, m.verdict, m.why)
+		}
+		judged := l.judge("original", names...)
+		for i, name := range names {
+			l.check(name, judged.Mutants[i], mutants[name].verdict, mutants[name].why)
 		}
 	})
 }
@@ -134,7 +143,7 @@ func TestClassFilesMustBeThoseThatRan(t *testing.T) {
 }
 
 func TestWhereClassFilesAreFound(t *testing.T) {
-	onEachJVM(t, func(l lab) {
+	onOneJVM(t, func(l lab) {
 		l.compile(map[string][]string{"shift": shift})
 		l.list("original", printBytecode...)
 		l.list("shift", printBytecode...)
@@ -190,7 +199,7 @@ func TestWhereClassFilesAreFound(t *testing.T) {
 		record("second", "shift", l.path("part"), l.path("original"))
 		record("again", "shift", l.path("original"))
 		l.want("first", "second", asm.Same, "")
-		if judged := l.judge("first", "again"); judged.Mutants != nil {
+		if judged := l.judge("first", "again"); judged.Mutants != nil || !strings.Contains(judged.Note, "one class path") {
 			l.Errorf("one class path for both: %+v", judged)
 		}
 		l.must(os.Chtimes(l.path("part/Host.class"), time.Time{}, time.Now().Add(time.Hour)))

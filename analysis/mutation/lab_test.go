@@ -21,17 +21,28 @@ type lab struct {
 	java, dir string
 }
 
-// onEachJVM runs a test with the java on the PATH, and with that of HOTLENS_JDK25.
-func onEachJVM(t *testing.T, test func(lab)) {
-	for name, java := range map[string]string{"path": "java", "jdk25": filepath.Join(os.Getenv("HOTLENS_JDK25"), "bin", "java")} {
-		t.Run(name, func(t *testing.T) {
-			if exec.CommandContext(t.Context(), java, "--source", "17", "--describe-module", "jdk.compiler").Run() != nil ||
-				name == "jdk25" && os.Getenv("HOTLENS_JDK25") == "" {
-				t.Skip("there is no such JDK")
-			}
-			test(lab{t, java, t.TempDir()})
-		})
+// onOneJVM runs a test with the java of HOTLENS_JDK25, or else with that on the PATH.
+func onOneJVM(t *testing.T, test func(lab)) {
+	java := "java"
+	if home := os.Getenv("HOTLENS_JDK25"); home != "" {
+		java = filepath.Join(home, "bin", "java")
 	}
+	onJVM(t, java, test)
+}
+
+// onEachJVM runs a test with both.
+func onEachJVM(t *testing.T, test func(lab)) {
+	t.Run("path", func(t *testing.T) { onJVM(t, "java", test) })
+	if os.Getenv("HOTLENS_JDK25") != "" {
+		t.Run("jdk25", func(t *testing.T) { onOneJVM(t, test) })
+	}
+}
+
+func onJVM(t *testing.T, java string, test func(lab)) {
+	if exec.CommandContext(t.Context(), java, "--source", "17", "--describe-module", "jdk.compiler").Run() != nil {
+		t.Skip("there is no such JDK")
+	}
+	test(lab{t, java, t.TempDir()})
 }
 
 func (l lab) path(name string) string { return filepath.Join(l.dir, filepath.FromSlash(name)) }
@@ -125,7 +136,6 @@ func (l lab) judge(original string, mutants ...string) mutation.Judgement {
 	return judged
 }
 
-// want checks one mutant's verdict and reason, and that no result says same where the mutant isn't.
 func (l lab) want(original, mutant string, verdict asm.Verdict, why string) {
 	l.Helper()
 	judged := l.judge(original, mutant)
@@ -133,7 +143,12 @@ func (l lab) want(original, mutant string, verdict asm.Verdict, why string) {
 		l.Errorf("%s was not judged: %s", mutant, judged.Note)
 		return
 	}
-	got := judged.Mutants[0]
+	l.check(mutant, judged.Mutants[0], verdict, why)
+}
+
+// check checks a mutant's verdict and reason, and that no result says same where the mutant isn't.
+func (l lab) check(mutant string, got mutation.Mutant, verdict asm.Verdict, why string) {
+	l.Helper()
 	if got.Verdict != verdict || !strings.Contains(got.Why, why) {
 		l.Errorf("%s is %v, want %v with %q: %s", mutant, got.Verdict, verdict, why, got.Why)
 	}

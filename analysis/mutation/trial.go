@@ -44,9 +44,9 @@ func (t *trial) judge(ctx context.Context) (Mutant, error) {
 	case len(others) == 0 || has(asm.Different):
 	case obstacle != "" || slices.ContainsFunc(m.Results, func(r asm.Result) bool { return r.Original == nil || r.Listing == nil }):
 		m.Results = append(m.Results, others...)
-	case !has(asm.Inconclusive):
-		obstacle = fmt.Sprintf("The code of %s differs although its bytecode doesn't. Either these are not the class files that ran, "+
-			"or the runs compiled differently, which %s prevents.", others[0].Method.Short(), asm.CompleteCodeFlags)
+	case !has(asm.Inconclusive) && !t.bothPrinted(): // a caller can differ just because it inlines other bytecode
+		obstacle = fmt.Sprintf("The code of %s differs although its bytecode doesn't. Either the mutation shows where it is inlined, "+
+			"or these are not the class files that ran, or the runs compiled differently, which %s prevents.", others[0].Method.Short(), asm.CompleteCodeFlags)
 	}
 	if obstacle != "" {
 		m.Results = t.obstructed(m.Results, obstacle)
@@ -144,7 +144,7 @@ func (s *side) whyUnlisted(whose string, method jvm.Method) string {
 			whose, method.Short())
 	}
 	return fmt.Sprintf("The %s has no listing of %s, as when a method is never called, or only inlined. "+
-		"Call it from a method that is not compiled, or keep it apart with -XX:CompileCommand=dontinline.", whose, method.Short())
+		"`hotlens record --for code --complete` lists such methods too.", whose, method.Short())
 }
 
 func (t *trial) bothPrinted() bool {
@@ -161,7 +161,8 @@ func (t *trial) doubt(ctx context.Context, r asm.Result) (string, error) {
 	default:
 		return notThoseThatRan("mutant", "both JVMs printed the same bytecode for "+method.Short()), nil
 	}
-	for _, each := range []struct {
+	var walks [2]*walk
+	for i, each := range []struct {
 		*side
 		whose   string
 		listing *asm.Listing
@@ -176,9 +177,16 @@ func (t *trial) doubt(ctx context.Context, r asm.Result) (string, error) {
 		if why := each.misfitIn(code, method); why != "" {
 			return notThoseThatRan(each.whose, why), nil
 		}
-		if why := foldedState(each.Build, method); why != "" {
-			return "The code matches, but " + why + ".", nil
+		var why string
+		if walks[i], why = walkFrom(each.Build, method); why == "" {
+			why, err = walks[i].widenedCheck(code)
 		}
+		if why != "" || err != nil {
+			return "The code matches, but " + why + ".", err
+		}
+	}
+	if why := unseenChange(walks[0], walks[1]); why != "" {
+		return "The code matches, but " + why + ".", nil
 	}
 	return "", nil
 }

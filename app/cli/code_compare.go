@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,9 @@ import (
 	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
+
+const howToGiveClasses = "To judge mutants by their class files, give each listing a folder of its own with them, " +
+	"or name them after each listing: ORIGINAL CLASSES MUTANT CLASSES..."
 
 type codeCompareCommand struct {
 	resultForm
@@ -33,11 +37,13 @@ func newCodeCompareCommand(env Env) *cobra.Command {
 		Use:   "compare ORIGINAL OTHER...",
 		Short: "Say whether the compiled code is the same",
 		Long: `Compares each method's last optimized listing that is not OSR. An OTHER can be a folder of mutants.
-If each side's class files lie beside its listing, a mutant is judged by the methods whose bytecode differs,
-unless --method or --ids says what to compare.
+Given each side's class files, a mutant is judged by the methods whose bytecode differs, unless --method or --ids
+says what to compare. They can be in a folder with the one listing, in a folder or jar of the listing's name,
+on the class path of a recording, or named after each listing.
 
 The exit status is 1 if anything is different, else 3 if anything is inconclusive, else 0.`,
 		Example: `  hotlens code compare original/listing.txt mutants/
+  hotlens code compare original.txt original/classes mutant.txt mutant.jar
   hotlens code compare original.txt mutants/ --method Subject::twice
   hotlens code compare out.txt --ids 20,23 -o difference.svg`,
 		Args: cobra.MatchAll(checkFileArgs, c.checkArgs),
@@ -77,8 +83,13 @@ func (c *codeCompareCommand) report(ctx context.Context, originalPath string, ot
 	}
 	defer func() { _ = rest.Close() }()
 
-	originals, others := sidesOf(first.Runs, 0), sidesOf(withoutOriginal(rest.Runs, originalPath, otherPaths), len(first.Runs))
+	originals := sidesOf(first.Runs, 0)
+	others := sidesOf(withoutOriginal(rest.Runs, originals, otherPaths), len(first.Runs))
 	others = append(others, silentSides(rest, slices.Concat(originals, others), otherPaths)...)
+	paths := append([]string{originalPath}, otherPaths...)
+	if places := classPlaces(paths, slices.Concat(originals, others)); len(places) > 0 && !pairClasses(paths, places, originals, others) {
+		c.env.tell("there is no listing in %s. %s", strings.Join(places, ", "), howToGiveClasses)
+	}
 	if c.byRun {
 		if originals, others, err = pickRun(c.run, originals, others); err != nil {
 			return err
@@ -150,7 +161,9 @@ func (c *codeCompareCommand) compare(ctx context.Context, original side, others 
 
 // judge returns nil if there are no class files to go by.
 func (c *codeCompareCommand) judge(ctx context.Context, original side, others []side) ([]mutation.Mutant, error) {
-	asSide := func(s side) mutation.Side { return mutation.Side{Path: s.path, Listings: s.listings} }
+	asSide := func(s side) mutation.Side {
+		return mutation.Side{Path: s.path, Listings: s.listings, Classes: s.classes}
+	}
 	judged, err := mutation.Judge(ctx, asSide(original), listOf(others, asSide))
 	if judged.Note != "" {
 		c.env.tell("%s", judged.Note)

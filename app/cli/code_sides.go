@@ -3,10 +3,13 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -17,6 +20,8 @@ type side struct {
 	path     string
 	listings []*asm.Listing
 	vm       jvm.VM
+	// classes is the folder or jar that was named after the file, if any.
+	classes string
 }
 
 // sidesOf returns a side for each run, numbered from first, and one more for each copy of its file.
@@ -31,7 +36,7 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 		}
 		for _, file := range run.Files {
 			if file.Format == home.Format && file.Size == home.Size {
-				sides = append(sides, side{first + i, file.Path, run.Listings, run.VM})
+				sides = append(sides, side{run: first + i, path: file.Path, listings: run.Listings, vm: run.VM})
 			}
 		}
 	}
@@ -45,16 +50,49 @@ func silentSides(w *analysis.Workspace, known []side, named []string) []side {
 }
 
 // withoutOriginal leaves out the runs that are there only because a folder of mutants also holds the original.
-func withoutOriginal(runs []*analysis.Run, original string, named []string) []*analysis.Run {
-	info, err := os.Stat(original)
-	if err != nil {
-		return runs
-	}
+func withoutOriginal(runs []*analysis.Run, originals []side, named []string) []*analysis.Run {
 	isOriginal := func(f *analysis.File) bool {
-		other, err := os.Stat(f.Path)
-		return err == nil && os.SameFile(info, other) && !slices.Contains(named, f.Path)
+		return !slices.Contains(named, f.Path) && slices.ContainsFunc(originals, func(s side) bool { return sameFile(s.path, f.Path) })
 	}
 	return slices.DeleteFunc(slices.Clone(runs), func(run *analysis.Run) bool { return slices.ContainsFunc(run.Files, isOriginal) })
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
+// classPlaces returns the folders and jars among the paths that hold no side.
+func classPlaces(paths []string, sides []side) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !info.IsDir() && !classes.IsJar(path) || slices.ContainsFunc(sides, func(s side) bool {
+			inside, err := filepath.Rel(path, strings.Replace(s.path, "!/", "/", 1))
+			return err == nil && filepath.IsLocal(inside)
+		})
+	})
+}
+
+// pairClasses gives each side the place that is named after its file. It reports whether all the paths are such pairs:
+// anything less can be a mutant's folder that lacks its listing.
+func pairClasses(paths, places []string, originals, others []side) bool {
+	if len(paths) != 2*len(places) {
+		return false
+	}
+	for i, place := range places {
+		if paths[2*i+1] != place {
+			return false
+		}
+	}
+	for _, sides := range [][]side{originals, others} {
+		for i, s := range sides {
+			if at := slices.IndexFunc(paths, func(path string) bool { return sameFile(path, s.path) }); at >= 0 && at%2 == 0 {
+				sides[i].classes = paths[at+1]
+			}
+		}
+	}
+	return true
 }
 
 // pickRun narrows the originals, or else the others, to one run.

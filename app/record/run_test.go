@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/asm"
 )
 
 // guest is a JDK, and a folder with Guest.class and guest.jar that it compiled.
@@ -96,6 +97,7 @@ func TestRecordingRealJDKs(t *testing.T) {
 			t.Parallel()
 			g := newGuest(t, bin)
 			t.Run("code", g.testCode)
+			t.Run("inlined", g.testInlined)
 			t.Run("cache", g.testCache)
 			t.Run("failures", g.testFailures)
 			t.Run("argumentFile", g.testArgumentFile)
@@ -124,6 +126,17 @@ func (g guest) testCode(t *testing.T) {
 		if (len(code.Traps) == 0) != complete {
 			t.Errorf("complete %v, and the traps are %+v", complete, code.Traps)
 		}
+	}
+}
+
+// testInlined records a whole class, in which main inlines every call of twice.
+func (g guest) testInlined(t *testing.T) {
+	o := g.record(t, Options{Presets: []Preset{Code}, Complete: true}, "-cp classes Guest 0", nil)
+	if !slices.ContainsFunc(o.runs[0].Listings, func(l *asm.Listing) bool { return l.Method.Name == "twice" }) {
+		t.Errorf("twice has no listing: %+v", o)
+	}
+	if log, err := os.ReadFile(filepath.Join(o.dir, jitLog)); err != nil || !strings.Contains(string(log), "0 iconst_2") {
+		t.Errorf("the bytecode of twice was not printed: %v", err)
 	}
 }
 

@@ -1,9 +1,11 @@
+import java.lang.invoke.VarHandle;
 import java.util.function.IntUnaryOperator;
 
 /** The original of the mutants in analysis/mutation, most of which change behaviour and not the compiled code. */
 public class Host {
     static final int LIMIT = 7;
     static final int SCALE = Integer.getInteger("scale", 2);
+    static int mark;
     static int seed = 3;
     int width = 4, height = 5;
 
@@ -24,6 +26,10 @@ public class Host {
     static int linked(int x) { try { return helper(x); } catch (LinkageError e) { return -3; } }
     static int touch(int x) { Registry.touch(); return x; }
     static int sides(Shape s) { return s.corners(); }
+    static int second(int[] v) { int first = v[0]; mark = 1; return first + v[1]; }
+    static void bump(int[] v, int i) { v[i] += i * 64; }
+    static int fenced() { int read = mark; VarHandle.acquireFence(); return read; }
+    static void head(java.util.logging.Formatter f) { f.getHead(null); }
     int area() { return width; }
     int over(int x) { return x * 32; }
     int over(long x) { return (int) x + 100000; }
@@ -49,7 +55,9 @@ public class Host {
         long sum = twice(1) + plus(1, 2) + masked(3) + caller(4) + helper(5) + inliner(6) + scaled(7) + checked(8) + label().length()
             + greet(9).length() + op().applyAsInt(1) + guarded(4, 2) + linked(1) + touch(1) + sides(new Shape()) + h.area()
             + h.over(1) + h.over(1L) + h.twin(1) + old(1) + looped(args.length == 0 ? 3 : 1_000_000);
-        System.out.println(sum);
+        bump(new int[1], 0);
+        head(new java.util.logging.SimpleFormatter());
+        System.out.println(sum + second(new int[2]) + fenced());
     }
 }
 
