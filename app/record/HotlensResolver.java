@@ -6,10 +6,13 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -65,7 +68,7 @@ public final class HotlensResolver {
     /** -Xcomp compiles a method when it is linked, so one that is only ever inlined, or never called, gets a listing too. */
     private static void link(Class<?> type, Lookup lookup) {
         try {
-            for (Method method : type.getDeclaredMethods()) {
+            for (Method method : sorted(type.getDeclaredMethods())) {
                 MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
                 if (Modifier.isStatic(method.getModifiers())) {
                     lookup.findStatic(type, method.getName(), signature);
@@ -73,12 +76,21 @@ public final class HotlensResolver {
                     lookup.findVirtual(type, method.getName(), signature);
                 }
             }
-            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            for (Constructor<?> constructor : sorted(type.getDeclaredConstructors())) {
                 lookup.findConstructor(type, MethodType.methodType(void.class, constructor.getParameterTypes()));
             }
         } catch (ReflectiveOperationException | LinkageError | IllegalArgumentException e) {
             // The rest is compiled at its first call.
         }
+    }
+
+    /** The JVM's order can vary between runs, and what is inlined depends on what has been compiled already. */
+    private static <T> Collection<T> sorted(T[] members) {
+        Map<String, T> byName = new TreeMap<>();
+        for (T member : members) {
+            byName.put(member.toString(), member);
+        }
+        return byName.values();
     }
 
     private static boolean isRecorded(Class<?> type, String recorded) {
