@@ -174,12 +174,13 @@ func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.P
 	if rest := len(d.Methods) - most; rest > 0 {
 		p.Line(diagram.Routine, "  and "+words.Count(rest, "more method")+"; --top 0 lists all")
 	}
-	if len(d.Calls) > 0 {
+	switch {
+	case len(d.Calls) > 0:
 		p.Add(report.Gap(), report.Title("The hottest calls that weren't inlined"), d.CallTable((most+1)/2).Indented(1))
 		p.Line(diagram.Routine, "  Own is the callee's own code. It is not the cost of the call, nor what inlining would save.")
-	} else if c.calls {
+	case c.calls:
 		p.Add(report.Gap(), report.Prose("No sample is known to be in a call that optimized code didn't inline."))
-	} else {
+	default:
 		p.Line(diagram.Routine, "  --calls adds the hottest calls that weren't inlined, and why")
 	}
 	return p
