@@ -283,11 +283,13 @@ func (p *Pane) open(l, other *asm.Listing, then func()) {
 }
 
 func (p *Pane) show(code *asm.Code, other *asm.Listing) {
+	// The rows point into the old code, and any refresh below can draw them.
+	p.loops.reset()
+	p.listing.table.SetRows(nil)
 	p.code, p.selected, p.blocksOf = code, asm.Unknown, nil
 	p.Canvas.ShowScene(nil, "")
 	widgets.SetVisible(p.att, code != nil && slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.ATT != "" }))
 	p.Toolbar.Refresh()
-	p.loops.reset()
 	p.listing.reset()
 	p.comparison.reset(other)
 	p.inspect()
