@@ -55,9 +55,6 @@ type tally struct {
 // Repeats is Runs for two sides that were each run several times, and keeps only the changes that hold whichever runs
 // are compared. Their evidence is in the first run of each side. Neither side may be empty.
 func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error) {
-	if len(before) == 1 && len(after) == 1 {
-		return Runs(before[0], after[0]), nil
-	}
 	olds, news := jitRuns(before), jitRuns(after)
 	var result Report
 	tallies, pairs := map[topic]tally{}, 0

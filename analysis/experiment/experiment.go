@@ -26,6 +26,8 @@ type Side struct {
 	Library *classes.Library
 	// notes has one for each run, which is nil if Hotlens didn't record it. The runs of one recording share theirs.
 	notes []*Note
+	// unfinished is set if Find left out a run that failed or was stopped.
+	unfinished bool
 }
 
 // NewSide takes runs as repeats, and reads the notes that were recorded with them.
@@ -43,7 +45,7 @@ func Find(ws *analysis.Workspace) []Experiment {
 	var found []Experiment
 	indexes := map[string]int{}
 	for i, note := range all.notes {
-		if note == nil || note.Experiment == "" || note.Seconds == 0 {
+		if note == nil || note.Experiment == "" {
 			continue
 		}
 		if _, ok := indexes[note.Experiment]; !ok {
@@ -54,7 +56,11 @@ func Find(ws *analysis.Workspace) []Experiment {
 		if len(note.Flags) > 0 {
 			side = &found[indexes[note.Experiment]].After
 		}
-		side.Runs, side.notes = append(side.Runs, all.Runs[i]), append(side.notes, note)
+		if note.Seconds == 0 {
+			side.unfinished = true
+		} else {
+			side.Runs, side.notes = append(side.Runs, all.Runs[i]), append(side.notes, note)
+		}
 	}
 	return slices.DeleteFunc(found, func(e Experiment) bool { return len(e.Before.Runs) == 0 || len(e.After.Runs) == 0 })
 }
@@ -93,13 +99,13 @@ func (e Experiment) Judge(ctx context.Context) (*Result, error) {
 		return nil, errors.New("a side of the experiment has no run")
 	}
 	r := &Result{Experiment: e, Times: e.times()}
+	if e.Before.unfinished || e.After.unfinished {
+		side := map[bool]string{false: "without", true: "with"}[e.After.unfinished]
+		r.Caveats = append(r.Caveats, "The experiment ended early: a run "+side+" the flags failed or was stopped, and is left out.")
+	}
 	for _, p := range e.programs() {
 		if len(p.before) == 0 || len(p.after) == 0 {
-			name, _, _ := strings.Cut(slices.Concat(p.before, p.after)[0].VM.Command, " ")
-			if fork := slices.Concat(p.before, p.after)[0].Fork; fork != nil {
-				name = strings.TrimSpace(fork.Name + " " + fork.Params)
-			}
-			r.Caveats = append(r.Caveats, "Only one side has a run of "+cmp.Or(name, "an unnamed program")+", so that is not compared.")
+			r.Caveats = append(r.Caveats, "Only one side has a run of "+cmp.Or(p.name, "an unnamed program")+", so that is not compared.")
 			continue
 		}
 		report, err := compare.Repeats(ctx, p.before, p.after)
@@ -128,6 +134,7 @@ func (r *Result) add(report compare.Report) {
 
 // program is the runs that repeat each other.
 type program struct {
+	name          string
 	before, after []*analysis.Run
 }
 
@@ -144,7 +151,7 @@ func (e Experiment) programs() []*program {
 			key.Name, _, _ = strings.Cut(run.VM.Command, " ")
 		}
 		if byKey[key] == nil {
-			byKey[key] = new(program)
+			byKey[key] = &program{name: strings.TrimSpace(key.Name + " " + key.Params)}
 			programs = append(programs, byKey[key])
 		}
 		return byKey[key]

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -93,4 +94,17 @@ func TestACallerThatIsNeverOptimizedFixesNoCall(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnExperimentThatEndedEarlySaysSo(t *testing.T) {
+	dir := fixture.Experiment(t)
+	last := filepath.Join(dir, "after", "after-4")
+	note := experiment.NoteOf(load(t, last).Runs[0])
+	if note.Seconds = 0; note.Write(last) != nil {
+		t.Fatal("the note can't be written")
+	}
+	r, err := experiment.Find(load(t, dir))[0].Judge(t.Context())
+	if err != nil || len(r.Overall.After) != 3 || !strings.Contains(strings.Join(r.Caveats, " "), "a run with the flags failed") {
+		t.Errorf("%v; times %v, caveats %q", err, r.Overall.After, r.Caveats)
+	}
 }

@@ -19,7 +19,8 @@ import (
 
 // runFindings is what the rules made of one run.
 type runFindings struct {
-	run int // jit.Unknown for class files on their own
+	run   int // jit.Unknown for class files on their own
+	title string
 	findings.Result
 }
 
@@ -37,9 +38,13 @@ func newFindingsCommand(env Env) *cobra.Command {
 	readsFiles(cmd, env, func(given input) error {
 		results := listOf(runreport.CheckRuns(given.workspace, given.runs, *opts), func(r runreport.RunResult) runFindings {
 			if r.Run == nil {
-				return runFindings{jit.Unknown, r.Result}
+				return runFindings{jit.Unknown, "Class files", r.Result}
 			}
-			return runFindings{r.Run.Index, r.Result}
+			title := fmt.Sprintf("Run %d", r.Run.Index)
+			if r.Run.Fork != nil {
+				title = words.RunTitle(r.Run)
+			}
+			return runFindings{r.Run.Index, title, r.Result}
 		})
 		if err := writeFindings(cmd.Context(), env, results, form, len(given.workspace.Runs) > 1); err != nil {
 			return err
@@ -113,10 +118,8 @@ func writeFindings(ctx context.Context, env Env, results []runFindings, form *da
 		if i > 0 {
 			p.Print(report.Gap())
 		}
-		if nameRuns && r.run == jit.Unknown {
-			p.Print(report.Title("Class files"))
-		} else if nameRuns {
-			p.Print(report.Title(fmt.Sprintf("Run %d", r.run)))
+		if nameRuns {
+			p.Print(report.Title(r.title))
 		}
 		p.Print(runreport.Findings(r.Result)...)
 	}

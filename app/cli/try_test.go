@@ -47,6 +47,7 @@ func TestTry(t *testing.T) {
 			{"-Xmx1g", "Missing", "run 1 of 10, without the flags, failed: exit status 1", "main class Missing"},
 			{"TwoLimits", program.Name, "", "not a JVM flag"},
 			{"@flags", program.Name, "", "not a JVM flag"},
+			{"-version", program.Name, "", "no time to compare"},
 		} {
 			r, _ := try("5", c.flag, c.main)
 			if _, told, _ := strings.Cut(r.stderr, c.turn); r.status != 2 || r.stdout != "" || !strings.Contains(told, c.reason) || strings.Contains(r.stderr, "run 3 of") {

@@ -23,6 +23,8 @@ import (
 type request struct {
 	inputs []analysis.Input
 	sample bool
+	// recent, if set, is the folder that stands for the inputs among the recent files.
+	recent string
 }
 
 // loads holds the requests that wait their turn, since each adds to the snapshot before it.
@@ -222,6 +224,10 @@ func (s *shell) closeAll() {
 
 // remember adds what could be read to the recent files.
 func (s *shell) remember(r request, added []*analysis.File) {
+	if r.recent != "" {
+		s.prefs.addRecent(r.recent)
+		return
+	}
 	wasRead := map[string]bool{}
 	for _, file := range added {
 		for _, path := range withFolders(cmp.Or(file.Archive, file.Path)) {

@@ -103,6 +103,9 @@ func newTrial(s *shell, flags []string) *trial {
 
 // preview shows what the form would run, below what there is to say of the last attempt.
 func (t *trial) preview(outcome ...report.Block) {
+	if t.stop != nil {
+		return // a folder was picked while the plan on show runs
+	}
 	var err error
 	t.plan, err = t.newPlan()
 	switch {
@@ -192,7 +195,7 @@ func (t *trial) run() {
 		}
 		return func() {
 			if cancelled, outcome = false, append(failureBlocks(err), noticeBlocks(notices)...); err == nil {
-				t.shell.openInputs(plan.Inputs())
+				t.shell.open(request{inputs: plan.Inputs(), recent: plan.Dir})
 			}
 		}, nil
 	}, func() {

@@ -223,6 +223,18 @@ func readHead(path string) string {
 	return string(head)
 }
 
+// readTail returns the last bytes of a file.
+func readTail(path string, size int64) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	_, _ = file.Seek(-size, io.SeekEnd) // a shorter file is read from its start
+	tail, err := io.ReadAll(file)
+	return string(tail), err
+}
+
 func hasContent(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0

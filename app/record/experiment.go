@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,6 +38,9 @@ type Experiment struct {
 	opts Options
 }
 
+// skipsProgram matches the flags with which java succeeds without calling main, which would pass for faster.
+var skipsProgram = regexp.MustCompile(`^(?:--?(?:version|help|h|\?)|-X|--help-extra|--dry-run|--(?:list|validate)-modules|--describe-module=.*|-Xshare:dump|-XX:AOTMode=create)$`)
+
 // NewExperiment works out the commands that try opts.Flags on a program, given the arguments that follow java.
 func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment, error) {
 	switch {
@@ -48,6 +50,9 @@ func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment,
 		return nil, fmt.Errorf("a side has 1 to %d runs, not %d", maxRuns, runs)
 	case slices.ContainsFunc(opts.Presets, func(p Preset) bool { return p != JIT && p != Profile }):
 		return nil, errors.New("an experiment records jit or profile; the other presets would change its times")
+	}
+	if i := slices.IndexFunc(opts.Flags, skipsProgram.MatchString); i >= 0 {
+		return nil, fmt.Errorf("with %s java doesn't run the program, so there is no time to compare", opts.Flags[i])
 	}
 	dir, err := chooseFolder(opts, time.Now())
 	if err != nil {
@@ -82,11 +87,6 @@ func (e *Experiment) plan(jvm JVM, side string, run int) (*Plan, error) {
 	return p, err
 }
 
-// Sides returns the folders of the recordings without and with the flags.
-func (e *Experiment) Sides() (before, after string) {
-	return filepath.Join(e.Dir, beforeFolder), filepath.Join(e.Dir, afterFolder)
-}
-
 // Holds reports whether a file is in the experiment's folder.
 func (e *Experiment) Holds(path string) bool {
 	return strings.HasPrefix(path, e.Dir+string(filepath.Separator))
@@ -103,7 +103,7 @@ func (e *Experiment) Suits(jvm JVM) bool {
 
 // Inputs returns what to open: the logs of both sides, and the program's code.
 func (e *Experiment) Inputs() []analysis.Input {
-	return append(analysis.Paths(e.Sides()), e.Before.Code()...)
+	return append(analysis.Paths(filepath.Join(e.Dir, beforeFolder), filepath.Join(e.Dir, afterFolder)), e.Before.Code()...)
 }
 
 // Turn is one run of an experiment.
@@ -210,14 +210,8 @@ func (e *Experiment) runTurn(ctx context.Context, kill <-chan struct{}, plan *Pl
 // lastLines returns the end of a program's output, without the frames of stack traces, which would hide their message.
 func lastLines(path string) []string {
 	const tailBytes, tailLines = 64 << 10, 6
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	_, _ = file.Seek(-tailBytes, io.SeekEnd) // a shorter file is read from its start
-	tail, _ := io.ReadAll(file)
-	lines := slices.DeleteFunc(strings.FieldsFunc(string(tail), func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool {
+	tail, _ := readTail(path, tailBytes)
+	lines := slices.DeleteFunc(strings.FieldsFunc(tail, func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool {
 		return hasPrefix(line, "\tat ", "\t... ") || strings.Trim(line, "# ") == ""
 	})
 	return lines[max(0, len(lines)-tailLines):]

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -116,7 +115,7 @@ func (p *Plan) readScores(end ending, printed *transcript) []experiment.Score {
 // awaitFork gives the last fork of an interrupted JMH, which doesn't wait for it, the time to finish its files.
 func (p *Plan) awaitFork(overdue <-chan time.Time, kill <-chan struct{}) {
 	jvms := p.loggedJVMs()
-	for len(jvms) > 0 && !logIsFinished(filepath.Join(p.Dir, jvms[len(jvms)-1].ownNames().log)) {
+	for len(jvms) > 0 && !logIsFinished(p.file(jvms[len(jvms)-1].ownNames().log)) {
 		select {
 		case <-overdue:
 			return
@@ -128,12 +127,6 @@ func (p *Plan) awaitFork(overdue <-chan time.Time, kill <-chan struct{}) {
 }
 
 func logIsFinished(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return true
-	}
-	defer func() { _ = file.Close() }()
-	_, _ = file.Seek(-32, io.SeekEnd)
-	tail, _ := io.ReadAll(file)
-	return strings.Contains(string(tail), "</hotspot_log>")
+	tail, err := readTail(path, 32)
+	return err != nil || strings.Contains(tail, "</hotspot_log>")
 }

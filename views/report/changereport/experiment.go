@@ -113,8 +113,8 @@ func FindingGroups(r *experiment.Result) []FindingGroup {
 	}, func(g FindingGroup) bool { return len(g.Findings) == 0 })
 }
 
-// FindingCounts returns "in 5 of 5 runs before, and 2 of 5 after".
-func FindingCounts(f experiment.Finding) string {
+// findingCounts returns "in 5 of 5 runs before, and 2 of 5 after".
+func findingCounts(f experiment.Finding) string {
 	text := fmt.Sprintf("in %d of %s before, and %d of %d after", f.Before.With, words.Count(f.Before.Of, "run"), f.After.With, f.After.Of)
 	if f.After.Unchecked > 0 {
 		text += fmt.Sprintf(", of which %d could not have shown it", f.After.Unchecked)
@@ -130,7 +130,7 @@ func Findings(r *experiment.Result) []report.Block {
 		for _, f := range group.Findings {
 			to := runreport.PlaceOf(f.Evidence[0])
 			to.Run = &f.Run.Index
-			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Prose(string(f.Kind)+", "+FindingCounts(f)).Toned(diagram.Routine).Indented(1))
+			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Prose(string(f.Kind)+", "+findingCounts(f)).Toned(diagram.Routine).Indented(1))
 		}
 	}
 	if len(p) == 0 {
