@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -71,7 +72,10 @@ func newTrial(s *shell, flags []string) *trial {
 	case rerun.Noted:
 		t.origin = "The command is from the recording's folder. If someone sent you that, read it before you run it."
 	case len(rerun.Command) > 0:
-		t.origin = "The command is pieced together from the log, which has no working folder and no quotes. Read it before you run it."
+		t.origin = "The command is pieced together from the log, which has no working folder and no quotes, and may lack the class path and the values of -D options. Read it before you run it."
+		if rerun.Command[0] == "java" && s.run.VM.Version.Stated {
+			t.origin += " The log is from " + s.run.VM.Version.String() + ", and this java may be another."
+		}
 	}
 	entry := func(text, placeholder string) *widgets.Entry {
 		e := widgets.NewEntry(text)
@@ -140,7 +144,16 @@ func (t *trial) newPlan() (*record.Experiment, error) {
 	if t.profile.Checked {
 		opts.Presets = append(opts.Presets, record.Profile)
 	}
-	return record.NewExperiment(jvm, command[1:], opts, runs)
+	plan, err := record.NewExperiment(jvm, command[1:], opts, runs)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range plan.After.Steps()[0].String() + record.Join(plan.Before.WrittenOut()) + t.workDir.Text {
+		if unicode.IsControl(r) && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			return nil, fmt.Errorf("the command or its folder holds the character %U, so it can't be shown as it would run; type it afresh, or use hotlens try", r)
+		}
+	}
+	return plan, nil
 }
 
 func (t *trial) describe() []report.Block {

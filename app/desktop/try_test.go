@@ -60,6 +60,18 @@ func TestTryItRunsNothingBeforeTheClick(t *testing.T) {
 	}
 }
 
+func TestTryItOffersNoCommandThatItCannotShow(t *testing.T) {
+	if _, err := exec.LookPath("java"); err != nil {
+		t.Skip("there is no java")
+	}
+	for _, hidden := range []string{`\u202e`, `\n`} {
+		s := offerTry(t, `["java", "-Da=`+hidden+`", "Main"]`)
+		if viewtest.Says(t, s.trial.sheet.Text(), "can't be shown"); s.trial.plan != nil {
+			t.Errorf("a command with %s can be run", hidden)
+		}
+	}
+}
+
 func TestTryItEndsInCompareOrInAReason(t *testing.T) {
 	if _, err := exec.LookPath("javac"); err != nil {
 		t.Skip("there is no JDK")

@@ -23,7 +23,7 @@ type Rerun struct {
 
 // loggingOption matches the options that only log, and those that the launcher or the recorder makes of others.
 var loggingOption = regexp.MustCompile(`^(?:-Xlog|-XX:LogFile=|-XX:StartFlightRecording|-XX:FlightRecorderOptions|-Djdk\.module\.main|` +
-	`--add-modules=ALL-DEFAULT$|-XX:CompileCommand=(?:print|quiet|log)\b|-XX:[+-](?:Print\w+|Trace\w+|LogCompilation|LogVMOutput|DisplayVMOutput|DebugNonSafepoints)$)`)
+	`--add-modules=ALL-DEFAULT$|-XX:CompileCommand=(?:print|quiet|log)\b|-XX:[+-](?:Print\w+|Trace\w+|LogCompilation|LogVMOutput|DisplayVMOutput\w*|DebugNonSafepoints)$)`)
 
 // RerunOf returns the command behind a run, without the flags that logged it.
 func RerunOf(run *analysis.Run) Rerun {
