@@ -2,13 +2,16 @@ package asm
 
 import (
 	"slices"
+
+	"github.com/hotlens/hotlens/analysis/classes"
 )
 
 // Loop is a loop of the machine code. One loop of the source can give several. The outer loops that C2 wraps around
 // one, for its safepoint or for a long counter, are not listed: see StripMined and LongNest.
 type Loop struct {
-	// Head is the block at which it is entered. Blocks is its own, by address, without those of the loops in it.
-	Head   int
+	// Head is the block at which it is entered, and Entry the instruction.
+	Head, Entry int
+	// Blocks is its own, by address, without those of the loops in it.
 	Blocks []int
 	// Depth is 1 for a loop in no other of the Loops. Innermost is set if no loop of the source is left in it.
 	Depth     int
@@ -78,10 +81,11 @@ const (
 	FromBody                 // the first of the lines that its instructions name
 	FromBackEdge             // its safepoint, at the jump back. In a while loop, that is on the body's last line.
 	FromIntrinsic            // the bytecode that the JVM's own code stands for
+	FromClassFile            // the head of the bytecode's loop that holds what its instructions name
 )
 
 func (b ScopeBasis) String() string {
-	return [...]string{"", "predicate", "body", "back edge", "intrinsic"}[b]
+	return [...]string{"", "predicate", "body", "back edge", "intrinsic", "class file"}[b]
 }
 
 // Vectorized reports whether the loop is seen to work on vectors, even if their width isn't known.
@@ -90,9 +94,6 @@ func (l *Loop) Vectorized() bool { return len(l.Vectors) > 0 }
 // ShowsRangeChecks reports whether RangeChecks is known to hold them all.
 func (l *Loop) ShowsRangeChecks() bool { return len(l.Unexplained) == 0 && !l.Undecoded }
 
-// ShowsCalls reports whether Calls is known to hold them all.
-func (l *Loop) ShowsCalls() bool { return !l.Undecoded }
-
 // Holds reports whether a block is one of the loop's own.
 func (l *Loop) Holds(block int) bool {
 	_, found := slices.BinarySearch(l.Blocks, block)
@@ -100,12 +101,12 @@ func (l *Loop) Holds(block int) bool {
 }
 
 // Loops returns the loops in the order in which control reaches them, each before those in it. It works them out at
-// each call.
-func (c *Code) Loops() []Loop {
-	if !slices.ContainsFunc(c.Blocks, func(b Block) bool { return b.LoopDepth > 0 }) {
+// each call. The library, which may be nil, makes their lines exact.
+func (c *Code) Loops(library *classes.Library) []Loop {
+	n := newLoopNest(c, library)
+	if n == nil {
 		return nil
 	}
-	n := newLoopNest(c)
 	for _, l := range slices.Backward(n.loops) {
 		n.findChecks(l)
 		n.findCounter(l)
@@ -140,6 +141,7 @@ func (n *loopNest) list(siblings []*nestedLoop, depth int, loops *[]Loop) {
 			n.placeIntrinsic(l)
 		}
 		l.Depth, l.Innermost, l.Blocks = depth, l.innermost(), slices.Sorted(slices.Values(l.own))
+		l.Entry = min(n.Blocks[l.Head].First, len(n.Instructions)-1) // Opto has empty blocks
 		*loops = append(*loops, l.Loop)
 		n.list(l.children, depth+1, loops)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/machine"
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // slowPath matches the names of the routines that compiled code calls only when its own fast path fails.
@@ -20,7 +21,7 @@ func (n *loopNest) findChecks(l *nestedLoop) {
 				l.Undecoded = true
 			case in.Flow == Call:
 				n.addCall(l, b, i)
-			case in.hasOopMap() && in.OnFault == Unknown && isJump(in.Bytecode, n.Syntax):
+			case n.isBackEdgePoll(in):
 				l.polls, l.safepoint = append(l.polls, i), true
 			case slices.Contains(in.Relocations, "poll"):
 				l.safepoint = true
@@ -30,6 +31,11 @@ func (n *loopNest) findChecks(l *nestedLoop) {
 			n.addCheck(l, b, branch)
 		}
 	}
+}
+
+// isBackEdgePoll reports whether an instruction has the scope of the safepoint at a jump backwards.
+func (c *Code) isBackEdgePoll(in *Instruction) bool {
+	return in.Flow != Call && in.OnFault == Unknown && len(in.Scope) > 0 && isJump(in.Bytecode, c.Syntax) && in.hasOopMap()
 }
 
 // isJump reports whether a bytecode may be a jump. Opto names none.
@@ -78,7 +84,7 @@ func (n *loopNest) addCheck(l *nestedLoop, block, branch int) {
 			if n.throwsForIndex(s.Block, unsigned) {
 				l.RangeChecks = append(l.RangeChecks, check)
 			}
-		case trap.Reason == "range_check":
+		case trap.Reason == "range_check" || trap.failsJDKCheck():
 			l.RangeChecks = append(l.RangeChecks, check)
 		case trap.Reason == "" && len(trap.Candidates) == 0 && unsigned:
 			l.Unexplained = append(l.Unexplained, check)
@@ -97,6 +103,17 @@ func (n *loopNest) addCheck(l *nestedLoop, block, branch int) {
 	case compared[1].Kind != machine.Immediate || in.Target == Unknown: // a switch compares with a constant
 		l.Unexplained = append(l.Unexplained, Check{Branch: branch})
 	}
+}
+
+// indexCheck matches the JDK's methods that check an index with a plain if, as those of buffers and strings do in some versions.
+var indexCheck = regexp.MustCompile(`::(check(Index|Bounds|Offset|From(To|Index))|rangeCheck)|^java\.lang\.StringLatin1::charAt$`)
+
+func (t *Trap) failsJDKCheck() bool {
+	if len(t.Scope) == 0 || !strings.HasPrefix(t.Reason, "unstable_") {
+		return false
+	}
+	m := t.Scope[0].Method
+	return jvm.InJDK(m.Class) && indexCheck.MatchString(m.Class+"::"+m.Name)
 }
 
 // intsCompared returns the operands of the comparison that a branch reads, if they are two ints.

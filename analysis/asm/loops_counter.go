@@ -46,7 +46,8 @@ func (n *loopNest) leaves(l *nestedLoop, block int) bool {
 func (n *loopNest) followTrip(l *nestedLoop) (around *machine.State, compared map[int]machine.Comparison) {
 	l.states, compared = map[int]*machine.State{l.Head: {}}, map[int]machine.Comparison{}
 	stale := map[int]bool{l.Head: true}
-	for len(stale) > 0 { // an inner loop needs a second pass
+	// An inner loop needs a second pass.
+	for slices.ContainsFunc(l.body, func(b int) bool { return stale[b] }) {
 		for _, b := range l.body {
 			if !stale[b] {
 				continue
@@ -67,9 +68,6 @@ func (n *loopNest) followTrip(l *nestedLoop) (around *machine.State, compared ma
 					stale[s.Block] = true
 				}
 			}
-		}
-		if !slices.ContainsFunc(l.body, func(b int) bool { return stale[b] }) {
-			break // loops with two entries can overlap, and then enclose blocks that aren't in their bodies
 		}
 	}
 	if around == nil {

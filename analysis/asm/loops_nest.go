@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/internal/machine"
 )
 
@@ -15,7 +16,7 @@ type nestedLoop struct {
 	children []*nestedLoop
 	// body holds all its blocks and own those in no child, both in the order of flow.
 	body, own []int
-	// polls holds the instructions that have the scopes of its safepoint polls.
+	// polls holds the instructions that have the scopes of its back edges' safepoints.
 	polls []int
 	// safepoint is set if it has a poll or a Java call.
 	safepoint bool
@@ -34,6 +35,7 @@ type nestedLoop struct {
 type loopNest struct {
 	*Code
 	*loopFinder
+	library *classes.Library
 	// loops is in the order of flow, and so has each before its children.
 	loops, outermost []*nestedLoop
 	// loopOf and dominator are by block: the innermost loop around it or nil, and its immediate dominator or Unknown.
@@ -44,8 +46,15 @@ type loopNest struct {
 	parsed   map[int]machine.Instruction
 }
 
-func newLoopNest(c *Code) *loopNest {
-	n := &loopNest{Code: c, loopFinder: findLoops(c.Blocks), loopOf: make([]*nestedLoop, len(c.Blocks)), parsed: map[int]machine.Instruction{}}
+// newLoopNest returns nil for code without loops.
+func newLoopNest(c *Code, library *classes.Library) *loopNest {
+	closed := *c
+	closed.Blocks = c.withCatchEdges()
+	found := findLoops(closed.Blocks)
+	if len(found.latches) == 0 {
+		return nil
+	}
+	n := &loopNest{Code: &closed, loopFinder: found, library: library, loopOf: make([]*nestedLoop, len(c.Blocks)), parsed: map[int]machine.Instruction{}}
 	for _, head := range slices.SortedFunc(maps.Keys(n.latches), n.inFlowOrder) {
 		l := &nestedLoop{Loop: Loop{Head: head, ScopeAt: Unknown, Test: Unknown, Unroll: Unknown}, parent: n.loopOf[head], body: n.body(head)}
 		slices.SortFunc(l.body, n.inFlowOrder)

@@ -193,7 +193,7 @@ func (n *loopNest) mayBeParts(a, b *nestedLoop) bool {
 		return true
 	}
 	// Two that are alike may just as well follow each other in the source, and then they share no bytecode.
-	ofA, ofB := n.scopesIn(a, true), n.scopesIn(b, true)
+	ofA, ofB := n.scopesIn(a).all(), n.scopesIn(b).all()
 	return !n.detailed || len(ofA) == 0 || len(ofB) == 0 || slices.ContainsFunc(ofA, func(i int) bool {
 		return slices.ContainsFunc(ofB, func(j int) bool { return slices.Equal(n.Instructions[i].Scope, n.Instructions[j].Scope) })
 	})

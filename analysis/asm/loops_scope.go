@@ -8,25 +8,42 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
-// scopesIn returns the instructions whose scopes are those of a loop's own code: its safepoints and traps, which are
-// exact, and if loose is set the others too. Those can be of a neighbouring bytecode, even one outside the loop.
-func (n *loopNest) scopesIn(l *nestedLoop, loose bool) []int {
-	var found []int
-	for i := range n.instructionsOf(l.own...) {
-		if in := &n.Instructions[i]; len(in.Scope) > 0 && in.Scope[0].BCI >= 0 && (in.hasOopMap() || loose && n.suitsBytecode(i)) {
-			found = append(found, i)
+// scopeEvidence holds the instructions whose scopes tell where a loop is in the source, the surest first.
+type scopeEvidence struct {
+	// safepoints are its calls and polls, which lie in the loop for certain. polls has those at its own back edges.
+	safepoints, polls []int
+	// traps are those that it branches to. One at an exit can resume after the loop.
+	traps []int
+	// others can have the scope of a neighbouring bytecode, even one outside the loop.
+	others []int
+}
+
+func (e scopeEvidence) exact() []int { return slices.Concat(e.safepoints, e.traps) }
+func (e scopeEvidence) all() []int   { return slices.Concat(e.safepoints, e.traps, e.others) }
+
+// scopesIn returns the evidence in the own code of some loops.
+func (n *loopNest) scopesIn(loops ...*nestedLoop) (e scopeEvidence) {
+	for _, l := range loops {
+		for i := range n.instructionsOf(l.own...) {
+			switch in := &n.Instructions[i]; {
+			case len(in.Scope) == 0 || in.Scope[0].BCI < 0:
+			case in.hasOopMap():
+				e.safepoints = append(e.safepoints, i)
+			case n.suitsBytecode(i):
+				e.others = append(e.others, i)
+			}
+		}
+		for _, check := range slices.Concat(l.RangeChecks, l.OtherChecks) {
+			// The code after the loop may be left uncompiled, too.
+			if t := check.Trap; t != nil && len(n.Instructions[t.Instruction].Scope) > 0 && check.Branch != l.Test && (t.Class != Uncompiled || t.Reason == "unstable_if") {
+				e.traps = append(e.traps, t.Instruction)
+			}
+		}
+		if e.polls = append(e.polls, l.polls...); l.StripMined {
+			e.safepoints = append(e.safepoints, l.polls...)
 		}
 	}
-	for _, check := range slices.Concat(l.RangeChecks, l.OtherChecks) {
-		// The code after the loop may be left uncompiled, too.
-		if t := check.Trap; t != nil && len(t.Scope) > 0 && check.Branch != l.Test && (t.Class != Uncompiled || t.Reason == "unstable_if") {
-			found = append(found, t.Instruction)
-		}
-	}
-	if l.StripMined {
-		found = append(found, l.polls...)
-	}
-	return slices.DeleteFunc(found, func(i int) bool { return len(n.Instructions[i].Scope) == 0 })
+	return e
 }
 
 // suitsBytecode reports whether an instruction is of the kind that its bytecode makes. The scope of a spill or a copy
@@ -36,8 +53,8 @@ func (n *loopNest) suitsBytecode(i int) bool {
 	switch {
 	case n.Listing.Compiler == jit.C1:
 		return true
-	case in.Flow == Branch:
-		return isJump(in.Bytecode, n.Syntax)
+	case in.Flow == Branch: // with a goto's scope, it has that of a merge of values, which may be far away
+		return isJump(in.Bytecode, n.Syntax) && in.Bytecode != "goto"
 	case isArrayAccess(in.Bytecode) || strings.HasPrefix(in.Bytecode, "getfield") || strings.HasPrefix(in.Bytecode, "putfield"):
 		memory, ok := n.parse(i).Memory()
 		return ok && !memory.OnStack()
@@ -92,64 +109,85 @@ func (n *loopNest) sharedFrames(instructions []int) int {
 	return frames
 }
 
-// place finds the loop of the source that a family comes from. No listing says that, so it takes the first line that
-// is known to be the loop's, in the innermost method that holds all of it.
+// place finds the loop of the source that a family comes from. No listing says that, but class files can settle it.
 func (n *loopNest) place(f family) {
-	var exact, loose, polls []int
-	for _, l := range f {
-		exact, loose, polls = append(exact, n.scopesIn(l, false)...), append(loose, n.scopesIn(l, true)...), append(polls, l.polls...)
-	}
+	e := n.scopesIn(f...)
 	for _, l := range n.loops {
 		if l != f[0] && f[0].encloses(l) {
-			exact = append(exact, n.scopesIn(l, false)...)
+			inner := n.scopesIn(l)
+			e.safepoints, e.traps = append(e.safepoints, inner.safepoints...), append(e.traps, inner.traps...)
 		}
 	}
-	at, frames, basis := n.findStart(f[0], exact, loose, polls)
+	at, frames, basis := n.findStart(f[0], e)
+	if at == Unknown {
+		return
+	}
+	scope := outerPart(n.Instructions[at].Scope, frames)
+	if len(e.all()) == 0 {
+		e.traps = []int{at}
+	}
+	if head, known := n.placeInBytecode(scope, e); head != nil {
+		scope, basis = head, FromClassFile
+	} else if known && basis != FromPredicate || basis == NoBasis {
+		return
+	}
 	for _, l := range f {
-		if basis != NoBasis {
-			l.Scope, l.ScopeBasis, l.ScopeAt = outerPart(n.Instructions[at].Scope, frames), basis, at
-		}
+		l.Scope, l.ScopeBasis, l.ScopeAt = scope, basis, at
 	}
 }
 
-func (n *loopNest) findStart(first *nestedLoop, exact, loose, polls []int) (at, frames int, basis ScopeBasis) {
+// findStart takes the first line that is known to be the loop's, in the innermost method that holds all of it. It
+// returns the instruction that names it or Unknown, and how many of that one's frames, from the outermost, are the loop's.
+// The basis is NoBasis if the loop may just as well be in a caller.
+func (n *loopNest) findStart(first *nestedLoop, e scopeEvidence) (at, frames int, basis ScopeBasis) {
 	scopeOf := func(i int) []Frame { return outerPart(n.Instructions[i].Scope, frames) }
 	// A poll in a deeper frame is what is left of an inlined loop.
 	backEdge := Unknown
-	if len(exact) > 0 {
-		frames = n.sharedFrames(exact)
-		for _, poll := range polls {
+	if len(e.safepoints) > 0 {
+		frames = n.sharedFrames(e.safepoints)
+		for _, poll := range e.polls {
 			if len(n.Instructions[poll].Scope) == frames && (backEdge == Unknown || scopeOf(poll)[0].BCI > scopeOf(backEdge)[0].BCI) {
 				backEdge = poll
 			}
 		}
 	}
-	if trap := cmp.Or(n.predicateBefore(first), n.entryCheck(first)); trap != nil && n.precedes(trap.Scope, exact) &&
+	if trap := cmp.Or(n.predicateBefore(first), n.entryCheck(first)); trap != nil && n.canBeHead(trap.Scope, first, e.exact()) &&
 		(backEdge == Unknown || len(trap.Scope) == frames) {
-		if i := n.stepAbove(trap.Scope, loose); i != Unknown && n.Listing.Version.Max == 8 {
+		if i := n.stepAbove(trap.Scope, e.others); i != Unknown && n.Listing.Version.Max == 8 {
 			return i, len(trap.Scope), FromBody
 		}
 		return trap.Instruction, len(trap.Scope), FromPredicate
 	}
-	if backEdge == Unknown {
-		if !n.detailed || len(loose) == 0 {
-			return Unknown, 0, NoBasis
-		}
-		frames = n.sharedFrames(slices.Concat(exact, loose))
+	candidates := e.all()
+	if len(candidates) == 0 {
+		return Unknown, 0, NoBasis
 	}
-	candidates := slices.Concat(exact, loose)
-	if backEdge != Unknown {
-		candidates = slices.Insert(candidates, 0, backEdge)
+	if backEdge == Unknown {
+		frames = n.sharedFrames(candidates)
 	}
 	frame := scopeOf(candidates[0])
 	candidates = slices.DeleteFunc(candidates, func(i int) bool { return !sameFrame(scopeOf(i), frame) })
 	at = slices.MinFunc(candidates, func(a, b int) int {
 		return cmp.Or(scopeOf(a)[0].Line-scopeOf(b)[0].Line, scopeOf(a)[0].BCI-scopeOf(b)[0].BCI)
 	})
-	if backEdge != Unknown && !n.detailed && scopeOf(at)[0].Line == scopeOf(backEdge)[0].Line {
+	switch {
+	case backEdge == Unknown && (!n.detailed || !n.loopsIn(scopeOf(at), first)):
+		return at, frames, NoBasis
+	case !n.detailed && scopeOf(at)[0].Line == scopeOf(backEdge)[0].Line:
 		return backEdge, frames, FromBackEdge
 	}
 	return at, frames, FromBody
+}
+
+// loopsIn reports whether a loop without a poll is seen to be in a scope's method, and not in a caller that does nothing
+// else: that method has no caller here, or it steps or jumps in the loop.
+func (n *loopNest) loopsIn(scope []Frame, l *nestedLoop) bool {
+	for i := range n.instructionsOf(l.body...) {
+		if in := &n.Instructions[i]; sameFrame(in.Scope, scope) && (in.Bytecode == "goto" || in.Bytecode == "iinc") {
+			return true
+		}
+	}
+	return len(scope) == 1
 }
 
 // stepAbove returns the step of a for loop that has a scope in its body, or Unknown. A predicate of JDK 8 resumes there.
@@ -162,19 +200,34 @@ func (n *loopNest) stepAbove(body []Frame, instructions []int) int {
 	return Unknown
 }
 
-// precedes reports whether a scope can be the head of a loop that holds some instructions.
-func (n *loopNest) precedes(head []Frame, instructions []int) bool {
-	return !slices.ContainsFunc(instructions, func(i int) bool { return !sameFrame(outerPart(n.Instructions[i].Scope, len(head)), head) })
+// canBeHead reports whether a scope can be the head of a loop that holds some instructions. OSR code enters a nest in
+// the middle, so there the check before the outer loop can be the inner one's.
+func (n *loopNest) canBeHead(head []Frame, l *nestedLoop, instructions []int) bool {
+	return !slices.ContainsFunc(instructions, func(i int) bool {
+		at := outerPart(n.Instructions[i].Scope, len(head))
+		return !sameFrame(at, head) || n.Listing.OSR && !l.innermost() && at[0].BCI < head[0].BCI
+	})
 }
 
-// placeIntrinsic takes the next scope, which stands at the end of the instructions that it is about.
+// placeIntrinsic takes the next scope that control falls to, which stands at the end of the instructions that it is about.
 func (n *loopNest) placeIntrinsic(l *nestedLoop) {
 	const longestSequence = 400
-	first := n.Blocks[l.Head].First
-	for i := first; n.detailed && i < min(len(n.Instructions), first+longestSequence); i++ {
-		if in := &n.Instructions[i]; len(in.Scope) > 0 {
-			l.Scope, l.ScopeBasis, l.ScopeAt = in.Scope, FromIntrinsic, i
-			return
+	reached, end := map[int]bool{l.Head: true}, n.Blocks[l.Head].First+longestSequence
+	for _, b := range l.body {
+		reached[b] = true
+	}
+	for b := slices.Min(l.body); n.detailed && b < len(n.Blocks) && n.Blocks[b].First < end; b++ {
+		if !reached[b] {
+			continue
+		}
+		for i := range n.instructionsOf(b) {
+			if scope := n.Instructions[i].Scope; len(scope) > 0 && b >= l.Head {
+				l.Scope, l.ScopeBasis, l.ScopeAt = scope, FromIntrinsic, i
+				return
+			}
+		}
+		for _, s := range n.Blocks[b].Successors {
+			reached[s.Block] = true
 		}
 	}
 }

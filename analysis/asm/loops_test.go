@@ -9,17 +9,20 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
 // mainLoops describes the main loops of each method's C2 code that is not OSR, as "line/depth bytes" and what is left in them.
-func mainLoops(t *testing.T, name string) map[string]string {
+func mainLoops(t *testing.T, name string, library *classes.Library) map[string]string {
 	t.Helper()
 	found := map[string]string{}
 	for _, code := range codesIn(t, fixture.Path("code/loops/"+name+".txt.gz")) {
 		var loops []string
-		for _, l := range code.Loops() {
+		for _, l := range code.Loops(library) {
 			if l.Role == asm.UnknownRole && !l.Intrinsic || l.Role == asm.PreLoop && l.Vectorized() {
 				t.Errorf("%s: %v has %+v", name, code.Listing.Method, l)
 			}
@@ -43,7 +46,7 @@ func mainLoops(t *testing.T, name string) map[string]string {
 func TestPlantedLoops(t *testing.T) {
 	for name, bytes := range map[string]int{"planted-jdk25": 32, "planted-jdk21-nosuperword": 0, "planted-jdk17-neon": 16} {
 		want := map[string]string{"add": fmt.Sprint("5/1 ", bytes), "prefix": "10/1 0", "gather": "16/1 0 check", "calling": "23/1 0 call"}
-		if diff := cmp.Diff(want, mainLoops(t, name)); diff != "" {
+		if diff := cmp.Diff(want, mainLoops(t, name, nil)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -56,15 +59,35 @@ func TestLoopShapes(t *testing.T) {
 			"nest": "7/1 0, 9/2 32", "either": "16/1 32, 16/1 32", "increment": "23/1 32", "twice": "23/1 32, 23/1 32", "byHand": "36/1 0, 38/1 0",
 			"floating": "46/1 0", "allocating": "53/1 0", "matching": "60/1 0", "counting": "68/1 0", "catching": catching + "/1 0 check?", "atomic": "83/1 0",
 		}
-		if diff := cmp.Diff(want, mainLoops(t, name)); diff != "" {
+		if diff := cmp.Diff(want, mainLoops(t, name, nil)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
 }
 
+// The truth is in programs/LoopLines.java.
+func TestClassFilesSettleLines(t *testing.T) {
+	want := map[string]string{"collatz": "12/1 0", "retry": "22/1 0 call", "buffer": "32/1 0 check", "drain": "42/1 0 call"}
+	if diff := cmp.Diff(want, mainLoops(t, "lines-jdk17", nil)); diff != "" {
+		t.Errorf("from the listing alone: %s", diff)
+	}
+	w, err := analysis.Load(t.Context(), analysis.Paths(fixture.Path("code/loops/LoopLines.class")), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = w.Close() })
+	want["collatz"] = "11/1 0"
+	if diff := cmp.Diff(want, mainLoops(t, "lines-jdk17", w.Library)); diff != "" {
+		t.Errorf("with the class file: %s", diff)
+	}
+	if _, fits := w.Library.Loops(jvm.Method{Class: "LoopLines", Name: "collatz"}, 0, 99); fits {
+		t.Error("a class file with other lines than the listing's is used")
+	}
+}
+
 func TestUnrollingCountsStepsOfTheSource(t *testing.T) {
 	for _, code := range codesIn(t, fixture.Path("code/loops/shapes-jdk25.txt.gz")) {
-		for _, l := range code.Loops() {
+		for _, l := range code.Loops(nil) {
 			step := 1
 			if l.Intrinsic {
 				continue
@@ -81,7 +104,7 @@ func TestUnrollingCountsStepsOfTheSource(t *testing.T) {
 func TestEverySyntaxGivesTheSameLoops(t *testing.T) {
 	facts := func(path string) (all []string) {
 		for _, code := range codesIn(t, path) {
-			for _, l := range code.Loops() {
+			for _, l := range code.Loops(nil) {
 				all = append(all, fmt.Sprint(l.Scope, l.Role, l.Depth, l.VectorBytes, l.Unroll, len(l.RangeChecks), len(l.Calls)))
 			}
 		}
@@ -111,7 +134,7 @@ func TestRolesAgreeWithOpto(t *testing.T) {
 	want[len(want)-9] = "main"
 	got := map[asm.Form][]string{}
 	for _, code := range codesIn(t, path) {
-		loops := slices.DeleteFunc(code.Loops(), func(l asm.Loop) bool { return l.Intrinsic || !l.Innermost })
+		loops := slices.DeleteFunc(code.Loops(nil), func(l asm.Loop) bool { return l.Intrinsic || !l.Innermost })
 		slices.SortFunc(loops, func(a, b asm.Loop) int { return a.Head - b.Head })
 		for _, l := range loops {
 			got[code.Listing.Form] = append(got[code.Listing.Form], l.Role.String())
@@ -128,7 +151,7 @@ func TestRolesAgreeWithOpto(t *testing.T) {
 func TestBranchesReachTrapsThroughFixUps(t *testing.T) {
 	direct, all := 0, 0
 	for _, code := range codesIn(t, fixture.Path("code/loops/planted-jdk25.txt.gz")) {
-		for _, l := range code.Loops() {
+		for _, l := range code.Loops(nil) {
 			if code.Listing.ID != 21 || l.Role != asm.MainLoop {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
@@ -17,6 +18,7 @@ import (
 type codeLoopsCommand struct {
 	resultForm
 	listingChoice
+	library *classes.Library
 }
 
 func newCodeLoopsCommand(env Env) *cobra.Command {
@@ -24,11 +26,12 @@ func newCodeLoopsCommand(env Env) *cobra.Command {
 		Use:   "loops FILE...",
 		Short: "List the loops of compiled code, with their vectors, unrolling, range checks and calls",
 		Example: `  java -XX:CompileCommand=print,App::sum App | hotlens code loops -
-  hotlens code loops jit.log --method App::sum --json`,
+  hotlens code loops jit.log app.jar --method App::sum --json`,
 	}
 	c := &codeLoopsCommand{resultForm: resultForm{dataForm: writesData(cmd), env: env, picture: new(picture)}}
 	c.addChoiceFlags(cmd)
 	readsFiles(cmd, env, func(given input) error {
+		c.library = given.workspace.Library
 		found, err := c.choose(cmd, given, &c.resultForm)
 		switch {
 		case err != nil:
@@ -48,7 +51,7 @@ func (c *codeLoopsCommand) writeData(ctx context.Context, found []listing) error
 		if err != nil {
 			return err
 		}
-		for _, loop := range code.Loops() {
+		for _, loop := range code.Loops(c.library) {
 			rows = append(rows, newLoopJSON(l, code, &loop))
 		}
 	}
@@ -61,14 +64,14 @@ func (c *codeLoopsCommand) writeData(ctx context.Context, found []listing) error
 func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
 	p := terminal.NewPrinter(c.env.Stdout)
 	var last listing
-	without, cut := 0, 0
+	without, cut, roughLines := 0, 0, false
 	for _, l := range found {
 		code, err := loadCode(ctx, l.Listing)
 		if err != nil {
 			_ = p.Flush() // the first error is the one to tell
 			return err
 		}
-		loops := code.Loops()
+		loops := code.Loops(c.library)
 		if len(loops) == 0 {
 			if without++; code.Cut || slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.Undecoded }) {
 				cut++
@@ -80,6 +83,7 @@ func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns 
 		}
 		p.Print(append(codereport.LoopTable(code, loops), report.Gap())...)
 		last = l
+		roughLines = roughLines || slices.ContainsFunc(loops, func(l asm.Loop) bool { return l.ScopeBasis == asm.FromBody || l.ScopeBasis == asm.FromBackEdge })
 	}
 	if without > 0 {
 		text := "No loop in " + words.CountOf(without, len(found), "listing") + "."
@@ -90,6 +94,9 @@ func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns 
 	}
 	if without < len(found) {
 		p.Print(report.Code(codereport.LoopsInferred).Toned(diagram.Routine))
+	}
+	if roughLines && c.library.Empty() {
+		p.Print(report.Code("A line can be one of the loop's body. For the line of its head, name the class files too.").Toned(diagram.Routine))
 	}
 	return p.Flush()
 }
@@ -129,7 +136,7 @@ type loopJSON struct {
 }
 
 func newLoopJSON(l listing, code *asm.Code, loop *asm.Loop) loopJSON {
-	head := &code.Instructions[min(code.Blocks[loop.Head].First, len(code.Instructions)-1)] // Opto has empty blocks
+	head := &code.Instructions[loop.Entry]
 	j := loopJSON{
 		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
 		Compiler: textOrNull(l.Compiler.String()), Depth: loop.Depth, Role: textOrNull(loop.Role.String()),
@@ -151,7 +158,7 @@ func newLoopJSON(l listing, code *asm.Code, loop *asm.Loop) loopJSON {
 	if loop.ShowsRangeChecks() {
 		j.RangeChecks = new(len(loop.RangeChecks))
 	}
-	if loop.ShowsCalls() {
+	if !loop.Undecoded {
 		j.Calls = new(len(loop.Calls))
 	}
 	for key, inferred := range map[string]bool{

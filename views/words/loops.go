@@ -49,7 +49,7 @@ func LoopUnroll(l *asm.Loop) string {
 func LoopRangeChecks(l *asm.Loop) string { return atLeast(len(l.RangeChecks), l.ShowsRangeChecks()) }
 
 // LoopCalls is LoopRangeChecks for calls.
-func LoopCalls(l *asm.Loop) string { return atLeast(len(l.Calls), l.ShowsCalls()) }
+func LoopCalls(l *asm.Loop) string { return atLeast(len(l.Calls), !l.Undecoded) }
 
 func atLeast(n int, whole bool) string {
 	switch {

@@ -73,14 +73,14 @@ func (t *loops) reset() {
 
 // refresh fills the table, and picks the loop of the selected instruction or else the one most likely to be hot.
 func (t *loops) refresh() {
-	code := t.pane.code
+	code, library := t.pane.code, t.pane.ws.Library
 	if t.of == code {
 		t.pickFirst()
 		return
 	}
 	t.of = code
 	t.finding.Start(t.pane, "Finding loops", func(context.Context) (func(), error) {
-		found := code.Loops()
+		found := code.Loops(library)
 		rows := make([]*asm.Loop, len(found))
 		for i := range found {
 			rows[i] = &found[i]
@@ -125,7 +125,7 @@ func (t *loops) pick(l *asm.Loop) {
 	t.table.SelectRow(l)
 	p.listing.mark(func(i int) bool { return l.Holds(p.code.BlockOf(i)) }, true)
 	p.listing.reveal(head.End - 1) // so that as much of it as fits is in view
-	p.pick(head.First)
+	p.pick(l.Entry)
 	t.described = l
 	p.inspect()
 }

@@ -82,9 +82,6 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 			// It is the same code, so the rows and the diagram stay, and only its positions in the log are replaced.
 			defer p.Keep(p.comparison.table)()
 			p.code, p.blocksOf = code, code
-			if p.loops.of != nil {
-				p.loops.of = code
-			}
 			p.comparison.reset(nil)
 			p.turnForm()
 			p.inspect()

@@ -35,7 +35,7 @@ type compiled struct {
 	logErr error
 }
 
-func readCompiled(ctx context.Context, vm jvm.VM, c *jit.Compilation, listing *asm.Listing) *compiled {
+func readCompiled(ctx context.Context, library *classes.Library, vm jvm.VM, c *jit.Compilation, listing *asm.Listing) *compiled {
 	whole := &compiled{Compilation: c, vm: vm, listing: listing}
 	if c.Annotations != nil {
 		whole.annotations, whole.logErr = c.Annotations()
@@ -49,7 +49,7 @@ func readCompiled(ctx context.Context, vm jvm.VM, c *jit.Compilation, listing *a
 		return whole
 	}
 	whole.code, whole.scopes = code, make([][]jit.Frame, len(code.Instructions))
-	whole.showsAllTraps, whole.loops = showsAllTraps(code), code.Loops()
+	whole.showsAllTraps, whole.loops = showsAllTraps(code), code.Loops(library)
 	for i, in := range code.Instructions {
 		for depth := range in.Scope {
 			whole.scopes[i] = append(whole.scopes[i], jit.Frame{Method: &in.Scope[depth].Method, BCI: in.Scope[depth].BCI})

@@ -134,7 +134,7 @@ func (p *Pane) links() []report.Link {
 			links = append(links, report.Link{Label: "Step into " + words.ShortName(n.call.Callee), To: report.Here(report.InlinedCall{Callee: n.call.Callee, BCI: n.bci})})
 		}
 		if n.loop != nil {
-			loop := report.Instruction{Listing: slices.Index(p.catalog.printed, b.listing), Index: b.headOf(n.loop), Loop: true}
+			loop := report.Instruction{Listing: slices.Index(p.catalog.printed, b.listing), Index: n.loop.Entry, Loop: true}
 			links = append(links, report.LinkTo("Show the loop at "+b.code.Blocks[n.loop.Head].Name+" in Code", report.CodeView, loop))
 		}
 		if n.call != nil && spot.Method == b.method && n.bci == spot.Frames[0].BCI {

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -23,11 +22,6 @@ func (b *body) noteLoops() {
 		case len(l.RangeChecks)+len(l.Calls) > 0:
 			n.tone = diagram.Caution
 		}
-		b.note(report.Chain(l.Scope), b.code.Instructions[b.headOf(l)].At, n)
+		b.note(report.Chain(l.Scope), b.code.Instructions[l.Entry].At, n)
 	}
-}
-
-// headOf returns a loop's first instruction. Opto has empty blocks.
-func (b *body) headOf(l *asm.Loop) int {
-	return min(b.code.Blocks[l.Head].First, len(b.code.Instructions)-1)
 }

@@ -269,7 +269,7 @@ func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 	library, listing, vm, shares := p.library, p.catalog.listings[c], p.catalog.vm, p.shares
 	p.reading.Start(p, "Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
-			whole = readCompiled(ctx, vm, c, listing)
+			whole = readCompiled(ctx, library, vm, c, listing)
 		}
 		b := readBody(library, shares, whole, frames)
 		return func() { done(b) }, ctx.Err()

@@ -58,7 +58,7 @@ func LoopRemarks(code *asm.Code, l *asm.Loop) string {
 		}
 	}
 	if len(l.Scope) > 1 {
-		add(true, "inlined at "+words.ScopeSite(l.Scope[len(l.Scope)-1]))
+		remarks = append(remarks, "inlined at "+words.ScopeSite(l.Scope[len(l.Scope)-1]))
 	}
 	add(len(l.Calls) > 0, "calls "+strings.Join(Callees(code, l.Calls), ", "))
 	add(l.Scalable, "SVE, width inferred")
@@ -90,11 +90,12 @@ func callee(code *asm.Code, call int) string {
 }
 
 var scopeBases = [...]string{
-	asm.NoBasis:       "Nothing in the loop names its line. With -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints, most instructions do.",
+	asm.NoBasis:       "Nothing in the loop settles its line. Open the class files, or record with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.",
 	asm.FromPredicate: "Inferred from the trap of a check before the loop, which resumes at the loop's head.",
-	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name. That can be a line of its body, or of a method that is inlined there.",
-	asm.FromBackEdge:  "Inferred from the safepoint at the jump back. In a while or for-each loop, that is on the body's last line.",
+	asm.FromBody:      "Inferred: it is the first line that the loop's instructions name. That can be a line of its body: open the class files for the head's.",
+	asm.FromBackEdge:  "Inferred from the safepoint at the jump back. In a while or for-each loop, that is on the body's last line: open the class files for the head's.",
 	asm.FromIntrinsic: "Inferred from the next scope in the listing.",
+	asm.FromClassFile: "The head of the innermost loop in the class file that holds the bytecodes which this loop's instructions name.",
 }
 
 // Loop describes a loop, with the instructions behind each fact as links.
