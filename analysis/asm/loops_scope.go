@@ -209,25 +209,28 @@ func (n *loopNest) canBeHead(head []Frame, l *nestedLoop, instructions []int) bo
 	})
 }
 
-// placeIntrinsic takes the next scope that control falls to, which stands at the end of the instructions that it is about.
+// placeIntrinsic takes the next scope, which stands at the end of the instructions that it is about. A sequence that
+// lies out of line jumps back before it comes to one.
 func (n *loopNest) placeIntrinsic(l *nestedLoop) {
 	const longestSequence = 400
-	reached, end := map[int]bool{l.Head: true}, n.Blocks[l.Head].First+longestSequence
-	for _, b := range l.body {
-		reached[b] = true
-	}
-	for b := slices.Min(l.body); n.detailed && b < len(n.Blocks) && n.Blocks[b].First < end; b++ {
-		if !reached[b] {
-			continue
-		}
-		for i := range n.instructionsOf(b) {
-			if scope := n.Instructions[i].Scope; len(scope) > 0 && b >= l.Head {
+	first := n.Blocks[l.Head].First
+	for i := first; n.detailed && i < min(len(n.Instructions), first+longestSequence); i++ {
+		if scope := n.Instructions[i].Scope; len(scope) > 0 {
+			if last := n.BlockOf(i); n.fallsTo(l, last) || n.fallsTo(l, last+1) {
 				l.Scope, l.ScopeBasis, l.ScopeAt = scope, FromIntrinsic, i
-				return
 			}
-		}
-		for _, s := range n.Blocks[b].Successors {
-			reached[s.Block] = true
+			return
 		}
 	}
+}
+
+// fallsTo reports whether control can get from a loop to a block without a jump backwards.
+func (n *loopNest) fallsTo(l *nestedLoop, block int) bool {
+	reached := map[int]bool{}
+	for b := slices.Min(l.body); b < block; b++ {
+		for _, s := range n.Blocks[b].Successors {
+			reached[s.Block] = reached[s.Block] || reached[b] || l.encloses(n.loopOf[b])
+		}
+	}
+	return reached[block] || block == l.Head
 }

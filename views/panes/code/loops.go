@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -18,18 +17,22 @@ import (
 
 // loops is the table of the open listing's loops, above that listing.
 type loops struct {
-	pane    *Pane
-	table   *widgets.Table[*asm.Loop]
-	content fyne.CanvasObject
-	finding views.Task
+	pane  *Pane
+	table *widgets.Table[*asm.Loop]
+	count *widgets.Caption
+	// intrinsics lets in the loops of the JVM's own sequences, of which one String.equals has three.
+	intrinsics      *widgets.Chip
+	footer, content fyne.CanvasObject
+	finding         views.Task
 	// of is the code that the table holds, or is about to.
-	of *asm.Code
+	of  *asm.Code
+	all []*asm.Loop
 	// described is the loop that the inspector shows, or nil.
 	described *asm.Loop
 }
 
 func newLoops(p *Pane) *loops {
-	t := &loops{pane: p}
+	t := &loops{pane: p, count: widgets.NewCaption("")}
 	type row = *asm.Loop
 	column := func(title string, chars int, grow float32, text func(row) string, tone func(row) diagram.Tone) widgets.Column[row] {
 		return widgets.TextColumn(title, chars, grow, func(l row) widgets.Cell {
@@ -50,8 +53,8 @@ func newLoops(p *Pane) *loops {
 		widgets.TextColumn("head", 8, 0, func(l row) widgets.Cell {
 			return widgets.Cell{Text: codereport.LoopHead(p.code, l), Bold: l.Role == asm.MainLoop}
 		}).Unsorted(),
-		column("~line", 14, 1, words.LoopSite, plain), column("~role", 9, 0, words.LoopRole, plain),
-		column("vector", 6, 0, words.LoopVector, func(l row) diagram.Tone { return toneIf(diagram.Good, l.Vectorized()) }),
+		column("~line", 14, 1, words.LoopSite, plain), column("~role", 10, 0, words.LoopRole, plain),
+		column("vector", 7, 0, words.LoopVector, func(l row) diagram.Tone { return toneIf(diagram.Good, l.Vectorized()) }),
 		column("~unroll", 7, 0, words.LoopUnroll, plain),
 		column("range checks", 11, 0, words.LoopRangeChecks, func(l row) diagram.Tone { return toneIf(diagram.Caution, len(l.RangeChecks) > 0) }),
 		column("calls", 5, 0, words.LoopCalls, func(l row) diagram.Tone { return toneIf(diagram.Caution, len(l.Calls) > 0) }),
@@ -60,15 +63,32 @@ func newLoops(p *Pane) *loops {
 	t.table.Remember(p.Arrangement(), "code.loops")
 	t.table.OnSelect, t.table.OnActivate = t.pick, t.pick
 	t.table.Menu = func(l row) []*fyne.MenuItem { return p.MenuItems(p.linksOfScope(l.Scope)...) }
-	top := widgets.Border(nil, widgets.NewCaption("~ inferred from the code  ·  ? unknown"), nil, nil, t.table)
-	t.content = p.Arrangement().Above("code.loops.split", 0.3, top, p.listing.content)
+	t.intrinsics = widgets.NewToggle("Intrinsics", false, func() {
+		t.fill()
+		t.pickFirst()
+	})
+	t.footer = widgets.Border(nil, nil, nil, t.intrinsics, t.count)
+	top := widgets.Border(nil, t.footer, nil, nil, t.table)
+	t.content = p.Arrangement().Above("code.loops.split", 0.36, top, p.listing.content)
 	return t
 }
 
 func (t *loops) reset() {
 	t.finding.Cancel()
-	t.of, t.described, t.table.Empty = nil, nil, ""
-	t.table.SetRows(nil)
+	t.of, t.all, t.described, t.table.Empty = nil, nil, nil, ""
+	t.fill()
+}
+
+func (t *loops) fill() {
+	rows := slices.DeleteFunc(slices.Clone(t.all), func(l *asm.Loop) bool { return l.Intrinsic })
+	mixed := len(rows) > 0 && len(rows) < len(t.all)
+	if !mixed || t.intrinsics.On() {
+		rows = t.all
+	}
+	t.table.SetRows(rows)
+	t.count.Set(words.CountOf(len(rows), len(t.all), "loop") + "  ·  ~ inferred from the code  ·  ? unknown")
+	widgets.SetVisible(t.intrinsics, mixed)
+	t.footer.Refresh()
 }
 
 // refresh fills the table, and picks the loop of the selected instruction or else the one most likely to be hot.
@@ -90,7 +110,8 @@ func (t *loops) refresh() {
 			if code.Cut {
 				t.table.Empty = "No loop lies wholly in this part of the code."
 			}
-			t.table.SetRows(rows)
+			t.all = rows
+			t.fill()
 			t.pickFirst()
 		}, nil
 	})
@@ -107,14 +128,18 @@ func (t *loops) pickFirst() {
 		}
 		return l.Depth
 	}
-	t.pick(cmp.Or(t.around(t.pane.selected), slices.MaxFunc(rows, func(a, b *asm.Loop) int { return rank(a) - rank(b) })))
+	l := t.around(t.pane.selected)
+	if !slices.Contains(rows, l) {
+		l = slices.MaxFunc(rows, func(a, b *asm.Loop) int { return rank(a) - rank(b) })
+	}
+	t.pick(l)
 }
 
 // around returns the innermost loop that holds an instruction, or nil.
 func (t *loops) around(instruction int) *asm.Loop {
 	block := t.pane.code.BlockOf(instruction)
-	if i := slices.IndexFunc(t.table.Rows(), func(l *asm.Loop) bool { return l.Holds(block) }); i >= 0 {
-		return t.table.Rows()[i]
+	if i := slices.IndexFunc(t.all, func(l *asm.Loop) bool { return l.Holds(block) }); i >= 0 {
+		return t.all[i]
 	}
 	return nil
 }
@@ -133,7 +158,7 @@ func (t *loops) pick(l *asm.Loop) {
 // linkFrom returns the way back to the loop that an instruction is in.
 func (t *loops) linkFrom(instruction int) []report.Link {
 	l := t.around(instruction)
-	if l == nil {
+	if !slices.Contains(t.table.Rows(), l) {
 		return nil
 	}
 	return []report.Link{{Label: "Its loop, at " + t.pane.code.Blocks[l.Head].Name, To: report.Here(report.LoopAround(instruction))}}

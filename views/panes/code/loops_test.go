@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -35,4 +36,38 @@ func TestLoopsOpenOnTheMainLoopAndMarkItsInstructions(t *testing.T) {
 	p.formTabs.Press(asListing)
 	p.Reveal(subject)
 	viewtest.Says(t, p.Inspector.Text(), "Loop at", "gather:16")
+}
+
+func TestLoopsOfIntrinsicsAreListedOnRequest(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("code/loops/shapes-jdk25.txt.gz"))
+	p.filter.SetText("matching")
+	p.formTabs.Press(asLoops)
+	intrinsic := func(l *asm.Loop) bool { return l.Intrinsic }
+	if rows := p.loops.table.Rows(); len(rows) == 0 || slices.ContainsFunc(rows, intrinsic) || !p.loops.intrinsics.Visible() {
+		t.Errorf("at first there are %d rows", len(rows))
+	}
+	p.loops.intrinsics.Tapped(nil)
+	if !slices.ContainsFunc(p.loops.table.Rows(), intrinsic) {
+		t.Error("String.equals has no loop")
+	}
+}
+
+func TestClassFilesThatComeLaterSettleALoopsLine(t *testing.T) {
+	p, host := viewtest.Open(t, New, fixture.Path("code/loops/lines-jdk17.txt.gz"))
+	p.filter.SetText("collatz")
+	p.formTabs.Press(asLoops)
+	viewtest.Says(t, p.Inspector.Text(), "collatz:12", "open the class files")
+	host.Grow(fixture.Path("code/loops/lines-jdk17.txt.gz"), fixture.Path("code/loops/LoopLines.class"))
+	viewtest.Says(t, p.Inspector.Text(), "collatz:11", "in the class file")
+}
+
+func TestAShortListingCanFollowTheEndOfALongOne(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("code/loops/planted-jdk25.txt.gz"))
+	p.filter.SetText("19")
+	end := len(p.code.Instructions) - 1
+	p.pick(end)
+	p.filter.SetText("23")
+	if len(p.code.Instructions) >= end || p.code.Listing.ID != 23 {
+		t.Errorf("#%d has %d instructions", p.code.Listing.ID, len(p.code.Instructions))
+	}
 }

@@ -1,12 +1,13 @@
 package source
 
 import (
+	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-const loopsMeaning = "A loop's line and unrolling are inferred from the listing. Its pre- and post-loops are in the Loops tab of Code."
+const loopsMeaning = "A loop's line and unrolling are inferred. Its pre- and post-loops are in the Loops tab of Code."
 
 // noteLoops notes what became of each loop: of its main loop, since the others run only a few iterations.
 func (b *body) noteLoops() {

@@ -207,7 +207,7 @@ func vectorMeaning(l *asm.Loop) string {
 	case !l.Innermost:
 		return "This is about its own instructions, not those of the loops in it."
 	}
-	return "No instruction works on packed values. No log says why: any checks and calls below are only what can be seen."
+	return "None of its own instructions works on packed values. No log says why: any checks and calls below are only what can be seen."
 }
 
 func unrollMeaning(l *asm.Loop) string {
