@@ -71,10 +71,15 @@ func newListing(p *Pane) *listing {
 // columns returns those of any listing, after one for each event that was sampled in code, which may be nil.
 func (l *listing) columns(code *asm.Code) []widgets.Column[*row] {
 	type column = widgets.Column[*row]
+	var grow float32 = 3
+	// With vectors in memory, x86's instructions are half as long again.
+	if code != nil && slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return strings.Contains(in.Text, "mmword") }) {
+		grow = 20
+	}
 	return append(shareColumns(code),
 		column{Title: "offset", Chars: 5, Cell: l.offsetCell},
 		column{Chars: 6, Cell: func(r *row) widgets.Cell { return widgets.Cell{Wires: r.wires} }},
-		column{Title: "instruction", Chars: 32, Grow: 3, Cell: l.instructionCell},
+		column{Title: "instruction", Chars: 32, Grow: grow, Cell: l.instructionCell},
 		column{Title: "note", Chars: 16, Grow: 4, Cell: l.noteCell},
 		column{Title: "from", Chars: 16, Grow: 1, Optional: true, Cell: l.scopeCell},
 	)
