@@ -85,6 +85,20 @@ func Judge(ctx context.Context, original Side, mutants []Side) (j Judgement, err
 	return j, cmp.Or(ctx.Err(), err)
 }
 
+// Temper applies the class files' doubts to results of asm.CompareAll for the same mutants, which go by the code alone.
+func (j Judgement) Temper(results []asm.Result) {
+	for i, r := range results {
+		if r.Verdict != asm.Same || r.Other >= len(j.Mutants) {
+			continue
+		}
+		for _, judged := range j.Mutants[r.Other].Results {
+			if judged.Listing == r.Listing && judged.Verdict == asm.Inconclusive {
+				results[i].Verdict, results[i].Why = judged.Verdict, judged.Why
+			}
+		}
+	}
+}
+
 const whereClassesGo = "Give each listing a folder of its own, with its class files or its jar."
 
 // side is a Side with its class files, if it has any.

@@ -89,6 +89,15 @@ func TestOnlyEquivalentMutantsAreTheSame(t *testing.T) {
 		for i, name := range names {
 			l.check(name, judged.Mutants[i], mutants[name].verdict, mutants[name].why)
 		}
+
+		// With --method, a match of the code is no more than the class files allow.
+		i := slices.Index(names, "fence")
+		byCode := judged.Mutants[i].Results[0]
+		byCode.Verdict = asm.Same
+		results := []asm.Result{byCode, {Other: i, Listing: new(asm.Listing), Comparison: byCode.Comparison}}
+		if judged.Temper(results); results[0].Verdict != asm.Inconclusive || results[1].Verdict != asm.Same {
+			l.Errorf("the changed method is %s, and another %s", results[0].Verdict, results[1].Verdict)
+		}
 	})
 }
 

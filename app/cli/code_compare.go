@@ -142,14 +142,8 @@ func (c *codeCompareCommand) compare(ctx context.Context, original side, others 
 		return v, fmt.Errorf("nothing to compare with: there is no listing with id %d", c.ids[1])
 	case !slices.ContainsFunc(others, side.hasListings):
 		return v, errors.New("nothing to compare with: the other files hold no listings; " + howToPrintCode)
-	case c.ids == nil && c.method == "":
-		if v.mutants, err = c.judge(ctx, original, others); err != nil || v.mutants != nil {
-			v.results = slices.Concat(listOf(v.mutants, func(m mutation.Mutant) []asm.Result { return m.Results })...)
-			break
-		}
-		fallthrough
 	case c.ids == nil:
-		v.results, err = asm.CompareAll(ctx, original.listings, listOf(others, func(s side) []*asm.Listing { return s.listings }), pattern)
+		err = c.compareMethods(ctx, original, pattern, &v)
 	case matchesMethod(pattern, original.withID(c.ids[0])[0].Method):
 		v.results, err = compareIDs(ctx, original.withID(c.ids[0]), others, c.ids[1])
 	}
@@ -159,16 +153,22 @@ func (c *codeCompareCommand) compare(ctx context.Context, original side, others 
 	return v, err
 }
 
-// judge returns nil if there are no class files to go by.
-func (c *codeCompareCommand) judge(ctx context.Context, original side, others []side) ([]mutation.Mutant, error) {
+// compareMethods compares those that match --method, or else those that class files show to differ, or else all.
+func (c *codeCompareCommand) compareMethods(ctx context.Context, original side, pattern jvm.Pattern, v *verdicts) error {
 	asSide := func(s side) mutation.Side {
 		return mutation.Side{Path: s.path, Listings: s.listings, Classes: s.classes}
 	}
-	judged, err := mutation.Judge(ctx, asSide(original), listOf(others, asSide))
-	if judged.Note != "" {
+	judged, err := mutation.Judge(ctx, asSide(original), listOf(v.others, asSide))
+	if c.method == "" && judged.Note != "" {
 		c.env.tell("%s", judged.Note)
 	}
-	return judged.Mutants, err
+	if err != nil || c.method == "" && judged.Mutants != nil {
+		v.mutants, v.results = judged.Mutants, slices.Concat(listOf(judged.Mutants, func(m mutation.Mutant) []asm.Result { return m.Results })...)
+		return err
+	}
+	v.results, err = asm.CompareAll(ctx, original.listings, listOf(v.others, func(s side) []*asm.Listing { return s.listings }), pattern)
+	judged.Temper(v.results)
+	return err
 }
 
 // compareIDs compares a compilation, given in all its forms, with one compile id of each of the others.

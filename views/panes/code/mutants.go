@@ -120,6 +120,7 @@ func (m *mutants) refresh() {
 			return nil, err
 		}
 		judged, err := mutation.Judge(ctx, sideOf(original), sides)
+		judged.Temper(results)
 		return func() {
 			m.others, m.results, m.judged = others, results, judged
 			if m.fill(); judged.Note != "" {
