@@ -118,7 +118,7 @@ func (n *loopNest) place(f family) {
 			e.safepoints, e.traps = append(e.safepoints, inner.safepoints...), append(e.traps, inner.traps...)
 		}
 	}
-	at, frames, basis := n.findStart(f[0], e)
+	at, frames, basis := n.findStart(f, e)
 	if at == Unknown {
 		return
 	}
@@ -139,7 +139,7 @@ func (n *loopNest) place(f family) {
 // findStart takes the first line that is known to be the loop's, in the innermost method that holds all of it. It
 // returns the instruction that names it or Unknown, and how many of that one's frames, from the outermost, are the loop's.
 // The basis is NoBasis if the loop may just as well be in a caller.
-func (n *loopNest) findStart(first *nestedLoop, e scopeEvidence) (at, frames int, basis ScopeBasis) {
+func (n *loopNest) findStart(f family, e scopeEvidence) (at, frames int, basis ScopeBasis) {
 	scopeOf := func(i int) []Frame { return outerPart(n.Instructions[i].Scope, frames) }
 	// A poll in a deeper frame is what is left of an inlined loop.
 	backEdge := Unknown
@@ -151,7 +151,7 @@ func (n *loopNest) findStart(first *nestedLoop, e scopeEvidence) (at, frames int
 			}
 		}
 	}
-	if trap := cmp.Or(n.predicateBefore(first), n.entryCheck(first)); trap != nil && n.canBeHead(trap.Scope, first, e.exact()) &&
+	if trap := cmp.Or(n.predicateBefore(f[0]), n.entryCheck(f[0])); trap != nil && n.canBeHead(trap.Scope, f[0], e.exact()) &&
 		(backEdge == Unknown || len(trap.Scope) == frames) {
 		if i := n.stepAbove(trap.Scope, e.others); i != Unknown && n.Listing.Version.Max == 8 {
 			return i, len(trap.Scope), FromBody
@@ -171,7 +171,7 @@ func (n *loopNest) findStart(first *nestedLoop, e scopeEvidence) (at, frames int
 		return cmp.Or(scopeOf(a)[0].Line-scopeOf(b)[0].Line, scopeOf(a)[0].BCI-scopeOf(b)[0].BCI)
 	})
 	switch {
-	case backEdge == Unknown && (!n.detailed || !n.loopsIn(scopeOf(at), first)):
+	case backEdge == Unknown && (!n.detailed || !n.loopsIn(scopeOf(at), f)):
 		return at, frames, NoBasis
 	case !n.detailed && scopeOf(at)[0].Line == scopeOf(backEdge)[0].Line:
 		return backEdge, frames, FromBackEdge
@@ -181,10 +181,12 @@ func (n *loopNest) findStart(first *nestedLoop, e scopeEvidence) (at, frames int
 
 // loopsIn reports whether a loop without a poll is seen to be in a scope's method, and not in a caller that does nothing
 // else: that method has no caller here, or it steps or jumps in the loop.
-func (n *loopNest) loopsIn(scope []Frame, l *nestedLoop) bool {
-	for i := range n.instructionsOf(l.body...) {
-		if in := &n.Instructions[i]; sameFrame(in.Scope, scope) && (in.Bytecode == "goto" || in.Bytecode == "iinc") {
-			return true
+func (n *loopNest) loopsIn(scope []Frame, f family) bool {
+	for _, l := range f {
+		for i := range n.instructionsOf(l.body...) {
+			if in := &n.Instructions[i]; sameFrame(in.Scope, scope) && (in.Bytecode == "goto" || in.Bytecode == "iinc") {
+				return true
+			}
 		}
 	}
 	return len(scope) == 1
