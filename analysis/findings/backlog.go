@@ -42,15 +42,22 @@ func backlogs(s *scope) []candidate {
 		return nil
 	}
 	waits, work := c2Tasks(s.JIT)
+	recorderStarted := s.recorderStarted()
+	isRecorders := func(t taskSpan) bool { return t.Queued < recorderStarted }
 	var cases []candidate
 	for _, b := range longQueues(waits, longQueue) {
 		if b.length() < longWait || !s.overlaps(b.from, b.to) {
 			continue
 		}
-		late := slices.DeleteFunc(during(waits, b.span), func(t taskSpan) bool { return t.length() < longWait })
-		if len(late) >= longQueue {
-			cases = append(cases, s.weighBacklog(backlog(b, late, during(work, b.span), s.VM), b.span, during(waits, b.span)))
+		late := slices.DeleteFunc(during(waits, b.span), func(t taskSpan) bool { return t.length() < longWait || isRecorders(t) })
+		if len(late) < longQueue {
+			continue
 		}
+		c := backlog(b, late, during(work, b.span), s.VM)
+		if slices.ContainsFunc(during(work, b.span), isRecorders) {
+			c.Advice = sentences(c.Advice, "Some of that work was left from the start of Flight Recorder, so check this in a run without a profile.")
+		}
+		cases = append(cases, s.weighBacklog(c, b.span, during(waits, b.span)))
 	}
 	return cases
 }

@@ -7,7 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/testdata/fixture"
+	"github.com/hotlens/hotlens/testdata/planted"
 )
 
 // RepeatCompilation keeps C2's one thread on a method for as long as the program runs, on any machine.
@@ -83,6 +86,18 @@ func TestBacklog(t *testing.T) {
 			t.Errorf("%s: %q", name, titles(t, found))
 		} else if c.says != "" && (!strings.Contains(found[0].Title+" "+found[0].Advice, c.says) || strings.Join(found[0].Try, " ") != c.try) {
 			t.Errorf("%s: %s %s %q", name, found[0].Title, found[0].Advice, found[0].Try)
+		}
+	}
+}
+
+// The recording's first sample is at 3.3 s, and the tasks are queued at 1 s.
+func TestTheRecordersStartIsNoBacklog(t *testing.T) {
+	samples := planted.Load(t, fixture.Path("jfr/jdk25/profile.jfr.gz")).Profile
+	for flags, want := range map[string]bool{"-XX:StartFlightRecording": false, "-XX:StartFlightRecording=delay=3s": true, "": true} {
+		logged := load(t, text(queueLog(flags, 40, 5, 7, 0.1)))
+		found := findings.Find(&analysis.Run{VM: logged.VM, JIT: logged.JIT, Profile: samples})
+		if got := slices.ContainsFunc(found, func(f findings.Finding) bool { return f.Is(findings.CompilerBacklog) }); got != want {
+			t.Errorf("with %q, a backlog is found: %v", flags, got)
 		}
 	}
 }

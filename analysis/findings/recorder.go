@@ -3,6 +3,7 @@ package findings
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -11,6 +12,19 @@ import (
 // hasRecorder reports whether the Flight Recorder ran in the JVM.
 func (s *scope) hasRecorder() bool {
 	return s.Profile != nil || slices.ContainsFunc(s.lives, func(life *jit.Life) bool { return s.isRecorderMethod(life.Method) })
+}
+
+// recorderStarted returns when a recorder that starts before main had done so, or 0. What was queued until then, the
+// JDK's collections too, was queued for the recorder.
+func (s *scope) recorderStarted() time.Duration {
+	const latest = 30 * time.Second // a recording that begins later has lost its start
+	shares := s.Shares()
+	if shares == nil || shares.First > latest || !slices.ContainsFunc(s.VM.Args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-XX:StartFlightRecording") && !strings.Contains(arg, "delay=")
+	}) {
+		return 0
+	}
+	return max(shares.First, 0)
 }
 
 // isRecorderMethod reports whether a method is the Flight Recorder's, in a program other than the jfr tool.
