@@ -96,6 +96,8 @@ func detailCell(c *compare.Change) widgets.Cell {
 	switch {
 	case c.Callee != nil, c.Allocation != nil:
 		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
+	case c.Kind == compare.CodeSizeChanged && c.New.Compilation.OSR:
+		cell.Text = words.SignedBytes(c.Delta) + ", OSR"
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
 		cell.Text = words.SignedBytes(c.Delta)
 	case c.Kind == compare.TierChanged:

@@ -30,6 +30,9 @@ func Change(change compare.Change) []report.Block {
 	} else if at != nil {
 		subject = fmt.Sprintf("%s in %s > %s @ %d", change.Name, subject, at.Method.Short(), at.BCI)
 	}
+	if change.Kind == compare.CodeSizeChanged && change.New.Compilation.OSR {
+		subject += ", its OSR code"
+	}
 	if share := Share(&change); share != "" {
 		subject += " (" + share + " of samples)"
 	}

@@ -130,7 +130,7 @@ func Findings(r *experiment.Result) []report.Block {
 		for _, f := range group.Findings {
 			to := runreport.PlaceOf(f.Evidence[0])
 			to.Run = &f.Run.Index
-			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Prose(string(f.Kind)+", "+findingCounts(f)).Toned(diagram.Routine).Indented(1))
+			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Prose(f.Severity.String()+" "+string(f.Kind)+", "+findingCounts(f)).Toned(diagram.Routine).Indented(1))
 		}
 	}
 	if len(p) == 0 {
