@@ -1,4 +1,4 @@
-package analysis_test
+package words_test
 
 import (
 	"fmt"
@@ -53,7 +53,11 @@ func TestForksAreNamed(t *testing.T) {
 	}
 	defer func() { _ = w.Close() }()
 	for i, run := range w.Runs {
-		wantEqual(t, "name", words.NamesAmong(w.Runs).Run(run), logs[i].want)
+		if got := words.NamesAmong(w.Runs).Run(run); got != logs[i].want {
+			t.Errorf("run %d is named %q, want %q", i, got, logs[i].want)
+		}
 	}
-	wantEqual(t, "nested", w.Runs[5].Fork.Name, "b.O.In.m")
+	if got := w.Runs[5].Fork.Name; got != "b.O.In.m" {
+		t.Errorf("a nested class's benchmark is named %q", got)
+	}
 }
