@@ -72,6 +72,15 @@ func (p *Plan) rename(j loggedJVM, to fileNames) {
 	}
 }
 
+// linkLog lets a program's log be read by its lasting name while the step runs, where the system allows links.
+func (p *Plan) linkLog(step Step, pid int) (unlink func()) {
+	logs := slices.Contains(step.Command, "-XX:LogFile="+p.file(perProcess(jitLog)))
+	if !logs || p.harness != nil || p.followed || os.Symlink(loggedJVM{pid: pid}.ownNames().log, p.file(jitLog)) != nil {
+		return func() {}
+	}
+	return func() { _ = os.Remove(p.file(jitLog)) }
+}
+
 // discard removes the files of a JVM that ran none of the user's code.
 func (p *Plan) discard(j loggedJVM) {
 	if !p.followed {

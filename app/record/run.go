@@ -181,6 +181,7 @@ func (p *Plan) runStep(ctx context.Context, step Step, console Console) (ending,
 	}
 	process := adopt(cmd.Process, detached)
 	defer process.release()
+	defer p.linkLog(step, cmd.Process.Pid)()
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 

@@ -72,6 +72,9 @@ func (g guest) record(t *testing.T, opts Options, args string, onEcho func(stop,
 	var stderr strings.Builder
 	o.Result, err = plan.Run(ctx, Console{Stdin: strings.NewReader("echo\n"), Stderr: &stderr, Kill: killed.Done(), Stdout: writerFunc(func(text string) {
 		if o.stdout += text; onEcho != nil && strings.Contains(text, "echo") {
+			if _, err := os.Stat(plan.file(jitLog)); err != nil && opts.logsCompilation() && !plan.IsJMH() && runtime.GOOS != "windows" {
+				t.Errorf("while the program runs: %v", err)
+			}
 			onEcho(stop, kill)
 		}
 	})})
