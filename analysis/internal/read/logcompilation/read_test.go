@@ -163,7 +163,7 @@ func TestDecimalComma(t *testing.T) {
 	})
 	check(t, "VM", run.VM, jvm.VM{
 		Name: "OpenJDK 64-Bit Server VM", Release: "1.8.0_402-b06", Version: jvm.StatedVersion(8),
-		PID: 4100, Start: time.UnixMilli(1700000000000),
+		PID: 4100, Start: time.UnixMilli(1700000000000), Uptime: 1999 * time.Millisecond,
 	})
 }
 
