@@ -19,10 +19,12 @@ func (c *Change) weigh() {
 		var samples int64
 		switch {
 		case c.Allocation != nil:
-			samples = shares.Method(c.Allocation.Method).Self
+			samples = min(shares.Method(c.Allocation.Method).Self, shares.Compilation(side.Compilation).Total)
 		case c.Callee != nil:
 			site, _ := side.Compilation.Site(side.Path)
 			samples = shares.Call(site.Call).Self
+		case c.Kind == CodeSizeChanged:
+			samples = shares.Compilation(side.Compilation).Self
 		case side.Compilation != nil:
 			samples = max(shares.Compilation(side.Compilation).Self, shares.Method(side.Compilation.Method).Self)
 		default:

@@ -21,6 +21,8 @@ import (
 // changeList is the table of changes, with its filters.
 type changeList struct {
 	all []*compare.Change
+	// places counts the changes of each callee and allocated class.
+	places map[string]int
 	// kind is the one kind on show, or empty for all.
 	kind compare.Kind
 	// whyNone is shown when there are no changes to filter.
@@ -39,7 +41,7 @@ type changeList struct {
 func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeList {
 	l := &changeList{show: show, count: count}
 	l.table = widgets.NewTable(
-		widgets.TextColumn("what", views.NameChars, 1, subjectCell).Unsorted(),
+		widgets.TextColumn("what", views.NameChars, 1, l.subjectCell).Unsorted(),
 		widgets.TextColumn("change", 14, 0, kindCell).Unsorted(),
 		widgets.Column[*compare.Change]{
 			Title: views.CPUTitle, Chars: 6, Numeric: true, Cell: shareCell,
@@ -75,10 +77,24 @@ func shareCell(c *compare.Change) widgets.Cell {
 	return widgets.Cell{Text: changereport.Share(c), Share: float32(*c.Share)}
 }
 
-func subjectCell(c *compare.Change) widgets.Cell {
+// operation names the call or the allocation that changed, or is empty.
+func operation(c *compare.Change) (short, whole string) {
 	switch {
 	case c.Allocation != nil:
-		return widgets.Cell{Text: "new " + jvm.SimpleName(c.Name), Full: "new " + c.Name}
+		return "new " + jvm.SimpleName(c.Name), "new " + c.Name
+	case c.Callee != nil:
+		return c.Callee.Name, c.Callee.String()
+	}
+	return "", ""
+}
+
+// subjectCell adds the compiled method where rows would look alike, since a narrow list hides the last column.
+func (l *changeList) subjectCell(c *compare.Change) widgets.Cell {
+	switch short, whole := operation(c); {
+	case whole != "" && l.places[whole] > 1:
+		return widgets.Cell{Text: short + " in " + c.Method.Name, Full: whole + " in " + c.Method.String()}
+	case c.Allocation != nil:
+		return widgets.Cell{Text: short, Full: whole}
 	case c.Callee != nil:
 		return views.MethodCell(c.Callee)
 	case c.Method != nil:
@@ -124,8 +140,11 @@ func trapSummary(side compare.Side, delta int64, whole string) string {
 
 func (l *changeList) set(changes []compare.Change, whyNone string) {
 	l.all, l.whyNone = make([]*compare.Change, len(changes)), whyNone
+	l.places = map[string]int{}
 	for i := range changes {
+		_, whole := operation(&changes[i])
 		l.all[i] = &changes[i]
+		l.places[whole]++
 	}
 	l.refilter()
 }
