@@ -100,9 +100,10 @@ func (r checkedRun) has(f findings.Finding) bool {
 }
 
 // lacksRule reports whether the logs fall short of those of the run that has a finding. A rule can find a case in logs
-// that are not enough for it to rule one out.
+// that are not enough for it to rule one out. The rule of an included kind will do, since a fix can take away the very
+// samples that the finding's own needs, as when an allocation is eliminated.
 func (r checkedRun) lacksRule(f findings.Finding, in checkedRun) bool {
-	return f.Kind != findings.JVMCrash && slices.Contains(in.Checked, f.Kind) && !slices.Contains(r.Checked, f.Kind)
+	return f.Kind != findings.JVMCrash && slices.Contains(in.Checked, f.Kind) && !slices.ContainsFunc(r.Checked, f.Is)
 }
 
 // neverOptimizedCallers reports whether a finding is about calls in methods that ran here too, but never as optimized
