@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/machine"
 	"unicode"
 )
 
@@ -15,26 +17,7 @@ type operation struct {
 
 func parseOperation(text string, syntax Syntax) operation {
 	mnemonic, rest, _ := strings.Cut(text, " ")
-	op := operation{mnemonic: mnemonic}
-	if rest == "" {
-		return op
-	}
-	op.operands = make([]string, 0, 3)
-	depth, start := 0, 0
-	for i := range len(rest) {
-		switch rest[i] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			depth--
-		case ',':
-			if depth == 0 {
-				op.operands = append(op.operands, strings.TrimSpace(rest[start:i]))
-				start = i + 1
-			}
-		}
-	}
-	op.operands = append(op.operands, strings.TrimSpace(rest[start:]))
+	op := operation{mnemonic: mnemonic, operands: machine.SplitOperands(rest)}
 	if syntax == ATT {
 		slices.Reverse(op.operands)
 	}

@@ -76,7 +76,7 @@ func Parse(text string, dialect Dialect) Instruction {
 		name = name[:n]
 	}
 	in.Name = name
-	for _, operand := range splitOperands(rest) {
+	for _, operand := range SplitOperands(rest) {
 		switch dialect {
 		case AArch64:
 			in.Operands = appendAArch64(in.Operands, operand)
@@ -94,8 +94,8 @@ func Parse(text string, dialect Dialect) Instruction {
 	return in
 }
 
-// splitOperands splits at the commas outside brackets.
-func splitOperands(text string) (operands []string) {
+// SplitOperands splits at the commas outside brackets.
+func SplitOperands(text string) (operands []string) {
 	depth, start := 0, 0
 	for i, c := range []byte(text) {
 		switch c {
@@ -215,7 +215,7 @@ func aarch64Memory(inside string) Operand {
 	inside, after, _ := strings.Cut(inside, "]")
 	inside, inVectors := strings.CutSuffix(inside, "mul vl")
 	var parts []Operand
-	for _, part := range splitOperands(inside) {
+	for _, part := range SplitOperands(inside) {
 		parts = appendAArch64(parts, part)
 	}
 	parts = append(parts, Operand{}, Operand{})
