@@ -125,6 +125,7 @@ func compareEdges(a, b Edge) int {
 func (d *Difference) uniteEdges(before, after []Edge) {
 	add := func(edge Edge, change Change) {
 		d.Graph.Edges, d.Edges = append(d.Graph.Edges, edge), append(d.Edges, change)
+		d.Graph.moved = append(d.Graph.moved, change == Removed && d.Nodes[edge.To] != Removed)
 	}
 	for len(before)+len(after) > 0 {
 		switch {

@@ -50,7 +50,7 @@ type Graph struct {
 	Nodes []Node
 	// Edges is sorted by To and then by Slot.
 	Edges []Edge
-	// Blocks is empty before global code motion.
+	// Blocks is the compiler's own, and is empty before global code motion. Flow has blocks for any phase.
 	Blocks []Block
 	// Dropped counts the edges that were left out because one of their ends is missing.
 	Dropped int
@@ -59,6 +59,9 @@ type Graph struct {
 	StableIDs bool
 	// Dialect is set by the reader, and tells Diff what to ignore. Its fields are not part of the API.
 	Dialect *dialect.Dialect
+
+	// moved marks, in a Difference's graph, the removed inputs of the nodes that remain.
+	moved []bool
 }
 
 // Node is one operation.
@@ -71,6 +74,8 @@ type Node struct {
 	Spec string
 	// Detail is the little of that which a label has room for, such as a call's target or a trap's reason.
 	Detail string
+	// LoopKind is what the compiler calls the loop that the node heads, such as "pre", "main" or "post", or is empty.
+	LoopKind string
 	// Dump is the line that HotSpot's dump search looks at: the text's own, or one composed from the XML.
 	Dump string
 	// Frames is where the node came from, innermost first.

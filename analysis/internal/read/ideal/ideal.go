@@ -23,6 +23,9 @@ func Finish(g *ir.Graph, categoriesStated bool) {
 		}
 		n.Role = roleOf(n, input)
 		n.Filler = isFiller(n)
+		if n.Role == ir.Merge {
+			n.LoopKind = c2.LoopKind(n.Name, n.Spec)
+		}
 		n.Detail = cmp.Or(c2.Detail(n.Name, n.Spec, n.Role == ir.Constant), n.Property("loop_kind"))
 	}
 	for i := range g.Edges {
