@@ -2,6 +2,7 @@ package layout
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -14,7 +15,8 @@ const (
 )
 
 // Auto lays a graph out from the top down: with Dot if the graph is small enough to take it about a second, and with
-// Layered if it isn't or if Dot fails or overruns. A valid graph gives an error only when ctx ends.
+// Layered if it isn't or if Dot fails or overruns. Only Layered knows groups and straight edges, so it gets the graphs
+// that have any. A valid graph gives an error only when ctx ends.
 func Auto(ctx context.Context, g Graph) (Result, error) {
 	g.LeftToRight = false
 	if g.validate() == nil && suitsDot(g) {
@@ -28,7 +30,7 @@ func Auto(ctx context.Context, g Graph) (Result, error) {
 }
 
 func suitsDot(g Graph) bool {
-	if len(g.Nodes) > maxDotNodes {
+	if len(g.Nodes) > maxDotNodes || len(g.Groups) > 0 || slices.ContainsFunc(g.Edges, func(e Edge) bool { return e.Straight }) {
 		return false
 	}
 	layers, span := Layers(g), 0

@@ -8,6 +8,9 @@ import (
 // straightness is how much more it matters that a link is vertical, by how many of its ends are dummies.
 var straightness = [3]float32{1, 1.5, 4}
 
+// straightPull draws the ends of a straight edge together where they can't be one column.
+const straightPull = 200
+
 // column is a run of vertices, one below the other, that move sideways as one.
 type column struct {
 	// right and left hold the columns that must keep a distance on that side.
@@ -35,7 +38,10 @@ type columnOffset struct {
 // align groups the vertices into columns, and returns their offsets and the number of columns.
 func (h *hierarchy) align() (offsets []columnOffset, columns int) {
 	offsets = make([]columnOffset, len(h.vertices))
-	var m matcher
+	m := matcher{free: make([]bool, h.nodes)}
+	for _, edge := range h.rejoining {
+		m.free[edge.To] = true
+	}
 	for i, layer := range h.layers {
 		for _, v := range layer {
 			offsets[v].column = -1
@@ -59,7 +65,7 @@ func (h *hierarchy) align() (offsets []columnOffset, columns int) {
 // shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
 // lining up their ports would make the whole picture lean, since the control flow always enters on the left.
 func (h *hierarchy) shift(v int32, l link) float32 {
-	if !h.isDummy(v) && !h.isDummy(l.to) {
+	if !h.isDummy(v) && !h.isDummy(l.to) || l.weight >= straightWeight {
 		return 0
 	}
 	return l.far - l.near
@@ -81,6 +87,8 @@ type matcher struct {
 	candidates, chosen []candidate
 	// best is a Fenwick tree over the upper layer, of the candidates that end the heaviest sets.
 	best []int
+	// free marks the nodes that start a column, whatever is above them.
+	free []bool
 }
 
 // candidate is a link, with the heaviest set that ends in it.
@@ -96,6 +104,9 @@ func (m *matcher) match(h *hierarchy, layer []int32, upperCount int) []candidate
 	m.candidates = append(m.candidates[:0], candidate{})
 	m.best = append(m.best[:0], make([]int, upperCount+1)...)
 	for _, v := range layer {
+		if !h.isDummy(v) && m.free[v] {
+			continue
+		}
 		first := len(m.candidates)
 		for _, l := range h.vertices[v].up {
 			previous := m.heaviestBefore(int(h.vertices[l.to].order))
@@ -143,19 +154,34 @@ func (h *hierarchy) columns(offsets []columnOffset, count int) []column {
 			}
 			for _, l := range h.vertices[v].up {
 				if above := offsets[l.to]; above.column != s.column {
-					offset, weight := float64(above.offset+h.shift(v, l)-s.offset), float64(h.importance(v, l))
-					columns[s.column].attractions = append(columns[s.column].attractions, attraction{above.column, offset, weight})
-					columns[above.column].attractions = append(columns[above.column].attractions, attraction{s.column, -offset, weight})
+					weight := h.importance(v, l)
+					if l.weight >= straightWeight {
+						weight = straightPull
+					}
+					attract(columns, s.column, above.column, above.offset+h.shift(v, l)-s.offset, weight)
 				}
 			}
 		}
 	}
+	for _, edge := range h.rejoining {
+		from, to := offsets[edge.From], offsets[edge.To]
+		attract(columns, to.column, from.column, from.offset-to.offset, straightPull)
+	}
+	h.tieOutlines(columns, offsets)
 	for i := range columns {
 		for _, c := range columns[i].right {
 			columns[c.column].left = append(columns[c.column].left, clearance{i, c.distance})
 		}
 	}
 	return columns
+}
+
+// attract draws column a to the x of column b plus offset.
+func attract(columns []column, a, b int, offset, weight float32) {
+	if a != b {
+		columns[a].attractions = append(columns[a].attractions, attraction{b, float64(offset), float64(weight)})
+		columns[b].attractions = append(columns[b].attractions, attraction{a, float64(-offset), float64(weight)})
+	}
 }
 
 // keepClear adds a neighbour on the right. Two columns often run side by side for many layers, and then count once.

@@ -11,6 +11,8 @@ import (
 type Graph struct {
 	Nodes []diagram.Size
 	Edges []Edge
+	// Groups lists each group after its parent.
+	Groups []Group
 	// LeftToRight makes the edges run rightwards in place of downwards.
 	LeftToRight bool
 }
@@ -20,6 +22,9 @@ type Edge struct {
 	From, To int
 	// Weight, if above 1, keeps the edge shorter and straighter than the others.
 	Weight int
+	// Straight centres both ends in one column. Of several from one node, the one that stays in the innermost group
+	// runs down that column, and the others return to it where there is room.
+	Straight bool
 	// Back marks an edge that has no say in which of its ends comes first, such as the one that closes a loop.
 	Back bool
 	// Leave and Enter, if above 0, fix where the edge leaves From and enters To, as a fraction of the box's side:
@@ -27,10 +32,27 @@ type Edge struct {
 	Leave, Enter float32
 }
 
-// Result places a Graph's nodes and edges, in their order. The picture's top left corner is at the origin.
+func (e Edge) isHeavy() bool { return e.Weight > 1 || e.Straight }
+
+// Group is a set of nodes that stay together, in a rectangle that holds no other node.
+type Group struct {
+	// Parent is the index of the group around this one, or NoGroup.
+	Parent int
+	// Nodes leaves out those of the groups inside it.
+	Nodes []int
+	// Title is the room in the rectangle's top left corner that boxes and edges keep out of.
+	Title diagram.Size
+}
+
+// NoGroup is the Parent of an outermost Group.
+const NoGroup = -1
+
+// Result places a Graph's nodes, edges and groups, in their order. The picture's top left corner is at the origin.
 type Result struct {
 	Nodes []diagram.Rect
 	Edges []Route
+	// Groups has an empty rectangle for a group with no node in it.
+	Groups []diagram.Rect
 }
 
 // Route is the course of an edge, in the form that diagram.Edge takes. It ends at the arrow's tip.
@@ -51,6 +73,16 @@ func (g Graph) validate() error {
 	for i, edge := range g.Edges {
 		if min(edge.From, edge.To) < 0 || max(edge.From, edge.To) >= len(g.Nodes) {
 			return fmt.Errorf("edge %d joins nodes %d and %d, but there are only %d", i, edge.From, edge.To, len(g.Nodes))
+		}
+	}
+	for i, group := range g.Groups {
+		if group.Parent < NoGroup || group.Parent >= i {
+			return fmt.Errorf("group %d is in group %d, which does not come before it", i, group.Parent)
+		}
+		for _, node := range group.Nodes {
+			if node < 0 || node >= len(g.Nodes) {
+				return fmt.Errorf("group %d holds node %d, but there are only %d", i, node, len(g.Nodes))
+			}
 		}
 	}
 	return nil

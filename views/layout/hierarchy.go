@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -16,11 +17,24 @@ const (
 // edgesPerWeight makes a chain that many edges share heavy, since each of them has to repeat its bends.
 const edgesPerWeight = 16
 
+// The weights of the links that must be vertical. A group's side comes first.
+const (
+	straightWeight = 1e5
+	borderWeight   = 1e9
+)
+
 // hierarchy is a graph whose links all join neighbouring layers. Its first vertices are the Graph's nodes. The rest
-// are dummies, which keep a place for an edge in each layer that it passes.
+// are dummies, which keep a place for an edge in each layer that it passes, and last the borders of the groups.
 type hierarchy struct {
-	vertices []vertex
-	nodes    int32
+	vertices           []vertex
+	nodes, firstBorder int32
+	// If there are groups, nesting has that of every vertex, and outlines has an entry for each.
+	nesting
+	outlines []outline
+	// turnsAbove holds the leftmost offset at which a self edge or an upward one turns above a node.
+	turnsAbove map[int32]float32
+	// rejoining lists the straight edges that have to go round another.
+	rejoining []Edge
 	// layers lists the vertices of each layer from the left.
 	layers [][]int32
 	chains []chain
@@ -62,13 +76,14 @@ type course struct {
 	chain  int
 	lower  port
 	upward bool
+	weight float32
 }
 
 func newHierarchy(ctx context.Context, g Graph) (*hierarchy, error) {
 	layers := Layers(g)
 	h := &hierarchy{
 		vertices: make([]vertex, len(g.Nodes)), nodes: int32(len(g.Nodes)),
-		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)),
+		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)), turnsAbove: map[int32]float32{},
 	}
 	for i, size := range g.Nodes {
 		h.vertices[i] = vertex{layer: int32(layers[i]), left: size.W / 2, right: size.W / 2}
@@ -81,9 +96,10 @@ func newHierarchy(ctx context.Context, g Graph) (*hierarchy, error) {
 		if edge.From != edge.To {
 			lower := h.courses[i].lower
 			c := h.chains[h.courses[i].chain]
-			h.join(c.at(h.passed(c, lower)), lower, float32(max(edge.Weight, 1)))
+			h.join(c.at(h.passed(c, lower)), lower, h.courses[i].weight)
 		}
 	}
+	h.addOutlines(g, layers)
 	return h, nil
 }
 
@@ -107,30 +123,69 @@ func (h *hierarchy) planCourses(g Graph) {
 		h.vertices[node].right = max(h.vertices[node].right, offset)
 		return port{int32(node), offset}
 	}
-	chainAt := map[port]int{}
+	turnAbove := func(p port) {
+		if known, ok := h.turnsAbove[p.vertex]; !ok || p.offset < known {
+			h.turnsAbove[p.vertex] = p.offset
+		}
+	}
+	type start struct {
+		port
+		straight bool
+	}
+	chainAt, straight := map[start]int{}, h.chooseStraight(g)
 	for i, edge := range g.Edges {
 		if edge.From == edge.To {
 			h.vertices[edge.From].left = g.Nodes[edge.From].W/2 + laneMargin
+			turnAbove(port{int32(edge.From), -h.vertices[edge.From].left})
 			continue
 		}
 		upper, lower := g.ports(edge)
 		upward := h.vertices[edge.From].layer > h.vertices[edge.To].layer
 		if upward {
+			turnAbove(lower)
 			lanesIn[edge.To] = min(lanesIn[edge.To]+1, maxLanes)
 			upper, lower = lane(edge.To, lanesIn[edge.To]), lane(edge.From, 0)
 		}
-		index, known := chainAt[upper]
+		index, known := chainAt[start{upper, straight[i]}]
 		if !known {
 			index = len(h.chains)
-			chainAt[upper] = index
+			chainAt[start{upper, straight[i]}] = index
 			h.chains = append(h.chains, chain{port: upper})
 		}
 		c := &h.chains[index]
 		c.length = max(c.length, h.passed(*c, lower))
 		c.edges++
-		c.weight = max(c.weight, float32(edge.Weight), float32(c.edges/edgesPerWeight), 1)
-		h.courses[i] = course{index, lower, upward}
+		weight := float32(max(edge.Weight, 1))
+		if straight[i] {
+			weight = straightWeight
+		}
+		c.weight = max(c.weight, weight, float32(c.edges/edgesPerWeight))
+		h.courses[i] = course{index, lower, upward, weight}
 	}
+}
+
+// chooseStraight marks the edges that run down a column: at most one out of each node and one into it.
+func (h *hierarchy) chooseStraight(g Graph) []bool {
+	var wanted []int
+	for i, edge := range g.Edges {
+		if edge.Straight && !edge.Back && h.vertices[edge.From].layer < h.vertices[edge.To].layer {
+			wanted = append(wanted, i)
+		}
+	}
+	n := newNesting(g)
+	depth := func(i int) int32 { return n.depth[n.common(n.groupOf[g.Edges[i].From], n.groupOf[g.Edges[i].To])] }
+	slices.SortStableFunc(wanted, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
+	straight, left, entered := make([]bool, len(g.Edges)), make([]bool, h.nodes), make([]bool, h.nodes)
+	for _, i := range wanted {
+		switch edge := g.Edges[i]; {
+		case entered[edge.To]:
+		case left[edge.From]:
+			h.rejoining, entered[edge.To] = append(h.rejoining, edge), true
+		default:
+			straight[i], left[edge.From], entered[edge.To] = true, true, true
+		}
+	}
+	return straight
 }
 
 // passed returns how many of a chain's dummies an edge passes on its way to a port.

@@ -3,6 +3,8 @@ package layout
 import (
 	"context"
 	"fmt"
+
+	"github.com/hotlens/hotlens/views/diagram"
 )
 
 // Layered lays a graph out in layers from the top down, whatever its LeftToRight says, and is fast enough for ten
@@ -13,7 +15,7 @@ func Layered(ctx context.Context, g Graph) (Result, error) {
 		return Result{}, fmt.Errorf("can't lay out the graph: %w", err)
 	}
 	if len(g.Nodes) == 0 {
-		return Result{}, nil
+		return Result{Groups: make([]diagram.Rect, len(g.Groups))}, nil
 	}
 	h, err := newHierarchy(ctx, g)
 	if err != nil {

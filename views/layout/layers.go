@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Layers returns the layer, counted from 0 at the top, in which Layered puts each node. It takes linear time. Every
 // edge must join nodes of the graph.
@@ -19,7 +16,10 @@ func Layers(g Graph) []int {
 
 // dag is a graph without its cycles.
 type dag struct {
+	nesting
 	above, below [][]int
+	// over and under hold those too, and the nodes that must be on that side for the sake of a group.
+	over, under [][]int
 	// sorted lists each node after all those above it.
 	sorted []int
 	// anchored marks the nodes that a heavy edge holds from above.
@@ -30,7 +30,7 @@ type dag struct {
 func newDAG(g Graph) dag {
 	n := len(g.Nodes)
 	rank := ranks(g)
-	d := dag{above: make([][]int, n), below: make([][]int, n), sorted: make([]int, n), anchored: make([]bool, n)}
+	d := dag{nesting: newNesting(g), above: make([][]int, n), below: make([][]int, n), sorted: make([]int, n), anchored: make([]bool, n)}
 	for node, r := range rank {
 		d.sorted[r] = node
 	}
@@ -41,12 +41,14 @@ func newDAG(g Graph) dag {
 		}
 		if rank[upper] > rank[lower] {
 			upper, lower = lower, upper
-		} else if edge.Weight > 1 {
+		} else if edge.isHeavy() {
 			d.anchored[lower] = true
 		}
 		d.below[upper] = append(d.below[upper], lower)
 		d.above[lower] = append(d.above[lower], upper)
 	}
+	d.over, d.under = d.above, d.below
+	d.stackGroups(g, rank)
 	return d
 }
 
@@ -59,7 +61,7 @@ func ranks(g Graph) []int {
 	// The search follows the heavy edges first, so that it enters a loop where the control flow does.
 	for _, heavy := range []bool{true, false} {
 		for _, edge := range g.Edges {
-			if !edge.Back && edge.From != edge.To && edge.Weight > 1 == heavy {
+			if !edge.Back && edge.From != edge.To && edge.isHeavy() == heavy {
 				users[edge.From] = append(users[edge.From], edge.To)
 				fed[edge.To] = true
 				if heavy {
@@ -142,20 +144,22 @@ func (d dag) depths() []int {
 // highest returns the first layer that is below all of a node's inputs.
 func (d dag) highest(layers []int, node int) int {
 	layer := 0
-	for _, input := range d.above[node] {
+	for _, input := range d.over[node] {
 		layer = max(layer, layers[input]+1)
 	}
 	return layer
 }
 
-// sink moves the chosen nodes down to just above their first user.
+// sink moves the chosen nodes down to just above their first user, but not out of their group.
 func (d dag) sink(layers []int, chosen func(node int) bool) {
+	spans := d.spans(layers)
 	for _, node := range slices.Backward(d.sorted) {
-		if len(d.below[node]) == 0 || !chosen(node) {
+		group := d.groupOf[node]
+		if len(d.below[node]) == 0 && (group == 0 || len(d.above[node]) > 0) || !chosen(node) {
 			continue
 		}
-		layers[node] = math.MaxInt
-		for _, user := range d.below[node] {
+		layers[node] = spans[group].last
+		for _, user := range d.under[node] {
 			layers[node] = min(layers[node], layers[user]-1)
 		}
 	}
@@ -170,11 +174,15 @@ func (d dag) raise(layers []int) {
 			lastUse[node] = max(lastUse[node], layers[user])
 		}
 	}
+	spans := d.spans(layers)
 	for _, node := range d.sorted {
-		ended, highest := 0, 0
+		ended, highest := 0, spans[d.groupOf[node]].first
+		for _, other := range d.over[node][len(d.above[node]):] {
+			highest = max(highest, layers[other]+1)
+		}
 		for _, input := range d.above[node] {
 			if follows := len(d.above[input]) == 0 && len(d.below[input]) == 1; follows {
-				highest = max(highest, 1)
+				highest = max(highest, d.highest(layers, input)+1)
 				continue
 			}
 			highest = max(highest, layers[input]+1)
@@ -183,7 +191,7 @@ func (d dag) raise(layers []int) {
 			}
 		}
 		if ended > 1 || len(d.above[node]) == 1 && len(d.above[d.above[node][0]]) > 0 {
-			layers[node] = highest
+			layers[node] = min(layers[node], highest)
 		}
 	}
 }

@@ -68,6 +68,9 @@ func (h *hierarchy) seed(start int, random *rand.Rand) {
 	}
 	downward := start%2 == 0
 	var stack []int32
+	for v := h.firstBorder; int(v) < len(h.vertices); v++ {
+		stack = append(stack, v)
+	}
 	for v := h.nodes - 1; v >= 0; v-- {
 		if len(h.vertices[v].links(!downward)) == 0 {
 			stack = append(stack, v)
@@ -167,6 +170,10 @@ func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEn
 		}
 		entries[i] = sortEntry{mean, v, int32(i)}
 	}
+	if h.outlines != nil {
+		h.gather(layer, below, entries)
+		return
+	}
 	slices.SortFunc(entries, func(a, b sortEntry) int {
 		if a.mean == b.mean {
 			return cmp.Compare(a.order, b.order)
@@ -182,6 +189,9 @@ func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEn
 func (h *hierarchy) swapNeighbours(layer []int32, swapTies bool) (gained bool) {
 	try := func(i int, swapTies bool) {
 		left, right := &h.vertices[layer[i]], &h.vertices[layer[i+1]]
+		if h.isBorder(layer[i]) || h.isBorder(layer[i+1]) {
+			return
+		}
 		upNow, upSwapped := h.crossingsBetween(left.up, right.up)
 		downNow, downSwapped := h.crossingsBetween(left.down, right.down)
 		now, swapped := upNow+downNow, upSwapped+downSwapped
@@ -204,16 +214,25 @@ func (h *hierarchy) swapNeighbours(layer []int32, swapTies bool) (gained bool) {
 func (h *hierarchy) crossingsBetween(left, right []link) (now, swapped int) {
 	for _, a := range left {
 		for _, b := range right {
+			cost := crossingCost(a.weight, b.weight)
 			switch {
 			case a.to == b.to && a.far == b.far:
 			case a.to == b.to && a.far > b.far, h.vertices[a.to].order > h.vertices[b.to].order:
-				now++
+				now += cost
 			default:
-				swapped++
+				swapped += cost
 			}
 		}
 	}
 	return now, swapped
+}
+
+// crossingCost keeps two straight links from crossing, after which only one of them could be vertical.
+func crossingCost(a, b float32) int {
+	if min(a, b) >= straightWeight {
+		return straightWeight
+	}
+	return 1
 }
 
 // crossings counts the pairs of links that cross.

@@ -24,6 +24,8 @@ func (h *hierarchy) distance(left, right int32) float32 {
 	gap := float32(boxGap)
 	if h.isDummy(left) && h.isDummy(right) {
 		gap = edgeGap
+	} else if h.isBorder(left) || h.isBorder(right) {
+		gap = groupPadding
 	} else if h.isDummy(left) || h.isDummy(right) {
 		gap = passingGap
 	}
@@ -47,11 +49,17 @@ func (h *hierarchy) place(ctx context.Context) error {
 	if err := p.tighten(ctx); err != nil {
 		return err
 	}
+	h.shrinkOutlines(p, offsets)
 	lefts, rights := slices.Repeat([]float64{math.Inf(1)}, count), slices.Repeat([]float64{math.Inf(-1)}, count)
 	for v, s := range offsets {
 		x := p.xs[s.column] + float64(s.offset)
 		lefts[s.column] = min(lefts[s.column], x-float64(h.vertices[v].left))
 		rights[s.column] = max(rights[s.column], x+float64(h.vertices[v].right))
+	}
+	for _, o := range h.outlines {
+		if !o.isEmpty() {
+			rights[offsets[o.left].column] += float64(o.title.W)
+		}
 	}
 	p.closeUp(lefts, rights)
 	for v, s := range offsets {

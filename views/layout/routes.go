@@ -19,7 +19,11 @@ const (
 
 // band is the stretch of y that a layer's boxes take. Edges cross it vertically, and move sideways only between bands,
 // which is what keeps them out of the boxes.
-type band struct{ top, bottom float32 }
+type band struct {
+	top, bottom float32
+	// head and foot are the room above and below it for the groups that start and end there.
+	head, foot float32
+}
 
 func (h *hierarchy) bands(g Graph) []band {
 	bands := make([]band, len(h.layers))
@@ -27,6 +31,11 @@ func (h *hierarchy) bands(g Graph) []band {
 	for i, edge := range g.Edges {
 		if turns := edge.From == edge.To || h.courses[i].upward; turns && h.vertices[edge.To].layer == 0 {
 			y = arrowRoom + turnRadius
+		}
+	}
+	for _, o := range h.outlines {
+		if !o.isEmpty() {
+			bands[o.first].head, bands[o.last].foot = max(bands[o.first].head, o.head), max(bands[o.last].foot, o.foot)
 		}
 	}
 	for i, layer := range h.layers {
@@ -41,8 +50,10 @@ func (h *hierarchy) bands(g Graph) []band {
 				sideways = max(sideways, run, -run)
 			}
 		}
-		bands[i] = band{y, y + height}
-		y += height + float32(int(min(minLayerGap+sideways*gapPerSideways, maxLayerGap)))
+		b := &bands[i]
+		b.top = max(y+b.head-min(b.head, arrowRoom), b.head)
+		b.bottom = b.top + height
+		y = b.bottom + max(float32(int(min(minLayerGap+sideways*gapPerSideways, maxLayerGap))), b.foot+minLayerGap-turnRadius)
 	}
 	return bands
 }
@@ -67,7 +78,7 @@ func (h *hierarchy) draw(ctx context.Context, g Graph) (Result, error) {
 		p = r.route(p[:0], leave, enter, h.courses[i])
 		routes[i] = Route{Points: slices.Clone(p), Curved: true}
 	}
-	return Result{Nodes: r.boxes, Edges: routes}, nil
+	return Result{Nodes: r.boxes, Edges: routes, Groups: h.rectangles(r.bands)}, nil
 }
 
 type router struct {
@@ -124,7 +135,7 @@ func (r *router) descend(p path, c course) path {
 // cross moves sideways in the gap above a port's layer, and is done so far above it.
 func (r *router) cross(p path, to port, room float32) path {
 	layer := r.vertices[to.vertex].layer
-	return p.downTo(r.bands[layer-1].bottom).swingTo(diagram.Point{X: r.x(to), Y: r.bands[layer].top - room})
+	return p.downTo(r.bands[layer-1].bottom).swingTo(diagram.Point{X: r.x(to), Y: r.bands[layer].top - max(room, r.bands[layer].head)})
 }
 
 // path is a start and then three points for each cubic Bézier segment.
