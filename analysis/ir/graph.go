@@ -93,6 +93,13 @@ type Node struct {
 	Role             Role
 	// Filler is set for a node that is in every graph and says nothing about the method, such as the frame pointer.
 	Filler bool
+	Part   Part
+	// Symbol stands between the node's operands, or after its only one: "<", "+", "== null". For a constant or a
+	// parameter it stands for the node in its users' labels: "7", "null", "arg0".
+	Symbol string
+	// Type is the type of the node's value in few letters, such as "int:0..9" or "String", or empty.
+	Type   string
+	Escape Escape
 	At     source.Pos
 }
 
@@ -136,6 +143,13 @@ type Edge struct {
 	Kind       EdgeKind
 	// ControlInput marks the slot through which control reaches the user, if the user is on a path of control.
 	ControlInput bool
+	// State marks an input that the user only records, for deoptimization or for the collector.
+	State bool
+	// Name is what the compiler calls the input, if more than its slot. On an edge from a Branch it is the outcome,
+	// such as "T" or "F".
+	Name string
+	// Probability is the share of a Branch's executions that take this edge. It is 0 where the dump doesn't say.
+	Probability float32
 }
 
 // Block is a basic block.
