@@ -113,12 +113,13 @@ func (s *scheduler) findPlace(node int32) int32 {
 	return s.place[node]
 }
 
-// touchesMemory reports whether a node reads or writes memory below a test. Sinking it could pass a store.
+// touchesMemory reports whether a node reads or writes memory, and doesn't only merge its states. Such a node stays
+// early, since later it could pass a store to the same place.
 func (s *scheduler) touchesMemory(n *Node) bool {
 	has := func(kind EdgeKind) bool {
 		return slices.ContainsFunc(n.In, func(e int32) bool { return s.Edges[e].Kind == kind })
 	}
-	return has(MemoryEdge) && has(ControlEdge)
+	return has(MemoryEdge) && (n.Category != Memory || has(ControlEdge))
 }
 
 // useOf returns the block in which an edge's value is needed: for a Phi, the one that the value's path comes from.

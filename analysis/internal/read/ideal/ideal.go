@@ -35,7 +35,9 @@ func Finish(g *ir.Graph, categoriesStated bool) {
 		e.ControlInput = from != to && !e.Precedence && c2.IsControlInput(to.Name, e.Slot, from.Name)
 	}
 	for i := range g.Blocks {
-		g.Blocks[i].Root = c2.IsRootBlock(g.Blocks[i].Name)
+		// Until its blocks are ordered, C2 numbers them from 1 and lists the root in the first.
+		b := &g.Blocks[i]
+		b.Root = c2.IsRootBlock(b.Name) || len(b.Nodes) > 0 && g.Nodes[b.Nodes[0]].IsRoot()
 	}
 }
 
