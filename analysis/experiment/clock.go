@@ -15,6 +15,8 @@ const (
 	NoClock Clock = ""
 	// ProcessTime is the wall-clock time from the start of the process to its end.
 	ProcessTime Clock = "process"
+	// UnloggedTime is ProcessTime, of further runs that logged nothing.
+	UnloggedTime Clock = "unlogged"
 	// Uptime is the JVM's own wall-clock time, up to the end of its log.
 	Uptime Clock = "uptime"
 	// JMHScore is what the benchmarks measured.
@@ -40,6 +42,11 @@ func (e Experiment) times() Times {
 	case slices.ContainsFunc(notes, func(n *Note) bool { return n != nil && n.Seconds == 0 }),
 		slices.ContainsFunc(runs, func(run *analysis.Run) bool { return run.Crash != nil }):
 		return untimed("a run failed or was stopped")
+	case slices.ContainsFunc(notes, func(n *Note) bool { return n != nil && n.Startup }):
+		if !noted || slices.ContainsFunc(notes, func(n *Note) bool { return len(n.Unlogged) == 0 }) {
+			return untimed("start-up was not measured to the end on both sides")
+		}
+		return secondTimes(UnloggedTime, e.Before.unloggedTimes(), e.After.unloggedTimes())
 	case noted && slices.ContainsFunc(notes, func(n *Note) bool { return len(n.Scores) > 0 }):
 		return scoreTimes(e.Before.recordings(), e.After.recordings())
 	case slices.ContainsFunc(runs, func(run *analysis.Run) bool { return run.Fork != nil || run.IsFork() }):
@@ -52,6 +59,13 @@ func (e Experiment) times() Times {
 	}
 	seconds := func(run *analysis.Run) float64 { return run.VM.Uptime.Seconds() }
 	return secondTimes(Uptime, each(e.Before.Runs, seconds), each(e.After.Runs, seconds))
+}
+
+func (s Side) unloggedTimes() (seconds []float64) {
+	for _, note := range s.recordings() {
+		seconds = append(seconds, note.Unlogged...)
+	}
+	return seconds
 }
 
 func secondTimes(clock Clock, before, after []float64) Times {

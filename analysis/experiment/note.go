@@ -3,6 +3,7 @@ package experiment
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/recording"
@@ -21,6 +22,10 @@ type Note struct {
 	// Seconds is the time from the start of the process to its end, or 0 if it failed or was stopped.
 	Seconds float64 `json:"seconds"`
 	Scores  []Score `json:"scores,omitempty"`
+	// Startup is set if the logged run is not the one to time. Unlogged then has the seconds of the runs that are,
+	// once the experiment has ended well.
+	Startup  bool      `json:"startup,omitempty"`
+	Unlogged []float64 `json:"unlogged,omitempty"`
 }
 
 // Score is what JMH measured for one benchmark.
@@ -70,6 +75,9 @@ func readNote(dir string) *Note {
 	}
 	if !isMeasure(note.Seconds) {
 		note.Seconds = 0
+	}
+	if slices.ContainsFunc(note.Unlogged, func(seconds float64) bool { return !isMeasure(seconds) }) {
+		note.Unlogged = nil
 	}
 	return &note
 }

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -29,6 +33,7 @@ The program's input, output and exit status pass through. Presets combine:
 		Example: `  hotlens record --for profile --open -- java -jar app.jar
   hotlens record --for jit,code --method Parser::next -- java -cp classes Main
   hotlens record --for jit,code -- java -jar benchmarks.jar Maps.get -f 1
+  hotlens record --for aot --verify -- java -jar app.jar
   hotlens record --print-flags`,
 	}
 	var opts record.Options
@@ -39,6 +44,7 @@ The program's input, output and exit status pass through. Presets combine:
 	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
 	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the package of the main class, or of JMH's benchmarks)")
 	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
+	flags.BoolVar(&opts.Verify, "verify", false, "with aot: run the program once more, with the new cache, and say whether that works")
 	open := flags.Bool("open", false, "open the window on the logs")
 	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")
 	printFlags := flags.Bool("print-flags", false, "print the flags to copy for Maven, Gradle, JMH, containers and production, and run nothing")
@@ -116,8 +122,16 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 	if result.Status != 0 {
 		env.tell("the program ended with exit status %d", result.Status)
 	}
+	if result.Verified && err == nil && !open {
+		err = tellVerdict(context.WithoutCancel(ctx), env, plan)
+	}
 	if result.HasLogs {
 		env.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", words.Path(plan.Dir)}))
+	}
+	if result.HasCache {
+		env.tell("to measure start-up without and with the cache: %s",
+			words.CommandLine(slices.Concat([]string{"hotlens", "try", "--flag", plan.CacheFlag(), "--"}, plan.Command())))
+		env.tell("to run the program with the cache: %s", words.CommandLine(plan.Production()))
 	}
 	// After Ctrl+C the window would close as it opens.
 	if err == nil && open && result.HasLogs && ctx.Err() == nil {
@@ -130,6 +144,22 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 		env.tell("%v", err)
 	}
 	return exitStatus(result.Status)
+}
+
+// tellVerdict prints the findings on a recording's cache. Standard output is the program's.
+func tellVerdict(ctx context.Context, env Env, plan *record.Plan) error {
+	ws, err := analysis.Load(ctx, plan.Inputs(), analysis.Options{})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = ws.Close() }()
+	p := terminal.NewPrinter(env.Stderr)
+	for _, run := range ws.Runs {
+		if run.AOT != nil {
+			p.Print(runreport.Findings(findings.Check(run, findings.Options{Library: ws.Library}))...)
+		}
+	}
+	return p.Flush()
 }
 
 // printRecipes prints the flags for the java that the command starts with, or else for the one on the PATH.

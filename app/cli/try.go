@@ -30,9 +30,13 @@ func newTryCommand(env Env) *cobra.Command {
 		Long: `Runs a java command several times without and with some JVM flags, in turn, and logs each run.
 It reports the change in time with its 95% interval, or "unclear", then the findings that were
 fixed and introduced, and what the JIT did differently every time. For JMH the time is its score.
-The program gets no input, and its output goes to files beside the logs.`,
+The program gets no input, and its output goes to files beside the logs.
+
+With a flag that names an AOT cache or a CDS archive it measures start-up: the timed runs log
+nothing, and a JVM that doesn't use the cache ends the experiment.`,
 		Example: `  hotlens try --flag -XX:FreqInlineSize=400 -- java -jar app.jar
-  hotlens try --flag -XX:CompileCommand=inline,app.Parser::next --runs 10 -- java -jar benchmarks.jar -f 1`,
+  hotlens try --flag -XX:CompileCommand=inline,app.Parser::next --runs 10 -- java -jar benchmarks.jar -f 1
+  hotlens try --flag -XX:AOTCache=app.aot -- java -jar app.jar`,
 		RunE: c.run,
 	}
 	c.addFlags(cmd, env)
@@ -41,8 +45,9 @@ The program gets no input, and its output goes to files beside the logs.`,
 	flags.StringArrayVar(&c.opts.Flags, "flag", nil, "a JVM `FLAG` to try; give it once for each")
 	flags.IntVar(&c.runs, "runs", record.DefaultRuns, "run each side `N` times")
 	flags.StringVar(&c.opts.Dir, "dir", "", "put the logs and the output in `DIR`, or in a fresh folder in it if it holds anything")
-	flags.StringSliceVar(&c.presets, "for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, or profile to order the changes by samples")
-	offer(cmd, "for", string(record.JIT), string(record.Profile))
+	flags.StringSliceVar(&c.presets, "for", nil, "the `PRESETS` to record: jit, profile to order the changes by samples, or startup to time runs that log nothing "+
+		"(default: startup if a flag names a cache, and otherwise jit)")
+	offer(cmd, "for", string(record.JIT), string(record.Profile), string(record.Startup))
 	flags.IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
 	flags.BoolVar(&c.open, "open", false, "open the window on the result")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "print each side's command, and run nothing")
@@ -67,6 +72,9 @@ func (c *tryCommand) run(cmd *cobra.Command, command []string) error {
 		return err
 	}
 	c.opts.Presets = listOf(c.presets, func(name string) record.Preset { return record.Preset(name) })
+	if !cmd.Flags().Changed("for") {
+		c.opts.Presets = []record.Preset{record.DefaultPreset(c.opts.Flags)}
+	}
 	plan, err := record.NewExperiment(jvm, command[1:], c.opts, c.runs)
 	if err != nil {
 		return err
@@ -74,7 +82,7 @@ func (c *tryCommand) run(cmd *cobra.Command, command []string) error {
 	for _, notice := range plan.Notices {
 		c.env.tell("%s", notice)
 	}
-	before, after := plan.Before.Steps()[0], plan.After.Steps()[0]
+	before, after := plan.Before.Measured(), plan.After.Measured()
 	if c.dryRun {
 		return printSteps(c.env, before, after)
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/hotlens/hotlens/views/report"
 )
 
-// firstView returns the view that a run opens on: the Overview if a file needs explaining, Compare for an experiment,
-// the Overview if there are findings, and otherwise the one with most to draw.
+// firstView returns the view that a run opens on: the Overview if a file needs explaining or a cache was verified, Compare
+// for an experiment, the Overview if there are findings, and otherwise the one with most to draw.
 // The view that the user was in wins over findings if keep is set.
 func (s *shell) firstView(added []*analysis.File, was report.View, keep bool) report.View {
 	has := func(name report.View) bool { return s.views[s.indexOf(name)].HasData(s.workspace, s.run) }
 	switch {
-	case slices.ContainsFunc(added, (*analysis.File).Failed):
+	case slices.ContainsFunc(added, (*analysis.File).Failed), isVerifiedCache(s.run):
 		return report.OverviewView
 	case len(added) > 0 && s.hasExperiment():
 		return report.CompareView

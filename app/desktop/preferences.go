@@ -48,6 +48,7 @@ type recordForm struct {
 	Method   string          `json:"method"`
 	Presets  []record.Preset `json:"presets"`
 	Complete bool            `json:"complete"`
+	Verify   bool            `json:"verify"`
 	Follow   bool            `json:"follow"`
 }
 

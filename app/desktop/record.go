@@ -45,7 +45,7 @@ type recorder struct {
 
 	command, workDir, logDir, method *widgets.Entry
 	presets                          []*widgets.Check // one for each of recordPresets
-	complete, follow                 *widgets.Check
+	complete, verify, follow         *widgets.Check
 	start, stop                      *widgets.Button
 	tabs                             *widgets.Choice
 	pages                            widgets.Deck
@@ -63,6 +63,8 @@ type recorder struct {
 	cancelProbe context.CancelFunc
 	// running is nil between recordings.
 	running *recording
+	// production says how to use the cache of the last recording, if that made one.
+	production []report.Block
 }
 
 // probe is what is known of the JVM for one executable's name and working folder.
@@ -152,12 +154,14 @@ func (r *recorder) newForm() fyne.CanvasObject {
 		presets.Add(check)
 	}
 	r.complete = widgets.NewCheck("Complete code, without traps", last.Complete, r.preview)
+	r.verify = widgets.NewCheck("Verify: run the program again with the new cache, and open on the verdict", last.Verify, r.preview)
 	r.follow = widgets.NewCheck("Follow while it runs", last.Follow, r.preview)
 	return newForm(
 		field{"Command", r.command},
 		field{"Working folder", r.shell.folderField(r.workDir)},
 		field{"Record", presets},
 		field{"Methods", widgets.Border(nil, nil, nil, r.complete, r.method)},
+		field{"AOT cache", r.verify},
 		field{"Keep logs in", widgets.Border(nil, nil, nil, r.follow, r.shell.folderField(r.logDir))})
 }
 
@@ -169,7 +173,7 @@ func (f recordForm) logDir() string {
 func (r *recorder) remember() {
 	r.shell.prefs.Record = recordForm{
 		Command: r.command.Text, WorkDir: new(r.workDir.Text), LogDir: new(r.logDir.Text), Method: r.method.Text,
-		Presets: r.options().Presets, Complete: r.complete.Checked, Follow: r.follow.Checked,
+		Presets: r.options().Presets, Complete: r.complete.Checked, Verify: r.verify.Checked, Follow: r.follow.Checked,
 	}
 	r.shell.prefs.save()
 }
@@ -186,6 +190,7 @@ func (r *recorder) options() record.Options {
 		opts.Method = strings.TrimSpace(r.method.Text)
 	}
 	opts.Complete = r.complete.Checked && slices.Contains(opts.Presets, record.Code)
+	opts.Verify = r.verify.Checked && slices.Contains(opts.Presets, record.AOT)
 	return opts
 }
 
@@ -198,7 +203,7 @@ func (r *recorder) preview() {
 	r.probe()
 	if r.running == nil {
 		plan, err := r.plan()
-		r.commands.Set(describePlan(plan, err)...)
+		r.commands.Set(slices.Concat(r.production, describePlan(plan, err))...)
 		r.start.SetEnabled(plan != nil)
 	}
 	if r.probed.done {
@@ -208,6 +213,7 @@ func (r *recorder) preview() {
 	enabled := map[fyne.Disableable]bool{
 		r.command: idle, r.workDir: idle, r.logDir: idle, r.follow: idle,
 		r.method: idle && takesMethods(opts), r.complete: idle && slices.Contains(opts.Presets, record.Code),
+		r.verify: idle && slices.Contains(opts.Presets, record.AOT),
 	}
 	for _, check := range r.presets {
 		enabled[check] = idle

@@ -11,7 +11,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 const (
@@ -106,10 +108,10 @@ func (r *recorder) stopRecording() {
 func (r *recorder) openLogs(run *recording) {
 	if run.result.HasLogs && !run.following {
 		r.shell.openInputs(run.plan.Inputs())
-	} else if run.result.HasLogs && run.plan.IsJMH() {
-		r.shell.openInputs(analysis.Paths(run.plan.Dir)) // the forks' parameters are known only now
+	} else if run.result.HasLogs && run.plan.IsJMH() || run.result.Verified {
+		r.shell.openInputs(analysis.Paths(run.plan.Dir)) // the forks' parameters, or the verdict, are known only now
 	}
-	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) {
+	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) && run.result.HasCache == run.result.Verified {
 		r.dialog.Hide()
 	} else if !r.shell.hasOverlay() {
 		r.show()
@@ -137,6 +139,15 @@ func (r *recorder) finish(run *recording) {
 	r.state.Set(state)
 	r.shell.Say(state)
 	r.stop.SetText("Stop")
+	if r.production = nil; run.result.HasCache {
+		r.production = []report.Block{
+			report.Heading("To run the program with the cache that was just made"), report.Command(words.CommandLine(run.plan.Production())),
+			report.Heading("The next recording"),
+		}
+		if len(notices) == 0 {
+			r.tabs.Press(commandTab)
+		}
+	}
 	r.preview()
 }
 

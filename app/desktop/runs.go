@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -28,6 +29,9 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 	if isFork := func(run *analysis.Run) bool { return run.Fork != nil || run.IsFork() }; slices.ContainsFunc(runs, isFork) {
 		runs = slices.DeleteFunc(runs, func(run *analysis.Run) bool { return !isFork(run) }) // JMH's own JVM measures nothing
 	}
+	if i := slices.IndexFunc(runs, isVerifiedCache); i >= 0 {
+		return runs[i]
+	}
 	switch {
 	case len(runs) > 0:
 		return runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool {
@@ -37,6 +41,11 @@ func newestRun(ws *analysis.Workspace, added []*analysis.File, wanted *view, sho
 		return ws.Runs[min(shown.Index, len(ws.Runs)-1)]
 	}
 	return emptyRun()
+}
+
+// isVerifiedCache reports whether a run is a recording's cache, together with a production run on it.
+func isVerifiedCache(run *analysis.Run) bool {
+	return run.AOT != nil && run.AOT.Map != nil && len(run.AOT.Loads)+len(run.AOT.Rejections) > 0 && experiment.NoteOf(run) != nil
 }
 
 // prepare does the slow part of showing a run, and may be called on any goroutine. Present needs the UI goroutine.

@@ -77,6 +77,9 @@ func newTrial(s *shell, flags []string) *trial {
 			t.origin += " The log is from " + s.run.VM.Version.String() + ", and this java may be another."
 		}
 	}
+	if len(flags) == 0 && rerun.CacheFlag != "" {
+		flags = []string{rerun.CacheFlag}
+	}
 	entry := func(text, placeholder string) *widgets.Entry {
 		e := widgets.NewEntry(text)
 		e.PlaceHolder, e.OnChanged = placeholder, func(string) { t.preview() }
@@ -140,15 +143,15 @@ func (t *trial) newPlan() (*record.Experiment, error) {
 	if jvm.Path, err = record.FindJava(command[0], t.workDir.Text); err != nil {
 		return nil, err
 	}
-	opts := record.Options{Presets: []record.Preset{record.JIT}, Flags: flags, WorkDir: t.workDir.Text, Dir: t.logDir.Text, Nest: true}
-	if t.profile.Checked {
+	opts := record.Options{Presets: []record.Preset{record.DefaultPreset(flags)}, Flags: flags, WorkDir: t.workDir.Text, Dir: t.logDir.Text, Nest: true}
+	if t.profile.Checked && opts.Presets[0] != record.Startup {
 		opts.Presets = append(opts.Presets, record.Profile)
 	}
 	plan, err := record.NewExperiment(jvm, command[1:], opts, runs)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range plan.After.Steps()[0].String() + record.Join(plan.Before.WrittenOut()) + t.workDir.Text {
+	for _, r := range plan.After.Measured().String() + record.Join(plan.Before.WrittenOut()) + t.workDir.Text {
 		if unicode.IsControl(r) && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
 			return nil, fmt.Errorf("the command or its folder holds the character %U, so it can't be shown as it would run; type it afresh, or use hotlens try", r)
 		}
@@ -162,20 +165,27 @@ func (t *trial) describe() []report.Block {
 		p.Add(report.Callout("", t.origin, diagram.Caution))
 	}
 	p.Add(noticeBlocks(t.plan.Notices)...)
-	p.Add(report.Prose("Hotlens runs these in turn, without a shell, and each run gets a folder of its own. Leave the machine idle meanwhile."),
-		report.Heading("Without the flags"), report.Command(t.plan.Before.Steps()[0].String()),
-		report.Heading("With the flags"), report.Command(t.plan.After.Steps()[0].String()))
+	p.Add(report.Prose("Hotlens runs these in turn, without a shell, and times each to its exit. Leave the machine idle meanwhile."),
+		report.Heading("Without the flags"), report.Command(t.plan.Before.Measured().String()),
+		report.Heading("With the flags"), report.Command(t.plan.After.Measured().String()))
+	if t.measuresStartup() {
+		p.Add(report.Heading("First, once each and untimed, to see that the JVM takes the cache"),
+			report.Command(t.plan.Before.Untimed().String()), report.Command(t.plan.After.Untimed().String()))
+	}
 	if written := t.plan.Before.WrittenOut(); written != nil {
 		p.Add(report.Heading("The command, with its argument files written out"), report.Command(record.Join(written)))
 	}
 	return p
 }
 
+func (t *trial) measuresStartup() bool { return t.plan != nil && t.plan.After.Untimed() != nil }
+
 func (t *trial) refreshControls() {
 	idle := t.stop == nil
-	for _, control := range []fyne.Disableable{t.command, t.flags, t.workDir, t.logDir, t.runs, t.profile} {
+	for _, control := range []fyne.Disableable{t.command, t.flags, t.workDir, t.logDir, t.runs} {
 		setEnabled(control, idle)
 	}
+	setEnabled(t.profile, idle && !t.measuresStartup())
 	t.start.SetEnabled(idle && t.plan != nil)
 	t.cancel.SetEnabled(!idle)
 	widgets.SetVisible(t.bar, !idle)

@@ -48,8 +48,10 @@ func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment,
 		return nil, errors.New("name a flag to try")
 	case runs < 1 || runs > maxRuns:
 		return nil, fmt.Errorf("a side has 1 to %d runs, not %d", maxRuns, runs)
+	case slices.Equal(opts.Presets, []Preset{Startup}):
+		opts.Presets, opts.startup = nil, true
 	case slices.ContainsFunc(opts.Presets, func(p Preset) bool { return p != JIT && p != Profile }):
-		return nil, errors.New("an experiment records jit or profile; the other presets would change its times")
+		return nil, errors.New("an experiment records jit or profile, or startup alone; the other presets would change its times")
 	}
 	if i := slices.IndexFunc(opts.Flags, skipsProgram.MatchString); i >= 0 {
 		return nil, fmt.Errorf("with %s java doesn't run the program, so there is no time to compare", opts.Flags[i])
@@ -74,9 +76,16 @@ func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment,
 	return e, nil
 }
 
+func (e *Experiment) runName(side string, run int) string {
+	return fmt.Sprintf("%s-%0*d", side, len(strconv.Itoa(e.runs)), run)
+}
+
 func (e *Experiment) plan(jvm JVM, side string, run int) (*Plan, error) {
 	opts := e.opts
-	opts.Dir, opts.Nest = filepath.Join(e.Dir, side, fmt.Sprintf("%s-%0*d", side, len(strconv.Itoa(e.runs)), run)), false
+	opts.Dir, opts.Nest = filepath.Join(e.Dir, side, e.runName(side, run)), false
+	if opts.startup {
+		opts.Dir = filepath.Join(e.Dir, side) // which has only the one log
+	}
 	if side == beforeFolder {
 		opts.Flags = nil
 	}
@@ -110,13 +119,19 @@ func (e *Experiment) Inputs() []analysis.Input {
 type Turn struct {
 	// Number counts from 1 up to Of, over both sides.
 	Number, Of int
+	// Untimed is set for the first run of each side of a Startup experiment.
+	Untimed bool
 	// Spent is how long the runs before it took.
 	Spent time.Duration
 }
 
 // String returns "run 3 of 10, without the flags".
 func (t Turn) String() string {
-	return fmt.Sprintf("run %d of %d, %s the flags", t.Number, t.Of, []string{"with", "without"}[t.Number%2])
+	text := fmt.Sprintf("run %d of %d, %s the flags", t.Number, t.Of, []string{"with", "without"}[t.Number%2])
+	if t.Untimed {
+		text += ", untimed"
+	}
+	return text
 }
 
 // Progress is String, with the time that is left once both sides have run.
@@ -149,13 +164,21 @@ func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(
 	if err != nil {
 		return nil, fmt.Errorf("the logs can't go there: %w", err)
 	}
-	for turn := (Turn{Number: 1, Of: 2 * e.runs}); turn.Number <= turn.Of; turn.Number++ {
-		plan, err := e.plan(e.Before.JVM, []string{afterFolder, beforeFolder}[turn.Number%2], (turn.Number+1)/2)
-		if err != nil {
-			return notices, err
+	untimed := 0
+	if e.opts.startup {
+		untimed = 2
+	}
+	for turn := (Turn{Number: 1, Of: untimed + 2*e.runs}); turn.Number <= turn.Of; turn.Number++ {
+		side, run := []string{afterFolder, beforeFolder}[turn.Number%2], (turn.Number-untimed+1)/2
+		plan := []*Plan{e.After, e.Before}[turn.Number%2]
+		if !e.opts.startup {
+			if plan, err = e.plan(e.Before.JVM, side, run); err != nil {
+				return notices, err
+			}
 		}
+		turn.Untimed = turn.Number <= untimed
 		onTurn(turn)
-		result, err := e.runTurn(ctx, kill, plan, turn)
+		result, err := e.runTurn(ctx, kill, plan, turn, filepath.Join(e.Dir, outputFolder, e.runName(side, run)+".txt"))
 		if err != nil {
 			return notices, err
 		}
@@ -166,7 +189,10 @@ func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(
 		}
 		turn.Spent += result.Elapsed
 	}
-	return notices, nil
+	if e.opts.startup { // only now, so that the times of an experiment that ended early pass for no result
+		err = errors.Join(e.Before.note.Write(e.Before.Dir), e.After.note.Write(e.After.Dir))
+	}
+	return notices, err
 }
 
 var (
@@ -175,13 +201,16 @@ var (
 	ignoredFlag = regexp.MustCompile(`VM warning: [iI]gnoring option ([^\r\n]*)`)
 )
 
-func (e *Experiment) runTurn(ctx context.Context, kill <-chan struct{}, plan *Plan, turn Turn) (Result, error) {
-	path := filepath.Join(e.Dir, outputFolder, filepath.Base(plan.Dir)+".txt")
+func (e *Experiment) runTurn(ctx context.Context, kill <-chan struct{}, plan *Plan, turn Turn, path string) (Result, error) {
 	output, err := os.Create(path)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := plan.Run(ctx, Console{Stdout: output, Stderr: output, Kill: kill})
+	run := plan.Run
+	if e.opts.startup && !turn.Untimed {
+		run = plan.runTimed
+	}
+	result, err := run(ctx, Console{Stdout: output, Stderr: output, Kill: kill})
 	if err = errors.Join(err, output.Close()); ctx.Err() != nil {
 		return result, ctx.Err()
 	} else if err != nil {
@@ -201,6 +230,11 @@ func (e *Experiment) runTurn(ctx context.Context, kill <-chan struct{}, plan *Pl
 	case at != nil && strings.Contains(strings.Join(plan.note.Flags, " "), "CompileCommand"):
 		lines := strings.SplitN(head[at[0]:], "\n", 4)
 		failure.Reason, failure.Output = "the JVM could not read a compile command", lines[:min(3, len(lines))]
+	case turn.Untimed:
+		if failure.Reason, err = plan.whyCacheUnused(ctx); failure.Reason == "" {
+			return result, err
+		}
+		failure.Output = nil
 	default:
 		return result, nil
 	}

@@ -28,6 +28,8 @@ type Options struct {
 	Method string
 	// Complete makes Code compile every path of a method, in place of uncommon traps.
 	Complete bool
+	// Verify makes AOT run the program once more, with the new cache.
+	Verify bool
 	// WorkDir is where the program runs, and where relative paths start.
 	WorkDir string
 	// Dir gets the logs if it is new or empty, and otherwise a fresh folder for them.
@@ -42,6 +44,8 @@ type Options struct {
 
 	// patterns are HotSpot's for methods that count as well as those of Method.
 	patterns []string
+	// startup is set, in place of any preset, for a side of a Startup experiment.
+	startup bool
 }
 
 func (o Options) has(preset Preset) bool { return slices.Contains(o.Presets, preset) }
@@ -64,12 +68,14 @@ func (o Options) check(jvm JVM) error {
 		}
 	}
 	switch {
-	case len(o.Presets) == 0:
+	case len(o.Presets) == 0 && !o.startup:
 		return errors.New("choose something to record: jit, profile, code, aot or graphs")
 	case o.has(Graphs) && !jvm.Debug:
 		return fmt.Errorf("only a debug JVM (fastdebug or slowdebug) can write graphs, and %s is %s", jvm.Path, jvm)
 	case o.has(AOT) && jvm.Feature < 17:
 		return fmt.Errorf("a cache map needs JDK 17 or later, and %s is %s", jvm.Path, jvm)
+	case o.Verify && !o.has(AOT):
+		return errors.New("only the aot preset makes a cache to verify")
 	case o.Complete && !o.has(Code):
 		return errors.New("complete code needs the code preset")
 	case o.Complete && o.has(AOT):
@@ -188,10 +194,17 @@ func xlog(tags, path, decorators string) string {
 
 var xlogSpecial = regexp.MustCompile(`"|%[pt]|%hn`)
 
+func checkXlogFolder(dir string) error {
+	if special := xlogSpecial.FindString(dir); special != "" {
+		return fmt.Errorf("-Xlog can't write to a folder with %s in its path; choose another", special)
+	}
+	return nil
+}
+
 // cacheLogFlags returns the flags that make an assembling JVM write its map, its resolve log and its exclusions.
 func cacheLogFlags(jvm JVM, file func(name string) string) ([]string, error) {
-	if special := xlogSpecial.FindString(filepath.Dir(file(jitLog))); special != "" {
-		return nil, fmt.Errorf("-Xlog can't write to a folder with %s in its path; choose another", special)
+	if err := checkXlogFolder(filepath.Dir(file(jitLog))); err != nil {
+		return nil, err
 	}
 	tag := cacheTag(jvm)
 	mapTags := tag + "+map=trace"
@@ -205,9 +218,9 @@ func cacheLogFlags(jvm JVM, file func(name string) string) ([]string, error) {
 	return append(flags, exclusionFlags(jvm, file("assembly.log"))...), nil
 }
 
-// exclusionFlags moves the warnings about classes that are left out from standard output to a file.
-func exclusionFlags(jvm JVM, path string) []string {
-	return []string{xlog(cacheTag(jvm), path, "uptime,level,tags"), "-Xlog:" + cacheTag(jvm) + "=error"}
+// exclusionFlags moves the warnings about classes that are left out from standard output to a file, which gets any further tags too.
+func exclusionFlags(jvm JVM, path string, tags ...string) []string {
+	return []string{xlog(strings.Join(append([]string{cacheTag(jvm)}, tags...), ","), path, "uptime,level,tags"), "-Xlog:" + cacheTag(jvm) + "=error"}
 }
 
 func cacheTag(jvm JVM) string {

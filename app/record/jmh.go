@@ -111,6 +111,9 @@ func (h *harness) freeOption() string {
 
 // check refuses what can't be recorded in forks.
 func (h *harness) check(opts Options) error {
+	if opts.startup {
+		return errors.New("JMH's time is its score, not its start-up; try the flags with the jit preset")
+	}
 	if opts.has(AOT) {
 		return errors.New("JMH's forks can't train one cache; record aot on the program itself")
 	}

@@ -56,10 +56,10 @@ type Plan struct {
 	program Step
 	// harness is nil unless the program is JMH.
 	harness *harness
-	// These steps are nil unless complete code, or a cache, is wanted.
-	buildAgent, assemble *Step
-	// training is the file that the program's JVM writes for the assembling one.
-	training string
+	// buildAgent is nil unless complete code is wanted, and timed unless start-up is measured.
+	buildAgent, timed *Step
+	// round is nil unless a cache is wanted.
+	round *cacheRound
 	// profiles is set if the program runs with the recorder.
 	profiles bool
 	followed bool
@@ -113,20 +113,25 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 		flags = append(flags, p.planAgent(opts.Method)...)
 	}
 	if p.harness != nil {
-		p.planForks(flags, opts)
+		p.planForks(append(flags, insistOnCache(opts.Flags)...), opts)
 		return p, nil
 	}
 	if len(opts.Flags) > 0 {
 		args = slices.Concat(p.launch.before, opts.Flags, p.launch.program, p.launch.programArgs)
 	}
-	if opts.has(AOT) {
-		training, err := p.planCache(args)
-		if err != nil {
-			return nil, err
-		}
-		flags = append(flags, training...)
+	var more []string
+	switch {
+	case opts.has(AOT):
+		more, err = p.planCache(args, opts.Verify)
+	case opts.startup:
+		more, err = p.planStartup(args, opts.Flags)
+	default:
+		more = insistOnCache(opts.Flags)
 	}
-	p.program = Step{"Running the program", slices.Concat([]string{jvm.Path}, flags, args), overridingEnvironment(opts.Flags, nil)}
+	if err != nil {
+		return nil, err
+	}
+	p.program = Step{"Running the program", slices.Concat([]string{jvm.Path}, flags, more, args), overridingEnvironment(opts.Flags, nil)}
 	return p, nil
 }
 
@@ -144,13 +149,20 @@ func (p *Plan) forkOptions() []string {
 // Steps returns the commands, in the order in which they run.
 func (p *Plan) Steps() []Step {
 	var steps []Step
-	for _, step := range []*Step{p.buildAgent, &p.program, p.assemble} {
+	all := []*Step{p.buildAgent, &p.program, p.timed}
+	if p.round != nil {
+		all = append(all, &p.round.assemble, p.round.verify)
+	}
+	for _, step := range all {
 		if step != nil {
 			steps = append(steps, *step)
 		}
 	}
 	return steps
 }
+
+// Command returns the command as it was given, with the path of its java.
+func (p *Plan) Command() []string { return slices.Clone(p.note.Command) }
 
 // WrittenOut returns the command as it was given, but with what its argument files hold. It is nil if there are none.
 func (p *Plan) WrittenOut() []string {
@@ -188,38 +200,6 @@ func (p *Plan) endDetour() error {
 		err = errors.Join(err, copyFile(p.archiveFile(name), p.file(name)))
 	}
 	return errors.Join(err, os.RemoveAll(p.detour))
-}
-
-// planCache adds the step that assembles a cache, and returns the flags for the run that trains it.
-func (p *Plan) planCache(args []string) ([]string, error) {
-	if folder := p.launch.mainFolder(); folder != "" {
-		return nil, fmt.Errorf("the JVM caches classes from jars only, and %s is in a folder; make one with: %s",
-			p.launch.mainClass, words.CommandLine([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
-	}
-	logs, err := cacheLogFlags(p.JVM, p.file)
-	if err != nil {
-		return nil, err
-	}
-	var train, create []string
-	if p.JVM.Feature >= 24 {
-		p.training = p.archiveFile("app.aotconf")
-		train = []string{"-XX:AOTMode=record", "-XX:AOTConfiguration=" + p.training}
-		create = []string{"-XX:AOTMode=create", "-XX:AOTConfiguration=" + p.training, "-XX:AOTCache=" + p.archiveFile("app.aot")}
-	} else {
-		p.training = p.archiveFile("app.classlist")
-		train = []string{"-Xshare:off", "-XX:DumpLoadedClassList=" + p.training}
-		create = []string{"-Xshare:dump", "-XX:SharedClassListFile=" + p.training, "-XX:SharedArchiveFile=" + p.archiveFile("app.jsa")}
-		p.Notices = append(p.Notices, fmt.Sprintf("JDK %d has no AOT cache, so this records a CDS archive", p.JVM.Feature))
-	}
-	if p.JVM.Feature >= 25 {
-		train = append(train, exclusionFlags(p.JVM, p.file("training.log"))...)
-	}
-	// The assembling JVM needs the same options and never calls main. It must not write over the program's own logs.
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
-		return slices.Contains(p.launch.options, arg) && hasPrefix(arg, "-Xlog", "-XX:+LogCompilation", "-agentlib:jdwp", "-XX:StartFlightRecording")
-	})
-	p.assemble = &Step{Title: "Assembling and mapping the cache", Command: slices.Concat([]string{p.JVM.Path}, create, logs, args)}
-	return train, nil
 }
 
 // checkOptions refuses the options that would undo the recording, since the later of two flags wins.

@@ -37,9 +37,12 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	local := func(name string) string { return filepath.Join(dir, name) }
 	flags, err := portableFlags(jvm, opts, local)
 	mounted, mountedErr := portableFlags(jvm, opts, func(name string) string { return "/logs/" + name })
-	opts.patterns = []string{stubPattern}
-	forked, forkedErr := portableFlags(jvm, opts, local)
-	if err := cmp.Or(err, mountedErr, forkedErr); err != nil {
+	forking := opts
+	forking.Presets = slices.DeleteFunc(slices.Clone(opts.Presets), func(p Preset) bool { return p == AOT })
+	built, builtErr := portableFlags(jvm, forking, local)
+	forking.patterns = []string{stubPattern}
+	forked, forkedErr := portableFlags(jvm, forking, local)
+	if err := cmp.Or(err, mountedErr, builtErr, forkedErr); err != nil {
 		return nil, err
 	}
 	env, inherited := forkEnvironment("", forked)
@@ -50,22 +53,33 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		where += " " + words.Sentence(notice)
 	}
 	groovy := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
-	literals := slices.Clone(flags)
-	for i, flag := range flags {
+	literals := slices.Clone(built)
+	for i, flag := range built {
 		literals[i] = `"` + groovy.Replace(flag) + `"`
 	}
-	recipes := []Recipe{
-		{"Any JVM", "For " + jvm.String() + ". " + where, words.CommandLine(flags)},
+	forTools := []Recipe{
 		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
-			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(flags)})},
+			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(built)})},
 		{"Gradle", "In the block of a test or run task, in Groovy or Kotlin.", "jvmArgs(" + strings.Join(literals, ", ") + ")"},
 		{"JMH", "Each fork writes its own log, and keeps its benchmark's options. Hotlens can also record the java command itself, " +
 			"and then tells the forks' parameters, and leaves out the logs of JMH's own three JVMs.",
 			Step{Env: env, Command: slices.Concat([]string{"java"}, inherited, []string{"-jar", "benchmarks.jar"})}.String()},
+	}
+	if len(forking.Presets) == 0 {
+		forTools = nil
+	}
+	if opts.has(AOT) {
+		where += " For aot the class path must hold only jars, and only one JVM may get these flags. Use the cache with " +
+			words.CommandLine([]string{aotCacheOption + local(aotCacheFile)}) + "."
+		forTools = append(forTools, Recipe{"A cache, with Maven, Gradle or JMH", "No flags can do this. Build tools run tests and programs from class folders, " +
+			"which the JVM doesn't cache, and forks would all write one app.aot. Build the jar, and record the java command that runs it in production.",
+			words.CommandLine([]string{"hotlens", "record", "--for", "aot", "--verify", "--", jvm.Path, "-jar", "app.jar"})})
+	}
+	recipes := slices.Concat([]Recipe{{"Any JVM", "For " + jvm.String() + ". " + where, words.CommandLine(flags)}}, forTools, []Recipe{
 		{"Containers", "Stop the container rather than kill it, so that the JVM finishes its log.",
 			words.CommandLine([]string{"docker", "run", "-v", cmp.Or(dir, absolute(opts.WorkDir, "logs")) + ":/logs",
 				"-e", "JAVA_TOOL_OPTIONS=" + optionString(mounted), "IMAGE"})},
-	}
+	})
 	if !opts.has(Profile) {
 		return recipes, nil
 	}
@@ -96,7 +110,7 @@ func portableFlags(jvm JVM, opts Options, path func(name string) string) ([]stri
 		return nil, errors.New("before JDK 25 a cache takes two commands, so flags alone can't record one; record a java command")
 	}
 	logs, err := cacheLogFlags(jvm, file)
-	return slices.Concat(flags, []string{"-XX:AOTCacheOutput=" + path("app.aot")}, logs), err
+	return slices.Concat(flags, []string{"-XX:AOTCacheOutput=" + path(aotCacheFile)}, logs), err
 }
 
 // optionString joins flags for a tool that splits them at spaces outside quotes.

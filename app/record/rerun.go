@@ -19,11 +19,28 @@ type Rerun struct {
 	// working folder and no quotes.
 	Noted   bool
 	WorkDir string
+	// CacheFlag gives the program the cache that its recording made, if there is one.
+	CacheFlag string
 }
 
 // loggingOption matches the options that only log, and those that the launcher or the recorder makes of others.
 var loggingOption = regexp.MustCompile(`^(?:-Xlog|-XX:LogFile=|-XX:StartFlightRecording|-XX:FlightRecorderOptions|-Djdk\.module\.main|` +
 	`--add-modules=ALL-DEFAULT$|-XX:CompileCommand=(?:print|quiet|log)\b|-XX:[+-](?:Print\w+|Trace\w+|LogCompilation|LogVMOutput|DisplayVMOutput\w*|DebugNonSafepoints)$)`)
+
+// recordedCacheFlag goes by where the map lies now, since a recording can have been moved.
+func recordedCacheFlag(run *analysis.Run) string {
+	if run.AOT == nil || run.AOT.Map == nil || !run.AOT.Map.At.Valid() {
+		return ""
+	}
+	dir := absolute("", filepath.Dir(run.AOT.Map.At.File.Path))
+	switch cache, archive := filepath.Join(dir, aotCacheFile), filepath.Join(dir, archiveFile); {
+	case isFile(cache):
+		return aotCacheOption + cache
+	case isFile(archive):
+		return archiveOption + archive
+	}
+	return ""
+}
 
 // RerunOf returns the command behind a run, without the flags that logged it.
 func RerunOf(run *analysis.Run) Rerun {
@@ -33,7 +50,7 @@ func RerunOf(run *analysis.Run) Rerun {
 			l := parseLaunch(command[1:], note.WorkDir)
 			command = slices.Concat(command[:1], l.before, note.Flags, l.program, l.programArgs)
 		}
-		return Rerun{command, true, note.WorkDir}
+		return Rerun{command, true, note.WorkDir, recordedCacheFlag(run)}
 	}
 	vm, java := run.VM, "java"
 	if home := filepath.Join(vm.Home, "bin", "java"); filepath.IsAbs(vm.Home) && (isFile(home) || isFile(home+".exe")) {

@@ -45,6 +45,8 @@ type Result struct {
 	Status int
 	// HasLogs is set if there is anything to open.
 	HasLogs bool
+	// HasCache is set if a cache was assembled, and Verified if the program then logged a run with it.
+	HasCache, Verified bool
 	// Notices explain an end that was not the usual one.
 	Notices []string
 	// Elapsed is the wall time of the program's process.
@@ -62,7 +64,7 @@ func (r *Result) say(format string, args ...any) {
 // grace is how long an interrupted JVM has to run its shutdown hooks and write its logs. One in training also writes
 // out all that it has loaded.
 func (p *Plan) grace() time.Duration {
-	if p.training != "" {
+	if p.round != nil {
 		return 2 * time.Minute
 	}
 	return 10 * time.Second
@@ -115,23 +117,14 @@ func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {
 		return Result{}, err
 	}
 	result := p.gather(end, &printed)
-	if note := p.note; end.status == 0 && !end.stopped && len(result.Failed) == 0 {
-		note.Seconds, note.Scores = end.elapsed.Seconds(), result.Scores
-		if err := note.Write(p.Dir); err != nil {
+	if end.status == 0 && !end.stopped && len(result.Failed) == 0 {
+		p.note.Seconds, p.note.Scores = end.elapsed.Seconds(), result.Scores
+		if err := p.note.Write(p.Dir); err != nil {
 			result.say("the program's time could not be kept: %v", err)
 		}
 	}
-	switch {
-	case p.assemble == nil || !result.HasLogs:
-	case end.signal != 0 || !hasContent(p.training):
-		result.Notices = append(result.Notices, "the training did not finish, so no cache was assembled")
-	case end.stopped:
-		err = p.runTool(context.WithoutCancel(ctx), *p.assemble, console)
-	default:
-		if end.status != 0 {
-			result.Notices = append(result.Notices, "the program failed, so the cache holds only what it used until then")
-		}
-		err = p.runTool(ctx, *p.assemble, console)
+	if p.round != nil && result.HasLogs {
+		err = p.finishRound(ctx, end, console, &result)
 	}
 	return result, err
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +12,9 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/experiment"
 )
 
 // guest is a JDK, and a folder with Guest.class and guest.jar that it compiled.
@@ -102,6 +105,7 @@ func TestRecordingRealJDKs(t *testing.T) {
 			t.Run("code", g.testCode)
 			t.Run("inlined", g.testInlined)
 			t.Run("cache", g.testCache)
+			t.Run("round", g.testRound)
 			t.Run("failures", g.testFailures)
 			t.Run("argumentFile", g.testArgumentFile)
 			t.Run("child", g.testChild)
@@ -157,6 +161,55 @@ func (g guest) testCache(t *testing.T) {
 	compiled := slices.ContainsFunc(o.runs, func(run *analysis.Run) bool { return run.Counts().CallSites > 0 })
 	if !mapped || !compiled || len(o.Notices) > 0 || o.Status <= 128 {
 		t.Errorf("mapped %v, compiled %v: %+v", mapped, compiled, o)
+	}
+}
+
+// testRound verifies a cache and times it, and then spoils it.
+func (g guest) testRound(t *testing.T) {
+	args := []string{"-jar", "guest.jar", "0"}
+	plan, err := NewPlan(g.jvm, args, Options{Presets: []Preset{AOT}, Verify: true, WorkDir: g.dir, Dir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := plan.Run(t.Context(), Console{}); err != nil || !result.Verified || len(result.Notices) > 0 {
+		t.Fatalf("%v: %+v", err, result)
+	}
+	try := func(preset Preset, flags ...string) (*Experiment, error) {
+		e, err := NewExperiment(g.jvm, args, Options{Presets: []Preset{preset}, Flags: flags, WorkDir: g.dir, Dir: t.TempDir()}, 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = e.Run(t.Context(), nil, func(Turn) {})
+		return e, err
+	}
+	e, err := try(DefaultPreset([]string{plan.CacheFlag()}), plan.CacheFlag())
+	if err != nil || strings.Contains(e.Before.Measured().String()+e.After.Measured().String(), "-Xlog") {
+		t.Fatal(err, e.After.Measured())
+	}
+	// The window adds an experiment to the recording that is open.
+	ws, err := analysis.Load(t.Context(), append(plan.Inputs(), e.Inputs()...), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ws.Close() }()
+	for _, file := range ws.Files {
+		if len(file.Notices) > 0 {
+			t.Errorf("%s: %+v", file.Path, file.Notices)
+		}
+	}
+	found, cache := experiment.Find(ws), ws.Runs[0].AOT
+	if len(ws.Runs) != 3 || len(found) != 1 || RerunOf(ws.Runs[0]).CacheFlag != plan.CacheFlag() ||
+		!slices.ContainsFunc(cache.Loads, func(l aot.Load) bool { return l.Class == "Guest" && l.Hit }) {
+		t.Fatalf("%d runs, %d experiments, %d loads", len(ws.Runs), len(found), len(cache.Loads))
+	}
+	if r, err := found[0].Judge(t.Context()); err != nil || r.Clock != experiment.UnloggedTime || len(r.Overall.Before) != 2 || len(r.Overall.After) != 2 {
+		t.Errorf("%v: %+v", err, r.Times)
+	}
+	for preset, want := range map[Preset]string{Startup: "ObjectAlignmentInBytes", JIT: "exit status 1"} {
+		_, err := try(preset, plan.CacheFlag(), "-XX:ObjectAlignmentInBytes=16")
+		if failure, ok := errors.AsType[*RunFailure](err); !ok || failure.Number != 2 || !strings.Contains(failure.Reason, want) {
+			t.Errorf("%s with a rejected cache: %v", preset, err)
+		}
 	}
 }
 

@@ -86,7 +86,7 @@ func ScoreName(t experiment.Timing) string { return Benchmark(t.Benchmark) + ", 
 // MeasureName says in a few words what the overall time of an experiment is.
 func MeasureName(times experiment.Times) string {
 	switch {
-	case times.Clock == experiment.ProcessTime:
+	case times.Clock == experiment.ProcessTime, times.Clock == experiment.UnloggedTime:
 		return "Wall-clock time of the process"
 	case times.Clock == experiment.Uptime:
 		return "JVM uptime at exit"
@@ -128,6 +128,9 @@ func ExperimentMethod(r *experiment.Result) string {
 	switch r.Clock {
 	case experiment.NoClock:
 		return "No time is compared, since " + r.Untimed + "."
+	case experiment.UnloggedTime:
+		return "The time is the wall-clock time of the whole process, from its start to its exit. The timed runs logged nothing, and were run in turn. " +
+			"All else is from one run a side before them, which was logged and not timed, and in which the JVM took any cache that it was given."
 	case experiment.ProcessTime:
 		text = "The time is the wall-clock time of the whole process, start-up and warm-up included."
 	case experiment.Uptime:

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/join"
@@ -134,6 +134,9 @@ func (p *plan) addMembers() (added []*File) {
 	return added
 }
 
+// belongsBesideLogs matches a recorder's settings, and a cache and what it was made from.
+var belongsBesideLogs = regexp.MustCompile(`\.(?:jfc|aot|aotconf|aot\.config|jsa|classlist)$`)
+
 // describeFolders notes on each folder or archive what was passed over, once its files have been read.
 func (p *plan) describeFolders() {
 	for folder, found := range p.folders {
@@ -146,7 +149,7 @@ func (p *plan) describeFolders() {
 			switch {
 			case f.unsearched:
 				unsearched = append(unsearched, unpack.ShortPath(f.Path))
-			case f.passedOver && strings.HasSuffix(f.Path, ".jfc"): // a recorder's settings belong beside its recordings
+			case f.passedOver && belongsBesideLogs.MatchString(f.Path):
 			case f.passedOver:
 				unrelated = append(unrelated, unpack.ShortPath(f.Path))
 			case !f.Empty():
