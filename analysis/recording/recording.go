@@ -51,6 +51,12 @@ func (f File) ReadJSON(dir string, value any) bool {
 	return json.Unmarshal(data, value) == nil
 }
 
+// InExperiment reports whether a folder is one of the recordings of an experiment.
+func InExperiment(dir string) bool {
+	var note struct{ Experiment string }
+	return Note.ReadJSON(dir, &note) && note.Experiment != ""
+}
+
 // WriteLines stores the file in a recording, whose Folder exists.
 func (f File) WriteLines(dir string, lines ...string) error {
 	var data []byte

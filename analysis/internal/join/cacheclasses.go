@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -51,6 +52,10 @@ func (j *classJoiner) admit(run *cacheRun) {
 
 func (j *classJoiner) add(log *cacheLog) {
 	writer := j.addTimedLoads(log)
+	if recording.InExperiment(log.file.inFolder()) && len(j.inFolder[log.file.inFolder()]) == 0 && writer == nil {
+		j.give(j.newRun(log.file, new(aot.Cache)).Run, log) // each side is a run, whichever caches are open
+		return
+	}
 	takers := j.takersOf(log)
 	if len(takers) == 0 {
 		if j.first != nil {
