@@ -24,7 +24,7 @@ const (
 	// FormatClasses is a class file, or an archive or folder that has some. FormatSources has only sources.
 	FormatClasses Format = "classes"
 	FormatSources Format = "sources"
-	// FormatBGV is recognized, and not read.
+	// FormatBGV is the graphs that Graal dumps.
 	FormatBGV Format = "bgv"
 )
 

@@ -95,7 +95,6 @@ func TestBadFileIsExplainedAndOthersLoad(t *testing.T) {
 		"is empty":       fixture.Write(t, "empty.log", ""),
 		"Nothing in":     fixture.Write(t, "notes.txt", "Dear all,\nthe build is green.\n"),
 		"binary file":    fixture.Write(t, "core", "\x7fELF\x14\x00\x00\x00\x08\x00\xf3\x9c\x21\x58"),
-		"(.bgv)":         fixture.Write(t, "g.bgv.gz", gzipped("BIGV\x08\x00\x00\x00\x00")),
 		"in this folder": t.TempDir(),
 	} {
 		t.Run(want, func(t *testing.T) {

@@ -22,10 +22,14 @@ func (l *Library) CallLine(site jit.Site) string {
 	return ""
 }
 
-// FrameLine is CallLine for the innermost frame of an inlining chain in a compilation.
+// FrameLine is CallLine for the innermost frame of an inlining chain in a compilation. The line of a failed guard
+// comes from Graal's dump, and needs no class file.
 func (l *Library) FrameLine(c *jit.Compilation, frames []jit.Frame) string {
-	if l.Empty() || c == nil || len(frames) == 0 {
+	if c == nil || len(frames) == 0 {
 		return ""
+	}
+	if line := c.GuardLine(frames); line != "" || l.Empty() {
+		return line
 	}
 	line, _ := l.linesOf(frames[0].Method, frameSize(c, frames)).at(frames[0].BCI)
 	return line

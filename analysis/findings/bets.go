@@ -12,7 +12,7 @@ type bet struct {
 	bytecode
 	reason string
 	// in and debugID are set in JVMCI code. Many of its guards share a bytecode, and nothing matches them across
-	// compilations.
+	// compilations: a type check at one place is another bet once it admits another class.
 	in      *jit.Compilation
 	debugID int
 }
@@ -22,7 +22,7 @@ func betOf(c *jit.Compilation, trap jit.TrapSite) bet {
 	if len(trap.Frames) > 0 {
 		b.bytecode = bytecodeOf(trap.Frames[0])
 	}
-	if trap.Resumed || len(trap.Frames) == 0 {
+	if trap.Resumed || trap.Guard != nil || len(trap.Frames) == 0 {
 		b.in, b.debugID = c, trap.DebugID
 	}
 	return b
@@ -30,7 +30,7 @@ func betOf(c *jit.Compilation, trap jit.TrapSite) bet {
 
 // siteOf returns a firing's site, without counts or times.
 func siteOf(trap *jit.FiredTrap) jit.TrapSite {
-	return jit.TrapSite{Reason: trap.Reason, Action: trap.Action, Frames: trap.Frames, Resumed: trap.Resumed, DebugID: trap.DebugID}
+	return jit.TrapSite{Reason: trap.Reason, Action: trap.Action, Frames: trap.Frames, Resumed: trap.Resumed, DebugID: trap.DebugID, Guard: trap.Guard}
 }
 
 // trapName returns "unstable_if at Storm::vent @ 26", with the source line in place of the bci if one is given.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/classes"
@@ -311,6 +312,33 @@ func (l deoptLoop) repeatAdvice(failed, again *jit.Version) string {
 	return sentences(l.share(again), meaning, repeat+".", remedy)
 }
 
+// guardAdvice says whether the traps that ended JVMCI code were at one place.
+func (l deoptLoop) guardAdvice() string {
+	counts := map[bet]int{}
+	var worst *jit.Version
+	most := 0
+	for _, v := range l.lost {
+		trap := v.Ending.Trap
+		if trap == nil {
+			continue
+		}
+		if trap.Resumed || len(trap.Frames) == 0 {
+			return "A JVMCI compiler's trap is logged where the interpreter resumed, so it is unknown whether one guard failed " +
+				"each time or a different one. If they differ, this is a long warm-up. Graal's graphs, with their source positions, would tell."
+		}
+		place := bet{bytecode: bytecodeOf(trap.Frames[0]), reason: trap.Reason}
+		if counts[place]++; counts[place] > most {
+			worst, most = v, counts[place]
+		}
+	}
+	if most < 2 {
+		return "Graal's graphs show that each trap was at another bytecode or had another reason, so this is a long warm-up: " +
+			"it ends once the program stops doing new things."
+	}
+	return fmt.Sprintf("Graal's graphs show that %s were %s. A type check or a switch fails once for each class or case that is new to it; "+
+		"anything else there is one bet made again.", strings.ToLower(l.part(most)), l.causeText(worst))
+}
+
 // trapAdvice is for traps of which none is shown to have been planted again.
 func (l deoptLoop) trapAdvice(byCause [][]*jit.Version) string {
 	first := byCause[0][0]
@@ -318,9 +346,8 @@ func (l deoptLoop) trapAdvice(byCause [][]*jit.Version) string {
 	meaning, _ := jit.ExplainTrap(trap.Reason)
 	example := fmt.Sprintf("#%d ended with %s.", first.ID, l.causeText(first))
 	const remedy = "Warm up with all kinds of input mixed, so that the first profile has seen them."
-	if trap.Resumed {
-		return sentences(example, meaning, "A JVMCI compiler's trap is logged where the interpreter resumed, so it is unknown "+
-			"whether one guard failed each time or a different one. If they differ, this is a long warm-up.", remedy)
+	if first.Compiler == jit.JVMCI {
+		return sentences(example, meaning, l.guardAdvice(), remedy)
 	}
 	var blamed string
 	if places := slices.DeleteFunc(slices.Clone(byCause), func(same []*jit.Version) bool { return !l.blames(same[0]) }); len(places) > 1 {

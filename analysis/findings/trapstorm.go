@@ -162,7 +162,7 @@ func (st storm) advice(s *scope) (advice string, try []string) {
 	cause := fmt.Sprintf("Its action is %s, yet the code stayed, and each firing finishes the call in the interpreter. The cause is unknown.", worst.Action)
 	if worst.Action == "none" {
 		cause = "Its action is none. " + codeStays + " Why the compiler chose that action is unknown."
-		if worst.in.Annotations == nil && !worst.Resumed {
+		if worst.in.Annotations == nil && worst.in.Compiler != jit.JVMCI {
 			cause += " C2 can say why in the log of " + logCompilation + ", once the JVM has exited."
 		}
 	}

@@ -20,7 +20,10 @@ type Compilation struct {
 	// ID is the compile id of the other JIT logs, or Unknown.
 	ID int
 	// Method is nil where nothing names it. Text dumps give its class without the package.
-	Method     *jvm.Method
+	Method *jvm.Method
+	// Label tells what the graphs are of where Method doesn't: "for #73" for a callee that Graal parsed in order to
+	// inline it, or a function of a Truffle language. Such graphs have node ids of their own, and most have no ID.
+	Label      string
 	OSR        bool
 	Properties []Property
 	Phases     []Phase
@@ -113,7 +116,7 @@ func (n *Node) Property(name string) string {
 	return ""
 }
 
-// Frame is a bytecode in the chain of inlined methods. Its class has no package.
+// Frame is a bytecode in the chain of inlined methods. C2's dumps give its class without the package.
 type Frame struct {
 	Method    jvm.Method
 	BCI, Line int

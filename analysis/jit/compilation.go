@@ -95,6 +95,8 @@ type Compilation struct {
 	Address uint64
 	// Traps holds the uncommon traps that fired in this code, one entry a firing, in order.
 	Traps []FiredTrap
+	// Guards holds the Guard of each of the Traps that has one, once.
+	Guards []*Guard
 
 	// Annotations reads from the log what else the compiler noted about the bytecode. It is nil except for the
 	// tasks of a LogCompilation file, and safe for concurrent use.
@@ -184,10 +186,12 @@ type FiredTrap struct {
 	// Frames is the inlining chain, innermost first.
 	Frames []Frame
 	// Resumed is set in code from a JVMCI compiler, where Frames is only where the interpreter resumed. The guard that
-	// failed can be anywhere after that, or in a callee.
+	// failed can be anywhere after that, or in a callee. If a Graal dump has its position, Frames is that instead.
 	Resumed bool
 	// DebugID tells such guards apart within one compilation. It is 0 if the compiler gave none.
 	DebugID int
+	// Guard is the node that DebugID stands for, or nil if no dump has it.
+	Guard *Guard
 	// Class is the class that was missing, for an "unloaded" trap.
 	Class string
 	At    source.Pos

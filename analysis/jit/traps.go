@@ -13,9 +13,10 @@ type TrapSite struct {
 	Reason, Action string
 	// Frames is the inlining chain, innermost first.
 	Frames []Frame
-	// Resumed and DebugID are as in FiredTrap.
+	// Resumed, DebugID and Guard are as in FiredTrap.
 	Resumed     bool
 	DebugID     int
+	Guard       *Guard
 	Count       int
 	First, Last time.Duration
 	// At is the first firing.
@@ -40,7 +41,7 @@ func (c *Compilation) TrapSites() []TrapSite {
 			i, alike[k] = len(alike[k]), append(alike[k], len(sites))
 			sites = append(sites, TrapSite{
 				Reason: trap.Reason, Action: trap.Action, Frames: trap.Frames, Resumed: trap.Resumed, DebugID: trap.DebugID,
-				First: trap.Time, At: trap.At,
+				Guard: trap.Guard, First: trap.Time, At: trap.At,
 			})
 		}
 		site := &sites[alike[k][i]]

@@ -151,7 +151,7 @@ func printPhases(p *terminal.Printer, phases []phase, showRun bool) {
 		rows[0] = append(rows[0], report.Cell{Text: title, Right: title != "Method" && title != "Phase"})
 	}
 	for _, ph := range phases {
-		id, method := "?", words.FullName(ph.compilation.Method)
+		id, method := "?", words.GraphsName(ph.compilation, words.FullName)
 		if ph.compilation.ID != ir.Unknown {
 			id = strconv.Itoa(ph.compilation.ID)
 		}

@@ -80,7 +80,17 @@ type firingJSON struct {
 	trapFrameJSON
 	Frames   []trapFrameJSON `json:"frames"`
 	Resumed  bool            `json:"resumed"`
+	Guard    *guardJSON      `json:"guard"`
 	Evidence *evidenceJSON   `json:"evidence"`
+}
+
+type guardJSON struct {
+	Graph     int             `json:"graph"`
+	Node      string          `json:"node"`
+	Name      string          `json:"name"`
+	File      *string         `json:"file"`
+	Line      *int            `json:"line"`
+	ResumedAt []trapFrameJSON `json:"resumedAt"`
 }
 
 type trapFrameJSON struct {
@@ -143,7 +153,7 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 		entry.Successor = numberOrNull(e.Successor.ID)
 	}
 	if t := e.Trap; t != nil {
-		entry.Trap = &fatalTrapJSON{newFiringJSON(t.Reason, t.Action, t.Frames, t.Resumed, newEvidenceJSON(t.At)), textOrNull(t.Class)}
+		entry.Trap = &fatalTrapJSON{newFiringJSON(t.Reason, t.Action, t.Frames, t.Resumed, t.Guard, newEvidenceJSON(t.At)), textOrNull(t.Class)}
 	}
 	if d := e.Dependency; d != nil {
 		entry.Dependency = &dependencyJSON{textOrNull(d.Type), textOrNull(d.Context), newMethodJSON(d.Method), textOrNull(d.Witness), nil, newEvidenceJSON(d.At)}
@@ -155,12 +165,19 @@ func newEndingJSON(v *jit.Version) *endingJSON {
 }
 
 func newTrapSiteJSON(s jit.TrapSite) trapSiteJSON {
-	return trapSiteJSON{newFiringJSON(s.Reason, s.Action, s.Frames, s.Resumed, newEvidenceJSON(s.At)), s.Count, secondsOrNull(s.First), secondsOrNull(s.Last)}
+	return trapSiteJSON{newFiringJSON(s.Reason, s.Action, s.Frames, s.Resumed, s.Guard, newEvidenceJSON(s.At)), s.Count, secondsOrNull(s.First), secondsOrNull(s.Last)}
 }
 
-func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, evidence *evidenceJSON) firingJSON {
+func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, guard *jit.Guard, evidence *evidenceJSON) firingJSON {
 	entry := firingJSON{Reason: textOrNull(reason), Action: textOrNull(action), Resumed: resumed, Evidence: evidence}
-	entry.Frames = listOf(frames, func(f jit.Frame) trapFrameJSON { return trapFrameJSON{newMethodJSON(f.Method), numberOrNull(f.BCI)} })
+	newFrame := func(f jit.Frame) trapFrameJSON { return trapFrameJSON{newMethodJSON(f.Method), numberOrNull(f.BCI)} }
+	entry.Frames = listOf(frames, newFrame)
+	if guard != nil {
+		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, ResumedAt: listOf(guard.ResumedAt, newFrame)}
+		if len(guard.Lines) > 0 {
+			entry.Guard.File, entry.Guard.Line = textOrNull(guard.Lines[0].File), numberOrNull(guard.Lines[0].Number)
+		}
+	}
 	if len(frames) > 0 {
 		entry.trapFrameJSON = entry.Frames[0]
 	}

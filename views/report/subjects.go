@@ -37,7 +37,7 @@ type Excluded string
 // Missed is the classes of a package that a production run didn't find in its cache.
 type Missed string
 
-// Node is a node of a C2 graph, or the graph itself if ID is empty.
+// Node is a node of a compiler's graph, or the graph itself if ID is empty.
 type Node struct {
 	// Graph is an ir.Phase.Index.
 	Graph int

@@ -151,7 +151,18 @@ func PhaseName(phase *ir.Phase) string { return cmp.Or(phase.Name, "unnamed grap
 
 // PhaseTitle returns "GraphDemo::fib, After Parsing".
 func PhaseTitle(c *ir.Compilation, phase *ir.Phase) string {
-	return FullName(c.Method) + ", " + PhaseName(phase)
+	return GraphsName(c, FullName) + ", " + PhaseName(phase)
+}
+
+// GraphsName says what a compilation's graphs are of, with its method named by a function.
+func GraphsName(c *ir.Compilation, name func(*jvm.Method) string) string {
+	switch {
+	case c.Label == "":
+		return name(c.Method)
+	case c.Method == nil || c.ID != ir.Unknown: // all of Truffle's compilations are of one method
+		return c.Label
+	}
+	return name(c.Method) + " " + c.Label
 }
 
 // Sentence returns a phrase with a capital and a full stop.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
+	"github.com/hotlens/hotlens/analysis/internal/read/bgv"
 	"github.com/hotlens/hotlens/analysis/internal/read/codelist"
 	"github.com/hotlens/hotlens/analysis/internal/read/collapsed"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
@@ -68,7 +69,7 @@ var Table []Format
 func init() {
 	Table = []Format{
 		{Name: "jfr", Title: "Flight Recorder recording", Magic: jfr.Magic, Read: jfr.Read, ReadTogether: jfr.ReadTogether},
-		{Name: "bgv", Title: "Graal binary graphs", Magic: "BIGV", Refused: "a Graal graph dump (.bgv)"},
+		{Name: "bgv", Title: "Graal binary graphs", Magic: bgv.Magic, Read: bgv.Read},
 
 		{Name: logCompilationName, Title: "LogCompilation XML", Recognize: logcompilation.Recognize, Read: asText(readLogCompilation)},
 		{Name: "igv-xml", Title: "Ideal graph XML", Recognize: igv.Recognize, Read: asText(igv.ReadRuns)},

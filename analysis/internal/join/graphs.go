@@ -102,17 +102,17 @@ func mergeGraphs(members []*member) {
 	for _, m := range members {
 		run, repeats := m.group.run, 0
 		unmatched := slices.Clone(printed[run])
-		namer := newGraphNamer(m)
+		namer, first := newGraphNamer(m), len(run.Graphs)
 		for _, read := range m.Graphs {
 			c := new(*read)
 			namer.name(c)
 			if i := slices.IndexFunc(unmatched, func(e *ir.Compilation) bool { return m.PrintedGraphs && samePrint(e, c) }); i >= 0 {
-				first := unmatched[i]
-				if first.ID == ir.Unknown && c.ID != ir.Unknown {
-					first.ID, first.Method = c.ID, cmp.Or(c.Method, first.Method)
+				earlier := unmatched[i]
+				if earlier.ID == ir.Unknown && c.ID != ir.Unknown {
+					earlier.ID, earlier.Method = c.ID, cmp.Or(c.Method, earlier.Method)
 				}
-				shared := min(len(first.Phases), len(c.Phases))
-				extend(first, c.Phases[shared:])
+				shared := min(len(earlier.Phases), len(c.Phases))
+				extend(earlier, c.Phases[shared:])
 				unmatched, repeats = slices.Delete(unmatched, i, i+1), repeats+shared
 				continue
 			}
@@ -122,10 +122,31 @@ func mergeGraphs(members []*member) {
 			if m.PrintedGraphs {
 				printed[run] = append(printed[run], c)
 			}
+			if m.Dump != nil && read == m.Dump.Own {
+				m.own = c
+			}
+		}
+		if m.Dump != nil {
+			numberAsWritten(run.Graphs[first:])
 		}
 		if repeats > 0 {
 			m.file.notify(source.Info, "An earlier file of the same run also holds %d of its graphs, which are counted once.", repeats)
 		}
+	}
+}
+
+// numberAsWritten deals out the indexes of one file's graphs again, since a callee's lie among its caller's.
+func numberAsWritten(compilations []*ir.Compilation) {
+	var phases []*ir.Phase
+	for _, c := range compilations {
+		for i := range c.Phases {
+			phases = append(phases, &c.Phases[i])
+		}
+	}
+	first := phases[0].Index
+	slices.SortFunc(phases, func(a, b *ir.Phase) int { return cmp.Compare(a.At.Offset, b.At.Offset) })
+	for i, phase := range phases {
+		phase.Index = first + i
 	}
 }
 
@@ -138,7 +159,7 @@ type graphNamer struct {
 
 func newGraphNamer(m *member) *graphNamer {
 	n := &graphNamer{m, map[string][]*jit.Compilation{}, map[int]bool{}}
-	if len(m.Graphs) == 0 {
+	if len(m.Graphs) == 0 || m.Dump != nil { // a dump has its compile id, and its callees have none
 		return n
 	}
 	for _, c := range m.group.run.JIT.Compilations {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -16,6 +17,8 @@ type member struct {
 	file  *entry
 	index int
 	group *group
+	// own is the run's copy of Dump.Own.
+	own *ir.Compilation
 
 	// opening and addresses are read from the listings' headers when they are first needed.
 	opening   *string
@@ -25,22 +28,30 @@ type member struct {
 // group is the members that have been found to be one run.
 type group struct {
 	members []*member
-	doubts  []link // the weak ones among the links that joined them
-	run     *Run
+	// dumps is apart from the members, except that a run of nothing but dumps has its first in both.
+	dumps  []*member
+	doubts []link // the weak ones among the links that joined them
+	run    *Run
 }
 
 // joinJVMs makes the runs of JVMs. Each model is merged here, by one function.
 func (j *joiner) joinJVMs(ctx context.Context) {
-	var members []*member
+	var members, dumps, others []*member
 	for _, file := range j.files {
 		for _, run := range file.Runs {
 			m := &member{Run: run, file: file, index: len(members)}
 			m.group = &group{members: []*member{m}}
-			members = append(members, m)
+			if members = append(members, m); run.Dump != nil {
+				dumps = append(dumps, m)
+			} else {
+				others = append(others, m)
+			}
 		}
 	}
-	joinGroups(ctx, members)
-	joinUntimedProfile(members)
+	joinGroups(ctx, others)
+	joinUntimedProfile(others)
+	joinDumps(ctx, dumps, others)
+	var groups []*group
 	for _, m := range members {
 		if ctx.Err() != nil {
 			return
@@ -48,9 +59,9 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 		g := m.group
 		if g.run == nil {
 			g.run = new(Run)
-			j.Runs = append(j.Runs, g.run)
+			j.Runs, groups = append(j.Runs, g.run), append(groups, g)
 			g.mergeRecords(ctx)
-			g.run.JIT = withJVMCITraps(g.run.JIT)
+			g.run.JIT = withJVMCITraps(g.run.JIT, g.compiledByJVMCI())
 			g.mergeListings()
 			g.mergeCrash()
 			g.mergeProfiles(ctx)
@@ -61,6 +72,9 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 		m.noteSideFiles()
 	}
 	mergeGraphs(members)
+	for _, g := range groups {
+		g.locateTraps(ctx)
+	}
 }
 
 // link is evidence that two members are of one run.

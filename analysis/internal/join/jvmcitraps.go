@@ -17,9 +17,12 @@ var jvmciReasons = map[string]string{
 }
 
 // withJVMCITraps returns the log with the traps in JVMCI code read as that compiler means them. It comes after the
-// merge, since the file that has a trap need not be the one that names the compiler.
-func withJVMCITraps(log *jit.Log) *jit.Log {
-	affected := func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI && len(c.Traps) > 0 }
+// merge, since the file that has a trap need not be the one that names the compiler. If isTopTier is set, what
+// a text log took for C2's code is that compiler's.
+func withJVMCITraps(log *jit.Log, isTopTier bool) *jit.Log {
+	affected := func(c *jit.Compilation) bool {
+		return c.Compiler == jit.JVMCI && len(c.Traps) > 0 || isTopTier && c.Compiler == jit.C2
+	}
 	if log == nil || !slices.ContainsFunc(log.Compilations, affected) {
 		return log
 	}
@@ -31,7 +34,7 @@ func withJVMCITraps(log *jit.Log) *jit.Log {
 			continue
 		}
 		own := *c
-		own.Traps = slices.Clone(c.Traps)
+		own.Compiler, own.Traps = jit.JVMCI, slices.Clone(c.Traps)
 		for j := range own.Traps {
 			trap := &own.Traps[j]
 			trap.Reason, trap.Resumed = cmp.Or(jvmciReasons[trap.Reason], trap.Reason), true

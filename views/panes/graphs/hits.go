@@ -13,7 +13,7 @@ func Search(run *analysis.Run, q *views.Query) {
 	for _, c := range run.Graphs {
 		for i := range c.Phases {
 			if title := words.PhaseTitle(c, &c.Phases[i]); q.MatchesCompilation(c.ID, nil) || q.Match(title) {
-				q.Add(views.Hit{Label: title, Kind: "C2 graph", Subject: report.Node{Graph: c.Phases[i].Index}})
+				q.Add(views.Hit{Label: title, Kind: "compiler graph", Subject: report.Node{Graph: c.Phases[i].Index}})
 			}
 		}
 	}

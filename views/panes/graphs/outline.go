@@ -78,7 +78,7 @@ func newOutline(p *Pane) *outline {
 }
 
 func (o *outline) heading(c *ir.Compilation) widgets.Cell {
-	cell := widgets.Cell{Text: words.JavaName(c.Method), Full: words.FullJavaName(c.Method), Bold: true, Nested: true, Fold: diagram.Unfolded}
+	cell := widgets.Cell{Text: words.GraphsName(c, words.JavaName), Full: words.GraphsName(c, words.FullJavaName), Bold: true, Nested: true, Fold: diagram.Unfolded}
 	if c.ID != ir.Unknown {
 		cell.Text = "#" + strconv.Itoa(c.ID) + " " + cell.Text
 	}

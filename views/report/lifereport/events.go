@@ -127,6 +127,18 @@ func atBCI(bci int) string {
 
 const resumedMeaning = "A JVMCI compiler's trap is logged where the interpreter resumed. The guard that failed can be anywhere after that, or in a callee."
 
+// whereGuardIs says how to learn the place of a trap that is known only by where the interpreter resumed.
+func whereGuardIs(site jit.TrapSite) string {
+	if site.Guard != nil {
+		return "Graal's dump has the guard, but no position for it. Graal's option TrackNodeSourcePosition=true adds those."
+	}
+	return "Graal's graphs of the same run can tell where: \"hotlens record --for jit,graphs\" records both."
+}
+
+func guardText(guard *jit.Guard) string {
+	return fmt.Sprintf("node %s %s of graph %d", guard.Node, guard.Name, guard.Graph)
+}
+
 func trapSiteText(c *jit.Compilation, site jit.TrapSite, library *classes.Library) string {
 	text := fmt.Sprintf("trap %s (%s)", site.Reason, site.Action)
 	if site.Count > 1 {
@@ -138,6 +150,9 @@ func trapSiteText(c *jit.Compilation, site jit.TrapSite, library *classes.Librar
 	}
 	for i := range site.Frames {
 		text, link = text+link+words.FrameSite(library, c, site.Frames[i:]), " in "
+	}
+	if site.Guard != nil {
+		text += ", " + guardText(site.Guard)
 	}
 	return text
 }
@@ -203,7 +218,7 @@ func Glossary(lives []*jit.Life) []report.Block {
 				add(site.Reason, strings.TrimSpace(meaning+" "+advice))
 				add("action "+site.Action, jit.ExplainAction(site.Action))
 				if site.Resumed {
-					add("resumed at", resumedMeaning)
+					add("resumed at", resumedMeaning+" "+whereGuardIs(site))
 				}
 			}
 			if v.Ending == nil {

@@ -129,8 +129,14 @@ func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 			}
 			blocks.Add(block)
 		}
+		if guard := site.Guard; guard != nil {
+			blocks.Add(report.Field("Failed guard", guard.Node+" "+guard.Name).Linked(report.At(report.GraphsView, report.Node{Graph: guard.Graph, ID: guard.Node})))
+			if !site.Resumed && len(guard.ResumedAt) > 0 {
+				blocks.Add(report.Field("Resumed in", words.FrameText(guard.ResumedAt[0])))
+			}
+		}
 		if site.Resumed {
-			blocks.Add(report.Prose(resumedMeaning).Toned(diagram.Routine))
+			blocks.Add(report.Prose(resumedMeaning + " " + whereGuardIs(site)).Toned(diagram.Routine))
 			blocks.FieldIf(site.DebugID != 0, "Debug id", fmt.Sprint(site.DebugID))
 		}
 		if i := slices.IndexFunc(v.Traps, func(t jit.FiredTrap) bool { return t.At == site.At }); i >= 0 && v.Traps[i].Class != "" {

@@ -145,10 +145,10 @@ func graphBlocks(run *analysis.Run) []report.Block {
 	if len(run.Graphs) == 0 {
 		return nil
 	}
-	blocks := []report.Block{report.Heading(words.Count(run.Counts().Graphs, "C2 graph"))}
+	blocks := []report.Block{report.Heading(words.Count(run.Counts().Graphs, "compiler graph"))}
 	for _, c := range run.Graphs[:min(most, len(run.Graphs))] {
 		if len(c.Phases) > 0 {
-			link := report.LinkTo(words.FullName(c.Method)+": "+words.Count(len(c.Phases), "phase"), report.GraphsView, report.Node{Graph: c.Phases[0].Index})
+			link := report.LinkTo(words.GraphsName(c, words.FullName)+": "+words.Count(len(c.Phases), "phase"), report.GraphsView, report.Node{Graph: c.Phases[0].Index})
 			blocks = append(blocks, report.Code(link.Label).Linked(link.To))
 		}
 	}

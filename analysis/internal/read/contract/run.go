@@ -20,6 +20,8 @@ type Run struct {
 
 	// PrintedGraphs is set if the graphs are console text.
 	PrintedGraphs bool
+	// Dump is set if they are all that there is, and a JVMCI compiler wrote them.
+	Dump *Dump
 	// CopiesConsole is set for a log that holds a second copy of what the JVM printed, as LogCompilation does.
 	CopiesConsole bool
 	// SideFiles names the files in which the compiler threads of a log that is Unfinished may still have their tasks.
