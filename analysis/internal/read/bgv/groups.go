@@ -32,8 +32,6 @@ type sorter struct {
 type group struct {
 	record
 	top *top
-	// id is the innermost compilationId.
-	id string
 }
 
 // top is an outermost group, of which a file mostly has one.
@@ -55,10 +53,9 @@ func (s *sorter) describeVM(document properties) {
 }
 
 func (s *sorter) openGroup(r record, at source.Pos) {
-	g := &group{record: r, id: r.properties.text("compilationId")}
+	g := &group{record: r}
 	if len(s.open) > 0 {
-		outer := s.open[len(s.open)-1]
-		g.top, g.id = outer.top, cmp.Or(g.id, outer.id)
+		g.top = s.open[0].top
 	} else {
 		g.top = &top{at: at, byGraph: map[string]*ir.Compilation{}}
 		g.top.vm = jvm.VM{PID: s.pid, Args: jvm.SplitOptions(r.properties.text("jvmArguments")), Command: r.properties.text("sun.java.command")}
@@ -116,7 +113,7 @@ func (s *sorter) newList(g *group, graph record, at source.Pos) *ir.Compilation 
 	} else {
 		c.Label = g.name
 	}
-	// The groups of callees have no compilationId, and their graphs an invalid one.
+	// A callee's group and graphs have an invalid id.
 	t, id := g.top, g.properties.text("compilationId")
 	if match := compilationID.FindStringSubmatch(id); match != nil && t.own == nil && cmp.Or(graph.properties.text("compilationIdentifier"), id) == id {
 		c.ID, _ = strconv.Atoi(match[3])
@@ -124,8 +121,8 @@ func (s *sorter) newList(g *group, graph record, at source.Pos) *ir.Compilation 
 		if t.dump.Truffle = match[1] != ""; t.dump.Truffle {
 			c.Label = match[4]
 		}
-	} else if match := compilationID.FindStringSubmatch(g.id); match != nil && c.Method != nil {
-		c.Label = "for #" + match[3]
+	} else if t.own != nil && c.Method != nil {
+		c.Label = "for #" + strconv.Itoa(t.own.ID)
 	}
 	return c
 }
