@@ -37,17 +37,14 @@ type columnOffset struct {
 
 // align groups the vertices into columns, and returns their offsets and the number of columns.
 func (h *hierarchy) align() (offsets []columnOffset, columns int) {
-	offsets = make([]columnOffset, len(h.vertices))
+	offsets = slices.Repeat([]columnOffset{{column: -1}}, len(h.vertices))
 	m := matcher{free: make([]bool, h.nodes)}
 	for _, edge := range h.rejoining {
-		m.free[edge.To] = true
+		m.free[edge.enter.vertex] = true
 	}
 	for i, layer := range h.layers {
-		for _, v := range layer {
-			offsets[v].column = -1
-		}
 		if i > 0 {
-			for _, c := range m.match(h, layer, len(h.layers[i-1])) {
+			for _, c := range m.match(h, i) {
 				above := offsets[c.to]
 				offsets[c.lower] = columnOffset{above.column, above.offset + h.shift(c.lower, c.link)}
 			}
@@ -63,9 +60,10 @@ func (h *hierarchy) align() (offsets []columnOffset, columns int) {
 }
 
 // shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
-// lining up their ports would make the whole picture lean, since the control flow always enters on the left.
+// lining up their ports would make the whole picture lean, since the control flow always enters on the left. Only
+// a straight edge lines them up.
 func (h *hierarchy) shift(v int32, l link) float32 {
-	if !h.isDummy(v) && !h.isDummy(l.to) || l.weight >= straightWeight {
+	if !h.isDummy(v) && !h.isDummy(l.to) && l.weight < straightWeight {
 		return 0
 	}
 	return l.far - l.near
@@ -99,17 +97,33 @@ type candidate struct {
 	previous int
 }
 
-func (m *matcher) match(h *hierarchy, layer []int32, upperCount int) []candidate {
+// match joins a layer to the one above. No link is chosen that crosses a long dummy, since those never bend.
+func (m *matcher) match(h *hierarchy, index int) []candidate {
+	layer, upperCount := h.layers[index], len(h.layers[index-1])
+	h.number(h.layers[index-1])
 	// Candidate 0 is the empty set.
 	m.candidates = append(m.candidates[:0], candidate{})
 	m.best = append(m.best[:0], make([]int, upperCount+1)...)
-	for _, v := range layer {
+	// The nearest long dummies are at leftmost in the layer above, and at next in this one.
+	leftmost, next := int32(-1), 0
+	for i, v := range layer {
+		if h.vertices[v].isIn(index - 1) {
+			leftmost = h.vertices[v].order
+			continue
+		}
 		if !h.isDummy(v) && m.free[v] {
 			continue
 		}
+		for next = max(next, i); next < len(layer) && !h.vertices[layer[next]].isIn(index-1); {
+			next++
+		}
 		first := len(m.candidates)
 		for _, l := range h.vertices[v].up {
-			previous := m.heaviestBefore(int(h.vertices[l.to].order))
+			order := h.vertices[l.to].order
+			if order < leftmost || next < len(layer) && order > h.vertices[layer[next]].order {
+				continue
+			}
+			previous := m.heaviestBefore(int(order))
 			// Of a box's equal links, the one nearest its middle wins.
 			worth := float64(h.importance(v, l)) - float64(max(l.near, -l.near))/maxSide
 			m.candidates = append(m.candidates, candidate{l, v, m.candidates[previous].total + worth, previous})
@@ -145,27 +159,32 @@ func (m *matcher) heavier(a, b int) int {
 // columns returns what keeps the columns apart and what draws them together.
 func (h *hierarchy) columns(offsets []columnOffset, count int) []column {
 	columns := make([]column, count)
+	// leftOf spares the work for long dummies that go on side by side.
+	leftOf := slices.Repeat([]int32{-1}, len(h.vertices))
 	for _, layer := range h.layers {
 		for i, v := range layer {
-			s := offsets[v]
-			if i > 0 {
-				before := offsets[layer[i-1]]
+			if i > 0 && leftOf[v] != layer[i-1] {
+				leftOf[v] = layer[i-1]
+				before, s := offsets[layer[i-1]], offsets[v]
 				columns[before.column].keepClear(s.column, float64(before.offset+h.distance(layer[i-1], v)-s.offset))
 			}
-			for _, l := range h.vertices[v].up {
-				if above := offsets[l.to]; above.column != s.column {
-					weight := h.importance(v, l)
-					if l.weight >= straightWeight {
-						weight = straightPull
-					}
-					attract(columns, s.column, above.column, above.offset+h.shift(v, l)-s.offset, weight)
+		}
+	}
+	for id, s := range offsets {
+		v := int32(id)
+		for _, l := range h.vertices[v].up {
+			if above := offsets[l.to]; above.column != s.column {
+				weight := h.importance(v, l)
+				if l.weight >= straightWeight {
+					weight = straightPull
 				}
+				attract(columns, s.column, above.column, above.offset+h.shift(v, l)-s.offset, weight)
 			}
 		}
 	}
 	for _, edge := range h.rejoining {
-		from, to := offsets[edge.From], offsets[edge.To]
-		attract(columns, to.column, from.column, from.offset-to.offset, straightPull)
+		from, to := offsets[edge.leave.vertex], offsets[edge.enter.vertex]
+		attract(columns, to.column, from.column, from.offset+edge.leave.offset-to.offset-edge.enter.offset, straightPull)
 	}
 	h.tieOutlines(columns, offsets)
 	for i := range columns {

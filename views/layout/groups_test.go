@@ -25,6 +25,7 @@ func grouped(g layout.Graph, seed uint64) layout.Graph {
 	for i := range g.Edges {
 		g.Edges[i].Straight = r.IntN(4) == 0
 	}
+	g.Compact = seed%2 == 0
 	return g
 }
 
@@ -107,6 +108,14 @@ func TestTheLikelyPathIsOneColumn(t *testing.T) {
 		if off := result.Nodes[node].X - result.Nodes[0].X; max(off, -off) > 0.1 {
 			t.Fatalf("node %d is %g beside the path", node, off)
 		}
+	}
+}
+
+func TestAStraightEdgeLinesUpItsPorts(t *testing.T) {
+	g := boxes(3, layout.Edge{From: 0, To: 1}, layout.Edge{From: 1, To: 2}, layout.Edge{From: 0, To: 2, Straight: true, Leave: 0.25, Enter: 0.75})
+	points := layered.must(t, g).Edges[2].Points
+	if slices.ContainsFunc(points, func(p diagram.Point) bool { return p.X != points[0].X }) {
+		t.Errorf("it runs along %v", points)
 	}
 }
 

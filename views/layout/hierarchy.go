@@ -34,7 +34,9 @@ type hierarchy struct {
 	// turnsAbove holds the leftmost offset at which a self edge or an upward one turns above a node.
 	turnsAbove map[int32]float32
 	// rejoining lists the straight edges that have to go round another.
-	rejoining []Edge
+	rejoining []ends
+	// sweeps is how many the search for an order can afford.
+	sweeps int
 	// layers lists the vertices of each layer from the left.
 	layers [][]int32
 	chains []chain
@@ -43,8 +45,11 @@ type hierarchy struct {
 }
 
 type vertex struct {
-	up, down     []link
-	layer, order int32
+	up, down []link
+	// A long dummy is in every layer from layer to last, with its up links in the first and its down links in the last.
+	layer, last int32
+	// order is the place in a layer: for a long dummy, in the one that was numbered last.
+	order int32
 	// x is the centre. left and right are the room taken on either side of it, lanes included.
 	x, left, right float32
 }
@@ -63,12 +68,15 @@ type port struct {
 	offset float32
 }
 
+type ends struct{ leave, enter port }
+
 // chain is the run of dummies below a port, which all the edges from there share.
 type chain struct {
 	port
-	dummies       []int32
-	length, edges int32
-	weight        float32
+	// branches holds how many layers below the port each of the dummies ends.
+	dummies, branches []int32
+	length, edges     int32
+	weight            float32
 }
 
 // course is the way of an edge: down a chain as far as the layer above its lower end. A self edge has none.
@@ -86,21 +94,40 @@ func newHierarchy(ctx context.Context, g Graph) (*hierarchy, error) {
 		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)), turnsAbove: map[int32]float32{},
 	}
 	for i, size := range g.Nodes {
-		h.vertices[i] = vertex{layer: int32(layers[i]), left: size.W / 2, right: size.W / 2}
+		h.vertices[i] = vertex{layer: int32(layers[i]), last: int32(layers[i]), left: size.W / 2, right: size.W / 2}
 	}
 	h.planCourses(g)
-	if err := h.addDummies(ctx); err != nil {
+	size := len(g.Nodes) + len(g.Edges)
+	for _, c := range h.chains {
+		size += 2 * int(c.length)
+	}
+	h.sweeps = min(orderingBudget/size, maxStarts*sweepsPerStart)
+	// Plain sorting never makes two passing edges cross, so without swaps and groups they need no dummy in each layer.
+	if err := h.addDummies(ctx, h.sweeps < minSweeps && len(g.Groups) == 0); err != nil {
 		return nil, err
 	}
 	for i, edge := range g.Edges {
 		if edge.From != edge.To {
-			lower := h.courses[i].lower
-			c := h.chains[h.courses[i].chain]
-			h.join(c.at(h.passed(c, lower)), lower, h.courses[i].weight)
+			c := h.courses[i]
+			h.join(h.branch(c), c.lower, c.weight)
 		}
 	}
 	h.addOutlines(g, layers)
+	h.makeLayers()
 	return h, nil
+}
+
+// makeLayers gives each layer the room for its vertices.
+func (h *hierarchy) makeLayers() {
+	growth, width := make([]int, len(h.layers)+1), 0
+	for i := range h.vertices {
+		growth[h.vertices[i].layer]++
+		growth[h.vertices[i].last+1]--
+	}
+	for i := range h.layers {
+		width += growth[i]
+		h.layers[i] = make([]int32, 0, width)
+	}
 }
 
 // ports returns where an edge touches its boxes.
@@ -153,7 +180,9 @@ func (h *hierarchy) planCourses(g Graph) {
 			h.chains = append(h.chains, chain{port: upper})
 		}
 		c := &h.chains[index]
-		c.length = max(c.length, h.passed(*c, lower))
+		if passed := h.passed(*c, lower); passed > 0 {
+			c.length, c.branches = max(c.length, passed), append(c.branches, passed)
+		}
 		c.edges++
 		weight := float32(max(edge.Weight, 1))
 		if straight[i] {
@@ -180,7 +209,8 @@ func (h *hierarchy) chooseStraight(g Graph) []bool {
 		switch edge := g.Edges[i]; {
 		case entered[edge.To]:
 		case left[edge.From]:
-			h.rejoining, entered[edge.To] = append(h.rejoining, edge), true
+			leave, enter := g.ports(edge)
+			h.rejoining, entered[edge.To] = append(h.rejoining, ends{leave, enter}), true
 		default:
 			straight[i], left[edge.From], entered[edge.To] = true, true, true
 		}
@@ -188,44 +218,51 @@ func (h *hierarchy) chooseStraight(g Graph) []bool {
 	return straight
 }
 
-// passed returns how many of a chain's dummies an edge passes on its way to a port.
+// passed returns how many layers an edge passes on its way down a chain to a port.
 func (h *hierarchy) passed(c chain, lower port) int32 {
 	return h.vertices[lower.vertex].layer - h.vertices[c.vertex].layer - 1
 }
 
-// at returns the chain's place so many layers below its start.
-func (c chain) at(depth int32) port {
-	if depth == 0 {
-		return c.port
+// branch returns the place where a course leaves its chain, in the layer above its lower end.
+func (h *hierarchy) branch(c course) port {
+	chain := &h.chains[c.chain]
+	i, found := slices.BinarySearch(chain.branches, h.passed(*chain, c.lower))
+	if !found {
+		return chain.port
 	}
-	return port{vertex: c.dummies[depth-1]}
+	return port{vertex: chain.dummies[i]}
 }
 
-// addDummies makes the chains. It goes layer by layer, so that the vertices that later steps visit together are
-// together in memory.
-func (h *hierarchy) addDummies(ctx context.Context) error {
-	starting, count := make([][]*chain, len(h.layers)), 0
+// addDummies makes the chains. If long, a dummy reaches down to where the next edge branches off; otherwise there is
+// one in every layer.
+func (h *hierarchy) addDummies(ctx context.Context, long bool) error {
+	count := 0
 	for i := range h.chains {
 		c := &h.chains[i]
-		c.dummies = make([]int32, 0, c.length)
-		layer := h.vertices[c.vertex].layer + 1
-		starting[layer] = append(starting[layer], c)
-		count += int(c.length)
+		if !long {
+			c.branches = c.branches[:0]
+			for depth := range c.length {
+				c.branches = append(c.branches, depth+1)
+			}
+		}
+		slices.Sort(c.branches)
+		c.branches = slices.Compact(c.branches)
+		count += len(c.branches)
 	}
-	h.vertices = append(make([]vertex, 0, len(h.vertices)+count), h.vertices...)
-	// Nearly every dummy has one link each way, so one allocation serves them all.
+	h.vertices = slices.Grow(h.vertices, count)
+	// Most dummies have one link each way, so one allocation serves them all.
 	links := make([]link, 2*count)
-	var passing []*chain
-	for layer := range h.layers {
+	for i := range h.chains {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		passing = slices.DeleteFunc(append(passing, starting[layer]...), func(c *chain) bool { return len(c.dummies) == int(c.length) })
-		for _, c := range passing {
-			above, dummy := c.at(int32(len(c.dummies))), int32(len(h.vertices))
-			h.vertices = append(h.vertices, vertex{layer: int32(layer), up: links[:0:1], down: links[1:1:2]})
-			links, c.dummies = links[2:], append(c.dummies, dummy)
-			h.join(above, port{vertex: dummy}, c.weight)
+		c := &h.chains[i]
+		above, start := c.port, h.vertices[c.vertex].layer
+		for _, depth := range c.branches {
+			dummy := port{vertex: int32(len(h.vertices))}
+			h.vertices = append(h.vertices, vertex{layer: h.vertices[above.vertex].last + 1, last: start + depth, up: links[:0:1], down: links[1:1:2]})
+			h.join(above, dummy, c.weight)
+			above, links, c.dummies = dummy, links[2:], append(c.dummies, dummy.vertex)
 		}
 	}
 	return nil

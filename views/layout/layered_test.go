@@ -141,6 +141,24 @@ func TestLayeredIsSoundAndRepeatable(t *testing.T) {
 	}
 }
 
+// A graph this deep has too many passing edges for a dummy in each layer.
+func TestADeepGraphIsSound(t *testing.T) {
+	const nodes = 700
+	g, r := boxes(nodes), rand.New(rand.NewPCG(1, 0))
+	for i := range nodes - 1 {
+		g.Edges = append(g.Edges, layout.Edge{From: i, To: i + 1, Straight: true})
+	}
+	for range 1200 {
+		from, to := r.IntN(nodes), r.IntN(nodes)
+		g.Edges = append(g.Edges, layout.Edge{From: from, To: to, Back: from > to, Leave: float32(r.IntN(3)) / 3})
+	}
+	result := layered.must(t, g)
+	checkLayout(t, g, result)
+	if i := slices.IndexFunc(result.Nodes, func(r diagram.Rect) bool { return r.X != result.Nodes[0].X }); i >= 0 {
+		t.Errorf("node %d is off the straight path", i)
+	}
+}
+
 func TestLayers(t *testing.T) {
 	type edge = layout.Edge
 	for name, c := range map[string]struct {

@@ -22,15 +22,26 @@ const (
 
 // reduceCrossings fills the layers, in an order with few crossings.
 func (h *hierarchy) reduceCrossings(ctx context.Context) error {
-	size := len(h.vertices)
-	for i := range h.vertices {
-		size += len(h.vertices[i].down)
+	if h.sweeps >= minSweeps {
+		return h.search(ctx, h.sweeps)
 	}
-	if sweeps := orderingBudget / size; sweeps >= minSweeps {
-		return h.search(ctx, min(sweeps, maxStarts*sweepsPerStart))
+	// Only the orders after a downward sweep are compared: in those no two chains cross between dummies, so they run
+	// straight. Going on does not always gain.
+	h.seed(0, nil)
+	if err := h.sortLayers(ctx, true); err != nil {
+		return err
 	}
-	h.seed(1, nil)
-	return cmp.Or(h.sortLayers(ctx, true), h.sortLayers(ctx, false))
+	first, crossings := make([][]int32, len(h.layers)), h.crossings()
+	for i, layer := range h.layers {
+		first[i] = slices.Clone(layer)
+	}
+	if err := cmp.Or(h.sortLayers(ctx, false), h.sortLayers(ctx, true)); err != nil {
+		return err
+	}
+	if h.crossings() > crossings {
+		h.layers = first
+	}
+	return nil
 }
 
 // search keeps the best order that some sweeps from a few different starts come upon.
@@ -89,7 +100,9 @@ func (h *hierarchy) seed(start int, random *rand.Rand) {
 		seen[id] = true
 		v := &h.vertices[id]
 		v.order = int32(len(h.layers[v.layer]))
-		h.layers[v.layer] = append(h.layers[v.layer], id)
+		for layer := v.layer; layer <= v.last; layer++ {
+			h.layers[layer] = append(h.layers[layer], id)
+		}
 		for _, l := range slices.Backward(v.links(downward)) {
 			stack = append(stack, l.to)
 		}
@@ -112,13 +125,12 @@ func (h *hierarchy) sweep(downward bool) iter.Seq2[int, []int32] {
 
 // sortLayers sorts each layer by the one before it.
 func (h *hierarchy) sortLayers(ctx context.Context, downward bool) error {
-	var scratch []sortEntry
-	for _, layer := range h.sweep(downward) {
+	var s sorter
+	for layer := range h.sweep(downward) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		scratch = slices.Grow(scratch[:0], len(layer))
-		h.sortByNeighbours(layer, !downward, scratch[:len(layer)])
+		h.sortByNeighbours(layer, !downward, &s)
 	}
 	return nil
 }
@@ -148,41 +160,6 @@ func (h *hierarchy) portPosition(v int32, offset float32) float64 {
 	}
 	const halfway = 100
 	return float64(h.vertices[v].order) + float64(offset/(2*(max(offset, -offset)+halfway)))
-}
-
-type sortEntry struct {
-	mean          float64
-	vertex, order int32
-}
-
-// sortByNeighbours sorts a layer by the mean place of each vertex's neighbours on one side. A vertex with none stays
-// beside the one on its left.
-func (h *hierarchy) sortByNeighbours(layer []int32, below bool, entries []sortEntry) {
-	mean := -1.0
-	for i, v := range layer {
-		if links := h.vertices[v].links(below); len(links) > 0 {
-			var sum, weight float64
-			for _, l := range links {
-				sum += h.portPosition(l.to, l.far) * float64(l.weight)
-				weight += float64(l.weight)
-			}
-			mean = sum / weight
-		}
-		entries[i] = sortEntry{mean, v, int32(i)}
-	}
-	if h.outlines != nil {
-		h.gather(layer, below, entries)
-		return
-	}
-	slices.SortFunc(entries, func(a, b sortEntry) int {
-		if a.mean == b.mean {
-			return cmp.Compare(a.order, b.order)
-		}
-		return cmp.Compare(a.mean, b.mean)
-	})
-	for i, e := range entries {
-		layer[i], h.vertices[e.vertex].order = e.vertex, int32(i)
-	}
 }
 
 // swapNeighbours passes along a layer and back, and reports whether it undid any crossing.
@@ -240,9 +217,14 @@ func (h *hierarchy) crossings() int {
 	count := 0
 	var ends, scratch []float64
 	var fan []link
-	for _, layer := range h.layers {
+	for i, lower := range h.layers[1:] {
+		h.number(lower)
 		ends = ends[:0]
-		for _, v := range layer {
+		for _, v := range h.layers[i] {
+			if h.vertices[v].isIn(i + 1) {
+				ends = append(ends, float64(h.vertices[v].order))
+				continue
+			}
 			fan = append(fan[:0], h.vertices[v].down...)
 			slices.SortFunc(fan, func(a, b link) int {
 				return cmp.Or(cmp.Compare(a.near, b.near), cmp.Compare(h.portPosition(a.to, a.far), h.portPosition(b.to, b.far)))

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/views/diagram"
@@ -25,10 +24,10 @@ type outline struct {
 	head, foot float32
 }
 
-func (f *outline) isEmpty() bool { return f.first > f.last }
+func (o *outline) isEmpty() bool { return o.first > o.last }
 
-func (f *outline) borders(layer int) (left, right int32) {
-	left = f.left + 2*int32(layer-f.first)
+func (o *outline) borders(layer int) (left, right int32) {
+	left = o.left + 2*int32(layer-o.first)
 	return left, left + 1
 }
 
@@ -45,21 +44,21 @@ func (h *hierarchy) addOutlines(g Graph, layers []int) {
 	h.groupDummies(g, spans)
 	h.outlines = make([]outline, len(spans))
 	for group := len(spans) - 1; group > 0; group-- {
-		f := &h.outlines[group]
-		if f.span, f.title, f.left = spans[group], g.Groups[group-1].Title, int32(len(h.vertices)); f.isEmpty() {
+		o := &h.outlines[group]
+		if o.span, o.title, o.left = spans[group], g.Groups[group-1].Title, int32(len(h.vertices)); o.isEmpty() {
 			continue
 		}
-		f.head, f.foot = f.head+max(f.title.H, groupPadding+arrowRoom), f.foot+groupPadding
+		o.head, o.foot = o.head+max(o.title.H, groupPadding+arrowRoom), o.foot+groupPadding
 		outer := h.parent[group]
-		if spans[outer].first == f.first {
-			h.outlines[outer].head = max(h.outlines[outer].head, f.head)
+		if spans[outer].first == o.first {
+			h.outlines[outer].head = max(h.outlines[outer].head, o.head)
 		}
-		if spans[outer].last == f.last {
-			h.outlines[outer].foot = max(h.outlines[outer].foot, f.foot)
+		if spans[outer].last == o.last {
+			h.outlines[outer].foot = max(h.outlines[outer].foot, o.foot)
 		}
-		for i := range 2 * (f.last - f.first + 1) {
-			border := int32(len(h.vertices))
-			h.vertices, h.groupOf = append(h.vertices, vertex{layer: int32(f.first + i/2)}), append(h.groupOf, int32(group))
+		for i := range 2 * (o.last - o.first + 1) {
+			border, layer := int32(len(h.vertices)), int32(o.first+i/2)
+			h.vertices, h.groupOf = append(h.vertices, vertex{layer: layer, last: layer}), append(h.groupOf, int32(group))
 			if i >= 2 {
 				h.join(port{vertex: border - 2}, port{vertex: border}, borderWeight)
 			}
@@ -81,8 +80,7 @@ func (h *hierarchy) groupDummies(g Graph, spans []span) {
 	}
 	for i, edge := range g.Edges {
 		if c := h.courses[i]; edge.From != edge.To && h.passed(h.chains[c.chain], c.lower) > 0 {
-			chain := h.chains[c.chain]
-			include(chain.at(h.passed(chain, c.lower)).vertex, h.groupOf[c.lower.vertex])
+			include(h.branch(c).vertex, h.groupOf[c.lower.vertex])
 		}
 	}
 	around := func(group, dummy int32) int32 {
@@ -104,68 +102,19 @@ func (h *hierarchy) groupDummies(g Graph, spans []span) {
 	}
 }
 
-// gather reorders a sorted layer so that each group stands together between its borders. Groups that go on from the
-// layer before keep their order, and so two rectangles never cross.
-func (h *hierarchy) gather(layer []int32, below bool, entries []sortEntry) {
-	// An item is a vertex, or the left border of a group that it stands for.
-	items := map[int32][]sortEntry{}
-	type pull struct{ sum, weight float64 }
-	pulls := map[int32]pull{}
-	for _, e := range entries {
-		group := h.groupOf[e.vertex]
-		if h.isBorder(e.vertex) {
-			continue
-		}
-		items[group] = append(items[group], e)
-		weight := 1e-3 // a vertex without links counts only where no other does
-		for _, l := range h.vertices[e.vertex].links(below) {
-			weight += float64(l.weight)
-		}
-		for ; group != 0; group = h.parent[group] {
-			pulls[group] = pull{pulls[group].sum + e.mean*weight, pulls[group].weight + weight}
-		}
-	}
-	for _, e := range entries {
-		if !h.isBorder(e.vertex) || (e.vertex-h.firstBorder)%2 == 1 {
-			continue
-		}
-		group := h.groupOf[e.vertex]
-		if links := h.vertices[e.vertex].links(below); len(links) > 0 {
-			e.mean = float64(h.vertices[links[0].to].order+h.vertices[links[0].to+1].order) / 2
-		} else {
-			e.mean = pulls[group].sum / pulls[group].weight
-		}
-		items[h.parent[group]] = append(items[h.parent[group]], e)
-	}
-	layer = layer[:0]
-	var add func(group int32)
-	add = func(group int32) {
-		slices.SortFunc(items[group], func(a, b sortEntry) int { return cmp.Or(cmp.Compare(a.mean, b.mean), cmp.Compare(a.order, b.order)) })
-		for _, e := range items[group] {
-			if layer = append(layer, e.vertex); h.isBorder(e.vertex) {
-				add(h.groupOf[e.vertex])
-				layer = append(layer, e.vertex+1)
-			}
-		}
-	}
-	add(0)
-	for i, v := range layer {
-		h.vertices[v].order = int32(i)
-	}
-}
-
 // tieOutlines pulls each rectangle's sides together, and keeps room for its title left of the first edge that enters.
 func (h *hierarchy) tieOutlines(columns []column, offsets []columnOffset) {
-	for _, f := range h.outlines {
-		if f.isEmpty() {
+	for _, o := range h.outlines {
+		if o.isEmpty() {
 			continue
 		}
-		left, right := f.borders(f.first)
+		left, right := o.borders(o.first)
 		side := offsets[left].column
 		attract(columns, side, offsets[right].column, 0, groupTension)
-		for _, v := range h.layers[f.first][h.vertices[left].order+1:] {
+		layer := h.layers[o.first]
+		for _, v := range layer[slices.Index(layer, left)+1:] {
 			if entry, entered := h.firstEntry(v); entered || v == right {
-				columns[side].keepClear(offsets[v].column, float64(f.title.W-offsets[v].offset-entry))
+				columns[side].keepClear(offsets[v].column, float64(o.title.W-offsets[v].offset-entry))
 				break
 			}
 		}
@@ -188,9 +137,9 @@ func (h *hierarchy) firstEntry(v int32) (offset float32, entered bool) {
 
 // shrinkOutlines moves each side in as far as it goes, from the inner groups outwards.
 func (h *hierarchy) shrinkOutlines(p placement, offsets []columnOffset) {
-	for _, f := range slices.Backward(h.outlines) {
-		if !f.isEmpty() {
-			left, right := offsets[f.left].column, offsets[f.left+1].column
+	for _, o := range slices.Backward(h.outlines) {
+		if !o.isEmpty() {
+			left, right := offsets[o.left].column, offsets[o.left+1].column
 			p.xs[left] = p.columns[left].rightLimit(p.xs)
 			p.xs[right] = p.columns[right].leftLimit(p.xs)
 		}
@@ -199,11 +148,11 @@ func (h *hierarchy) shrinkOutlines(p placement, offsets []columnOffset) {
 
 // rectangles returns the place of each of the Graph's groups.
 func (h *hierarchy) rectangles(bands []band) (rects []diagram.Rect) {
-	for _, f := range h.outlines[min(1, len(h.outlines)):] {
+	for _, o := range h.outlines[min(1, len(h.outlines)):] {
 		var r diagram.Rect
-		if !f.isEmpty() {
-			r.X, r.Y = h.vertices[f.left].x, bands[f.first].top-f.head
-			r.W, r.H = h.vertices[f.left+1].x-r.X, bands[f.last].bottom+f.foot-r.Y
+		if !o.isEmpty() {
+			r.X, r.Y = h.vertices[o.left].x, bands[o.first].top-o.head
+			r.W, r.H = h.vertices[o.left+1].x-r.X, bands[o.last].bottom+o.foot-r.Y
 		}
 		rects = append(rects, r)
 	}

@@ -11,6 +11,7 @@ const (
 	// The gap between two layers grows with how far its edges run sideways.
 	minLayerGap, maxLayerGap = 28, 120
 	gapPerSideways           = 0.05
+	compactLayerGap          = 20
 	// arrowRoom is the straight stretch at the end of an edge.
 	arrowRoom = 8
 	// turnRadius rounds the corners where an edge turns round a box.
@@ -38,22 +39,26 @@ func (h *hierarchy) bands(g Graph) []band {
 			bands[o.first].head, bands[o.last].foot = max(bands[o.first].head, o.head), max(bands[o.last].foot, o.foot)
 		}
 	}
-	for i, layer := range h.layers {
-		var height, sideways float32
-		for _, id := range layer {
-			if !h.isDummy(id) {
-				height = max(height, g.Nodes[id].H)
-			}
-			v := &h.vertices[id]
-			for _, l := range v.down {
-				run := h.x(port{l.to, l.far}) - v.x - l.near
-				sideways = max(sideways, run, -run)
-			}
+	heights, sideways := make([]float32, len(bands)), make([]float32, len(bands))
+	for id := range h.vertices {
+		v := &h.vertices[id]
+		if id < len(g.Nodes) {
+			heights[v.layer] = max(heights[v.layer], g.Nodes[id].H)
 		}
+		for _, l := range v.down {
+			run := h.x(port{l.to, l.far}) - v.x - l.near
+			sideways[v.last] = max(sideways[v.last], run, -run)
+		}
+	}
+	least := float32(minLayerGap)
+	if g.Compact {
+		least = compactLayerGap
+	}
+	for i, height := range heights {
 		b := &bands[i]
 		b.top = max(y+b.head-min(b.head, arrowRoom), b.head)
 		b.bottom = b.top + height
-		y = b.bottom + max(float32(int(min(minLayerGap+sideways*gapPerSideways, maxLayerGap))), b.foot+minLayerGap-turnRadius)
+		y = b.bottom + max(float32(int(min(least+sideways[i]*gapPerSideways, maxLayerGap))), b.foot+least-turnRadius)
 	}
 	return bands
 }
@@ -85,7 +90,7 @@ type router struct {
 	*hierarchy
 	bands []band
 	boxes []diagram.Rect
-	// bends holds, for each chain, the depths of the dummies that are not straight below the one before.
+	// bends holds, for each chain, the dummies that are not straight below the one before.
 	bends [][]int32
 }
 
@@ -93,9 +98,9 @@ func (r *router) findBends() {
 	r.bends = make([][]int32, len(r.chains))
 	for i, c := range r.chains {
 		x := r.x(c.port)
-		for above, dummy := range c.dummies {
+		for _, dummy := range c.dummies {
 			if next := r.vertices[dummy].x; next != x {
-				r.bends[i], x = append(r.bends[i], int32(above+1)), next
+				r.bends[i], x = append(r.bends[i], dummy), next
 			}
 		}
 	}
@@ -121,13 +126,11 @@ func (r *router) route(p path, leave, enter port, c course) path {
 
 // descend follows a course from its upper port until it is straight above its lower one.
 func (r *router) descend(p path, c course) path {
-	chain := r.chains[c.chain]
-	passed := r.passed(chain, c.lower)
-	for _, depth := range r.bends[c.chain] {
-		if depth > passed {
+	for _, dummy := range r.bends[c.chain] {
+		if r.vertices[dummy].layer >= r.vertices[c.lower.vertex].layer {
 			break
 		}
-		p = r.cross(p, chain.at(depth), 0)
+		p = r.cross(p, port{vertex: dummy}, 0)
 	}
 	return r.cross(p, c.lower, arrowRoom)
 }
