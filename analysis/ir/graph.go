@@ -79,6 +79,8 @@ type Node struct {
 	Detail string
 	// LoopKind is what the compiler calls the loop that the node heads, such as "pre", "main" or "post", or is empty.
 	LoopKind string
+	// Register holds the node's value, as "R8" or "rsp+24". It is empty before register allocation.
+	Register string
 	// Dump is the line that HotSpot's dump search looks at: the text's own, or one composed from the XML.
 	Dump string
 	// Frames is where the node came from, innermost first.

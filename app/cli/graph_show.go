@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +50,7 @@ type graphShowCommand struct {
 	graphOutput
 	graph, around, depth int
 	focused, blocks      bool
+	loops                bool
 }
 
 func newGraphShowCommand(env Env) *cobra.Command {
@@ -65,9 +65,11 @@ func newGraphShowCommand(env Env) *cobra.Command {
 	flags.IntVar(&c.graph, "graph", 0, "the graph's index `N`, as graph list gives it")
 	flags.IntVar(&c.around, "around", 0, "only the node with this `IDX` and its neighbours")
 	flags.IntVar(&c.depth, "depth", 2, "with --around, follow up to `D` edges")
-	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order")
+	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order; inferred where the compiler has none")
+	flags.BoolVar(&c.loops, "loops", false, "print only the loop tree")
 	_ = cmd.MarkFlagRequired("graph")
-	cmd.MarkFlagsMutuallyExclusive("blocks", "around")
+	cmd.MarkFlagsMutuallyExclusive("blocks", "around", "loops")
+	cmd.MarkFlagsMutuallyExclusive("loops", "csv")
 	readsFiles(cmd, env, func(given input) error {
 		if c.focused = flags.Changed("around"); c.depth < 0 || flags.Changed("depth") && !c.focused {
 			return errors.New("--depth is 0 or more, and needs --around")
@@ -82,8 +84,8 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	if err != nil {
 		return err
 	}
-	if c.blocks && len(g.Blocks) == 0 {
-		return fmt.Errorf("graph %d has no blocks; C2 has them from the phase Global Code Motion on", p.Index)
+	if c.blocks && len(g.Flow().Blocks) == 0 {
+		return fmt.Errorf("graph %d has no control flow, and so no blocks", p.Index)
 	}
 	shown := ir.NodeSet(slices.Repeat([]bool{true}, len(g.Nodes)))
 	var centre []int32
@@ -95,9 +97,9 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	}
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, slices.Values(nodeRows(newShownGraphJSON(p, g, shown))))
+		return writeCSV(ctx, c.env.Stdout, slices.Values(nodeRows(newShownGraphJSON(p, g, shown, c.blocks))))
 	case c.asJSON:
-		return writeJSON(c.env.Stdout, newShownGraphJSON(p, g, shown))
+		return writeJSON(c.env.Stdout, newShownGraphJSON(p, g, shown, c.blocks))
 	case !c.picture.wanted():
 		return c.print(p, g, shown)
 	case c.blocks:
@@ -118,43 +120,30 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 
 func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {
 	p := terminal.NewPrinter(c.env.Stdout)
-	p.Print(report.Title(fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown))))
-	if c.blocks {
-		printBlocks(p, g)
+	if c.blocks || c.loops {
+		flow := g.Flow()
+		p.Print(report.Title(fmt.Sprintf("%s (%s, %s)", ph.title(), words.Count(len(g.Nodes), "node"), graphfig.FlowText(flow))))
+		if c.loops {
+			printLoopTree(p, g, flow)
+		} else {
+			printBlocks(p, g, flow)
+		}
+		return p.Flush()
 	}
+	p.Print(report.Title(fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown))))
 	for i := range g.Nodes {
-		if shown[i] && (!c.blocks || g.Nodes[i].Block == ir.Unknown) {
+		if shown[i] {
 			p.Print(report.Code(dumpLine(g.Nodes[i].Dump)))
 		}
 	}
 	return p.Flush()
 }
 
-func printBlocks(p *terminal.Printer, g *ir.Graph) {
-	for _, block := range g.Blocks {
-		title := "B" + block.Name
-		if len(block.Successors) > 0 {
-			title += " -> B" + strings.Join(successorsOf(g, block), " B")
-		}
-		p.Print(report.Title(title))
-		for _, node := range block.Nodes {
-			p.Print(report.Code(dumpLine(g.Nodes[node].Dump)))
-		}
-	}
-	if slices.ContainsFunc(g.Nodes, func(n ir.Node) bool { return n.Block == ir.Unknown }) {
-		p.Print(report.Title("In no block"))
-	}
-}
-
-func successorsOf(g *ir.Graph, block ir.Block) []string {
-	return listOf(block.Successors, func(b int32) string { return g.Blocks[b].Name })
-}
-
 type shownGraphJSON struct {
-	Graph  graphJSON       `json:"graph"`
-	Nodes  []shownNodeJSON `json:"nodes"`
-	Edges  []edgeJSON      `json:"edges"`
-	Blocks []blockJSON     `json:"blocks"`
+	Graph graphJSON       `json:"graph"`
+	Nodes []shownNodeJSON `json:"nodes"`
+	Edges []edgeJSON      `json:"edges"`
+	flowJSON
 }
 
 type nodeJSON struct {
@@ -191,16 +180,8 @@ func newEdgeJSON(g *ir.Graph, e ir.Edge) edgeJSON {
 	return edgeJSON{g.Nodes[e.From].Idx, g.Nodes[e.To].Idx, e.Slot}
 }
 
-type blockJSON struct {
-	Name       string   `json:"name"`
-	Nodes      []int    `json:"nodes"`
-	Successors []string `json:"successors"`
-}
-
-func newShownGraphJSON(p phase, g *ir.Graph, shown ir.NodeSet) shownGraphJSON {
-	out := shownGraphJSON{newGraphJSON(p), []shownNodeJSON{}, []edgeJSON{}, listOf(g.Blocks, func(b ir.Block) blockJSON {
-		return blockJSON{b.Name, listOf(b.Nodes, func(n int32) int { return g.Nodes[n].Idx }), successorsOf(g, b)}
-	})}
+func newShownGraphJSON(p phase, g *ir.Graph, shown ir.NodeSet, inferBlocks bool) shownGraphJSON {
+	out := shownGraphJSON{newGraphJSON(p), []shownNodeJSON{}, []edgeJSON{}, newFlowJSON(g, inferBlocks)}
 	for i := range g.Nodes {
 		if node := &g.Nodes[i]; shown[i] {
 			properties := map[string]string{}

@@ -42,6 +42,21 @@ func TestCutGraphFile(t *testing.T) {
 		`{"nodes": [{"idx": 22}], "edges": [], "blocks": []}`)
 }
 
+func TestGraphBlocksAndLoopsInAnyPhase(t *testing.T) {
+	show := func(graph string, flags ...string) result {
+		return run(t, "", append([]string{"graph", "show", graphSample, "--graph", graph}, flags...)...)
+	}
+	wantJSON(t, show("3", "--json"), `{"blocksInferred": true, "blocks": [], "loops": [{"head": 94, "parent": null, "kind": null}]}`)
+	wantJSON(t, show("4", "--blocks", "--json"), `{"blocksInferred": true, "loops": [{"head": 355, "kind": "pre"},
+		{"head": 215, "parent": null, "kind": "strip-mined"}, {"head": 503, "parent": 215, "kind": "main"}, {"head": 279, "kind": "post"}]}`)
+	wantJSON(t, show("5", "--json"), `{"blocksInferred": false, "loops": [{"depth": 1}, {"depth": 1}, {"depth": 2}, {"depth": 1}]}`)
+	for flag, want := range map[string]string{"--loops": "\n  main loop 503 ", "--blocks": "  (main loop 503)\n"} {
+		if r := show("4", flag); !strings.Contains(r.stdout, want) || !strings.Contains(r.stdout, "inferred blocks, 4 loops") {
+			t.Errorf("%s: %+v", flag, r)
+		}
+	}
+}
+
 func TestGraphFindKeepsTheOrder(t *testing.T) {
 	var want []string
 	for i := range 9 {
@@ -61,7 +76,6 @@ func TestGraphCommandsSayWhatIsWrong(t *testing.T) {
 		{"show cases/graph-cut.xml --graph 1", 2, "there is no graph 1"},
 		{"show cases/graph-cut.xml --graph 0 --around 999", 2, "no node with idx 999"},
 		{"show cases/graph-cut.xml --graph 0 --depth 1", 2, "needs --around"},
-		{"show cases/graph-cut.xml --graph 0 --blocks", 2, "has no blocks"},
 		{"show cases/graph-cut.xml --graph 0 -o g.pdf", 2, ".svg, .png or .dot"},
 		{"find cases/graph-cut.xml", 2, "name dump idx"},
 		{"diff cases/graph-cut.xml --from 0", 2, `"to"`},

@@ -177,7 +177,13 @@ func (p *bandPainter) highlights() {
 			p.ring(box, -p.width(1), p.width(1)+p.points(1), palette.litColor(box.Tone))
 		}
 		gap := p.points(1)
-		if p.frame.Marked[box.Key] {
+		switch marked := p.frame.Marked[box.Key]; {
+		case box.Shape == Bare && p.view.Zoom >= textZoom:
+			// The rows of a list touch, so a ring around one would cover the text of the next.
+			if gap = -p.points(1); marked {
+				p.surface.fill(snap(p.view.Project(box.Rect)), pack(marker), opaque/3)
+			}
+		case marked:
 			p.ring(box, 0, p.points(4), marker)
 			gap = p.points(4)
 		}

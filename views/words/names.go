@@ -146,6 +146,18 @@ func SlotMember(slot *aot.Slot) string {
 // NodeName returns "96 AddI".
 func NodeName(n *ir.Node) string { return strconv.Itoa(n.Idx) + " " + n.Name }
 
+// LoopName returns "main loop 503", with the idx of the loop's head.
+func LoopName(g *ir.Graph, loop ir.Loop) string {
+	name := strings.TrimSpace(loop.Kind + " loop")
+	if loop.Irreducible {
+		name = "irreducible " + name
+	}
+	if loop.Head != ir.Unknown {
+		name += " " + strconv.Itoa(g.Nodes[loop.Head].Idx)
+	}
+	return name
+}
+
 // PhaseName returns a phase's name, which a text dump can lack.
 func PhaseName(phase *ir.Phase) string { return cmp.Or(phase.Name, "unnamed graph") }
 

@@ -20,3 +20,11 @@ func LoopKind(name, spec string) string {
 	}
 	return ""
 }
+
+// Register shortens a reg property such as "rsp + #24". It returns "" for "<OptoReg::-1>", which stands for none.
+func Register(reg string) string {
+	if strings.HasPrefix(reg, "<") {
+		return ""
+	}
+	return strings.Replace(reg, " + #", "+", 1)
+}

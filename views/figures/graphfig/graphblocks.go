@@ -1,9 +1,13 @@
 package graphfig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -12,56 +16,162 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// ErrNoBlocks is the answer for a graph from before C2 has made its blocks.
-var ErrNoBlocks = errors.New("this phase has no blocks: C2 makes them in Global Code Motion")
+// ErrNoBlocks is the answer for a graph without control flow.
+var ErrNoBlocks = errors.New("this graph has no control flow, and so no blocks")
 
-// Blocks draws a graph's control flow as blocks, with the nodes of each in the order of execution.
+// Blocks draws a graph's control flow as blocks that list their nodes, and outlines its loops.
 func Blocks(ctx context.Context, g *ir.Graph, title string, medium figures.Medium) (*diagram.Scene, error) {
-	if len(g.Blocks) == 0 {
+	flow := g.Flow()
+	if len(flow.Blocks) == 0 {
 		return nil, ErrNoBlocks
 	}
 	return medium.DrawContext(ctx, func(ctx context.Context, medium figures.Medium) (*diagram.Scene, error) {
-		return blocks(ctx, g, title, medium)
+		return blocks(ctx, g, flow, title, medium)
 	})
 }
 
-func blocks(ctx context.Context, g *ir.Graph, title string, medium figures.Medium) (*diagram.Scene, error) {
+// FlowText returns "24 inferred blocks, 4 loops".
+func FlowText(flow *ir.Flow) string {
+	text := words.Count(len(flow.Blocks), "block")
+	if flow.Inferred {
+		text = words.Count(len(flow.Blocks), "inferred block")
+	}
+	if len(flow.Loops) > 0 {
+		text += ", " + words.Count(len(flow.Loops), "loop")
+	}
+	return text
+}
+
+func blocks(ctx context.Context, g *ir.Graph, flow *ir.Flow, title string, medium figures.Medium) (*diagram.Scene, error) {
 	var n figures.BlockNetwork
 	var legend figures.Legend
-	back, root := g.BlockBackEdges(), g.RootBlock()
-	for b, block := range g.Blocks {
-		drawn := figures.ListBlock{Key: diagram.Key("B" + block.Name), Title: diagram.Line{{Text: "B" + block.Name, Bold: true}}}
-		frequency := float64(ir.Unknown)
-		for _, i := range block.Nodes {
-			node := &g.Nodes[i]
-			frequency = max(frequency, node.Frequency)
-			line := nodeLines(node, true, medium)[0]
-			line[1].Tone = CategoryTone(node.Category)
-			drawn.Rows = append(drawn.Rows, diagram.Box{Key: NodeKey(node), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}})
+	// A loop's index is its group's, and ir.Unknown is layout.NoGroup.
+	for _, loop := range flow.Loops {
+		style := diagram.Style{Tone: figures.BackEdgeStyle.Tone, Fill: diagram.Hollow}
+		name := diagram.Line{{Text: words.LoopName(g, loop), Tone: style.Tone, Bold: true}}
+		outline := diagram.Box{Style: style, Lines: []diagram.Line{name}}
+		if loop.Head != ir.Unknown {
+			outline.Key = NodeKey(&g.Nodes[loop.Head])
 		}
+		n.AddGroup(outline, int(loop.Parent))
+		legend.Use("loop", style, false)
+	}
+	root, likely := g.RootBlock(), likelySuccessors(g, flow)
+	for b, block := range flow.Blocks {
+		drawn := figures.ListBlock{Key: diagram.Key("B" + block.Name), Title: diagram.Line{{Text: "B" + block.Name, Bold: true}}}
+		drawn.Rows = blockRows(g, block, medium)
+		frequency := blockFrequency(g, block)
 		label, tone, _ := heatOf(frequency)
 		drawn.Style = diagram.Style{Tone: tone}
-		if frequency >= 0 {
+		switch {
+		case frequency >= 0:
 			drawn.Title = append(drawn.Title, diagram.Span{Text: fmt.Sprintf("  frequency %.3g", frequency), Tone: tone})
 			legend.Use(label, drawn.Style, false)
+		case flow.Inferred:
+			drawn.Style.Stroke = diagram.Dashed
+			legend.Use("inferred block: the compiler has none yet", drawn.Style, false)
 		}
-		n.AddBlock(drawn)
+		n.PutIn(int(flow.LoopOfBlock[b]), n.AddBlock(drawn))
 		for _, to := range block.Successors {
-			look := diagram.Edge{Tone: diagram.Plain}
-			switch {
-			case to == root:
+			if to == root {
 				continue // every exit leads back to the root, which is no loop
-			case back[[2]int32{int32(b), to}]:
+			}
+			course := layout.Edge{From: b, To: int(to), Back: flow.IsBackEdge(int32(b), to), Straight: likely[b] == to}
+			look := diagram.Edge{Tone: diagram.Plain}
+			if course.Back {
 				look = diagram.Edge{Tone: figures.BackEdgeStyle.Tone, Stroke: figures.BackEdgeStyle.Stroke}
 				legend.Use("back edge", figures.BackEdgeStyle, true)
 			}
-			n.AddEdge(layout.Edge{From: b, To: int(to), Back: look.Tone != diagram.Plain}, look)
+			n.AddEdge(course, look)
 		}
 	}
 	scene, err := n.Arrange(ctx)
 	if err != nil {
 		return nil, err
 	}
-	scene.Title, scene.Subtitle, scene.Legend = title, words.Count(len(g.Blocks), "block"), legend
+	scene.Title, scene.Subtitle, scene.Legend = title, FlowText(flow), legend
 	return scene, nil
+}
+
+func blockFrequency(g *ir.Graph, block ir.Block) float64 {
+	frequency := float64(ir.Unknown)
+	for _, node := range block.Nodes {
+		frequency = max(frequency, g.Nodes[node].Frequency)
+	}
+	return frequency
+}
+
+// likelySuccessors gives each block on the likeliest way from the start to a return its next one, and others Unknown.
+func likelySuccessors(g *ir.Graph, flow *ir.Flow) []int32 {
+	likelihood := func(block ir.Block) float64 {
+		best := blockFrequency(g, block)
+		if best < 0 && len(block.Nodes) > 0 {
+			for _, e := range g.Nodes[block.Nodes[0]].In {
+				best = max(best, float64(g.Edges[e].Probability))
+			}
+		}
+		return best
+	}
+	next, seen := slices.Repeat([]int32{ir.Unknown}, len(flow.Blocks)), make([]bool, len(flow.Blocks))
+	var returns func(b int32) bool
+	returns = func(b int32) bool {
+		seen[b] = true
+		successors := slices.SortedStableFunc(slices.Values(flow.Blocks[b].Successors), func(x, y int32) int {
+			return cmp.Compare(likelihood(flow.Blocks[y]), likelihood(flow.Blocks[x]))
+		})
+		for _, to := range successors {
+			if !seen[to] && !flow.IsBackEdge(b, to) && returns(to) {
+				next[b] = to
+				return true
+			}
+		}
+		return slices.ContainsFunc(flow.Blocks[b].Nodes, func(n int32) bool { return g.Nodes[n].Role == ir.Return })
+	}
+	returns(max(0, g.RootBlock()))
+	return next
+}
+
+// blockRows returns rows such as "R8  57 addL_rReg ← 53:R8 12:R10". Registers are there once they are allocated.
+func blockRows(g *ir.Graph, block ir.Block, medium figures.Medium) []diagram.Box {
+	registerWidth, idxWidth := 0, 0
+	for _, i := range block.Nodes {
+		registerWidth, idxWidth = max(registerWidth, len(g.Nodes[i].Register)), max(idxWidth, len(strconv.Itoa(g.Nodes[i].Idx)))
+	}
+	rows := make([]diagram.Box, len(block.Nodes))
+	for row, i := range block.Nodes {
+		node := &g.Nodes[i]
+		var line diagram.Line
+		if registerWidth > 0 {
+			line = diagram.Line{{Text: fmt.Sprintf("%-*s ", registerWidth, node.Register), Bold: true}}
+		}
+		line = append(line, diagram.Span{Text: fmt.Sprintf("%*d ", idxWidth, node.Idx), Tone: diagram.Routine},
+			diagram.Span{Text: medium.Shorten(node.Name, 28), Tone: CategoryTone(node.Category)})
+		if node.Detail != "" {
+			line = append(line, diagram.Span{Text: " " + medium.Shorten(node.Detail, 26)})
+		}
+		if inputs := valueInputs(g, node); inputs != "" {
+			line = append(line, diagram.Span{Text: " ← " + inputs, Tone: diagram.Routine})
+		}
+		rows[row] = diagram.Box{Key: NodeKey(node), Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}}
+	}
+	return rows
+}
+
+// valueInputs lists the values that a node takes, without those that it only records for deoptimization.
+func valueInputs(g *ir.Graph, node *ir.Node) string {
+	const most = 4
+	var inputs []string
+	for _, e := range node.In {
+		edge := g.Edges[e]
+		from := &g.Nodes[edge.From]
+		if edge.Kind != ir.ValueEdge || edge.State || from.Filler || node.Role == ir.Parameter || node.Role == ir.Projection {
+			continue
+		}
+		if len(inputs) == most {
+			inputs = append(inputs, "…")
+			break
+		}
+		inputs = append(inputs, strings.TrimSuffix(strconv.Itoa(from.Idx)+":"+from.Register, ":"))
+	}
+	return strings.Join(inputs, " ")
 }

@@ -2,6 +2,7 @@ package graphs
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -75,12 +76,11 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 	d.graph = d.own
 	title := o.row.title()
 	switch {
-	case o.form == blocksForm && len(d.own.Blocks) == 0:
-		d.message = "This phase has no blocks. C2 makes them in Global Code Motion."
-		return d, nil
 	case o.form == blocksForm:
-		d.scene, err = graphfig.Blocks(ctx, d.own, title, figures.Screen)
-		d.caption = words.Count(len(d.own.Blocks), "block")
+		if d.scene, err = graphfig.Blocks(ctx, d.own, title, figures.Screen); errors.Is(err, graphfig.ErrNoBlocks) {
+			d.message, err = words.Sentence(err.Error()), nil
+		}
+		d.caption = graphfig.FlowText(d.own.Flow())
 		return d, err
 	case o.form == differenceForm && (o.base == nil || o.base == o.row):
 		d.message = "Pick a later phase to see what it changed, or right-click a phase to compare from that one."

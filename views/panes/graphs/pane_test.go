@@ -84,7 +84,7 @@ func TestSidePathsCanBeHidden(t *testing.T) {
 func TestBlocksListEveryScheduledNode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, small)
 	p.form.Press(blocksForm)
-	viewtest.Says(t, p.drawn.message, "no blocks")
+	viewtest.Says(t, p.Count.Text(), "inferred blocks")
 	p.outline.table.Step(2)
 	scheduled := len(p.drawn.graph.Find(func(n *ir.Node) bool { return n.Block != ir.Unknown }))
 	if got := len(drawnNames(p)); got != scheduled || got == 0 {

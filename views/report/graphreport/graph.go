@@ -27,6 +27,7 @@ func Node(g *ir.Graph, graph int, i int32, difference *ir.Difference, links []re
 	}
 	blocks := report.Page{report.Title(words.NodeName(node)), report.Prose(category).Toned(graphfig.CategoryTone(node.Category))}
 	return slices.Concat(blocks, changeBlocks(difference, i), []report.Block{report.Code(diagram.Shorten(node.Dump, 600)).Toned(diagram.Routine)},
+		placeBlocks(g, graph, i),
 		edgeBlocks(g, graph, difference, "Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
 		edgeBlocks(g, graph, difference, "Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
 		frameBlocks(node.Frames), report.GoTo(links...), propertyBlocks(node.Properties, 2100))
@@ -69,19 +70,23 @@ func edgeBlocks(g *ir.Graph, graph int, difference *ir.Difference, heading strin
 func frameBlocks(frames []ir.Frame) []report.Block {
 	var blocks report.Page
 	for _, frame := range frames {
-		text := "unnamed method"
-		if frame.Method.Name != "" {
-			text = frame.Method.Short()
-		}
-		if frame.BCI != ir.Unknown {
-			text += fmt.Sprintf(" @%d", frame.BCI)
-		}
-		if frame.Line != ir.Unknown {
-			text += fmt.Sprintf(", line %d", frame.Line)
-		}
-		blocks.Add(report.Code(text))
+		blocks.Add(report.Code(frameText(frame)))
 	}
 	return report.Section("Inlining chain, innermost first", blocks...)
+}
+
+func frameText(frame ir.Frame) string {
+	text := "unnamed method"
+	if frame.Method.Name != "" {
+		text = frame.Method.Short()
+	}
+	if frame.BCI != ir.Unknown {
+		text += fmt.Sprintf(" @%d", frame.BCI)
+	}
+	if frame.Line != ir.Unknown {
+		text += fmt.Sprintf(", line %d", frame.Line)
+	}
+	return text
 }
 
 func propertyBlocks(properties []ir.Property, longest int) []report.Block {
@@ -100,14 +105,16 @@ func Phase(c *ir.Compilation, phase *ir.Phase, g *ir.Graph, difference *ir.Diffe
 	}
 	blocks.Add(report.Heading("Graph "+fmt.Sprint(phase.Index)), report.Field("Phase", words.PhaseName(phase)),
 		report.Field("Nodes", words.Number(len(g.Nodes))), report.Field("Edges", words.Number(len(g.Edges))))
+	flow := g.Flow()
 	blocks.FieldIf(len(g.Blocks) > 0, "Blocks", words.Number(len(g.Blocks)))
+	blocks.FieldIf(flow.Inferred, "Blocks", words.Number(len(flow.Blocks))+" (inferred)")
 	blocks.FieldIf(g.Dropped > 0, "Dropped", words.Count(g.Dropped, "edge")+" to nodes that the dump lacks")
 	if difference != nil {
 		blocks.Add(report.Heading("Difference"), report.Field("Nodes", ChangeCounts(difference.Nodes)), report.Field("Edges", ChangeCounts(difference.Edges)))
 	}
 	// The long properties describe the machine and the JVM, and are the same for every graph.
 	properties := slices.SortedStableFunc(slices.Values(c.Properties), func(a, b ir.Property) int { return len(a.Value) - len(b.Value) })
-	return slices.Concat(blocks, report.GoTo(links...), commonNodeBlocks(g), propertyBlocks(properties, 70))
+	return slices.Concat(blocks, Loops(g, phase.Index, flow), report.GoTo(links...), commonNodeBlocks(g), propertyBlocks(properties, 70))
 }
 
 // commonNodeBlocks says what a graph is mostly made of.

@@ -23,6 +23,7 @@ func Finish(g *ir.Graph, categoriesStated bool) {
 		}
 		n.Role = roleOf(n, input)
 		n.Filler = isFiller(n)
+		n.Register = c2.Register(n.Property("reg"))
 		if n.Role == ir.Merge {
 			n.LoopKind = c2.LoopKind(n.Name, n.Spec)
 		}
