@@ -204,7 +204,9 @@ func TestNotOptimizedProof(t *testing.T) {
 			"-XX:CompileCommand=dontinline,Backlog::*", "-XX:CompileCommand=RepeatCompilation,Backlog::slow,1000000000"}, "backlog churn",
 			cause{"churn is still hot in the interpreter after warm-up: it was waiting for the compiler", ""},
 			cause{"C2 was behind", "-XX:CICompilerCount=2 -XX:-UseDynamicNumberOfCompilerThreads"})
-		busyC2 := fixture.Write(t, "directives.json", `[{match: "Backlog::slow", c2: {RepeatCompilation: 1000000000}}]`)
+		// The program waits for C1. Otherwise the interpreter can fill a method's profile while C1 works on it, which takes it to C2's queue.
+		busyC2 := fixture.Write(t, "directives.json",
+			`[{match: "Backlog::slow", c2: {RepeatCompilation: 1000000000}}, {match: "*::*", c1: {BackgroundCompilation: false}}]`)
 		// TieredOldPercentage makes these JDKs do as 8 and 11 do.
 		check("tier 2", []string{"-XX:CICompilerCount=2", "-XX:TieredOldPercentage=2000000000", "-XX:CompileCommand=dontinline,Backlog::*", "-XX:CompileCommand=dontinline,Unoptimized::divide",
 			"-XX:CompilerDirectivesFile=" + busyC2}, "backlog divide mark",
