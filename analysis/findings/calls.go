@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -131,4 +132,13 @@ func bytecodeOf(f jit.Frame) bytecode {
 		return bytecode{bci: f.BCI}
 	}
 	return bytecode{*f.Method, f.BCI}
+}
+
+// usesJVMCI reports whether a JVMCI compiler, such as Graal, stood in for C2.
+func usesJVMCI(s *scope) bool {
+	if used, set := s.VM.Flag("UseJVMCICompiler"); set {
+		return used == "true"
+	}
+	return strings.Contains(s.VM.Release, "-jvmci-") ||
+		slices.ContainsFunc(s.JIT.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI })
 }

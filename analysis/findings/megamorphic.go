@@ -107,8 +107,11 @@ func sampledMegamorphicCalls(s *scope, logged []candidate) (cases []candidate) {
 	if s.samples == nil {
 		return nil
 	}
+	// Graal inlines for more than two classes, so the count says nothing there.
+	mayBeC2 := jit.ReachesC2(s.VM) && !usesJVMCI(s)
 	calls := slices.DeleteFunc(slices.Clone(s.samples.bytecodes), func(c *sampledCall) bool {
-		return len(c.overrides()) < minTargets || c.frame.Code == nil && !jit.ReachesC2(s.VM) || slices.ContainsFunc(logged, func(known candidate) bool {
+		code := c.frame.Code
+		return len(c.overrides()) < minTargets || code == nil && !mayBeC2 || code != nil && code.Compiler == jit.JVMCI || slices.ContainsFunc(logged, func(known candidate) bool {
 			return known.sites[0].Call.BCI == c.frame.BCI && isSampledAs(known.Method, c.frame.Method)
 		})
 	})

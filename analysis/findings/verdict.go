@@ -88,6 +88,9 @@ func surveyCode(s *scope) (code codeSurvey) {
 		if c.State == jit.Installed && c.Optimized() {
 			code.optimized = true
 			code.ownOptimized = code.ownOptimized || c.Method != nil && s.isOwn(c.Method.Class)
+			if c.Compiler == jit.JVMCI {
+				continue // the rules about calls go by C2's reasons, and advise its flags
+			}
 			code.sureTrees = code.sureTrees || hasSureTree(c)
 			code.uncertainTrees = code.uncertainTrees || c.Tree != nil && !hasSureTree(c)
 		}

@@ -52,8 +52,9 @@ type Explanation struct {
 // printed it. The compiler may be NoCompiler. It reports false for a message that it doesn't know.
 func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 	r, ok := reasonOf[message]
-	if !ok {
-		return Explanation{}, false
+	if !ok || compiler == JVMCI {
+		e, ok := graalReasons[message]
+		return e, ok
 	}
 	if r.Compiler != NoCompiler {
 		compiler = r.Compiler

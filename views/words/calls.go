@@ -135,3 +135,7 @@ func OwnReceiver(call *jit.Call) (jit.Receiver, bool) {
 	}
 	return call.Profile.Receivers[call.Receiver], true
 }
+
+// GraalTraceOff explains code from a JVMCI compiler that has no inline tree.
+const GraalTraceOff = "The files have no inline tree for this JVMCI code. Graal prints one for each method that has calls " +
+	"with -Dgraal.TraceInlining=true, or from JDK 22 on with -Djdk.graal.TraceInlining=true."

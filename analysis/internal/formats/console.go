@@ -38,8 +38,9 @@ func readConsole(ctx context.Context, text *scan.Text) (contract.Contents, error
 }
 
 func (c console) take(line *scan.Line) {
+	printed := line.Within == nil || line.Within.Name != scan.InstalledByJVMCI
 	for _, reader := range c {
-		if reader.Take(line) {
+		if (printed || reader.Name == JITText) && reader.Take(line) {
 			return
 		}
 	}

@@ -9,14 +9,16 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-const jvmciHasNoTrees = "A JVMCI compiler, such as Graal, doesn't write its inlining decisions to HotSpot's logs."
-
 // whyNoTrees explains a run without inline trees.
 func whyNoTrees(log *jit.Log) []report.Block {
 	why := "These files hold no JIT compilations."
 	switch {
 	case slices.ContainsFunc(log.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI }):
-		why = jvmciHasNoTrees + " To see what C2 would inline, run with -XX:-UseJVMCICompiler."
+		return []report.Block{
+			report.Prose(words.GraalTraceOff),
+			report.Heading("Up to JDK 21"), report.Command(views.LogCompilationFlags + " -XX:+PrintInlining -Dgraal.TraceInlining=true"),
+			report.Heading("From JDK 22 on"), report.Command(views.LogCompilationFlags + " -XX:+PrintInlining -Djdk.graal.TraceInlining=true"),
+		}
 	case log.Coverage().Recording:
 		return []report.Block{
 			report.Prose(words.InliningEventOff),
@@ -49,10 +51,10 @@ func whyNoCalls(row *compilationRow) string {
 		return "The log lists no calls for this compilation."
 	case row.Native:
 		return "A native wrapper has no bytecode, so nothing is inlined into it."
-	case row.Compiler == jit.JVMCI:
-		return jvmciHasNoTrees
 	case row.State == jit.Dropped || row.State == jit.Waiting:
 		return "This task never left the queue, so nothing was compiled."
+	case row.Compiler == jit.JVMCI:
+		return words.GraalTraceOff
 	}
 	return "The log doesn't say what this compilation inlined."
 }

@@ -161,7 +161,7 @@ func siteBlocks(site jit.Site) []report.Block {
 		}
 		blocks.Add(report.Field("Profiled", profiled))
 	}
-	blocks.FieldIf(call.Late == jit.LatenessUnknown && c.Compiler != jit.C1, "Late", "this log doesn't tell")
+	blocks.FieldIf(call.Late == jit.LatenessUnknown && c.Compiler != jit.C1 && c.Compiler != jit.JVMCI, "Late", "this log doesn't tell")
 	return append(blocks, report.Field("Compiled in", words.CompileID(c)+" "+words.ShortName(c.Method)), report.Field("By", words.Kind(c)))
 }
 

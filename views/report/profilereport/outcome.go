@@ -120,9 +120,11 @@ func whyNoDecision(caller *profile.Frame) string {
 	case c == nil:
 		return "The files lack the compilation that the caller ran in. A recording has none from before it " +
 			"began, and with stock settings nearly none at all." + remedy
+	case c.Compiler == jit.JVMCI && c.Tree == nil:
+		return words.GraalTraceOff
 	case !caller.Located:
 		return "The files have no inline tree for " + words.CompileID(c) + ", which the caller ran in." + remedy
-	case c.Annotations == nil && c.Optimized():
+	case c.Annotations == nil && c.Optimized() && c.Compiler != jit.JVMCI:
 		return "The tree of " + words.CompileID(c) + " has no decision at this bytecode. A recording has no event for a call that C2 leaves virtual." + remedy
 	default:
 		return "The tree of " + words.CompileID(c) + " has no decision at this bytecode."

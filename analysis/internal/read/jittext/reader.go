@@ -1,5 +1,6 @@
 // Package jittext reads what HotSpot's compilers print as text: -XX:+PrintCompilation, -XX:+PrintInlining and
 // -Xlog:jit+compilation,jit+inlining,deoptimization,dependencies, and the traps of -XX:+TraceDeoptimization.
+// Graal's lines among them are read apart from those (graal.go).
 //
 // The text doesn't say which compilation printed an inlining line, so reading has four steps:
 //
@@ -47,6 +48,8 @@ type Reader struct {
 	unknownBare scan.Evidence
 	bareCalls   []bareCall
 	topTier     topTier
+	graal       map[int]*graalThread // by thread id
+	sawTrace    bool
 
 	// failed is the dependency being described, and afterMarked is set before the line that names the code.
 	failed      *jit.FailedDependency
@@ -90,7 +93,7 @@ type startTime struct {
 func NewReader(file *source.File) *Reader {
 	return &Reader{
 		file: file, nameTable: newNameTable(), processOf: map[int]*process{}, callTexts: map[string]*callText{},
-		threads: newThreads(), lastMillis: jit.Unknown,
+		threads: newThreads(), graal: map[int]*graalThread{}, lastMillis: jit.Unknown,
 	}
 }
 
@@ -126,7 +129,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		r.emitCall(line, line.Offset, call)
 		return true
 	}
-	if r.readTraced(line) || r.readDependency(line) || r.readNotCompilable(line) || r.readCodeCache(line) {
+	if r.readGraal(line) || r.readTraced(line) || r.readDependency(line) || r.readNotCompilable(line) || r.readCodeCache(line) {
 		return true
 	}
 	r.readFullCache(line)
@@ -303,6 +306,9 @@ func (r *Reader) emitDamaged(line *scan.Line, offset int64) {
 func (r *Reader) Runs() []Run {
 	if r.partial.open {
 		r.flushPartial(&scan.Line{})
+	}
+	for _, thread := range r.graal {
+		r.endTrace(thread)
 	}
 	runs := r.addBareCalls(r.buildRuns(r.splitRuns()))
 	if len(runs) > 0 && r.truncatedAt.Valid() {

@@ -26,6 +26,7 @@ type runBuilder struct {
 	hasCall    bool
 	// onlyIntrinsics is set if the calls come without their parents.
 	onlyIntrinsics bool
+	graalPrinted   bool
 	hints          versionHints
 	vectorReasons  []reasonLine
 }
@@ -64,6 +65,7 @@ func (r *Reader) buildRun(s eventRange, buffers *runBuffers, cores int) Run {
 	rb.log.Compilations = slices.Grow(rb.log.Compilations, s.starts)
 	rb.dropDuplicateCalls()
 	rb.applyEvents()
+	rb.noteGraal()
 	if len(rb.traced) > 0 {
 		rb.applyTraced()
 	}

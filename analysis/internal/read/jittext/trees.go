@@ -22,6 +22,7 @@ func (rb *runBuilder) buildTrees(version jvm.Version, cores int) {
 		b.runBuilder, b.version = rb, version
 		for _, t := range rb.tasks[batch*batchSize : min(len(rb.tasks), (batch+1)*batchSize)] {
 			switch {
+			case t.Tree != nil: // from Graal's trace
 			case len(t.lines) > 0:
 				t.Tree = b.tree(t)
 			case t.uncertain == "" && printed[t.Compiler] && rb.knownToHaveNoCalls(t):

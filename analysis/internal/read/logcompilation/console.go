@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
 )
 
 // console puts the plain output in a log back into whole lines.
@@ -87,6 +88,15 @@ func (c *console) endLine() {
 func (c *console) enter(element *scan.Element) {
 	c.endLine()
 	c.current.within = element
+}
+
+// installed passes on that the current thread has installed code, which is how Graal's output gets its compile id.
+func (c *console) installed(code *jit.Compilation, offset int64) {
+	c.emit(&scan.Line{
+		Text: []byte(code.Method.Class + "::" + code.Method.Name), Offset: offset,
+		Within:     &scan.Element{Name: scan.InstalledByJVMCI, CompileID: code.ID},
+		Decorators: scan.Decorators{Uptime: -1, Thread: c.current.thread},
+	})
 }
 
 // leave records any end tag.

@@ -65,6 +65,9 @@ func (r *eventReader) readInstalled() bool {
 		comp.Finished, comp.CodeSize = r.stamp(), r.codeSize()
 		comp.Address, _ = strconv.ParseUint(string(r.tag.Attr("address")), 0, 64)
 		r.run.flushes.installed[r.console.current.thread] = comp.Method
+		if comp.Compiler == jit.JVMCI && comp.Method != nil {
+			r.console.installed(comp, r.line.Offset)
+		}
 	}
 	return comp != nil
 }

@@ -50,6 +50,10 @@ type Element struct {
 	Phase     string
 }
 
+// InstalledByJVMCI names the Element of a line that stands for an <nmethod> of a JVMCI compiler. Its text is the method,
+// as "a.B::c".
+const InstalledByJVMCI = "nmethod"
+
 // Lines returns a scanner of the lines that start in [from, to). From must be the start of a line.
 func (t *Text) Lines(ctx context.Context, from, to int64) *Scanner {
 	s := &Scanner{ctx: ctx, text: t, onRead: t.OnRead, next: from, to: min(to, t.File.Size()), readSize: firstRead}
