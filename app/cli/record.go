@@ -29,7 +29,7 @@ The program's input, output and exit status pass through. Presets combine:
   profile  the same, and where the time goes, from Flight Recorder
   code     the same as jit, and the machine code of the methods that match
   aot      trains, assembles and maps an AOT cache (before JDK 24, a CDS archive)
-  graphs   C2's ideal graphs of the methods that match; needs a debug JVM`,
+  graphs   the compiler's graphs of the methods that match; needs a debug JVM, or Graal`,
 		Example: `  hotlens record --for profile --open -- java -jar app.jar
   hotlens record --for jit,code --method Parser::next -- java -cp classes Main
   hotlens record --for jit,code -- java -jar benchmarks.jar Maps.get -f 1

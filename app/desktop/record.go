@@ -29,7 +29,7 @@ var recordPresets = []struct {
 	{record.JIT, "Inlining and lifecycle"},
 	{record.Code, "Machine code"},
 	{record.AOT, "AOT cache"},
-	{record.Graphs, "C2 graphs"},
+	{record.Graphs, "Graphs"},
 }
 
 // The tabs of the Record dialog.

@@ -70,8 +70,8 @@ func (o Options) check(jvm JVM) error {
 	switch {
 	case len(o.Presets) == 0 && !o.startup:
 		return errors.New("choose something to record: jit, profile, code, aot or graphs")
-	case o.has(Graphs) && !jvm.Debug:
-		return fmt.Errorf("only a debug JVM (fastdebug or slowdebug) can write graphs, and %s is %s", jvm.Path, jvm)
+	case o.has(Graphs) && !jvm.Debug && !jvm.Graal:
+		return fmt.Errorf("only a debug JVM (fastdebug or slowdebug) or one that uses Graal can write graphs, and %s is %s", jvm.Path, jvm)
 	case o.has(AOT) && jvm.Feature < 17:
 		return fmt.Errorf("a cache map needs JDK 17 or later, and %s is %s", jvm.Path, jvm)
 	case o.Verify && !o.has(AOT):
@@ -98,6 +98,9 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	}
 	if o.has(Profile) || o.has(Code) {
 		flags = append(flags, "-XX:+DebugNonSafepoints")
+	}
+	if jvm.Graal {
+		flags = append(flags, graalInliningFlags(jvm)...)
 	}
 	if !o.has(Code) && !o.has(Graphs) {
 		return flags, nil
@@ -131,7 +134,9 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 			flags = append(flags, "-XX:+PrintMethodData")
 		}
 	}
-	if o.has(Graphs) {
+	if o.has(Graphs) && jvm.Graal {
+		flags = append(append(flags, "-Xbatch"), graalDumpFlags(jvm, methods, file(graalDumps))...)
+	} else if o.has(Graphs) {
 		flags = append(flags, "-Xbatch", "-XX:PrintIdealGraphFile="+file(graphFile))
 		if jvm.Feature >= 17 {
 			command("IGVPrintLevel,%s,3")

@@ -129,7 +129,7 @@ func (h *harness) check(opts Options) error {
 // planForks makes the step that runs JMH with the recording's flags, and then the extra ones, in each fork.
 func (p *Plan) planForks(flags []string, opts Options) {
 	h, l := p.harness, p.launch
-	if opts.has(Graphs) {
+	if opts.has(Graphs) && !p.JVM.Graal {
 		p.Notices = append(p.Notices, "each fork writes over the graphs of the one before; choose one benchmark, and -f 1")
 	}
 	if other := h.value("jvm"); other != "" {

@@ -25,6 +25,8 @@ type JVM struct {
 	Path    string
 	Feature int
 	Debug   bool
+	// GraalVM is set for that distribution, and Graal where that compiler takes C2's place, as it does there by default.
+	GraalVM, Graal bool
 	// NoRecorder is set if it lacks Flight Recorder, or has only the one of Oracle's JDK 8, whose files Hotlens can't read.
 	NoRecorder bool
 }
@@ -34,6 +36,9 @@ func (j JVM) String() string {
 	build := "product"
 	if j.Debug {
 		build = "debug"
+	}
+	if j.Graal {
+		return fmt.Sprintf("JDK %d (%s build, with Graal)", j.Feature, build)
 	}
 	return fmt.Sprintf("JDK %d (%s build)", j.Feature, build)
 }
@@ -118,7 +123,8 @@ func parseVersion(path, output string) (JVM, error) {
 		return JVM{}, fmt.Errorf("%s is not a HotSpot JVM with a JIT compiler; -version says %q", path, strings.TrimSpace(output))
 	}
 	feature, err := strconv.Atoi(version[1])
-	return JVM{Path: path, Feature: feature, Debug: debugBuild.MatchString(vm)}, err
+	graalVM := strings.Contains(vm, "GraalVM")
+	return JVM{Path: path, Feature: feature, Debug: debugBuild.MatchString(vm), GraalVM: graalVM, Graal: graalVM}, err
 }
 
 func firstLine(text string) string {

@@ -69,6 +69,9 @@ type Plan struct {
 
 // NewPlan works out the commands that record a program, given the arguments that follow java.
 func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
+	l := parseLaunch(args, opts.WorkDir)
+	p := &Plan{workDir: opts.WorkDir, followed: opts.Followed, launch: l, harness: newHarness(l)}
+	jvm = jvm.withOptions(slices.Concat(l.jvmArgs, p.forkOptions(), opts.Flags))
 	if err := opts.check(jvm); err != nil {
 		return nil, err
 	}
@@ -79,8 +82,7 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{JVM: jvm, Dir: dir, workDir: opts.WorkDir, followed: opts.Followed, launch: parseLaunch(args, opts.WorkDir)}
-	p.harness = newHarness(p.launch)
+	p.JVM, p.Dir = jvm, dir
 	p.note = experiment.Note{Command: append([]string{jvm.Path}, args...), WorkDir: absolute(opts.WorkDir, ""), Flags: opts.Flags}
 	if opts, p.Notices, err = opts.withoutImpossibleProfile(jvm, slices.Concat(p.launch.jvmArgs, p.forkOptions())); err != nil {
 		return nil, err
@@ -207,6 +209,9 @@ func (p *Plan) checkOptions(opts Options) error {
 	var undoing []string
 	if opts.logsCompilation() {
 		undoing = []string{"-XX:LogFile=", "-XX:-LogCompilation", "-XX:PrintIdealGraphFile="}
+	}
+	if opts.has(Graphs) {
+		undoing = append(undoing, p.JVM.graalOptions("PrintGraph=", "PrintGraphFile=", "DumpPath=")...)
 	}
 	if opts.has(AOT) {
 		undoing = append(undoing, "-XX:AOTMode", "-XX:AOTCache", "-XX:AOTConfiguration", "-Xshare:", "-XX:SharedArchiveFile",

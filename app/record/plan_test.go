@@ -62,6 +62,12 @@ func TestPlansSuitTheJVM(t *testing.T) {
 		{JVM{Feature: 25}, JIT, "-XX:LogFile=a.log", "would undo", "LogCompilation"},
 		{JVM{Feature: 25}, Graphs, "-ea", "only a debug JVM", "-XX"},
 		{JVM{Feature: 25, Debug: true}, Graphs, "-ea", "IGVPrintLevel,*app.*::*,3", "print,"},
+		{JVM{Feature: 11}, Graphs, "-XX:+UseJVMCICompiler", "-Dgraal.PrintGraphFile=true", "PrintIdeal"},
+		{JVM{Feature: 17, GraalVM: true, Graal: true}, Graphs, "-ea", "-Dgraal.MethodFilter=*app.*.*", "PrintGraphFile"},
+		{JVM{Feature: 25, GraalVM: true, Graal: true}, Graphs, "-ea", "-Djdk.graal.PrintGraph=File", "-Dgraal."},
+		{JVM{Feature: 25, GraalVM: true, Graal: true}, Graphs, "-Djdk.graal.PrintGraph=Network", "would undo", "-XX"},
+		{JVM{Feature: 21, GraalVM: true, Graal: true}, JIT, "-ea", "-Dgraal.TraceInlining=true", "Dump"},
+		{JVM{Feature: 21, GraalVM: true, Graal: true}, JIT, "-XX:-UseJVMCICompiler", "LogCompilation", "graal."},
 		{JVM{Feature: 25}, "gc", "-ea", `no preset "gc"`, "-XX"},
 	} {
 		var got string

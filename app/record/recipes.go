@@ -130,7 +130,7 @@ func optionString(flags []string) string {
 func ProbeForRecipes(ctx context.Context, command []string, workDir string) (JVM, error) {
 	if len(command) > 0 {
 		if jvm, err := Probe(ctx, command[0], workDir); !errors.Is(err, ErrNotJava) {
-			return jvm, err
+			return jvm.withOptions(command[1:]), err
 		}
 	}
 	return Probe(ctx, "java", workDir)

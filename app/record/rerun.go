@@ -25,6 +25,7 @@ type Rerun struct {
 
 // loggingOption matches the options that only log, and those that the launcher or the recorder makes of others.
 var loggingOption = regexp.MustCompile(`^(?:-Xlog|-XX:LogFile=|-XX:StartFlightRecording|-XX:FlightRecorderOptions|-Djdk\.module\.main|` +
+	`-D(?:jdk\.)?graal\.(?:Dump|Print|Trace|LogFile|TrackNodeSourcePosition)|` +
 	`--add-modules=ALL-DEFAULT$|-XX:CompileCommand=(?:print|quiet|log)\b|-XX:[+-](?:Print\w+|Trace\w+|LogCompilation|LogVMOutput|DisplayVMOutput\w*|DebugNonSafepoints)$)`)
 
 // recordedCacheFlag goes by where the map lies now, since a recording can have been moved.

@@ -11,6 +11,7 @@ import (
 // outputOptions start the options that only say where a run writes, in which any two recordings differ.
 var outputOptions = []string{
 	"-XX:LogFile=", "-Xlog:", "-XX:PrintIdealGraphFile=", "-XX:AOTConfiguration=", "-XX:AOTCacheOutput=", "-XX:ArchiveClassesAtExit=",
+	"-Dgraal.DumpPath=", "-Djdk.graal.DumpPath=",
 }
 
 // Setup returns how the second JVM was started differently from the first, as far as both logs tell.
