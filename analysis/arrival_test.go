@@ -27,6 +27,7 @@ func everyFormat(t *testing.T) map[string]string {
 		"LogCompilation":    text("cases/trap-storm.log"),
 		"PrintInlining":     text("cases/tiers-jdk25.txt"),
 		"Xlog":              text("cases/xlog-jdk17.txt"),
+		"Graal":             text("graal/level1/run.txt.gz"),
 		"AOT map":           text("cases/aot-one-step/aot.map"),
 		"resolve":           text("cases/aot-one-step/train.log"),
 		"Skipping":          text("cases/skip-chain.log"),

@@ -291,6 +291,9 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Add("9    4    b  4       A::b (25 bytes)\n  ** not supported: arity=2\n  ** missing constant: opr=Parm\n" +
 		strings.Repeat(" ", 34) + "@ 154   jdk.internal.vm.vector.VectorSupport::binaryOp (38 bytes)   failed to inline (intrinsic)\n")
+	f.Add("9    4    b  4       A::b (25 bytes)\n" + strings.Repeat(" ", 30) + "@ 1  A.c(int):int (9 bytes)   not inlining relevance-based (nodes=9 > 3.0)\n" +
+		"compilation of A.b(): \n  at A.b(A.java:2) [bci: 1]: \n     ???<InliningPhase> A.c(int): yes, trivial (nodes=9)\n" +
+		"    at A.c(A.java:5) [bci: 3]: (no decisions made about A.d())\n\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		r := NewReader(&source.File{})
 		for line := range strings.Lines(text) {
