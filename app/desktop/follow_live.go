@@ -64,11 +64,15 @@ func parsePort(text string) (int, error) {
 }
 
 func (s *shell) showLiveGraphs() {
-	about := widget.NewLabel("A debug build of the JVM can send its ideal graphs here while it runs, from this computer only. " +
-		"Start accepting first: the JVM dies if nothing listens. Then run it with:")
+	about := widget.NewLabel("Graal, or a debug build of the JVM, can send its graphs here while it runs, from this computer only. " +
+		"Start accepting first: a debug build dies if nothing listens. Then run it with:")
 	flags := widget.NewLabelWithStyle("", fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})
 	about.Wrapping, flags.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 	port := widgets.NewEntry("")
+	sender := widgets.NewSelect(func() { port.OnChanged(port.Text) })
+	for _, kind := range follow.Senders {
+		sender.Options = append(sender.Options, kind.Name)
+	}
 	copyFlags := widgets.Tool("Copy", theme.ContentCopyIcon(), func() { widgets.Copy(strings.ReplaceAll(flags.Text, "\n", " ")) })
 
 	verb, act := "Start", func() {
@@ -83,7 +87,7 @@ func (s *shell) showLiveGraphs() {
 		verb, act = "Stop", s.refuseGraphs
 		port.Disable()
 	}
-	form := newForm(field{"Port", port}, field{"", about}, field{"Flags", widgets.Border(nil, nil, nil, container.NewVBox(copyFlags), flags)})
+	form := newForm(field{"Port", port}, field{"JVM", sender}, field{"", about}, field{"Flags", widgets.Border(nil, nil, nil, container.NewVBox(copyFlags), flags)})
 	q := s.newQuestion("Accept Live Graphs", form, verb, act)
 	port.OnSubmitted = q.submit
 	port.OnChanged = func(text string) {
@@ -93,9 +97,10 @@ func (s *shell) showLiveGraphs() {
 		if err != nil {
 			flags.SetText(asSentence(err.Error()) + ".")
 		} else {
-			flags.SetText(strings.ReplaceAll(follow.Flags(number), " ", "\n"))
+			flags.SetText(strings.ReplaceAll(follow.Senders[sender.SelectedIndex()].Flags(number), " ", "\n"))
 		}
 	}
+	sender.SetSelectedIndex(0)
 	port.SetText(strconv.Itoa(s.prefs.LivePort))
-	s.showDialog(q, fyne.NewSize(620, 290), q.confirm)
+	s.showDialog(q, fyne.NewSize(620, 410), q.confirm)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,10 +26,28 @@ const (
 	loopback = "127.0.0.1"
 )
 
-// Flags returns the options that make a debug JVM send its graphs to a port.
-func Flags(port int) string {
-	return fmt.Sprintf("-XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphAddress=%s -XX:PrintIdealGraphPort=%d", loopback, port)
+// Sender is a kind of JVM that can send its graphs.
+type Sender struct {
+	Name string
+	// flags has verbs for the address and the port.
+	flags string
 }
+
+const (
+	graalFlags   = "-Dgraal.Dump=:1 -Dgraal.TrackNodeSourcePosition=true -Dgraal.PrintGraphHost=%s "
+	graalVMFlags = "-Dgraal.PrintGraph=Network " + graalFlags + "-Dgraal.PrintGraphPort=%d"
+)
+
+// Senders lists the kinds.
+var Senders = []Sender{
+	{"Debug build, with C2", "-XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphAddress=%s -XX:PrintIdealGraphPort=%d"},
+	{"GraalVM for JDK 22 and later", strings.ReplaceAll(graalVMFlags, "-Dgraal.", "-Djdk.graal.")},
+	{"GraalVM for JDK 17 to 21", graalVMFlags},
+	{"OpenJDK 11, with Graal", "-XX:+UnlockExperimentalVMOptions -XX:+UseJVMCICompiler -Dgraal.PrintBackendCFG=false " + graalFlags + "-Dgraal.PrintBinaryGraphPort=%d"},
+}
+
+// Flags returns the options that make the JVM send its graphs to a port.
+func (s Sender) Flags(port int) string { return fmt.Sprintf(s.flags, loopback, port) }
 
 // Spool is a private temporary folder with a file for each connection.
 type Spool struct {
@@ -51,8 +70,8 @@ func NewSpool() (*Spool, error) {
 // Remove deletes all that was received.
 func (s *Spool) Remove() error { return os.RemoveAll(s.Folder) }
 
-func (s *Spool) create() (*os.File, error) {
-	name := fmt.Sprintf("live-graphs-%d.xml", s.connections.Add(1))
+func (s *Spool) create(extension string) (*os.File, error) {
+	name := fmt.Sprintf("live-graphs-%d.%s", s.connections.Add(1), extension)
 	return os.OpenFile(filepath.Join(s.Folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
@@ -129,13 +148,26 @@ func (r *Receiver) accept(ctx context.Context) {
 	}
 }
 
-// receive spools one compiler thread's graphs. After a fault it reads on and drops them, so that the JVM keeps running.
+// greetingPause is how long a sender is silent before it counts as C2, which waits to be greeted. Graal starts at once
+// and never reads, so a greeting could cost its last graphs.
+const greetingPause = 300 * time.Millisecond
+
+// receive spools the graphs of one of C2's threads, or of one of Graal's compilations. After a fault it reads on and
+// drops them, so that the JVM keeps running.
 func (r *Receiver) receive(conn net.Conn) {
-	out, err := r.spool.create()
+	_ = conn.SetReadDeadline(time.Now().Add(greetingPause))
+	first := make([]byte, 1)
+	n, _ := conn.Read(first)
+	extension := "xml"
+	isGraal := n > 0 && first[0] == 'B' // of "BIGV"
+	if isGraal {
+		extension = "bgv"
+	}
+	out, err := r.spool.create(extension)
 	if err == nil {
 		defer out.Close()
 	}
-	converse(conn, func(data []byte) {
+	keep := func(data []byte) {
 		if err == nil {
 			err = r.spool.write(out, data)
 		}
@@ -143,7 +175,9 @@ func (r *Receiver) receive(conn net.Conn) {
 			fault := err
 			r.fault.CompareAndSwap(nil, &fault)
 		}
-	})
+	}
+	keep(first[:n])
+	converse(conn, !isGraal, keep)
 }
 
 // questionPause is how long a JVM is silent after "</properties>" before it counts as waiting for an answer. JDK 8
@@ -151,15 +185,17 @@ func (r *Receiver) receive(conn net.Conn) {
 // bytes can discard the last graphs, so they get none.
 const questionPause = 100 * time.Millisecond
 
-// converse says yes to the JVM whenever it asks, and hands on what it sends until it hangs up.
-func converse(conn net.Conn, got func([]byte)) {
+// converse hands on what a JVM sends until it hangs up. One that asks is told yes, at the start and whenever it waits.
+func converse(conn net.Conn, asks bool, got func([]byte)) {
 	const yes, question = "y", "</properties>"
-	_, _ = conn.Write([]byte(yes)) // a failure shows in the next read
+	if asks {
+		_, _ = conn.Write([]byte(yes)) // a failure shows in the next read
+	}
 	buffer := make([]byte, 64<<10)
 	var recent []byte
 	for {
 		var deadline time.Time
-		if bytes.HasSuffix(bytes.TrimSpace(recent), []byte(question)) {
+		if asks && bytes.HasSuffix(bytes.TrimSpace(recent), []byte(question)) {
 			deadline = time.Now().Add(questionPause)
 		}
 		_ = conn.SetReadDeadline(deadline)

@@ -151,3 +151,22 @@ func TestOnlyLoopbackIsUsedAndAPortInUseIsExplained(t *testing.T) {
 		t.Errorf("a second listener got %v", err)
 	}
 }
+
+func TestGraalSendsWithoutAHandshake(t *testing.T) {
+	r := listen(t, MaxSpooledSize)
+	for _, name := range []string{"walk", "price"} {
+		file := fixture.Open(t, fixture.Path("graal/level1/"+name+".bgv.gz"))
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp4", r.Address())
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = conn.Close() })
+		if _, err := io.Copy(conn, io.NewSectionReader(file, 0, file.Size())); err != nil {
+			t.Fatal(err)
+		}
+		jvm{conn.(*net.TCPConn), t}.exit()
+	}
+	if got := graphsIn(t, r.spool.Folder); got != 10 {
+		t.Errorf("%d graphs, want 10", got)
+	}
+}
