@@ -91,7 +91,7 @@ type Asset struct {
 	Owner AssetID
 	// Region is an index in Map.Regions, or -1 if the map lacks the region's line.
 	Region int8
-	// Tier is set for CompileTrainingData from JDK 26 on, and is otherwise 0.
+	// Tier is set for CompileTrainingData from JDK 26 on or in a map with hex, and is otherwise 0.
 	Tier int8
 }
 

@@ -29,6 +29,7 @@ func compareCaches(r *Report, before, after *aot.Cache) {
 	case r.bothHave("a cache map", before.Map != nil, after.Map != nil):
 		a, b = mappedClasses(before.Map), mappedClasses(after.Map)
 		comparePackages(r, before.Map, after.Map)
+		compareTraining(r, before.Map, after.Map)
 	case len(before.Loads) > 0 && len(after.Loads) > 0:
 		a, b = servedClasses(before, after), servedClasses(after, before)
 		r.caveat("Without two maps, only the classes that both runs loaded are compared.")

@@ -31,6 +31,9 @@ const (
 	LinksLost          Kind = "links-lost"
 	LinksGained        Kind = "links-gained"
 	PackageSizeChanged Kind = "package-size-changed"
+	TrainingLost       Kind = "training-lost"
+	TrainingGained     Kind = "training-gained"
+	TrainingChanged    Kind = "training-changed"
 )
 
 var titles = map[Kind]string{
@@ -48,6 +51,9 @@ var titles = map[Kind]string{
 	LinksLost:          "Links lost",
 	LinksGained:        "Links gained",
 	PackageSizeChanged: "Package size changed",
+	TrainingLost:       "Training lost",
+	TrainingGained:     "Training gained",
+	TrainingChanged:    "Training changed",
 }
 
 // Title returns the kind's name for people.
@@ -70,7 +76,7 @@ func (e Effect) String() string { return [...]string{"neutral", "worse", "better
 type Change struct {
 	Kind   Kind
 	Effect Effect
-	// Method is the compiled method, and nil for a change of an AOT cache.
+	// Method is the compiled or trained method, and nil for any other change of an AOT cache.
 	Method *jvm.Method
 	// Callee is set for a call's change.
 	Callee *jvm.Method
@@ -175,6 +181,7 @@ func (r *Report) caveat(format string, args ...any) {
 var ranks = map[Kind]int{
 	NoLongerInlined: 0, NewlyInlined: 0, NoLongerEliminated: 0, NewlyEliminated: 0, ReasonChanged: 1, NewDeoptimization: 2, TierChanged: 3, DeoptimizationGone: 4,
 	CodeSizeChanged: 5, ClassLost: 6, ClassGained: 7, LinksLost: 8, LinksGained: 9, PackageSizeChanged: 10,
+	TrainingLost: 11, TrainingGained: 12, TrainingChanged: 13,
 }
 
 // Sort puts the most important changes first.

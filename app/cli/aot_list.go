@@ -88,15 +88,24 @@ func (c *aotListCommand) find(m *aot.Map) []aot.AssetID {
 	if m == nil {
 		return nil
 	}
-	pattern := jvm.NewPattern(c.name)
+	matches := nameMatcher(c.name)
 	var ids []aot.AssetID
 	for id := range m.Assets {
 		asset := &m.Assets[id]
-		if (c.assetType == "" || strings.EqualFold(c.assetType, string(asset.Type))) && pattern.Match(asset.Name) {
+		if (c.assetType == "" || strings.EqualFold(c.assetType, string(asset.Type))) && matches(asset.Name, asset.Method) {
 			ids = append(ids, aot.AssetID(id))
 		}
 	}
 	return ids
+}
+
+// nameMatcher returns the test for --name. A pattern with a parenthesis is also tried on a method's descriptor, and on its
+// parameters as the window shows them.
+func nameMatcher(text string) func(name string, method *jvm.Method) bool {
+	pattern, withParameters := jvm.NewPattern(text), strings.Contains(text, "(")
+	return func(name string, method *jvm.Method) bool {
+		return pattern.Match(name) || withParameters && method != nil && (pattern.Match(words.WholeName(method)) || pattern.Match(words.FullJavaName(method)))
+	}
 }
 
 // whyEmpty says why no asset was found.

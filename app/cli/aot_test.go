@@ -113,7 +113,7 @@ func TestAOTSaysWhatIsMissing(t *testing.T) {
 		status int
 		want   string
 	}{
-		{nil, 2, "list, links and why"},
+		{nil, 2, "aot needs one of list, links"},
 		{[]string{"lsit"}, 2, "lsit"},
 		{[]string{"list", "cases/skip-chain.log"}, 0, "aot+map=debug"},
 		{[]string{"list", "cases/plain.txt", "-o", out}, 2, "nothing to draw"},

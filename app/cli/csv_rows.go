@@ -152,15 +152,19 @@ func linkRows(pool *runPool) []linkCSV {
 
 type causeCSV struct {
 	verdictJSON
-	Cause *causeJSON `json:"cause"`
+	Cause    *causeJSON     `json:"cause"`
+	Referrer *referenceJSON `json:"referrer"`
 }
 
-// causeRows returns a row for each cause, or one if there is none.
+// causeRows returns a row for each cause or else for each referrer, or one if there is none.
 func causeRows(v verdictJSON) []causeCSV {
-	if len(v.Causes) == 0 {
-		return []causeCSV{{verdictJSON: v}}
+	switch {
+	case len(v.Causes) > 0:
+		return listOf(v.Causes, func(cause causeJSON) causeCSV { return causeCSV{v, &cause, nil} })
+	case len(v.Referrers) > 0:
+		return listOf(v.Referrers, func(referrer referenceJSON) causeCSV { return causeCSV{v, nil, &referrer} })
 	}
-	return listOf(v.Causes, func(cause causeJSON) causeCSV { return causeCSV{v, &cause} })
+	return []causeCSV{{verdictJSON: v}}
 }
 
 type nodeCSV struct {

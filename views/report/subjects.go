@@ -26,7 +26,12 @@ type Asset struct {
 	Line int64
 	// Reverse asks for what points at it.
 	Reverse bool
+	// Why asks for the chain that leads to a class from the program's code.
+	Why bool
 }
+
+// Trained is a method that an AOT cache's training saw, by the offset of its first record's line, or any such method if 0.
+type Trained int64
 
 // Usage is a part of an AOT cache's bytes, by its aot.Usage.Path.
 type Usage string

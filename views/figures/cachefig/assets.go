@@ -24,14 +24,11 @@ var slotStyles = [...]diagram.Style{
 // SlotTone returns the colour of an entry's state.
 func SlotTone(state aot.State) diagram.Tone { return slotStyles[state].Tone }
 
-// longestString bounds a string constant even in an export: it is no name, and can fill pages.
-const longestString = 80
-
 func slotLine(slot *aot.Slot, medium figures.Medium) diagram.Line {
 	kind := [...]string{"class", "field", "method", "indy", "string", "handle", "type"}[slot.Kind]
 	member := diagram.Span{Text: medium.Fit(words.SlotMember(slot), slotChars)}
 	if slot.Kind == aot.StringEntry {
-		member.Text = diagram.Shorten(words.SlotMember(slot), min(medium.Limit(slotChars), longestString))
+		member.Text = medium.Shorten(words.SlotMember(slot), slotChars)
 	}
 	sign := [...]string{aot.Unresolved: "·", aot.Archived: "✓", aot.Reverted: "✗", aot.Unseen: "?"}[slot.State]
 	if slot.State == aot.Unresolved {

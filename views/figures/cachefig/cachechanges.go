@@ -73,6 +73,9 @@ func changes(report compare.Report, medium figures.Medium) *diagram.Scene {
 	if counts[compare.LinksGained]+counts[compare.LinksLost] > 0 {
 		caption("Links", gainedAndLost(compare.LinksGained, compare.LinksLost))
 	}
+	if counts[compare.TrainingGained]+counts[compare.TrainingLost]+counts[compare.TrainingChanged] > 0 {
+		caption("Trained methods", gainedAndLost(compare.TrainingGained, compare.TrainingLost)+", "+words.Number(counts[compare.TrainingChanged])+" changed")
+	}
 	if len(packages) == 0 {
 		return scene
 	}

@@ -26,19 +26,21 @@ type assetList struct {
 	bySize []aot.AssetID
 	// nameRanks is each asset's place in the order of names, which are too long to compare at every click.
 	nameRanks []int32
-	table     *widgets.Table[aot.AssetID]
-	types     *widgets.Select
-	inside    *widgets.Search
-	content   fyne.CanvasObject
+	// shown is each asset's name in the list, by which it must be found too.
+	shown   []string
+	table   *widgets.Table[aot.AssetID]
+	types   *widgets.Select
+	inside  *widgets.Search
+	content fyne.CanvasObject
 }
 
 func newAssetList(p *Pane) *assetList {
 	l := &assetList{linkPicture: p.links}
 	type row = aot.AssetID
 	name := widgets.TextColumn("name", 22, 1, func(id row) widgets.Cell {
-		cell := widgets.Cell{Text: words.AssetName(p.cache.Map, id), Full: l.assets[id].Name}
+		cell := widgets.Cell{Text: l.shown[id], Full: l.assets[id].Name}
 		if cell.Full == "" {
-			cell.Text, cell.Tone = strings.TrimSpace(string(l.assets[id].Type)+" "+cell.Text), diagram.Routine
+			cell.Tone = diagram.Routine
 		}
 		return cell
 	})
@@ -81,9 +83,11 @@ func (l *assetList) prepare(cache *aot.Cache) func() {
 		}
 		slices.Sort(types[1:])
 	}
-	bySize := make([]aot.AssetID, len(assets))
+	bySize, shown := make([]aot.AssetID, len(assets)), make([]string, len(assets))
 	for i := range bySize {
-		bySize[i] = aot.AssetID(i)
+		if bySize[i], shown[i] = aot.AssetID(i), words.AssetName(cache.Map, aot.AssetID(i)); assets[i].Name == "" {
+			shown[i] = strings.TrimSpace(string(assets[i].Type) + " " + shown[i])
+		}
 	}
 	slices.SortFunc(bySize, func(a, b aot.AssetID) int { return strings.Compare(assets[a].Name, assets[b].Name) })
 	nameRanks := make([]int32, len(assets))
@@ -95,7 +99,7 @@ func (l *assetList) prepare(cache *aot.Cache) func() {
 	})
 	return func() {
 		l.table.SetRows(nil)
-		l.assets, l.bySize, l.nameRanks, l.types.Options = assets, bySize, nameRanks, types
+		l.assets, l.bySize, l.nameRanks, l.shown, l.types.Options = assets, bySize, nameRanks, shown, types
 		l.clearFilters()
 	}
 }
@@ -121,7 +125,7 @@ func (l *assetList) narrow(pattern jvm.Pattern) {
 		if l.types.Selected != everyType && string(asset.Type) != l.types.Selected || wantedPackage != "" && !l.isInside(id, wantedPackage) {
 			continue
 		}
-		if pattern.Match(asset.Name) || pattern.Match(asset.Detail) || isAddress(text, asset.Address) {
+		if pattern.Match(asset.Name) || pattern.Match(asset.Detail) || pattern.Match(l.shown[id]) || isAddress(text, asset.Address) {
 			rows = append(rows, id)
 		}
 	}

@@ -69,13 +69,17 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 		}
 		row.Pool, row.links = pool, pool.Links()
 	}
-	// The user's own classes come first, and arrays last.
+	// The main class comes first, then the program's other classes, and arrays last.
+	references, main := cache.References(), new(aot.Pool)
+	if references != nil {
+		main = cmp.Or(references.Main, main)
+	}
 	rank := func(r *classRow) int {
-		return slices.Index([]bool{!jvm.InJDK(r.Class) && !strings.HasPrefix(r.Class, "["), jvm.InJDK(r.Class), true}, true)
+		return slices.Index([]bool{r.Pool == main, !jvm.InJDK(r.Class) && !strings.HasPrefix(r.Class, "["), jvm.InJDK(r.Class), true}, true)
 	}
 	slices.SortStableFunc(rows, func(a, b *classRow) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Class, b.Class)) })
 	return func() {
-		l.all = rows
+		l.all, l.references = rows, references
 		l.table.SetRows(nil)
 	}
 }

@@ -1,14 +1,27 @@
 package aotcache
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/cachereport"
+	"github.com/hotlens/hotlens/views/words"
 )
+
+const listedReferrers = 30
 
 func (p *Pane) inspect(item cachefig.LinkItem) {
 	blocks, line := cachereport.Item(p.cache, item, p.allLinksOf(item))
+	isClass := item.Slot == nil && (item.Asset == aot.NoAsset || p.cache.Map.Assets[item.Asset].Type == aot.Class)
+	if isClass && p.links.direction.Selected() == why {
+		if reach := p.links.reach(item.Class); reach != nil {
+			blocks = slices.Concat(report.Named(words.ShortClass(item.Class), item.Class),
+				cachereport.Referrers(p.cache.Map, *reach, listedReferrers), report.GoTo(p.allLinksOf(item)...))
+		}
+	}
 	p.Inspector.Set(blocks...)
 	p.Excerpt.Set(line)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // The tabs over a link diagram.
-const outwards, inwards = 0, 1
+const outwards, inwards, why = 0, 1, 2
 
 // maxSlots is how many slots a diagram shows one by one before it bundles them by target.
 const maxSlots = 60
@@ -25,6 +25,8 @@ const maxSlots = 60
 // linkPicture draws the links of a class or an asset, for both of their lists.
 type linkPicture struct {
 	pane *Pane
+	// references is nil if there are no constant pools.
+	references *aot.References
 
 	direction          *widgets.Choice
 	search             *widgets.Search
@@ -39,7 +41,7 @@ type linkPicture struct {
 
 func newLinkPicture(p *Pane) *linkPicture {
 	l := &linkPicture{pane: p}
-	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in")
+	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in", "Why cached")
 	l.search = widgets.NewSearch("Search entries", func(string) { l.redraw() })
 	l.search.OnStep = p.Canvas.Step
 	l.searchBox = widgets.Wide(130, l.search)
@@ -85,7 +87,7 @@ func (l *linkPicture) whyAlone() string {
 		return "This map has no links. Write it with -Xlog:aot+map=trace, or add a log of -Xlog:aot+resolve=trace."
 	case m != nil && !m.HasHex:
 		return "The resolve log has no links here. -Xlog:aot+map=trace would show every pointer."
-	case l.direction.Selected() == inwards:
+	case l.direction.Selected() != outwards:
 		return "No links lead here. “Links out” shows the other direction."
 	}
 	return "No links lead from here. “Links in” shows the other direction."
@@ -95,14 +97,32 @@ func (l *linkPicture) build() {
 	options := cachefig.LinkOptions{
 		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: maxSlots, Opened: l.opened,
 	}
-	switch {
-	case l.direction.Selected() == inwards:
+	switch reach := l.reach(l.current.Class); {
+	case l.direction.Selected() == why && reach != nil:
+		l.drawn = cachefig.ReachChain(*reach, l.pane.classOf(l.current))
+	case l.direction.Selected() != outwards:
 		l.drawn = cachefig.Referrers(l.pane.cache, l.current, options)
 	case l.current.Pool != nil:
 		l.drawn = cachefig.PoolLinks(l.pane.cache, l.current.Pool, options)
 	default:
 		l.drawn = cachefig.Pointees(l.pane.cache, l.current, options)
 	}
+}
+
+// reach returns how the pools lead to a class, or nil if there is no class or no pool.
+func (l *linkPicture) reach(class string) *aot.Reach {
+	if l.references == nil || class == "" {
+		return nil
+	}
+	return new(l.references.Reach(class))
+}
+
+// classOf returns the class that an item is or belongs to.
+func (p *Pane) classOf(item cachefig.LinkItem) cachefig.LinkItem {
+	if item.Asset == aot.NoAsset {
+		return item
+	}
+	return p.item(p.cache.Map.ClassOf(item.Asset))
 }
 
 func (l *linkPicture) toggle(key diagram.Key) {
@@ -151,7 +171,7 @@ func (l *linkPicture) activate(key diagram.Key) {
 	case !ok:
 	case cachefig.IsBundle(key):
 		l.toggle(key)
-	case item.Slot != nil && l.direction.Selected() == inwards:
+	case item.Slot != nil && l.direction.Selected() != outwards:
 		l.pane.Go(l.pane.link("", cachereport.Subject(l.pane.cache.Map, item.Pool.Class, item.Pool.Holder)).To)
 	default:
 		if links := l.pane.linksOf(item); len(links) > 0 {
@@ -165,7 +185,7 @@ func (l *linkPicture) subject() any {
 		return nil
 	}
 	place := cachereport.Subject(l.pane.cache.Map, l.current.Asset, l.current.Class)
-	place.Reverse = l.direction.Selected() == inwards
+	place.Reverse, place.Why = l.direction.Selected() == inwards, l.direction.Selected() == why
 	return place
 }
 
@@ -192,6 +212,8 @@ func (p *Pane) revealAsset(place report.Asset) {
 	p.links.direction.Select(outwards)
 	if place.Reverse {
 		p.links.direction.Select(inwards)
+	} else if place.Why {
+		p.links.direction.Select(why)
 	}
 	if id == aot.NoAsset || p.cache.Map.Assets[id].Type == aot.Class {
 		p.turnTo(classesTab)
@@ -223,6 +245,10 @@ func (p *Pane) linksOf(item cachefig.LinkItem) []report.Link {
 	in := out
 	in.Reverse = true
 	links := []report.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
+	if item.Asset == aot.NoAsset || p.cache.Map.Assets[item.Asset].Type == aot.Class {
+		out.Why = true
+		links = append(links, p.link("Why "+name+" is in the cache", out))
+	}
 	if item.Asset != aot.NoAsset && p.cache.Map.Assets[item.Asset].Type == aot.Method {
 		if class := p.cache.Map.ClassOf(item.Asset); class != aot.NoAsset {
 			pool := p.link("The constant pool of "+words.AssetName(p.cache.Map, class), cachereport.Subject(p.cache.Map, class, ""))

@@ -24,14 +24,13 @@ const (
 	sizeTab
 	excludedTab
 	missedTab
+	trainingTab
 )
 
 // tab is a list, and the picture that goes with it.
 type tab interface {
 	picture
 	list() fyne.CanvasObject
-	// prepare does the slow part of showing a cache, and returns the rest.
-	prepare(*aot.Cache) (show func())
 	// missing returns why the tab has nothing to show and how to get it, or nil.
 	missing() []report.Block
 	// filter narrows the list, and draws its selected row.
@@ -61,6 +60,7 @@ type Pane struct {
 	size     *sizeList
 	excluded *exclusionList
 	missed   *missList
+	training *trainingList
 	all      []tab
 	links    *linkPicture
 
@@ -74,7 +74,8 @@ func New(host views.Host) *Pane {
 	p.links = newLinkPicture(p)
 	p.classes, p.assets, p.size = newClassList(p), newAssetList(p), newSizeList(p)
 	p.excluded, p.missed = newExclusionList(p), newMissList(p)
-	p.all = []tab{p.classes, p.assets, p.size, p.excluded, p.missed}
+	p.training = newTrainingList(p)
+	p.all = []tab{p.classes, p.assets, p.size, p.excluded, p.missed, p.training}
 	p.Canvas.OnSelect = func(key diagram.Key) { p.tab().pick(key) }
 	p.Canvas.OnActivate = func(key diagram.Key) { p.tab().activate(key) }
 	p.Canvas.OnFold = p.links.toggle
@@ -85,7 +86,7 @@ func New(host views.Host) *Pane {
 		return p.MenuItems(p.allLinksOf(p.links.drawn.Items[key])...)
 	}
 
-	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed")
+	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed", "Training")
 	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
 	p.search.OnStep = func(by int) { p.tab().step(by) }
 	p.Arrange(views.Layout{
@@ -98,7 +99,7 @@ func New(host views.Host) *Pane {
 }
 
 // Prepare implements views.Pane.
-func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
+func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
 	cache := run.AOT
 	if cache == nil {
 		cache = &aot.Cache{}
@@ -106,9 +107,10 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 	if m := cache.Map; m != nil && m.Pointers != nil && len(m.Assets) > 0 {
 		m.Pointers.In(0) // the first call indexes the whole map, which must not hold up a click
 	}
-	var shows []func()
-	for _, t := range p.all {
-		shows = append(shows, t.prepare(cache))
+	// Each tab does the slow part of showing the cache, and returns the rest.
+	shows := []func(){
+		p.classes.prepare(cache), p.assets.prepare(cache), p.size.prepare(cache), p.excluded.prepare(cache), p.missed.prepare(cache),
+		p.training.prepare(cache, ws.Library, run.VM.Version),
 	}
 	return func(arrival views.Arrival) {
 		if arrival == views.Grown && run.AOT != nil && p.cache != nil {
@@ -145,6 +147,9 @@ func (p *Pane) Reveal(subject any) {
 		p.Reveal(placeOf(p.cache, subject))
 	case report.Asset:
 		p.revealAsset(subject)
+	case report.Trained:
+		p.turnTo(trainingTab)
+		p.training.reveal(int64(subject))
 	case report.Usage:
 		p.turnTo(sizeTab)
 		p.size.reveal(string(subject))

@@ -63,6 +63,7 @@ var shortTitles = map[compare.Kind]string{
 	compare.NewlyEliminated: "Eliminated", compare.NoLongerEliminated: "Not eliminated",
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
 	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
+	compare.TrainingLost: "Not trained", compare.TrainingGained: "Now trained", compare.TrainingChanged: "Training",
 }
 
 func kindCell(c *compare.Change) widgets.Cell {

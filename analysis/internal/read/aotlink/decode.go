@@ -37,6 +37,7 @@ func Decode(ctx context.Context, contents *aotmap.Contents) Result {
 	}
 	pools, checks := findPools(img)
 	img.setMetadataOwners(pools)
+	img.nameTrainingData()
 	d := newDecoder(img, heap, pools, checks)
 	for _, p := range pools {
 		if ctx.Err() != nil {

@@ -1,0 +1,74 @@
+package cachefig
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/words"
+)
+
+// TheJDK stands where a class's jar would, and UnknownJar labels the jar that has no name.
+const TheJDK, UnknownJar = "(JDK)", "(jar unknown)"
+
+// TrainingTotals sums up some trained methods in three ways.
+type TrainingTotals struct {
+	All            aot.TrainingTotal
+	Jars, Packages []aot.TrainingTotal
+}
+
+// JarKey returns the key of a jar's row in TrainingChart. That of a package's is PackageKey.
+func JarKey(name string) diagram.Key { return diagram.Key("jar " + name) }
+
+var trainingLegend = []diagram.LegendEntry{
+	{Label: "compiled at tier 4", Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Good, Fill: diagram.Solid}},
+	{Label: "only at tiers 1–3", Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Accent}},
+	{Label: "only profiled", Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Hollow}},
+}
+
+// TrainingChart draws how many methods of each jar and package were trained, and how far.
+func TrainingChart(totals TrainingTotals) *diagram.Scene {
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return trainingChart(totals, medium) })
+}
+
+func trainingChart(totals TrainingTotals, medium figures.Medium) *diagram.Scene {
+	const nameChars, barWidth, countWidth, rowHeight, barInset = 34, 220, 60, 22, 4
+	all := totals.All
+	scene := &diagram.Scene{Title: "What training saw", Legend: trainingLegend, Subtitle: fmt.Sprintf("%s: %s profiled, %s compiled, %s of them at tier 4",
+		words.Count(all.Methods, "method"), words.Number(all.Profiled), words.Number(all.Compiled), words.Number(all.Optimized))}
+	columns := len(aot.UnnamedPackage)
+	for _, rows := range [][]aot.TrainingTotal{totals.Jars, totals.Packages} {
+		for _, row := range rows {
+			columns = max(columns, diagram.Text(medium.Shorten(row.Name, nameChars), diagram.Plain).Len())
+		}
+	}
+	left, y, bare := float32(columns)*diagram.CharWidth+2*diagram.PaddingX, float32(0), diagram.Style{Shape: diagram.Bare}
+	section := func(heading string, rows []aot.TrainingTotal, unnamed string, key func(string) diagram.Key) {
+		scene.Boxes = append(scene.Boxes, captionBox(heading, "methods", y, left+barWidth+countWidth))
+		y += captionHeight
+		for _, row := range rows {
+			name := cmp.Or(row.Name, unnamed)
+			scene.Boxes = append(scene.Boxes, diagram.Box{
+				Key: key(row.Name), Rect: diagram.Rect{Y: y, W: left + barWidth + countWidth, H: rowHeight}, Style: bare,
+				Lines: []diagram.Line{diagram.Text(medium.Shorten(name, nameChars), diagram.Plain)}, Tip: name,
+			})
+			bar := diagram.Rect{X: left, Y: y + barInset, H: rowHeight - 2*barInset}
+			for i, n := range []int{row.Optimized, row.Compiled - row.Optimized, row.Methods - row.Compiled} {
+				if n > 0 {
+					bar.X, bar.W = bar.Right(), barWidth*float32(n)/float32(rows[0].Methods)
+					scene.Boxes = append(scene.Boxes, diagram.Box{Rect: bar, Style: trainingLegend[i].Style})
+				}
+			}
+			scene.Boxes = append(scene.Boxes, diagram.Box{
+				Rect: diagram.Rect{X: bar.Right(), Y: y, W: countWidth, H: rowHeight}, Style: bare, Lines: []diagram.Line{{{Text: words.Number(row.Methods), Bold: true}}},
+			})
+			y += rowHeight
+		}
+		y += rowHeight / 2
+	}
+	section("By jar", totals.Jars, UnknownJar, JarKey)
+	section("By package", totals.Packages, aot.UnnamedPackage, PackageKey)
+	return scene
+}
