@@ -87,7 +87,7 @@ type Run struct {
 	JIT *jit.Log
 	// AOT is nil if the run has no cache map and no log about a cache.
 	AOT *aot.Cache
-	// Graphs holds C2's ideal graphs, in the order of the files.
+	// Graphs holds C2's and Graal's graphs, in the order of the files.
 	Graphs []*ir.Compilation
 	// Listings holds the printed code, in the order of the files. A compilation can have one of each form.
 	Listings []*asm.Listing

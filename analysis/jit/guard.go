@@ -14,6 +14,8 @@ type Guard struct {
 	// if the dump has no position for the node.
 	Frames []Frame
 	Lines  []SourceLine
+	// Inferred is set where the node has no position, and Frames is the call that the nodes around it point to.
+	Inferred bool
 	// ResumedAt is the frames of the log, which say where the interpreter resumed.
 	ResumedAt []Frame
 }

@@ -17,13 +17,14 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-var errNoGraphs = errors.New("the files hold no ideal graphs; only a debug JVM (fastdebug or slowdebug) prints them, " +
-	"with -Xbatch -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml, or as text with -XX:+PrintIdeal")
+var errNoGraphs = errors.New("the files hold no ideal graphs; only a debug JVM (fastdebug or slowdebug) prints C2's, " +
+	"with -Xbatch -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml, or as text with -XX:+PrintIdeal; " +
+	"any GraalVM dumps Graal's, with -Djdk.graal.Dump=:1 -Djdk.graal.PrintGraph=File (-Dgraal. up to JDK 21)")
 
 func newGraphCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "graph",
-		Short: "List, search, draw and compare C2's ideal graphs",
+		Short: "List, search, draw and compare C2's and Graal's graphs",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return errors.New(`graph needs one of list, show, find and diff; see "hotlens graph --help"`)

@@ -90,6 +90,7 @@ type guardJSON struct {
 	Name      string          `json:"name"`
 	File      *string         `json:"file"`
 	Line      *int            `json:"line"`
+	Inferred  bool            `json:"inferred"`
 	ResumedAt []trapFrameJSON `json:"resumedAt"`
 }
 
@@ -173,7 +174,7 @@ func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, guar
 	newFrame := func(f jit.Frame) trapFrameJSON { return trapFrameJSON{newMethodJSON(f.Method), numberOrNull(f.BCI)} }
 	entry.Frames = listOf(frames, newFrame)
 	if guard != nil {
-		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, ResumedAt: listOf(guard.ResumedAt, newFrame)}
+		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, Inferred: guard.Inferred, ResumedAt: listOf(guard.ResumedAt, newFrame)}
 		if len(guard.Lines) > 0 {
 			entry.Guard.File, entry.Guard.Line = textOrNull(guard.Lines[0].File), numberOrNull(guard.Lines[0].Number)
 		}

@@ -24,7 +24,8 @@ const howToLog = "To write a usable log, run java with -XX:+UnlockDiagnosticVMOp
 	"or with -XX:+UnlockDiagnosticVMOptions -XX:+PrintCompilation -XX:+PrintInlining and save its output. " +
 	"For compiled code, add -XX:CompileCommand=print,CLASS::METHOD. " +
 	"For an AOT cache, assemble it with -Xlog:aot+map=trace:file=aot.map:none:filesize=0. " +
-	"For ideal graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml."
+	"For graphs, run a debug JVM with -XX:PrintIdealGraphLevel=2 -XX:PrintIdealGraphFile=graphs.xml, " +
+	"or GraalVM with -Djdk.graal.Dump=:1 -Djdk.graal.PrintGraph=File (-Dgraal. up to JDK 21)."
 
 // File is one input and what was read from it. Once read it doesn't change, and snapshots share it.
 type File struct {

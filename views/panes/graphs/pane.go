@@ -1,4 +1,4 @@
-// Package graphs is the view that answers "where is this node in the C2 graph, and what did this phase change?". It
+// Package graphs is the view that answers "where is this node in the compiler's graph, and what did this phase change?". It
 // is part of the Hotlens program, not of its public interface.
 package graphs
 
@@ -58,14 +58,16 @@ func New(host views.Host) *Pane {
 		Tools:    []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
 		Searches: []*widgets.Search{p.search.entry},
 	})
-	p.NoData.Set(views.NoData("No C2 graphs in this run",
-		report.Prose("Only a debug JVM (fastdebug or slowdebug) prints its graphs. A product JVM refuses these flags."),
+	p.NoData.Set(views.NoData("No compiler graphs in this run",
+		report.Prose("Only a debug JVM (fastdebug or slowdebug) prints C2's graphs, and a product JVM refuses these flags. Graal needs no debug build."),
 		report.Heading("Every phase of one method"),
 		report.Command("-Xbatch -XX:CompileCommand=IGVPrintLevel,MyClass::myMethod,3 -XX:PrintIdealGraphFile=graph.xml"),
 		report.Heading("The main phases of every method"),
 		report.Command("-Xbatch -XX:PrintIdealGraphLevel=1 -XX:PrintIdealGraphFile=graph.xml"),
 		report.Heading("As text, on standard output"),
 		report.Command("-Xbatch -XX:CompileCommand=PrintIdeal,MyClass::myMethod"),
+		report.Heading("Graal's graphs, on GraalVM (up to JDK 21, write -Dgraal. for -Djdk.graal.)"),
+		report.Command("-Djdk.graal.Dump=:1 -Djdk.graal.PrintGraph=File -Djdk.graal.TrackNodeSourcePosition=true -Djdk.graal.MethodFilter=MyClass.myMethod"),
 	)...)
 	return p
 }

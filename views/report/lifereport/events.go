@@ -130,13 +130,17 @@ const resumedMeaning = "A JVMCI compiler's trap is logged where the interpreter 
 // whereGuardIs says how to learn the place of a trap that is known only by where the interpreter resumed.
 func whereGuardIs(site jit.TrapSite) string {
 	if site.Guard != nil {
-		return "Graal's dump has the guard, but no position for it. Graal's option TrackNodeSourcePosition=true adds those."
+		return "Graal's dump has the guard, but no position for it. Most have one with Graal's option TrackNodeSourcePosition=true."
 	}
-	return "Graal's graphs of the same run can tell where: \"hotlens record --for jit,graphs\" records both."
+	return "Graal names most guards while it dumps their method's graphs, which \"hotlens record --for jit,graphs\" has it do."
 }
 
 func guardText(guard *jit.Guard) string {
-	return fmt.Sprintf("node %s %s of graph %d", guard.Node, guard.Name, guard.Graph)
+	text := fmt.Sprintf("node %s %s of graph %d", guard.Node, guard.Name, guard.Graph)
+	if guard.Inferred {
+		text += " (place inferred)"
+	}
+	return text
 }
 
 func trapSiteText(c *jit.Compilation, site jit.TrapSite, library *classes.Library) string {

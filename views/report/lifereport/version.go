@@ -131,6 +131,7 @@ func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 		}
 		if guard := site.Guard; guard != nil {
 			blocks.Add(report.Field("Failed guard", guard.Node+" "+guard.Name).Linked(report.At(report.GraphsView, report.Node{Graph: guard.Graph, ID: guard.Node})))
+			blocks.FieldIf(guard.Inferred, "Its place", "inferred from the nodes around it")
 			if !site.Resumed && len(guard.ResumedAt) > 0 {
 				blocks.Add(report.Field("Resumed in", words.FrameText(guard.ResumedAt[0])))
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -51,7 +50,7 @@ func (f *guardFinder) search(ctx context.Context, t trap) *jit.Guard {
 	for i, phase := range slices.Backward(f.phases) {
 		itself, later := phase.scan(ctx, t)
 		if itself {
-			return f.guardAt(ctx, i, func(g *ir.Graph) int32 { return placeOf(g, t.debugID) })
+			return f.guardItself(ctx, i, t)
 		}
 		if later != ir.Unknown {
 			lowered, loweredID = i, later
@@ -68,6 +67,22 @@ func (f *guardFinder) search(ctx context.Context, t trap) *jit.Guard {
 		}
 	}
 	return nil
+}
+
+// guardItself describes the node that a trap names, in the last phase that has it. If that doesn't tell its position,
+// the first may, since its neighbours have not moved yet.
+func (f *guardFinder) guardItself(ctx context.Context, last int, t trap) *jit.Guard {
+	pick := func(g *ir.Graph) int32 { return placeOf(g, t.debugID) }
+	guard := f.guardAt(ctx, last, pick)
+	if guard == nil || guard.Frames != nil {
+		return guard
+	}
+	if first := slices.IndexFunc(f.phases[:last], func(e extent) bool { itself, _ := e.scan(ctx, t); return itself }); first >= 0 {
+		if early := f.guardAt(ctx, first, pick); early != nil {
+			guard.Frames, guard.Lines, guard.Inferred = early.Frames, early.Lines, early.Inferred
+		}
+	}
+	return guard
 }
 
 // scan reports whether a graph has the very node that a trap names, and returns the id of what that was lowered to.
@@ -104,7 +119,7 @@ func (t trap) groupedPath(g *ir.Graph) int32 {
 		merge := input(g, e.From, 0)
 		for _, in := range g.Nodes[e.From].In {
 			value, err := strconv.Atoi(g.Nodes[g.Edges[in].From].Property("rawvalue"))
-			if err == nil && ^value>>8 == t.debugID && merge != ir.Unknown {
+			if err == nil && ^value>>8 == t.debugID && t.hasReason(^value>>3&31) && merge != ir.Unknown {
 				ends = append(ends, input(g, merge, g.Edges[in].Slot))
 			}
 		}
@@ -113,6 +128,15 @@ func (t trap) groupedPath(g *ir.Graph) int32 {
 		return ir.Unknown
 	}
 	return ends[0]
+}
+
+// hasReason reports whether a number can be the trap's reason. Only the first few are the same in every JDK.
+func (t trap) hasReason(number int) bool {
+	first := []string{"none", "null_check", "unreached0", "range_check", "class_check", "array_check", "type_checked_inlining", "optimized_type_check"}
+	if number < len(first) {
+		return first[number] == t.reason
+	}
+	return !slices.Contains(first, t.reason)
 }
 
 func placeOf(g *ir.Graph, id int) int32 {
@@ -126,55 +150,4 @@ func input(g *ir.Graph, node, slot int32) int32 {
 		}
 	}
 	return ir.Unknown
-}
-
-// guardAt describes a node of a phase. Where that is only the end of a path, or a trap without a position, the test
-// that leads to it stands in.
-func (f *guardFinder) guardAt(ctx context.Context, phase int, pick func(*ir.Graph) int32) *jit.Guard {
-	b, err := f.phases[phase].build(ctx)
-	if err != nil {
-		return nil
-	}
-	i := pick(b.Graph)
-	if i == ir.Unknown {
-		return nil
-	}
-	node, guard := &b.Nodes[i], &jit.Guard{Graph: phase}
-	locate(guard, b.written[i].position())
-	if test := testBefore(b.Graph, i); test != ir.Unknown && node.Part == ir.Link {
-		node = &b.Nodes[test]
-		locate(guard, b.written[test].position())
-	} else if test != ir.Unknown && node.Part == ir.Trap && guard.Frames == nil {
-		locate(guard, b.written[test].position())
-	}
-	guard.Node, guard.Name = node.ID, node.Name
-	return guard
-}
-
-// testBefore returns the branch from which control goes straight to a node, or Unknown.
-func testBefore(g *ir.Graph, node int32) int32 {
-	for range g.Nodes { // a damaged graph can have a cycle here
-		if node = input(g, node, 0); node == ir.Unknown || g.Nodes[node].Part == ir.Branch {
-			return node
-		} else if g.Nodes[node].Part != ir.Link {
-			break
-		}
-	}
-	return ir.Unknown
-}
-
-// locate gives a guard a position, less the innermost frames that are no bytecode of the program: Graal's snippets,
-// and placeholders.
-func locate(guard *jit.Guard, p *position) {
-	isGraal := func(m *method) bool {
-		return strings.HasPrefix(m.Class, "org.graalvm.compiler.") || strings.HasPrefix(m.Class, "jdk.graal.compiler.")
-	}
-	guard.Frames, guard.Lines = nil, nil
-	for ; p != nil; p = p.caller {
-		if p.method == nil || p.bci < 0 || isGraal(p.method) && p.caller != nil && (p.caller.method == nil || !isGraal(p.caller.method)) {
-			guard.Frames, guard.Lines = nil, nil
-			continue
-		}
-		guard.Frames, guard.Lines = append(guard.Frames, jit.Frame{Method: &p.method.Method, BCI: p.bci}), append(guard.Lines, p.line)
-	}
 }

@@ -277,3 +277,27 @@ func BenchmarkLoadLargest(b *testing.B) {
 		load(b, largest)
 	}
 }
+
+func TestGuardsInEachOfTheirForms(t *testing.T) {
+	find := func(data []byte, debugID int, reason string) string {
+		guard := read(t, data).Runs[0].Dump.FindGuard(t.Context(), debugID, reason)
+		if guard == nil {
+			return "none"
+		}
+		return fmt.Sprint(guard.Graph, " ", guard.Node, " ", guard.Name, " ", guard.Lines, " ", guard.Inferred)
+	}
+	price := bytesOf(t, "level1/price")
+	// Without their reasons no guards are seen, as if they had come and gone between two dumps.
+	unseen := bytes.Replace(price, []byte("\x06reason"), []byte("\x06motive"), 1)
+	for _, c := range [][2]string{
+		{find(price, 42, "unreached0"), "2 42 Guard [GraalDemo.java:35] false"},
+		{find(price, 42, "null_check"), "none"},
+		{find(price, 10, "unreached0"), "none"},
+		{find(price, 24, "type_checked_inlining"), "2 24 Deoptimize [GraalDemo.java:36] true"},
+		{find(unseen, 42, "unreached0"), "4 47 If [GraalDemo.java:35] false"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
