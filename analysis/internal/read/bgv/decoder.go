@@ -17,7 +17,7 @@ var (
 
 const (
 	// window is how much of a file a decoder holds.
-	window = 256 << 10
+	window = 64 << 10
 	// maxNesting bounds definitions and graphs inside each other. A position's callers nest as deep as the inlining.
 	maxNesting = 4096
 )

@@ -9,27 +9,47 @@ import (
 )
 
 // pool holds every definition of each slot, since a writer reuses the slots and a graph can be read at any time.
-type pool [][]definition
+type pool struct {
+	// Both are indexed by slot. Most dumps are small, and have no later ones.
+	first []definition
+	later [][]definition
+}
 
 type definition struct {
-	end   int64
+	end   int64 // 0 for none
 	entry any
 }
 
+func (p *pool) define(slot int, def definition) {
+	for len(p.first) <= slot {
+		p.first = append(p.first, definition{})
+	}
+	if p.first[slot].end == 0 {
+		p.first[slot] = def
+		return
+	}
+	for len(p.later) <= slot {
+		p.later = append(p.later, nil)
+	}
+	p.later[slot] = append(p.later[slot], def)
+}
+
 // before returns what a slot means at an offset.
-func (p pool) before(slot int, offset int64) (entry any, found bool) {
-	if slot >= len(p) {
+func (p *pool) before(slot int, offset int64) (entry any, found bool) {
+	if slot < len(p.later) {
+		all := p.later[slot]
+		n := len(all)
+		if n > 0 && all[n-1].end > offset {
+			n = sort.Search(n, func(i int) bool { return all[i].end > offset })
+		}
+		if n > 0 {
+			return all[n-1].entry, true
+		}
+	}
+	if slot >= len(p.first) || p.first[slot].end == 0 || p.first[slot].end > offset {
 		return nil, false
 	}
-	all := p[slot]
-	n := len(all)
-	if n > 0 && all[n-1].end > offset {
-		n = sort.Search(n, func(i int) bool { return all[i].end > offset })
-	}
-	if n == 0 {
-		return nil, false
-	}
-	return all[n-1].entry, true
+	return p.first[slot].entry, true
 }
 
 // The entries, besides strings, which also stand for the constants of enums.
@@ -98,11 +118,8 @@ func (d *decoder) ref() any {
 	}
 	entry := d.entry()
 	d.leave()
-	if p := &d.dump.pool; d.indexing && d.ok() {
-		for len(*p) <= slot {
-			*p = append(*p, nil)
-		}
-		(*p)[slot] = append((*p)[slot], definition{d.offset(), entry})
+	if d.indexing && d.ok() {
+		d.dump.pool.define(slot, definition{d.offset(), entry})
 	}
 	return entry
 }
