@@ -15,12 +15,9 @@ const listedReferrers = 30
 
 func (p *Pane) inspect(item cachefig.LinkItem) {
 	blocks, line := cachereport.Item(p.cache, item, p.allLinksOf(item))
-	isClass := item.Slot == nil && (item.Asset == aot.NoAsset || p.cache.Map.Assets[item.Asset].Type == aot.Class)
-	if isClass && p.links.direction.Selected() == why {
-		if reach := p.links.reach(item.Class); reach != nil {
-			blocks = slices.Concat(report.Named(words.ShortClass(item.Class), item.Class),
-				cachereport.Referrers(p.cache.Map, *reach, listedReferrers), report.GoTo(p.allLinksOf(item)...))
-		}
+	if reach := p.links.reach(item); reach != nil && p.isClass(item) {
+		blocks = slices.Concat(report.Named(words.ShortClass(item.Class), item.Class),
+			cachereport.Referrers(p.cache.Map, *reach, listedReferrers), report.GoTo(p.allLinksOf(item)...))
 	}
 	p.Inspector.Set(blocks...)
 	p.Excerpt.Set(line)

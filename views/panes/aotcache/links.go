@@ -56,6 +56,14 @@ func (l *linkPicture) controls() []fyne.CanvasObject {
 	return []fyne.CanvasObject{l.direction, l.searchBox, l.byIndex, l.linksOnly, l.grow}
 }
 
+// arrange shows the controls that apply to the picture, or none if it is not on show.
+func (l *linkPicture) arrange(onShow bool) {
+	for _, control := range l.controls() {
+		widgets.SetVisible(control, onShow && (control == l.direction || l.direction.Selected() != why))
+	}
+	l.pane.Toolbar.Refresh()
+}
+
 func (l *linkPicture) reset() {
 	l.current, l.drawn = cachefig.LinkItem{Asset: aot.NoAsset}, cachefig.LinkDiagram{}
 	l.direction.Select(outwards)
@@ -71,6 +79,7 @@ func (l *linkPicture) show(item cachefig.LinkItem) {
 
 func (l *linkPicture) redraw() {
 	l.opened = map[diagram.Key]bool{}
+	l.arrange(true)
 	l.build()
 	l.pane.draw(l.drawn.Scene, figures.RootKey)
 	if len(l.drawn.Scene.Boxes) == 1 {
@@ -97,8 +106,8 @@ func (l *linkPicture) build() {
 	options := cachefig.LinkOptions{
 		ByIndex: l.byIndex.On(), LinksOnly: l.linksOnly.On(), Search: jvm.NewPattern(l.search.Text), Bundle: maxSlots, Opened: l.opened,
 	}
-	switch reach := l.reach(l.current.Class); {
-	case l.direction.Selected() == why && reach != nil:
+	switch reach := l.reach(l.current); {
+	case reach != nil:
 		l.drawn = cachefig.ReachChain(*reach, l.pane.classOf(l.current))
 	case l.direction.Selected() != outwards:
 		l.drawn = cachefig.Referrers(l.pane.cache, l.current, options)
@@ -109,12 +118,21 @@ func (l *linkPicture) build() {
 	}
 }
 
-// reach returns how the pools lead to a class, or nil if there is no class or no pool.
-func (l *linkPicture) reach(class string) *aot.Reach {
-	if l.references == nil || class == "" {
+// reach returns how the pools lead to an item's class, or nil unless that is asked for and can be told.
+func (l *linkPicture) reach(item cachefig.LinkItem) *aot.Reach {
+	if l.direction.Selected() != why || !l.canTellWhy(item) {
 		return nil
 	}
-	return new(l.references.Reach(class))
+	return new(l.references.Reach(item.Class))
+}
+
+// canTellWhy reports whether there are pools, and the item's class is known to be cached.
+func (l *linkPicture) canTellWhy(item cachefig.LinkItem) bool {
+	return l.references != nil && item.Class != "" && (item.Asset != aot.NoAsset || item.Pool != nil)
+}
+
+func (p *Pane) isClass(item cachefig.LinkItem) bool {
+	return item.Slot == nil && (item.Asset == aot.NoAsset || p.cache.Map.Assets[item.Asset].Type == aot.Class)
 }
 
 // classOf returns the class that an item is or belongs to.
@@ -245,7 +263,7 @@ func (p *Pane) linksOf(item cachefig.LinkItem) []report.Link {
 	in := out
 	in.Reverse = true
 	links := []report.Link{p.link("What "+name+" points at", out), p.link("What points at "+name, in)}
-	if item.Asset == aot.NoAsset || p.cache.Map.Assets[item.Asset].Type == aot.Class {
+	if p.isClass(item) && p.links.canTellWhy(item) && p.links.direction.Selected() != why {
 		out.Why = true
 		links = append(links, p.link("Why "+name+" is in the cache", out))
 	}

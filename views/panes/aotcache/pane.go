@@ -180,11 +180,8 @@ func (p *Pane) turnTo(index int) {
 // arrange shows the list and the controls of the current tab.
 func (p *Pane) arrange() {
 	p.ShowList(p.tab().list())
-	for _, control := range p.links.controls() {
-		widgets.SetVisible(control, p.tabs.Selected() <= assetsTab)
-	}
 	widgets.SetVisible(p.size.up, p.tabs.Selected() == sizeTab)
-	p.Toolbar.Refresh()
+	p.links.arrange(p.tabs.Selected() <= assetsTab)
 	p.ShowPicture(p.Canvas)
 }
 

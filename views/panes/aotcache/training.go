@@ -32,7 +32,7 @@ func newTrainingList(p *Pane) *trainingList {
 	type row = *aot.TrainedMethod
 	l := &trainingList{pane: p}
 	l.table = widgets.NewTable(
-		widgets.TextColumn("method", 20, 1, func(m row) widgets.Cell { return views.MethodCell(m.Method) }),
+		widgets.TextColumn("method", views.NameChars+2, 1, func(m row) widgets.Cell { return views.MethodCell(m.Method) }),
 		widgets.NumberColumn("tier", 4, diagram.Plain, func(m row) int { return cmp.Or(m.TopTier(), -1) }),
 		widgets.TextColumn("profiled", 8, 0, func(m row) widgets.Cell { return widgets.Cell{Text: map[bool]string{true: "yes"}[m.Profiled]} }).AsOptional(),
 		widgets.NumberColumn("compilations", 12, diagram.Plain, func(m row) int { return len(m.Tiers) }),
