@@ -21,11 +21,13 @@ type matching struct {
 	// forward has, for each node of before, its place in after, or Unknown.
 	forward []int32
 	taken   []bool
+	// byLikeness is set where neither ids nor numbers tell which nodes are the same.
+	byLikeness bool
 }
 
 func matchNodes(before, after *Graph, sameCompilation bool) (m *matching, caveat string) {
 	d := after.conventions()
-	m = &matching{d, regexp.MustCompile(d.QuotedIdx), before, after, slices.Repeat([]int32{Unknown}, len(before.Nodes)), make([]bool, len(after.Nodes))}
+	m = &matching{d, regexp.MustCompile(d.QuotedIdx), before, after, slices.Repeat([]int32{Unknown}, len(before.Nodes)), make([]bool, len(after.Nodes)), false}
 	switch {
 	case !sameCompilation:
 		caveat = "These graphs are not known to be of one compilation, so " + matchedByLikeness
@@ -40,6 +42,7 @@ func matchNodes(before, after *Graph, sameCompilation bool) (m *matching, caveat
 	}
 	m.pairBy(func(n *Node) string { return strconv.Itoa(n.Idx) + " " + m.likeness(n) })
 	m.pairBy(m.likeness)
+	m.byLikeness = true
 	return m, caveat
 }
 

@@ -27,10 +27,10 @@ func newGraphCommand(env Env) *cobra.Command {
 		Short: "List, search, draw and compare C2's and Graal's graphs",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`graph needs one of list, show, find and diff; see "hotlens graph --help"`)
+			return errors.New(`graph needs one of list, show, find, diff and history; see "hotlens graph --help"`)
 		},
 	}
-	cmd.AddCommand(newGraphListCommand(env), newGraphShowCommand(env), newGraphFindCommand(env), newGraphDiffCommand(env))
+	cmd.AddCommand(newGraphListCommand(env), newGraphShowCommand(env), newGraphFindCommand(env), newGraphDiffCommand(env), newGraphHistoryCommand(env))
 	return cmd
 }
 

@@ -14,6 +14,7 @@ var Dialect = &dialect.Dialect{
 	Compiler:      "C2",
 	StableIDsHint: "The XML of -XX:PrintIdealGraphFile has stable ids from JDK 17.",
 	SpecProperty:  "dump_spec", FramesProperty: "jvms",
+	OriginProperty: "debug_orig", LoweredFromProperty: "old_node_idx",
 	Ignored: map[string]bool{
 		"name": true, "dump_spec": true, "jvms": true, // compared as fields of the node
 		"idx": true, "debug_idx": true, "debug_orig": true, "old_node_idx": true, "old": true, // numbering

@@ -10,6 +10,10 @@ type Dialect struct {
 	StableIDsHint string
 	// SpecProperty and FramesProperty are what the dump calls a node's Spec and Frames.
 	SpecProperty, FramesProperty string
+	// OriginProperty lists the idx of the node that a node was cloned from or took the place of, then of that one's
+	// origin, and so on: "211,[185]". LoweredFromProperty has the idx that a machine node's ideal node had. Either may
+	// be empty.
+	OriginProperty, LoweredFromProperty string
 	// Ignored holds the properties that are no change in a diff. Transient holds those that only some phases print,
 	// which are compared only where both nodes have them.
 	Ignored, Transient map[string]bool

@@ -1,0 +1,230 @@
+package ir
+
+import (
+	"context"
+	"slices"
+	"strconv"
+)
+
+// History is what the phases of a compilation did, and what became of each node.
+type History struct {
+	// Steps is parallel to the compilation's Phases.
+	Steps []Step
+	lives []*Life
+}
+
+// Step counts the nodes in which a phase's graph differs from the one before, as Diff does.
+type Step struct {
+	Added, Removed, Changed int
+	// Counted is false for the first phase, and where nodes can't be told apart from those before.
+	Counted bool
+	// Caveat says how nodes were matched, if not by stable id.
+	Caveat string
+}
+
+// Empty reports whether the phase is known to have changed nothing.
+func (s Step) Empty() bool { return s.Counted && s.Added+s.Removed+s.Changed == 0 }
+
+// Of returns the life of the node that has an ID in a phase, or nil.
+func (h *History) Of(phase int, id string) *Life {
+	for _, life := range h.lives {
+		if life.In(phase) && life.NameIn(phase).ID == id {
+			return life
+		}
+	}
+	return nil
+}
+
+// History reads all the phases, holding two graphs at a time.
+func (c *Compilation) History(ctx context.Context) (*History, error) {
+	h := &historian{History: &History{}, gone: map[string]*Life{}}
+	for i := range c.Phases {
+		g, err := c.Phases[i].Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		h.add(g)
+	}
+	return h.History, nil
+}
+
+const (
+	renumberedWithoutIDs = "the nodes were renumbered, and the dump has no stable ids"
+	partialGraph         = "the dump holds only a part of that graph"
+)
+
+type historian struct {
+	*History
+	// graph is the latest one, and living is parallel to its nodes.
+	graph  *Graph
+	living []*Life
+	// gone holds the nodes that may come back: a dump leaves out those that are briefly cut off.
+	gone map[string]*Life
+}
+
+// passage is the way from one phase to the next.
+type passage struct {
+	*matching
+	phase int
+	// was and is are parallel to the nodes of before and after. backward undoes forward.
+	was, is  []*Life
+	backward []int32
+	// lowers is set for the passage from ideal nodes to machine nodes.
+	lowers bool
+	// newcomers holds the new operations by their sort and bytecode, once it is needed.
+	newcomers map[string][]*Life
+}
+
+func (h *historian) add(g *Graph) {
+	before := h.graph
+	if before == nil {
+		before = &Graph{StableIDs: true}
+	}
+	m, caveat := matchNodes(before, g, true)
+	if m.byLikeness {
+		m.dropLookalikes()
+		clear(h.gone)
+	}
+	p := &passage{matching: m, phase: len(h.Steps), was: h.living, is: make([]*Life, len(g.Nodes)), backward: unknowns(len(g.Nodes))}
+	p.lowers = p.phase > 0 && p.isLowered(g) && !p.isLowered(before)
+	step := Step{Caveat: caveat, Counted: p.phase > 0 && !m.byLikeness}
+	for b, a := range m.forward {
+		if a == Unknown {
+			step.Removed++
+			continue
+		}
+		p.is[a], p.backward[a] = p.was[b], int32(b)
+		if changes := p.changesOf(int32(b)); len(changes) > 0 {
+			step.Changed++
+			p.is[a].Events = append(p.is[a].Events, Event{Kind: NodeChanged, Phase: p.phase, Changes: changes, Decided: p.decides(int32(b))})
+		}
+	}
+	for a := range g.Nodes {
+		if p.is[a] == nil {
+			step.Added++
+			p.is[a] = h.arrive(p, &g.Nodes[a])
+		}
+		p.is[a].note(p.phase, &g.Nodes[a])
+	}
+	heirs := p.linkOrigins()
+	for b, a := range m.forward {
+		if a == Unknown {
+			p.end(int32(b), heirs[int32(b)])
+			if !m.byLikeness {
+				h.gone[p.identity(&before.Nodes[b])] = p.was[b]
+			}
+		}
+	}
+	if !step.Counted {
+		step = Step{Caveat: caveat}
+	}
+	h.Steps, h.graph, h.living = append(h.Steps, step), g, p.is
+}
+
+func (p *passage) identity(n *Node) string {
+	if p.before.StableIDs && p.after.StableIDs {
+		return n.ID
+	}
+	return strconv.Itoa(n.Idx) + " " + n.Name
+}
+
+// changesOf says how a node of the earlier graph differs now. Across a renumbering most inputs can't be compared.
+func (p *passage) changesOf(b int32) []PropertyChange {
+	if p.byLikeness {
+		return nil
+	}
+	return p.changes(&p.before.Nodes[b], &p.after.Nodes[p.forward[b]])
+}
+
+// decides reports whether a branch or a guard has got a constant in place of its test.
+func (p *passage) decides(b int32) bool {
+	tests := func(g *Graph, node int32) bool {
+		return slices.ContainsFunc(g.Nodes[node].In, func(e int32) bool {
+			return g.Edges[e].Kind == ValueEdge && g.Nodes[g.Edges[e].From].role() != Constant
+		})
+	}
+	part := p.before.Nodes[b].Part
+	return (part == Branch || part == Predicate || part == Guard) && !p.lowers && tests(p.before, b) && !tests(p.after, p.forward[b])
+}
+
+// arrive returns the life of a node that the phase before lacks.
+func (h *historian) arrive(p *passage, n *Node) *Life {
+	if life := h.gone[p.identity(n)]; life != nil {
+		delete(h.gone, p.identity(n))
+		if life.Lost = ""; life.End() != nil {
+			life.Events = life.Events[:len(life.Events)-1]
+		}
+		for phase := life.Last + 1; phase < p.phase; phase++ {
+			life.Absent = append(life.Absent, phase)
+		}
+		return life
+	}
+	birth := Event{Kind: NodeBorn, Phase: p.phase}
+	switch {
+	case p.byLikeness:
+		birth.Inferred = "it may be older, as " + renumberedWithoutIDs
+	case p.before.Dropped > 0:
+		birth.Inferred = "it may be older, as the dump holds only a part of the graph before"
+	}
+	life := &Life{Events: []Event{birth}}
+	h.lives = append(h.lives, life)
+	return life
+}
+
+func (l *Life) note(phase int, n *Node) {
+	l.Last = phase
+	called := func(from int) NodeName { return NodeName{from, n.ID, n.Idx, n.Name, n.Detail, n.Part} }
+	if i := len(l.Names) - 1; i < 0 || l.Names[i] != called(l.Names[i].Phase) {
+		l.Names = append(l.Names, called(phase))
+	}
+}
+
+// dropLookalikes keeps only the pairs of nodes that nothing else in their graphs resembles.
+func (m *matching) dropLookalikes() {
+	count := map[string]int{}
+	for _, g := range []*Graph{m.before, m.after} {
+		for i := range g.Nodes {
+			count[m.likeness(&g.Nodes[i])]++
+		}
+	}
+	for b := range m.forward {
+		if n := &m.before.Nodes[b]; count[m.likeness(n)] != 2 || len(n.Frames) == 0 {
+			m.forward[b] = Unknown
+		}
+	}
+}
+
+// end closes the life of a node that the later graph lacks. The heirs are the nodes that the compiler says were made
+// from it.
+func (p *passage) end(b int32, heirs []int32) {
+	life, event := p.was[b], Event{Kind: NodeReplaced, Phase: p.phase}
+	switch {
+	case p.byLikeness:
+		life.Lost = renumberedWithoutIDs
+		return
+	case p.after.Dropped > 0:
+		life.Lost = partialGraph
+		return
+	}
+	successor := p.successorAtUsers(b)
+	// A new node of the same name may be a clone that only outlives its original.
+	by := slices.DeleteFunc(heirs, func(a int32) bool {
+		return a != successor && p.backward[a] == Unknown && p.after.Nodes[a].Name == p.before.Nodes[b].Name
+	})
+	switch {
+	case len(by) > 0:
+	case successor != Unknown:
+		by, event.Inferred = []int32{successor}, "its users take that node in its place"
+	case p.lowers:
+		if by = p.absorbers(b); len(by) > 0 {
+			event.Inferred = "no machine node stands for it, so it was probably absorbed by those of its users"
+		}
+	}
+	for _, a := range by {
+		event.By = append(event.By, p.is[a])
+	}
+	if len(by) == 0 {
+		event.Kind, event.SameBytecode = NodeRemoved, p.fromSameBytecode(b)
+	}
+	life.Events = append(life.Events, event)
+}
