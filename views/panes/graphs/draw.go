@@ -45,6 +45,7 @@ type drawRequest struct {
 	form      int
 	settings  settings
 	selected  string
+	near      []string
 }
 
 // redraw lays the current phase out afresh, in the background.
@@ -52,7 +53,7 @@ func (p *Pane) redraw(how framing) {
 	if p.current == nil {
 		return
 	}
-	o := drawRequest{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected}
+	o := drawRequest{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected, near: p.nearSelected()}
 	if o.base == nil {
 		o.base = o.row.previous
 	}
@@ -93,6 +94,7 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
 		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(o.base.phase)
 	}
+	o.settings = o.settings.beside(d.graph, o.selected, o.near)
 	opts := o.settings.options(d.graph, d.difference, o.selected)
 	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
 	shown := opts.Shown(d.graph)
@@ -120,6 +122,8 @@ func (p *Pane) present(d drawing, how framing) {
 		p.Canvas.Update(d.scene, "")
 	case how == keepSelectedNode && d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.Update(d.scene, key)
+	case how == keepSelectedNode && p.anchorIn(d.scene) != "":
+		p.Canvas.Update(d.scene, p.anchorIn(d.scene))
 	case d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.ShowScene(d.scene, key)
 	default:

@@ -12,22 +12,35 @@ func (p *Pane) inspect() {
 	if p.drawn.graph == nil {
 		return
 	}
-	i := p.node(p.selected)
-	if i == ir.Unknown {
-		p.inspectPhase()
-		return
+	p.readHistory()
+	row := p.drawn.row
+	var history []report.Block
+	life := p.selectedLife()
+	if life != nil {
+		history = graphreport.Story{Compilation: row.compilation, History: p.tracker.history, Life: life}.Blocks(row.place())
 	}
-	node := &p.drawn.graph.Nodes[i]
-	p.Inspector.Set(graphreport.Node(p.drawn.graph, p.drawn.row.phase.Index, i, p.drawn.difference, p.linksOf(node.Frames))...)
-	p.Excerpt.Set(node.At)
+	switch i := p.node(p.selected); {
+	case i != ir.Unknown:
+		node := &p.drawn.graph.Nodes[i]
+		p.Inspector.Set(graphreport.Node(p.drawn.graph, row.phase.Index, i, p.drawn.difference, history, p.linksOf(node.Frames))...)
+		p.Excerpt.Set(node.At)
+		return
+	case life != nil:
+		p.Inspector.Set(append([]report.Block{report.Title(graphreport.LifeName(life, row.place())), absentNode}, history...)...)
+	default:
+		p.inspectPhase()
+	}
+	p.Excerpt.Set(row.phase.At)
 }
 
+var absentNode = report.Callout("", "The selected node isn't in this phase. It is selected again in one that has it.", diagram.Caution)
+
 func (p *Pane) inspectPhase() {
-	row, g := p.drawn.row, p.drawn.own
+	row := p.drawn.row
 	blocks := report.MethodTitle(row.compilation.Method)
 	if p.selected != "" {
-		blocks = append(blocks, report.Callout("", "The selected node doesn't exist in this phase. It is selected again in one that has it.", diagram.Caution))
+		blocks = append(blocks, absentNode)
 	}
-	p.Inspector.Set(append(blocks, graphreport.Phase(row.compilation, row.phase, g, p.drawn.difference, p.linksOf(nil))...)...)
-	p.Excerpt.Set(row.phase.At)
+	blocks = append(blocks, graphreport.Phase(row.phase, p.drawn.own, p.tracker.stepOf(row), p.drawn.difference, p.linksOf(nil))...)
+	p.Inspector.Set(append(blocks, graphreport.CompilationProperties(row.compilation, p.longProperties)...)...)
 }

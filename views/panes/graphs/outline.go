@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/report/graphreport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -51,12 +52,23 @@ func newOutline(p *Pane) *outline {
 		}
 		return r.phase.Nodes
 	}).Unsorted()
+	change := widgets.TextColumn("change", 9, 0, func(r row) widgets.Cell {
+		step := p.tracker.stepOf(r)
+		if step.Empty() {
+			return widgets.Cell{Text: graphreport.StepText(step), Tone: diagram.Routine}
+		}
+		return widgets.Cell{Text: graphreport.StepText(step), Tone: diagram.Late}
+	}).Unsorted().AsOptional()
 	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countIn(r.phase) }).Unsorted()
+	hits.When = func() bool { return p.search != nil && p.search.query() != nil }
 	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", 21, 1, func(r row) widgets.Cell {
 		if r.phase == nil {
 			return o.heading(r.compilation)
 		}
 		cell := widgets.Cell{Text: words.PhaseName(r.phase), Nested: true}
+		if p.tracker.stepOf(r).Empty() {
+			cell.Tone = diagram.Routine
+		}
 		if r == p.current {
 			cell.Tone = diagram.Accent // the selection may be on a heading, which draws nothing
 		}
@@ -64,7 +76,7 @@ func newOutline(p *Pane) *outline {
 			cell.Text, cell.Tone = "▶ "+cell.Text, diagram.Late
 		}
 		return cell
-	}).Unsorted(), nodes, hits)
+	}).Unsorted(), nodes, hits, change)
 	o.table.Remember(p.Arrangement(), "graphs.phases")
 	o.table.OnSelect = func(r row) {
 		if r.phase != nil {

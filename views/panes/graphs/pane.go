@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/graphreport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -41,6 +42,9 @@ type Pane struct {
 	selected string
 	drawn    drawing
 	loading  views.Task
+	tracker  tracker
+	// longProperties unfolds those in the inspector.
+	longProperties graphreport.LongProperties
 
 	form      *widgets.Choice
 	scopeChip *widgets.Chip
@@ -77,6 +81,8 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 	rows := phaseRows(run.Graphs)
 	return func(arrival views.Arrival) {
 		p.run = run
+		p.tracker.reading.Cancel()
+		p.tracker = tracker{}
 		if arrival == views.Grown && p.current != nil && p.carryOver(rows) {
 			return
 		}
@@ -118,6 +124,10 @@ func (p *Pane) Reveal(subject any) {
 		p.revealNode(subject)
 	case report.Spot:
 		p.revealSpot(subject)
+	case graphreport.LongProperties:
+		defer p.Keep()()
+		p.longProperties = subject
+		p.inspect()
 	}
 }
 
@@ -127,6 +137,8 @@ func (p *Pane) revealNode(node report.Node) {
 	case i < 0:
 	case p.outline.all[i] == p.current:
 		p.goToNode(node.ID)
+	case node.ID != "" && node.ID == p.selected && p.drawn.row != nil && p.drawn.row.compilation == p.outline.all[i].compilation && p.drawn.own.StableIDs:
+		p.open(p.outline.all[i])
 	default:
 		p.turnTo(p.outline.all[i])
 		p.selected = node.ID
@@ -139,6 +151,7 @@ func (p *Pane) open(row *phaseRow) {
 	framing := reframe
 	if p.current != nil && p.current.compilation == row.compilation && p.selected != "" {
 		framing = keepSelectedNode
+		p.follow(row)
 	}
 	p.turnTo(row)
 	p.redraw(framing)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -19,7 +20,7 @@ import (
 const maxEdges = 80
 
 // Node describes a node of the graph with an ir.Phase.Index. The difference is nil unless g is its Graph.
-func Node(g *ir.Graph, graph int, i int32, difference *ir.Difference, links []report.Link) []report.Block {
+func Node(g *ir.Graph, graph int, i int32, difference *ir.Difference, history []report.Block, links []report.Link) []report.Block {
 	node := &g.Nodes[i]
 	category := node.Category.String()
 	if node.CategoryInferred {
@@ -27,10 +28,10 @@ func Node(g *ir.Graph, graph int, i int32, difference *ir.Difference, links []re
 	}
 	blocks := report.Page{report.Title(words.NodeName(node)), report.Prose(category).Toned(graphfig.CategoryTone(node.Category))}
 	return slices.Concat(blocks, changeBlocks(difference, i), []report.Block{report.Code(diagram.Shorten(node.Dump, 600)).Toned(diagram.Routine)},
-		placeBlocks(g, graph, i),
+		placeBlocks(g, graph, i), history,
 		edgeBlocks(g, graph, difference, "Inputs", node.In, func(e ir.Edge) int32 { return e.From }),
 		edgeBlocks(g, graph, difference, "Outputs", node.Out, func(e ir.Edge) int32 { return e.To }),
-		frameBlocks(node.Frames), report.GoTo(links...), propertyBlocks(node.Properties, 2100))
+		frameBlocks(node.Frames), report.GoTo(links...), propertyBlocks(node.Properties))
 }
 
 func changeBlocks(difference *ir.Difference, node int32) []report.Block {
@@ -89,7 +90,8 @@ func frameText(frame ir.Frame) string {
 	return text
 }
 
-func propertyBlocks(properties []ir.Property, longest int) []report.Block {
+func propertyBlocks(properties []ir.Property) []report.Block {
+	const longest = 2100
 	var blocks report.Page
 	for _, property := range properties {
 		blocks.Add(report.Field(property.Name, diagram.Shorten(property.Value, longest)))
@@ -98,13 +100,14 @@ func propertyBlocks(properties []ir.Property, longest int) []report.Block {
 }
 
 // Phase gives the facts of a graph, and of its difference from another if that isn't nil.
-func Phase(c *ir.Compilation, phase *ir.Phase, g *ir.Graph, difference *ir.Difference, links []report.Link) []report.Block {
+func Phase(phase *ir.Phase, g *ir.Graph, step ir.Step, difference *ir.Difference, links []report.Link) []report.Block {
 	var blocks report.Page
 	if difference != nil && difference.Caveat != "" {
 		blocks.Add(report.Callout("Inferred matches", difference.Caveat, diagram.Caution))
 	}
 	blocks.Add(report.Heading("Graph "+fmt.Sprint(phase.Index)), report.Field("Phase", words.PhaseName(phase)),
 		report.Field("Nodes", words.Number(len(g.Nodes))), report.Field("Edges", words.Number(len(g.Edges))))
+	blocks.FieldIf(step.Counted && difference == nil, "Changes", countsText(step.Added, step.Removed, step.Changed))
 	flow := g.Flow()
 	blocks.FieldIf(len(g.Blocks) > 0, "Blocks", words.Number(len(g.Blocks)))
 	blocks.FieldIf(flow.Inferred, "Blocks", words.Number(len(flow.Blocks))+" (inferred)")
@@ -112,9 +115,31 @@ func Phase(c *ir.Compilation, phase *ir.Phase, g *ir.Graph, difference *ir.Diffe
 	if difference != nil {
 		blocks.Add(report.Heading("Difference"), report.Field("Nodes", ChangeCounts(difference.Nodes)), report.Field("Edges", ChangeCounts(difference.Edges)))
 	}
-	// The long properties describe the machine and the JVM, and are the same for every graph.
-	properties := slices.SortedStableFunc(slices.Values(c.Properties), func(a, b ir.Property) int { return len(a.Value) - len(b.Value) })
-	return slices.Concat(blocks, Loops(g, phase.Index, flow), report.GoTo(links...), commonNodeBlocks(g), propertyBlocks(properties, 70))
+	return slices.Concat(blocks, Loops(g, phase.Index, flow), report.GoTo(links...), commonNodeBlocks(g))
+}
+
+// LongProperties is the subject of the link that unfolds a compilation's long properties, or folds them if false.
+type LongProperties bool
+
+// CompilationProperties lists a compilation's properties. The long ones, such as the CPU's features and the command
+// line, are the same for every graph, and fold away.
+func CompilationProperties(c *ir.Compilation, unfolded LongProperties) []report.Block {
+	var short, long []ir.Property
+	var names []string
+	for _, property := range c.Properties {
+		if len(property.Value) <= 60 || property.Name == "name" {
+			short = append(short, property)
+		} else {
+			long, names = append(long, property), append(names, property.Name)
+		}
+	}
+	switch {
+	case len(long) == 0:
+		return propertyBlocks(short)
+	case bool(unfolded):
+		return append(propertyBlocks(append(short, long...)), report.Prose("Hide the long ones").Linked(report.Here(!unfolded)))
+	}
+	return append(propertyBlocks(short), report.Prose("Show "+strings.Join(names, ", ")).Linked(report.Here(!unfolded)))
 }
 
 // commonNodeBlocks says what a graph is mostly made of.
@@ -138,5 +163,9 @@ func ChangeCounts(changes []ir.Change) string {
 	for _, change := range changes {
 		counts[change]++
 	}
-	return fmt.Sprintf("%d added, %d removed, %d changed", counts[ir.Added], counts[ir.Removed], counts[ir.Changed])
+	return countsText(counts[ir.Added], counts[ir.Removed], counts[ir.Changed])
+}
+
+func countsText(added, removed, changed int) string {
+	return fmt.Sprintf("%d added, %d removed, %d changed", added, removed, changed)
 }
