@@ -60,6 +60,7 @@ var goldenCommands = map[string]string{
 	"graph-list":       "graph list " + demoGraph,
 	"graph-show":       "graph show testdata/cases/graph-cut.xml --graph 0",
 	"graph-show-text":  "graph show testdata/graph/ideal.txt.gz --graph 0 --around 3 --depth 1",
+	"graph-history":    "graph history " + demoGraph + " --graph 0 --idx 25",
 	"graph-find":       "graph find " + demoGraph + " --name Cmp*",
 	"graph-diff":       "graph diff " + demoGraph + " --from 3 --to 4",
 	"code-show":        "code show testdata/cases/machcode-a.txt",

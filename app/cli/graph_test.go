@@ -77,6 +77,7 @@ func TestGraphCommandsSayWhatIsWrong(t *testing.T) {
 		{"show cases/graph-cut.xml --graph 0 --around 999", 2, "no node with idx 999"},
 		{"show cases/graph-cut.xml --graph 0 --depth 1", 2, "needs --around"},
 		{"show cases/graph-cut.xml --graph 0 -o g.pdf", 2, ".svg, .png or .dot"},
+		{"history cases/graph-cut.xml --graph 0 --idx 999", 2, "no node with idx 999"},
 		{"find cases/graph-cut.xml", 2, "name dump idx"},
 		{"diff cases/graph-cut.xml --from 0", 2, `"to"`},
 	} {
