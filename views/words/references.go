@@ -15,8 +15,8 @@ func Reach(reach aot.Reach) string {
 		sentences[0] = "It is linked from " + Count(n, "cached class") + "."
 	}
 	if n := len(reach.NamedBy); n > 0 && len(reach.Referrers) == 0 {
-		sentences = append(sentences, "It is named, with no link, by "+Count(n, "class")+" of the program. The pool of a custom loader's class "+
-			"has links only to itself and its supertypes.")
+		sentences = append(sentences, "It is named, with no link, by "+Count(n, "class")+" of the program. Few entries are archived "+
+			"for a custom loader's classes, or without AOT class linking.")
 	}
 	switch {
 	case reach.FromMain && len(reach.Chain) == 0:

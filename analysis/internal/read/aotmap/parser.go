@@ -200,11 +200,11 @@ func (p *parser) takeAddressed(text []byte) bool {
 		return p.area != outside && p.takeHex(address, trimSpaces(rest))
 	case scan.HasPrefix(rest, assetMark+"Object "):
 		p.takeObject(address, rest[len(assetMark+"Object "):])
-	case scan.HasPrefix(rest, assetMark):
-		return p.takeMetadata(address, rest[len(assetMark):])
-	case scan.HasPrefix(rest, segmentMark):
+	case scan.HasPrefix(rest, segmentMark), scan.HasPrefix(rest, fillerMark):
 		p.enter(heapArea)
 		p.current.addresses.extend(address, objectReach)
+	case scan.HasPrefix(rest, assetMark):
+		return p.takeMetadata(address, rest[len(assetMark):])
 	default:
 		return false
 	}

@@ -198,6 +198,15 @@ func TestCutNameIsDropped(t *testing.T) {
 	expectNotice(t, c, "end of the map is missing")
 }
 
+func TestUnusedHeapSpaceIsNoDamage(t *testing.T) {
+	before, object, _ := strings.Cut(sample, ": @@ Object ")
+	address := before[len(before)-addressLength:]
+	plain, filled := Join(read(t, textOf(t, sample))), Join(read(t, textOf(t, before+": @@ Unused heap space 8 bytes\n"+address+": @@ Object "+object)))
+	if len(filled.Notices) != len(plain.Notices) || len(filled.Map.Assets) != len(plain.Map.Assets) {
+		t.Errorf("%d assets, and %+v", len(filled.Map.Assets), filled.Notices)
+	}
+}
+
 func TestNotices(t *testing.T) {
 	without := func(marks ...string) string {
 		return strings.Join(slices.DeleteFunc(strings.SplitAfter(sample, "\n"), func(line string) bool {

@@ -22,6 +22,7 @@ const (
 	assetMark   = " @@ "
 	hexMark     = "   "
 	segmentMark = " Heap roots segment"
+	fillerMark  = assetMark + "Unused heap space" // JDK 21
 )
 
 var (
