@@ -105,7 +105,7 @@ func (s *scheduler) findPlace(node int32) int32 {
 		s.place[node] = late
 	case n.role() == Parameter:
 		s.place[node] = early
-	case late == Unknown || s.touchesMemory(n):
+	case late == Unknown || s.touchesMemory(n) || n.Part == Guard: // a guard checks where it is pinned, used or not
 		s.place[node] = s.early[node]
 	default:
 		s.place[node] = s.hoist(early, late)

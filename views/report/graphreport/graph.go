@@ -56,6 +56,9 @@ func edgeBlocks(g *ir.Graph, graph int, difference *ir.Difference, heading strin
 	for _, e := range edges[:min(len(edges), maxEdges)] {
 		edge := g.Edges[e]
 		other, label := &g.Nodes[end(edge)], fmt.Sprintf("slot %d", edge.Slot)
+		if edge.Name != "" {
+			label = edge.Name
+		}
 		if edge.Precedence {
 			label = "precedence"
 		}

@@ -266,9 +266,15 @@ func (b *builder) dumpLine(n *ir.Node, written *node) string {
 		number(b.Edges[e].To)
 	}
 	line.WriteString("]] ")
+	spec := n.Spec
 	if label := written.label(); label != n.Name && label != "" {
-		line.WriteString(label + "  ")
+		if line.WriteString(label); n.Part == ir.Guard || strings.Contains(label, n.Detail) {
+			spec = strings.TrimSpace(strings.TrimPrefix(spec, n.Detail))
+		}
+		if spec != "" {
+			line.WriteString("  ")
+		}
 	}
-	line.WriteString(n.Spec + b.chainOf(written).text)
+	line.WriteString(spec + b.chainOf(written).text)
 	return strings.TrimSpace(line.String())
 }

@@ -65,7 +65,7 @@ func (b *builder) dispatchedCall(test int32) *position {
 		return ir.Unknown
 	}
 	hub := named(test, "value")
-	if check := input(b.Graph, test, 0); check != ir.Unknown && check == named(named(hub, "value"), "guard") && b.Nodes[check].Detail == "NullCheckException" {
+	if check := input(b.Graph, test, 0); check != ir.Unknown && check == named(named(hub, "value"), "guard") && b.Nodes[check].Property("reason") == "NullCheckException" {
 		return b.written[check].position()
 	}
 	return nil

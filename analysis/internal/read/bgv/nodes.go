@@ -2,7 +2,6 @@ package bgv
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ var links = map[string]bool{
 
 // symbols holds what stands between a class's operands, or after its only one, where its template doesn't say.
 var symbols = map[string]string{
-	"IntegerBelow": "<u", "IsNull": "== null", "IntegerTest": "has no bit of", "OffsetAddress": "+", "AMD64Address": "+", "AArch64Address": "+",
+	"IntegerBelow": "<u", "IsNull": "== null", "IntegerTest": "has no bit of", "OffsetAddress": "+",
 }
 
 func (b *builder) describe(n *ir.Node, written *node) {
@@ -96,7 +95,7 @@ func (n *node) part() ir.Part {
 		return ir.Trap
 	case c.has("condition") && n.properties.value("reason") != nil:
 		return ir.Guard
-	case c.has("callTarget"), strings.HasPrefix(c.name, "ForeignCall"):
+	case c.has("callTarget"): // and no ForeignCall, since each barrier and allocation has one
 		return ir.Call
 	case c.has("trueSuccessor"), c.has("successors"), c.has("overflowSuccessor"):
 		return ir.Branch
@@ -129,8 +128,14 @@ func (n *node) setDetail(to *ir.Node) {
 	case f != nil:
 		to.Detail = "." + clip(f.name)
 	case to.Role == ir.Constant:
-		to.Detail = withoutPackages(cmp.Or(all.text("rawvalue"), all.text("value")))
+		to.Detail = n.constant()
 		to.Symbol = to.Detail
+	case c.name == "AMD64Address":
+		to.Symbol = n.addressSymbol()
+	case to.Part == ir.Guard && all.value("negated") == true: // the outcome on which it deoptimizes
+		to.Detail = "T: " + to.Detail
+	case to.Part == ir.Guard:
+		to.Detail = "F: " + to.Detail
 	case c.name == "OSRLocal":
 		to.Detail, to.Symbol = all.text("index"), "local"+all.text("index")
 	case to.Role == ir.Parameter:
@@ -147,6 +152,7 @@ func (n *node) setDetail(to *ir.Node) {
 		}
 		to.Detail = to.LoopKind
 	case c.has("callTarget"):
+		to.Detail = to.Detail[strings.IndexByte(to.Detail, '#')+1:] // "Direct#"
 		if dot := strings.LastIndexByte(to.Detail, '.'); dot > 0 && !strings.Contains(to.Detail, "::") {
 			to.Detail = to.Detail[:dot] + "::" + to.Detail[dot+1:]
 		}
@@ -190,101 +196,4 @@ func (b *builder) describeByEdges(n *ir.Node, written *node) {
 			n.Part = ir.Operand
 		}
 	}
-}
-
-// never is the probability of a branch that was never taken, since 0 stands for unknown.
-const never = 1e-9
-
-// outcome names a successor of a node, and gives its probability if the node branches.
-func (n *node) outcome(l link) (name string, probability float32) {
-	share := func(p float64) float32 { return float32(min(1, max(p, never))) }
-	whenTrue, known := n.properties.value("trueSuccessorProbability").(float64)
-	known = known && whenTrue >= 0 // and so no NaN
-	switch l.port.name {
-	case "trueSuccessor":
-		if name = "T"; known {
-			probability = share(whenTrue)
-		}
-	case "falseSuccessor":
-		if name = "F"; known {
-			probability = share(1 - whenTrue)
-		}
-	case "exceptionEdge":
-		name, probability = "exception", never
-	case "overflowSuccessor":
-		name, probability = "overflow", never
-	case "successors":
-		return n.cases(l, share)
-	default:
-		if name = l.name(); n.class.has("exceptionEdge") || n.class.has("overflowSuccessor") {
-			probability = 1
-		}
-	}
-	return name, probability
-}
-
-// cases names the keys of a switch that lead to a successor. The lists have one more entry than keys, the default's.
-func (n *node) cases(l link, share func(float64) float32) (name string, probability float32) {
-	list := func(name string) []string { return strings.Split(strings.Trim(n.properties.text(name), "[]"), ", ") }
-	keys, successors, probabilities := list("keys"), list("keySuccessors"), list("keyProbabilities")
-	if len(successors) != len(keys)+1 || len(probabilities) != len(successors) { // as when a long list was clipped
-		return l.name(), 0
-	}
-	var names []string
-	var sum float64
-	for i, key := range append(keys, "default") {
-		if successors[i] == strconv.Itoa(int(l.index)) {
-			if p, err := strconv.ParseFloat(probabilities[i], 64); err == nil && p > 0 {
-				sum += p
-			}
-			names = append(names, withoutPackages(key))
-		}
-	}
-	return cmp.Or(strings.Join(names, ", "), l.name()), share(sum)
-}
-
-// placeholder matches {p#name} for a property, {p#name/s} for its short form, and {i#name} for the ids at an input.
-var placeholder = regexp.MustCompile(`\{([pi])#(\w+)(/\w)?\}`)
-
-// label fills in the template of the node's class.
-func (n *node) label() string {
-	var label text
-	rest := n.class.template
-	for strings.Contains(rest, "{") && !label.full() {
-		at := placeholder.FindStringSubmatchIndex(rest)
-		if at == nil {
-			break
-		}
-		label.add(rest[:at[0]])
-		switch name := rest[at[4]:at[5]]; {
-		case rest[at[2]] == 'i':
-			separator := ""
-			for _, l := range n.links {
-				if l.port.name == name {
-					label.add(separator, strconv.Itoa(int(l.to)))
-					separator = ", "
-				}
-			}
-		case at[6] >= 0:
-			label.add(shortText(n.properties.value(name)))
-		default:
-			label.add(n.properties.text(name))
-		}
-		rest = rest[at[1]:]
-	}
-	label.add(rest)
-	return label.String()
-}
-
-// shortStamp returns "i32:0..9" for "i32 [0 - 9] ⇈000000000000000f", and "String" for "a!# java.lang.String".
-func shortStamp(stamp string) string {
-	kind, rest, _ := strings.Cut(stamp, " ")
-	switch {
-	case strings.HasPrefix(kind, "a") || strings.HasPrefix(kind, "n"):
-		return withoutPackages(cmp.Or(strings.TrimPrefix(rest, "- "), "Object"))
-	case strings.HasPrefix(rest, "["):
-		bounds, _, _ := strings.Cut(rest[1:], "]")
-		return kind + ":" + strings.Replace(bounds, " - ", "..", 1)
-	}
-	return kind
 }

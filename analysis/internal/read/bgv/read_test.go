@@ -133,7 +133,7 @@ func TestGraphOfAMethod(t *testing.T) {
 	}
 	g := load(t, c.Phases[0])
 	guard := g.Nodes[6]
-	if want := "6 FixedGuard  === 0 5  [[ 8 ]] FixedGuard(!=true) UnreachedCode  UnreachedCode !jvms: GraalDemo::price @ bci:1 (line 35)"; guard.Dump != want {
+	if want := "6 FixedGuard  === 0 5  [[ 8 ]] FixedGuard(!=true) UnreachedCode !jvms: GraalDemo::price @ bci:1 (line 35)"; guard.Dump != want {
 		t.Errorf("the guard is\n%s, and not\n%s", guard.Dump, want)
 	}
 	var parts []ir.Part
@@ -298,6 +298,30 @@ func TestGuardsInEachOfTheirForms(t *testing.T) {
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestLabelsSayWhatMatters(t *testing.T) {
+	for name, want := range map[string][]string{
+		"level1/price": {"Guard T: UnreachedCode", "default 1e-09", "GraalDemo$$Lambda$19 0.5", "Parameter 1 arg1"},
+		"jdk11/price":  {"GraalDemo$$Lambda$23 0.5"},
+		"level1/walk":  {"AMD64Address + 12", "AMD64Address + 16 + 4 *", "Invoke GraalDemo::audit", "Constant null null", "NewInstance GraalDemo$Point", "Guard F: BoundsCheckException"},
+	} {
+		got := map[string]bool{}
+		for _, p := range phasesOf(read(t, bytesOf(t, name))) {
+			g := load(t, p)
+			for _, n := range g.Nodes {
+				got[strings.Join(strings.Fields(n.Name+" "+n.Detail+" "+n.Symbol), " ")] = true
+			}
+			for _, e := range g.Edges {
+				got[fmt.Sprintf("%s %.2g", e.Name, e.Probability)] = true
+			}
+		}
+		for _, label := range want {
+			if !got[label] {
+				t.Errorf("%s has no %q", name, label)
+			}
 		}
 	}
 }
