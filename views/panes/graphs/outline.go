@@ -59,7 +59,7 @@ func newOutline(p *Pane) *outline {
 		}
 		return widgets.Cell{Text: graphreport.StepText(step), Tone: diagram.Late}
 	}).Unsorted().AsOptional()
-	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countIn(r.phase) }).Unsorted()
+	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countAt(r) }).Unsorted()
 	hits.When = func() bool { return p.search != nil && p.search.query() != nil }
 	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", 21, 1, func(r row) widgets.Cell {
 		if r.phase == nil {

@@ -53,12 +53,13 @@ type Pane struct {
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
 	p := &Pane{Frame: views.NewFrame(host), settings: defaultSettings()}
-	p.outline, p.search = newOutline(p), newSearch(p)
+	p.outline = newOutline(p)
+	p.search = newSearch(p, p.outline.table)
 	p.Canvas.OnSelect, p.Canvas.OnActivate, p.Canvas.OnFold, p.Canvas.Menu = p.pick, p.activate, p.activate, p.nodeMenu
 	p.form = widgets.NewChoice(func() { p.redraw(reframe) }, "Nodes", "Blocks", "Difference")
 	p.scopeChip = widgets.NewMenuChip(scopeNames[wholeGraph], p.scopeMenu)
 	p.Arrange(views.Layout{
-		Name: "graphs", ListShare: 0.235, List: widgets.Border(p.search.content, nil, nil, nil, p.outline.table),
+		Name: "graphs", ListShare: 0.235, List: p.search.content,
 		Tools:    []fyne.CanvasObject{p.form, p.scopeChip, widgets.NewMenuChip("Show", p.showMenu), widgets.NewMenuChip("Colour", p.colourMenu)},
 		Searches: []*widgets.Search{p.search.entry},
 	})

@@ -40,7 +40,7 @@ func TestTheSelectionOutlastsAChangeOfPhase(t *testing.T) {
 func TestASearchCountsItsHitsInEveryPhase(t *testing.T) {
 	p, _ := viewtest.Open(t, New, small)
 	p.search.entry.SetText("Bool")
-	test.Tap(p.search.allPhases)
+	test.Tap(p.search.allGraphs)
 	fib := p.current.compilation.Phases
 	if parsed, final := p.search.countIn(&fib[0]), p.search.countIn(&fib[2]); parsed != 3 || final != 0 {
 		t.Errorf("%d Bools after parsing, and %d once matching has absorbed them", parsed, final)

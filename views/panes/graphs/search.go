@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -21,31 +22,49 @@ import (
 // What a search looks at.
 const byName, byDump, byIdx = 0, 1, 2
 
-// search finds nodes as the user types: in the drawn graph at once, and in all phases in the background.
+// search finds nodes as the user types: in the drawn graph at once, and in all graphs in the background.
 type search struct {
 	pane      *Pane
 	entry     *widgets.Search
 	by        *widgets.Choice
-	allPhases *widgets.Chip
+	allGraphs *widgets.Chip
 	result    *widgets.Caption
-	content   fyne.CanvasObject
+	list      *widgets.Table[hit]
+	// actions holds steps or cancel, and lists the outline with or without the list.
+	actions, lists widgets.Deck
+	steps, cancel  fyne.CanvasObject
+	content        fyne.CanvasObject
 
+	// hits holds those in the drawn graph.
 	hits      []int32
 	counts    map[*ir.Phase]int
+	all       progress
 	searching views.Task
 }
 
-func newSearch(p *Pane) *search {
-	s := &search{pane: p, result: widgets.NewCaption("")}
+// progress is how far a search of all graphs has come. Its rows are nil if there is none.
+type progress struct {
+	rows       []*phaseRow
+	done, hits int
+	running    bool
+}
+
+func newSearch(p *Pane, outline fyne.CanvasObject) *search {
+	s := &search{pane: p, result: widgets.NewCaption(""), lists: widgets.NewDeck(outline)}
 	s.entry = widgets.NewSearch("", func(string) { s.run() })
 	s.entry.OnStep = s.step
 	s.by = widgets.NewChoice(s.run, "Name", "Dump", "Idx")
-	s.allPhases = widgets.NewToggle("All phases", false, s.run)
-	steps := container.NewHBox(
+	s.allGraphs = widgets.NewToggle("All graphs", false, s.run)
+	s.list = newHitTable(s.allGraphs.On)
+	s.list.Remember(p.Arrangement(), "graphs.hits")
+	s.list.OnSelect = s.show
+	s.steps = container.NewHBox(
 		widgets.Tool("", theme.MoveUpIcon(), func() { s.step(-1) }), widgets.Tool("", theme.MoveDownIcon(), func() { s.step(1) }),
 		widgets.NewChip("Focus", s.focus))
-	s.content = container.NewPadded(container.NewVBox(
-		widgets.Border(nil, nil, s.by, s.allPhases, nil), s.entry, widgets.Border(nil, nil, nil, steps, s.result)))
+	s.cancel, s.actions = widgets.NewChip("Cancel", s.stop), widgets.NewDeck(s.steps)
+	controls := container.NewPadded(container.NewVBox(
+		widgets.Border(nil, nil, s.by, s.allGraphs, nil), s.entry, widgets.Border(nil, nil, nil, s.actions.Container, s.result)))
+	s.content = widgets.Border(controls, nil, nil, nil, s.lists.Container)
 	return s
 }
 
@@ -76,39 +95,80 @@ func (s *search) query() ir.Query {
 func (s *search) run() {
 	s.entry.SetPlaceHolder([...]string{byName: "Find nodes, such as Con*L", byDump: "Find nodes, such as Bool*[ne]", byIdx: "Find nodes, such as 25 96"}[s.by.Selected()])
 	s.searching.Cancel()
-	s.counts = map[*ir.Phase]int{}
-	s.mark()
-	if query := s.query(); query != nil && s.allPhases.On() && s.pane.current != nil {
+	s.counts, s.all = map[*ir.Phase]int{}, progress{}
+	query := s.query()
+	if query != nil && s.allGraphs.On() && s.pane.current != nil {
 		// The current compilation comes first, since its counts are the ones in view.
 		rows := slices.DeleteFunc(slices.Clone(s.pane.outline.all), func(r *phaseRow) bool { return r.phase == nil })
 		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.compilation == s.pane.current.compilation })
-		s.count(query, slices.Concat(rows[first:], rows[:first]))
+		s.all = progress{rows: slices.Concat(rows[first:], rows[:first]), running: true}
+		s.list.SetRows(nil)
+	}
+	s.showList(query != nil)
+	s.mark()
+	if s.all.running {
+		s.searchOn(query)
 	}
 }
 
-// count works through the phases a few at a time, so that their counts appear as they are known.
-func (s *search) count(query ir.Query, rows []*phaseRow) {
-	const nodesAtATime = 20_000
-	if len(rows) == 0 {
-		return
+// showList puts the hits below the outline, or takes them away.
+func (s *search) showList(shown bool) {
+	switch outline := s.pane.outline.table; {
+	case shown == (s.lists.Objects[0] != outline):
+	case shown:
+		s.lists.Turn(s.pane.Arrangement().Above("graphs.hits", 0.55, outline, s.list))
+	default:
+		s.lists.Turn(outline)
 	}
-	s.searching.Start(s.pane, "Searching "+words.Count(len(rows), "phase"), func(ctx context.Context) (func(), error) {
+}
+
+// searchOn works through the graphs a few at a time, so that their hits appear as they are known.
+func (s *search) searchOn(query ir.Query) {
+	const nodesAtATime = 5000
+	rows := s.all.rows[s.all.done:]
+	// The task has no label: each part is too short for the status bar, so the progress and Cancel are beside the entry.
+	s.searching.Start(s.pane, "", func(ctx context.Context) (func(), error) {
 		var counts []int
+		var hits []hit
+		var err error
 		for nodes := 0; len(counts) < len(rows) && nodes < nodesAtATime; {
-			g, err := rows[len(counts)].phase.Load(ctx)
-			if err != nil {
-				return nil, err
+			var g *ir.Graph
+			if g, err = rows[len(counts)].phase.Load(ctx); err != nil {
+				break
 			}
-			counts, nodes = append(counts, len(g.Find(query))), nodes+len(g.Nodes)
+			found := g.Find(query)
+			hits = append(hits, hitsIn(rows[len(counts)], g, found)...)
+			counts, nodes = append(counts, len(found)), nodes+len(g.Nodes)
 		}
 		return func() {
-			for i, count := range counts {
-				s.counts[rows[i].phase] = count
+			s.add(counts, hits)
+			if s.all.running = err == nil && len(counts) < len(rows); s.all.running {
+				s.searchOn(query)
+			} else if err != nil {
+				s.pane.Say("The search stopped at " + rows[len(counts)].title() + ": " + err.Error())
 			}
-			s.pane.outline.table.Refresh()
-			s.count(query, rows[len(counts):])
+			s.report()
 		}, nil
 	})
+}
+
+// add takes in the counts and the hits of the next graphs.
+func (s *search) add(counts []int, hits []hit) {
+	for _, count := range counts {
+		s.counts[s.all.rows[s.all.done].phase] = count
+		s.all.done, s.all.hits = s.all.done+1, s.all.hits+count
+	}
+	if listed := s.list.Rows(); len(hits) > 0 && len(listed) < mostHits {
+		defer s.list.Keep()()
+		s.list.SetRows(slices.SortedFunc(slices.Values(slices.Concat(listed, hits[:min(len(hits), mostHits-len(listed))])), compareHits))
+	}
+	s.pane.outline.table.Refresh()
+}
+
+func (s *search) stop() {
+	s.searching.Cancel()
+	s.all.running = false
+	s.report()
 }
 
 func (s *search) countIn(phase *ir.Phase) int {
@@ -116,6 +176,21 @@ func (s *search) countIn(phase *ir.Phase) int {
 		return count
 	}
 	return ir.Unknown
+}
+
+// countAt returns the hits in a row's phase or, for a heading, in all of its compilation once that has been searched.
+func (s *search) countAt(row *phaseRow) (count int) {
+	if row.phase != nil {
+		return s.countIn(row.phase)
+	}
+	for i := range row.compilation.Phases {
+		inPhase := s.countIn(&row.compilation.Phases[i])
+		if inPhase == ir.Unknown {
+			return ir.Unknown
+		}
+		count += inPhase
+	}
+	return count
 }
 
 // mark lights up the hits in the drawn graph.
@@ -128,33 +203,59 @@ func (s *search) mark() {
 	for _, hit := range s.hits {
 		keys = append(keys, graphfig.NodeKey(&d.graph.Nodes[hit]))
 	}
+	if s.all.rows == nil {
+		s.list.SetRows(hitsIn(d.row, d.graph, s.hits))
+	}
 	s.pane.Canvas.Mark(keys)
 	s.pane.outline.table.Refresh()
 	s.report()
 }
 
+func (s *search) isSelected(h hit) bool { return h.row == s.pane.current && h.id == s.pane.selected }
+
+// report says how far the search is, and makes the list follow the selection.
 func (s *search) report() {
-	switch at := slices.Index(s.hits, s.pane.node(s.pane.selected)); {
+	s.list.Select(s.isSelected)
+	total, listed := len(s.hits), len(s.list.Rows())
+	if s.all.rows != nil {
+		total = s.all.hits
+	}
+	text := words.Count(total, "hit")
+	switch at := slices.IndexFunc(s.list.Rows(), s.isSelected); {
 	case s.query() == nil:
-		s.result.Set("")
+		text = ""
+	case s.all.done < len(s.all.rows):
+		text += " in " + words.CountOf(s.all.done, len(s.all.rows), "graph")
+	case listed < total:
+		text += ", " + words.Number(listed) + " listed"
 	case at >= 0:
-		s.result.Set("Hit " + words.Number(at+1) + " of " + words.Number(len(s.hits)))
-	default:
-		s.result.Set(words.Count(len(s.hits), "hit"))
+		text = "Hit " + words.Number(at+1) + " of " + words.Number(total)
+	}
+	s.result.Set(text)
+	if s.list.Empty = "No node matches."; s.all.done < len(s.all.rows) {
+		s.list.Empty = "No hit so far."
+	}
+	if s.all.running {
+		s.actions.Turn(s.cancel)
+	} else {
+		s.actions.Turn(s.steps)
 	}
 }
 
-// step goes to the next or the previous hit, in the order of their idx.
+// step goes to the next or the previous hit of the list. With none selected, it starts in the graph on show.
 func (s *search) step(by int) {
-	if len(s.hits) == 0 {
+	hits := s.list.Rows()
+	if len(hits) == 0 {
 		return
 	}
-	at := slices.Index(s.hits, s.pane.node(s.pane.selected))
-	if at < 0 && by < 0 {
-		at = 0
+	at := slices.IndexFunc(hits, s.isSelected)
+	if at < 0 {
+		at = max(0, slices.IndexFunc(hits, func(h hit) bool { return h.row == s.pane.current })) - max(by, 0)
 	}
-	s.pane.goToNode(s.pane.drawn.graph.Nodes[s.hits[(at+by+len(s.hits))%len(s.hits)]].ID)
+	s.show(hits[(at+by+len(hits))%len(hits)])
 }
+
+func (s *search) show(h hit) { s.pane.revealNode(report.Node{Graph: h.row.phase.Index, ID: h.id}) }
 
 func (s *search) focus() {
 	var ids []string
