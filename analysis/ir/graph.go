@@ -27,7 +27,9 @@ type Compilation struct {
 	OSR        bool
 	Properties []Property
 	Phases     []Phase
-	At         source.Pos
+	// LoadBody reads the bytecodes that the dump embeds, afresh at each call. It is nil if there are none.
+	LoadBody func(context.Context) (*Body, error)
+	At       source.Pos
 }
 
 // Phase is one printed graph, which stays in its file until it is needed.

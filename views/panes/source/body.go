@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
@@ -31,14 +32,21 @@ type compiled struct {
 	scopes [][]jit.Frame
 	// showsAllTraps is set if a trap that code lacks was removed.
 	showsAllTraps bool
+	// graphs is nil unless they embed bytecodes, of which root is the compiled method's.
+	graphs *ir.Compilation
+	root   *ir.Body
 	// logErr says why the annotations or the code are missing.
 	logErr error
 }
 
-func readCompiled(ctx context.Context, library *classes.Library, vm jvm.VM, c *jit.Compilation, listing *asm.Listing) *compiled {
-	whole := &compiled{Compilation: c, vm: vm, listing: listing}
+func readCompiled(ctx context.Context, library *classes.Library, vm jvm.VM, c *jit.Compilation, listing *asm.Listing, graphs *ir.Compilation) *compiled {
+	whole := &compiled{Compilation: c, vm: vm, listing: listing, graphs: graphs}
 	if c.Annotations != nil {
 		whole.annotations, whole.logErr = c.Annotations()
+	}
+	if graphs != nil {
+		root, err := graphs.LoadBody(ctx)
+		whole.root, whole.logErr = root, errors.Join(whole.logErr, err)
 	}
 	if listing == nil {
 		return whole
@@ -65,9 +73,11 @@ type body struct {
 	// callers is the chain that leads to the method, innermost first.
 	callers []jit.Frame
 
-	// bytecodes holds the class file's or, if classErr says why there is none, the bcis that the logs name.
+	// bytecodes holds the class file's or, if classErr says why there is none, the embedded ones or else the bcis that
+	// the logs name.
 	bytecodes []classes.Instruction
 	classErr  error
+	embedded  *ir.Body
 	// lines is the whole source file, of which the method takes first to last. Those are 0 if nothing places it.
 	lines       []diagram.Line
 	first, last int
@@ -92,10 +102,14 @@ func readBody(library *classes.Library, shares *profile.Shares, whole *compiled,
 	if len(frames) > 0 && frames[0].Method != nil {
 		b.method, b.callers = frames[0].Method, frames[1:]
 	}
+	b.findEmbedded()
 	if shares != nil {
 		b.weight, b.sampledLines = shares.Method(b.method), shares.LineTable(b.method)
 	}
 	size, calls := b.inTree()
+	if b.Tree == nil && b.embedded != nil {
+		calls = b.embeddedCalls()
+	}
 	b.takeNotes(calls)
 	for i, scope := range b.scopes {
 		if _, within := b.depthIn(scope); within || len(b.callers) == 0 {
@@ -103,10 +117,14 @@ func readBody(library *classes.Library, shares *profile.Shares, whole *compiled,
 		}
 	}
 	var sourceFile string
-	if method, err := library.Method(*b.method, size); err == nil {
+	method, err := library.Method(*b.method, size)
+	if err == nil && !b.fitsEmbedded(method.Code) {
+		err = errNotAsEmbedded
+	}
+	if err == nil {
 		b.bytecodes, sourceFile = method.Code, method.SourceFile
-	} else {
-		b.bytecodes, b.classErr = b.loggedBytecodes(), err
+	} else if b.bytecodes, b.classErr = b.loggedBytecodes(), err; b.embedded != nil {
+		b.bytecodes = b.embeddedBytecodes()
 	}
 	if file, err := library.Source(b.method.Class, sourceFile); err == nil {
 		b.lines, b.sourceName = highlight(file.Lines), path.Base(filepath.ToSlash(file.Origin))

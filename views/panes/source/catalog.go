@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
@@ -17,12 +18,14 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// catalog is a run's compilations of named methods, with those that are known only from a listing.
+// catalog is a run's compilations of named methods, with those that are known only from a listing or a graph.
 type catalog struct {
 	vm jvm.VM
-	// listed holds those of all whose class the library has. The others can still have inlined one that it has.
+	// listed holds those of all whose class the library has, or whose graphs embed their bytecodes. The others can still
+	// have inlined a method that the library has.
 	all, listed []*jit.Compilation
 	listings    map[*jit.Compilation]*asm.Listing
+	graphs      map[*jit.Compilation]*ir.Compilation
 	// printed is all the listings of the run.
 	printed []*asm.Listing
 	shares  *profile.Shares
@@ -30,12 +33,13 @@ type catalog struct {
 }
 
 func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
-	k := &catalog{vm: run.VM, printed: run.Listings, listings: map[*jit.Compilation]*asm.Listing{}}
-	if library.Empty() {
+	k := &catalog{vm: run.VM, printed: run.Listings, listings: map[*jit.Compilation]*asm.Listing{}, graphs: map[*jit.Compilation]*ir.Compilation{}}
+	if !library.Empty() {
+		k.shares = run.Shares()
+		k.hot = findHotPlaces(library, k.shares)
+	} else if !slices.ContainsFunc(run.Graphs, embedsBytecodes) {
 		return k
 	}
-	k.shares = run.Shares()
-	k.hot = findHotPlaces(library, k.shares)
 	k.all = slices.Clone(run.JIT.Compilations)
 	forms := map[int][]*asm.Listing{}
 	for _, l := range run.Listings {
@@ -53,8 +57,28 @@ func newCatalog(library *classes.Library, run *analysis.Run) *catalog {
 		k.listings[c] = l
 	}
 	k.all = slices.DeleteFunc(k.all, func(c *jit.Compilation) bool { return c.Method == nil })
-	k.listed = slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return c.Native || !library.Has(c.Method.Class) })
+	k.addGraphs(run.Graphs)
+	k.listed = slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return c.Native || k.graphs[c] == nil && !library.Has(c.Method.Class) })
 	return k
+}
+
+func (k *catalog) addGraphs(all []*ir.Compilation) {
+	byID := map[int]*jit.Compilation{}
+	for _, c := range k.all {
+		byID[c.ID] = c
+	}
+	for _, graphs := range all {
+		if !embedsBytecodes(graphs) {
+			continue
+		}
+		c := byID[graphs.ID]
+		if c == nil || graphs.ID == ir.Unknown {
+			c = jit.NewCompilation(graphs.ID)
+			c.Method, c.Compiler, c.OSR, c.At = graphs.Method, jit.C2, graphs.OSR, graphs.At
+			k.all = append(k.all, c)
+		}
+		k.graphs[c] = graphs
+	}
 }
 
 // find returns the compilation and the chain that show a spot. A method that the run never compiled nor inlined gets
@@ -71,6 +95,10 @@ func (k *catalog) find(spot report.Spot) (*jit.Compilation, []jit.Frame) {
 	}
 	if method == nil {
 		return nil, nil
+	}
+	// Graphs without ids tell overloads and recompilations apart only by which Method value they have.
+	if i := slices.IndexFunc(k.all, func(c *jit.Compilation) bool { return c.ID == jit.Unknown && k.graphs[c] != nil && c.Method == method }); i >= 0 {
+		return k.all[i], spot.Frames
 	}
 	if own := slices.DeleteFunc(slices.Clone(k.all), func(c *jit.Compilation) bool { return !c.Method.Same(*method) }); len(own) > 0 {
 		slices.Reverse(own)

@@ -157,14 +157,16 @@ func (p *Pane) fillBytecode() {
 	for i, in := range b.bytecodes {
 		rows = append(rows, bytecodeRow{in.BCI, i, jit.Unknown})
 		for ; next < len(b.notes) && b.notes[next].bci <= in.BCI; next++ {
-			if n := b.notes[next]; n.bci == in.BCI && (n.weight < plantedTrap || b.classErr != nil) {
+			if n := b.notes[next]; n.bci == in.BCI && (n.weight < plantedTrap || b.classErr != nil && b.embedded == nil) {
 				rows = append(rows, bytecodeRow{in.BCI, jit.Unknown, next})
 			}
 		}
 	}
 	caption := words.Count(len(b.bytecodes), "bytecode")
 	p.bytecode.Empty = "The method has no bytecode."
-	if label, text, _ := b.classTrouble(); label != "" {
+	if label, text, _ := b.classTrouble(); label != "" && b.embedded != nil {
+		caption += ", from the graph file"
+	} else if label != "" {
 		caption, p.bytecode.Empty = "Only what the log names", text
 	}
 	p.bytecodeCaption.Set(caption)

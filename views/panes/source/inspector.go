@@ -35,6 +35,9 @@ func (p *Pane) inspect() {
 	if slices.ContainsFunc(notes, func(n note) bool { return n.loop != nil }) {
 		blocks = append(blocks, report.Prose(loopsMeaning).Toned(diagram.Routine))
 	}
+	if in := b.embeddedAt(s.bci); in != nil {
+		blocks, evidence = append(blocks, profileBlocks(in)...), append(evidence, in.At)
+	}
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
@@ -90,6 +93,10 @@ func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 		return "", "", diagram.Plain
 	case errors.As(b.classErr, &mismatch):
 		return "The class doesn't match the log", b.classErr.Error() + ". It is not used, and the source may differ too.", diagram.Trouble
+	case errors.Is(b.classErr, classes.ErrNotFound) && b.embedded != nil:
+		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its line numbers.", diagram.Routine
+	case errors.Is(b.classErr, classes.ErrNotFound) && b.root != nil:
+		return "No class file", "The graph file lacks this method: it has only those that were inlined while parsing, and none once IGV has saved it. Drop the jar or class folder with " + b.method.Class + ".", diagram.Routine
 	case errors.Is(b.classErr, classes.ErrNotFound):
 		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its bytecode and all its line numbers.", diagram.Routine
 	}
@@ -98,10 +105,11 @@ func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 
 func (b *body) warnings() []report.Block {
 	var blocks []report.Block
-	if label, text, tone := b.classTrouble(); label != "" {
+	// With embedded bytecodes and no source, a class file would add nothing.
+	if label, text, tone := b.classTrouble(); label != "" && (b.embedded == nil || b.lines != nil || !errors.Is(b.classErr, classes.ErrNotFound)) {
 		blocks = append(blocks, report.Callout(label, text, tone))
 	}
-	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil {
+	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil && b.graphs == nil {
 		blocks = append(blocks, report.Prose("These files hold no compilation of this method.").Toned(diagram.Routine))
 	}
 	if b.differsFromProfile() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
@@ -142,6 +143,9 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 
 // HasData implements views.Pane.
 func (*Pane) HasData(ws *analysis.Workspace, run *analysis.Run) bool {
+	if slices.ContainsFunc(run.Graphs, embedsBytecodes) {
+		return true
+	}
 	// A finding on a huge method leads here even without a log. Prepare has made the scan.
 	return !ws.Library.Empty() && (len(run.JIT.Compilations)+len(run.Listings) > 0 || run.Profile != nil && len(run.Profile.CPU.Samples) > 0 || len(ws.Library.Scan().Huge) > 0)
 }
@@ -152,7 +156,10 @@ func (p *Pane) Knows(ws *analysis.Workspace, run *analysis.Run, spot report.Spot
 	if len(spot.Frames) > 0 {
 		method = spot.Frames[0].Method
 	}
-	return method != nil && p.HasData(ws, run) && ws.Library.Has(method.Class)
+	embedded := slices.ContainsFunc(run.Graphs, func(c *ir.Compilation) bool {
+		return embedsBytecodes(c) && (spot.Names(c.ID, c.Method) || len(spot.Frames) > 0 && spot.Frames[len(spot.Frames)-1].Method == c.Method)
+	})
+	return method != nil && p.HasData(ws, run) && (embedded || ws.Library.Has(method.Class))
 }
 
 // Subject implements views.Pane.
@@ -172,7 +179,7 @@ func (p *Pane) Reveal(subject any) {
 		p.open(p.body.Compilation, append([]jit.Frame{{Method: call.Callee, BCI: jit.Unknown}}, p.body.frames(call.BCI)...), nil)
 	}
 	spot, ok := subject.(report.Spot)
-	if !ok || p.library.Empty() {
+	if !ok || p.library.Empty() && len(p.catalog.graphs) == 0 {
 		return
 	}
 	c, frames := p.catalog.find(spot)
@@ -263,13 +270,13 @@ func (p *Pane) reread() {
 
 func (p *Pane) read(c *jit.Compilation, frames []jit.Frame, done func(*body)) {
 	var whole *compiled
-	if p.body != nil && p.body.Compilation == c && p.body.listing == p.catalog.listings[c] {
+	if p.body != nil && p.body.Compilation == c && p.body.listing == p.catalog.listings[c] && p.body.graphs == p.catalog.graphs[c] {
 		whole = p.body.compiled
 	}
-	library, listing, vm, shares := p.library, p.catalog.listings[c], p.catalog.vm, p.shares
+	library, listing, graphs, vm, shares := p.library, p.catalog.listings[c], p.catalog.graphs[c], p.catalog.vm, p.shares
 	p.reading.Start(p, "Reading "+words.ShortName(c.Method), func(ctx context.Context) (func(), error) {
 		if whole == nil {
-			whole = readCompiled(ctx, library, vm, c, listing)
+			whole = readCompiled(ctx, library, vm, c, listing, graphs)
 		}
 		b := readBody(library, shares, whole, frames)
 		return func() { done(b) }, ctx.Err()

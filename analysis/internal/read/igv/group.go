@@ -25,9 +25,15 @@ func describeCompilation(c *ir.Compilation) {
 	c.ID = number(property(c.Properties, "compilationId"))
 	osr := property(c.Properties, "osr")
 	c.OSR = osr != "" && osr != "false"
-	if match := groupName.FindStringSubmatch(property(c.Properties, "name")); match != nil {
-		c.Method = &jvm.Method{Class: jvm.ClassName([]byte(match[1])), Name: jvm.DecodeName([]byte(match[2]))}
+	c.Method = methodNamed(property(c.Properties, "name"))
+}
+
+// methodNamed returns the method of a group's or a method's name, or nil.
+func methodNamed(name string) *jvm.Method {
+	if match := groupName.FindStringSubmatch(name); match != nil {
+		return &jvm.Method{Class: jvm.ClassName([]byte(match[1])), Name: jvm.DecodeName([]byte(match[2]))}
 	}
+	return nil
 }
 
 // describeVM fills in what a group's properties say of its JVM, unless an earlier group did.

@@ -87,6 +87,10 @@ func (x *indexer) readTag() {
 		x.groups = x.groups[:len(x.groups)-1]
 	case string(name) == "graph" && x.opens():
 		x.readGraph()
+	case string(name) == "method" && kind == scan.StartTag && len(x.groups) > 0:
+		if g := x.groups[len(x.groups)-1]; g.LoadBody == nil {
+			g.LoadBody = bodyLoader(x.source, x.mark)
+		}
 	case string(name) == "bytecodes" && kind == scan.StartTag:
 		x.skip("bytecodes") // string constants in it can look like tags
 	case string(name) == "properties" && kind == scan.StartTag && len(x.groups) > 0:

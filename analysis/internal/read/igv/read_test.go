@@ -77,7 +77,7 @@ func load(tb testing.TB, p ir.Phase) *ir.Graph {
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreTypes(source.Pos{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreTypes(source.Pos{}), cmpopts.IgnoreUnexported(ir.Graph{})); diff != "" {
 		t.Errorf("%s (-want +got):\n%.2000s", what, diff)
 	}
 }
