@@ -96,8 +96,8 @@ func TestCorpusAgreesWithSeafoam(t *testing.T) {
 	}
 }
 
-// checkStructure tests that each phi has a value for each path into its merge, and that the loops are those that
-// Graal marked.
+// checkStructure tests that each phi has a value for each path into its merge, that the blocks follow the
+// control, and that the loops are those that Graal marked.
 func checkStructure(t *testing.T, name string, g *ir.Graph) {
 	t.Helper()
 	heads := 0
@@ -113,6 +113,11 @@ func checkStructure(t *testing.T, name string, g *ir.Graph) {
 			if path := input(g, merge, g.Edges[e].Slot); path == ir.Unknown || !strings.HasSuffix(g.Nodes[path].Name, "End") {
 				t.Errorf("%s: no path for slot %d of %s", name, g.Edges[e].Slot, n.Dump)
 			}
+		}
+	}
+	for _, e := range g.Edges {
+		if from, to := g.Nodes[e.From].Block, g.Nodes[e.To].Block; e.ControlInput && from != to && !slices.Contains(g.Blocks[from].Successors, int32(to)) {
+			t.Errorf("%s: the blocks lack the way to %s", name, g.Nodes[e.To].Dump)
 		}
 	}
 	loops := g.Flow().Loops
