@@ -95,7 +95,7 @@ func printStory(p *terminal.Printer, title string, s graphreport.Story) error {
 		p.Print(table)
 	}
 	p.Print(report.Gap())
-	notes := append(s.Notes(), "Each event happened after the graph before was printed. A higher PrintIdealGraphLevel narrows that down.")
+	notes := append(s.Notes(), "Each event happened after the graph before was printed. Printing the graphs at a higher level narrows that down.")
 	p.Print(report.Prose(strings.Join(notes, " ")).Toned(diagram.Routine))
 	return p.Flush()
 }

@@ -57,7 +57,7 @@ func shortStamp(stamp string) string {
 
 var (
 	objectConstant = regexp.MustCompile(`^(?:Narrow)?(?:Object|Oop)\[(?:Instance<(.*?)>?|(null))\]?$`)
-	classConstant  = regexp.MustCompile(`^meta\{HotSpotType<L([^;]*);`)
+	classConstant  = regexp.MustCompile(`^meta\{HotSpotType<(\[*)L([^;]*);`)
 )
 
 // constant returns a constant's value in few letters: "7", "null", "a String" or "class HashMap".
@@ -67,7 +67,7 @@ func (n *node) constant() string {
 		return cmp.Or(match[2], "a "+jvm.SimpleName(match[1]))
 	}
 	if match := classConstant.FindStringSubmatch(value); match != nil {
-		return "class " + jvm.SimpleName(jvm.ClassName([]byte(strings.Replace(match[1], ".0x", "/0x", 1))))
+		return "class " + jvm.SimpleName(jvm.ClassName([]byte(strings.Replace(match[2], ".0x", "/0x", 1)))) + strings.Repeat("[]", len(match[1]))
 	}
 	return withoutPackages(value)
 }

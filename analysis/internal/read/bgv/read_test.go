@@ -180,6 +180,9 @@ func TestCalleesAndTreesAreListsOfTheirOwn(t *testing.T) {
 			t.Errorf("%s has %q", name, got)
 		}
 	}
+	if name := phasesOf(read(t, bytesOf(t, "level3/walk")))[60].Name; name != "After subphase IncrementalCanonicalizerPhase of LoopPeelingPhase" {
+		t.Errorf("graph 60 is %q", name)
+	}
 	if tree := load(t, phasesOf(read(t, bytesOf(t, "truffle/double-ast")))[0]); len(tree.Edges) != 4 || len(tree.Flow().Blocks) > 0 {
 		t.Errorf("the syntax tree is %+v", tree)
 	}

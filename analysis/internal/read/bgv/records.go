@@ -40,6 +40,13 @@ func (d *decoder) record() record {
 		d.damaged("a record is of the unknown kind %d", r.tag)
 	}
 	r.properties = d.properties(true)
+	if r.tag == recordGraph && strings.Contains(r.name, " subphase ") {
+		// The same few subphases end most phases, so their names alone don't say where a change was made.
+		scopes := strings.Split(r.properties.text("scope"), ".")
+		if i := slices.IndexFunc(scopes, func(s string) bool { return strings.HasSuffix(s, "Phase") }); i >= 0 && !strings.HasSuffix(r.name, " "+scopes[i]) {
+			r.name += " of " + scopes[i]
+		}
+	}
 	return r
 }
 
