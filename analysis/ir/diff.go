@@ -53,6 +53,7 @@ func Diff(before, after *Graph, sameCompilation bool) *Difference {
 	}
 	earlier, later := d.uniteNodes(m)
 	d.uniteEdges(renumber(before.Edges, earlier), renumber(after.Edges, later))
+	d.markBackEdges(backEdgesAt(before, earlier), backEdgesAt(after, later))
 	for _, block := range after.Blocks {
 		block.Nodes = slices.Clone(block.Nodes)
 		for i, node := range block.Nodes {
@@ -139,5 +140,27 @@ func (d *Difference) uniteEdges(before, after []Edge) {
 			add(after[0], Unchanged)
 			before, after = before[1:], after[1:]
 		}
+	}
+}
+
+// backEdgesAt returns the ends and the slot of each of a graph's back edges, with the nodes at new places.
+func backEdgesAt(g *Graph, places []int32) map[[3]int32]bool {
+	edges := map[[3]int32]bool{}
+	for i, back := range g.BackEdges() {
+		if e := g.Edges[i]; back {
+			edges[[3]int32{places[e.From], places[e.To], e.Slot}] = true
+		}
+	}
+	return edges
+}
+
+func (d *Difference) markBackEdges(before, after map[[3]int32]bool) {
+	d.Graph.back = make([]bool, len(d.Edges))
+	for i, e := range d.Graph.Edges {
+		own := after
+		if d.Edges[i] == Removed {
+			own = before
+		}
+		d.Graph.back[i] = own[[3]int32{e.From, e.To, e.Slot}]
 	}
 }

@@ -67,6 +67,9 @@ type Graph struct {
 
 	// moved marks, in a Difference's graph, the removed inputs of the nodes that remain.
 	moved []bool
+	// back holds a Difference's back edges, each as in the graph that it is from. A search of the union would enter a
+	// loop by a removed edge.
+	back []bool
 }
 
 // Node is one operation.

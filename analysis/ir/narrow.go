@@ -117,6 +117,9 @@ func (g *Graph) SidePaths() NodeSet {
 
 // BackEdges says of each edge whether it closes a loop: at the loop's head, or at one of the head's Phis.
 func (g *Graph) BackEdges() []bool {
+	if g.back != nil {
+		return slices.Clone(g.back)
+	}
 	back, control := make([]bool, len(g.Edges)), g.ControlEdges()
 	var starts []int32
 	for i := range g.Nodes {

@@ -51,9 +51,9 @@ func TestReadersDescribeNodesAndEdges(t *testing.T) {
 	}
 	for idx, want := range map[int]facts{
 		0: {ir.Root, "", true}, 1: {ir.Top, "", true}, 5: {ir.Projection, "Control", false}, 6: {ir.Parameter, "I_O", true},
-		8: {ir.Parameter, "FramePtr", true}, 10: {ir.Parameter, "Parm0", false}, 24: {ir.Constant, "long:0", false},
-		26: {ir.Operation, "[lt]", false}, 27: {ir.Operation, "P=0.984252", false}, 50: {ir.Operation, "trap predicate", false},
-		54: {ir.AbruptExit, "", false}, 192: {ir.Phi, "", false}, 193: {ir.Return, "", false}, 503: {ir.Merge, "", false},
+		8: {ir.Parameter, "FramePtr", true}, 10: {ir.Parameter, "Parm0", false}, 24: {ir.Constant, "0", false},
+		26: {ir.Operation, "[lt]", false}, 27: {ir.Operation, "P=0.984252", false}, 50: {ir.Operation, "predicate", false},
+		54: {ir.AbruptExit, "", false}, 192: {ir.Phi, "", false}, 193: {ir.Return, "", false}, 503: {ir.Merge, "stride 4", false},
 	} {
 		n := &g.Nodes[g.Find(ir.ByIdx(idx))[0]]
 		if got := (facts{n.Role, n.Detail, n.Filler}); got != want {

@@ -71,19 +71,12 @@ func (p phase) sameCompilation(other phase) bool {
 	return p.compilation == other.compilation || p.run == other.run && p.compilation.ID != ir.Unknown && p.compilation.ID == other.compilation.ID
 }
 
-// drawDifference narrows a big graph to what changed and its neighbours.
 func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *ir.Difference, from, to phase) error {
-	var touched []int32
-	for i, change := range d.Nodes {
-		if change != ir.Unchanged {
-			touched = append(touched, int32(i))
-		}
+	opts, err := c.options(d.Graph, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
+	if err != nil {
+		return err
 	}
-	opts := c.options(d.Graph, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
 	opts.Difference = d
-	if opts.Only != nil && len(touched) > 0 {
-		opts.Only = d.Graph.Around(touched, 1, ir.Both)
-	}
 	notes := words.JVMNotes(to.run.VM)
 	if from.run != to.run {
 		notes = words.ComparedJVMNotes("Before", from.run.VM, "After", to.run.VM)

@@ -16,36 +16,6 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// graphOutput is the flags that choose the form of a graph.
-type graphOutput struct {
-	resultForm
-	all bool
-}
-
-func (o *graphOutput) addFlags(cmd *cobra.Command, env Env) {
-	o.resultForm.addFlags(cmd, env, ".dot")
-	cmd.Flags().BoolVar(&o.all, "all", false, "draw every node and edge, with no filter")
-}
-
-func (o *graphOutput) options(g *ir.Graph, title string) graphfig.Options {
-	var opts graphfig.Options
-	if !o.all {
-		opts = graphfig.DefaultOptions(g)
-	}
-	opts.Title, opts.Medium = title, figures.Export
-	// Which edges are long depends on the layout, which DOT leaves to its reader.
-	opts.CutLongEdges = opts.CutLongEdges && o.picture.extension() != ".dot"
-	return opts
-}
-
-func (o *graphOutput) draw(ctx context.Context, given input, g *ir.Graph, opts graphfig.Options, notes []string) error {
-	scene, err := graphfig.SeaOfNodes(ctx, g, opts)
-	if err != nil {
-		return err
-	}
-	return o.picture.drawUnlessInput(ctx, o.env, given.workspace.Files, scene.WithNotes(notes))
-}
-
 type graphShowCommand struct {
 	graphOutput
 	graph, around, depth int
@@ -67,6 +37,7 @@ func newGraphShowCommand(env Env) *cobra.Command {
 	flags.IntVar(&c.depth, "depth", 2, "with --around, follow up to `D` edges")
 	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order; inferred where the compiler has none")
 	flags.BoolVar(&c.loops, "loops", false, "print only the loop tree")
+	flags.StringVar(&c.colour, "colour", c.colour, "colour the nodes by `WHAT`: category, frequency or escape")
 	_ = cmd.MarkFlagRequired("graph")
 	cmd.MarkFlagsMutuallyExclusive("blocks", "around", "loops")
 	cmd.MarkFlagsMutuallyExclusive("loops", "csv")
@@ -109,11 +80,13 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 		}
 		return c.picture.draw(ctx, c.env, given, p.run.VM, scene)
 	}
-	opts := c.options(g, p.title())
+	opts, err := c.options(g, p.title())
+	if err != nil {
+		return err
+	}
 	if c.focused {
-		opts.Only, opts.Subject = shown, g.Around(centre, 0, ir.Both)
-	} else if opts.Only != nil {
-		c.env.tell("graph %d has %d nodes, so only its control flow is drawn. --around or --all draws more.", p.Index, len(g.Nodes))
+		narrow(&opts, shown)
+		opts.Subject = g.Around(centre, 0, ir.Both)
 	}
 	return c.draw(ctx, given, g, opts, words.JVMNotes(p.run.VM))
 }

@@ -42,9 +42,9 @@ func rankBoxes(scene *diagram.Scene) []int {
 		switch {
 		case len(box.Lines) == 0 || box.Key == "" && !box.Backdrop:
 			continue
-		case box.Tone == diagram.Accent && box.Stroke == diagram.Thick:
+		case box.Landmark, box.Tone == diagram.Accent && box.Stroke == diagram.Thick:
 			ranks[i] += subject
-		case box.Tone == diagram.Trouble:
+		case box.Tone == diagram.Trouble && box.Shape != diagram.Pill:
 			ranks[i] += trouble
 		case box.Backdrop:
 			ranks[i] += group

@@ -96,16 +96,21 @@ func (st *visibleScene) set(s *Scene, frame Frame, whole surface) {
 			st.boxes = append(st.boxes, shownBox{box, near || i == hovered})
 		}
 	}
+	isSelected := func(box int) bool { return box != NoBox && frame.Selected != "" && s.Boxes[box].Key == frame.Selected }
 	for i := range s.Edges {
 		edge := &s.Edges[i]
-		if len(edge.Points) < 2 || edge.Stroke == NoStroke {
+		if len(edge.Points) < 2 {
 			continue
 		}
-		if hull := hull(edge.Points); hull.Overlaps(visible) {
+		hull := hull(edge.Points)
+		if !hull.Overlaps(visible) {
+			continue
+		}
+		if edge.Stroke != NoStroke {
 			st.edges = append(st.edges, shownEdge{edge, hull})
-			if hovered != NoBox && (edge.From == hovered || edge.To == hovered) {
-				st.litEdges = append(st.litEdges, edge)
-			}
+		}
+		if hovered != NoBox && (edge.From == hovered || edge.To == hovered) || edge.Stroke == NoStroke && (isSelected(edge.From) || isSelected(edge.To)) {
+			st.litEdges = append(st.litEdges, edge)
 		}
 	}
 }

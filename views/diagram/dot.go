@@ -15,7 +15,7 @@ const dotNoteWidth = 120 * CharWidth
 var (
 	dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	dotShapes  = [...]string{Rounded: "box", Square: "box", Pill: "box", Chamfered: "octagon", Diamond: "diamond", Bare: "plaintext"}
-	dotStrokes = [...]string{Thin: "solid", Thick: "bold", Dashed: "dashed", Dotted: "dotted", NoStroke: "invis"}
+	dotStrokes = [...]string{Thin: "solid", Thick: "bold", Dashed: "dashed", Dotted: "dotted", NoStroke: "invis", Heavy: "bold"}
 )
 
 // writeDOT writes a node for each box that has a key or an edge, and an edge for each edge between boxes. It leaves

@@ -81,11 +81,18 @@ func (p *Palette) handleColors(box *Box) (disc colors, sign color.RGBA) {
 }
 
 func (s Stroke) width() float32 {
-	if s == Thick {
+	switch s {
+	case Heavy:
+		return 4
+	case Thick:
 		return 2
+	default:
+		return 1
 	}
-	return 1
 }
+
+// arrowScale returns how much larger than usual an arrowhead must be to stand out from its line.
+func (s Stroke) arrowScale() float32 { return max(1, s.width()*0.4) }
 
 // dashes returns the lengths of a dash and of a gap, or zeros for an unbroken line.
 func (s Stroke) dashes() (on, off float32) {

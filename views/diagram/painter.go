@@ -79,9 +79,9 @@ func (p *bandPainter) edge(edge *Edge, lit bool) {
 	}
 	p.course = flatten(p.course[:0], edge.Points, edge.Curved, p.view, tolerance)
 	if edge.Arrow && p.view.Zoom >= lineZoom && !pen.rough {
-		if head, ok := arrowhead(p.course, p.view.Zoom); ok {
+		if head, ok := arrowhead(p.course, p.view.Zoom*edge.Stroke.arrowScale()); ok {
 			p.surface.triangle(head, pen.color)
-			p.course = stopShort(p.course, arrowLength*p.view.Zoom/2)
+			p.course = stopShort(p.course, arrowLength*p.view.Zoom*edge.Stroke.arrowScale()/2)
 		}
 	}
 	p.surface.polyline(p.course, pen)

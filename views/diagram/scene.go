@@ -46,6 +46,8 @@ type Box struct {
 	Backdrop bool
 	// Fold puts a handle on the middle of the box's right side.
 	Fold Fold
+	// Landmark has the box named before others when the picture is too small to read.
+	Landmark bool
 	// Share, if above 0, draws a bar of that fraction of the box's width along its bottom.
 	Share float32
 	// Tip is shown when the pointer rests on the box, for text that had to be shortened.
@@ -94,6 +96,7 @@ const (
 	Dashed
 	Dotted
 	NoStroke
+	Heavy // for the one path that a picture is about
 )
 
 // Fold is the state of a box's fold handle.
@@ -139,6 +142,7 @@ type Edge struct {
 	Points []Point
 	Curved bool
 	Tone   Tone
+	// Stroke can be NoStroke for an edge that shows only while one of its boxes is hovered or selected.
 	Stroke Stroke
 	// Arrow puts a head on the edge, with its tip at the last point.
 	Arrow bool

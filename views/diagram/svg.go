@@ -119,7 +119,7 @@ func (s svgWriter) edge(edge *Edge) {
 	if !edge.Arrow {
 		return
 	}
-	if head, ok := arrowhead(flatten(nil, edge.Points, edge.Curved, Viewport{Zoom: 1}, smooth), 1); ok {
+	if head, ok := arrowhead(flatten(nil, edge.Points, edge.Curved, Viewport{Zoom: 1}, smooth), edge.Stroke.arrowScale()); ok {
 		s.printf(`<polygon points="%s" %s/>`+"\n", coordinates(head[:]), fillWith(paint))
 	}
 }

@@ -12,6 +12,8 @@ type Network struct {
 	Boxes []diagram.Box
 	Edges []diagram.Edge
 	Graph layout.Graph
+	// Layout, if set, takes the place of layout.Auto.
+	Layout func(context.Context, layout.Graph) (layout.Result, error)
 	// groups holds the look of each of the Graph's groups.
 	groups []diagram.Box
 }
@@ -45,7 +47,11 @@ func (n *Network) PutIn(group, box int) {
 
 // Arrange lays the network out. The Scene's boxes start with the groups that hold anything, which lie behind the rest.
 func (n *Network) Arrange(ctx context.Context) (*diagram.Scene, error) {
-	placed, err := layout.Auto(ctx, n.Graph)
+	arrange := n.Layout
+	if arrange == nil {
+		arrange = layout.Auto
+	}
+	placed, err := arrange(ctx, n.Graph)
 	if err != nil {
 		return nil, err
 	}

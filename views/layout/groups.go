@@ -104,8 +104,32 @@ func (d *dag) stackGroups(g Graph, rank []int) {
 	for group := range members {
 		tie(entries[group], members[group], d.over, d.under)
 		tie(exits[group], members[group], d.under, d.over)
+		if g.Compact && len(g.Nodes) <= mostStacked && exits[group] >= 0 {
+			// Beside the group, a value would be as far from its user as the group is wide.
+			for _, value := range d.valuesFor(members[group], members[group]) {
+				tie(value, members[group], d.over, d.under)
+			}
+			for _, value := range d.valuesFor(exits[group:group+1], members[group]) {
+				tie(value, members[group], d.under, d.over)
+			}
+		}
 	}
 	d.sorted = postorder(d.over, d.sorted)
+}
+
+// mostStacked is the number of nodes up to which values are kept from the sides of groups, which takes quadratic time.
+const mostStacked = 600
+
+// valuesFor returns the nodes outside a group that lead to some users by light edges alone.
+func (d *dag) valuesFor(users, group []int) (values []int) {
+	for work := slices.Clone(users); len(work) > 0; work = work[1:] {
+		for _, input := range d.above[work[0]] {
+			if !d.anchored[input] && !slices.Contains(group, input) && !slices.Contains(values, input) {
+				values, work = append(values, input), append(work, input)
+			}
+		}
+	}
+	return values
 }
 
 func clipped(lists [][]int) [][]int {

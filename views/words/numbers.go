@@ -32,7 +32,7 @@ func PlainCount(n int, noun string) string { return strconv.Itoa(n) + " " + plur
 func plural(one bool, noun string) string {
 	switch last := noun[len(noun)-1]; {
 	case one:
-	case last == 's':
+	case last == 's', last == 'x':
 		noun += "es"
 	case last == 'y':
 		noun = noun[:len(noun)-1] + "ies"

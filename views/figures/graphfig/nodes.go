@@ -47,7 +47,11 @@ func heatOf(frequency float64) (label string, tone diagram.Tone, fill diagram.Fi
 // nodeLines returns a node's label: on one line if it is short, or compact is set.
 func nodeLines(n *ir.Node, compact bool, medium figures.Medium) []diagram.Line {
 	line := diagram.Line{{Text: strconv.Itoa(n.Idx) + " ", Tone: diagram.Routine}, {Text: medium.Shorten(n.Name, 28), Bold: !compact}}
-	switch detail := medium.Shorten(n.Detail, 26); {
+	detail := n.Detail
+	if n.Part == ir.Trap {
+		detail = "trap " + detail
+	}
+	switch detail = medium.Shorten(detail, 26); {
 	case detail == "":
 	case compact || len(detail) <= 5:
 		line = append(line, diagram.Span{Text: " " + medium.Shorten(detail, 18), Tone: diagram.Routine})

@@ -1,4 +1,3 @@
-// Package graphfig draws a compiler's graphs. It is part of the Hotlens program, not of its public interface.
 package graphfig
 
 import (
@@ -8,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
+	"github.com/hotlens/hotlens/views/figures/graphfig/condense"
 	"github.com/hotlens/hotlens/views/layout"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -15,18 +15,13 @@ import (
 // longEdge is the number of layers from which an edge is cut.
 const longEdge = 10
 
-// SeaOfNodes draws a graph top down, with each node's inputs in the order of their slots from left to right.
-func SeaOfNodes(ctx context.Context, g *ir.Graph, opts Options) (*diagram.Scene, error) {
-	opts.Only, opts.Subject = slices.Clone(opts.Only), slices.Clone(opts.Subject)
-	return opts.Medium.DrawContext(ctx, func(ctx context.Context, medium figures.Medium) (*diagram.Scene, error) {
-		opts := opts
-		opts.Medium = medium
-		return seaOfNodes(ctx, g, opts)
-	})
-}
-
-func seaOfNodes(ctx context.Context, g *ir.Graph, opts Options) (*diagram.Scene, error) {
-	s := sea{g: g, opts: opts, shown: opts.Shown(g), back: g.BackEdges(), control: g.ControlEdges()}
+// seaOfNodes gives each node a box, with its inputs in the order of their slots from left to right.
+func seaOfNodes(ctx context.Context, paths *condense.Paths, opts Options) (Picture, error) {
+	s := sea{g: paths, looks: looks{opts: opts, profiled: paths.Profiled}, shown: opts.Shown(paths.Graph)}
+	for i, e := range paths.Edges {
+		s.partial = s.partial || paths.Likely[i] && !(s.shown[e.From] && s.shown[e.To])
+	}
+	s.addLoops()
 	s.addNodes()
 	s.addEdges()
 	if opts.CutLongEdges {
@@ -34,40 +29,51 @@ func seaOfNodes(ctx context.Context, g *ir.Graph, opts Options) (*diagram.Scene,
 	}
 	scene, err := s.Arrange(ctx)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	scene.Title, scene.Subtitle, scene.Legend = opts.Title, HiddenText(s.shown), slices.Concat(s.nodeLegend, s.edgeLegend)
-	return scene, nil
+	scene.Title, scene.Subtitle, scene.Legend = opts.Title, HiddenText(s.shown), s.legend()
+	return Picture{Scene: scene}, nil
 }
 
 type sea struct {
 	figures.Network
-	g     *ir.Graph
-	opts  Options
+	looks
+	g     *condense.Paths
 	shown ir.NodeSet
-	// For each of the graph's edges.
-	back, control []bool
+	// partial is set if some of the likely path is not shown.
+	partial bool
 
-	boxOf                  []int   // for each node; NoBox for one that is hidden or copied
-	nodeOf                 []int32 // for each box
-	isControl              []bool  // for each edge of the picture
-	nodeLegend, edgeLegend figures.Legend
+	boxOf     []int   // for each node; NoBox for one that is hidden or copied
+	nodeOf    []int32 // for each box
+	isControl []bool  // for each edge of the picture
 }
 
-var (
-	stubStyle   = diagram.Style{Tone: diagram.Routine, Shape: diagram.Pill, Fill: diagram.Hollow, Stroke: diagram.Dotted}
-	changeLooks = [...]words.Look{
-		ir.Unchanged: {Sign: "", Word: "unchanged", Style: diagram.Style{Tone: diagram.Routine, Fill: diagram.Hollow}},
-		ir.Added:     {Sign: "+ ", Word: "added", Style: diagram.Style{Tone: diagram.Good, Stroke: diagram.Thick}},
-		ir.Removed:   {Sign: "− ", Word: "removed", Style: diagram.Style{Tone: diagram.Trouble, Stroke: diagram.Dashed}},
-		ir.Changed:   {Sign: "~ ", Word: "changed", Style: diagram.Style{Tone: diagram.Late, Stroke: diagram.Thick}},
-	}
-)
-
-// ChangeLook returns how a change is shown.
-func ChangeLook(change ir.Change) words.Look { return changeLooks[change] }
+var stubStyle = diagram.Style{Tone: diagram.Routine, Shape: diagram.Pill, Fill: diagram.Hollow, Stroke: diagram.Dotted}
 
 func isProjection(n *ir.Node) bool { return n.Role == ir.Projection || n.Role == ir.Parameter }
+
+// addLoops adds a group for each loop, at the loop's own index.
+func (s *sea) addLoops() {
+	if s.partial {
+		return // a part of a graph has only parts of its loops
+	}
+	for i := range s.g.Flow.Loops {
+		loop, style := s.g.Flow.Loops[i], loopStyle
+		if s.opts.Difference != nil {
+			style.Tone = diagram.Routine
+		}
+		title := diagram.Line{{Text: words.LoopName(s.g.Graph, loop), Tone: style.Tone, Bold: true}}
+		s.AddGroup(diagram.Box{Style: style, Lines: []diagram.Line{title}, Landmark: true}, int(loop.Parent))
+	}
+}
+
+// putWith puts a box in the loop of a node.
+func (s *sea) putWith(node int32, box int) int {
+	if len(s.Graph.Groups) > 0 {
+		s.PutIn(int(s.g.Flow.LoopOf[node]), box)
+	}
+	return box
+}
 
 func (s *sea) addNodes() {
 	s.boxOf = make([]int, len(s.g.Nodes))
@@ -76,28 +82,19 @@ func (s *sea) addNodes() {
 		used := func(e int32) bool { return s.shown[s.g.Edges[e].To] }
 		copied := s.opts.CopyConstants && (node.Role == ir.Constant || node.Role == ir.Parameter) && slices.ContainsFunc(node.Out, used)
 		if s.boxOf[i] = diagram.NoBox; s.shown[i] && !copied {
-			s.boxOf[i] = s.addNode(int32(i), false)
+			s.boxOf[i] = s.putWith(int32(i), s.addNode(int32(i), false))
 		}
 	}
 }
 
 func (s *sea) addNode(i int32, isCopy bool) int {
 	node := &s.g.Nodes[i]
-	box := diagram.Box{Key: NodeKey(node), Style: categoryStyles[node.Category], Centered: true, Tip: diagram.Shorten(node.Dump, 160)}
-	box.Lines = nodeLines(node, isCopy || isProjection(node), s.opts.Medium)
-	switch {
-	case s.opts.Difference != nil:
-		look := changeLooks[s.opts.Difference.Nodes[i]]
-		box.Tone, box.Fill, box.Stroke = look.Tone, look.Fill, look.Stroke
-		box.Lines[0] = slices.Insert(box.Lines[0], 0, diagram.Span{Text: look.Sign, Tone: look.Tone, Bold: true})
-		s.nodeLegend.Use(look.Word, look.Style, false)
-	case s.opts.ByFrequency:
-		var label string
-		label, box.Tone, box.Fill = heatOf(node.Frequency)
-		s.nodeLegend.Use(label, diagram.Style{Tone: box.Tone, Fill: box.Fill}, false)
-	default:
-		s.nodeLegend.Use(node.Category.String(), box.Style, false)
+	box := diagram.Box{Key: NodeKey(node), Centered: true, Tip: diagram.Shorten(node.Dump, 160)}
+	if box.Lines = nodeLines(node, isCopy || isProjection(node), s.opts.Medium); !isCopy {
+		box.Lines = withType(box.Lines, node, s.opts)
 	}
+	s.paint(&box, node, s.g.NodeChange(i))
+	box.Landmark = box.Landmark && !isCopy
 	hidden := 0
 	if s.opts.Growable && !isCopy {
 		hidden = s.hiddenEdges(node)
@@ -148,43 +145,24 @@ func (s *sea) addEdges() {
 			from := s.boxOf[edge.From]
 			if from == diagram.NoBox {
 				if _, made := copies[edge.From]; !made {
-					copies[edge.From] = s.addNode(edge.From, true)
+					copies[edge.From] = s.putWith(int32(i), s.addNode(edge.From, true))
 				}
 				from = copies[edge.From]
 			}
-			control := s.control[e]
-			course := layout.Edge{From: from, To: to, Enter: (float32(place) + 0.5) / float32(len(inputs)), Back: s.back[e] || s.g.Nodes[i].IsRoot()}
+			link := condense.Link{Kind: edge.Kind, Control: s.g.Control[e], Back: s.g.Back[e], Likely: s.g.Likely[e], Change: s.g.EdgeChange(e)}
+			course := layout.Edge{From: from, To: to, Enter: (float32(place) + 0.5) / float32(len(inputs))}
+			course.Back = link.Back || s.g.Nodes[i].IsRoot() || s.g.IsMoved(e) && s.g.NodeChange(edge.From) != ir.Removed
+			course.Straight = link.Likely && !s.partial
 			switch {
 			case isProjection(&s.g.Nodes[i]):
 				course.Weight = 24 // it belongs right below the node whose result it is
-			case control:
+			case link.Control:
 				course.Weight = 8
 			}
-			s.AddEdge(course, s.edgeLook(e, control))
-			s.isControl = append(s.isControl, control)
+			s.AddEdge(course, s.edge(link))
+			s.isControl = append(s.isControl, link.Control)
 		}
 	}
-}
-
-func (s *sea) edgeLook(e int32, control bool) diagram.Edge {
-	label, style := "value", diagram.Style{Tone: diagram.Accent}
-	switch kind := s.g.Edges[e].Kind; {
-	case s.opts.Difference != nil:
-		look := changeLooks[s.opts.Difference.Edges[e]]
-		return diagram.Edge{Tone: look.Tone, Stroke: look.Stroke}
-	case s.back[e]:
-		label, style = "back edge", figures.BackEdgeStyle
-	case control:
-		label, style = "control flow", diagram.Style{Tone: diagram.Caution, Stroke: diagram.Thick}
-	case kind == ir.ControlEdge:
-		label, style = "pinned", diagram.Style{Tone: diagram.Caution, Stroke: diagram.Dotted}
-	case kind == ir.MemoryEdge:
-		label, style = "memory state", diagram.Style{Tone: diagram.Special, Stroke: diagram.Dashed}
-	case kind == ir.OtherEdge:
-		return diagram.Edge{Tone: diagram.Routine, Stroke: diagram.Dotted}
-	}
-	s.edgeLegend.Use(label, style, true)
-	return diagram.Edge{Tone: style.Tone, Stroke: style.Stroke}
 }
 
 // cutLongEdges gives each user of a distant value a stub that names it, and the value one stub for them all. The
@@ -202,7 +180,7 @@ func (s *sea) cutLongEdges() {
 			continue
 		}
 		if _, made := arrivals[pair{from, to}]; !made {
-			arrivals[pair{from, to}] = s.addStub(s.nodeOf[from], "from "+words.NodeName(&s.g.Nodes[s.nodeOf[from]]))
+			arrivals[pair{from, to}] = s.putWith(s.nodeOf[to], s.addStub(s.nodeOf[from], "from "+words.NodeName(&s.g.Nodes[s.nodeOf[from]])))
 			if users[from] = append(users[from], to); len(users[from]) == 1 {
 				sources, looks[from] = append(sources, from), s.Edges[i]
 			}
@@ -215,7 +193,7 @@ func (s *sea) cutLongEdges() {
 		if more := len(users[from]) - 1; more > 0 {
 			label += s.opts.Medium.Folded(more, "user").Text
 		}
-		s.AddEdge(layout.Edge{From: from, To: s.addStub(first, label), Weight: 4}, looks[from])
+		s.AddEdge(layout.Edge{From: from, To: s.putWith(s.nodeOf[from], s.addStub(first, label)), Weight: 4}, looks[from])
 		s.edgeLegend.Use("cut edge", stubStyle, false)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
-// BenchmarkLargestGraphFrame paints the whole of an 11,568-node graph, as the window draws it by default.
+// BenchmarkLargestGraphFrame paints the whole of an 11,568-node graph, with a box for each node.
 func BenchmarkLargestGraphFrame(b *testing.B) {
 	ws, err := analysis.Load(b.Context(), analysis.Paths(fixture.Corpus(b, "graph/large.xml.gz")), analysis.Options{})
 	if err != nil {
@@ -20,12 +20,13 @@ func BenchmarkLargestGraphFrame(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	opts := DefaultOptions(g)
-	opts.Only = nil
-	scene, err := SeaOfNodes(b.Context(), g, opts)
+	opts := DefaultOptions()
+	opts.Condensed = false
+	picture, err := Draw(b.Context(), g, opts)
 	if err != nil {
 		b.Fatal(err)
 	}
+	scene := picture.Scene
 	bounds, middle := scene.Bounds(), scene.Boxes[len(g.Nodes)/3].Rect.Center()
 	img := image.NewRGBA(image.Rect(0, 0, 1600, 1000))
 	for name, view := range map[string]diagram.Viewport{

@@ -23,6 +23,7 @@ type framing uint8
 const (
 	reframe          framing = iota
 	keepSelectedNode         // the selected node stays where it is
+	keepAnchor               // the box that was folded or unfolded stays where it is
 	keepViewport             // the picture is the same as before
 )
 
@@ -34,6 +35,8 @@ type drawing struct {
 	difference *ir.Difference
 	scope      scope
 	scene      *diagram.Scene
+	// picture tells what is folded in the scene, unless that shows blocks.
+	picture graphfig.Picture
 	// caption goes below the list, and message in place of the picture.
 	caption, message string
 }
@@ -68,7 +71,7 @@ func (p *Pane) redraw(how framing) {
 }
 
 func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
-	d = drawing{row: o.row, own: o.loaded}
+	d = drawing{row: o.row, own: o.loaded, scope: wholeGraph}
 	if d.own == nil {
 		if d.own, err = o.row.phase.Load(ctx); err != nil {
 			return d, err
@@ -105,10 +108,16 @@ func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
 		}
 		return d, nil
 	}
-	if d.scene, err = graphfig.SeaOfNodes(ctx, d.graph, opts); err == nil && d.difference != nil {
+	if d.picture, err = graphfig.Draw(ctx, d.graph, opts); err != nil {
+		return d, err
+	}
+	if d.scene, d.caption = d.picture.Scene, d.picture.Scene.Subtitle; d.scope == bySize && !d.picture.Overview {
+		d.scope = wholeGraph
+	}
+	if d.difference != nil {
 		d.scene.Subtitle = graphreport.ChangeCounts(d.difference.Nodes) + " · " + d.scene.Subtitle
 	}
-	return d, err
+	return d, nil
 }
 
 func (p *Pane) present(d drawing, how framing) {
@@ -120,6 +129,8 @@ func (p *Pane) present(d drawing, how framing) {
 	case how == keepViewport:
 		defer p.Keep()()
 		p.Canvas.Update(d.scene, "")
+	case how == keepAnchor && d.scene.Find(p.anchor) != diagram.NoBox:
+		p.Canvas.Update(d.scene, p.anchor)
 	case how == keepSelectedNode && d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.Update(d.scene, key)
 	case how == keepSelectedNode && p.anchorIn(d.scene) != "":
@@ -132,7 +143,7 @@ func (p *Pane) present(d drawing, how framing) {
 	p.Canvas.SetMessage(d.message)
 	p.Canvas.Select(key)
 	p.Count.Set(d.caption)
-	p.scopeChip.SetLabel(scopeNames[max(wholeGraph, d.scope)] + " …")
+	p.scopeChip.SetLabel(scopeNames[d.scope] + " …")
 	p.Toolbar.Refresh()
 	p.search.mark()
 	p.inspect()
@@ -177,13 +188,16 @@ func (p *Pane) pick(key diagram.Key) {
 	p.inspect()
 }
 
-// activate follows a stub to its node, grows a part of a graph by a node's neighbours, and focuses a whole one.
+// activate folds or unfolds a box, follows a stub to its node, grows a part of a graph by a node's neighbours, and focuses a whole one.
 func (p *Pane) activate(key diagram.Key) {
+	_, folds := p.drawn.picture.Folded[key]
 	switch id := p.idOf(key); {
+	case folds:
+		p.toggleFold(key)
 	case id == "":
 	case key != p.keyOf(id):
 		p.goToNode(id)
-	case p.drawn.scope == wholeGraph || p.form.Selected() == blocksForm:
+	case p.drawn.scope <= wholeGraph || p.form.Selected() == blocksForm:
 		p.selected = id
 		p.focusOn(id)
 	default:
@@ -201,8 +215,10 @@ func (p *Pane) goToNode(id string) {
 	p.selected = id
 	key := p.keyOf(id)
 	if scene := p.drawn.scene; key != "" && scene != nil && scene.Find(key) == diagram.NoBox && p.form.Selected() != blocksForm {
-		p.settings.pinned = append(slices.Clip(p.settings.pinned), id)
-		p.settings.grown = append(slices.Clip(p.settings.grown), id)
+		if p.drawn.picture.Holders == nil { // a condensed picture unfolds around the selection by itself
+			p.settings.pinned = append(slices.Clip(p.settings.pinned), id)
+			p.settings.grown = append(slices.Clip(p.settings.grown), id)
+		}
 		p.redraw(reframe)
 		return
 	}
@@ -213,11 +229,12 @@ func (p *Pane) goToNode(id string) {
 func (p *Pane) nodeMenu(key diagram.Key) []*fyne.MenuItem {
 	id := p.idOf(key)
 	if id == "" {
-		return nil
+		return p.foldItems(key)
 	}
-	return append([]*fyne.MenuItem{
-		widgets.CopyItem("Copy dump line", p.drawn.graph.Nodes[p.node(id)].Dump),
+	node := &p.drawn.graph.Nodes[p.node(id)]
+	return slices.Concat(p.foldItems(key), []*fyne.MenuItem{
+		widgets.CopyItem("Copy dump line", node.Dump),
 		fyne.NewMenuItem("Focus on this node", func() { p.focusOn(id) }),
 		fyne.NewMenuItem("Show its neighbours", func() { p.grow(id) }),
-	}, p.MenuItems(p.linksOf(p.drawn.graph.Nodes[p.node(id)].Frames)...)...)
+	}, p.hideItems(node), p.MenuItems(p.linksOf(node.Frames)...))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/graphreport"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -40,9 +41,11 @@ type Pane struct {
 	settings      settings
 	// selected is the ID of the selected node, which carries over to other phases.
 	selected string
-	drawn    drawing
-	loading  views.Task
-	tracker  tracker
+	// anchor is the box that was last folded or unfolded.
+	anchor  diagram.Key
+	drawn   drawing
+	loading views.Task
+	tracker tracker
 	// longProperties unfolds those in the inspector.
 	longProperties graphreport.LongProperties
 

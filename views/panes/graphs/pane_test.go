@@ -126,7 +126,7 @@ func TestControlFlowsFromTheStartToEveryExit(t *testing.T) {
 			t.Fatal(err)
 		}
 		reached := g.Around(g.Find(ir.ByName("Start")), len(g.Nodes), ir.ControlOnly)
-		shown := graphfig.DefaultOptions(g).Shown(g)
+		shown := graphfig.DefaultOptions().Shown(g)
 		for i := range g.Nodes {
 			if node := &g.Nodes[i]; (node.IsExit() || node.IsRegion()) && !reached[i] || reached[i] && !shown[i] {
 				t.Errorf("%s: %s is cut off", phase.Name, words.NodeName(node))

@@ -13,7 +13,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
-	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -201,7 +200,7 @@ func (s *search) mark() {
 		s.hits, s.counts[d.row.phase] = d.graph.Find(query), len(d.own.Find(query))
 	}
 	for _, hit := range s.hits {
-		keys = append(keys, graphfig.NodeKey(&d.graph.Nodes[hit]))
+		keys = append(keys, d.holderKey(hit))
 	}
 	if s.all.rows == nil {
 		s.list.SetRows(hitsIn(d.row, d.graph, s.hits))

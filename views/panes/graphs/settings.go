@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -15,33 +16,40 @@ import (
 type scope uint8
 
 const (
-	bySize scope = iota // the whole of a small graph, and the control flow or the changes of a big one
+	bySize scope = iota // the whole of a small graph, and an overview, the control flow or the changes of a big one
 	wholeGraph
 	controlFlow
 	focused
 	changes
 )
 
-var scopeNames = [...]string{wholeGraph: "Whole graph", controlFlow: "Control flow", focused: "Focus", changes: "Changes"}
+var scopeNames = [...]string{bySize: "Overview", wholeGraph: "Whole graph", controlFlow: "Control flow", focused: "Focus", changes: "Changes"}
 
-// settings is what the user has asked to see. It is copied for each layout, so its slices are never changed in place.
+// settings is what the user has asked to see. It is copied for each layout, so its slices and maps are never changed in place.
 type settings struct {
 	scope     scope
 	depth     int
 	direction ir.Direction
 	// The IDs of the nodes that a focus starts from, that were grown, and that are shown despite the filters.
 	seeds, grown, pinned []string
+	// The IDs of the nodes that were unfolded and hidden, and the names that were hidden.
+	unfolded, hiddenIDs, hiddenNames []string
+	// open holds the loops and inlined methods that were opened or folded.
+	open map[diagram.Key]bool
 
 	hidden                                  [ir.Other + 1]bool
-	hideSidePaths, byFrequency              bool
+	colour                                  graphfig.Colouring
+	condensed, types, hideSidePaths         bool
 	copyConstants, hideFiller, cutLongEdges bool
 }
 
 func defaultSettings() settings {
-	return settings{depth: 2, copyConstants: true, hideFiller: true, cutLongEdges: true}
+	return settings{depth: 2, condensed: true, copyConstants: true, hideFiller: true, cutLongEdges: true}
 }
 
-func (s *settings) forgetNodes() { s.scope, s.seeds, s.grown, s.pinned = bySize, nil, nil, nil }
+func (s *settings) forgetNodes() {
+	s.scope, s.seeds, s.grown, s.pinned, s.unfolded, s.hiddenIDs, s.open = bySize, nil, nil, nil, nil, nil, nil
+}
 
 func nodesOf(g *ir.Graph, ids []string) []int32 {
 	wanted := map[string]bool{}
@@ -54,8 +62,10 @@ func nodesOf(g *ir.Graph, ids []string) []int32 {
 // scopeOf settles the scope for a graph. A focus whose nodes are all gone falls back as if there were none.
 func (s settings) scopeOf(g *ir.Graph, difference *ir.Difference) scope {
 	switch {
-	case s.scope == focused && len(nodesOf(g, s.seeds)) > 0, s.scope == changes && difference != nil, s.scope == wholeGraph, s.scope == controlFlow:
+	case s.scope == focused && len(nodesOf(g, s.seeds)) > 0, s.scope == changes && difference != nil && !s.condensed, s.scope == wholeGraph, s.scope == controlFlow:
 		return s.scope
+	case s.condensed:
+		return bySize
 	case difference != nil:
 		return changes
 	case len(g.Nodes) > graphfig.BigGraph:
@@ -66,10 +76,15 @@ func (s settings) scopeOf(g *ir.Graph, difference *ir.Difference) scope {
 
 func (s settings) options(g *ir.Graph, difference *ir.Difference, selected string) graphfig.Options {
 	opts := graphfig.Options{
-		CopyConstants: s.copyConstants, HideFiller: s.hideFiller, CutLongEdges: s.cutLongEdges, ByFrequency: s.byFrequency,
+		CopyConstants: s.copyConstants, HideFiller: s.hideFiller, CutLongEdges: s.cutLongEdges, Colour: s.colour, Types: s.types,
 		Difference: difference, Subject: g.Around(nodesOf(g, append(slices.Clip(s.pinned), selected)), 0, ir.Both),
+		Unfolded: g.Around(nodesOf(g, s.unfolded), 0, ir.Both), Open: s.open,
 	}
-	switch s.scopeOf(g, difference) {
+	scope := s.scopeOf(g, difference)
+	if opts.Condensed = s.condensed && scope != focused; scope != bySize {
+		opts.OpenNames = []string{"*"}
+	}
+	switch scope {
 	case controlFlow:
 		opts.Only = g.ControlFlow()
 	case focused:
@@ -84,7 +99,10 @@ func (s settings) options(g *ir.Graph, difference *ir.Difference, selected strin
 		side = g.SidePaths()
 	}
 	for i, grown := range g.Around(nodesOf(g, s.grown), 1, ir.Both) {
-		opts.Only[i] = (opts.Only[i] || grown) && !side[i] && !s.hidden[g.Nodes[i].Category]
+		opts.Only[i] = (opts.Only[i] || grown) && !side[i] && !s.hidden[g.Nodes[i].Category] && !slices.Contains(s.hiddenNames, g.Nodes[i].Name)
+	}
+	for _, node := range nodesOf(g, s.hiddenIDs) {
+		opts.Only[node] = false
 	}
 	return opts
 }
@@ -128,7 +146,10 @@ func (p *Pane) scopeMenu() []*fyne.MenuItem {
 		}))
 	}
 	items := []*fyne.MenuItem{choose(wholeGraph), choose(controlFlow)}
-	if p.drawn.difference != nil {
+	if p.settings.condensed && (p.drawn.picture.Overview || p.drawn.scope == focused) {
+		items = slices.Insert(items, 0, choose(bySize))
+	}
+	if p.drawn.difference != nil && !p.settings.condensed {
 		items = append(items, choose(changes))
 	}
 	focus := widgets.Tick("Focus on the selected node", p.drawn.scope == focused, func() { p.focusOn(p.selected) })
@@ -159,11 +180,11 @@ func (p *Pane) showMenu() []*fyne.MenuItem {
 		return widgets.Tick(label, *value == ticked, p.change(keepSelectedNode, func(*settings) { *value = !*value }))
 	}
 	s := &p.settings
-	var items []*fyne.MenuItem
+	items := []*fyne.MenuItem{toggle("Condensed", &s.condensed, true), toggle("Types", &s.types, true), fyne.NewMenuItemSeparator()}
 	for category, label := range []string{ir.Data: "Data nodes", ir.Control: "Control nodes", ir.Memory: "Memory nodes", ir.Mixed: "Mixed nodes: calls and barriers", ir.Other: "Other nodes: exits and jumps"} {
 		items = append(items, toggle(label, &s.hidden[category], false))
 	}
-	return append(items, fyne.NewMenuItemSeparator(),
+	return append(append(items, p.hiddenItems()...), fyne.NewMenuItemSeparator(),
 		toggle("Trap and exception paths", &s.hideSidePaths, false),
 		toggle("Top, Root, I/O and frame state", &s.hideFiller, false),
 		fyne.NewMenuItemSeparator(),
@@ -173,8 +194,10 @@ func (p *Pane) showMenu() []*fyne.MenuItem {
 }
 
 func (p *Pane) colourMenu() []*fyne.MenuItem {
-	by := func(label string, frequency bool) *fyne.MenuItem {
-		return widgets.Tick(label, p.settings.byFrequency == frequency, p.change(keepSelectedNode, func(s *settings) { s.byFrequency = frequency }))
+	var items []*fyne.MenuItem
+	for i, label := range []string{graphfig.ByCategory: "By category", graphfig.ByFrequency: "By frequency (where the compiler states it)", graphfig.ByEscape: "By escape state"} {
+		colour := graphfig.Colouring(i)
+		items = append(items, widgets.Tick(label, p.settings.colour == colour, p.change(keepSelectedNode, func(s *settings) { s.colour = colour })))
 	}
-	return []*fyne.MenuItem{by("By category", false), by("By frequency (from Global Code Motion on)", true)}
+	return items
 }

@@ -2,7 +2,7 @@
 package ideal
 
 import (
-	"cmp"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/c2"
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -27,7 +27,7 @@ func Finish(g *ir.Graph, categoriesStated bool) {
 		if n.Role == ir.Merge {
 			n.LoopKind = c2.LoopKind(n.Name, n.Spec)
 		}
-		n.Detail = cmp.Or(c2.Detail(n.Name, n.Spec, n.Role == ir.Constant), n.Property("loop_kind"))
+		n.Detail = c2.Detail(n.Name, n.Spec, n.Role == ir.Constant)
 	}
 	for i := range g.Edges {
 		e := &g.Edges[i]
@@ -40,6 +40,7 @@ func Finish(g *ir.Graph, categoriesStated bool) {
 		b := &g.Blocks[i]
 		b.Root = c2.IsRootBlock(b.Name) || len(b.Nodes) > 0 && g.Nodes[b.Nodes[0]].IsRoot()
 	}
+	annotate(g)
 }
 
 func roleOf(n *ir.Node, firstInput string) ir.Role {
@@ -82,6 +83,8 @@ func kindOf(from, to *ir.Node, precedence bool) ir.EdgeKind {
 		category = to.Category // each result is of its projection's category
 	}
 	switch {
+	case category == ir.Other && (from.Name == "Binary" || strings.HasSuffix(from.Name, "divmod")):
+		return ir.ValueEdge // a pair of values
 	case category == ir.Control:
 		return ir.ControlEdge
 	case category == ir.Memory:

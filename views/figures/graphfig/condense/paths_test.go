@@ -1,0 +1,69 @@
+package condense
+
+import (
+	"testing"
+
+	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/testdata/fixture"
+)
+
+// eachGraph visits every graph of some files.
+func eachGraph(t *testing.T, files []string, visit func(name string, g *ir.Graph)) {
+	t.Helper()
+	for _, file := range files {
+		ws, err := analysis.Load(t.Context(), analysis.Paths(file), analysis.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, run := range ws.Runs {
+			for _, c := range run.Graphs {
+				for _, phase := range c.Phases {
+					g, err := phase.Load(t.Context())
+					if err != nil {
+						t.Fatal(err)
+					}
+					visit(c.Method.String()+", "+phase.Name, g)
+				}
+			}
+		}
+		_ = ws.Close()
+	}
+}
+
+// C2 states its blocks' frequencies, which it derives by its own code. Once it has ordered the blocks, it prints P for
+// the jump and no longer for the true branch.
+func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
+	check := func(t *testing.T, files ...string) {
+		tests := 0
+		eachGraph(t, files, func(name string, g *ir.Graph) {
+			p := NewPaths(g, nil)
+			for node, out := range p.out {
+				if len(out) != 2 || g.Nodes[node].Part == ir.Link {
+					continue
+				}
+				// A block has its test's frequency times the probability if nothing else leads to it.
+				var stated [2]float64
+				for i, e := range out {
+					stated[i] = ir.Unknown
+					if next := p.out[g.Edges[e].To]; len(next) == 1 && len(p.in[g.Edges[next[0]].To]) == 1 {
+						stated[i] = g.Nodes[g.Edges[next[0]].To].Frequency
+					}
+				}
+				if min(stated[0], stated[1]) < 0 || max(stated[0], stated[1]) <= 1.1*min(stated[0], stated[1]) {
+					continue
+				}
+				if tests++; (stated[0] > stated[1]) != (p.share[out[0]] > p.share[out[1]]) || p.share[out[0]] == p.share[out[1]] {
+					t.Errorf("%s: %s has shares %g and %g, but frequencies %v", name, g.Nodes[node].Dump, p.share[out[0]], p.share[out[1]], stated)
+				}
+			}
+		})
+		if t.Logf("%d tests", tests); tests == 0 {
+			t.Error("no test was checked")
+		}
+	}
+	check(t, fixture.Path("graph/small.xml.gz"), fixture.Path("graph/sum-final.xml.gz"))
+	t.Run("corpus", func(t *testing.T) {
+		check(t, fixture.Corpus(t, "graph/large.xml.gz"), fixture.Corpus(t, "graph/loops.xml.gz"), fixture.Corpus(t, "graph/together.xml.gz"))
+	})
+}
