@@ -94,6 +94,8 @@ func (w *Workspace) build(ctx context.Context, before *Workspace) (err error) {
 	for i, f := range w.loaded {
 		files[i] = &f.File
 	}
-	w.setRuns(join.Files(ctx, files, before.cache))
+	joined := join.Files(ctx, files, before.cache)
+	join.TraceOldClasses(joined.Runs, w.Library)
+	w.setRuns(joined)
 	return ctx.Err()
 }

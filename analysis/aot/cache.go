@@ -1,10 +1,6 @@
 package aot
 
-import (
-	"time"
-
-	"github.com/hotlens/hotlens/analysis/source"
-)
+import "github.com/hotlens/hotlens/analysis/source"
 
 // Cache is what the files say about one archive. Each part is there only if a file gives it.
 type Cache struct {
@@ -18,8 +14,17 @@ type Cache struct {
 	Loads []Load
 	// Rejections holds each reason for which a JVM did not use the cache.
 	Rejections []*Rejection
-	// Accepted is the line on which a JVM said that it uses the cache. Only JDK 25 and later do, of one with AOT-linked classes.
-	Accepted source.Pos
+	// Accepted is the line that shows a JVM to use the cache, and AcceptedAs what it shows.
+	Accepted   source.Pos
+	AcceptedAs Acceptance
+	// DefaultOnly is the line on which a JVM opened the JDK's default archive, if it tried no other.
+	DefaultOnly source.Pos
+	// TrainingLoads holds all the classes that the training run loaded, in order, or none.
+	TrainingLoads []Load
+	// Assembly is nil without the log of the JVM that made the cache.
+	Assembly *Assembly
+	// Unregistered holds pools of the resolve log whose class a custom loader defines. There can be more such classes.
+	Unregistered []*Pool
 }
 
 // Pool is the entries of one class's constant pool that can be resolved.
@@ -131,16 +136,7 @@ type Exclusion struct {
 	// "super class", "interface", "nest host class" or "verification constraint".
 	Cause, Relation string
 	At              source.Pos
-}
-
-// Load is a class that a production run loaded.
-type Load struct {
-	Class string
-	// Source is the JVM's wording for where it came from.
-	Source string
-	// Hit is set if it came from an archive. With AOT linking, that doesn't show that the program used it.
-	Hit bool
-	// Time counts from the JVM's start, and is negative where the line has no uptime.
-	Time time.Duration
-	At   source.Pos
+	// Version is the major version of the class file, if that was opened and the class MayBeOld, and otherwise 0.
+	// Cause then comes from the class file too.
+	Version int
 }

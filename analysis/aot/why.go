@@ -120,7 +120,7 @@ func (c *Cache) proofOfPresence(e evidence) string {
 		return ""
 	case e.linked:
 		return "The resolve log has archived constant-pool entries in it or leading to it."
-	case e.hit != nil:
+	case e.hit != nil && c.Use() == Used:
 		return "The production run loaded it from an archive, though that log doesn't say from which."
 	case e.pooled && len(e.causes) == 0:
 		return "The resolve log goes through its constant pool, which the JVM does for the classes that it archives."
@@ -148,9 +148,9 @@ func (c *Cache) explainAbsence(class string, e evidence) (Presence, []string) {
 	case len(e.causes) > 0:
 		sentences = explainChain(e.causes)
 	case c.Map.listsAllClasses():
-		sentences = []string{"The map doesn't list it.", c.withoutLine()}
-	case e.miss != nil && slices.ContainsFunc(c.Loads, func(load Load) bool { return load.Hit }):
-		sentences = []string{"Inferred from the production run alone; only a map can confirm it.", c.withoutLine()}
+		sentences = []string{"The map doesn't list it.", c.withoutLine(class, e)}
+	case e.miss != nil && c.Use() == Used:
+		sentences = []string{"Inferred from the production run alone; only a map can confirm it.", c.withoutLine(class, e)}
 	default:
 		presence, sentences = PresenceUnknown, []string{c.Map.whyMapIsPartial()}
 	}
@@ -158,7 +158,7 @@ func (c *Cache) explainAbsence(class string, e evidence) (Presence, []string) {
 		sentences = append(sentences, fmt.Sprintf("The production run loaded %s from %s.", class, e.miss.Source))
 	}
 	if e.hit != nil {
-		sentences = append(sentences, "The production run did load it from an archive, so it used another one than the map's.")
+		sentences = append(sentences, "The production run did load it from an archive, which can be another one, such as the JDK's default.")
 	}
 	if name := c.Map.qualifiedName(class); name != "" && len(e.causes) == 0 {
 		sentences = append(sentences, fmt.Sprintf("The map does list %s.", name))
@@ -168,7 +168,7 @@ func (c *Cache) explainAbsence(class string, e evidence) (Presence, []string) {
 
 func explainChain(causes []Exclusion) []string {
 	root := causes[len(causes)-1]
-	meaning, advice, _ := ExplainExclusion(root.Reason)
+	meaning, advice, _ := root.Explain()
 	var opening string
 	switch {
 	case root.Cause != "":
@@ -188,12 +188,19 @@ func explainChain(causes []Exclusion) []string {
 // bothLogs names the logs that give reasons. The training and the assembly JVM each skip classes of their own.
 const bothLogs = "-Xlog:aot (-Xlog:cds up to JDK 24) of both the training run and the assembly run"
 
-func (c *Cache) withoutLine() string {
-	if len(c.Exclusions) == 0 {
+// withoutLine explains the absence of a class that no Skipping line names.
+func (c *Cache) withoutLine(class string, e evidence) string {
+	switch {
+	case isHidden(class), e.miss != nil && e.miss.IsGenerated():
+		return generatedClass
+	case slices.ContainsFunc(c.TrainingLoads, func(l Load) bool { return l.Class == class }):
+		return "The training run did load it, and no Skipping line says why it was left out."
+	case len(c.TrainingLoads) > 0:
+		return "The training run's class loads show that the program never loaded it in training."
+	case len(c.Exclusions) == 0:
 		return "It was either never loaded in training or skipped; " + bothLogs + " would tell."
 	}
-	return "No Skipping line names it, so it was probably never loaded in training. " +
-		"To be sure, open " + bothLogs + ", or look in the training run's -Xlog:class+load."
+	return "No Skipping line names it, so it was probably never loaded in training. The training run's -Xlog:class+load tells for certain."
 }
 
 // listsAllClasses reports whether a class that the map lacks is not in any archive that the JVM would map with it.

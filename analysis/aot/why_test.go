@@ -42,6 +42,8 @@ func TestWhy(t *testing.T) {
 		{"cached and excluded", whole, "k.Twin", Cached, "", "also skipped"},
 		{"hidden class", whole, "k.Main$$Lambda", Cached, "", "lists it"},
 		{"no line", whole, "k.Main", NotCached, "", "never loaded in training"},
+		{"lambda", whole, "k.Twin$$Lambda/0x02", NotCached, "", "doesn't show that training"},
+		{"default archive", &Cache{Loads: []Load{{Class: "java.util.Map", Hit: true}}}, "java.util.Map", PresenceUnknown, "", "default"},
 		{"package left off", whole, "Twin", NotCached, "", "does list k.Twin"},
 		{"cut map", &Cache{Map: &Map{Regions: regions[:1], Assets: classes}}, "k.Main", PresenceUnknown, "", "incomplete"},
 		{"map=info", &Cache{Map: &Map{Regions: regions}}, "k.Main", PresenceUnknown, "", "map=debug"},

@@ -52,6 +52,47 @@ func sortCasualties(casualties []*Casualty) {
 	slices.SortStableFunc(casualties, func(a, b *Casualty) int { return b.Total - a.Total })
 }
 
+// Classes returns the class and all below it, each before those that it took.
+func (c *Casualty) Classes() []*Casualty {
+	all := []*Casualty{c}
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].Taken...)
+	}
+	return all
+}
+
+// ReasonGroup is the root causes that have one reason.
+type ReasonGroup struct {
+	Reason string
+	// Routine is set for the JDK's internals.
+	Routine bool
+	Roots   []*Casualty
+	// Total counts the roots and all below them.
+	Total int
+}
+
+// ByReason groups the RootCauses, with the most classes first and the routine reasons last.
+func (c *Cache) ByReason() []ReasonGroup {
+	var groups []ReasonGroup
+	index := map[string]int{}
+	for _, root := range c.RootCauses() {
+		if _, ok := index[root.Reason]; !ok {
+			_, _, routine := root.Explain()
+			index[root.Reason], groups = len(groups), append(groups, ReasonGroup{Reason: root.Reason, Routine: routine})
+		}
+		g := &groups[index[root.Reason]]
+		g.Roots, g.Total = append(g.Roots, root), g.Total+root.Total
+	}
+	weight := func(g ReasonGroup) int {
+		if g.Routine {
+			return 0
+		}
+		return g.Total
+	}
+	slices.SortStableFunc(groups, func(a, b ReasonGroup) int { return weight(b) - weight(a) })
+	return groups
+}
+
 type exclusionIndex map[string]Exclusion
 
 func (c *Cache) exclusionsByClass() exclusionIndex {

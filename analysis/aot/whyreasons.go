@@ -1,6 +1,9 @@
 package aot
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // exclusionReasons is searched in order for a phrase that the JVM's wording contains.
 var exclusionReasons = []struct {
@@ -24,9 +27,9 @@ var exclusionReasons = []struct {
 	{"In error state", "Initializing it, or a super class, failed.", "Look for the first error about this class in that run's output.", false},
 	{"Has been redefined", "It, a super class or an interface was redefined after loading, as a rule by an agent.", withoutAgent, false},
 	{"From ClassFileLoadHook", "An agent changed its bytes as it was loaded.", withoutAgent, false},
-	{"Old class has been linked", "It, a super class or an interface has a class file older than Java 6. The JVM's message doesn't say which.",
-		"javap -v shows a major version below 50 for the old one. Recompile that for a newer target, or update its library.", false},
-	{"Unlinked class not supported", "It wasn't linked when the cache was made, and this kind of cache takes only linked classes.",
+	{oldClass, "It, or one of its supertypes, has a class file older than Java 6. The JVM's message doesn't say which.",
+		"Open the jars too, and the old one is named. Only that needs a newer build.", false},
+	{unlinkedClass, "It wasn't linked when the cache was made, and this kind of cache takes only linked classes.",
 		"Look for a class file older than Java 6 in it, its super classes and its interfaces, or for a missing dependency.", false},
 	{"Not linked", "It was loaded, but not linked when the archive was made.", "If start-up needs it, check that the training run uses it.", false},
 	{"A scratch class", "It is the JVM's working copy of a class that was redefined.", "", true},
@@ -41,6 +44,9 @@ var exclusionReasons = []struct {
 }
 
 const (
+	oldClass      = "Old class has been linked"
+	unlinkedClass = "Unlinked class not supported"
+
 	withNestHost = "The class that hosts its nest was left out, and nestmates go with their host."
 	followCause  = "Deal with the root cause, and this class can follow."
 	withoutAgent = "Train without the agent, or keep it away from this class."
@@ -58,4 +64,33 @@ func ExplainExclusion(reason string) (meaning, advice string, routine bool) {
 		}
 	}
 	return "", "", false
+}
+
+// NewVersion is the first major version of class files that have stack maps, that of Java 6.
+const NewVersion = 50
+
+// MayBeOld reports whether the reason is one that an old class gets, and each class below it too.
+func (x Exclusion) MayBeOld() bool {
+	return strings.Contains(x.Reason, oldClass) || strings.Contains(x.Reason, unlinkedClass)
+}
+
+// IsRoot reports whether the class was evidently left out for a reason of its own.
+func (x Exclusion) IsRoot() bool {
+	return x.Cause == "" && (!x.MayBeOld() || 0 < x.Version && x.Version < NewVersion)
+}
+
+// Explain is ExplainExclusion, with what the class file adds.
+func (x Exclusion) Explain() (meaning, advice string, routine bool) {
+	switch {
+	case x.Version == 0:
+	case x.Version < NewVersion:
+		return fmt.Sprintf("Its class file has version %d, older than Java 6, and so no stack maps for the verifier.", x.Version),
+			"Update its library, or recompile it for a newer target. The classes below it need no change.", false
+	case x.Cause != "":
+		return fmt.Sprintf("Its own class file is new (version %d), and its %s was left out.", x.Version, x.Relation), followCause, false
+	case strings.Contains(x.Reason, oldClass):
+		return fmt.Sprintf("The class file that was opened is new (version %d), and none of its supertypes was left out as old.", x.Version),
+			"Check that these are the jars that training ran with, and open the whole log of the training run.", false
+	}
+	return ExplainExclusion(x.Reason)
 }

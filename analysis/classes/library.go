@@ -91,3 +91,18 @@ func load[T any](l *Library, e *entry, parse func([]byte) (T, error)) (T, error)
 	l.cache[e] = parsed
 	return parsed, nil
 }
+
+// Header returns the major version of a class's file, and its superclass and then its interfaces. The version is 0
+// if no file has the class, or if its copies differ in these.
+func (l *Library) Header(class string) (version int, supers []string) {
+	for _, e := range l.classFiles(class) {
+		switch parsed, err := load(l, e, parseClass); {
+		case err != nil || parsed.Name != class:
+		case version == 0:
+			version, supers = parsed.Major(), parsed.Supers
+		case version != parsed.Major() || !slices.Equal(supers, parsed.Supers):
+			return 0, nil
+		}
+	}
+	return version, supers
+}

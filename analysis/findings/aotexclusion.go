@@ -20,7 +20,7 @@ func aotExclusions(s *scope) []candidate {
 	}
 	var cases []candidate
 	for _, root := range s.AOT.RootCauses() {
-		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
+		meaning, advice, routine := root.Explain()
 		if root.Total-1 < minTaken || routine {
 			continue
 		}
@@ -41,11 +41,14 @@ func aotExclusions(s *scope) []candidate {
 // casualties lists a root cause and then what it took, the nearest first.
 func casualties(root *aot.Casualty) []Evidence {
 	var evidence []Evidence
-	for queue := []*aot.Casualty{root}; len(queue) > 0; queue = append(queue[1:], queue[0].Taken...) {
-		c := queue[0]
+	for _, c := range root.Classes() {
 		why := cmp.Or(c.Reason, "no reason in these logs")
 		if c.Cause != "" {
-			why = fmt.Sprintf("its %s %s is left out", c.Relation, jvm.SimpleName(c.Cause))
+			cause := jvm.SimpleName(c.Cause)
+			if cause == jvm.SimpleName(c.Class) {
+				cause = c.Cause
+			}
+			why = fmt.Sprintf("its %s %s is left out", c.Relation, cause)
 		}
 		evidence = append(evidence, Evidence{Label: jvm.SimpleName(c.Class) + ": " + why, At: c.At, Class: c.Class})
 	}

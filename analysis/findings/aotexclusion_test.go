@@ -32,7 +32,7 @@ func TestExclusionProof(t *testing.T) {
 		program := jdk.Compile(t, "FailedBase")
 		program.Classes = jarOf(t, program.Classes)
 		// Class loads make the twin's output a log too, where the JVM has nothing to warn of.
-		flags := []string{"-Xlog:class+load", "-XX:ArchiveClassesAtExit=app.jsa"}
+		flags := []string{"-Xlog:cds,class+load", "-XX:ArchiveClassesAtExit=app.jsa"}
 		if jdk.Feature >= 25 {
 			flags = []string{"-Xlog:aot", "-XX:AOTCacheOutput=app.aot"}
 		}

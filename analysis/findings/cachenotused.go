@@ -11,34 +11,48 @@ import (
 const (
 	cacheCost = 500
 
-	cacheAdvice = "Run with the JDK, collector, options, class path and jars that the cache was made with, or make it again. " +
-		"With -XX:AOTMode=on, or -Xshare:on for a CDS archive, a JVM stops where it would go on without its cache."
+	failFast     = "With -XX:AOTMode=on, or -Xshare:on for a CDS archive, a JVM stops where it would go on without its cache."
+	giveCache    = "Run with -XX:AOTCache=FILE, or -XX:SharedArchiveFile=FILE for a CDS archive. Behind a script or a build tool, check that the option gets to the JVM."
 	noReason     = ", and these logs don't say why"
 	askForReason = "Add -Xlog:cds for the reason, and from JDK 25 -Xlog:aot too."
 )
 
-// cachesNotUsed finds the caches that a JVM rejected.
-func cachesNotUsed(s *scope) []candidate {
-	if s.AOT == nil {
+// cachesNotUsed finds the caches that a JVM rejected, or was never given.
+func cachesNotUsed(s *scope) (cases []candidate) {
+	if s.AOT == nil || !concernsCache(s) {
 		return nil
 	}
-	var cases []candidate
-	for _, r := range s.AOT.Rejections {
-		cases = append(cases, candidate{cost: cacheCost, Finding: rejectedCache(s, r)})
+	add := func(f Finding) {
+		f.Kind = CacheNotUsed
+		cases = append(cases, candidate{cost: cacheCost, Finding: f})
 	}
-	// Up to JDK 17 most rejections are silent.
-	if loads := s.AOT.Loads; len(cases) == 0 && isGivenCache(s.VM) && len(loads) > 0 && loads[0].Class == "java.lang.Object" && !loads[0].Hit {
-		cases = append(cases, candidate{cost: cacheCost, Finding: Finding{
-			Kind: CacheNotUsed, Title: "The JVM did not use its cache" + noReason,
-			Advice:   sentences("Its options name a cache, and yet not even java.lang.Object came from an archive.", askForReason, cacheAdvice),
-			Evidence: []Evidence{{Label: "Object was loaded from " + loads[0].Source, At: loads[0].At}},
-		}})
+	switch use := s.AOT.Use(); {
+	case use == aot.Rejected:
+		for _, r := range s.AOT.Rejections {
+			add(rejectedCache(r))
+		}
+	case use == aot.NotGiven:
+		add(Finding{
+			Title: "The JVM was not given a cache, and opened only the JDK's default archive", Advice: giveCache,
+			Evidence: []Evidence{{Label: "The only archive that the JVM tried", At: s.AOT.DefaultOnly}},
+		})
+	case use != aot.Used && isGivenCache(s.VM) && s.AOT.HasAllLoads() && !s.AOT.Loads[0].Hit: // up to JDK 17 most rejections are silent
+		add(Finding{
+			Title:    "The JVM did not use its cache" + noReason,
+			Advice:   sentences("Its options name a cache, and yet not even java.lang.Object came from an archive.", askForReason, anyRejectionAdvice, failFast),
+			Evidence: loadEvidence(s.AOT.Loads[:1]),
+		})
+	case use == aot.Bypassed:
+		add(bypassedCache(s.AOT))
+		if !s.AOT.IsDescribed() && !isGivenCache(s.VM) {
+			cases[0].cost = notableCost // there may be no cache to use
+		}
 	}
 	return cases
 }
 
-func rejectedCache(s *scope, r *aot.Rejection) Finding {
-	f := Finding{Kind: CacheNotUsed, Title: "The JVM did not use its cache", Advice: cacheAdvice}
+func rejectedCache(r *aot.Rejection) Finding {
+	f := Finding{Title: "The JVM did not use its cache", Advice: sentences(adviseOn(r), failFast)}
 	if r.OfDefault {
 		f.Title = "The JVM did not use the JDK's default CDS archive"
 		f.Advice = "A dynamic archive on top of it can't be used either. " +
@@ -49,13 +63,30 @@ func rejectedCache(s *scope, r *aot.Rejection) Finding {
 	} else {
 		f.Title, f.Advice = f.Title+noReason, sentences(askForReason, f.Advice)
 	}
-	if s.AOT.Misses().Hits > 0 && !showsUse(s.AOT) {
-		f.Advice = sentences("The classes that came from an archive all the same are the JDK's, from its default or base archive.", f.Advice)
-	}
 	for _, m := range r.Messages {
 		f.Evidence = append(f.Evidence, Evidence{Label: m.Text, At: m.At})
 	}
 	return f
+}
+
+// bypassedCache is the finding where only the class loads show that the run went without the cache.
+func bypassedCache(cache *aot.Cache) Finding {
+	inference := "So the JVM was not given a cache, or rejected it."
+	if countLoads(cache.Loads).hits == 0 {
+		inference = "No class came from any archive, so the JVM rejected its cache or had sharing turned off, or this is the log of a training run."
+	}
+	return Finding{
+		Title:    "None of the program's classes came from a cache",
+		Advice:   sentences(inference, giveCache, askForReason),
+		Evidence: loadEvidence(cache.LoadedAnyway()),
+	}
+}
+
+func loadEvidence(loads []aot.Load) (evidence []Evidence) {
+	for _, load := range loads {
+		evidence = append(evidence, Evidence{Label: jvm.SimpleName(load.Class) + " was loaded from " + load.Origin(), At: load.At, Missed: load.Class})
+	}
+	return evidence
 }
 
 // isGivenCache reports whether a JVM's options name a cache to run with.
@@ -80,12 +111,8 @@ func cacheWasUsed(s *scope) bool {
 	mode, _ := s.VM.Flag("AOTMode")
 	recreates, _ := s.VM.Flag("AutoCreateSharedArchive")
 	required := (mode == "on" || lastShareOption(s.VM) == "-Xshare:on") && recreates != "true"
-	return isGivenCache(s.VM) && required && len(s.JIT.Compilations) > 0 || s.AOT != nil && showsUse(s.AOT)
-}
-
-// showsUse reports whether the JVM said that it uses the cache, or took a class from it that no default archive has.
-func showsUse(cache *aot.Cache) bool {
-	return cache.Accepted.Valid() || slices.ContainsFunc(cache.Loads, func(l aot.Load) bool {
-		return l.Hit && (strings.HasSuffix(l.Source, "(top)") || !jvm.InJDK(l.Class))
-	})
+	if s.AOT != nil && s.AOT.Use() != aot.UseUnknown {
+		return s.AOT.Use() == aot.Used
+	}
+	return isGivenCache(s.VM) && required && len(s.JIT.Compilations) > 0
 }

@@ -30,6 +30,8 @@ const (
 	CodeCachePressure Kind = "code-cache-pressure"
 	CompilerBacklog   Kind = "compiler-backlog"
 	CacheNotUsed      Kind = "cache-not-used"
+	AOTNotLinked      Kind = "aot-not-linked"
+	AOTMisses         Kind = "aot-misses"
 	JVMCrash          Kind = "jvm-crash"
 	VectorFallback    Kind = "vector-fallback"
 
@@ -101,6 +103,8 @@ type Evidence struct {
 	Listing *asm.Listing
 	// Class is a class that was left out of an AOT cache.
 	Class string
+	// Missed is a class that a run loaded from elsewhere than its cache.
+	Missed string
 	// ClassFile is set in place of At for evidence in a class file, as "app.jar!/a/B.class", and Method says where in it.
 	ClassFile string
 	Method    *jvm.Method
@@ -130,6 +134,8 @@ type Result struct {
 	Findings []Finding
 	// Verdict is about the whole run, so Options can hide its problems but not clear it of them.
 	Verdict Verdict
+	// Cache says whether the run's AOT cache or CDS archive is working. It is nil if the files are about none.
+	Cache *CacheVerdict
 	// Checked holds the rules for which the logs have all that is needed.
 	Checked []Kind
 	// Unchecked says what the logs can't show, what to record for that, and why not to trust the samples. It may be empty.
@@ -150,7 +156,7 @@ func Check(run *analysis.Run, opts Options) Result {
 		asked = newScope(run, lives, opts)
 	}
 	asked.All = opts.All
-	result := Result{Findings: asked.find(), Ranking: asked.samples.ranking()}
+	result := Result{Findings: asked.find(), Ranking: asked.samples.ranking(), Cache: judgeCache(whole)}
 	result.judge(whole, len(result.Findings) > 0 || opts.Narrows() && len(whole.find()) > 0)
 	result.Unchecked = sentences(result.Unchecked, sampleGap(asked))
 	return result

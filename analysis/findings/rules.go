@@ -24,6 +24,8 @@ var rules = []rule{
 	{HugeMethod, hugeMethods, needsClasses, "%s more methods are too large to be compiled"},
 	{CompilerBacklog, backlogs, needsTasks, "C2 fell behind %s more times"},
 	{CacheNotUsed, cachesNotUsed, needsCacheUse, "A cache was rejected for %s more reasons"},
+	{AOTNotLinked, aotNotLinked, needsLinking, ""},
+	{AOTMisses, aotMisses, needsLoads, ""},
 	{JVMCrash, jvmCrash, needsCrash, ""},
 	{VectorFallback, vectorFallbacks, needsProfiles, "%s more cases of vector operations that fall back to scalar code"},
 	// These come last, as they take over the cases of other rules that have the same cause.

@@ -85,12 +85,12 @@ func (s *scope) overlaps(first, last time.Duration) bool {
 // call, that is the caller or the callee, not the compilation into which the caller was inlined.
 func (s *scope) concernsProgram(f Finding) bool {
 	if f.Kind == CodeCacheFull || f.Kind == CodeCachePressure || f.Kind == CompilerBacklog || f.Kind == CacheNotUsed || f.Kind == JVMCrash ||
-		f.Kind == VectorFallback {
+		f.Kind == VectorFallback || f.Kind == AOTNotLinked {
 		return true
 	}
 	methods := []*jvm.Method{f.Method, f.Callee}
 	for _, e := range f.Evidence {
-		if e.Class != "" && s.isOwn(e.Class) {
+		if e.Class != "" && s.isOwn(e.Class) || e.Missed != "" && s.isOwn(e.Missed) {
 			return true
 		}
 		if e.Compilation == nil {

@@ -37,6 +37,8 @@ const (
 	needsExclusions              // the classes that were left out of a cache
 	needsClasses                 // the program's class files
 	needsCacheUse                // that the JVM used its cache, or that it didn't
+	needsLinking                 // which cached classes are linked
+	needsLoads                   // every class that a run with the cache loaded
 	needsCrash                   // the report of a crash
 	needsSamples                 // enough CPU samples, over more time than a warm-up takes
 	needsAllocations             // allocation samples, and C2's inline trees
@@ -55,7 +57,9 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsExclusions:  s.AOT != nil && len(s.AOT.Exclusions) > 0,
 		needsCrash:       s.Crash != nil,
 		needsClasses:     isWhole(s.Library.Scan()),
-		needsCacheUse:    knowsCacheUse(s),
+		needsCacheUse:    cacheWasUsed(s) || len(cachesNotUsed(s)) > 0,
+		needsLinking:     knowsLinking(s),
+		needsLoads:       cacheWasUsed(s) && s.AOT != nil && s.AOT.HasAllLoads(),
 		needsSamples:     showsWarmCode(s),
 		needsAllocations: code.sureTrees && s.Profile != nil && len(s.Profile.Allocations.Samples) >= profile.MinSamples,
 	}
@@ -192,29 +196,6 @@ func endGap(s *scope) string {
 	case jit.EndUnknown, jit.CleanExit:
 	}
 	return ""
-}
-
-func knowsCacheUse(s *scope) bool { return cacheWasUsed(s) || len(cachesNotUsed(s)) > 0 }
-
-func cacheGap(s *scope) string {
-	// A class-load log is no sign of a cache where the JVM's options are known.
-	if c := s.AOT; c != nil && c.Map == nil && len(c.Pools)+len(c.Exclusions) == 0 && len(c.Loads) > 0 &&
-		len(s.JIT.Compilations) > 0 && len(s.VM.Args) > 0 && !isGivenCache(s.VM) {
-		return ""
-	}
-	var exclusions, use string
-	if s.AOT != nil && len(s.AOT.Exclusions) == 0 {
-		exclusions = "These files name no excluded class. Only the output of the runs that made the cache does, with -Xlog:aot (-Xlog:cds up to JDK 24)."
-	}
-	switch {
-	case s.AOT == nil && !isGivenCache(s.VM):
-	case !knowsCacheUse(s):
-		use = "Nothing here shows that a JVM used the cache. For that, add a production run's -Xlog:class+load:file=load.log:uptime,pid,tags, " +
-			"or record it with -XX:AOTMode=on (-Xshare:on for a CDS archive)."
-	case cacheWasUsed(s) && len(s.JIT.Compilations) == 0:
-		use = "A JVM used the cache, but no rule checks how much it still had to load, and these files record no compilations."
-	}
-	return sentences(exclusions, use)
 }
 
 func isWhole(scan classes.Scan) bool { return scan.Classes > 0 && scan.Unread == 0 }

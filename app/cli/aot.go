@@ -26,10 +26,11 @@ func newAOTCommand(env Env) *cobra.Command {
 		Short: "Look into an AOT cache or CDS archive",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`aot needs one of list, links, why and training; see "hotlens aot --help"`)
+			return errors.New(`aot needs one of list, links, why, misses, excluded and training; see "hotlens aot --help"`)
 		},
 	}
-	cmd.AddCommand(newAOTListCommand(env), newAOTLinksCommand(env), newAOTWhyCommand(env), newAOTTrainingCommand(env))
+	cmd.AddCommand(newAOTListCommand(env), newAOTLinksCommand(env), newAOTWhyCommand(env),
+		newAOTMissesCommand(env), newAOTExcludedCommand(env), newAOTTrainingCommand(env))
 	return cmd
 }
 

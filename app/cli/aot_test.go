@@ -79,7 +79,7 @@ func TestAOTText(t *testing.T) {
 		want string
 	}{
 		{[]string{"summary", "cases/skip-chain.log"}, "Classes left out: 5, by root cause kiln.legacy.Base 3 Failed verification kiln.legacy.Probe 2"},
-		{[]string{"summary", aotSample}, "Classes loaded from an archive"},
+		{[]string{"summary", aotSample}, "Hit rate 98%"},
 		{[]string{"aot", "list", aotSample, "--name", "AotDemo$Circle"}, "AotDemo$Circle::<init>"},
 		{[]string{"aot", "links", aotSample, "--class", "AotDemo$Circle"}, "AotDemo$Circle::id:I"},
 		{[]string{"aot", "links", aotSample, "--class", "AotDemo"}, "reverted"},

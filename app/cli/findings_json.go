@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/views/report/runreport"
 )
@@ -12,9 +14,17 @@ type findingsJSON struct {
 }
 
 type runVerdictJSON struct {
-	Run     *int             `json:"run"`
-	Verdict findings.Verdict `json:"verdict"`
-	Checked []findings.Kind  `json:"checked"`
+	Run     *int              `json:"run"`
+	Verdict findings.Verdict  `json:"verdict"`
+	Checked []findings.Kind   `json:"checked"`
+	Cache   *cacheVerdictJSON `json:"cache"`
+}
+
+type cacheVerdictJSON struct {
+	State  findings.CacheState `json:"state"`
+	Title  string              `json:"title"`
+	Detail string              `json:"detail"`
+	Caveat *string             `json:"caveat"`
 }
 
 type findingJSON struct {
@@ -50,7 +60,7 @@ func newFindingsJSON(results []runFindings) findingsJSON {
 	j := findingsJSON{[]runVerdictJSON{}, []findingJSON{}, []uncheckedJSON{}}
 	for _, r := range results {
 		run := numberOrNull(r.run)
-		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...)})
+		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...), newCacheVerdictJSON(r.Cache)})
 		for _, f := range r.Findings {
 			j.Findings = append(j.Findings, newFindingJSON(f, run))
 		}
@@ -59,6 +69,13 @@ func newFindingsJSON(results []runFindings) findingsJSON {
 		}
 	}
 	return j
+}
+
+func newCacheVerdictJSON(v *findings.CacheVerdict) *cacheVerdictJSON {
+	if v == nil {
+		return nil
+	}
+	return &cacheVerdictJSON{v.State, v.Title, v.Detail, textOrNull(v.Caveat)}
 }
 
 func newFindingJSON(f findings.Finding, run *int) findingJSON {
@@ -74,7 +91,7 @@ func newFindingJSON(f findings.Finding, run *int) findingJSON {
 }
 
 func newFindingEvidenceJSON(e findings.Evidence) findingEvidenceJSON {
-	j := findingEvidenceJSON{Path: e.ClassFile, Label: e.Label, Class: textOrNull(e.Class)}
+	j := findingEvidenceJSON{Path: e.ClassFile, Label: e.Label, Class: textOrNull(cmp.Or(e.Class, e.Missed))}
 	if at := newEvidenceJSON(e.At); at != nil {
 		j.Path, j.Line = at.Path, &at.Line
 	}

@@ -56,6 +56,8 @@ var goldenCommands = map[string]string{
 	"aot-links":        "aot links testdata/cases/aot-one-step --class kiln.Kiln",
 	"aot-why-cached":   "aot why " + demoCache + " --class AotDemo$Base",
 	"aot-training":     "aot training " + demoCache + " --name AotDemo",
+	"aot-misses":       "aot misses " + demoCache,
+	"aot-excluded":     "aot excluded " + demoCache,
 	"aot-why":          "aot why " + demoCache + " --class AotDemo$NeedsExcluded",
 	"graph-list":       "graph list " + demoGraph,
 	"graph-show":       "graph show testdata/cases/graph-cut.xml --graph 0",
@@ -153,7 +155,7 @@ func TestGoldenWindowPictures(t *testing.T) {
 		"referrers":  cachefig.Referrers(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"pointees":   cachefig.Pointees(cached.AOT, square, cachefig.LinkOptions{}).Scene,
 		"casualties": cachefig.Casualties(cached.AOT.RootCauses()[0]),
-		"misses":     cachefig.MissChart(cached.AOT.Misses()),
+		"misses":     cachefig.MissChart(cached.AOT),
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), name+".svg")

@@ -39,7 +39,7 @@ type Usage string
 // Excluded is a class that was left out of an AOT cache, or any such class if empty.
 type Excluded string
 
-// Missed is the classes of a package that a production run didn't find in its cache.
+// Missed is a class that a production run didn't find in its cache, or any such class if empty.
 type Missed string
 
 // Node is a node of a compiler's graph, or the graph itself if ID is empty.

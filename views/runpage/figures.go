@@ -59,9 +59,9 @@ func (d runFigures) of(ctx context.Context, f findings.Finding) *diagram.Scene {
 		if scene := crashedCode(ctx, f.Evidence); scene != nil {
 			return scene
 		}
-	case findings.CacheNotUsed:
-		if misses := d.run.AOT.Misses(); misses.Loads > 0 {
-			return cachefig.MissChart(misses)
+	case findings.CacheNotUsed, findings.AOTMisses:
+		if len(d.run.AOT.Loads) > 0 {
+			return cachefig.MissChart(d.run.AOT)
 		}
 	}
 	for _, e := range f.Evidence {

@@ -33,7 +33,7 @@ func (r cacheLogReader) Take(line *scan.Line) bool { return r.reader.Line(line) 
 func (r cacheLogReader) Finish(c *contract.Console) (notices []source.Notice) {
 	for _, log := range r.reader.Logs() {
 		notices = append(notices, log.Notices...)
-		if len(log.Pools)+len(log.Exclusions) > 0 || log.TellsOfUse() || log.Assembles {
+		if len(log.Pools) > 0 || log.TellsOfClasses() || log.Assembles {
 			c.CacheLogs = append(c.CacheLogs, log)
 		}
 	}

@@ -35,12 +35,28 @@ func (j *cacheJoiner) addClassLists(ctx context.Context, logs []*cacheLog) {
 		c.admit(run)
 	}
 	for _, log := range logs {
-		if (len(log.Exclusions) > 0 || log.TellsOfUse()) && ctx.Err() == nil {
+		if log.TellsOfClasses() && ctx.Err() == nil {
 			c.add(log)
+		}
+		for _, run := range log.resolves {
+			run.AOT.Unregistered = log.Unregistered()
 		}
 	}
 	for run, lists := range c.exclusions {
 		run.AOT.Exclusions = aotlog.MergeExclusions(lists...)
+	}
+	c.tellShortfalls(logs)
+}
+
+// tellShortfalls says what a log of training or assembly lacks, unless the other files of its run have that.
+func (j *classJoiner) tellShortfalls(logs []*cacheLog) {
+	for _, log := range logs {
+		supplied := slices.ContainsFunc(log.takers, func(run *Run) bool {
+			return len(run.Files) > 1 && len(run.AOT.Exclusions) > 0 || len(run.AOT.Loads) > 0 && len(log.Loads) > 0
+		})
+		if text := log.Shortfall(); text != "" && !supplied {
+			log.file.add(source.Notice{Severity: source.Info, Text: text})
+		}
 	}
 }
 
@@ -58,7 +74,8 @@ func (j *classJoiner) add(log *cacheLog) {
 	}
 	takers := j.takersOf(log)
 	if len(takers) == 0 {
-		if j.first != nil {
+		// Logs in folders of their own, with no map, are simply those of several runs.
+		if j.first != nil && (j.first.AOT.Map != nil || j.first.home.inFolder() == log.file.inFolder()) {
 			log.file.notify(source.Warning, "Not joined to %s, because %s.", filepath.Base(j.first.home.Path), j.first.objectionTo(log))
 		}
 		if own := j.ownRun(log, writer); own != nil {
@@ -125,7 +142,13 @@ func (j *classJoiner) give(run *Run, log *cacheLog) {
 	j.exclusions[run] = append(j.exclusions[run], log.Exclusions)
 	run.AOT.Loads = append(run.AOT.Loads, log.ProductionLoads()...)
 	run.AOT.Rejections = aotlog.MergeRejections(run.AOT.Rejections, log.Rejections)
-	run.AOT.Accepted = cmp.Or(run.AOT.Accepted, log.Accepted)
+	if log.Accepted.Valid() && !run.AOT.Accepted.Valid() {
+		run.AOT.Accepted, run.AOT.AcceptedAs = log.Accepted, log.AcceptedAs
+	}
+	run.AOT.DefaultOnly = cmp.Or(run.AOT.DefaultOnly, log.DefaultOnly)
+	run.AOT.Assembly = cmp.Or(run.AOT.Assembly, log.Assembly())
+	run.AOT.TrainingLoads = append(run.AOT.TrainingLoads, log.TrainingLoads()...)
+	log.takers = append(log.takers, run)
 	j.addLog(run, log)
 }
 
@@ -152,6 +175,9 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 			return why
 		}
 	}
+	if ours, theirs := r.AOT.Assembly, log.Assembly(); ours != nil && theirs != nil && (ours.All != theirs.All || ours.Linked != theirs.Linked) {
+		return "the log of another assembly is joined to it already"
+	}
 	if repeatsLoads(r.AOT.Loads, log.ProductionLoads()) {
 		return "the class loads of another run are joined to it already"
 	}
@@ -166,6 +192,7 @@ func (r *cacheRun) contradiction(log *aotlog.Log) string {
 		for i := range m.Assets {
 			if m.Assets[i].Type == aot.Class {
 				r.classes[m.Assets[i].Name] = true
+				r.classCount++
 			}
 		}
 	}
@@ -190,10 +217,20 @@ func (r *cacheRun) contradiction(log *aotlog.Log) string {
 	// A map without Object has been filtered.
 	spansClasses := classes["java.lang.Object"] && m.Kind == aot.StaticArchive &&
 		slices.ContainsFunc(m.Regions, func(r aot.Region) bool { return r.Name == "ro" })
-	if spansClasses && len(absent) > 0 {
+	if a := log.Assembly(); spansClasses && a != nil && !m.Production && a.All != r.classCount {
+		return fmt.Sprintf("its map has %d classes, and this assembly made a cache of %d", r.classCount, a.All)
+	}
+	// A run of the same program that went without the cache has hits in the JDK's default archive.
+	if spansClasses && len(absent) > 0 && !wentWithout(classes, log.ProductionLoads()) {
 		return fmt.Sprintf("its map lacks classes that this run loaded from an archive (%s)", contract.FirstFew(absent))
 	}
 	return ""
+}
+
+// wentWithout reports whether a run took none of its program from an archive, though the cache has some of that.
+func wentWithout(cached map[string]bool, loads []aot.Load) bool {
+	return !slices.ContainsFunc(loads, func(l aot.Load) bool { return l.Hit && l.IsOwn() }) &&
+		slices.ContainsFunc(loads, func(l aot.Load) bool { return l.IsOwn() && cached[l.Class] })
 }
 
 // repeatsLoads tells a second run's loads from a further piece of one run's.

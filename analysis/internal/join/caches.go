@@ -24,8 +24,9 @@ type cacheRun struct {
 	resolveLog *cacheLog
 	// index is its place in cacheJoiner.runs.
 	index int
-	// classes holds the names of the classes in its map, once they are needed.
-	classes map[string]bool
+	// classes holds the names of the classes in its map, once they are needed, and classCount counts them with repeats.
+	classes    map[string]bool
+	classCount int
 }
 
 // cacheLog is what one JVM said about a cache, and the file that holds it.
@@ -34,6 +35,8 @@ type cacheLog struct {
 	file *entry
 	// resolves holds the runs whose resolveLog it is.
 	resolves []*cacheRun
+	// takers holds the runs that were given its classes.
+	takers []*Run
 }
 
 // cacheJoiner makes runs of the maps and the logs about caches.

@@ -2,6 +2,7 @@ package cachefig
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -100,7 +101,11 @@ func exclusionBox(x aot.Exclusion, last bool, medium figures.Medium) diagram.Box
 	if _, _, routine := aot.ExplainExclusion(x.Reason); routine {
 		style = routineCauseStyle
 	}
-	return classVerdictBox(x.Class, "✗ "+cmp.Or(x.Reason, "its own reason is not in the log"), style, medium)
+	reason := cmp.Or(x.Reason, "its own reason is not in the log")
+	if x.Version > 0 && x.IsRoot() {
+		reason = fmt.Sprintf("old class file, version %d", x.Version)
+	}
+	return classVerdictBox(x.Class, "✗ "+reason, style, medium)
 }
 
 func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
@@ -136,6 +141,8 @@ func casualties(root *aot.Casualty, medium figures.Medium) *diagram.Scene {
 	scene.Title, scene.Subtitle = "What "+root.Class+" keeps out of the cache", "No other class was skipped because of it"
 	if root.Total > 1 {
 		scene.Subtitle = words.Count(root.Total-1, "other class") + " skipped because of it"
+	} else if root.MayBeOld() && root.Version == 0 {
+		scene.Subtitle = "The cause may be a supertype: open the jars to see"
 	}
 	scene.Legend = exclusionLegend(scene.Boxes)
 	return scene

@@ -1,12 +1,10 @@
 package cachefig
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
@@ -14,52 +12,62 @@ import (
 
 const (
 	maxMissRows    = 30
-	missChartWidth = 600
+	missChartWidth = 640
 	missRowHeight  = 22
 )
 
 var (
-	hitStyle     = diagram.Style{Shape: diagram.Square, Tone: diagram.Good}
-	missStyle    = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
-	appMissStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Accent, Fill: diagram.Solid}
-	jdkMissStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
+	hitStyle      = diagram.Style{Shape: diagram.Square, Tone: diagram.Good}
+	otherHitStyle = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine}
+	missStyle     = diagram.Style{Shape: diagram.Square, Tone: diagram.Trouble, Fill: diagram.Solid}
+	appMissStyle  = diagram.Style{Shape: diagram.Square, Tone: diagram.Accent, Fill: diagram.Solid}
+	jdkMissStyle  = diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Fill: diagram.Solid}
 )
 
-// missRow is a package, or all those that have no row of their own.
+// missRow is a group of misses, or all those that have no row of their own.
 type missRow struct {
-	key          diagram.Key
-	name         string
-	missed, hits int
-	style        diagram.Style
+	key         diagram.Key
+	name, cause string
+	missed      int
+	style       diagram.Style
 }
 
-// MissChart draws a production run's hit rate, and its misses by package. A row's key is "package " and its name.
-func MissChart(misses aot.Misses) *diagram.Scene {
-	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return missChart(misses, medium) })
+// MissKey is the key of a group's row in a MissChart.
+func MissKey(g aot.MissGroup) diagram.Key {
+	return diagram.Key(fmt.Sprintf("%s: %s, %t", g.Origin, g.Label(), g.Own))
 }
 
-func missChart(misses aot.Misses, medium figures.Medium) *diagram.Scene {
+// MissChart draws a production run's hits, and its misses by origin and cause.
+func MissChart(cache *aot.Cache) *diagram.Scene {
+	groups := cache.MissGroups()
+	return figures.Draw(func(medium figures.Medium) *diagram.Scene { return missChart(cache, groups, medium) })
+}
+
+func missChart(cache *aot.Cache, groups []aot.MissGroup, medium figures.Medium) *diagram.Scene {
 	scene := &diagram.Scene{Title: "Classes that missed the cache"}
-	if misses.Loads == 0 {
+	if len(cache.Loads) == 0 {
 		scene.Boxes = []diagram.Box{captionBox("No class loads.", "Run the program with -Xlog:class+load.", 0, missChartWidth)}
 		return scene
 	}
 	scene.Subtitle = "A hit came from an archive; with AOT linking, that doesn't show that the program used it"
-	scene.Boxes = hitRateBar(misses)
-	rows := missRows(misses.Packages)
+	if cache.Use() != aot.Used {
+		scene.Subtitle = "The JDK's default archive gives hits too"
+	}
+	scene.Boxes = hitRateBar(cache)
+	rows := missRows(groups)
 	if len(rows) == 0 {
 		return scene
 	}
 	top := scene.Bounds().Bottom() + 12
-	scene.Boxes = append(scene.Boxes, captionBox("Misses by package", "missed, of those loaded", top, missChartWidth))
+	scene.Boxes = append(scene.Boxes, captionBox("Misses by origin and cause", "", top, missChartWidth))
 	most, columns := 0, 0
 	for _, row := range rows {
-		most, columns = max(most, row.missed), max(columns, min(diagram.Text(row.name, diagram.Plain).Len(), medium.Limit(figures.MaxName+10)))
+		most, columns = max(most, row.missed), max(columns, min(diagram.Text(row.name, diagram.Plain).Len(), medium.Limit(figures.MaxName)))
 	}
 	for i, row := range rows {
 		scene.Boxes = append(scene.Boxes, row.boxes(top+captionHeight+float32(i)*missRowHeight, columns, most)...)
 	}
-	scene.Legend = slices.DeleteFunc([]diagram.LegendEntry{{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}, {Label: "other packages together", Style: mergedCellStyle}},
+	scene.Legend = slices.DeleteFunc([]diagram.LegendEntry{{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}, {Label: "the rest together", Style: mergedCellStyle}},
 		func(entry diagram.LegendEntry) bool {
 			return !slices.ContainsFunc(rows, func(row missRow) bool { return row.style == entry.Style })
 		})
@@ -67,10 +75,26 @@ func missChart(misses aot.Misses, medium figures.Medium) *diagram.Scene {
 	return scene
 }
 
-func hitRateBar(misses aot.Misses) []diagram.Box {
-	missed := misses.Loads - misses.Hits
-	detail := fmt.Sprintf("%s of %s came from an archive, %s missed", words.Number(misses.Hits), words.Count(misses.Loads, "class"), words.Number(missed))
-	boxes := []diagram.Box{captionBox("Hit rate "+words.Percent(misses.Hits, misses.Loads), detail, 0, missChartWidth)}
+// HitRate sums up a production run's loads. It gives a rate only if the hits are evidently in the cache.
+func HitRate(cache *aot.Cache) (heading, detail string) {
+	misses, archive := cache.Misses(), "an archive"
+	switch use := cache.Use(); {
+	case use == aot.Used:
+		heading = "Hit rate " + words.Percent(misses.Hits, misses.Loads)
+	case use.IsNo() && misses.Hits > 0:
+		heading, archive = "Cache not used", "another archive"
+	case use.IsNo():
+		heading = "Cache not used"
+	default:
+		heading = "No sign of a cache"
+	}
+	return heading, fmt.Sprintf("%s of %s came from %s, %s missed", words.Number(misses.Hits), words.Count(misses.Loads, "class"), archive, words.Number(misses.Loads-misses.Hits))
+}
+
+func hitRateBar(cache *aot.Cache) []diagram.Box {
+	misses := cache.Misses()
+	heading, detail := HitRate(cache)
+	boxes := []diagram.Box{captionBox(heading, detail, 0, missChartWidth)}
 	rect := diagram.Rect{X: diagram.PaddingX, Y: captionHeight, H: missRowHeight}
 	part := func(count int, label string, style diagram.Style) {
 		if count == 0 {
@@ -83,25 +107,29 @@ func hitRateBar(misses aot.Misses) []diagram.Box {
 		}
 		boxes = append(boxes, box)
 	}
-	part(misses.Hits, words.Count(misses.Hits, "hit"), hitStyle)
-	part(missed, words.Count(missed, "miss"), missStyle)
+	if cache.Use() == aot.Used {
+		part(misses.Hits, words.Count(misses.Hits, "hit"), hitStyle)
+	} else {
+		part(misses.Hits, words.Number(misses.Hits)+" of the JDK's", otherHitStyle)
+	}
+	part(misses.Loads-misses.Hits, words.Count(misses.Loads-misses.Hits, "miss"), missStyle)
 	return boxes
 }
 
-func missRows(packages []aot.PackageMisses) []missRow {
+func missRows(groups []aot.MissGroup) []missRow {
 	var rows []missRow
-	shown := min(len(packages), maxMissRows)
-	for _, p := range packages[:shown] {
-		row := missRow{diagram.Key("package " + p.Name), cmp.Or(p.Name, aot.UnnamedPackage), len(p.Missed), p.Hits, appMissStyle}
-		if jvm.InJDK(p.Name + ".") {
-			row.style = jdkMissStyle
+	shown := min(len(groups), maxMissRows)
+	for _, g := range groups[:shown] {
+		row := missRow{MissKey(g), g.Origin, g.Label(), len(g.Loads), jdkMissStyle}
+		if g.Own {
+			row.style = appMissStyle
 		}
 		rows = append(rows, row)
 	}
-	if others := packages[shown:]; len(others) > 0 {
-		rest := missRow{name: words.Count(len(others), "more package"), style: mergedCellStyle}
-		for _, p := range others {
-			rest.missed, rest.hits = rest.missed+len(p.Missed), rest.hits+p.Hits
+	if others := groups[shown:]; len(others) > 0 {
+		rest := missRow{name: words.Count(len(others), "more group"), style: mergedCellStyle}
+		for _, g := range others {
+			rest.missed += len(g.Loads)
 		}
 		rows = append(rows, rest)
 	}
@@ -110,22 +138,22 @@ func missRows(packages []aot.PackageMisses) []missRow {
 
 // boxes returns the row's name, which spans the chart so that all of the row can be picked, its bar and its count.
 func (r missRow) boxes(y float32, columns, most int) []diagram.Box {
-	const countWidth, barInset, leastBars = 140, 4, 200
+	const countWidth, barInset, leastBars = 280, 4, 120
 	left := float32(columns)*diagram.CharWidth + 2*diagram.PaddingX
 	bar := diagram.Rect{X: left, Y: y + barInset + 1, H: missRowHeight - 2*barInset}
 	width := max(missChartWidth, left+leastBars+countWidth)
 	bar.W = max(1, (width-left-countWidth)*float32(r.missed)/float32(most))
-	loaded, bare := r.missed+r.hits, diagram.Style{Shape: diagram.Bare}
+	bare := diagram.Style{Shape: diagram.Bare}
 	return []diagram.Box{
 		{
 			Key: r.key, Rect: diagram.Rect{Y: y, W: width, H: missRowHeight}, Style: bare,
 			Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, columns), diagram.Plain)},
-			Tip:   fmt.Sprintf("%s\n%s of %s missed", r.name, words.Number(r.missed), words.Count(loaded, "class")),
+			Tip:   r.name + "\n" + words.Count(r.missed, "class") + " " + r.cause,
 		},
 		{Rect: bar, Style: r.style},
 		{
 			Rect: diagram.Rect{X: bar.Right(), Y: y, W: countWidth, H: missRowHeight}, Style: bare,
-			Lines: []diagram.Line{{{Text: words.Number(r.missed), Bold: true}, {Text: " of " + words.Number(loaded), Tone: diagram.Routine}}},
+			Lines: []diagram.Line{{{Text: words.Number(r.missed), Bold: true}, {Text: " " + r.cause, Tone: diagram.Routine}}},
 		},
 	}
 }

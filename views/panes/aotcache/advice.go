@@ -16,11 +16,12 @@ var (
 	}
 	howToSkip = []report.Block{
 		report.Heading("Why classes are left out: in training and in assembly"),
-		report.Command("-Xlog:aot:file=aot-%p.log"),
+		report.Command("-Xlog:aot,class+load:file=aot-%p.log"),
 	}
 	howToLoad = []report.Block{
 		report.Heading("What missed the cache: in a production run"),
-		report.Command("-Xlog:class+load:file=load.log"),
+		report.Command("-XX:AOTCache=app.aot -Xlog:class+load,aot,cds:file=production.log:uptime,level,pid,tags"),
+		report.Prose("Up to JDK 24, leave out the tag aot. A CDS archive takes -XX:SharedArchiveFile.").Toned(diagram.Routine),
 	}
 )
 

@@ -1,6 +1,7 @@
 package aotcache
 
 import (
+	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -19,8 +20,9 @@ type exclusionRow struct {
 	*aot.Casualty
 	root  *aot.Casualty
 	depth int
-	// heading makes it the row of a reason, which stands for the first class below it.
+	// heading makes it the row of a reason, which stands for the first class below it. listed counts those classes.
 	heading bool
+	listed  int
 }
 
 func (r exclusionRow) cell() widgets.Cell {
@@ -30,15 +32,28 @@ func (r exclusionRow) cell() widgets.Cell {
 	if _, _, routine := aot.ExplainExclusion(r.root.Reason); routine {
 		return widgets.Cell{Text: r.root.Reason, Tone: diagram.Routine, Bold: true}
 	}
-	return widgets.Cell{Text: r.root.Reason, Tone: diagram.Trouble, Bold: true}
+	return widgets.Cell{Text: cmp.Or(r.root.Reason, "no reason in these logs"), Tone: diagram.Trouble, Bold: true}
+}
+
+// classes counts those that a heading or a root cause stands for, and is -1 for any other row.
+func (r exclusionRow) classes() int {
+	switch {
+	case r.heading:
+		return r.listed
+	case r.depth == 0 && r.Total > 1:
+		return r.Total
+	}
+	return -1
 }
 
 // underReasons puts a heading before each run of rows whose root causes have one reason.
 func underReasons(rows []exclusionRow) (headed []exclusionRow) {
+	heading := 0
 	for i, row := range rows {
 		if i == 0 || row.root.Reason != rows[i-1].root.Reason {
-			headed = append(headed, exclusionRow{Casualty: row.Casualty, root: row.root, heading: true})
+			heading, headed = len(headed), append(headed, exclusionRow{Casualty: row.Casualty, root: row.root, heading: true})
 		}
+		headed[heading].listed++
 		headed = append(headed, row)
 	}
 	return headed
@@ -55,7 +70,8 @@ type exclusionList struct {
 func newExclusionList(p *Pane) *exclusionList {
 	type row = exclusionRow
 	l := &exclusionList{pane: p, table: widgets.NewTable(
-		widgets.TextColumn("reason and class", 36, 1, row.cell).Unsorted(),
+		widgets.TextColumn("reason and class", 24, 1, row.cell).Unsorted(),
+		widgets.NumberColumn("classes", 7, diagram.Plain, row.classes).Unsorted(),
 		widgets.TextColumn("relation", 14, 0, func(r row) widgets.Cell {
 			return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
 		}).Unsorted().AsOptional(),
@@ -78,12 +94,10 @@ func (l *exclusionList) prepare(cache *aot.Cache) func() {
 			add(exclusionRow{Casualty: taken, root: row.root, depth: row.depth + 1})
 		}
 	}
-	roots, rank := cache.RootCauses(), map[string]int{}
-	for i, root := range slices.Backward(roots) {
-		rank[root.Reason] = i
-	}
-	for _, root := range slices.SortedStableFunc(slices.Values(roots), func(a, b *aot.Casualty) int { return rank[a.Reason] - rank[b.Reason] }) {
-		add(exclusionRow{Casualty: root, root: root})
+	for _, group := range cache.ByReason() {
+		for _, root := range group.Roots {
+			add(exclusionRow{Casualty: root, root: root})
+		}
 	}
 	return func() {
 		l.all = rows

@@ -2,8 +2,6 @@ package aotcache
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -13,40 +11,42 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/cachereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// missRow is a package or, if load is set, one of its classes.
+// missRow is a group or, if load is set, one of its classes.
 type missRow struct {
-	in   *aot.PackageMisses
+	in   *aot.MissGroup
 	load *aot.Load
+}
+
+func (r missRow) cell() widgets.Cell {
+	if r.load == nil {
+		return widgets.Cell{Text: r.in.Origin + ": " + r.in.Label(), Bold: true}
+	}
+	return widgets.Cell{Text: words.ShortClass(r.load.Class), Full: r.load.Class, Nested: true}
 }
 
 // missList lists the classes that a production run didn't find in the cache, beside a chart of them.
 type missList struct {
 	pane   *Pane
-	misses aot.Misses
+	groups []aot.MissGroup
 	table  *widgets.Table[missRow]
 }
 
-const packageKey = "package "
-
 func newMissList(p *Pane) *missList {
 	l := &missList{pane: p, table: widgets.NewTable(
-		widgets.TextColumn("package and class", 20, 1, func(r missRow) widgets.Cell {
-			if r.load == nil {
-				return widgets.Cell{Text: cmp.Or(r.in.Name, "unnamed package"), Bold: true}
-			}
-			return widgets.Cell{Text: strings.TrimPrefix(r.load.Class, r.in.Name+"."), Full: r.load.Class, Nested: true}
-		}).Unsorted(),
+		widgets.TextColumn("origin, cause and class", 24, 1, missRow.cell).Unsorted(),
 		widgets.NumberColumn("missed", 6, diagram.Trouble, func(r missRow) int {
 			if r.load != nil {
 				return -1
 			}
-			return len(r.in.Missed)
+			return len(r.in.Loads)
 		}).Unsorted(),
 	)}
+	l.table.Empty = "No class that missed the cache is listed."
 	l.table.Remember(p.Arrangement(), "aot.missed")
 	l.table.OnSelect = l.show
 	return l
@@ -56,15 +56,15 @@ func (l *missList) list() fyne.CanvasObject { return l.table }
 func (l *missList) step(rows int)           { l.table.Step(rows) }
 
 func (l *missList) prepare(cache *aot.Cache) func() {
-	misses := cache.Misses()
+	groups := cache.MissGroups()
 	return func() {
-		l.misses = misses
+		l.groups = groups
 		l.table.SetRows(nil)
 	}
 }
 
 func (l *missList) missing() []report.Block {
-	if l.misses.Loads > 0 {
+	if len(l.pane.cache.Loads) > 0 {
 		return nil
 	}
 	return lacking("Misses need the class loads of a production run", howToLoad)
@@ -72,21 +72,24 @@ func (l *missList) missing() []report.Block {
 
 func (l *missList) filter(pattern jvm.Pattern) {
 	var rows []missRow
-	for i := range l.misses.Packages {
-		in, headed := &l.misses.Packages[i], false
-		for j := range in.Missed {
-			if !pattern.Match(in.Missed[j].Class) {
+	missed := 0
+	for i := range l.groups {
+		in, headed := &l.groups[i], false
+		whole := pattern.Match(missRow{in: in}.cell().Text)
+		missed += len(in.Loads)
+		for j := range in.Loads {
+			if !whole && !pattern.Match(in.Loads[j].Class) {
 				continue
 			}
 			if !headed {
 				rows, headed = append(rows, missRow{in: in}), true
 			}
-			rows = append(rows, missRow{in, &in.Missed[j]})
+			rows = append(rows, missRow{in, &in.Loads[j]})
 		}
 	}
 	l.table.SetRows(rows)
-	l.pane.Count.Set(words.CountOf(l.misses.Loads-l.misses.Hits, l.misses.Loads, "class") + " missed the cache")
-	l.pane.draw(cachefig.MissChart(l.misses), "")
+	l.pane.Count.Set(words.CountOf(missed, len(l.pane.cache.Loads), "class") + " missed the cache")
+	l.pane.draw(cachefig.MissChart(l.pane.cache), "")
 	l.pane.Inspector.Set()
 	l.pane.Excerpt.Set()
 	if row, ok := l.table.SelectedOrFirst(); ok {
@@ -95,28 +98,26 @@ func (l *missList) filter(pattern jvm.Pattern) {
 }
 
 func (l *missList) show(row missRow) {
-	l.pane.Canvas.Select(diagram.Key(packageKey + row.in.Name))
+	l.pane.Canvas.Select(cachefig.MissKey(*row.in))
 	if row.load != nil {
 		l.pane.inspectVerdict(l.pane.cache.Why(row.load.Class), row.load.At)
 		return
 	}
 	var lines []source.Pos
-	for _, load := range row.in.Missed[:min(len(row.in.Missed), source.MaxEvidence)] {
+	for _, load := range row.in.Loads[:min(len(row.in.Loads), source.MaxEvidence)] {
 		lines = append(lines, load.At)
 	}
-	l.pane.Inspector.Set(
-		report.Title(cmp.Or(row.in.Name, "unnamed package")),
-		report.Field("Missed", words.Count(len(row.in.Missed), "class")), report.Field("Hit", words.Count(row.in.Hits, "class")),
-		report.Heading("Whole run"), report.Field("Hit rate", words.Percent(l.misses.Hits, l.misses.Loads)),
-		report.Prose("A cache with linked classes loads them all at start-up, so a hit doesn't show that a class was used.").Toned(diagram.Routine),
-	)
+	l.pane.Inspector.Set(cachereport.MissGroup(l.pane.cache, *row.in)...)
 	l.pane.Excerpt.Set(lines...)
 }
 
 func (l *missList) pick(key diagram.Key) {
-	if i := slices.IndexFunc(l.misses.Packages, func(in aot.PackageMisses) bool { return packageKey+in.Name == string(key) }); i >= 0 {
-		l.table.SelectRow(missRow{in: &l.misses.Packages[i]})
-		l.show(missRow{in: &l.misses.Packages[i]})
+	l.choose(func(r missRow) bool { return r.load == nil && cachefig.MissKey(*r.in) == key })
+}
+
+func (l *missList) choose(wanted func(missRow) bool) {
+	if row, ok := l.table.Select(wanted); ok {
+		l.show(row)
 	}
 }
 
@@ -124,12 +125,12 @@ func (l *missList) activate(key diagram.Key) { l.pick(key) }
 
 func (l *missList) subject() any {
 	if row, ok := l.table.Selected(); ok {
-		return report.Missed(row.in.Name)
+		return report.Missed(cmp.Or(row.load, &row.in.Loads[0]).Class)
 	}
 	return report.Missed("")
 }
 
-func (l *missList) reveal(name string) {
+func (l *missList) reveal(class string) {
 	l.pane.refilter()
-	l.pick(diagram.Key(packageKey + name))
+	l.choose(func(r missRow) bool { return r.load != nil && r.load.Class == class })
 }

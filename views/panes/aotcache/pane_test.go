@@ -113,6 +113,18 @@ func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 	viewtest.Says(t, p.Explanation.Text(), "aot+map=trace")
 }
 
+func TestMissesStartWithTheProgramsJar(t *testing.T) {
+	p, _ := viewtest.Open(t, New, sample)
+	p.tabs.Press(missedTab)
+	viewtest.Says(t, p.Inspector.Text(), "app.jar", "3 classes: excluded", "Hit rate")
+	p.Reveal(report.Missed("AotDemo$ExcludedChild"))
+	viewtest.Says(t, p.Inspector.Text(), "Root cause: JFR event class")
+	p.search.SetText("proxies")
+	if rows := p.missed.table.Rows(); len(rows) != 1+len(rows[0].in.Loads) {
+		t.Errorf("%d rows for %s", len(rows), rows[0].cell().Text)
+	}
+}
+
 func TestDrillingIntoTheTreemapAndBack(t *testing.T) {
 	p, _ := viewtest.Open(t, New, sample)
 	p.tabs.Press(sizeTab)

@@ -148,7 +148,7 @@ func (p *Pane) recheck() {
 	opts, err := p.filter.options()
 	if err != nil {
 		p.check.Cancel()
-		p.showFindings(report.Callout("The time can't be read", words.Sentence(err.Error()), diagram.Caution), nil)
+		p.showFindings(nil, report.Callout("The time can't be read", words.Sentence(err.Error()), diagram.Caution))
 		return
 	}
 	ws, run := p.workspace, p.run
@@ -164,14 +164,14 @@ func (p *Pane) showResult(result findings.Result) {
 	} else {
 		p.dashboard.gaps.Set("")
 	}
-	p.showFindings(runreport.Standing(result), result.Findings)
+	p.showFindings(result.Findings, append(runreport.CacheVerdict(result), runreport.Standing(result))...)
 }
 
-func (p *Pane) showFindings(verdict report.Block, found []findings.Finding) {
+func (p *Pane) showFindings(found []findings.Finding, verdict ...report.Block) {
 	if p.about.head == nil {
 		p.dashboard.verdict.Set()
 	} else {
-		p.dashboard.verdict.Set(append(slices.Clip(p.about.head), verdict)...)
+		p.dashboard.verdict.Set(append(slices.Clip(p.about.head), verdict...)...)
 	}
 	p.rows = make([]*row, len(found))
 	for i, f := range found {

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -31,10 +32,10 @@ func Summary(cache *aot.Cache) []report.Block {
 				return report.Row{{Text: root.Class}, report.NumberCell(root.Total), {Text: root.Reason}}
 			}))
 	}
-	if misses := cache.Misses(); misses.Loads > 0 {
-		title := fmt.Sprintf("Classes loaded from an archive: %d of %d (%s)", misses.Hits, misses.Loads, words.Percent(misses.Hits, misses.Loads))
-		addRanking(&p, title, report.TableOf(misses.Packages, func(pkg aot.PackageMisses) report.Row {
-			return report.Row{{Text: cmp.Or(pkg.Name, aot.UnnamedPackage)}, {Text: fmt.Sprintf("%d missed", len(pkg.Missed)), Right: true}}
+	if len(cache.Loads) > 0 {
+		heading, detail := cachefig.HitRate(cache)
+		addRanking(&p, heading+": "+detail, report.TableOf(cache.MissGroups(), func(g aot.MissGroup) report.Row {
+			return report.Row{{Text: g.Origin}, report.NumberCell(len(g.Loads)), {Text: g.Label()}}
 		}))
 	}
 	return p
@@ -72,7 +73,7 @@ func Exclusion(verdict aot.Verdict) ([]report.Block, []source.Pos) {
 	}
 	if last := len(verdict.Causes) - 1; last >= 0 {
 		root, tone := verdict.Causes[last], diagram.Trouble
-		meaning, advice, routine := aot.ExplainExclusion(root.Reason)
+		meaning, advice, routine := root.Explain()
 		if routine {
 			tone = diagram.Routine
 		}

@@ -19,7 +19,7 @@ func SeverityTone(s findings.Severity) diagram.Tone { return severityTones[s] }
 
 // Findings gives a run's verdict, then what to look at first, and then what was and was not checked.
 func Findings(result findings.Result) []report.Block {
-	p := append(report.Page{verdict(result)}, ranking(result)...)
+	p := report.Page(slices.Concat(CacheVerdict(result), []report.Block{verdict(result)}, ranking(result)))
 	given := givenAdvice{}
 	for i, f := range result.Findings {
 		f.Advice = given.shorten(i+1, f)
@@ -34,7 +34,24 @@ func Findings(result findings.Result) []report.Block {
 
 // Verdict sums a run up, and says what was and was not checked.
 func Verdict(result findings.Result) []report.Block {
-	return slices.Concat([]report.Block{verdict(result)}, ranking(result), Checked(result))
+	return slices.Concat(CacheVerdict(result), []report.Block{verdict(result)}, ranking(result), Checked(result))
+}
+
+var cacheTones = map[findings.CacheState]diagram.Tone{
+	findings.CacheWorking: diagram.Good, findings.CacheUnused: diagram.Trouble,
+	findings.CacheImpaired: diagram.Caution, findings.CacheUsed: diagram.Routine, findings.CacheUnknown: diagram.Routine,
+}
+
+// CacheVerdict says whether the run's cache is working. It is empty for a run that has none.
+func CacheVerdict(result findings.Result) []report.Block {
+	if result.Cache == nil {
+		return nil
+	}
+	blocks := []report.Block{report.Callout(result.Cache.Title, result.Cache.Detail, cacheTones[result.Cache.State])}
+	if result.Cache.Caveat != "" {
+		blocks = append(blocks, report.Prose(result.Cache.Caveat).Toned(diagram.Routine))
+	}
+	return blocks
 }
 
 func ranking(result findings.Result) []report.Block {
@@ -138,7 +155,8 @@ func Where(f findings.Finding) string {
 // subjects holds what the kinds of finding that need no method are about.
 var subjects = map[findings.Kind]string{
 	findings.CodeCacheFull: "code cache", findings.CodeCachePressure: "code cache", findings.CompilerBacklog: "C2's queue",
-	findings.CacheNotUsed: "start-up", findings.JVMCrash: "JVM", findings.DependencyStorm: "(several)",
+	findings.CacheNotUsed: "start-up", findings.AOTNotLinked: "start-up", findings.AOTMisses: "start-up",
+	findings.JVMCrash: "JVM", findings.DependencyStorm: "(several)",
 }
 
 // Explanation is Finding for a narrow inspector, where each piece of evidence links to its view and to the log.
@@ -170,6 +188,8 @@ func Explanation(f findings.Finding) []report.Block {
 
 func verdict(result findings.Result) report.Block {
 	switch {
+	case result.Verdict == findings.Clear && !slices.Contains(result.Checked, findings.DeoptLoop):
+		return report.Callout("Clear: no findings about the cache. These files record no compilations", "", diagram.Good)
 	case result.Verdict == findings.Clear:
 		return report.Callout("Clear: no findings, in whole logs of a run that optimized the program", "", diagram.Good)
 	case result.Verdict == findings.Unknown:
@@ -187,6 +207,8 @@ func PlaceOf(evidence findings.Evidence) report.Place {
 		return report.At(report.SourceView, report.Spot{ID: jit.Unknown, Method: evidence.Method})
 	case evidence.Class != "":
 		return report.At(report.AOTCacheView, report.Excluded(evidence.Class))
+	case evidence.Missed != "":
+		return report.At(report.AOTCacheView, report.Missed(evidence.Missed))
 	case evidence.Listing != nil && c != nil:
 		return report.At(report.CodeView, report.CompilationSpot(c))
 	case c == nil || c.ID == jit.Unknown:

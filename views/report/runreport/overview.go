@@ -199,7 +199,11 @@ func cacheBlocks(cache *aot.Cache) (headline, details []report.Block) {
 		links = append(links, report.LinkTo("Why classes were left out", report.AOTCacheView, report.Excluded("")))
 	}
 	if misses := cache.Misses(); misses.Loads > 0 {
-		tiles = append(tiles, report.Tile{Value: words.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
+		if cache.Use() == aot.Used { // other hits are in the JDK's default archive, or may be
+			tiles = append(tiles, report.Tile{Value: words.Percent(misses.Hits, misses.Loads), Label: "hit rate"})
+		} else {
+			tiles = append(tiles, tile(misses.Loads, "class", "loaded"))
+		}
 		links = append(links, report.LinkTo("What missed the cache in production", report.AOTCacheView, report.Missed("")))
 	}
 	return []report.Block{report.Tiles(tiles...)}, append(blocks, report.GoTo(links...)...)

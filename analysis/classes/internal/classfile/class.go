@@ -31,6 +31,9 @@ type Class struct {
 	pool           pool
 }
 
+// Major returns the major version of the file's format.
+func (c *Class) Major() int { return c.version & 0xffff }
+
 type attribute struct {
 	name string
 	body []byte

@@ -45,6 +45,7 @@ func (r *Reader) exclusion(line *scan.Line) bool {
 		return false
 	}
 	r.log.Exclusions = append(r.log.Exclusions, e)
+	r.log.dumps = r.log.dumps || len(r.log.Loads) > 0
 	return true
 }
 

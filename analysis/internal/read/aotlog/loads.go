@@ -30,6 +30,7 @@ func (r *Reader) load(line *scan.Line) bool {
 	}
 	if load.Class == objectClass {
 		r.splitIfAfterLoads()
+		r.settleStartUp(load.Hit)
 	}
 	r.log.Loads, r.startUp = append(r.log.Loads, load), startUp{}
 	return true

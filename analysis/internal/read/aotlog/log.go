@@ -23,8 +23,9 @@ type Log struct {
 	Exclusions []aot.Exclusion
 	Loads      []aot.Load
 	Rejections []*aot.Rejection
-	// Accepted is the line on which the JVM said that it uses a cache other than the default archive, if it did.
-	Accepted source.Pos
+	// Accepted, AcceptedAs and DefaultOnly are as in aot.Cache.
+	Accepted, DefaultOnly source.Pos
+	AcceptedAs            aot.Acceptance
 	// LoneID is a number among the decorators that can be the pid or a thread id, or 0.
 	LoneID int
 	VM     jvm.VM
@@ -48,6 +49,12 @@ type Log struct {
 
 	// dumps is set if the JVM wrote a cache or its configuration.
 	dumps bool
+	// logsDump is set if it logged the writing of a CDS archive, so that any class that it left out is named.
+	logsDump bool
+	assembly aot.Assembly
+	// loadsBeforeDump counts the loads up to where the JVM runs Java code of its own for the dump, whose classes it
+	// leaves out with no word. It is 0 if no line says where that is.
+	loadsBeforeDump int
 
 	unread scan.Evidence
 }
@@ -103,8 +110,19 @@ func (l *Log) hasFirstLoad() bool { return len(l.Loads) > 0 && l.Loads[0].Class 
 // opensBlocks reports whether a line announces each pool of a log that has some.
 func (l *Log) opensBlocks() bool { return l.blocks[l.Pools[len(l.Pools)-1].Holder][0].at.Valid() }
 
-// TellsOfUse reports whether the log says anything of how a JVM fared with a cache.
-func (l *Log) TellsOfUse() bool { return len(l.Loads)+len(l.Rejections) > 0 || l.Accepted.Valid() }
+// TellsOfClasses reports whether the log says what a cache holds or lacks, or how a JVM fared with it.
+func (l *Log) TellsOfClasses() bool {
+	return len(l.Exclusions)+len(l.Loads)+len(l.Rejections) > 0 || l.Accepted.Valid() || l.DefaultOnly.Valid() ||
+		l.Assembly() != nil || l.logsDump
+}
+
+// TrainingLoads returns the class loads if they are all those of a training run.
+func (l *Log) TrainingLoads() []aot.Load {
+	if !l.Training || !l.hasFirstLoad() {
+		return nil
+	}
+	return l.Loads[:cmp.Or(l.loadsBeforeDump, len(l.Loads))]
+}
 
 // ProductionLoads returns the class loads, unless they are those of a JVM that was making a cache.
 func (l *Log) ProductionLoads() []aot.Load {
@@ -116,10 +134,21 @@ func (l *Log) ProductionLoads() []aot.Load {
 
 func (l *Log) makesCache() bool { return l.Training || l.Assembles || l.dumps }
 
-func (l *Log) empty() bool { return l.namesNothing() && !l.Assembles }
+func (l *Log) empty() bool {
+	return len(l.blocks)+l.unread.Count == 0 && !l.attempted && !l.Assembles && !l.TellsOfClasses()
+}
 
-func (l *Log) namesNothing() bool {
-	return len(l.blocks)+len(l.Exclusions)+len(l.Loads)+len(l.Rejections)+l.unread.Count == 0 && !l.attempted && !l.Accepted.Valid()
+// Shortfall says what the log of a JVM that made a cache can't tell on its own, or nothing.
+func (l *Log) Shortfall() string {
+	switch {
+	case l.makesCache() && len(l.Loads) > 0:
+		return "These classes were loaded in a training run or an assembly, so they give no hit rate. " +
+			"For that, run with the finished cache and -Xlog:class+load."
+	case l.Assembles && len(l.blocks)+len(l.Exclusions) == 0:
+		return "This log of a cache's assembly names no class that was left out. " +
+			"Classes can be left out in the training run already, so give that -Xlog:aot too."
+	}
+	return ""
 }
 
 func (l *Log) finish() {
@@ -136,9 +165,8 @@ func (l *Log) finish() {
 		l.warn(nil, "The resolve log doesn't say which entries were archived: it stops early, or its level is too low. "+
 			"Assemble the cache with -Xlog:aot+resolve=trace (cds+resolve=trace up to JDK 24).")
 	}
-	if l.namesNothing() {
-		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "This log of a cache's assembly names no class " +
-			"that was left out. Classes can be left out in the training run already, so give that -Xlog:aot too."})
+	if l.makesCache() {
+		l.Accepted, l.AcceptedAs, l.DefaultOnly = source.Pos{}, aot.NotAccepted, source.Pos{}
 	}
 	l.Rejections = MergeRejections(nil, l.Rejections)
 	if len(l.Rejections) > 0 {
@@ -148,10 +176,6 @@ func (l *Log) finish() {
 			lines = append(lines, m.At)
 		}
 		l.warn(lines, "The JVM did not use its cache, and said: %q.", said[0].Text)
-	}
-	if l.makesCache() && len(l.Loads) > 0 {
-		l.Notices = append(l.Notices, source.Notice{Severity: source.Info, Text: "These classes were loaded in a training run or an " +
-			"assembly, so they give no hit rate. For that, run with the finished cache and -Xlog:class+load."})
 	}
 	if l.unread.Count > 0 {
 		l.warn(l.unread.Lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.Count, "line", "lines"))

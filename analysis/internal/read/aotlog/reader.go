@@ -57,6 +57,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 
 // Logs returns a Log for each JVM that wrote to the file. Call it after the last line.
 func (r *Reader) Logs() []*Log {
+	r.settleStartUp(false)
 	r.nextLog()
 	return r.done
 }
@@ -87,6 +88,8 @@ func (r *Reader) archiveLine(line *scan.Line) bool {
 	}
 	r.rewriting = false
 	switch first := text[0]; {
+	case r.assemblyLine(line):
+		return true
 	case 'a' <= first && first <= 'z':
 		return r.entry(line) || r.readStartUp(line)
 	case 'A' <= first && first <= 'Z':
@@ -114,8 +117,11 @@ func (r *Reader) phase(text []byte) bool {
 	case scan.HasPrefix(text, "Opened AOT configuration file"):
 		r.splitIfAfterLoads()
 		r.log.Training, r.log.Assembles = false, true
+	case string(text) == "Regenerate MethodHandle Holder classes...":
+		r.log.loadsBeforeDump = len(r.log.Loads)
 	case hasAnyPrefix(text, dumpMessages):
 		r.log.dumps = true
+		r.log.logsDump = r.log.logsDump || scan.HasPrefix(text, dumpMessages[0])
 	default:
 		return false
 	}

@@ -36,6 +36,8 @@ func anyOf(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.ReplaceAll(strings.Join(patterns, "|"), "CACHE", cache) + `)`)
 }
 
+const extraModules = "optimized module handling: disabled because extra module path"
+
 var wordings = []wording{
 	{anyOf(
 		`(?:This|A jar) file is not the one used while building the `, `Specified CACHE not found`,
@@ -46,7 +48,7 @@ var wordings = []wording{
 	), fullDetail, true},
 	{anyOf(
 		`Mismatched (?:values for property|modules)`, `The name of \w+ (?:classpath|module path) .* does not match`,
-		`Required classpath entry does not exist`, `(?:Header c|C)hecksum verification failed`,
+		`Required classpath entry does not exist`, extraModules, `(?:Header c|C)hecksum verification failed`,
 	), fullDetail, false},
 	{anyOf(`shared class paths mismatch`, `Not a valid CACHE`), someDetail, true},
 	{anyOf(
@@ -59,6 +61,7 @@ var wordings = []wording{
 var rejectionStarts = []string{
 	"This file ", "A jar ", "Specified ", "The ", "Cannot handle ", "CDS ", "AOT cache ", "Dynamic archive ", "Mismatched ",
 	"Required ", "Header ", "Checksum ", "shared class ", "Not a valid ", "Unable to ", "Loading ", "Initialize ", "An error ",
+	extraModules,
 }
 
 var defaultArchive = regexp.MustCompile(`[/\\](?:server|client)[/\\]classes(?:_\w+)?\.jsa\)?\.?$`)
@@ -74,8 +77,11 @@ type complaint struct {
 
 // startUp is what a JVM has said about its cache since the last class that was loaded or left out.
 type startUp struct {
-	complaints               []complaint
-	triedDefault, triedOther bool
+	complaints []complaint
+	// triedDefault and triedOther are the lines on which it tried the JDK's default archive, and another file.
+	triedDefault, triedOther source.Pos
+	tries                    int
+	openedAOTCache           bool
 	// rejection is the log's entry for the complaints, once one of them is final.
 	rejection *aot.Rejection
 	// continues is set after a message that can have a second line.
@@ -99,14 +105,26 @@ func (r *Reader) readStartUp(line *scan.Line) bool {
 		if r.startUp.rejection != nil {
 			r.startUp = startUp{}
 		}
-		isDefault := defaultArchive.Match(path)
-		r.startUp.triedDefault, r.startUp.triedOther = r.startUp.triedDefault || isDefault, r.startUp.triedOther || !isDefault
+		if r.startUp.tries++; defaultArchive.Match(path) {
+			r.startUp.triedDefault = r.at(line)
+		} else {
+			r.startUp.triedOther = r.at(line)
+		}
 		return false
 	}
-	// The JDK's default archive has no AOT-linked classes.
-	if scan.HasPrefix(text, "Using AOT-linked classes: true") {
+	r.startUp.openedAOTCache = r.startUp.openedAOTCache || scan.HasPrefix(text, "Opened AOT cache ")
+	// A JVM gets to this line only with some archive mapped. The JDK's default one has no AOT-linked classes.
+	if answer, ok := scan.CutPrefix(text, "Using AOT-linked classes: "); ok {
 		r.splitIfAfterLoads()
-		r.log.Accepted, r.startUp = r.at(line), startUp{}
+		switch {
+		case scan.HasPrefix(answer, "true"):
+			r.accept(r.at(line), aot.LinkedCache)
+		case r.startUp.openedAOTCache && r.startUp.rejection == nil:
+			r.accept(r.at(line), aot.UnlinkedCache)
+		default:
+			r.settleStartUp(true)
+			return false
+		}
 		return true
 	}
 	if hasAnyPrefix(text, rejectionStarts) {
@@ -121,6 +139,25 @@ func (r *Reader) readStartUp(line *scan.Line) bool {
 	return false
 }
 
+// settleStartUp concludes from the files that a JVM tried, once it has rejected none. mapped is set if it runs with
+// some archive. A dynamic archive can fail in words that are not known here, and leave its base mapped.
+func (r *Reader) settleStartUp(mapped bool) {
+	switch s := &r.startUp; {
+	case s.rejection != nil:
+	case s.triedDefault.Valid() && !s.triedOther.Valid():
+		r.log.DefaultOnly = s.triedDefault
+	case mapped && s.triedOther.Valid() && s.tries == 1:
+		r.log.Accepted, r.log.AcceptedAs = s.triedOther, aot.CDSArchive
+	}
+}
+
+func (r *Reader) accept(at source.Pos, as aot.Acceptance) {
+	if r.log.makesCache() {
+		r.nextLog()
+	}
+	r.log.Accepted, r.log.AcceptedAs, r.startUp = at, as, startUp{}
+}
+
 func (r *Reader) complain(text []byte, at source.Pos, w wording) {
 	s := &r.startUp
 	said := strings.TrimRight(jvm.DecodeName(text), ". ")
@@ -133,7 +170,7 @@ func (r *Reader) complain(text []byte, at source.Pos, w wording) {
 	}
 	if w.final && s.rejection == nil {
 		r.splitIfAfterLoads()
-		s.rejection = &aot.Rejection{OfDefault: s.triedDefault && !s.triedOther}
+		s.rejection = &aot.Rejection{OfDefault: s.triedDefault.Valid() && !s.triedOther.Valid()}
 		r.log.Rejections = append(r.log.Rejections, s.rejection)
 	}
 	if s.rejection == nil {
