@@ -29,7 +29,7 @@ func (p *passage) linkOrigins() map[int32][]int32 {
 	}
 	for a := range int32(len(p.after.Nodes)) {
 		n, life := &p.after.Nodes[a], p.is[a]
-		isNew := life.Events[0].Phase == p.phase
+		isNew := p.isNew(a)
 		if b := p.backward[a]; !isNew && (b == Unknown || p.before.Nodes[b].Property(property) != "") {
 			continue
 		}
@@ -89,7 +89,8 @@ func (p *passage) successorAtUsers(b int32) int32 {
 	for _, e := range p.before.Nodes[b].Out {
 		edge := p.before.Edges[e]
 		user := p.forward[edge.To]
-		if user == Unknown {
+		// What precedes an operation on the path of control hasn't replaced it.
+		if user == Unknown || edge.ControlInput && p.before.Nodes[b].role() == Operation && p.after.Nodes[user].role() != Projection {
 			continue
 		}
 		now := p.after.input(user, edge.Slot)
@@ -122,6 +123,34 @@ func (p *passage) onlyRewired(edge Edge, now int32) bool {
 	return true
 }
 
+func (n *Node) isTest() bool { return n.Part == Branch || n.Part == Predicate || n.Part == Guard }
+
+// condition returns the value that a branch or a guard tests, or Unknown for a constant or another kind of node.
+func (g *Graph) condition(node int32) int32 {
+	for _, e := range g.Nodes[node].In {
+		if edge := g.Edges[e]; g.Nodes[node].isTest() && edge.Kind == ValueEdge && !edge.State && g.Nodes[edge.From].role() != Constant {
+			return edge.From
+		}
+	}
+	return Unknown
+}
+
+// sameTests returns the new branches and guards that test what a vanished one did.
+func (p *passage) sameTests(b int32) (found []int32) {
+	condition := p.before.condition(b)
+	if condition == Unknown || p.forward[condition] == Unknown {
+		return nil
+	}
+	for _, e := range p.after.Nodes[p.forward[condition]].Out {
+		if user := p.after.Edges[e].To; p.isNew(user) && p.after.condition(user) == p.forward[condition] {
+			found = append(found, user)
+		}
+	}
+	return slices.Compact(found)
+}
+
+func (p *passage) isNew(a int32) bool { return p.is[a].Events[0].Phase == p.phase }
+
 // absorbers returns the remaining nodes that used a value, at once or through other values that have vanished.
 func (p *passage) absorbers(b int32) (found []int32) {
 	seen := map[int32]bool{b: true}
@@ -142,16 +171,24 @@ func (p *passage) absorbers(b int32) (found []int32) {
 	return found
 }
 
+// sortOf is the same for operations that could do each other's work, and is empty for nodes that do none.
+func sortOf(n *Node) string {
+	switch {
+	case n.role() != Operation || n.Part == Link || n.Part == State:
+		return ""
+	case n.Category == Mixed || n.Part == Guard:
+		return Control.String()
+	}
+	return n.Category.String()
+}
+
 // fromSameBytecode returns the new operations that are of a vanished one's sort and bytecode, other than its clones.
 func (p *passage) fromSameBytecode(b int32) []*Life {
 	key := func(n, located *Node) string {
-		switch {
-		case n.role() != Operation || len(located.Frames) == 0 || n.Part == Link || n.Part == State:
+		if sortOf(n) == "" || len(located.Frames) == 0 {
 			return ""
-		case n.Category == Control || n.Category == Mixed || n.Part == Guard:
-			return chainOf(located)
 		}
-		return n.Category.String() + " " + chainOf(located)
+		return sortOf(n) + " " + chainOf(located)
 	}
 	if p.newcomers == nil {
 		p.newcomers = map[string][]*Life{}
@@ -161,7 +198,7 @@ func (p *passage) fromSameBytecode(b int32) []*Life {
 			if of := p.after.input(a, 0); p.after.Nodes[a].role() == Projection && of != Unknown && len(p.after.Nodes[of].Frames) == 0 {
 				node = of
 			}
-			if life := p.is[node]; life.Events[0].Phase == p.phase {
+			if life := p.is[node]; p.isNew(node) {
 				if k := key(&p.after.Nodes[node], &p.after.Nodes[a]); k != "" && !slices.Contains(p.newcomers[k], life) {
 					p.newcomers[k] = append(p.newcomers[k], life)
 				}

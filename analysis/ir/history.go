@@ -71,6 +71,7 @@ type passage struct {
 	backward []int32
 	// lowers is set for the passage from ideal nodes to machine nodes.
 	lowers bool
+	added  int
 	// newcomers holds the new operations by their sort and bytecode, once it is needed.
 	newcomers map[string][]*Life
 }
@@ -106,6 +107,7 @@ func (h *historian) add(g *Graph) {
 		}
 		p.is[a].note(p.phase, &g.Nodes[a])
 	}
+	p.added = step.Added
 	heirs := p.linkOrigins()
 	for b, a := range m.forward {
 		if a == Unknown {
@@ -138,13 +140,7 @@ func (p *passage) changesOf(b int32) []PropertyChange {
 
 // decides reports whether a branch or a guard has got a constant in place of its test.
 func (p *passage) decides(b int32) bool {
-	tests := func(g *Graph, node int32) bool {
-		return slices.ContainsFunc(g.Nodes[node].In, func(e int32) bool {
-			return g.Edges[e].Kind == ValueEdge && g.Nodes[g.Edges[e].From].role() != Constant
-		})
-	}
-	part := p.before.Nodes[b].Part
-	return (part == Branch || part == Predicate || part == Guard) && !p.lowers && tests(p.before, b) && !tests(p.after, p.forward[b])
+	return !p.lowers && p.before.condition(b) != Unknown && p.after.Nodes[p.forward[b]].isTest() && p.after.condition(p.forward[b]) == Unknown
 }
 
 // arrive returns the life of a node that the phase before lacks.
@@ -211,8 +207,10 @@ func (p *passage) end(b int32, heirs []int32) {
 	by := slices.DeleteFunc(heirs, func(a int32) bool {
 		return a != successor && p.backward[a] == Unknown && p.after.Nodes[a].Name == p.before.Nodes[b].Name
 	})
-	switch {
+	switch tests := p.sameTests(b); {
 	case len(by) > 0:
+	case len(tests) > 0 && !slices.Contains(tests, successor) && len(life.Clones) == 0:
+		by, event.Inferred = tests, "that is new, and tests the same condition"
 	case successor != Unknown:
 		by, event.Inferred = []int32{successor}, "its users take that node in its place"
 	case p.lowers:
@@ -220,11 +218,21 @@ func (p *passage) end(b int32, heirs []int32) {
 			event.Inferred = "no machine node stands for it, so it was probably absorbed by those of its users"
 		}
 	}
+	// An operation whose users hang on a mere place in the control flow has been bypassed.
+	n := &p.before.Nodes[b]
+	by = slices.DeleteFunc(by, func(a int32) bool {
+		return sortOf(n) == Control.String() && p.after.Nodes[a].Category == Control && sortOf(&p.after.Nodes[a]) == ""
+	})
 	for _, a := range by {
 		event.By = append(event.By, p.is[a])
 	}
 	if len(by) == 0 {
-		event.Kind, event.SameBytecode = NodeRemoved, p.fromSameBytecode(b)
+		event.Kind, event.Inferred = NodeRemoved, ""
+	}
+	// A successor of another sort, such as the value of a call that was inlined, may not do its work.
+	if !slices.ContainsFunc(by, func(a int32) bool { return sortOf(&p.after.Nodes[a]) == sortOf(n) }) {
+		event.SameBytecode = p.fromSameBytecode(b)
+		event.Untraced = p.OriginProperty == "" && len(n.Frames) == 0 && sortOf(n) == Control.String() && p.added > 0
 	}
 	life.Events = append(life.Events, event)
 }

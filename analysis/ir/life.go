@@ -50,9 +50,11 @@ type Event struct {
 	By      []*Life
 	// Decided marks the change by which a branch's test became a constant. The next cleanup removes the branch.
 	Decided bool
-	// SameBytecode holds, for NodeRemoved, the new nodes of that sort from the same bytecode. They may do its work:
-	// the dump doesn't tie every clone to its original.
+	// SameBytecode holds, for a node that has ended with no successor of its sort, the new nodes of that sort from
+	// the same bytecode. They may do its work: the dump doesn't tie every clone to its original. Untraced is set
+	// instead where the dump has neither origins nor positions to find them by.
 	SameBytecode []*Life
+	Untraced     bool
 	// Inferred, if not empty, says what the event was concluded from, as the dump doesn't state it.
 	Inferred string
 }

@@ -194,8 +194,9 @@ func (g *Graph) fillBlocks(blocks []Block, places []int32) {
 			}
 		}
 		for i, node := range control {
-			if i > 0 && i == len(control)-1 && len(blocks[b].Successors) != 1 {
-				addRest() // a branch or an exit stays last
+			jumps := g.Nodes[node].Part == Link && g.Nodes[node].role() == Operation
+			if i > 0 && i == len(control)-1 && (jumps || len(blocks[b].Successors) != 1) {
+				addRest() // a branch, a jump or an exit stays last
 			}
 			if i > 0 {
 				addInputs(node, b)

@@ -70,6 +70,9 @@ func (s Story) Fate() string {
 	if len(end.SameBytecode) > 0 {
 		say("Its work may go on in what is new from the same bytecode: %s.", namesOf(end.SameBytecode, end.Phase))
 	}
+	if end.Untraced {
+		say("The dump has no source position for it, and so doesn't tell whether new nodes do its work.")
+	}
 	if left := slices.DeleteFunc(life.AllClones(), func(l *ir.Life) bool { return l.Survivor() == nil }); len(left) > 0 {
 		say("The last graph still has %s of it.", words.Count(len(left), "clone"))
 	}
@@ -211,7 +214,7 @@ func (s Story) Blocks(shown int) []report.Block {
 		for _, other := range e.SameBytecode[:min(len(e.SameBytecode), mostLinks)] {
 			blocks.Add(relative("see also", other, e.Phase))
 		}
-		blocks.Add(report.AndMore(len(e.By) + len(e.SameBytecode) - mostLinks)...)
+		blocks.Add(report.AndMore(max(0, len(e.By)-mostLinks) + max(0, len(e.SameBytecode)-mostLinks))...)
 		for _, line := range s.Details(ir.Event{Kind: ir.NodeChanged, Changes: e.Changes, Inferred: e.Inferred}) {
 			blocks.Add(report.Prose(line).Toned(diagram.Routine).Indented(1))
 		}
