@@ -216,7 +216,7 @@ func (s Story) Blocks(shown int) []report.Block {
 		}
 		blocks.Add(report.AndMore(max(0, len(e.By)-mostLinks) + max(0, len(e.SameBytecode)-mostLinks))...)
 		for _, line := range s.Details(ir.Event{Kind: ir.NodeChanged, Changes: e.Changes, Inferred: e.Inferred}) {
-			blocks.Add(report.Prose(line).Toned(diagram.Routine).Indented(1))
+			blocks.Add(report.Code(line).Toned(diagram.Routine).Indented(1))
 		}
 	}
 	for _, note := range s.Notes() {
