@@ -193,9 +193,9 @@ func (p *passage) fromSameBytecode(b int32) []*Life {
 	if p.newcomers == nil {
 		p.newcomers = map[string][]*Life{}
 		for a := range int32(len(p.after.Nodes)) {
-			// A branch that was made anew can lack a position, which its outcomes keep.
+			// A branch that was made anew can have no position or a wrong one, while its outcomes keep theirs.
 			node := a
-			if of := p.after.input(a, 0); p.after.Nodes[a].role() == Projection && of != Unknown && len(p.after.Nodes[of].Frames) == 0 {
+			if of := p.after.input(a, 0); p.after.Nodes[a].role() == Projection && of != Unknown {
 				node = of
 			}
 			if life := p.is[node]; p.isNew(node) {

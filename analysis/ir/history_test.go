@@ -103,10 +103,11 @@ func TestWhatBecameOfRangeChecksAndAllocations(t *testing.T) {
 		sameBytecode, decided   bool
 	}{
 		{"loops", 0, 1, 156, "born 0, removed 3", false, false},                    // the same test is above it
-		{"loops", 0, 1, 122, "born 0, changed 15, removed 16", false, false},       // predication moves it out of the loop
+		{"loops", 0, 1, 122, "born 0, changed 15, removed 16", false, true},        // predication moves it out of the loop
 		{"loops", 0, 15, 228, "born 15, replaced 51 by 605?", false, false},        // it becomes a plain If
 		{"loops", 0, 1, 94, "born 0, changed 3, replaced 13 by 195", false, false}, // the loop's head
 		{"small", 1, 0, 27, "born 0, removed 1", false, false},                     // escape analysis
+		{"together", 2, 0, 321, "born 0, removed 1", true, false},                  // it is turned round, into an If with a wrong position
 		{"together", 0, 0, 172, "born 0, removed 1", true, false},                  // its trap stays, below new Ifs
 	} {
 		compilation := compilationsIn(t, fixture.Corpus(t, "graph/"+c.file+".xml.gz"))[c.compilation]
