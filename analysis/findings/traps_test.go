@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/testdata/planted"
 )
@@ -157,5 +158,21 @@ func TestJVMCITraps(t *testing.T) {
 	twoGuards := strings.Replace(string(data), "debug_id='0' compile_id='83'", "debug_id='9' compile_id='51'", 1)
 	if sites := load(t, text(twoGuards)).JIT.ByID(51).TrapSites(); len(sites) != 2 {
 		t.Errorf("two guards of one compilation gave %+v", sites)
+	}
+}
+
+func TestGuardsTellAWarmUpFromOnePlace(t *testing.T) {
+	for step, want := range []string{"all 7 were unreached0 at Phases::price (Phases.java:20)", "each trap was at another bytecode"} {
+		run := load(t, file("testdata/graal-phases.log"))
+		for i, c := range run.JIT.Compilations {
+			for j := range c.Traps { // as a dump would
+				frames := []jit.Frame{{Method: c.Method, BCI: 3 + i*step}}
+				c.Guards = []*jit.Guard{{Frames: frames, Lines: []jit.SourceLine{{File: "Phases.java", Number: 20 + i*step}}}}
+				c.Traps[j].Guard, c.Traps[j].Frames, c.Traps[j].Resumed = c.Guards[0], frames, false
+			}
+		}
+		if f := wantOne(t, findings.Find(run), "deopt-loop: Phases::price lost its optimized code 7 times", want); strings.Contains(f.Advice, "The same bet") {
+			t.Error(f.Advice)
+		}
 	}
 }

@@ -107,7 +107,8 @@ func damageGap(files []*analysis.File) string {
 		return "The lines of a log look wrapped, so no finding rests on the names in it."
 	}
 	for _, file := range files {
-		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
+		// No check rests on a dump, and a JVM that exits leaves one unfinished.
+		if file.Format != analysis.FormatBGV && slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
 			return "There are warnings about these logs."
 		}
 	}

@@ -35,10 +35,18 @@ func FileTable(files []*analysis.File) []report.Block {
 // Summary says in few lines what a run holds.
 func Summary(run *analysis.Run) []report.Block {
 	p := report.Page{report.Title(words.RunTitle(run))}
-	var paths []string
+	var paths, dumps []string
 	for _, file := range run.Files {
-		paths = append(paths, words.Path(file.Path))
+		if file.Format == analysis.FormatBGV {
+			dumps = append(dumps, words.Path(file.Path))
+		} else {
+			paths = append(paths, words.Path(file.Path))
+		}
 	}
+	if len(dumps) > 1 { // there is one for each compilation
+		dumps = []string{words.Count(len(dumps), "Graal dump")}
+	}
+	paths = append(paths, dumps...)
 	p.Line(diagram.Routine, "  from "+strings.Join(paths, ", "))
 	if run.AOT != nil && run.AOT.Map != nil {
 		p.Add(report.Code("  Map of the " + words.CacheTitle(run.AOT)))
