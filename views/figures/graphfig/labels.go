@@ -54,7 +54,7 @@ func (c *condensed) boxLines(box *condense.Box) []diagram.Line {
 		switch {
 		case term.Back:
 			span = diagram.Span{Text: "↺" + span.Text, Tone: figures.BackEdgeStyle.Tone}
-		case len(term.Inner) > 1 && c.Nodes[term.Node].Symbol == "+":
+		case len(term.Inner) > 1 && c.Nodes[term.Node].Symbol == "+", term.Folded && strings.HasPrefix(c.Nodes[term.Node].Symbol, "+ "):
 			span.Text = "[" + span.Text + "]" // the only sums that are folded are addresses
 		}
 		if i < len(box.Operands)-1 {

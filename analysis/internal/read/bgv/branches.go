@@ -15,6 +15,11 @@ const never = 1e-9
 func (n *node) outcome(l link) (name string, probability float32) {
 	share := func(p float64) float32 { return float32(min(1, max(p, never))) }
 	whenTrue, known := n.properties.value("trueSuccessorProbability").(float64)
+	if _, number, found := strings.Cut(n.properties.text("profileData"), "designatedSuccessorProbability: "); found && !known {
+		var err error
+		whenTrue, err = strconv.ParseFloat(number, 64)
+		known = err == nil
+	}
 	known = known && whenTrue >= 0 // and so no NaN
 	switch l.port.name {
 	case "trueSuccessor":

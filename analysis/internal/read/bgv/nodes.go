@@ -130,6 +130,12 @@ func (n *node) setDetail(to *ir.Node) {
 	case to.Role == ir.Constant:
 		to.Detail = n.constant()
 		to.Symbol = to.Detail
+	case c.name == "ShortCircuitOr":
+		signs := map[bool]string{true: "!"}
+		to.Detail = "as " + signs[all.value("xNegated") == true] + "x || " + signs[all.value("yNegated") == true] + "y"
+		if to.Detail == "as x || y" {
+			to.Detail, to.Symbol = "", "||"
+		}
 	case c.name == "AMD64Address":
 		to.Symbol = n.addressSymbol()
 	case to.Part == ir.Guard && all.value("negated") == true: // the outcome on which it deoptimizes
@@ -192,8 +198,21 @@ func (b *builder) describeByEdges(n *ir.Node, written *node) {
 		}
 		n.Detail = strings.TrimPrefix(classes.String(), ", ")
 	case n.Role == ir.Operation && n.Part == ir.NoPart && !written.isFixed():
-		if usedBy(func(_ *ir.Node, e ir.Edge) bool { return e.Name == "condition" }) {
+		switch isCondition := usedBy(func(user *ir.Node, e ir.Edge) bool { return e.Name == "condition" || user.Name == "ShortCircuitOr" }); {
+		case isCondition, (n.Name == "Add" || n.Name == "LeftShift") && b.isOffset(n, 0):
 			n.Part = ir.Operand
+		case strings.HasSuffix(n.Name, "Extend") && b.isOffset(n, 0):
+			n.Part = ir.Link
 		}
 	}
+}
+
+// isOffset reports whether a value only goes into addresses, by a few steps of arithmetic.
+func (b *builder) isOffset(n *ir.Node, steps int) bool {
+	const mostSteps, mostUsers = 4, 8
+	return steps < mostSteps && len(n.Out) > 0 && len(n.Out) <= mostUsers && !slices.ContainsFunc(n.Out, func(e int32) bool {
+		user := &b.Nodes[b.Edges[e].To]
+		arithmetic := user.Name == "Add" || user.Name == "LeftShift" || user.Name == "Pi"
+		return !strings.HasSuffix(user.Name, "Address") && (!arithmetic || !b.isOffset(user, steps+1))
+	})
 }

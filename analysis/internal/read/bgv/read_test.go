@@ -314,7 +314,7 @@ func TestLabelsSayWhatMatters(t *testing.T) {
 	for name, want := range map[string][]string{
 		"level1/price": {"Guard T: UnreachedCode", "default 1e-09", "GraalDemo$$Lambda$19 0.5", "Parameter 1 arg1"},
 		"jdk11/price":  {"GraalDemo$$Lambda$23 0.5"},
-		"level1/walk":  {"AMD64Address + 12", "AMD64Address + 16 + 4 *", "Invoke GraalDemo::audit", "Constant null null", "NewInstance GraalDemo$Point", "Guard F: BoundsCheckException"},
+		"level1/walk":  {"AMD64Address + 12", "AMD64Address + 16 + 4 *", "Invoke GraalDemo::audit", "Constant null null", "NewInstance GraalDemo$Point", "Guard F: BoundsCheckException", "T 0.86"},
 	} {
 		got := map[string]bool{}
 		for _, p := range phasesOf(read(t, bytesOf(t, name))) {
