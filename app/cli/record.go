@@ -146,7 +146,9 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 	return exitStatus(result.Status)
 }
 
-// tellVerdict prints the findings on a recording's cache. Standard output is the program's.
+var cacheKinds = []findings.Kind{findings.CacheNotUsed, findings.AOTNotLinked, findings.AOTMisses, findings.AOTExclusion}
+
+// tellVerdict prints the verdict on a recording's cache, and the findings behind it. Standard output is the program's.
 func tellVerdict(ctx context.Context, env Env, plan *record.Plan) error {
 	ws, err := analysis.Load(ctx, plan.Inputs(), analysis.Options{})
 	if err != nil {
@@ -155,9 +157,17 @@ func tellVerdict(ctx context.Context, env Env, plan *record.Plan) error {
 	defer func() { _ = ws.Close() }()
 	p := terminal.NewPrinter(env.Stderr)
 	for _, run := range ws.Runs {
-		if run.AOT != nil {
-			p.Print(runreport.Findings(findings.Check(run, findings.Options{Library: ws.Library}))...)
+		if run.AOT == nil {
+			continue
 		}
+		result := findings.Check(run, findings.Options{Library: ws.Library})
+		p.Print(report.Gap())
+		p.Print(runreport.CacheVerdict(result)...)
+		for i, f := range slices.DeleteFunc(result.Findings, func(f findings.Finding) bool { return !slices.Contains(cacheKinds, f.Kind) }) {
+			p.Print(report.Gap())
+			p.Print(runreport.Finding(i+1, f)...)
+		}
+		p.Print(report.Gap())
 	}
 	return p.Flush()
 }

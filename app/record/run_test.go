@@ -15,7 +15,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/experiment"
-	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // guest is a JDK, and a folder with Guest.class and guest.jar that it compiled.
@@ -194,7 +193,7 @@ func (g guest) testRound(t *testing.T) {
 	}
 	defer func() { _ = ws.Close() }()
 	for _, file := range ws.Files {
-		if slices.ContainsFunc(file.Notices, func(n source.Notice) bool { return n.Severity > source.Info }) {
+		if len(file.Notices) > 0 && (g.jvm.Feature >= 24 || file.Path != plan.file("aot.map")) { // an older map is decoded only in part
 			t.Errorf("%s: %+v", file.Path, file.Notices)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/aot"
 )
 
 // Startup is the preset of an experiment whose timed runs log nothing, since any log would slow a start. Each side
@@ -79,18 +80,14 @@ func (p *Plan) whyCacheUnused(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer func() { _ = ws.Close() }()
-	hits := 0
 	for _, run := range ws.Runs {
-		if run.AOT == nil {
-			continue
+		switch cache := run.AOT; {
+		case cache == nil:
+		case cache.Use() == aot.Rejected:
+			return fmt.Sprintf("the JVM did not use the cache, and said: %q", cache.Rejections[0].Messages[0].Text), nil
+		case !cache.Use().IsNo() && slices.ContainsFunc(cache.Loads, func(load aot.Load) bool { return load.Hit }):
+			return "", nil
 		}
-		if len(run.AOT.Rejections) > 0 {
-			return fmt.Sprintf("the JVM did not use the cache, and said: %q", run.AOT.Rejections[0].Messages[0].Text), nil
-		}
-		hits += run.AOT.Misses().Hits
 	}
-	if hits == 0 {
-		return "its log shows no class from the cache, and no reason; another option may turn the cache, or the log, off", nil
-	}
-	return "", nil
+	return "its log shows no class from the cache, and no reason; another option may turn the cache, or the log, off", nil
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -52,7 +53,9 @@ type Pane struct {
 // description is what is said about a run whatever the filter.
 type description struct {
 	head, contents, notices, checked []report.Block
-	result                           findings.Result
+	// recordedCache is set if Hotlens made the run's cache, and so knows how to run the program.
+	recordedCache bool
+	result        findings.Result
 }
 
 // New returns the pane, with no run.
@@ -115,6 +118,7 @@ func describe(ws *analysis.Workspace, run *analysis.Run) description {
 	switch {
 	case len(ws.Runs) > 0:
 		d.head, d.contents = runreport.Head(ws, run), runreport.Contents(run)
+		d.recordedCache = run.AOT != nil && run.AOT.Map != nil && experiment.NoteOf(run) != nil
 	case d.result.Verdict == findings.Problems:
 		d.head = []report.Block{report.Headline("Class files, with no log")}
 		d.contents = []report.Block{report.Prose("Class files have no compilations to count. Drop a log of the program.")}
@@ -164,7 +168,11 @@ func (p *Pane) showResult(result findings.Result) {
 	} else {
 		p.dashboard.gaps.Set("")
 	}
-	p.showFindings(result.Findings, append(runreport.CacheVerdict(result), runreport.Standing(result))...)
+	verdict := runreport.CacheVerdict(result)
+	if result.Cache != nil && p.about.recordedCache {
+		verdict = append(verdict, report.Prose("Try it: measure start-up without and with the cache…").Linked(report.Here(report.TryFlags(nil))))
+	}
+	p.showFindings(result.Findings, append(verdict, runreport.Standing(result))...)
 }
 
 func (p *Pane) showFindings(found []findings.Finding, verdict ...report.Block) {

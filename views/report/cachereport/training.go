@@ -13,6 +13,9 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
+// generated stands where the jar of a class would that was made at run time.
+const generated = "(generated)"
+
 // Training is a cache's training data, and where its classes are from.
 type Training struct {
 	aot.Training
@@ -25,7 +28,16 @@ func NewTraining(cache *aot.Cache, library *classes.Library) Training {
 		return Training{}
 	}
 	t, loaded := Training{cache.Map.Training(), map[string]string{}}, map[string]string{}
-	//LOADS
+	for _, load := range cache.TrainingLoads {
+		switch {
+		case !load.IsOwn():
+			loaded[load.Class] = cachefig.TheJDK
+		case load.IsGenerated():
+			loaded[load.Class] = generated
+		case !load.Hit:
+			loaded[load.Class] = load.Origin()
+		}
+	}
 	for _, m := range t.Methods {
 		if _, ok := t.jars[m.Class]; ok {
 			continue
@@ -34,6 +46,8 @@ func NewTraining(cache *aot.Cache, library *classes.Library) Training {
 		jar := cmp.Or(loaded[host], strings.Join(library.Jars(host), " or "))
 		if jar == "" && jvm.InJDK(host) {
 			jar = cachefig.TheJDK
+		} else if jar == "" && strings.Contains(host, "/") {
+			jar = generated
 		}
 		t.jars[m.Class] = jar
 	}
