@@ -42,3 +42,9 @@ func TestLifePictures(t *testing.T) {
 		}
 	}
 }
+
+func TestLifeNamesTheFailedGuard(t *testing.T) {
+	wantJSON(t, run(t, "", "life", "graal/level1/run.log.gz", "graal/level1/price.bgv.gz", "--method", "GraalDemo::price", "--json"),
+		`{"methods": [{"compilations": [{}, {"id": 75, "traps": [{"reason": "unreached0", "bci": 1, "resumed": false,
+		"guard": {"graph": 2, "node": "42", "name": "Guard", "file": "GraalDemo.java", "line": 35, "inferred": false, "resumedAt": [{"bci": 0}]}}]}, {}, {}]}]}`)
+}

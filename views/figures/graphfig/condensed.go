@@ -233,8 +233,9 @@ func (c *condensed) addLinks() {
 		}
 		key := pair{from, to, link.Control, link.Back}
 		i, twice := made[key]
+		const shortOutcome = 7 // longer ones, such as the classes of a type switch, have no room side by side
 		switch {
-		case !twice || links[i].Outcome != link.Outcome && !isUnit(link.To):
+		case !twice || links[i].Outcome != link.Outcome && !isUnit(link.To) && len(link.Outcome) <= shortOutcome:
 			made[key], links = len(links), append(links, link)
 		case links[i].Change != link.Change:
 			links[i].Change = ir.Unchanged

@@ -27,7 +27,8 @@ type Picture struct {
 func Draw(ctx context.Context, g *ir.Graph, opts Options) (Picture, error) {
 	opts.Only, opts.Subject, opts.Open = slices.Clone(opts.Only), slices.Clone(opts.Subject), maps.Clone(opts.Open)
 	draw := seaOfNodes
-	if opts.Condensed {
+	// Condensing goes by the paths of control, which a syntax tree lacks.
+	if opts.Condensed && slices.Contains(g.ControlEdges(), true) {
 		if draw = drawCondensed; g.Dropped > 0 && opts.Difference == nil {
 			g = condense.WithBlockEdges(g)
 		}

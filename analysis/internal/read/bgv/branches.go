@@ -67,5 +67,8 @@ func (n *node) cases(l link, share func(float64) float32) (name string, probabil
 			names = append(names, jvm.SimpleName(key))
 		}
 	}
+	if most := 3; len(names) > most {
+		names = append(names[:most-1], "…")
+	}
 	return cmp.Or(strings.Join(names, ", "), l.name()), share(sum)
 }
