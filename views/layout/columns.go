@@ -61,9 +61,9 @@ func (h *hierarchy) align() (offsets []columnOffset, columns int) {
 
 // shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
 // lining up their ports would make the whole picture lean, since the control flow always enters on the left. Only
-// a straight edge lines them up.
+// a straight edge or a compact picture lines them up.
 func (h *hierarchy) shift(v int32, l link) float32 {
-	if !h.isDummy(v) && !h.isDummy(l.to) && l.weight < straightWeight {
+	if !h.isDummy(v) && !h.isDummy(l.to) && l.weight < straightWeight && !h.compact {
 		return 0
 	}
 	return l.far - l.near
@@ -121,6 +121,10 @@ func (m *matcher) match(h *hierarchy, index int) []candidate {
 		for _, l := range h.vertices[v].up {
 			order := h.vertices[l.to].order
 			if order < leftmost || next < len(layer) && order > h.vertices[layer[next]].order {
+				continue
+			}
+			// Boxes that are joined rigidly would push each other further and further out.
+			if h.compact && l.weight == 1 && (!h.isDummy(v) || !h.isDummy(l.to)) {
 				continue
 			}
 			previous := m.heaviestBefore(int(order))

@@ -13,7 +13,8 @@ type Graph struct {
 	Edges []Edge
 	// Groups lists each group after its parent.
 	Groups []Group
-	// Compact makes Layered keep the layers as close together as arrowheads allow.
+	// Compact makes Layered keep the layers as close together as arrowheads allow, each value just above its first
+	// user, and the boxes near each other even where that bends a light edge.
 	Compact bool
 	// LeftToRight makes the edges run rightwards in place of downwards.
 	LeftToRight bool
@@ -24,9 +25,8 @@ type Edge struct {
 	From, To int
 	// Weight, if above 1, keeps the edge shorter and straighter than the others.
 	Weight int
-	// Straight puts the place where it enters right below the place where it leaves.
-	// Of several from one node, the one that stays in the innermost group
-	// runs down that column, and the others return to it where there is room.
+	// Straight puts the place where it enters right below the place where it leaves. Of several from one node, the one
+	// that stays in the innermost group runs down that column, and the others return to it where there is room.
 	Straight bool
 	// Back marks an edge that has no say in which of its ends comes first, such as the one that closes a loop.
 	Back bool

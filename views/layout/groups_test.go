@@ -119,6 +119,17 @@ func TestAStraightEdgeLinesUpItsPorts(t *testing.T) {
 	}
 }
 
+func TestABackEdgeKeepsToOneLane(t *testing.T) {
+	g := boxes(3, layout.Edge{From: 0, To: 1, Straight: true}, layout.Edge{From: 1, To: 2, Straight: true}, layout.Edge{From: 2, To: 0, Back: true})
+	g.Nodes[1].W = 300
+	result := layered.must(t, g)
+	for _, p := range polyline(result.Edges[2]) {
+		if beside := p.Y > result.Nodes[0].Y && p.Y < result.Nodes[2].Bottom(); beside && p.X < result.Nodes[1].Right() {
+			t.Fatalf("it swings in to %v", p)
+		}
+	}
+}
+
 func TestBadGroups(t *testing.T) {
 	for _, group := range []layout.Group{{Parent: 0}, {Parent: layout.NoGroup, Nodes: []int{1}}} {
 		g := boxes(1)

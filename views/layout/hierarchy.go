@@ -36,7 +36,8 @@ type hierarchy struct {
 	// rejoining lists the straight edges that have to go round another.
 	rejoining []ends
 	// sweeps is how many the search for an order can afford.
-	sweeps int
+	sweeps  int
+	compact bool
 	// layers lists the vertices of each layer from the left.
 	layers [][]int32
 	chains []chain
@@ -91,7 +92,7 @@ func newHierarchy(ctx context.Context, g Graph) (*hierarchy, error) {
 	layers := Layers(g)
 	h := &hierarchy{
 		vertices: make([]vertex, len(g.Nodes)), nodes: int32(len(g.Nodes)),
-		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)), turnsAbove: map[int32]float32{},
+		layers: make([][]int32, slices.Max(layers)+1), courses: make([]course, len(g.Edges)), turnsAbove: map[int32]float32{}, compact: g.Compact,
 	}
 	for i, size := range g.Nodes {
 		h.vertices[i] = vertex{layer: int32(layers[i]), last: int32(layers[i]), left: size.W / 2, right: size.W / 2}

@@ -9,7 +9,9 @@ func Layers(g Graph) []int {
 	layers := d.depths()
 	// Whole expressions sink to their users, but the control flow stays where it is.
 	d.sink(layers, func(node int) bool { return !d.anchored[node] })
-	d.raise(layers)
+	if !g.Compact {
+		d.raise(layers)
+	}
 	d.sink(layers, func(node int) bool { return len(d.above[node]) == 0 })
 	return layers
 }

@@ -115,13 +115,36 @@ func (r *router) route(p path, leave, enter port, c course) path {
 	}
 	p = append(p, tip).lineTo(diagram.Point{X: tip.X, Y: tip.Y - arrowRoom})
 	if c.upward {
-		p = r.descend(p.turn(r.x(r.chains[c.chain].port), -turnRadius), c)
+		top, bottom := r.lanes(c)
+		c.lower = bottom
+		p = r.descend(p.turn(r.x(top), -turnRadius), c)
 	} else {
 		p = p.turn(to.X-laneMargin, -turnRadius)
 	}
 	p = p.downTo(start.Y).turn(start.X, turnRadius)
 	slices.Reverse(p)
 	return p
+}
+
+// lanes returns where an upward edge passes its two boxes: as far out as it runs between them, if there is room.
+func (r *router) lanes(c course) (top, bottom port) {
+	chain := &r.chains[c.chain]
+	if r.passed(*chain, c.lower) == 0 {
+		return r.widen(chain.port, r.x(c.lower)), r.widen(c.lower, r.x(chain.port))
+	}
+	return r.widen(chain.port, r.vertices[chain.dummies[0]].x), r.widen(c.lower, r.x(r.branch(c)))
+}
+
+func (r *router) widen(lane port, x float32) port {
+	v := &r.vertices[lane.vertex]
+	layer := r.layers[v.layer]
+	if next := slices.Index(layer, lane.vertex) + 1; next < len(layer) {
+		// A point less, since the lane may be exactly as near as that neighbour allows a dummy to be.
+		if neighbour := &r.vertices[layer[next]]; x > neighbour.x-neighbour.left-edgeGap+1 {
+			return lane
+		}
+	}
+	return port{lane.vertex, max(lane.offset, x-v.x)}
 }
 
 // descend follows a course from its upper port until it is straight above its lower one.
