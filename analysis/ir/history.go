@@ -225,6 +225,8 @@ func (p *passage) end(b int32, heirs []int32) {
 	})
 	for _, a := range by {
 		event.By = append(event.By, p.is[a])
+		heir := &p.after.Nodes[a]
+		event.Expanded = event.Expanded || n.Part == Allocation && heir.Part == Allocation && heir.Category == Mixed && heir.Name != n.Name && p.isNew(a)
 	}
 	if len(by) == 0 {
 		event.Kind, event.Inferred = NodeRemoved, ""

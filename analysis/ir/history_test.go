@@ -120,6 +120,15 @@ func TestWhatBecameOfRangeChecksAndAllocations(t *testing.T) {
 	}
 }
 
+func TestAnExpandedAllocationIsNotRemoved(t *testing.T) {
+	c := compilationsIn(t, fixture.Corpus(t, "graph/large.xml.gz"))[0]
+	g := load(t, c.Phases[0])
+	life := historyOf(t, c).Of(0, g.Nodes[g.Find(ir.ByIdx(121))[0]].ID)
+	if got := tell(life); got != "born 0, replaced 1 by 1732" || !life.End().Expanded || life.Survivor() == nil {
+		t.Errorf("%s: %+v", got, life.End())
+	}
+}
+
 func TestStepsCountAsDiffDoes(t *testing.T) {
 	for _, c := range compilationsIn(t, fixture.Path("graph/small.xml.gz")) {
 		for phase, step := range historyOf(t, c).Steps[1:] {

@@ -50,6 +50,8 @@ type Event struct {
 	By      []*Life
 	// Decided marks the change by which a branch's test became a constant. The next cleanup removes the branch.
 	Decided bool
+	// Expanded marks the end of an allocation that another kind of allocation replaces, such as the call of its slow path.
+	Expanded bool
 	// SameBytecode holds, for a node that has ended with no successor of its sort, the new nodes of that sort from
 	// the same bytecode. They may do its work: the dump doesn't tie every clone to its original. Untraced is set
 	// instead where the dump has neither origins nor positions to find them by.

@@ -125,9 +125,10 @@ func (p *Pane) nearSelected() []string {
 	return p.tracker.near
 }
 
-// beside returns the settings for a graph that may lack the selected node: a focus then moves to its nearest neighbours.
+// beside returns the settings for a graph that may lack the selected node. Its nearest neighbours then take its place
+// in a focus, or hold open the loop or method that it was in.
 func (s settings) beside(g *ir.Graph, selected string, near []string) settings {
-	if s.scope != focused || len(nodesOf(g, []string{selected})) > 0 {
+	if len(near) == 0 || len(nodesOf(g, []string{selected})) > 0 {
 		return s
 	}
 	const most = 2
@@ -136,7 +137,11 @@ func (s settings) beside(g *ir.Graph, selected string, near []string) settings {
 		left[g.Nodes[node].ID] = true
 	}
 	near = slices.DeleteFunc(slices.Clone(near), func(id string) bool { return !left[id] })
-	s.seeds = slices.Concat(s.seeds, near[:min(len(near), most)])
+	if near = near[:min(len(near), most)]; s.scope == focused {
+		s.seeds = slices.Concat(s.seeds, near)
+	} else {
+		s.pinned = slices.Concat(s.pinned, near)
+	}
 	return s
 }
 

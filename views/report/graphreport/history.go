@@ -61,8 +61,8 @@ func (s Story) Fate() string {
 	if i := slices.IndexFunc(life.Events, func(e ir.Event) bool { return e.Decided }); i >= 0 {
 		say("Its test had become a constant %s.", s.between(life.Events[i].Phase))
 	}
-	if life.NameIn(life.Last).Part == ir.Allocation && len(end.By) > 0 && end.By[0].NameIn(end.Phase).Part == ir.Call {
-		say("That is the slow path: the allocation was expanded, not eliminated.")
+	if end.Expanded {
+		say("That still allocates: the allocation was expanded, not eliminated.")
 	}
 	if survivor := life.Survivor(); survivor != nil && survivor.Last > end.Phase {
 		say("The last graph has that as %s.", LifeName(survivor, survivor.Last))
