@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
 func TestLifeJSON(t *testing.T) {
@@ -44,7 +46,7 @@ func TestLifePictures(t *testing.T) {
 }
 
 func TestLifeNamesTheFailedGuard(t *testing.T) {
-	wantJSON(t, run(t, "", "life", "graal/level1/run.log.gz", "graal/level1/price.bgv.gz", "--method", "GraalDemo::price", "--json"),
+	wantJSON(t, run(t, "", "life", fixture.Path("graal/level1/run.log.gz"), fixture.Path("graal/level1/price.bgv.gz"), "--method", "GraalDemo::price", "--json"),
 		`{"methods": [{"compilations": [{}, {"id": 75, "traps": [{"reason": "unreached0", "bci": 1, "resumed": false,
 		"guard": {"graph": 2, "node": "42", "name": "Guard", "file": "GraalDemo.java", "line": 35, "inferred": false, "resumedAt": [{"bci": 0}]}}]}, {}, {}]}]}`)
 }
