@@ -61,9 +61,9 @@ func (h *hierarchy) align() (offsets []columnOffset, columns int) {
 
 // shift returns how far right of a link's other end a vertex is best placed. Two boxes are centred on each other:
 // lining up their ports would make the whole picture lean, since the control flow always enters on the left. Only
-// a straight edge or a compact picture lines them up.
+// a compact picture, whose boxes can be rows of things, lines them up.
 func (h *hierarchy) shift(v int32, l link) float32 {
-	if !h.isDummy(v) && !h.isDummy(l.to) && l.weight < straightWeight && !h.compact {
+	if !h.compact && (!h.isDummy(v) && !h.isDummy(l.to) || l.weight >= straightWeight) {
 		return 0
 	}
 	return l.far - l.near

@@ -25,7 +25,7 @@ type Edge struct {
 	From, To int
 	// Weight, if above 1, keeps the edge shorter and straighter than the others.
 	Weight int
-	// Straight puts the place where it enters right below the place where it leaves. Of several from one node, the one
+	// Straight puts its ends in one column: their centres or, if Compact, the ports. Of several from one node, the one
 	// that stays in the innermost group runs down that column, and the others return to it where there is room.
 	Straight bool
 	// Back marks an edge that has no say in which of its ends comes first, such as the one that closes a loop.

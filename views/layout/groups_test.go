@@ -86,18 +86,19 @@ func TestGroupsAreSoundAndRepeatable(t *testing.T) {
 }
 
 func TestTheLikelyPathIsOneColumn(t *testing.T) {
-	// Each loop has a head, a test with a trap, a latch and a value that hangs below them. Every other one is left at its head.
+	// Each loop has a head, a test with a trap, a latch and a value that hangs below them.
+	// It is left from the latch, from the head, or from a second test beside the first.
 	g, last := boxes(1), 0
 	path := []int{last}
 	for loop := range 12 {
 		head := len(g.Nodes)
-		test, latch, value, trap, after := head+1, head+2, head+3, head+4, head+5
-		g.Nodes = append(g.Nodes, boxes(6).Nodes...)
-		g.Groups = append(g.Groups, layout.Group{Parent: layout.NoGroup, Nodes: []int{head, test, latch, value}, Title: diagram.Size{W: 90, H: 24}})
+		test, latch, value, trap, side, after := head+1, head+2, head+3, head+4, head+5, head+6
+		g.Nodes = append(g.Nodes, boxes(7).Nodes...)
+		g.Groups = append(g.Groups, layout.Group{Parent: layout.NoGroup, Nodes: []int{head, test, latch, value, side}, Title: diagram.Size{W: 90, H: 24}})
 		g.Edges = append(g.Edges,
 			layout.Edge{From: last, To: head, Straight: true}, layout.Edge{From: test, To: trap, Weight: 24},
-			layout.Edge{From: []int{head, latch}[loop%2], To: after, Straight: true},
-			layout.Edge{From: head, To: test, Straight: true}, layout.Edge{From: test, To: latch, Straight: true},
+			layout.Edge{From: []int{latch, head, side}[loop%3], To: after, Straight: true},
+			layout.Edge{From: head, To: test, Straight: true, Enter: 0.2}, layout.Edge{From: head, To: side, Straight: true}, layout.Edge{From: test, To: latch, Straight: true},
 			layout.Edge{From: latch, To: value}, layout.Edge{From: latch, To: head, Back: true})
 		path, last = append(path, head, test, latch, after), after
 	}
@@ -111,8 +112,9 @@ func TestTheLikelyPathIsOneColumn(t *testing.T) {
 	}
 }
 
-func TestAStraightEdgeLinesUpItsPorts(t *testing.T) {
+func TestACompactStraightEdgeLinesUpItsPorts(t *testing.T) {
 	g := boxes(3, layout.Edge{From: 0, To: 1}, layout.Edge{From: 1, To: 2}, layout.Edge{From: 0, To: 2, Straight: true, Leave: 0.25, Enter: 0.75})
+	g.Compact = true
 	points := layered.must(t, g).Edges[2].Points
 	if slices.ContainsFunc(points, func(p diagram.Point) bool { return p.X != points[0].X }) {
 		t.Errorf("it runs along %v", points)

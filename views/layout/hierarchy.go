@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
@@ -33,7 +32,7 @@ type hierarchy struct {
 	outlines []outline
 	// turnsAbove holds the leftmost offset at which a self edge or an upward one turns above a node.
 	turnsAbove map[int32]float32
-	// rejoining lists the straight edges that have to go round another.
+	// rejoining lists the ports where a path that had to go round another returns to its column.
 	rejoining []ends
 	// sweeps is how many the search for an order can afford.
 	sweeps  int
@@ -68,8 +67,6 @@ type port struct {
 	vertex int32
 	offset float32
 }
-
-type ends struct{ leave, enter port }
 
 // chain is the run of dummies below a port, which all the edges from there share.
 type chain struct {
@@ -192,31 +189,6 @@ func (h *hierarchy) planCourses(g Graph) {
 		c.weight = max(c.weight, weight, float32(c.edges/edgesPerWeight))
 		h.courses[i] = course{index, lower, upward, weight}
 	}
-}
-
-// chooseStraight marks the edges that run down a column: at most one out of each node and one into it.
-func (h *hierarchy) chooseStraight(g Graph) []bool {
-	var wanted []int
-	for i, edge := range g.Edges {
-		if edge.Straight && !edge.Back && h.vertices[edge.From].layer < h.vertices[edge.To].layer {
-			wanted = append(wanted, i)
-		}
-	}
-	n := newNesting(g)
-	depth := func(i int) int32 { return n.depth[n.common(n.groupOf[g.Edges[i].From], n.groupOf[g.Edges[i].To])] }
-	slices.SortStableFunc(wanted, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
-	straight, left, entered := make([]bool, len(g.Edges)), make([]bool, h.nodes), make([]bool, h.nodes)
-	for _, i := range wanted {
-		switch edge := g.Edges[i]; {
-		case entered[edge.To]:
-		case left[edge.From]:
-			leave, enter := g.ports(edge)
-			h.rejoining, entered[edge.To] = append(h.rejoining, ends{leave, enter}), true
-		default:
-			straight[i], left[edge.From], entered[edge.To] = true, true, true
-		}
-	}
-	return straight
 }
 
 // passed returns how many layers an edge passes on its way down a chain to a port.

@@ -35,6 +35,7 @@ func (h *hierarchy) distance(left, right int32) float32 {
 // place gives each vertex its x, so that the leftmost starts at 0.
 func (h *hierarchy) place(ctx context.Context) error {
 	offsets, count := h.align()
+	h.rejoin(offsets, count)
 	p := newPlacement(h.columns(offsets, count))
 	for round := range springRounds + settleRounds {
 		if err := ctx.Err(); err != nil {
@@ -88,15 +89,22 @@ type placement struct {
 	xs        []float64
 }
 
-func newPlacement(columns []column) placement {
-	neighbours, all := make([][]int, len(columns)), make([]int, len(columns))
+func rightNeighbours(columns []column) [][]int {
+	neighbours := make([][]int, len(columns))
 	for i, c := range columns {
-		all[i] = i
 		for _, right := range c.right {
 			neighbours[i] = append(neighbours[i], right.column)
 		}
 	}
-	p := placement{columns, postorder(neighbours, all), make([]float64, len(columns))}
+	return neighbours
+}
+
+func newPlacement(columns []column) placement {
+	all := make([]int, len(columns))
+	for i := range all {
+		all[i] = i
+	}
+	p := placement{columns, postorder(rightNeighbours(columns), all), make([]float64, len(columns))}
 	p.separate()
 	return p
 }
