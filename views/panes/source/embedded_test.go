@@ -1,6 +1,8 @@
 package source
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -24,4 +26,19 @@ func TestAGraphFileIsEnoughForBytecodes(t *testing.T) {
 
 	p.Reveal(report.CompilationSpot(c, jit.Frame{Method: &jvm.Method{Class: "Late", Name: "call"}}, jit.Frame{Method: fib, BCI: 12}))
 	viewtest.Says(t, p.Inspector.Text(), "inlined while parsing")
+}
+
+func TestAClassThatDiffersFromTheGraphFileIsNotUsed(t *testing.T) {
+	const graphs = `<graphDocument><group><properties><p name='name'>static jint JitDemo.sizes(jint)</p></properties>
+<method name='static jint JitDemo.sizes(jint)' bci='-1'><bytecodes>
+0 iload_0
+1 ireturn
+</bytecodes></method><graph name='After Parsing'></graph></group></graphDocument>`
+	path := filepath.Join(t.TempDir(), "g.xml")
+	if err := os.WriteFile(path, []byte(graphs), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p, _ := openOn(t, "sizes", path, classFolder)
+	viewtest.Says(t, p.Inspector.Text(), "not those in the graph file")
+	viewtest.Says(t, p.bytecodeCaption.Text(), "2 bytecodes, from the graph file")
 }
