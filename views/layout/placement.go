@@ -22,11 +22,12 @@ const (
 // distance returns the least distance between the centres of two neighbours in a layer.
 func (h *hierarchy) distance(left, right int32) float32 {
 	gap := float32(boxGap)
-	if h.isDummy(left) && h.isDummy(right) {
+	switch {
+	case h.isDummy(left) && h.isDummy(right):
 		gap = edgeGap
-	} else if h.isBorder(left) || h.isBorder(right) {
+	case h.isBorder(left) || h.isBorder(right):
 		gap = groupPadding
-	} else if h.isDummy(left) || h.isDummy(right) {
+	case h.isDummy(left) || h.isDummy(right):
 		gap = passingGap
 	}
 	return h.vertices[left].right + gap + h.vertices[right].left
