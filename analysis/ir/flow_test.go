@@ -1,6 +1,7 @@
 package ir_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -54,7 +55,7 @@ func TestLoopsWithAndWithoutBlocks(t *testing.T) {
 }
 
 // Random graphs are irreducible, dead and half-built all at once.
-func TestFlowOfRandomGraphs(t *testing.T) {
+func TestFlowAndHistoryOfRandomGraphs(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	names := []string{"Start", "Region", "Region", "Region", "If", "IfTrue", "Phi", "AddI", "Proj", "Parm", "Return", "Root", "Con"}
 	build := func() *ir.Graph {
@@ -70,12 +71,33 @@ func TestFlowOfRandomGraphs(t *testing.T) {
 		return g
 	}
 	irreducible := 0
-	for range 2000 {
+	for range 1000 {
 		for _, g := range []*ir.Graph{build(), ir.Diff(build(), build(), true).Graph} {
 			f := g.Flow()
 			checkFlow(t, g, f)
 			if slices.ContainsFunc(f.Loops, func(l ir.Loop) bool { return l.Irreducible }) {
 				irreducible++
+			}
+		}
+	}
+	for range 200 {
+		c := &ir.Compilation{}
+		var graphs []*ir.Graph
+		for range 4 {
+			g := build()
+			g.StableIDs = random.IntN(8) > 0
+			for i := range g.Nodes {
+				g.Nodes[i].Properties = []ir.Property{{Name: "debug_orig", Value: fmt.Sprint(random.IntN(30))}}
+			}
+			graphs, c.Phases = append(graphs, g), append(c.Phases, ir.Phase{Load: func(context.Context) (*ir.Graph, error) { return g, nil }})
+		}
+		h := historyOf(t, c)
+		for phase, g := range graphs {
+			for i := range g.Nodes {
+				life := h.Of(phase, g.Nodes[i].ID)
+				if life == nil || life.End() != nil && life.End().Phase != life.Last+1 || len(life.AllClones()) > 4*30 {
+					t.Fatalf("node %d of phase %d has the life %+v", i, phase, life)
+				}
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func printLoopTree(p *terminal.Printer, g *ir.Graph, flow *ir.Flow) {
 
 func printBlocks(p *terminal.Printer, g *ir.Graph, flow *ir.Flow) {
 	if flow.Inferred {
-		p.Print(report.Prose("The compiler has no blocks in this phase. These are inferred from the control nodes, and other nodes are placed by a schedule.").Toned(diagram.Routine))
+		p.Print(report.Prose("These blocks are not the compiler's. They are inferred from the control nodes, and other nodes are placed by a schedule.").Toned(diagram.Routine))
 	}
 	printLoopTree(p, g, flow)
 	for b, block := range flow.Blocks {

@@ -47,14 +47,13 @@ func blocks(ctx context.Context, g *ir.Graph, flow *ir.Flow, title string, mediu
 	var legend figures.Legend
 	// A loop's index is its group's, and ir.Unknown is layout.NoGroup.
 	for _, loop := range flow.Loops {
-		style := diagram.Style{Tone: figures.BackEdgeStyle.Tone, Fill: diagram.Hollow}
-		name := diagram.Line{{Text: words.LoopName(g, loop), Tone: style.Tone, Bold: true}}
-		outline := diagram.Box{Style: style, Lines: []diagram.Line{name}}
+		name := diagram.Line{{Text: words.LoopName(g, loop), Tone: loopStyle.Tone, Bold: true}}
+		outline := diagram.Box{Style: loopStyle, Lines: []diagram.Line{name}}
 		if loop.Head != ir.Unknown {
 			outline.Key = NodeKey(&g.Nodes[loop.Head])
 		}
 		n.AddGroup(outline, int(loop.Parent))
-		legend.Use("loop", style, false)
+		legend.Use("loop", loopStyle, false)
 	}
 	root, likely := g.RootBlock(), likelySuccessors(g, flow)
 	for b, block := range flow.Blocks {
@@ -63,13 +62,13 @@ func blocks(ctx context.Context, g *ir.Graph, flow *ir.Flow, title string, mediu
 		frequency := blockFrequency(g, block)
 		label, tone, _ := heatOf(frequency)
 		drawn.Style = diagram.Style{Tone: tone}
-		switch {
-		case frequency >= 0:
+		if frequency >= 0 {
 			drawn.Title = append(drawn.Title, diagram.Span{Text: fmt.Sprintf("  frequency %.3g", frequency), Tone: tone})
 			legend.Use(label, drawn.Style, false)
-		case flow.Inferred:
+		}
+		if flow.Inferred {
 			drawn.Style.Stroke = diagram.Dashed
-			legend.Use("inferred block: the compiler has none yet", drawn.Style, false)
+			legend.Use("inferred block", diagram.Style{Tone: diagram.Routine, Stroke: diagram.Dashed}, false)
 		}
 		n.PutIn(int(flow.LoopOfBlock[b]), n.AddBlock(drawn))
 		for _, to := range block.Successors {
@@ -96,12 +95,16 @@ func blocks(ctx context.Context, g *ir.Graph, flow *ir.Flow, title string, mediu
 func blockFrequency(g *ir.Graph, block ir.Block) float64 {
 	frequency := float64(ir.Unknown)
 	for _, node := range block.Nodes {
-		frequency = max(frequency, g.Nodes[node].Frequency)
+		// A value that the compiler has put elsewhere has that place's frequency.
+		if n := &g.Nodes[node]; n.Block != ir.Unknown || n.Category == ir.Control {
+			frequency = max(frequency, n.Frequency)
+		}
 	}
 	return frequency
 }
 
-// likelySuccessors gives each block on the likeliest way from the start to a return its next one, and others Unknown.
+// likelySuccessors gives each block the next one on its likeliest way to a return, or Unknown. Where two ways meet, only
+// one goes on, and that from the start comes first.
 func likelySuccessors(g *ir.Graph, flow *ir.Flow) []int32 {
 	likelihood := func(block ir.Block) float64 {
 		best := blockFrequency(g, block)
@@ -112,22 +115,33 @@ func likelySuccessors(g *ir.Graph, flow *ir.Flow) []int32 {
 		}
 		return best
 	}
-	next, seen := slices.Repeat([]int32{ir.Unknown}, len(flow.Blocks)), make([]bool, len(flow.Blocks))
-	var returns func(b int32) bool
-	returns = func(b int32) bool {
+	n := len(flow.Blocks)
+	next, seen, returns, entered := slices.Repeat([]int32{ir.Unknown}, n), make([]bool, n), make([]bool, n), make([]bool, n)
+	root, aside := g.RootBlock(), false
+	var walk func(b int32) bool
+	walk = func(b int32) bool {
+		if seen[b] {
+			return returns[b]
+		}
 		seen[b] = true
 		successors := slices.SortedStableFunc(slices.Values(flow.Blocks[b].Successors), func(x, y int32) int {
 			return cmp.Compare(likelihood(flow.Blocks[y]), likelihood(flow.Blocks[x]))
 		})
-		for _, to := range successors {
-			if !seen[to] && !flow.IsBackEdge(b, to) && returns(to) {
-				next[b] = to
-				return true
-			}
+		i := slices.IndexFunc(successors, func(to int32) bool { return to != root && !flow.IsBackEdge(b, to) && walk(to) })
+		if i >= 0 && !entered[successors[i]] {
+			next[b], entered[successors[i]] = successors[i], true
 		}
-		return slices.ContainsFunc(flow.Blocks[b].Nodes, func(n int32) bool { return g.Nodes[n].Role == ir.Return })
+		repeats := aside && slices.ContainsFunc(successors, func(to int32) bool { return flow.IsBackEdge(b, to) })
+		returns[b] = i >= 0 || repeats || slices.ContainsFunc(flow.Blocks[b].Nodes, func(n int32) bool { return g.Nodes[n].Role == ir.Return })
+		return returns[b]
 	}
-	returns(max(0, g.RootBlock()))
+	walk(max(0, root))
+	// The ways beside it may end at a back edge too.
+	aside = true
+	copy(seen, returns)
+	for b := range int32(n) {
+		walk(b)
+	}
 	return next
 }
 
@@ -146,6 +160,9 @@ func blockRows(g *ir.Graph, block ir.Block, medium figures.Medium) []diagram.Box
 		}
 		line = append(line, diagram.Span{Text: fmt.Sprintf("%*d ", idxWidth, node.Idx), Tone: diagram.Routine},
 			diagram.Span{Text: medium.Shorten(node.Name, 28), Tone: CategoryTone(node.Category)})
+		if node.Part == ir.Trap {
+			line = append(line, diagram.Span{Text: " trap", Tone: diagram.Trouble})
+		}
 		if node.Detail != "" {
 			line = append(line, diagram.Span{Text: " " + medium.Shorten(node.Detail, 26)})
 		}

@@ -110,7 +110,8 @@ func Phase(phase *ir.Phase, g *ir.Graph, step ir.Step, difference *ir.Difference
 	}
 	blocks.Add(report.Heading("Graph "+fmt.Sprint(phase.Index)), report.Field("Phase", words.PhaseName(phase)),
 		report.Field("Nodes", words.Number(len(g.Nodes))), report.Field("Edges", words.Number(len(g.Edges))))
-	blocks.FieldIf(step.Counted && difference == nil, "Changes", countsText(step.Added, step.Removed, step.Changed))
+	blocks.FieldIf(step.Empty() && difference == nil, "Changes", "none")
+	blocks.FieldIf(step.Counted && !step.Empty() && difference == nil, "Changes", countsText(step.Added, step.Removed, step.Changed))
 	flow := g.Flow()
 	blocks.FieldIf(len(g.Blocks) > 0, "Blocks", words.Number(len(g.Blocks)))
 	blocks.FieldIf(flow.Inferred, "Blocks", words.Number(len(flow.Blocks))+" (inferred)")
