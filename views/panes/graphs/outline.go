@@ -3,6 +3,7 @@ package graphs
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -65,7 +66,9 @@ func newOutline(p *Pane) *outline {
 		if r.phase == nil {
 			return o.heading(r.compilation)
 		}
-		cell := widgets.Cell{Text: words.PhaseName(r.phase), Nested: true}
+		name := words.PhaseName(r.phase)
+		// The list is narrow, and "After phase LockEliminationPhase" says the same without that word.
+		cell := widgets.Cell{Text: strings.NewReplacer(" phase ", " ", " subphase ", " ").Replace(name), Full: name, Nested: true}
 		if p.tracker.stepOf(r).Empty() {
 			cell.Tone = diagram.Routine
 		}
