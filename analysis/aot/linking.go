@@ -71,7 +71,8 @@ func (c *Cache) LacksHeap() bool {
 
 // isOfAOTCache goes by training data or else by the file's name, since up to JDK 25 the title is that of a CDS archive.
 func (m *Map) isOfAOTCache() bool {
-	return strings.HasSuffix(m.Archive, ".aot") || slices.ContainsFunc(m.Assets, func(a Asset) bool { return a.Type == KlassTrainingData })
+	return strings.HasSuffix(m.Archive, ".aot") && m.headerValue("", "has_aot_linked_classes") != "" ||
+		slices.ContainsFunc(m.Assets, func(a Asset) bool { return a.Type == KlassTrainingData })
 }
 
 func (m *Map) headerValue(section, key string) string {

@@ -1,7 +1,10 @@
 package aot
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // Casualty is an excluded class with those that were excluded because of it.
@@ -49,7 +52,7 @@ func (c *Cache) RootCauses() []*Casualty {
 }
 
 func sortCasualties(casualties []*Casualty) {
-	slices.SortStableFunc(casualties, func(a, b *Casualty) int { return b.Total - a.Total })
+	slices.SortStableFunc(casualties, func(a, b *Casualty) int { return cmp.Or(b.Total-a.Total, min(b.Version, 1)-min(a.Version, 1)) })
 }
 
 // Classes returns the class and all below it, each before those that it took.
@@ -71,7 +74,7 @@ type ReasonGroup struct {
 	Total int
 }
 
-// ByReason groups the RootCauses, with the most classes first and the routine reasons last.
+// ByReason groups the RootCauses, with those that keep out most of the program first, and the routine reasons last.
 func (c *Cache) ByReason() []ReasonGroup {
 	var groups []ReasonGroup
 	index := map[string]int{}
@@ -83,13 +86,20 @@ func (c *Cache) ByReason() []ReasonGroup {
 		g := &groups[index[root.Reason]]
 		g.Roots, g.Total = append(g.Roots, root), g.Total+root.Total
 	}
-	weight := func(g ReasonGroup) int {
-		if g.Routine {
-			return 0
+	own := map[string]int{}
+	for _, g := range groups {
+		for _, root := range g.Roots {
+			for _, c := range root.Classes() {
+				if !jvm.InJDK(c.Class) && !c.IsProxy() {
+					own[g.Reason]++
+				}
+			}
 		}
-		return g.Total
+		if g.Routine {
+			own[g.Reason] = -1
+		}
 	}
-	slices.SortStableFunc(groups, func(a, b ReasonGroup) int { return weight(b) - weight(a) })
+	slices.SortStableFunc(groups, func(a, b ReasonGroup) int { return cmp.Or(own[b.Reason]-own[a.Reason], b.Total-a.Total) })
 	return groups
 }
 

@@ -2,6 +2,7 @@ package aot
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -74,6 +75,11 @@ func (x Exclusion) MayBeOld() bool {
 	return strings.Contains(x.Reason, oldClass) || strings.Contains(x.Reason, unlinkedClass)
 }
 
+var proxyName = regexp.MustCompile(`(?:^|\.)\$Proxy\d+$`)
+
+// IsProxy reports whether the class is named like a dynamic proxy, which has no class file.
+func (x Exclusion) IsProxy() bool { return proxyName.MatchString(x.Class) }
+
 // IsRoot reports whether the class was evidently left out for a reason of its own.
 func (x Exclusion) IsRoot() bool {
 	return x.Cause == "" && (!x.MayBeOld() || 0 < x.Version && x.Version < NewVersion)
@@ -82,6 +88,8 @@ func (x Exclusion) IsRoot() bool {
 // Explain is ExplainExclusion, with what the class file adds.
 func (x Exclusion) Explain() (meaning, advice string, routine bool) {
 	switch {
+	case x.MayBeOld() && x.IsProxy():
+		return "It is a dynamic proxy, with an interface that is old or could not be linked. The JVM's message doesn't say which.", "", false
 	case x.Version == 0:
 	case x.Version < NewVersion:
 		return fmt.Sprintf("Its class file has version %d, older than Java 6, and so no stack maps for the verifier.", x.Version),

@@ -13,7 +13,7 @@ import (
 // that were loaded or of the program's.
 const (
 	minMisses, minMissShare       = 20, 0.01
-	minOwnMisses, minOwnMissShare = 3, 0.1
+	minOwnMisses, minOwnMissShare = 5, 0.1
 )
 
 // loadCounts counts a production run's loads. A generated class that missed counts only as generated.
@@ -82,7 +82,8 @@ func adviceOnMisses(cache *aot.Cache, groups []aot.MissGroup) string {
 	excluded := map[string]cause{}
 	for _, group := range cache.ByReason() {
 		meaning, advice, _ := aot.ExplainExclusion(group.Reason)
-		if !slices.ContainsFunc(group.Roots, func(root *aot.Casualty) bool { return !root.MayBeOld() || !root.IsRoot() }) {
+		untraced := func(root *aot.Casualty) bool { return !root.MayBeOld() || !root.IsRoot() && !root.IsProxy() }
+		if !slices.ContainsFunc(group.Roots, untraced) {
 			meaning, advice = "Each is older than Java 6, or has a supertype that is.", "The list of excluded classes names the old ones, and only those need a newer build."
 		}
 		for _, root := range group.Roots {

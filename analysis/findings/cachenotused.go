@@ -71,7 +71,7 @@ func rejectedCache(r *aot.Rejection) Finding {
 
 // bypassedCache is the finding where only the class loads show that the run went without the cache.
 func bypassedCache(cache *aot.Cache) Finding {
-	inference := "So the JVM was not given a cache, or rejected it."
+	inference := "The JVM was not given a cache, or rejected it."
 	if countLoads(cache.Loads).hits == 0 {
 		inference = "No class came from any archive, so the JVM rejected its cache or had sharing turned off, or this is the log of a training run."
 	}

@@ -61,7 +61,7 @@ func judgeCache(s *scope) *CacheVerdict {
 	case len(flaws) > 0:
 		v.State, v.Title = CacheImpaired, "The cache is used, but does less than it could"
 	case s.AOT == nil || usedCacheGap(s) != "" || damageGap(s.Files) != "":
-		v.State, v.Title = CacheUsed, "The cache is used, but the logs don't show how well"
+		v.State, v.Title = CacheUsed, "The cache is used, but these logs leave part of it unchecked"
 	}
 	return v
 }
@@ -152,7 +152,7 @@ func usedCacheGap(s *scope) string {
 		loads = "What still missed the cache was not checked. That takes the whole of a production run's -Xlog:class+load."
 	}
 	if !knowsLinking(s) {
-		linking = "Whether the cached classes are linked ahead of time was not checked. That takes the assembly's -Xlog:aot (-Xlog:cds on JDK 24)."
+		linking = "Whether all the cached classes are linked ahead of time was not checked. For an AOT cache, that takes the assembly's -Xlog:aot (-Xlog:cds on JDK 24)."
 	}
 	return sentences(loads, linking)
 }

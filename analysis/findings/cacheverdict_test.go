@@ -116,6 +116,8 @@ func TestAdviceFitsTheRejection(t *testing.T) {
 	const modules = "\n[error][aot] AOT cache has aot-linked classes. It cannot be used when archived full module graph is not used."
 	for message, want := range map[string]string{
 		"Specified AOT cache not found (none.aot)":                                                                "working folder",
+		"Not a valid AOT cache (app.aotconf)":                                                                     "configuration",
+		"app classpath has fewer elements than expected":                                                          "at its end",
 		"The AOT cache has been truncated.":                                                                       "Copy it again",
 		"The AOT cache has a bad magic number: 0x4034b50":                                                         "no cache",
 		"The AOT cache was created by a different version or build of HotSpot":                                    "very build",

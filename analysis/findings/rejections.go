@@ -23,13 +23,13 @@ var rejectionAdvice = []struct {
 	{regexp.MustCompile(`^Specified .* not found`),
 		"Check the path in -XX:AOTCache or -XX:SharedArchiveFile. A relative one starts at the JVM's working folder."},
 	{regexp.MustCompile(`has been truncated|hecksum verification failed`), "The file is damaged. Copy it again, whole, or " + remake + "."},
-	{regexp.MustCompile(`bad magic`), "That file is no cache. Name the one that the assembly wrote, and not the training's configuration."},
+	{regexp.MustCompile(`bad magic|^Not a valid `), "That file is no cache. Name the one that the assembly wrote, and not the training's configuration."},
 	{regexp.MustCompile(`wrong version|version \S+ does not match|created by a different|Cannot handle .* version`),
 		"A cache fits only the very build of the JDK that made it. Make it again with the JDK that production runs, also after each update."},
 	{regexp.MustCompile(`is not the one used while building`),
 		"A jar's size or time stamp has changed since the cache was made. Make the cache after the last step that writes the jar, " +
 			"and keep time stamps when copying, as cp -p does."},
-	{regexp.MustCompile(`classpath .*does not match|class paths mismatch|Required classpath entry`),
+	{regexp.MustCompile(`classpath .*does not match|fewer elements|class paths mismatch|Required classpath entry`),
 		"The class path must start with the entries that the cache was made with, in their order. Put further jars at its end, or " + remake +
 			" with this class path. -Xlog:class+path shows both."},
 	{regexp.MustCompile(`saved state of UseCompressedOops`),

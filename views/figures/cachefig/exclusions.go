@@ -141,7 +141,7 @@ func casualties(root *aot.Casualty, medium figures.Medium) *diagram.Scene {
 	scene.Title, scene.Subtitle = "What "+root.Class+" keeps out of the cache", "No other class was skipped because of it"
 	if root.Total > 1 {
 		scene.Subtitle = words.Count(root.Total-1, "other class") + " skipped because of it"
-	} else if root.MayBeOld() && root.Version == 0 {
+	} else if root.MayBeOld() && root.Version == 0 && !root.IsProxy() {
 		scene.Subtitle = "The cause may be a supertype: open the jars to see"
 	}
 	scene.Legend = exclusionLegend(scene.Boxes)

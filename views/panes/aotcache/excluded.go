@@ -27,7 +27,11 @@ type exclusionRow struct {
 
 func (r exclusionRow) cell() widgets.Cell {
 	if !r.heading {
-		return widgets.Cell{Text: words.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth, Bold: r.depth == 0 && r.Total > 1}
+		cell := widgets.Cell{Text: words.ShortClass(r.Class), Full: r.Class, Nested: true, Depth: r.depth}
+		if r.depth == 0 && r.Total > 1 {
+			cell.Text, cell.Bold = r.Class, true
+		}
+		return cell
 	}
 	if _, _, routine := aot.ExplainExclusion(r.root.Reason); routine {
 		return widgets.Cell{Text: r.root.Reason, Tone: diagram.Routine, Bold: true}
@@ -69,12 +73,14 @@ type exclusionList struct {
 
 func newExclusionList(p *Pane) *exclusionList {
 	type row = exclusionRow
+	relation := widgets.TextColumn("relation", 14, 0, func(r row) widgets.Cell {
+		return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
+	}).Unsorted().AsOptional()
+	relation.Hidden = true // the picture has it, and the names need the room
 	l := &exclusionList{pane: p, table: widgets.NewTable(
 		widgets.TextColumn("reason and class", 24, 1, row.cell).Unsorted(),
 		widgets.NumberColumn("classes", 7, diagram.Plain, row.classes).Unsorted(),
-		widgets.TextColumn("relation", 14, 0, func(r row) widgets.Cell {
-			return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
-		}).Unsorted().AsOptional(),
+		relation,
 	)}
 	l.table.Empty = "No excluded class matches."
 	l.table.Remember(p.Arrangement(), "aot.excluded")

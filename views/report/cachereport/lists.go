@@ -74,6 +74,8 @@ func casualtyRows(rows []report.Row, c *aot.Casualty, indent string) []report.Ro
 		note = "by its " + c.Relation
 	case c.Version > 0:
 		note = fmt.Sprintf("version %d", c.Version)
+	case c.IsProxy() && c.MayBeOld():
+		note = "by one of its interfaces"
 	}
 	rows = append(rows, report.Row{{Text: indent + c.Class}, {Text: note, Tone: diagram.Routine}, {At: c.At, Tone: diagram.Routine}})
 	const deepest = 40 // a chain in a log can be of any length

@@ -48,7 +48,8 @@ var wordings = []wording{
 	), fullDetail, true},
 	{anyOf(
 		`Mismatched (?:values for property|modules)`, `The name of \w+ (?:classpath|module path) .* does not match`,
-		`Required classpath entry does not exist`, extraModules, `(?:Header c|C)hecksum verification failed`,
+		`Required classpath entry does not exist`, extraModules,
+		`(?:app|boot) classpath has fewer elements`, `(?:Header c|C)hecksum verification failed`,
 	), fullDetail, false},
 	{anyOf(`shared class paths mismatch`, `Not a valid CACHE`), someDetail, true},
 	{anyOf(
@@ -61,7 +62,7 @@ var wordings = []wording{
 var rejectionStarts = []string{
 	"This file ", "A jar ", "Specified ", "The ", "Cannot handle ", "CDS ", "AOT cache ", "Dynamic archive ", "Mismatched ",
 	"Required ", "Header ", "Checksum ", "shared class ", "Not a valid ", "Unable to ", "Loading ", "Initialize ", "An error ",
-	extraModules,
+	extraModules, "app classpath ", "boot classpath ",
 }
 
 var defaultArchive = regexp.MustCompile(`[/\\](?:server|client)[/\\]classes(?:_\w+)?\.jsa\)?\.?$`)
