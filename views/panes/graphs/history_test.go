@@ -2,6 +2,7 @@ package graphs
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -57,5 +58,15 @@ func TestALoopLeadsToItsHead(t *testing.T) {
 	viewtest.Says(t, p.Inspector.Text(), "pre loop 355", "strip-mined loop 215", "main loop 503", "post loop 279")
 	if !slices.Contains(p.Inspector.Places(), report.At(report.GraphsView, report.Node{ID: "503"})) {
 		t.Errorf("the links are %v", p.Inspector.Places())
+	}
+}
+
+func TestLongPropertiesFoldAway(t *testing.T) {
+	p, _ := viewtest.Open(t, New, small)
+	folded := p.Inspector.Text()
+	places := p.Inspector.Places()
+	p.Follow(places[len(places)-1])
+	if unfolded := p.Inspector.Text(); strings.Contains(folded, "-XX:") || !strings.Contains(unfolded, "-XX:") {
+		t.Errorf("folded:\n%s\nunfolded:\n%s", folded, unfolded)
 	}
 }
