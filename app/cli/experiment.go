@@ -33,7 +33,11 @@ func (o *resultForm) writeExperiment(ctx context.Context, r *experiment.Result, 
 			p.Print(append(section, report.Gap())...)
 		}
 	}
-	p.Print(report.Heading("Changes that hold across the repeats"))
+	if r.Clock == experiment.UnloggedTime {
+		p.Print(report.Heading("Changes between the two logged runs"))
+	} else {
+		p.Print(report.Heading("Changes that hold across the repeats"))
+	}
 	return printChanges(p, r.Report, limit)
 }
 

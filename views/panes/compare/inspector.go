@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -132,6 +133,8 @@ func (p *Pane) reportBlocks() []report.Block {
 	switch {
 	case p.report == nil:
 		return nil
+	case p.outcome != nil && p.outcome.Clock == experiment.UnloggedTime:
+		return report.Section("This comparison", report.Prose("The list is from the one logged run of each side."))
 	case p.outcome != nil:
 		return report.Section("This comparison", report.Prose("The list has the changes that hold across "+words.ExperimentRuns(p.outcome)+
 			". The picture and the lines are from the first run of each side."))
