@@ -39,14 +39,21 @@ func (c *Choice) Press(index int) {
 	c.changed()
 }
 
-func tabWidth(label string) float32 { return labelFace.bold(true).measure(label).Width + 2*chipPadding }
+// tabWidth sets many tabs closer, so that they don't widen the list below them at the picture's cost.
+func (c *Choice) tabWidth(label string) float32 {
+	padding := float32(chipPadding)
+	if len(c.labels) > 5 {
+		padding -= 3
+	}
+	return labelFace.bold(true).measure(label).Width + 2*padding
+}
 
 // CreateRenderer implements fyne.Widget.
 func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 	return &drawListRenderer{owner: c, draw: c.draw, minSize: func() fyne.Size {
 		size := fyne.NewSize(0, chipHeight+4)
 		for _, label := range c.labels {
-			size.Width += tabWidth(label)
+			size.Width += c.tabWidth(label)
 		}
 		return size
 	}}
@@ -55,7 +62,7 @@ func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 func (c *Choice) draw(k *drawList, size fyne.Size) {
 	p, x, top := Palette(), float32(0), (size.Height-chipHeight)/2
 	for i, label := range c.labels {
-		width, text, f := tabWidth(label), p.Color(diagram.Plain), labelFace.bold(i == c.selected)
+		width, text, f := c.tabWidth(label), p.Color(diagram.Plain), labelFace.bold(i == c.selected)
 		switch {
 		case i == c.selected && c.focused:
 			k.rect(x, top, width, chipHeight, 4, p.Wash(diagram.Accent, 0.75))
@@ -74,7 +81,7 @@ func (c *Choice) draw(k *drawList, size fyne.Size) {
 
 func (c *Choice) tabAt(x float32) int {
 	for i, label := range c.labels {
-		if x -= tabWidth(label); x < 0 {
+		if x -= c.tabWidth(label); x < 0 {
 			return i
 		}
 	}
