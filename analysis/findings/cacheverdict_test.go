@@ -60,6 +60,7 @@ func TestCacheVerdicts(t *testing.T) {
 	}{
 		"working":            {assembly(845, 0), linked + object + hit, findings.CacheWorking, ""},
 		"generated misses":   {assembly(845, 0), linked + object + hit + misses(99, "kiln.Kiln$$Lambda/0x%d source: kiln.Kiln"), findings.CacheWorking, ""},
+		"parent's loads":     {strings.Replace(assembly(845, 0), notLinked, miss+notLinked+miss+object, 1) + linked + object + hit, "", findings.CacheWorking, ""},
 		"no assembly":        {"", linked + object + hit, findings.CacheUsed, ""},
 		"no loads":           {assembly(845, 0), linked, findings.CacheUsed, ""},
 		"no production":      {assembly(845, 0), "", findings.CacheUnknown, ""},

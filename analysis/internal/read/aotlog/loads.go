@@ -50,7 +50,9 @@ func (r *Reader) looksLikeLoad(name, from []byte) bool {
 // splitIfAfterLoads starts a new Log if the current one has class loads or pools. Call it for a line that a JVM
 // writes only before its first load.
 func (r *Reader) splitIfAfterLoads() {
-	if len(r.log.Loads)+len(r.log.Pools) > 0 {
+	// In one-step creation, the training JVM loads a few more classes while its child starts.
+	starting := r.log.Assembles && !r.log.dumps && !r.log.hasFirstLoad() && len(r.log.Pools) == 0
+	if len(r.log.Loads)+len(r.log.Pools) > 0 && !starting {
 		r.nextLog()
 	}
 }
