@@ -19,7 +19,7 @@ func FuzzCommands(f *testing.F) {
 		"cases/interleaved.log", "cases/jvmci.log", "cases/late-jdk25.txt", "cases/machcode-a.txt", "cases/masm-crlf.txt",
 		"cases/opto-mailed.txt", "cases/skip-chain.log", "cases/tiers-jdk25.txt", "cases/trap-storm.log", "cases/two-forks.txt",
 		"cases/two-maps.map", "cases/xlog-jdk17.txt", "dependency/all.txt", "dependency/load.log", "aot/load.log",
-		"jfr/async-profiler/stacks.collapsed", "jfr/jdk25/killed.jfr.gz",
+		"jfr/async-profiler/stacks.collapsed", "jfr/jdk25/killed.jfr.gz", "graal/level1/price.bgv.gz",
 	}
 	for i, name := range seeds {
 		file := fixture.Open(f, fixture.Path(name)) // unpacked, so that a mutation reaches the reader

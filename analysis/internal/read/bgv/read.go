@@ -122,7 +122,7 @@ func (x *indexer) graph(r record, at source.Pos) {
 			x.linked = append(x.linked, l.to)
 		}
 	})
-	blocks := x.decoder.blocks()
+	blocks := x.blocks()
 	slices.Sort(x.ids)
 	if count := len(x.ids); x.ok() && len(slices.Compact(x.ids)) < count {
 		x.damaged("two nodes of a graph have one id")
