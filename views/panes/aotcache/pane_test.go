@@ -108,7 +108,7 @@ func TestEachReasonHeadsItsClassesOnce(t *testing.T) {
 func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("cases/skip-chain.log"))
 	p.Reveal(report.Excluded("kiln.legacy.BigOven"))
-	viewtest.Says(t, p.Inspector.Text(), "Root cause: Failed verification", "kiln.legacy.Oven")
+	viewtest.Says(t, p.Inspector.Text(), "Root cause: Failed verification", "lies in kiln.legacy.Base", "kiln.legacy.Oven")
 	p.tabs.Press(sizeTab)
 	viewtest.Says(t, p.Explanation.Text(), "aot+map=trace")
 }

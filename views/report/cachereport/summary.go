@@ -77,10 +77,16 @@ func Exclusion(verdict aot.Verdict) ([]report.Block, []source.Pos) {
 		if routine {
 			tone = diagram.Routine
 		}
+		if last > 0 {
+			meaning = "The cause lies in " + root.Class + ", and not in this class. " + meaning
+		}
 		blocks.Add(report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice), report.Heading("Chain, root cause last"))
 	}
 	var lines []source.Pos
 	for _, cause := range verdict.Causes {
+		if cause.Version > 0 && cause.Cause != "" {
+			cause.Reason += fmt.Sprintf(" (by its %s; its own version is %d)", cause.Relation, cause.Version)
+		}
 		blocks.Add(report.Code(cause.Class).Linked(report.At(report.AOTCacheView, report.Excluded(cause.Class))), report.Prose(cause.Reason).Toned(diagram.Routine))
 		lines = append(lines, cause.At)
 	}
