@@ -27,7 +27,7 @@ type landmarks struct {
 	boxes  []int
 }
 
-// rankBoxes puts the subject first, then trouble, then groups, and then the boxes with the most edges.
+// rankBoxes puts the boxes that ask to be landmarks and the subject first, then trouble, then groups, and then the boxes with the most edges.
 func rankBoxes(scene *diagram.Scene) []int {
 	const subject, trouble, group = 3 << 20, 2 << 20, 1 << 20
 	order, ranks := []int{}, make([]int, len(scene.Boxes))
@@ -42,7 +42,9 @@ func rankBoxes(scene *diagram.Scene) []int {
 		switch {
 		case len(box.Lines) == 0 || box.Key == "" && !box.Backdrop:
 			continue
-		case box.Landmark, box.Tone == diagram.Accent && box.Stroke == diagram.Thick:
+		case box.Landmark > 0:
+			ranks[i] += subject * int(box.Landmark)
+		case box.Tone == diagram.Accent && box.Stroke == diagram.Thick:
 			ranks[i] += subject
 		case box.Tone == diagram.Trouble && box.Shape != diagram.Pill:
 			ranks[i] += trouble
@@ -58,12 +60,15 @@ func rankBoxes(scene *diagram.Scene) []int {
 // placeLandmarks labels the selected box, the marked ones and then the others by rank, as far as the labels keep apart.
 func (c *Canvas) placeLandmarks() *diagram.Scene {
 	l := &c.landmarks
-	l.labels.Boxes, l.boxes = l.labels.Boxes[:0], l.boxes[:0]
+	l.labels.Boxes, l.labels.Edges, l.boxes = l.labels.Boxes[:0], l.labels.Edges[:0], l.boxes[:0]
 	if c.view.Zoom >= landmarkZoom {
 		return &l.labels
 	}
 	if l.order == nil {
 		l.order = rankBoxes(c.scene)
+	}
+	if c.placeCallouts() {
+		return &l.labels
 	}
 	visible := c.view.Visible(c.area)
 	crowded := func(r diagram.Rect) bool {
@@ -85,9 +90,7 @@ func (c *Canvas) placeLandmarks() *diagram.Scene {
 		line := diagram.Text(words.Fit(landmarkText(box), landmarkLength), diagram.Plain)
 		r.W = diagram.Measure(line).W - diagram.PaddingX
 		if r.X = max(min(r.X, c.area.W-r.W), 0); line.Len() > 0 && !crowded(r) {
-			style := diagram.Style{Tone: box.Tone, Stroke: box.Stroke, Shape: diagram.Square, Fill: diagram.Hollow}
-			l.labels.Boxes = append(l.labels.Boxes, diagram.Box{Key: box.Key, Rect: r, Style: style, Lines: []diagram.Line{line}, Centered: true})
-			l.boxes = append(l.boxes, i)
+			l.add(i, box, line, r)
 		}
 	}
 	if c.current != diagram.NoBox {
@@ -102,6 +105,66 @@ func (c *Canvas) placeLandmarks() *diagram.Scene {
 		try(i)
 	}
 	return &l.labels
+}
+
+func (l *landmarks) add(i int, box *diagram.Box, line diagram.Line, r diagram.Rect) {
+	style := diagram.Style{Tone: box.Tone, Stroke: box.Stroke, Shape: diagram.Square, Fill: diagram.Hollow}
+	if box.Landmark > 0 && box.Fill == diagram.Solid {
+		style.Fill = diagram.Solid
+	}
+	l.labels.Boxes = append(l.labels.Boxes, diagram.Box{Key: box.Key, Rect: r, Style: style, Lines: []diagram.Line{line}, Centered: true})
+	l.boxes = append(l.boxes, i)
+}
+
+// placeCallouts names the boxes that ask for it in the margins of a narrow picture, where they hide none of it: groups
+// on the left and the others on the right, as far as there is room. It reports whether the picture suits that.
+func (c *Canvas) placeCallouts() bool {
+	const leastMargin, leader = 150, 10
+	l, picture := &c.landmarks, c.view.Project(c.bounds)
+	rooms := map[bool]float32{true: picture.X - leader, false: c.area.W - picture.Right() - leader}
+	if len(l.order) == 0 || c.scene.Boxes[l.order[0]].Landmark == 0 || min(rooms[true], rooms[false]) < leastMargin {
+		return false
+	}
+	try := func(i int) {
+		box := &c.scene.Boxes[i]
+		shown := c.view.Project(box.Rect)
+		y := shown.Center().Y
+		if box.Backdrop {
+			y = shown.Y
+		}
+		if y < 0 || y > c.area.H || slices.Contains(l.boxes, i) {
+			return
+		}
+		for _, left := range []bool{box.Backdrop, !box.Backdrop} {
+			line := diagram.Text(words.Fit(landmarkText(box), int((rooms[left]-diagram.PaddingX)/diagram.CharWidth)), diagram.Plain)
+			r := diagram.Rect{X: picture.Right() + leader, W: diagram.Measure(line).W - diagram.PaddingX, H: landmarkHeight}
+			from, to := diagram.Point{X: shown.Right(), Y: y}, diagram.Point{X: r.X}
+			if left {
+				from.X, to.X, r.X = shown.X, picture.X-leader, picture.X-leader-r.W
+			}
+			for _, shift := range []float32{0, -0.5, 0.5, -1, 1} {
+				to.Y = y + shift*(landmarkHeight+2)
+				r.Y = to.Y - landmarkHeight/2
+				if !slices.ContainsFunc(l.labels.Boxes, func(other diagram.Box) bool { return other.Rect.Overlaps(r.Grow(1)) }) {
+					l.add(i, box, line, r)
+					points := []diagram.Point{from, to}
+					l.labels.Edges = append(l.labels.Edges, diagram.Edge{From: diagram.NoBox, To: diagram.NoBox, Points: points, Tone: box.Tone, Stroke: diagram.Dotted})
+					return
+				}
+			}
+		}
+	}
+	if c.current != diagram.NoBox && len(c.scene.Boxes[c.current].Lines) > 0 {
+		try(c.current)
+	}
+	for _, marked := range []bool{true, false} {
+		for _, i := range l.order {
+			if box := &c.scene.Boxes[i]; marked && c.marked[box.Key] || !marked && box.Landmark > 0 {
+				try(i)
+			}
+		}
+	}
+	return true
 }
 
 // landmarkText returns a box's first line, as far as its name if that is in bold.

@@ -58,6 +58,9 @@ func (p *bandPainter) points(n float32) int { return max(1, round(n*p.frame.Scal
 
 func (p *bandPainter) pen(c color.RGBA, stroke Stroke) pen {
 	result := pen{color: pack(c), alpha: opaque, width: p.width(stroke.width())}
+	if stroke == Heavy {
+		result.width = max(result.width, p.points(2)) // it stands out at any zoom
+	}
 	if on, off := stroke.dashes(); p.view.Zoom >= lineZoom {
 		zoom := max(p.view.Zoom, 0.75)
 		result.on, result.off = on*zoom, off*zoom

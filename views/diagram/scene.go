@@ -46,8 +46,8 @@ type Box struct {
 	Backdrop bool
 	// Fold puts a handle on the middle of the box's right side.
 	Fold Fold
-	// Landmark has the box named before others when the picture is too small to read.
-	Landmark bool
+	// Landmark, if above 0, has the box named when the picture is too small to read, before those with a lower one.
+	Landmark uint8
 	// Share, if above 0, draws a bar of that fraction of the box's width along its bottom.
 	Share float32
 	// Tip is shown when the pointer rests on the box, for text that had to be shortened.

@@ -189,7 +189,7 @@ func (c *condensed) addBadges(box *condense.Box) {
 		if c.opts.Difference != nil {
 			drawn.Lines[0][0].Tone = diagram.Routine
 			c.paintChange(&drawn, change)
-			drawn.Landmark = false
+			drawn.Landmark = 0
 		} else {
 			c.nodeLegend.Use("trap or throw", badgeStyle, false)
 		}

@@ -36,6 +36,8 @@ var unitLooks = [...]words.Look{
 	condense.Stretch: {Word: "part of a method", Style: diagram.Style{Tone: diagram.Routine}},
 }
 
+var unitLandmarks = [...]uint8{condense.Loop: firstLandmark, condense.Inlined: middleLandmark, condense.Stretch: lastLandmark}
+
 const unitPrefix = "u"
 
 func unitKey(u *condense.Unit) diagram.Key { return diagram.Key(unitPrefix + u.Key) }
@@ -203,7 +205,7 @@ func (c *condensed) linesOf(u *condense.Unit) string {
 func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 	look, medium, isFolded := unitLooks[u.Kind], c.opts.Medium, c.views[u] == folded
 	title := diagram.Line{{Text: medium.Fit(c.unitName(u), lineLength), Tone: look.Tone, Bold: true}}
-	box := diagram.Box{Key: unitKey(u), Style: look.Style, Lines: []diagram.Line{title}, Landmark: u.Kind != condense.Stretch || isFolded}
+	box := diagram.Box{Key: unitKey(u), Style: look.Style, Lines: []diagram.Line{title}, Landmark: unitLandmarks[u.Kind]}
 	if c.picture.Folded[box.Key] = isFolded; medium == figures.Screen {
 		box.Fold = map[bool]diagram.Fold{false: diagram.Unfolded, true: diagram.Folded}[isFolded]
 	}
@@ -212,7 +214,7 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 	case c.opts.Difference == nil:
 		c.nodeLegend.Use(look.Word, look.Style, false)
 	case !isFolded:
-		box.Tone, title[0].Tone, box.Landmark = diagram.Routine, diagram.Plain, false
+		box.Tone, title[0].Tone, box.Landmark = diagram.Routine, diagram.Plain, lastLandmark
 	default:
 		title[0].Tone = diagram.Plain
 		c.paintChange(&box, held.change())
@@ -231,6 +233,10 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 		if look := changeLooks[change]; count > 0 && ir.Change(change) != ir.Unchanged {
 			second = append(second, diagram.Span{Text: " " + strings.TrimSpace(look.Sign) + words.Number(count), Tone: look.Tone, Bold: true})
 		}
+	}
+	box.Tip = "Double-click to open it"
+	for _, line := range listText("It calls", c.details(u, ir.Call), 16, figures.Export) {
+		box.Tip += "\n" + line.String()
 	}
 	box.Lines = slices.Concat(box.Lines, []diagram.Line{second}, listText("calls", c.details(u, ir.Call), 3, medium),
 		listText("new", c.details(u, ir.Allocation), 1, medium))

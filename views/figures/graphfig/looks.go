@@ -33,6 +33,13 @@ var (
 // ChangeLook returns how a change is shown.
 func ChangeLook(change ir.Change) words.Look { return changeLooks[change] }
 
+// The order in which boxes are named in a picture that is zoomed far out.
+const (
+	lastLandmark = iota + 1
+	middleLandmark
+	firstLandmark
+)
+
 // rare is the share of calls below which a path is drawn thin.
 const rare = 0.001
 
@@ -59,11 +66,13 @@ func (l *looks) paint(box *diagram.Box, node *ir.Node, change ir.Change) {
 		label, style.Tone, style.Fill = heatOf(node.Frequency)
 	case l.opts.Colour == ByEscape:
 		label, style = escapeLooks[node.Escape].Word, escapeLooks[node.Escape].Style
-		box.Landmark = node.Escape != ir.EscapeUnknown
+		if node.Escape != ir.EscapeUnknown {
+			box.Landmark = firstLandmark
+		}
 	case node.Part == ir.Call:
-		label, style, box.Landmark = "call", callStyle, true
+		label, style, box.Landmark = "call", callStyle, middleLandmark
 	case node.Part == ir.Allocation:
-		label, style = "allocation", allocationStyle
+		label, style, box.Landmark = "allocation", allocationStyle, lastLandmark
 	}
 	box.Tone, box.Fill, box.Stroke = style.Tone, style.Fill, style.Stroke
 	l.nodeLegend.Use(label, box.Style, false)
@@ -71,7 +80,10 @@ func (l *looks) paint(box *diagram.Box, node *ir.Node, change ir.Change) {
 
 func (l *looks) paintChange(box *diagram.Box, change ir.Change) {
 	look := changeLooks[change]
-	box.Tone, box.Fill, box.Stroke, box.Landmark = look.Tone, look.Fill, look.Stroke, change != ir.Unchanged
+	box.Tone, box.Fill, box.Stroke = look.Tone, look.Fill, look.Stroke
+	if box.Landmark = 0; change != ir.Unchanged {
+		box.Landmark = lastLandmark
+	}
 	box.Lines[0] = slices.Insert(box.Lines[0], 0, diagram.Span{Text: look.Sign, Tone: look.Tone})
 	l.nodeLegend.Use(look.Word, look.Style, false)
 }

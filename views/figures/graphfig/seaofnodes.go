@@ -63,7 +63,7 @@ func (s *sea) addLoops() {
 			style.Tone = diagram.Routine
 		}
 		title := diagram.Line{{Text: words.LoopName(s.g.Graph, loop), Tone: style.Tone, Bold: true}}
-		s.AddGroup(diagram.Box{Style: style, Lines: []diagram.Line{title}, Landmark: true}, int(loop.Parent))
+		s.AddGroup(diagram.Box{Style: style, Lines: []diagram.Line{title}, Landmark: firstLandmark}, int(loop.Parent))
 	}
 }
 
@@ -94,7 +94,6 @@ func (s *sea) addNode(i int32, isCopy bool) int {
 		box.Lines = withType(box.Lines, node, s.opts)
 	}
 	s.paint(&box, node, s.g.NodeChange(i))
-	box.Landmark = box.Landmark && !isCopy
 	hidden := 0
 	if s.opts.Growable && !isCopy {
 		hidden = s.hiddenEdges(node)

@@ -130,7 +130,8 @@ func (p *Pane) present(d drawing, how framing) {
 		defer p.Keep()()
 		p.Canvas.Update(d.scene, "")
 	case how == keepAnchor && d.scene.Find(p.anchor) != diagram.NoBox:
-		p.Canvas.Update(d.scene, p.anchor)
+		key = p.anchor
+		p.Canvas.Update(d.scene, key)
 	case how == keepSelectedNode && d.scene.Find(key) != diagram.NoBox:
 		p.Canvas.Update(d.scene, key)
 	case how == keepSelectedNode && p.anchorIn(d.scene) != "":

@@ -242,7 +242,7 @@ func (g *Graph) leave(node int32, before Link) {
 		case g.Boxes[edge.To] != nil:
 			link.Likely = link.Likely && link.Change != ir.Removed
 			g.Links = append(g.Links, link)
-		case !link.Back:
+		case g.rank[edge.To] > g.rank[node]:
 			g.leave(edge.To, link)
 		}
 	}

@@ -22,7 +22,9 @@ type Paths struct {
 	// in and out hold each node's edges of control.
 	in, out [][]int32
 	// order lists the nodes on a path, each before its successors but for back edges.
-	order  []int32
+	order []int32
+	// rank is each node's place in that order.
+	rank   []int
 	onPath ir.NodeSet
 	// frequency estimates how often each node runs in a call, and share how much of that each edge takes.
 	frequency, share []float64
@@ -122,6 +124,10 @@ func (p *Paths) sort() {
 		}
 	}
 	slices.Reverse(p.order)
+	p.rank = make([]int, len(p.Nodes))
+	for i, node := range p.order {
+		p.rank[node] = i
+	}
 }
 
 // deadEnds returns the nodes from which control only goes on to a trap or a throw, with nothing done on the way.
@@ -148,7 +154,7 @@ func (p *Paths) findShares() {
 			case p.EdgeChange(e) == ir.Removed:
 			case edge.Probability > 0:
 				left -= float64(edge.Probability)
-			case dead[edge.To]:
+			case dead[edge.To], len(p.out[edge.To]) == 0 && !p.Nodes[edge.To].IsExit(): // the latter is unused
 				p.share[e] = rare
 			case p.Flow.LoopOf[edge.To] != p.Flow.LoopOf[node]:
 				p.share[e] = leavesLoop

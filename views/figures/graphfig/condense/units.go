@@ -101,14 +101,10 @@ func (g *Graph) Units() (whole *Unit, unitOf []*Unit) {
 		keys: map[string]int{}, unitOf: make([]*Unit, n),
 	}
 	path := slices.DeleteFunc(slices.Clone(g.order), func(node int32) bool { return g.Boxes[node] == nil })
-	place := make([]int, n)
-	for i, node := range path {
-		place[node] = i
-	}
 	for _, link := range g.Links {
 		// The units are those of the later graph, and what a difference removed hangs on.
 		moved := link.Change == ir.Removed && g.NodeChange(link.To) != ir.Removed
-		if link.Control && !moved && place[link.From] < place[link.To] {
+		if link.Control && !moved && g.rank[link.From] < g.rank[link.To] {
 			f.next[link.From] = append(f.next[link.From], link.To)
 		}
 	}
