@@ -209,7 +209,7 @@ var badgeStyle = diagram.Style{Tone: diagram.Trouble, Shape: diagram.Pill, Fill:
 func (c *condensed) addLinks() {
 	type pair struct {
 		from, to      int
-		control, back bool
+		control, value, back bool
 	}
 	var links []condense.Link
 	made, outcomes := map[pair]int{}, map[int32][]string{}
@@ -231,7 +231,7 @@ func (c *condensed) addLinks() {
 		if isUnit(link.From) || link.Change == ir.Removed || len(outcomes[link.From]) < 2 && link.Outcome != "" {
 			link.Outcome, link.Probability = "", 0
 		}
-		key := pair{from, to, link.Control, link.Back}
+		key := pair{from, to, link.Control, link.Kind == ir.ValueEdge, link.Back}
 		i, twice := made[key]
 		const shortOutcome = 7 // longer ones, such as the classes of a type switch, have no room side by side
 		switch {

@@ -49,6 +49,7 @@ func (c *condensed) boxLines(box *condense.Box) []diagram.Line {
 	default:
 		add(diagram.Span{Text: n.Detail, Tone: diagram.Special})
 	}
+	var operands diagram.Line
 	for i, term := range box.Operands {
 		span := diagram.Span{Text: c.termText(term, true)}
 		switch {
@@ -60,7 +61,17 @@ func (c *condensed) boxLines(box *condense.Box) []diagram.Line {
 		if i < len(box.Operands)-1 {
 			span.Text += ","
 		}
-		add(span)
+		operands = append(operands, span)
+	}
+	// Operands that don't all fit after the name start a line of their own.
+	wrap := lines[len(lines)-1].Len()+operands.Len()+len(operands) > lineLength
+	for i, span := range operands {
+		if i == 0 && wrap {
+			span.Text = medium.Shorten(span.Text, lineLength)
+			lines = append(lines, diagram.Line{span})
+		} else {
+			add(span)
+		}
 	}
 	if medium == figures.Screen && len(lines) > screenLines {
 		lines = append(lines[:screenLines-1], diagram.Text("…", diagram.Routine))

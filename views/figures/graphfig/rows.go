@@ -167,12 +167,21 @@ func (n *rowNetwork) dropLongEdges() {
 	})
 }
 
-// sinkValues moves each row that is off the path down to just above its first user.
+// sinkValues moves each row that is off the path down to just above its first user, or to the end of its group.
 func (n *rowNetwork) sinkValues(layers []int) {
 	onPath, latest := make([]bool, len(n.rows)), slices.Repeat([]int{math.MaxInt}, len(n.rows))
 	for _, course := range n.Graph.Edges {
 		if course.Straight || course.Weight > 0 {
 			onPath[course.From], onPath[course.To] = true, true
+		}
+	}
+	for _, group := range n.Graph.Groups {
+		last := 0
+		for _, row := range group.Nodes {
+			last = max(last, layers[row])
+		}
+		for _, row := range group.Nodes {
+			latest[row] = last
 		}
 	}
 	lowestFirst := slices.SortedFunc(slices.Values(n.Graph.Edges), func(a, b layout.Edge) int { return cmp.Compare(layers[b.From], layers[a.From]) })
