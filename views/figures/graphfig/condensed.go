@@ -143,7 +143,7 @@ func (c *condensed) addBox(box *condense.Box, group int) {
 	node := &c.Nodes[box.Node]
 	drawn := diagram.Box{Key: NodeKey(node), Lines: c.boxLines(box), Tip: c.boxTip(box.Node, box.Members), Centered: true}
 	c.paint(&drawn, node, c.boxChange(box.Node, box.Members))
-	if box.OnPath && c.Profiled && !c.likely[box.Node] && c.opts.Difference == nil && c.opts.Colour == ByCategory && drawn.Stroke == diagram.Thick {
+	if box.OnPath && c.Profiled && !c.likely[box.Node] && c.opts.byCategory() && drawn.Stroke == diagram.Thick {
 		drawn.Stroke = diagram.Thin
 	}
 	switch asked := c.opts.Unfolded != nil && c.opts.Unfolded[box.Node]; {
@@ -208,7 +208,7 @@ var badgeStyle = diagram.Style{Tone: diagram.Trouble, Shape: diagram.Pill, Fill:
 // addLinks joins the cells. Only the flow of control joins a folded unit to the path.
 func (c *condensed) addLinks() {
 	type pair struct {
-		from, to      int
+		from, to             int
 		control, value, back bool
 	}
 	var links []condense.Link

@@ -67,8 +67,10 @@ func (c *condensed) chooseViews() {
 	for _, name := range c.opts.OpenNames {
 		patterns = append(patterns, jvm.NewPattern(name))
 	}
+	named := map[*condense.Unit]bool{}
 	eachUnit(c.whole, func(u *condense.Unit) {
-		if small || slices.ContainsFunc(patterns, func(p jvm.Pattern) bool { return p.Match(c.unitName(u)) }) {
+		named[u] = named[u.Parent] || slices.ContainsFunc(patterns, func(p jvm.Pattern) bool { return p.Match(c.unitName(u)) })
+		if small || named[u] {
 			reveal(u, detailed)
 		}
 		if u.Kind == condense.Stretch && c.views[u.Parent] == detailed && looseParts(u.Parent) <= mostOpenBoxes/2 {
@@ -138,6 +140,8 @@ type contents struct {
 	changes      [ir.Changed + 1]int
 	// weight counts the boxes on its path, and those on the likely path several times.
 	weight int
+	// extreme has the highest frequency and the widest escape among its nodes.
+	extreme ir.Node
 }
 
 func (c *contents) changed() int {
@@ -147,7 +151,7 @@ func (c *contents) changed() int {
 func (c *condensed) countContents() {
 	const likelyWeight = 4
 	eachUnit(c.whole, func(u *condense.Unit) {
-		c.contents[u] = &contents{weight: len(u.Path)}
+		c.contents[u] = &contents{weight: len(u.Path), extreme: ir.Node{Frequency: ir.Unknown}}
 		for outer := u.Parent; outer != nil && u.Kind == condense.Loop; outer = outer.Parent {
 			c.contents[outer].loops++
 		}
@@ -159,6 +163,7 @@ func (c *condensed) countContents() {
 		for u := c.unitOf[holder]; u != nil; u = u.Parent {
 			held := c.contents[u]
 			held.nodes++
+			held.extreme.Frequency, held.extreme.Escape = max(held.extreme.Frequency, c.Nodes[node].Frequency), max(held.extreme.Escape, c.Nodes[node].Escape)
 			held.changes[c.NodeChange(int32(node))]++
 			if int(holder) == node && c.likely[node] {
 				held.weight += likelyWeight
@@ -211,13 +216,13 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 	}
 	held := c.contents[u]
 	switch {
-	case c.opts.Difference == nil:
+	case c.opts.byCategory():
 		c.nodeLegend.Use(look.Word, look.Style, false)
 	case !isFolded:
 		box.Tone, title[0].Tone, box.Landmark = diagram.Routine, diagram.Plain, lastLandmark
 	default:
 		title[0].Tone = diagram.Plain
-		c.paintChange(&box, held.change())
+		c.paint(&box, &held.extreme, held.change())
 	}
 	if !isFolded {
 		return box
@@ -254,7 +259,7 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 			}
 		})
 	}
-	if held.loops > 0 && c.opts.Difference == nil {
+	if held.loops > 0 && c.opts.byCategory() {
 		box.Stroke = diagram.Thick
 	}
 	return box

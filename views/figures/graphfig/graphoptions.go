@@ -55,6 +55,8 @@ func DefaultOptions() Options {
 	return Options{Condensed: true, CopyConstants: true, HideFiller: true, CutLongEdges: true}
 }
 
+func (o Options) byCategory() bool { return o.Difference == nil && o.Colour == ByCategory }
+
 func (o Options) isSubject(node int) bool { return o.Subject != nil && o.Subject[node] }
 
 // Shown returns the nodes that a picture with these options holds, unless it is condensed.

@@ -205,26 +205,30 @@ func markEscapes(g *ir.Graph) {
 		}
 		switch {
 		case strings.HasPrefix(n.Name, "SafePointScalar"):
-			n.Escape = ir.Replaced
+			n.Escape, n.Detail = ir.Replaced, n.Type
 		case n.Name == "Initialize" && n.Property("does_not_escape") == "true":
 			n.Escape = cmp.Or(n.Escape, ir.NoGlobalEscape)
-			if allocation := allocationOf(g, input(g, n, firstArgument), 0); allocation != nil {
+			if allocation := allocationOf(g, input(g, n, 0), 0); allocation != nil {
 				allocation.Escape = cmp.Or(allocation.Escape, ir.NoGlobalEscape)
 			}
 		}
 	}
 }
 
-// allocationOf follows a raw address back to its allocation, or to the slow path of an expanded one.
-func allocationOf(g *ir.Graph, address *ir.Node, steps int) *ir.Node {
+// allocationOf follows control back from an Initialize to its allocation, or to the slow path of an expanded one. The
+// fast path ends at its test.
+func allocationOf(g *ir.Graph, n *ir.Node, steps int) *ir.Node {
+	const mostSteps, mostInputs = 9, 3
 	switch {
-	case address == nil || steps > 4:
-	case address.Part == ir.Allocation:
-		return address
-	case address.Role == ir.Projection, address.Role == ir.Phi, address.Part == ir.Link:
-		for _, e := range address.In {
-			if found := allocationOf(g, &g.Nodes[g.Edges[e].From], steps+1); found != nil && g.Edges[e].Kind != ir.ControlEdge {
-				return found
+	case n == nil || steps > mostSteps:
+	case n.Part == ir.Allocation:
+		return n
+	case (n.Role == ir.Projection || n.Role == ir.Merge || n.Part == ir.Link) && len(n.In) <= mostInputs:
+		for _, e := range n.In {
+			if edge := g.Edges[e]; edge.ControlInput {
+				if found := allocationOf(g, &g.Nodes[edge.From], steps+1); found != nil {
+					return found
+				}
 			}
 		}
 	}
