@@ -78,6 +78,8 @@ func TestGraphCommandsSayWhatIsWrong(t *testing.T) {
 		{"show cases/graph-cut.xml --graph 0 --depth 1", 2, "needs --around"},
 		{"show cases/graph-cut.xml --graph 0 -o g.pdf", 2, ".svg, .png or .dot"},
 		{"history cases/graph-cut.xml --graph 0 --idx 999", 2, "no node with idx 999"},
+		{"show cases/graph-cut.xml --graph 0 --unfold 999 -o g.svg", 2, "no node with idx 999"},
+		{"show cases/graph-cut.xml --graph 0 --colour red -o g.svg", 2, "category, frequency or escape"},
 		{"find cases/graph-cut.xml", 2, "name dump idx"},
 		{"diff cases/graph-cut.xml --from 0", 2, `"to"`},
 	} {
@@ -100,6 +102,11 @@ func TestGraphExports(t *testing.T) {
 	dot := export("all.dot", 0, "show", "--graph", "3", "--all")
 	if nodes, edges := strings.Count(dot, ", shape="), strings.Count(dot, " -> n"); nodes != 132 || edges != 366 {
 		t.Errorf("the DOT has %d nodes and %d edges", nodes, edges)
+	}
+	for flags, want := range map[string]bool{"--types": false, "--full": true, "--unfold 122": true, "--full --hide Bool": false} {
+		if svg := export("g.svg", 0, strings.Fields("show --graph 3 "+flags)...); strings.Contains(svg, ">Bool<") != want {
+			t.Errorf("%s: want a Bool drawn: %v", flags, want)
+		}
 	}
 	if svg := export("blocks.svg", 0, "show", "--graph", "5", "--blocks"); !strings.Contains(svg, "jmpLoopEnd") {
 		t.Error("the blocks lack the loop's end")

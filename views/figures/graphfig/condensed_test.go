@@ -159,6 +159,18 @@ func TestALargeGraphOpensAsAFewDozenBoxes(t *testing.T) {
 	}
 }
 
+func TestAPartOfAGraphIsNotCondensed(t *testing.T) {
+	for _, phase := range phasesOf(t, fixture.Path("graph/bfs.txt.gz")) {
+		g := loadPhase(t, phase)
+		scene := drawWith(t, g, nil).Scene
+		for i := range g.Nodes {
+			if n := &g.Nodes[i]; !n.Filler && scene.Find(NodeKey(n)) == diagram.NoBox {
+				t.Errorf("%s is not drawn", n.Dump)
+			}
+		}
+	}
+}
+
 // A dump can be cut, damaged or taken in the middle of a rewrite, so no shape may hang or crash.
 func TestRandomGraphs(t *testing.T) {
 	dialect := loadPhase(t, phasesOf(t, demo)[0]).Dialect

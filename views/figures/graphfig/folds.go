@@ -227,7 +227,11 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 	if !isFolded {
 		return box
 	}
-	second := diagram.Text(words.Count(held.nodes, "node"), diagram.Routine)
+	nodes := held.nodes
+	if u.Kind == condense.Loop && c.opts.Difference == nil {
+		nodes = len(c.Flow.Loops[u.Loop].Nodes) // as in the loop tree, without its traps
+	}
+	second := diagram.Text(words.Count(nodes, "node"), diagram.Routine)
 	if held.loops > 0 {
 		second = append(second, diagram.Span{Text: " · " + words.Count(held.loops, "loop"), Tone: loopStyle.Tone, Bold: true})
 	}

@@ -169,6 +169,8 @@ func markState(g *ir.Graph, n *ir.Node) {
 	const arrayLength = firstArgument + 3
 	var isState func(slot int32) bool
 	switch {
+	case n.Name == "tlsLoadP":
+		isState = func(int32) bool { return true } // it hangs off the start, as a constant does
 	case n.Name == "AddP", n.Name == "ParsePredicate", n.Name == "OuterStripMinedLoopEnd":
 		isState = func(slot int32) bool { return slot == 1 } // the base, or a placeholder for the test
 	case hasPrefix(n.Name, "Opaque", "Cast", "cast"), strings.HasSuffix(n.Name, "LoopEnd"), n.Name == "If", n.Name == "RangeCheck",
