@@ -293,7 +293,7 @@ func directEdge(scene *diagram.Scene, from, to int, tone diagram.Tone) diagram.E
 }
 
 // labels names the ways out of each test. Of two ways only one is named, the straight one if there is one, on the side
-// that the other leaves free.
+// that the other leaves free. More ways start too close together, and are named where they arrive, if there is room.
 func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
 	ways := make([][]int, len(n.cells))
 	for i, e := range n.edges {
@@ -302,6 +302,7 @@ func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
 		}
 	}
 	for _, out := range ways {
+		first := len(labels)
 		for k, i := range out {
 			start, toLeft := drawn[i].Points[0], sideways(drawn[i].Points) > 0
 			if len(out) == 2 {
@@ -316,7 +317,10 @@ func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
 			if toLeft {
 				r.X = start.X - 6 - r.W
 			}
-			if line.Len() > 0 {
+			if tip := drawn[i].Points[len(drawn[i].Points)-1]; len(out) > 2 && !n.edges[i].back {
+				r.X, r.Y = tip.X+6, tip.Y-labelHeight
+			}
+			if line.Len() > 0 && !slices.ContainsFunc(labels[first:], func(b diagram.Box) bool { return b.Rect.Overlaps(r) }) {
 				labels = append(labels, diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true})
 			}
 		}
