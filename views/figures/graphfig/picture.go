@@ -27,8 +27,8 @@ type Picture struct {
 func Draw(ctx context.Context, g *ir.Graph, opts Options) (Picture, error) {
 	opts.Only, opts.Subject, opts.Open = slices.Clone(opts.Only), slices.Clone(opts.Subject), maps.Clone(opts.Open)
 	draw := seaOfNodes
-	// Condensing goes by the paths of control, which a syntax tree lacks.
-	if opts.Condensed && slices.Contains(g.ControlEdges(), true) {
+	// Condensing goes by the paths of control, which a syntax tree lacks, and of which a debugger's excerpt has only parts.
+	if opts.Condensed && slices.Contains(g.ControlEdges(), true) && (g.Dropped == 0 || len(g.Blocks) > 0) {
 		if draw = drawCondensed; g.Dropped > 0 && opts.Difference == nil {
 			g = condense.WithBlockEdges(g)
 		}

@@ -21,7 +21,6 @@ func seaOfNodes(ctx context.Context, paths *condense.Paths, opts Options) (Pictu
 	for i, e := range paths.Edges {
 		s.partial = s.partial || paths.Likely[i] && !(s.shown[e.From] && s.shown[e.To])
 	}
-	s.Graph.Compact = true
 	s.addLoops()
 	s.addNodes()
 	s.addEdges()
