@@ -144,7 +144,7 @@ func TestLongTailIsOneFinding(t *testing.T) {
 }
 
 func TestUnchecked(t *testing.T) {
-	for name, want := range map[string]string{"plain.txt": "no call counts", "jvmci.log": "no inline trees", "trap-storm.log": ""} {
+	for name, want := range map[string]string{"plain.txt": "no call counts", "jvmci.log": "are for C2", "trap-storm.log": ""} {
 		got := findings.Unchecked(load(t, file(fixture.Path("cases/"+name))))
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", name, got, want)

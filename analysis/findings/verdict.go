@@ -143,7 +143,10 @@ func jitGap(s *scope, code codeSurvey) string {
 	case covered.Compilations != jit.Complete || covered.Invalidations != jit.Complete || covered.Traps != jit.Complete:
 		return "These logs lack some of the JVM's events, so deoptimization was not fully checked. Record a whole run with " + logCompilation + "."
 	case code.optimized && !code.sureTrees:
-		return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked. They need a run in which C2 is the optimizing compiler."
+		if usesJVMCI(s) {
+			return "The rules about inlining and megamorphic calls are for C2, so this JVMCI code's calls were not checked."
+		}
+		return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked."
 	case covered.End != jit.Cut && hasHoles(s.JIT):
 		return "The log lacks some compilations, or parts of them, so it was damaged or edited. Record it again."
 	case !code.ownOptimized:

@@ -62,7 +62,7 @@ func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 	e := Explanation{Meaning: r.meaning, Advice: r.advice, Routine: r.routine}
 	if compiler == C1 && r.Verdict == Refused && r.advice == "" && ReachesC2(vm) {
 		e.Routine = true
-		e.Advice = "This seldom matters: C2 decides afresh once the caller is hot. Look at its tier 4 compilation."
+		e.Advice = "This seldom matters: the optimizing compiler decides afresh once the caller is hot. Look at its tier 4 compilation."
 	}
 	for _, f := range r.flags {
 		if f.compiler == NoCompiler || compiler == NoCompiler || f.compiler == compiler {

@@ -105,7 +105,7 @@ func TestErrors(t *testing.T) {
 		"standard input: error":    {"inline", "-"},
 		".svg or .png":             {"inline", "cases/plain.txt", "-o", "tree.pdf"},
 		"light or dark":            {"inline", "cases/plain.txt", "-o", svg, "--theme", "blue"},
-		"nothing to draw: The files have no inline tree for this JVMCI code": {"inline", "cases/jvmci.log", "-o", svg},
+		"nothing to draw: a JVMCI": {"inline", "cases/jvmci.log", "-o", svg},
 	} {
 		if r := run(t, "", args...); r.status != 2 || r.stdout != "" || r.window != nil || !strings.Contains(r.stderr, want) {
 			t.Errorf("%v gave %+v, want an error with %q", args, r, want)

@@ -162,7 +162,7 @@ func (c *inlineCommand) whyEmpty(found []compilation) error {
 	case found[0].Recorded && found[0].Compiler != jit.JVMCI:
 		return fmt.Errorf("%s From JDK 17 on, use %s", words.InliningEventOff, words.RecordJITEvents)
 	case slices.ContainsFunc(found, func(c compilation) bool { return c.Compiler == jit.JVMCI }):
-		return errors.New(words.GraalTraceOff)
+		return fmt.Errorf("a JVMCI compiler made this code, and the files have no tree for it. %s", words.GraalTraceOff)
 	}
 	return fmt.Errorf("the files hold no inlining decisions for %s; %s", words.PlainCount(len(found), "compilation"), howToLogInlining)
 }

@@ -137,5 +137,5 @@ func OwnReceiver(call *jit.Call) (jit.Receiver, bool) {
 }
 
 // GraalTraceOff explains code from a JVMCI compiler that has no inline tree.
-const GraalTraceOff = "The files have no inline tree for this JVMCI code. Graal prints one for each method that has calls " +
+const GraalTraceOff = "Graal prints an inline tree for each method that has calls, but only " +
 	"with -Dgraal.TraceInlining=true, or from JDK 22 on with -Djdk.graal.TraceInlining=true."

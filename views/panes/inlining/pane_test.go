@@ -72,7 +72,7 @@ func TestWithoutTreesTheViewSaysWhy(t *testing.T) {
 	if p.HasData(nil, p.run) {
 		t.Error("the view claims to have trees")
 	}
-	viewtest.Says(t, p.NoData.Text(), "JVMCI", "-XX:+LogCompilation")
+	viewtest.Says(t, p.NoData.Text(), "-Dgraal.TraceInlining=true", "-XX:+LogCompilation")
 }
 
 func TestCallsShowTheirTrapsAndEliminations(t *testing.T) {

@@ -110,7 +110,7 @@ func refusalBlocks(run *analysis.Run) []report.Block {
 		tone := diagram.Trouble
 		if compiler == jit.C1 && jit.ReachesC2(run.VM) {
 			tone = diagram.Routine
-			blocks = append(blocks, report.Prose("These seldom matter: C2 decides afresh when a method gets hot.").Toned(diagram.Routine))
+			blocks = append(blocks, report.Prose("These seldom matter: tier 4 decides afresh when a method gets hot.").Toned(diagram.Routine))
 		}
 		for _, refusal := range refusals[:min(most, len(refusals))] {
 			share := float32(refusal.Calls) / float32(refusals[0].Calls)
