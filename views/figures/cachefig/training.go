@@ -10,8 +10,11 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// TheJDK stands where a class's jar would, and UnknownJar labels the jar that has no name.
-const TheJDK, UnknownJar = "(JDK)", "(jar unknown)"
+// What stands where a jar's name would.
+const (
+	TheJDK     = "(JDK)"
+	UnknownJar = "(jar unknown)"
+)
 
 // TrainingTotals sums up some trained methods in three ways.
 type TrainingTotals struct {

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -19,16 +20,20 @@ import (
 // dashboard is the verdict and what it may miss, above the chart, above the findings or what stands in for them.
 type dashboard struct {
 	verdict *widgets.Banner
-	gaps    *widgets.Caveats
-	chart   *chart
-	below   widgets.Deck
-	content *fyne.Container
+	// tryCache shows only for a cache that Hotlens recorded.
+	tryCache *widgets.Button
+	gaps     *widgets.Caveats
+	chart    *chart
+	below    widgets.Deck
+	content  *fyne.Container
 }
 
-func newDashboard(below fyne.CanvasObject) *dashboard {
+func newDashboard(below fyne.CanvasObject, tryCache func()) *dashboard {
 	d := &dashboard{verdict: widgets.NewBanner(), chart: newChart(), below: widgets.NewDeck(below)}
 	d.gaps = widgets.NewCaveats(func() { d.content.Refresh() })
-	d.content = container.New(d, d.verdict, d.gaps.Container, d.chart, d.below.Container)
+	d.tryCache = widgets.NewButton("Try it: measure start-up without and with the cache…", theme.MediaPlayIcon(), tryCache)
+	d.tryCache.Hide()
+	d.content = container.New(d, d.verdict, d.tryCache, d.gaps.Container, d.chart, d.below.Container)
 	return d
 }
 
@@ -37,6 +42,12 @@ func (d *dashboard) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	const leastBelow = 130
 	top := min(d.verdict.HeightAt(size.Width), size.Height)
 	widgets.Put(d.verdict, 0, 0, size.Width, top)
+	if d.tryCache.Visible() {
+		const margin = 12
+		button := d.tryCache.MinSize()
+		widgets.Put(d.tryCache, margin, top, min(button.Width, size.Width-margin), button.Height)
+		top = min(top+button.Height+margin/2, size.Height)
+	}
 	height := min(d.gaps.HeightAt(size.Width), size.Height-top)
 	widgets.Put(d.gaps.Container, 0, top, size.Width, height)
 	top, height = top+height, 0

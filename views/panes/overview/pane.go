@@ -63,7 +63,7 @@ func New(host views.Host) *Pane {
 	p := &Pane{Frame: views.NewFrame(host), instead: widgets.NewSheet(), contents: widgets.NewSheet(), files: widgets.NewSheet()}
 	p.table = newTable(func() bool { return runreport.HasShares(p.about.result.Findings) })
 	p.tabs = widgets.NewChoice(p.showTab, "Findings", "Contents", "Files and JVM")
-	p.filter, p.dashboard = newFilter(host, p.recheck, p.listRows), newDashboard(p.table)
+	p.filter, p.dashboard = newFilter(host, p.recheck, p.listRows), newDashboard(p.table, func() { p.Go(report.Here(report.TryFlags(nil))) })
 	p.filter.search.OnStep = p.table.Step
 	p.instead.OnFollow, p.contents.OnFollow, p.files.OnFollow = p.Follow, p.Follow, p.Follow
 	p.table.Remember(p.Arrangement(), "overview.findings")
@@ -99,6 +99,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			p.tabs.Select(findingsTab)
 		}
 		p.dashboard.chart.set(chart)
+		widgets.SetVisible(p.dashboard.tryCache, about.recordedCache)
 		p.contents.Set(slices.Concat(runreport.Tiles(run), about.contents)...)
 		p.files.Set(slices.Concat(about.notices, runreport.JVM(run.VM), files)...)
 		if p.filter.isClear() {
@@ -168,11 +169,7 @@ func (p *Pane) showResult(result findings.Result) {
 	} else {
 		p.dashboard.gaps.Set("")
 	}
-	verdict := runreport.CacheVerdict(result)
-	if result.Cache != nil && p.about.recordedCache {
-		verdict = append(verdict, report.Prose("Try it: measure start-up without and with the cache…").Linked(report.Here(report.TryFlags(nil))))
-	}
-	p.showFindings(result.Findings, append(verdict, runreport.Standing(result))...)
+	p.showFindings(result.Findings, append(runreport.CacheVerdict(result), runreport.Standing(result))...)
 }
 
 func (p *Pane) showFindings(found []findings.Finding, verdict ...report.Block) {
