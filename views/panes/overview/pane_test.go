@@ -67,7 +67,7 @@ func TestC2DecidesAfreshOnlyWhereItRuns(t *testing.T) {
 	for file, want := range map[string]bool{"jit/c1-only.log.gz": false, "cases/plain.txt": true} {
 		p, _ := viewtest.Open(t, New, fixture.Path(file))
 		viewtest.Says(t, p.contents.Text(), "callee is too large")
-		if strings.Contains(p.contents.Text(), "C2 decides afresh") != want {
+		if strings.Contains(p.contents.Text(), "decides afresh") != want {
 			t.Errorf("%s:\n%s", file, p.contents.Text())
 		}
 	}
