@@ -19,7 +19,7 @@ const longEdge = 10
 func seaOfNodes(ctx context.Context, paths *condense.Paths, opts Options) (Picture, error) {
 	s := sea{g: paths, looks: looks{opts: opts, profiled: paths.Profiled}, shown: opts.Shown(paths.Graph)}
 	for i, e := range paths.Edges {
-		s.partial = s.partial || paths.Likely[i] && !(s.shown[e.From] && s.shown[e.To])
+		s.partial = s.partial || paths.Likely[i] && (!s.shown[e.From] || !s.shown[e.To])
 	}
 	s.addLoops()
 	s.addNodes()
