@@ -73,7 +73,9 @@ func (s *Scanner) lineShape(before lineShape, beforeText []byte) lineShape {
 	line.fromJVM = s.line.Decorated || isJVMStart(text) || line.indent == 0 && line.severalWords && !line.marked && jvmBehindPrefix.Match(text)
 	if before.fromJVM && line.mayContinue(before) {
 		if line.isRemark = jvmRemark.Match(text); !before.closed {
-			line.afterCut, line.endsJVMLine = jvmCut.Match(bytes.TrimSpace(beforeText)), jvmEnd.Match(text)
+			line.afterCut = jvmCut.Match(bytes.TrimSpace(beforeText))
+			// After a class load that has its source, such text is the program's: a map prints as {a=1}.
+			line.endsJVMLine = jvmEnd.Match(text) && (line.afterCut || !bytes.Contains(beforeText, []byte(" source: ")))
 		}
 	}
 	line.glued = bytes.Contains(text[min(len(text), len("0x0000000800001000:")):], []byte(": @@ "))

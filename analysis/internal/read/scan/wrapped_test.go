@@ -23,6 +23,7 @@ func TestLooksWrapped(t *testing.T) {
 		"run together by fmt":     {strings.Repeat(load+"\n"+load[:len(load)-len(" file")]+"\nfile "+load[:55]+"\nshared objects file "+load[:46]+"\n", 6), true},
 		"output after each line":  {compiled + "done\n" + call + "callee is too large\ndone\n", false},
 		"output after equal rows": {strings.Repeat(strings.Repeat(load+"\n", 9)+"done\n", 5), false},
+		"a map after a load":      {load + "\n{a=1, b=2}\n" + load + "\n", false},
 		"wrapped prose":           {"Here is the output that I get, and I wonder why the method is never\ninlined:\n" + compiled, false},
 	} {
 		file := fixture.Open(t, fixture.Write(t, "out.txt", c.text))
