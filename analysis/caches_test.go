@@ -94,6 +94,26 @@ func TestLogsOfAnotherCacheStayApart(t *testing.T) {
 	}
 }
 
+func TestEachProductionRunHasItsCachesLogs(t *testing.T) {
+	const loads = "[info][class,load] java.lang.Object source: shared objects file\n[info][class,load] kiln.Kiln source: shared objects file\n"
+	elsewhere := folderOf(t, map[string]string{"a.log": loads + "a\n", "b.log": loads + "b\n"}) // whose paths sort first
+	w := load(t, elsewhere, folderOf(t, map[string]string{
+		"aot.map": textOf(t, casePath("aot-one-step/aot.map")), "production.log": loads,
+		"training.log": "[info][aot] Writing binary AOTConfiguration file: a\n[warning][aot] Skipping kiln/Old: Signed JAR\n",
+	}))
+	want := []string{
+		"a.log training.log: 0 links, 1 excluded, 2 loads", "aot.map production.log training.log: 0 links, 1 excluded, 2 loads",
+		"b.log training.log: 0 links, 1 excluded, 2 loads",
+	}
+	if diff := cmp.Diff(want, slices.Sorted(slices.Values(cacheRuns(w)))); diff != "" || cacheWarnings(w) != "" {
+		t.Error(diff, cacheWarnings(w))
+	}
+}
+
+func TestACacheItselfIsNoLog(t *testing.T) {
+	wantNotice(t, loadText(t, "\xa2\xab\x0b\xf0"+strings.Repeat("\x00\x01\x02\x03", 200)), "an AOT cache or CDS archive itself")
+}
+
 func TestLogsWithoutAMapAreOneRun(t *testing.T) {
 	w := load(t, casePath("skip-chain.log"), casePath("aot-one-step/train.log"), fixture.Path("../assets/sample/aot/load.log.gz"))
 	if len(w.Runs) != 1 || w.Counts().Links != 21 || len(w.Runs[0].AOT.Exclusions) != 5 || len(w.Runs[0].AOT.Loads) == 0 {

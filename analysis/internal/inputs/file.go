@@ -176,6 +176,9 @@ func (f *File) parse(ctx context.Context, advance func(share float64)) {
 	case !f.Empty() && err != nil:
 		f.notify(source.Warning, fmt.Sprintf("Reading stopped early: %s. What came before is shown.", cause(err)))
 	case !f.Empty():
+	case f.origin == named && isCache(head):
+		f.notify(source.Error, "This is an AOT cache or CDS archive itself, and Hotlens reads what the JVM logs about one. "+
+			"hotlens record --for aot --verify writes all those logs.")
 	case isUnknownBinary(head):
 		f.reject("This is a binary file, not a HotSpot log. Of archives, Hotlens reads zip and tar.")
 	case err != nil:
@@ -194,6 +197,11 @@ func (f *File) parse(ctx context.Context, advance func(share float64)) {
 		f.Blank = f.Format == formats.Unknown
 		f.reject("Nothing in this file is HotSpot output that Hotlens reads.")
 	}
+}
+
+// isCache reports whether a file starts as a static archive, a dynamic one or a training run's configuration does.
+func isCache(head []byte) bool {
+	return len(head) >= 4 && slices.Contains([]string{"\xa2\xab\x0b\xf0", "\xa8\xab\x0b\xf0", "\x7c\xa0\xfe\xca"}, string(head[:4]))
 }
 
 // refuse gives up on a file in a format that is known and not read, and reports whether it is in one.

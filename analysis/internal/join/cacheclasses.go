@@ -25,15 +25,20 @@ type classJoiner struct {
 	exclusions map[*Run][][]aot.Exclusion
 	// first is the finished cache whose path sorts first, which a notice names if all refuse a log.
 	first *cacheRun
+	// cacheOf holds the cache of each further production run, which is a run of its own.
+	cacheOf map[*Run]*Run
 }
 
 // addClassLists gives each log's exclusions and class loads to the finished caches that they can be about. Nothing in
 // such lines names a cache, so the nearest files that don't contradict them take them.
 func (j *cacheJoiner) addClassLists(ctx context.Context, logs []*cacheLog) {
-	c := &classJoiner{cacheJoiner: j, writers: newJVMIndex(j.Runs), loaded: postings[string]{}, exclusions: map[*Run][][]aot.Exclusion{}}
+	c := &classJoiner{cacheJoiner: j, writers: newJVMIndex(j.Runs), loaded: postings[string]{}, exclusions: map[*Run][][]aot.Exclusion{}, cacheOf: map[*Run]*Run{}}
 	for _, run := range j.runs {
 		c.admit(run)
 	}
+	// A cache goes to the production run in its own folder before any other.
+	far := func(log *cacheLog) int { return 1 - min(1, len(j.inFolder[log.file.inFolder()])) }
+	logs = slices.SortedStableFunc(slices.Values(logs), func(a, b *cacheLog) int { return far(a) - far(b) })
 	for _, log := range logs {
 		if log.TellsOfClasses() && ctx.Err() == nil {
 			c.add(log)
@@ -42,10 +47,25 @@ func (j *cacheJoiner) addClassLists(ctx context.Context, logs []*cacheLog) {
 			run.AOT.Unregistered = log.Unregistered()
 		}
 	}
+	c.shareMaking(logs)
 	for run, lists := range c.exclusions {
 		run.AOT.Exclusions = aotlog.MergeExclusions(lists...)
 	}
 	c.tellShortfalls(logs)
+}
+
+// shareMaking gives the further production runs of a cache the logs of its training and assembly.
+func (j *classJoiner) shareMaking(logs []*cacheLog) {
+	for _, log := range logs {
+		if !log.MakesCache() || len(log.Rejections) > 0 {
+			continue
+		}
+		for _, run := range j.runs {
+			if cache := j.cacheOf[run.Run]; cache != nil && slices.Contains(log.takers, cache) && !slices.Contains(log.takers, run.Run) {
+				j.give(run.Run, log)
+			}
+		}
+	}
 }
 
 // tellShortfalls says what a log of training or assembly lacks, unless the other files of its run have that.
@@ -75,8 +95,15 @@ func (j *classJoiner) add(log *cacheLog) {
 	takers := j.takersOf(log)
 	if len(takers) == 0 {
 		// Logs in folders of their own, with no map, are simply those of several runs.
+		var cache *Run
 		if j.first != nil && (j.first.AOT.Map != nil || j.first.home.inFolder() == log.file.inFolder()) {
-			log.file.notify(source.Warning, "Not joined to %s, because %s.", filepath.Base(j.first.home.Path), j.first.objectionTo(log))
+			name := filepath.Base(j.first.home.Path)
+			if why := j.first.objectionTo(log); why != hasLoads {
+				log.file.notify(source.Warning, "Not joined to %s, because %s.", name, why)
+			} else {
+				cache = j.first.Run
+				log.file.notify(source.Info, "Not joined to %s, because %s. This one is listed as a run of its own.", name, why)
+			}
 		}
 		if own := j.ownRun(log, writer); own != nil {
 			own.AOT = new(aot.Cache)
@@ -84,7 +111,9 @@ func (j *classJoiner) add(log *cacheLog) {
 			return
 		}
 		takers = []*cacheRun{j.newRun(log.file, new(aot.Cache))}
-		j.admit(takers[0])
+		if j.cacheOf[takers[0].Run] = cache; cache == nil {
+			j.admit(takers[0])
+		}
 	}
 	for _, run := range takers {
 		j.give(run.Run, log)
@@ -165,6 +194,8 @@ func (j *classJoiner) ownRun(log *cacheLog, writer *Run) *Run {
 	return j.Runs[slices.Min(places)]
 }
 
+const hasLoads = "the class loads of another run are joined to it already"
+
 // objectionTo says why a log's exclusions or loads can't be about the run's cache, or nothing.
 func (r *cacheRun) objectionTo(log *cacheLog) string {
 	if version := r.VM.Version; version.Stated && !log.VM.Version.Allows(version.Min) {
@@ -179,7 +210,7 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 		return "the log of another assembly is joined to it already"
 	}
 	if repeatsLoads(r.AOT.Loads, log.ProductionLoads()) {
-		return "the class loads of another run are joined to it already"
+		return hasLoads
 	}
 	return ""
 }

@@ -126,13 +126,14 @@ func (l *Log) TrainingLoads() []aot.Load {
 
 // ProductionLoads returns the class loads, unless they are those of a JVM that was making a cache.
 func (l *Log) ProductionLoads() []aot.Load {
-	if l.makesCache() {
+	if l.MakesCache() {
 		return nil
 	}
 	return l.Loads
 }
 
-func (l *Log) makesCache() bool { return l.Training || l.Assembles || l.dumps }
+// MakesCache reports whether the log is that of a training run or an assembly.
+func (l *Log) MakesCache() bool { return l.Training || l.Assembles || l.dumps }
 
 func (l *Log) empty() bool {
 	return len(l.blocks)+l.unread.Count == 0 && !l.attempted && !l.Assembles && !l.TellsOfClasses()
@@ -141,7 +142,7 @@ func (l *Log) empty() bool {
 // Shortfall says what the log of a JVM that made a cache can't tell on its own, or nothing.
 func (l *Log) Shortfall() string {
 	switch {
-	case l.makesCache() && len(l.Loads) > 0:
+	case l.MakesCache() && len(l.Loads) > 0:
 		return "These classes were loaded in a training run or an assembly, so they give no hit rate. " +
 			"For that, run with the finished cache and -Xlog:class+load."
 	case l.Assembles && len(l.blocks)+len(l.Exclusions) == 0:
@@ -165,7 +166,7 @@ func (l *Log) finish() {
 		l.warn(nil, "The resolve log doesn't say which entries were archived: it stops early, or its level is too low. "+
 			"Assemble the cache with -Xlog:aot+resolve=trace (cds+resolve=trace up to JDK 24).")
 	}
-	if l.makesCache() {
+	if l.MakesCache() {
 		l.Accepted, l.AcceptedAs, l.DefaultOnly = source.Pos{}, aot.NotAccepted, source.Pos{}
 	}
 	l.Rejections = MergeRejections(nil, l.Rejections)

@@ -153,7 +153,7 @@ func (r *Reader) settleStartUp(mapped bool) {
 }
 
 func (r *Reader) accept(at source.Pos, as aot.Acceptance) {
-	if r.log.makesCache() {
+	if r.log.MakesCache() {
 		r.nextLog()
 	}
 	r.log.Accepted, r.log.AcceptedAs, r.startUp = at, as, startUp{}
