@@ -39,8 +39,8 @@ func (l Load) IsOwn() bool {
 	if strings.HasPrefix(l.Source, "jrt:/java.") || strings.HasPrefix(l.Source, "jrt:/jdk.") {
 		return false
 	}
-	// Some libraries are in com.sun, and the JDK's generated classes take the source of their host.
-	return !jvm.InJDK(l.Class) || strings.HasPrefix(l.Class, "com.sun.") && strings.Contains(l.Source, ".jar")
+	// Some libraries are in com.sun or org.w3c, and the JDK's generated classes take the source of their host.
+	return !jvm.InJDK(l.Class) || (strings.HasPrefix(l.Class, "com.sun.") || strings.HasPrefix(l.Class, "org.")) && strings.Contains(l.Source, ".jar")
 }
 
 // Origin is a short name for where the class came from: "app.jar", "java.base", or the kind of a generated class.

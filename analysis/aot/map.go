@@ -19,6 +19,8 @@ type Map struct {
 	Production bool
 	// HasHex and HasFields say whether the map was written with map=trace, and with map+oops=trace.
 	HasHex, HasFields bool
+	// HasLoaders is set if the hex showed of every class whether it is Unregistered.
+	HasLoaders bool
 
 	Header  []HeaderField
 	Regions []Region
@@ -93,6 +95,8 @@ type Asset struct {
 	Region int8
 	// Tier is set for CompileTrainingData from JDK 26 on or in a map with hex, and is otherwise 0.
 	Tier int8
+	// Unregistered is set for a Class that a custom loader defines, in a map with hex.
+	Unregistered bool
 }
 
 // Type is an asset's type as the map spells it. Those that have no constant here are kept all the same.

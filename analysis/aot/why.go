@@ -114,6 +114,8 @@ func (c *Cache) proofOfPresence(e evidence) string {
 		return "The map lists it, but describes the training configuration: the assembly run can still leave it out of the cache."
 	case len(e.assets) > 1:
 		return fmt.Sprintf("The map lists %d classes of this name.", len(e.assets))
+	case len(e.assets) == 1 && c.Map.Assets[e.assets[0]].Unregistered:
+		return "The map lists it. A custom class loader defines it, so it is not linked ahead of time."
 	case len(e.assets) == 1:
 		return "The map lists it."
 	case c.Map.listsAllClasses():

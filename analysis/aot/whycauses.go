@@ -37,7 +37,7 @@ func (c *Cache) RootCauses() []*Casualty {
 				casualty.Total += below.Total
 			}
 		}
-		sortCasualties(casualty.Taken)
+		slices.SortStableFunc(casualty.Taken, compareCasualties)
 		return casualty
 	}
 	var roots []*Casualty
@@ -47,12 +47,12 @@ func (c *Cache) RootCauses() []*Casualty {
 			roots = append(roots, gather(chain[len(chain)-1]))
 		}
 	}
-	sortCasualties(roots)
+	slices.SortStableFunc(roots, compareCasualties)
 	return roots
 }
 
-func sortCasualties(casualties []*Casualty) {
-	slices.SortStableFunc(casualties, func(a, b *Casualty) int { return cmp.Or(b.Total-a.Total, min(b.Version, 1)-min(a.Version, 1)) })
+func compareCasualties(a, b *Casualty) int {
+	return cmp.Or(b.Total-a.Total, min(b.Version, 1)-min(a.Version, 1))
 }
 
 // Classes returns the class and all below it, each before those that it took.
@@ -88,6 +88,7 @@ func (c *Cache) ByReason() []ReasonGroup {
 	}
 	own := map[string]int{}
 	for _, g := range groups {
+		slices.SortStableFunc(g.Roots, func(a, b *Casualty) int { return cmp.Or(compareCasualties(a, b), cmp.Compare(a.Class, b.Class)) })
 		for _, root := range g.Roots {
 			for _, c := range root.Classes() {
 				if !jvm.InJDK(c.Class) && !c.IsProxy() {

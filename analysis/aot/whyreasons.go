@@ -17,8 +17,9 @@ var exclusionReasons = []struct {
 	{" is excluded", "A class can't be cached without its super class and interfaces, and one of them was left out.", followCause, false},
 	{"JFR event class", "Flight Recorder may rewrite event classes as they load, so they aren't cached.",
 		"Keep event classes small, and out of the classes that start-up needs most.", false},
-	{"Unsupported location", "The JVM can't trace it to a JAR file or the module image, as with a dynamic proxy or another class that is defined from bytes.",
-		"If it has a class file, load that from a JAR on the class path. A class that is generated at run time stays out.", false},
+	{"Unsupported location", "The JVM can't trace it to a JAR of the class path or to the module image. That is so for a class that is defined from bytes, " +
+		"such as a proxy, and for a JAR that a manifest's Class-Path names by an absolute path.",
+		"If it is in a JAR, name that with -cp, or by a relative path in the manifest. A class that is generated at run time stays out.", false},
 	{"Duplicated unregistered class", "Several custom loaders defined this name, and only one of those classes is kept.",
 		"If the copies are the same class, let one loader define it.", false},
 	{"Signed JAR", "It came from a signed JAR, and the cache doesn't keep signers.",

@@ -57,7 +57,7 @@ func aotMisses(s *scope) []candidate {
 	for _, g := range groups {
 		first := g.Loads[0]
 		f.Evidence = append(f.Evidence, Evidence{
-			Label: fmt.Sprintf("%s: %s %s, first %s", g.Origin, number(len(g.Loads)), g.Label(), jvm.SimpleName(first.Class)),
+			Label: fmt.Sprintf("%s: %s (%s), first %s", g.Origin, g.Label(), number(len(g.Loads)), jvm.SimpleName(first.Class)),
 			At:    first.At, Missed: first.Class,
 		})
 	}
@@ -104,8 +104,8 @@ func adviceOnMisses(cache *aot.Cache, groups []aot.MissGroup) string {
 	}
 	var advice []string
 	for i, same := range largestFirst(groupBy(causes, func(c cause) cause { return c })) {
-		if i == 0 || i < mostCauses && 10*len(same) >= len(causes) {
-			advice = append(advice, number(len(same))+" "+same[0].label+".", same[0].advice)
+		if i == 0 || i < mostCauses && len(same) > 1 && 10*len(same) >= len(causes) {
+			advice = append(advice, fmt.Sprintf("For %s of them: %s.", number(len(same)), same[0].label), same[0].advice)
 		}
 	}
 	return sentences(advice...)

@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -62,21 +63,54 @@ func customLoaded(cache *aot.Cache) []candidate {
 			"For the others the cache saves parsing, and each is still read from its jar, checked and linked. " +
 			"Where the program allows, put their jars on the class path, as an unpacked Spring Boot jar does, and train again.",
 	}}
-	switch a := cache.Assembly; {
-	case a != nil && a.Linked > 0 && a.Unregistered >= minUnlinked:
-		c.Title = fmt.Sprintf("%s of the %s cached classes can't be linked ahead of time, as custom class loaders define them",
-			number(a.Unregistered), number(a.Classes))
-		c.cost = min(unlinkedCost, c.cost+200*float64(a.Unregistered)/float64(max(1, a.Classes)))
-		c.Evidence = []Evidence{{Label: fmt.Sprintf("The assembly counts %s unregistered classes", number(a.Unregistered)), At: a.UnregisteredAt}}
-	case a == nil && len(cache.Unregistered) >= minUnlinked && cache.HasLinkedClasses():
-		c.Title = fmt.Sprintf("At least %s cached classes can't be linked ahead of time, as custom class loaders define them", number(len(cache.Unregistered)))
-		c.cost = min(unlinkedCost, c.cost+200*float64(len(cache.Unregistered))/float64(max(1, len(cache.Pools))))
-	default:
+	classes, all := customClasses(cache)
+	count, about := len(classes), "At least "
+	if all > 0 {
+		about = ""
+	}
+	if a := cache.Assembly; a != nil {
+		count, all = a.Unregistered, a.Classes
+		c.Evidence = []Evidence{{Label: fmt.Sprintf("The assembly counts %s unregistered classes", number(count)), At: a.UnregisteredAt}}
+	}
+	if count < minUnlinked || !cache.HasLinkedClasses() {
 		return nil
 	}
-	for _, pools := range largestFirst(groupBy(cache.Unregistered, func(p *aot.Pool) string { return jvm.Package(p.Holder) })) {
-		label := fmt.Sprintf("At least %s in %s", number(len(pools)), cmp.Or(jvm.Package(pools[0].Holder), aot.UnnamedPackage))
-		c.Evidence = append(c.Evidence, Evidence{Label: label, At: pools[0].Slots[0].At})
+	c.Title = fmt.Sprintf("%s of the %s", number(count), number(all))
+	if all == 0 {
+		c.Title, all = about+number(count), len(cache.Pools)
+	}
+	c.Title += " cached classes can't be linked ahead of time, as custom class loaders define them"
+	c.cost = min(unlinkedCost, c.cost+200*float64(count)/float64(max(1, all)))
+	jars := map[string]string{}
+	for _, load := range cache.TrainingLoads {
+		if !load.Hit {
+			jars[load.Class] = load.Origin()
+		}
+	}
+	home := func(class aot.Message) string {
+		return cmp.Or(jars[class.Text], jvm.Package(class.Text), aot.UnnamedPackage)
+	}
+	for _, same := range largestFirst(groupBy(classes, home)) {
+		c.Evidence = append(c.Evidence, Evidence{Label: fmt.Sprintf("%s%s in %s", about, number(len(same)), home(same[0])), At: same[0].At})
 	}
 	return []candidate{c}
+}
+
+// customClasses returns the classes that custom loaders define, and counts the cache's classes, arrays aside. Without a
+// map that tells, it returns the few that the resolve log shows, and 0.
+func customClasses(cache *aot.Cache) (classes []aot.Message, all int) {
+	if cache.Map == nil || !cache.Map.HasLoaders {
+		for _, pool := range cache.Unregistered {
+			classes = append(classes, aot.Message{Text: pool.Holder, At: pool.Slots[0].At})
+		}
+		return classes, 0
+	}
+	for i := range cache.Map.Assets {
+		if asset := &cache.Map.Assets[i]; asset.Type == aot.Class && !strings.HasPrefix(asset.Name, "[") {
+			if all++; asset.Unregistered {
+				classes = append(classes, aot.Message{Text: asset.Name, At: asset.At})
+			}
+		}
+	}
+	return classes, all
 }

@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -45,10 +46,9 @@ func judgeCache(s *scope) *CacheVerdict {
 		return &CacheVerdict{State: CacheUnused, Title: "The cache is not used", Detail: sentences(whyUnused[s.AOT.Use()], foreignHits(s.AOT))}
 	}
 	var flaws []string
-	for _, rule := range []func(*scope) []candidate{aotNotLinked, aotMisses} {
-		for _, c := range withoutCutNames(rule(s)) {
-			flaws = append(flaws, c.Title+".")
-		}
+	misses := withoutCutNames(aotMisses(s))
+	for _, c := range slices.Concat(misses, withoutCutNames(aotNotLinked(s))) {
+		flaws = append(flaws, c.Title+".")
 	}
 	if !cacheWasUsed(s) {
 		return &CacheVerdict{State: CacheUnknown, Title: "It is unknown whether the cache is used", Detail: sentences(append(flaws, whyUseIsUnknown(s.AOT))...)}
@@ -56,7 +56,7 @@ func judgeCache(s *scope) *CacheVerdict {
 	if roots := withoutCutNames(aotExclusions(s)); len(roots) > 0 && len(flaws) == 0 {
 		flaws = append(flaws, roots[0].Title+".")
 	}
-	v := &CacheVerdict{CacheWorking, "The cache is working", sentences(servedText(s.AOT), sentences(flaws...)), staleJarWarning(s)}
+	v := &CacheVerdict{CacheWorking, "The cache is working", sentences(servedText(s.AOT, len(misses) == 0), sentences(flaws...)), staleJarWarning(s)}
 	switch {
 	case len(flaws) > 0:
 		v.State, v.Title = CacheImpaired, "The cache is used, but does less than it could"
@@ -103,14 +103,20 @@ func whyUseIsUnknown(cache *aot.Cache) string {
 	return "No class shows it: the JDK's own can come from its default archive too."
 }
 
-func servedText(cache *aot.Cache) string {
+// servedText says where the classes came from. A finding can tell of those from class files instead.
+func servedText(cache *aot.Cache, withMisses bool) string {
 	if cache == nil || len(cache.Loads) == 0 {
 		return ""
 	}
 	n := countLoads(cache.Loads)
-	text := fmt.Sprintf("%s of %s loaded classes came from an archive", number(n.hits), number(len(cache.Loads)))
-	if n.missed+n.generated > 0 {
-		text += fmt.Sprintf(" (from class files: %s; generated at run time: %s)", number(n.missed), number(n.generated))
+	text := fmt.Sprintf("Of %s loaded classes, %s came from an archive", number(len(cache.Loads)), number(n.hits))
+	if n.missed > 0 && withMisses {
+		text += fmt.Sprintf(", %s from class files", number(n.missed))
+	}
+	if n.generated == 1 {
+		text += ", and 1 was generated at run time"
+	} else if n.generated > 0 {
+		text += fmt.Sprintf(", and %s were generated at run time", number(n.generated))
 	}
 	return text + "."
 }
@@ -152,12 +158,13 @@ func usedCacheGap(s *scope) string {
 		loads = "What still missed the cache was not checked. That takes the whole of a production run's -Xlog:class+load."
 	}
 	if !knowsLinking(s) {
-		linking = "Whether all the cached classes are linked ahead of time was not checked. For an AOT cache, that takes the assembly's -Xlog:aot (-Xlog:cds on JDK 24)."
+		linking = "Whether all the cached classes are linked ahead of time was not checked. For an AOT cache, that takes the assembly's -Xlog:aot (-Xlog:cds on JDK 24), or a trace map."
 	}
 	return sentences(loads, linking)
 }
 
-// knowsLinking reports whether the logs count the linked classes, or show a CDS archive, which needs none.
+// knowsLinking reports whether the files count the linked classes, or show a CDS archive, which needs none.
 func knowsLinking(s *scope) bool {
-	return s.AOT != nil && (s.AOT.Assembly != nil || len(aotNotLinked(s)) > 0 || s.AOT.IsPlainCDS())
+	c := s.AOT
+	return c != nil && (c.Assembly != nil || c.Map != nil && c.Map.HasLoaders && c.HasLinkedClasses() || len(aotNotLinked(s)) > 0 || c.IsPlainCDS())
 }

@@ -91,6 +91,35 @@ func TestCacheVerdicts(t *testing.T) {
 	}
 }
 
+// loaderMap returns a trace map of 20 arrays, 20 classes of the JDK, one on the class path and some of a custom loader.
+func loaderMap(t *testing.T, custom int) string {
+	t.Helper()
+	var assets strings.Builder
+	address := 0x800001000
+	add := func(count int, name string, pathIndex int16) {
+		for i := range count {
+			fmt.Fprintf(&assets, "0x%016[1]x: @@ Class 16 %[2]s\n0x%016[1]x:   0000000000000707 07070707%04[3]x0707   ................\n",
+				address, fmt.Sprintf(name, i), uint16(pathIndex))
+			address += 16
+		}
+	}
+	add(20, "java.lang.C%d", 0)
+	add(20, "[Ljava.lang.C%d;", -1)
+	add(1, "kiln.Main%d", 1)
+	add(custom, "kiln.plugin.P%d", -9999)
+	return fixture.Write(t, "aot.map", fmt.Sprintf("AOT cache map for app.aot\n[header 0x%016x - 0x%016x 1032 bytes]\n"+
+		"- magic: 0xf00baba2\n- has_aot_linked_classes 1\n[rw region 0x%016x - 0x%016x %d bytes]\n%s[End of AOT cache map]\n",
+		0, 1032, 0x800001000, address, address-0x800001000, &assets))
+}
+
+func TestATraceMapShowsCustomLoaders(t *testing.T) {
+	result := wantCache(t, []string{loaderMap(t, 12)}, findings.CacheUnknown, "aot-not-linked: 12 of the 33 cached classes")
+	if evidence := result.Findings[0].Evidence; len(evidence) != 1 || evidence[0].Label != "12 in kiln.plugin" {
+		t.Errorf("%+v", evidence)
+	}
+	wantCache(t, []string{loaderMap(t, 0)}, findings.CacheUnknown)
+}
+
 func TestARunWithoutTheCacheJoinsItsMap(t *testing.T) {
 	loads := fixture.Write(t, "load.log", "[info][class,load] java.lang.Object source: shared objects file\n"+
 		"[info][class,load] java.util.OnlyInTheDefault source: shared objects file\n[info][class,load] AotDemo source: file:/app.jar\n")

@@ -34,7 +34,9 @@ func Package(class string) string {
 // jdkPackages names only part of javax, which libraries use too.
 var jdkPackages = [...]string{
 	"java.", "jdk.", "sun.", "com.sun.", "javax.crypto.", "javax.lang.", "javax.management.", "javax.naming.",
-	"javax.net.", "javax.security.", "javax.swing.", "javax.tools.",
+	"javax.net.", "javax.security.", "javax.swing.", "javax.tools.", "javax.imageio.", "javax.script.", "javax.sql.",
+	"javax.xml.catalog.", "javax.xml.crypto.", "javax.xml.datatype.", "javax.xml.namespace.", "javax.xml.parsers.",
+	"javax.xml.stream.", "javax.xml.transform.", "javax.xml.validation.", "javax.xml.xpath.", "org.w3c.dom.", "org.xml.sax.",
 }
 
 // InJDK reports whether a class belongs to the JDK's own packages.

@@ -138,8 +138,9 @@ func casualties(root *aot.Casualty, medium figures.Medium) *diagram.Scene {
 	}
 	add(diagram.NoBox, root)
 	scene := t.Scene()
-	scene.Title, scene.Subtitle = "What "+root.Class+" keeps out of the cache", "No other class was skipped because of it"
+	scene.Title, scene.Subtitle = root.Class+" is left out of the cache", "No other class was skipped because of it"
 	if root.Total > 1 {
+		scene.Title = "What " + root.Class + " keeps out of the cache"
 		scene.Subtitle = words.Count(root.Total-1, "other class") + " skipped because of it"
 	} else if root.MayBeOld() && root.Version == 0 && !root.IsProxy() {
 		scene.Subtitle = "The cause may be a supertype: open the jars to see"

@@ -31,13 +31,17 @@ type trainingList struct {
 func newTrainingList(p *Pane) *trainingList {
 	type row = *aot.TrainedMethod
 	l := &trainingList{pane: p}
-	l.table = widgets.NewTable(
+	columns := []widgets.Column[row]{
 		widgets.TextColumn("method", views.NameChars+2, 1, func(m row) widgets.Cell { return views.MethodCell(m.Method) }),
 		widgets.NumberColumn("tier", 4, diagram.Plain, func(m row) int { return cmp.Or(m.TopTier(), -1) }),
 		widgets.TextColumn("profiled", 8, 0, func(m row) widgets.Cell { return widgets.Cell{Text: map[bool]string{true: "yes"}[m.Profiled]} }).AsOptional(),
-		widgets.NumberColumn("compilations", 12, diagram.Plain, func(m row) int { return len(m.Tiers) }),
+		widgets.NumberColumn("compilations", 12, diagram.Plain, func(m row) int { return len(m.Tiers) }).AsOptional(),
 		widgets.TextColumn("jar", 16, 0, func(m row) widgets.Cell { return widgets.Cell{Text: l.training.Jar(m.Class), Tone: diagram.Routine} }).AsOptional(),
-	)
+	}
+	for i := range columns[2:] {
+		columns[2+i].Hidden = true // the inspector has them, and the names need the room
+	}
+	l.table = widgets.NewTable(columns...)
 	l.table.Empty = "No trained method matches."
 	l.table.Remember(p.Arrangement(), "aot.training")
 	l.table.OnSelect = l.show

@@ -30,7 +30,7 @@ func Misses(cache *aot.Cache) []report.Block {
 	p := report.Page{report.Title(heading + ": " + detail)}
 	explained := map[string]bool{}
 	for _, g := range cache.MissGroups() {
-		p.Add(report.Gap(), report.Title(fmt.Sprintf("%s: %s %s", g.Origin, words.Number(len(g.Loads)), g.Label())))
+		p.Add(report.Gap(), report.Title(fmt.Sprintf("%s: %s (%s)", g.Origin, g.Label(), words.Number(len(g.Loads)))))
 		if text := g.Explain(); !explained[text] {
 			explained[text] = true
 			p.Add(report.Prose(text).Toned(diagram.Routine).Indented(1))

@@ -80,7 +80,11 @@ func Exclusion(verdict aot.Verdict) ([]report.Block, []source.Pos) {
 		if last > 0 {
 			meaning = "The cause lies in " + root.Class + ", and not in this class. " + meaning
 		}
-		blocks.Add(report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice), report.Heading("Chain, root cause last"))
+		blocks.Add(report.Callout("Root cause: "+root.Reason, meaning, tone), report.Prose(advice))
+		if last == 0 {
+			return blocks, []source.Pos{root.At}
+		}
+		blocks.Add(report.Heading("Chain, root cause last"))
 	}
 	var lines []source.Pos
 	for _, cause := range verdict.Causes {

@@ -38,6 +38,7 @@ func Decode(ctx context.Context, contents *aotmap.Contents) Result {
 	pools, checks := findPools(img)
 	img.setMetadataOwners(pools)
 	img.nameTrainingData()
+	img.markUnregistered()
 	d := newDecoder(img, heap, pools, checks)
 	for _, p := range pools {
 		if ctx.Err() != nil {
