@@ -27,6 +27,8 @@ type Compilation struct {
 	OSR        bool
 	Properties []Property
 	Phases     []Phase
+	// Start is the place in Phases of the first graph that is worth reading. Those before it are still being built.
+	Start int
 	// LoadBody reads the bytecodes that the dump embeds, afresh at each call. It is nil if there are none.
 	LoadBody func(context.Context) (*Body, error)
 	At       source.Pos

@@ -24,6 +24,9 @@ type phaseRow struct {
 
 func (r *phaseRow) title() string { return words.PhaseTitle(r.compilation, r.phase) }
 
+// isStart reports whether the row's compilation opens on it.
+func (r *phaseRow) isStart() bool { return r.phase == &r.compilation.Phases[r.compilation.Start] }
+
 func phaseRows(compilations []*ir.Compilation) []*phaseRow {
 	var rows []*phaseRow
 	for _, c := range compilations {
@@ -62,6 +65,7 @@ func newOutline(p *Pane) *outline {
 	}).Unsorted().AsOptional()
 	hits := widgets.NumberColumn("hits", 4, diagram.Accent, func(r row) int { return p.search.countAt(r) }).Unsorted()
 	hits.When = func() bool { return p.search != nil && p.search.query() != nil }
+	nodes.When = func() bool { return !hits.When() } // there is no room for both beside the change
 	o.table = widgets.NewTable(widgets.TextColumn("compilation and phase", 21, 1, func(r row) widgets.Cell {
 		if r.phase == nil {
 			return o.heading(r.compilation)

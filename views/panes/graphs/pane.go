@@ -97,7 +97,7 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 		p.search.reset()
 		p.form.Select(nodesForm)
 		p.outline.reset(rows)
-		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil })
+		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil && r.isStart() })
 		p.ShowData(first >= 0)
 		if first >= 0 {
 			p.open(rows[first])

@@ -22,11 +22,11 @@ func (p *Pane) linksOf(frames []ir.Frame) []report.Link {
 }
 
 // revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
-// otherwise in the first.
+// otherwise in the one that it opens on.
 func (p *Pane) revealSpot(spot report.Spot) {
 	var row *phaseRow
 	for _, r := range p.outline.all {
-		if r.phase != nil && r.previous == nil && spot.Names(r.compilation.ID, r.compilation.Method) {
+		if r.phase != nil && r.isStart() && spot.Names(r.compilation.ID, r.compilation.Method) {
 			row = r
 		}
 	}

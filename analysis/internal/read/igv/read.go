@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -138,6 +139,9 @@ func (x *indexer) readGraph() {
 		x.document.Compilations = append(x.document.Compilations, g.Compilation)
 	}
 	g.OSR, g.content.findStart = g.OSR || g.content.osr, false
+	if g.Start == 0 && strings.EqualFold(g.content.name, "After Parsing") {
+		g.Start = len(g.Phases) // earlier graphs still hold the parser's own states, as dead SafePoints
+	}
 	g.Phases = append(g.Phases, ir.Phase{
 		Name: g.content.name, Nodes: len(g.content.nodes), Edges: edges,
 		HasBlocks: len(g.content.blocks) > 0, At: at,

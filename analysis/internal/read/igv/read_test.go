@@ -284,3 +284,26 @@ func FuzzIndexAgreesWithLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestACompilationStartsAfterParsing(t *testing.T) {
+	const graphs = "<graph name='Before RemoveUseless'></graph><graph name='After parsing'></graph><graph name='Final Code'></graph>"
+	doc := readXML(t, "<graphDocument><group>"+graphs+"</group></graphDocument>")
+	if start := doc.Compilations[0].Start; start != 1 {
+		t.Errorf("it starts at graph %d", start)
+	}
+}
+
+func TestEscapeStates(t *testing.T) {
+	for properties, want := range map[string]ir.Escape{
+		"": ir.EscapeUnknown,
+		"<p name='escape_state'>GlobalEscape</p>":                                     ir.GlobalEscape,
+		"<p name='does_not_escape_thread'>true</p>":                                   ir.ArgEscape,
+		"<p name='does_not_escape_thread'>true</p><p name='is_non_escaping'>true</p>": ir.NoEscape,
+	} {
+		doc := readXML(t, "<graphDocument><group><graph name='g'><nodes><node id='1'><properties><p name='name'>Allocate</p>"+
+			properties+"</properties></node></nodes></graph></group></graphDocument>")
+		if got := load(t, phases(doc)[0]).Nodes[0].Escape; got != want {
+			t.Errorf("%q gives state %d, want %d", properties, got, want)
+		}
+	}
+}
