@@ -72,6 +72,8 @@ func (p *bandPainter) edge(edge *Edge, lit bool) {
 	pen := p.pen(p.frame.Palette.lineColor(edge.Tone), edge.Stroke)
 	tolerance := float32(smooth)
 	switch {
+	case edge.Stroke == NoStroke: // it has no route of its own, so it must not seem to touch the boxes that it passes
+		pen = p.pen(p.frame.Palette.litColor(edge.Tone), Dotted)
 	case lit:
 		pen.color = pack(p.frame.Palette.litColor(edge.Tone))
 		pen.width += p.points(1)

@@ -49,6 +49,9 @@ func (h *hierarchy) addOutlines(g Graph, layers []int) {
 			continue
 		}
 		o.head, o.foot = o.head+max(o.title.H, groupPadding+arrowRoom), o.foot+groupPadding
+		if g.Compact && o.foot == groupPadding {
+			o.foot = diagram.LineHeight + 1 // for the label of an edge that leaves
+		}
 		outer := h.parent[group]
 		if spans[outer].first == o.first {
 			h.outlines[outer].head = max(h.outlines[outer].head, o.head)

@@ -244,7 +244,7 @@ func (c *condensed) unitBox(u *condense.Unit) diagram.Box {
 		}
 	}
 	box.Tip = "Double-click to open it"
-	for _, line := range listText("It calls", c.details(u, ir.Call), 16, figures.Export) {
+	for _, line := range listText("It calls", c.details(u, ir.Call), 16, figures.Screen) {
 		box.Tip += "\n" + line.String()
 	}
 	box.Lines = slices.Concat(box.Lines, []diagram.Line{second}, listText("calls", c.details(u, ir.Call), 3, medium),

@@ -55,6 +55,7 @@ func (c *condensed) boxLines(box *condense.Box) []diagram.Line {
 		switch {
 		case term.Back:
 			span = diagram.Span{Text: "↺" + span.Text, Tone: figures.BackEdgeStyle.Tone}
+		case i > 0 || n.Part == ir.Call: // an address that is stored or passed is not read
 		case len(term.Inner) > 1 && c.Nodes[term.Node].Symbol == "+", term.Folded && strings.HasPrefix(c.Nodes[term.Node].Symbol, "+ "):
 			span.Text = "[" + span.Text + "]" // the only sums that are folded are addresses
 		}
@@ -101,7 +102,8 @@ func (c *condensed) termText(term condense.Term, outermost bool) string {
 		return "n" + strconv.Itoa(n.Idx)
 	case len(inner) == 0:
 		return cmp.Or(n.Symbol, n.Name)
-	case n.Symbol == "":
+	case n.Symbol == "", len(inner) == 1 && !term.Inner[0].Folded && c.Nodes[term.Inner[0].Node].Part == ir.Link && n.Symbol != "+":
+		// The latter tests a comparison that has been unfolded for another user.
 		return n.Name + "(" + strings.Join(inner, ", ") + strings.TrimRight(" "+n.Detail, " ") + ")"
 	case len(inner) == 1 && n.Symbol == "+":
 		return inner[0]
@@ -148,7 +150,7 @@ func outcomeText(link condense.Link) string {
 	return strings.TrimSpace(link.Outcome + " " + words.Percent(min(int(float64(link.Probability)*whole), whole-1), whole))
 }
 
-// listText returns a line for each of the first few names, the last as "calls c and 3 more".
+// listText returns a line for each of the first few names, the last as "calls c and 3 more". An export has them all.
 func listText(verb string, names []string, most int, medium figures.Medium) (lines []diagram.Line) {
 	var distinct []string
 	for _, name := range names {
@@ -156,8 +158,12 @@ func listText(verb string, names []string, most int, medium figures.Medium) (lin
 			distinct = append(distinct, name)
 		}
 	}
+	bold := most > 1
+	if most = medium.Limit(most); len(distinct) == most+1 {
+		most++ // the name says more than "and 1 more"
+	}
 	for i, name := range distinct[:min(len(distinct), most)] {
-		line := diagram.Line{{Text: verb + " ", Tone: diagram.Routine}, {Text: medium.Fit(name, lineLength), Bold: most > 1}}
+		line := diagram.Line{{Text: verb + " ", Tone: diagram.Routine}, {Text: medium.Fit(name, lineLength), Bold: bold}}
 		if i == most-1 && len(distinct) > most {
 			line = append(line, diagram.Span{Text: " and " + words.Number(len(distinct)-most) + " more", Tone: diagram.Routine})
 		}

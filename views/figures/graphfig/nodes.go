@@ -2,6 +2,7 @@ package graphfig
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -48,6 +49,9 @@ func heatOf(frequency float64) (label string, tone diagram.Tone, fill diagram.Fi
 func nodeLines(n *ir.Node, compact bool, medium figures.Medium) []diagram.Line {
 	line := diagram.Line{{Text: strconv.Itoa(n.Idx) + " ", Tone: diagram.Routine}, {Text: medium.Shorten(n.Name, 28), Bold: !compact}}
 	detail := n.Detail
+	if n.Role == ir.Parameter && compact && strings.HasPrefix(detail, n.Name) {
+		line[1].Text, detail = detail, "" // "Parm0", not "Parm Parm0"
+	}
 	if n.Part == ir.Trap {
 		detail = "trap " + detail
 	}

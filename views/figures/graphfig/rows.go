@@ -45,7 +45,7 @@ const (
 	noCell      = -1
 	cellGap     = 4
 	mostInARow  = 5
-	labelHeight = diagram.LineHeight - 2
+	labelHeight = diagram.LineHeight - 3
 	// longLink is the number of layers from which an edge is left out.
 	longLink, longLooseLink = 5, 4
 	// mostTuned is the number of rows up to which a second layout, with better ports, is worth its time.
@@ -292,6 +292,9 @@ func directEdge(scene *diagram.Scene, from, to int, tone diagram.Tone) diagram.E
 	return diagram.Edge{From: from, To: to, Points: points, Curved: true, Arrow: true, Tone: tone, Stroke: diagram.NoStroke}
 }
 
+// labelStyle covers the edges that pass behind a label.
+var labelStyle = diagram.Style{Fill: diagram.Hollow, Stroke: diagram.NoStroke}
+
 // labels names the ways out of each test. Of two ways only one is named, the straight one if there is one, on the side
 // that the other leaves free. More ways start too close together, and are named where they arrive, if there is room.
 func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
@@ -313,7 +316,7 @@ func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
 				toLeft = drawn[other].Points[0].X > start.X || drawn[other].Points[0].X == start.X && sideways(drawn[other].Points) > 0
 			}
 			line := diagram.Text(n.edges[i].label, diagram.Caution)
-			r := diagram.Rect{X: start.X + 6, Y: start.Y, W: diagram.Measure(line).W - 2*diagram.PaddingX + 2, H: labelHeight}
+			r := diagram.Rect{X: start.X + 6, Y: start.Y + 1, W: diagram.Measure(line).W - 2*diagram.PaddingX + 2, H: labelHeight}
 			if toLeft {
 				r.X = start.X - 6 - r.W
 			}
@@ -321,7 +324,7 @@ func (n *rowNetwork) labels(drawn []diagram.Edge) (labels []diagram.Box) {
 				r.X, r.Y = tip.X+6, tip.Y-labelHeight
 			}
 			if line.Len() > 0 && !slices.ContainsFunc(labels[first:], func(b diagram.Box) bool { return b.Rect.Overlaps(r) }) {
-				labels = append(labels, diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true})
+				labels = append(labels, diagram.Box{Rect: r, Style: labelStyle, Lines: []diagram.Line{line}, Centered: true})
 			}
 		}
 	}

@@ -21,6 +21,7 @@ func seaOfNodes(ctx context.Context, paths *condense.Paths, opts Options) (Pictu
 	for i, e := range paths.Edges {
 		s.partial = s.partial || paths.Likely[i] && (!s.shown[e.From] || !s.shown[e.To])
 	}
+	s.Graph.Compact = !s.partial
 	s.addLoops()
 	s.addNodes()
 	s.addEdges()
@@ -138,7 +139,7 @@ func (s *sea) addEdges() {
 		})
 		// Many inputs need room to arrive side by side.
 		s.Graph.Nodes[to].W = max(s.Graph.Nodes[to].W, min(600, 9*float32(len(inputs))))
-		copies := map[int32]int{}
+		copies, straight := map[int32]int{}, slices.IndexFunc(inputs, func(e int32) bool { return s.g.Likely[e] && !s.g.Back[e] && !s.partial })
 		for place, e := range inputs {
 			edge := s.g.Edges[e]
 			from := s.boxOf[edge.From]
@@ -149,10 +150,12 @@ func (s *sea) addEdges() {
 				from = copies[edge.From]
 			}
 			link := condense.Link{Kind: edge.Kind, Control: s.g.Control[e], Back: s.g.Back[e], Likely: s.g.Likely[e], Change: s.g.EdgeChange(e)}
-			course := layout.Edge{From: from, To: to, Enter: (float32(place) + 0.5) / float32(len(inputs))}
+			course := layout.Edge{From: from, To: to, Enter: portOf(place, len(inputs), straight)}
 			course.Back = link.Back || s.g.Nodes[i].IsRoot() || s.g.IsMoved(e) && s.g.NodeChange(edge.From) != ir.Removed
 			course.Straight = link.Likely && !s.partial
 			switch {
+			case s.g.Nodes[edge.From].Part == ir.Trap:
+				// What follows gives way to the next trap's inputs, or a row of traps would spread like a staircase.
 			case isProjection(&s.g.Nodes[i]):
 				course.Weight = 24 // it belongs right below the node whose result it is
 			case link.Control:
@@ -162,6 +165,17 @@ func (s *sea) addEdges() {
 			s.isControl = append(s.isControl, link.Control)
 		}
 	}
+}
+
+// portOf returns where one of a node's inputs arrives. The one at the place straight, unless that is -1, has the middle.
+func portOf(place, inputs, straight int) float32 {
+	switch {
+	case straight < 0:
+		return (float32(place) + 0.5) / float32(inputs)
+	case place <= straight:
+		return 0.5 * float32(place+1) / float32(straight+1)
+	}
+	return 0.5 + 0.5*float32(place-straight)/float32(inputs-straight)
 }
 
 // cutLongEdges gives each user of a distant value a stub that names it, and the value one stub for them all. The

@@ -101,6 +101,8 @@ func describe(g *ir.Graph, n *ir.Node) {
 		if number, err := strconv.Atoi(strings.TrimPrefix(firstWord(n.Spec), "#")); err == nil && number >= firstArgument {
 			n.Symbol = "Parm" + strconv.Itoa(number-firstArgument)
 		}
+	case n.Role == ir.Projection && n.Category == ir.Data && strings.HasPrefix(n.Spec, "#") && !strings.Contains(n.Spec, "/fat"):
+		n.Detail, _, _ = strings.Cut(firstWord(n.Spec), "/") // which result, such as the quotient or the remainder
 	case strings.HasPrefix(n.Name, "Rethrow"):
 		n.Detail = "throw"
 	case n.Name == "Bool":
@@ -119,7 +121,9 @@ func describe(g *ir.Graph, n *ir.Node) {
 		// The slow path is all that names the class once an allocation has been expanded.
 		n.Part, n.Detail = ir.Allocation, cmp.Or(classAmong(g, n), n.Detail)
 	}
-	if field := cmp.Or(n.Property("source"), n.Property("destination")); field != "" && !strings.HasPrefix(n.Detail, ".") {
+	// The XML takes any load from an array, even that of its class, for one of an element.
+	field := cmp.Or(n.Property("source"), n.Property("destination"))
+	if field != "" && !strings.HasPrefix(n.Detail, ".") && !strings.Contains(n.Name, "Klass") {
 		n.Detail = strings.TrimSpace("." + field + " " + onlyImmediates(n.Detail))
 	}
 }
@@ -194,22 +198,23 @@ func markState(g *ir.Graph, n *ir.Node) {
 	}
 }
 
-// markEscapes passes on what escape analysis left in the graph. An Initialize is flagged if its object doesn't escape
-// globally, and only the phases of the analysis itself can state more.
+// markEscapes passes on what escape analysis left in the graph. The newest XML has escape_state in the phases of the
+// analysis, and flags on an allocation after them. JDK 26 flags the Initialize of what doesn't escape globally. An
+// allocation without a flag escapes, or has not been analysed yet.
 func markEscapes(g *ir.Graph) {
 	stated := map[string]ir.Escape{"NoEscape": ir.NoEscape, "ArgEscape": ir.ArgEscape, "GlobalEscape": ir.GlobalEscape}
 	for i := range g.Nodes {
-		n := &g.Nodes[i]
-		for _, p := range n.Properties {
-			if strings.HasSuffix(p.Value, "Escape") && strings.Contains(p.Name, "escape") {
-				n.Escape = stated[p.Value]
-			}
-		}
-		switch {
+		switch n, state := &g.Nodes[i], stated[g.Nodes[i].Property("escape_state")]; {
 		case strings.HasPrefix(n.Name, "SafePointScalar"):
 			n.Escape, n.Detail = ir.Replaced, n.Type
+		case state != ir.EscapeUnknown:
+			n.Escape = state
+		case n.Part == ir.Allocation && n.Property("is_non_escaping") != "":
+			n.Escape = ir.NoEscape
+		case n.Part == ir.Allocation && n.Property("does_not_escape_thread") != "":
+			n.Escape = ir.ArgEscape
 		case n.Name == "Initialize" && n.Property("does_not_escape") == "true":
-			n.Escape = cmp.Or(n.Escape, ir.NoGlobalEscape)
+			n.Escape = ir.NoGlobalEscape
 			if allocation := allocationOf(g, input(g, n, 0), 0); allocation != nil {
 				allocation.Escape = cmp.Or(allocation.Escape, ir.NoGlobalEscape)
 			}

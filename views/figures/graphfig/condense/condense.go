@@ -95,10 +95,12 @@ func (p *Paths) Condense(opts Options) *Graph {
 	}
 	g := p.fold(opts)
 	opts.Kept = slices.Clone(opts.Kept)
+	unseen := p.changes != nil && !g.holdsAChange() // the picture would say that nothing changed
 	for node := range int32(len(p.Nodes)) {
 		if has(opts.Unfolded, node) || has(opts.Wanted, node) && !g.shows(node) {
 			g.unfold(node, opts.Kept)
 		}
+		opts.Kept[node] = opts.Kept[node] || unseen && p.NodeChange(node) != ir.Unchanged
 	}
 	if !slices.Equal(opts.Kept, g.opts.Kept) {
 		return p.fold(opts)
@@ -106,12 +108,21 @@ func (p *Paths) Condense(opts Options) *Graph {
 	return g
 }
 
+func (g *Graph) holdsAChange() bool {
+	for node, holder := range g.Holder {
+		if holder != ir.Unknown && g.NodeChange(int32(node)) != ir.Unchanged {
+			return true
+		}
+	}
+	return false
+}
+
 func has(set ir.NodeSet, node int32) bool { return set != nil && set[node] }
 
-// shows reports whether a node has a box or a badge.
+// shows reports whether a node has a box or a badge. Several badges of one box can be drawn as one.
 func (g *Graph) shows(node int32) bool {
 	holder := g.Holder[node]
-	return holder == node || holder != ir.Unknown && slices.ContainsFunc(g.Boxes[holder].Badges, func(b Badge) bool { return b.Exit == node })
+	return holder == node || holder != ir.Unknown && len(g.Boxes[holder].Badges) == 1 && g.Boxes[holder].Badges[0].Exit == node
 }
 
 // unfold marks a node and all else that its box holds. For a node that was left out, that is the box of a user.
@@ -154,9 +165,10 @@ func (p *Paths) fold(opts Options) *Graph {
 		}
 	}
 	for node := range int32(len(p.Nodes)) {
-		// A floating guard has no user, and nor has a node that a phase has only just made.
+		// A floating guard has no user, nor has a node that a phase has only just made, and a store's can be a trap.
 		n := &p.Nodes[node]
-		if !p.onPath[node] && (opts.Kept[node] || n.Part == ir.Guard || len(n.Out) == 0 && p.NodeChange(node) == ir.Added && n.Role != ir.Projection) {
+		isStore := n.Category == ir.Memory && n.Role == ir.Operation && n.Part == ir.NoPart
+		if !p.onPath[node] && (opts.Kept[node] || n.Part == ir.Guard || isStore || len(n.Out) == 0 && p.NodeChange(node) == ir.Added && n.Role != ir.Projection) {
 			g.addBox(node)
 		}
 	}

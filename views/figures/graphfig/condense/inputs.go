@@ -48,11 +48,12 @@ func (g *Graph) mergeOf(node int32) int32 {
 
 // inputsOf links a node's inputs to the box, and returns those that are values.
 func (c *gathering) inputsOf(node int32, before route) (terms []Term) {
-	own := node == c.box.Node
+	// A box that was removed has the operands that it had then, through nodes that have since taken others too.
+	own, remains := node == c.box.Node, c.NodeChange(c.box.Node) != ir.Removed
 	for _, e := range c.Nodes[node].In {
 		edge := c.Edges[e]
 		from, kept := &c.Nodes[edge.From], c.opts.Kept[edge.From]
-		r, exists := route{back: before.back || c.Back[e], moved: before.moved || c.IsMoved(e)}, false
+		r, exists := route{back: before.back || c.Back[e], moved: before.moved || c.IsMoved(e) && remains}, false
 		r.change, exists = along(before.change, c.EdgeChange(e))
 		switch isState := edge.State || from.Part == ir.State; {
 		case !exists, c.Control[e], edge.From == node, !kept && (from.Filler || isState && !c.opts.Kept[node]):

@@ -56,7 +56,7 @@ func NewPaths(g *ir.Graph, changes *ir.Difference) *Paths {
 func WithBlockEdges(g *ir.Graph) *ir.Graph {
 	joined := *g
 	joined.Edges, joined.Blocks = slices.Clone(g.Edges), slices.Clone(g.Blocks)
-	control, root := g.ControlFlow(), g.RootBlock()
+	control, root, back := g.ControlFlow(), g.RootBlock(), g.BlockBackEdges()
 	for b, block := range g.Blocks {
 		joined.Blocks[b].Nodes = slices.Clone(block.Nodes)
 		last := int32(ir.Unknown)
@@ -74,7 +74,11 @@ func WithBlockEdges(g *ir.Graph) *ir.Graph {
 				from := &g.Nodes[g.Edges[e].From]
 				return g.Edges[e].ControlInput && (from.Block == b || from.Block == ir.Unknown)
 			}) {
-				joined.Edges = append(joined.Edges, ir.Edge{From: last, To: nodes[0], Slot: math.MaxInt32, Kind: ir.ControlEdge, ControlInput: true})
+				edge := ir.Edge{From: last, To: nodes[0], Slot: math.MaxInt32, Kind: ir.ControlEdge, ControlInput: true}
+				if back[[2]int32{int32(b), successor}] && g.Nodes[edge.To].LoopKind != "" {
+					edge.Slot = 2 // after the entry, which tells its Phis what comes round
+				}
+				joined.Edges = append(joined.Edges, edge)
 			}
 		}
 	}
@@ -142,19 +146,32 @@ func (p *Paths) deadEnds(except ir.NodeSet) ir.NodeSet {
 	return dead
 }
 
+// doomed returns the nodes from which every way ends in a trap.
+func (p *Paths) doomed() ir.NodeSet {
+	doomed := make(ir.NodeSet, len(p.Nodes))
+	for _, node := range slices.Backward(p.order) {
+		out := p.out[node]
+		doomed[node] = p.Nodes[node].Part == ir.Trap || len(out) > 0 && !slices.ContainsFunc(out, func(e int32) bool { return !doomed[p.Edges[e].To] })
+	}
+	return doomed
+}
+
 // findShares splits what a branch's probabilities leave among its other edges, and gives dead ends next to none of it.
+// So it does with a way that must end in a trap, whatever a shared profile says: code that traps often is thrown away.
 func (p *Paths) findShares() {
 	const rare, leavesLoop = 1e-6, 0.1
-	dead := p.deadEnds(nil)
+	dead, doomed := p.deadEnds(nil), p.doomed()
 	p.share = make([]float64, len(p.Edges))
 	for _, node := range p.order {
 		left, weights := 1.0, 0.0
+		traps := func(e int32) bool { return doomed[p.Edges[e].To] && !doomed[node] }
+		credible := !slices.ContainsFunc(p.out[node], func(e int32) bool { return traps(e) && p.Edges[e].Probability > rare })
 		for _, e := range p.out[node] {
 			switch edge := p.Edges[e]; {
 			case p.EdgeChange(e) == ir.Removed:
-			case edge.Probability > 0:
+			case edge.Probability > 0 && credible:
 				left -= float64(edge.Probability)
-			case dead[edge.To], len(p.out[edge.To]) == 0 && !p.Nodes[edge.To].IsExit(): // the latter is unused
+			case traps(e), dead[edge.To], len(p.out[edge.To]) == 0 && !p.Nodes[edge.To].IsExit(): // the latter is unused
 				p.share[e] = rare
 			case p.Flow.LoopOf[edge.To] != p.Flow.LoopOf[node]:
 				p.share[e] = leavesLoop

@@ -1,6 +1,7 @@
 package condense
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -38,6 +39,7 @@ func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
 		tests := 0
 		eachGraph(t, files, func(name string, g *ir.Graph) {
 			p := NewPaths(g, nil)
+			doomed := p.doomed()
 			for node, out := range p.out {
 				if len(out) != 2 || g.Nodes[node].Part == ir.Link {
 					continue
@@ -51,6 +53,10 @@ func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
 					}
 				}
 				if min(stated[0], stated[1]) < 0 || max(stated[0], stated[1]) <= 1.1*min(stated[0], stated[1]) {
+					continue
+				}
+				if likelier := out[slices.Index(stated[:], max(stated[0], stated[1]))]; doomed[g.Edges[likelier].To] && !doomed[node] {
+					t.Logf("%s: C2 expects %d to trap", name, g.Nodes[node].Idx)
 					continue
 				}
 				if tests++; (stated[0] > stated[1]) != (p.share[out[0]] > p.share[out[1]]) || p.share[out[0]] == p.share[out[1]] {
