@@ -59,6 +59,22 @@ func TestTrapsLeadToTheirGuards(t *testing.T) {
 	}
 }
 
+// The lines that failed are marked in Fold.java, beside the dumps.
+func TestMergedGuardsAreNotPutAtTheirFirstCheck(t *testing.T) {
+	log := load(t, fixture.Path("graal/merged")).Runs[0].JIT
+	folded, hoisted := log.ByID(21).Traps[0], log.ByID(22).Traps[0]
+	wantEqual(t, "the strictest of three", fmt.Sprint(folded.Guard.Lines, folded.Guard.Inferred), "[Fold.java:8] true")
+	wantEqual(t, "one of two branches", fmt.Sprint(hoisted.Guard.Merged, hoisted.Resumed), "[Fold.java:13 Fold.java:16] true")
+}
+
+func TestDumpsAreInTheOrderOfTheirCompilations(t *testing.T) {
+	var order []string
+	for _, c := range load(t, fixture.Path("graal/level1")).Runs[0].Graphs {
+		order = append(order, fmt.Sprint(c.ID, "@", c.Phases[0].Index))
+	}
+	wantEqual(t, "ids and first graphs", strings.Join(order, " "), "74@0 75@5 79@10 82@15")
+}
+
 func TestAddingDumpsLeavesTheEarlierSnapshot(t *testing.T) {
 	alone := load(t, fixture.Path("graal/level1/run.log.gz"))
 	both, err := alone.Add(t.Context(), analysis.Paths(fixture.Path("graal/level1/price.bgv.gz")), analysis.Options{})

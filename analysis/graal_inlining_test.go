@@ -68,7 +68,8 @@ func TestGraalRefusalsComeFromPrintInlining(t *testing.T) {
 	for printed, want := range map[string]string{
 		"":                                     jit.GraalUndecided,
 		graalRefusal(9, large+" (nodes=1039)"): large,
-		graalRefusal(8, large+" (nodes=1039)"): jit.GraalUndecided,
+		graalRefusal(9, large+" (nodes=1039)") + graalRefusal(9, "no type profile exists"):           large,
+		graalRefusal(8, large+" (nodes=1039)"):                                                       jit.GraalUndecided,
 		graalRefusal(9, bulky+" (nodes=400 > 300.0)") + graalRefusal(9, bulky+" (nodes=400 > 30.0)"): bulky,
 		graalRefusal(9, bulky+" (nodes=400 > 300.0)") + graalRefusal(9, large+" (nodes=1039)"):       jit.GraalUndecided,
 	} {
@@ -117,4 +118,14 @@ func TestGraalTraceGoesToItsThreadsCode(t *testing.T) {
 	wantEqual(t, "its doubts", log.ByID(1).Tree.Uncertain, "")
 	wantEqual(t, "calls of thread 2", len(log.ByID(2).Tree.Calls), 0)
 	wantEqual(t, "the tree of thread 3", log.ByID(3).Tree, nil)
+}
+
+func TestGraalsCalleesAreThoseOfC1(t *testing.T) {
+	var norms []string
+	for _, callee := range onlyRun(t, load(t, fixture.Path("graal/level1/run.log.gz"))).Callees() {
+		if callee.Target.Name == "norm" {
+			norms = append(norms, callee.Target.Descriptor)
+		}
+	}
+	wantEqual(t, "descriptors", fmt.Sprintf("%q", norms), `["()I"]`)
 }

@@ -142,3 +142,11 @@ func usesJVMCI(s *scope) bool {
 	return strings.Contains(s.VM.Release, "-jvmci-") ||
 		slices.ContainsFunc(s.JIT.Compilations, func(c *jit.Compilation) bool { return c.Compiler == jit.JVMCI })
 }
+
+// optimizer names the compiler of tier 4.
+func optimizer(s *scope) string {
+	if usesJVMCI(s) {
+		return "the JVMCI compiler"
+	}
+	return "C2"
+}

@@ -1,6 +1,7 @@
 package findings_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,6 +53,27 @@ func TestFailureAdvice(t *testing.T) {
 			t.Errorf("%s: %+v", reason, found)
 		} else if strings.Contains(found[0].Advice, "ran in the interpreter") {
 			t.Errorf("an excerpt is taken for the whole run: %s", found[0].Advice)
+		}
+	}
+}
+
+func TestJVMCIFailuresThatSayNothingOfTheMethod(t *testing.T) {
+	const fire = "method='kiln.Kiln fire ()V' bytes='10'"
+	for reason, want := range map[string]string{
+		"in JVMCI shutdown": "unfinished 0 0 ",
+		"Code installation failed: dependencies failed\nFailed dependency of type leaf_type\n  context = kiln.Pot": "failed 1 0 " +
+			"Code installation failed: dependencies failed; Failed dependency of type leaf_type; context = kiln.Pot",
+		"Code installation failed: code is too large": "failed 1 1 Code installation failed: code is too large",
+	} {
+		run := load(t, text("<hotspot_log version='160 1' process='7' time_ms='1'>\n<tty>\n"+
+			"<make_not_compilable thread='2' osr='0' level='-1' reason='MethodCompilable_never' "+fire+" stamp='2.0'/>\n</tty>\n"+
+			"<compilation_log thread='2'>\n<start_compile_thread name='JVMCI-native CompilerThread0' thread='2' process='7' stamp='0.1'/>\n"+
+			"<task compile_id='1' "+fire+" stamp='2.0'>\n<failure reason='"+reason+"'/>\n<task_done success='0' stamp='2.0'/>\n</task>\n"+
+			"</compilation_log>\n<hotspot_log_done stamp='2.1'/>\n</hotspot_log>\n"))
+		c := run.JIT.ByID(1)
+		got := fmt.Sprintf("%s %d %d %s", c.State, len(run.JIT.NotCompilable), len(findings.Find(run)), c.Failure)
+		if got != want || len(run.Files[0].Notices) > 0 {
+			t.Errorf("%q gives %q and %v", reason, got, run.Files[0].Notices)
 		}
 	}
 }

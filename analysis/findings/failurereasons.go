@@ -14,7 +14,7 @@ import (
 var harmlessFailures = []string{
 	"compilecommand", "compileroracle", "stale task", "concurrent class loading", "invalid non-klass dependency",
 	"call site target change", "jvmti state change", "dtrace flags change", "rtm state change", "redefined method",
-	"compilation is disabled", "retry without", "retry class loading",
+	"compilation is disabled", "retry without", "retry class loading", "dependencies failed", "dependencies invalid",
 }
 
 func isHarmless(reason string) bool { return mentions(reason, harmlessFailures) }
@@ -54,7 +54,7 @@ var failureReasons = []struct {
 	{parts: []string{"maxlabelrootdepth"}, advice: "An expression is nested deeper than -XX:MaxLabelRootDepth allows."},
 	{parts: []string{
 		"too many basic blocks", "too many local variables", "too many stack slots", "frame too large", "too large frame",
-		"out of virtual registers", "inlining is too large", "codebuffer overflow",
+		"out of virtual registers", "inlining is too large", "codebuffer overflow", "code is too large",
 	}, advice: "The method, with what was inlined into it, is over one of the compiler's limits on size. Split it."},
 }
 

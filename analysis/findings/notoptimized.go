@@ -196,7 +196,7 @@ func notOptimizedAtAll(s *scope, methods []*slowMethod, option string, try []str
 	}
 	f.Method = methods[0].method
 	f.Title = fmt.Sprintf("%s is still hot in %s after warm-up, like all other code: the JVM ran with %s", f.Method.Short(), all.where(), option)
-	f.Advice = "No method gets to C2 in such a JVM, however hot it is. That can suit a short run, which C2 would not pay back."
+	f.Advice = fmt.Sprintf("No method gets to %s in such a JVM, however hot it is. That can suit a short run, which %[1]s would not pay back.", optimizer(s))
 	return []candidate{s.samples.weigh(candidate{Finding: f}, all.slow(), slowCounts("any method"), 0)}
 }
 
@@ -248,10 +248,10 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 		return "it was waiting for the compiler", 0
 	}
 	if 2*m.held > m.slow() {
-		f.Advice = "While C2 has many tasks waiting, the JVM gives a hot method C1's code without profiling, which is tier 2. It goes on to " +
-			"tier 3, and from there to C2, when that queue is nearly empty, or when a loop in it asks for OSR. The queue was longer during most of these samples. " +
+		f.Advice = "While " + optimizer(s) + " has many tasks waiting, the JVM gives a hot method C1's code without profiling, which is tier 2. It goes on to " +
+			"tier 3, and from there to tier 4, when that queue is nearly empty, or when a loop in it asks for OSR. The queue was longer during most of these samples. " +
 			"JDK 17 and later also let a method go on once it has been called often."
-		return "it was held at tier 2 while C2 had a queue", 0
+		return "it was held at tier 2 while " + optimizer(s) + " had a queue", 0
 	}
 	f.Advice = "The files show no failure, limit, command or queue that explains it."
 	if lost := m.losses(); len(lost) > 0 {

@@ -5,7 +5,9 @@ import "github.com/hotlens/hotlens/analysis/jit"
 // recordingGap is jitGap for a run that is only a Flight Recorder file.
 func recordingGap(covered jit.Coverage, code codeSurvey) string {
 	inlining := "A recording has no virtual calls and no call counts, so the JIT's profiles were not checked."
-	if !code.sureTrees {
+	if code.byJVMCI {
+		inlining = jvmciGap
+	} else if !code.sureTrees {
 		inlining = "This recording has no inline trees from C2, so inlining was not checked. They need jdk.CompilerInlining#enabled=true, and code that is compiled while it runs."
 	}
 	var compilations, traps string

@@ -84,9 +84,11 @@ type codeSurvey struct {
 	named                     bool // a compilation names its method
 	optimized, ownOptimized   bool
 	sureTrees, uncertainTrees bool // of C2
+	byJVMCI                   bool
 }
 
 func surveyCode(s *scope) (code codeSurvey) {
+	code.byJVMCI = usesJVMCI(s)
 	for _, c := range s.JIT.Compilations {
 		code.named = code.named || c.Method != nil
 		if c.State == jit.Installed && c.Optimized() {
@@ -122,6 +124,8 @@ func lostGap(s *scope) string {
 	return ""
 }
 
+const jvmciGap = "The rules about inlining and megamorphic calls are for C2, so this JVMCI code's calls were not checked."
+
 func jitGap(s *scope, code codeSurvey) string {
 	covered := s.JIT.Coverage()
 	switch {
@@ -143,15 +147,15 @@ func jitGap(s *scope, code codeSurvey) string {
 	case covered.Compilations != jit.Complete || covered.Invalidations != jit.Complete || covered.Traps != jit.Complete:
 		return "These logs lack some of the JVM's events, so deoptimization was not fully checked. Record a whole run with " + logCompilation + "."
 	case code.optimized && !code.sureTrees:
-		if usesJVMCI(s) {
-			return "The rules about inlining and megamorphic calls are for C2, so this JVMCI code's calls were not checked."
+		if code.byJVMCI {
+			return jvmciGap
 		}
 		return "The log has no inline trees from C2, so inlining and megamorphic calls were not checked."
 	case covered.End != jit.Cut && hasHoles(s.JIT):
 		return "The log lacks some compilations, or parts of them, so it was damaged or edited. Record it again."
 	case !code.ownOptimized:
 		return "No method of the program was optimized, so the rules had nothing of it to check. " +
-			"Record a run that gets to the program's real work, with C2 turned on."
+			"Record a run that gets to the program's real work, with " + optimizer(s) + " turned on."
 	}
 	return ""
 }
@@ -170,6 +174,8 @@ func hasHoles(log *jit.Log) bool {
 func textGap(covered jit.Coverage, code codeSurvey) string {
 	inlining := "Text has no call counts, so megamorphic calls were not checked, nor refusals that don't say that the call is hot."
 	switch {
+	case code.byJVMCI:
+		inlining = jvmciGap
 	case !code.sureTrees && !code.uncertainTrees:
 		inlining = "This text has no inline trees from C2, so inlining and megamorphic calls were not checked."
 	case code.uncertainTrees:

@@ -36,7 +36,7 @@ type Compilation struct {
 
 // Phase is one printed graph, which stays in its file until it is needed.
 type Phase struct {
-	// Index counts through all the graphs of a workspace, in the order of its files.
+	// Index counts through all the graphs of a workspace, in the order of its files, but Graal's by compile id.
 	Index int
 	// Name is not unique, and is empty for a text dump that has no heading.
 	Name string

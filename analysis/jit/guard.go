@@ -14,8 +14,11 @@ type Guard struct {
 	// if the dump has no position for the node.
 	Frames []Frame
 	Lines  []SourceLine
-	// Inferred is set where the node has no position, and Frames is the call that the nodes around it point to.
+	// Inferred is set where Frames is not the node's own position: it is the call that the nodes around it point to,
+	// or a later check whose stricter test the node has taken over.
 	Inferred bool
+	// Merged is set, in place of Frames, where the node stands for the same check on several branches. It has their lines.
+	Merged []SourceLine
 	// ResumedAt is the frames of the log, which say where the interpreter resumed.
 	ResumedAt []Frame
 }

@@ -2,6 +2,7 @@ package jit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -61,8 +62,8 @@ const (
 	notCompilableWeight = 50
 )
 
-// redefinedMeanwhile is how every compilation fails that is under way when a class is redefined, whatever its method.
-const redefinedMeanwhile = "Jvmti state change invalidated dependencies"
+// redefinedMeanwhile is in the failure of every compilation that is under way when a class is redefined, whatever its method.
+const redefinedMeanwhile = "Jvmti state change"
 
 // Trouble ranks methods by how much went wrong with them. It has no unit, and is 0 for a method with no fired trap,
 // no failed compilation and only routine endings. What the Flight Recorder's start did to it doesn't count.
@@ -75,7 +76,7 @@ func (l *Life) Trouble() int {
 		switch {
 		case v.Ending != nil && v.Ending.ByFlightRecorder():
 			trouble -= deoptWeight
-		case v.State == Failed && v.Failure != redefinedMeanwhile:
+		case v.State == Failed && !strings.Contains(v.Failure, redefinedMeanwhile):
 			trouble += failureWeight
 		}
 	}

@@ -38,6 +38,6 @@ var graalReasons = map[string]Explanation{
 		Meaning: "Graal inlines all the frequent targets of a virtual call or none, and one of these can't be inlined."},
 	GraalUndecided: {
 		Meaning: "Graal's trace gives no reason. Beside inlined targets, this is the call for any other receiver. " +
-			"Otherwise the callee was too large, the caller's graph was full, or the call was optimized away.",
+			"Otherwise the call was optimized away and is not in the code, or the caller's graph was full, or the callee was too large.",
 		Advice: "With -XX:+PrintInlining as well, Graal prints its refusals for size, and they are shown here."},
 }

@@ -54,6 +54,9 @@ func Explain(message string, compiler Compiler, vm jvm.VM) (Explanation, bool) {
 	r, ok := reasonOf[message]
 	if !ok || compiler == JVMCI {
 		e, ok := graalReasons[message]
+		if printed, _ := vm.Flag("PrintInlining"); printed == "true" && message == GraalUndecided {
+			e.Advice = ""
+		}
 		return e, ok
 	}
 	if r.Compiler != NoCompiler {

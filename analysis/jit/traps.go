@@ -86,7 +86,7 @@ var trapReasons = map[string]struct{ meaning, advice string }{
 
 	"null_check":  {"A reference was null: either it was used, which throws, or the profile had never shown null there.", testBeforeUse},
 	"range_check": {"An index was out of bounds, or a check that stands for several indexes or comparisons failed.", testBeforeUse},
-	"div0_check":  {"An integer division or remainder had a divisor of zero.", testBeforeUse},
+	"div0_check":  {"An integer division or remainder had a divisor of zero. Graal gives the same reason to an overflow in Math.addExact and its like.", testBeforeUse},
 	"array_check": {"A store into an array failed its type check, or the array was not of the exact type assumed.", "Avoid passing an array of a subtype where the code stores into an array of its supertype."},
 	"null_assert": {"A value was not null. It was taken to be, because the profile had shown only null there or because its class was not loaded.", "Once is harmless. If it hurts latency, let the warm-up pass a value that is not null."},
 

@@ -91,6 +91,7 @@ type guardJSON struct {
 	File      *string         `json:"file"`
 	Line      *int            `json:"line"`
 	Inferred  bool            `json:"inferred"`
+	Merged    []string        `json:"merged"`
 	ResumedAt []trapFrameJSON `json:"resumedAt"`
 }
 
@@ -175,6 +176,7 @@ func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, guar
 	entry.Frames = listOf(frames, newFrame)
 	if guard != nil {
 		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, Inferred: guard.Inferred, ResumedAt: listOf(guard.ResumedAt, newFrame)}
+		entry.Guard.Merged = listOf(guard.Merged, jit.SourceLine.String)
 		if len(guard.Lines) > 0 {
 			entry.Guard.File, entry.Guard.Line = textOrNull(guard.Lines[0].File), numberOrNull(guard.Lines[0].Number)
 		}

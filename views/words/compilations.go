@@ -44,7 +44,7 @@ func Kind(c *jit.Compilation) string {
 // ShortKind returns Kind for a narrow column: "C2 t4", with HotSpot's "%" for OSR.
 func ShortKind(c *jit.Compilation) string {
 	kind := c.Compiler.String()
-	if c.Tier != jit.Unknown {
+	if c.Tier != jit.Unknown && c.Compiler != jit.JVMCI { // which has one tier, and a long name
 		kind = strings.TrimSpace(kind + " t" + strconv.Itoa(c.Tier))
 	}
 	switch {

@@ -193,13 +193,32 @@ func during(dump *contract.Dump, from, to time.Time) bool {
 	return after >= 0 && after <= to.Add(slack).Sub(from)
 }
 
+// inCompileOrder returns the members with each run's dumps sorted by compile id, which their names are not. Dumps
+// without an id keep their places.
+func inCompileOrder(members []*member) []*member {
+	places := map[*group][]int{}
+	for i, m := range members {
+		if m.Dump != nil && m.Dump.Own != nil {
+			places[m.group] = append(places[m.group], i)
+		}
+	}
+	sorted := slices.Clone(members)
+	for _, slots := range places {
+		byID := slices.SortedFunc(slices.Values(slots), func(i, j int) int { return members[i].Dump.Own.ID - members[j].Dump.Own.ID })
+		for k, i := range byID {
+			sorted[slots[k]] = members[i]
+		}
+	}
+	return sorted
+}
+
 // compiledByJVMCI reports whether the dumps show that the top tier is a JVMCI compiler.
 func (g *group) compiledByJVMCI() bool {
 	return slices.ContainsFunc(g.dumps, func(m *member) bool { return m.Dump.Own != nil && !m.Dump.Truffle })
 }
 
 // locateTraps gives the traps that fired in dumped code their guards. It comes after the graphs are numbered, and
-// after withJVMCITraps has made those traps the run's own.
+// after withJVMCI has made those traps the run's own.
 func (g *group) locateTraps(ctx context.Context) {
 	for _, m := range g.dumps {
 		if m.own == nil {

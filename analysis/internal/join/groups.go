@@ -61,7 +61,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 			g.run = new(Run)
 			j.Runs, groups = append(j.Runs, g.run), append(groups, g)
 			g.mergeRecords(ctx)
-			g.run.JIT = withJVMCITraps(g.run.JIT, g.compiledByJVMCI())
+			g.run.JIT = withJVMCI(g.run.JIT, g.compiledByJVMCI())
 			g.mergeListings()
 			g.mergeCrash()
 			g.mergeProfiles(ctx)
@@ -71,7 +71,7 @@ func (j *joiner) joinJVMs(ctx context.Context) {
 		g.run.addFile(m.file)
 		m.noteSideFiles()
 	}
-	mergeGraphs(members)
+	mergeGraphs(inCompileOrder(members))
 	for _, g := range groups {
 		g.locateTraps(ctx)
 	}

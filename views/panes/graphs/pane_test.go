@@ -2,14 +2,17 @@ package graphs
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
+	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -147,5 +150,17 @@ func TestAGrownFileKeepsThePhaseAndTheNode(t *testing.T) {
 	host.Grow(small)
 	if p.Subject() != before || p.current == old || p.drawn.row != p.current || len(p.search.hits) != 1 {
 		t.Errorf("at %+v, after %+v", p.Subject(), before)
+	}
+}
+
+func TestGraalsGraphsOpenWhereThereIsSomethingToSee(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("graal/level3/walk.bgv.gz"))
+	if name := p.current.phase.Name; name != "After phase GraphBuilderPhase" {
+		t.Errorf("opened on %s", name)
+	}
+	// The first call of abs in norm, which walk calls at bci 24.
+	p.Reveal(report.CompilationSpot(jit.NewCompilation(73), jit.Frame{BCI: 4}, jit.Frame{BCI: 24}))
+	if name := p.current.phase.Name; p.selected == "" || !strings.Contains(strings.ToLower(name), "inlin") {
+		t.Errorf("%q is selected in %s", p.selected, name)
 	}
 }

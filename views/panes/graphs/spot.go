@@ -21,31 +21,40 @@ func (p *Pane) linksOf(frames []ir.Frame) []report.Link {
 	return p.ShowIn(report.CompilationSpot(c, report.Chain(frames)...))
 }
 
-// revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that is of its compilation, and
-// otherwise in the one that it opens on.
+// revealSpot focuses on the nodes of a spot's bytecode: in the phase on show if that has some, and otherwise in the
+// first that does. Graal inlines only after it has parsed, so that need not be the very first.
 func (p *Pane) revealSpot(spot report.Spot) {
-	var row *phaseRow
+	var rows []*phaseRow
 	for _, r := range p.outline.all {
-		if r.phase != nil && r.isStart() && spot.Names(r.compilation.ID, r.compilation.Method) {
-			row = r
+		switch {
+		case r.phase == nil || !spot.Names(r.compilation.ID, r.compilation.Method):
+		case r.isStart():
+			rows = []*phaseRow{r}
+		case len(spot.Frames) > 1 && len(rows) > 0 && rows[0].compilation == r.compilation && r.phase.Nodes != r.previous.phase.Nodes:
+			rows = append(rows, r)
 		}
 	}
 	switch {
-	case row == nil:
+	case rows == nil:
 		return
-	case p.current != nil && p.current.compilation == row.compilation:
-		row = p.current
+	case p.current != nil && p.current.compilation == rows[0].compilation:
+		rows = slices.Insert(rows, 0, p.current)
 	}
-	p.loading.Start(p, "Reading "+words.PhaseName(row.phase), func(ctx context.Context) (func(), error) {
-		g, err := row.phase.Load(ctx)
-		if err != nil {
-			return nil, err
+	p.loading.Start(p, "Reading "+words.PhaseName(rows[0].phase), func(ctx context.Context) (func(), error) {
+		for _, row := range rows {
+			g, err := row.phase.Load(ctx)
+			if err != nil {
+				return nil, err
+			}
+			var ids []string
+			for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(report.Chain(n.Frames)) }) {
+				ids = append(ids, g.Nodes[node].ID)
+			}
+			if len(ids) > 0 || len(spot.Frames) == 0 {
+				return func() { p.focusAt(row, ids, false) }, nil
+			}
 		}
-		var ids []string
-		for _, node := range g.Find(func(n *ir.Node) bool { return spot.Covers(report.Chain(n.Frames)) }) {
-			ids = append(ids, g.Nodes[node].ID)
-		}
-		return func() { p.focusAt(row, ids, len(spot.Frames) > 0) }, nil
+		return func() { p.focusAt(rows[0], nil, true) }, nil
 	})
 }
 

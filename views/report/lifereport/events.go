@@ -129,18 +129,34 @@ const resumedMeaning = "A JVMCI compiler's trap is logged where the interpreter 
 
 // whereGuardIs says how to learn the place of a trap that is known only by where the interpreter resumed.
 func whereGuardIs(site jit.TrapSite) string {
-	if site.Guard != nil {
-		return "Graal's dump has the guard, but no position for it. Most have one with Graal's option TrackNodeSourcePosition=true."
+	if site.Guard != nil && site.Guard.Merged != nil {
+		return "Graal has made one guard of the same check on several branches, so it is unknown which of those was meant."
+	} else if site.Guard != nil {
+		return "Graal's dump has the guard, but no position for it. Most have one with Graal's option TrackNodeSourcePosition=true, " +
+			"but not the type switch of a call that was inlined for several classes."
 	}
-	return "Graal names most guards while it dumps their method's graphs, which \"hotlens record --for jit,graphs\" has it do."
+	return "Graal names most guards, though not a division's, while it dumps their method's graphs: see \"hotlens record --for jit,graphs\"."
 }
 
 func guardText(guard *jit.Guard) string {
 	text := fmt.Sprintf("node %s %s of graph %d", guard.Node, guard.Name, guard.Graph)
 	if guard.Inferred {
 		text += " (place inferred)"
+	} else if guard.Merged != nil {
+		text += " (for " + mergedText(guard) + ")"
 	}
 	return text
+}
+
+func mergedText(guard *jit.Guard) string {
+	var lines []string
+	for _, line := range guard.Merged {
+		if line.Number == jit.Unknown {
+			return "several checks"
+		}
+		lines = append(lines, line.String())
+	}
+	return strings.Join(lines, " or ")
 }
 
 func trapSiteText(c *jit.Compilation, site jit.TrapSite, library *classes.Library) string {

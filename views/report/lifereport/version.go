@@ -131,7 +131,8 @@ func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 		}
 		if guard := site.Guard; guard != nil {
 			blocks.Add(report.Field("Failed guard", guard.Node+" "+guard.Name).Linked(report.At(report.GraphsView, report.Node{Graph: guard.Graph, ID: guard.Node})))
-			blocks.FieldIf(guard.Inferred, "Its place", "inferred from the nodes around it")
+			blocks.FieldIf(guard.Inferred, "Its place", "inferred from the nodes around it, or from the later check whose test it took over")
+			blocks.FieldIf(guard.Merged != nil, "Stands for", mergedText(guard))
 			if !site.Resumed && len(guard.ResumedAt) > 0 {
 				blocks.Add(report.Field("Resumed in", words.FrameText(guard.ResumedAt[0])))
 			}

@@ -148,7 +148,7 @@ func graphBlocks(run *analysis.Run) []report.Block {
 	blocks := []report.Block{report.Heading(words.Count(run.Counts().Graphs, "compiler graph"))}
 	for _, c := range run.Graphs[:min(most, len(run.Graphs))] {
 		if len(c.Phases) > 0 {
-			link := report.LinkTo(words.GraphsName(c, words.FullName)+": "+words.Count(len(c.Phases), "phase"), report.GraphsView, report.Node{Graph: c.Phases[0].Index})
+			link := report.LinkTo(words.GraphsName(c, words.FullName)+": "+words.Count(len(c.Phases), "phase"), report.GraphsView, report.Node{Graph: c.Phases[c.Start].Index})
 			blocks = append(blocks, report.Code(link.Label).Linked(link.To))
 		}
 	}

@@ -92,6 +92,9 @@ func (s *sorter) addPhase(r record, e extent, phase ir.Phase) {
 		list = s.newList(g, r, phase.At)
 		t.byGraph[key], t.lists = list, append(t.lists, list)
 	}
+	if len(list.Phases) > 0 && list.Phases[list.Start].Nodes <= 1 && phase.Nodes > 1 { // level 3 starts ahead of the parser
+		list.Start = len(list.Phases)
+	}
 	list.Phases = append(list.Phases, phase)
 	if list == t.own {
 		t.extents = append(t.extents, e)

@@ -11,7 +11,7 @@ import (
 
 // guardAt describes a node of a phase. Where that is only the end of a path, or a trap without a position, the test
 // that leads to it stands in.
-func (f *guardFinder) guardAt(ctx context.Context, phase int, pick func(*ir.Graph) int32) *jit.Guard {
+func (f *guardFinder) guardAt(ctx context.Context, t trap, phase int, pick func(*ir.Graph) int32) *jit.Guard {
 	b, err := f.phases[phase].build(ctx)
 	if err != nil {
 		return nil
@@ -21,18 +21,38 @@ func (f *guardFinder) guardAt(ctx context.Context, phase int, pick func(*ir.Grap
 		return nil
 	}
 	node, guard := &b.Nodes[i], &jit.Guard{Graph: phase}
-	locate(guard, b.written[i].position())
+	own := b.written[i].position()
+	locate(guard, own)
 	if test := testBefore(b.Graph, i); test != ir.Unknown && (node.Part == ir.Link || node.Part == ir.Trap && guard.Frames == nil) {
 		if node.Part == ir.Link {
 			node = &b.Nodes[test]
 		}
-		if locate(guard, b.written[test].position()); guard.Frames == nil && b.Nodes[test].Name == "TypeSwitch" {
+		own = b.written[test].position()
+		if locate(guard, own); guard.Frames == nil && b.Nodes[test].Name == "TypeSwitch" {
 			locate(guard, b.dispatchedCall(test))
 			guard.Inferred = guard.Frames != nil
 		}
 	}
+	if stricter := f.foldedInto(ctx, t, b, i, phase); stricter != nil {
+		locate(guard, stricter)
+		guard.Inferred = guard.Frames != nil
+	} else if guard.Merged = f.mergedInto(ctx, t, own, phase); guard.Merged != nil {
+		guard.Frames, guard.Lines = nil, nil
+	}
 	guard.Node, guard.Name = node.ID, node.Name
 	return guard
+}
+
+// named returns a node's input of some name, or Unknown.
+func (b *builder) named(node int32, name string) int32 {
+	if node != ir.Unknown {
+		for _, e := range b.Nodes[node].In {
+			if b.Edges[e].Name == name {
+				return b.Edges[e].From
+			}
+		}
+	}
+	return ir.Unknown
 }
 
 // dispatchedCall returns the position of the call that a TypeSwitch was inlined for, which Graal doesn't note, or nil.
@@ -54,18 +74,8 @@ func (b *builder) dispatchedCall(test int32) *position {
 			}
 		}
 	}
-	named := func(node int32, name string) int32 {
-		if node != ir.Unknown {
-			for _, e := range b.Nodes[node].In {
-				if b.Edges[e].Name == name {
-					return b.Edges[e].From
-				}
-			}
-		}
-		return ir.Unknown
-	}
-	hub := named(test, "value")
-	if check := input(b.Graph, test, 0); check != ir.Unknown && check == named(named(hub, "value"), "guard") && b.Nodes[check].Property("reason") == "NullCheckException" {
+	hub := b.named(test, "value")
+	if check := input(b.Graph, test, 0); check != ir.Unknown && check == b.named(b.named(hub, "value"), "guard") && b.Nodes[check].Property("reason") == "NullCheckException" {
 		return b.written[check].position()
 	}
 	return nil

@@ -46,43 +46,66 @@ func (f *guardFinder) find(ctx context.Context, debugID int, reason string) *jit
 // a debugId, and gives a Deoptimize that never was a guard its own. Those that share a state then become paths to one
 // DynamicDeoptimize. A guard that was made and lowered between two dumps shows only in those later forms.
 func (f *guardFinder) search(ctx context.Context, t trap) *jit.Guard {
-	lowered, loweredID := ir.Unknown, int32(0)
+	first := ir.Unknown
 	for i, phase := range slices.Backward(f.phases) {
-		itself, later := phase.scan(ctx, t)
+		itself, lowered := phase.scan(ctx, t)
 		if itself {
 			return f.guardItself(ctx, i, t)
 		}
-		if later != ir.Unknown {
-			lowered, loweredID = i, later
+		if lowered != ir.Unknown {
+			first = i
 		}
 	}
-	if lowered != ir.Unknown {
-		return f.guardAt(ctx, lowered, func(g *ir.Graph) int32 { return placeOf(g, int(loweredID)) })
+	if first != ir.Unknown {
+		return f.loweredGuard(ctx, first, t)
 	}
-	for i, phase := range slices.Backward(f.phases) {
-		if phase.hasDynamicTrap(ctx) {
-			if guard := f.guardAt(ctx, i, t.groupedPath); guard != nil {
-				return guard
-			}
+	for i := range slices.Backward(f.phases) {
+		if guard := f.loweredGuard(ctx, i, t); guard != nil {
+			return guard
 		}
 	}
 	return nil
 }
 
-// guardItself describes the node that a trap names, in the last phase that has it. If that doesn't tell its position,
-// the first may, since its neighbours have not moved yet.
+// loweredGuard describes what a guard has become in a phase, or returns nil.
+func (f *guardFinder) loweredGuard(ctx context.Context, phase int, t trap) *jit.Guard {
+	if _, lowered := f.phases[phase].scan(ctx, t); lowered != ir.Unknown {
+		return f.guardAt(ctx, t, phase, func(g *ir.Graph) int32 { return placeOf(g, int(lowered)) })
+	}
+	if f.phases[phase].hasDynamicTrap(ctx) {
+		return f.guardAt(ctx, t, phase, t.groupedPath)
+	}
+	return nil
+}
+
+// guardItself describes the node that a trap names, in the last phase that has it. It can get another test before the
+// next. If it has no position, the first phase may tell one, since its neighbours have not moved yet.
 func (f *guardFinder) guardItself(ctx context.Context, last int, t trap) *jit.Guard {
 	pick := func(g *ir.Graph) int32 { return placeOf(g, t.debugID) }
-	guard := f.guardAt(ctx, last, pick)
-	if guard == nil || guard.Frames != nil {
-		return guard
-	}
-	if first := slices.IndexFunc(f.phases[:last], func(e extent) bool { itself, _ := e.scan(ctx, t); return itself }); first >= 0 {
-		if early := f.guardAt(ctx, first, pick); early != nil {
-			guard.Frames, guard.Lines, guard.Inferred = early.Frames, early.Lines, early.Inferred
+	guard := f.guardAt(ctx, t, last, pick)
+	var better *jit.Guard
+	switch {
+	case guard == nil || guard.Merged != nil:
+	case guard.Frames == nil:
+		if first := slices.IndexFunc(f.phases[:last], func(e extent) bool { itself, _ := e.scan(ctx, t); return itself }); first >= 0 {
+			better = f.guardAt(ctx, t, first, pick)
+		}
+	case last+1 < len(f.phases):
+		if lowered := f.loweredGuard(ctx, last+1, t); lowered != nil && lowered.Inferred {
+			better = lowered
 		}
 	}
+	if better != nil {
+		guard.Frames, guard.Lines, guard.Inferred = better.Frames, better.Lines, better.Inferred
+	}
 	return guard
+}
+
+// fits reports whether a node has a reason that can be the trap's.
+func (t trap) fits(n *node) bool {
+	reason := n.properties.text("reason")
+	logged, known := trapReasons[reason]
+	return reason != "" && (!known || logged == t.reason)
 }
 
 // scan reports whether a graph has the very node that a trap names, and returns the id of what that was lowered to.
@@ -90,8 +113,7 @@ func (e extent) scan(ctx context.Context, t trap) (itself bool, lowered int32) {
 	lowered = ir.Unknown
 	wanted := func(id int32, c *nodeClass) bool { return int(id) == t.debugID || c.isTrap() }
 	e.dump.decoder(ctx, e.start, e.end).nodes(wanted, func(n *node) {
-		reason := n.properties.text("reason")
-		if logged, known := trapReasons[reason]; reason == "" || known && logged != t.reason {
+		if !t.fits(n) {
 			return
 		}
 		if debugID, _ := n.properties.value("debugId").(int64); debugID == 0 {

@@ -133,9 +133,7 @@ func (n *node) setDetail(to *ir.Node) {
 	case c.name == "ShortCircuitOr":
 		signs := map[bool]string{true: "!"}
 		to.Detail = "as " + signs[all.value("xNegated") == true] + "x || " + signs[all.value("yNegated") == true] + "y"
-		if to.Detail == "as x || y" {
-			to.Detail, to.Symbol = "", "||"
-		}
+		to.Symbol = shortCircuits[to.Detail]
 	case c.name == "AMD64Address":
 		to.Symbol = n.addressSymbol()
 	case to.Part == ir.Guard && all.value("negated") == true: // the outcome on which it deoptimizes
@@ -174,6 +172,8 @@ func (n *node) setDetail(to *ir.Node) {
 func (c *nodeClass) isVirtualObject() bool {
 	return strings.HasPrefix(c.name, "Virtual") && len(c.ports) == 0
 }
+
+var shortCircuits = map[string]string{"as x || y": "||", "as x || !y": "|| not", "as !x || y": "implies", "as !x || !y": "nand"}
 
 var loopKinds = map[string]string{"PRE_LOOP": "pre", "MAIN_LOOP": "main", "POST_LOOP": "post"}
 

@@ -44,7 +44,9 @@ func (j *jitEvents) finish(ctx context.Context) {
 			t.calls = nil
 		}
 		j.settle(t)
-		if len(t.calls) > 0 || everyCall && t.reported && !underWay && t.State == jit.Installed && t.Compiler != jit.JVMCI {
+		// Graal reports each of its phases' verdicts on a call, also in callees that it then discards, which gives no tree.
+		byJVMCI := t.Compiler == jit.JVMCI || strings.HasPrefix(t.Thread, "JVMCI")
+		if !byJVMCI && (len(t.calls) > 0 || everyCall && t.reported && !underWay && t.State == jit.Installed) {
 			t.Tree = builder.build(t)
 		}
 		t.calls = nil

@@ -162,7 +162,7 @@ func (r *Reader) addPrintedRefusal(site *traceSite, alike []printedCall) {
 	var agreed *printedCall
 	for _, p := range alike {
 		switch {
-		case p.bci != site.BCI || !p.refused:
+		case p.bci != site.BCI || !p.refused || !strings.Contains(p.message, "nodes="): // any other would be in the trace
 		case agreed == nil:
 			agreed = &p
 		case agreed.message != p.message:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -46,6 +47,8 @@ type taskReader struct {
 	tree   treeBuilder
 
 	descriptor []byte
+	// failure is the lines so far of a <failure> whose reason has several.
+	failure []byte
 }
 
 // callee is a method with its bytes of bytecode.
@@ -112,7 +115,7 @@ func taskElement(name []byte) func(*taskReader) bool {
 // read reads the tasks in [from, to), and stops early at the start of another log.
 func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 	p := &chunk{next: to}
-	r.chunk = p
+	r.chunk, r.failure = p, nil
 	lines := r.text.Lines(ctx, from, to)
 	for p.err == nil && lines.Scan() {
 		line := lines.Line()
@@ -120,7 +123,9 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 			p.next = line.Offset
 			break
 		}
-		for r.start(line); p.err == nil && r.tag.Next(); {
+		r.start(line)
+		r.joinFailure()
+		for p.err == nil && r.tag.Next() {
 			r.readTag()
 		}
 		p.last = r.pos()
@@ -130,6 +135,29 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 		p.err = lines.Err()
 	}
 	return p
+}
+
+// joinFailure holds back the lines of a JVMCI compiler's reason, and makes the last one stand for the whole tag.
+func (r *taskReader) joinFailure() {
+	const longest = 4096
+	text := r.line.Text
+	if r.failure != nil && bytes.HasPrefix(text, []byte("<")) { // a reason has it escaped
+		r.failure = nil
+		r.addUnread(&r.unread)
+	}
+	switch ends := bytes.HasSuffix(text, []byte("'/>")); {
+	case r.failure == nil && (ends || !bytes.HasPrefix(text, []byte("<failure reason='")) || r.atCut() || bytes.Contains(text, []byte(">"))):
+		return
+	case r.failure == nil:
+		r.failure = bytes.Clone(text)
+	case ends:
+		r.tag.Reset(slices.Concat(r.failure, []byte("; "), bytes.TrimSpace(text)))
+		r.failure = nil
+		return
+	case len(r.failure) < longest:
+		r.failure = slices.Concat(r.failure, []byte("; "), bytes.TrimSpace(text))
+	}
+	r.tag.Reset(nil)
 }
 
 func (r *taskReader) readTag() {
