@@ -102,11 +102,10 @@ func (c *condensed) termText(term condense.Term, outermost bool) string {
 		return "n" + strconv.Itoa(n.Idx)
 	case len(inner) == 0:
 		return cmp.Or(n.Symbol, n.Name)
-	case n.Symbol == "", len(inner) == 1 && !term.Inner[0].Folded && c.Nodes[term.Inner[0].Node].Part == ir.Link && n.Symbol != "+":
-		// The latter tests a comparison that has been unfolded for another user.
-		return n.Name + "(" + strings.Join(inner, ", ") + strings.TrimRight(" "+n.Detail, " ") + ")"
 	case len(inner) == 1 && n.Symbol == "+":
 		return inner[0]
+	case n.Symbol == "", len(inner) == 1 && !strings.Contains(n.Symbol, " "): // such as a test whose comparison has a box
+		return n.Name + "(" + strings.Join(inner, ", ") + strings.TrimRight(" "+n.Detail, " ") + ")"
 	case len(inner) == 1:
 		text = inner[0] + " " + n.Symbol
 	default:

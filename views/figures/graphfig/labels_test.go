@@ -93,3 +93,12 @@ func TestAListNamesWhatThereIsRoomFor(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRootComesLast(t *testing.T) {
+	g := loadPhase(t, phasesOf(t, demo)[3])
+	scene := drawWith(t, g, func(o *Options) { o.Subject = g.Around(g.Find(ir.ByName("Root")), 0, ir.Both) }).Scene
+	y := func(text string) float32 { return boxWith(scene, text).Rect.Y }
+	if y("Start") >= y("Return") || y("Return") >= y("Root") {
+		t.Errorf("the start is at %g, the return at %g and the root at %g", y("Start"), y("Return"), y("Root"))
+	}
+}

@@ -137,9 +137,14 @@ func (s *sea) addEdges() {
 			from := int(s.g.Edges[e].From)
 			return !s.shown[from] || s.opts.HideFiller && from == i
 		})
-		// Many inputs need room to arrive side by side.
-		s.Graph.Nodes[to].W = max(s.Graph.Nodes[to].W, min(600, 9*float32(len(inputs))))
-		copies, straight := map[int32]int{}, slices.IndexFunc(inputs, func(e int32) bool { return s.g.Likely[e] && !s.g.Back[e] && !s.partial })
+		straight := slices.IndexFunc(inputs, func(e int32) bool { return s.g.Likely[e] && !s.g.Back[e] && !s.partial })
+		// Many inputs need room to arrive side by side, and have only half a side if the likely path comes first.
+		room := 9 * float32(len(inputs))
+		if straight >= 0 {
+			room *= 2
+		}
+		s.Graph.Nodes[to].W = max(s.Graph.Nodes[to].W, min(600, room))
+		copies := map[int32]int{}
 		for place, e := range inputs {
 			edge := s.g.Edges[e]
 			from := s.boxOf[edge.From]

@@ -237,12 +237,18 @@ func (s Story) Blocks(shown int) []report.Block {
 // StepText returns "+12 −3" for what a phase added and removed, "~5" if it only changed nodes, and "same" if not
 // even that.
 func StepText(step ir.Step) string {
+	short := func(n int) string { // two of them share a narrow column
+		if n < 1000 {
+			return strconv.Itoa(n)
+		}
+		return strconv.Itoa((n+500)/1000) + "k"
+	}
 	var parts []string
 	if step.Added > 0 {
-		parts = append(parts, "+"+strconv.Itoa(step.Added))
+		parts = append(parts, "+"+short(step.Added))
 	}
 	if step.Removed > 0 {
-		parts = append(parts, "−"+strconv.Itoa(step.Removed))
+		parts = append(parts, "−"+short(step.Removed))
 	}
 	switch {
 	case step.Empty():

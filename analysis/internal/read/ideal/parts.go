@@ -101,7 +101,7 @@ func describe(g *ir.Graph, n *ir.Node) {
 		if number, err := strconv.Atoi(strings.TrimPrefix(firstWord(n.Spec), "#")); err == nil && number >= firstArgument {
 			n.Symbol = "Parm" + strconv.Itoa(number-firstArgument)
 		}
-	case n.Role == ir.Projection && n.Category == ir.Data && strings.HasPrefix(n.Spec, "#") && !strings.Contains(n.Spec, "/fat"):
+	case n.Role == ir.Projection && n.Category == ir.Data && strings.HasPrefix(n.Spec, "#") && len(n.Out) > 0:
 		n.Detail, _, _ = strings.Cut(firstWord(n.Spec), "/") // which result, such as the quotient or the remainder
 	case strings.HasPrefix(n.Name, "Rethrow"):
 		n.Detail = "throw"

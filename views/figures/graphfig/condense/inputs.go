@@ -163,7 +163,7 @@ func (c *gathering) memoryInto(node int32, before route) {
 
 // link adds a link to the box, once. If a difference both removed and added it, only folded nodes have changed.
 func (c *gathering) link(from int32, kind ir.EdgeKind, r route) {
-	link := Link{From: from, To: c.box.Node, Kind: kind, Back: r.back}
+	link := Link{From: from, To: c.box.Node, Kind: kind, Back: r.back || c.Nodes[from].IsRoot()} // the root follows every exit
 	switch {
 	case from == c.box.Node:
 	case !c.linked[link]:

@@ -23,6 +23,8 @@ type Paths struct {
 	in, out [][]int32
 	// order lists the nodes on a path, each before its successors but for back edges.
 	order []int32
+	// current is such an order for the later graph of a difference, which its removed edges can contradict.
+	current []int32
 	// rank is each node's place in that order.
 	rank   []int
 	onPath ir.NodeSet
@@ -43,7 +45,10 @@ func NewPaths(g *ir.Graph, changes *ir.Difference) *Paths {
 			p.onPath[e.From], p.onPath[e.To] = true, true
 		}
 	}
-	p.sort()
+	p.order, p.current, p.rank = p.sorted(true), p.sorted(false), make([]int, n)
+	for i, node := range p.order {
+		p.rank[node] = i
+	}
 	p.estimate()
 	p.markLikely()
 	p.Profiled = slices.ContainsFunc(g.Edges, func(e ir.Edge) bool { return e.Probability > 0 && g.Nodes[e.From].Part == ir.Branch }) ||
@@ -107,18 +112,18 @@ func (p *Paths) IsMoved(e int32) bool {
 	return p.EdgeChange(e) == ir.Removed && p.NodeChange(p.Edges[e].To) != ir.Removed
 }
 
-// sort fills order with a reverse postorder.
-func (p *Paths) sort() {
+// sorted returns a reverse postorder, with or without regard for the edges that a difference removed.
+func (p *Paths) sorted(withRemoved bool) (order []int32) {
 	seen := make(ir.NodeSet, len(p.Nodes))
 	var visit func(node int32)
 	visit = func(node int32) {
 		seen[node] = true
 		for _, e := range p.out[node] {
-			if to := p.Edges[e].To; !seen[to] && !p.Back[e] {
+			if to := p.Edges[e].To; !seen[to] && !p.Back[e] && (withRemoved || p.EdgeChange(e) != ir.Removed) {
 				visit(to)
 			}
 		}
-		p.order = append(p.order, node)
+		order = append(order, node)
 	}
 	for _, starts := range []bool{true, false} {
 		for node := range int32(len(p.Nodes)) {
@@ -127,11 +132,8 @@ func (p *Paths) sort() {
 			}
 		}
 	}
-	slices.Reverse(p.order)
-	p.rank = make([]int, len(p.Nodes))
-	for i, node := range p.order {
-		p.rank[node] = i
-	}
+	slices.Reverse(order)
+	return order
 }
 
 // deadEnds returns the nodes from which control only goes on to a trap or a throw, with nothing done on the way.
@@ -149,8 +151,8 @@ func (p *Paths) deadEnds(except ir.NodeSet) ir.NodeSet {
 // doomed returns the nodes from which every way ends in a trap.
 func (p *Paths) doomed() ir.NodeSet {
 	doomed := make(ir.NodeSet, len(p.Nodes))
-	for _, node := range slices.Backward(p.order) {
-		out := p.out[node]
+	for _, node := range slices.Backward(p.current) {
+		out := slices.DeleteFunc(slices.Clone(p.out[node]), func(e int32) bool { return p.EdgeChange(e) == ir.Removed })
 		doomed[node] = p.Nodes[node].Part == ir.Trap || len(out) > 0 && !slices.ContainsFunc(out, func(e int32) bool { return !doomed[p.Edges[e].To] })
 	}
 	return doomed
@@ -208,7 +210,7 @@ func (p *Paths) estimate() {
 		}
 	}
 	bodies := make([][]int32, len(p.Flow.Loops))
-	for _, node := range p.order {
+	for _, node := range p.current {
 		for l := p.Flow.LoopOf[node]; l != ir.Unknown; l = p.Flow.Loops[l].Parent {
 			bodies[l] = append(bodies[l], node)
 		}
@@ -222,7 +224,7 @@ func (p *Paths) estimate() {
 			}
 		}
 	}
-	spread(p.order, func(node int32) bool { return len(p.in[node]) == 0 })
+	spread(p.current, func(node int32) bool { return len(p.in[node]) == 0 })
 }
 
 func (p *Paths) edgeFrequency(e int32) float64 { return p.frequency[p.Edges[e].From] * p.share[e] }

@@ -1,7 +1,9 @@
 package condense
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -71,5 +73,27 @@ func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
 	check(t, fixture.Path("graph/small.xml.gz"), fixture.Path("graph/sum-final.xml.gz"))
 	t.Run("corpus", func(t *testing.T) {
 		check(t, fixture.Corpus(t, "graph/large.xml.gz"), fixture.Corpus(t, "graph/loops.xml.gz"), fixture.Corpus(t, "graph/together.xml.gz"))
+	})
+}
+
+// Matching reorders tests, so that the removed edges and the new ones together make cycles.
+func TestADifferenceHasTheLikelyPathOfTheLaterGraph(t *testing.T) {
+	likely := func(p *Paths) map[[2]string]bool {
+		edges := map[[2]string]bool{}
+		for i, e := range p.Edges {
+			if p.Likely[i] {
+				edges[[2]string{p.Nodes[e.From].ID, p.Nodes[e.To].ID}] = true
+			}
+		}
+		return edges
+	}
+	var before *ir.Graph
+	eachGraph(t, []string{fixture.Corpus(t, "graph/large.xml.gz")}, func(name string, g *ir.Graph) {
+		if strings.HasSuffix(name, "Final Code") {
+			if d := ir.Diff(before, g, true); !maps.Equal(likely(NewPaths(d.Graph, d)), likely(NewPaths(g, nil))) {
+				t.Errorf("%s: the difference has another likely path", name)
+			}
+		}
+		before = g
 	})
 }
