@@ -129,3 +129,16 @@ func TestGraalsCalleesAreThoseOfC1(t *testing.T) {
 	}
 	wantEqual(t, "descriptors", fmt.Sprintf("%q", norms), `["()I"]`)
 }
+
+func TestGraalsCallWithoutADecisionIsExplained(t *testing.T) {
+	run := runOfText(t, putStart+putHeading+"  at a.Map.put(Map.java:6) [bci: 9]: (no decisions made about a.Map.hash(int))\n\n")
+	why, _ := jit.Explain(run.JIT.ByID(595).Tree.Calls[0].Reason(), jit.JVMCI, run.VM)
+	wantEqual(t, "routine", why.Routine, true)
+}
+
+// The recording is of a recursive method, for which Graal weighs far more calls than it keeps.
+func TestARecordingGivesNoTreeForGraal(t *testing.T) {
+	code := load(t, fixture.Path("graal/inlining.jfr.gz")).Runs[0].JIT.ByID(44)
+	wantEqual(t, "compiler", code.Compiler, jit.JVMCI)
+	wantEqual(t, "tree", code.Tree, nil)
+}

@@ -31,9 +31,10 @@ func eliminatedAllocations(c *jit.Compilation) (found []jit.Annotation) {
 	return found
 }
 
-// compareAllocations reports the allocations that only one of two compilations eliminated. Only LogCompilation has them.
+// compareAllocations reports the allocations that only one of two compilations eliminated. Only LogCompilation has them,
+// and not for a JVMCI compiler.
 func (j *jitComparison) compareAllocations(a, b *jit.Compilation) {
-	if a.Annotations == nil || b.Annotations == nil || a.BytecodeSize != b.BytecodeSize {
+	if a.Annotations == nil || b.Annotations == nil || a.Compiler == jit.JVMCI || b.Compiler == jit.JVMCI || a.BytecodeSize != b.BytecodeSize {
 		return
 	}
 	report := func(with, without *jit.Compilation, withoutRun *jitRun, describe func(gone, kept Side) Change) {

@@ -108,3 +108,16 @@ func TestAnExperimentThatEndedEarlySaysSo(t *testing.T) {
 		t.Errorf("%v; times %v, caveats %q", err, r.Overall.After, r.Caveats)
 	}
 }
+
+func TestTotalsLeaveOutWhatGraalDoesNotLog(t *testing.T) {
+	traced, plain := load(t, fixture.Path("graal/level1/run.log.gz")).Runs, load(t, fixture.Path("graal/merged/run.log.gz")).Runs
+	has := func(r *experiment.Result, q experiment.Quantity) bool {
+		return slices.ContainsFunc(r.Totals, func(total experiment.Total) bool { return total.Quantity == q })
+	}
+	if r := judge(t, traced, traced); has(r, experiment.EliminatedAllocations) || !has(r, experiment.InlinedCalls) {
+		t.Errorf("with a trace: %+v", r.Totals)
+	}
+	if r := judge(t, plain, plain); has(r, experiment.InlinedCalls) || !has(r, experiment.Compilations) {
+		t.Errorf("without: %+v", r.Totals)
+	}
+}

@@ -49,10 +49,24 @@ func (r *Result) addTotals(p *program) {
 		}
 	}
 	before, after := countRuns(p.before), countRuns(p.after)
-	for i, quantity := range quantities {
-		r.Totals[i].Before.add(before[quantity])
-		r.Totals[i].After.add(after[quantity])
+	for i, total := range r.Totals {
+		r.Totals[i].Before.add(before[total.Quantity])
+		r.Totals[i].After.add(after[total.Quantity])
 	}
+	for _, run := range slices.Concat(p.before, p.after) {
+		r.Totals = slices.DeleteFunc(r.Totals, func(t Total) bool { return !shows(run, t.Quantity) })
+	}
+}
+
+// shows reports whether a log has a quantity. A JVMCI compiler logs no eliminations, and calls only if it is asked to.
+func shows(run *analysis.Run, quantity Quantity) bool {
+	var byJVMCI, traced bool
+	for _, c := range run.JIT.Compilations {
+		if c.Compiler == jit.JVMCI {
+			byJVMCI, traced = true, traced || c.Tree != nil
+		}
+	}
+	return !byJVMCI || quantity != EliminatedAllocations && (traced || quantity != InlinedCalls && quantity != RemainingCalls)
 }
 
 func (s *Spread) add(values []float64) {

@@ -32,7 +32,7 @@ const (
 	needsEvents      need = iota // every compilation and invalidation
 	needsTraps                   // every fired trap
 	needsProfiles                // C2's inline trees, with call counts
-	needsTasks                   // every compiler's tasks, with the times at which they were queued
+	needsTasks                   // C1's and C2's tasks, with the times at which they were queued
 	needsFlushes                 // every compilation, and the flushing of cold code
 	needsExclusions              // the classes that were left out of a cache
 	needsClasses                 // the program's class files
@@ -52,7 +52,7 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 		needsEvents:      everyEvent,
 		needsTraps:       covered.Traps == jit.Complete,
 		needsProfiles:    covered.CallCounts && code.sureTrees,
-		needsTasks:       everyEvent && covered.CallCounts,
+		needsTasks:       everyEvent && covered.CallCounts && !usesJVMCI(s),
 		needsFlushes:     everyEvent && showsFlushes(s),
 		needsExclusions:  s.AOT != nil && len(s.AOT.Exclusions) > 0,
 		needsCrash:       s.Crash != nil,

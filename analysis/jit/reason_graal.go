@@ -36,6 +36,8 @@ var graalReasons = map[string]Explanation{
 		Meaning: "The call has more receiver classes than the profile holds, and no target has the share that Graal's MegamorphicInliningMinMethodProbability asks for."},
 	"it is a polymorphic method call and at least one invoked method cannot be inlined": {
 		Meaning: "Graal inlines all the frequent targets of a virtual call or none, and one of these can't be inlined."},
+	"no decisions made": {Routine: true,
+		Meaning: "Graal has a node of its own for this method, as for some intrinsics and method handles. The trace doesn't say whether a call remained."},
 	GraalUndecided: {
 		Meaning: "Graal's trace gives no reason. Beside inlined targets, this is the call for any other receiver. " +
 			"Otherwise the call was optimized away and is not in the code, or the caller's graph was full, or the callee was too large.",

@@ -95,7 +95,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 		tree = *c.Tree
 	}
 	var eliminated []eliminationJSON
-	if c.hasTree() && c.Annotations != nil {
+	if c.hasTree() && c.Annotations != nil && c.Compiler != jit.JVMCI {
 		eliminated = listOf(tree.Eliminated, newEliminationJSON)
 	}
 	rows, hidden := c.calls()

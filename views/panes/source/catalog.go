@@ -163,7 +163,7 @@ func newCompilationTable(shares **profile.Shares) *widgets.Table[*jit.Compilatio
 	cpu, total := views.CompilationColumns(shares, func(c row) *jit.Compilation { return c })
 	return widgets.NewTable(
 		views.MethodColumn("method", func(c row) *jvm.Method { return c.Method }), cpu,
-		widgets.TextColumn("tier", 3, 0, func(c row) widgets.Cell {
+		widgets.TextColumn("tier", 5, 0, func(c row) widgets.Cell {
 			cell := widgets.Cell{Text: c.Compiler.String(), Full: words.Kind(c)}
 			if c.OSR {
 				cell.Text += "%"

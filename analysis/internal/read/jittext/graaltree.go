@@ -75,7 +75,7 @@ func (r *Reader) traceTree(t *trace) *jit.Tree {
 func (r *Reader) readTraceDecision(site *traceSite, text []byte, offset int64) bool {
 	if match := traceSilence.FindSubmatch(text); match != nil {
 		site.callee, site.Callee = string(match[1]), r.graalMethod(string(match[1]))
-		site.Decisions = []jit.Decision{{Callee: site.Callee, Verdict: jit.Refused, At: r.file.At(offset)}}
+		site.Decisions = []jit.Decision{{Callee: site.Callee, Verdict: jit.Refused, Message: "no decisions made", At: r.file.At(offset)}}
 		return true // without a callee, it is the placeholder that JDK 11 has before each target of a virtual call
 	}
 	match := traceDecision.FindSubmatch(text)
