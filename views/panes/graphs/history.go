@@ -134,7 +134,11 @@ func (s settings) beside(g *ir.Graph, selected string, near []string) settings {
 	const most = 2
 	left := map[string]bool{}
 	for _, node := range nodesOf(g, near) {
-		left[g.Nodes[node].ID] = true
+		// Holding on to a node that is folded into another's box would unfold that.
+		n := &g.Nodes[node]
+		hasBox := n.Category != ir.Data && n.Role != ir.Projection && n.Role != ir.Phi && n.Role != ir.AbruptExit &&
+			n.Part != ir.Link && n.Part != ir.Trap && n.Part != ir.Predicate
+		left[n.ID] = hasBox || !s.condensed || s.scope == focused
 	}
 	near = slices.DeleteFunc(slices.Clone(near), func(id string) bool { return !left[id] })
 	if near = near[:min(len(near), most)]; s.scope == focused {

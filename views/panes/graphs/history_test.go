@@ -70,3 +70,15 @@ func TestLongPropertiesFoldAway(t *testing.T) {
 		t.Errorf("folded:\n%s\nunfolded:\n%s", folded, unfolded)
 	}
 }
+
+func TestADeadNodesNeighboursStayFolded(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Corpus(t, "graph/loops.xml.gz"))
+	if p.current.phase.Name != "After Parsing" {
+		t.Errorf("it opened on %s", p.current.phase.Name)
+	}
+	selectByIdx(t, p, 1, 122)
+	p.Reveal(report.Node{Graph: 16, ID: p.selected})
+	if names := drawnNames(p); slices.Contains(names, "AddP") || p.anchorIn(p.Scene()) == "" {
+		t.Errorf("around %q are drawn %q", p.anchorIn(p.Scene()), names)
+	}
+}

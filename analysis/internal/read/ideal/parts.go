@@ -119,7 +119,11 @@ func describe(g *ir.Graph, n *ir.Node) {
 		n.Detail = classAmong(g, n)
 	case n.Part == ir.Call && !strings.Contains(n.Detail, "::") && (strings.Contains(n.Detail, "new_instance") || strings.Contains(n.Detail, "new_array")):
 		// The slow path is all that names the class once an allocation has been expanded.
-		n.Part, n.Detail = ir.Allocation, cmp.Or(classAmong(g, n), n.Detail)
+		unknown := "object"
+		if strings.Contains(n.Detail, "new_array") {
+			unknown = "array"
+		}
+		n.Part, n.Detail = ir.Allocation, cmp.Or(classAmong(g, n), unknown)
 	}
 	// The XML takes any load from an array, even that of its class, for one of an element.
 	field := cmp.Or(n.Property("source"), n.Property("destination"))
