@@ -110,6 +110,19 @@ func TestEachProductionRunHasItsCachesLogs(t *testing.T) {
 	}
 }
 
+func TestAnotherProgramsTrainingIsNotJoined(t *testing.T) {
+	loads := func(class, from string) string {
+		return "[info][class,load] java.lang.Object source: " + from + "\n[info][class,load] " + class + " source: " + from + "\n"
+	}
+	for class, runs := range map[string]int{"kiln.Kiln": 1, "oven.Oven": 2} {
+		production := folderOf(t, map[string]string{"production.log": loads(class, "shared objects file")}) // whose path sorts first
+		training := folderOf(t, map[string]string{"training.log": loads("kiln.Kiln", "file:/kiln.jar") + "[info][aot] Writing binary AOTConfiguration file: a\n"})
+		if w := load(t, production, training); len(w.Runs) != runs {
+			t.Errorf("a run of %s: %q", class, cacheRuns(w))
+		}
+	}
+}
+
 func TestACacheItselfIsNoLog(t *testing.T) {
 	wantNotice(t, loadText(t, "\xa2\xab\x0b\xf0"+strings.Repeat("\x00\x01\x02\x03", 200)), "an AOT cache or CDS archive itself")
 }

@@ -36,9 +36,15 @@ func (j *cacheJoiner) addClassLists(ctx context.Context, logs []*cacheLog) {
 	for _, run := range j.runs {
 		c.admit(run)
 	}
-	// A cache goes to the production run in its own folder before any other.
-	far := func(log *cacheLog) int { return 1 - min(1, len(j.inFolder[log.file.inFolder()])) }
-	logs = slices.SortedStableFunc(slices.Values(logs), func(a, b *cacheLog) int { return far(a) - far(b) })
+	// A cache goes to the production run in its own folder before any other. The logs that made it come first, so that a
+	// production run is held against all of them.
+	rank := func(log *cacheLog) int {
+		if log.MakesCache() {
+			return 0
+		}
+		return 2 - min(1, len(j.inFolder[log.file.inFolder()]))
+	}
+	logs = slices.SortedStableFunc(slices.Values(logs), func(a, b *cacheLog) int { return rank(a) - rank(b) })
 	for _, log := range logs {
 		if log.TellsOfClasses() && ctx.Err() == nil {
 			c.add(log)
@@ -209,10 +215,37 @@ func (r *cacheRun) objectionTo(log *cacheLog) string {
 	if ours, theirs := r.AOT.Assembly, log.Assembly(); ours != nil && theirs != nil && (ours.All != theirs.All || ours.Linked != theirs.Linked) {
 		return "the log of another assembly is joined to it already"
 	}
+	if untrained := untrainedHits(r.AOT.TrainingLoads, log.ProductionLoads()); len(untrained) > 0 {
+		return fmt.Sprintf("its training never loaded classes that this run took from an archive (%s)", contract.FirstFew(untrained))
+	}
 	if repeatsLoads(r.AOT.Loads, log.ProductionLoads()) {
 		return hasLoads
 	}
 	return ""
+}
+
+// untrainedHits returns the program's classes that a run took from an archive and a training didn't load, if they are
+// most of them. A few can come from the assembly, which loads classes to verify others.
+func untrainedHits(training, loads []aot.Load) (untrained []string) {
+	if len(training) == 0 {
+		return nil
+	}
+	trained, hits := make(map[string]bool, len(training)), 0
+	for _, load := range training {
+		trained[load.Class] = true
+	}
+	for _, load := range loads {
+		// A hidden class has another suffix in each process.
+		if load.Hit && load.IsOwn() && !strings.Contains(load.Class, "/") {
+			if hits++; !trained[load.Class] {
+				untrained = append(untrained, load.Class)
+			}
+		}
+	}
+	if 2*len(untrained) <= hits {
+		return nil
+	}
+	return untrained
 }
 
 // contradiction compares a log with the classes of the run's map. It allows for a few that two loaders define.
