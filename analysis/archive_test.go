@@ -45,7 +45,7 @@ func zstded(text string) string {
 func bugReport(t *testing.T) map[string]string {
 	files := cutInto(everyFormat(t)["Xlog"], "rotated/j.log.0", "rotated/j.log.1", "rotated/j.log")
 	for folder, from := range map[string]string{
-		"sample": "../assets/sample", "killed": "cases/killed-jvm", "one-step": "cases/aot-one-step", "src": "programs",
+		"demo": "demo", "killed": "cases/killed-jvm", "one-step": "cases/aot-one-step", "src": "programs",
 	} {
 		root := os.DirFS(fixture.Path(from))
 		_ = fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, _ error) error {

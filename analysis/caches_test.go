@@ -87,7 +87,7 @@ func TestLogsOfAnotherCacheStayApart(t *testing.T) {
 		"[warning][aot] Skipping AotDemo: Failed verification\n",
 		"[info][class,load] forge.Anvil source: shared objects file\n",
 	} {
-		w := load(t, fixture.Path("../assets/sample/aot/app.map.gz"), fixture.Write(t, "other.log", text))
+		w := load(t, fixture.Path("demo/aot/app.map.gz"), fixture.Write(t, "other.log", text))
 		if len(w.Runs) != 2 || w.Runs[1].AOT.Map != nil || !strings.Contains(cacheWarnings(w), "other.log: Not joined to app.map") {
 			t.Errorf("%v\n%s", cacheRuns(w), cacheWarnings(w))
 		}
@@ -128,7 +128,7 @@ func TestACacheItselfIsNoLog(t *testing.T) {
 }
 
 func TestLogsWithoutAMapAreOneRun(t *testing.T) {
-	w := load(t, casePath("skip-chain.log"), casePath("aot-one-step/train.log"), fixture.Path("../assets/sample/aot/load.log.gz"))
+	w := load(t, casePath("skip-chain.log"), casePath("aot-one-step/train.log"), fixture.Path("demo/aot/load.log.gz"))
 	if len(w.Runs) != 1 || w.Counts().Links != 21 || len(w.Runs[0].AOT.Exclusions) != 5 || len(w.Runs[0].AOT.Loads) == 0 {
 		t.Error(cacheRuns(w))
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	sampleGraphs = fixture.Path("../assets/sample/graph/GraphDemo.xml.gz")
-	sampleLog    = fixture.Path("../assets/sample/graph/GraphDemo.log.gz")
+	sampleGraphs = fixture.Path("demo/graph/GraphDemo.xml.gz")
+	sampleLog    = fixture.Path("demo/graph/GraphDemo.log.gz")
 )
 
 func phasesOf(w *analysis.Workspace) []ir.Phase {

@@ -40,7 +40,7 @@ func zipped(files map[string]string) string {
 }
 
 func TestClassesMatchTheSampleLog(t *testing.T) {
-	w := load(t, fixture.Path("../assets/sample/JitDemo.log.gz"), fixture.Path("classes"), fixture.Path("programs"))
+	w := load(t, fixture.Path("demo/JitDemo.log.gz"), fixture.Path("classes"), fixture.Path("programs"))
 	calls := 0
 	var check func(caller *jvm.Method, size int, sites []jit.Call)
 	check = func(caller *jvm.Method, size int, sites []jit.Call) {

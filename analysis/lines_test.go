@@ -10,7 +10,7 @@ import (
 )
 
 func TestACallsLineNamesItsCalleeInTheSource(t *testing.T) {
-	w := load(t, fixture.Path("../assets/sample/JitDemo.log.gz"), fixture.Path("classes"))
+	w := load(t, fixture.Path("demo/JitDemo.log.gz"), fixture.Path("classes"))
 	escapes := strings.NewReplacer(`\u00f6`, "ö", `\u00df`, "ß", `\u8a08\u7b97`, "計算", `\ud835\udcb3`, "𝒳")
 	source := strings.Split(escapes.Replace(textOf(t, fixture.Path("programs/JitDemo.java"))), "\n")
 	checked, inlined := 0, 0

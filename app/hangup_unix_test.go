@@ -20,7 +20,7 @@ func TestAHangupDuringAnExportLeavesNoTemporaryFile(t *testing.T) {
 	}
 	t.Setenv(programVariable, "1")
 	dir := t.TempDir()
-	program := exec.CommandContext(t.Context(), os.Args[0], "life", fixture.Path("../assets/sample/JitDemo.log.gz"), "-o", filepath.Join(dir, "life.png"))
+	program := exec.CommandContext(t.Context(), os.Args[0], "life", fixture.Path("demo/JitDemo.log.gz"), "-o", filepath.Join(dir, "life.png"))
 	if err := program.Start(); err != nil {
 		t.Fatal(err)
 	}

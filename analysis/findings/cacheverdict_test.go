@@ -123,7 +123,7 @@ func TestATraceMapShowsCustomLoaders(t *testing.T) {
 func TestARunWithoutTheCacheJoinsItsMap(t *testing.T) {
 	loads := fixture.Write(t, "load.log", "[info][class,load] java.lang.Object source: shared objects file\n"+
 		"[info][class,load] java.util.OnlyInTheDefault source: shared objects file\n[info][class,load] AotDemo source: file:/app.jar\n")
-	result := wantCache(t, []string{fixture.Path("../assets/sample/aot/app.map.gz"), loads}, findings.CacheUnused, "cache-not-used")
+	result := wantCache(t, []string{fixture.Path("demo/aot/app.map.gz"), loads}, findings.CacheUnused, "cache-not-used")
 	if result.Findings[0].Severity != findings.Serious || !strings.Contains(result.Cache.Detail, "default") {
 		t.Errorf("%+v, %+v", result.Cache, result.Findings)
 	}

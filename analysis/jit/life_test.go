@@ -14,7 +14,7 @@ import (
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
-const demoLog = "../../assets/sample/JitDemo.log.gz"
+const demoLog = "../../testdata/demo/JitDemo.log.gz"
 
 func loadOneRun(tb testing.TB, input analysis.Input) *jit.Log {
 	tb.Helper()

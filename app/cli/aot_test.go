@@ -11,7 +11,7 @@ import (
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
-var aotSample = fixture.Path("../assets/sample/aot")
+var aotSample = fixture.Path("demo/aot")
 
 type link struct {
 	Run, CPIndex        int

@@ -14,7 +14,7 @@ import (
 )
 
 func TestTrainingAgreesWithTheMapsLines(t *testing.T) {
-	file, err := os.Open(fixture.Path("../assets/sample/aot/app.map.gz"))
+	file, err := os.Open(fixture.Path("demo/aot/app.map.gz"))
 	if err != nil {
 		t.Fatal(err)
 	}

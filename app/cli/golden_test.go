@@ -21,8 +21,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
 
 const (
-	demoLog     = "assets/sample/JitDemo.log.gz"
-	demoCache   = "assets/sample/aot"
+	demoLog     = "testdata/demo/JitDemo.log.gz"
+	demoCache   = "testdata/demo/aot"
 	demoGraph   = "testdata/graph/small.xml.gz"
 	demoCode    = "testdata/code/mutants/original.txt.gz"
 	demoProfile = "testdata/jfr/jdk25/jit.log.gz testdata/jfr/jdk25/profile.jfr.gz"
@@ -31,7 +31,7 @@ const (
 
 // goldenCommands are each run as they are, with --json and with --csv.
 var goldenCommands = map[string]string{
-	"summary":          "summary assets/sample",
+	"summary":          "summary testdata/demo",
 	"summary-cases":    "summary testdata/cases",
 	"profile":          "profile testdata/jfr/jdk25/profile.jfr.gz testdata/jfr/jdk25/jit.log.gz --method ProfileDemo --top 12",
 	"profile-calls":    "profile " + demoProfile + " --method ProfileDemo --top 6 --calls",

@@ -20,7 +20,7 @@ import (
 	"github.com/hotlens/hotlens/views/layout/graphviz"
 )
 
-var graphSample = fixture.Path("../assets/sample/graph/GraphDemo.xml.gz")
+var graphSample = fixture.Path("demo/graph/GraphDemo.xml.gz")
 
 func TestMain(m *testing.M) {
 	if graphviz.IsChild() {

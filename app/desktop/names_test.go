@@ -67,9 +67,9 @@ var methodLists = []report.Place{{View: report.InliningView}, {View: report.Inli
 func TestNineOfTenMethodNamesAreWhole(t *testing.T) {
 	javac := fixture.Path("flush/sweeper-jdk17.log.gz")
 	wantWholeNames(t, []string{javac}, methodLists...)
-	wantWholeNames(t, []string{javac, fixture.Path("../assets/sample/JitDemo.log.gz")}, report.Place{View: report.CompareView})
-	wantWholeNames(t, []string{fixture.Path("../assets/sample/graph")}, report.Place{View: report.CodeView}, report.Place{View: report.GraphsView})
-	wantWholeNames(t, []string{fixture.Path("../assets/sample/JitDemo.log.gz"), fixture.Path("classes")}, report.Place{View: report.SourceView})
+	wantWholeNames(t, []string{javac, fixture.Path("demo/JitDemo.log.gz")}, report.Place{View: report.CompareView})
+	wantWholeNames(t, []string{fixture.Path("demo/graph")}, report.Place{View: report.CodeView}, report.Place{View: report.GraphsView})
+	wantWholeNames(t, []string{fixture.Path("demo/JitDemo.log.gz"), fixture.Path("classes")}, report.Place{View: report.SourceView})
 }
 
 func TestNineOfTenHotMethodsAreNamedWhole(t *testing.T) {

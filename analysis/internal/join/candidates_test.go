@@ -60,7 +60,7 @@ func checkLinks(t *testing.T, files []*File) {
 }
 
 func TestTheIndexMissesNoLink(t *testing.T) {
-	dirs := []string{fixture.Path(""), fixture.Path("../assets/sample")}
+	dirs := []string{fixture.Path("")}
 	for _, kind := range []string{"pids", "containers", "text", "xlog", "untimed", "echoes", "graphs"} {
 		dirs = append(dirs, fixture.Folder(t, kind, 12))
 	}

@@ -15,7 +15,7 @@ import (
 
 // demo holds GraphDemo's sum with OSR (0 to 2), sum (3 to 5) and count (6 to 8), each after parsing, before matching
 // and as final code.
-var demo = fixture.Path("../assets/sample/graph/GraphDemo.xml.gz")
+var demo = fixture.Path("demo/graph/GraphDemo.xml.gz")
 
 func phasesOf(t testing.TB, file string) (phases []ir.Phase) {
 	t.Helper()

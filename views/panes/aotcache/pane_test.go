@@ -11,7 +11,7 @@ import (
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
-var sample = fixture.Path("../assets/sample/aot")
+var sample = fixture.Path("demo/aot")
 
 func slotAt(t *testing.T, p *Pane, index int32) diagram.Key {
 	t.Helper()

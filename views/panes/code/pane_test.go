@@ -89,7 +89,7 @@ func TestAGrownLogKeepsTheInstruction(t *testing.T) {
 
 func TestTheFormIsShownWhereItTellsListingsApart(t *testing.T) {
 	one, _ := viewtest.Open(t, New, fixture.Path("code/jdk25-c2.machcode.txt.gz"))
-	two, _ := viewtest.Open(t, New, "../../../assets/sample/graph/GraphDemo.log.gz")
+	two, _ := viewtest.Open(t, New, "../../../testdata/demo/graph/GraphDemo.log.gz")
 	for p, want := range map[*Pane]bool{one: false, two: true} {
 		p.listings.Resize(fyne.NewSize(600, 200))
 		if drawn := viewtest.Drawn(p.listings); slices.Contains(drawn, "form") != want {

@@ -15,7 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
-var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
+var jitDemo = fixture.Path("demo/JitDemo.log.gz")
 
 func TestARefusalIsExplainedWithItsLimitAndItsLine(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)

@@ -10,7 +10,7 @@ import (
 	"github.com/hotlens/hotlens/views/viewtest"
 )
 
-var jitDemo = fixture.Path("../assets/sample/JitDemo.log.gz")
+var jitDemo = fixture.Path("demo/JitDemo.log.gz")
 
 func TestItOpensOnTheWorstTrouble(t *testing.T) {
 	p, host := viewtest.Open(t, New, fixture.Path("cases/trap-storm.log"))

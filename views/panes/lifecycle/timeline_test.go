@@ -23,7 +23,7 @@ import (
 // openTimeline shows the sample's timeline, and records its callbacks.
 func openTimeline(t *testing.T) (*timeline, *[]string) {
 	t.Helper()
-	ws, err := analysis.Load(t.Context(), analysis.Paths("../../../assets/sample/JitDemo.log.gz"), analysis.Options{})
+	ws, err := analysis.Load(t.Context(), analysis.Paths("../../../testdata/demo/JitDemo.log.gz"), analysis.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
