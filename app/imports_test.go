@@ -18,7 +18,7 @@ const (
 	anyFyne     = `fyne\.io/.*`
 	anyGraphviz = `github\.com/goccy/go-graphviz(/.*)?`
 	anyView     = `/views/panes/.*`
-	plumbing    = `/analysis/internal/(fault|unpack)`
+	plumbing    = `/analysis/internal/(fault|unpack)|/internal/lists`
 )
 
 // importRule forbids some packages to import others, directly or not. Its fields are regular expressions over
