@@ -2,7 +2,10 @@
 // that wrote a log.
 package jvm
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Method names a method. Readers intern them, so a big model holds each once.
 type Method struct {
@@ -16,8 +19,37 @@ type Method struct {
 // String returns "java.util.HashMap::get".
 func (m Method) String() string { return m.Class + "::" + m.Name }
 
-// Short returns the name without package or hidden-class suffix: "HashMap::get".
-func (m Method) Short() string { return SimpleName(m.Class) + "::" + m.Name }
+// Long is String for people: it spells a Clojure function as its source does, "my-app.text/valid?::invokeStatic".
+func (m Method) Long() string {
+	if name, ok := m.clojureName(); ok {
+		return name + "::" + m.Name
+	}
+	return m.String()
+}
+
+// Short returns the name without package or hidden-class suffix: "HashMap::get", or in Clojure "text/valid?".
+func (m Method) Short() string {
+	if name, ok := m.clojureName(); ok {
+		return shortClojure(name) + m.clojureMember()
+	}
+	return SimpleName(m.Class) + "::" + m.Name
+}
+
+// Brief returns the least that names a method: "get", or in Clojure "valid?".
+func (m Method) Brief() string {
+	if name, ok := m.clojureName(); ok {
+		return name[strings.IndexByte(name, '/')+1:] + m.clojureMember()
+	}
+	return m.Name
+}
+
+// ShortClass is SimpleName for people: it spells the class of a Clojure function as Short does, where it can tell.
+func ShortClass(class string) string {
+	if name, ok := (Method{Class: class}).clojureName(); ok {
+		return shortClojure(name)
+	}
+	return SimpleName(class)
+}
 
 // SimpleName returns a class's name without package or hidden-class suffix.
 func SimpleName(class string) string {
@@ -32,7 +64,7 @@ func Package(class string) string {
 }
 
 // jdkPackages names only part of javax, which libraries use too.
-var jdkPackages = [...]string{
+var jdkPackages = []string{
 	"java.", "jdk.", "sun.", "com.sun.", "javax.crypto.", "javax.lang.", "javax.management.", "javax.naming.",
 	"javax.net.", "javax.security.", "javax.swing.", "javax.tools.", "javax.imageio.", "javax.script.", "javax.sql.",
 	"javax.xml.catalog.", "javax.xml.crypto.", "javax.xml.datatype.", "javax.xml.namespace.", "javax.xml.parsers.",
@@ -40,11 +72,17 @@ var jdkPackages = [...]string{
 }
 
 // InJDK reports whether a class belongs to the JDK's own packages.
-func InJDK(class string) bool {
-	for _, prefix := range jdkPackages {
-		if strings.HasPrefix(class, prefix) {
-			return true
-		}
-	}
-	return false
+func InJDK(class string) bool { return hasPrefix(class, jdkPackages) }
+
+// languagePackages holds what every program in Clojure, Kotlin or Scala runs on, and no library that it chooses.
+var languagePackages = []string{
+	"clojure.lang.", "clojure.asm.", "clojure.core$", "clojure.core_", "clojure.core.protocols", "clojure.main", "clojure.spec.",
+	"clojure.core.specs.", "clojure.core.server", "clojure.java.io", "clojure.string$", "clojure.set$", "clojure.walk$", "kotlin.", "scala.",
+}
+
+// InRuntime reports whether a class belongs to the JDK or to the standard library of another language.
+func InRuntime(class string) bool { return InJDK(class) || hasPrefix(class, languagePackages) }
+
+func hasPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

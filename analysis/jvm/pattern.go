@@ -1,18 +1,38 @@
 package jvm
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // Pattern matches as HotSpot's node search does: anywhere in the text, in any ASCII letter case, with "*" for any
-// run of characters and everything else literal. The zero Pattern matches everything.
-type Pattern struct{ pieces []string }
+// run of characters and everything else literal. A Clojure name matches in its source's spelling and in the JVM's.
+// The zero Pattern matches everything.
+type Pattern struct {
+	pieces []string
+	// respelt holds the pieces of the other spelling, or of both where the pattern mixes them.
+	respelt [][]string
+}
 
 // NewPattern compiles a pattern. Every string is a valid one.
 func NewPattern(pattern string) Pattern {
+	p := Pattern{pieces: piecesOf(pattern)}
+	for _, other := range []string{Munge(pattern), demunger.Replace(pattern)} {
+		// "-8" is a number, and "Map$Entry" is Java's.
+		if other != pattern && strings.ContainsFunc(pattern, unicode.IsLower) && !unicode.IsUpper(rune(pattern[0])) {
+			p.respelt = append(p.respelt, piecesOf(other))
+		}
+	}
+	return p
+}
+
+func piecesOf(pattern string) []string {
 	lowered := []byte(pattern)
 	for i, c := range lowered {
 		lowered[i] = lower(c)
 	}
-	return Pattern{strings.FieldsFunc(string(lowered), func(r rune) bool { return r == '*' })}
+	return strings.FieldsFunc(string(lowered), func(r rune) bool { return r == '*' })
 }
 
 // MatchesAll reports whether the pattern asks for nothing.
@@ -20,7 +40,11 @@ func (p Pattern) MatchesAll() bool { return len(p.pieces) == 0 }
 
 // Match reports whether the pattern's pieces occur in text, in order and without overlap.
 func (p Pattern) Match(text string) bool {
-	for _, piece := range p.pieces {
+	return occur(p.pieces, text) || slices.ContainsFunc(p.respelt, func(pieces []string) bool { return occur(pieces, text) })
+}
+
+func occur(pieces []string, text string) bool {
+	for _, piece := range pieces {
 		i := indexFold(text, piece)
 		if i < 0 {
 			return false

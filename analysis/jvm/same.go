@@ -21,9 +21,10 @@ func (m Method) SameAcrossLogs(other Method) bool {
 }
 
 // SameAcrossRuns is the rule for names from two JVMs. It is Same, less the parts of a class's name that change from
-// run to run. The lambdas of one class then share a name, and the caller has to tell them apart.
+// run to run. The lambdas of one class, or of one Clojure function, then share a name, and the caller has to tell
+// them apart.
 func (m Method) SameAcrossRuns(other Method) bool {
-	m.Class, other.Class = StableClass(m.Class), StableClass(other.Class)
+	m.Class, other.Class = m.StableName().Class, other.StableName().Class
 	return m.Same(other)
 }
 
@@ -38,4 +39,9 @@ func CouldBe(a, b *Method) bool {
 func (m Method) WithoutDescriptor() Method { return Method{Class: m.Class, Name: m.Name} }
 
 // StableName returns the map key that a method shares with its overloads in every run.
-func (m Method) StableName() Method { return Method{Class: StableClass(m.Class), Name: m.Name} }
+func (m Method) StableName() Method {
+	if m.Numbered() {
+		return Method{Class: clojureSerial.ReplaceAllString(m.Class, "${1}N$2"), Name: m.Name}
+	}
+	return Method{Class: StableClass(m.Class), Name: m.Name}
+}

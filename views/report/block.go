@@ -168,7 +168,8 @@ func Named(short, whole string) []Block {
 	return []Block{Title(short), Code(whole).Toned(diagram.Routine)}
 }
 
-// MethodTitle heads a report with a method's name as Java writes it, and its package.
+// MethodTitle heads a report with a method's name as Java writes it, and its package. For Clojure, the JVM's name
+// takes the package's place.
 func MethodTitle(m *jvm.Method) []Block {
 	title := Title(words.JavaName(m))
 	if m == nil {
@@ -178,6 +179,8 @@ func MethodTitle(m *jvm.Method) []Block {
 	where := jvm.Package(m.Class)
 	if strings.Contains(m.Class, "/") {
 		where = m.Class // only its suffix tells a hidden class from its namesakes
+	} else if m.IsClojure() {
+		where = m.String()
 	}
 	if where == "" {
 		return []Block{title}

@@ -28,7 +28,7 @@ func ChangeSubject(change compare.Change) string {
 	if change.Method == nil {
 		return change.Name
 	}
-	return change.Method.String()
+	return change.Method.Long()
 }
 
 // ChangeMatches reports whether a pattern matches a method, class or package that a change names.

@@ -9,8 +9,10 @@ import (
 )
 
 var (
-	// methodInText has the groups: the text before, class, method, parameters, and the text after.
-	methodInText = regexp.MustCompile(`(?s)^(.*?)([^\s:(]+)::([^\s(,]+)(\([^()]*\))?(.*)$`)
+	// methodInText has the groups: the text before, class, separator, method, parameters, and the text after.
+	methodInText = regexp.MustCompile(`(?s)^(.*?)([^\s:(]+)(::)([^\s(,]+)(\([^()]*\))?(.*)$`)
+	// functionInText has the same groups for a name from Clojure, whose namespace gives way as a class does.
+	functionInText = regexp.MustCompile(`^([^:/]*? |)([a-z][a-z0-9.-]*)(/)([^\s(,.0-9][^\s(,.]*)(\([^()]*\))?([ ,].*|)$`)
 	// packageInText matches a package, and has the first letter of its class as a group.
 	packageInText = regexp.MustCompile(`\b(?:[a-z][a-z0-9_]*\.)+([\p{Lu}$_])`)
 )
@@ -31,7 +33,10 @@ func Fit(text string, limit int) string {
 		return text
 	}
 	text = packageInText.ReplaceAllString(text, "$1")
-	parts := methodInText.FindStringSubmatch(text)
+	parts := functionInText.FindStringSubmatch(text)
+	if parts == nil {
+		parts = methodInText.FindStringSubmatch(text)
+	}
 	switch {
 	case length(text) <= limit:
 		return text
@@ -40,16 +45,19 @@ func Fit(text string, limit int) string {
 	case parts == nil:
 		return fitClass(text, limit)
 	}
-	before, class, method, parameters, after := parts[1], ShortClass(parts[2]), parts[3], parts[4], parts[5]
+	before, class, separator, method, parameters, after := parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]
+	if separator == "::" {
+		class = ShortClass(class)
+	}
 	for _, shown := range []string{parameters, cutParameters(parameters), ""} {
-		if whole := before + class + "::" + method + shown + after; length(whole) <= limit {
+		if whole := before + class + separator + method + shown + after; length(whole) <= limit {
 			return whole
 		}
 	}
 	rest := length(before + method + after)
-	switch room := limit - rest - len("::"); {
+	switch room := limit - rest - len(separator); {
 	case room >= leastClass:
-		return before + fitOwner(class, room) + "::" + method + after
+		return before + fitOwner(class, room) + separator + method + after
 	case length(before+method) < limit:
 		return cutEnd(before+method+after, limit)
 	case length(before+method) == limit:

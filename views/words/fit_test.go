@@ -3,6 +3,8 @@ package words
 import (
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/views/diagram"
 )
 
 func TestFit(t *testing.T) {
@@ -26,6 +28,10 @@ func TestFit(t *testing.T) {
 		{"Größe::länge", 11, "Grö…::länge"},
 		{"java.util.HashMap$TreeNode", 14, "Hash…$TreeNode"},
 		{"has a megamorphic call at Writer.java:733, of Serializer::serialize", 23, "has a megamorphic call…"},
+		{"my-app.core/valid-line?(Object)", 26, "my-app.core/valid-line?(…)"},
+		{"#7 my-app.core/sum/fn--12::invoke @3", 30, "#7 my-a…/sum/fn--12::invoke @3"},
+		{"my-app.core/valid-line?", 12, "valid-line?"},
+		{"recordings/first/jit.log", 15, diagram.Shorten("recordings/first/jit.log", 15)},
 		{"hot method too big", 12, "hot method …"},
 	} {
 		if got := Fit(c.text, c.limit); got != c.want {

@@ -27,7 +27,7 @@ func FullName(m *jvm.Method) string {
 	if m == nil {
 		return unknownMethod
 	}
-	return m.String()
+	return m.Long()
 }
 
 // JavaName returns "HashMap::put(Object, Object)", without the parameters where the log gives none.
@@ -43,10 +43,10 @@ func FullJavaName(m *jvm.Method) string {
 	if m == nil {
 		return unknownMethod
 	}
-	return m.String() + Signature(m.Descriptor)
+	return m.Long() + Signature(m.Descriptor)
 }
 
-// WholeName returns a method's name with its package and its descriptor.
+// WholeName returns a method's name as the JVM spells it, with its package and its descriptor.
 func WholeName(m *jvm.Method) string {
 	if m == nil {
 		return unknownMethod
@@ -78,7 +78,7 @@ func ShortClass(class string) string {
 		name, _ := cutType(class)
 		return name
 	}
-	return jvm.SimpleName(class)
+	return jvm.ShortClass(class)
 }
 
 // Signature returns "(int, String)" for a method's descriptor, and ": int" for a field's.

@@ -44,7 +44,7 @@ func FrameSite(library *classes.Library, c *jit.Compilation, frames []jit.Frame)
 // ScopeSite returns "vent:41" for a frame of a listing or, without a line, "vent @26".
 func ScopeSite(frame asm.Frame) string {
 	if frame.Line == asm.Unknown {
-		return frame.Method.Name + " @" + strconv.Itoa(frame.BCI)
+		return frame.Method.Brief() + " @" + strconv.Itoa(frame.BCI)
 	}
-	return frame.Method.Name + ":" + strconv.Itoa(frame.Line)
+	return frame.Method.Brief() + ":" + strconv.Itoa(frame.Line)
 }

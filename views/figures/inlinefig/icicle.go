@@ -159,7 +159,7 @@ func names(m *jvm.Method) []string {
 	if m == nil {
 		return []string{words.ShortName(m)}
 	}
-	return []string{m.Short(), m.Name}
+	return []string{m.Short(), m.Brief()}
 }
 
 // totalWeights returns the weight of every call, with all the calls in it.

@@ -117,9 +117,9 @@ func Names(label profile.Label) [3]string {
 		case m.Class == "":
 			name = m.Name
 		case m.Name == "<init>": // known by its class
-			return [3]string{words.FullJavaName(m), m.Short(), jvm.SimpleName(m.Class) + "()"}
+			return [3]string{words.FullJavaName(m), m.Short(), jvm.ShortClass(m.Class) + "()"}
 		default:
-			return [3]string{words.FullJavaName(m), m.Short(), m.Name}
+			return [3]string{words.FullJavaName(m), m.Short(), m.Brief()}
 		}
 	case profile.ClassLabel:
 		short := words.ShortClass(label.Name)

@@ -93,7 +93,7 @@ func operation(c *compare.Change) (short, whole string) {
 func (l *changeList) subjectCell(c *compare.Change) widgets.Cell {
 	switch short, whole := operation(c); {
 	case whole != "" && l.places[whole] > 1:
-		return widgets.Cell{Text: short + " in " + c.Method.Name, Full: whole + " in " + c.Method.String()}
+		return widgets.Cell{Text: short + " in " + c.Method.Brief(), Full: whole + " in " + c.Method.String()}
 	case c.Allocation != nil:
 		return widgets.Cell{Text: short, Full: whole}
 	case c.Callee != nil:
@@ -112,7 +112,7 @@ func detailCell(c *compare.Change) widgets.Cell {
 	cell.Full = cell.Text
 	switch {
 	case c.Callee != nil, c.Allocation != nil:
-		cell.Text, cell.Full = "in "+c.Method.Name, "in "+c.Method.String()
+		cell.Text, cell.Full = "in "+c.Method.Brief(), "in "+c.Method.String()
 	case c.Kind == compare.CodeSizeChanged && c.New.Compilation.OSR:
 		cell.Text = words.SignedBytes(c.Delta) + ", OSR"
 	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:

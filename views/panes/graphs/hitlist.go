@@ -27,7 +27,7 @@ func hitsIn(row *phaseRow, g *ir.Graph, nodes []int32) []hit {
 		node := &g.Nodes[nodes[i]]
 		hits[i] = hit{row: row, idx: node.Idx, id: strings.Clone(node.ID), name: strings.Clone(node.Name), detail: strings.Clone(node.Detail)}
 		if len(node.Frames) > 0 && node.Frames[0].Method.Name != "" {
-			hits[i].origin = node.Frames[0].Method.Name + " @" + strconv.Itoa(node.Frames[0].BCI)
+			hits[i].origin = node.Frames[0].Method.Brief() + " @" + strconv.Itoa(node.Frames[0].BCI)
 		}
 	}
 	return hits

@@ -18,7 +18,7 @@ func (p *Pane) pathTo(key diagram.Key) []canvas.Step {
 	step := func(depth int, method *jvm.Method) canvas.Step {
 		step := canvas.Step{Key: inlinefig.CallKey(path[:depth]), Name: words.ShortName(method), Short: words.ShortName(method)}
 		if method != nil && method.Name != "<init>" { // a constructor is known by its class
-			step.Short = method.Name
+			step.Short = method.Brief()
 		}
 		return step
 	}
