@@ -109,6 +109,9 @@ func pairUp(originals, others []methodListings) []pair {
 			pairs[i].original, pairs[i].ordinal = s, i
 			name := s.stableName()
 			at := slices.IndexFunc(waiting[name], func(other methodListings) bool {
+				if s.method != nil && s.method.Numbered() && s.method.Class != other.method.Class && (named(originals, name) > 1 || named(others, name) > 1) {
+					return false // nothing tells which of Clojure's anonymous functions it has become
+				}
 				return s.descriptor() == other.descriptor() || !exact && (s.descriptor() == "" || other.descriptor() == "")
 			})
 			if at >= 0 && pairs[i].other.forms == nil {
@@ -124,6 +127,11 @@ func pairUp(originals, others []methodListings) []pair {
 		delete(waiting, s.stableName())
 	}
 	return pairs
+}
+
+// named counts the methods that have a stable name.
+func named(all []methodListings, name jvm.Method) int {
+	return len(slices.DeleteFunc(slices.Clone(all), func(s methodListings) bool { return s.stableName() != name }))
 }
 
 // listings returns a listing of each side, in one form if they have one in common.

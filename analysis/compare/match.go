@@ -46,6 +46,11 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 		switch {
 		case generated(method):
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return callsKey(l, described) })...)
+		case method.Numbered(): // the same number can be another function's, and another number the same function's
+			size := func(l *jit.Life) string { return fmt.Sprint(bytecodeSize(l)) }
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return callsKey(l, described) })...)
+			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Class + size(l) })...)
+			pairs = append(pairs, g.takeUnique(size)...)
 		case described:
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Descriptor })...)
 		case len(g.before) == 1 && len(g.after) == 1 && !before.overloaded(method) && !after.overloaded(method):
@@ -53,7 +58,7 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 		default:
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return fmt.Sprint(bytecodeSize(l)) })...)
 		}
-		if len(g.before) > 0 && len(g.after) > 0 && (generated(method) || !described) {
+		if len(g.before) > 0 && len(g.after) > 0 && (generated(method) || method.Numbered() || !described) {
 			ambiguous += max(len(g.before), len(g.after))
 		} else if !generated(method) {
 			pairs = append(pairs, g.unpaired()...)

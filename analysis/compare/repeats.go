@@ -41,7 +41,7 @@ func stableName(m *jvm.Method) string {
 	if m == nil {
 		return ""
 	}
-	return jvm.StableClass(m.Class) + "::" + m.Name + m.Descriptor
+	return m.StableName().String() + m.Descriptor
 }
 
 // tally is what the pairs of runs so far say of a topic.
