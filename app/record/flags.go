@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // Preset is a kind of log. Presets combine.
@@ -167,12 +169,23 @@ func perProcess(name string) string {
 
 var methodPattern = regexp.MustCompile(`^\**([\pL\pN_$./]*)(\**)(?:(::)(\**)([\pL\pN_$]*|<init>|<clinit>)\**)?$`)
 
+// clojureFunction matches "app.core/parse" and "app.core/", but not "java/util/" or "util/Map".
+var clojureFunction = regexp.MustCompile(`^[^/]+/(?:[a-z*][^/]*)?$`)
+
 // hotSpotPatterns turns a pattern that matches anywhere in Class::method into CompileCommand's, which match whole names.
 func hotSpotPatterns(pattern string) ([]string, error) {
 	if pattern == "" {
 		return nil, errors.New("name the methods to record, as Class::method; the command doesn't tell the main class")
 	}
 	match := methodPattern.FindStringSubmatch(pattern)
+	if munged := jvm.Munge(pattern); munged != pattern && (match == nil || clojureFunction.MatchString(pattern)) {
+		if patterns, err := hotSpotPatterns(munged); err == nil && match == nil {
+			return patterns, nil
+		} else if err == nil { // it may be a package too
+			inPackage, err := hotSpotPatterns(strings.ReplaceAll(pattern, "/", "."))
+			return append(patterns, inPackage...), err
+		}
+	}
 	if match == nil {
 		return nil, fmt.Errorf("HotSpot can't match the pattern %q; write Class::method or a part of it, with * only at the ends of a name", pattern)
 	}

@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
 // launch is what java's arguments say about the program.
@@ -21,7 +24,8 @@ type launch struct {
 	read []string
 	// These three make up the command. Only an argument file that holds the program's name is written out in them.
 	before, program, programArgs []string
-	// mainClass is empty if it isn't known. startClass is the one that a Spring Boot jar's main class goes on to.
+	// mainClass is empty if it isn't known. startClass is the one that it goes on to: in a Spring Boot jar, or as
+	// the namespace that clojure.main runs.
 	mainClass, startClass string
 	// The paths are absolute.
 	classPath, modulePath []string
@@ -119,11 +123,31 @@ func parseLaunch(given []string, workDir string) launch {
 		l.before, l.program = l.before[:last], append([]string{"-jar"}, l.program...)
 	}
 	l.programArgs = slices.Concat(args.pending, given[args.next:])
+	if l.mainClass == "clojure.main" {
+		l.readClojureArgs(workDir)
+	}
 	l.classPath = entries(cmp.Or(classPath, "."), workDir)
 	if classPath == "" && l.mainFolder() == "" {
 		l.classPath = nil // the working folder is on the class path only by default
 	}
 	return l
+}
+
+// readClojureArgs finds the namespace that clojure.main is to run: that of -m, or of a script.
+func (l *launch) readClojureArgs(workDir string) {
+	l.startClass = "user" // where code without a namespace is evaluated
+	args := l.programArgs
+	for len(args) > 1 && slices.Contains([]string{"-i", "--init", "-e", "--eval", "--report"}, args[0]) {
+		args = args[2:]
+	}
+	switch {
+	case len(args) > 1 && (args[0] == "-m" || args[0] == "--main"):
+		l.startClass = jvm.Munge(args[1])
+	case len(args) > 0 && isFile(absolute(workDir, args[0])):
+		l.sourceFile = absolute(workDir, args[0])
+		text, _ := os.ReadFile(l.sourceFile)
+		l.startClass = cmp.Or(classes.Namespace(string(text)), l.startClass)
+	}
 }
 
 // entries returns the parts of a path list that exist. As in java, a last element of * stands for a folder's jars.
@@ -195,11 +219,13 @@ func (l launch) mainFolder() string {
 // ownCode returns a method pattern for the main class's package, or for the class if it has none.
 func (l launch) ownCode() string {
 	name := cmp.Or(l.startClass, l.mainClass)
-	if l.sourceFile != "" {
+	if name == "" && l.sourceFile != "" {
 		name = strings.TrimSuffix(filepath.Base(l.sourceFile), ".java")
 	}
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 		name = name[:dot+1]
+	} else if l.startClass == "user" {
+		name += "$"
 	}
 	if name == "" {
 		return ""

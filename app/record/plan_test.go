@@ -40,9 +40,24 @@ func TestHotSpotPatterns(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"Map::get": "*Map::get*", "get": "*get*::* *::*get*", "java/util/": "*java.util.*::*", "a.b.*::*": "*a.b.*::*",
 		"::<init>": "*::<init>", "*": "*::*", "T::*et": "*T::*et*", "a*b::c": "", "T::m,x": "",
+		"my-app.core/valid?": "*my_app.core$valid_QMARK_*::*", "app.core/run::invoke": "*app.core$run::invoke* *app.core.run::invoke*",
 	} {
 		if got, _ := hotSpotPatterns(pattern); strings.Join(got, " ") != want {
 			t.Errorf("%s: %q, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestOwnCodeOfClojure(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "job.clj"), []byte(";; daily\n(ns ^{:doc \"a } b\"} night-jobs.sum)"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]string{
+		"-m my-app.core 7": "my_app.*::*", "-i a.clj --report stderr --main tool": "tool*::*", "job.clj -m x": "night_jobs.*::*", "-e (run)": "user$*::*",
+	} {
+		if got := parseLaunch(strings.Fields("-cp src clojure.main "+args), dir).ownCode(); got != want {
+			t.Errorf("%s: %s, want %s", args, got, want)
 		}
 	}
 }
