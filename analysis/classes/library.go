@@ -38,7 +38,7 @@ func (l *Library) Empty() bool { return l == nil || len(l.stores) == 0 }
 
 // Has reports whether a class's class file or its source seems to be there. It goes by paths where it can.
 func (l *Library) Has(class string) bool {
-	return len(l.classFiles(class)) > 0 || len(l.find(class, sourceNames(class)...)) > 0
+	return len(l.classFiles(class)) > 0 || len(l.findSources(class, sourceNames(class))) > 0
 }
 
 func (l *Library) classFiles(class string) []*entry {

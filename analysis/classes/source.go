@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,7 +23,7 @@ func (l *Library) Source(class, sourceFile string) (*Source, error) {
 		names = []string{path.Base(sourceFile)}
 	}
 	var failure error
-	for _, e := range l.find(class, names...) {
+	for _, e := range l.findSources(class, names) {
 		if e.isClass {
 			continue
 		}
@@ -34,6 +35,20 @@ func (l *Library) Source(class, sourceFile string) (*Source, error) {
 		failure = cmp.Or(failure, err)
 	}
 	return nil, cmp.Or(failure, fmt.Errorf("the source of %s is %w", class, ErrNotFound))
+}
+
+// findSources is find, and also knows that Clojure's types have their namespace as their package: the record
+// my_app.rules.Flat is in my_app/rules.clj.
+func (l *Library) findSources(class string, names []string) []*entry {
+	if found := l.find(class, names...); len(found) > 0 || isGenerated(class) {
+		return found
+	}
+	namespace := jvm.Package(class)
+	files := []string{jvm.SimpleName(namespace) + ".clj", jvm.SimpleName(namespace) + ".cljc"}
+	if len(names) == 1 { // recorded in the class file
+		files = slices.DeleteFunc(files, func(file string) bool { return file != names[0] })
+	}
+	return l.find(namespace, files...)
 }
 
 func (l *Library) recordedSourceFile(class string) string {
@@ -83,8 +98,22 @@ func decodeSource(data []byte) string {
 // packageStatement matches one after any space, comments and lines of annotations.
 var packageStatement = regexp.MustCompile(`\A(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|[@#].*\n)*package\s+([\pL\pN_$.\x60]+)`)
 
+// namespaceForm matches Clojure's ns form after any space and comments, and has the namespace as a group.
+var namespaceForm = regexp.MustCompile(`\A(?:\s|(?:;|#!).*\n)*\(ns\s+(?:\^(?:\{(?:"(?:\\.|[^"\\])*"|[^"}])*\}|\S+)\s+)*([^\s()]+)`)
+
+// Namespace returns the namespace that a Clojure source declares, as the JVM spells it, or "".
+func Namespace(text string) string {
+	if match := namespaceForm.FindStringSubmatch(text); match != nil {
+		return jvm.Munge(match[1])
+	}
+	return ""
+}
+
 // packageOf returns the package that a source declares. Scala's can take several statements.
 func packageOf(text string) string {
+	if namespace := Namespace(text); namespace != "" {
+		return jvm.Package(namespace)
+	}
 	var parts []string
 	for {
 		match := packageStatement.FindStringSubmatch(text)

@@ -23,7 +23,7 @@ import (
 const classExtension = ".class"
 
 var (
-	sourceExtensions  = []string{".java", ".kt", ".scala", ".groovy"}
+	sourceExtensions  = []string{".java", ".kt", ".scala", ".groovy", ".clj", ".cljc"}
 	archiveExtensions = []string{".jar", ".war", ".jmod"}
 )
 

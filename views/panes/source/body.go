@@ -84,7 +84,9 @@ type body struct {
 	// indent is that of the declaration, which the narrow column does without.
 	indent     int
 	sourceName string
-	sourceErr  error
+	// origin is the file in which the profile's lines are counted.
+	origin    string
+	sourceErr error
 
 	// shares is nil without a profile. weight is the method's, and sampledLines the line of each bci in its stacks.
 	shares       *profile.Shares
@@ -104,6 +106,7 @@ func readBody(library *classes.Library, shares *profile.Shares, whole *compiled,
 	}
 	b.findEmbedded()
 	if shares != nil {
+		b.origin = originOf(library, b.method.Class)
 		b.weight, b.sampledLines = shares.Method(b.method), shares.LineTable(b.method)
 	}
 	size, calls := b.inTree()
@@ -127,7 +130,7 @@ func readBody(library *classes.Library, shares *profile.Shares, whole *compiled,
 		b.bytecodes = b.embeddedBytecodes()
 	}
 	if file, err := library.Source(b.method.Class, sourceFile); err == nil {
-		b.lines, b.sourceName = highlight(file.Lines), path.Base(filepath.ToSlash(file.Origin))
+		b.lines, b.sourceName = highlight(file.Lines, path.Ext(file.Origin)), path.Base(filepath.ToSlash(file.Origin))
 		b.place()
 	} else {
 		b.sourceErr = err

@@ -128,7 +128,7 @@ func (k *catalog) lastInlining(method *jvm.Method) (jit.Site, bool) {
 func (k *catalog) defaultCompilation(among []*jit.Compilation) *jit.Compilation {
 	return slices.MaxFunc(among, func(a, b *jit.Compilation) int {
 		if order := cmp.Or(
-			k.compareSamples(a, b), prefer(!jvm.InJDK(a.Method.Class), !jvm.InJDK(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
+			k.compareSamples(a, b), prefer(!jvm.InRuntime(a.Method.Class), !jvm.InRuntime(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
 		); order != 0 {
 			return order
 		}

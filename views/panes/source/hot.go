@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -29,17 +28,10 @@ type hotRow struct {
 	weight profile.Weight
 }
 
-// fileLine is a line in the file of a top-level class, which lambdas and nested classes share.
+// fileLine is a line in a source file, which several classes can share.
 type fileLine struct {
-	class string
-	line  int
-}
-
-func lineIn(class string, line int) fileLine {
-	if i := strings.IndexByte(jvm.SimpleName(class), '$'); i > 0 {
-		class = class[:len(class)-len(jvm.SimpleName(class))+i]
-	}
-	return fileLine{class, line}
+	file string
+	line int
 }
 
 // hotPlaces is where the samples fall among the user's classes and sources.
@@ -47,6 +39,14 @@ type hotPlaces struct {
 	// The rows have the most self time first.
 	methods, lines []*hotRow
 	inFiles        map[fileLine]*tally
+}
+
+// originOf returns the name under which a class's lines are counted: that of its source, if there is one.
+func originOf(library *classes.Library, class string) string {
+	if file, err := library.Source(class, ""); err == nil {
+		return file.Origin
+	}
+	return class
 }
 
 // tally counts a stack once in its Total.
@@ -74,10 +74,15 @@ func findHotPlaces(library *classes.Library, shares *profile.Shares) hotPlaces {
 	}
 	hot, frames := hotPlaces{inFiles: map[fileLine]*tally{}}, shares.Profile.Frames
 	ofFrame, ofLine := make([]tally, len(frames)), make([]*tally, len(frames))
+	origins := map[string]string{}
 	for stack, weight := range shares.Stacks() {
 		for depth, i := range stack.Frames {
 			if ofLine[i] == nil {
-				at := lineIn(frames[i].Method.Class, int(frames[i].Line))
+				class := frames[i].Method.Class
+				if origins[class] == "" {
+					origins[class] = originOf(library, class)
+				}
+				at := fileLine{origins[class], int(frames[i].Line)}
 				if hot.inFiles[at] == nil {
 					hot.inFiles[at] = new(tally)
 				}
@@ -198,7 +203,7 @@ func (p *Pane) followInHotLists() {
 
 // lineWeight returns the weight of a line of the file on show, whichever method it is in.
 func (p *Pane) lineWeight(line int) profile.Weight {
-	if t := p.catalog.hot.inFiles[lineIn(p.body.method.Class, line)]; t != nil {
+	if t := p.catalog.hot.inFiles[fileLine{p.body.origin, line}]; t != nil {
 		return t.Weight
 	}
 	return profile.Weight{}

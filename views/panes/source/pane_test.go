@@ -236,12 +236,19 @@ func TestGrowingKeepsThePlace(t *testing.T) {
 }
 
 func TestHighlight(t *testing.T) {
-	got := highlight([]string{"\tint a;\t/* if", "*/ s = \"// \\\" new\"; // for"})
+	got := highlight([]string{"\tint a;\t/* if", "*/ s = \"// \\\" new\"; // for"}, ".java")
 	want := []diagram.Line{
 		{{Text: "    "}, {Text: "int", Tone: diagram.Accent}, {Text: " a;  "}, {Text: "/* if", Tone: diagram.Routine}},
 		{{Text: "*/", Tone: diagram.Routine}, {Text: " s = "}, {Text: `"// \" new"`, Tone: diagram.Special}, {Text: "; "}, {Text: "// for", Tone: diagram.Routine}},
 	}
 	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v", got)
+	}
+	got = highlight([]string{`(if x' \" new-if :a) ; "`}, ".cljc")
+	want = []diagram.Line{{
+		{Text: "(if", Tone: diagram.Accent}, {Text: ` x' \" new-if `}, {Text: ":a", Tone: diagram.Special}, {Text: ") "}, {Text: `; "`, Tone: diagram.Routine},
+	}}
+	if !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v for Clojure", got)
 	}
 }

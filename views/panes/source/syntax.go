@@ -13,13 +13,21 @@ const tabWidth = 4
 
 var (
 	javaToken = regexp.MustCompile(`//.*|/\*(?s:.*?)(?:\*/|\z)|"""(?s:\\.|.)*?(?:"""|\z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])[0-9a-fA-F]*'|[\pL\d_$]+`)
-	keywords  = strings.Fields(`abstract assert boolean break byte case catch char class continue default do double else enum extends false
+	// clojureToken takes a form's first symbol with its bracket.
+	clojureToken = regexp.MustCompile(`;.*|"(?s:\\.|[^"\\])*"|\\.|\(?[^\s,;"\\()\[\]{}]+`)
+	specialForm  = regexp.MustCompile(`^\((?:def[a-z-]*|ns|fn|let|letfn|loop|recur|do|doseq|dotimes|for|cond|condp|case|(?:if|when)(?:-[a-z]+)?|try|catch|finally|throw|reify)$`)
+	keywords     = strings.Fields(`abstract assert boolean break byte case catch char class continue default do double else enum extends false
 		final finally float for if implements import instanceof int interface long native new null package private protected public
 		record return sealed short static super switch synchronized this throw throws transient true try var void volatile while yield`)
 )
 
-// highlight colours the keywords, literals and comments of Java source, and expands its tabs.
-func highlight(source []string) []diagram.Line {
+// highlight colours the keywords, literals and comments of a source, and expands its tabs. It takes any language but
+// Clojure for Java.
+func highlight(source []string, extension string) []diagram.Line {
+	token, toneOf := javaToken, javaTone
+	if strings.HasPrefix(extension, ".clj") {
+		token, toneOf = clojureToken, clojureTone
+	}
 	text := strings.Join(source, "\n")
 	lines, row, column := make([]diagram.Line, max(1, len(source))), 0, 0
 	add := func(piece string, tone diagram.Tone) {
@@ -33,7 +41,7 @@ func highlight(source []string) []diagram.Line {
 		}
 	}
 	done := 0
-	for _, at := range javaToken.FindAllStringIndex(text, -1) {
+	for _, at := range token.FindAllStringIndex(text, -1) {
 		if tone := toneOf(text[at[0]:at[1]]); tone != diagram.Plain {
 			add(text[done:at[0]], diagram.Plain)
 			add(text[at[0]:at[1]], tone)
@@ -44,7 +52,19 @@ func highlight(source []string) []diagram.Line {
 	return lines
 }
 
-func toneOf(token string) diagram.Tone {
+func clojureTone(token string) diagram.Tone {
+	switch first := rune(token[0]); {
+	case first == ';':
+		return diagram.Routine
+	case first == '"', first == ':', unicode.IsDigit(first):
+		return diagram.Special
+	case specialForm.MatchString(token):
+		return diagram.Accent
+	}
+	return diagram.Plain
+}
+
+func javaTone(token string) diagram.Tone {
 	switch first := rune(token[0]); {
 	case first == '/':
 		return diagram.Routine
