@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -57,7 +58,7 @@ type Layout struct {
 func NewFrame(host Host) *Frame {
 	f := &Frame{
 		Host: host, Canvas: canvas.New(), Inspector: widgets.NewSheet(), Excerpt: widgets.NewExcerpt(),
-		Count: widgets.NewCaption(""), NoData: widgets.NewSheet(), Explanation: widgets.NewSheet(),
+		Count: widgets.NewCaption(), NoData: widgets.NewSheet(), Explanation: widgets.NewSheet(),
 	}
 	f.Inspector.OnFollow, f.NoData.OnFollow, f.Explanation.OnFollow = f.Follow, f.Follow, f.Follow
 	f.root, f.body, f.picture = widgets.NewDeck(f.NoData), widgets.NewDeck(f.Explanation), widgets.NewDeck(f.Canvas)
@@ -153,16 +154,29 @@ func (f *Frame) Explain(blocks ...report.Block) {
 	f.display.Turn(f.Explanation)
 }
 
+// Inspect fills the inspector, and shows the lines of the log that it rests on.
+func (f *Frame) Inspect(blocks []report.Block, lines ...source.Pos) {
+	f.Inspector.Set(blocks...)
+	f.Excerpt.Set(lines...)
+}
+
 // Clear empties the Canvas, the inspector and the log's lines.
 func (f *Frame) Clear() {
 	f.Canvas.ShowScene(nil, "")
-	f.Inspector.Set()
-	f.Excerpt.Set()
+	f.Inspect(nil)
 }
 
 // Keep notes how the frame's own widgets and some others are scrolled, for when a run has Grown.
 func (f *Frame) Keep(others ...widgets.Keeper) (restore func()) {
-	return widgets.KeepAll(append(others, f.Canvas, f.Inspector, f.Excerpt)...)
+	var restores []func()
+	for _, keeper := range append(others, f.Canvas, f.Inspector, f.Excerpt) {
+		restores = append(restores, keeper.Keep())
+	}
+	return func() {
+		for _, restore := range restores {
+			restore()
+		}
+	}
 }
 
 // MenuItems returns links as the items of a context menu.

@@ -159,7 +159,7 @@ func TestGoldenWindowPictures(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), name+".svg")
-			if _, err := diagram.Export(t.Context(), path, scene, diagram.ExportOptions{Palette: diagram.Light}); err != nil {
+			if _, err := diagram.Export(t.Context(), path, scene, diagram.Light); err != nil {
 				t.Fatal(err)
 			}
 			wantGoldenFile(t, path)

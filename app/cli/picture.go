@@ -66,7 +66,7 @@ func (p *picture) drawUnlessInput(ctx context.Context, env Env, inputs []*analys
 	if err := checkNotInput(p.path, inputs); err != nil {
 		return err
 	}
-	notice, err := diagram.Export(ctx, p.path, scene, diagram.ExportOptions{Palette: palettes[p.theme]})
+	notice, err := diagram.Export(ctx, p.path, scene, palettes[p.theme])
 	if notice != "" {
 		env.tell("%s: note: %s", p.path, notice)
 	}

@@ -84,7 +84,7 @@ func inFolder(folder, name string) string {
 
 func (s *shell) exportTo(path string, scene *diagram.Scene, palette *diagram.Palette) {
 	s.saveAs(path, func(ctx context.Context) (string, error) {
-		return diagram.Export(ctx, path, scene, diagram.ExportOptions{Palette: palette})
+		return diagram.Export(ctx, path, scene, palette)
 	})
 }
 

@@ -44,7 +44,7 @@ func newPalette(s *shell) *palette {
 	)
 	p.table.Empty = "Nothing matches."
 	p.table.OnActivate, p.table.OneClick = p.choose, true
-	p.entry = widgets.NewSearch("A method, class, phase, node, #id or command; * for any text", p.search)
+	p.entry = widgets.NewSearch("A method, class, phase, node, #id or command; * for any text", func() { p.search(p.entry.Text) })
 	p.entry.OnStep = p.table.Step
 	p.entry.OnEnter = p.enter
 	p.popUp = widget.NewPopUp(widgets.Framed(widgets.Border(container.NewPadded(p.entry), nil, nil, nil, p.table)), s.window.Canvas())

@@ -104,7 +104,7 @@ func (r *recorder) show() {
 
 func newRecorder(s *shell) *recorder {
 	r := &recorder{
-		shell: s, cancelProbe: func() {}, state: widgets.NewCaption(""),
+		shell: s, cancelProbe: func() {}, state: widgets.NewCaption(),
 		commands: widgets.NewSheet(), recipes: widgets.NewSheet(),
 		output:  widgets.NewConsole(),
 		outcome: &widget.Label{Wrapping: fyne.TextWrapWord, Importance: widget.DangerImportance},

@@ -38,7 +38,7 @@ type attacher struct {
 
 func newAttacher(r *recorder) *attacher {
 	a := &attacher{
-		recorder: r, jvms: widgets.NewTable(runningColumns()...), notes: widgets.NewSheet(), state: widgets.NewCaption(""),
+		recorder: r, jvms: widgets.NewTable(runningColumns()...), notes: widgets.NewSheet(), state: widgets.NewCaption(),
 		seconds: widgets.NewEntry(strconv.Itoa(record.DefaultSeconds)), logDir: widgets.NewEntry(r.logDir.Text),
 		progress: &widget.ProgressBar{TextFormatter: func() string { return "" }},
 	}

@@ -65,7 +65,7 @@ type statusBar struct {
 }
 
 func newStatusBar(cancel, showNotices, reload func()) *statusBar {
-	b := &statusBar{caption: widgets.NewCaption(""), job: widget.NewLabel(""), progress: widget.NewProgressBar()}
+	b := &statusBar{caption: widgets.NewCaption(), job: widget.NewLabel(""), progress: widget.NewProgressBar()}
 	b.notices = widgets.Tool("", nil, showNotices)
 	b.bar = widgets.Wide(170, b.progress)
 	b.busy = container.NewHBox(b.job, b.bar, widgets.Tool("Cancel", theme.CancelIcon(), cancel))

@@ -65,7 +65,7 @@ func (t *trial) show() {
 }
 
 func newTrial(s *shell, flags []string) *trial {
-	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), state: widgets.NewCaption(""),
+	t := &trial{shell: s, sheet: widgets.NewSheet(), bar: widget.NewProgressBar(), state: widgets.NewCaption(),
 		jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
 	rerun := record.RerunOf(s.run)
 	switch {

@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/layout"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // Canvas shows a diagram that can be panned, zoomed, picked from and walked through, between its title and a bar with
 // its legend and zoom controls. It paints only when something has changed.
 type Canvas struct {
-	widget.BaseWidget
+	widgets.Focusable
 
 	// OnSelect is called when the user picks a box, or the background, whose key is "".
 	OnSelect func(diagram.Key)
@@ -37,7 +37,6 @@ type Canvas struct {
 	selected diagram.Key
 	current  int // which of the boxes with the selected key the keyboard is on
 	marked   map[diagram.Key]bool
-	focused  bool
 
 	area diagram.Size // of the picture, without the head and the bar
 	view diagram.Viewport
@@ -64,10 +63,11 @@ func New() *Canvas {
 	return c
 }
 
-// ShowScene puts up a new picture, or none if scene is nil, with nothing selected or marked. It shows all of it if the
-// text stays readable, and otherwise the surroundings of the focus box.
+// ShowScene puts up a new picture, or none if scene is nil, with no selection, mark or message. It shows all of it if
+// the text stays readable, and otherwise the surroundings of the focus box.
 func (c *Canvas) ShowScene(scene *diagram.Scene, focus diagram.Key) {
 	c.selected, c.marked, c.head.strip, c.icicle = "", nil, nil, icicleView{}
+	c.message, c.veiled = "", false
 	c.setScene(scene)
 	c.frame(func() diagram.Viewport { return c.initialView(focus) })
 }

@@ -13,18 +13,6 @@ var arrows = map[fyne.KeyName]diagram.Point{
 	fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1},
 }
 
-// FocusGained implements fyne.Focusable.
-func (c *Canvas) FocusGained() {
-	c.focused = true
-	c.Refresh()
-}
-
-// FocusLost implements fyne.Focusable.
-func (c *Canvas) FocusLost() {
-	c.focused = false
-	c.Refresh()
-}
-
 // TypedRune implements fyne.Focusable.
 func (c *Canvas) TypedRune(r rune) {
 	defer widgets.Guard()

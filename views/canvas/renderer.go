@@ -129,7 +129,7 @@ func (r *renderer) Refresh() {
 	c := r.c
 	content := layoutInputs{
 		legend: fmt.Sprint(c.scene.Legend), head: c.headHeight(), blank: c.blank(), icicle: c.icicle.Icicle != nil,
-		palette: widgets.Palette(), message: c.message, veiled: c.veiled, focused: c.focused, pinned: c.minimap.pinned,
+		palette: widgets.Palette(), message: c.message, veiled: c.veiled, focused: c.HasFocus(), pinned: c.minimap.pinned,
 	}
 	if c.head.strip != nil {
 		content.pinned = !c.head.hidden
@@ -151,7 +151,7 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 	if r.laidOut.pinned {
 		r.pin.Importance = widget.MediumImportance
 	}
-	r.bar.Restyle(c.focused)
+	r.bar.Restyle(c.HasFocus())
 	r.message.Text = c.message
 	for _, object := range r.objects[1:] {
 		shown := !c.blank()
@@ -165,13 +165,9 @@ func (r *renderer) restyle(palette *diagram.Palette) {
 		case r.pin:
 			shown = shown && !r.laidOut.icicle
 		case r.bar.ring:
-			shown = c.focused
+			shown = c.HasFocus()
 		}
-		if shown {
-			object.Show()
-		} else {
-			object.Hide()
-		}
+		widgets.SetVisible(object, shown)
 		object.Refresh()
 	}
 }

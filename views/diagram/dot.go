@@ -75,11 +75,7 @@ func dotLabel(lines []Line, centered bool) string {
 	}
 	quoted := make([]string, len(lines))
 	for i, line := range lines {
-		var text strings.Builder
-		for _, span := range line {
-			text.WriteString(span.Text)
-		}
-		quoted[i] = dotEscaper.Replace(strings.Map(printable, Shorten(text.String(), maxDOTLine))) + end
+		quoted[i] = dotEscaper.Replace(strings.Map(printable, Shorten(line.String(), maxDOTLine))) + end
 	}
 	return `"` + strings.Join(quoted, `" + "`) + `"`
 }

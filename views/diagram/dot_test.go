@@ -22,7 +22,7 @@ func TestGraphvizShowsDOTLabelsAsTheyAre(t *testing.T) {
 		want = append(want, strings.Map(printable, text)+"|below")
 	}
 	path := filepath.Join(t.TempDir(), "graph.DOT")
-	if _, err := Export(t.Context(), path, scene, ExportOptions{}); err != nil {
+	if _, err := Export(t.Context(), path, scene, Light); err != nil {
 		t.Fatal(err)
 	}
 	var drawing struct {

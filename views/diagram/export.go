@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"cmp"
 	"context"
 	"encoding/xml"
 	"fmt"
@@ -20,17 +19,10 @@ const (
 	MaxPNGPixels = 40_000_000
 )
 
-// ExportOptions adjusts an export.
-type ExportOptions struct {
-	// Palette is Light if nil.
-	Palette *Palette
-}
-
 // Export writes the whole Scene, with its title, legend and notes, as PNG or SVG by the path's extension, or its boxes and
 // edges as DOT. The notice is for the user, and is empty unless the picture had to be scaled down.
 // A failure leaves the path as it was.
-func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (notice string, err error) {
-	palette := cmp.Or(opts.Palette, Light)
+func Export(ctx context.Context, path string, s *Scene, palette *Palette) (notice string, err error) {
 	if s, err = s.Exported(ctx); err != nil {
 		return "", err
 	}
@@ -67,12 +59,12 @@ func Export(ctx context.Context, path string, s *Scene, opts ExportOptions) (not
 
 // WriteSVG writes what Export does as one svg element, for an HTML page. It has no ids, style sheet or fonts, so a page
 // can hold many, and it has a viewBox, so that "max-width: 100%; height: auto" scales it.
-func WriteSVG(ctx context.Context, w io.Writer, s *Scene, opts ExportOptions) error {
+func WriteSVG(ctx context.Context, w io.Writer, s *Scene) error {
 	s, err := s.Exported(ctx)
 	if err != nil {
 		return err
 	}
-	return newPage(s).writeSVG(cancellable{ctx, w}, cmp.Or(opts.Palette, Light))
+	return newPage(s).writeSVG(cancellable{ctx, w}, Light)
 }
 
 // Exported returns the Scene as an export shows it: drawn by ForExport, and without fold handles.

@@ -16,7 +16,7 @@ import (
 func export(t *testing.T, name string, s *Scene) (file *os.File, notice string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	notice, err := Export(t.Context(), path, s, ExportOptions{})
+	notice, err := Export(t.Context(), path, s, Light)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestFailedExportLeavesThePathAlone(t *testing.T) {
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Export(cancelled, path, gallery(), ExportOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := Export(cancelled, path, gallery(), Light); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled export gave %v", err)
 	}
 	if err := WriteFile(path, func(w io.Writer) error {
@@ -81,7 +81,7 @@ func TestFailedExportLeavesThePathAlone(t *testing.T) {
 		t.Errorf("a failed write gave %v", err)
 	}
 	for _, bad := range []string{filepath.Join(dir, "missing", "a.svg"), filepath.Join(dir, "a.jpg")} {
-		_, err := Export(t.Context(), bad, gallery(), ExportOptions{})
+		_, err := Export(t.Context(), bad, gallery(), Light)
 		if err == nil || !strings.Contains(err.Error(), bad) || strings.Contains(err.Error(), ".hotlens") {
 			t.Errorf("exporting to %s gave %v", bad, err)
 		}
@@ -114,7 +114,7 @@ func TestExportIsWholeAndHasNoHandles(t *testing.T) {
 		}
 	}
 	var inline strings.Builder
-	if err := WriteSVG(t.Context(), &inline, shown, ExportOptions{}); err != nil || xml.Header+inline.String() != read("a.svg", shown) {
+	if err := WriteSVG(t.Context(), &inline, shown); err != nil || xml.Header+inline.String() != read("a.svg", shown) {
 		t.Errorf("inline SVG %s, error %v", &inline, err)
 	}
 }
@@ -122,7 +122,7 @@ func TestExportIsWholeAndHasNoHandles(t *testing.T) {
 func TestParagraphKeepsALongFlagOnOneLine(t *testing.T) {
 	const flag = "-XX:CompileCommand=quiet"
 	lines := Paragraph(Span{Text: "Flags: " + flag + " -Xbatch"}, Style{}, 28*CharWidth+2*PaddingX).Boxes[0].Lines
-	if len(lines) != 3 || lines[1].String() != flag+" " {
+	if len(lines) != 3 || lines[1].String() != flag {
 		t.Errorf("lines %v", lines)
 	}
 }

@@ -1,6 +1,9 @@
 package diagram
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // The measures of text at 100%. All text in a Scene is monospaced, so it is measured by counting.
 const (
@@ -21,6 +24,34 @@ func (l Line) Len() int {
 		n += utf8.RuneCountInString(span.Text)
 	}
 	return n
+}
+
+// String returns the line's text.
+func (l Line) String() string {
+	var text strings.Builder
+	for _, span := range l {
+		text.WriteString(span.Text)
+	}
+	return text.String()
+}
+
+// Clip ends a longer line with an ellipsis in the given column, or drops it if no letter would be left.
+func (l Line) Clip(columns int) Line {
+	if l.Len() <= columns {
+		return l
+	}
+	if columns < 2 {
+		return nil
+	}
+	for i, span := range l {
+		for offset := range span.Text {
+			if columns--; columns == 0 {
+				span.Text = span.Text[:offset] + "…"
+				return append(l[:i:i], span)
+			}
+		}
+	}
+	return l
 }
 
 // Measure returns the size of a box that just holds the lines.

@@ -1,8 +1,6 @@
 package diagram
 
 import (
-	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -41,25 +39,6 @@ func (b *Box) typeset(place func(at Point, span Span)) {
 	}
 }
 
-// Clip ends a longer line with an ellipsis in the given column, or drops it if no letter would be left.
-func (l Line) Clip(columns int) Line {
-	if l.Len() <= columns {
-		return l
-	}
-	if columns < 2 {
-		return nil
-	}
-	for i, span := range l {
-		for offset := range span.Text {
-			if columns--; columns == 0 {
-				span.Text = span.Text[:offset] + "…"
-				return append(l[:i:i], span)
-			}
-		}
-	}
-	return l
-}
-
 // printable replaces a character that has no picture, or would disturb those around it.
 func printable(r rune) rune {
 	switch {
@@ -72,51 +51,4 @@ func printable(r rune) rune {
 	default:
 		return utf8.RuneError
 	}
-}
-
-// String returns the line's text.
-func (l Line) String() string {
-	var text strings.Builder
-	for _, span := range l {
-		text.WriteString(span.Text)
-	}
-	return text.String()
-}
-
-// Paragraph returns a Scene of one box at the origin, which holds the span wrapped to at most the width.
-func Paragraph(span Span, style Style, width float32) *Scene {
-	columns := max(1, int((width-2*PaddingX)/CharWidth))
-	var lines []Line
-	for text := range strings.Lines(span.Text) {
-		for rest := []rune(strings.TrimRight(text, "\r\n")); len(rest) > 0; {
-			end := breakAt(rest, columns)
-			lines = append(lines, Line{{string(rest[:end]), span.Tone, span.Bold}})
-			rest = rest[end:]
-		}
-	}
-	size := Measure(lines...)
-	return &Scene{Boxes: []Box{{Rect: Rect{W: size.W, H: size.H}, Style: style, Lines: lines}}}
-}
-
-// breakAt returns the length of the first line: up to a space in its second half, or before a word that a line can hold.
-// A longer word breaks after a comma, if it has one there.
-func breakAt(text []rune, columns int) int {
-	if len(text) <= columns {
-		return len(text)
-	}
-	for end := columns; end > 0; end-- {
-		if text[end-1] != ' ' {
-			continue
-		}
-		if next := text[end:]; end > columns/2 || len(next) <= columns || slices.Contains(next[:columns], ' ') {
-			return end
-		}
-		break
-	}
-	for end := columns; end > columns/2; end-- {
-		if text[end-1] == ',' {
-			return end
-		}
-	}
-	return columns
 }

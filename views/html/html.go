@@ -172,6 +172,6 @@ func (p Page) svg(ctx context.Context, scene *diagram.Scene) (template.HTML, err
 		}
 	}
 	var svg strings.Builder
-	err = diagram.WriteSVG(ctx, &svg, scene, diagram.ExportOptions{})
+	err = diagram.WriteSVG(ctx, &svg, scene)
 	return template.HTML(svg.String()), err // the SVG writer escapes all text
 }

@@ -64,7 +64,7 @@ func (d Deck) Turn(content fyne.CanvasObject) {
 }
 
 // TurnFocusing is Turn, with the region that gets the keyboard if its control goes.
-func (d Deck) TurnFocusing(content fyne.CanvasObject, heir Region) {
+func (d Deck) TurnFocusing(content fyne.CanvasObject, fallback Region) {
 	old := d.Objects[0]
 	if old == content {
 		return
@@ -72,7 +72,7 @@ func (d Deck) TurnFocusing(content fyne.CanvasObject, heir Region) {
 	d.Objects[0] = content
 	d.Refresh()
 	if c := canvasOf(d.Container); c != nil && Holds(old, c.Focused()) && !Holds(content, c.Focused()) {
-		c.Focus(heir)
+		c.Focus(fallback)
 	}
 }
 
@@ -96,4 +96,9 @@ func SetVisible(control fyne.CanvasObject, visible bool) {
 func Put(o fyne.CanvasObject, x, y, w, h float32) {
 	o.Move(fyne.NewPos(x, y))
 	o.Resize(fyne.NewSize(w, h))
+}
+
+// Keeper is a widget that can note how it is scrolled or zoomed, and go back to that once its content is replaced.
+type Keeper interface {
+	Keep() (restore func())
 }

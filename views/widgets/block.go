@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/views/diagram"
@@ -42,8 +44,6 @@ type area struct {
 	palette     *diagram.Palette
 }
 
-func (f face) lineHeight() float32 { return float32(int(f.size*1.4 + 0.5)) }
-
 // paragraph draws wrapped text and returns its height.
 func (k *drawList) paragraph(text string, f face, tone diagram.Tone, at area) float32 {
 	lines := wrap(text, f, at.width)
@@ -79,8 +79,6 @@ func drawCallout(b block, k *drawList, at area) float32 {
 	return height
 }
 
-var labelFace = face{size: codeSize}
-
 // drawField puts the value beside its label or, rather than break a name in it, below.
 func drawField(b block, k *drawList, at area) float32 {
 	const gap, indent = 8, 10
@@ -94,6 +92,15 @@ func drawField(b block, k *drawList, at area) float32 {
 		k.paragraph(b.Label, labelFace, diagram.Routine, left),
 		k.paragraph(b.Text, b.face, b.Tone, at.inset(at.labelWidth+gap, 0, 0)),
 	)
+}
+
+func longestWord(text string) (longest string) {
+	for word := range strings.FieldsSeq(text) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	return longest
 }
 
 func drawMeter(b block, k *drawList, at area) float32 {

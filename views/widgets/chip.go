@@ -2,8 +2,6 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
@@ -12,17 +10,17 @@ const chipHeight, chipPadding = 24, 10
 
 // Chip is a small button that can be on or off.
 type Chip struct {
-	widget.BaseWidget
+	Focusable
+	hoverable
 	label   string
 	on      bool
-	lit     bool // under the pointer
-	focused bool
 	pressed func()
 }
 
 // NewChip returns a chip that acts when pressed.
 func NewChip(label string, pressed func()) *Chip {
 	c := &Chip{label: label, pressed: pressed}
+	c.hoverable = hoverWhole(c)
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -64,11 +62,11 @@ func (c *Chip) draw(k *drawList, size fyne.Size) {
 	p, top := Palette(), (size.Height-chipHeight)/2
 	text, edge, inside, line := p.Color(diagram.Plain), p.Wash(diagram.Routine, 0.45), p.Background, float32(1)
 	switch {
-	case c.on && c.lit:
+	case c.on && c.lit():
 		text, inside = p.Background, p.Wash(diagram.Accent, 0.85)
 	case c.on:
 		text, inside = p.Background, p.Color(diagram.Accent)
-	case c.lit:
+	case c.lit():
 		inside = p.Wash(diagram.Accent, 0.14)
 	}
 	switch {
@@ -90,31 +88,8 @@ func (c *Chip) Hide() {
 	c.BaseWidget.Hide()
 }
 
-func (c *Chip) light(on bool) {
-	c.lit = on
-	c.Refresh()
-}
-
 // Tapped implements fyne.Tappable.
 func (c *Chip) Tapped(*fyne.PointEvent) { Guarded(c.pressed)() }
-
-// MouseIn implements desktop.Hoverable.
-func (c *Chip) MouseIn(*desktop.MouseEvent) { c.light(true) }
-
-// MouseMoved implements desktop.Hoverable.
-func (c *Chip) MouseMoved(*desktop.MouseEvent) {}
-
-// MouseOut implements desktop.Hoverable.
-func (c *Chip) MouseOut() { c.light(false) }
-
-// FocusGained implements fyne.Focusable.
-func (c *Chip) FocusGained() { c.focused = true; c.Refresh() }
-
-// FocusLost implements fyne.Focusable.
-func (c *Chip) FocusLost() { c.focused = false; c.Refresh() }
-
-// TypedRune implements fyne.Focusable.
-func (c *Chip) TypedRune(rune) {}
 
 // TypedKey presses the chip on Space or Enter.
 func (c *Chip) TypedKey(e *fyne.KeyEvent) {

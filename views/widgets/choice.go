@@ -2,24 +2,23 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
 // Choice is a row of tabs, of which one is on. It is one stop for Tab, and the arrow keys switch.
 type Choice struct {
-	widget.BaseWidget
-	labels            []string
-	selected, hovered int
-	focused           bool
-	changed           func()
+	Focusable
+	hoverable
+	labels   []string
+	selected int
+	changed  func()
 }
 
 // NewChoice returns a choice with its first tab on. Changed is called when the user picks another.
 func NewChoice(changed func(), labels ...string) *Choice {
-	c := &Choice{labels: labels, hovered: noRow, changed: changed}
+	c := &Choice{labels: labels, changed: changed}
+	c.hoverable = hoverParts(c, c.tabAt)
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -79,9 +78,9 @@ func (c *Choice) draw(k *drawList, size fyne.Size) {
 	}
 }
 
-func (c *Choice) tabAt(x float32) int {
+func (c *Choice) tabAt(at fyne.Position) int {
 	for i, label := range c.labels {
-		if x -= c.tabWidth(label); x < 0 {
+		if at.X -= c.tabWidth(label); at.X < 0 {
 			return i
 		}
 	}
@@ -91,35 +90,10 @@ func (c *Choice) tabAt(x float32) int {
 // Tapped implements fyne.Tappable.
 func (c *Choice) Tapped(e *fyne.PointEvent) {
 	defer Guard()
-	if i := c.tabAt(e.Position.X); i != noRow {
+	if i := c.tabAt(e.Position); i != noRow {
 		c.Press(i)
 	}
 }
-
-// MouseIn implements desktop.Hoverable.
-func (c *Choice) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
-
-// MouseMoved implements desktop.Hoverable.
-func (c *Choice) MouseMoved(e *desktop.MouseEvent) { c.hover(c.tabAt(e.Position.X)) }
-
-// MouseOut implements desktop.Hoverable.
-func (c *Choice) MouseOut() { c.hover(noRow) }
-
-func (c *Choice) hover(tab int) {
-	if tab != c.hovered {
-		c.hovered = tab
-		c.Refresh()
-	}
-}
-
-// FocusGained implements fyne.Focusable.
-func (c *Choice) FocusGained() { c.focused = true; c.Refresh() }
-
-// FocusLost implements fyne.Focusable.
-func (c *Choice) FocusLost() { c.focused = false; c.Refresh() }
-
-// TypedRune implements fyne.Focusable.
-func (c *Choice) TypedRune(rune) {}
 
 // TypedKey goes round the tabs.
 func (c *Choice) TypedKey(e *fyne.KeyEvent) {

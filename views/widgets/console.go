@@ -10,10 +10,9 @@ import (
 
 // Console shows a program's output.
 type Console struct {
-	widget.BaseWidget
-	label   *widget.Label
-	scroll  *container.Scroll
-	focused bool
+	Focusable
+	label  *widget.Label
+	scroll *container.Scroll
 }
 
 // NewConsole returns an empty console.
@@ -54,15 +53,6 @@ func (c *Console) ShowMenu() { c.showMenuAt(fyne.NewSquareOffsetPos(pageMargin))
 func (c *Console) showMenuAt(at fyne.Position) {
 	PopUpMenu(c, at, []*MenuItem{CopyItem("Copy all", c.Text())})
 }
-
-// FocusGained implements fyne.Focusable.
-func (c *Console) FocusGained() { c.focused = true; c.Refresh() }
-
-// FocusLost implements fyne.Focusable.
-func (c *Console) FocusLost() { c.focused = false; c.Refresh() }
-
-// TypedRune implements fyne.Focusable.
-func (c *Console) TypedRune(rune) {}
 
 // TypedKey scrolls.
 func (c *Console) TypedKey(e *fyne.KeyEvent) {

@@ -17,9 +17,9 @@ type Caption struct {
 	text string
 }
 
-// NewCaption returns a caption.
-func NewCaption(text string) *Caption {
-	c := &Caption{text: text}
+// NewCaption returns an empty caption.
+func NewCaption() *Caption {
+	c := &Caption{}
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -85,14 +85,10 @@ type Search struct {
 }
 
 // NewSearch returns an entry that reports each change.
-func NewSearch(placeholder string, changed func(string)) *Search {
+func NewSearch(placeholder string, changed func()) *Search {
 	s := &Search{}
 	s.ExtendBaseWidget(s)
-	s.PlaceHolder = placeholder
-	s.OnChanged = func(text string) {
-		defer Guard()
-		changed(text)
-	}
+	s.PlaceHolder, s.OnChanged = placeholder, func(string) { Guarded(changed)() }
 	s.Wrapping, s.Scroll = fyne.TextWrap(fyne.TextTruncateClip), container.ScrollHorizontalOnly
 	return s
 }
@@ -110,11 +106,11 @@ func FocusSearch(content fyne.CanvasObject, searches ...*Search) {
 	next.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-// Preset sets the text without reporting it.
-func (s *Search) Preset(text string) {
+// Clear empties the entry without reporting it.
+func (s *Search) Clear() {
 	changed := s.OnChanged
 	s.OnChanged = nil
-	s.SetText(text)
+	s.SetText("")
 	s.OnChanged = changed
 }
 

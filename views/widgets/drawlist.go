@@ -9,43 +9,6 @@ import (
 	"fyne.io/fyne/v2/canvas"
 )
 
-// The sizes of text in the window.
-const (
-	textSize    = 13
-	captionSize = 11
-	codeSize    = 12
-)
-
-// face is a size and style of text.
-type face struct {
-	size  float32
-	style fyne.TextStyle
-}
-
-var (
-	proseFace   = face{size: textSize}
-	captionFace = face{size: captionSize, style: fyne.TextStyle{Bold: true}}
-	codeFace    = face{size: codeSize, style: fyne.TextStyle{Monospace: true}}
-)
-
-func (f face) bold(on bool) face {
-	f.style.Bold = f.style.Bold || on
-	return f
-}
-
-func (f face) measure(text string) fyne.Size {
-	if f.style.Monospace && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		// Counting spares the shaping of long lines that may never be scrolled to.
-		const sample = "0000000000000000000000000000000000000000"
-		size := fyne.MeasureText(sample, f.size, f.style)
-		return fyne.NewSize(size.Width*float32(len(text))/float32(len(sample)), size.Height)
-	}
-	return fyne.MeasureText(text, f.size, f.style)
-}
-
-// codeCharWidth returns the width of one character of codeFace.
-func codeCharWidth() float32 { return codeFace.measure("0").Width }
-
 // drawList collects the text and rectangles of a widget on each layout, reusing the Fyne objects. The dense widgets
 // use it in place of nested labels, whose padding and layout passes cost too much room and time. A nil
 // drawList draws nothing, which serves for measuring.

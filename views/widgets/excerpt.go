@@ -19,13 +19,12 @@ import (
 
 // Excerpt shows the raw lines behind a selection, and steps through them if they lie apart.
 type Excerpt struct {
-	widget.BaseWidget
-	// Whose, if set, names the run that a position is in, for a view of several.
-	Whose func(source.Pos) string
+	Focusable
+	// Labels go before the places of some positions, to tell the runs of a comparison apart.
+	Labels map[source.Pos]string
 
 	positions []source.Pos
 	current   int
-	focused   bool
 
 	caption *Caption
 	steps   *fyne.Container
@@ -44,7 +43,7 @@ const (
 
 // NewExcerpt returns an excerpt of nothing.
 func NewExcerpt() *Excerpt {
-	e := &Excerpt{caption: NewCaption(""), lines: &excerptLines{}}
+	e := &Excerpt{caption: NewCaption(), lines: &excerptLines{}}
 	e.lines.ExtendBaseWidget(e.lines)
 	e.scroll = container.NewScroll(e.lines)
 	e.steps = container.NewHBox(
@@ -69,6 +68,16 @@ func (e *Excerpt) Set(positions ...source.Pos) {
 	e.steps.Hidden = len(e.positions) < 2
 	e.load()
 	e.Refresh()
+}
+
+// Keep implements Keeper.
+func (e *Excerpt) Keep() func() {
+	offset, at := e.scroll.Offset, slices.Clone(e.positions)
+	return func() {
+		if len(at) > 0 && len(e.positions) > 0 && at[0].Offset == e.positions[0].Offset {
+			e.scroll.ScrollToOffset(offset)
+		}
+	}
 }
 
 // Text returns the marked lines that are in view.
@@ -110,8 +119,8 @@ func (e *Excerpt) load() {
 		}
 	}
 	caption := at.String()
-	if e.Whose != nil {
-		caption = e.Whose(at) + "  ·  " + caption
+	if label := e.Labels[at]; label != "" {
+		caption = label + " · " + caption
 	}
 	if len(e.positions) > 1 {
 		caption += fmt.Sprintf("  ·  %d of %d", e.current+1, len(e.positions))
@@ -176,5 +185,70 @@ func (l *excerptLines) draw(k *drawList, size fyne.Size) {
 		}
 		k.text(fmt.Sprintf("%*d", l.gutter()-2, line.Number), 0, y, excerptLineHeight, codeFace, p.Wash(diagram.Routine, 0.75))
 		k.text(diagram.Shorten(line.Text, excerptColumns), left, y, excerptLineHeight, codeFace, p.Color(tone))
+	}
+}
+
+// Foldable gives the excerpt a handle, and returns the one-line strip that stands for it while it is folded. A click
+// on either calls toggle.
+func (e *Excerpt) Foldable(toggle func()) (strip fyne.CanvasObject) {
+	e.tools.Add(NewHandle("Hide", Downwards, toggle))
+	e.strip = NewHandle("Log", Upwards, toggle)
+	e.strip.line = e.drawStrip
+	return e.strip
+}
+
+// CurrentLine returns the line that the excerpt is centred on, without its indent.
+func (e *Excerpt) CurrentLine() string {
+	if row := e.currentRow(); row >= 0 {
+		return strings.TrimSpace(e.lines.lines[row].Text)
+	}
+	return ""
+}
+
+func (e *Excerpt) currentRow() int {
+	return slices.IndexFunc(e.lines.lines, func(l source.Line) bool { return l.Number == e.lines.current })
+}
+
+func (e *Excerpt) drawStrip(k *drawList, width float32) {
+	p, x := Palette(), float32(captionMargin)
+	place := shortenToFit(e.caption.Text(), width-x)
+	k.text(place, x, 0, handleHeight, labelFace, p.Color(diagram.Routine))
+	x += labelFace.measure(place).Width + 2*captionMargin
+	line := diagram.Text(e.CurrentLine(), diagram.Plain).Clip(min(excerptColumns, int((width-x)/codeCharWidth())))
+	k.text(line.String(), x, 0, handleHeight, codeFace, p.Color(diagram.Plain))
+}
+
+// Tapped implements fyne.Tappable.
+func (e *Excerpt) Tapped(*fyne.PointEvent) { Focus(e) }
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (e *Excerpt) TappedSecondary(at *fyne.PointEvent) { PopUpMenu(e, at.Position, e.menu()) }
+
+// ShowMenu implements Region.
+func (e *Excerpt) ShowMenu() { PopUpMenu(e, e.scroll.Position().AddXY(pageMargin, 0), e.menu()) }
+
+func (e *Excerpt) menu() []*MenuItem {
+	if len(e.positions) == 0 {
+		return nil
+	}
+	return []*MenuItem{CopyItem("Copy lines", e.Text()), CopyItem("Copy file and line number", e.positions[e.current].String())}
+}
+
+// TypedKey scrolls, and goes to the next position on Enter.
+func (e *Excerpt) TypedKey(key *fyne.KeyEvent) {
+	defer Guard()
+	switch {
+	case SharedKey(e, key):
+	case IsEnter(key) && len(e.positions) > 0:
+		e.step(1)
+	default:
+		scrollByKey(e.scroll, key.Name)
+	}
+}
+
+// TypedShortcut copies the marked lines.
+func (e *Excerpt) TypedShortcut(shortcut fyne.Shortcut) {
+	if IsCopy(shortcut) {
+		Copy(e.Text())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
@@ -22,6 +23,24 @@ type Region interface {
 	// ShowMenu shows the context menu of what is selected.
 	ShowMenu()
 }
+
+// Focusable is the base of a Control that draws itself, and so has to show when it has the keyboard.
+type Focusable struct {
+	widget.BaseWidget
+	focused bool
+}
+
+// HasFocus reports whether the widget has the keyboard.
+func (w *Focusable) HasFocus() bool { return w.focused }
+
+// FocusGained implements fyne.Focusable.
+func (w *Focusable) FocusGained() { w.focused = true; w.Refresh() }
+
+// FocusLost implements fyne.Focusable.
+func (w *Focusable) FocusLost() { w.focused = false; w.Refresh() }
+
+// TypedRune implements fyne.Focusable.
+func (*Focusable) TypedRune(rune) {}
 
 func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
 

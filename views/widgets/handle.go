@@ -27,9 +27,9 @@ var arrowFace = face{size: 16, style: fyne.TextStyle{Monospace: true}}
 // Handle folds a part of a view away, or brings it back. Tab passes it over, since a key does the same.
 type Handle struct {
 	widget.BaseWidget
+	hoverable
 	label   string
 	arrow   Arrow
-	lit     bool // under the pointer
 	pressed func()
 	// line, if set, is drawn in the room before the arrow.
 	line func(k *drawList, width float32)
@@ -38,6 +38,7 @@ type Handle struct {
 // NewHandle returns a handle. Without a label it is narrow enough to run down an edge, with its arrow at the foot.
 func NewHandle(label string, arrow Arrow, pressed func()) *Handle {
 	h := &Handle{label: label, arrow: arrow, pressed: pressed}
+	h.hoverable = hoverWhole(h)
 	h.ExtendBaseWidget(h)
 	return h
 }
@@ -58,7 +59,7 @@ func (h *Handle) draw(k *drawList, size fyne.Size) {
 		top /= 2
 	}
 	switch {
-	case h.lit:
+	case h.lit():
 		tone = diagram.Accent
 		k.rect(0, 0, size.Width, size.Height, 0, p.Wash(diagram.Accent, 0.14))
 	case h.label == "":
@@ -84,12 +85,3 @@ func (h *Handle) Tapped(*fyne.PointEvent) {
 
 // Cursor implements desktop.Cursorable.
 func (*Handle) Cursor() desktop.Cursor { return desktop.PointerCursor }
-
-// MouseIn implements desktop.Hoverable.
-func (h *Handle) MouseIn(*desktop.MouseEvent) { h.lit = true; h.Refresh() }
-
-// MouseMoved implements desktop.Hoverable.
-func (*Handle) MouseMoved(*desktop.MouseEvent) {}
-
-// MouseOut implements desktop.Hoverable.
-func (h *Handle) MouseOut() { h.lit = false; h.Refresh() }

@@ -3,7 +3,6 @@ package widgets
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -19,17 +18,19 @@ type RailItem struct {
 // Rail is the column of views at the window's left.
 type Rail struct {
 	widget.BaseWidget
-	items             []RailItem
-	faded             []bool
-	selected, hovered int
-	picked            func(int)
+	hoverable
+	items    []RailItem
+	faded    []bool
+	selected int
+	picked   func(int)
 }
 
 const railWidth, railItemHeight = 74, 54
 
 // NewRail returns a rail that reports the items that the user picks.
 func NewRail(items []RailItem, picked func(int)) *Rail {
-	r := &Rail{items: items, faded: make([]bool, len(items)), hovered: noRow, picked: picked}
+	r := &Rail{items: items, faded: make([]bool, len(items)), picked: picked}
+	r.hoverable = hoverParts(r, r.itemAt)
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -97,21 +98,5 @@ func (r *Rail) Tapped(e *fyne.PointEvent) {
 	if i := r.itemAt(e.Position); i != noRow {
 		defer Guard()
 		r.picked(i)
-	}
-}
-
-// MouseIn implements desktop.Hoverable.
-func (r *Rail) MouseIn(e *desktop.MouseEvent) { r.MouseMoved(e) }
-
-// MouseMoved implements desktop.Hoverable.
-func (r *Rail) MouseMoved(e *desktop.MouseEvent) { r.hover(r.itemAt(e.Position)) }
-
-// MouseOut implements desktop.Hoverable.
-func (r *Rail) MouseOut() { r.hover(noRow) }
-
-func (r *Rail) hover(item int) {
-	if item != r.hovered {
-		r.hovered = item
-		r.Refresh()
 	}
 }

@@ -14,13 +14,12 @@ import (
 
 // Sheet is a scrolling column of text, fields and links. Inspectors, reports and empty states are sheets.
 type Sheet struct {
-	widget.BaseWidget
+	Focusable
 	// OnFollow goes where a link leads.
 	OnFollow func(report.Place)
 
-	page    *page
-	scroll  *container.Scroll
-	focused bool
+	page   *page
+	scroll *container.Scroll
 }
 
 // NewSheet returns a sheet of blocks.
@@ -43,6 +42,12 @@ func (s *Sheet) Set(blocks ...report.Block) {
 	s.scroll.Refresh()
 }
 
+// Keep implements Keeper.
+func (s *Sheet) Keep() func() {
+	offset := s.scroll.Offset
+	return func() { s.scroll.ScrollToOffset(offset) }
+}
+
 func prepareBlocks(blocks []report.Block) []report.Block {
 	blocks = splitTables(blocks)
 	for i, b := range blocks {
@@ -55,6 +60,16 @@ func prepareBlocks(blocks []report.Block) []report.Block {
 
 // Text returns all that the sheet says, a line for each block.
 func (s *Sheet) Text() string { return s.page.text(report.Block.String) }
+
+// Places returns where the sheet's blocks lead.
+func (s *Sheet) Places() (places []report.Place) {
+	for _, block := range s.page.blocks {
+		if block.To != nil {
+			places = append(places, *block.To)
+		}
+	}
+	return places
+}
 
 // Follow acts on the first link that contains text, as a click does, and reports whether there is one.
 func (s *Sheet) Follow(text string) bool {
@@ -95,13 +110,16 @@ type page struct {
 	widget.BaseWidget
 	sheet   *Sheet
 	blocks  []report.Block
-	extents []span // each block's top and height
+	extents []extent
 	height  float32
 	current int // the link under the pointer or the keyboard
 
 	// measuredAt is the width for which extents hold, and drawnAt the top of the view when blocks were last drawn.
 	measuredAt, drawnAt float32
 }
+
+// extent is where a block lies on its page.
+type extent struct{ top, bottom float32 }
 
 const (
 	pageMargin   = 12
@@ -133,7 +151,7 @@ func (g *page) draw(k *drawList, size fyne.Size) {
 		for _, b := range g.blocks {
 			at.y += blockStyles[b.Kind].gap
 			height := drawBlock(b, nil)
-			g.extents = append(g.extents, span{at.y, height})
+			g.extents = append(g.extents, extent{at.y, at.y + height})
 			at.y += height
 		}
 		g.height = at.y + pageMargin
@@ -141,11 +159,11 @@ func (g *page) draw(k *drawList, size fyne.Size) {
 	k.rect(0, 0, size.Width, max(size.Height, g.height), 0, at.palette.Background)
 	if g.current != noRow {
 		e := g.extents[g.current]
-		k.rect(at.x-4, e.x-2, at.width+8, e.width+4, 4, at.palette.Wash(diagram.Accent, 0.18))
+		k.rect(at.x-4, e.top-2, at.width+8, e.bottom-e.top+4, 4, at.palette.Wash(diagram.Accent, 0.18))
 	}
 	g.drawnAt = -g.Position().Y
 	for i, e := range g.extents {
-		if at.y = e.x; e.x+e.width > g.drawnAt-drawnRange/4 && e.x < g.drawnAt+drawnRange {
+		if at.y = e.top; e.bottom > g.drawnAt-drawnRange/4 && e.top < g.drawnAt+drawnRange {
 			drawBlock(g.blocks[i], k)
 		}
 	}
@@ -169,7 +187,7 @@ func (g *page) text(of func(report.Block) string) string {
 
 func (g *page) blockAt(at fyne.Position) int {
 	for i, e := range g.extents {
-		if i < len(g.blocks) && at.Y >= e.x-1 && at.Y <= e.x+e.width+1 && at.X < maxPageWidth {
+		if i < len(g.blocks) && at.Y >= e.top-1 && at.Y <= e.bottom+1 && at.X < maxPageWidth {
 			return i
 		}
 	}
@@ -224,4 +242,70 @@ func (g *page) Cursor() desktop.Cursor {
 		return desktop.PointerCursor
 	}
 	return desktop.DefaultCursor
+}
+
+// FocusLost implements fyne.Focusable.
+func (s *Sheet) FocusLost() {
+	s.page.current = noRow
+	s.Focusable.FocusLost()
+}
+
+// TypedKey steps through the links, and scrolls.
+func (s *Sheet) TypedKey(e *fyne.KeyEvent) {
+	defer Guard()
+	switch {
+	case SharedKey(s, e):
+	case presses(e):
+		s.page.follow()
+	case e.Name == fyne.KeyDown && s.step(1), e.Name == fyne.KeyUp && s.step(-1):
+	default:
+		scrollByKey(s.scroll, e.Name)
+		if s.page.current != noRow && !s.nearView(s.page.current, 0) {
+			s.page.point(noRow) // Enter must not follow a link that can't be seen
+		}
+	}
+}
+
+// step goes to the next link, unless that would skip text that has not been in view.
+func (s *Sheet) step(direction int) bool {
+	g, room := s.page, s.scroll.Size().Height
+	count, from := min(len(g.blocks), len(g.extents)), g.current
+	if from == noRow && direction < 0 {
+		from = count
+	}
+	for i := from + direction; i >= 0 && i < count; i += direction {
+		if !isActive(g.blocks[i]) || !s.nearView(i, 0) && (g.current == noRow || !s.nearView(i, room/2)) {
+			continue
+		}
+		g.point(i)
+		e := g.extents[i]
+		s.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(max(s.scroll.Offset.Y, e.bottom+pageMargin-room), e.top-pageMargin))))
+		return true
+	}
+	return false
+}
+
+// nearView reports whether some of a block is within a distance of what is in view.
+func (s *Sheet) nearView(block int, distance float32) bool {
+	if block >= len(s.page.extents) {
+		return false
+	}
+	e, top := s.page.extents[block], s.scroll.Offset.Y
+	return e.bottom > top-distance && e.top < top+s.scroll.Size().Height+distance
+}
+
+// TypedShortcut copies all of the text.
+func (s *Sheet) TypedShortcut(shortcut fyne.Shortcut) {
+	if IsCopy(shortcut) || isCopyAll(shortcut) {
+		Copy(s.page.text(copiedText))
+	}
+}
+
+// ShowMenu implements Region.
+func (s *Sheet) ShowMenu() {
+	at := fyne.NewSquareOffsetPos(2 * pageMargin)
+	if i := s.page.current; i != noRow && i < len(s.page.extents) {
+		at.Y = s.page.extents[i].bottom - s.scroll.Offset.Y
+	}
+	PopUpMenu(s, at, s.page.menuFor(s.page.current))
 }

@@ -1,10 +1,9 @@
 package widgets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -53,7 +52,7 @@ type Cell struct {
 
 // Table shows any number of rows at the cost of the visible ones. A flattened tree makes it an outline.
 type Table[T comparable] struct {
-	widget.BaseWidget
+	Focusable
 
 	// OnSelect is called when the user picks a row, OnActivate on a double-click or Enter, and OnFold on a click
 	// on a fold handle or its key.
@@ -71,7 +70,6 @@ type Table[T comparable] struct {
 	descending bool
 
 	top, selected, hovered int
-	focused                bool
 	pointer                tablePointer
 	tip                    tableTip
 
@@ -217,6 +215,15 @@ func (t *Table[T]) scrollTo(top int) {
 	t.top, t.tip.due = max(0, min(top, len(t.rows)-t.visibleRows())), false
 }
 
+// Keep implements Keeper.
+func (t *Table[T]) Keep() func() {
+	top := t.top
+	return func() {
+		t.scrollTo(top)
+		t.Refresh()
+	}
+}
+
 // text returns rows as tab-separated lines.
 func (t *Table[T]) text(rows []T, withTitles bool) string {
 	var lines []string
@@ -238,16 +245,7 @@ func (t *Table[T]) text(rows []T, withTitles bool) string {
 	return strings.Join(lines, "\n")
 }
 
-func (c Cell) whole() string {
-	if c.Full != "" {
-		return c.Full
-	}
-	text := c.Text
-	for _, span := range c.Spans {
-		text += span.Text
-	}
-	return text
-}
+func (c Cell) whole() string { return cmp.Or(c.Full, c.Text+c.Spans.String()) }
 
 // SelectRow is Select for a row that is at hand.
 func (t *Table[T]) SelectRow(wanted T) bool {

@@ -120,11 +120,8 @@ func (t *Table[T]) drawHeader(k *drawList, c int) {
 		return
 	}
 	k.rect(at.edge(), 6, 1, headerHeight-12, 0, p.Wash(diagram.Routine, 0.3))
-	title := []rune(column.Title)
-	if fits := captionFace.fitting(title, at.width+columnGap/2); fits < len(title) {
-		title = append(title[:max(0, fits-1)], '…')
-	}
-	x, titleWidth, tone := at.x, captionFace.measure(string(title)).Width, diagram.Routine
+	title := captionFace.clip(column.Title, at.width+columnGap/2)
+	x, titleWidth, tone := at.x, captionFace.measure(title).Width, diagram.Routine
 	if column.Numeric {
 		x += at.width - titleWidth
 	}
@@ -136,7 +133,7 @@ func (t *Table[T]) drawHeader(k *drawList, c int) {
 		}
 		k.text(arrow, x+titleWidth+1, 0, headerHeight, codeFace, p.Color(tone))
 	}
-	k.text(string(title), x, 0, headerHeight, captionFace, p.Color(tone))
+	k.text(title, x, 0, headerHeight, captionFace, p.Color(tone))
 }
 
 // chars returns how many characters have room.

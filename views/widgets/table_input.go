@@ -170,15 +170,6 @@ func (t *Table[T]) MouseMoved(e *desktop.MouseEvent) {
 // MouseOut implements desktop.Hoverable.
 func (t *Table[T]) MouseOut() { t.hover(noRow, 0) }
 
-// FocusGained implements fyne.Focusable.
-func (t *Table[T]) FocusGained() { t.focused = true; t.Refresh() }
-
-// FocusLost implements fyne.Focusable.
-func (t *Table[T]) FocusLost() { t.focused = false; t.Refresh() }
-
-// TypedRune implements fyne.Focusable.
-func (t *Table[T]) TypedRune(rune) {}
-
 // TypedKey walks the rows, folds an outline and scrolls sideways.
 func (t *Table[T]) TypedKey(e *fyne.KeyEvent) {
 	defer Guard()

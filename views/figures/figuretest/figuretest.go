@@ -31,11 +31,7 @@ func BoxTexts(scene *diagram.Scene) (texts []string) {
 	for _, box := range scene.Boxes {
 		var lines []string
 		for _, line := range box.Lines {
-			text := ""
-			for _, span := range line {
-				text += span.Text
-			}
-			lines = append(lines, text)
+			lines = append(lines, line.String())
 		}
 		texts = append(texts, strings.Join(lines, " | "))
 	}

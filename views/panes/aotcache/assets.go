@@ -64,7 +64,7 @@ func newAssetList(p *Pane) *assetList {
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
 	l.table.Menu = func(id row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(p.item(id))...) }
 	l.types = widgets.NewSelect(func() { p.refilter() })
-	l.inside = widgets.NewSearch("Package", func(string) { p.refilter() })
+	l.inside = widgets.NewSearch("Package", p.refilter)
 	l.inside.OnStep = l.table.Step
 	l.content = widgets.Border(container.NewPadded(container.NewGridWithColumns(2, l.types, l.inside)), nil, nil, nil, l.table)
 	return l
@@ -107,7 +107,7 @@ func (l *assetList) prepare(cache *aot.Cache) func() {
 func (l *assetList) clearFilters() {
 	l.types.Selected = everyType
 	l.types.Refresh()
-	l.inside.Preset("")
+	l.inside.Clear()
 }
 
 func (l *assetList) missing() []report.Block {

@@ -19,12 +19,10 @@ func (p *Pane) inspect(item cachefig.LinkItem) {
 		blocks = slices.Concat(report.Named(words.ShortClass(item.Class), item.Class),
 			cachereport.Referrers(p.cache.Map, *reach, listedReferrers), report.GoTo(p.allLinksOf(item)...))
 	}
-	p.Inspector.Set(blocks...)
-	p.Excerpt.Set(line)
+	p.Inspect(blocks, line)
 }
 
 func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
 	blocks, lines := cachereport.Exclusion(verdict)
-	p.Inspector.Set(blocks...)
-	p.Excerpt.Set(append(more, lines...)...)
+	p.Inspect(blocks, append(more, lines...)...)
 }

@@ -42,7 +42,7 @@ type linkPicture struct {
 func newLinkPicture(p *Pane) *linkPicture {
 	l := &linkPicture{pane: p}
 	l.direction = widgets.NewChoice(l.redraw, "Links out", "Links in", "Why cached")
-	l.search = widgets.NewSearch("Search entries", func(string) { l.redraw() })
+	l.search = widgets.NewSearch("Search entries", l.redraw)
 	l.search.OnStep = p.Canvas.Step
 	l.searchBox = widgets.Wide(130, l.search)
 	l.byIndex = widgets.NewToggle("Index order", false, l.redraw)
@@ -71,7 +71,7 @@ func (l *linkPicture) reset() {
 
 func (l *linkPicture) show(item cachefig.LinkItem) {
 	if item != l.current {
-		l.search.Preset("")
+		l.search.Clear()
 	}
 	l.current = item
 	l.redraw()

@@ -90,8 +90,7 @@ func (l *missList) filter(pattern jvm.Pattern) {
 	l.table.SetRows(rows)
 	l.pane.Count.Set(words.CountOf(missed, len(l.pane.cache.Loads), "class") + " missed the cache")
 	l.pane.draw(cachefig.MissChart(l.pane.cache), "")
-	l.pane.Inspector.Set()
-	l.pane.Excerpt.Set()
+	l.pane.Inspect(nil)
 	if row, ok := l.table.SelectedOrFirst(); ok {
 		l.show(row)
 	}
@@ -107,8 +106,7 @@ func (l *missList) show(row missRow) {
 	for _, load := range row.in.Loads[:min(len(row.in.Loads), source.MaxEvidence)] {
 		lines = append(lines, load.At)
 	}
-	l.pane.Inspector.Set(cachereport.MissGroup(l.pane.cache, *row.in)...)
-	l.pane.Excerpt.Set(lines...)
+	l.pane.Inspect(cachereport.MissGroup(l.pane.cache, *row.in), lines...)
 }
 
 func (l *missList) pick(key diagram.Key) {

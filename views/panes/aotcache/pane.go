@@ -87,7 +87,7 @@ func New(host views.Host) *Pane {
 	}
 
 	p.tabs = widgets.NewChoice(p.switchTab, "Classes", "Assets", "Size", "Excluded", "Missed", "Training")
-	p.search = widgets.NewSearch("Filter by name, * for any text", func(string) { p.refilter() })
+	p.search = widgets.NewSearch("Filter by name, * for any text", p.refilter)
 	p.search.OnStep = func(by int) { p.tab().step(by) }
 	p.Arrange(views.Layout{
 		Name: "aot", Filters: []fyne.CanvasObject{p.tabs, p.search}, List: p.classes.list(),
@@ -165,7 +165,7 @@ func (p *Pane) Reveal(subject any) {
 func (p *Pane) tab() tab { return p.all[p.tabs.Selected()] }
 
 func (p *Pane) switchTab() {
-	p.search.Preset("")
+	p.search.Clear()
 	p.links.direction.Select(outwards)
 	p.refilter()
 }
@@ -173,7 +173,7 @@ func (p *Pane) switchTab() {
 // turnTo shows a tab, unfiltered.
 func (p *Pane) turnTo(index int) {
 	p.tabs.Select(index)
-	p.search.Preset("")
+	p.search.Clear()
 	p.arrange()
 }
 
@@ -195,7 +195,6 @@ func (p *Pane) refilter() {
 
 func (p *Pane) draw(scene *diagram.Scene, focus diagram.Key) {
 	p.ShowPicture(p.Canvas)
-	p.Canvas.SetMessage("")
 	p.Canvas.ShowScene(scene, focus)
 }
 

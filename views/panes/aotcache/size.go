@@ -108,8 +108,7 @@ func (l *sizeList) pick(key diagram.Key) {
 		meter := report.Meter(child.Name, words.Bytes(child.Bytes), float32(child.Bytes)/float32(max(1, part.Bytes)))
 		blocks = append(blocks, meter.Linked(placeInside(child)))
 	}
-	l.pane.Inspector.Set(blocks...)
-	l.pane.Excerpt.Set(l.pane.cache.Map.At)
+	l.pane.Inspect(blocks, l.pane.cache.Map.At)
 }
 
 // activate drills into a part.

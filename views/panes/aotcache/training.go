@@ -96,8 +96,7 @@ func (l *trainingList) show(m *aot.TrainedMethod) {
 	p := report.Page(report.MethodTitle(m.Method))
 	p.Add(report.Callout("In training", words.Sentence(m.Summary()), diagram.Accent), report.Field("Jar", cmp.Or(l.training.Jar(m.Class), "unknown")))
 	p.Add(cachereport.TrainingMeaning)
-	l.pane.Inspector.Set(append(p, report.GoTo(l.pane.allLinksOf(l.pane.item(m.Asset))...)...)...)
-	l.pane.Excerpt.Set(m.At)
+	l.pane.Inspect(append(p, report.GoTo(l.pane.allLinksOf(l.pane.item(m.Asset))...)...), m.At)
 }
 
 // pick narrows the list to a row of the chart. Any other key lifts that.
@@ -121,8 +120,7 @@ func (l *trainingList) pick(key diagram.Key) {
 	for _, caveat := range l.training.Caveats() {
 		p.Add(report.Prose(caveat).Toned(diagram.Routine))
 	}
-	l.pane.Inspector.Set(p...)
-	l.pane.Excerpt.Set()
+	l.pane.Inspect(p)
 }
 
 func (l *trainingList) activate(diagram.Key) {}

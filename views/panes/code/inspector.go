@@ -9,21 +9,17 @@ import (
 func (p *Pane) inspect() {
 	switch {
 	case p.code == nil:
-		p.Inspector.Set()
-		p.Excerpt.Set()
+		p.Inspect(nil)
 	case p.loops.described != nil:
 		loop := p.loops.described
-		p.Inspector.Set(codereport.Loop(p.code, loop, p.linksOfScope(loop.Scope))...)
-		p.Excerpt.Set(p.code.Instructions[max(0, p.selected)].At)
+		p.Inspect(codereport.Loop(p.code, loop, p.linksOfScope(loop.Scope)), p.code.Instructions[max(0, p.selected)].At)
 	case p.selected == asm.Unknown:
 		blocks := codereport.Listing(p.code, p.linksOf(asm.Unknown))
 		if c := p.compilationOf(p.code.Listing); c != nil {
 			blocks = append(blocks, report.CodeSamples(p.shares, c)...)
 		}
-		p.Inspector.Set(blocks...)
-		p.Excerpt.Set(p.code.Listing.At)
+		p.Inspect(blocks, p.code.Listing.At)
 	default:
-		p.Inspector.Set(codereport.Instruction(p.code, p.selected, append(p.loops.linkFrom(p.selected), p.linksOf(p.selected)...))...)
-		p.Excerpt.Set(p.code.Instructions[p.selected].At)
+		p.Inspect(codereport.Instruction(p.code, p.selected, append(p.loops.linkFrom(p.selected), p.linksOf(p.selected)...)), p.code.Instructions[p.selected].At)
 	}
 }

@@ -46,7 +46,7 @@ type listing struct {
 }
 
 func newListing(p *Pane) *listing {
-	l := &listing{pane: p, caption: widgets.NewCaption(""), open: [stubs + 1]bool{body: true}}
+	l := &listing{pane: p, caption: widgets.NewCaption(), open: [stubs + 1]bool{body: true}}
 	l.table = widgets.NewTable(l.columns(nil)...)
 	l.table.Remember(p.Arrangement(), "code.instructions")
 	l.table.Empty = "This listing holds no instructions."

@@ -32,7 +32,7 @@ type loops struct {
 }
 
 func newLoops(p *Pane) *loops {
-	t := &loops{pane: p, count: widgets.NewCaption("")}
+	t := &loops{pane: p, count: widgets.NewCaption()}
 	type row = *asm.Loop
 	column := func(title string, chars int, grow float32, text func(row) string, tone func(row) diagram.Tone) widgets.Column[row] {
 		return widgets.TextColumn(title, chars, grow, func(l row) widgets.Cell {

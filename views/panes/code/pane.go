@@ -77,13 +77,13 @@ func New(host views.Host) *Pane {
 	}
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Listings", "Mutants")
-	p.filter = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
+	p.filter = widgets.NewSearch("Filter by method or id, * for any text", p.refilter)
 	p.filter.OnStep = func(by int) {
 		[]func(int){listingsTab: p.listings.Step, mutantsTab: p.mutants.table.Step}[p.listTabs.Selected()](by)
 	}
 
 	p.formTabs = widgets.NewChoice(p.turnForm, "Listing", "Blocks", "Loops", "Compare")
-	p.search = widgets.NewSearch("Search code", func(string) { p.listing.find() })
+	p.search = widgets.NewSearch("Search code", p.listing.find)
 	p.search.OnStep = p.listing.step
 	p.att = widgets.NewToggle("AT&T syntax", false, func() {
 		p.blocksOf = nil
@@ -147,7 +147,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		p.show(nil, nil)
 		p.mutants.reset()
 		p.listings.SetRows(nil)
-		p.filter.Preset("")
+		p.filter.Clear()
 		p.listTabs.Select(listingsTab)
 		p.refilter()
 		p.ShowData(p.HasData(nil, run))
@@ -197,7 +197,7 @@ func (p *Pane) revealLoop(instruction int) {
 }
 
 func (p *Pane) revealListing(l *asm.Listing, then func()) {
-	p.filter.Preset("")
+	p.filter.Clear()
 	p.listTabs.Select(listingsTab)
 	p.narrow()
 	p.listings.SelectRow(l)

@@ -52,8 +52,7 @@ func (p *Pane) showTab() {
 func (p *Pane) showVerdict() {
 	p.tabs.Select(verdictTab)
 	p.Canvas.ShowScene(tryfig.Verdict(p.outcome), tryfig.HeadKey)
-	p.Inspector.Set(changereport.Explanation(p.outcome)...)
-	p.Excerpt.Set()
+	p.Inspect(changereport.Explanation(p.outcome))
 }
 
 func (p *Pane) whyNoChange() string {

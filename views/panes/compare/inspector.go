@@ -22,8 +22,7 @@ import (
 // inspect describes a box of the picture, or the report alone if there is no picture.
 func (p *Pane) inspect(key diagram.Key) {
 	if p.picture.change == nil {
-		p.Inspector.Set(p.reportBlocks()...)
-		p.Excerpt.Set()
+		p.Inspect(p.reportBlocks())
 		return
 	}
 	f := p.focusAt(key)
@@ -35,12 +34,7 @@ func (p *Pane) inspect(key diagram.Key) {
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)
-	p.Excerpt.Whose = func(at source.Pos) string {
-		if at == after {
-			return "After"
-		}
-		return "Before"
-	}
+	p.Excerpt.Labels = map[source.Pos]string{before: "Before", after: "After"}
 	p.Excerpt.Set(after, before)
 }
 

@@ -50,7 +50,7 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 		widgets.TextColumn("where, or how much", 22, 0.3, detailCell).Unsorted().AsOptional(),
 	)
 	l.table.OnSelect = show
-	l.search = widgets.NewSearch("Filter by name or reason, * for any text", func(string) { l.refilter() })
+	l.search = widgets.NewSearch("Filter by name or reason, * for any text", l.refilter)
 	l.search.OnStep = l.table.Step
 	l.kinds = widgets.NewMenuChip("", l.kindMenu)
 	l.filters = widgets.Border(nil, nil, nil, container.NewCenter(l.kinds), l.search)
@@ -152,7 +152,7 @@ func (l *changeList) set(changes []compare.Change, whyNone string) {
 
 func (l *changeList) clearFilters() {
 	l.kind = ""
-	l.search.Preset("")
+	l.search.Clear()
 }
 
 func (l *changeList) refilter() {

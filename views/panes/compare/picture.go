@@ -102,7 +102,6 @@ func newPicture(on *canvas.Canvas, picked func(diagram.Key)) *picture {
 
 // draw shows a change of a report, or nothing. The viewport and the folds stay if the picture is the same.
 func (p *picture) draw(change *compare.Change, report *compare.Report) {
-	p.canvas.SetMessage("")
 	switch {
 	case change == nil:
 		p.drawing, p.key = drawing{}, ""

@@ -106,7 +106,7 @@ type runChoice struct {
 }
 
 func newRunChoice(changed func()) *runChoice {
-	c := &runChoice{setup: widgets.NewCaption("")}
+	c := &runChoice{setup: widgets.NewCaption()}
 	choose := func(pair runPair) {
 		if pair.before == pair.after {
 			pair = c.chosen.swapped()

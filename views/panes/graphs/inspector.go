@@ -22,8 +22,7 @@ func (p *Pane) inspect() {
 	switch i := p.node(p.selected); {
 	case i != ir.Unknown:
 		node := &p.drawn.graph.Nodes[i]
-		p.Inspector.Set(graphreport.Node(p.drawn.graph, row.phase.Index, i, p.drawn.difference, history, p.linksOf(node.Frames))...)
-		p.Excerpt.Set(node.At)
+		p.Inspect(graphreport.Node(p.drawn.graph, row.phase.Index, i, p.drawn.difference, history, p.linksOf(node.Frames)), node.At)
 		return
 	case life != nil:
 		p.Inspector.Set(append([]report.Block{report.Title(graphreport.LifeName(life, row.place())), absentNode}, history...)...)

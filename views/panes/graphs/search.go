@@ -49,8 +49,8 @@ type progress struct {
 }
 
 func newSearch(p *Pane, outline fyne.CanvasObject) *search {
-	s := &search{pane: p, result: widgets.NewCaption(""), lists: widgets.NewDeck(outline)}
-	s.entry = widgets.NewSearch("", func(string) { s.run() })
+	s := &search{pane: p, result: widgets.NewCaption(), lists: widgets.NewDeck(outline)}
+	s.entry = widgets.NewSearch("", s.run)
 	s.entry.OnStep = s.step
 	s.by = widgets.NewChoice(s.run, "Name", "Dump", "Idx")
 	s.allGraphs = widgets.NewToggle("All graphs", false, s.run)
@@ -68,7 +68,7 @@ func newSearch(p *Pane, outline fyne.CanvasObject) *search {
 }
 
 func (s *search) reset() {
-	s.entry.Preset("")
+	s.entry.Clear()
 	s.run()
 }
 

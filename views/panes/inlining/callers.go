@@ -97,7 +97,6 @@ func (m *callerMode) draw() {
 func (m *callerMode) show() {
 	m.pane.Canvas.ShowScene(m.scene(), figures.RootKey)
 	m.pane.Canvas.Mark(nil)
-	m.pane.Canvas.SetMessage("")
 	if len(m.groups) == 0 {
 		m.pane.Canvas.SetMessage(m.sites.Empty)
 	}

@@ -20,14 +20,12 @@ func (p *Pane) inspectSite(site jit.Site) {
 		links = append([]report.Link{p.treeLink(site)}, p.ShowIn(report.SiteSpot(site))...)
 	}
 	blocks, lines := inlinereport.Call(site, p.run.VM, p.library, p.shares, links)
-	p.Inspector.Set(slices.Concat(blocks, inlinereport.Marks(site.Compilation, marks, p.library), p.compilationBlocks(site.Call.Target(), p.trees.rowOf(site.Compilation)))...)
-	p.Excerpt.Set(lines...)
+	p.Inspect(slices.Concat(blocks, inlinereport.Marks(site.Compilation, marks, p.library), p.compilationBlocks(site.Call.Target(), p.trees.rowOf(site.Compilation))), lines...)
 }
 
 func (p *Pane) inspectCompilation(row *compilationRow) {
 	marks := inlinereport.Marks(row.Compilation, p.trees.marks[figures.RootKey], p.library)
-	p.Inspector.Set(slices.Concat(inlinereport.Compilation(row.Compilation, p.shares), report.GoTo(p.linksOf(row, nil)...), marks, p.compilationBlocks(targetOf(row, nil), row))...)
-	p.Excerpt.Set(row.At)
+	p.Inspect(slices.Concat(inlinereport.Compilation(row.Compilation, p.shares), report.GoTo(p.linksOf(row, nil)...), marks, p.compilationBlocks(targetOf(row, nil), row)), row.At)
 }
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
@@ -37,6 +35,5 @@ func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
 		lines = append(lines, group.Sites[0].Call.Final().At)
 	}
 	links := p.ShowIn(report.Spot{ID: jit.Unknown, Method: &row.Target.Method})
-	p.Inspector.Set(slices.Concat(blocks, report.GoTo(links...), p.compilationBlocks(row.Target, nil))...)
-	p.Excerpt.Set(lines...)
+	p.Inspect(slices.Concat(blocks, report.GoTo(links...), p.compilationBlocks(row.Target, nil)), lines...)
 }

@@ -86,12 +86,12 @@ func New(host views.Host) *Pane {
 	p.icicle.OnSelect, p.icicle.Menu, p.icicle.Path = p.trees.pick, p.trees.menu, p.pathTo
 
 	p.listTabs = widgets.NewChoice(p.refilter, "Compilations", "Callees")
-	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", func(string) { p.refilter() })
+	p.listSearch = widgets.NewSearch("Filter by method or id, * for any text", p.refilter)
 	p.listSearch.OnStep = func(by int) { p.mode().step(by) }
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Icicle", "Outline")
 	p.callerTabs = widgets.NewChoice(p.turnDecks, "Diagram", "Outline")
-	p.callSearch = widgets.NewSearch("Search calls", func(string) { p.mode().draw() })
+	p.callSearch = widgets.NewSearch("Search calls", func() { p.mode().draw() })
 	p.callSearch.OnStep = func(by int) { p.shownCanvas().Step(by) }
 	p.failures = widgets.NewToggle("Failures", false, p.refilter)
 	p.late = widgets.NewToggle("Late", false, p.refilter)
@@ -234,8 +234,8 @@ func (p *Pane) filter() inlinefig.Filter {
 }
 
 func (p *Pane) clearFilters() {
-	p.listSearch.Preset("")
-	p.callSearch.Preset("")
+	p.listSearch.Clear()
+	p.callSearch.Clear()
 	for _, chip := range []*widgets.Chip{p.failures, p.late, p.hideJDK} {
 		chip.SetOn(false)
 	}

@@ -12,8 +12,7 @@ func (p *Pane) inspect(life *jit.Life, v *jit.Version) {
 	p.timeline.selectVersion(life, v)
 	p.methods.Select(func(row *lifeRow) bool { return row.Life == life })
 	blocks, lines := lifereport.Version(life, v, p.library, p.shares, p.linksOf(v))
-	p.Inspector.Set(blocks...)
-	p.Excerpt.Set(lines...)
+	p.Inspect(blocks, lines...)
 }
 
 // linksOf returns where to go from a version. The first is what a double-click follows.

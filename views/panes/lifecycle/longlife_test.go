@@ -33,7 +33,7 @@ func TestALongStoryIsFoldedAndSaysWhatItFolded(t *testing.T) {
 	viewtest.Says(t, p.Scene().Subtitle, "900 compilations", "886 versions folded")
 	viewtest.Says(t, textOf(p.Scene()), "296 versions folded\n#4 to #299\n", "296 × uncommon trap, unstable_if\n296 traps logged",
 		"null_check / reinterpret", "#301 to #596", "inlines as #596 did", "294 versions folded\n#604 to #897")
-	if notice, err := diagram.Export(t.Context(), filepath.Join(t.TempDir(), "story.png"), p.Scene(), diagram.ExportOptions{}); notice != "" || err != nil {
+	if notice, err := diagram.Export(t.Context(), filepath.Join(t.TempDir(), "story.png"), p.Scene(), diagram.Light); notice != "" || err != nil {
 		t.Errorf("the export says %q, %v", notice, err)
 	}
 }
@@ -83,7 +83,7 @@ func BenchmarkLongLife(b *testing.B) {
 		b.Run(fmt.Sprint("export/", n), func(b *testing.B) {
 			defer fixture.ReportCPU(b)()
 			for b.Loop() {
-				if _, err := diagram.Export(b.Context(), filepath.Join(b.TempDir(), "story.png"), p.Scene(), diagram.ExportOptions{}); err != nil {
+				if _, err := diagram.Export(b.Context(), filepath.Join(b.TempDir(), "story.png"), p.Scene(), diagram.Light); err != nil {
 					b.Fatal(err)
 				}
 			}

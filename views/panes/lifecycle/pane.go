@@ -74,7 +74,7 @@ func New(host views.Host) *Pane {
 	p.traps.Remember(p.Arrangement(), "lifecycle.traps")
 	p.connect()
 	p.listTabs = widgets.NewChoice(p.turnDecks, "Methods", "Reasons", "Trap sites")
-	p.search = widgets.NewSearch("Filter by method, * for any text", func(string) { p.refilter() })
+	p.search = widgets.NewSearch("Filter by method, * for any text", p.refilter)
 	p.search.OnStep = p.methods.Step
 
 	p.formTabs = widgets.NewChoice(p.turnDecks, "Timeline", "Story")
@@ -237,7 +237,7 @@ func (p *Pane) turnDecks() {
 func (p *Pane) clearFilters() {
 	p.only, p.during = nil, timefig.Range{}
 	p.timeline.setRange(p.during)
-	p.search.Preset("")
+	p.search.Clear()
 	p.troubleOnly.SetOn(false)
 }
 

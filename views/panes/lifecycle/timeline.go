@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
+	"github.com/hotlens/hotlens/views/widgets"
 )
 
 // timeZoomStep is the magnification of one key press or notch of the wheel.
@@ -17,7 +17,7 @@ const timeZoomStep = 1.5
 
 // timeline shows methods as lanes on a time axis. It draws only what is in view, and only when that changes.
 type timeline struct {
-	widget.BaseWidget
+	widgets.Focusable
 
 	// onPick and onActivate get a nil version for a lane's name.
 	onPick, onActivate func(*jit.Life, *jit.Version)
@@ -30,7 +30,6 @@ type timeline struct {
 	drawn *timefig.Frame  // nil once the view has changed
 	// following keeps the selected lane in view at every new size, until the user scrolls.
 	following bool
-	focused   bool
 
 	pointer timelinePointer
 	// after runs a function on the UI goroutine later.

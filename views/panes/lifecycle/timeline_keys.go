@@ -10,18 +10,6 @@ import (
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// FocusGained implements fyne.Focusable.
-func (t *timeline) FocusGained() {
-	t.focused = true
-	t.Refresh()
-}
-
-// FocusLost implements fyne.Focusable.
-func (t *timeline) FocusLost() {
-	t.focused = false
-	t.Refresh()
-}
-
 // TypedRune implements fyne.Focusable.
 func (t *timeline) TypedRune(r rune) {
 	defer widgets.Guard()

@@ -70,10 +70,10 @@ func (r *timelineRenderer) placeThumb() {
 
 func (r *timelineRenderer) Refresh() {
 	t := r.t
-	if content := (timelineContent{t.model, widgets.Palette(), t.focused}); content != r.laidOut {
+	if content := (timelineContent{t.model, widgets.Palette(), t.HasFocus()}); content != r.laidOut {
 		r.laidOut = content
 		r.Layout(t.Size())
-		r.bar.Restyle(t.focused)
+		r.bar.Restyle(t.HasFocus())
 		r.thumb.FillColor = theme.Color(theme.ColorNameScrollBar)
 		r.thumb.Refresh()
 	}

@@ -23,7 +23,7 @@ type filter struct {
 func newFilter(host views.Host, changed, searched func()) *filter {
 	f := &filter{all: widgets.NewToggle("Every case", false, changed), own: widgets.NewToggle("Own code only", false, changed)}
 	f.times = views.NewRangeFields(host, changed)
-	f.search = widgets.NewSearch("Filter", func(string) { searched() })
+	f.search = widgets.NewSearch("Filter", searched)
 	const searchWidth = 130
 	f.controls = append([]fyne.CanvasObject{widgets.Wide(searchWidth, f.search), f.all, f.own}, f.times.Controls()...)
 	return f
@@ -54,7 +54,7 @@ func (f *filter) isClear() bool {
 }
 
 func (f *filter) clear() {
-	f.search.Preset("")
+	f.search.Clear()
 	f.all.SetOn(false)
 	f.own.SetOn(false)
 	f.times.Fill()

@@ -21,7 +21,7 @@ func (p *Pane) newLists() {
 		call   = *profilereport.Call
 	)
 	p.listTabs = widgets.NewChoice(p.turnList, "Methods", "Calls not inlined")
-	p.filter = widgets.NewSearch("Filter by method, * for any text", func(string) { p.fillList() })
+	p.filter = widgets.NewSearch("Filter by method, * for any text", p.fillList)
 	p.filter.OnStep = func(by int) {
 		if p.listTabs.Selected() == callsTab {
 			p.calls.Step(by)

@@ -92,14 +92,14 @@ func newPicture(run *analysis.Run, library *classes.Library, s settings) *pictur
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host), matched: widgets.NewCaption("")}
+	p := &Pane{Frame: views.NewFrame(host), matched: widgets.NewCaption()}
 	p.Canvas.OnSelect, p.Canvas.Path = p.pickBox, p.pathTo
 	p.Canvas.Menu = func(diagram.Key) []*fyne.MenuItem { return p.MenuItems(p.links...) }
 	p.newLists()
 	p.direction = widgets.NewChoice(p.rebuild, "Top-down", "Bottom-up")
 	p.series = widgets.NewChoice(p.rebuild, "CPU", "Allocation")
 	p.threads = widgets.NewMenuChip("All threads", p.threadItems)
-	p.search = widgets.NewSearch("Search frames", func(string) { p.highlightSearch() })
+	p.search = widgets.NewSearch("Search frames", p.highlightSearch)
 	p.search.OnStep = p.stepMatches
 	p.stage = newStage(p.Canvas, views.NewRangeFields(host, p.rebuild))
 	p.Arrange(views.Layout{
@@ -144,8 +144,8 @@ func (p *Pane) reset(first *picture) {
 	p.Clear()
 	p.methods.SetRows(nil)
 	p.calls.SetRows(nil)
-	p.filter.Preset("")
-	p.search.Preset("")
+	p.filter.Clear()
+	p.search.Clear()
 	p.listTabs.Select(methodsTab)
 	p.direction.Select(topDown)
 	p.series.Select(cpuTab)
@@ -206,7 +206,6 @@ func (p *Pane) show(next *picture) {
 	}
 	p.shown, p.building, p.wanted, p.highlight = next, false, nil, nil
 	p.Canvas.ShowIcicle(next.Icicle(nil))
-	p.Canvas.SetMessage("")
 	if next.Total == 0 {
 		p.Canvas.SetMessage("No samples fall in this time range and thread.")
 	}

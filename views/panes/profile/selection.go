@@ -113,8 +113,7 @@ func (p *Pane) inspect(subject any, about profilereport.Description) {
 	if about.Spot != nil {
 		p.links = append(p.ShowIn(*about.Spot), about.Links...)
 	}
-	p.Inspector.Set(slices.Concat([]report.Block(about.Answer), report.GoTo(p.links...), about.Details)...)
-	p.Excerpt.Set(about.Lines...)
+	p.Inspect(slices.Concat([]report.Block(about.Answer), report.GoTo(p.links...), about.Details), about.Lines...)
 }
 
 // selectMethod highlights a method's boxes, and goes to the widest.
@@ -219,7 +218,7 @@ func (p *Pane) Reveal(subject any) {
 func (p *Pane) revealRow(tab int, selectRow func() bool) {
 	p.listTabs.Select(tab)
 	if p.fillList(); !selectRow() {
-		p.filter.Preset("")
+		p.filter.Clear()
 		p.fillList()
 		selectRow()
 	}

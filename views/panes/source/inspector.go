@@ -41,8 +41,7 @@ func (p *Pane) inspect() {
 	if len(evidence) == 0 {
 		evidence = append(evidence, b.At)
 	}
-	p.Inspector.Set(slices.Concat(blocks, report.GoTo(p.links()...), p.sampleBlocks())...)
-	p.Excerpt.Set(evidence...)
+	p.Inspect(slices.Concat(blocks, report.GoTo(p.links()...), p.sampleBlocks()), evidence...)
 }
 
 func (b *body) title(s selection) string {

@@ -63,8 +63,8 @@ type Pane struct {
 func New(host views.Host) *Pane {
 	p := &Pane{
 		Frame: views.NewFrame(host), catalog: &catalog{},
-		sourceHint: widgets.NewCaption(""), bytecodeHint: widgets.NewCaption(""), machineHint: widgets.NewCaption(""),
-		sourceCaption: widgets.NewCaption(""), bytecodeCaption: widgets.NewCaption(""), machineCaption: widgets.NewCaption(""),
+		sourceHint: widgets.NewCaption(), bytecodeHint: widgets.NewCaption(), machineHint: widgets.NewCaption(),
+		sourceCaption: widgets.NewCaption(), bytecodeCaption: widgets.NewCaption(), machineCaption: widgets.NewCaption(),
 	}
 	p.list, p.hotMethods, p.hotLines = newCompilationTable(&p.shares), p.newHotTable("method"), p.newHotTable("line")
 	p.source, p.bytecode, p.machine = p.newSourceTable(), p.newBytecodeTable(), p.newMachineTable()
@@ -76,7 +76,7 @@ func New(host views.Host) *Pane {
 	p.list.Menu = func(c *jit.Compilation) []*fyne.MenuItem {
 		return p.MenuItems(p.ShowIn(report.CompilationSpot(c))...)
 	}
-	p.filter = widgets.NewSearch("Filter by method or id", func(string) { p.refilter() })
+	p.filter = widgets.NewSearch("Filter by method or id", p.refilter)
 	p.filter.OnStep = func(by int) {
 		[]func(int){compilationsTab: p.list.Step, methodsTab: p.hotMethods.Step, linesTab: p.hotLines.Step}[p.listTabs.Selected()](by)
 	}
@@ -124,7 +124,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		}
 		if arrival == views.Fresh {
 			p.pending = nil
-			p.filter.Preset("")
+			p.filter.Clear()
 			p.show(nil)
 		}
 		p.ShowData(p.HasData(ws, run))
@@ -187,7 +187,7 @@ func (p *Pane) Reveal(subject any) {
 		return
 	}
 	if !p.passes(jvm.NewPattern(p.filter.Text), c) {
-		p.filter.Preset("")
+		p.filter.Clear()
 	}
 	p.narrow()
 	p.list.SelectRow(c)

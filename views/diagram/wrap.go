@@ -1,18 +1,29 @@
-package widgets
+package diagram
 
 import (
 	"strings"
 	"unicode"
 )
 
-// wrap breaks text into lines no wider than width: at spaces where it can, then after the punctuation in a name,
-// then between its words.
-func wrap(text string, f face, width float32) []string {
+// Paragraph returns a Scene of one box at the origin, which holds the span wrapped to at most the width.
+func Paragraph(span Span, style Style, width float32) *Scene {
+	columns := max(1, int((width-2*PaddingX)/CharWidth))
+	var lines []Line
+	for _, text := range Wrap(span.Text, func([]rune) int { return columns }) {
+		lines = append(lines, Line{{text, span.Tone, span.Bold}})
+	}
+	size := Measure(lines...)
+	return &Scene{Boxes: []Box{{Rect: Rect{W: size.W, H: size.H}, Style: style, Lines: lines}}}
+}
+
+// Wrap breaks text into lines: at spaces where it can, then after the punctuation in a name, then between its words.
+// Fitting says how many characters from the start of a text have room on a line.
+func Wrap(text string, fitting func([]rune) int) []string {
 	var lines []string
 	for paragraph := range strings.Lines(text) {
 		rest := []rune(strings.TrimRight(paragraph, "\r\n"))
 		for {
-			fits := max(1, f.fitting(rest, width))
+			fits := max(1, fitting(rest))
 			if fits >= len(rest) {
 				lines = append(lines, string(rest))
 				break
@@ -51,32 +62,4 @@ func breakPoint(text []rune, fits int) int {
 		}
 	}
 	return fits
-}
-
-func longestWord(text string) (longest string) {
-	for word := range strings.FieldsSeq(text) {
-		if len(word) > len(longest) {
-			longest = word
-		}
-	}
-	return longest
-}
-
-// width returns the room that text needs so as not to be wrapped.
-func (f face) width(text string) (width float32) {
-	for _, r := range text {
-		width += f.measure(string(r)).Width
-	}
-	return width
-}
-
-// fitting returns how many characters have room. It adds their widths up, which is far cheaper than shaping each
-// candidate line, and kerning only makes a line shorter.
-func (f face) fitting(text []rune, width float32) int {
-	for i, r := range text {
-		if width -= f.measure(string(r)).Width; width < 0 {
-			return i
-		}
-	}
-	return len(text)
 }
