@@ -59,7 +59,7 @@ func TestHiddenBlocksAreInferredAgain(t *testing.T) {
 	total.require(t, map[string]float64{"loop nodes that head a loop": 1, "loop notes": 1, "control nodes in C2's block": 1, "successors": 1})
 }
 
-// TestFlowAgreesWithC2 gives the figures in docs/graphs.md.
+// TestFlowAgreesWithC2 gives the figures in docs/accuracy.md.
 func TestFlowAgreesWithC2(t *testing.T) {
 	total := tally{}
 	for _, file := range []string{"small", "loops", "together", "cut", "large"} {
