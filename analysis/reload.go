@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/inputs"
@@ -41,4 +43,13 @@ func withInputs(before, inputs []Input) []Input {
 		}
 	}
 	return all
+}
+
+// HasFile reports whether a path leads to one of the Files, or to an archive that holds one, under any of its names.
+func (w *Workspace) HasFile(path string) bool {
+	target, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(w.Files, func(f *File) bool {
+		input, err := os.Stat(cmp.Or(f.Archive, f.Path))
+		return err == nil && os.SameFile(input, target)
+	})
 }

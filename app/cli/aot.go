@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -9,8 +8,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -21,30 +20,21 @@ const (
 )
 
 func newAOTCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "aot",
-		Short: "Look into an AOT cache or CDS archive",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`aot needs one of list, links, why, misses, excluded and training; see "hotlens aot --help"`)
-		},
-	}
-	cmd.AddCommand(newAOTListCommand(env), newAOTLinksCommand(env), newAOTWhyCommand(env),
+	return newGroup("aot", "Look into an AOT cache or CDS archive", newAOTListCommand(env), newAOTLinksCommand(env), newAOTWhyCommand(env),
 		newAOTMissesCommand(env), newAOTExcludedCommand(env), newAOTTrainingCommand(env))
-	return cmd
 }
 
 // cacheRuns returns the runs that have a cache.
-func (l input) cacheRuns() []*analysis.Run {
-	return slices.DeleteFunc(slices.Clone(l.runs), func(run *analysis.Run) bool { return run.AOT == nil })
+func (c *command) cacheRuns() []*analysis.Run {
+	return lists.Filter(c.runs, func(run *analysis.Run) bool { return run.AOT != nil })
 }
 
 // pickCache returns the first finished cache among some runs, or else the first run. If there are several, it tells
 // the user which it took.
-func (o *resultForm) pickCache(runs []*analysis.Run) *analysis.Run {
+func (c *command) pickCache(runs []*analysis.Run) *analysis.Run {
 	best := slices.MinFunc(runs, func(a, b *analysis.Run) int { return cacheRank(a.AOT) - cacheRank(b.AOT) })
 	if len(runs) > 1 {
-		o.env.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, words.CacheTitle(best.AOT))
+		c.tell("%d runs can answer; taking run %d (%s). --run picks another.", len(runs), best.Index, words.CacheTitle(best.AOT))
 	}
 	return best
 }
@@ -60,21 +50,10 @@ func cacheRank(cache *aot.Cache) int {
 }
 
 // printCacheHeading names a run above its results, if there are several runs.
-func printCacheHeading(p *terminal.Printer, given input, run *analysis.Run) {
-	if len(given.workspace.Runs) > 1 {
-		p.Print(report.Title(fmt.Sprintf("%s, %s", words.RunTitle(run), words.CacheTitle(run.AOT))))
+func (c *command) printCacheHeading(run *analysis.Run) {
+	if c.hasSeveralRuns() {
+		c.show(report.Title(fmt.Sprintf("%s, %s", words.RunTitle(run), words.CacheTitle(run.AOT))))
 	}
-}
-
-// explainEmpty says why a list is empty, which is an error only if it was to be drawn.
-func (o *resultForm) explainEmpty(given input, reason error) error {
-	switch {
-	case o.picture.wanted():
-		return fmt.Errorf("nothing to draw: %w", reason)
-	case len(given.runs) > 0:
-		o.env.tell("%v", reason)
-	}
-	return nil
 }
 
 // assetOf returns the asset with an ID, or nil for NoAsset.

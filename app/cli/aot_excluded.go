@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"context"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
@@ -12,28 +9,24 @@ import (
 )
 
 func newAOTExcludedCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:     "excluded FILE...",
 		Short:   "List the classes that were left out, by root cause",
 		Example: "  hotlens aot excluded training.log assembly.log lib/*.jar",
-	}
-	form := writesData(cmd)
-	readsFiles(cmd, env, func(given input) error { return reportExcluded(cmd.Context(), env, given, form) })
-	return cmd
+	})
+	c.writesData()
+	return c.readsFiles(c.reportExcluded)
 }
 
-func reportExcluded(ctx context.Context, env Env, given input, form *dataForm) error {
-	runs := runsWithOwn(given, func(cache *aot.Cache) []aot.Exclusion { return cache.Exclusions })
-	if len(runs) == 0 && len(given.runs) > 0 {
-		env.tell("the files name no excluded class; -Xlog:aot of the training run and of the assembly does (-Xlog:cds up to JDK 24)")
+func (c *command) reportExcluded() error {
+	runs := runsWithOwn(c.cacheRuns(), func(cache *aot.Cache) []aot.Exclusion { return cache.Exclusions })
+	if len(runs) == 0 && len(c.runs) > 0 {
+		c.tell("the files name no excluded class; -Xlog:aot of the training run and of the assembly does (-Xlog:cds up to JDK 24)")
 	}
-	switch {
-	case form.asCSV:
-		return writeCSV(ctx, env.Stdout, slices.Values(excludedRows(runs)))
-	case form.asJSON:
-		return writeJSONLists(ctx, env.Stdout, newJSONList("excluded", excludedRows(runs), func(row excludedJSON) excludedJSON { return row }))
+	if c.asData() {
+		return c.writeLists(newList("excluded", excludedRows(runs), asIs))
 	}
-	return printCaches(env, given, runs, cachereport.Exclusions)
+	return c.printCaches(runs, cachereport.Exclusions)
 }
 
 type excludedJSON struct {

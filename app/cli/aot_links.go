@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,15 +11,15 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 type aotLinksCommand struct {
-	resultForm
+	*command
 	class string
 }
 
@@ -37,57 +36,54 @@ type poolEntry struct {
 }
 
 func newAOTLinksCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &aotLinksCommand{command: newCommand(env, &cobra.Command{
 		Use:   "links FILE...",
 		Short: "Show the constant-pool entries that a cache holds resolved, and their targets",
 		Example: `  hotlens aot links aot.map --class java.util.HashMap
   hotlens aot links aot.map resolve.log --class com.example.Main -o links.svg`,
-	}
-	c := new(aotLinksCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.class, "class", "", "only the constant pool of the class `NAME`, with dots or slashes")
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
-		if c.picture.wanted() && c.class == "" {
+	})}
+	c.drawsOrWritesData()
+	c.Flags().StringVar(&c.class, "class", "", "only the constant pool of the class `NAME`, with dots or slashes")
+	c.check(func() error {
+		if c.asPicture() && c.class == "" {
 			return errors.New("-o draws one constant pool; name its class with --class")
 		}
 		return nil
 	})
-	return cmd
+	return c.readsFiles(c.report)
 }
 
-func (c *aotLinksCommand) report(ctx context.Context, given input) error {
-	pools := c.find(given.cacheRuns())
+func (c *aotLinksCommand) report() error {
+	pools := c.find()
 	if len(pools) == 0 {
-		if err := c.explainEmpty(given, c.whyEmpty(given.cacheRuns())); err != nil {
+		if err := c.explainEmpty(c.whyEmpty()); err != nil {
 			return err
 		}
 	}
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, rowsEach(pools, linkRows))
+		return c.writeCSV(rowsOf(pools, linkRows))
 	case c.asJSON:
-		return writeJSONLists(ctx, c.env.Stdout,
-			newJSONList("links", entriesOf(pools, aot.Archived), newLinkJSON),
-			newJSONList("reverted", entriesOf(pools, aot.Reverted), newRevertedJSON))
-	case c.picture.wanted():
-		return c.draw(ctx, given, pools)
+		return c.writeLists(
+			newList("links", entriesOf(pools, aot.Archived), newLinkJSON),
+			newList("reverted", entriesOf(pools, aot.Reverted), newRevertedJSON))
+	case c.asPicture():
+		return c.drawPool(pools)
 	}
-	p := terminal.NewPrinter(c.env.Stdout)
 	for i, pool := range pools {
 		if i == 0 || pool.run != pools[i-1].run {
-			printCacheHeading(p, given, pool.run)
+			c.printCacheHeading(pool.run)
 		}
-		c.printPool(p, pool)
+		c.printPool(pool)
 	}
-	return p.Flush()
+	return nil
 }
 
 // find returns the pools of the class, or all. A hidden class's suffix may be left off.
-func (c *aotLinksCommand) find(runs []*analysis.Run) []*runPool {
+func (c *aotLinksCommand) find() []*runPool {
 	class := jvm.ClassName([]byte(c.class))
 	var pools []*runPool
-	for _, run := range runs {
+	for _, run := range c.cacheRuns() {
 		for _, pool := range run.AOT.Pools {
 			if class == "" || pool.Holder == class || strings.HasPrefix(pool.Holder, class+"/") {
 				pools = append(pools, &runPool{pool, run})
@@ -98,21 +94,21 @@ func (c *aotLinksCommand) find(runs []*analysis.Run) []*runPool {
 }
 
 // whyEmpty says why no pool was found.
-func (c *aotLinksCommand) whyEmpty(runs []*analysis.Run) error {
-	if !slices.ContainsFunc(runs, func(run *analysis.Run) bool { return len(run.AOT.Pools) > 0 }) {
+func (c *aotLinksCommand) whyEmpty() error {
+	if !slices.ContainsFunc(c.cacheRuns(), func(run *analysis.Run) bool { return len(run.AOT.Pools) > 0 }) {
 		return errors.New("the files hold no constant-pool entries; " + howToLogLinks)
 	}
 	return fmt.Errorf(`the files hold no constant pool of %q; give the whole name, like java.util.Map$Entry, `+
 		`or ask "hotlens aot why" whether it is cached`, c.class)
 }
 
-func (c *aotLinksCommand) draw(ctx context.Context, given input, pools []*runPool) error {
-	run := c.pickCache(slices.Compact(listOf(pools, func(p *runPool) *analysis.Run { return p.run })))
+func (c *aotLinksCommand) drawPool(pools []*runPool) error {
+	run := c.pickCache(slices.Compact(lists.Map(pools, func(p *runPool) *analysis.Run { return p.run })))
 	pools = slices.DeleteFunc(pools, func(p *runPool) bool { return p.run != run })
 	if len(pools) > 1 {
-		c.env.tell("%d classes have this name; drawing the first, %s.", len(pools), pools[0].title())
+		c.tell("%d classes have this name; drawing the first, %s.", len(pools), pools[0].title())
 	}
-	return c.picture.draw(ctx, c.env, given, run.VM, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
+	return c.drawFor(run.VM, cachefig.PoolLinks(run.AOT, pools[0].Pool, cachefig.LinkOptions{}).Scene)
 }
 
 func entriesOf(pools []*runPool, state aot.State) []poolEntry {
@@ -135,7 +131,7 @@ func (p *runPool) title() string {
 }
 
 // printPool lists the archived and reverted entries. Only a pool that was asked for is shown without any.
-func (c *aotLinksCommand) printPool(p *terminal.Printer, pool *runPool) {
+func (c *aotLinksCommand) printPool(pool *runPool) {
 	var rows []report.Row
 	var states [aot.Unseen + 1]int
 	for i := range pool.Slots {
@@ -153,10 +149,10 @@ func (c *aotLinksCommand) printPool(p *terminal.Printer, pool *runPool) {
 			title += fmt.Sprintf(", %d %s", states[state], state)
 		}
 	}
-	p.Print(report.Title(title))
-	p.Print(report.Table(rows...).Indented(1))
+	c.show(report.Title(title))
+	c.show(report.Table(rows...).Indented(1))
 	if states[aot.Unseen] > 0 && c.class != "" {
-		p.Print(report.Code("  Strings, method handles and method types show in an assembly map with -Xlog:aot+map+oops=trace.").Toned(diagram.Routine))
+		c.show(report.Code("  Strings, method handles and method types show in an assembly map with -Xlog:aot+map+oops=trace.").Toned(diagram.Routine))
 	}
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,14 +14,13 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 var treemapSize = diagram.Size{W: 1280, H: 800}
 
 type aotListCommand struct {
-	resultForm
+	*command
 	assetType, name string
 }
 
@@ -33,25 +31,23 @@ type listedAsset struct {
 }
 
 func newAOTListCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &aotListCommand{command: newCommand(env, &cobra.Command{
 		Use:   "list FILE...",
 		Short: "List what a cache holds",
 		Example: `  hotlens aot list aot.map --type class --name 'com.example.*'
   hotlens aot list aot.map -o treemap.svg`,
-	}
-	c := new(aotListCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.assetType, "type", "", "only assets of `TYPE`, such as Class, Method or Symbol, in any case")
-	cmd.Flags().StringVar(&c.name, "name", "", "only assets whose name contains `PATTERN`, in any case, with * for any text")
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	return cmd
+	})}
+	c.drawsOrWritesData()
+	c.Flags().StringVar(&c.assetType, "type", "", "only assets of `TYPE`, such as Class, Method or Symbol, in any case")
+	c.Flags().StringVar(&c.name, "name", "", "only assets whose name contains `PATTERN`, in any case, with * for any text")
+	return c.readsFiles(c.report)
 }
 
-func (c *aotListCommand) report(ctx context.Context, given input) error {
+func (c *aotListCommand) report() error {
 	var all []listedAsset
 	var runs []*analysis.Run
 	found := map[*analysis.Run][]aot.AssetID{}
-	for _, run := range given.cacheRuns() {
+	for _, run := range c.cacheRuns() {
 		if found[run] = c.find(run.AOT.Map); len(found[run]) > 0 {
 			runs = append(runs, run)
 		}
@@ -60,28 +56,25 @@ func (c *aotListCommand) report(ctx context.Context, given input) error {
 		}
 	}
 	if len(all) == 0 {
-		if err := c.explainEmpty(given, c.whyEmpty(given.cacheRuns())); err != nil {
+		if err := c.explainEmpty(c.whyEmpty()); err != nil {
 			return err
 		}
 	}
 	switch {
-	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, rowEach(all, newAssetJSON))
-	case c.asJSON:
-		return writeJSONLists(ctx, c.env.Stdout, newJSONList("assets", all, newAssetJSON))
-	case c.picture.wanted():
+	case c.asData():
+		return c.writeLists(newList("assets", all, newAssetJSON))
+	case c.asPicture():
 		if c.assetType != "" || c.name != "" {
-			c.env.tell("note: the treemap shows the whole cache, whatever --type and --name say.")
+			c.tell("note: the treemap shows the whole cache, whatever --type and --name say.")
 		}
 		run := c.pickCache(runs)
-		return c.picture.draw(ctx, c.env, given, run.VM, cachefig.Treemap(run.AOT.Map, run.AOT.Map.Usage(), treemapSize))
+		return c.drawFor(run.VM, cachefig.Treemap(run.AOT.Map, run.AOT.Map.Usage(), treemapSize))
 	}
-	p := terminal.NewPrinter(c.env.Stdout)
 	for _, run := range runs {
-		printCacheHeading(p, given, run)
-		printAssets(p, run.AOT.Map, found[run])
+		c.printCacheHeading(run)
+		c.printAssets(run.AOT.Map, found[run])
 	}
-	return p.Flush()
+	return nil
 }
 
 func (c *aotListCommand) find(m *aot.Map) []aot.AssetID {
@@ -109,9 +102,9 @@ func nameMatcher(text string) func(name string, method *jvm.Method) bool {
 }
 
 // whyEmpty says why no asset was found.
-func (c *aotListCommand) whyEmpty(runs []*analysis.Run) error {
+func (c *aotListCommand) whyEmpty() error {
 	var types []string
-	for _, run := range runs {
+	for _, run := range c.cacheRuns() {
 		if run.AOT.Map != nil {
 			for _, total := range run.AOT.Map.Totals(nil) {
 				types = append(types, string(total.Type))
@@ -129,9 +122,9 @@ func (c *aotListCommand) whyEmpty(runs []*analysis.Run) error {
 	return fmt.Errorf("no asset's name matches %q; a class is written like java.util.Map$Entry, and a method like java.util.HashMap::get", c.name)
 }
 
-func printAssets(p *terminal.Printer, m *aot.Map, ids []aot.AssetID) {
+func (c *command) printAssets(m *aot.Map, ids []aot.AssetID) {
 	var bytes int64
-	p.Print(report.TableOf(ids, func(id aot.AssetID) report.Row {
+	c.show(report.TableOf(ids, func(id aot.AssetID) report.Row {
 		asset := &m.Assets[id]
 		bytes += int64(asset.Size)
 		name := asset.Name + descriptorOf(asset)
@@ -140,7 +133,7 @@ func printAssets(p *terminal.Printer, m *aot.Map, ids []aot.AssetID) {
 		}
 		return report.Row{{Text: words.Address(asset.Address), Tone: diagram.Routine}, {Text: string(asset.Type)}, report.NumberCell(int(asset.Size)), {Text: name}}
 	}))
-	p.Print(report.Code(words.PlainCount(len(ids), "asset") + ", " + words.Bytes(bytes)).Toned(diagram.Routine))
+	c.show(report.Code(words.PlainCount(len(ids), "asset") + ", " + words.Bytes(bytes)).Toned(diagram.Routine))
 }
 
 type assetJSON struct {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -12,47 +11,40 @@ import (
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/cachereport"
-	"github.com/hotlens/hotlens/views/terminal"
 )
 
-type aotMissesCommand struct{ resultForm }
-
 func newAOTMissesCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:     "misses FILE...",
 		Short:   "List the classes that a production run loaded from elsewhere",
 		Example: "  hotlens aot misses production.log training.log aot.map",
-	}
-	c := new(aotMissesCommand)
-	c.addFlags(cmd, env)
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	return cmd
+	})
+	c.drawsOrWritesData()
+	return c.readsFiles(c.reportMisses)
 }
 
-func (c *aotMissesCommand) report(ctx context.Context, given input) error {
-	runs := runsWithOwn(given, func(cache *aot.Cache) []aot.Load { return cache.Loads })
+func (c *command) reportMisses() error {
+	runs := runsWithOwn(c.cacheRuns(), func(cache *aot.Cache) []aot.Load { return cache.Loads })
 	if len(runs) == 0 {
-		err := c.explainEmpty(given, errors.New("the files hold no class loads of a production run; "+
+		err := c.explainEmpty(errors.New("the files hold no class loads of a production run; " +
 			"-Xlog:class+load:file=production.log, beside -XX:AOTCache=app.aot, writes them"))
 		if err != nil {
 			return err
 		}
 	}
 	switch {
-	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, slices.Values(missRows(runs)))
-	case c.asJSON:
-		return writeJSONLists(ctx, c.env.Stdout, newJSONList("misses", missRows(runs), func(row missJSON) missJSON { return row }))
-	case c.picture.wanted():
+	case c.asData():
+		return c.writeLists(newList("misses", missRows(runs), asIs))
+	case c.asPicture():
 		run := c.pickCache(runs)
-		return c.picture.draw(ctx, c.env, given, run.VM, cachefig.MissChart(run.AOT))
+		return c.drawFor(run.VM, cachefig.MissChart(run.AOT))
 	}
-	return printCaches(c.env, given, runs, cachereport.Misses)
+	return c.printCaches(runs, cachereport.Misses)
 }
 
 // runsWithOwn returns the runs whose cache has a list. Two maps of one cache share a log, and then the first is taken.
-func runsWithOwn[T comparable](given input, list func(*aot.Cache) []T) (runs []*analysis.Run) {
-	for _, run := range given.cacheRuns() {
+func runsWithOwn[T comparable](cacheRuns []*analysis.Run, list func(*aot.Cache) []T) (runs []*analysis.Run) {
+	for _, run := range cacheRuns {
 		own := list(run.AOT)
 		if len(own) > 0 && !slices.ContainsFunc(runs, func(r *analysis.Run) bool { return slices.Equal(list(r.AOT), own) }) {
 			runs = append(runs, run)
@@ -61,16 +53,13 @@ func runsWithOwn[T comparable](given input, list func(*aot.Cache) []T) (runs []*
 	return runs
 }
 
-func printCaches(env Env, given input, runs []*analysis.Run, describe func(*aot.Cache) []report.Block) error {
-	p := terminal.NewPrinter(env.Stdout)
+func (c *command) printCaches(runs []*analysis.Run, describe func(*aot.Cache) []report.Block) error {
 	for i, run := range runs {
-		if i > 0 {
-			p.Print(report.Gap())
-		}
-		printCacheHeading(p, given, run)
-		p.Print(describe(run.AOT)...)
+		c.showSection(i)
+		c.printCacheHeading(run)
+		c.show(describe(run.AOT)...)
 	}
-	return p.Flush()
+	return nil
 }
 
 type missJSON struct {

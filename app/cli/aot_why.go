@@ -1,49 +1,46 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/cachereport"
-	"github.com/hotlens/hotlens/views/terminal"
 )
 
 type aotWhyCommand struct {
-	resultForm
+	*command
 	class string
 }
 
 func newAOTWhyCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &aotWhyCommand{command: newCommand(env, &cobra.Command{
 		Use:     "why FILE... --class NAME",
 		Short:   "Say why a class is, or is not, in the cache",
 		Example: "  hotlens aot why aot.map training.log assembly.log --class com.example.Main",
-	}
-	c := new(aotWhyCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.class, "class", "", "the class's `NAME`, with dots or slashes")
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+	})}
+	c.drawsOrWritesData()
+	c.Flags().StringVar(&c.class, "class", "", "the class's `NAME`, with dots or slashes")
+	c.check(func() error {
 		if c.class == "" {
 			return errors.New("name the class with --class")
 		}
 		return nil
 	})
-	return cmd
+	return c.readsFiles(c.report)
 }
 
-func (c *aotWhyCommand) report(ctx context.Context, given input) error {
-	if len(given.runs) == 0 {
+func (c *aotWhyCommand) report() error {
+	if len(c.runs) == 0 {
 		return nil
 	}
-	cache, index, vm := new(aot.Cache), (*int)(nil), given.runs[0].VM
-	if runs := given.cacheRuns(); len(runs) > 0 {
+	cache, index, vm := new(aot.Cache), (*int)(nil), c.runs[0].VM
+	if runs := c.cacheRuns(); len(runs) > 0 {
 		run := c.pickCache(runs)
 		cache, index, vm = run.AOT, &run.Index, run.VM
 	}
@@ -55,24 +52,25 @@ func (c *aotWhyCommand) report(ctx context.Context, given input) error {
 	reached := reach != nil && verdict.Presence == aot.Cached
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, slices.Values(causeRows(newVerdictJSON(cache, index, verdict, reach))))
+		return c.writeCSV(rowsOf(causeRows(newVerdictJSON(cache, index, verdict, reach)), asIs))
 	case c.asJSON:
 		if verdict.Presence == aot.PresenceUnknown {
-			c.env.tell("%s", verdict.Explanation)
+			c.tell("%s", verdict.Explanation)
 		}
-		return writeJSON(c.env.Stdout, newVerdictJSON(cache, index, verdict, reach))
-	case c.picture.wanted() && reached:
-		return c.picture.draw(ctx, c.env, given, vm, cachefig.ReachChain(*reach, cachefig.LinkItem{}).Scene)
-	case c.picture.wanted():
-		return c.picture.draw(ctx, c.env, given, vm, cachefig.ExclusionChain(verdict))
+		return c.writeJSON(newVerdictJSON(cache, index, verdict, reach))
+	case c.asPicture() && reached:
+		return c.drawFor(vm, cachefig.ReachChain(*reach, cachefig.LinkItem{}).Scene)
+	case c.asPicture():
+		return c.drawFor(vm, cachefig.ExclusionChain(verdict))
 	}
-	blocks := cachereport.Verdict(verdict)
+	c.show(cachereport.Verdict(verdict)...)
 	if reached {
-		blocks = slices.Concat(blocks, []report.Block{report.Gap()}, cachereport.Reach(cache.Map, *reach, listedReferrers))
+		c.show(report.Gap())
+		c.show(cachereport.Reach(cache.Map, *reach, listedReferrers)...)
 	} else if verdict.Presence == aot.Cached {
-		c.env.tell("the files hold no constant-pool entries, which would show what leads to it; %s", howToLogLinks)
+		c.tell("the files hold no constant-pool entries, which would show what leads to it; %s", howToLogLinks)
 	}
-	return terminal.Print(c.env.Stdout, blocks...)
+	return nil
 }
 
 // listedReferrers is how many the text has. JSON and CSV have all.
@@ -102,7 +100,7 @@ type referenceJSON struct {
 }
 
 func newReferenceJSON(ref aot.Reference) referenceJSON {
-	first, indexes := ref.Slots[0], listOf(ref.Slots, func(slot *aot.Slot) int32 { return slot.Index })
+	first, indexes := ref.Slots[0], lists.Map(ref.Slots, func(slot *aot.Slot) int32 { return slot.Index })
 	slices.Sort(indexes)
 	return referenceJSON{ref.Pool.Holder, first.Index, first.Kind.String(), first.State.String(), ref.To, slices.Compact(indexes), newEvidenceJSON(first.At)}
 }
@@ -116,8 +114,8 @@ type causeJSON struct {
 func newVerdictJSON(cache *aot.Cache, run *int, verdict aot.Verdict, reach *aot.Reach) verdictJSON {
 	j := verdictJSON{
 		Run: run, Class: verdict.Class, Explanation: verdict.Explanation,
-		Addresses: listOf(verdict.Assets, func(id aot.AssetID) *string { return addressOrNull(assetOf(cache, id)) }),
-		Causes: listOf(verdict.Causes, func(x aot.Exclusion) causeJSON {
+		Addresses: lists.Map(verdict.Assets, func(id aot.AssetID) *string { return addressOrNull(assetOf(cache, id)) }),
+		Causes: lists.Map(verdict.Causes, func(x aot.Exclusion) causeJSON {
 			return causeJSON{x.Class, textOrNull(x.Reason), newEvidenceJSON(x.At)}
 		}),
 	}
@@ -125,7 +123,7 @@ func newVerdictJSON(cache *aot.Cache, run *int, verdict aot.Verdict, reach *aot.
 		j.Cached = new(verdict.Presence == aot.Cached)
 	}
 	if reach != nil {
-		j.Referrers, j.NamedBy, j.Chain = listOf(reach.Referrers, newReferenceJSON), listOf(reach.NamedBy, newReferenceJSON), listOf(reach.Chain, newReferenceJSON)
+		j.Referrers, j.NamedBy, j.Chain = lists.Map(reach.Referrers, newReferenceJSON), lists.Map(reach.NamedBy, newReferenceJSON), lists.Map(reach.Chain, newReferenceJSON)
 	}
 	return j
 }

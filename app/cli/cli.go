@@ -82,7 +82,6 @@ zip or tar archives, plain, .gz or .zst. Content decides the format.`,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		PersistentPreRunE:          checkOneForm,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if env.OpenWindow == nil {
 				return errors.New(`this build has no window; "hotlens --help" lists its commands`)

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report/codereport"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -82,11 +83,11 @@ func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 		Run: l.run.Index, ID: numberOrNull(l.ID), methodJSON: newMethodJSON(l.Method), Tier: numberOrNull(l.Tier),
 		Compiler: textOrNull(l.Compiler.String()), OSR: &l.OSR, Form: l.Form.String(), Cut: code.Cut, Wrapped: l.At.Wrapped(),
 		WholeBodyIsTrap: code.WholeBodyIsTrap(), Evidence: newEvidenceJSON(l.At),
-		Traps:        listOf(code.Traps, func(t asm.Trap) codeTrapJSON { return newCodeTrapJSON(code, t) }),
-		Instructions: listOf(code.Instructions, func(in asm.Instruction) instructionJSON { return newInstructionJSON(code, &in, att) }),
+		Traps:        lists.Map(code.Traps, func(t asm.Trap) codeTrapJSON { return newCodeTrapJSON(code, t) }),
+		Instructions: lists.Map(code.Instructions, func(in asm.Instruction) instructionJSON { return newInstructionJSON(code, &in, att) }),
 	}
 	if r := l.Region; r != nil {
-		j.OSR, j.Region = nil, &regionJSON{r.Number, textOrNull(r.Name), listOf(r.Events, textOrNull), newSharesJSON(r.Shares)}
+		j.OSR, j.Region = nil, &regionJSON{r.Number, textOrNull(r.Name), lists.Map(r.Events, textOrNull), newSharesJSON(r.Shares)}
 	}
 	if i := code.CrashIndex(); i != asm.Unknown {
 		j.CrashAddress = &j.Instructions[i].Address
@@ -103,7 +104,7 @@ func newInstructionJSON(code *asm.Code, in *asm.Instruction, att bool) instructi
 	j := instructionJSON{
 		Address: words.Address(in.Address), Text: codereport.InstructionText(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
 		Section: in.Section.String(), Undecoded: in.Undecoded, Relocations: append([]string{}, in.Relocations...),
-		Bytecode: textOrNull(in.Bytecode), Scope: listOf(in.Scope, newScopeJSON), sharesJSON: newSharesJSON(in.Shares),
+		Bytecode: textOrNull(in.Bytecode), Scope: lists.Map(in.Scope, newScopeJSON), sharesJSON: newSharesJSON(in.Shares),
 	}
 	switch {
 	case in.Target != asm.Unknown:
@@ -122,7 +123,7 @@ func newCodeTrapJSON(code *asm.Code, t asm.Trap) codeTrapJSON {
 	j := codeTrapJSON{
 		Reason: textOrNull(t.Reason), Action: textOrNull(t.Action), Class: t.Class.String(),
 		Candidates: append([]string{}, t.Candidates...), PoolIndex: numberOrNull(t.PoolIndex),
-		Address: words.Address(code.Instructions[t.Instruction].Address), Scope: listOf(t.Scope, newScopeJSON),
+		Address: words.Address(code.Instructions[t.Instruction].Address), Scope: lists.Map(t.Scope, newScopeJSON),
 	}
 	if len(j.Scope) > 0 {
 		j.scopeJSON = j.Scope[0]

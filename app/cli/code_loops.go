@@ -1,87 +1,70 @@
 package cli
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-type codeLoopsCommand struct {
-	resultForm
-	listingChoice
-	library *classes.Library
-}
-
 func newCodeLoopsCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &listingsCommand{command: newCommand(env, &cobra.Command{
 		Use:   "loops FILE...",
 		Short: "List the loops of compiled code, with their vectors, unrolling, range checks and calls",
 		Example: `  java -XX:CompileCommand=print,App::sum App | hotlens code loops -
   hotlens code loops jit.log app.jar --method App::sum --json`,
-	}
-	c := &codeLoopsCommand{resultForm: resultForm{dataForm: writesData(cmd), env: env, picture: new(picture)}}
-	c.addChoiceFlags(cmd)
-	readsFiles(cmd, env, func(given input) error {
-		c.library = given.workspace.Library
-		found, err := c.choose(cmd, given, &c.resultForm)
+	})}
+	c.writesData()
+	c.choosesListings()
+	return c.readsFiles(func() error {
+		found, err := c.find()
 		switch {
 		case err != nil:
 			return err
-		case c.asJSON || c.asCSV:
-			return c.writeData(cmd.Context(), found)
+		case c.asData():
+			return c.writeLoops(found)
 		}
-		return c.print(cmd.Context(), found, len(given.workspace.Runs) > 1)
+		return c.printLoops(found)
 	})
-	return cmd
 }
 
-func (c *codeLoopsCommand) writeData(ctx context.Context, found []listing) error {
+func (c *command) writeLoops(found []listing) error {
 	var rows []loopJSON
 	for _, l := range found {
-		code, err := loadCode(ctx, l.Listing)
+		code, err := c.loadCode(l.Listing)
 		if err != nil {
 			return err
 		}
-		for _, loop := range code.Loops(c.library) {
+		for _, loop := range code.Loops(c.workspace.Library) {
 			rows = append(rows, newLoopJSON(l, code, &loop))
 		}
 	}
-	if c.asCSV {
-		return writeCSV(ctx, c.env.Stdout, slices.Values(rows))
-	}
-	return writeJSONLists(ctx, c.env.Stdout, newJSONList("loops", rows, func(row loopJSON) loopJSON { return row }))
+	return c.writeLists(newList("loops", rows, asIs))
 }
 
-func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
-	p := terminal.NewPrinter(c.env.Stdout)
+func (c *command) printLoops(found []listing) error {
 	var last listing
 	without, cut, roughLines := 0, 0, false
 	for _, l := range found {
-		code, err := loadCode(ctx, l.Listing)
+		code, err := c.loadCode(l.Listing)
 		if err != nil {
-			_ = p.Flush() // the first error is the one to tell
 			return err
 		}
-		loops := code.Loops(c.library)
+		loops := code.Loops(c.workspace.Library)
 		if len(loops) == 0 {
 			if without++; code.Cut || slices.ContainsFunc(code.Instructions, func(in asm.Instruction) bool { return in.Undecoded }) {
 				cut++
 			}
 			continue
 		}
-		if nameRuns && last.run != l.run {
-			p.Print(l.runTitle())
-		}
-		p.Print(append(codereport.LoopTable(code, loops), report.Gap())...)
+		c.nameRun(l, last)
+		c.show(append(codereport.LoopTable(code, loops), report.Gap())...)
 		last = l
 		roughLines = roughLines || slices.ContainsFunc(loops, func(l asm.Loop) bool { return l.ScopeBasis == asm.FromBody || l.ScopeBasis == asm.FromBackEdge })
 	}
@@ -90,15 +73,15 @@ func (c *codeLoopsCommand) print(ctx context.Context, found []listing, nameRuns 
 		if cut > 0 {
 			text += " In " + words.Number(cut) + " of those, some code is missing or not decoded."
 		}
-		p.Print(report.Code(text))
+		c.show(report.Code(text))
 	}
 	if without < len(found) {
-		p.Print(report.Code(codereport.LoopsInferred).Toned(diagram.Routine))
+		c.show(report.Code(codereport.LoopsInferred).Toned(diagram.Routine))
 	}
-	if roughLines && c.library.Empty() {
-		p.Print(report.Code("A line can be one of the loop's body. For the line of its head, name the class files too.").Toned(diagram.Routine))
+	if roughLines && c.workspace.Library.Empty() {
+		c.show(report.Code("A line can be one of the loop's body. For the line of its head, name the class files too.").Toned(diagram.Routine))
 	}
-	return p.Flush()
+	return nil
 }
 
 type loopJSON struct {
@@ -143,7 +126,7 @@ func newLoopJSON(l listing, code *asm.Code, loop *asm.Loop) loopJSON {
 		VectorBytes: numberOrNull(loop.VectorBytes), Unroll: numberOrNull(loop.Unroll),
 		Callees: codereport.Callees(code, loop.Calls), SlowCalls: len(loop.SlowCalls), Stride: nullIf(loop.Stride, 0),
 		Innermost: loop.Innermost, Intrinsic: loop.Intrinsic, StripMined: loop.StripMined, LongNest: loop.LongNest, Versions: nullIf(loop.Versions, 0),
-		LineFrom: textOrNull(loop.ScopeBasis.String()), Scope: listOf(loop.Scope, newScopeJSON), Inferred: []string{},
+		LineFrom: textOrNull(loop.ScopeBasis.String()), Scope: lists.Map(loop.Scope, newScopeJSON), Inferred: []string{},
 		Block: code.Blocks[loop.Head].Name, Address: words.Address(head.Address), Cut: code.Cut, Evidence: newEvidenceJSON(head.At),
 	}
 	if l.Region == nil {

@@ -3,70 +3,72 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/codefig"
-	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
-	"github.com/hotlens/hotlens/views/terminal"
 )
 
 type codeShowCommand struct {
-	resultForm
-	listingChoice
+	listingsCommand
 	syntax string
 }
 
 func newCodeShowCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &codeShowCommand{listingsCommand: listingsCommand{command: newCommand(env, &cobra.Command{
 		Use:   "show FILE...",
 		Short: "Print compiled code and its uncommon traps, or draw its blocks",
 		Example: `  java -XX:CompileCommand=print,App::sum App | hotlens code show -
   hotlens code show out.txt --id 37 -o blocks.svg`,
-	}
-	c := new(codeShowCommand)
-	c.addFlags(cmd, env)
-	c.addChoiceFlags(cmd)
-	cmd.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
-	readsFiles(cmd, env, func(given input) error {
-		found, err := c.choose(cmd, given, &c.resultForm)
-		if err != nil {
-			return err
-		}
-		return c.report(cmd.Context(), given, found)
-	})
-	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+	})}}
+	c.drawsOrWritesData()
+	c.choosesListings()
+	c.Flags().StringVar(&c.syntax, "syntax", "intel", "the `SYNTAX` of the x86 code that Hotlens decodes: intel or att")
+	c.check(func() error {
 		if c.syntax != "intel" && c.syntax != "att" {
 			return fmt.Errorf("--syntax is intel or att, not %q", c.syntax)
 		}
 		return nil
 	})
-	return cmd
+	return c.readsFiles(c.report)
 }
 
 func (c *codeShowCommand) att() bool { return c.syntax == "att" }
 
-func (c *codeShowCommand) report(ctx context.Context, given input, found []listing) error {
+func (c *codeShowCommand) report() error {
+	found, err := c.find()
 	switch {
-	case c.asJSON || c.asCSV:
-		return c.writeData(ctx, found)
-	case len(found) == 0:
-		return nil
-	case c.picture.wanted():
-		return c.draw(ctx, given, found)
+	case err != nil:
+		return err
+	case c.asData():
+		return c.writeData(found)
+	case c.asPicture() && len(found) > 0:
+		return c.drawBlocks(found)
 	}
-	return c.print(ctx, found, len(given.workspace.Runs) > 1)
+	var last listing
+	for i, l := range found {
+		code, err := c.loadCode(l.Listing)
+		if err != nil {
+			return err
+		}
+		c.showSection(i)
+		c.nameRun(l, last)
+		c.show(codereport.Text(code, c.att())...)
+		last = l
+	}
+	return nil
 }
 
-func (c *codeShowCommand) writeData(ctx context.Context, found []listing) error {
-	ctx, fail := context.WithCancelCause(ctx)
+// writeData ends at the first listing that can't be read.
+func (c *codeShowCommand) writeData(found []listing) error {
+	ctx, fail := context.WithCancelCause(c.Context())
 	defer fail(nil)
+	c.SetContext(ctx)
 	convert := func(l listing) *listingJSON {
-		code, err := loadCode(ctx, l.Listing)
+		code, err := c.loadCode(l.Listing)
 		if err != nil {
 			fail(err)
 			return nil
@@ -75,33 +77,15 @@ func (c *codeShowCommand) writeData(ctx context.Context, found []listing) error 
 	}
 	var err error
 	if c.asCSV {
-		err = writeCSV(ctx, c.env.Stdout, rowsEach(found, func(l listing) []instructionCSV { return instructionRows(convert(l)) }))
+		err = c.writeCSV(rowsOf(found, func(l listing) []instructionCSV { return instructionRows(convert(l)) }))
 	} else {
-		err = writeJSONLists(ctx, c.env.Stdout, newJSONList("listings", found, convert))
+		err = c.writeLists(newList("listings", found, convert))
 	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-func (c *codeShowCommand) print(ctx context.Context, found []listing, nameRuns bool) error {
-	p := terminal.NewPrinter(c.env.Stdout)
-	for i, l := range found {
-		code, err := loadCode(ctx, l.Listing)
-		if err != nil {
-			return errors.Join(err, p.Flush())
-		}
-		if i > 0 {
-			p.Print(report.Gap())
-		}
-		if nameRuns && (i == 0 || found[i-1].run != l.run) {
-			p.Print(l.runTitle())
-		}
-		p.Print(codereport.Text(code, c.att())...)
-	}
-	return p.Flush()
-}
-
-// draw picks the code that the method most likely ended up running, or the hottest of perfasm's regions.
-func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing) error {
+// drawBlocks picks the code that the method most likely ended up running, or the hottest of perfasm's regions.
+func (c *codeShowCommand) drawBlocks(found []listing) error {
 	best := found[0]
 	for _, l := range found {
 		if best.Region == nil && (l.Tier > best.Tier || l.Tier == best.Tier && (best.OSR || !l.OSR)) {
@@ -113,16 +97,16 @@ func (c *codeShowCommand) draw(ctx context.Context, given input, found []listing
 		if best.Region != nil {
 			picker = "--region"
 		}
-		c.env.tell("%d listings match; drawing %s, of run %d. --method, %s and --run pick another.",
+		c.tell("%d listings match; drawing %s, of run %d. --method, %s and --run pick another.",
 			len(found), codereport.Title(best.Listing), best.run.Index, picker)
 	}
-	code, err := loadCode(ctx, best.Listing)
+	code, err := c.loadCode(best.Listing)
 	if err != nil {
 		return err
 	}
-	scene, err := codefig.Blocks(ctx, code, c.att(), figures.Export)
+	scene, err := codefig.Blocks(c.Context(), code, c.att(), figures.Export)
 	if err != nil {
 		return err
 	}
-	return c.picture.draw(ctx, c.env, given, best.run.VM, scene)
+	return c.drawFor(best.run.VM, scene)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // side is one side of a comparison: the listings of one run in one file.
@@ -45,8 +46,8 @@ func sidesOf(runs []*analysis.Run, first int) []side {
 
 // silentSides returns a side for each file without listings, so that every mutant gets a verdict.
 func silentSides(w *analysis.Workspace, known []side, named []string) []side {
-	listed := listOf(sidesWhere(known, side.hasListings), func(s side) string { return s.path })
-	return listOf(w.SilentFiles(listed, named), func(path string) side { return side{run: asm.Unknown, path: path} })
+	listed := lists.Map(lists.Filter(known, side.hasListings), func(s side) string { return s.path })
+	return lists.Map(w.SilentFiles(listed, named), func(path string) side { return side{run: asm.Unknown, path: path} })
 }
 
 // withoutOriginal leaves out the runs that are there only because a folder of mutants also holds the original.
@@ -98,24 +99,20 @@ func pairClasses(paths, places []string, originals, others []side) bool {
 // pickRun narrows the originals, or else the others, to one run.
 func pickRun(run int, originals, others []side) (_, _ []side, _ error) {
 	inRun := func(s side) bool { return s.run == run && run != asm.Unknown }
-	if picked := sidesWhere(originals, inRun); len(picked) > 0 {
+	if picked := lists.Filter(originals, inRun); len(picked) > 0 {
 		return picked, others, nil
 	}
-	if picked := sidesWhere(others, inRun); len(picked) > 0 {
+	if picked := lists.Filter(others, inRun); len(picked) > 0 {
 		return originals, picked, nil
 	}
 	return nil, nil, fmt.Errorf("there is no run %d: runs are numbered from 0, through ORIGINAL and then the others", run)
-}
-
-func sidesWhere(sides []side, keep func(side) bool) []side {
-	return slices.DeleteFunc(slices.Clone(sides), func(s side) bool { return !keep(s) })
 }
 
 func (s side) hasListings() bool { return len(s.listings) > 0 }
 
 // withID returns the listings of one compilation, machine code first.
 func (s side) withID(id int) []*asm.Listing {
-	forms := slices.DeleteFunc(slices.Clone(s.listings), func(l *asm.Listing) bool { return l.ID != id })
+	forms := lists.Filter(s.listings, func(l *asm.Listing) bool { return l.ID == id })
 	slices.SortStableFunc(forms, func(a, b *asm.Listing) int { return int(a.Form) - int(b.Form) })
 	return forms
 }

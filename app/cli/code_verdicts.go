@@ -2,19 +2,17 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/mutation"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -42,19 +40,8 @@ func (v verdicts) groups() [][]asm.Result {
 		method   string
 		group    int
 	}
-	var groups [][]asm.Result
-	places := map[key]int{}
-	for _, r := range v.results {
-		if r.Group <= 0 {
-			continue
-		}
-		k := key{r.Original, words.WholeName(r.Method), r.Group}
-		if _, ok := places[k]; !ok {
-			places[k], groups = len(groups), append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], r)
-	}
-	return slices.DeleteFunc(groups, func(group []asm.Result) bool { return len(group) < 2 })
+	groups := lists.GroupBy(v.results, func(r asm.Result) key { return key{r.Original, words.WholeName(r.Method), r.Group} })
+	return lists.Filter(groups, func(group []asm.Result) bool { return len(group) > 1 && group[0].Group > 0 })
 }
 
 type verdictOnCodeJSON struct {
@@ -87,7 +74,7 @@ type mutantJSON struct {
 func (v verdicts) mutantJSON(m mutation.Mutant) mutantJSON {
 	other := v.others[m.Results[0].Other]
 	return mutantJSON{numberOrNull(other.run), other.path, m.Verdict.String(), m.Why,
-		listOf(m.Changed, func(method jvm.Method) methodJSON { return newMethodJSON(&method) }), append([]string{}, m.Classes...), m.Unconfirmed}
+		lists.Map(m.Changed, func(method jvm.Method) methodJSON { return newMethodJSON(&method) }), append([]string{}, m.Classes...), m.Unconfirmed}
 }
 
 func (v verdicts) resultJSON(r asm.Result) verdictOnCodeJSON {
@@ -96,19 +83,19 @@ func (v verdicts) resultJSON(r asm.Result) verdictOnCodeJSON {
 		idOrNull(r.Original), idOrNull(r.Listing)}
 }
 
-func (v verdicts) writeJSON(ctx context.Context, out io.Writer) error {
+func (v verdicts) dataLists() []dataList {
 	runOf := func(r asm.Result) int { return v.others[r.Other].run }
 	pathOf := func(r asm.Result) string { return v.others[r.Other].path }
-	lists := []jsonList{
-		newJSONList("results", v.results, v.resultJSON),
-		newJSONList("groups", v.groups(), func(group []asm.Result) groupJSON {
-			return groupJSON{newMethodJSON(group[0].Method), listOf(group, runOf), listOf(group, pathOf)}
+	all := []dataList{
+		newList("results", v.results, v.resultJSON),
+		newList("groups", v.groups(), func(group []asm.Result) groupJSON {
+			return groupJSON{newMethodJSON(group[0].Method), lists.Map(group, runOf), lists.Map(group, pathOf)}
 		}),
 	}
 	if v.mutants != nil {
-		lists = append(lists, newJSONList("mutants", v.mutants, v.mutantJSON))
+		all = append(all, newList("mutants", v.mutants, v.mutantJSON))
 	}
-	return writeJSONLists(ctx, out, lists...)
+	return all
 }
 
 func idOrNull(l *asm.Listing) *int {
@@ -118,16 +105,10 @@ func idOrNull(l *asm.Listing) *int {
 	return numberOrNull(l.ID)
 }
 
-// print writes a table for each method.
-func (v verdicts) print(p *terminal.Printer) error {
-	v.printSections(p, func(r asm.Result) string { return words.WholeName(r.Method) })
-	return p.Flush()
-}
-
-// printMutants writes each mutant once, under the methods by which it was judged.
-func (v verdicts) printMutants(p *terminal.Printer) error {
+// describeMutants lists each mutant once, under the methods by which it was judged.
+func (v verdicts) describeMutants() report.Page {
 	// Mutants that change several methods are alike only if they are in all of them, which --json tells.
-	v.results = listOf(v.mutants, func(m mutation.Mutant) asm.Result {
+	v.results = lists.Map(v.mutants, func(m mutation.Mutant) asm.Result {
 		r := m.Results[0]
 		if len(m.Results) > 1 || len(m.Changed) != 1 {
 			r.Group = asm.Unknown
@@ -137,51 +118,43 @@ func (v verdicts) printMutants(p *terminal.Printer) error {
 		}
 		return r
 	})
-	p.Print(report.Prose("Each mutant is judged by the methods whose bytecode differs from the original's."))
-	p.Print(report.Gap())
-	v.printSections(p, func(r asm.Result) string {
-		names := listOf(v.mutants[r.Other].Changed, func(m jvm.Method) string { return words.WholeName(&m) })
+	p := report.Page{report.Prose("Each mutant is judged by the methods whose bytecode differs from the original's."), report.Gap()}
+	p.Add(v.describe(func(r asm.Result) string {
+		names := lists.Map(v.mutants[r.Other].Changed, func(m jvm.Method) string { return words.WholeName(&m) })
 		return cmp.Or(strings.Join(names, ", "), "No changed method to judge by")
-	})
+	})...)
 	if slices.ContainsFunc(v.mutants, func(m mutation.Mutant) bool { return m.Unconfirmed }) {
-		p.Print(report.Prose(mutation.Unconfirmed))
+		p.Add(report.Prose(mutation.Unconfirmed))
 	}
-	return p.Flush()
+	return p
 }
 
-// printSections writes a table of the results under each title, and their tally.
-func (v verdicts) printSections(p *terminal.Printer, title func(asm.Result) string) {
-	byTitle, groupsOf := map[string][]asm.Result{}, map[string][][]asm.Result{}
-	var titles []string
+// describe returns a table of the results under each title, and their tally.
+func (v verdicts) describe(title func(asm.Result) string) (p report.Page) {
+	groupsOf := map[string][][]asm.Result{}
+	for _, group := range v.groups() {
+		groupsOf[title(group[0])] = append(groupsOf[title(group[0])], group)
+	}
+	for _, results := range lists.GroupBy(v.results, title) {
+		name := title(results[0])
+		p.Add(report.Title(name), v.table(results).Indented(1))
+		for _, group := range groupsOf[name] {
+			p.Line(diagram.Special, "  Match each other: "+strings.Join(lists.Map(group, func(r asm.Result) string { return v.label(r.Other) }), ", "))
+		}
+	}
 	var tally [asm.Different + 1]int
 	for _, r := range v.results {
-		name := title(r)
-		if byTitle[name] == nil {
-			titles = append(titles, name)
-		}
-		byTitle[name] = append(byTitle[name], r)
 		tally[r.Verdict]++
 	}
-	for _, group := range v.groups() {
-		name := title(group[0])
-		groupsOf[name] = append(groupsOf[name], group)
-	}
-	for _, name := range titles {
-		p.Print(report.Title(name))
-		v.printTable(p, byTitle[name])
-		for _, group := range groupsOf[name] {
-			p.Print(report.Code("  Match each other: " + strings.Join(listOf(group, func(r asm.Result) string { return v.label(r.Other) }), ", ")).Toned(diagram.Special))
-		}
-	}
-	p.Print(report.Gap())
-	p.Print(report.Title(fmt.Sprintf("%d same, %d inconclusive, %d different", tally[asm.Same], tally[asm.Inconclusive], tally[asm.Different])))
+	p.Add(report.Gap(), report.Title(fmt.Sprintf("%d same, %d inconclusive, %d different", tally[asm.Same], tally[asm.Inconclusive], tally[asm.Different])))
+	return p
 }
 
-// printTable writes once the long reason that inconclusive mutants mostly share.
-func (v verdicts) printTable(p *terminal.Printer, results []asm.Result) {
+// table gives only once the long reason that inconclusive mutants mostly share.
+func (v verdicts) table(results []asm.Result) report.Block {
 	slices.SortStableFunc(results, func(a, b asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
 	previous := ""
-	p.Print(report.TableOf(results, func(r asm.Result) report.Row {
+	return report.TableOf(results, func(r asm.Result) report.Row {
 		why := report.Cell{Text: r.Why}
 		switch {
 		case r.Verdict == asm.Same:
@@ -191,5 +164,5 @@ func (v verdicts) printTable(p *terminal.Printer, results []asm.Result) {
 		}
 		previous = r.Why
 		return report.Row{{Text: v.label(r.Other)}, {Text: r.Verdict.String(), Tone: codefig.VerdictLook(r.Verdict).Tone}, why}
-	}).Indented(1))
+	})
 }

@@ -1,46 +1,18 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"encoding/csv"
 	"fmt"
-	"io"
-	"iter"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/terminal"
 )
-
-// dataForm is the flags that ask for a result as data, in place of text.
-type dataForm struct{ asJSON, asCSV bool }
-
-// writesData gives cmd the --json and --csv flags.
-func writesData(cmd *cobra.Command) *dataForm {
-	form := new(dataForm)
-	cmd.Flags().BoolVar(&form.asJSON, "json", false, "write JSON")
-	cmd.Flags().BoolVar(&form.asCSV, "csv", false, "write one table as CSV")
-	return form
-}
-
-// checkOneForm refuses two flags that each choose the form of a result.
-func checkOneForm(cmd *cobra.Command, _ []string) error {
-	var given []string
-	for _, name := range []string{"csv", "json", "output"} {
-		if cmd.Flags().Changed(name) {
-			given = append(given, "--"+name)
-		}
-	}
-	if len(given) > 1 {
-		return fmt.Errorf("%s and %s each choose the form of the result; give one of them", given[0], given[1])
-	}
-	return nil
-}
 
 // csvColumn is a column's name, and the way from a row's struct to its value.
 type csvColumn struct {
@@ -74,22 +46,31 @@ func pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
-// writeCSV writes a header and the rows. A row is a struct with JSON keys, so that CSV and JSON have the same names.
-func writeCSV[Row any](ctx context.Context, out io.Writer, rows iter.Seq[Row]) error {
-	columns, w := csvColumns(reflect.TypeFor[Row]()), csv.NewWriter(out)
-	cells := listOf(columns, func(c csvColumn) string { return c.name })
-	_ = w.Write(cells) // the writer keeps its first error
-	for row := range rows {
-		if err := ctx.Err(); err != nil {
+// writeCSV writes a header and the rows. A row is a struct with JSON keys, so that CSV and JSON have the same names. An
+// item of the list is one row, or a slice of them.
+func (c *command) writeCSV(list dataList) error {
+	rowType, several := list.itemType, list.itemType.Kind() == reflect.Slice
+	if several {
+		rowType = rowType.Elem()
+	}
+	columns, w := csvColumns(rowType), csv.NewWriter(c.env.Stdout)
+	_ = w.Write(lists.Map(columns, func(c csvColumn) string { return c.name })) // the writer keeps its first error
+	write := func(row reflect.Value) {
+		_ = w.Write(lists.Map(columns, func(column csvColumn) string {
+			value, _ := row.FieldByIndexErr(column.index) // below a nil pointer there is no value
+			return report.SpreadsheetCell(terminal.Printable(csvText(value)))
+		}))
+	}
+	for i := range list.length {
+		if err := cmp.Or(c.Context().Err(), w.Error()); err != nil {
 			return err
 		}
-		fields := reflect.ValueOf(row)
-		for i, column := range columns {
-			value, _ := fields.FieldByIndexErr(column.index) // below a nil pointer there is no value
-			cells[i] = report.SpreadsheetCell(terminal.Printable(csvText(value)))
-		}
-		if err := w.Write(cells); err != nil {
-			return err
+		if item := reflect.ValueOf(list.item(i)); !several {
+			write(item)
+		} else {
+			for _, row := range item.Seq2() {
+				write(row)
+			}
 		}
 	}
 	w.Flush()
@@ -115,20 +96,5 @@ func csvText(value reflect.Value) string {
 	return fmt.Sprint(value)
 }
 
-// rowEach makes a row of each item as it is written, so that a long table is never all in memory.
-func rowEach[T, Row any](items []T, row func(T) Row) iter.Seq[Row] {
-	return rowsEach(items, func(item T) []Row { return []Row{row(item)} })
-}
-
-// rowsEach is rowEach for items that take any number of rows.
-func rowsEach[T, Row any](items []T, rows func(T) []Row) iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		for _, item := range items {
-			for _, row := range rows(item) {
-				if !yield(row) {
-					return
-				}
-			}
-		}
-	}
-}
+// rowsOf returns a list that only CSV has, and so needs no key.
+func rowsOf[T, Row any](items []T, convert func(T) Row) dataList { return newList("", items, convert) }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -50,20 +51,20 @@ type findingCSV struct {
 }
 
 // writeFindingsCSV tells the rest on standard error, since an empty table would pass for health.
-func writeFindingsCSV(ctx context.Context, env Env, results []runFindings) error {
+func (c *command) writeFindingsCSV(results []runreport.RunResult) error {
 	for _, r := range results {
-		name := fmt.Sprintf("run %d", r.run)
-		if r.run == jit.Unknown {
-			name = "class files"
+		name := "class files"
+		if r.Run != nil {
+			name = fmt.Sprintf("run %d", r.Run.Index)
 		}
 		if r.Verdict != findings.Problems || len(r.Findings) == 0 {
-			env.tell("%s: note: the verdict is %s", name, r.Verdict)
+			c.tell("%s: note: the verdict is %s", name, r.Verdict)
 		}
 		if r.Unchecked != "" {
-			env.tell("%s: note: %s", name, r.Unchecked)
+			c.tell("%s: note: %s", name, r.Unchecked)
 		}
 	}
-	return writeCSV(ctx, env.Stdout, rowEach(newFindingsJSON(results).Findings, func(f findingJSON) findingCSV {
+	return c.writeCSV(rowsOf(newFindingsJSON(results).Findings, func(f findingJSON) findingCSV {
 		row := findingCSV{findingJSON: f, Try: words.CommandLine(f.Try), More: f.More}
 		if len(f.Evidence) > 0 {
 			row.Evidence, row.More = &f.Evidence[0], f.More+len(f.Evidence)-1
@@ -117,11 +118,11 @@ type versionCSV struct {
 // versionRows returns a row for each compilation of a method, or one if the logs have none.
 func versionRows(life methodLife) []versionCSV {
 	j, unreported := newLifeJSON(life), life.run.JIT.Coverage().Traps == jit.Unreported
-	barred := listOf(life.NotCompilable, func(n jit.NotCompilable) string { return cmp.Or(n.Reason, "no reason given") })
+	barred := lists.Map(life.NotCompilable, func(n jit.NotCompilable) string { return cmp.Or(n.Reason, "no reason given") })
 	if len(j.Compilations) == 0 {
 		return []versionCSV{{j.Run, j.methodJSON, nil, countOrNull(j.TrapsFired, unreported), barred}}
 	}
-	return listOf(j.Compilations, func(v lifeVersionJSON) versionCSV {
+	return lists.Map(j.Compilations, func(v lifeVersionJSON) versionCSV {
 		fired := 0
 		for _, site := range v.Traps {
 			fired += site.Count
@@ -141,11 +142,11 @@ type linkCSV struct {
 
 func linkRows(pool *runPool) []linkCSV {
 	pools := []*runPool{pool}
-	archived := listOf(entriesOf(pools, aot.Archived), func(e poolEntry) linkCSV {
+	archived := lists.Map(entriesOf(pools, aot.Archived), func(e poolEntry) linkCSV {
 		j := newLinkJSON(e)
 		return linkCSV{entryJSON: j.entryJSON, Target: &j.Target, Mirror: j.Mirror, Lambda: j.Lambda}
 	})
-	return append(archived, listOf(entriesOf(pools, aot.Reverted), func(e poolEntry) linkCSV {
+	return append(archived, lists.Map(entriesOf(pools, aot.Reverted), func(e poolEntry) linkCSV {
 		return linkCSV{entryJSON: newEntryJSON(e), Reverted: true, Reason: textOrNull(e.Reason)}
 	})...)
 }
@@ -160,9 +161,9 @@ type causeCSV struct {
 func causeRows(v verdictJSON) []causeCSV {
 	switch {
 	case len(v.Causes) > 0:
-		return listOf(v.Causes, func(cause causeJSON) causeCSV { return causeCSV{v, &cause, nil} })
+		return lists.Map(v.Causes, func(cause causeJSON) causeCSV { return causeCSV{v, &cause, nil} })
 	case len(v.Referrers) > 0:
-		return listOf(v.Referrers, func(referrer referenceJSON) causeCSV { return causeCSV{v, nil, &referrer} })
+		return lists.Map(v.Referrers, func(referrer referenceJSON) causeCSV { return causeCSV{v, nil, &referrer} })
 	}
 	return []causeCSV{{verdictJSON: v}}
 }
@@ -181,7 +182,7 @@ func nodeRows(j shownGraphJSON) []nodeCSV {
 			blocks[idx] = &block.Name
 		}
 	}
-	return listOf(j.Nodes, func(n shownNodeJSON) nodeCSV { return nodeCSV{j.Graph.Run, j.Graph.Index, n, blocks[n.Idx]} })
+	return lists.Map(j.Nodes, func(n shownNodeJSON) nodeCSV { return nodeCSV{j.Graph.Run, j.Graph.Index, n, blocks[n.Idx]} })
 }
 
 type nodeChangeCSV struct {
@@ -195,8 +196,8 @@ type nodeChangeCSV struct {
 // nodeChangeRows returns a row for each node that came or went, and for each property that changed.
 func nodeChangeRows(d differenceJSON) []nodeChangeCSV {
 	rows := slices.Concat(
-		listOf(d.Removed, func(n nodeJSON) nodeChangeCSV { return nodeChangeCSV{Change: "removed", nodeJSON: n} }),
-		listOf(d.Added, func(n nodeJSON) nodeChangeCSV { return nodeChangeCSV{Change: "added", nodeJSON: n} }))
+		lists.Map(d.Removed, func(n nodeJSON) nodeChangeCSV { return nodeChangeCSV{Change: "removed", nodeJSON: n} }),
+		lists.Map(d.Added, func(n nodeJSON) nodeChangeCSV { return nodeChangeCSV{Change: "added", nodeJSON: n} }))
 	for _, node := range d.Changed {
 		for _, c := range node.Changes {
 			rows = append(rows, nodeChangeCSV{"changed", node.nodeJSON, c.Name, c.Before, c.After})
@@ -230,7 +231,7 @@ func instructionRows(l *listingJSON) []instructionCSV {
 			traps[t.Address] = []string{*t.Reason}
 		}
 	}
-	return listOf(l.Instructions, func(in instructionJSON) instructionCSV {
+	return lists.Map(l.Instructions, func(in instructionJSON) instructionCSV {
 		row := instructionCSV{l.Run, l.ID, l.methodJSON, l.Tier, l.Form, l.Cut, nil, in, nil, traps[in.Address]}
 		if l.Region != nil {
 			row.Region = &l.Region.Number

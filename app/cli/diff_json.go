@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/hotlens/hotlens/analysis/compare"
+import (
+	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/internal/lists"
+)
 
 type diffJSON struct {
 	Changes []runChangeJSON `json:"changes"`
@@ -33,7 +36,7 @@ type runSideJSON struct {
 }
 
 func newDiffJSON(report compare.Report) diffJSON {
-	return diffJSON{listOf(report.Changes, newRunChangeJSON), report.Compared, report.Classes, append([]string{}, report.Caveats...)}
+	return diffJSON{lists.Map(report.Changes, newRunChangeJSON), report.Compared, report.Classes, append([]string{}, report.Caveats...)}
 }
 
 func newRunChangeJSON(c compare.Change) runChangeJSON {

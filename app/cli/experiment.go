@@ -1,44 +1,60 @@
 package cli
 
 import (
-	"context"
+	"fmt"
 
-	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures/tryfig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/changereport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-// writeExperiment writes what try and diff --repeats found. The text has at most limit changes.
-func (o *resultForm) writeExperiment(ctx context.Context, r *experiment.Result, limit int, inputs []*analysis.File) error {
-	for _, caveat := range changereport.Caveats(r) {
-		o.env.tell("note: %s", caveat)
-	}
+const defaultChangeLimit = 30
+
+// changesCommand is what diff and try share.
+type changesCommand struct {
+	*command
+	limit int
+}
+
+func (c *changesCommand) addFlags() {
+	c.drawsOrWritesData()
+	c.Flags().IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
+	c.check(func() error {
+		if c.limit < 0 {
+			return fmt.Errorf("--limit is 0 or more, not %d", c.limit)
+		}
+		return nil
+	})
+}
+
+// writeExperiment writes what try and diff --repeats found.
+func (c *changesCommand) writeExperiment(r *experiment.Result) error {
+	c.tellEach("note: ", changereport.Caveats(r))
 	switch {
-	case o.asJSON:
-		return writeJSON(o.env.Stdout, newExperimentJSON(r))
-	case o.asCSV:
-		o.env.tell("%s", words.ExperimentVerdict(r.Times))
-		return writeCSV(ctx, o.env.Stdout, rowEach(r.Changes, newRunChangeJSON))
-	case o.picture.wanted():
-		return o.picture.drawUnlessInput(ctx, o.env, inputs, tryfig.Verdict(r))
+	case c.asJSON:
+		return c.writeJSON(newExperimentJSON(r))
+	case c.asCSV:
+		c.tell("%s", words.ExperimentVerdict(r.Times))
+		return c.writeCSV(rowsOf(r.Changes, newRunChangeJSON))
+	case c.asPicture():
+		return c.draw(tryfig.Verdict(r))
 	}
-	p := terminal.NewPrinter(o.env.Stdout)
 	for _, section := range [][]report.Block{changereport.Outcome(r), changereport.Times(r), changereport.Totals(r), changereport.Findings(r)} {
 		if len(section) > 0 {
-			p.Print(append(section, report.Gap())...)
+			c.show(append(section, report.Gap())...)
 		}
 	}
 	if r.Clock == experiment.UnloggedTime {
-		p.Print(report.Heading("Changes between the two logged runs"))
+		c.show(report.Heading("Changes between the two logged runs"))
 	} else {
-		p.Print(report.Heading("Changes that hold across the repeats"))
+		c.show(report.Heading("Changes that hold across the repeats"))
 	}
-	return printChanges(p, r.Report, limit)
+	c.printChanges(r.Report)
+	return nil
 }
 
 type experimentJSON struct {
@@ -93,11 +109,11 @@ func newExperimentJSON(r *experiment.Result) experimentJSON {
 	}
 	return experimentJSON{
 		timingJSON: newTimingJSON(r.Overall), Time: textOrNull(string(r.Clock)), Method: words.ExperimentMethod(r),
-		Flags: append([]string{}, r.Flags()...), Benchmarks: listOf(r.Benchmarks, newTimingJSON),
-		Totals: listOf(r.Totals, func(t experiment.Total) totalJSON {
+		Flags: append([]string{}, r.Flags()...), Benchmarks: lists.Map(r.Benchmarks, newTimingJSON),
+		Totals: lists.Map(r.Totals, func(t experiment.Total) totalJSON {
 			return totalJSON{t.Quantity, spreadJSON(t.Before), spreadJSON(t.After)}
 		}),
-		Fixed: listOf(r.Fixed, outcome), Remaining: listOf(r.Remaining, outcome), Introduced: listOf(r.Introduced, outcome),
+		Fixed: lists.Map(r.Fixed, outcome), Remaining: lists.Map(r.Remaining, outcome), Introduced: lists.Map(r.Introduced, outcome),
 		diffJSON: newDiffJSON(compare.Report{Changes: r.Changes, Compared: r.Compared, Classes: r.Classes, Caveats: changereport.Caveats(r)}),
 	}
 }

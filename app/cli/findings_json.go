@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report/runreport"
 )
 
@@ -56,10 +57,13 @@ type uncheckedJSON struct {
 	Text string `json:"text"`
 }
 
-func newFindingsJSON(results []runFindings) findingsJSON {
+func newFindingsJSON(results []runreport.RunResult) findingsJSON {
 	j := findingsJSON{[]runVerdictJSON{}, []findingJSON{}, []uncheckedJSON{}}
 	for _, r := range results {
-		run := numberOrNull(r.run)
+		var run *int
+		if r.Run != nil {
+			run = &r.Run.Index
+		}
 		j.Verdicts = append(j.Verdicts, runVerdictJSON{run, r.Verdict, append([]findings.Kind{}, r.Checked...), newCacheVerdictJSON(r.Cache)})
 		for _, f := range r.Findings {
 			j.Findings = append(j.Findings, newFindingJSON(f, run))
@@ -82,7 +86,7 @@ func newFindingJSON(f findings.Finding, run *int) findingJSON {
 	j := findingJSON{
 		Run: run, Kind: f.Kind, methodJSON: newMethodJSON(f.Method), Severity: f.Severity.String(),
 		Callee: newMethodJSON(f.Callee).Method, Try: append([]string{}, f.Try...), ShareText: textOrNull(runreport.ShareText(f)),
-		Title: f.Title, Advice: f.Advice, Evidence: listOf(f.Evidence, newFindingEvidenceJSON), More: f.More,
+		Title: f.Title, Advice: f.Advice, Evidence: lists.Map(f.Evidence, newFindingEvidenceJSON), More: f.More,
 	}
 	if f.Share != nil {
 		j.Share = new(f.Share.Fraction())

@@ -12,8 +12,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -22,16 +22,8 @@ var errNoGraphs = errors.New("the files hold no ideal graphs; only a debug JVM (
 	"any GraalVM dumps Graal's, with -Djdk.graal.Dump=:1 -Djdk.graal.PrintGraph=File (-Dgraal. up to JDK 21)")
 
 func newGraphCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "graph",
-		Short: "List, search, draw and compare C2's and Graal's graphs",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`graph needs one of list, show, find, diff and history; see "hotlens graph --help"`)
-		},
-	}
-	cmd.AddCommand(newGraphListCommand(env), newGraphShowCommand(env), newGraphFindCommand(env), newGraphDiffCommand(env), newGraphHistoryCommand(env))
-	return cmd
+	return newGroup("graph", "List, search, draw and compare C2's and Graal's graphs",
+		newGraphListCommand(env), newGraphShowCommand(env), newGraphFindCommand(env), newGraphDiffCommand(env), newGraphHistoryCommand(env))
 }
 
 // phase is a graph together with its compilation and its run.
@@ -55,38 +47,38 @@ func phasesOf(runs []*analysis.Run) []phase {
 }
 
 // phases returns the graphs in the order of their index, and says how to get some if there are none.
-func (l input) phases(env Env) []phase {
-	phases := phasesOf(l.runs)
+func (c *command) phases() []phase {
+	phases := phasesOf(c.runs)
 	switch {
-	case len(phases) > 0 || len(l.runs) == 0:
-	case len(phasesOf(l.workspace.Runs)) > 0:
-		env.tell("run %d has no ideal graphs, but another run has", l.runs[0].Index)
+	case len(phases) > 0 || len(c.runs) == 0:
+	case len(phasesOf(c.workspace.Runs)) > 0:
+		c.tell("run %d has no ideal graphs, but another run has", c.runs[0].Index)
 	default:
-		env.tell("%v", errNoGraphs)
+		c.tell("%v", errNoGraphs)
 	}
 	return phases
 }
 
-func (l input) phase(index int) (phase, error) {
-	all := phasesOf(l.workspace.Runs)
+func (c *command) phase(index int) (phase, error) {
+	all := phasesOf(c.workspace.Runs)
 	switch {
 	case len(all) == 0:
 		return phase{}, errNoGraphs
 	case index < 0 || index >= len(all):
 		return phase{}, fmt.Errorf("there is no graph %d: the files hold %s, numbered from 0", index, words.PlainCount(len(all), "graph"))
-	case !slices.Contains(l.runs, all[index].run):
-		return phase{}, fmt.Errorf("graph %d is in run %d, not in run %d", index, all[index].run.Index, l.runs[0].Index)
+	case !slices.Contains(c.runs, all[index].run):
+		return phase{}, fmt.Errorf("graph %d is in run %d, not in run %d", index, all[index].run.Index, c.runs[0].Index)
 	}
 	return all[index], nil
 }
 
 // loadGraph returns the graph with an index.
-func (l input) loadGraph(ctx context.Context, index int) (phase, *ir.Graph, error) {
-	p, err := l.phase(index)
+func (c *command) loadGraph(index int) (phase, *ir.Graph, error) {
+	p, err := c.phase(index)
 	if err != nil {
 		return p, nil, err
 	}
-	g, err := p.load(ctx)
+	g, err := p.load(c.Context())
 	return p, g, err
 }
 
@@ -122,28 +114,23 @@ func newGraphJSON(p phase) graphJSON {
 }
 
 func newGraphListCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:     "list FILE...",
 		Short:   "List the graphs, with the index that the other commands take",
 		Example: "  hotlens graph list graphs.xml graphs1.xml",
-	}
-	form := writesData(cmd)
-	readsFiles(cmd, env, func(given input) error {
-		phases := given.phases(env)
-		switch {
-		case form.asCSV:
-			return writeCSV(cmd.Context(), env.Stdout, rowEach(phases, newGraphJSON))
-		case form.asJSON:
-			return writeJSONLists(cmd.Context(), env.Stdout, newJSONList("graphs", phases, newGraphJSON))
-		}
-		p := terminal.NewPrinter(env.Stdout)
-		printPhases(p, phases, len(given.workspace.Runs) > 1)
-		return p.Flush()
 	})
-	return cmd
+	c.writesData()
+	return c.readsFiles(func() error {
+		phases := c.phases()
+		if c.asData() {
+			return c.writeLists(newList("graphs", phases, newGraphJSON))
+		}
+		c.printPhases(phases)
+		return nil
+	})
 }
 
-func printPhases(p *terminal.Printer, phases []phase, showRun bool) {
+func (c *command) printPhases(phases []phase) {
 	if len(phases) == 0 {
 		return
 	}
@@ -162,10 +149,10 @@ func printPhases(p *terminal.Printer, phases []phase, showRun bool) {
 		rows = append(rows, report.Row{report.NumberCell(ph.run.Index), report.NumberCell(ph.Index), {Text: id, Right: true}, {Text: method},
 			{Text: words.PhaseName(ph.Phase)}, report.NumberCell(ph.Nodes), report.NumberCell(ph.Edges)})
 	}
-	if !showRun {
-		rows = listOf(rows, func(row report.Row) report.Row { return row[1:] })
+	if !c.hasSeveralRuns() {
+		rows = lists.Map(rows, func(row report.Row) report.Row { return row[1:] })
 	}
 	table := report.Table(rows[1:]...)
 	table.Header = rows[0]
-	p.Print(table)
+	c.show(table)
 }

@@ -5,25 +5,25 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/graphreport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
-func printLoopTree(p *terminal.Printer, g *ir.Graph, flow *ir.Flow) {
-	p.Print(report.TableOf(flow.Loops, func(loop ir.Loop) report.Row {
+func (c *command) printLoopTree(g *ir.Graph, flow *ir.Flow) {
+	c.show(report.TableOf(flow.Loops, func(loop ir.Loop) report.Row {
 		return report.Row{{Text: strings.Repeat("  ", loop.Depth-1) + words.LoopName(g, loop)},
 			{Text: "B" + flow.Blocks[loop.Blocks[0]].Name}, {Text: graphreport.LoopFacts(g, loop), Tone: diagram.Routine}}
 	}))
 }
 
-func printBlocks(p *terminal.Printer, g *ir.Graph, flow *ir.Flow) {
+func (c *command) printBlocks(g *ir.Graph, flow *ir.Flow) {
 	if flow.Inferred {
-		p.Print(report.Prose("These blocks are not the compiler's. They are inferred from the control nodes, and other nodes are placed by a schedule.").Toned(diagram.Routine))
+		c.show(report.Prose("These blocks are not the compiler's. They are inferred from the control nodes, and other nodes are placed by a schedule.").Toned(diagram.Routine))
 	}
-	printLoopTree(p, g, flow)
+	c.printLoopTree(g, flow)
 	for b, block := range flow.Blocks {
 		title := "B" + block.Name
 		if len(block.Successors) > 0 {
@@ -32,23 +32,23 @@ func printBlocks(p *terminal.Printer, g *ir.Graph, flow *ir.Flow) {
 		if l := flow.LoopOfBlock[b]; l != ir.Unknown {
 			title += "  (" + words.LoopName(g, flow.Loops[l]) + ")"
 		}
-		p.Print(report.Title(title))
+		c.show(report.Title(title))
 		for _, node := range block.Nodes {
-			p.Print(report.Code(dumpLine(g.Nodes[node].Dump)))
+			c.show(report.Code(dumpLine(g.Nodes[node].Dump)))
 		}
 	}
 	if slices.Contains(flow.BlockOf, ir.Unknown) {
-		p.Print(report.Title("In no block"))
+		c.show(report.Title("In no block"))
 	}
 	for node, b := range flow.BlockOf {
 		if b == ir.Unknown {
-			p.Print(report.Code(dumpLine(g.Nodes[node].Dump)))
+			c.show(report.Code(dumpLine(g.Nodes[node].Dump)))
 		}
 	}
 }
 
 func successorsOf(flow *ir.Flow, block ir.Block) []string {
-	return listOf(block.Successors, func(b int32) string { return flow.Blocks[b].Name })
+	return lists.Map(block.Successors, func(b int32) string { return flow.Blocks[b].Name })
 }
 
 // flowJSON names nodes by idx.
@@ -83,15 +83,15 @@ func newFlowJSON(g *ir.Graph, inferBlocks bool) flowJSON {
 		}
 		return &g.Nodes[loop.Head].Idx
 	}
-	out := flowJSON{[]blockJSON{}, flow.Inferred, listOf(flow.Loops, func(loop ir.Loop) graphLoopJSON {
-		j := graphLoopJSON{head(loop), nil, loop.Depth, textOrNull(loop.Kind), loop.Irreducible, listOf(loop.Nodes, idx)}
+	out := flowJSON{[]blockJSON{}, flow.Inferred, lists.Map(flow.Loops, func(loop ir.Loop) graphLoopJSON {
+		j := graphLoopJSON{head(loop), nil, loop.Depth, textOrNull(loop.Kind), loop.Irreducible, lists.Map(loop.Nodes, idx)}
 		if loop.Parent != ir.Unknown {
 			j.Parent = head(flow.Loops[loop.Parent])
 		}
 		return j
 	})}
 	if inferBlocks || !flow.Inferred {
-		out.Blocks = listOf(flow.Blocks, func(b ir.Block) blockJSON { return blockJSON{b.Name, listOf(b.Nodes, idx), successorsOf(flow, b)} })
+		out.Blocks = lists.Map(flow.Blocks, func(b ir.Block) blockJSON { return blockJSON{b.Name, lists.Map(b.Nodes, idx), successorsOf(flow, b)} })
 	}
 	return out
 }

@@ -2,63 +2,59 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 type graphDiffCommand struct {
-	graphOutput
+	graphCommand
 	from, to int
 }
 
 func newGraphDiffCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &graphDiffCommand{graphCommand: graphCommand{command: newCommand(env, &cobra.Command{
 		Use:   "diff FILE... --from N --to M",
 		Short: "Show what changed between two graphs",
 		Long:  "Show what changed between two graphs. The exit status is 1 if anything did.",
 		Example: `  hotlens graph diff graphs.xml --from 24 --to 25
   hotlens graph diff graphs.xml --from 24 --to 25 -o change.svg`,
-	}
-	c := new(graphDiffCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().IntVar(&c.from, "from", 0, "the earlier graph's index `N`")
-	cmd.Flags().IntVar(&c.to, "to", 0, "the later graph's index `M`")
-	_, _ = cmd.MarkFlagRequired("from"), cmd.MarkFlagRequired("to")
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	return cmd
+	})}}
+	c.addFlags()
+	c.Flags().IntVar(&c.from, "from", 0, "the earlier graph's index `N`")
+	c.Flags().IntVar(&c.to, "to", 0, "the later graph's index `M`")
+	_, _ = c.MarkFlagRequired("from"), c.MarkFlagRequired("to")
+	return c.readsFiles(c.report)
 }
 
-func (c *graphDiffCommand) report(ctx context.Context, given input) error {
-	from, before, err := given.loadGraph(ctx, c.from)
+func (c *graphDiffCommand) report() error {
+	from, before, err := c.loadGraph(c.from)
 	if err != nil {
 		return err
 	}
-	to, after, err := given.loadGraph(ctx, c.to)
+	to, after, err := c.loadGraph(c.to)
 	if err != nil {
 		return err
 	}
 	d := ir.Diff(before, after, from.sameCompilation(to))
 	if d.Caveat != "" {
-		c.env.tell("note: %s", d.Caveat)
+		c.tell("note: %s", d.Caveat)
 	}
 	switch {
 	case c.asCSV:
-		err = writeCSV(ctx, c.env.Stdout, slices.Values(nodeChangeRows(newDifferenceJSON(from, to, d))))
+		err = c.writeCSV(rowsOf(nodeChangeRows(newDifferenceJSON(from, to, d)), asIs))
 	case c.asJSON:
-		err = writeJSON(c.env.Stdout, newDifferenceJSON(from, to, d))
-	case c.picture.wanted():
-		err = c.drawDifference(ctx, given, d, from, to)
+		err = c.writeJSON(newDifferenceJSON(from, to, d))
+	case c.asPicture():
+		err = c.drawDifference(d, from, to)
 	default:
-		err = printDifference(terminal.NewPrinter(c.env.Stdout), from, to, newDifferenceJSON(from, to, d))
+		c.printDifference(from, to, newDifferenceJSON(from, to, d))
 	}
 	if err == nil && !d.Empty() {
 		return exitStatus(exitDifferent)
@@ -71,7 +67,7 @@ func (p phase) sameCompilation(other phase) bool {
 	return p.compilation == other.compilation || p.run == other.run && p.compilation.ID != ir.Unknown && p.compilation.ID == other.compilation.ID
 }
 
-func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *ir.Difference, from, to phase) error {
+func (c *graphDiffCommand) drawDifference(d *ir.Difference, from, to phase) error {
 	opts, err := c.options(d.Graph, fmt.Sprintf("%s, against graph %d (%s)", to.title(), from.Index, words.PhaseName(from.Phase)))
 	if err != nil {
 		return err
@@ -81,7 +77,7 @@ func (c *graphDiffCommand) drawDifference(ctx context.Context, given input, d *i
 	if from.run != to.run {
 		notes = words.ComparedJVMNotes("Before", from.run.VM, "After", to.run.VM)
 	}
-	return c.draw(ctx, given, d.Graph, opts, notes)
+	return c.drawGraph(d.Graph, opts, notes)
 }
 
 type differenceJSON struct {
@@ -123,7 +119,7 @@ func newDifferenceJSON(from, to phase, d *ir.Difference) differenceJSON {
 			nodes[change] = append(nodes[change], newNodeJSON(d.Graph, i))
 		case ir.Changed:
 			changed = append(changed, changedNodeJSON{newNodeJSON(d.Graph, i),
-				listOf(d.Details[int32(i)], func(c ir.PropertyChange) propertyChangeJSON { return propertyChangeJSON(c) })})
+				lists.Map(d.Details[int32(i)], func(c ir.PropertyChange) propertyChangeJSON { return propertyChangeJSON(c) })})
 		case ir.Unchanged:
 		}
 	}
@@ -137,22 +133,20 @@ func newDifferenceJSON(from, to phase, d *ir.Difference) differenceJSON {
 		nodes[ir.Added], nodes[ir.Removed], changed, edges[ir.Added], edges[ir.Removed]}
 }
 
-func printDifference(p *terminal.Printer, from, to phase, d differenceJSON) error {
-	p.Print(report.Title("--- " + from.title()))
-	p.Print(report.Title("+++ " + to.title()))
+func (c *command) printDifference(from, to phase, d differenceJSON) {
+	c.show(report.Title("--- "+from.title()), report.Title("+++ "+to.title()))
 	for _, node := range d.Removed {
-		p.Print(report.Code("-" + dumpLine(node.Dump)).Toned(diagram.Trouble))
+		c.show(report.Code("-" + dumpLine(node.Dump)).Toned(diagram.Trouble))
 	}
 	for _, node := range d.Added {
-		p.Print(report.Code("+" + dumpLine(node.Dump)).Toned(diagram.Good))
+		c.show(report.Code("+" + dumpLine(node.Dump)).Toned(diagram.Good))
 	}
 	for _, node := range d.Changed {
-		p.Print(report.Code(fmt.Sprintf("~  %d  %s", node.Idx, node.Name)).Toned(diagram.Late))
+		c.show(report.Code(fmt.Sprintf("~  %d  %s", node.Idx, node.Name)).Toned(diagram.Late))
 		for _, change := range node.Changes {
-			p.Print(report.Code(fmt.Sprintf("     %s: %s  ->  %s", change.Name, cmp.Or(change.Before, "(none)"), cmp.Or(change.After, "(none)"))))
+			c.show(report.Code(fmt.Sprintf("     %s: %s  ->  %s", change.Name, cmp.Or(change.Before, "(none)"), cmp.Or(change.After, "(none)"))))
 		}
 	}
-	p.Print(report.Title(fmt.Sprintf("Nodes: %d added, %d removed, %d changed. Edges: %d added, %d removed.",
+	c.show(report.Title(fmt.Sprintf("Nodes: %d added, %d removed, %d changed. Edges: %d added, %d removed.",
 		len(d.Added), len(d.Removed), len(d.Changed), len(d.AddedEdges), len(d.RemovedEdges))))
-	return p.Flush()
 }

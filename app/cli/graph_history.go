@@ -9,26 +9,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/graphreport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 func newGraphHistoryCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:   "history FILE... --graph N --idx I",
 		Short: "Say where a node was born, changed, replaced and removed",
 		Example: `  hotlens graph find graphs.xml --name RangeCheck --graph 1
   hotlens graph history graphs.xml --graph 1 --idx 123`,
-	}
-	form := writesData(cmd)
-	graph := cmd.Flags().Int("graph", 0, "the index `N` of a graph that has the node")
-	idx := cmd.Flags().Int("idx", 0, "the node's idx `I` in that graph")
-	_, _ = cmd.MarkFlagRequired("graph"), cmd.MarkFlagRequired("idx")
-	readsFiles(cmd, env, func(given input) error {
-		p, g, err := given.loadGraph(cmd.Context(), *graph)
+	})
+	c.writesData()
+	graph := c.Flags().Int("graph", 0, "the index `N` of a graph that has the node")
+	idx := c.Flags().Int("idx", 0, "the node's idx `I` in that graph")
+	_, _ = c.MarkFlagRequired("graph"), c.MarkFlagRequired("idx")
+	return c.readsFiles(func() error {
+		p, g, err := c.loadGraph(*graph)
 		if err != nil {
 			return err
 		}
@@ -37,20 +37,20 @@ func newGraphHistoryCommand(env Env) *cobra.Command {
 			return fmt.Errorf("graph %d has no node with idx %d", p.Index, *idx)
 		}
 		node := &g.Nodes[found[0]]
-		story, err := p.storyOf(cmd.Context(), node)
+		story, err := p.storyOf(c.Context(), node)
 		switch {
 		case err != nil:
 			return err
-		case form.asCSV:
-			return writeCSV(cmd.Context(), env.Stdout, rowEach(story.Life.Events, func(e ir.Event) nodeEventCSV {
+		case c.asCSV:
+			return c.writeCSV(rowsOf(story.Life.Events, func(e ir.Event) nodeEventCSV {
 				return nodeEventCSV{newNodeEventHeadJSON(story, e), story.Details(e)}
 			}))
-		case form.asJSON:
-			return writeJSON(env.Stdout, newNodeHistoryJSON(p, newNodeJSON(g, int(found[0])), story))
+		case c.asJSON:
+			return c.writeJSON(newNodeHistoryJSON(p, newNodeJSON(g, int(found[0])), story))
 		}
-		return printStory(terminal.NewPrinter(env.Stdout), words.NodeName(node)+" of "+p.title(), story)
+		c.printStory(words.NodeName(node)+" of "+p.title(), story)
+		return nil
 	})
-	return cmd
 }
 
 func (p phase) storyOf(ctx context.Context, node *ir.Node) (graphreport.Story, error) {
@@ -66,10 +66,8 @@ func (p phase) storyOf(ctx context.Context, node *ir.Node) (graphreport.Story, e
 	return graphreport.Story{Compilation: p.compilation, History: history, Life: life}, nil
 }
 
-func printStory(p *terminal.Printer, title string, s graphreport.Story) error {
-	p.Print(report.Title(title))
-	p.Print(report.Prose(s.Fate()))
-	p.Print(report.Gap())
+func (c *command) printStory(title string, s graphreport.Story) {
+	c.show(report.Title(title), report.Prose(s.Fate()), report.Gap())
 	events := report.Table()
 	events.Header = report.Row{{Text: "Graph", Right: true}, {Text: "Phase"}, {Text: "Idx", Right: true}, {Text: "Event"}, {}}
 	for _, e := range s.Life.Events {
@@ -84,20 +82,17 @@ func printStory(p *terminal.Printer, title string, s graphreport.Story) error {
 		}
 		events.Rows = append(events.Rows, row)
 	}
-	p.Print(events)
+	c.show(events)
 	if clones := s.Life.AllClones(); len(clones) > 0 {
 		table := report.TableOf(clones, func(clone *ir.Life) report.Row {
 			born := clone.Events[0].Phase
 			return report.Row{report.NumberCell(s.Compilation.Phases[born].Index), {Text: graphreport.LifeName(clone, born)}, {Text: s.CloneFate(clone)}}
 		})
 		table.Header = report.Row{{Text: "Graph", Right: true}, {Text: "Clone"}, {Text: "Fate"}}
-		p.Print(report.Gap())
-		p.Print(table)
+		c.show(report.Gap(), table)
 	}
-	p.Print(report.Gap())
 	notes := append(s.Notes(), "Each event happened after the graph before was printed. Printing the graphs at a higher level narrows that down.")
-	p.Print(report.Prose(strings.Join(notes, " ")).Toned(diagram.Routine))
-	return p.Flush()
+	c.show(report.Gap(), report.Prose(strings.Join(notes, " ")).Toned(diagram.Routine))
 }
 
 type nodeHistoryJSON struct {
@@ -158,14 +153,14 @@ func newNodeHistoryJSON(p phase, node nodeJSON, s graphreport.Story) nodeHistory
 	graph := func(phase int) int { return s.Compilation.Phases[phase].Index }
 	out := nodeHistoryJSON{
 		Graph: newGraphJSON(p), Node: node, Fate: s.Fate(), Last: newNodeInGraphJSON(s, life, life.Last), Lost: textOrNull(life.Lost),
-		Absent: listOf(life.Absent, graph), Notes: append([]string{}, s.Notes()...),
-		Events: listOf(life.Events, func(e ir.Event) nodeEventJSON {
+		Absent: lists.Map(life.Absent, graph), Notes: append([]string{}, s.Notes()...),
+		Events: lists.Map(life.Events, func(e ir.Event) nodeEventJSON {
 			then := func(other *ir.Life) nodeInGraphJSON { return newNodeInGraphJSON(s, other, e.Phase) }
 			return nodeEventJSON{newNodeEventHeadJSON(s, e),
-				listOf(e.Changes, func(c ir.PropertyChange) propertyChangeJSON { return propertyChangeJSON(c) }),
-				listOf(e.By, then), listOf(e.SameBytecode, then)}
+				lists.Map(e.Changes, func(c ir.PropertyChange) propertyChangeJSON { return propertyChangeJSON(c) }),
+				lists.Map(e.By, then), lists.Map(e.SameBytecode, then)}
 		}),
-		Clones: listOf(life.AllClones(), func(clone *ir.Life) cloneJSON {
+		Clones: lists.Map(life.AllClones(), func(clone *ir.Life) cloneJSON {
 			return cloneJSON{newNodeInGraphJSON(s, clone, clone.Events[0].Phase), graph(clone.Last)}
 		}),
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,46 +11,44 @@ import (
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 type graphShowCommand struct {
-	graphOutput
+	graphCommand
 	graph, around, depth int
-	focused, blocks      bool
-	loops                bool
+	blocks, loops        bool
 }
 
 func newGraphShowCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &graphShowCommand{graphCommand: graphCommand{command: newCommand(env, &cobra.Command{
 		Use:   "show FILE... --graph N",
 		Short: "Print or draw one graph",
 		Example: `  hotlens graph show graphs.xml --graph 25 --around 216 --depth 3
   hotlens graph show graphs.xml --graph 25 -o loop.svg`,
-	}
-	c, flags := new(graphShowCommand), cmd.Flags()
-	c.addFlags(cmd, env)
+	})}}
+	flags := c.Flags()
+	c.addFlags()
 	flags.IntVar(&c.graph, "graph", 0, "the graph's index `N`, as graph list gives it")
 	flags.IntVar(&c.around, "around", 0, "only the node with this `IDX` and its neighbours")
 	flags.IntVar(&c.depth, "depth", 2, "with --around, follow up to `D` edges")
 	flags.BoolVar(&c.blocks, "blocks", false, "show the basic blocks, with their nodes in order; inferred where the compiler has none")
 	flags.BoolVar(&c.loops, "loops", false, "print only the loop tree")
 	flags.StringVar(&c.colour, "colour", c.colour, "colour the nodes by `WHAT`: category, frequency or escape")
-	_ = cmd.MarkFlagRequired("graph")
-	cmd.MarkFlagsMutuallyExclusive("blocks", "around", "loops")
-	cmd.MarkFlagsMutuallyExclusive("loops", "csv")
-	readsFiles(cmd, env, func(given input) error {
-		if c.focused = flags.Changed("around"); c.depth < 0 || flags.Changed("depth") && !c.focused {
+	_ = c.MarkFlagRequired("graph")
+	c.MarkFlagsMutuallyExclusive("blocks", "around", "loops")
+	c.MarkFlagsMutuallyExclusive("loops", "csv")
+	c.check(func() error {
+		if c.depth < 0 || c.has("depth") && !c.has("around") {
 			return errors.New("--depth is 0 or more, and needs --around")
 		}
-		return c.report(cmd.Context(), given)
+		return nil
 	})
-	return cmd
+	return c.readsFiles(c.report)
 }
 
-func (c *graphShowCommand) report(ctx context.Context, given input) error {
-	p, g, err := given.loadGraph(ctx, c.graph)
+func (c *graphShowCommand) report() error {
+	p, g, err := c.loadGraph(c.graph)
 	if err != nil {
 		return err
 	}
@@ -60,7 +57,7 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	}
 	shown := ir.NodeSet(slices.Repeat([]bool{true}, len(g.Nodes)))
 	var centre []int32
-	if c.focused {
+	if c.has("around") {
 		if centre = g.Find(ir.ByIdx(c.around)); len(centre) == 0 {
 			return fmt.Errorf("graph %d has no node with idx %d", p.Index, c.around)
 		}
@@ -68,48 +65,47 @@ func (c *graphShowCommand) report(ctx context.Context, given input) error {
 	}
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, slices.Values(nodeRows(newShownGraphJSON(p, g, shown, c.blocks))))
+		return c.writeCSV(rowsOf(nodeRows(newShownGraphJSON(p, g, shown, c.blocks)), asIs))
 	case c.asJSON:
-		return writeJSON(c.env.Stdout, newShownGraphJSON(p, g, shown, c.blocks))
-	case !c.picture.wanted():
+		return c.writeJSON(newShownGraphJSON(p, g, shown, c.blocks))
+	case !c.asPicture():
 		return c.print(p, g, shown)
 	case c.blocks:
-		scene, err := graphfig.Blocks(ctx, g, p.title(), figures.Export)
+		scene, err := graphfig.Blocks(c.Context(), g, p.title(), figures.Export)
 		if err != nil {
 			return err
 		}
-		return c.picture.draw(ctx, c.env, given, p.run.VM, scene)
+		return c.drawFor(p.run.VM, scene)
 	}
 	opts, err := c.options(g, p.title())
 	if err != nil {
 		return err
 	}
-	if c.focused {
+	if c.has("around") {
 		narrow(&opts, shown)
 		opts.Subject = g.Around(centre, 0, ir.Both)
 	}
-	return c.draw(ctx, given, g, opts, words.JVMNotes(p.run.VM))
+	return c.drawGraph(g, opts, words.JVMNotes(p.run.VM))
 }
 
 func (c *graphShowCommand) print(ph phase, g *ir.Graph, shown ir.NodeSet) error {
-	p := terminal.NewPrinter(c.env.Stdout)
 	if c.blocks || c.loops {
 		flow := g.Flow()
-		p.Print(report.Title(fmt.Sprintf("%s (%s, %s)", ph.title(), words.Count(len(g.Nodes), "node"), graphfig.FlowText(flow))))
+		c.show(report.Title(fmt.Sprintf("%s (%s, %s)", ph.title(), words.Count(len(g.Nodes), "node"), graphfig.FlowText(flow))))
 		if c.loops {
-			printLoopTree(p, g, flow)
+			c.printLoopTree(g, flow)
 		} else {
-			printBlocks(p, g, flow)
+			c.printBlocks(g, flow)
 		}
-		return p.Flush()
+		return nil
 	}
-	p.Print(report.Title(fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown))))
+	c.show(report.Title(fmt.Sprintf("%s (%s)", ph.title(), graphfig.HiddenText(shown))))
 	for i := range g.Nodes {
 		if shown[i] {
-			p.Print(report.Code(dumpLine(g.Nodes[i].Dump)))
+			c.show(report.Code(dumpLine(g.Nodes[i].Dump)))
 		}
 	}
-	return p.Flush()
+	return nil
 }
 
 type shownGraphJSON struct {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,12 +10,10 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/inlinereport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -44,93 +41,82 @@ func (c compilation) share() float64 {
 }
 
 type inlineCommand struct {
-	resultForm
-	method string
-	id     int
-	byID   bool
-
-	depth                     int
+	*command
+	id, depth                 int
 	failures, icicle, hottest bool
 	widths                    string
 }
 
 func newInlineCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &inlineCommand{command: newCommand(env, &cobra.Command{
 		Use:   "inline FILE...",
 		Short: "Show which calls were inlined, which were not, and why",
 		Example: `  hotlens inline hotspot_pid4711.log --method 'HashMap::get*'
   hotlens inline hotspot_pid4711.log --id 140 -o tree.svg
   hotlens inline hotspot_pid4711.log --id 140 --failures --depth 3`,
-	}
-	c := new(inlineCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.method, "method", "", "only compilations of methods that contain `PATTERN`, in any case, with * for any text")
-	cmd.Flags().IntVar(&c.id, "id", 0, "only the compilation with compile id `N`")
-	cmd.Flags().IntVar(&c.depth, "depth", 0, "only `N` levels of calls; the compiled method's own are level 1")
-	cmd.Flags().BoolVar(&c.failures, "failures", false, "only the calls that remain, and the way to them")
-	cmd.Flags().BoolVar(&c.icicle, "icicle", false, "with -o, draw an icicle")
-	cmd.Flags().StringVar(&c.widths, "widths", "bytecode", "what the icicle's widths are: `bytecode` or samples")
-	cmd.Flags().BoolVar(&c.hottest, "hottest", false, "list the compilations and calls with the most samples first; needs a profile")
-	checkPicture := cmd.PreRunE
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+	})}
+	c.drawsOrWritesData()
+	c.choosesMethods("compilations of methods")
+	c.Flags().IntVar(&c.id, "id", 0, "only the compilation with compile id `N`")
+	c.Flags().IntVar(&c.depth, "depth", 0, "only `N` levels of calls; the compiled method's own are level 1")
+	c.Flags().BoolVar(&c.failures, "failures", false, "only the calls that remain, and the way to them")
+	c.Flags().BoolVar(&c.icicle, "icicle", false, "with -o, draw an icicle")
+	c.Flags().StringVar(&c.widths, "widths", "bytecode", "what the icicle's widths are: `bytecode` or samples")
+	c.Flags().BoolVar(&c.hottest, "hottest", false, "list the compilations and calls with the most samples first; needs a profile")
+	c.check(func() error {
 		switch {
-		case cmd.Flags().Changed("depth") && c.depth < 1:
+		case c.has("depth") && c.depth < 1:
 			return fmt.Errorf("--depth is 1 or more, not %d", c.depth)
 		case c.widths != "bytecode" && c.widths != "samples":
 			return fmt.Errorf("--widths is bytecode or samples, not %q", c.widths)
-		case cmd.Flags().Changed("widths") && !c.icicle:
+		case c.has("widths") && !c.icicle:
 			return errors.New("--widths needs --icicle")
-		case c.icicle && !c.picture.wanted():
+		case c.icicle && !c.asPicture():
 			return errors.New("--icicle is a picture, so it needs -o NAME.svg or -o NAME.png")
 		}
-		return checkPicture(cmd, args)
-	}
-	readsFiles(cmd, env, func(given input) error {
-		c.byID = cmd.Flags().Changed("id")
-		return c.report(cmd.Context(), given)
+		return nil
 	})
-	return cmd
+	return c.readsFiles(c.report)
 }
 
-func (c *inlineCommand) report(ctx context.Context, given input) error {
-	found, err := c.find(given)
+func (c *inlineCommand) report() error {
+	found, err := c.find()
 	if err != nil {
 		return err
 	}
-	if reason := c.whyEmpty(found); reason != nil && len(given.runs) > 0 {
-		if err := c.explainEmpty(given, reason); err != nil {
+	if reason := c.whyEmpty(found); reason != nil && len(c.runs) > 0 {
+		if err := c.explainEmpty(reason); err != nil {
 			return err
 		}
 	}
 	if c.hottest {
-		if err := needProfile("--hottest", given.runs); err != nil {
+		if err := needProfile("--hottest", c.runs); err != nil {
 			return err
 		}
 		found = hottestFirst(found, compilation.share)
 	}
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, rowsEach(found, func(c compilation) []callCSV { return callRows(newCompilationJSON(c)) }))
+		return c.writeCSV(rowsOf(found, func(c compilation) []callCSV { return callRows(newCompilationJSON(c)) }))
 	case c.asJSON:
-		return writeJSONLists(ctx, c.env.Stdout, newJSONList("compilations", found, newCompilationJSON))
+		return c.writeLists(newList("compilations", found, newCompilationJSON))
 	case len(found) == 0:
 		return nil
-	case c.picture.wanted():
-		return c.draw(ctx, given, found)
+	case c.asPicture():
+		return c.drawBest(found)
 	}
-	return printTrees(ctx, terminal.NewPrinter(c.env.Stdout), found, len(given.workspace.Runs) > 1, c.byID || c.method != "")
+	return c.printTrees(found, c.has("id") || c.method != "")
 }
 
-func (c *inlineCommand) find(given input) ([]compilation, error) {
-	pattern, runs := jvm.NewPattern(c.method), given.runs
+func (c *inlineCommand) find() ([]compilation, error) {
 	var found []compilation
 	idExists := false
-	for _, run := range runs {
+	for _, run := range c.runs {
 		candidates, options := run.JIT.Compilations, inlinefig.Options{
 			VM: run.VM, Depth: c.depth, Filter: inlinefig.Filter{FailuresOnly: c.failures},
-			Library: given.workspace.Library, Shares: run.Shares(), HottestFirst: c.hottest,
+			Library: c.workspace.Library, Shares: run.Shares(), HottestFirst: c.hottest,
 		}
-		if c.byID {
+		if c.has("id") {
 			one := run.JIT.ByID(c.id)
 			if one == nil {
 				continue
@@ -138,12 +124,12 @@ func (c *inlineCommand) find(given input) ([]compilation, error) {
 			candidates, idExists = []*jit.Compilation{one}, true
 		}
 		for _, candidate := range candidates {
-			if matchesMethod(pattern, candidate.Method) {
+			if c.matches(candidate.Method) {
 				found = append(found, compilation{Compilation: candidate, run: run, options: options})
 			}
 		}
 	}
-	if c.byID && !idExists && len(runs) > 0 {
+	if c.has("id") && !idExists && len(c.runs) > 0 {
 		return nil, fmt.Errorf("there is no compilation with id %d", c.id)
 	}
 	return found, nil
@@ -153,8 +139,7 @@ func (c *inlineCommand) find(given input) ([]compilation, error) {
 func (c *inlineCommand) whyEmpty(found []compilation) error {
 	switch {
 	case len(found) == 0 && c.method != "":
-		return fmt.Errorf("no compiled method matches %q; a method is written like java.util.HashMap::get, "+
-			"and one that was only ever inlined has no compilation of its own", c.method)
+		return fmt.Errorf("%w, and one that was only ever inlined has no compilation of its own", noMethodMatches("compiled", c.method))
 	case len(found) == 0:
 		return errors.New("the files hold no compilation")
 	case slices.ContainsFunc(found, compilation.hasTree):
@@ -169,8 +154,8 @@ func (c *inlineCommand) whyEmpty(found []compilation) error {
 
 func (c compilation) hasTree() bool { return c.Tree != nil }
 
-// draw picks the code with the most samples, or else that which the method most likely ended up running.
-func (c *inlineCommand) draw(ctx context.Context, given input, found []compilation) error {
+// drawBest picks the code with the most samples, or else that which the method most likely ended up running.
+func (c *inlineCommand) drawBest(found []compilation) error {
 	var best compilation
 	for _, candidate := range found {
 		if candidate.hasTree() && (best.Compilation == nil ||
@@ -179,7 +164,7 @@ func (c *inlineCommand) draw(ctx context.Context, given input, found []compilati
 		}
 	}
 	if len(found) > 1 {
-		c.env.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
+		c.tell("%d compilations match; drawing %s, of run %d. --id and --run pick another.", len(found), inlinereport.Title(best.Compilation), best.run.Index)
 	}
 	options, widths := best.options, inlinefig.ByBytecode
 	if c.widths == "samples" {
@@ -192,9 +177,9 @@ func (c *inlineCommand) draw(ctx context.Context, given input, found []compilati
 		widths = inlinefig.BySamples(options.Shares)
 	}
 	if c.icicle {
-		return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Icicle(best.Compilation, options, widths).Export())
+		return c.drawFor(best.run.VM, inlinefig.Icicle(best.Compilation, options, widths).Export())
 	}
-	return c.picture.draw(ctx, c.env, given, best.run.VM, inlinefig.Tree(best.Compilation, options))
+	return c.drawFor(best.run.VM, inlinefig.Tree(best.Compilation, options))
 }
 
 func entryRank(c compilation) int {
@@ -205,42 +190,42 @@ func entryRank(c compilation) int {
 }
 
 // printTrees writes each compilation's tree. Those without calls are only counted, unless they were asked for.
-func printTrees(ctx context.Context, p *terminal.Printer, found []compilation, nameRuns, askedFor bool) error {
+func (c *command) printTrees(found []compilation, askedFor bool) error {
 	var run *analysis.Run
 	omitted, filtered := 0, 0
-	for _, c := range found {
-		if err := ctx.Err(); err != nil {
+	for _, one := range found {
+		if err := c.Context().Err(); err != nil {
 			return err
 		}
-		calls, hidden := c.calls()
+		calls, hidden := one.calls()
 		if !askedFor && hidden > 0 && len(calls) == 0 {
 			filtered++
 			continue
 		}
-		if !askedFor && (!c.hasTree() || len(c.Tree.Calls)+len(c.Tree.Eliminated) == 0 && c.Tree.EscapeBailout == "") && c.share() == 0 {
+		if !askedFor && (!one.hasTree() || len(one.Tree.Calls)+len(one.Tree.Eliminated) == 0 && one.Tree.EscapeBailout == "") && one.share() == 0 {
 			omitted++
 			continue
 		}
 		if run != nil {
-			p.Print(report.Gap())
+			c.show(report.Gap())
 		}
-		if nameRuns && c.run != run {
-			p.Print(report.Title(words.RunTitle(c.run)), report.Gap())
+		if c.hasSeveralRuns() && one.run != run {
+			c.show(report.Title(words.RunTitle(one.run)), report.Gap())
 		}
-		run = c.run
-		p.Print(inlinereport.Tree(c.Compilation, calls, c.options)...)
-		notShown(p, hidden, "call", "that the flags leave out")
+		run = one.run
+		c.show(inlinereport.Tree(one.Compilation, calls, one.options)...)
+		c.notShown(hidden, "call", "that the flags leave out")
 	}
 	if omitted+filtered > 0 && run != nil {
-		p.Print(report.Gap())
+		c.show(report.Gap())
 	}
-	notShown(p, filtered, "compilation", "in which no call remains")
-	notShown(p, omitted, "compilation", "with no logged calls")
-	return p.Flush()
+	c.notShown(filtered, "compilation", "in which no call remains")
+	c.notShown(omitted, "compilation", "with no logged calls")
+	return nil
 }
 
-func notShown(p *terminal.Printer, count int, noun, which string) {
+func (c *command) notShown(count int, noun, which string) {
 	if count > 0 {
-		p.Print(report.Code(fmt.Sprintf("Not shown: %s %s.", words.PlainCount(count, noun), which)).Toned(diagram.Routine))
+		c.show(report.Code(fmt.Sprintf("Not shown: %s %s.", words.PlainCount(count, noun), which)).Toned(diagram.Routine))
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -96,7 +97,7 @@ func newCompilationJSON(c compilation) compilationJSON {
 	}
 	var eliminated []eliminationJSON
 	if c.hasTree() && c.Annotations != nil && c.Compiler != jit.JVMCI {
-		eliminated = listOf(tree.Eliminated, newEliminationJSON)
+		eliminated = lists.Map(tree.Eliminated, newEliminationJSON)
 	}
 	rows, hidden := c.calls()
 	return compilationJSON{
@@ -133,7 +134,7 @@ func newCallJSON(call *jit.Call) callJSON {
 		BCI: numberOrNull(call.BCI), methodJSON: newMethodJSON(call.Callee),
 		Outcome: call.Outcome.String(), Reason: textOrNull(call.Reason()),
 		Size: numberOrNull(call.Size), CodeSize: nullIf(call.CodeSize, 0), Count: numberOrNull(call.Count), ParentInferred: call.ParentInferred,
-		Decisions: listOf(call.Decisions, func(d jit.Decision) decisionJSON {
+		Decisions: lists.Map(call.Decisions, func(d jit.Decision) decisionJSON {
 			return decisionJSON{newMethodJSON(d.Callee).Method, d.Verdict.String(), textOrNull(d.Message), newEvidenceJSON(d.At)}
 		}),
 	}
@@ -143,7 +144,7 @@ func newCallJSON(call *jit.Call) callJSON {
 	if profile := call.Profile; profile != nil {
 		entry.Profile = &profileJSON{
 			Total:     numberOrNull(profile.Total),
-			Receivers: listOf(profile.Receivers, func(r jit.Receiver) receiverJSON { return receiverJSON{r.Class, numberOrNull(r.Count)} }),
+			Receivers: lists.Map(profile.Receivers, func(r jit.Receiver) receiverJSON { return receiverJSON{r.Class, numberOrNull(r.Count)} }),
 		}
 		if receiver, ok := words.OwnReceiver(call); ok {
 			entry.Profile.Receiver = &receiver.Class

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"reflect"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -15,32 +16,39 @@ import (
 )
 
 // writeJSON writes a small result, indented.
-func writeJSON(out io.Writer, value any) error {
+func (c *command) writeJSON(value any) error {
 	text, err := encodeJSON(value, "  ")
 	if err == nil {
-		_, err = io.WriteString(out, text+"\n")
+		_, err = io.WriteString(c.env.Stdout, text+"\n")
 	}
 	return err
 }
 
-// jsonList is a long list under a key, whose items are converted as they are written.
-type jsonList struct {
-	key    string
-	length int
-	item   func(int) any
+// dataList is a long list under a key, whose items are converted as they are written, so that it is never all in memory.
+type dataList struct {
+	key      string
+	length   int
+	item     func(int) any
+	itemType reflect.Type
 }
 
-func newJSONList[T, J any](key string, items []T, convert func(T) J) jsonList {
-	return jsonList{key, len(items), func(i int) any { return convert(items[i]) }}
+func newList[T, J any](key string, items []T, convert func(T) J) dataList {
+	return dataList{key, len(items), func(i int) any { return convert(items[i]) }, reflect.TypeFor[J]()}
 }
 
-// writeJSONLists writes {key: [items], ...} with one item a line, so that a long list is never all in memory as JSON.
-func writeJSONLists(ctx context.Context, out io.Writer, lists ...jsonList) error {
-	w := bufio.NewWriter(out)
+// asIs converts the items of a list that need no converting.
+func asIs[T any](item T) T { return item }
+
+// writeLists writes {key: [items], ...} with one item a line or, for --csv, the first list.
+func (c *command) writeLists(all ...dataList) error {
+	if c.asCSV {
+		return c.writeCSV(all[0])
+	}
+	w := bufio.NewWriter(c.env.Stdout)
 	opening := "{"
-	for _, list := range lists {
+	for _, list := range all {
 		_, _ = w.WriteString(opening + `"` + list.key + `": [`)
-		if err := list.writeItems(ctx, w); err != nil {
+		if err := list.writeItems(c.Context(), w); err != nil {
 			return err
 		}
 		opening = "],\n"
@@ -49,7 +57,7 @@ func writeJSONLists(ctx context.Context, out io.Writer, lists ...jsonList) error
 	return w.Flush()
 }
 
-func (l jsonList) writeItems(ctx context.Context, w *bufio.Writer) error {
+func (l dataList) writeItems(ctx context.Context, w *bufio.Writer) error {
 	separator := "\n"
 	for i := range l.length {
 		if err := ctx.Err(); err != nil {
@@ -117,13 +125,4 @@ func newEvidenceJSON(pos source.Pos) *evidenceJSON {
 		return nil
 	}
 	return &evidenceJSON{pos.File.Path, pos.Line()}
-}
-
-// listOf converts items to a list that JSON writes as [] when it is empty.
-func listOf[T, J any](items []T, convert func(T) J) []J {
-	list := make([]J, len(items))
-	for i, item := range items {
-		list[i] = convert(item)
-	}
-	return list
 }

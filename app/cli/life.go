@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,13 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/lifereport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -27,61 +24,57 @@ type methodLife struct {
 }
 
 type lifeCommand struct {
-	resultForm
-	method  string
+	*command
 	hottest bool
 }
 
 func newLifeCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &lifeCommand{command: newCommand(env, &cobra.Command{
 		Use:   "life FILE...",
 		Short: "Show each method's compilations, and why their code was thrown away",
 		Example: `  hotlens life hotspot_pid4711.log
   hotlens life hotspot_pid4711.log --method HashMap::putVal -o story.svg`,
-	}
-	c := new(lifeCommand)
-	c.addFlags(cmd, env)
-	cmd.Flags().StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
-	cmd.Flags().BoolVar(&c.hottest, "hottest", false, "list the methods with the most samples in their code first; needs a profile")
-	readsFiles(cmd, env, func(given input) error { return c.report(cmd.Context(), given) })
-	return cmd
+	})}
+	c.drawsOrWritesData()
+	c.choosesMethods("methods")
+	c.Flags().BoolVar(&c.hottest, "hottest", false, "list the methods with the most samples in their code first; needs a profile")
+	return c.readsFiles(c.report)
 }
 
-func (c *lifeCommand) report(ctx context.Context, given input) error {
-	found := c.find(given.runs)
+func (c *lifeCommand) report() error {
+	found := c.find()
 	if c.hottest {
-		if err := needProfile("--hottest", given.runs); err != nil {
+		if err := needProfile("--hottest", c.runs); err != nil {
 			return err
 		}
 		found = hottestFirst(troubleFirst(found), methodLife.share)
 	}
-	if len(found) == 0 && len(given.runs) > 0 {
-		if err := c.explainEmpty(given, c.whyEmpty()); err != nil {
+	if len(found) == 0 && len(c.runs) > 0 {
+		if err := c.explainEmpty(c.whyEmpty()); err != nil {
 			return err
 		}
 	}
 	switch {
 	case c.asCSV:
-		return writeCSV(ctx, c.env.Stdout, rowsEach(found, versionRows))
+		return c.writeCSV(rowsOf(found, versionRows))
 	case c.asJSON:
-		return writeJSONLists(ctx, c.env.Stdout, newJSONList("methods", found, newLifeJSON))
+		return c.writeLists(newList("methods", found, newLifeJSON))
 	case len(found) == 0:
 		return nil
-	case c.picture.wanted():
-		return c.draw(ctx, given, found)
+	case c.asPicture():
+		return c.drawStory(found)
 	}
 	if !c.hottest {
 		found = troubleFirst(found)
 	}
-	return printLives(ctx, terminal.NewPrinter(c.env.Stdout), found, given.workspace.Library, len(given.workspace.Runs) > 1)
+	return c.printLives(found)
 }
 
-func (c *lifeCommand) find(runs []*analysis.Run) []methodLife {
-	pattern := jvm.NewPattern(c.method)
+func (c *lifeCommand) find() []methodLife {
 	var found []methodLife
-	for _, run := range runs {
+	for _, run := range c.runs {
 		for _, life := range run.JIT.Lives() {
-			if matchesMethod(pattern, life.Method) {
+			if c.matches(life.Method) {
 				found = append(found, methodLife{life, run})
 			}
 		}
@@ -93,7 +86,7 @@ func (c *lifeCommand) whyEmpty() error {
 	if c.method == "" {
 		return errors.New("the files hold no compilation")
 	}
-	return fmt.Errorf("no compiled method matches %q; a method is written like java.util.HashMap::get", c.method)
+	return noMethodMatches("compiled", c.method)
 }
 
 func (l methodLife) share() float64 {
@@ -105,55 +98,51 @@ func (l methodLife) share() float64 {
 	return shares.Share(self)
 }
 
+func lifeModels(lives []methodLife) []*jit.Life {
+	return lists.Map(lives, func(l methodLife) *jit.Life { return l.Life })
+}
+
 func troubleFirst(lives []methodLife) []methodLife {
 	return slices.SortedStableFunc(slices.Values(lives), func(a, b methodLife) int { return cmp.Compare(b.Trouble(), a.Trouble()) })
 }
 
-func (c *lifeCommand) draw(ctx context.Context, given input, found []methodLife) error {
+func (c *lifeCommand) drawStory(found []methodLife) error {
 	if c.method == "" {
-		return c.drawTimeline(ctx, given, found)
+		return c.drawTimeline(found)
 	}
 	worst, most := troubleFirst(found)[0], "most troubled"
 	if c.hottest {
 		worst, most = found[0], "hottest"
 	}
 	if len(found) > 1 {
-		c.env.tell("%d methods match; drawing the %s, %s, of run %d. --method and --run pick another.",
+		c.tell("%d methods match; drawing the %s, %s, of run %d. --method and --run pick another.",
 			len(found), most, words.WholeName(worst.Method), worst.run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, worst.run.VM, timefig.Story(worst.Life, given.workspace.Library))
+	return c.drawFor(worst.run.VM, timefig.Story(worst.Life, c.workspace.Library))
 }
 
 // drawTimeline draws one run, as each has a clock of its own.
-func (c *lifeCommand) drawTimeline(ctx context.Context, given input, found []methodLife) error {
+func (c *lifeCommand) drawTimeline(found []methodLife) error {
 	run := found[0].run
-	var lives []*jit.Life
-	for _, life := range found {
-		if life.run == run {
-			lives = append(lives, life.Life)
-		}
-	}
+	lives := lifeModels(lists.Filter(found, func(l methodLife) bool { return l.run == run }))
 	if len(lives) < len(found) {
-		c.env.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
+		c.tell("several runs have compilations; drawing run %d. --run picks another.", run.Index)
 	}
-	return c.picture.draw(ctx, c.env, given, run.VM, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
+	return c.drawFor(run.VM, timefig.Timeline(timefig.NewModel(run.JIT, lives), timefig.Options{}))
 }
 
 // printLives writes each method's versions, and then what the reasons among them mean.
-func printLives(ctx context.Context, p *terminal.Printer, lives []methodLife, library *classes.Library, nameRuns bool) error {
+func (c *command) printLives(lives []methodLife) error {
 	for i, life := range lives {
-		if err := ctx.Err(); err != nil {
+		if err := c.Context().Err(); err != nil {
 			return err
 		}
-		if i > 0 {
-			p.Print(report.Gap())
-		}
 		name := words.WholeName(life.Method)
-		if nameRuns {
+		if c.hasSeveralRuns() {
 			name += fmt.Sprintf(", run %d", life.run.Index)
 		}
-		p.Print(report.Title(name+": "+lifereport.Counts(life.Life, life.run.Shares())), lifereport.Events(life.Life, library, life.run.Shares()).Indented(1))
+		c.showSection(i, report.Title(name+": "+lifereport.Counts(life.Life, life.run.Shares())), lifereport.Events(life.Life, c.workspace.Library, life.run.Shares()).Indented(1))
 	}
-	p.Print(lifereport.Glossary(listOf(lives, func(l methodLife) *jit.Life { return l.Life }))...)
-	return p.Flush()
+	c.show(lifereport.Glossary(lifeModels(lives))...)
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 type lifeJSON struct {
@@ -115,17 +116,17 @@ type trapSiteJSON struct {
 func newLifeJSON(l methodLife) lifeJSON {
 	return lifeJSON{
 		Run: l.run.Index, methodJSON: newMethodJSON(l.Method), Deopts: l.Deopts, TrapsFired: l.Traps, Trouble: l.Trouble(),
-		NotCompilable: listOf(l.NotCompilable, func(n jit.NotCompilable) notCompilableJSON {
+		NotCompilable: lists.Map(l.NotCompilable, func(n jit.NotCompilable) notCompilableJSON {
 			return notCompilableJSON{numberOrNull(n.Tier), n.OSR, textOrNull(n.Reason), secondsOrNull(n.Time), newEvidenceJSON(n.At)}
 		}),
-		Compilations: listOf(l.Versions, func(v *jit.Version) lifeVersionJSON {
+		Compilations: lists.Map(l.Versions, func(v *jit.Version) lifeVersionJSON {
 			return lifeVersionJSON{
 				Run: l.run.Index, ID: numberOrNull(v.ID), Tier: numberOrNull(v.Tier), Compiler: textOrNull(v.Compiler.String()),
 				OSR: v.OSR, EntryBCI: numberOrNull(v.EntryBCI), Native: v.Native,
 				State: nullIf(v.State.String(), jit.StateUnknown.String()), StateInferred: v.StateInferred, Failure: textOrNull(v.Failure),
 				Queued: secondsOrNull(v.Queued), Started: secondsOrNull(v.Started), Finished: secondsOrNull(v.Finished),
 				Evidence: newEvidenceJSON(v.At), Invalidation: newEndingJSON(v), Flushed: newFlushJSON(v.Flush),
-				Traps: listOf(v.TrapSites(), newTrapSiteJSON), codeSamplesJSON: newCodeSamplesJSON(l.run.Shares(), v.Compilation),
+				Traps: lists.Map(v.TrapSites(), newTrapSiteJSON), codeSamplesJSON: newCodeSamplesJSON(l.run.Shares(), v.Compilation),
 			}
 		}),
 	}
@@ -173,10 +174,10 @@ func newTrapSiteJSON(s jit.TrapSite) trapSiteJSON {
 func newFiringJSON(reason, action string, frames []jit.Frame, resumed bool, guard *jit.Guard, evidence *evidenceJSON) firingJSON {
 	entry := firingJSON{Reason: textOrNull(reason), Action: textOrNull(action), Resumed: resumed, Evidence: evidence}
 	newFrame := func(f jit.Frame) trapFrameJSON { return trapFrameJSON{newMethodJSON(f.Method), numberOrNull(f.BCI)} }
-	entry.Frames = listOf(frames, newFrame)
+	entry.Frames = lists.Map(frames, newFrame)
 	if guard != nil {
-		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, Inferred: guard.Inferred, ResumedAt: listOf(guard.ResumedAt, newFrame)}
-		entry.Guard.Merged = listOf(guard.Merged, jit.SourceLine.String)
+		entry.Guard = &guardJSON{Graph: guard.Graph, Node: guard.Node, Name: guard.Name, Inferred: guard.Inferred, ResumedAt: lists.Map(guard.ResumedAt, newFrame)}
+		entry.Guard.Merged = lists.Map(guard.Merged, jit.SourceLine.String)
 		if len(guard.Lines) > 0 {
 			entry.Guard.File, entry.Guard.Line = textOrNull(guard.Lines[0].File), numberOrNull(guard.Lines[0].Number)
 		}

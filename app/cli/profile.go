@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,24 +9,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/profilefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/profilereport"
-	"github.com/hotlens/hotlens/views/terminal"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 type profileCommand struct {
-	resultForm
-	scope   profile.Scope
-	shape   profile.Shape
-	method  string
-	pattern jvm.Pattern
-	top     int
-	calls   bool
+	*command
+	scope profile.Scope
+	shape profile.Shape
+	top   int
+	calls bool
 }
 
 // sampledRun is the chosen samples of a run.
@@ -37,86 +32,76 @@ type sampledRun struct {
 }
 
 func newProfileCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := &profileCommand{command: newCommand(env, &cobra.Command{
 		Use:   "profile FILE...",
 		Short: "Show where the time went, and what the JIT did there",
 		Example: `  hotlens profile profile.jfr --calls
   hotlens profile profile.jfr jit.log --from 10 -o flame.svg`,
-	}
-	c := new(profileCommand)
-	c.addFlags(cmd, env)
-	flags := cmd.Flags()
-	flags.StringVar(&c.method, "method", "", "only methods that contain `PATTERN`, in any case, with * for any text")
+	})}
+	c.drawsOrWritesData()
+	flags := c.Flags()
+	c.choosesMethods("methods")
 	flags.BoolVar(&c.scope.Allocations, "alloc", false, "weigh by allocated bytes, in place of CPU samples")
 	flags.IntVar(&c.top, "top", 25, "list `N` methods in the text, or all with 0")
 	flags.BoolVar(&c.calls, "calls", false, "also list the hottest calls that weren't inlined, with their reasons")
 	flags.BoolVar(&c.shape.BottomUp, "bottom-up", false, "with -o, start from the running methods and lead to their callers")
 	flags.BoolVar(&c.shape.ByThread, "threads", false, "with -o, draw each thread apart")
-	checkTimes, checkPicture := timeRangeFlags(cmd, &c.scope.From, &c.scope.To), cmd.PreRunE
-	var opts analysis.Options
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
-		opts.HotMethodsOnly = !c.calls && !c.picture.wanted()
+	c.choosesTimes(&c.scope.From, &c.scope.To)
+	c.check(func() error {
+		c.loadOptions.HotMethodsOnly = !c.calls && !c.asPicture()
 		switch {
 		case c.top < 0:
 			return errors.New("--top can't be negative")
-		case c.shape != (profile.Shape{}) && !c.picture.wanted():
+		case c.shape != (profile.Shape{}) && !c.asPicture():
 			return errors.New("--bottom-up and --threads shape the flame graph, so they need -o")
 		}
-		return cmp.Or(checkTimes(cmd, args), checkPicture(cmd, args))
-	}
-	readsFilesWith(cmd, env, &opts, func(given input) error { return c.report(cmd.Context(), given) })
-	return cmd
+		return nil
+	})
+	return c.readsFiles(c.report)
 }
 
-func (c *profileCommand) report(ctx context.Context, given input) error {
-	c.pattern = jvm.NewPattern(c.method)
-	found, err := c.find(given.runs)
+func (c *profileCommand) report() error {
+	found, err := c.find()
 	if err != nil {
 		return err
 	}
 	var methods []hotMethodJSON
-	if c.asJSON || c.asCSV || c.method != "" {
+	if c.asData() || c.method != "" {
 		methods = c.methods(found)
 	}
-	if len(given.runs) > 0 && (len(found) == 0 || c.method != "" && len(methods) == 0) {
-		if err := c.explainEmpty(given, c.whyEmpty(given.runs, found)); err != nil || !c.asJSON && !c.asCSV {
+	if len(c.runs) > 0 && (len(found) == 0 || c.method != "" && len(methods) == 0) {
+		if err := c.explainEmpty(c.whyEmpty(found)); err != nil || !c.asData() {
 			return err
 		}
 	}
 	var calls []hotCallJSON
-	if c.calls && (c.asJSON || c.asCSV) {
-		calls = c.hotCalls(given.workspace, found)
+	if c.calls && c.asData() {
+		calls = c.hotCalls(found)
 	}
 	switch {
 	case c.asJSON:
-		return writeJSON(c.env.Stdout, newHotMethodsJSON(found, methods, calls, c.scope))
+		return c.writeJSON(newHotMethodsJSON(found, methods, calls, c.scope))
 	case c.asCSV:
 		for _, s := range found {
-			for _, doubt := range s.Doubts() {
-				c.env.tell("run %d: %s", s.run.Index, doubt)
-			}
+			c.tellEach(fmt.Sprintf("run %d: ", s.run.Index), s.Doubts())
 		}
 		if c.calls {
-			return writeCSV(ctx, c.env.Stdout, slices.Values(calls))
+			return c.writeCSV(rowsOf(calls, asIs))
 		}
-		return writeCSV(ctx, c.env.Stdout, slices.Values(methods))
+		return c.writeCSV(rowsOf(methods, asIs))
 	case len(found) == 0:
 		return nil
-	case c.picture.wanted():
-		return c.draw(ctx, given, found)
+	case c.asPicture():
+		return c.drawFlames(found)
 	}
-	p := terminal.NewPrinter(c.env.Stdout)
 	for i, s := range found {
-		if i > 0 {
-			p.Print(report.Gap())
-		}
-		p.Print(c.describe(given.workspace, s)...)
+		c.showSection(i, c.describe(s)...)
 	}
-	return p.Flush()
+	return nil
 }
 
-func (c *profileCommand) find(runs []*analysis.Run) (found []sampledRun, err error) {
-	for _, run := range runs {
+func (c *profileCommand) find() (found []sampledRun, err error) {
+	for _, run := range c.runs {
 		if run.Profile == nil {
 			continue
 		}
@@ -130,13 +115,13 @@ func (c *profileCommand) find(runs []*analysis.Run) (found []sampledRun, err err
 	return found, nil
 }
 
-func (c *profileCommand) whyEmpty(runs []*analysis.Run, found []sampledRun) error {
+func (c *profileCommand) whyEmpty(found []sampledRun) error {
 	has := func(scope profile.Scope) bool {
-		return slices.ContainsFunc(runs, func(r *analysis.Run) bool { return r.Profile != nil && r.Profile.Select(scope).Samples > 0 })
+		return slices.ContainsFunc(c.runs, func(r *analysis.Run) bool { return r.Profile != nil && r.Profile.Select(scope).Samples > 0 })
 	}
 	switch {
 	case len(found) > 0:
-		return fmt.Errorf("no sampled method matches %q; a method is written like java.util.HashMap::get", c.method)
+		return noMethodMatches("sampled", c.method)
 	case has(profile.Scope{Allocations: c.scope.Allocations}):
 		return errors.New("no sample lies between --from and --to, which count from the JVM's start")
 	case c.scope.Allocations:
@@ -148,21 +133,21 @@ func (c *profileCommand) whyEmpty(runs []*analysis.Run, found []sampledRun) erro
 }
 
 // matching describes the methods, and if wanted the calls, that match the pattern.
-func (c *profileCommand) matching(ws *analysis.Workspace, s sampledRun) *profilereport.Describer {
-	d := profilereport.NewMethods(s.run, ws.Library, s.Selection)
+func (c *profileCommand) matching(s sampledRun) *profilereport.Describer {
+	d := profilereport.NewMethods(s.run, c.workspace.Library, s.Selection)
 	if c.calls {
 		d.ListCalls()
 	}
-	d.Methods = slices.DeleteFunc(d.Methods, func(m *profilereport.Method) bool { return !matchesMethod(c.pattern, m.Method) })
+	d.Methods = slices.DeleteFunc(d.Methods, func(m *profilereport.Method) bool { return !c.matches(m.Method) })
 	d.Calls = slices.DeleteFunc(d.Calls, func(call *profilereport.Call) bool {
-		return !matchesMethod(c.pattern, call.Callee) && !matchesMethod(c.pattern, call.Outcome.Arc.Caller.Method)
+		return !c.matches(call.Callee) && !c.matches(call.Outcome.Arc.Caller.Method)
 	})
 	return d
 }
 
-func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.Page {
-	d, name := c.matching(ws, s), words.RunName(s.run)
-	if len(ws.Runs) > 1 {
+func (c *profileCommand) describe(s sampledRun) report.Page {
+	d, name := c.matching(s), words.RunName(s.run)
+	if c.hasSeveralRuns() {
 		name += fmt.Sprintf(", run %d", s.run.Index)
 	}
 	p := report.Page{report.Title(name + ": " + d.Words.Extent())}
@@ -186,19 +171,19 @@ func (c *profileCommand) describe(ws *analysis.Workspace, s sampledRun) report.P
 	return p
 }
 
-// draw draws one run and, given a pattern, only its stacks that have such a method.
-func (c *profileCommand) draw(ctx context.Context, given input, found []sampledRun) error {
+// drawFlames draws one run and, given a pattern, only its stacks that have such a method.
+func (c *profileCommand) drawFlames(found []sampledRun) error {
 	s := found[0]
 	if len(found) > 1 {
-		c.env.tell("several runs have samples; drawing run %d. --run picks another.", s.run.Index)
+		c.tell("several runs have samples; drawing run %d. --run picks another.", s.run.Index)
 	}
 	notes := words.JVMNotes(s.run.VM)
 	if c.method != "" {
 		all := s.Total
-		if s.Selection = s.Through(func(m *jvm.Method) bool { return matchesMethod(c.pattern, m) }); s.Total == 0 {
+		if s.Selection = s.Through(c.matches); s.Total == 0 {
 			return fmt.Errorf("nothing to draw: no method of run %d matches %q", s.run.Index, c.method)
 		}
 		notes = append(notes, fmt.Sprintf("Only the stacks with a method that matches %q, which are %s of all.", c.method, words.SampleShare(s.Total, all)))
 	}
-	return c.picture.drawUnlessInput(ctx, c.env, given.workspace.Files, profilefig.Scene(s.Selection, c.shape).WithNotes(notes))
+	return c.draw(profilefig.Scene(s.Selection, c.shape).WithNotes(notes))
 }

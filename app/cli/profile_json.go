@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 type hotMethodsJSON struct {
@@ -35,7 +35,7 @@ type hotMethodJSON struct {
 }
 
 func newHotMethodsJSON(found []sampledRun, methods []hotMethodJSON, calls []hotCallJSON, scope profile.Scope) hotMethodsJSON {
-	result := hotMethodsJSON{Unit: "samples", Calls: calls, Methods: append([]hotMethodJSON{}, methods...), Runs: listOf(found, func(s sampledRun) sampledRunJSON {
+	result := hotMethodsJSON{Unit: "samples", Calls: calls, Methods: append([]hotMethodJSON{}, methods...), Runs: lists.Map(found, func(s sampledRun) sampledRunJSON {
 		return sampledRunJSON{s.run.Index, s.Samples, s.Total, append([]string{}, s.Doubts()...)}
 	})}
 	if scope.Allocations {
@@ -54,7 +54,7 @@ func (c *profileCommand) methods(found []sampledRun) (all []hotMethodJSON) {
 		knowsModes := slices.ContainsFunc(frames, func(f profile.Frame) bool { return f.Mode == profile.Interpreted || f.Mode.InCompiledCode() })
 		knowsInlining := s.Profile.MarksInlining || slices.ContainsFunc(frames, func(f profile.Frame) bool { return f.Located })
 		for _, m := range s.Methods() {
-			if !matchesMethod(c.pattern, m.Method) {
+			if !c.matches(m.Method) {
 				continue
 			}
 			row := hotMethodJSON{Run: s.run.Index, Method: m.Method.String(), Descriptor: textOrNull(m.Method.Descriptor), Self: m.Self, Total: m.Total}
@@ -83,9 +83,9 @@ type hotCallJSON struct {
 }
 
 // hotCalls returns the matching calls of all the runs, with the most own time first.
-func (c *profileCommand) hotCalls(ws *analysis.Workspace, found []sampledRun) (all []hotCallJSON) {
+func (c *profileCommand) hotCalls(found []sampledRun) (all []hotCallJSON) {
 	for _, s := range found {
-		for _, call := range c.matching(ws, s).Calls {
+		for _, call := range c.matching(s).Calls {
 			caller := call.Outcome.Arc.Caller
 			all = append(all, hotCallJSON{s.run.Index, caller.Method.String(), numberOrNull(caller.BCI), numberOrNull(caller.Line),
 				call.Callee.String(), call.Own, call.Total, call.Reason()})

@@ -14,20 +14,11 @@ import (
 // progressDelay spares a quick load the flicker of a progress line.
 const progressDelay = 300 * time.Millisecond
 
-// progressBar rewrites one line of a terminal, and writes nothing anywhere else.
+// progressBar rewrites one line of a terminal.
 type progressBar struct {
 	out   io.Writer
 	start time.Time
 	shown bool
-}
-
-func newProgressBar(out io.Writer) *progressBar { return &progressBar{out: out, start: time.Now()} }
-
-func (b *progressBar) onProgress() func(analysis.Progress) {
-	if !terminal.Is(b.out) {
-		return nil
-	}
-	return b.show
 }
 
 func (b *progressBar) show(p analysis.Progress) {

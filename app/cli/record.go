@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/terminal"
@@ -19,7 +21,7 @@ import (
 )
 
 func newRecordCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:   "record [flags] -- java ARG...",
 		Short: "Run a program with the right logging flags for its JDK",
 		Long: `Runs a java command with the right logging flags for its JDK, and puts the logs in a folder.
@@ -35,67 +37,57 @@ The program's input, output and exit status pass through. Presets combine:
   hotlens record --for jit,code -- java -jar benchmarks.jar Maps.get -f 1
   hotlens record --for aot --verify -- java -jar app.jar
   hotlens record --print-flags`,
-	}
+	})
 	var opts record.Options
-	flags := cmd.Flags()
+	flags := c.Flags()
 	flags.SetInterspersed(false)
 	presets := flags.StringSlice("for", []string{string(record.JIT)}, "the `PRESETS` to record: jit, profile, code, aot, graphs")
-	offer(cmd, "for", string(record.JIT), string(record.Profile), string(record.Code), string(record.AOT), string(record.Graphs))
+	c.offer("for", string(record.JIT), string(record.Profile), string(record.Code), string(record.AOT), string(record.Graphs))
 	flags.StringVar(&opts.Dir, "dir", "", "put the logs in `DIR`, or in a fresh folder in it if it holds anything")
 	flags.StringVar(&opts.Method, "method", "", "the `PATTERN` for code and graphs (default: the package of the main class, or of JMH's benchmarks)")
 	flags.BoolVar(&opts.Complete, "complete", false, "compile every path of the methods, in place of uncommon traps")
 	flags.BoolVar(&opts.Verify, "verify", false, "with aot: run the program once more, with the new cache, and say whether that works")
-	open := flags.Bool("open", false, "open the window on the logs")
+	c.opensWindow("logs")
 	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")
 	printFlags := flags.Bool("print-flags", false, "print the flags to copy for Maven, Gradle, JMH, containers and production, and run nothing")
 	printSettings := flags.Bool("print-settings", false, "print the Flight Recorder settings of the profile preset, and run nothing")
-	cmd.MarkFlagsMutuallyExclusive("open", "dry-run", "print-flags", "print-settings")
-	cmd.RunE = func(cmd *cobra.Command, command []string) error {
-		ctx := cmd.Context()
-		opts.Presets = listOf(*presets, func(name string) record.Preset { return record.Preset(name) })
+	c.MarkFlagsMutuallyExclusive("open", "dry-run", "print-flags", "print-settings")
+	return c.does(func(command []string) error {
+		opts.Presets = lists.Map(*presets, func(name string) record.Preset { return record.Preset(name) })
 		switch {
 		case *printFlags:
-			return printRecipes(ctx, env, command, opts)
+			return c.printRecipes(command, opts)
 		case *printSettings:
-			jvm, err := record.ProbeForRecipes(ctx, command, "")
+			jvm, err := record.ProbeForRecipes(c.Context(), command, "")
 			if err == nil {
 				_, err = io.WriteString(env.Stdout, record.Settings(jvm.Feature))
 			}
 			return err
 		case len(command) == 0:
 			return errors.New(`give the command to record, as in "hotlens record -- java -jar app.jar"`)
-		case *open && env.OpenWindow == nil:
-			return errors.New("this build has no window; leave out --open")
 		}
-		plan, err := planRecording(ctx, env, command, opts)
+		plan, err := c.planRecording(command, opts)
 		if err != nil {
 			return err
 		}
 		if !*dryRun {
-			return runRecording(ctx, env, plan, *open)
+			return c.runRecording(plan)
 		}
-		return printSteps(env, plan.Steps()...)
-	}
-	return cmd
+		c.printSteps(plan.Steps()...)
+		return nil
+	})
 }
 
-func printSteps(env Env, steps ...record.Step) error {
-	p := terminal.NewPrinter(env.Stdout)
-	for _, step := range steps {
-		p.Print(report.Code(step.String()))
-	}
-	return p.Flush()
+func (c *command) printSteps(steps ...record.Step) {
+	c.show(lists.Map(steps, func(step record.Step) report.Block { return report.Code(step.String()) })...)
 }
 
-func planRecording(ctx context.Context, env Env, command []string, opts record.Options) (*record.Plan, error) {
-	jvm, err := record.Probe(ctx, command[0], "")
+func (c *command) planRecording(command []string, opts record.Options) (*record.Plan, error) {
+	jvm, err := record.Probe(c.Context(), command[0], "")
 	if errors.Is(err, record.ErrNotJava) {
-		env.tell("%v; hand it the flags yourself:", err)
-		env.Stdout = env.Stderr
-		if err := printRecipes(ctx, env, nil, opts); err != nil {
-			return nil, err
-		}
-		return nil, exitStatus(exitError)
+		c.tell("%v; hand it the flags yourself:", err)
+		c.out = terminal.NewPrinter(c.env.Stderr)
+		return nil, cmp.Or(c.printRecipes(nil, opts), error(exitStatus(exitError)))
 	} else if err != nil {
 		return nil, err
 	}
@@ -103,45 +95,40 @@ func planRecording(ctx context.Context, env Env, command []string, opts record.O
 	if err != nil {
 		return nil, err
 	}
-	for _, notice := range plan.Notices {
-		env.tell("%s", notice)
-	}
+	c.tellEach("", plan.Notices)
 	return plan, nil
 }
 
-func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) error {
-	result, err := plan.Run(ctx, record.Console{
-		Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr,
+func (c *command) runRecording(plan *record.Plan) error {
+	result, err := plan.Run(c.Context(), record.Console{
+		Stdin: c.env.Stdin, Stdout: c.env.Stdout, Stderr: c.env.Stderr,
 		OnStep: func(step record.Step) {
-			env.tell("%s on %s: %s", step.Title, plan.JVM, step.String())
+			c.tell("%s on %s: %s", step.Title, plan.JVM, step.String())
 		},
 	})
-	for _, notice := range result.Notices {
-		env.tell("%s", notice)
-	}
+	c.tellEach("", result.Notices)
 	if result.Status != 0 {
-		env.tell("the program ended with exit status %d", result.Status)
+		c.tell("the program ended with exit status %d", result.Status)
 	}
-	if result.Verified && err == nil && !open {
-		err = tellVerdict(context.WithoutCancel(ctx), env, plan)
+	if result.Verified && err == nil && !c.openWindow {
+		err = c.tellVerdict(plan)
 	}
 	if result.HasLogs {
-		env.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", words.Path(plan.Dir)}))
+		c.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", words.Path(plan.Dir)}))
 	}
 	if result.HasCache {
-		env.tell("to measure start-up without and with the cache: %s",
+		c.tell("to measure start-up without and with the cache: %s",
 			words.CommandLine(slices.Concat([]string{"hotlens", "try", "--flag", plan.CacheFlag(), "--"}, plan.Command())))
-		env.tell("to run the program with the cache: %s", words.CommandLine(plan.Production()))
+		c.tell("to run the program with the cache: %s", words.CommandLine(plan.Production()))
 	}
-	// After Ctrl+C the window would close as it opens.
-	if err == nil && open && result.HasLogs && ctx.Err() == nil {
-		err = env.OpenWindow(plan.Inputs())
+	if err == nil && result.HasLogs {
+		err = c.openIfAsked(plan.Inputs())
 	}
 	if result.Status == 0 {
 		return err
 	}
 	if err != nil {
-		env.tell("%v", err)
+		c.tell("%v", err)
 	}
 	return exitStatus(result.Status)
 }
@@ -149,32 +136,32 @@ func runRecording(ctx context.Context, env Env, plan *record.Plan, open bool) er
 var cacheKinds = []findings.Kind{findings.CacheNotUsed, findings.AOTNotLinked, findings.AOTMisses, findings.AOTExclusion}
 
 // tellVerdict prints the verdict on a recording's cache, and the findings behind it. Standard output is the program's.
-func tellVerdict(ctx context.Context, env Env, plan *record.Plan) error {
-	ws, err := analysis.Load(ctx, plan.Inputs(), analysis.Options{})
+func (c *command) tellVerdict(plan *record.Plan) error {
+	ws, err := analysis.Load(context.WithoutCancel(c.Context()), plan.Inputs(), analysis.Options{})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = ws.Close() }()
-	p := terminal.NewPrinter(env.Stderr)
+	c.out = terminal.NewPrinter(c.env.Stderr)
 	for _, run := range ws.Runs {
 		if run.AOT == nil {
 			continue
 		}
 		result := findings.Check(run, findings.Options{Library: ws.Library})
-		p.Print(report.Gap())
-		p.Print(runreport.CacheVerdict(result)...)
+		c.show(report.Gap())
+		c.show(runreport.CacheVerdict(result)...)
 		for i, f := range slices.DeleteFunc(result.Findings, func(f findings.Finding) bool { return !slices.Contains(cacheKinds, f.Kind) }) {
-			p.Print(report.Gap())
-			p.Print(runreport.Finding(i+1, f)...)
+			c.show(report.Gap())
+			c.show(runreport.Finding(i+1, f)...)
 		}
-		p.Print(report.Gap())
+		c.show(report.Gap())
 	}
-	return p.Flush()
+	return nil
 }
 
 // printRecipes prints the flags for the java that the command starts with, or else for the one on the PATH.
-func printRecipes(ctx context.Context, env Env, command []string, opts record.Options) error {
-	jvm, err := record.ProbeForRecipes(ctx, command, "")
+func (c *command) printRecipes(command []string, opts record.Options) error {
+	jvm, err := record.ProbeForRecipes(c.Context(), command, "")
 	if err != nil {
 		return err
 	}
@@ -182,11 +169,8 @@ func printRecipes(ctx context.Context, env Env, command []string, opts record.Op
 	if err != nil {
 		return err
 	}
-	p := terminal.NewPrinter(env.Stdout)
 	for _, recipe := range recipes {
-		p.Print(report.Title(fmt.Sprintf("# %s. %s", recipe.Tool, recipe.Hint)))
-		p.Print(report.Code(recipe.Text))
-		p.Print(report.Gap())
+		c.show(report.Title(fmt.Sprintf("# %s. %s", recipe.Tool, recipe.Hint)), report.Code(recipe.Text), report.Gap())
 	}
-	return p.Flush()
+	return nil
 }

@@ -5,34 +5,32 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
-	"github.com/hotlens/hotlens/views/terminal"
 )
 
 func newSummaryCommand(env Env) *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCommand(env, &cobra.Command{
 		Use:     "summary FILE...",
 		Short:   "Read everything and say what it holds",
 		Example: "  hotlens summary hotspot_pid4711.log\n  java -XX:+PrintCompilation App | hotlens summary --json -",
-	}
-	form := writesData(cmd)
-	readsFiles(cmd, env, func(given input) error {
-		switch {
-		case form.asJSON:
-			return writeJSON(env.Stdout, newSummaryJSON(given))
-		case form.asCSV:
-			return writeCSV(cmd.Context(), env.Stdout, rowEach(given.runs, newRunCSV))
-		}
-		p := terminal.NewPrinter(env.Stdout)
-		p.Print(runreport.FileTable(given.workspace.Files)...)
-		for _, run := range given.runs {
-			p.Print(report.Gap())
-			p.Print(runreport.Summary(run)...)
-		}
-		return p.Flush()
 	})
-	return cmd
+	c.writesData()
+	return c.readsFiles(func() error {
+		switch {
+		case c.asJSON:
+			return c.writeJSON(c.summaryJSON())
+		case c.asCSV:
+			return c.writeCSV(rowsOf(c.runs, newRunCSV))
+		}
+		c.show(runreport.FileTable(c.workspace.Files)...)
+		for _, run := range c.runs {
+			c.show(report.Gap())
+			c.show(runreport.Summary(run)...)
+		}
+		return nil
+	})
 }
 
 type summaryJSON struct {
@@ -58,17 +56,17 @@ type runJSON struct {
 	Counts  analysis.Counts `json:"counts"`
 }
 
-func newSummaryJSON(given input) summaryJSON {
+func (c *command) summaryJSON() summaryJSON {
 	summary := summaryJSON{
-		Files: listOf(given.workspace.Files, func(f *analysis.File) fileJSON {
-			return fileJSON{f.Path, f.Format, f.Size, f.Failed(), listOf(f.Notices, func(n source.Notice) string { return n.Text })}
+		Files: lists.Map(c.workspace.Files, func(f *analysis.File) fileJSON {
+			return fileJSON{f.Path, f.Format, f.Size, f.Failed(), lists.Map(f.Notices, func(n source.Notice) string { return n.Text })}
 		}),
-		Runs: listOf(given.runs, newRunJSON),
+		Runs: lists.Map(c.runs, newRunJSON),
 	}
 	if len(summary.Runs) == 1 {
 		summary.Counts = summary.Runs[0].Counts
 	} else {
-		summary.Counts = given.workspace.Counts()
+		summary.Counts = c.workspace.Counts()
 	}
 	return summary
 }
@@ -78,5 +76,5 @@ func newRunJSON(r *analysis.Run) runJSON {
 }
 
 func pathsOf(run *analysis.Run) []string {
-	return listOf(run.Files, func(f *analysis.File) string { return f.Path })
+	return lists.Map(run.Files, func(f *analysis.File) string { return f.Path })
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,20 +10,20 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 type tryCommand struct {
-	resultForm
-	opts         record.Options
-	presets      []string
-	runs, limit  int
-	open, dryRun bool
+	changesCommand
+	opts    record.Options
+	presets []string
+	repeats int
+	dryRun  bool
 }
 
 func newTryCommand(env Env) *cobra.Command {
-	c := new(tryCommand)
-	cmd := &cobra.Command{
+	c := &tryCommand{changesCommand: changesCommand{command: newCommand(env, &cobra.Command{
 		Use:   "try --flag FLAG... [flags] -- java ARG...",
 		Short: "Run a program with and without some JVM flags, and say whether they help",
 		Long: `Runs a java command several times without and with some JVM flags, in turn, and logs each run.
@@ -37,98 +36,83 @@ nothing, and a JVM that doesn't use the cache ends the experiment.`,
 		Example: `  hotlens try --flag -XX:FreqInlineSize=400 -- java -jar app.jar
   hotlens try --flag -XX:CompileCommand=inline,app.Parser::next --runs 10 -- java -jar benchmarks.jar -f 1
   hotlens try --flag -XX:AOTCache=app.aot -- java -jar app.jar`,
-		RunE: c.run,
-	}
-	c.addFlags(cmd, env)
-	flags := cmd.Flags()
+	})}}
+	c.addFlags()
+	flags := c.Flags()
 	flags.SetInterspersed(false)
 	flags.StringArrayVar(&c.opts.Flags, "flag", nil, "a JVM `FLAG` to try; give it once for each")
-	flags.IntVar(&c.runs, "runs", record.DefaultRuns, "run each side `N` times")
+	flags.IntVar(&c.repeats, "runs", record.DefaultRuns, "run each side `N` times")
 	flags.StringVar(&c.opts.Dir, "dir", "", "put the logs and the output in `DIR`, or in a fresh folder in it if it holds anything")
 	flags.StringSliceVar(&c.presets, "for", nil, "the `PRESETS` to record: jit, profile to order the changes by samples, or startup to time runs that log nothing "+
 		"(default: startup if a flag names a cache, and otherwise jit)")
-	offer(cmd, "for", string(record.JIT), string(record.Profile), string(record.Startup))
-	flags.IntVar(&c.limit, "limit", defaultChangeLimit, "print at most `N` changes as text, or all if 0")
-	flags.BoolVar(&c.open, "open", false, "open the window on the result")
+	c.offer("for", string(record.JIT), string(record.Profile), string(record.Startup))
+	c.opensWindow("result")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "print each side's command, and run nothing")
 	for _, form := range []string{"json", "csv", "output"} {
-		cmd.MarkFlagsMutuallyExclusive("open", "dry-run", form)
+		c.MarkFlagsMutuallyExclusive("open", "dry-run", form)
 	}
-	return cmd
+	return c.does(c.run)
 }
 
-func (c *tryCommand) run(cmd *cobra.Command, command []string) error {
-	ctx := cmd.Context()
-	switch {
-	case len(command) == 0 || len(c.opts.Flags) == 0:
+func (c *tryCommand) run(command []string) error {
+	if len(command) == 0 || len(c.opts.Flags) == 0 {
 		return errors.New(`give a flag and a command, as in "hotlens try --flag -XX:FreqInlineSize=400 -- java -jar app.jar"`)
-	case c.limit < 0:
-		return fmt.Errorf("--limit is 0 or more, not %d", c.limit)
-	case c.open && c.env.OpenWindow == nil:
-		return errors.New("this build has no window; leave out --open")
 	}
-	jvm, err := record.Probe(ctx, command[0], "")
+	jvm, err := record.Probe(c.Context(), command[0], "")
 	if err != nil {
 		return err
 	}
-	c.opts.Presets = listOf(c.presets, func(name string) record.Preset { return record.Preset(name) })
-	if !cmd.Flags().Changed("for") {
+	c.opts.Presets = lists.Map(c.presets, func(name string) record.Preset { return record.Preset(name) })
+	if !c.has("for") {
 		c.opts.Presets = []record.Preset{record.DefaultPreset(c.opts.Flags)}
 	}
-	plan, err := record.NewExperiment(jvm, command[1:], c.opts, c.runs)
+	plan, err := record.NewExperiment(jvm, command[1:], c.opts, c.repeats)
 	if err != nil {
 		return err
 	}
-	for _, notice := range plan.Notices {
-		c.env.tell("%s", notice)
-	}
+	c.tellEach("", plan.Notices)
 	before, after := plan.Before.Measured(), plan.After.Measured()
 	if c.dryRun {
-		return printSteps(c.env, before, after)
+		c.printSteps(before, after)
+		return nil
 	}
-	c.env.tell("without the flags, on %s: %v", jvm, before)
-	c.env.tell("with the flags: %v", after)
-	if err := c.record(ctx, plan); err != nil {
+	c.tell("without the flags, on %s: %v", jvm, before)
+	c.tell("with the flags: %v", after)
+	if err := c.record(plan); err != nil {
 		return err
 	}
-	if c.open {
+	if c.openWindow {
 		return c.env.OpenWindow(plan.Inputs())
 	}
-	return c.judge(ctx, plan)
+	return c.judge(plan)
 }
 
-func (c *tryCommand) record(ctx context.Context, plan *record.Experiment) error {
-	notices, err := plan.Run(ctx, nil, func(turn record.Turn) { c.env.tell("%s", turn.Progress()) })
-	for _, notice := range notices {
-		c.env.tell("%s", notice)
-	}
+func (c *tryCommand) record(plan *record.Experiment) error {
+	notices, err := plan.Run(c.Context(), nil, func(turn record.Turn) { c.tell("%s", turn.Progress()) })
+	c.tellEach("", notices)
 	if failure, ok := errors.AsType[*record.RunFailure](err); ok {
-		c.env.tell("%v", failure)
-		for _, line := range failure.Output {
-			c.env.tell("  | %s", line)
-		}
+		c.tell("%v", failure)
+		c.tellEach("  | ", failure.Output)
 		return fmt.Errorf("the experiment has no result; that run's output is in %s", failure.Path)
 	} else if err == nil {
-		c.env.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", plan.Dir}))
+		c.tell("the logs are in %s; to see them: %s", plan.Dir, words.CommandLine([]string{"hotlens", plan.Dir}))
 	}
 	return err
 }
 
 // judge reads the logs only after the last run, since reading would slow a run down.
-func (c *tryCommand) judge(ctx context.Context, plan *record.Experiment) error {
-	ws, err := analysis.Load(ctx, plan.Inputs(), analysis.Options{})
+func (c *tryCommand) judge(plan *record.Experiment) error {
+	ws, err := c.load(plan.Inputs())
 	if err != nil {
 		return err
 	}
-	defer func() { _ = ws.Close() }()
-	tellNotices(c.env, ws, false)
 	found := experiment.Find(ws)
 	if len(found) == 0 || slices.ContainsFunc(ws.Files, func(f *analysis.File) bool { return f.Failed() && plan.Holds(f.Path) }) {
 		return errors.New("the logs could not all be read, so nothing was compared")
 	}
-	result, err := found[0].Judge(ctx)
+	result, err := found[0].Judge(c.Context())
 	if err != nil {
 		return err
 	}
-	return c.writeExperiment(ctx, result, c.limit, ws.Files)
+	return c.writeExperiment(result)
 }
