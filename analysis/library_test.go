@@ -127,18 +127,19 @@ func TestOnlyAMatchingCopyIsUsed(t *testing.T) {
 
 func TestSourceIsFoundByPathOrPackage(t *testing.T) {
 	w := load(t, folderOf(t, map[string]string{
-		"src.zip":            zipped(map[string]string{"java.base/java/util/Map.java": "package java.util;\n3\n"}),
-		"flat/Map.java":      "\ufeff/* package wrong; **/\r\n// é\r\npackage a.b;\r\n\r\n5",
-		"shaded/c/Set.java":  "package shaded.c;\n",
-		"flat/Tools.kt":      "@file:Suppress(\"x\")\npackage a.`in`\n",
-		"flat/Chained.scala": "package a\npackage b\n\n",
-		"lib.jar":            zipped(map[string]string{"my_app/tax_rules.cljc": "(ns my-app.tax-rules)\n2\n3\n4"}),
-		"flat/core.clj":      ";; a\n(ns ^:no-doc my-app.core)",
+		"src.zip":             zipped(map[string]string{"java.base/java/util/Map.java": "package java.util;\n3\n"}),
+		"flat/Map.java":       "\ufeff/* package wrong; **/\r\n// é\r\npackage a.b;\r\n\r\n5",
+		"shaded/c/Set.java":   "package shaded.c;\n",
+		"flat/Tools.kt":       "@file:Suppress(\"x\")\npackage a.`in`\n",
+		"flat/Chained.scala":  "package a\npackage b\n\n",
+		"lib.jar":             zipped(map[string]string{"my_app/tax_rules.cljc": "(ns my-app.tax-rules)\n2\n3\n4"}),
+		"clojure/java/io.clj": "(ns clojure.java.io)",
+		"flat/core.clj":       ";; a\n(ns ^:no-doc my-app.core)",
 	}))
 	wantEqual(t, "format", w.Files[0].Format, analysis.FormatSources)
 	for class, want := range map[string]int{
 		"java.util.Map$Entry": 2, "a.b.Map": 5, "a.in.ToolsKt": 2, "a.b.Chained$": 3,
-		"my_app.tax_rules$rate$fn__12": 4, "my_app.tax_rules.Flat": 4, "my_app.core$run": 2, "core$run": 0, "other.core$run": 0,
+		"my_app.tax_rules$rate$fn__12": 4, "my_app.tax_rules.Flat": 4, "my_app.core$run": 2, "core$run": 0, "other.core$run": 0, "java.io.Reader": 0,
 		"Map": 0, "c.Set": 0, "a.b.Map$$Lambda/0x0001": 0, "": 0,
 	} {
 		text, err := w.Library.Source(class, "")

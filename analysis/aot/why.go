@@ -3,6 +3,7 @@ package aot
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,13 @@ func (c *Cache) Why(class string) Verdict {
 	return v
 }
 
+// clojureSpelling matches "my-app.Rule" and "app.core/parse", which are none of the JVM's spellings of a class.
+var clojureSpelling = regexp.MustCompile(`^[^$/]*(?:-[^$/]*[./]|\.[^$/]*/[^0-9])`)
+
 func (c *Cache) why(class string) Verdict {
+	if clojureSpelling.MatchString(class) {
+		class = jvm.Munge(class)
+	}
 	class = jvm.ClassName([]byte(class))
 	e := c.evidenceOn(class)
 	v := Verdict{Class: class, Assets: e.assets}

@@ -38,17 +38,29 @@ func (l *Library) Source(class, sourceFile string) (*Source, error) {
 }
 
 // findSources is find, and also knows that Clojure's types have their namespace as their package: the record
-// my_app.rules.Flat is in my_app/rules.clj.
+// my_app.rules.Flat is in my_app/rules.clj. A file that declares a namespace is for that one's classes alone.
 func (l *Library) findSources(class string, names []string) []*entry {
-	if found := l.find(class, names...); len(found) > 0 || isGenerated(class) {
+	outermost, _, _ := strings.Cut(strings.TrimSuffix(class, "__init"), "$")
+	found := slices.DeleteFunc(l.find(class, names...), func(e *entry) bool { return cmp.Or(l.namespaceOf(e), outermost) != outermost })
+	namespace := jvm.Package(class)
+	if len(found) > 0 || isGenerated(class) || namespace == "" {
 		return found
 	}
-	namespace := jvm.Package(class)
-	files := []string{jvm.SimpleName(namespace) + ".clj", jvm.SimpleName(namespace) + ".cljc"}
-	if len(names) == 1 { // recorded in the class file
-		files = slices.DeleteFunc(files, func(file string) bool { return file != names[0] })
+	if len(names) != 1 { // no class file has named it
+		names = []string{jvm.SimpleName(namespace) + ".clj", jvm.SimpleName(namespace) + ".cljc"}
 	}
-	return l.find(namespace, files...)
+	return slices.DeleteFunc(l.find(namespace, names...), func(e *entry) bool { return l.namespaceOf(e) != namespace })
+}
+
+// namespaceOf returns the namespace that a Clojure source declares, or "".
+func (l *Library) namespaceOf(e *entry) string {
+	if !strings.HasPrefix(path.Ext(e.path), ".clj") {
+		return ""
+	}
+	if text, err := load(l, e, parseSource); err == nil {
+		return text.namespace
+	}
+	return ""
 }
 
 func (l *Library) recordedSourceFile(class string) string {
@@ -79,13 +91,13 @@ func sourceNames(class string) []string {
 }
 
 type sourceText struct {
-	pkg   string
-	lines []string
+	pkg, namespace string
+	lines          []string
 }
 
 func parseSource(data []byte) (*sourceText, error) {
 	text := decodeSource(data)
-	return &sourceText{packageOf(text), strings.Split(strings.TrimSuffix(text, "\n"), "\n")}, nil
+	return &sourceText{packageOf(text), Namespace(text), strings.Split(strings.TrimSuffix(text, "\n"), "\n")}, nil
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")

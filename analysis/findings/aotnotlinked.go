@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -81,6 +82,10 @@ func customLoaded(cache *aot.Cache) []candidate {
 	}
 	c.Title += " cached classes can't be linked ahead of time, as custom class loaders define them"
 	c.cost = min(unlinkedCost, c.cost+200*float64(count)/float64(max(1, all)))
+	if slices.ContainsFunc(classes, func(class aot.Message) bool { return jvm.Method{Class: class.Text}.Numbered() }) {
+		c.Advice = "The JVM links ahead of time only what its built-in loaders define. Clojure defines what it compiles from source with a " +
+			"loader of its own, and compiles it again at each start. Compile the namespaces ahead, those of libraries too, into a jar, and train again."
+	}
 	jars := map[string]string{}
 	for _, load := range cache.TrainingLoads {
 		if !load.Hit {

@@ -96,7 +96,7 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 		sites = append(sites, same[0])
 	}
 	first, callee := group[0], sites[0].Call.Callee
-	class := jvm.SimpleName(first.stack.Class)
+	class := jvm.ShortClass(first.stack.Class)
 	why, _ := jit.Explain(sites[0].Call.Reason(), jit.C2, s.VM)
 	f := Finding{Kind: EscapingAllocation, Includes: []Kind{HotCallNotInlined}, Method: first.frame.Method, Callee: callee}
 	f.Title = fmt.Sprintf("%s allocates a %s that is handed to %s, which is not inlined: %s",
@@ -112,7 +112,7 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 		for _, alike := range same {
 			bytes += alike.bytes
 		}
-		label := fmt.Sprintf("new %s in %s, in %s: about %s", jvm.SimpleName(a.stack.Class), framePlace(a.frame), codeName(a.frame.Code), volume(bytes))
+		label := fmt.Sprintf("new %s in %s, in %s: about %s", jvm.ShortClass(a.stack.Class), framePlace(a.frame), codeName(a.frame.Code), volume(bytes))
 		f.Evidence = append(f.Evidence, sampleEvidence(label, a.stack, a.frame.Code))
 	}
 	for _, taken := range s.take(HotCallNotInlined, func(c candidate) bool { return c.Callee != nil && c.Callee.Same(*callee) }) {

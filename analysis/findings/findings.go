@@ -114,7 +114,7 @@ type Evidence struct {
 type Options struct {
 	// All lists each case as a finding of its own, with all its evidence.
 	All bool
-	// Own leaves out the cases that lie wholly in the JDK's code.
+	// Own leaves out the cases that lie wholly in the JDK's code, or in the standard library of Clojure, Kotlin or Scala.
 	Own bool
 	// From and To narrow the run to a time, counted from the JVM's start. A To of 0 leaves the end open. What has
 	// no time in the log is kept.

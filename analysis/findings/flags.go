@@ -22,6 +22,16 @@ func (s *scope) compileCommand(command string, m *jvm.Method) []string {
 	return []string{"-XX:CompileCommand=" + command + "," + pattern}
 }
 
+// numberCaveat warns of a flag that names one of Clojure's numbered classes.
+func numberCaveat(f Finding) string {
+	for _, m := range []*jvm.Method{f.Callee, f.Method} {
+		if m != nil && m.Numbered() && strings.Contains(strings.Join(f.Try, " "), m.Class) {
+			return "The flag holds for this very code only: Clojure renumbers the class when code that it compiles earlier changes."
+		}
+	}
+	return ""
+}
+
 // isOverloaded reports whether the log has another method of the same class and name.
 func (s *scope) isOverloaded(m *jvm.Method) bool {
 	if s.descriptors == nil {

@@ -254,4 +254,6 @@ func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string,
 }
 
 // isNamedBy reports whether the pattern for one method matches another.
-func isNamedBy(m, named *jvm.Method) bool { return m.Name == named.Name && m.SameAcrossRuns(*named) }
+func isNamedBy(m, named *jvm.Method) bool {
+	return m.SameAcrossRuns(*named) && (!m.Numbered() || m.Class == named.Class)
+}

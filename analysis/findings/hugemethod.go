@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
@@ -44,13 +45,18 @@ func hugeMethods(s *scope) []candidate {
 			inFiles = slices.DeleteFunc(inFiles, func(m classes.HugeMethod) bool { return isCalledAt(m, site.Call) })
 		}
 	}
-	inFiles = slices.DeleteFunc(inFiles, func(m classes.HugeMethod) bool { return m.Name == "<clinit>" && !m.Loops })
+	inFiles = slices.DeleteFunc(inFiles, func(m classes.HugeMethod) bool { return isInitializer(m.Method) && !m.Loops })
 	for _, copies := range groupBy(inFiles, func(m classes.HugeMethod) jvm.Method { return m.Method }) {
 		if !s.compiledAnotherBuild(copies[0].Method) {
 			cases = append(cases, s.hugeMethodInFiles(copies, len(s.JIT.Compilations) > 0 || len(s.reported) > 0))
 		}
 	}
 	return cases
+}
+
+// isInitializer reports whether a method sets up a class, or a namespace of Clojure's, and so runs once.
+func isInitializer(m jvm.Method) bool {
+	return m.Name == "<clinit>" || strings.HasSuffix(m.Class, "__init") && (m.Name == "load" || strings.HasPrefix(m.Name, "__init"))
 }
 
 // compilesHugeMethods reports whether the limit was off in a run. Text has no flags, but can show that it was.

@@ -59,7 +59,7 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 	}
 	first, second := p.Receivers[0], p.Receivers[1]
 	profile := fmt.Sprintf("Of %s profiled calls, %s went to %s, %s to %s and %s to classes that the log doesn't name.",
-		number(p.Total), share(first.Count), jvm.SimpleName(first.Class), share(second.Count), jvm.SimpleName(second.Class), share(unnamed(p)))
+		number(p.Total), share(first.Count), p.Declared.Receiver(first.Class), share(second.Count), p.Declared.Receiver(second.Class), share(unnamed(p)))
 	why, _ := jit.Explain("virtual call", jit.C2, s.VM)
 	major, width := why.Limits[0], why.Limits[1]
 	rule := fmt.Sprintf("With three classes or more, C2 inlines only for a class that has %s%% of the calls (%s).", major.Value, major.Flag)

@@ -57,6 +57,7 @@ func (s *scope) find() []Finding {
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
 	found := make([]Finding, len(all))
 	for i, c := range all {
+		c.Advice = sentences(c.Advice, numberCaveat(c.Finding))
 		found[i] = c.finish(s.All)
 	}
 	return found
@@ -105,11 +106,11 @@ func (s *scope) concernsProgram(f Finding) bool {
 	return slices.ContainsFunc(methods, func(m *jvm.Method) bool { return m != nil && s.isOwn(m.Class) })
 }
 
-// isOwn reports whether a class is the program's, or one of its libraries'. A tool of the JDK, such as javac, is the
+// isOwn reports whether a class is the program's, or one of its libraries' other than its language's. A tool of the JDK, such as javac, is the
 // program where its main class was run, but the source launcher only starts another.
 func (s *scope) isOwn(class string) bool {
 	if !jvm.InJDK(class) {
-		return true
+		return !jvm.InRuntime(class)
 	}
 	main, _, _ := strings.Cut(s.VM.Command, " ")
 	main = main[strings.IndexByte(main, '/')+1:] // after the module

@@ -43,6 +43,17 @@ func (m Method) Brief() string {
 	return m.Name
 }
 
+// Receiver is ShortClass for a class on which the method, which may be nil, was called. All that a call of Clojure's
+// IFn reaches can be a function.
+func (m *Method) Receiver(class string) string {
+	if m != nil && strings.HasPrefix(m.Class, "clojure.lang.IFn") {
+		if name, ok := (Method{Class: class, Name: "invoke"}).clojureName(); ok {
+			return shortClojure(name)
+		}
+	}
+	return ShortClass(class)
+}
+
 // ShortClass is SimpleName for people: it spells the class of a Clojure function as Short does, where it can tell.
 func ShortClass(class string) string {
 	if name, ok := (Method{Class: class}).clojureName(); ok {

@@ -29,6 +29,10 @@ func (p *Plan) planCache(args []string, verify bool) ([]string, error) {
 		return nil, fmt.Errorf("the JVM caches classes from jars only, and %s is in a folder; make one with: %s",
 			p.launch.mainClass, words.CommandLine([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
 	}
+	if folder := p.launch.folderBeforeMain(); folder != "" {
+		return nil, fmt.Errorf("the JVM makes no cache while the folder %s comes before a jar that it loads from; put its files in a jar with: %s",
+			folder, words.CommandLine([]string{"jar", "cf", "app.jar", "-C", folder, "."}))
+	}
 	logs, err := cacheLogFlags(p.JVM, p.file)
 	if err != nil {
 		return nil, err

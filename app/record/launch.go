@@ -216,6 +216,18 @@ func (l launch) mainFolder() string {
 	return ""
 }
 
+// folderBeforeMain returns a folder that holds anything and precedes the main class on the class path, or "".
+func (l launch) folderBeforeMain() (folder string) {
+	for _, entry := range l.classPath {
+		if held, _ := os.ReadDir(entry); len(held) > 0 {
+			folder = cmp.Or(folder, entry)
+		} else if readResource(entry, strings.ReplaceAll(l.mainClass, ".", "/")+".class") != nil {
+			return folder
+		}
+	}
+	return ""
+}
+
 // ownCode returns a method pattern for the main class's package, or for the class if it has none.
 func (l launch) ownCode() string {
 	name := cmp.Or(l.startClass, l.mainClass)

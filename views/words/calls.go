@@ -90,7 +90,7 @@ func CallCount(call *jit.Call) int {
 
 // Share returns "97% Kiln$Matte".
 func Share(receiver jit.Receiver, profile *jit.Profile) string {
-	return Percent(receiver.Count, profile.Total) + " " + jvm.ShortClass(receiver.Class)
+	return Percent(receiver.Count, profile.Total) + " " + profile.Declared.Receiver(receiver.Class)
 }
 
 // SharesText returns a call's Shares as "97% Kiln$Matte, 3% Kiln$Gloss".

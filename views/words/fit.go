@@ -62,6 +62,8 @@ func Fit(text string, limit int) string {
 		return cutEnd(before+method+after, limit)
 	case length(before+method) == limit:
 		return before + method
+	case separator == "/": // the end tells a function from its neighbours
+		return diagram.Shorten(method, limit)
 	}
 	return cutEnd(method, limit)
 }

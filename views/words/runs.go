@@ -45,7 +45,7 @@ func program(run *analysis.Run, withMode bool) string {
 	case run.IsFork():
 		return "JMH fork"
 	}
-	name, _, _ := strings.Cut(run.VM.Command, " ")
+	name, _, _ := strings.Cut(strings.TrimPrefix(run.VM.Command, "clojure.main -m "), " ")
 	return name
 }
 

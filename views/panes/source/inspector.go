@@ -92,6 +92,9 @@ func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 		return "", "", diagram.Plain
 	case errors.As(b.classErr, &mismatch):
 		return "The class doesn't match the log", b.classErr.Error() + ". It is not used, and the source may differ too.", diagram.Trouble
+	case errors.Is(b.classErr, classes.ErrNotFound) && strings.Contains(b.sourceName, ".clj"):
+		return "No class file", "Clojure writes none for code that it loads from source. For the bytecode and all its line numbers, " +
+			"compile the namespace ahead, run those classes, and drop their jar or folder.", diagram.Routine
 	case errors.Is(b.classErr, classes.ErrNotFound) && b.embedded != nil:
 		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its line numbers.", diagram.Routine
 	case errors.Is(b.classErr, classes.ErrNotFound) && b.root != nil:

@@ -179,7 +179,7 @@ func profileBlocks(call *jit.Call) []report.Block {
 		return report.Meter(label, value, float32(count)/float32(profile.Total)).Toned(diagram.Routine)
 	}
 	for i, receiver := range profile.Receivers {
-		block := meter(jvm.SimpleName(receiver.Class), receiver.Count)
+		block := meter(profile.Declared.Receiver(receiver.Class), receiver.Count)
 		if i == int(call.Receiver) {
 			block = block.Toned(diagram.Accent)
 		}

@@ -147,7 +147,7 @@ func callRow(call *jit.Call, lead string, compiler jit.Compiler, vm jvm.VM) repo
 	}
 	reason := call.Reason() + codeNote(call, vm)
 	if receiver, ok := words.OwnReceiver(call); ok && call.Profile.Total > 0 {
-		reason += fmt.Sprintf(" [%s, %d of %d calls]", jvm.SimpleName(receiver.Class), receiver.Count, call.Profile.Total)
+		reason += fmt.Sprintf(" [%s, %d of %d calls]", call.Profile.Declared.Receiver(receiver.Class), receiver.Count, call.Profile.Total)
 	}
 	for _, why := range call.VectorReasons() {
 		reason += " [" + why.Message + "]"
