@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/internal/lists"
-	"github.com/hotlens/hotlens/views/report/codereport"
+	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -102,7 +102,7 @@ func newListingJSON(l listing, code *asm.Code, att bool) *listingJSON {
 
 func newInstructionJSON(code *asm.Code, in *asm.Instruction, att bool) instructionJSON {
 	j := instructionJSON{
-		Address: words.Address(in.Address), Text: codereport.InstructionText(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
+		Address: words.Address(in.Address), Text: codefig.InstructionText(in, att), Bytes: textOrNull(hex.EncodeToString(in.Bytes)),
 		Section: in.Section.String(), Undecoded: in.Undecoded, Relocations: append([]string{}, in.Relocations...),
 		Bytecode: textOrNull(in.Bytecode), Scope: lists.Map(in.Scope, newScopeJSON), sharesJSON: newSharesJSON(in.Shares),
 	}

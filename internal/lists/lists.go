@@ -34,3 +34,12 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	}
 	return groups
 }
+
+// Pointers returns the address of each item.
+func Pointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
+	}
+	return pointers
+}

@@ -2,7 +2,6 @@ package canvas
 
 import (
 	"image"
-	"image/color"
 	"image/draw"
 	"maps"
 	"slices"
@@ -101,10 +100,7 @@ func (c *Canvas) wantedKeys() []diagram.Key {
 }
 
 func headText(column int, line diagram.Line) diagram.Box {
-	return diagram.Box{
-		Rect:  diagram.Rect{X: headInset + float32(column)*diagram.CharWidth, W: float32(line.Len()) * diagram.CharWidth, H: headLine},
-		Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true,
-	}
+	return diagram.CenteredLabel(diagram.Rect{X: headInset + float32(column)*diagram.CharWidth, W: line.Width(), H: headLine}, line)
 }
 
 func titleBox(scene *diagram.Scene, columns int) diagram.Box {
@@ -203,7 +199,7 @@ func (c *Canvas) paintHead(img *image.RGBA, painter *diagram.Painter, frame diag
 		return
 	}
 	window, back := c.stripWindow(strip), palette.Background
-	veil := image.NewUniform(color.NRGBA{R: back.R, G: back.G, B: back.B, A: 0x88})
+	veil := image.NewUniform(diagram.Translucent(back, 0x88))
 	all, inView := toPixels(strip, frame), toPixels(window.Grow(1), frame)
 	draw.Draw(img, image.Rect(0, all.Min.Y, inView.Min.X, all.Max.Y), veil, image.Point{}, draw.Over)
 	draw.Draw(img, image.Rect(inView.Max.X, all.Min.Y, img.Rect.Max.X, all.Max.Y), veil, image.Point{}, draw.Over)

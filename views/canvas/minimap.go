@@ -108,7 +108,7 @@ func (c *Canvas) paintMinimap(img *image.RGBA, painter *diagram.Painter, frame d
 
 	line, accent := max(1, int(frame.Scale+0.5)), palette.Color(diagram.Accent)
 	window := toPixels(view.Project(c.view.Visible(c.area)), frame).Add(place.Min).Inset(-line).Intersect(place)
-	draw.Draw(img, window, image.NewUniform(color.NRGBA{R: accent.R, G: accent.G, B: accent.B, A: 0x24}), image.Point{}, draw.Over)
+	draw.Draw(img, window, image.NewUniform(diagram.Translucent(accent, 0x24)), image.Point{}, draw.Over)
 	drawBorder(img, place, line, palette.Wash(diagram.Routine, 0.5))
 	drawBorder(img, window, line, accent)
 }

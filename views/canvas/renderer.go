@@ -3,7 +3,6 @@ package canvas
 import (
 	"fmt"
 	"image"
-	"image/color"
 
 	"fyne.io/fyne/v2"
 	fynecanvas "fyne.io/fyne/v2/canvas"
@@ -92,13 +91,13 @@ func (r *renderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
 func PaintTip(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame, text string, at diagram.Point, area diagram.Size) {
 	const gap, cursorHeight = 6, 20
 	tip := diagram.Paragraph(diagram.Span{Text: text}, diagram.Style{Fill: diagram.Solid}, min(maxTipWidth, area.W-2*gap))
-	size := tip.Bounds()
+	size := tip.Rect
 	corner := diagram.Point{X: max(gap, min(at.X, area.W-gap-size.W)), Y: max(gap, at.Y+cursorHeight)}
 	if corner.Y+size.H > area.H {
 		corner.Y = max(0, at.Y-gap-size.H)
 	}
 	frame.Viewport = diagram.Pinned(diagram.Point{}, corner, 1)
-	painter.Paint(img, tip, frame)
+	painter.Paint(img, &diagram.Scene{Boxes: []diagram.Box{tip}}, frame)
 }
 
 func (r *renderer) MinSize() fyne.Size {
@@ -146,7 +145,7 @@ func (r *renderer) Refresh() {
 
 func (r *renderer) restyle(palette *diagram.Palette) {
 	c, back := r.c, palette.Background
-	r.veil.FillColor = color.NRGBA{R: back.R, G: back.G, B: back.B, A: 0xe0}
+	r.veil.FillColor = diagram.Translucent(back, 0xe0)
 	r.pin.Importance = widget.LowImportance
 	if r.laidOut.pinned {
 		r.pin.Importance = widget.MediumImportance

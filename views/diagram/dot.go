@@ -24,7 +24,7 @@ func writeDOT(w io.Writer, s *Scene, palette *Palette) error {
 	var out strings.Builder
 	heading := []Line{Text(s.Title, Plain), Text(s.Subtitle, Plain)}
 	if len(s.Notes) > 0 {
-		heading = append(heading, Paragraph(Span{Text: strings.Join(s.Notes, "\n")}, Style{}, dotNoteWidth).Boxes[0].Lines...)
+		heading = append(heading, Paragraph(Span{Text: strings.Join(s.Notes, "\n")}, Style{}, dotNoteWidth).Lines...)
 	}
 	fmt.Fprintf(&out, "digraph {\n  graph [label=%s, labelloc=t, bgcolor=%s, fontcolor=%s];\n",
 		dotLabel(heading, true), dotColor(palette.Background), dotColor(palette.Color(Plain)))
@@ -84,5 +84,5 @@ func dotColor(c color.RGBA) string {
 	if c.A == 0 {
 		return "transparent"
 	}
-	return fmt.Sprintf(`"#%02x%02x%02x"`, c.R, c.G, c.B)
+	return `"` + Hex(c) + `"`
 }

@@ -121,7 +121,7 @@ func TestExportIsWholeAndHasNoHandles(t *testing.T) {
 
 func TestParagraphKeepsALongFlagOnOneLine(t *testing.T) {
 	const flag = "-XX:CompileCommand=quiet"
-	lines := Paragraph(Span{Text: "Flags: " + flag + " -Xbatch"}, Style{}, 28*CharWidth+2*PaddingX).Boxes[0].Lines
+	lines := Paragraph(Span{Text: "Flags: " + flag + " -Xbatch"}, Style{}, 28*CharWidth+2*PaddingX).Lines
 	if len(lines) != 3 || lines[1].String() != flag {
 		t.Errorf("lines %v", lines)
 	}

@@ -81,8 +81,8 @@ func hull(points []Point) Rect {
 	return Rect{lo.X, lo.Y, hi.X - lo.X, hi.Y - lo.Y}
 }
 
-// towards returns the point at the fraction t of the way from p to q.
-func (p Point) towards(q Point, t float32) Point {
+// Towards returns the point at the fraction t of the way from p to q.
+func (p Point) Towards(q Point, t float32) Point {
 	return Point{p.X + (q.X-p.X)*t, p.Y + (q.Y-p.Y)*t}
 }
 

@@ -15,10 +15,7 @@ func LegendScene(entries []LegendEntry, width float32) *Scene {
 			at = Point{0, at.Y + LegendRowHeight}
 		}
 		scene.addSample(entry, Rect{at.X, at.Y + (LegendRowHeight-sampleHeight)/2, sampleWidth, sampleHeight})
-		scene.Boxes = append(scene.Boxes, Box{
-			Rect:  Rect{at.X + sampleWidth, at.Y, labelWidth, LegendRowHeight},
-			Style: Style{Shape: Bare}, Lines: []Line{label}, Centered: true,
-		})
+		scene.Add(CenteredLabel(Rect{at.X + sampleWidth, at.Y, labelWidth, LegendRowHeight}, label))
 		at.X += sampleWidth + labelWidth + gap
 	}
 	return scene
@@ -27,12 +24,10 @@ func LegendScene(entries []LegendEntry, width float32) *Scene {
 func (s *Scene) addSample(entry LegendEntry, r Rect) {
 	switch y := r.Center().Y; {
 	case entry.Edge:
-		s.Edges = append(s.Edges, Edge{
-			From: NoBox, To: NoBox, Points: []Point{{r.X, y}, {r.Right(), y}}, Tone: entry.Tone, Stroke: entry.Stroke,
-		})
+		s.AddLine(entry.Tone, entry.Stroke, Point{r.X, y}, Point{r.Right(), y})
 	case entry.Shape == Bare:
-		s.Boxes = append(s.Boxes, Box{Rect: r, Style: entry.Style, Lines: []Line{Text("Aa", entry.Tone)}, Centered: true})
+		s.Add(Box{Rect: r, Style: entry.Style, Lines: []Line{Text("Aa", entry.Tone)}, Centered: true})
 	default:
-		s.Boxes = append(s.Boxes, Box{Rect: r, Style: entry.Style})
+		s.Add(Box{Rect: r, Style: entry.Style})
 	}
 }

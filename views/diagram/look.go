@@ -160,7 +160,7 @@ func arrowhead(course []Point, zoom float32) (head [3]Point, ok bool) {
 	if reach == 0 {
 		return head, false
 	}
-	base := tip.towards(from, arrowLength*zoom/reach)
+	base := tip.Towards(from, arrowLength*zoom/reach)
 	dx, dy := (tip.Y-base.Y)*arrowWidth/arrowLength/2, (base.X-tip.X)*arrowWidth/arrowLength/2
 	return [3]Point{tip, {base.X + dx, base.Y + dy}, {base.X - dx, base.Y - dy}}, true
 }

@@ -27,7 +27,7 @@ func newPage(s *Scene) page {
 	paragraph := func(span Span, zoom float32) {
 		if span.Text != "" {
 			text := Paragraph(span, Style{Shape: Bare}, min(width, maxTextWidth)/zoom+2*PaddingX)
-			add(text, Point{PaddingX, PaddingY}, text.Bounds().H-2*PaddingY, zoom)
+			add(&Scene{Boxes: []Box{text}}, Point{PaddingX, PaddingY}, text.Rect.H-2*PaddingY, zoom)
 		}
 	}
 	paragraph(Span{Text: s.Title, Bold: true}, titleZoom)

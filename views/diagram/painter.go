@@ -97,7 +97,7 @@ func stopShort(course []Point, by float32) []Point {
 	for last := len(course) - 1; last > 0; last-- {
 		size := course[last].distance(course[last-1])
 		if size > by {
-			course[last] = course[last].towards(course[last-1], by/size)
+			course[last] = course[last].Towards(course[last-1], by/size)
 			return course[:last+1]
 		}
 		by -= size

@@ -1,6 +1,9 @@
 package diagram
 
-import "image/color"
+import (
+	"fmt"
+	"image/color"
+)
 
 // Palette gives the tones their colours in one theme. The hues follow Okabe and Ito's colour-blind-safe set,
 // darkened or lightened until they can be read as text.
@@ -31,6 +34,14 @@ func (p *Palette) Wash(tone Tone, strength float32) color.RGBA {
 	}
 	c, b := p.tones[tone], p.Background
 	return color.RGBA{mix(b.R, c.R), mix(b.G, c.G), mix(b.B, c.B), 0xff}
+}
+
+// Hex returns a colour as "#1264c4".
+func Hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+
+// Translucent returns a colour that lets some of what is under it show.
+func Translucent(c color.RGBA, alpha uint8) color.NRGBA {
+	return color.NRGBA{c.R, c.G, c.B, alpha}
 }
 
 func rgb(hex uint32) color.RGBA {

@@ -29,6 +29,14 @@ func (s *Scene) WithNotes(notes []string) *Scene {
 	return &noted
 }
 
+// Add appends boxes.
+func (s *Scene) Add(boxes ...Box) { s.Boxes = append(s.Boxes, boxes...) }
+
+// AddLine appends a polyline that touches no box.
+func (s *Scene) AddLine(tone Tone, stroke Stroke, points ...Point) {
+	s.Edges = append(s.Edges, Edge{From: NoBox, To: NoBox, Points: points, Tone: tone, Stroke: stroke})
+}
+
 // Key names what a box stands for. A figure picks keys that outlast a rebuild of its Scene, so that a selection
 // carries over. Copies of one thing share a key. A box without one is decoration, and can't be picked.
 type Key string

@@ -25,7 +25,7 @@ func (s *surface) polyline(course []Point, p pen) {
 		}
 		if p.on == 0 {
 			if enter < leave {
-				s.line(a.towards(b, enter), a.towards(b, leave), p)
+				s.line(a.Towards(b, enter), a.Towards(b, leave), p)
 			}
 			continue
 		}
@@ -35,7 +35,7 @@ func (s *surface) polyline(course []Point, p pen) {
 			for dash := range int((leave*size-start)/period) + 1 {
 				at := start + float32(dash)*period
 				if from, to := max(at, 0), min(at+p.on, size); from < to {
-					s.line(a.towards(b, from/size), a.towards(b, to/size), p)
+					s.line(a.Towards(b, from/size), a.Towards(b, to/size), p)
 				}
 			}
 		}

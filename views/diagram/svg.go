@@ -124,10 +124,10 @@ func (s svgWriter) edge(edge *Edge) {
 	}
 }
 
-func fillWith(c color.RGBA) string { return fmt.Sprintf(`fill="#%02x%02x%02x"`, c.R, c.G, c.B) }
+func fillWith(c color.RGBA) string { return `fill="` + Hex(c) + `"` }
 
 func strokeWith(c color.RGBA, stroke Stroke) string {
-	paint := fmt.Sprintf(`stroke="#%02x%02x%02x" stroke-width="%v"`, c.R, c.G, c.B, stroke.width())
+	paint := fmt.Sprintf(`stroke="%s" stroke-width="%v"`, Hex(c), stroke.width())
 	if on, off := stroke.dashes(); on > 0 {
 		paint += fmt.Sprintf(` stroke-dasharray="%v %v"`, on, off)
 	}

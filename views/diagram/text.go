@@ -26,6 +26,9 @@ func (l Line) Len() int {
 	return n
 }
 
+// Width returns the room that the line takes, without padding.
+func (l Line) Width() float32 { return float32(l.Len()) * CharWidth }
+
 // String returns the line's text.
 func (l Line) String() string {
 	var text strings.Builder
@@ -61,6 +64,20 @@ func Measure(lines ...Line) Size {
 		longest = max(longest, line.Len())
 	}
 	return Size{W: float32(longest)*CharWidth + 2*PaddingX, H: float32(len(lines))*LineHeight + 2*PaddingY}
+}
+
+// Label returns a box of text alone.
+func Label(r Rect, lines ...Line) Box { return Box{Rect: r, Style: Style{Shape: Bare}, Lines: lines} }
+
+// LabelAt is a Label that just holds its lines.
+func LabelAt(x, y float32, lines ...Line) Box {
+	size := Measure(lines...)
+	return Label(Rect{x, y, size.W, size.H}, lines...)
+}
+
+// CenteredLabel is a Label with its line in the middle, where it may use the padding.
+func CenteredLabel(r Rect, line Line) Box {
+	return Box{Rect: r, Style: Style{Shape: Bare}, Lines: []Line{line}, Centered: true}
 }
 
 // Shorten cuts the middle out of a text of more than limit characters.

@@ -5,15 +5,15 @@ import (
 	"unicode"
 )
 
-// Paragraph returns a Scene of one box at the origin, which holds the span wrapped to at most the width.
-func Paragraph(span Span, style Style, width float32) *Scene {
+// Paragraph returns a box at the origin that holds the span wrapped to at most the width.
+func Paragraph(span Span, style Style, width float32) Box {
 	columns := max(1, int((width-2*PaddingX)/CharWidth))
 	var lines []Line
 	for _, text := range Wrap(span.Text, func([]rune) int { return columns }) {
 		lines = append(lines, Line{{text, span.Tone, span.Bold}})
 	}
 	size := Measure(lines...)
-	return &Scene{Boxes: []Box{{Rect: Rect{W: size.W, H: size.H}, Style: style, Lines: lines}}}
+	return Box{Rect: Rect{W: size.W, H: size.H}, Style: style, Lines: lines}
 }
 
 // Wrap breaks text into lines: at spaces where it can, then after the punctuation in a name, then between its words.

@@ -4,7 +4,9 @@ package figures
 
 import (
 	"math"
+	"slices"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -34,6 +36,13 @@ func (l *Legend) Use(label string, style diagram.Style, edge bool) {
 	*l = append(*l, diagram.LegendEntry{Label: label, Style: style, Edge: edge})
 }
 
+// LegendFor returns the entries whose style some box has.
+func LegendFor(boxes []diagram.Box, entries []diagram.LegendEntry) []diagram.LegendEntry {
+	return lists.Filter(entries, func(entry diagram.LegendEntry) bool {
+		return slices.ContainsFunc(boxes, func(box diagram.Box) bool { return box.Style == entry.Style })
+	})
+}
+
 // RoundStep returns the least of 1, 2 and 5, times any power of ten, that is at least a length on an axis.
 func RoundStep(length float64) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(length)))
@@ -44,3 +53,6 @@ func RoundStep(length float64) float64 {
 	}
 	return 10 * power
 }
+
+// Decimals returns how many the ticks of an axis need at a RoundStep.
+func Decimals(step float64) int { return max(0, -int(math.Floor(math.Log10(step)+1e-9))) }

@@ -97,7 +97,7 @@ func (ic *Icicle) Strip(size diagram.Size, keys ...diagram.Key) *diagram.Scene {
 		default:
 			r.W = min(r.W, narrowestBox+1)
 		}
-		scene.Boxes = append(scene.Boxes, box)
+		scene.Add(box)
 	}
 	return scene
 }
@@ -149,7 +149,7 @@ func (ic *Icicle) draw(span layout.Span, row diagram.Size, medium Medium, keys [
 			node.label(&box, medium)
 			scene.Boxes = node.rules(append(scene.Boxes, box), box.Rect)
 		} else {
-			scene.Boxes = append(scene.Boxes, node.stub(box, medium)...)
+			scene.Add(node.stub(box, medium)...)
 		}
 	}
 	if medium == Screen { // a legend that came and went would resize the picture as it is zoomed

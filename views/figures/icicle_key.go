@@ -17,17 +17,12 @@ func (ic *Icicle) addKey(scene *diagram.Scene) {
 	x := float32(0)
 	list := func(heading string, lines []diagram.Line) {
 		if len(lines) > 0 {
-			box := bareText(diagram.Point{X: x, Y: bottom + diagram.LineHeight}, slices.Insert(lines, 0, diagram.Line{{Text: heading, Bold: true}})...)
+			box := diagram.LabelAt(x, bottom+diagram.LineHeight, slices.Insert(lines, 0, diagram.Line{{Text: heading, Bold: true}})...)
 			scene.Boxes, x = append(scene.Boxes, box), x+box.Rect.W
 		}
 	}
 	list("Solid marks with no name, from left to right", stubs)
 	list("Numbered boxes (a figure is that of one box, not a sum)", boxes)
-}
-
-func bareText(at diagram.Point, lines ...diagram.Line) diagram.Box {
-	size := diagram.Measure(lines...)
-	return diagram.Box{Rect: diagram.Rect{X: at.X, Y: at.Y, W: size.W, H: size.H}, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines}
 }
 
 // numberStubs returns a line for each notable stub that has no name. Those with room for their number get it.
@@ -38,10 +33,10 @@ func (ic *Icicle) numberStubs(scene *diagram.Scene) (lines []diagram.Line) {
 			continue
 		}
 		number := diagram.Text(strconv.Itoa(len(lines)+1), node.Tone)
-		if width := float32(number.Len()) * diagram.CharWidth; width <= slot.W {
-			label := bareText(diagram.Point{X: slot.X, Y: slot.Y + stubSide}, number)
+		if width := number.Width(); width <= slot.W {
+			label := diagram.LabelAt(slot.X, slot.Y+stubSide, number)
 			label.Rect.W, label.Rect.H, label.Centered = max(width, min(slot.W, stubSide)), diagram.LineHeight, true
-			scene.Boxes = append(scene.Boxes, label)
+			scene.Add(label)
 		}
 		lines = append(lines, append(number, diagram.Span{Text: " " + node.Names[0]},
 			diagram.Span{Text: " " + node.Detail, Tone: node.Tone}, diagram.Span{Text: " · in " + ic.Describe(ic.Parent(i)).Names[0], Tone: diagram.Routine}))

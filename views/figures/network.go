@@ -110,7 +110,7 @@ func (n *BlockNetwork) Arrange(ctx context.Context) (*diagram.Scene, error) {
 		frame := n.Boxes[i].Rect
 		for j, row := range block.Rows {
 			row.Rect = diagram.Rect{X: frame.X + 3, Y: frame.Y + float32(j+1)*diagram.LineHeight + diagram.PaddingY + 3, W: frame.W - 6, H: diagram.LineHeight}
-			scene.Boxes = append(scene.Boxes, row)
+			scene.Add(row)
 		}
 	}
 	return scene, nil

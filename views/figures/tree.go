@@ -83,8 +83,7 @@ func elbow(start diagram.Point, x float32, end diagram.Point) []diagram.Point {
 	points := []diagram.Point{start}
 	straight := func(to diagram.Point) {
 		from := points[len(points)-1]
-		third := diagram.Point{X: (to.X - from.X) / 3, Y: (to.Y - from.Y) / 3}
-		points = append(points, diagram.Point{X: from.X + third.X, Y: from.Y + third.Y}, diagram.Point{X: to.X - third.X, Y: to.Y - third.Y}, to)
+		points = append(points, from.Towards(to, 1.0/3), from.Towards(to, 2.0/3), to)
 	}
 	if radius > 0.25 {
 		first, second := diagram.Point{X: x, Y: start.Y}, diagram.Point{X: x, Y: end.Y}

@@ -89,8 +89,7 @@ func (p Page) Write(ctx context.Context, w io.Writer) error {
 func style() template.CSS {
 	css := styleSheet
 	for tone, name := range toneNames {
-		c := diagram.Light.Color(diagram.Tone(tone))
-		css += fmt.Sprintf(":root { --%[1]s: #%02[2]x%02[3]x%02[4]x } .%[1]s { --tone: var(--%[1]s) }\n", name, c.R, c.G, c.B)
+		css += fmt.Sprintf(":root { --%[1]s: %[2]s } .%[1]s { --tone: var(--%[1]s) }\n", name, diagram.Hex(diagram.Light.Color(diagram.Tone(tone))))
 	}
 	return template.CSS(css)
 }

@@ -21,8 +21,7 @@ const (
 )
 
 // Dot lays a graph out in layers with Graphviz's dot. The work is done by a second process of the running binary,
-// which must serve it with package graphviz, and which is killed when ctx ends. The bigger the graph, the less effort
-// goes into each node, but thousands of nodes still take many seconds.
+// which must serve it with package graphviz, and which is killed when ctx ends. It suits only small graphs: see Auto.
 func Dot(ctx context.Context, g Graph) (Result, error) {
 	if err := g.validate(); err != nil {
 		return Result{}, fmt.Errorf("can't lay out the graph: %w", err)

@@ -85,7 +85,7 @@ func (f frame) route(text string) (Route, error) {
 		return Route{}, fmt.Errorf("%q is not a curve with an arrow", text)
 	}
 	tip, last := points[0], points[len(points)-1]
-	return Route{Points: append(points[1:], between(last, tip, 1.0/3), between(last, tip, 2.0/3), tip), Curved: true}, nil
+	return Route{Points: append(points[1:], last.Towards(tip, 1.0/3), last.Towards(tip, 2.0/3), tip), Curved: true}, nil
 }
 
 // straightRoute joins two boxes from outline to outline. It stands in for an edge that dot could not route.
@@ -96,9 +96,5 @@ func straightRoute(from, to diagram.Rect) Route {
 func outlineTowards(r diagram.Rect, target diagram.Point) diagram.Point {
 	center := r.Center()
 	dx, dy := target.X-center.X, target.Y-center.Y
-	return between(center, target, 1/max(2*max(dx, -dx)/r.W, 2*max(dy, -dy)/r.H, 1))
-}
-
-func between(a, b diagram.Point, share float32) diagram.Point {
-	return diagram.Point{X: a.X + (b.X-a.X)*share, Y: a.Y + (b.Y-a.Y)*share}
+	return center.Towards(target, 1/max(2*max(dx, -dx)/r.W, 2*max(dy, -dy)/r.H, 1))
 }

@@ -16,8 +16,6 @@ type Graph struct {
 	// Compact makes Layered keep the layers as close together as arrowheads allow, each value just above its first
 	// user, and the boxes near each other even where that bends a light edge.
 	Compact bool
-	// LeftToRight makes the edges run rightwards in place of downwards.
-	LeftToRight bool
 }
 
 // Edge joins two nodes of a Graph, by their indexes.
@@ -30,8 +28,7 @@ type Edge struct {
 	Straight bool
 	// Back marks an edge that has no say in which of its ends comes first, such as the one that closes a loop.
 	Back bool
-	// Leave and Enter, if above 0, fix where the edge leaves From and enters To, as a fraction of the box's side:
-	// from the left or, in a LeftToRight graph, from the top.
+	// Leave and Enter, if above 0, fix where the edge leaves From and enters To, as a fraction of the box's width.
 	Leave, Enter float32
 }
 

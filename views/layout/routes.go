@@ -173,7 +173,7 @@ func (p path) lineTo(to diagram.Point) path {
 	if p.end() == to {
 		return p
 	}
-	return append(p, between(p.end(), to, 1.0/3), between(p.end(), to, 2.0/3), to)
+	return append(p, p.end().Towards(to, 1.0/3), p.end().Towards(to, 2.0/3), to)
 }
 
 func (p path) downTo(y float32) path { return p.lineTo(diagram.Point{X: p.end().X, Y: y}) }

@@ -1,5 +1,5 @@
-// Package layout finds the positions for a Scene: a tidy tree, or a directed graph through Graphviz in a child
-// process. It is part of the Hotlens program, not of its public interface.
+// Package layout finds the positions for a Scene: a tidy tree, an icicle, a treemap, or a directed graph in layers.
+// It is part of the Hotlens program, not of its public interface.
 package layout
 
 import "github.com/hotlens/hotlens/views/diagram"

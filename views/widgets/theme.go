@@ -46,10 +46,6 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	} else {
 		variant = theme.VariantLight
 	}
-	veil := func(tone diagram.Tone, alpha uint8) color.Color {
-		c := p.Color(tone)
-		return color.NRGBA{R: c.R, G: c.G, B: c.B, A: alpha}
-	}
 	switch name {
 	case theme.ColorNameBackground, theme.ColorNameHeaderBackground:
 		return p.Wash(diagram.Routine, 0.07)
@@ -80,16 +76,16 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameSuccess:
 		return p.Color(diagram.Good)
 	case theme.ColorNameHover:
-		return veil(diagram.Routine, 0x26)
+		return diagram.Translucent(p.Color(diagram.Routine), 0x26)
 	case theme.ColorNameFocus, theme.ColorNameSelection:
-		return veil(diagram.Accent, 0x40)
+		return diagram.Translucent(p.Color(diagram.Accent), 0x40)
 	case theme.ColorNameScrollBar:
-		return veil(diagram.Routine, 0x90)
+		return diagram.Translucent(p.Color(diagram.Routine), 0x90)
 	case theme.ColorNameShadow:
 		if p == diagram.Dark {
 			return color.NRGBA{A: 0x70}
 		}
-		return veil(diagram.Routine, 0x38)
+		return diagram.Translucent(p.Color(diagram.Routine), 0x38)
 	case theme.ColorNameScrollBarBackground:
 		return color.Transparent
 	}

@@ -24,7 +24,7 @@ func referrers(cache *aot.Cache, subject LinkItem, opts LinkOptions) LinkDiagram
 	d := newAssetDrawing(cache, subject, opts)
 	links := 0
 	if m := cache.Map; subject.Asset == aot.NoAsset || slices.Contains([]aot.Type{aot.Class, aot.Method, aot.Object}, m.Assets[subject.Asset].Type) {
-		links = d.holders(0, figures.RootKey, subject)
+		links = d.holders(subject)
 	}
 	if subject.Asset != aot.NoAsset && cache.Map.Pointers != nil && (links == 0 || cache.Map.Assets[subject.Asset].Type == aot.Object) {
 		d.neighbours(0, figures.RootKey, subject.Asset, cache.Map.Pointers.In)
@@ -72,13 +72,9 @@ func newAssetDrawing(cache *aot.Cache, subject LinkItem, opts LinkOptions) *asse
 func (d *assetDrawing) finish(title, subtitle string) LinkDiagram {
 	scene := d.Scene()
 	scene.Title, scene.Subtitle = title, subtitle
-	for _, entry := range []diagram.LegendEntry{
+	scene.Legend = figures.LegendFor(scene.Boxes, []diagram.LegendEntry{
 		{Label: "class with links", Style: targetClassStyle}, {Label: "archived entry", Style: slotStyles[aot.Archived]}, {Label: "asset", Style: figures.ContextStyle},
-	} {
-		if slices.ContainsFunc(scene.Boxes, func(b diagram.Box) bool { return b.Style == entry.Style }) {
-			scene.Legend = append(scene.Legend, entry)
-		}
-	}
+	})
 	return LinkDiagram{Scene: scene, Items: d.items}
 }
 
@@ -88,13 +84,6 @@ func (d *assetDrawing) assetBox(id aot.AssetID) diagram.Box {
 		{{Text: d.opts.medium.Fit(cmp.Or(name, words.Address(asset.Address)), figures.MaxName), Bold: true}},
 		diagram.Text(string(asset.Type)+" · "+words.Bytes(int64(asset.Size)), diagram.Routine),
 	}}
-}
-
-func (d *assetDrawing) fold(key diagram.Key) diagram.Fold {
-	if d.opts.Opened[key] {
-		return diagram.Unfolded
-	}
-	return diagram.Folded
 }
 
 // neighbours hangs an asset's pointers, in or out, below its box, and theirs below those that were opened.
@@ -110,11 +99,11 @@ func (d *assetDrawing) neighbours(parent int, key diagram.Key, id aot.AssetID, n
 		}
 		box := d.assetBox(other)
 		box.Key = key + diagram.Key(fmt.Sprintf("/%d", other))
-		if len(next(other)) > 0 {
-			box.Fold = d.fold(box.Key)
-		}
-		if box.Fold == diagram.Folded {
-			box.Lines[1] = append(box.Lines[1], d.opts.medium.Folded(len(next(other)), "pointer"))
+		switch further := len(next(other)); {
+		case further > 0 && d.opts.Opened[box.Key]:
+			box.Fold = diagram.Unfolded
+		case further > 0:
+			box.Fold, box.Lines[1] = diagram.Folded, append(box.Lines[1], d.opts.medium.Folded(further, "pointer"))
 		}
 		d.items[box.Key] = LinkItem{Asset: other}
 		if index := d.Add(parent, box, pointerEdge); box.Fold == diagram.Unfolded {
@@ -126,12 +115,12 @@ func (d *assetDrawing) neighbours(parent int, key diagram.Key, id aot.AssetID, n
 		if d.opts.medium == figures.Screen {
 			more[0].Text += "; search to narrow"
 		}
-		d.Add(parent, diagram.Box{Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{more}}, diagram.Edge{Tone: diagram.Routine, Stroke: diagram.Dotted})
+		d.Add(parent, diagram.Label(diagram.Rect{}, more), diagram.Edge{Tone: diagram.Routine, Stroke: diagram.Dotted})
 	}
 }
 
 // holders hangs the classes that link to the subject below its box, and returns the number of links.
-func (d *assetDrawing) holders(parent int, key diagram.Key, subject LinkItem) (links int) {
+func (d *assetDrawing) holders(subject LinkItem) (links int) {
 	type holder struct {
 		pool  *aot.Pool
 		slots []*aot.Slot
@@ -150,7 +139,7 @@ func (d *assetDrawing) holders(parent int, key diagram.Key, subject LinkItem) (l
 	}
 	slices.SortStableFunc(holders, func(a, b holder) int { return len(b.slots) - len(a.slots) })
 	for i, h := range holders {
-		box := diagram.Box{Key: key + diagram.Key(fmt.Sprintf("<%d", i)), Style: targetClassStyle, Tip: h.pool.Holder, Lines: []diagram.Line{
+		box := diagram.Box{Key: figures.RootKey + diagram.Key(fmt.Sprintf("<%d", i)), Style: targetClassStyle, Tip: h.pool.Holder, Lines: []diagram.Line{
 			{{Text: d.opts.medium.Fit(words.ShortClass(h.pool.Holder), targetChars), Bold: true}, {Text: " · " + words.Count(len(h.slots), "link"), Tone: diagram.Routine}},
 		}}
 		// In a small picture the slots start out open, and opening a holder toggles it.
@@ -159,7 +148,7 @@ func (d *assetDrawing) holders(parent int, key diagram.Key, subject LinkItem) (l
 			box.Fold = diagram.Unfolded
 		}
 		d.items[box.Key] = LinkItem{Pool: h.pool, Asset: h.pool.Class, Class: h.pool.Holder}
-		index := d.Add(parent, box, diagram.Edge{Tone: diagram.Good, Arrow: true})
+		index := d.Add(0, box, diagram.Edge{Tone: diagram.Good, Arrow: true})
 		for _, slot := range h.slots {
 			if box.Fold == diagram.Unfolded {
 				d.items[slotKey(box.Key, slot)] = LinkItem{Pool: h.pool, Slot: slot, Asset: aot.NoAsset}

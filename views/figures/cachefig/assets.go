@@ -21,6 +21,9 @@ var slotStyles = [...]diagram.Style{
 	aot.Unseen:     {Tone: diagram.Caution, Shape: diagram.Square, Fill: diagram.Hollow, Stroke: diagram.Dotted},
 }
 
+// SlotStates is the order in which the states of entries are listed.
+var SlotStates = []aot.State{aot.Archived, aot.Reverted, aot.Unresolved, aot.Unseen}
+
 // SlotTone returns the colour of an entry's state.
 func SlotTone(state aot.State) diagram.Tone { return slotStyles[state].Tone }
 

@@ -61,31 +61,35 @@ func changes(report compare.Report, medium figures.Medium) *diagram.Scene {
 		most = max(most, row.gained, row.lost)
 		columns = max(columns, utf8.RuneCountInString(medium.Shorten(row.name, growthNameChars)))
 	}
-	y, axis := float32(0), float32(columns)*diagram.CharWidth+2*diagram.PaddingX+growthArm
-	caption := func(heading, detail string) {
-		scene.Boxes = append(scene.Boxes, captionBox(heading, detail, y, axis+growthArm))
-		y += captionHeight
-	}
+	chart := newBarChart(scene, columns, 2*growthArm)
 	gainedAndLost := func(gained, lost compare.Kind) string {
 		return words.Number(counts[gained]) + " gained, " + words.Number(counts[lost]) + " lost"
 	}
-	caption("Classes", gainedAndLost(compare.ClassGained, compare.ClassLost)+", "+words.Number(report.Classes)+" in both")
+	chart.caption("Classes", gainedAndLost(compare.ClassGained, compare.ClassLost)+", "+words.Number(report.Classes)+" in both")
 	if counts[compare.LinksGained]+counts[compare.LinksLost] > 0 {
-		caption("Links", gainedAndLost(compare.LinksGained, compare.LinksLost))
+		chart.caption("Links", gainedAndLost(compare.LinksGained, compare.LinksLost))
 	}
 	if counts[compare.TrainingGained]+counts[compare.TrainingLost]+counts[compare.TrainingChanged] > 0 {
-		caption("Trained methods", gainedAndLost(compare.TrainingGained, compare.TrainingLost)+", "+words.Number(counts[compare.TrainingChanged])+" changed")
+		chart.caption("Trained methods", gainedAndLost(compare.TrainingGained, compare.TrainingLost)+", "+words.Number(counts[compare.TrainingChanged])+" changed")
 	}
 	if len(packages) == 0 {
 		return scene
 	}
-	caption("Bytes", words.SignedBytes(counts[compare.PackageSizeChanged])+" over "+words.Count(len(packages), "package"))
-	top := y
+	chart.caption("Bytes", words.SignedBytes(counts[compare.PackageSizeChanged])+" over "+words.Count(len(packages), "package"))
+	axis, top := chart.left+growthArm, chart.bottom
+	length := func(bytes int64) float32 { return max(1, (growthArm-growthLabel)*float32(bytes)/float32(most)) }
 	for _, row := range rows {
-		scene.Boxes = append(scene.Boxes, row.boxes(y, axis, columns, most)...)
-		y += missRowHeight
+		chart.row(row.key, row.name, row.tip)
+		if row.lost > 0 {
+			x, figure := axis-length(row.lost), diagram.Text(words.SignedBytes(-row.lost), diagram.Plain)
+			chart.bar(x, length(row.lost), shrunkStyle)
+			chart.figure(x-diagram.Measure(figure).W, figure)
+		}
+		if row.gained > 0 {
+			chart.figure(chart.bar(axis, length(row.gained), grownStyle), diagram.Text(words.SignedBytes(row.gained), diagram.Plain))
+		}
 	}
-	scene.Edges = []diagram.Edge{{From: diagram.NoBox, To: diagram.NoBox, Tone: diagram.Routine, Points: []diagram.Point{{X: axis, Y: top}, {X: axis, Y: y}}}}
+	scene.AddLine(diagram.Routine, diagram.Thin, diagram.Point{X: axis, Y: top}, diagram.Point{X: axis, Y: chart.bottom})
 	scene.Legend = []diagram.LegendEntry{{Label: "− bytes lost", Style: shrunkStyle}, {Label: "+ bytes gained", Style: grownStyle}}
 	return scene
 }
@@ -108,28 +112,4 @@ func growthRows(packages []compare.Change) []growthRow {
 		rows = append(rows, rest)
 	}
 	return rows
-}
-
-// boxes returns the row's name, which spans the chart so that all of the row can be picked, and its bars with their figures.
-func (r growthRow) boxes(y, axis float32, columns int, most int64) []diagram.Box {
-	bare := diagram.Style{Shape: diagram.Bare}
-	boxes := []diagram.Box{{
-		Key: r.key, Rect: diagram.Rect{Y: y, W: axis + growthArm, H: missRowHeight}, Style: bare, Tip: r.tip,
-		Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, columns), diagram.Plain)},
-	}}
-	for _, delta := range []int64{-r.lost, r.gained} {
-		if delta == 0 {
-			continue
-		}
-		figure := diagram.Text(words.SignedBytes(delta), diagram.Plain)
-		length := max(1, (growthArm-growthLabel)*float32(magnitude(delta))/float32(most))
-		bar := diagram.Box{Rect: diagram.Rect{X: axis, Y: y + 5, W: length, H: missRowHeight - 8}, Style: grownStyle}
-		label := diagram.Rect{X: bar.Rect.Right(), Y: y, W: diagram.Measure(figure).W, H: missRowHeight}
-		if delta < 0 {
-			bar.Rect.X, bar.Style = axis-length, shrunkStyle
-			label.X = bar.Rect.X - label.W
-		}
-		boxes = append(boxes, bar, diagram.Box{Rect: label, Style: bare, Lines: []diagram.Line{figure}})
-	}
-	return boxes
 }

@@ -3,7 +3,6 @@ package cachefig
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -42,24 +41,14 @@ func ExclusionChain(v aot.Verdict) *diagram.Scene {
 		above := len(scene.Boxes) - 1
 		label := diagram.Text(cmp.Or(v.Causes[i-1].Relation, "dependency"), diagram.Routine)
 		const indent, gap = 28, 8
-		stackBox(scene, diagram.Box{Rect: diagram.Rect{X: indent}, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{label}}, gap)
+		stackBox(scene, diagram.LabelAt(indent, 0, label), gap)
 		stackBox(scene, box, gap)
-		below := len(scene.Boxes) - 1
-		scene.Edges = append(scene.Edges, diagram.Edge{From: above, To: below, Tone: diagram.Routine, Arrow: true, Points: []diagram.Point{
-			{X: indent, Y: scene.Boxes[above].Rect.Bottom()}, {X: indent, Y: scene.Boxes[below].Rect.Y},
-		}})
+		arrowToLast(scene, above, indent, diagram.Style{Tone: diagram.Routine})
 	}
 	if len(v.Causes) > 1 {
 		scene.Subtitle = "From the class down to the root cause"
 	}
-	if v.Explanation != "" {
-		stackBox(scene, diagram.Paragraph(diagram.Span{Text: v.Explanation}, diagram.Style{Shape: diagram.Bare}, chainWidth).Boxes[0], 12)
-	}
-	right := max(chainWidth, scene.Bounds().Right())
-	for i := range scene.Boxes {
-		scene.Boxes[i].Rect.W = right - scene.Boxes[i].Rect.X
-	}
-	scene.Legend = exclusionLegend(scene.Boxes)
+	endChain(scene, v.Explanation, exclusionLegend)
 	return scene
 }
 
@@ -70,7 +59,26 @@ func stackBox(scene *diagram.Scene, box diagram.Box, gap float32) {
 	}
 	size := diagram.Measure(box.Lines...)
 	box.Rect.W, box.Rect.H = size.W, size.H
-	scene.Boxes = append(scene.Boxes, box)
+	scene.Add(box)
+}
+
+// arrowToLast draws an arrow at x, from a box down to the last one.
+func arrowToLast(scene *diagram.Scene, from int, x float32, style diagram.Style) {
+	to := len(scene.Boxes) - 1
+	points := []diagram.Point{{X: x, Y: scene.Boxes[from].Rect.Bottom()}, {X: x, Y: scene.Boxes[to].Rect.Y}}
+	scene.Edges = append(scene.Edges, diagram.Edge{From: from, To: to, Tone: style.Tone, Stroke: style.Stroke, Arrow: true, Points: points})
+}
+
+// endChain puts any explanation below the stacked boxes, lines up their right sides, and adds their legend.
+func endChain(scene *diagram.Scene, explanation string, legend []diagram.LegendEntry) {
+	if explanation != "" {
+		stackBox(scene, diagram.Paragraph(diagram.Span{Text: explanation}, diagram.Style{Shape: diagram.Bare}, chainWidth), 12)
+	}
+	right := max(chainWidth, scene.Bounds().Right())
+	for i := range scene.Boxes {
+		scene.Boxes[i].Rect.W = right - scene.Boxes[i].Rect.X
+	}
+	scene.Legend = figures.LegendFor(scene.Boxes, legend)
 }
 
 func presenceBox(v aot.Verdict) diagram.Box {
@@ -108,14 +116,10 @@ func exclusionBox(x aot.Exclusion, last bool, medium figures.Medium) diagram.Box
 	return classVerdictBox(x.Class, "✗ "+reason, style, medium)
 }
 
-func exclusionLegend(boxes []diagram.Box) []diagram.LegendEntry {
-	return slices.DeleteFunc([]diagram.LegendEntry{
-		{Label: "root cause", Style: rootCauseStyle},
-		{Label: "routine exclusion", Style: routineCauseStyle},
-		{Label: "excluded because of another", Style: casualtyStyle},
-	}, func(entry diagram.LegendEntry) bool {
-		return !slices.ContainsFunc(boxes, func(box diagram.Box) bool { return box.Style == entry.Style })
-	})
+var exclusionLegend = []diagram.LegendEntry{
+	{Label: "root cause", Style: rootCauseStyle},
+	{Label: "routine exclusion", Style: routineCauseStyle},
+	{Label: "excluded because of another", Style: casualtyStyle},
 }
 
 // Casualties draws a root cause and all the classes that are excluded because of it. A box's key is its class.
@@ -145,6 +149,6 @@ func casualties(root *aot.Casualty, medium figures.Medium) *diagram.Scene {
 	} else if root.MayBeOld() && root.Version == 0 && !root.IsProxy() {
 		scene.Subtitle = "The cause may be a supertype: open the jars to see"
 	}
-	scene.Legend = exclusionLegend(scene.Boxes)
+	scene.Legend = figures.LegendFor(scene.Boxes, exclusionLegend)
 	return scene
 }

@@ -2,7 +2,6 @@ package cachefig
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -13,7 +12,6 @@ import (
 const (
 	maxMissRows    = 30
 	missChartWidth = 640
-	missRowHeight  = 22
 )
 
 var (
@@ -58,20 +56,22 @@ func missChart(cache *aot.Cache, groups []aot.MissGroup, medium figures.Medium) 
 	if len(rows) == 0 {
 		return scene
 	}
-	top := scene.Bounds().Bottom() + 12
-	scene.Boxes = append(scene.Boxes, captionBox("Misses by origin and cause", "", top, missChartWidth))
+	const countWidth, leastBars = 280, 120
 	most, columns := 0, 0
 	for _, row := range rows {
 		most, columns = max(most, row.missed), max(columns, min(diagram.Text(row.name, diagram.Plain).Len(), medium.Limit(figures.MaxName)))
 	}
-	for i, row := range rows {
-		scene.Boxes = append(scene.Boxes, row.boxes(top+captionHeight+float32(i)*missRowHeight, columns, most)...)
+	chart := newBarChart(scene, columns, leastBars+countWidth)
+	chart.width, chart.bottom = max(chart.width, missChartWidth), scene.Bounds().Bottom()+12
+	chart.caption("Misses by origin and cause", "")
+	for _, row := range rows {
+		chart.row(row.key, row.name, row.name+"\n"+words.Count(row.missed, "class")+" "+row.cause)
+		end := chart.bar(chart.left, max(1, (chart.width-chart.left-countWidth)*float32(row.missed)/float32(most)), row.style)
+		chart.figure(end, diagram.Line{{Text: words.Number(row.missed), Bold: true}, {Text: " " + row.cause, Tone: diagram.Routine}})
 	}
-	scene.Legend = slices.DeleteFunc([]diagram.LegendEntry{{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}, {Label: "the rest together", Style: mergedCellStyle}},
-		func(entry diagram.LegendEntry) bool {
-			return !slices.ContainsFunc(rows, func(row missRow) bool { return row.style == entry.Style })
-		})
-	scene.Legend = append(scene.Legend, diagram.LegendEntry{Label: "all misses", Style: missStyle})
+	scene.Legend = figures.LegendFor(scene.Boxes, []diagram.LegendEntry{
+		{Label: "application", Style: appMissStyle}, {Label: "JDK", Style: jdkMissStyle}, {Label: "the rest together", Style: mergedCellStyle}, {Label: "all misses", Style: missStyle},
+	})
 	return scene
 }
 
@@ -95,7 +95,7 @@ func hitRateBar(cache *aot.Cache) []diagram.Box {
 	misses := cache.Misses()
 	heading, detail := HitRate(cache)
 	boxes := []diagram.Box{captionBox(heading, detail, 0, missChartWidth)}
-	rect := diagram.Rect{X: diagram.PaddingX, Y: captionHeight, H: missRowHeight}
+	rect := diagram.Rect{X: diagram.PaddingX, Y: captionHeight, H: barRowHeight}
 	part := func(count int, label string, style diagram.Style) {
 		if count == 0 {
 			return
@@ -134,26 +134,4 @@ func missRows(groups []aot.MissGroup) []missRow {
 		rows = append(rows, rest)
 	}
 	return rows
-}
-
-// boxes returns the row's name, which spans the chart so that all of the row can be picked, its bar and its count.
-func (r missRow) boxes(y float32, columns, most int) []diagram.Box {
-	const countWidth, barInset, leastBars = 280, 4, 120
-	left := float32(columns)*diagram.CharWidth + 2*diagram.PaddingX
-	bar := diagram.Rect{X: left, Y: y + barInset + 1, H: missRowHeight - 2*barInset}
-	width := max(missChartWidth, left+leastBars+countWidth)
-	bar.W = max(1, (width-left-countWidth)*float32(r.missed)/float32(most))
-	bare := diagram.Style{Shape: diagram.Bare}
-	return []diagram.Box{
-		{
-			Key: r.key, Rect: diagram.Rect{Y: y, W: width, H: missRowHeight}, Style: bare,
-			Lines: []diagram.Line{diagram.Text(diagram.Shorten(r.name, columns), diagram.Plain)},
-			Tip:   r.name + "\n" + words.Count(r.missed, "class") + " " + r.cause,
-		},
-		{Rect: bar, Style: r.style},
-		{
-			Rect: diagram.Rect{X: bar.Right(), Y: y, W: countWidth, H: missRowHeight}, Style: bare,
-			Lines: []diagram.Line{{{Text: words.Number(r.missed), Bold: true}, {Text: " " + r.cause, Tone: diagram.Routine}}},
-		},
-	}
 }

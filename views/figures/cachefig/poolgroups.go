@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // slotGroup is the slots of a pool that lead into one class or into the heap, or that share a state without a link.
@@ -38,16 +39,9 @@ func groupOf(m *aot.Map, slot *aot.Slot) groupID {
 // groupSlots returns the reverted slots, the links into the user's classes, the JDK's and the heap, and the rest.
 func groupSlots(m *aot.Map, pool *aot.Pool, opts LinkOptions) []*slotGroup {
 	var groups []*slotGroup
-	index := map[groupID]*slotGroup{}
-	for i := range pool.Slots {
-		if slot := &pool.Slots[i]; opts.shows("", slot) {
-			id := groupOf(m, slot)
-			if index[id] == nil {
-				index[id] = &slotGroup{groupID: id}
-				groups = append(groups, index[id])
-			}
-			index[id].slots = append(index[id].slots, slot)
-		}
+	shown := lists.Filter(lists.Pointers(pool.Slots), func(slot *aot.Slot) bool { return opts.shows("", slot) })
+	for _, slots := range lists.GroupBy(shown, func(slot *aot.Slot) groupID { return groupOf(m, slot) }) {
+		groups = append(groups, &slotGroup{groupOf(m, slots[0]), slots})
 	}
 	for _, group := range groups {
 		// The class's own entry leads to the group's title, so its edge crosses no other if it comes first.

@@ -3,7 +3,6 @@ package cachefig
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -59,12 +58,10 @@ func poolLinks(cache *aot.Cache, pool *aot.Pool, opts LinkOptions) LinkDiagram {
 	if len(pool.Slots) > 0 {
 		d.Scene.Subtitle += ", linked by " + pool.Slots[0].Basis.String()
 	}
-	for _, state := range []aot.State{aot.Archived, aot.Reverted, aot.Unresolved, aot.Unseen} {
-		if slices.ContainsFunc(d.Scene.Boxes, func(b diagram.Box) bool { return b.Style == slotStyles[state] }) {
-			d.Scene.Legend = append(d.Scene.Legend, diagram.LegendEntry{Label: state.String(), Style: slotStyles[state]})
-		}
+	for _, state := range SlotStates {
+		d.Scene.Legend = append(d.Scene.Legend, diagram.LegendEntry{Label: state.String(), Style: slotStyles[state]})
 	}
-	d.Scene.Legend = append(d.Scene.Legend, diagram.LegendEntry{Label: "target", Style: targetClassStyle})
+	d.Scene.Legend = append(figures.LegendFor(d.Scene.Boxes, d.Scene.Legend), diagram.LegendEntry{Label: "target", Style: targetClassStyle})
 	return d.LinkDiagram
 }
 

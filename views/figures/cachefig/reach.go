@@ -25,11 +25,8 @@ func reachChain(reach aot.Reach, subject LinkItem, medium figures.Medium) LinkDi
 			line = append(line, diagram.Span{Text: " · main class (inferred)"})
 		}
 		stackBox(scene, diagram.Box{Key: key, Style: style, Tip: class, Lines: []diagram.Line{line}}, gap)
-		if to := len(scene.Boxes) - 1; to > 0 {
-			from := scene.Boxes[to-1]
-			scene.Edges = append(scene.Edges, diagram.Edge{From: to - 1, To: to, Tone: from.Tone, Stroke: from.Stroke, Arrow: true, Points: []diagram.Point{
-				{X: 2 * indent, Y: from.Rect.Bottom()}, {X: 2 * indent, Y: scene.Boxes[to].Rect.Y},
-			}})
+		if from := len(scene.Boxes) - 2; from >= 0 {
+			arrowToLast(scene, from, 2*indent, scene.Boxes[from].Style)
 		}
 	}
 	for i, ref := range reach.Chain {
@@ -43,19 +40,9 @@ func reachChain(reach aot.Reach, subject LinkItem, medium figures.Medium) LinkDi
 		items[slotKey(key, slot)] = LinkItem{Pool: ref.Pool, Slot: slot, Asset: aot.NoAsset}
 	}
 	addClass(figures.RootKey, reach.Class, figures.SubjectStyle)
-	stackBox(scene, diagram.Paragraph(diagram.Span{Text: words.Reach(reach)}, diagram.Style{Shape: diagram.Bare}, chainWidth).Boxes[0], 12)
-	right := max(chainWidth, scene.Bounds().Right())
-	drawn := map[diagram.Style]bool{}
-	for i := range scene.Boxes {
-		scene.Boxes[i].Rect.W, drawn[scene.Boxes[i].Style] = right-scene.Boxes[i].Rect.X, true
-	}
-	for _, entry := range []diagram.LegendEntry{
+	endChain(scene, words.Reach(reach), []diagram.LegendEntry{
 		{Label: "program's class", Style: targetClassStyle}, {Label: "JDK class", Style: figures.ContextStyle}, {Label: "archived entry", Style: slotStyles[aot.Archived]},
 		{Label: "unresolved entry", Style: slotStyles[aot.Unresolved]}, {Label: "reverted entry", Style: slotStyles[aot.Reverted]},
-	} {
-		if drawn[entry.Style] {
-			scene.Legend = append(scene.Legend, entry)
-		}
-	}
+	})
 	return LinkDiagram{Scene: scene, Items: items}
 }

@@ -60,17 +60,3 @@ func regionBar(regions []aot.Region, width float32) (boxes []diagram.Box, bottom
 	}
 	return boxes, top + legend.Bounds().Bottom() + 6
 }
-
-const captionHeight = diagram.LineHeight + 2*diagram.PaddingY
-
-// captionBox returns a heading with a quieter detail, which is dropped if the two don't fit.
-func captionBox(heading, detail string, y, width float32) diagram.Box {
-	columns := columnsIn(width - 2*diagram.PaddingX)
-	line := diagram.Line{{Text: diagram.Shorten(heading, columns), Bold: true}, {Text: "  " + detail, Tone: diagram.Routine}}
-	if line.Len() > columns {
-		line = line[:1]
-	}
-	return diagram.Box{Rect: diagram.Rect{Y: y, W: width, H: captionHeight}, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}}
-}
-
-func columnsIn(width float32) int { return int(width / diagram.CharWidth) }

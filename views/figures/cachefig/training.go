@@ -37,7 +37,7 @@ func TrainingChart(totals TrainingTotals) *diagram.Scene {
 }
 
 func trainingChart(totals TrainingTotals, medium figures.Medium) *diagram.Scene {
-	const nameChars, barWidth, countWidth, rowHeight, barInset = 34, 220, 60, 22, 4
+	const nameChars, barWidth, countWidth = 34, 220, 60
 	all := totals.All
 	scene := &diagram.Scene{Title: "What training saw", Legend: trainingLegend, Subtitle: fmt.Sprintf("%s: %s profiled, %s compiled, %s of them at tier 4",
 		words.Count(all.Methods, "method"), words.Number(all.Profiled), words.Number(all.Compiled), words.Number(all.Optimized))}
@@ -47,29 +47,20 @@ func trainingChart(totals TrainingTotals, medium figures.Medium) *diagram.Scene 
 			columns = max(columns, diagram.Text(medium.Shorten(row.Name, nameChars), diagram.Plain).Len())
 		}
 	}
-	left, y, bare := float32(columns)*diagram.CharWidth+2*diagram.PaddingX, float32(0), diagram.Style{Shape: diagram.Bare}
+	chart := newBarChart(scene, columns, barWidth+countWidth)
 	section := func(heading string, rows []aot.TrainingTotal, unnamed string, key func(string) diagram.Key) {
-		scene.Boxes = append(scene.Boxes, captionBox(heading, "methods", y, left+barWidth+countWidth))
-		y += captionHeight
+		chart.caption(heading, "methods")
 		for _, row := range rows {
-			name := cmp.Or(row.Name, unnamed)
-			scene.Boxes = append(scene.Boxes, diagram.Box{
-				Key: key(row.Name), Rect: diagram.Rect{Y: y, W: left + barWidth + countWidth, H: rowHeight}, Style: bare,
-				Lines: []diagram.Line{diagram.Text(medium.Shorten(name, nameChars), diagram.Plain)}, Tip: name,
-			})
-			bar := diagram.Rect{X: left, Y: y + barInset, H: rowHeight - 2*barInset}
+			name, x := cmp.Or(row.Name, unnamed), chart.left
+			chart.row(key(row.Name), name, name)
 			for i, n := range []int{row.Optimized, row.Compiled - row.Optimized, row.Methods - row.Compiled} {
 				if n > 0 {
-					bar.X, bar.W = bar.Right(), barWidth*float32(n)/float32(rows[0].Methods)
-					scene.Boxes = append(scene.Boxes, diagram.Box{Rect: bar, Style: trainingLegend[i].Style})
+					x = chart.bar(x, barWidth*float32(n)/float32(rows[0].Methods), trainingLegend[i].Style)
 				}
 			}
-			scene.Boxes = append(scene.Boxes, diagram.Box{
-				Rect: diagram.Rect{X: bar.Right(), Y: y, W: countWidth, H: rowHeight}, Style: bare, Lines: []diagram.Line{{{Text: words.Number(row.Methods), Bold: true}}},
-			})
-			y += rowHeight
+			chart.figure(x, diagram.Line{{Text: words.Number(row.Methods), Bold: true}})
 		}
-		y += rowHeight / 2
+		chart.bottom += barRowHeight / 2
 	}
 	section("By jar", totals.Jars, UnknownJar, JarKey)
 	section("By package", totals.Packages, aot.UnnamedPackage, PackageKey)

@@ -212,8 +212,7 @@ func (t *treemap) footnoteBoxes(size diagram.Size) (boxes []diagram.Box) {
 	width := diagram.Measure(t.footnotes...).W
 	columns := max(1, int(size.W/width))
 	for lines := range slices.Chunk(t.footnotes, max(1, (len(t.footnotes)+columns-1)/columns)) {
-		rect := diagram.Rect{X: float32(len(boxes)) * width, Y: size.H + diagram.PaddingY, W: width, H: diagram.Measure(lines...).H}
-		boxes = append(boxes, diagram.Box{Rect: rect, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines})
+		boxes = append(boxes, diagram.LabelAt(float32(len(boxes))*width, size.H+diagram.PaddingY, lines...))
 	}
 	return boxes
 }
@@ -284,10 +283,7 @@ func cellLabel(name diagram.Span, size string, columns, rows int) []diagram.Line
 	}
 	var lines []diagram.Line
 	for _, part := range parts {
-		if letters := []rune(part); len(letters) > columns {
-			part = string(letters[:columns-1]) + "…"
-		}
-		lines = append(lines, diagram.Line{{Text: part, Bold: name.Bold}})
+		lines = append(lines, diagram.Line{{Text: part, Bold: name.Bold}}.Clip(columns))
 	}
 	if len(lines) < rows && len(size) <= columns {
 		lines = append(lines, diagram.Text(size, diagram.Routine))

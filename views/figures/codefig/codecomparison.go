@@ -60,7 +60,7 @@ func Comparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene {
 	}
 	look := VerdictLook(comparison.Verdict)
 	verdict := diagram.Box{Style: look.Style, Lines: []diagram.Line{{{Text: look.Sign + " " + look.Word, Tone: look.Tone, Bold: true}}}}
-	verdict.Lines = append(verdict.Lines, diagram.Paragraph(diagram.Span{Text: comparison.Why}, look.Style, 2*width).Boxes[0].Lines...)
+	verdict.Lines = append(verdict.Lines, diagram.Paragraph(diagram.Span{Text: comparison.Why}, look.Style, 2*width).Lines...)
 	verdict.Rect = diagram.Rect{W: 2*width + gap, H: diagram.Measure(verdict.Lines...).H}
 	scene := &diagram.Scene{Title: "Is the compiled code the same?", Subtitle: "Addresses and padding are normalised", Boxes: []diagram.Box{verdict}}
 	var legend figures.Legend
@@ -71,17 +71,14 @@ func Comparison(a, b *asm.Normal, comparison asm.Comparison) *diagram.Scene {
 			height = 24
 		}
 		for side, cell := range cells {
-			box := diagram.Box{
-				Rect: diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, Lines: []diagram.Line{{cell}},
-				Style: diagram.Style{Shape: diagram.Bare},
-			}
+			box := diagram.Label(diagram.Rect{X: float32(side) * (width + gap), Y: y, W: width, H: height}, diagram.Line{cell})
 			if cell.Bold {
 				box.Style = diagram.Style{Tone: cell.Tone, Shape: diagram.Square, Stroke: diagram.NoStroke}
 			}
 			if label := map[diagram.Tone]string{diagram.Trouble: "differs", diagram.Caution: "can hide a difference"}[cell.Tone]; label != "" {
 				legend.Use(label, box.Style, false)
 			}
-			scene.Boxes = append(scene.Boxes, box)
+			scene.Add(box)
 		}
 		y += height
 	}

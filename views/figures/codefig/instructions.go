@@ -28,8 +28,13 @@ func TrapTone(class asm.TrapClass) diagram.Tone {
 	return [...]diagram.Tone{asm.Guard: diagram.Routine, asm.Bet: diagram.Caution, asm.Uncompiled: diagram.Trouble}[class]
 }
 
-// TrapText returns "! trap unstable_if".
-func TrapText(trap *asm.Trap) string { return "! trap " + trap.Name() }
+// InstructionText returns an instruction in AT&T syntax if that is wanted and known.
+func InstructionText(in *asm.Instruction, att bool) string {
+	if att && in.ATT != "" {
+		return in.ATT
+	}
+	return in.Text
+}
 
 var (
 	operandToken = regexp.MustCompile(`[$#]?-?\b(?:0x[0-9a-fA-F]+|\d[0-9a-fA-F]*h?)\b|"[^"]*"`)
@@ -40,10 +45,7 @@ var (
 // InstructionLine returns an instruction in colours, with a label for its target if that is in the listing.
 func InstructionLine(code *asm.Code, index int, att bool) diagram.Line {
 	in := &code.Instructions[index]
-	text := in.Text
-	if att && in.ATT != "" {
-		text = in.ATT
-	}
+	text := InstructionText(in, att)
 	mnemonic, operands, _ := strings.Cut(text, " ")
 	head := diagram.Span{Text: fmt.Sprintf("%-7s ", mnemonic), Tone: diagram.Accent}
 	switch {
@@ -80,7 +82,7 @@ func InstructionNote(code *asm.Code, index int) diagram.Span {
 	case code.CrashedAt(index):
 		return diagram.Span{Text: "! the JVM died here", Tone: diagram.Trouble, Bold: true}
 	case trap != nil:
-		return diagram.Span{Text: TrapText(trap), Tone: max(TrapTone(trap.Class), diagram.Caution), Bold: true}
+		return diagram.Span{Text: "! trap " + trap.Name(), Tone: max(TrapTone(trap.Class), diagram.Caution), Bold: true}
 	case ahead != nil && in.Probability < 0:
 		return diagram.Span{Text: "to trap " + ahead.Name(), Tone: diagram.Caution}
 	case in.Probability >= 0:

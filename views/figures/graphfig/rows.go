@@ -269,14 +269,14 @@ func (n *rowNetwork) arrange(ctx context.Context, dropLongEdges bool) (*diagram.
 	scene.Boxes = scene.Boxes[:groups:groups]
 	for _, c := range n.cells {
 		c.Rect.X, c.Rect.Y = c.Rect.X+n.Boxes[c.row].Rect.X, c.Rect.Y+n.Boxes[c.row].Rect.Y
-		scene.Boxes = append(scene.Boxes, c.Box)
+		scene.Add(c.Box)
 	}
 	for i, e := range n.edges {
 		edge := &scene.Edges[i]
 		edge.From, edge.To = groups+e.from, groups+e.to
 		edge.Points[0].Y = scene.Boxes[edge.From].Rect.Bottom() // a cell can be lower than its row
 	}
-	scene.Boxes = append(scene.Boxes, n.labels(scene.Edges)...)
+	scene.Add(n.labels(scene.Edges)...)
 	for _, e := range n.dropped {
 		scene.Edges = append(scene.Edges, directEdge(scene, groups+e.from, groups+e.to, e.look.Tone))
 	}

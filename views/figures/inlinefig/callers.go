@@ -76,7 +76,7 @@ func drawCallers(target jit.Target, groups []CallerGroup, opts Options, medium f
 		sites += len(group.Sites)
 	}
 	root := t.Add(diagram.NoBox, diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: target.String(), Lines: []diagram.Line{
-		{{Text: words.Fit(target.Short(), medium.Limit(figures.MaxName)), Bold: true}},
+		{{Text: medium.Fit(target.Short(), figures.MaxName), Bold: true}},
 		diagram.Text("called from…", diagram.Routine),
 	}}, diagram.Edge{})
 	link := diagram.Edge{Tone: diagram.Routine}
@@ -101,14 +101,14 @@ func drawCallers(target jit.Target, groups []CallerGroup, opts Options, medium f
 
 func groupBox(group CallerGroup, opts Options, medium figures.Medium) diagram.Box {
 	site, look := group.Sites[0], group.look
-	verdict := diagram.Text(words.Fit(words.Verdict(site.Call, look), medium.Limit(figures.MaxName+10)), look.Tone)
+	verdict := diagram.Text(medium.Fit(words.Verdict(site.Call, look), figures.MaxName+10), look.Tone)
 	if site.Call.Late == jit.Late {
 		verdict = append(verdict, lateMark(site.Call))
 	}
 	box := diagram.Box{
 		Key: group.Key, Tip: words.FullJavaName(site.Caller), Fold: diagram.Unfolded, Style: styleOf(Row{Call: site.Call}, look, Filter{}),
 		Lines: []diagram.Line{
-			{{Text: words.Fit(words.ShortName(site.Caller), medium.Limit(figures.MaxName)), Bold: true}, routine(" " + words.CallSite(opts.Library, opts.Shares, site))},
+			{{Text: medium.Fit(words.ShortName(site.Caller), figures.MaxName), Bold: true}, routine(" " + words.CallSite(opts.Library, opts.Shares, site))},
 			append(verdict, routine(" · "+words.Count(len(group.Sites), "time"))),
 		},
 	}
@@ -126,7 +126,7 @@ func siteBox(site jit.Site, medium figures.Medium) diagram.Box {
 	c := site.Compilation
 	line := diagram.Line{
 		{Text: words.CompileID(c) + " " + words.ShortKind(c) + " ", Tone: diagram.Routine},
-		{Text: words.Fit(words.ShortName(c.Method), medium.Limit(figures.MaxName))},
+		{Text: medium.Fit(words.ShortName(c.Method), figures.MaxName)},
 	}
 	if c.Tree.Uncertain != "" {
 		line = append(line, diagram.Span{Text: " ? uncertain", Tone: diagram.Caution})

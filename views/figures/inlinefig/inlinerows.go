@@ -184,6 +184,16 @@ func FoldToFit(c *jit.Compilation, opts Options, limit int) map[diagram.Key]bool
 	}
 	level := children(0, len(rows))
 	shown := len(level)
+	// unfold opens a row if there is room, and returns the rows that this shows.
+	unfold := func(i int) []int {
+		below := children(i+1, i+1+rows[i].Below)
+		if shown+len(below) > limit && shown >= limit/2 {
+			return nil
+		}
+		delete(folded, rows[i].Key)
+		shown += len(below)
+		return below
+	}
 	heat := func(a, b int) int { return cmp.Compare(opts.samples(rows[a].Call), opts.samples(rows[b].Call)) }
 	for len(level) > 0 && limit > 0 {
 		i := slices.MaxFunc(level, heat)
@@ -191,10 +201,7 @@ func FoldToFit(c *jit.Compilation, opts Options, limit int) map[diagram.Key]bool
 			break
 		}
 		level = slices.DeleteFunc(level, func(other int) bool { return other == i })
-		if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit || shown < limit/2 {
-			delete(folded, rows[i].Key)
-			shown, level = shown+len(below), append(level, below...)
-		}
+		level = append(level, unfold(i)...)
 	}
 	if len(rows) > limit/3 && slices.ContainsFunc(rows, func(row Row) bool { return opts.samples(row.Call) > 0 }) && !opts.Filter.Narrows() {
 		return folded // cold calls would push the hot ones off the screen
@@ -203,10 +210,7 @@ func FoldToFit(c *jit.Compilation, opts Options, limit int) map[diagram.Key]bool
 		slices.SortStableFunc(level, func(a, b int) int { return rows[a].Below - rows[b].Below })
 		var next []int
 		for _, i := range level {
-			if below := children(i+1, i+1+rows[i].Below); shown+len(below) <= limit || shown < limit/2 {
-				delete(folded, rows[i].Key)
-				shown, next = shown+len(below), append(next, below...)
-			}
+			next = append(next, unfold(i)...)
 		}
 		level = next
 	}

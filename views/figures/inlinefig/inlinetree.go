@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/words"
@@ -56,10 +57,7 @@ func Around(c *jit.Compilation, path jit.Path, opts Options) *diagram.Scene {
 		}
 		if i := scene.Find(CallKey(path)); i > 0 {
 			r, line := scene.Boxes[i].Rect, diagram.Line{{Text: "← this call", Tone: diagram.Accent, Bold: true}}
-			scene.Boxes = append(scene.Boxes, diagram.Box{
-				Rect:  diagram.Rect{X: r.Right(), Y: r.Y, W: diagram.Measure(line).W, H: r.H},
-				Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true,
-			})
+			scene.Add(diagram.CenteredLabel(diagram.Rect{X: r.Right(), Y: r.Y, W: diagram.Measure(line).W, H: r.H}, line))
 		}
 		return scene
 	})
@@ -68,8 +66,8 @@ func Around(c *jit.Compilation, path jit.Path, opts Options) *diagram.Scene {
 func drawRows(c *jit.Compilation, rows []Row, opts Options, medium figures.Medium) *diagram.Scene {
 	var t figures.Tree
 	marked := func(box diagram.Box) diagram.Box {
-		for _, line := range opts.Marks[box.Key].lines() {
-			addFact(&box, line[0])
+		for _, fact := range opts.Marks[box.Key].facts() {
+			addFact(&box, fact)
 		}
 		return box
 	}
@@ -153,7 +151,7 @@ func lateMark(call *jit.Call) diagram.Span {
 
 func compilationBox(c *jit.Compilation, medium figures.Medium) diagram.Box {
 	box := diagram.Box{Key: figures.RootKey, Style: figures.SubjectStyle, Tip: words.FullJavaName(c.Method), Lines: []diagram.Line{{
-		{Text: words.Fit(words.ShortName(c.Method), medium.Limit(nameLimit)), Bold: true},
+		{Text: medium.Fit(words.ShortName(c.Method), nameLimit), Bold: true},
 		routine(" " + words.CompileID(c) + " " + words.Kind(c)),
 	}}}
 	if c.BytecodeSize != jit.Unknown {
@@ -174,7 +172,7 @@ func compilationBox(c *jit.Compilation, medium figures.Medium) diagram.Box {
 func rowBox(c *jit.Compilation, row Row, opts Options, medium figures.Medium) diagram.Box {
 	call := row.Call
 	look := words.LookOf(call, c.Compiler, opts.VM)
-	line := diagram.Line{{Text: look.Sign + " ", Tone: look.Tone}, {Text: words.Fit(call.Callee.Short(), medium.Limit(nameLimit)), Bold: true}}
+	line := diagram.Line{{Text: look.Sign + " ", Tone: look.Tone}, {Text: medium.Fit(call.Callee.Short(), nameLimit), Bold: true}}
 	if call.Outcome != jit.Inlined { // most calls are, and the sign says so
 		line = append(line, diagram.Span{Text: strings.TrimPrefix(words.Verdict(call, look), look.Sign), Tone: look.Tone})
 	}
@@ -223,4 +221,20 @@ func styleOf(row Row, look words.Look, filter Filter) diagram.Style {
 		look.Tone, look.Stroke = lateStyle.Tone, lateStyle.Stroke
 	}
 	return look.Style
+}
+
+var lateStyle = diagram.Style{Tone: diagram.Late, Stroke: diagram.Thick}
+
+// outcomeLegend explains the looks, in a fixed order, of which a picture uses any.
+func outcomeLegend(boxes []diagram.Box) []diagram.LegendEntry {
+	return lists.Filter([]diagram.LegendEntry{
+		{Label: words.Inlined.Word, Style: words.Inlined.Style},
+		{Label: words.Intrinsic.Word, Style: words.Intrinsic.Style},
+		{Label: "late", Style: lateStyle},
+		{Label: words.Devirtualized.Word, Style: words.Devirtualized.Style},
+		{Label: words.Refused.Word, Style: words.Refused.Style},
+		{Label: "routine refusal", Style: words.RoutineRefusal.Style},
+	}, func(entry diagram.LegendEntry) bool {
+		return slices.ContainsFunc(boxes, func(box diagram.Box) bool { return box.Tone == entry.Tone && box.Stroke == entry.Stroke })
+	})
 }

@@ -39,21 +39,20 @@ func MarksOf(c *jit.Compilation) (map[diagram.Key]Marks, error) {
 	return all, err
 }
 
-// lines returns what a box says of its marks. Planted traps and branches are everywhere, and left to the inspector.
-func (m Marks) lines() []diagram.Line {
-	var lines []diagram.Line
+// facts returns what a box says of its marks. Planted traps and branches are everywhere, and left to the inspector.
+func (m Marks) facts() (facts []diagram.Span) {
 	for _, site := range m.Fired[:min(2, len(m.Fired))] {
-		lines = append(lines, diagram.Line{{Text: "! trap " + site.Reason + " ×" + words.Number(site.Count), Tone: diagram.Trouble, Bold: true}})
+		facts = append(facts, diagram.Span{Text: "! trap " + site.Reason + " ×" + words.Number(site.Count), Tone: diagram.Trouble, Bold: true})
 	}
 	var counts [jit.EliminatedLock + 1]int
 	for _, annotation := range m.Noted {
 		counts[annotation.Kind]++
 	}
 	if n := counts[jit.EliminatedAllocation]; n > 0 {
-		lines = append(lines, diagram.Text(words.Count(n, "allocation")+" eliminated", diagram.Good))
+		facts = append(facts, diagram.Span{Text: words.Count(n, "allocation") + " eliminated", Tone: diagram.Good})
 	}
 	if n := counts[jit.EliminatedLock]; n > 0 {
-		lines = append(lines, diagram.Text(words.Count(n, "lock")+" eliminated", diagram.Good))
+		facts = append(facts, diagram.Span{Text: words.Count(n, "lock") + " eliminated", Tone: diagram.Good})
 	}
-	return lines
+	return facts
 }

@@ -152,10 +152,9 @@ func treeChanges(before, after *jit.Compilation, opts TreeChangeOptions, medium 
 		if counts[look] > 0 {
 			parts = append(parts, words.Number(counts[look])+" "+look.Word)
 		}
-		if slices.ContainsFunc(scene.Boxes, func(box diagram.Box) bool { return box.Style == look.Style }) {
-			scene.Legend = append(scene.Legend, diagram.LegendEntry{Label: look.Word, Style: look.Style})
-		}
+		scene.Legend = append(scene.Legend, diagram.LegendEntry{Label: look.Word, Style: look.Style})
 	}
+	scene.Legend = figures.LegendFor(scene.Boxes, scene.Legend)
 	scene.Subtitle = sideNames(before, after) + " · " + cmp.Or(strings.Join(parts, ", "), "no calls")
 	return scene
 }

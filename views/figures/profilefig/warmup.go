@@ -50,7 +50,7 @@ func (w Warmup) Scene(from, to time.Duration, tip string) *diagram.Scene {
 	}
 	scene := &diagram.Scene{}
 	add := func(r diagram.Rect, tone diagram.Tone, fill diagram.Fill) {
-		scene.Boxes = append(scene.Boxes, diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Fill: fill, Stroke: diagram.NoStroke}})
+		scene.Add(diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Fill: fill, Stroke: diagram.NoStroke}})
 	}
 	var all profile.Mix
 	for _, period := range w.Periods {
@@ -86,10 +86,9 @@ func (w Warmup) Scene(from, to time.Duration, tip string) *diagram.Scene {
 var slowWays = [...]profile.Way{profile.InInterpreter, profile.InC1}
 
 func (w Warmup) addCaption(scene *diagram.Scene, hasC1 bool, tip string) {
-	width := func(line diagram.Line) float32 { return float32(line.Len()) * diagram.CharWidth }
 	put := func(x float32, line diagram.Line) {
-		r := diagram.Rect{X: x, Y: WarmupHeight - diagram.LineHeight + 1, W: width(line), H: diagram.LineHeight - 1}
-		scene.Boxes = append(scene.Boxes, diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{line}, Centered: true})
+		r := diagram.Rect{X: x, Y: WarmupHeight - diagram.LineHeight + 1, W: line.Width(), H: diagram.LineHeight - 1}
+		scene.Add(diagram.CenteredLabel(r, line))
 	}
 	if tip != "" {
 		put(warmupInset, diagram.Text(tip, diagram.Plain).Clip(int(w.plotWidth()/diagram.CharWidth)))
@@ -98,14 +97,14 @@ func (w Warmup) addCaption(scene *diagram.Scene, hasC1 bool, tip string) {
 	first, last := w.span()
 	left, right := diagram.Text(words.Uptime(first), diagram.Routine), diagram.Text(words.Uptime(last), diagram.Routine)
 	put(warmupInset, left)
-	put(w.Width-warmupInset-width(right), right)
+	put(w.Width-warmupInset-right.Width(), right)
 	key := diagram.Line{{Text: "■ ", Tone: Tone(profile.InInterpreter)}, {Text: "interpreted"}}
 	if hasC1 {
 		key = append(key, diagram.Span{Text: " ■ ", Tone: Tone(profile.InC1)}, diagram.Span{Text: "C1"})
 	}
 	for _, hint := range [...]string{" · drag to pick a time range", " · drag to pick", ""} {
-		if line := append(slices.Clip(key), diagram.Span{Text: hint, Tone: diagram.Routine}); width(line) <= w.plotWidth()-2*width(right)-2*warmupInset {
-			put((w.Width-width(line))/2, line)
+		if line := append(slices.Clip(key), diagram.Span{Text: hint, Tone: diagram.Routine}); line.Width() <= w.plotWidth()-2*right.Width()-2*warmupInset {
+			put((w.Width-line.Width())/2, line)
 			return
 		}
 	}

@@ -2,7 +2,7 @@ package timefig
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -20,10 +20,7 @@ const (
 )
 
 // tierBands are the parts of a column of compilations, from the bottom up.
-var tierBands = [...]struct {
-	label string
-	tone  diagram.Tone
-}{{"t4", diagram.Good}, {"t3", diagram.Routine}, {"t2", diagram.Late}, {"t1", diagram.Accent}, {"t?", diagram.Plain}}
+var tierBands = []band{{"t4", "", diagram.Good}, {"t3", "", diagram.Routine}, {"t2", "", diagram.Late}, {"t1", "", diagram.Accent}, {"t?", "", diagram.Plain}}
 
 func tierBandOf(c *jit.Compilation) int {
 	switch {
@@ -70,93 +67,28 @@ func (f *Frame) chart(height float32, lines ...diagram.Line) diagram.Rect {
 }
 
 func (f *Frame) drawCompilations() {
-	step := f.model.roundStep(f.lengthOf(columnWidth))
-	binOf := func(at float64) int { return int(math.Floor(at/step + 1e-6)) }
-	first := binOf(f.Window.From)
-	bins := make([][len(tierBands)]int, binOf(f.Window.To)-first+1)
-	var used [len(tierBands)]bool
-	whole := Range{f.Window.From - step, f.Window.To + step}
-	for _, c := range within(f.model.series.compiled, whole, func(c tierMoment) float64 { return c.at }) {
-		if i := binOf(c.at) - first; i >= 0 && i < len(bins) {
-			bins[i][c.tier]++
-			used[c.tier] = true
+	h, title := f.newHistogram(f.model.series.compiled), diagram.Text("Compiled", diagram.Plain)
+	for i, band := range slices.Backward(tierBands) {
+		if h.totals[i] > 0 {
+			title = append(title, diagram.Span{Text: " " + band.label, Tone: band.tone, Bold: true})
 		}
 	}
-	tallest := 1
-	for _, bin := range bins {
-		total := 0
-		for _, n := range bin {
-			total += n
-		}
-		tallest = max(tallest, total)
-	}
-	title := diagram.Text("Compiled", diagram.Plain)
-	for band := len(tierBands) - 1; band >= 0; band-- {
-		if used[band] {
-			title = append(title, diagram.Span{Text: " " + tierBands[band].label, Tone: tierBands[band].tone, Bold: true})
-		}
-	}
-	r := f.chart(chartHeight+8, title, diagram.Text(fmt.Sprintf("0–%s per %s", words.Number(tallest), f.model.stepText(step)), diagram.Routine))
-	span := func(bin int) Range { return Range{float64(bin) * step, float64(bin+1) * step} }
-	for i, bin := range bins {
-		f.drawColumn(r, span(first+i), bin, tallest)
-	}
-	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
-		i := min(max(binOf(at)-first, 0), len(bins)-1)
-		return fmt.Sprintf("Compiled in the %s from %s: %s", f.model.stepText(step), f.model.momentText(max(0, span(first+i).From)), tierCounts(bins[i]))
-	}})
-}
-
-// drawColumn stacks the counts. A part is never less than a pixel high, so that one C2 compilation shows.
-func (f *Frame) drawColumn(chart diagram.Rect, span Range, counts [len(tierBands)]int, tallest int) {
-	left, bottom := f.x(span.From), chart.Bottom()
-	width := f.x(span.To) - left - 1
-	for band, n := range counts {
-		if n > 0 && width > 0 {
-			height := max(1, (chart.H-2)*float32(n)/float32(tallest))
-			bottom -= height
-			f.block(diagram.Rect{X: left, Y: bottom, W: width, H: height}, tierBands[band].tone)
-		}
-	}
-}
-
-func tierCounts(counts [len(tierBands)]int) string {
-	var parts []string
-	for band, n := range counts {
-		if n > 0 {
-			parts = append(parts, words.Number(n)+" "+tierBands[band].label)
-		}
-	}
-	if parts == nil {
-		return "none"
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (m *Model) stepText(step float64) string {
-	switch {
-	case m.Ordered:
-		return words.Count(int(math.Round(step)), "event")
-	case step < 0.999:
-		return fmt.Sprintf("%.0f ms", step*1000)
-	}
-	return fmt.Sprintf("%.0f s", step)
+	tallest := max(1, h.tallest(len(tierBands)))
+	r := f.chart(chartHeight+8, title, diagram.Text(f.scaleText(h, tallest), diagram.Routine))
+	f.drawHistogram(r, h, tierBands, tallest, "Compiled in", "none")
 }
 
 func (f *Frame) drawQueue() {
-	steps, high := f.model.series.queue.during(f.Window), int64(0)
-	if len(steps) > 0 {
-		_, high = steps.bounds()
-	}
+	steps := f.model.series.queue.during(f.Window)
+	_, high := steps.bounds()
 	r := f.chart(chartHeight, diagram.Text("Queue length", diagram.Plain), diagram.Text("0–"+words.Count(high, "task"), diagram.Routine))
 	f.drawSteps(r, steps, high, queuedStyle.Tone, func(n int64) string { return words.Count(n, "task") + " queued" })
 }
 
 func (f *Frame) drawCodeCache() {
 	steps, scale := f.model.series.freeCache.during(f.Window), "no samples here"
-	var low, high int64
+	low, high := steps.bounds()
 	if len(steps) > 0 {
-		low, high = steps.bounds()
 		scale = "0–" + words.Bytes(high)
 		if longer := scale + ", least " + words.Bytes(low); diagram.Measure(diagram.Text(longer, diagram.Plain)).W <= f.Plot.X {
 			scale = longer
@@ -206,7 +138,7 @@ func (f *Frame) fillBelow(r diagram.Rect, steps stepSeries, high int64, tone dia
 	}
 	for _, area := range areas {
 		if area.H >= columnWidth { // a sliver would be painted as a line
-			f.add(diagram.Box{Rect: area, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Stroke: diagram.NoStroke}})
+			f.Scene.Add(diagram.Box{Rect: area, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Stroke: diagram.NoStroke}})
 		}
 	}
 }
@@ -235,7 +167,7 @@ func (f *Frame) drawSteps(r diagram.Rect, steps stepSeries, high int64, tone dia
 		level, rest = next, rest[len(run):]
 	}
 	through(r.Right(), level)
-	f.line(points, tone, diagram.Thin)
+	f.Scene.AddLine(tone, diagram.Thin, points...)
 	f.probes = append(f.probes, chartProbe{r, func(at float64) string {
 		if now := steps.during(Range{at, at}); len(now) > 0 {
 			return words(now[0].value) + " at " + f.model.momentText(at)

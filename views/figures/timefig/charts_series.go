@@ -11,17 +11,12 @@ import (
 
 // timeSeries is what the charts draw, each in order of time. One that the log can't give is empty.
 type timeSeries struct {
-	compiled  []tierMoment
+	// compiled leaves out native wrappers, which are not the compilers' work.
+	compiled  []bandEvent
 	queue     stepSeries
 	threads   []threadSeries
 	freeCache stepSeries
 	cacheFull []float64
-}
-
-// tierMoment is a compilation that produced code. Native wrappers are not the compilers' work, and are left out.
-type tierMoment struct {
-	at   float64
-	tier int // an index of tierBands
 }
 
 // stepSeries is a quantity that keeps each value until the next.
@@ -47,10 +42,10 @@ func (m *Model) newSeries(log *jit.Log) timeSeries {
 	s := timeSeries{queue: queueLengths(log), threads: threadTasks(log)}
 	for _, c := range log.Compilations {
 		if at := m.compiledAt(c); c.State == jit.Installed && !c.Native && at != noTime {
-			s.compiled = append(s.compiled, tierMoment{at, tierBandOf(c)})
+			s.compiled = append(s.compiled, bandEvent{at, tierBandOf(c)})
 		}
 	}
-	slices.SortFunc(s.compiled, func(a, b tierMoment) int { return cmp.Compare(a.at, b.at) })
+	slices.SortFunc(s.compiled, func(a, b bandEvent) int { return cmp.Compare(a.at, b.at) })
 	for _, sample := range log.CodeCache {
 		at := m.place(sample.Time, sample.At)
 		if at != noTime && sample.Free != jit.Unknown {
@@ -121,10 +116,12 @@ func (s stepSeries) during(r Range) stepSeries {
 	return s[max(0, after(r.From)-1):after(r.To)]
 }
 
-// bounds returns the least and the greatest value of a series that isn't empty.
+// bounds returns the least and the greatest value, or zeros if there are none.
 func (s stepSeries) bounds() (low, high int64) {
-	low, high = s[0].value, s[0].value
-	for _, step := range s {
+	for i, step := range s {
+		if i == 0 {
+			low = step.value
+		}
 		low, high = min(low, step.value), max(high, step.value)
 	}
 	return low, high

@@ -50,7 +50,7 @@ func TestRunChartCountsEachTrapOnce(t *testing.T) {
 
 func TestTheRecordersStartDoesNotSetTheScale(t *testing.T) {
 	c := NewRunChart(busyLog(4))
-	c.deopts = append(slices.Repeat([]deoptMoment{{0, byRecorder}}, 800), deoptMoment{0, lostCode})
+	c.deopts = append(slices.Repeat([]bandEvent{{0, byRecorder}}, 800), bandEvent{0, lostCode})
 	if !slices.ContainsFunc(c.Frame(900).Scene.Boxes, func(box diagram.Box) bool {
 		return slices.ContainsFunc(box.Lines, func(line diagram.Line) bool {
 			return strings.HasPrefix(line.String(), "0–1 per") && strings.HasSuffix(line.String(), "JFR 800")

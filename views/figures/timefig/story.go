@@ -70,7 +70,7 @@ func story(life *jit.Life, folds []Fold, library *classes.Library, medium figure
 			i++
 		}
 		width = max(width, diagram.Measure(version.Lines...).W)
-		scene.Boxes = append(scene.Boxes, version, end)
+		scene.Add(version, end)
 	}
 	if folded > 0 {
 		scene.Subtitle += "; " + words.Count(folded, "version") + " folded"

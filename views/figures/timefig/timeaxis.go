@@ -103,23 +103,19 @@ func (f *Frame) drawAxis() {
 	}
 	f.caption(0, f.Plot.Y, title, "")
 	step := f.model.roundStep(f.lengthOf(tickSpacing))
-	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
 	for n := max(0, math.Ceil(f.Window.From/step)); n*step <= f.Window.To; n++ {
-		text := fmt.Sprintf("%.*f s", decimals, n*step)
+		text := fmt.Sprintf("%.*f s", figures.Decimals(step), n*step)
 		if f.model.Ordered {
 			text = words.Number(int(n * step))
 		}
 		x, width := f.x(n*step), float32(len(text))*diagram.CharWidth+2
-		f.hairline(diagram.Point{X: x, Y: f.Plot.Y - 4}, diagram.Point{X: x, Y: f.Plot.Y}, diagram.Routine)
-		if int(n)%2 == 0 {
-			stripe := diagram.Rect{X: x, Y: f.Plot.Y, W: f.x((n+1)*step) - x, H: f.Plot.H}
-			f.wash(stripe, diagram.Routine)
+		f.Scene.AddLine(diagram.Routine, diagram.Thin, diagram.Point{X: x, Y: f.Plot.Y - 4}, diagram.Point{X: x, Y: f.Plot.Y})
+		// A sliver would be painted as a line.
+		if stripe := (diagram.Rect{X: x, Y: f.Plot.Y, W: f.x((n+1)*step) - x, H: f.Plot.H}); int(n)%2 == 0 && stripe.W >= columnWidth {
+			f.Scene.Add(diagram.Box{Rect: stripe, Backdrop: true, Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Routine, Stroke: diagram.NoStroke}})
 		}
 		if left := x - width/2; left+width <= f.size.W {
-			f.add(diagram.Box{
-				Rect: diagram.Rect{X: left, Y: 2, W: width, H: diagram.LineHeight}, Centered: true,
-				Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{diagram.Text(text, diagram.Routine)},
-			})
+			f.Scene.Add(diagram.CenteredLabel(diagram.Rect{X: left, Y: 2, W: width, H: diagram.LineHeight}, diagram.Text(text, diagram.Routine)))
 		}
 	}
 	f.rule(f.Plot.Y)
@@ -132,7 +128,7 @@ func (f *Frame) drawSelection(r Range) {
 	}
 	left, right := f.x(r.From), f.x(r.To)
 	shade := diagram.Rect{X: left, Y: f.Plot.Y, W: max(1, right-left), H: f.Plot.H}
-	f.add(diagram.Box{Rect: shade, Backdrop: true, Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Accent}})
+	f.Scene.Add(diagram.Box{Rect: shade, Backdrop: true, Style: diagram.Style{Shape: diagram.Square, Tone: diagram.Accent}})
 	shade.Y, shade.H = shade.Y-2, 3
 	f.block(shade, diagram.Accent)
 	for _, end := range [...]float64{r.From, r.To} {

@@ -179,41 +179,24 @@ func (f *Frame) TipAt(p diagram.Point) string {
 	return ""
 }
 
-func (f *Frame) add(box diagram.Box) { f.Scene.Boxes = append(f.Scene.Boxes, box) }
-
 // block fills a rectangle with a tone.
 func (f *Frame) block(r diagram.Rect, tone diagram.Tone) {
-	f.add(diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Fill: diagram.Solid}})
-}
-
-// wash tints a rectangle faintly, behind all else. A sliver is left out, since it would be painted as a line.
-func (f *Frame) wash(r diagram.Rect, tone diagram.Tone) {
-	if r.W >= 5 {
-		f.add(diagram.Box{Rect: r, Backdrop: true, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Stroke: diagram.NoStroke}})
-	}
-}
-
-func (f *Frame) line(points []diagram.Point, tone diagram.Tone, stroke diagram.Stroke) {
-	f.Scene.Edges = append(f.Scene.Edges, diagram.Edge{From: diagram.NoBox, To: diagram.NoBox, Points: points, Tone: tone, Stroke: stroke})
-}
-
-func (f *Frame) hairline(from, to diagram.Point, tone diagram.Tone) {
-	f.line([]diagram.Point{from, to}, tone, diagram.Thin)
+	f.Scene.Add(diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Square, Tone: tone, Fill: diagram.Solid}})
 }
 
 // rule draws a line across the names and the plot.
 func (f *Frame) rule(y float32) {
-	f.hairline(diagram.Point{Y: y}, diagram.Point{X: f.Plot.Right(), Y: y}, diagram.Routine)
+	f.Scene.AddLine(diagram.Routine, diagram.Thin, diagram.Point{Y: y}, diagram.Point{X: f.Plot.Right(), Y: y})
 }
 
 // caption puts a line of text in the column of names.
 func (f *Frame) caption(y, height float32, text diagram.Line, tip string) {
-	f.add(diagram.Box{
+	f.Scene.Add(diagram.Box{
 		Rect:  diagram.Rect{Y: y, W: f.Plot.X - diagram.PaddingX, H: height},
 		Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{text}, Tip: tip,
 	})
 }
 
 func (f *Frame) note(r diagram.Rect, text string) {
-	f.add(diagram.Box{Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Lines: []diagram.Line{diagram.Text(text, diagram.Routine)}})
+	f.Scene.Add(diagram.Label(r, diagram.Text(text, diagram.Routine)))
 }

@@ -1,6 +1,7 @@
 package timefig
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,18 +40,13 @@ var (
 func (m *Model) Legend() []diagram.LegendEntry { return m.legend }
 
 func (m *Model) newLegend() (legend []diagram.LegendEntry) {
-	topTier := jit.C2.String()
-	for _, t := range m.tracks {
-		if t.Compiler == jit.JVMCI {
-			topTier = "tier 4"
-		}
+	topTier, tracks := jit.C2.String(), slices.Collect(maps.Values(m.tracks))
+	if slices.ContainsFunc(tracks, func(t *track) bool { return t.Compiler == jit.JVMCI }) {
+		topTier = "tier 4"
 	}
 	entry := func(label string, style diagram.Style, edge bool, occurs func(*track) bool) {
-		for _, t := range m.tracks {
-			if occurs(t) {
-				legend = append(legend, diagram.LegendEntry{Label: label, Style: style, Edge: edge})
-				return
-			}
+		if slices.ContainsFunc(tracks, occurs) {
+			legend = append(legend, diagram.LegendEntry{Label: label, Style: style, Edge: edge})
 		}
 	}
 	entry("tiers 0–3", lowerTierStyle, false, func(t *track) bool { return t.hasCode() && !t.Optimized() })
@@ -114,7 +110,7 @@ func (d *laneDrawing) drawNotCompilable() {
 		}
 		// The mark is offset, so that it doesn't hide the failed compilation at the same time.
 		r := diagram.Rect{X: min(d.x(at)+endSize/2+2, d.Plot.Right()), Y: d.top + codeTop, W: codeHeight, H: codeHeight}
-		d.add(diagram.Box{Rect: r, Style: notCompilableStyle, Centered: true, Lines: []diagram.Line{{{Text: "−", Bold: true}}}, Tip: tip})
+		d.Scene.Add(diagram.Box{Rect: r, Style: notCompilableStyle, Centered: true, Lines: []diagram.Line{{{Text: "−", Bold: true}}}, Tip: tip})
 		d.targets = append(d.targets, timeTarget{r, d.lane.life, nil})
 	}
 }
@@ -149,7 +145,7 @@ func (d *laneDrawing) drawName() {
 	if d.lane.life.Deopts > 0 {
 		tip += ", " + words.Count(d.lane.life.Deopts, "deoptimization")
 	}
-	d.add(diagram.Box{Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip, Lines: []diagram.Line{d.lane.label(columns)}})
+	d.Scene.Add(diagram.Box{Key: d.lane.key, Rect: r, Style: diagram.Style{Shape: diagram.Bare}, Tip: tip, Lines: []diagram.Line{d.lane.label(columns)}})
 	if d.lane.osrRow < d.lane.rows {
 		d.caption(d.top+float32(d.lane.osrRow)*laneRowHeight, laneRowHeight, diagram.Text("  └ OSR", diagram.Routine), "")
 	}
@@ -169,7 +165,7 @@ func (d *laneDrawing) rowTop(t *track) float32 { return d.top + float32(t.row)*l
 
 // put adds a box that picks the version.
 func (d *laneDrawing) put(t *track, box diagram.Box) {
-	d.add(box)
+	d.Scene.Add(box)
 	d.targets = append(d.targets, timeTarget{box.Rect, d.lane.life, t.Version})
 }
 
@@ -178,7 +174,7 @@ func (d *laneDrawing) drawLeads(t *track) {
 	lead := func(from, to float64, style diagram.Style) {
 		left, right := d.x(from), d.x(to)
 		if from != noTime && right-left >= 1 && d.claim(t, left, right, style) {
-			d.line([]diagram.Point{{X: left, Y: y}, {X: right, Y: y}}, style.Tone, style.Stroke)
+			d.Scene.AddLine(style.Tone, style.Stroke, diagram.Point{X: left, Y: y}, diagram.Point{X: right, Y: y})
 			d.targets = append(d.targets, timeTarget{diagram.Rect{X: left, Y: y - 2, W: right - left, H: 4}, d.lane.life, t.Version})
 		}
 	}

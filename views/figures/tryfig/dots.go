@@ -62,15 +62,15 @@ func (d *drawing) plot(name string, t experiment.Timing, withVerdict bool) {
 	a, top := newAxis(slices.Concat(t.Before, t.After), width-diagram.Measure(medians...).W-gap), d.y
 	d.lane("before", t.Before, t.Unit, medians[0], beforeDot, a)
 	d.lane("after", t.After, t.Unit, medians[1], afterDot, a)
-	decimals, free := max(0, -int(math.Floor(math.Log10(a.step)+1e-9))), float32(0)
+	decimals, free := figures.Decimals(a.step), float32(0)
 	for tick := a.from; tick < a.to+a.step/2; tick += a.step {
-		d.line(a.x(tick), top, a.x(tick), d.y+3, diagram.Routine, diagram.Dotted)
+		d.AddLine(diagram.Routine, diagram.Dotted, diagram.Point{X: a.x(tick), Y: top}, diagram.Point{X: a.x(tick), Y: d.y + 3})
 		label := diagram.Text(strconv.FormatFloat(tick, 'f', decimals, 64), diagram.Routine)
 		if left := a.x(tick) - diagram.Measure(label).W/2; left >= free {
 			free = left + d.text(left, d.y, label).W
 		}
 	}
-	d.line(plotLeft, d.y, a.right, d.y, diagram.Routine, diagram.Thin)
+	d.AddLine(diagram.Routine, diagram.Thin, diagram.Point{X: plotLeft, Y: d.y}, diagram.Point{X: a.right, Y: d.y})
 	d.y += diagram.LineHeight + gap/2
 }
 
@@ -79,7 +79,7 @@ func (d *drawing) lane(side string, values []float64, unit string, median diagra
 	d.text(0, top, diagram.Text(side, diagram.Plain))
 	d.text(a.right+gap, top, median)
 	x := a.x(experiment.Median(values))
-	d.line(x, d.y+1, x, d.y+laneHeight-1, diagram.Plain, diagram.Thick)
+	d.AddLine(diagram.Plain, diagram.Thick, diagram.Point{X: x, Y: d.y + 1}, diagram.Point{X: x, Y: d.y + laneHeight - 1})
 	rows := [...]float32{0, -0.7 * dotSize, 0.7 * dotSize}
 	var taken [len(rows)][]float32
 	for i, value := range values {
@@ -95,8 +95,4 @@ func (d *drawing) lane(side string, values []float64, unit string, median diagra
 		})
 	}
 	d.y += laneHeight
-}
-
-func (d *drawing) line(x1, y1, x2, y2 float32, tone diagram.Tone, stroke diagram.Stroke) {
-	d.Edges = append(d.Edges, diagram.Edge{From: diagram.NoBox, To: diagram.NoBox, Tone: tone, Stroke: stroke, Points: []diagram.Point{{X: x1, Y: y1}, {X: x2, Y: y2}}})
 }

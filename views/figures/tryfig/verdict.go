@@ -68,7 +68,7 @@ func verdict(r *experiment.Result, medium figures.Medium) *diagram.Scene {
 }
 
 func (d *drawing) paragraph(span diagram.Span, style diagram.Style) {
-	box := diagram.Paragraph(span, style, width).Boxes[0]
+	box := diagram.Paragraph(span, style, width)
 	box.Rect.Y, box.Rect.W = d.y, width
 	d.Boxes, d.y = append(d.Boxes, box), box.Rect.Bottom()
 }
@@ -77,10 +77,10 @@ func (d *drawing) lines(lines ...diagram.Line) {
 	d.y += d.text(0, d.y, lines...).H
 }
 
-func (d *drawing) text(x, y float32, lines ...diagram.Line) diagram.Size {
-	size := diagram.Measure(lines...)
-	d.Boxes = append(d.Boxes, diagram.Box{Rect: diagram.Rect{X: x, Y: y, W: size.W, H: size.H}, Style: diagram.Style{Shape: diagram.Bare}, Lines: lines})
-	return size
+func (d *drawing) text(x, y float32, lines ...diagram.Line) diagram.Rect {
+	box := diagram.LabelAt(x, y, lines...)
+	d.Add(box)
+	return box.Rect
 }
 
 // totals draws a table, in which a row stands out if the sides' ranges don't meet.

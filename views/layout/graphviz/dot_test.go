@@ -56,19 +56,16 @@ func randomGraph(n int) layout.Graph {
 }
 
 func TestDotGeometry(t *testing.T) {
-	for _, n := range []int{1, 40, 250} {
-		for _, leftToRight := range []bool{false, true} {
-			t.Run(fmt.Sprintf("%d nodes, left to right %t", n, leftToRight), func(t *testing.T) {
-				g := randomGraph(n)
-				g.LeftToRight = leftToRight
-				result, err := layout.Dot(t.Context(), g)
-				if err != nil {
-					t.Fatal(err)
-				}
-				checkNodes(t, g, result)
-				checkEdges(t, g, result)
-			})
-		}
+	for _, n := range []int{1, 40, 200} {
+		t.Run(fmt.Sprint(n, " nodes"), func(t *testing.T) {
+			g := randomGraph(n)
+			result, err := layout.Dot(t.Context(), g)
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkNodes(t, g, result)
+			checkEdges(t, g, result)
+		})
 	}
 }
 
@@ -95,10 +92,6 @@ func checkEdges(t *testing.T, g layout.Graph, result layout.Result) {
 			t.Fatalf("edge %d is not a curve: %v", i, result.Edges[i])
 		}
 		from, to, start, tip := result.Nodes[edge.From], result.Nodes[edge.To], points[0], points[len(points)-1]
-		if g.LeftToRight {
-			from, to = transpose(from), transpose(to)
-			start, tip = diagram.Point{X: start.Y, Y: start.X}, diagram.Point{X: tip.Y, Y: tip.X}
-		}
 		if !edge.Back && edge.From != edge.To && from.Bottom() >= to.Y {
 			t.Errorf("edge %d runs against the flow", i)
 		}
@@ -107,8 +100,6 @@ func checkEdges(t *testing.T, g layout.Graph, result layout.Result) {
 		}
 	}
 }
-
-func transpose(r diagram.Rect) diagram.Rect { return diagram.Rect{X: r.Y, Y: r.X, W: r.H, H: r.W} }
 
 // touches reports whether p is on r's outline and, if fraction is set, that far along the side at y.
 func touches(p diagram.Point, r diagram.Rect, fraction, y float32) bool {
@@ -172,7 +163,7 @@ func TestChildGivesUpWhenItsParentGoes(t *testing.T) {
 }
 
 func BenchmarkDot(b *testing.B) {
-	for _, n := range []int{50, 200, 500, 1000, 2000} {
+	for _, n := range []int{50, 200} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			g := randomGraph(n)
 			for b.Loop() {

@@ -115,7 +115,7 @@ func poolBlocks(pool *aot.Pool) []report.Block {
 		return nil
 	}
 	blocks := report.Page{report.Heading("Constant pool")}
-	for _, state := range []aot.State{aot.Archived, aot.Reverted, aot.Unresolved, aot.Unseen} {
+	for _, state := range cachefig.SlotStates {
 		n := 0
 		for i := range pool.Slots {
 			if pool.Slots[i].State == state {

@@ -64,14 +64,6 @@ func Title(l *asm.Listing) string {
 	return fmt.Sprintf("%s (%s)", title, strings.Join(append(facts, l.Form.String()), ", "))
 }
 
-// InstructionText returns an instruction in AT&T syntax if that is wanted and known.
-func InstructionText(in *asm.Instruction, att bool) string {
-	if att && in.ATT != "" {
-		return in.ATT
-	}
-	return in.Text
-}
-
 // Text is a whole listing with its comments, and then its traps.
 func Text(code *asm.Code, att bool) []report.Block {
 	p := report.Page{report.Title(Title(code.Listing))}
@@ -144,7 +136,7 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 			look, remarks = diagram.Trouble, slices.Insert(remarks, 0, "CRASH: the JVM died here")
 		}
 		margin := fmt.Sprintf("%s  %#03x  ", shareMargin(in, hottest), in.Address)
-		text := margin + InstructionText(in, att)
+		text := margin + codefig.InstructionText(in, att)
 		for _, remark := range remarks {
 			p.Line(look, fmt.Sprintf("%-*s ; %s", utf8.RuneCountInString(margin)+commentColumn, text, remark))
 			look, text = diagram.Routine, ""
