@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -180,11 +181,10 @@ func (f *Frame) Keep(others ...widgets.Keeper) (restore func()) {
 }
 
 // MenuItems returns links as the items of a context menu.
-func (f *Frame) MenuItems(links ...report.Link) (items []*fyne.MenuItem) {
-	for _, link := range links {
-		items = append(items, fyne.NewMenuItem(link.Label, func() { f.Follow(link.To) }))
-	}
-	return items
+func (f *Frame) MenuItems(links ...report.Link) []*fyne.MenuItem {
+	return lists.Map(links, func(link report.Link) *fyne.MenuItem {
+		return fyne.NewMenuItem(link.Label, func() { f.Follow(link.To) })
+	})
 }
 
 // Follow goes where a link leads, which for lines of a log is this frame.

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -244,9 +245,5 @@ func wholeText(box *diagram.Box) string {
 }
 
 func boxText(box *diagram.Box) string {
-	lines := make([]string, len(box.Lines))
-	for i, line := range box.Lines {
-		lines[i] = line.String()
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(box.Lines, diagram.Line.String), "\n")
 }

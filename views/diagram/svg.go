@@ -9,6 +9,8 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // svgWriter writes Scenes as SVG elements. Its buffer keeps the first error.
@@ -50,11 +52,7 @@ func (s svgWriter) boxes(scene *Scene, backdrops bool) {
 func (s svgWriter) box(box *Box) {
 	s.printf("<g>")
 	if box.Tip != "" {
-		lines := strings.Split(box.Tip, "\n")
-		for i := range lines {
-			lines[i] = escape(lines[i])
-		}
-		s.printf("<title>%s</title>", strings.Join(lines, "\n"))
+		s.printf("<title>%s</title>", strings.Join(lists.Map(strings.Split(box.Tip, "\n"), escape), "\n"))
 	}
 	if box.Shape != Bare {
 		s.shape(box.Shape, box.Rect, s.palette.boxColors(box), box.Stroke)
@@ -135,11 +133,7 @@ func strokeWith(c color.RGBA, stroke Stroke) string {
 }
 
 func coordinates(points []Point) string {
-	pairs := make([]string, len(points))
-	for i, p := range points {
-		pairs[i] = fmt.Sprintf("%v,%v", number(p.X), number(p.Y))
-	}
-	return strings.Join(pairs, " ")
+	return strings.Join(lists.Map(points, func(p Point) string { return fmt.Sprintf("%v,%v", number(p.X), number(p.Y)) }), " ")
 }
 
 // number rounds to the two decimals that anyone can see.

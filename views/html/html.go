@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/terminal"
@@ -114,10 +115,7 @@ func (p Page) text(text string) string { return printable(p.redact(text)) }
 // printable spells out control characters, among them those that would reorder the text in a browser.
 func printable(text string) string {
 	lines := strings.Split(strings.ReplaceAll(diagram.Shorten(text, maxText), "\t", "  "), "\n")
-	for i, line := range lines {
-		lines[i] = terminal.Printable(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(lines, terminal.Printable), "\n")
 }
 
 // quote is a line of a log, with those that lead up to it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -64,12 +65,20 @@ func Heading(text string) Block { return Block{Kind: HeadingKind, Text: text, To
 // Prose is a paragraph of ordinary text.
 func Prose(text string) Block { return Block{Text: text} }
 
+// Note is Prose that is secondary.
+func Note(text string) Block { return Block{Text: text, Tone: diagram.Routine} }
+
 // Code is a line of monospaced text, which a terminal never breaks.
 func Code(text string) Block { return Block{Kind: CodeKind, Text: text} }
 
 // Callout is a statement that stands out: a verdict or a notice. Its label may be empty.
 func Callout(label, text string, tone diagram.Tone) Block {
 	return Block{Kind: CalloutKind, Label: label, Text: text, Tone: tone}
+}
+
+// Cautions returns a Callout for each reason not to trust something.
+func Cautions(reasons []string) []Block {
+	return lists.Map(reasons, func(reason string) Block { return Callout("", reason, diagram.Caution) })
 }
 
 // Field is a named value.
@@ -100,10 +109,7 @@ type Tile struct {
 
 // Tiles is a row of headline figures.
 func Tiles(tiles ...Tile) Block {
-	var text []string
-	for _, tile := range tiles {
-		text = append(text, tile.Value+" "+tile.Label)
-	}
+	text := lists.Map(tiles, func(tile Tile) string { return tile.Value + " " + tile.Label })
 	return Block{Kind: TilesKind, Text: strings.Join(text, ", "), Tiles: tiles}
 }
 
@@ -189,18 +195,17 @@ func MethodTitle(m *jvm.Method) []Block {
 }
 
 // GoTo returns a section of links.
-func GoTo(links ...Link) []Block {
-	var blocks []Block
-	for _, link := range links {
-		blocks = append(blocks, Prose(link.Label).Linked(link.To))
-	}
-	return Section("Go to", blocks...)
-}
+func GoTo(links ...Link) []Block { return Section("Go to", lists.Map(links, Link.Block)...) }
 
 // AndMore ends a list from which some items were left out, if any were.
 func AndMore(rest int) []Block {
 	if rest <= 0 {
 		return nil
 	}
-	return []Block{Prose("and " + words.Number(rest) + " more").Toned(diagram.Routine)}
+	return []Block{Note("and " + words.Number(rest) + " more")}
+}
+
+// List returns a block for each of the first few items, and says how many more there are.
+func List[T any](items []T, most int, block func(T) Block) []Block {
+	return append(lists.Map(items[:min(most, len(items))], block), AndMore(len(items)-most)...)
 }

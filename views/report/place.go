@@ -48,3 +48,6 @@ type Link struct {
 
 // LinkTo returns a link to a subject in a view.
 func LinkTo(label string, view View, subject any) Link { return Link{label, At(view, subject)} }
+
+// Block returns the link as a paragraph.
+func (l Link) Block() Block { return Prose(l.Label).Linked(l.To) }

@@ -21,7 +21,7 @@ func SampleMeter(shares *profile.Shares, label string, weight int64) Block {
 
 // WeightMeters gives both parts of a weight, and says what they mean.
 func WeightMeters(shares *profile.Shares, w profile.Weight, meaning string) []Block {
-	return []Block{SampleMeter(shares, "Self", w.Self), SampleMeter(shares, "Total", w.Total), Prose(meaning).Toned(diagram.Routine)}
+	return []Block{SampleMeter(shares, "Self", w.Self), SampleMeter(shares, "Total", w.Total), Note(meaning)}
 }
 
 // SamplesHeading heads some SampleMeters.
@@ -67,7 +67,7 @@ func CodeInference(shares *profile.Shares, c *jit.Compilation) []Block {
 		return []Block{Callout("The compilation is ambiguous", fmt.Sprintf("A sample doesn't name its compilation. Several of this method's fit %s, "+
 			"which went to another than %s.", words.Count(all.Total, "sample"), words.CompileID(c)), diagram.Caution)}
 	}
-	return []Block{Prose("The compilation is inferred from a sample's time and inlined frames.").Toned(diagram.Routine)}
+	return []Block{Note("The compilation is inferred from a sample's time and inlined frames.")}
 }
 
 // MethodSamples says how much of the time a method took, however it ran. The shares may be nil.
@@ -79,7 +79,7 @@ func MethodSamples(shares *profile.Shares, m *jvm.Method) []Block {
 	blocks := Page{Heading("The method, however it ran")}
 	blocks.Add(WeightMeters(shares, w, "Self is its own bytecodes, and total adds all that it calls.")...)
 	if m.Descriptor == "" && w.Total > 0 {
-		blocks.Add(Prose("The log gives no descriptor, so any overloads count too.").Toned(diagram.Routine))
+		blocks.Add(Note("The log gives no descriptor, so any overloads count too."))
 	}
 	return blocks
 }

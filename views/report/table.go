@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -37,10 +38,12 @@ func NumberCell(n int) Cell { return Cell{Text: strconv.Itoa(n), Right: true} }
 func Table(rows ...Row) Block { return Block{Kind: TableKind, Rows: rows} }
 
 // TableOf is a Table with a row for each item.
-func TableOf[T any](items []T, row func(T) Row) Block {
-	rows := make([]Row, len(items))
-	for i, item := range items {
-		rows[i] = row(item)
+func TableOf[T any](items []T, row func(T) Row) Block { return Table(lists.Map(items, row)...) }
+
+// AllRows returns a table's rows below its header, if it has one.
+func (b Block) AllRows() []Row {
+	if len(b.Header) == 0 {
+		return b.Rows
 	}
-	return Table(rows...)
+	return append([]Row{b.Header}, b.Rows...)
 }

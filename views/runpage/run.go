@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/views/diagram"
+	"github.com/hotlens/hotlens/views/figures/profilefig"
 	"github.com/hotlens/hotlens/views/html"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/profilereport"
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -40,10 +44,10 @@ func (c *composer) run(ctx context.Context, r runreport.RunResult, title string,
 		if i < mostFigures {
 			section.Figure = figures.of(ctx, f)
 		} else if i == mostFigures {
-			section.Blocks = append(section.Blocks, report.Prose("From here on, this run's figures are left out to keep the report small.").Toned(diagram.Routine))
+			section.Blocks = append(section.Blocks, report.Note("From here on, this run's figures are left out to keep the report small."))
 		}
 		if section.Figure != nil && len(section.Figure.Boxes) > maxBoxes {
-			section.Blocks = append(section.Blocks, report.Prose(section.Figure.Title+": this figure is too large for the report.").Toned(diagram.Routine))
+			section.Blocks = append(section.Blocks, report.Note(section.Figure.Title+": this figure is too large for the report."))
 			section.Figure = nil
 		}
 		sections = append(sections, section)
@@ -89,3 +93,36 @@ func jvmBlocks(vm jvm.VM) []report.Block {
 	}
 	return append(blocks, flags)
 }
+
+// profile returns the section on a run's CPU samples in the page's time range, if there are any.
+func (c *composer) profile(run *analysis.Run, drawn bool) []html.Section {
+	if run == nil || run.Profile == nil || c.most.rows == 0 {
+		return nil
+	}
+	selection := run.Profile.Select(profile.Scope{From: c.opts.From, To: c.opts.To})
+	if selection.Total == 0 {
+		return nil
+	}
+	about := profilereport.New(run, c.opts.Library, selection)
+	section := html.Section{
+		Blocks: []report.Block{report.Heading("Where the time goes"), report.Prose(about.Words.Extent())},
+		Below:  report.Section("Hot methods", about.MethodTable(c.most.rows)),
+	}
+	if len(about.Calls) > 0 {
+		section.Below = append(section.Below, report.Section("Hottest calls that were not inlined",
+			about.CallTable(c.most.rows/2), report.Note(profilereport.ShareNote))...)
+	}
+	if drawn {
+		// The flame graph shrinks with the other limits, so that it doesn't crowd out the findings.
+		section.Figure = profilefig.Scene(selection, profile.Shape{})
+		drawn = len(section.Figure.Boxes) <= c.most.figures*flameBoxesPerFigure
+	}
+	if !drawn {
+		section.Figure = nil
+		section.Blocks = slices.Concat(section.Blocks, about.Doubts(),
+			[]report.Block{report.Note("The flame graph is left out to keep the report small.")})
+	}
+	return []html.Section{section}
+}
+
+const flameBoxesPerFigure = 48

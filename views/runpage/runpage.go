@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/html"
 	"github.com/hotlens/hotlens/views/report"
@@ -73,7 +74,7 @@ func filesOf(ws *analysis.Workspace, runs []*analysis.Run) []*analysis.File {
 	}
 	mark(ws.Runs, true)
 	mark(runs, false)
-	return slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return foreign[f] })
+	return lists.Filter(ws.Files, func(f *analysis.File) bool { return !foreign[f] })
 }
 
 // composer makes one page within its limits.
@@ -142,7 +143,7 @@ func gravest(results []runreport.RunResult, n int) []runreport.RunResult {
 	for _, r := range ranked[:min(n, len(ranked))] {
 		kept[r.Run] = true
 	}
-	return slices.DeleteFunc(slices.Clone(results), func(r runreport.RunResult) bool { return !kept[r.Run] })
+	return lists.Filter(results, func(r runreport.RunResult) bool { return kept[r.Run] })
 }
 
 func worstOf(result findings.Result) (worst findings.Severity) {
@@ -232,17 +233,14 @@ func (c *composer) closing() html.Section {
 		}
 		p.Add(report.Section("Notices", append(notices[:shown], report.AndMore(total-shown)...)...)...)
 	}
-	p.Add(report.Heading("About this report"), report.Prose("Hotlens made it from the files above. It leaves out the program's arguments, "+
-		"the values of -D properties and the folders of absolute paths, in quoted lines too.").Toned(diagram.Routine))
+	p.Add(report.Heading("About this report"), report.Note("Hotlens made it from the files above. It leaves out the program's arguments, "+
+		"the values of -D properties and the folders of absolute paths, in quoted lines too."))
 	return html.Section{ID: closingAnchor, Blocks: p}
 }
 
 func (c *composer) fileNames(run *analysis.Run) string {
 	const most = 3
-	var names []string
-	for _, file := range run.Files[:min(most, len(run.Files))] {
-		names = append(names, c.fileName(file))
-	}
+	names := lists.Map(run.Files[:min(most, len(run.Files))], c.fileName)
 	if rest := len(run.Files) - most; rest > 0 {
 		names = append(names, "and "+words.Number(rest)+" more")
 	}

@@ -118,10 +118,7 @@ func (p *Printer) callout(b report.Block, indent string) {
 }
 
 func (p *Printer) table(b report.Block, indent string) {
-	rows := b.Rows
-	if len(b.Header) > 0 {
-		rows = append([]report.Row{b.Header}, rows...)
-	}
+	rows := b.AllRows()
 	text := func(row report.Row, column int) string {
 		if column == 0 {
 			return Printable(indent + row[0].String())

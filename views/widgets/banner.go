@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -76,14 +77,13 @@ func NewCaveats(resized func()) *Caveats {
 
 // Set replaces the caveats, which are whole sentences. The lead goes before them on the line.
 func (c *Caveats) Set(lead string, caveats ...string) {
-	blocks, starts := make([]report.Block, len(caveats)), make([]string, len(caveats))
-	for i, text := range caveats {
-		blocks[i] = report.Callout("", text, diagram.Caution)
+	starts := lists.Map(caveats, func(text string) string {
 		text, _, _ = strings.Cut(text, ", so ")
-		starts[i], _, _ = strings.Cut(text, ". ")
-	}
+		text, _, _ = strings.Cut(text, ". ")
+		return text
+	})
 	c.line = lead + strings.Join(starts, " · ")
-	c.full.Set(blocks...)
+	c.full.Set(report.Cautions(caveats)...)
 	SetVisible(c.Container, len(caveats) > 0)
 	c.handle.Refresh()
 }

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 
@@ -63,7 +64,7 @@ func (e *Excerpt) CreateRenderer() fyne.WidgetRenderer {
 
 // Set shows the first of some positions, and marks them all.
 func (e *Excerpt) Set(positions ...source.Pos) {
-	e.positions = slices.Compact(slices.DeleteFunc(slices.Clone(positions), func(p source.Pos) bool { return !p.Valid() }))
+	e.positions = slices.Compact(lists.Filter(positions, func(p source.Pos) bool { return p.Valid() }))
 	e.current = 0
 	e.steps.Hidden = len(e.positions) < 2
 	e.load()

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -178,11 +179,7 @@ func (g *page) Move(to fyne.Position) {
 }
 
 func (g *page) text(of func(report.Block) string) string {
-	lines := make([]string, len(g.blocks))
-	for i, b := range g.blocks {
-		lines[i] = of(b)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(g.blocks, of), "\n")
 }
 
 func (g *page) blockAt(at fyne.Position) int {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 )
 
@@ -17,10 +18,7 @@ func splitTables(blocks []report.Block) (split []report.Block) {
 			split = append(split, b)
 			continue
 		}
-		rows, widths := b.Rows, map[int]int{}
-		if len(b.Header) > 0 {
-			rows = append([]report.Row{b.Header}, rows...)
-		}
+		rows, widths := b.AllRows(), map[int]int{}
 		for _, row := range rows {
 			for i, cell := range row {
 				widths[i] = max(widths[i], runewidth.StringWidth(cell.Text))
@@ -58,10 +56,7 @@ func copiedText(b report.Block) string {
 	if b.Kind != report.TableKind {
 		return b.String()
 	}
-	var cells []string
-	for _, cell := range b.Rows[0] {
-		cells = append(cells, strings.Trim(cell.Text, " "))
-	}
+	cells := lists.Map(b.Rows[0], func(cell report.Cell) string { return strings.Trim(cell.Text, " ") })
 	return report.SpreadsheetLine(cells, "\t")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig/condense"
@@ -170,7 +171,7 @@ func (c *condensed) addBox(box *condense.Box, group int) {
 
 // addBadges puts a box's ways to a trap beside it. Those of a chain of predicates share one badge.
 func (c *condensed) addBadges(box *condense.Box) {
-	badges := slices.DeleteFunc(slices.Clone(box.Badges), func(b condense.Badge) bool { return c.isHidden(b.Exit) })
+	badges := lists.Filter(box.Badges, func(b condense.Badge) bool { return !c.isHidden(b.Exit) })
 	var texts []string
 	for i, badge := range badges {
 		text, change := c.badgeText(badge), cmp.Or(badge.Change, c.boxChange(badge.Exit, badge.Members))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig/condense"
@@ -59,7 +60,7 @@ func (c *condensed) chooseViews() {
 			c.views[u] = max(c.views[u], least)
 		}
 	}
-	small := len(slices.DeleteFunc(slices.Clone(c.Boxes), func(box *condense.Box) bool { return box == nil })) <= mostOpenBoxes
+	small := len(lists.Filter(c.Boxes, func(box *condense.Box) bool { return box != nil })) <= mostOpenBoxes
 	if c.picture.Overview = !small; !small {
 		c.openOverview()
 	}

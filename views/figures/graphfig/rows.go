@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/layout"
@@ -158,7 +159,7 @@ func (n *rowNetwork) dropLongEdges() {
 	for _, e := range n.edges {
 		out[n.cells[e.from].row] = append(out[n.cells[e.from].row], e)
 	}
-	drop(slices.DeleteFunc(slices.Clone(n.edges), func(e rowEdge) bool { return e.loose }), func(e rowEdge) bool {
+	drop(lists.Filter(n.edges, func(e rowEdge) bool { return !e.loose }), func(e rowEdge) bool {
 		return e.loose && span(e) >= longLooseLink && len(out[n.cells[e.to].row]) > 0
 	})
 	drop(n.edges, func(e rowEdge) bool {

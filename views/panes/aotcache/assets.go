@@ -20,6 +20,7 @@ const everyType = "All types"
 
 // assetList lists every asset, beside its links.
 type assetList struct {
+	tabList[aot.AssetID]
 	*linkPicture
 	assets []aot.Asset
 	// bySize is all the assets, the biggest first, so that filtering needs no sorting.
@@ -28,7 +29,6 @@ type assetList struct {
 	nameRanks []int32
 	// shown is each asset's name in the list, by which it must be found too.
 	shown   []string
-	table   *widgets.Table[aot.AssetID]
 	types   *widgets.Select
 	inside  *widgets.Search
 	content fyne.CanvasObject
@@ -48,7 +48,7 @@ func newAssetList(p *Pane) *assetList {
 	size := widgets.NumberColumn("bytes", 6, diagram.Plain, func(id row) int { return int(l.assets[id].Size) })
 	kind := widgets.TextColumn("type", 13, 0, func(id row) widgets.Cell { return widgets.Cell{Text: string(l.assets[id].Type), Tone: diagram.Routine} })
 	kind.Compare = func(a, b row) int { return cmp.Compare(l.assets[a].Type, l.assets[b].Type) }
-	l.table = widgets.NewTable(
+	l.tabList = newTabList(p, "assets",
 		name, size, kind.AsOptional(),
 		widgets.Column[row]{
 			Title: "address", Chars: 14, Optional: true, Hidden: true,
@@ -58,7 +58,6 @@ func newAssetList(p *Pane) *assetList {
 			Compare: func(a, b row) int { return cmp.Compare(l.assets[a].Address, l.assets[b].Address) },
 		},
 	)
-	l.table.Remember(p.Arrangement(), "aot.assets")
 	l.table.SortBy("bytes", true)
 	l.table.Empty = "No asset passes the filters."
 	l.table.OnSelect = func(id row) { l.show(p.item(id)) }
@@ -71,7 +70,6 @@ func newAssetList(p *Pane) *assetList {
 }
 
 func (l *assetList) list() fyne.CanvasObject { return l.content }
-func (l *assetList) step(rows int)           { l.table.Step(rows) }
 
 func (l *assetList) prepare(cache *aot.Cache) func() {
 	var assets []aot.Asset
@@ -98,7 +96,7 @@ func (l *assetList) prepare(cache *aot.Cache) func() {
 		return cmp.Or(cmp.Compare(assets[b].Size, assets[a].Size), cmp.Compare(a, b))
 	})
 	return func() {
-		l.table.SetRows(nil)
+		l.reset(len(assets) > 0, "These files list no assets", howToMap)
 		l.assets, l.bySize, l.nameRanks, l.shown, l.types.Options = assets, bySize, nameRanks, shown, types
 		l.clearFilters()
 	}
@@ -108,13 +106,6 @@ func (l *assetList) clearFilters() {
 	l.types.Selected = everyType
 	l.types.Refresh()
 	l.inside.Clear()
-}
-
-func (l *assetList) missing() []report.Block {
-	if len(l.assets) > 0 {
-		return nil
-	}
-	return lacking("These files list no assets", howToMap)
 }
 
 func (l *assetList) narrow(pattern jvm.Pattern) {

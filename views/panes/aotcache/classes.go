@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -24,26 +25,22 @@ type classRow struct {
 
 // classList lists the classes, beside their constant pools.
 type classList struct {
+	tabList[*classRow]
 	*linkPicture
-	all   []*classRow
-	table *widgets.Table[*classRow]
+	all []*classRow
 }
 
 func newClassList(p *Pane) *classList {
 	type row = *classRow
-	l := &classList{linkPicture: p.links, table: widgets.NewTable(
+	l := &classList{linkPicture: p.links, tabList: newTabList(p, "classes",
 		widgets.TextColumn("class", 20, 1, func(r row) widgets.Cell { return widgets.Cell{Text: r.Class} }),
 		widgets.NumberColumn("links", 4, diagram.Good, func(r row) int { return r.links }),
 		widgets.NumberColumn("bytes", 6, diagram.Plain, func(r row) int { return r.bytes }),
 	)}
-	l.table.Remember(p.Arrangement(), "aot.classes")
 	l.table.OnSelect = func(r row) { l.show(r.LinkItem) }
 	l.table.Menu = func(r row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(r.LinkItem)...) }
 	return l
 }
-
-func (l *classList) list() fyne.CanvasObject { return l.table }
-func (l *classList) step(rows int)           { l.table.Step(rows) }
 
 func (l *classList) prepare(cache *aot.Cache) func() {
 	var rows []*classRow
@@ -80,19 +77,12 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 	slices.SortStableFunc(rows, func(a, b *classRow) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Class, b.Class)) })
 	return func() {
 		l.all, l.references = rows, references
-		l.table.SetRows(nil)
+		l.reset(len(rows) > 0, "These files list no classes", howToMap)
 	}
-}
-
-func (l *classList) missing() []report.Block {
-	if len(l.all) > 0 {
-		return nil
-	}
-	return lacking("These files list no classes", howToMap)
 }
 
 func (l *classList) narrow(pattern jvm.Pattern) {
-	rows := slices.DeleteFunc(slices.Clone(l.all), func(r *classRow) bool { return !pattern.Match(r.Class) })
+	rows := lists.Filter(l.all, func(r *classRow) bool { return pattern.Match(r.Class) })
 	l.table.SetRows(rows)
 	l.pane.Count.Set(words.CountOf(len(rows), len(l.all), "class"))
 }
@@ -107,8 +97,7 @@ func (l *classList) filter(pattern jvm.Pattern) {
 	blocks := []report.Block{report.Headline("No class in the cache matches")}
 	for _, exclusion := range l.pane.cache.Exclusions {
 		if pattern.Match(exclusion.Class) && len(blocks) < 40 {
-			link := l.pane.link(exclusion.Class+" was left out: "+exclusion.Reason, report.Excluded(exclusion.Class))
-			blocks = append(blocks, report.Prose(link.Label).Linked(link.To))
+			blocks = append(blocks, l.pane.link(exclusion.Class+" was left out: "+exclusion.Reason, report.Excluded(exclusion.Class)).Block())
 		}
 	}
 	if len(blocks) == 1 {

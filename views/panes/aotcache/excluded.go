@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"fyne.io/fyne/v2"
-
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -65,9 +63,9 @@ func underReasons(rows []exclusionRow) (headed []exclusionRow) {
 
 // exclusionList lists the excluded classes, beside the chain from their root cause.
 type exclusionList struct {
+	tabList[exclusionRow]
 	pane  *Pane
 	all   []exclusionRow
-	table *widgets.Table[exclusionRow]
 	drawn *aot.Casualty
 }
 
@@ -75,21 +73,16 @@ func newExclusionList(p *Pane) *exclusionList {
 	type row = exclusionRow
 	relation := widgets.TextColumn("relation", 14, 0, func(r row) widgets.Cell {
 		return widgets.Cell{Text: r.Relation, Full: r.Reason, Tone: diagram.Routine}
-	}).Unsorted().AsOptional()
-	relation.Hidden = true // the picture has it, and the names need the room
-	l := &exclusionList{pane: p, table: widgets.NewTable(
+	}).Unsorted().AsHidden() // the picture has it, and the names need the room
+	l := &exclusionList{pane: p, tabList: newTabList(p, "excluded",
 		widgets.TextColumn("reason and class", 24, 1, row.cell).Unsorted(),
 		widgets.NumberColumn("classes", 7, diagram.Plain, row.classes).Unsorted(),
 		relation,
 	)}
 	l.table.Empty = "No excluded class matches."
-	l.table.Remember(p.Arrangement(), "aot.excluded")
 	l.table.OnSelect = l.show
 	return l
 }
-
-func (l *exclusionList) list() fyne.CanvasObject { return l.table }
-func (l *exclusionList) step(rows int)           { l.table.Step(rows) }
 
 func (l *exclusionList) prepare(cache *aot.Cache) func() {
 	var rows []exclusionRow
@@ -107,15 +100,8 @@ func (l *exclusionList) prepare(cache *aot.Cache) func() {
 	}
 	return func() {
 		l.all = rows
-		l.table.SetRows(nil)
+		l.reset(len(rows) > 0, "These files name no excluded class", howToSkip)
 	}
-}
-
-func (l *exclusionList) missing() []report.Block {
-	if len(l.all) > 0 {
-		return nil
-	}
-	return lacking("These files name no excluded class", howToSkip)
 }
 
 func (l *exclusionList) filter(pattern jvm.Pattern) {
@@ -145,8 +131,6 @@ func (l *exclusionList) pick(key diagram.Key) {
 		l.show(l.all[i])
 	}
 }
-
-func (l *exclusionList) activate(key diagram.Key) { l.pick(key) }
 
 func (l *exclusionList) subject() any {
 	if row, ok := l.table.Selected(); ok {

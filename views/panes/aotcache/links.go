@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
@@ -48,7 +49,7 @@ func newLinkPicture(p *Pane) *linkPicture {
 	l.byIndex = widgets.NewToggle("Index order", false, l.redraw)
 	l.linksOnly = widgets.NewToggle("Archived only", false, l.redraw)
 	l.grow = widgets.NewChip("Grow a level", l.growLevel)
-	l.reset()
+	l.clear()
 	return l
 }
 
@@ -64,7 +65,7 @@ func (l *linkPicture) arrange(onShow bool) {
 	l.pane.Toolbar.Refresh()
 }
 
-func (l *linkPicture) reset() {
+func (l *linkPicture) clear() {
 	l.current, l.drawn = cachefig.LinkItem{Asset: aot.NoAsset}, cachefig.LinkDiagram{}
 	l.direction.Select(outwards)
 }
@@ -190,7 +191,7 @@ func (l *linkPicture) activate(key diagram.Key) {
 	case cachefig.IsBundle(key):
 		l.toggle(key)
 	case item.Slot != nil && l.direction.Selected() != outwards:
-		l.pane.Go(l.pane.link("", cachereport.Subject(l.pane.cache.Map, item.Pool.Class, item.Pool.Holder)).To)
+		l.pane.Go(report.At(report.AOTCacheView, cachereport.Subject(l.pane.cache.Map, item.Pool.Class, item.Pool.Holder)))
 	default:
 		if links := l.pane.linksOf(item); len(links) > 0 {
 			l.pane.Go(links[0].To)
@@ -285,4 +286,20 @@ func (p *Pane) classLinks(class string) []report.Link {
 		return []report.Link{p.link("Why "+words.ShortClass(class)+" is not in the cache", report.Excluded(class))}
 	}
 	return []report.Link{p.link("The class "+words.ShortClass(class), report.Asset{Class: class})}
+}
+
+const listedReferrers = 30
+
+func (p *Pane) inspect(item cachefig.LinkItem) {
+	blocks, line := cachereport.Item(p.cache, item, p.allLinksOf(item))
+	if reach := p.links.reach(item); reach != nil && p.isClass(item) {
+		blocks = slices.Concat(report.Named(words.ShortClass(item.Class), item.Class),
+			cachereport.Referrers(p.cache.Map, *reach, listedReferrers), report.GoTo(p.allLinksOf(item)...))
+	}
+	p.Inspect(blocks, line)
+}
+
+func (p *Pane) inspectVerdict(verdict aot.Verdict, more ...source.Pos) {
+	blocks, lines := cachereport.Exclusion(verdict)
+	p.Inspect(blocks, append(more, lines...)...)
 }

@@ -29,20 +29,41 @@ const (
 
 // tab is a list, and the picture that goes with it.
 type tab interface {
-	picture
 	list() fyne.CanvasObject
 	// missing returns why the tab has nothing to show and how to get it, or nil.
 	missing() []report.Block
 	// filter narrows the list, and draws its selected row.
 	filter(jvm.Pattern)
 	step(rows int)
+	// pick follows a selection in the picture.
+	pick(diagram.Key)
+	subject() any
 }
 
-// picture is what answers the canvas.
-type picture interface {
-	pick(diagram.Key)
-	activate(diagram.Key)
-	subject() any
+// tabList is the part that every tab has.
+type tabList[T comparable] struct {
+	table *widgets.Table[T]
+	// whyNone is nil if the cache has something for the tab.
+	whyNone []report.Block
+}
+
+// newTabList returns a table whose columns are remembered under a name.
+func newTabList[T comparable](p *Pane, name string, columns ...widgets.Column[T]) tabList[T] {
+	table := widgets.NewTable(columns...)
+	table.Remember(p.Arrangement(), "aot."+name)
+	return tabList[T]{table: table}
+}
+
+func (l *tabList[T]) list() fyne.CanvasObject { return l.table }
+func (l *tabList[T]) missing() []report.Block { return l.whyNone }
+func (l *tabList[T]) step(rows int)           { l.table.Step(rows) }
+
+// reset empties the table for another cache. Unless that has data for it, the tab says which log it needs.
+func (l *tabList[T]) reset(hasData bool, headline string, howToLog []report.Block) {
+	l.table.SetRows(nil)
+	if l.whyNone = nil; !hasData {
+		l.whyNone = append([]report.Block{report.Headline(headline), report.Prose("Write the log with these flags, and drop it here too.")}, howToLog...)
+	}
 }
 
 // Glyph is the view's icon.
@@ -77,7 +98,11 @@ func New(host views.Host) *Pane {
 	p.training = newTrainingList(p)
 	p.all = []tab{p.classes, p.assets, p.size, p.excluded, p.missed, p.training}
 	p.Canvas.OnSelect = func(key diagram.Key) { p.tab().pick(key) }
-	p.Canvas.OnActivate = func(key diagram.Key) { p.tab().activate(key) }
+	p.Canvas.OnActivate = func(key diagram.Key) {
+		if t, ok := p.tab().(interface{ activate(diagram.Key) }); ok {
+			t.activate(key)
+		}
+	}
 	p.Canvas.OnFold = p.links.toggle
 	p.Canvas.Menu = func(key diagram.Key) []*fyne.MenuItem {
 		if p.tabs.Selected() > assetsTab {
@@ -119,7 +144,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			defer p.Reveal(p.Subject())
 		}
 		p.cache = cache
-		p.links.reset()
+		p.links.clear()
 		for _, show := range shows {
 			show()
 		}

@@ -120,7 +120,7 @@ func TestMissesStartWithTheProgramsJar(t *testing.T) {
 	p.Reveal(report.Missed("AotDemo$ExcludedChild"))
 	viewtest.Says(t, p.Inspector.Text(), "Root cause: JFR event class")
 	p.search.SetText("proxies")
-	if rows := p.missed.table.Rows(); len(rows) != 1+len(rows[0].in.Loads) {
+	if rows := p.missed.table.Rows(); len(rows) != 1+len(rows[0].group.Loads) {
 		t.Errorf("%d rows for %s", len(rows), rows[0].cell().Text)
 	}
 }

@@ -2,12 +2,12 @@ package aotcache
 
 import (
 	"cmp"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -17,9 +17,9 @@ import (
 
 // sizeList lists the parts of one level of the cache, beside their treemap.
 type sizeList struct {
+	tabList[*aot.Usage]
 	pane     *Pane
 	root, at *aot.Usage
-	table    *widgets.Table[*aot.Usage]
 	up       *widgets.Chip
 }
 
@@ -30,24 +30,20 @@ func newSizeList(p *Pane) *sizeList {
 	size.Cell = func(u row) widgets.Cell {
 		return widgets.Cell{Text: words.Bytes(u.Bytes), Share: float32(u.Bytes) / float32(max(1, l.at.Bytes))}
 	}
-	l.table = widgets.NewTable(
+	l.tabList = newTabList(p, "size",
 		widgets.TextColumn("part", 16, 1, func(u row) widgets.Cell { return widgets.Cell{Text: u.Name} }),
 		size, widgets.NumberColumn("assets", 6, diagram.Routine, func(u row) int { return u.Assets }),
 	)
 	l.table.SortBy("size", true)
-	l.table.Remember(p.Arrangement(), "aot.size")
 	l.table.OnSelect = func(u row) { l.pick(diagram.Key(u.Path)) }
 	l.table.OnActivate = func(u row) { l.activate(diagram.Key(u.Path)) }
 	l.up = widgets.NewChip("", func() {
 		if l.at.Parent != nil {
-			p.Go(p.link("", report.Usage(l.at.Parent.Path)).To)
+			p.Go(report.At(report.AOTCacheView, report.Usage(l.at.Parent.Path)))
 		}
 	})
 	return l
 }
-
-func (l *sizeList) list() fyne.CanvasObject { return l.table }
-func (l *sizeList) step(rows int)           { l.table.Step(rows) }
 
 func (l *sizeList) prepare(cache *aot.Cache) func() {
 	var root *aot.Usage
@@ -55,16 +51,9 @@ func (l *sizeList) prepare(cache *aot.Cache) func() {
 		root = cache.Map.Usage()
 	}
 	return func() {
-		l.table.SetRows(nil)
+		l.reset(root != nil, "Sizes need a map of the cache", howToMap)
 		l.root, l.at = root, root
 	}
-}
-
-func (l *sizeList) missing() []report.Block {
-	if l.root != nil {
-		return nil
-	}
-	return lacking("Sizes need a map of the cache", howToMap)
 }
 
 func (l *sizeList) filter(pattern jvm.Pattern) {
@@ -72,7 +61,7 @@ func (l *sizeList) filter(pattern jvm.Pattern) {
 		l.pane.Count.Set("")
 		return
 	}
-	rows := slices.DeleteFunc(slices.Clone(l.at.Children), func(u *aot.Usage) bool { return !pattern.Match(u.Name) })
+	rows := lists.Filter(l.at.Children, func(u *aot.Usage) bool { return pattern.Match(u.Name) })
 	l.table.SetRows(rows)
 	l.pane.Count.Set(words.CountOf(len(rows), len(l.at.Children), "part") + " of " + l.at.Name)
 	l.up.SetLabel("Double-click a part to look inside")

@@ -20,54 +20,40 @@ import (
 
 // trainingList lists the methods that training profiled or compiled, beside their totals.
 type trainingList struct {
+	tabList[*aot.TrainedMethod]
 	pane     *Pane
 	training cachereport.Training
-	whyNone  string
 	// matching is the methods that pass the filter. The table has those of them in the row of the chart that is picked.
 	matching []*aot.TrainedMethod
-	table    *widgets.Table[*aot.TrainedMethod]
 }
 
 func newTrainingList(p *Pane) *trainingList {
 	type row = *aot.TrainedMethod
 	l := &trainingList{pane: p}
-	columns := []widgets.Column[row]{
+	l.tabList = newTabList(p, "training",
 		widgets.TextColumn("method", views.NameChars+2, 1, func(m row) widgets.Cell { return views.MethodCell(m.Method) }),
 		widgets.NumberColumn("tier", 4, diagram.Plain, func(m row) int { return cmp.Or(m.TopTier(), -1) }),
-		widgets.TextColumn("profiled", 8, 0, func(m row) widgets.Cell { return widgets.Cell{Text: map[bool]string{true: "yes"}[m.Profiled]} }).AsOptional(),
-		widgets.NumberColumn("compilations", 12, diagram.Plain, func(m row) int { return len(m.Tiers) }).AsOptional(),
-		widgets.TextColumn("jar", 16, 0, func(m row) widgets.Cell { return widgets.Cell{Text: l.training.Jar(m.Class), Tone: diagram.Routine} }).AsOptional(),
-	}
-	for i := range columns[2:] {
-		columns[2+i].Hidden = true // the inspector has them, and the names need the room
-	}
-	l.table = widgets.NewTable(columns...)
+		// The inspector has the others, and the names need the room.
+		widgets.TextColumn("profiled", 8, 0, func(m row) widgets.Cell { return widgets.Cell{Text: map[bool]string{true: "yes"}[m.Profiled]} }).AsHidden(),
+		widgets.NumberColumn("compilations", 12, diagram.Plain, func(m row) int { return len(m.Tiers) }).AsHidden(),
+		widgets.TextColumn("jar", 16, 0, func(m row) widgets.Cell { return widgets.Cell{Text: l.training.Jar(m.Class), Tone: diagram.Routine} }).AsHidden(),
+	)
 	l.table.Empty = "No trained method matches."
-	l.table.Remember(p.Arrangement(), "aot.training")
 	l.table.OnSelect = l.show
 	l.table.Menu = func(m row) []*fyne.MenuItem { return p.MenuItems(p.allLinksOf(p.item(m.Asset))...) }
 	return l
 }
 
-func (l *trainingList) list() fyne.CanvasObject { return l.table }
-func (l *trainingList) step(rows int)           { l.table.Step(rows) }
-
 func (l *trainingList) prepare(cache *aot.Cache, library *classes.Library, version jvm.Version) func() {
-	training, whyNone := cachereport.NewTraining(cache, library), ""
+	training := cachereport.NewTraining(cache, library)
+	var whyNone []report.Block
 	if len(training.Methods) == 0 {
-		whyNone = cachereport.WhyNoTraining(cache, version)
+		whyNone = []report.Block{report.Headline("These files show no trained method"), report.Prose(cachereport.WhyNoTraining(cache, version))}
 	}
 	return func() {
 		l.table.SetRows(nil)
 		l.training, l.whyNone, l.matching = training, whyNone, nil
 	}
-}
-
-func (l *trainingList) missing() []report.Block {
-	if l.whyNone == "" {
-		return nil
-	}
-	return []report.Block{report.Headline("These files show no trained method"), report.Prose(l.whyNone)}
 }
 
 func (l *trainingList) filter(pattern jvm.Pattern) {
@@ -118,12 +104,10 @@ func (l *trainingList) pick(key diagram.Key) {
 	p := report.Page(cachereport.TrainingTotal(title, l.training.Totals(rows).All))
 	p.Add(hint, cachereport.TrainingMeaning)
 	for _, caveat := range l.training.Caveats() {
-		p.Add(report.Prose(caveat).Toned(diagram.Routine))
+		p.Add(report.Note(caveat))
 	}
 	l.pane.Inspect(p)
 }
-
-func (l *trainingList) activate(diagram.Key) {}
 
 func (l *trainingList) subject() any {
 	if m, ok := l.table.Selected(); ok {

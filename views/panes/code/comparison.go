@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
@@ -109,11 +110,7 @@ func (c *comparison) refresh() {
 			}
 			c.table.SetRows(nil)
 			c.left, c.right, c.result = left, right, result
-			rows := make([]*asm.Row, len(aligned))
-			for i := range aligned {
-				rows[i] = &aligned[i]
-			}
-			c.table.SetRows(rows)
+			c.table.SetRows(lists.Pointers(aligned))
 			c.showVerdict(result)
 			c.nextDifference()
 		}, nil
@@ -128,13 +125,13 @@ func (c *comparison) showVerdict(result asm.Comparison) {
 // nextDifference goes to the next stretch of rows that differ or, if the code matches, that hold a doubt.
 func (c *comparison) nextDifference() {
 	rows := c.table.Rows()
-	stands := func(i int) bool {
+	notable := func(i int) bool {
 		return rows[i].Differs || c.result.CodeMatches && codefig.SideLine(c.left, rows[i].Left, false, "").Bold
 	}
 	current, _ := c.table.Selected()
 	from := slices.Index(rows, current)
 	for step := 1; step <= len(rows); step++ {
-		if i := (from + step) % len(rows); stands(i) && (i == 0 || !stands(i-1)) {
+		if i := (from + step) % len(rows); notable(i) && (i == 0 || !notable(i-1)) {
 			c.table.SelectRow(rows[i])
 			c.table.OnSelect(rows[i])
 			return

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -261,11 +262,7 @@ func (l *listing) mark(matches func(instruction int) bool, counted bool) {
 }
 
 func (l *listing) markHits() {
-	var keys []diagram.Key
-	for _, hit := range l.hits {
-		keys = append(keys, codefig.BlockKey(l.pane.code, hit))
-	}
-	l.pane.Canvas.Mark(keys)
+	l.pane.Canvas.Mark(lists.Map(l.hits, func(hit int) diagram.Key { return codefig.BlockKey(l.pane.code, hit) }))
 }
 
 // step goes to the next or the previous hit.
@@ -278,4 +275,26 @@ func (l *listing) step(by int) {
 		at += by
 	}
 	l.pane.pick(l.hits[(at+len(l.hits))%len(l.hits)])
+}
+
+// shareColumns returns a column for each event of a perfasm region, with a bar that is full for its hottest instruction.
+func shareColumns(code *asm.Code) (columns []widgets.Column[*row]) {
+	if code == nil || code.HottestShare() == 0 {
+		return nil
+	}
+	for event := range code.Listing.Region.Events {
+		var hottest float64
+		for i := range code.Instructions {
+			hottest = max(hottest, code.Instructions[i].Shares[event])
+		}
+		title := diagram.Shorten(words.EventName(code.Listing.Region, event), 12)
+		columns = append(columns, widgets.Column[*row]{Title: title, Chars: max(9, len(title)), Numeric: true, Optional: event > 0, Cell: func(r *row) widgets.Cell {
+			share := code.Instructions[r.instruction].Shares[event]
+			if r.heading != nil || share == 0 {
+				return widgets.Cell{}
+			}
+			return widgets.Cell{Text: words.ProfilerShare(share), Share: float32(share / hottest)}
+		}})
+	}
+	return columns
 }

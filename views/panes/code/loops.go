@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/codereport"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -34,31 +34,15 @@ type loops struct {
 func newLoops(p *Pane) *loops {
 	t := &loops{pane: p, count: widgets.NewCaption()}
 	type row = *asm.Loop
-	column := func(title string, chars int, grow float32, text func(row) string, tone func(row) diagram.Tone) widgets.Column[row] {
-		return widgets.TextColumn(title, chars, grow, func(l row) widgets.Cell {
-			if l.Role != asm.MainLoop {
-				return widgets.Cell{Text: text(l), Tone: diagram.Routine}
-			}
-			return widgets.Cell{Text: text(l), Tone: tone(l)}
-		}).Unsorted()
-	}
-	plain := func(row) diagram.Tone { return diagram.Plain }
-	toneIf := func(tone diagram.Tone, applies bool) diagram.Tone {
-		if applies {
-			return tone
-		}
-		return diagram.Plain
+	column := func(cell int, title string, chars int, grow float32) widgets.Column[row] {
+		return widgets.Column[row]{Title: title, Chars: chars, Grow: grow, Cell: func(l row) widgets.Cell {
+			c := codereport.LoopRow(p.code, l)[cell]
+			return widgets.Cell{Text: c.Text, Tone: c.Tone, Bold: cell == 0 && l.Role == asm.MainLoop}
+		}}
 	}
 	t.table = widgets.NewTable(
-		widgets.TextColumn("head", 8, 0, func(l row) widgets.Cell {
-			return widgets.Cell{Text: codereport.LoopHead(p.code, l), Bold: l.Role == asm.MainLoop}
-		}).Unsorted(),
-		column("~line", 14, 1, words.LoopSite, plain), column("~role", 10, 0, words.LoopRole, plain),
-		column("vector", 7, 0, words.LoopVector, func(l row) diagram.Tone { return toneIf(diagram.Good, l.Vectorized()) }),
-		column("~unroll", 7, 0, words.LoopUnroll, plain),
-		column("range checks", 11, 0, words.LoopRangeChecks, func(l row) diagram.Tone { return toneIf(diagram.Caution, len(l.RangeChecks) > 0) }),
-		column("calls", 5, 0, words.LoopCalls, func(l row) diagram.Tone { return toneIf(diagram.Caution, len(l.Calls) > 0) }),
-		column("note", 12, 2, func(l row) string { return codereport.LoopRemarks(p.code, l) }, func(row) diagram.Tone { return diagram.Routine }).AsOptional(),
+		column(0, "head", 8, 0), column(1, "~line", 14, 1), column(2, "~role", 10, 0), column(3, "vector", 7, 0), column(4, "~unroll", 7, 0),
+		column(5, "range checks", 11, 0), column(6, "calls", 5, 0), column(7, "note", 12, 2).AsOptional(),
 	)
 	t.table.Remember(p.Arrangement(), "code.loops")
 	t.table.OnSelect, t.table.OnActivate = t.pick, t.pick
@@ -80,7 +64,7 @@ func (t *loops) reset() {
 }
 
 func (t *loops) fill() {
-	rows := slices.DeleteFunc(slices.Clone(t.all), func(l *asm.Loop) bool { return l.Intrinsic })
+	rows := lists.Filter(t.all, func(l *asm.Loop) bool { return !l.Intrinsic })
 	mixed := len(rows) > 0 && len(rows) < len(t.all)
 	if !mixed || t.intrinsics.On() {
 		rows = t.all
@@ -100,11 +84,7 @@ func (t *loops) refresh() {
 	}
 	t.of = code
 	t.finding.Start(t.pane, "Finding loops", func(context.Context) (func(), error) {
-		found := code.Loops(library)
-		rows := make([]*asm.Loop, len(found))
-		for i := range found {
-			rows[i] = &found[i]
-		}
+		rows := lists.Pointers(code.Loops(library))
 		return func() {
 			t.table.Empty = "This code has no loop. C2 unrolls a short one completely, and replaces some with a call."
 			if code.Cut {

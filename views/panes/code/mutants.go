@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/mutation"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -71,24 +72,22 @@ func newMutants(p *Pane) *mutants {
 	return m
 }
 
-func (m *mutants) nameOf(run *analysis.Run) string { return m.names.Run(run) }
-
 func (m *mutants) reset() {
 	m.comparing.Cancel()
 	m.table.SetRows(nil)
-	m.runs = slices.DeleteFunc(slices.Clone(m.pane.ws.Runs), func(run *analysis.Run) bool { return len(run.Listings) == 0 })
+	m.runs = lists.Filter(m.pane.ws.Runs, func(run *analysis.Run) bool { return len(run.Listings) != 0 })
 	m.names = words.NamesAmong(m.runs)
 	m.others, m.results, m.judged, m.started = nil, nil, mutation.Judgement{}, false
 	m.original.Options, m.original.Selected = nil, ""
 	var listed []string
 	for _, run := range m.runs {
-		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, m.nameOf(run)))
+		m.original.Options = append(m.original.Options, fmt.Sprintf("%d: %s", run.Index, m.names.Run(run)))
 		listed = append(listed, run.Listings[0].At.File.Path)
 	}
 	m.silent = m.pane.ws.SilentFiles(listed, nil)
 	// A file that calls itself the original is a better first guess than the run that happens to be open.
 	named := slices.IndexFunc(m.runs, func(run *analysis.Run) bool {
-		folder, file := filepath.Split(strings.ToLower(m.nameOf(run)))
+		folder, file := filepath.Split(strings.ToLower(m.names.Run(run)))
 		return strings.HasPrefix(file, "original.") || filepath.Clean(folder) == "original"
 	})
 	if named < 0 {
@@ -109,7 +108,7 @@ func (m *mutants) refresh() {
 	}
 	m.started = true
 	original := m.runs[max(0, m.original.SelectedIndex())]
-	others := slices.DeleteFunc(slices.Clone(m.runs), func(run *analysis.Run) bool { return run == original })
+	others := lists.Filter(m.runs, func(run *analysis.Run) bool { return run != original })
 	listings, sides := make([][]*asm.Listing, len(others)), make([]mutation.Side, len(others))
 	for i, run := range others {
 		listings[i], sides[i] = run.Listings, sideOf(run)
@@ -134,51 +133,66 @@ func sideOf(run *analysis.Run) mutation.Side {
 	return mutation.Side{Path: run.Listings[0].At.File.Path, Listings: run.Listings}
 }
 
+// mutantRows is a mutant's row above those of its methods. Mutants with one signature have matching code.
+type mutantRows struct {
+	signature string
+	rows      []*mutantRow
+}
+
+// underHeadings groups mutants by signature. Those with an empty one are like the original.
+func underHeadings(all []mutantRows) []*mutantRow {
+	var matching, alike []*mutantRow
+	var alone []mutantRows
+	for _, group := range lists.GroupBy(all, func(m mutantRows) string { return m.signature }) {
+		switch count := words.Number(len(group)); {
+		case group[0].signature == "":
+			matching = headed(count+" like the original", group)
+		case len(group) > 1:
+			alike = append(alike, headed(count+" like each other", group)...)
+		default:
+			alone = append(alone, group...)
+		}
+	}
+	return slices.Concat(matching, alike, headed("like no other", alone))
+}
+
+// headed puts a heading above some mutants, if there are any.
+func headed(heading string, group []mutantRows) (rows []*mutantRow) {
+	for i, mutant := range group {
+		if i == 0 {
+			rows = append(rows, &mutantRow{label: heading})
+		}
+		rows = append(rows, mutant.rows...)
+	}
+	return rows
+}
+
 // judgedRows lists the mutants that were judged by their class files, each above its methods. Those that are
 // different are grouped where the code of all those methods matches.
 func (m *mutants) judgedRows() []*mutantRow {
-	var groups []*mutantGroup
-	bySignature := map[string]*mutantGroup{}
+	byVerdict := map[asm.Verdict][]mutantRows{}
 	for i, mutant := range m.judged.Mutants {
-		rows, signature := []*mutantRow{{m.nameOf(m.others[i]), 1, mutant.Verdict, &mutant.Results[0]}}, mutant.Verdict.String()
+		rows, signature := []*mutantRow{{m.names.Run(m.others[i]), 1, mutant.Verdict, &mutant.Results[0]}}, mutant.Verdict.String()
 		for j, result := range mutant.Results {
 			if result.Method != nil {
 				rows = append(rows, &mutantRow{words.ShortName(result.Method), 2, result.Verdict, &mutant.Results[j]})
 			}
-			switch {
-			case mutant.Verdict != asm.Different:
-			case result.Group == asm.Unknown:
+			if result.Group == asm.Unknown {
 				signature += fmt.Sprint(" only ", i)
-			default:
+			} else {
 				signature += fmt.Sprint(" ", words.WholeName(result.Method), result.Group)
 			}
 		}
-		if bySignature[signature] == nil {
-			bySignature[signature] = new(mutantGroup)
-			groups = append(groups, bySignature[signature])
-		}
-		group := bySignature[signature]
-		group.mutants, group.rows = group.mutants+1, append(group.rows, rows...)
+		byVerdict[mutant.Verdict] = append(byVerdict[mutant.Verdict], mutantRows{signature, rows})
 	}
-	var byVerdict [asm.Different][]*mutantRow
-	groups = slices.DeleteFunc(groups, func(group *mutantGroup) bool {
-		verdict := group.rows[0].verdict
-		if verdict != asm.Different {
-			byVerdict[verdict] = append([]*mutantRow{{label: words.Number(group.mutants) + " " + verdict.String()}}, group.rows...)
-		}
-		return verdict != asm.Different
-	})
-	return slices.Concat(byVerdict[asm.Same], byVerdict[asm.Inconclusive], underHeadings(groups))
+	all := func(verdict asm.Verdict) []*mutantRow {
+		return headed(words.Number(len(byVerdict[verdict]))+" "+verdict.String(), byVerdict[verdict])
+	}
+	return slices.Concat(all(asm.Same), all(asm.Inconclusive), underHeadings(byVerdict[asm.Different]))
 }
 
-// mutantGroup is the mutants whose code matches each other's in every method.
-type mutantGroup struct {
-	likeOriginal bool
-	mutants      int
-	rows         []*mutantRow
-}
-
-func (m *mutants) groups() []*mutantGroup {
+// comparedRows lists the mutants by the code of all their methods that pass the filter.
+func (m *mutants) comparedRows() []*mutantRow {
 	pattern := jvm.NewPattern(m.pane.filter.Text)
 	byMutant := make([][]*asm.Result, len(m.others))
 	for i := range m.results {
@@ -186,14 +200,13 @@ func (m *mutants) groups() []*mutantGroup {
 			byMutant[result.Other] = append(byMutant[result.Other], result)
 		}
 	}
-	var groups []*mutantGroup
-	bySignature := map[string]*mutantGroup{}
+	var all []mutantRows
 	for mutant, results := range byMutant {
 		if len(results) == 0 {
 			continue
 		}
 		worst := slices.MaxFunc(results, func(a, b *asm.Result) int { return cmp.Compare(a.Verdict, b.Verdict) })
-		rows, signature := []*mutantRow{{m.nameOf(m.others[mutant]), 1, worst.Verdict, worst}}, ""
+		rows, signature := []*mutantRow{{m.names.Run(m.others[mutant]), 1, worst.Verdict, worst}}, ""
 		for _, result := range results {
 			if !result.CodeMatches {
 				signature += fmt.Sprint(result.Method, result.Group, ";")
@@ -202,34 +215,12 @@ func (m *mutants) groups() []*mutantGroup {
 				rows = append(rows, &mutantRow{words.ShortName(result.Method), 2, result.Verdict, result})
 			}
 		}
-		if bySignature[signature] == nil {
-			bySignature[signature] = &mutantGroup{likeOriginal: signature == ""}
-			groups = append(groups, bySignature[signature])
-		}
-		group := bySignature[signature]
-		if group.mutants++; group.likeOriginal && len(rows) > 2 {
+		if signature == "" && len(rows) > 2 {
 			rows = rows[:1] // the original's own doubts would repeat under each of them
 		}
-		group.rows = append(group.rows, rows...)
+		all = append(all, mutantRows{signature, rows})
 	}
-	return groups
-}
-
-func underHeadings(groups []*mutantGroup) []*mutantRow {
-	var matching, alike, alone []*mutantRow
-	for _, group := range groups {
-		switch {
-		case group.likeOriginal:
-			matching = append([]*mutantRow{{label: words.Number(group.mutants) + " like the original"}}, group.rows...)
-		case group.mutants > 1:
-			alike = append(append(alike, &mutantRow{label: words.Number(group.mutants) + " like each other"}), group.rows...)
-		case len(alone) == 0:
-			alone = append([]*mutantRow{{label: "like no other"}}, group.rows...)
-		default:
-			alone = append(alone, group.rows...)
-		}
-	}
-	return slices.Concat(matching, alike, alone)
+	return underHeadings(all)
 }
 
 func (m *mutants) fill() {
@@ -237,11 +228,11 @@ func (m *mutants) fill() {
 	var judged string
 	switch {
 	case m.pane.filter.Text != "":
-		rows, judged = underHeadings(m.groups()), ", judged by these methods"
+		rows, judged = m.comparedRows(), ", judged by these methods"
 	case m.judged.Mutants != nil:
 		rows, judged = m.judgedRows(), ", judged by changed methods"
 	default:
-		rows, judged = underHeadings(m.groups()), ", judged by all methods"
+		rows, judged = m.comparedRows(), ", judged by all methods"
 	}
 	if len(m.silent) > 0 {
 		silent = []*mutantRow{{label: words.Number(len(m.silent)) + " with no code"}}

@@ -8,15 +8,14 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
@@ -216,9 +215,9 @@ func (p *Pane) Scene() *diagram.Scene {
 }
 
 func (p *Pane) narrow() []*asm.Listing {
-	pattern := jvm.NewPattern(p.filter.Text)
-	rows := slices.DeleteFunc(slices.Clone(p.run.Listings), func(l *asm.Listing) bool {
-		return !pattern.Match(words.ListingSubject(l, words.FullName)) && p.filter.Text != strconv.Itoa(l.ID)
+	query := views.NewQuery(p.filter.Text)
+	rows := lists.Filter(p.run.Listings, func(l *asm.Listing) bool {
+		return query.Match(words.ListingSubject(l, words.FullName)) || query.MatchesCompilation(l.ID, nil)
 	})
 	p.ShowList(p.listings)
 	// Where a run has several forms, nothing else tells the listings of one compilation apart.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,5 +96,14 @@ func TestTheFormIsShownWhereItTellsListingsApart(t *testing.T) {
 		if drawn := viewtest.Drawn(p.listings); slices.Contains(drawn, "form") != want {
 			t.Errorf("drew %q", drawn)
 		}
+	}
+}
+
+func TestTheFilterTakesAnIDAsItIsShown(t *testing.T) {
+	p, _ := viewtest.Open(t, New, fixture.Path("code/jdk25-c2.machcode.txt.gz"))
+	wanted := p.run.Listings[len(p.run.Listings)-1]
+	p.filter.SetText(fmt.Sprint("#", wanted.ID))
+	if rows := p.listings.Rows(); len(rows) != 1 || rows[0] != wanted {
+		t.Errorf("%d listings pass", len(rows))
 	}
 }

@@ -6,13 +6,15 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
 
 // listingOf returns the listing that shows a spot best, or nil.
 func listingOf(run *analysis.Run, spot report.Spot) *asm.Listing {
-	listings := slices.DeleteFunc(slices.Clone(run.Listings), func(l *asm.Listing) bool { return !spot.Names(l.ID, l.Method) })
+	listings := lists.Filter(run.Listings, func(l *asm.Listing) bool { return spot.Names(l.ID, l.Method) })
 	if len(listings) == 0 {
 		return nil
 	}
@@ -88,4 +90,13 @@ func (p *Pane) carryOver(ws *analysis.Workspace, run *analysis.Run) bool {
 		}, err
 	})
 	return true
+}
+
+// Search finds listings for Search Everything.
+func Search(run *analysis.Run, q *views.Query) {
+	for i, l := range run.Listings {
+		if q.MatchesCompilation(l.ID, l.Method) {
+			q.Add(views.Hit{Label: words.ListingName(l), Kind: l.Form.String() + " listing", Subject: report.Instruction{Listing: i, Index: asm.Unknown}})
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report/changereport"
@@ -140,11 +141,9 @@ func trapSummary(side compare.Side, delta int64, whole string) string {
 }
 
 func (l *changeList) set(changes []compare.Change, whyNone string) {
-	l.all, l.whyNone = make([]*compare.Change, len(changes)), whyNone
-	l.places = map[string]int{}
-	for i := range changes {
-		_, whole := operation(&changes[i])
-		l.all[i] = &changes[i]
+	l.all, l.whyNone, l.places = lists.Pointers(changes), whyNone, map[string]int{}
+	for _, change := range l.all {
+		_, whole := operation(change)
 		l.places[whole]++
 	}
 	l.refilter()
@@ -192,16 +191,9 @@ func (l *changeList) kindMenu() []*fyne.MenuItem {
 			l.refilter()
 		})
 	}
-	var kinds []compare.Kind
-	counts := map[compare.Kind]int{}
-	for _, change := range l.all {
-		if counts[change.Kind]++; counts[change.Kind] == 1 {
-			kinds = append(kinds, change.Kind)
-		}
-	}
 	items := []*fyne.MenuItem{item("", "All kinds", len(l.all))}
-	for _, kind := range kinds {
-		items = append(items, item(kind, kind.Title(), counts[kind]))
+	for _, group := range lists.GroupBy(l.all, func(c *compare.Change) compare.Kind { return c.Kind }) {
+		items = append(items, item(group[0].Kind, group[0].Kind.Title(), len(group)))
 	}
 	return items
 }

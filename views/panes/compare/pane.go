@@ -138,7 +138,7 @@ func (p *Pane) Reveal(subject any) {
 	case place.change == identity{}:
 		p.tabs.Press(verdictTab)
 	default:
-		if change := place.change.in(p.changes.all); change != nil {
+		if change := place.change.find(p.changes.all); change != nil {
 			p.changes.reveal(change)
 			p.picture.reveal(place.key)
 		}
@@ -188,7 +188,7 @@ func (p *Pane) accept(report *compare.Report) {
 	p.report, p.wanted = report, nil
 	p.changes.set(report.Changes, p.whyNoChange())
 	if place, ok := subject.(selection); ok && previous != nil {
-		if change := place.change.in(p.changes.table.Rows()); change != nil {
+		if change := place.change.find(p.changes.table.Rows()); change != nil {
 			p.changes.reveal(change)
 			p.picture.folded = folds
 			p.picture.reveal(place.key)

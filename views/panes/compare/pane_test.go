@@ -4,11 +4,13 @@ import (
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -111,5 +113,18 @@ func TestOneRunIsNotEnough(t *testing.T) {
 	p, _ := viewtest.Open(t, New, bothRuns[0], fixture.Path("cases/aot-one-step/aot.map"))
 	if p.HasData(p.ws, p.ws.Runs[0]) || p.ShowsData() || p.Subject() != nil {
 		t.Error("a log of the JIT was compared with a cache")
+	}
+}
+
+func TestOnlyTheLinesOfAChangeAreLabelledWithTheirSide(t *testing.T) {
+	p, _ := viewtest.Open(t, New, bothRuns...)
+	change := selectHuge(t, p)
+	strip := p.Excerpt.Foldable(func() {}).(fyne.Widget)
+	strip.Resize(fyne.NewSize(1200, 22))
+	for at, label := range map[source.Pos]string{change.Old.At: "Before · ", change.New.At: "After · ", change.New.Compilation.At: ""} {
+		p.Follow(report.Evidence(at))
+		if drawn := viewtest.Drawn(strip); !slices.Contains(drawn, label+at.String()) {
+			t.Errorf("want %q among %q", label+at.String(), drawn)
+		}
 	}
 }

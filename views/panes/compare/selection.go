@@ -36,9 +36,9 @@ func identify(c *compare.Change) identity {
 	return identity{topic{c.Kind, *cmp.Or(c.Method, none), *cmp.Or(c.Callee, none), c.Name}, c.Old.At.Offset, c.New.At.Offset}
 }
 
-// in returns the change itself, or else the first of its topic, or nil.
-func (id identity) in(changes []*compare.Change) *compare.Change {
-	return first(changes,
+// find returns the change itself, or else the first of its topic, or nil.
+func (id identity) find(changes []*compare.Change) *compare.Change {
+	return firstPassing(changes,
 		func(c *compare.Change) bool { return identify(c) == id },
 		func(c *compare.Change) bool { return identify(c).topic == id.topic })
 }
@@ -46,14 +46,14 @@ func (id identity) in(changes []*compare.Change) *compare.Change {
 // changeAt returns the change that best answers a spot, or nil.
 func (p *Pane) changeAt(spot report.Spot) *compare.Change {
 	if spot.Method == nil {
-		return first(p.changes.all, func(c *compare.Change) bool { return spot.Class != "" && c.Name == jvm.StableClass(spot.Class) })
+		return firstPassing(p.changes.all, func(c *compare.Change) bool { return spot.Class != "" && c.Name == jvm.StableClass(spot.Class) })
 	}
 	compiled := spot.Method
 	if len(spot.Frames) > 0 {
 		compiled = spot.Frames[len(spot.Frames)-1].Method
 	}
 	same := func(a, b *jvm.Method) bool { return a != nil && b != nil && a.SameAcrossRuns(*b) }
-	return first(p.changes.all,
+	return firstPassing(p.changes.all,
 		func(c *compare.Change) bool {
 			return same(c.Callee, spot.Method) && same(c.Method, compiled)
 		},
@@ -61,8 +61,8 @@ func (p *Pane) changeAt(spot report.Spot) *compare.Change {
 		func(c *compare.Change) bool { return same(c.Callee, spot.Method) })
 }
 
-// first returns the first change that passes the earliest test that any passes, or nil.
-func first(changes []*compare.Change, tests ...func(*compare.Change) bool) *compare.Change {
+// firstPassing returns the first change that passes the earliest test that any passes, or nil.
+func firstPassing(changes []*compare.Change, tests ...func(*compare.Change) bool) *compare.Change {
 	for _, test := range tests {
 		if i := slices.IndexFunc(changes, test); i >= 0 {
 			return changes[i]

@@ -56,50 +56,50 @@ func (p *Pane) redraw(how framing) {
 	if p.current == nil {
 		return
 	}
-	o := drawRequest{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected, near: p.nearSelected()}
-	if o.base == nil {
-		o.base = o.row.previous
+	r := drawRequest{row: p.current, base: p.base, form: p.form.Selected(), settings: p.settings, selected: p.selected, near: p.nearSelected()}
+	if r.base == nil {
+		r.base = r.row.previous
 	}
-	if p.drawn.row == o.row {
-		o.loaded = p.drawn.own
+	if p.drawn.row == r.row {
+		r.loaded = p.drawn.own
 	}
-	p.Count.Set("Laying out " + words.PhaseName(o.row.phase) + "…")
-	p.loading.Start(p, "Laying out "+words.Count(o.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
-		d, err := o.draw(ctx)
+	p.Count.Set("Laying out " + words.PhaseName(r.row.phase) + "…")
+	p.loading.Start(p, "Laying out "+words.Count(r.row.phase.Nodes, "node"), func(ctx context.Context) (func(), error) {
+		d, err := r.draw(ctx)
 		return func() { p.present(d, how) }, err
 	})
 }
 
-func (o drawRequest) draw(ctx context.Context) (d drawing, err error) {
-	d = drawing{row: o.row, own: o.loaded, scope: wholeGraph}
+func (r drawRequest) draw(ctx context.Context) (d drawing, err error) {
+	d = drawing{row: r.row, own: r.loaded, scope: wholeGraph}
 	if d.own == nil {
-		if d.own, err = o.row.phase.Load(ctx); err != nil {
+		if d.own, err = r.row.phase.Load(ctx); err != nil {
 			return d, err
 		}
 	}
 	d.graph = d.own
-	title := o.row.title()
+	title := r.row.title()
 	switch {
-	case o.form == blocksForm:
+	case r.form == blocksForm:
 		if d.scene, err = graphfig.Blocks(ctx, d.own, title, figures.Screen); errors.Is(err, graphfig.ErrNoBlocks) {
 			d.message, err = words.Sentence(err.Error()), nil
 		}
 		d.caption = graphfig.FlowText(d.own.Flow())
 		return d, err
-	case o.form == differenceForm && (o.base == nil || o.base == o.row):
+	case r.form == differenceForm && (r.base == nil || r.base == r.row):
 		d.message = "Pick a later phase to see what it changed, or right-click a phase to compare from that one."
 		return d, nil
-	case o.form == differenceForm:
-		before, err := o.base.phase.Load(ctx)
+	case r.form == differenceForm:
+		before, err := r.base.phase.Load(ctx)
 		if err != nil {
 			return d, err
 		}
-		d.difference = ir.Diff(before, d.own, o.base.compilation == o.row.compilation)
-		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(o.base.phase)
+		d.difference = ir.Diff(before, d.own, r.base.compilation == r.row.compilation)
+		d.graph, title = d.difference.Graph, title+", against "+words.PhaseName(r.base.phase)
 	}
-	o.settings = o.settings.beside(d.graph, o.selected, o.near)
-	opts := o.settings.options(d.graph, d.difference, o.selected)
-	opts.Title, d.scope = title, o.settings.scopeOf(d.graph, d.difference)
+	r.settings = r.settings.aroundSelected(d.graph, r.selected, r.near)
+	opts := r.settings.options(d.graph, d.difference, r.selected)
+	opts.Title, d.scope = title, r.settings.scopeOf(d.graph, d.difference)
 	shown := opts.Shown(d.graph)
 	if d.caption = graphfig.HiddenText(shown); !slices.Contains(shown, true) {
 		d.message = "No node is left to show."

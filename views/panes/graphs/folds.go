@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -39,7 +40,7 @@ func (p *Pane) toggleFold(key diagram.Key) {
 }
 
 func without(list []string, item string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(other string) bool { return other == item })
+	return lists.Filter(list, func(other string) bool { return other != item })
 }
 
 func (p *Pane) foldItems(key diagram.Key) []*fyne.MenuItem {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/words"
@@ -125,9 +126,9 @@ func (p *Pane) nearSelected() []string {
 	return p.tracker.near
 }
 
-// beside returns the settings for a graph that may lack the selected node. Its nearest neighbours then take its place
+// aroundSelected returns the settings for a graph that may lack the selected node. Its nearest neighbours then take its place
 // in a focus, or hold open the loop or method that it was in.
-func (s settings) beside(g *ir.Graph, selected string, near []string) settings {
+func (s settings) aroundSelected(g *ir.Graph, selected string, near []string) settings {
 	if len(near) == 0 || len(nodesOf(g, []string{selected})) > 0 {
 		return s
 	}
@@ -140,7 +141,7 @@ func (s settings) beside(g *ir.Graph, selected string, near []string) settings {
 			n.Part != ir.Link && n.Part != ir.Trap && n.Part != ir.Predicate
 		left[n.ID] = hasBox || !s.condensed || s.scope == focused
 	}
-	near = slices.DeleteFunc(slices.Clone(near), func(id string) bool { return !left[id] })
+	near = lists.Filter(near, func(id string) bool { return left[id] })
 	if near = near[:min(len(near), most)]; s.scope == focused {
 		s.seeds = slices.Concat(s.seeds, near)
 	} else {

@@ -11,8 +11,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -29,8 +29,8 @@ type search struct {
 	allGraphs *widgets.Chip
 	result    *widgets.Caption
 	list      *widgets.Table[hit]
-	// actions holds steps or cancel, and lists the outline with or without the list.
-	actions, lists widgets.Deck
+	// actions holds steps or cancel, and below the outline with or without the list.
+	actions, below widgets.Deck
 	steps, cancel  fyne.CanvasObject
 	content        fyne.CanvasObject
 
@@ -49,7 +49,7 @@ type progress struct {
 }
 
 func newSearch(p *Pane, outline fyne.CanvasObject) *search {
-	s := &search{pane: p, result: widgets.NewCaption(), lists: widgets.NewDeck(outline)}
+	s := &search{pane: p, result: widgets.NewCaption(), below: widgets.NewDeck(outline)}
 	s.entry = widgets.NewSearch("", s.run)
 	s.entry.OnStep = s.step
 	s.by = widgets.NewChoice(s.run, "Name", "Dump", "Idx")
@@ -63,7 +63,7 @@ func newSearch(p *Pane, outline fyne.CanvasObject) *search {
 	s.cancel, s.actions = widgets.NewChip("Cancel", s.stop), widgets.NewDeck(s.steps)
 	controls := container.NewPadded(container.NewVBox(
 		widgets.Border(nil, nil, s.by, s.allGraphs, nil), s.entry, widgets.Border(nil, nil, nil, s.actions.Container, s.result)))
-	s.content = widgets.Border(controls, nil, nil, nil, s.lists.Container)
+	s.content = widgets.Border(controls, nil, nil, nil, s.below.Container)
 	return s
 }
 
@@ -98,7 +98,7 @@ func (s *search) run() {
 	query := s.query()
 	if query != nil && s.allGraphs.On() && s.pane.current != nil {
 		// The current compilation comes first, since its counts are the ones in view.
-		rows := slices.DeleteFunc(slices.Clone(s.pane.outline.all), func(r *phaseRow) bool { return r.phase == nil })
+		rows := lists.Filter(s.pane.outline.all, func(r *phaseRow) bool { return r.phase != nil })
 		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.compilation == s.pane.current.compilation })
 		s.all = progress{rows: slices.Concat(rows[first:], rows[:first]), running: true}
 		s.list.SetRows(nil)
@@ -113,11 +113,11 @@ func (s *search) run() {
 // showList puts the hits below the outline, or takes them away.
 func (s *search) showList(shown bool) {
 	switch outline := s.pane.outline.table; {
-	case shown == (s.lists.Objects[0] != outline):
+	case shown == (s.below.Objects[0] != outline):
 	case shown:
-		s.lists.Turn(s.pane.Arrangement().Above("graphs.hits", 0.55, outline, s.list))
+		s.below.Turn(s.pane.Arrangement().Above("graphs.hits", 0.55, outline, s.list))
 	default:
-		s.lists.Turn(outline)
+		s.below.Turn(outline)
 	}
 }
 
@@ -195,17 +195,13 @@ func (s *search) countAt(row *phaseRow) (count int) {
 // mark lights up the hits in the drawn graph.
 func (s *search) mark() {
 	d, query := s.pane.drawn, s.query()
-	var keys []diagram.Key
 	if s.hits = nil; query != nil && d.graph != nil {
 		s.hits, s.counts[d.row.phase] = d.graph.Find(query), len(d.own.Find(query))
-	}
-	for _, hit := range s.hits {
-		keys = append(keys, d.holderKey(hit))
 	}
 	if s.all.rows == nil {
 		s.list.SetRows(hitsIn(d.row, d.graph, s.hits))
 	}
-	s.pane.Canvas.Mark(keys)
+	s.pane.Canvas.Mark(lists.Map(s.hits, d.holderKey))
 	s.pane.outline.table.Refresh()
 	s.report()
 }
@@ -257,10 +253,7 @@ func (s *search) step(by int) {
 func (s *search) show(h hit) { s.pane.revealNode(report.Node{Graph: h.row.phase.Index, ID: h.id}) }
 
 func (s *search) focus() {
-	var ids []string
-	for _, hit := range s.hits {
-		ids = append(ids, s.pane.drawn.graph.Nodes[hit].ID)
-	}
+	ids := lists.Map(s.hits, func(hit int32) string { return s.pane.drawn.graph.Nodes[hit].ID })
 	if len(ids) == 0 {
 		s.pane.Say("Find some nodes first, to focus on them.")
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -84,12 +85,12 @@ func slotBlocks(m *aot.Map, item cachefig.LinkItem, links []report.Link) ([]repo
 func targetBlocks(m *aot.Map, slot *aot.Slot) []report.Block {
 	blocks := report.Page{report.Heading("Leads to")}
 	if slot.Target == aot.NoAsset {
-		blocks.Add(report.Prose("No loaded map lists the target, so only its name is known.").Toned(diagram.Routine))
+		blocks.Add(report.Note("No loaded map lists the target, so only its name is known."))
 	} else {
 		blocks.Add(assetLink(m, "Target", slot.Target), report.Field("Address", words.Address(m.Assets[slot.Target].Address)))
 	}
 	if slot.Basis == aot.ByName && slot.Kind == aot.FieldEntry {
-		blocks.Add(report.Prose("Inferred: the log doesn't say which class declares a field. A trace map tells.").Toned(diagram.Routine))
+		blocks.Add(report.Note("Inferred: the log doesn't say which class declares a field. A trace map tells."))
 	}
 	if slot.Mirror != aot.NoAsset {
 		blocks.Add(assetLink(m, "Mirror", slot.Mirror))
@@ -116,13 +117,7 @@ func poolBlocks(pool *aot.Pool) []report.Block {
 	}
 	blocks := report.Page{report.Heading("Constant pool")}
 	for _, state := range cachefig.SlotStates {
-		n := 0
-		for i := range pool.Slots {
-			if pool.Slots[i].State == state {
-				n++
-			}
-		}
-		if n > 0 {
+		if n := len(lists.Filter(pool.Slots, func(slot aot.Slot) bool { return slot.State == state })); n > 0 {
 			blocks.Add(report.Meter(state.String(), words.Number(n), float32(n)/float32(len(pool.Slots))).Toned(cachefig.SlotTone(state)))
 		}
 	}
@@ -141,7 +136,7 @@ func assetBlocks(m *aot.Map, item cachefig.LinkItem, links []report.Link) ([]rep
 	if asset.Region >= 0 {
 		blocks.Add(report.Field("Region", m.Regions[asset.Region].Name))
 		if asset.Type == aot.MiscData {
-			blocks.Add(report.Prose("Its size counts only as far as the region's end. The map may print a larger one.").Toned(diagram.Routine))
+			blocks.Add(report.Note("Its size counts only as far as the region's end. The map may print a larger one."))
 		}
 	}
 	blocks.FieldIf(asset.Tier > 0, "Tier", fmt.Sprint(asset.Tier))
@@ -150,7 +145,7 @@ func assetBlocks(m *aot.Map, item cachefig.LinkItem, links []report.Link) ([]rep
 	}
 	owned := m.Owned(id)
 	blocks = slices.Concat(blocks, poolBlocks(item.Pool), report.GoTo(links...), trainingBlocks(m, owned), ownedBlocks(m, owned),
-		assetList(m, "Methods", slices.DeleteFunc(slices.Clone(owned), func(o aot.AssetID) bool { return m.Assets[o].Type != aot.Method })),
+		assetList(m, "Methods", lists.Filter(owned, func(o aot.AssetID) bool { return m.Assets[o].Type == aot.Method })),
 		fieldBlocks(m, id))
 	if m.Pointers != nil {
 		blocks = slices.Concat(blocks, assetList(m, "References out", m.Pointers.Out(id)), assetList(m, "References in", m.Pointers.In(id)))
@@ -199,14 +194,8 @@ func trainingBlocks(m *aot.Map, owned []aot.AssetID) []report.Block {
 }
 
 func assetList(m *aot.Map, heading string, ids []aot.AssetID) []report.Block {
-	if len(ids) == 0 {
-		return nil
-	}
-	blocks := report.Page{report.Heading(heading + " (" + words.Number(len(ids)) + ")")}
-	for _, id := range ids[:min(len(ids), maxListed)] {
-		blocks.Add(assetLink(m, "", id))
-	}
-	return append(blocks, report.AndMore(len(ids)-maxListed)...)
+	links := report.List(ids, maxListed, func(id aot.AssetID) report.Block { return assetLink(m, "", id) })
+	return report.Section(heading+" ("+words.Number(len(ids))+")", links...)
 }
 
 func fieldBlocks(m *aot.Map, id aot.AssetID) []report.Block {
@@ -215,14 +204,13 @@ func fieldBlocks(m *aot.Map, id aot.AssetID) []report.Block {
 	}
 	blocks := report.Page{report.Heading("Fields")}
 	if m.Fields == nil {
-		return append(blocks, report.Prose("-Xlog:aot+map+oops=trace adds them to the map.").Toned(diagram.Routine))
+		return append(blocks, report.Note("-Xlog:aot+map+oops=trace adds them to the map."))
 	}
 	fields, err := m.Fields(id)
 	if err != nil {
 		return append(blocks, report.Prose(err.Error()).Toned(diagram.Trouble))
 	}
-	const maxFields = 2 * maxListed
-	for _, field := range fields[:min(len(fields), maxFields)] {
+	return append(blocks, report.List(fields, 2*maxListed, func(field aot.Field) report.Block {
 		if field.Static {
 			field.Name = "static " + field.Name
 		}
@@ -230,7 +218,6 @@ func fieldBlocks(m *aot.Map, id aot.AssetID) []report.Block {
 		if field.Target != aot.NoAsset {
 			block = block.Linked(report.At(report.AOTCacheView, Subject(m, field.Target, "")))
 		}
-		blocks.Add(block)
-	}
-	return append(blocks, report.AndMore(len(fields)-maxFields)...)
+		return block
+	})...)
 }

@@ -33,7 +33,7 @@ func Misses(cache *aot.Cache) []report.Block {
 		p.Add(report.Gap(), report.Title(fmt.Sprintf("%s: %s (%s)", g.Origin, g.Label(), words.Number(len(g.Loads)))))
 		if text := g.Explain(); !explained[text] {
 			explained[text] = true
-			p.Add(report.Prose(text).Toned(diagram.Routine).Indented(1))
+			p.Add(report.Note(text).Indented(1))
 		}
 		p.Add(report.TableOf(g.Loads, func(load aot.Load) report.Row {
 			return report.Row{{Text: load.Class}, {At: load.At, Tone: diagram.Routine}}
@@ -57,7 +57,7 @@ func Exclusions(cache *aot.Cache) []report.Block {
 			for _, text := range []string{meaning, advice} {
 				if !explained[text] {
 					explained[text] = true
-					p.Add(report.Prose(text).Toned(diagram.Routine).Indented(1))
+					p.Add(report.Note(text).Indented(1))
 				}
 			}
 			rows = casualtyRows(rows, root, "")
@@ -86,4 +86,32 @@ func casualtyRows(rows []report.Row, c *aot.Casualty, indent string) []report.Ro
 		rows = casualtyRows(rows, taken, indent)
 	}
 	return rows
+}
+
+// Reach says why a class is in the cache: the chain from the program's code, and then its Referrers.
+func Reach(m *aot.Map, reach aot.Reach, limit int) []report.Block {
+	heading := "Chain from the program's code"
+	if reach.FromMain {
+		heading = "Chain from the main class (inferred)"
+	}
+	return slices.Concat([]report.Block{report.Prose(words.Reach(reach))}, referenceList(m, heading, reach.Chain, len(reach.Chain)), Referrers(m, reach, limit))
+}
+
+// Referrers lists the classes whose pools link to a class, and those that only name it: at most limit of each.
+func Referrers(m *aot.Map, reach aot.Reach, limit int) []report.Block {
+	return append(referenceList(m, "Linked from ("+words.Number(len(reach.Referrers))+")", reach.Referrers, limit),
+		referenceList(m, "Only named by ("+words.Number(len(reach.NamedBy))+")", reach.NamedBy, limit)...)
+}
+
+func referenceList(m *aot.Map, heading string, refs []aot.Reference, limit int) []report.Block {
+	return report.Section(heading, report.List(refs, limit, func(ref aot.Reference) report.Block {
+		slot := ref.Slots[0]
+		text := fmt.Sprintf("%s #%d %s %s", ref.Pool.Holder, slot.Index, slot.Kind, words.SlotMember(slot))
+		if !ref.Linked() {
+			text += ", " + slot.State.String()
+		}
+		place := Subject(m, ref.Pool.Class, ref.Pool.Holder)
+		place.Why = true
+		return report.Code(text).Linked(report.At(report.AOTCacheView, place))
+	})...)
 }

@@ -91,7 +91,7 @@ func Exclusion(verdict aot.Verdict) ([]report.Block, []source.Pos) {
 		if cause.Version > 0 && cause.Cause != "" {
 			cause.Reason += fmt.Sprintf(" (by its %s; its own version is %d)", cause.Relation, cause.Version)
 		}
-		blocks.Add(report.Code(cause.Class).Linked(report.At(report.AOTCacheView, report.Excluded(cause.Class))), report.Prose(cause.Reason).Toned(diagram.Routine))
+		blocks.Add(report.Code(cause.Class).Linked(report.At(report.AOTCacheView, report.Excluded(cause.Class))), report.Note(cause.Reason))
 		lines = append(lines, cause.At)
 	}
 	return blocks, lines

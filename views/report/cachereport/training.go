@@ -7,7 +7,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/cachefig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -108,4 +107,4 @@ func TrainingTotal(title string, total aot.TrainingTotal) []report.Block {
 }
 
 // TrainingMeaning says what a count of compilations is.
-var TrainingMeaning = report.Prose("The cache records a method's last compilation at each tier. A method that was only inlined has none.").Toned(diagram.Routine)
+var TrainingMeaning = report.Note("The cache records a method's last compilation at each tier. A method that was only inlined has none.")

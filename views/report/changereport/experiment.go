@@ -15,7 +15,7 @@ import (
 
 // Outcome gives an experiment's verdict, what was tried, and which time is meant.
 func Outcome(r *experiment.Result) []report.Block {
-	return append([]report.Block{report.Callout(words.ExperimentVerdict(r.Times), reading(r), words.VerdictTone(r.Overall.Verdict))}, method(r)...)
+	return append([]report.Block{report.Callout(words.ExperimentVerdict(r.Times), unclearNote(r), words.VerdictTone(r.Overall.Verdict))}, methodBlocks(r)...)
 }
 
 // Explanation goes beside a picture that states the verdict.
@@ -25,18 +25,15 @@ func Explanation(r *experiment.Result) []report.Block {
 		headline = words.BenchmarkVerdicts(r.Times)
 	}
 	p := report.Page{report.Headline(headline).Toned(words.VerdictTone(r.Overall.Verdict))}
-	if text := reading(r); text != "" {
+	if text := unclearNote(r); text != "" {
 		p.Add(report.Prose(text))
 	}
 	p.Add(Findings(r)...)
-	p.Add(report.Section("What was measured", method(r)...)...)
-	for _, caveat := range Caveats(r) {
-		p.Add(report.Callout("", caveat, diagram.Caution))
-	}
-	return p
+	p.Add(report.Section("What was measured", methodBlocks(r)...)...)
+	return append(p, report.Cautions(Caveats(r))...)
 }
 
-func method(r *experiment.Result) (p report.Page) {
+func methodBlocks(r *experiment.Result) (p report.Page) {
 	if flags := r.Flags(); len(flags) > 0 {
 		p.Add(report.Prose(words.ExperimentRuns(r)+". Those after had:"), report.Command(words.CommandLine(flags)))
 	} else if changes := Setup(r.Before.Runs[0].VM, r.After.Runs[0].VM); len(changes) > 0 {
@@ -44,12 +41,12 @@ func method(r *experiment.Result) (p report.Page) {
 	} else {
 		p.Add(report.Prose(words.ExperimentRuns(r) + "."))
 	}
-	p.Add(report.Prose(words.ExperimentMethod(r)).Toned(diagram.Routine))
+	p.Add(report.Note(words.ExperimentMethod(r)))
 	return p
 }
 
-// reading says what the verdict alone would hide.
-func reading(r *experiment.Result) string {
+// unclearNote says what the verdict alone would hide.
+func unclearNote(r *experiment.Result) string {
 	unclear := func(t experiment.Timing) bool { return t.Verdict == experiment.Unclear && t.Interval != nil }
 	if unclear(r.Overall) || slices.ContainsFunc(r.Benchmarks, unclear) {
 		return "Unclear doesn't mean that nothing changed. More runs, or a quieter machine, narrow the interval."
@@ -130,7 +127,7 @@ func Findings(r *experiment.Result) []report.Block {
 		for _, f := range group.Findings {
 			to := runreport.PlaceOf(f.Evidence[0])
 			to.Run = &f.Run.Index
-			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Prose(f.Severity.String()+" "+string(f.Kind)+", "+findingCounts(f)).Toned(diagram.Routine).Indented(1))
+			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Note(f.Severity.String()+" "+string(f.Kind)+", "+findingCounts(f)).Indented(1))
 		}
 	}
 	if len(p) == 0 {

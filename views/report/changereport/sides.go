@@ -24,7 +24,7 @@ func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
 	before, after := words.ChangeSides(c)
 	blocks := report.Page{report.Callout(c.Kind.Title(), "Before: "+before+". After: "+after+".", tone)}
 	if c.Minor {
-		blocks.Add(report.Prose("A change like this seldom matters.").Toned(diagram.Routine))
+		blocks.Add(report.Note("A change like this seldom matters."))
 	}
 	if c.Callee != nil {
 		blocks.Add(report.Field("Compiled in", words.JavaName(c.Method)))
@@ -85,10 +85,7 @@ func Summary(result *compare.Report, before, after *analysis.Run) []report.Block
 	if changes := Setup(before.VM, after.VM); len(changes) > 0 {
 		blocks.Add(report.Prose("The run after was started differently:"), report.Code(strings.Join(changes, "\n")))
 	}
-	for _, caveat := range result.Caveats {
-		blocks.Add(report.Callout("", caveat, diagram.Caution))
-	}
-	return blocks
+	return append(blocks, report.Cautions(result.Caveats)...)
 }
 
 // NoChange is the title of a comparison that found no change.

@@ -2,10 +2,10 @@ package codereport
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -21,7 +21,7 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 		if c.Method == nil {
 			blocks = report.Page{report.Title(words.ListingSubject(code.Listing, words.ShortName))}
 		}
-		blocks.Add(report.Heading(fmt.Sprint("Hot region ", region.Number)), report.Prose(partOfMethod).Toned(diagram.Routine))
+		blocks.Add(report.Heading(fmt.Sprint("Hot region ", region.Number)), report.Note(partOfMethod))
 		blocks.Add(shareFields(region, region.Shares)...)
 	}
 	if code.Listing.At.Wrapped() {
@@ -38,24 +38,29 @@ func Listing(code *asm.Code, links []report.Link) []report.Block {
 		report.Field("Code", words.Count(len(code.Instructions), "instruction")+" in "+words.Count(len(code.Blocks), "block")))
 	blocks.FieldIf(len(code.Constants) > 0, "Constants", words.Count(len(code.Constants), "byte"))
 	if code.NotesCompilerBlocks() {
-		blocks.Add(report.Prose("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers.").Toned(diagram.Routine))
+		blocks.Add(report.Note("L1, L2 and so on are the blocks of this machine code. The JVM's ;; notes give the compiler's own B numbers."))
 	}
 	blocks.Add(report.GoTo(links...)...)
 	for _, class := range []asm.TrapClass{asm.Uncompiled, asm.Bet, asm.Guard} {
-		traps := slices.DeleteFunc(slices.Clone(code.Traps), func(t asm.Trap) bool { return t.Class != class })
+		traps := lists.Filter(code.Traps, func(t asm.Trap) bool { return t.Class == class })
 		if len(traps) > 0 {
-			blocks.Add(report.Heading("Traps: "+class.String()), report.Prose(words.Sentence(class.Meaning())).Toned(diagram.Routine))
+			blocks.Add(report.Heading("Traps: "+class.String()), report.Note(words.Sentence(class.Meaning())))
 		}
-		for _, trap := range traps[:min(maxTraps, len(traps))] {
-			text := trap.Name()
-			if len(trap.Scope) > 0 {
-				text += " in " + words.ScopeSite(trap.Scope[0])
-			}
-			blocks.Add(report.Code(text).Linked(report.Here(report.InstructionIndex(trap.Instruction))))
-		}
-		blocks.Add(report.AndMore(len(traps) - maxTraps)...)
+		blocks.Add(report.List(traps, maxTraps, func(trap asm.Trap) report.Block { return instructionLink(trapSite(&trap), trap.Instruction) })...)
 	}
 	return blocks
+}
+
+func instructionLink(text string, index int) report.Block {
+	return report.Code(text).Linked(report.Here(report.InstructionIndex(index)))
+}
+
+// trapSite returns "unloaded in toString:6".
+func trapSite(trap *asm.Trap) string {
+	if len(trap.Scope) == 0 {
+		return trap.Name()
+	}
+	return trap.Name() + " in " + words.ScopeSite(trap.Scope[0])
 }
 
 // Instruction describes the instruction at an index, and its trap if it is one.
@@ -83,12 +88,7 @@ func Instruction(code *asm.Code, index int, links []report.Link) []report.Block 
 	for _, comment := range in.Comments {
 		blocks.Add(report.Field("Comment", comment))
 	}
-	if len(in.Scope) > 0 {
-		blocks.Add(report.Heading("Scope, innermost first"))
-	}
-	for _, frame := range in.Scope {
-		blocks.Add(report.Code(words.ScopeText(frame)))
-	}
+	blocks.Add(report.Section("Scope, innermost first", lists.Map(in.Scope, func(f asm.Frame) report.Block { return report.Code(words.ScopeText(f)) })...)...)
 	whole := report.Link{Label: "The whole listing, and its traps", To: report.Here(report.InstructionIndex(asm.Unknown))}
 	return append(blocks, report.GoTo(append(links, whole)...)...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -26,31 +27,36 @@ func LoopTable(code *asm.Code, loops []asm.Loop) []report.Block {
 	for i, title := range []string{"head", "~line", "~role", "vector", "~unroll", "range checks", "calls", ""} {
 		head = append(head, report.Cell{Text: title, Tone: diagram.Routine, Right: i > 3 && title != ""})
 	}
-	rows := []report.Row{head}
-	for i := range loops {
-		l := &loops[i]
-		row := report.Row{
-			{Text: LoopHead(code, l)}, {Text: words.LoopSite(l)}, {Text: words.LoopRole(l)}, {Text: words.LoopVector(l)},
-			{Text: words.LoopUnroll(l), Right: true}, {Text: words.LoopRangeChecks(l), Right: true}, {Text: words.LoopCalls(l), Right: true},
-			{Text: LoopRemarks(code, l), Tone: diagram.Routine},
+	rows := lists.Map(loops, func(l asm.Loop) report.Row { return LoopRow(code, &l) })
+	return append(p, report.Table(append([]report.Row{head}, rows...)...).Indented(1))
+}
+
+// LoopRow returns a loop's head, line, role, vectors, unrolling, range checks, calls and remarks. Only a main loop has colours.
+func LoopRow(code *asm.Code, l *asm.Loop) report.Row {
+	toneIf := func(applies bool, tone diagram.Tone) diagram.Tone {
+		if applies {
+			return tone
 		}
-		for i := range row {
-			if l.Role != asm.MainLoop {
-				row[i].Tone = diagram.Routine
-			}
-		}
-		rows = append(rows, row)
+		return diagram.Plain
 	}
-	return append(p, report.Table(rows...).Indented(1))
+	row := report.Row{
+		{Text: strings.Repeat("› ", l.Depth-1) + code.Blocks[l.Head].Name}, {Text: words.LoopSite(l)}, {Text: words.LoopRole(l)},
+		{Text: words.LoopVector(l), Tone: toneIf(l.Vectorized(), diagram.Good)},
+		{Text: words.LoopUnroll(l), Right: true},
+		{Text: words.LoopRangeChecks(l), Right: true, Tone: toneIf(len(l.RangeChecks) > 0, diagram.Caution)},
+		{Text: words.LoopCalls(l), Right: true, Tone: toneIf(len(l.Calls) > 0, diagram.Caution)},
+		{Text: loopRemarks(code, l), Tone: diagram.Routine},
+	}
+	for i := range row {
+		if l.Role != asm.MainLoop {
+			row[i].Tone = diagram.Routine
+		}
+	}
+	return row
 }
 
-// LoopHead returns the name of a loop's first block, indented by its depth.
-func LoopHead(code *asm.Code, l *asm.Loop) string {
-	return strings.Repeat("› ", l.Depth-1) + code.Blocks[l.Head].Name
-}
-
-// LoopRemarks returns what a loop's figures leave out, in a few words.
-func LoopRemarks(code *asm.Code, l *asm.Loop) string {
+// loopRemarks returns what a loop's figures leave out, in a few words.
+func loopRemarks(code *asm.Code, l *asm.Loop) string {
 	var remarks []string
 	add := func(applies bool, text string) {
 		if applies {
@@ -106,58 +112,36 @@ func Loop(code *asm.Code, l *asm.Loop, links []report.Link) []report.Block {
 	}
 	p := report.Page{report.Title(title), report.Prose(words.Sentence(words.LoopVerdict(l)))}
 	p.Add(report.GoTo(links...)...)
-	explain := func(text string) { p.Add(report.Prose(text).Toned(diagram.Routine)) }
-	list := func(instructions []int, text func(int) string) {
-		const most = 6
-		for _, i := range instructions[:min(most, len(instructions))] {
-			offset := code.Instructions[i].Address - code.Instructions[0].Address
-			p.Add(report.Code(fmt.Sprintf("%04x %s", offset, text(i))).Linked(report.Here(report.InstructionIndex(i))))
-		}
-		p.Add(report.AndMore(len(instructions) - most)...)
+	const most = 6
+	link := func(i int, text string) report.Block {
+		return instructionLink(fmt.Sprintf("%04x %s", code.Instructions[i].Address-code.Instructions[0].Address, text), i)
 	}
 	listChecks := func(heading string, checks []asm.Check) {
-		if len(checks) == 0 {
-			return
-		}
-		p.Add(report.Heading(heading))
-		branches, texts := make([]int, len(checks)), map[int]string{}
-		for i, check := range checks {
-			branches[i], texts[check.Branch] = check.Branch, checkText(code, check)
-		}
-		list(branches, func(i int) string { return texts[i] })
+		p.Add(report.Section(heading, report.List(checks, most, func(c asm.Check) report.Block { return link(c.Branch, checkText(code, c)) })...)...)
 	}
-	instruction := func(i int) string { return diagram.Shorten(code.Instructions[i].Text, 80) }
+	listCalls := func(heading string, calls []int) {
+		p.Add(report.Section(heading, report.List(calls, most, func(i int) report.Block { return link(i, callee(code, i)) })...)...)
+	}
 
-	p.Add(report.Heading("Role: " + words.LoopRole(l)))
-	explain(roleMeaning(l))
-	p.Add(report.Heading("Vectors: " + words.LoopVector(l)))
-	explain(vectorMeaning(l))
-	list(l.Vectors, instruction)
+	p.Add(report.Heading("Role: "+words.LoopRole(l)), report.Note(roleMeaning(l)))
+	p.Add(report.Heading("Vectors: "+words.LoopVector(l)), report.Note(vectorMeaning(l)))
+	p.Add(report.List(l.Vectors, most, func(i int) report.Block { return link(i, diagram.Shorten(code.Instructions[i].Text, 80)) })...)
 	if !l.Intrinsic {
-		p.Add(report.Heading("Unrolling: " + words.LoopUnroll(l)))
-		explain(unrollMeaning(l))
+		p.Add(report.Heading("Unrolling: "+words.LoopUnroll(l)), report.Note(unrollMeaning(l)))
 	}
 	if l.Test != asm.Unknown && !l.Intrinsic {
-		list([]int{l.Test}, func(int) string { return "the counter's test" })
+		p.Add(link(l.Test, "the counter's test"))
 	}
 	listChecks("Range checks in each trip", l.RangeChecks)
 	listChecks("Unsigned tests that may be range checks", l.Unexplained)
 	listChecks("Other branches to traps", l.OtherChecks)
-	for _, calls := range []struct {
-		heading string
-		at      []int
-	}{{"Calls", l.Calls}, {"Calls on slow paths", l.SlowCalls}} {
-		if len(calls.at) > 0 {
-			p.Add(report.Heading(calls.heading))
-			list(calls.at, func(i int) string { return callee(code, i) })
-		}
-	}
+	listCalls("Calls", l.Calls)
+	listCalls("Calls on slow paths", l.SlowCalls)
 	p.Add(report.Heading("Source, innermost first"))
 	for _, frame := range l.Scope {
-		p.Add(report.Code(words.ScopeText(frame)).Linked(report.Here(report.InstructionIndex(l.ScopeAt))))
+		p.Add(instructionLink(words.ScopeText(frame), l.ScopeAt))
 	}
-	explain(scopeBases[l.ScopeBasis])
-	return p
+	return append(p, report.Note(scopeBases[l.ScopeBasis]))
 }
 
 func checkText(code *asm.Code, check asm.Check) string {
@@ -165,10 +149,7 @@ func checkText(code *asm.Code, check asm.Check) string {
 		mnemonic, _, _ := strings.Cut(code.Instructions[check.Branch].Text, " ")
 		return mnemonic
 	}
-	if len(check.Trap.Scope) == 0 {
-		return check.Trap.Name()
-	}
-	return check.Trap.Name() + " in " + words.ScopeSite(check.Trap.Scope[0])
+	return trapSite(check.Trap)
 }
 
 func roleMeaning(l *asm.Loop) string {

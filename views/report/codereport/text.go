@@ -29,13 +29,9 @@ var formNames = [...]string{asm.MachCode: "hex that Hotlens decodes", asm.Hsdis:
 
 // Forms names the forms that occur among listings.
 func Forms(listings []*asm.Listing) string {
-	var present [len(formNames)]bool
-	for _, l := range listings {
-		present[l.Form] = true
-	}
 	var names []string
 	for form, name := range formNames {
-		if present[form] {
+		if slices.ContainsFunc(listings, func(l *asm.Listing) bool { return int(l.Form) == form }) {
 			names = append(names, name)
 		}
 	}
@@ -111,12 +107,9 @@ func Text(code *asm.Code, att bool) []report.Block {
 const commentColumn = 44
 
 func addInstructions(p *report.Page, code *asm.Code, att bool) {
-	blockAt, trapAt := map[int][]*asm.Block{}, map[int]*asm.Trap{}
+	blockAt := map[int][]*asm.Block{}
 	for i := range code.Blocks {
 		blockAt[code.Blocks[i].First] = append(blockAt[code.Blocks[i].First], &code.Blocks[i])
-	}
-	for i := range code.Traps {
-		trapAt[code.Traps[i].Instruction] = &code.Traps[i]
 	}
 	hottest := code.HottestShare()
 	for i := range code.Instructions {
@@ -128,7 +121,7 @@ func addInstructions(p *report.Page, code *asm.Code, att bool) {
 			p.Line(diagram.Special, blockLabel(block))
 		}
 		look, remarks := diagram.Plain, remarksOn(code, in, blockAt)
-		if trap := trapAt[i]; trap != nil {
+		if trap := code.TrapAt(i); trap != nil {
 			look = codefig.TrapTone(trap.Class)
 			remarks = slices.Insert(remarks, 0, fmt.Sprintf("TRAP %s (%s)", trapText(*trap), trap.Class))
 		}

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/graphfig"
 	"github.com/hotlens/hotlens/views/report"
@@ -49,11 +51,7 @@ func changeBlocks(difference *ir.Difference, node int32) []report.Block {
 }
 
 func edgeBlocks(g *ir.Graph, graph int, difference *ir.Difference, heading string, edges []int32, end func(ir.Edge) int32) []report.Block {
-	if len(edges) == 0 {
-		return nil
-	}
-	blocks := report.Page{report.Heading(fmt.Sprintf("%s (%d)", heading, len(edges)))}
-	for _, e := range edges[:min(len(edges), maxEdges)] {
+	return report.Section(fmt.Sprintf("%s (%d)", heading, len(edges)), report.List(edges, maxEdges, func(e int32) report.Block {
 		edge := g.Edges[e]
 		other, label := &g.Nodes[end(edge)], fmt.Sprintf("slot %d", edge.Slot)
 		if edge.Name != "" {
@@ -65,18 +63,12 @@ func edgeBlocks(g *ir.Graph, graph int, difference *ir.Difference, heading strin
 		if difference != nil {
 			label = graphfig.ChangeLook(difference.Edges[e]).Sign + label
 		}
-		place := report.Node{Graph: graph, ID: other.ID}
-		blocks.Add(report.Field(label, words.NodeName(other)).Linked(report.At(report.GraphsView, place)))
-	}
-	return append(blocks, report.AndMore(len(edges)-maxEdges)...)
+		return report.Field(label, words.NodeName(other)).Linked(report.At(report.GraphsView, report.Node{Graph: graph, ID: other.ID}))
+	})...)
 }
 
 func frameBlocks(frames []ir.Frame) []report.Block {
-	var blocks report.Page
-	for _, frame := range frames {
-		blocks.Add(report.Code(frameText(frame)))
-	}
-	return report.Section("Inlining chain, innermost first", blocks...)
+	return report.Section("Inlining chain, innermost first", lists.Map(frames, func(f ir.Frame) report.Block { return report.Code(frameText(f)) })...)
 }
 
 func frameText(frame ir.Frame) string {
@@ -95,11 +87,8 @@ func frameText(frame ir.Frame) string {
 
 func propertyBlocks(properties []ir.Property) []report.Block {
 	const longest = 2100
-	var blocks report.Page
-	for _, property := range properties {
-		blocks.Add(report.Field(property.Name, diagram.Shorten(property.Value, longest)))
-	}
-	return report.Section("Properties", blocks...)
+	fields := lists.Map(properties, func(p ir.Property) report.Block { return report.Field(p.Name, diagram.Shorten(p.Value, longest)) })
+	return report.Section("Properties", fields...)
 }
 
 // Phase gives the facts of a graph, and of its difference from another if that isn't nil.
@@ -172,4 +161,50 @@ func ChangeCounts(changes []ir.Change) string {
 
 func countsText(added, removed, changed int) string {
 	return fmt.Sprintf("%d added, %d removed, %d changed", added, removed, changed)
+}
+
+// Loops lists the loop tree of the graph with an ir.Phase.Index, each loop as a link to its head.
+func Loops(g *ir.Graph, graph int, flow *ir.Flow) []report.Block {
+	var blocks report.Page
+	for _, loop := range flow.Loops {
+		blocks.Add(loopLink(report.Code(words.LoopName(g, loop)), g, graph, loop).Indented(loop.Depth-1),
+			report.Note(LoopFacts(g, loop)).Indented(loop.Depth))
+	}
+	return report.Section("Loops ("+strconv.Itoa(len(flow.Loops))+")", blocks...)
+}
+
+func loopLink(block report.Block, g *ir.Graph, graph int, loop ir.Loop) report.Block {
+	if loop.Head == ir.Unknown {
+		return block
+	}
+	return block.Linked(report.At(report.GraphsView, report.Node{Graph: graph, ID: g.Nodes[loop.Head].ID}))
+}
+
+// LoopFacts returns "41 nodes, GraphDemo::sum line 16". The place is the head's.
+func LoopFacts(g *ir.Graph, loop ir.Loop) string {
+	text := words.Count(len(loop.Nodes), "node")
+	if loop.Head != ir.Unknown && len(g.Nodes[loop.Head].Frames) > 0 {
+		text += ", " + frameText(g.Nodes[loop.Head].Frames[0])
+	}
+	return text
+}
+
+// placeBlocks says which block and loops a node is in. The head of a loop has the whole tree, to go on from.
+func placeBlocks(g *ir.Graph, graph int, node int32) []report.Block {
+	flow := g.Flow()
+	var blocks report.Page
+	if b := flow.BlockOf[node]; b != ir.Unknown {
+		name := "B" + flow.Blocks[b].Name
+		if flow.Inferred {
+			name += " (inferred)"
+		}
+		blocks.Add(report.Field("Block", name))
+	}
+	if slices.ContainsFunc(flow.Loops, func(loop ir.Loop) bool { return loop.Head == node }) {
+		return append(blocks, Loops(g, graph, flow)...)
+	}
+	for l := flow.LoopOf[node]; l != ir.Unknown; l = flow.Loops[l].Parent {
+		blocks.Add(loopLink(report.Field("In", words.LoopName(g, flow.Loops[l])), g, graph, flow.Loops[l]))
+	}
+	return blocks
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -102,11 +103,11 @@ func (s Story) Details(e ir.Event) (lines []string) {
 	case e.Kind == ir.NodeBorn && e.Phase == 0:
 		lines = append(lines, "in the first graph")
 	case e.Kind == ir.NodeBorn && s.Life.Origin != nil:
-		lines = append(lines, s.kinship()+" "+LifeName(s.Life.Origin, e.Phase))
+		lines = append(lines, s.relationToOrigin()+" "+LifeName(s.Life.Origin, e.Phase))
 	case e.Kind == ir.NodeReplaced:
 		lines = append(lines, "by "+namesOf(e.By, e.Phase))
 	}
-	for _, change := range briefly(e.Changes) {
+	for _, change := range mainChanges(e.Changes) {
 		before, after := differingParts(change.Before, change.After)
 		lines = append(lines, change.Name+": "+before+" → "+after)
 	}
@@ -116,7 +117,7 @@ func (s Story) Details(e ir.Event) (lines []string) {
 	return lines
 }
 
-func (s Story) kinship() string {
+func (s Story) relationToOrigin() string {
 	origin := s.Life.Origin
 	switch end := origin.End(); {
 	case end != nil && slices.Contains(end.By, s.Life):
@@ -127,8 +128,8 @@ func (s Story) kinship() string {
 	return "made from"
 }
 
-// briefly leaves out the many properties that change along with a node's name.
-func briefly(changes []ir.PropertyChange) []ir.PropertyChange {
+// mainChanges leaves out the many properties that change along with a node's name.
+func mainChanges(changes []ir.PropertyChange) []ir.PropertyChange {
 	if len(changes) > 0 && changes[0].Name == "name" {
 		return changes[:1]
 	}
@@ -157,10 +158,7 @@ func differingParts(before, after string) (string, string) {
 func (s Story) Notes() (notes []string) {
 	life := s.Life
 	if len(life.Absent) > 0 {
-		var names []string
-		for _, phase := range life.Absent {
-			names = append(names, s.phaseName(phase))
-		}
+		names := lists.Map(life.Absent, s.phaseName)
 		notes = append(notes, "The dump lacks it in "+diagram.Shorten(strings.Join(names, ", "), 200)+", and has it again later.")
 	}
 	for i, name := range life.Names[1:] {
@@ -206,7 +204,7 @@ func (s Story) Blocks(shown int) []report.Block {
 	for _, e := range life.Events {
 		blocks.Add(report.Field(e.Kind.String(), s.phaseName(e.Phase)).Linked(s.link(life, e.Phase)))
 		if e.Kind == ir.NodeBorn && life.Origin != nil {
-			blocks.Add(relative(s.kinship(), life.Origin, e.Phase))
+			blocks.Add(relative(s.relationToOrigin(), life.Origin, e.Phase))
 		}
 		for _, by := range e.By[:min(len(e.By), mostLinks)] {
 			blocks.Add(relative("by", by, e.Phase))
@@ -220,7 +218,7 @@ func (s Story) Blocks(shown int) []report.Block {
 		}
 	}
 	for _, note := range s.Notes() {
-		blocks.Add(report.Prose(note).Toned(diagram.Routine))
+		blocks.Add(report.Note(note))
 	}
 	clones := life.AllClones()
 	if len(clones) > 0 {
@@ -229,7 +227,7 @@ func (s Story) Blocks(shown int) []report.Block {
 	for _, clone := range clones[:min(len(clones), mostLinks)] {
 		link := relative("", clone, clone.Events[0].Phase)
 		link.Kind = report.CodeKind
-		blocks.Add(link, report.Prose(s.CloneFate(clone)).Toned(diagram.Routine).Indented(1))
+		blocks.Add(link, report.Note(s.CloneFate(clone)).Indented(1))
 	}
 	return append(blocks, report.AndMore(len(clones)-mostLinks)...)
 }

@@ -3,11 +3,11 @@ package inlinereport
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -45,7 +45,7 @@ func Compilation(c *jit.Compilation, shares *profile.Shares) []report.Block {
 		blocks.Add(report.Field("Invalidated", cmp.Or(end.Reason, "yes")))
 	}
 	if c.Tree != nil && c.Tree.OmitsCalls {
-		blocks.Add(report.Prose(words.CallsOmitted).Toned(diagram.Routine))
+		blocks.Add(report.Note(words.CallsOmitted))
 	}
 	return blocks
 }
@@ -95,14 +95,10 @@ func Marks(c *jit.Compilation, marks inlinefig.Marks, library *classes.Library) 
 		}},
 		{jit.PlantedTrap, "Traps planted while parsing", func(a jit.Annotation) string { return a.Reason + " / " + a.Action }},
 	} {
-		noted := slices.DeleteFunc(slices.Clone(marks.Noted), func(a jit.Annotation) bool { return a.Kind != section.kind })
-		if len(noted) > 0 {
-			blocks.Add(report.Heading(section.heading))
-		}
-		for _, annotation := range noted[:min(most, len(noted))] {
-			blocks.Add(report.Code(where(library, c, annotation.Frames) + ": " + section.text(annotation)).Linked(report.Evidence(annotation.At)))
-		}
-		blocks.Add(report.AndMore(len(noted) - most)...)
+		noted := lists.Filter(marks.Noted, func(a jit.Annotation) bool { return a.Kind == section.kind })
+		blocks.Add(report.Section(section.heading, report.List(noted, most, func(a jit.Annotation) report.Block {
+			return report.Code(where(library, c, a.Frames) + ": " + section.text(a)).Linked(report.Evidence(a.At))
+		})...)...)
 	}
 	return blocks
 }

@@ -138,13 +138,13 @@ func trapBlocks(v *jit.Version, library *classes.Library) []report.Block {
 			}
 		}
 		if site.Resumed {
-			blocks.Add(report.Prose(resumedMeaning + " " + whereGuardIs(site)).Toned(diagram.Routine))
+			blocks.Add(report.Note(resumedMeaning + " " + whereGuardIs(site)))
 			blocks.FieldIf(site.DebugID != 0, "Debug id", fmt.Sprint(site.DebugID))
 		}
 		if i := slices.IndexFunc(v.Traps, func(t jit.FiredTrap) bool { return t.At == site.At }); i >= 0 && v.Traps[i].Class != "" {
 			blocks.Add(report.Field("Missing", v.Traps[i].Class))
 		}
-		blocks.Add(report.Prose("Action "+site.Action+": "+jit.ExplainAction(site.Action)).Toned(diagram.Routine), report.Prose(advice))
+		blocks.Add(report.Note("Action "+site.Action+": "+jit.ExplainAction(site.Action)), report.Prose(advice))
 	}
 	return append(blocks, report.AndMore(len(sites)-most)...)
 }
@@ -171,10 +171,7 @@ func versionBlocks(v *jit.Version, library *classes.Library) []report.Block {
 		blocks.Add(report.Heading("Inlining against " + words.CompileID(other.Compilation)))
 	}
 	const most = 30
-	for _, change := range changes[:min(most, len(changes))] {
-		blocks.Add(report.Code(change.Text).Toned(change.Tone))
-	}
-	return append(blocks, report.AndMore(len(changes)-most)...)
+	return append(blocks, report.List(changes, most, func(change diagram.Span) report.Block { return report.Code(change.Text).Toned(change.Tone) })...)
 }
 
 // historyBlocks lists the versions around one, which may be nil, with links to those before and after.

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/profilefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -32,12 +33,7 @@ const costCaveat = "Time in and below a callee is not the cost of calling it: in
 const mostListed = 6
 
 // Doubts returns the reasons not to trust the samples.
-func (d *Describer) Doubts() (blocks []report.Block) {
-	for _, doubt := range d.Words.Doubts() {
-		blocks = append(blocks, report.Callout("", doubt, diagram.Caution))
-	}
-	return blocks
-}
+func (d *Describer) Doubts() []report.Block { return report.Cautions(d.Words.Doubts()) }
 
 // Summary describes the whole selection, and leads to its hottest calls.
 func (d *Describer) Summary() (about Description) {
@@ -45,7 +41,7 @@ func (d *Describer) Summary() (about Description) {
 	if d.Words.Scope.Allocations {
 		title = "Allocated bytes"
 	}
-	about.Answer.Add(report.Title(title), report.Prose(d.Words.Extent()).Toned(diagram.Routine))
+	about.Answer.Add(report.Title(title), report.Note(d.Words.Extent()))
 	about.Answer.Add(report.Section("What was running", d.mixBlocks(d.mix)...)...)
 	if len(d.Calls) > 0 && d.Calls[0].Own > 0 {
 		about.Answer.Add(report.Heading("Hottest calls not inlined"))
@@ -54,9 +50,9 @@ func (d *Describer) Summary() (about Description) {
 				break
 			}
 			about.Answer.Add(report.Prose(d.Words.Percent(call.Own)+" "+methodNames(call.Callee)[1]).Linked(report.Here(call.Name())),
-				report.Prose(call.Outcome.Title).Toned(call.Outcome.Tone), report.Prose("in "+d.place(call.Outcome)).Toned(diagram.Routine))
+				report.Prose(call.Outcome.Title).Toned(call.Outcome.Tone), report.Note("in "+d.place(call.Outcome)))
 		}
-		about.Answer.Add(report.Gap(), report.Prose(costCaveat).Toned(diagram.Routine))
+		about.Answer.Add(report.Gap(), report.Note(costCaveat))
 	}
 	return about
 }
@@ -138,7 +134,7 @@ func (d *Describer) Call(c *Call) (about Description) {
 	about.Answer.Add(report.Field("Own", d.Words.Weight(c.Own)), report.Field("Total", d.Words.Weight(c.Total)))
 	d.explain(&about, c.Arcs)
 	about.Details.Add(report.Heading("What the shares mean"),
-		report.Prose(ShareNote).Toned(diagram.Routine))
+		report.Note(ShareNote))
 	return about
 }
 
@@ -165,7 +161,7 @@ func (d *Describer) explain(about *Description, arcs []profile.Arc) {
 	}
 	about.Answer.Add(verdict...)
 	if note := codeNote(o, total); note != "" {
-		about.Answer.Add(report.Prose(note).Toned(diagram.Routine))
+		about.Answer.Add(report.Note(note))
 	}
 	about.Answer.Add(report.Section("In the other samples", d.outcomeList(outcomes[1:], total)...)...)
 	if o.Arc.Real && o.Arc.From.Host() != profile.InC1 {
@@ -196,10 +192,7 @@ func codeNote(o *Outcome, total int64) string {
 }
 
 func compileIDs(code []*jit.Compilation) string {
-	var ids []string
-	for _, c := range code[:min(len(code), mostListed)] {
-		ids = append(ids, words.CompileID(c))
-	}
+	ids := lists.Map(code[:min(len(code), mostListed)], words.CompileID)
 	if rest := len(code) - len(ids); rest > 0 {
 		ids = append(ids, "and "+words.Number(rest)+" more")
 	}
@@ -215,7 +208,7 @@ func (d *Describer) outcomeList(outcomes []*Outcome, total int64) (blocks report
 		if len(o.code) > 0 {
 			where += ", " + compileIDs(o.code)
 		}
-		blocks.Add(title, report.Prose(where).Toned(diagram.Routine))
+		blocks.Add(title, report.Note(where))
 	}
 	return append(blocks, report.AndMore(len(outcomes)-mostListed)...)
 }
@@ -235,11 +228,9 @@ func (d *Describer) targets(arc profile.Arc) report.Page {
 	if call == nil || len(call.Targets) < 2 {
 		return nil
 	}
-	blocks := report.Page{report.Heading("Samples show " + words.Count(len(call.Targets), "target") + " here")}
-	for _, t := range call.Targets[:min(len(call.Targets), mostListed)] {
-		blocks.Add(report.Meter(methodNames(t.Method)[1], d.Words.Percent(t.Weight), float32(t.Weight)/float32(call.Total)).Toned(diagram.Routine))
-	}
-	return append(blocks, report.AndMore(len(call.Targets)-mostListed)...)
+	return report.Section("Samples show "+words.Count(len(call.Targets), "target")+" here", report.List(call.Targets, mostListed, func(t Target) report.Block {
+		return report.Meter(methodNames(t.Method)[1], d.Words.Percent(t.Weight), float32(t.Weight)/float32(call.Total)).Toned(diagram.Routine)
+	})...)
 }
 
 func (d *Describer) mixBlocks(mix profile.Mix) (blocks []report.Block) {

@@ -48,7 +48,7 @@ func andMore(total int, noun string) []report.Block {
 	if total <= maxListed {
 		return nil
 	}
-	return []report.Block{report.Prose("and " + words.Count(total-maxListed, "more "+noun) + "; hotlens summary lists them all").Toned(diagram.Routine)}
+	return []report.Block{report.Note("and " + words.Count(total-maxListed, "more "+noun) + "; hotlens summary lists them all")}
 }
 
 // Notices gives what there is to say about the files, the gravest first.

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -49,7 +51,7 @@ func CacheVerdict(result findings.Result) []report.Block {
 	}
 	blocks := []report.Block{report.Callout(result.Cache.Title, result.Cache.Detail, cacheTones[result.Cache.State])}
 	if result.Cache.Caveat != "" {
-		blocks = append(blocks, report.Prose(result.Cache.Caveat).Toned(diagram.Routine))
+		blocks = append(blocks, report.Note(result.Cache.Caveat))
 	}
 	return blocks
 }
@@ -58,7 +60,7 @@ func ranking(result findings.Result) []report.Block {
 	if result.Ranking == "" || len(result.Findings) == 0 {
 		return nil
 	}
-	return []report.Block{report.Prose(result.Ranking).Toned(diagram.Routine)}
+	return []report.Block{report.Note(result.Ranking)}
 }
 
 // Share returns a finding's share of the samples for a column. It is empty where the finding has not been weighed.
@@ -85,14 +87,11 @@ func ShareText(f findings.Finding) string {
 // Checked names the rules that had all they need, and says what the logs can't show unless the verdict does.
 func Checked(result findings.Result) (blocks []report.Block) {
 	if len(result.Checked) > 0 {
-		kinds := make([]string, len(result.Checked))
-		for i, kind := range result.Checked {
-			kinds[i] = string(kind)
-		}
-		blocks = append(blocks, report.Prose("Checked: "+strings.Join(kinds, ", ")+".").Toned(diagram.Routine))
+		kinds := lists.Map(result.Checked, func(kind findings.Kind) string { return string(kind) })
+		blocks = append(blocks, report.Note("Checked: "+strings.Join(kinds, ", ")+"."))
 	}
 	if result.Unchecked != "" && result.Verdict != findings.Unknown {
-		blocks = append(blocks, report.Prose(result.Unchecked).Toned(diagram.Routine))
+		blocks = append(blocks, report.Note(result.Unchecked))
 	}
 	return blocks
 }
@@ -218,4 +217,31 @@ func PlaceOf(evidence findings.Evidence) report.Place {
 	default:
 		return report.At(report.LifecycleView, report.Version{ID: c.ID})
 	}
+}
+
+// RunResult is what the rules made of one run.
+type RunResult struct {
+	// Run is nil for class files on their own.
+	Run *analysis.Run
+	findings.Result
+}
+
+// CheckRuns applies the rules to some runs of a workspace. With several, what only the class files show is said once,
+// after the runs, and not for each.
+func CheckRuns(ws *analysis.Workspace, runs []*analysis.Run, opts findings.Options) (results []RunResult) {
+	classesApart := len(runs) != 1
+	opts.LostInput, opts.Library = ws.HasLostInput(), nil
+	if !classesApart {
+		opts.Library = ws.Library
+	}
+	for _, run := range runs {
+		results = append(results, RunResult{run, findings.Check(run, opts)})
+	}
+	if opts.Library = ws.Library; classesApart && !ws.Library.Empty() {
+		result := findings.CheckClasses(runs, opts)
+		if len(runs) == 0 || result.Verdict == findings.Problems || result.Unchecked != "" {
+			results = append(results, RunResult{nil, result})
+		}
+	}
+	return results
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -30,9 +31,9 @@ func Head(ws *analysis.Workspace, run *analysis.Run) []report.Block {
 	}
 	p := report.Page{report.Headline(headline)}
 	if len(counts) > 0 {
-		p.Add(report.Prose(strings.Join(counts, "  ·  ")).Toned(diagram.Routine))
+		p.Add(report.Note(strings.Join(counts, "  ·  ")))
 	}
-	if failed := slices.DeleteFunc(slices.Clone(ws.Files), func(f *analysis.File) bool { return !f.Failed() }); len(failed) > 0 {
+	if failed := lists.Filter(ws.Files, func(f *analysis.File) bool { return f.Failed() }); len(failed) > 0 {
 		names := filepath.Base(failed[0].Path)
 		if len(failed) > 1 {
 			names += " and " + words.Count(len(failed)-1, "more file")
@@ -47,7 +48,7 @@ func Tiles(run *analysis.Run) (blocks []report.Block) {
 	if len(run.JIT.Compilations) > 0 {
 		blocks = append(blocks, countTiles(run))
 		if gaps := words.RecordingGaps(run.JIT.Coverage()); gaps != "" {
-			blocks = append(blocks, report.Prose(gaps).Toned(diagram.Routine))
+			blocks = append(blocks, report.Note(gaps))
 		}
 	}
 	cacheTiles, _ := cacheBlocks(run.AOT)
@@ -102,7 +103,7 @@ func refusalBlocks(run *analysis.Run) []report.Block {
 	var blocks []report.Block
 	all := run.JIT.Refusals()
 	for _, compiler := range []jit.Compiler{jit.C2, jit.JVMCI, jit.NoCompiler, jit.C1} {
-		refusals := slices.DeleteFunc(slices.Clone(all), func(r jit.RefusalCount) bool { return r.Compiler != compiler })
+		refusals := lists.Filter(all, func(r jit.RefusalCount) bool { return r.Compiler == compiler })
 		if len(refusals) == 0 {
 			continue
 		}
@@ -110,14 +111,14 @@ func refusalBlocks(run *analysis.Run) []report.Block {
 		tone := diagram.Trouble
 		if compiler == jit.C1 && jit.ReachesC2(run.VM) {
 			tone = diagram.Routine
-			blocks = append(blocks, report.Prose("These seldom matter: tier 4 decides afresh when a method gets hot.").Toned(diagram.Routine))
+			blocks = append(blocks, report.Note("These seldom matter: tier 4 decides afresh when a method gets hot."))
 		}
 		for _, refusal := range refusals[:min(most, len(refusals))] {
 			share := float32(refusal.Calls) / float32(refusals[0].Calls)
 			blocks = append(blocks, report.Meter(cmp.Or(refusal.Reason, "no reason given"), words.Number(refusal.Calls), share).Toned(tone).Linked(report.At(report.InliningView, report.Refusal(refusal.Refusal))))
 		}
 		if rest := len(refusals) - most; rest > 0 {
-			blocks = append(blocks, report.Prose("and "+words.Count(rest, "rarer reason")).Toned(diagram.Routine))
+			blocks = append(blocks, report.Note("and "+words.Count(rest, "rarer reason")))
 		}
 	}
 	return blocks

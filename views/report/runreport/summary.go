@@ -85,7 +85,7 @@ func Summary(run *analysis.Run) []report.Block {
 	}
 	p.Add(report.Table(rows...).Indented(1))
 	if gaps := words.RecordingGaps(covered); gaps != "" {
-		p.Add(report.Prose(gaps).Toned(diagram.Routine).Indented(1))
+		p.Add(report.Note(gaps).Indented(1))
 	}
 	if len(run.Graphs) > 0 {
 		p.Line(diagram.Routine, fmt.Sprintf(`  The graphs are of %s; "hotlens graph list" lists them.`, words.PlainCount(len(run.Graphs), "compilation")))

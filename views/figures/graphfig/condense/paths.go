@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Paths is the flow of control through a graph's nodes.
@@ -152,7 +153,7 @@ func (p *Paths) deadEnds(except ir.NodeSet) ir.NodeSet {
 func (p *Paths) doomed() ir.NodeSet {
 	doomed := make(ir.NodeSet, len(p.Nodes))
 	for _, node := range slices.Backward(p.current) {
-		out := slices.DeleteFunc(slices.Clone(p.out[node]), func(e int32) bool { return p.EdgeChange(e) == ir.Removed })
+		out := lists.Filter(p.out[node], func(e int32) bool { return p.EdgeChange(e) != ir.Removed })
 		doomed[node] = p.Nodes[node].Part == ir.Trap || len(out) > 0 && !slices.ContainsFunc(out, func(e int32) bool { return !doomed[p.Edges[e].To] })
 	}
 	return doomed

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // UnitKind is what holds the boxes of a Unit together.
@@ -100,7 +101,7 @@ func (g *Graph) Units() (whole *Unit, unitOf []*Unit) {
 		Graph: g, next: make([][]int32, n), frames: make([][]ir.Frame, n), scopeOf: make([]*scope, n),
 		keys: map[string]int{}, unitOf: make([]*Unit, n),
 	}
-	path := slices.DeleteFunc(slices.Clone(g.order), func(node int32) bool { return g.Boxes[node] == nil })
+	path := lists.Filter(g.order, func(node int32) bool { return g.Boxes[node] != nil })
 	for _, link := range g.Links {
 		// The units are those of the later graph, and what a difference removed hangs on.
 		moved := link.Change == ir.Removed && g.NodeChange(link.To) != ir.Removed
