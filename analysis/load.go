@@ -96,6 +96,7 @@ func (w *Workspace) build(ctx context.Context, before *Workspace) (err error) {
 	}
 	joined := join.Files(ctx, files, before.cache)
 	join.TraceOldClasses(joined.Runs, w.Library)
+	join.MapInlineLines(joined.Runs, w.Library)
 	w.setRuns(joined)
 	return ctx.Err()
 }

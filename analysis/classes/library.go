@@ -20,6 +20,8 @@ type Library struct {
 	cached int
 	// lines holds a lineTable for each sizedMethod that was asked about.
 	lines sync.Map
+	// mapping holds the mappingClass of each name that was asked about.
+	mapping sync.Map
 }
 
 // NewLibrary returns a library of stores, or nil if they hold nothing. Where they have a file in common, the later

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -35,6 +36,44 @@ func (l *Library) FrameLine(c *jit.Compilation, frames []jit.Frame) string {
 	return line
 }
 
+// OwnLine returns the line that the JVM gave for a bytecode, unless the class file shows that Kotlin made it up for the
+// code of an inline function. Then it is the Line of that Instruction.
+func (l *Library) OwnLine(m *jvm.Method, bci, line int) int {
+	if l.Empty() || m == nil || line <= 0 || jvm.InJDK(m.Class) {
+		return line
+	}
+	if class := l.mappingClass(m.Class); class != nil {
+		own, _ := class.OwnLine(line)
+		if own != line && slices.ContainsFunc(methodsNamed(class, *m), func(named *classfile.Method) bool { return named.Line(max(bci, 0)) == line }) {
+			return own
+		}
+	}
+	return line
+}
+
+// mappingClass returns a class's file if it has a source map, and otherwise nil.
+func (l *Library) mappingClass(name string) (found *classfile.Class) {
+	if known, ok := l.mapping.Load(name); ok {
+		found, _ = known.(*classfile.Class)
+		return found
+	}
+	for _, e := range l.classFiles(name) {
+		if class, err := load(l, e, parseClass); err == nil && class.Name == name && class.MapsLines() {
+			found = cmp.Or(found, class)
+		}
+	}
+	l.mapping.Store(name, found)
+	return found
+}
+
+// FileLine returns "Parser.java:177" for a line that a sample gives, or "line 177" unless a class file names the file.
+func (l *Library) FileLine(m *jvm.Method, line int) string {
+	if file := l.recordedSourceFile(m.Class); file != "" {
+		return file + ":" + strconv.Itoa(line)
+	}
+	return "line " + strconv.Itoa(line)
+}
+
 // frameSize returns the bytes of bytecode that the log gives for a chain's innermost method, or jit.Unknown.
 func frameSize(c *jit.Compilation, frames []jit.Frame) int {
 	method, size := c.Method, c.BytecodeSize
@@ -59,7 +98,9 @@ type sizedMethod struct {
 // lineTable is the little of a Method that is kept for naming its sites.
 type lineTable struct {
 	file string
-	code []bytecodeLine
+	// elsewhere holds, by bci, the places that have no line in file.
+	elsewhere map[int]string
+	code      []bytecodeLine
 }
 
 // bytecodeLine has the 16 bits that a class file gives a bci and a line.
@@ -79,9 +120,12 @@ func (l *Library) linesOf(m *jvm.Method, size int) (table lineTable) {
 		return table
 	}
 	if method, err := l.Method(*m, size); err == nil && method.SourceFile != "" {
-		table.file = method.SourceFile
+		table.file, table.elsewhere = method.SourceFile, map[int]string{}
 		for _, in := range method.Code {
-			if in.Line > 0 {
+			if in.Line <= 0 && in.InlinedFrom != "" {
+				table.elsewhere[in.BCI] = in.InlinedFrom
+			}
+			if in.Line > 0 || in.InlinedFrom != "" {
 				table.code = append(table.code, bytecodeLine{uint16(in.BCI), uint16(in.Line), strings.HasPrefix(in.Mnemonic, "invoke")})
 			}
 		}
@@ -95,5 +139,5 @@ func (t lineTable) at(bci int) (line string, isCall bool) {
 	if !ok {
 		return "", false
 	}
-	return t.file + ":" + strconv.Itoa(int(t.code[i].line)), t.code[i].isCall
+	return cmp.Or(t.elsewhere[bci], t.file+":"+strconv.Itoa(int(t.code[i].line))), t.code[i].isCall
 }

@@ -25,7 +25,7 @@ func (l *Library) Loops(m jvm.Method, bci, line int) ([]Loop, bool) {
 		}
 		var fitting []*Method
 		for _, named := range methodsNamed(class, m) {
-			if named.Line(bci) != line {
+			if own, _ := class.OwnLine(named.Line(bci)); own != line {
 				continue
 			}
 			if method, err := newMethod(e, class, named); err == nil && method.At(bci) != nil {

@@ -90,8 +90,8 @@ func newMethod(e *entry, class *classfile.Class, m *classfile.Method) (*Method, 
 		Code: make([]Instruction, len(code)),
 	}
 	for i, in := range code {
-		line := m.Line(in.BCI)
-		method.Code[i] = Instruction{BCI: in.BCI, Line: line, Mnemonic: in.Mnemonic, Operands: in.Operands, Descriptor: in.Descriptor}
+		line, from := class.OwnLine(m.Line(in.BCI))
+		method.Code[i] = Instruction{BCI: in.BCI, Line: line, InlinedFrom: from, Mnemonic: in.Mnemonic, Operands: in.Operands, Descriptor: in.Descriptor}
 		if line >= 0 && (method.FirstLine < 0 || line < method.FirstLine) {
 			method.FirstLine = line
 		}

@@ -52,8 +52,10 @@ type Method struct {
 
 // Instruction is one bytecode.
 type Instruction struct {
-	// Line is -1 without a line table.
+	// Line is in the method's SourceFile, or -1 where the class names none there.
 	BCI, Line int
+	// InlinedFrom says where the code of a Kotlin inline function is written, as "Maps.kt:410". Line is then that of the call.
+	InlinedFrom string
 	// Mnemonic is as javap spells it. Operands are resolved: "HashMap.get(Object)", a quoted string, a branch's
 	// target bci.
 	Mnemonic, Operands string

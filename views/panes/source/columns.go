@@ -230,6 +230,10 @@ func (p *Pane) fillMachine() {
 		if n := len(b.bytecodes); n > 0 && b.bytecodes[n-1].BCI >= classes.HugeMethodLimit {
 			flags = "-XX:-DontCompileHugeMethods " + flags
 		}
-		p.machine.Empty = fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, b.Method.Name)
+		name := b.Method.Name
+		if i := strings.IndexAny(name, " ,()"); i >= 0 { // as in Kotlin's tests; HotSpot can't parse these
+			name = name[:i] + "*"
+		}
+		p.machine.Empty = fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, name)
 	}
 }

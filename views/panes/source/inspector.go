@@ -72,6 +72,9 @@ func (b *body) quote(s selection) []report.Block {
 	}
 	if i := slices.IndexFunc(b.bytecodes, func(in classes.Instruction) bool { return in.BCI == s.bci }); i >= 0 {
 		add(b.bytecodes[i].Mnemonic + " " + b.bytecodes[i].Operands)
+		if from := b.bytecodes[i].InlinedFrom; from != "" {
+			blocks = append(blocks, report.Prose("Kotlin copied this code from "+from+".").Toned(diagram.Routine))
+		}
 	}
 	if s.instruction == jit.Unknown {
 		return blocks
@@ -120,7 +123,12 @@ func (b *body) warnings() []report.Block {
 	}
 	if b.last > len(b.lines) && b.lines != nil {
 		text := fmt.Sprintf("The method reaches line %d, and %s has %s.", b.last, b.sourceName, words.Count(len(b.lines), "line"))
-		blocks = append(blocks, report.Callout("The source is of another version", text, diagram.Trouble))
+		if b.classErr != nil && strings.HasSuffix(b.sourceName, ".kt") {
+			text += " Kotlin numbers the code of inline functions past a file's end, and only the class file says where it belongs."
+			blocks = append(blocks, report.Callout("Some lines can't be placed", text, diagram.Caution))
+		} else {
+			blocks = append(blocks, report.Callout("The source is of another version", text, diagram.Trouble))
+		}
 	}
 	if b.Tree != nil && b.Tree.Uncertain != "" {
 		blocks = append(blocks, report.Callout("The verdicts are uncertain", b.Tree.Uncertain, diagram.Caution))

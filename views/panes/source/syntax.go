@@ -19,10 +19,15 @@ var (
 	keywords     = strings.Fields(`abstract assert boolean break byte case catch char class continue default do double else enum extends false
 		final finally float for if implements import instanceof int interface long native new null package private protected public
 		record return sealed short static super switch synchronized this throw throws transient true try var void volatile while yield`)
+	// moreKeywords holds those that a language has besides Java's, by the extension of its files.
+	moreKeywords = map[string][]string{
+		".kt":    strings.Fields("as fun in inline internal is object override suspend val when"),
+		".scala": strings.Fields("def implicit lazy match object override trait val with"),
+	}
 )
 
-// highlight colours the keywords, literals and comments of a source, and expands its tabs. It takes any language but
-// Clojure for Java.
+// highlight colours the keywords, literals and comments of a source, and expands its tabs. It reads any language but
+// Clojure as it does Java.
 func highlight(source []string, extension string) []diagram.Line {
 	token, toneOf := javaToken, javaTone
 	if strings.HasPrefix(extension, ".clj") {
@@ -42,7 +47,11 @@ func highlight(source []string, extension string) []diagram.Line {
 	}
 	done := 0
 	for _, at := range token.FindAllStringIndex(text, -1) {
-		if tone := toneOf(text[at[0]:at[1]]); tone != diagram.Plain {
+		tone := toneOf(text[at[0]:at[1]])
+		if slices.Contains(moreKeywords[extension], text[at[0]:at[1]]) {
+			tone = diagram.Accent
+		}
+		if tone != diagram.Plain {
 			add(text[done:at[0]], diagram.Plain)
 			add(text[at[0]:at[1]], tone)
 			done = at[1]

@@ -3,7 +3,6 @@ package profilereport
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -141,14 +140,7 @@ func (d *Describer) Line(o *Outcome) string {
 	if o.Arc.Caller.Line <= 0 {
 		return ""
 	}
-	// A sample has the line but not the file, whose name only the class file gives.
-	line := strconv.Itoa(int(o.Arc.Caller.Line))
-	if !d.Library.Empty() {
-		if m, err := d.Library.Method(*o.Arc.Caller.Method, jit.Unknown); err == nil && m.SourceFile != "" {
-			return m.SourceFile + ":" + line
-		}
-	}
-	return "line " + line
+	return d.Library.FileLine(o.Arc.Caller.Method, int(o.Arc.Caller.Line))
 }
 
 // place returns "Parser::next (Parser.java:177)".

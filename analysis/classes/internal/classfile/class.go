@@ -29,6 +29,8 @@ type Class struct {
 	fields         []Method
 	attributes     []attribute
 	pool           pool
+	// written and called say where the code of Kotlin's inline functions is written, and where they are called.
+	written, called []mappedLines
 }
 
 // Major returns the major version of the file's format.
@@ -77,6 +79,11 @@ func Parse(data []byte) (*Class, error) {
 	c.attributes = c.readAttributes(in, "SourceFile", func(body *cursor) { c.SourceFile = c.pool.text(body, body.u2()) })
 	if in.err != nil {
 		return nil, in.err
+	}
+	for _, a := range c.attributes {
+		if a.name == "SourceDebugExtension" {
+			c.written, c.called = readStratum(string(a.body), "Kotlin"), readStratum(string(a.body), "KotlinDebug")
+		}
 	}
 	return c, nil
 }
