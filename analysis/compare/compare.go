@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Kind is the sort of a Change. The values appear in JSON.
@@ -189,23 +190,13 @@ func Sort(changes []Change) { slices.SortStableFunc(changes, byImportance) }
 
 func byImportance(a, b Change) int {
 	return cmp.Or(
-		falseFirst(a.Minor, b.Minor),
+		lists.FalseFirst(a.Minor, b.Minor),
 		cmp.Compare(b.share(), a.share()),
 		cmp.Compare(ranks[a.Kind], ranks[b.Kind]),
-		falseFirst(a.inJDK(), b.inJDK()),
+		lists.FalseFirst(a.inJDK(), b.inJDK()),
 		cmp.Compare(b.weight, a.weight),
 		cmp.Compare(a.Name, b.Name),
 	)
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }
 
 func (c *Change) inJDK() bool {

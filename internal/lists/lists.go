@@ -1,4 +1,4 @@
-// Package lists has the three operations on slices that the standard library lacks. None changes its argument.
+// Package lists has the operations on slices that the standard library lacks. None changes its argument.
 package lists
 
 // Map converts each item. The result is never nil, so that JSON writes an empty one as [].
@@ -42,4 +42,15 @@ func Pointers[T any](items []T) []*T {
 		pointers[i] = &items[i]
 	}
 	return pointers
+}
+
+// FalseFirst compares two bools, for sorting.
+func FalseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -128,7 +129,7 @@ func (k *catalog) lastInlining(method *jvm.Method) (jit.Site, bool) {
 func (k *catalog) defaultCompilation(among []*jit.Compilation) *jit.Compilation {
 	return slices.MaxFunc(among, func(a, b *jit.Compilation) int {
 		if order := cmp.Or(
-			k.compareSamples(a, b), prefer(!jvm.InRuntime(a.Method.Class), !jvm.InRuntime(b.Method.Class)), prefer(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
+			k.compareSamples(a, b), lists.FalseFirst(!jvm.InRuntime(a.Method.Class), !jvm.InRuntime(b.Method.Class)), lists.FalseFirst(k.listings[a] != nil, k.listings[b] != nil), compareCode(a, b),
 		); order != 0 {
 			return order
 		}
@@ -145,17 +146,7 @@ func (k *catalog) compareSamples(a, b *jit.Compilation) int {
 
 // compareCode orders compilations by how good their code is.
 func compareCode(a, b *jit.Compilation) int {
-	return cmp.Or(prefer(a.State == jit.Installed, b.State == jit.Installed), cmp.Compare(a.Tier, b.Tier), prefer(!a.OSR, !b.OSR))
-}
-
-func prefer(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
+	return cmp.Or(lists.FalseFirst(a.State == jit.Installed, b.State == jit.Installed), cmp.Compare(a.Tier, b.Tier), lists.FalseFirst(!a.OSR, !b.OSR))
 }
 
 func newCompilationTable(shares **profile.Shares) *widgets.Table[*jit.Compilation] {
