@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
-	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 	"github.com/hotlens/hotlens/views/words"
@@ -43,12 +41,11 @@ func newChangeList(count *widgets.Caption, show func(*compare.Change)) *changeLi
 	l := &changeList{show: show, count: count}
 	l.table = widgets.NewTable(
 		widgets.TextColumn("what", views.NameChars, 1, l.subjectCell).Unsorted(),
-		widgets.TextColumn("change", 14, 0, kindCell).Unsorted(),
+		widgets.TextColumn("change", 15, 0, kindCell).Unsorted(),
 		widgets.Column[*compare.Change]{
 			Title: views.CPUTitle, Chars: 6, Numeric: true, Cell: shareCell,
 			When: func() bool { return slices.ContainsFunc(l.all, func(c *compare.Change) bool { return c.Share != nil }) },
 		},
-		widgets.TextColumn("where, or how much", 22, 0.3, detailCell).Unsorted().AsOptional(),
 	)
 	l.table.OnSelect = show
 	l.search = widgets.NewSearch("Filter by name or reason, * for any text", l.refilter)
@@ -63,13 +60,24 @@ var shortTitles = map[compare.Kind]string{
 	compare.NewlyInlined: "Now inlined", compare.NoLongerInlined: "Now a call", compare.ReasonChanged: "New reason",
 	compare.NewlyEliminated: "Eliminated", compare.NoLongerEliminated: "Not eliminated",
 	compare.NewDeoptimization: "New deopt", compare.DeoptimizationGone: "Deopt gone",
-	compare.TierChanged: "Final tier", compare.CodeSizeChanged: "Code size", compare.PackageSizeChanged: "Package size",
 	compare.TrainingLost: "Not trained", compare.TrainingGained: "Now trained", compare.TrainingChanged: "Training",
 }
 
+// kindCell says how much changed where that fits. The inspector has the rest.
 func kindCell(c *compare.Change) widgets.Cell {
+	text := cmp.Or(shortTitles[c.Kind], c.Kind.Title())
+	before, after := words.ChangeSides(c)
+	switch c.Kind {
+	case compare.CodeSizeChanged:
+		text = "Code " + words.SignedBytes(c.Delta)
+	case compare.PackageSizeChanged:
+		text = "Size " + words.SignedBytes(c.Delta)
+	case compare.TierChanged:
+		text = strings.NewReplacer("not compiled", "none", "tier ", "t").Replace(before + " → " + after)
+	default:
+	}
 	sign, tone := words.ChangeLook(c)
-	return widgets.Cell{Text: sign + " " + cmp.Or(shortTitles[c.Kind], c.Kind.Title()), Full: c.Kind.Title(), Tone: tone}
+	return widgets.Cell{Text: sign + " " + text, Full: c.Kind.Title() + ": " + before + " → " + after, Tone: tone}
 }
 
 func shareCell(c *compare.Change) widgets.Cell {
@@ -90,7 +98,7 @@ func operation(c *compare.Change) (short, whole string) {
 	return "", ""
 }
 
-// subjectCell adds the compiled method where rows would look alike, since a narrow list hides the last column.
+// subjectCell adds the compiled method where rows would look alike.
 func (l *changeList) subjectCell(c *compare.Change) widgets.Cell {
 	switch short, whole := operation(c); {
 	case whole != "" && l.places[whole] > 1:
@@ -105,39 +113,6 @@ func (l *changeList) subjectCell(c *compare.Change) widgets.Cell {
 		return widgets.Cell{Text: c.Name}
 	}
 	return widgets.Cell{Text: jvm.SimpleName(c.Name), Full: c.Name}
-}
-
-func detailCell(c *compare.Change) widgets.Cell {
-	before, after := words.ChangeSides(c)
-	cell := widgets.Cell{Text: before + " → " + after, Tone: diagram.Routine}
-	cell.Full = cell.Text
-	switch {
-	case c.Callee != nil, c.Allocation != nil:
-		cell.Text, cell.Full = "in "+c.Method.Brief(), "in "+c.Method.String()
-	case c.Kind == compare.CodeSizeChanged && c.New.Compilation.OSR:
-		cell.Text = words.SignedBytes(c.Delta) + ", OSR"
-	case c.Kind == compare.CodeSizeChanged, c.Kind == compare.PackageSizeChanged:
-		cell.Text = words.SignedBytes(c.Delta)
-	case c.Kind == compare.TierChanged:
-		cell.Text = strings.ReplaceAll(cell.Text, "not compiled", "none")
-	case c.Kind == compare.LinksGained, c.Kind == compare.LinksLost:
-		cell.Text = strings.Replace(cell.Text, " links →", " →", 1)
-	case c.Kind == compare.ClassGained, c.Kind == compare.ClassLost:
-		cell.Text = jvm.Package(c.Name)
-	case c.Kind == compare.NewDeoptimization:
-		cell.Text = trapSummary(c.New, c.Delta, c.After)
-	case c.Kind == compare.DeoptimizationGone:
-		cell.Text = trapSummary(c.Old, c.Delta, c.Before)
-	}
-	return cell
-}
-
-// trapSummary gives the difference and the reason, which a narrow column would cut from the whole text.
-func trapSummary(side compare.Side, delta int64, whole string) string {
-	if trap := changereport.TrapAt(side.Compilation, side.At); trap != nil {
-		return strings.Replace(fmt.Sprintf("%+d %s", delta, trap.Reason), "-", "−", 1)
-	}
-	return whole
 }
 
 func (l *changeList) set(changes []compare.Change, whyNone string) {

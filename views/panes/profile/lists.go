@@ -30,24 +30,28 @@ func (p *Pane) newLists() {
 		}
 	}
 
-	tier := widgets.TextColumn("tier", 4, 0, func(m method) widgets.Cell {
-		if m.Tier == "t4" {
-			return widgets.Cell{Text: m.Tier}
-		}
-		return widgets.Cell{Text: m.Tier, Tone: diagram.Routine}
-	})
 	deopts := func(m method) int {
 		if m.Life == nil {
 			return 0
 		}
 		return m.Life.Deopts
 	}
+	// There is no room for a column of deoptimizations, so the tier has them, as in Lifecycle's "×3".
+	tier := widgets.TextColumn("tier", 5, 0, func(m method) widgets.Cell {
+		switch {
+		case deopts(m) > 0:
+			return widgets.Cell{Spans: diagram.Line{{Text: m.Tier}, {Text: "×" + m.Deopts, Tone: diagram.Trouble}}, Full: m.Tier + ", deopts: " + m.Deopts}
+		case m.Tier == "t4":
+			return widgets.Cell{Text: m.Tier}
+		}
+		return widgets.Cell{Text: m.Tier, Tone: diagram.Routine}
+	})
 	p.methods = widgets.NewTable(
 		nameColumn("method", func(m method) *jvm.Method { return m.Method }),
 		shareColumn(p, "self", func(m method) int64 { return m.Self }), shareColumn(p, "total", func(m method) int64 { return m.Total }),
 		tier.AsOptional(),
 		widgets.Column[method]{
-			Title: "deopts", Chars: 5, Numeric: true, Optional: true, Compare: func(a, b method) int { return deopts(a) - deopts(b) },
+			Title: "deopts", Chars: 5, Numeric: true, Optional: true, Hidden: true, Compare: func(a, b method) int { return deopts(a) - deopts(b) },
 			Cell: func(m method) widgets.Cell {
 				if deopts(m) > 0 {
 					return widgets.Cell{Text: m.Deopts, Tone: diagram.Trouble}

@@ -41,7 +41,7 @@ func Verdict(c *compare.Change, caller *jvm.Method) []report.Block {
 // Side says what one run did with a call or a method.
 func Side(heading string, vm jvm.VM, site jit.Site, at source.Pos, library *classes.Library) []report.Block {
 	var blocks report.Page
-	if trap := TrapAt(site.Compilation, at); trap != nil {
+	if trap := trapAt(site.Compilation, at); trap != nil {
 		meaning, _ := jit.ExplainTrap(trap.Reason)
 		blocks.Add(report.Callout("Trap: "+trap.Reason, meaning, diagram.Caution))
 	} else if site.Call != nil {
@@ -60,8 +60,8 @@ func Side(heading string, vm jvm.VM, site jit.Site, at source.Pos, library *clas
 	return report.Section(heading, blocks...)
 }
 
-// TrapAt returns the trap of a compilation that fired on a line of the log, or nil.
-func TrapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
+// trapAt returns the trap of a compilation that fired on a line of the log, or nil.
+func trapAt(c *jit.Compilation, at source.Pos) *jit.FiredTrap {
 	if c != nil {
 		if i := slices.IndexFunc(c.Traps, func(trap jit.FiredTrap) bool { return trap.At == at }); i >= 0 {
 			return &c.Traps[i]
