@@ -5,6 +5,7 @@ package aot
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -175,6 +176,16 @@ type TypeTotal struct {
 	Type   Type
 	Assets int
 	Bytes  int64
+}
+
+// InstanceClasses returns the assets that are classes, but not arrays.
+func (m *Map) InstanceClasses() (classes []*Asset) {
+	for i := range m.Assets {
+		if asset := &m.Assets[i]; asset.Type == Class && !strings.HasPrefix(asset.Name, "[") {
+			classes = append(classes, asset)
+		}
+	}
+	return classes
 }
 
 // Totals returns each type's share of some assets, or of all if ids is nil, the most bytes first.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -110,11 +109,9 @@ func customClasses(cache *aot.Cache) (classes []aot.Message, all int) {
 		}
 		return classes, 0
 	}
-	for i := range cache.Map.Assets {
-		if asset := &cache.Map.Assets[i]; asset.Type == aot.Class && !strings.HasPrefix(asset.Name, "[") {
-			if all++; asset.Unregistered {
-				classes = append(classes, aot.Message{Text: asset.Name, At: asset.At})
-			}
+	for _, asset := range cache.Map.InstanceClasses() {
+		if all++; asset.Unregistered {
+			classes = append(classes, aot.Message{Text: asset.Name, At: asset.At})
 		}
 	}
 	return classes, all

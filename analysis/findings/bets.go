@@ -33,15 +33,15 @@ func siteOf(trap *jit.FiredTrap) jit.TrapSite {
 	return jit.TrapSite{Reason: trap.Reason, Action: trap.Action, Frames: trap.Frames, Resumed: trap.Resumed, DebugID: trap.DebugID, Guard: trap.Guard}
 }
 
-// trapName returns "unstable_if at Storm::vent @ 26", with the source line in place of the bci if one is given.
-func trapName(trap jit.TrapSite, line string) string {
+// trapName returns "unstable_if at Storm::vent (Storm.java:14)".
+func (s *scope) trapName(c *jit.Compilation, trap jit.TrapSite) string {
 	switch {
 	case len(trap.Frames) == 0:
 		return trap.Reason
 	case trap.Resumed:
-		return trap.Reason + ", resumed at " + placeOnLine(trap.Frames[0], line)
+		return trap.Reason + ", resumed at " + s.place(c, trap.Frames)
 	}
-	return trap.Reason + " at " + placeOnLine(trap.Frames[0], line)
+	return trap.Reason + " at " + s.place(c, trap.Frames)
 }
 
 // plantedTrap returns what the compiler logged as it planted a trap. It is zero if the log lacks that, or if several

@@ -76,20 +76,14 @@ func callsCost(sites []jit.Site) float64 {
 
 func siteFrame(s jit.Site) jit.Frame { return jit.Frame{Method: s.Caller, BCI: int(s.Call.BCI)} }
 
-// sitePlace is place for a call.
-func (s *scope) sitePlace(site jit.Site) string {
-	return placeOnLine(siteFrame(site), s.Library.CallLine(site))
-}
+func (s *scope) sitePlace(site jit.Site) string { return shortName(site.Caller) + s.atCall(site) }
 
 // siteName returns "#140 JitDemo::sizes @ 1", with the inlined caller where that is another method.
 func (s *scope) siteName(site jit.Site) string {
 	if len(site.Path) > 1 {
 		return s.sitePlace(site) + " in " + codeName(site.Compilation)
 	}
-	if line := s.Library.CallLine(site); line != "" {
-		return codeName(site.Compilation) + " (" + line + ")"
-	}
-	return fmt.Sprintf("%s @ %d", codeName(site.Compilation), site.Call.BCI)
+	return codeName(site.Compilation) + s.atCall(site)
 }
 
 // callEvidence lists each name once: a caller can be inlined several times in one compilation.

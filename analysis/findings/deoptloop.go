@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -30,8 +29,8 @@ type deoptLoop struct {
 	lives []*jit.Life
 	lost  []*jit.Version
 	// root is the method whose traps are to blame, or nil if no one method's are.
-	root    *jvm.Method
-	library *classes.Library
+	root  *jvm.Method
+	scope *scope
 }
 
 // deoptLoops finds the methods whose optimized code was thrown away again and again. A loop that came to a trap
@@ -75,7 +74,7 @@ func findLoops(s *scope) []deoptLoop {
 			}
 			byRoot[*root] = len(loops)
 		}
-		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, root, s.Library})
+		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, root, s})
 	}
 	return loops
 }
@@ -156,13 +155,13 @@ func repeatedBet(lost []*jit.Version) (failed, again *jit.Version) {
 // cause is what ended a version. Equal values are one cause.
 type cause struct {
 	bet  bet
-	text string
+	text string // for any cause but a trap
 }
 
 func causeOf(v *jit.Version) cause {
 	switch e := v.Ending; {
 	case e.Trap != nil:
-		return cause{betOf(v.Compilation, siteOf(e.Trap)), trapName(siteOf(e.Trap), "")}
+		return cause{bet: betOf(v.Compilation, siteOf(e.Trap))}
 	case e.Dependency != nil:
 		return cause{text: breach(e.Dependency)}
 	case e.Inferred:
@@ -172,10 +171,10 @@ func causeOf(v *jit.Version) cause {
 	}
 }
 
-// causeText is the text of a version's cause, with a trap's source line where that is known.
+// causeText names a version's cause.
 func (l deoptLoop) causeText(v *jit.Version) string {
 	if trap := v.Ending.Trap; trap != nil {
-		return trapName(siteOf(trap), l.library.FrameLine(v.Compilation, trap.Frames))
+		return l.scope.trapName(v.Compilation, siteOf(trap))
 	}
 	return causeOf(v).text
 }

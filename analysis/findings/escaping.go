@@ -107,12 +107,15 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 		basis = "That the object goes to that call is inferred from the order and the types of the calls. If any of this code " +
 			"stores it, or mixes it with other objects, it stays allocated: open the class files to have that checked."
 	}
-	for _, same := range groupBy(group, func(a *allocation) string { return a.stack.Class + framePlace(a.frame) + codeName(a.frame.Code) }) {
+	where := func(a *allocation) string {
+		return a.frame.Method.Short() + s.atFrame(a.frame) + ", in " + codeName(a.frame.Code)
+	}
+	for _, same := range groupBy(group, func(a *allocation) string { return a.stack.Class + where(a) }) {
 		a, bytes := same[0], int64(0)
 		for _, alike := range same {
 			bytes += alike.bytes
 		}
-		label := fmt.Sprintf("new %s in %s, in %s: about %s", jvm.ShortClass(a.stack.Class), framePlace(a.frame), codeName(a.frame.Code), volume(bytes))
+		label := fmt.Sprintf("new %s in %s: about %s", jvm.ShortClass(a.stack.Class), where(a), volume(bytes))
 		f.Evidence = append(f.Evidence, sampleEvidence(label, a.stack, a.frame.Code))
 	}
 	for _, taken := range s.take(HotCallNotInlined, func(c candidate) bool { return c.Callee != nil && c.Callee.Same(*callee) }) {

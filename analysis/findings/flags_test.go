@@ -27,3 +27,16 @@ func TestMethodPattern(t *testing.T) {
 		}
 	}
 }
+
+func TestKotlinInlineIsForAParameter(t *testing.T) {
+	invoke := &jvm.Method{Class: "kotlin.jvm.functions.Function1", Name: "invoke"}
+	for caller, want := range map[jvm.Method]bool{
+		{Class: "a.UtilKt", Descriptor: "(Lkotlin/jvm/functions/Function1;)I"}:              true,
+		{Class: "a.UtilKt", Descriptor: "()Lkotlin/jvm/functions/Function1;"}:               false,
+		{Class: "kotlin.text.StringsKt", Descriptor: "(Lkotlin/jvm/functions/Function1;)I"}: false,
+	} {
+		if got := kotlinInline(&caller, invoke); (got != "") != want {
+			t.Errorf("%v%s: got %q", caller, caller.Descriptor, got)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -58,8 +59,12 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 		return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(p.Total))
 	}
 	first, second := p.Receivers[0], p.Receivers[1]
+	one, other := p.Declared.Receiver(first.Class), p.Declared.Receiver(second.Class)
+	if other == one { // as the lambdas of one class are
+		other = "another " + other
+	}
 	profile := fmt.Sprintf("Of %s profiled calls, %s went to %s, %s to %s and %s to classes that the log doesn't name.",
-		number(p.Total), share(first.Count), p.Declared.Receiver(first.Class), share(second.Count), p.Declared.Receiver(second.Class), share(unnamed(p)))
+		number(p.Total), share(first.Count), one, share(second.Count), other, share(unnamed(p)))
 	why, _ := jit.Explain("virtual call", jit.C2, s.VM)
 	major, width := why.Limits[0], why.Limits[1]
 	rule := fmt.Sprintf("With three classes or more, C2 inlines only for a class that has %s%% of the calls (%s).", major.Value, major.Flag)
@@ -69,7 +74,7 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 	callee := cmp.Or(p.Declared, hottest.Call.Callee)
 	f := Finding{
 		Kind: MegamorphicCall, Method: hottest.Caller, Callee: callee,
-		Summary:  "has a megamorphic call" + atLine(siteFrame(hottest), s.Library.CallLine(hottest)) + ", of " + callee.Short(),
+		Summary:  "has a megamorphic call" + s.atCall(hottest) + ", of " + callee.Short(),
 		Title:    fmt.Sprintf("The call of %s in %s is megamorphic", callee.Short(), s.sitePlace(hottest)),
 		Evidence: s.callEvidence(sites, func(s jit.Site) string { return "In " + codeName(s.Compilation) }),
 	}
@@ -87,8 +92,17 @@ func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Li
 		f.Try = []string{fmt.Sprintf("-XX:TypeProfileWidth=%d", widestProfile)}
 		remedy = fmt.Sprintf("The rest probably went to %s, the only other method of this name that was compiled. A wider profile lets C2 see it, at some cost to all profiled code.", favourite.Method.Short())
 	}
-	f.Advice = sentences(profile, rule, remedy, why.Advice, lostDispatch(s))
+	f.Advice = sentences(profile, rule, remedy, why.Advice, kotlinInline(hottest.Caller, callee), lostDispatch(s))
 	return s.weighCalls(candidate{Finding: f, cost: callsCost(sites)}, sites)
+}
+
+// kotlinInline advises on the call of a Kotlin function type that is a parameter of the caller.
+func kotlinInline(caller, callee *jvm.Method) string {
+	parameters, _, _ := strings.Cut(caller.Descriptor, ")")
+	if jvm.Package(callee.Class) != "kotlin.jvm.functions" || jvm.InRuntime(caller.Class) || !strings.Contains(parameters, "/"+jvm.SimpleName(callee.Class)+";") {
+		return ""
+	}
+	return "In Kotlin, an inline fun does that: each caller gets a copy of the code with its own lambda in it."
 }
 
 // lostDispatch warns that a megamorphic call's share is too low.
@@ -150,8 +164,8 @@ func sampledMegamorphicCall(s *scope, call sampledCall) candidate {
 	}
 	f := Finding{
 		Kind: MegamorphicCall, Method: call.frame.Method,
-		Summary: "has a megamorphic call" + atFrame(call.frame) + ", of " + name,
-		Title:   fmt.Sprintf("The call of %s in %s is megamorphic", name, framePlace(call.frame)),
+		Summary: "has a megamorphic call" + s.atFrame(call.frame) + ", of " + name,
+		Title:   fmt.Sprintf("The call of %s in %s is megamorphic", name, call.frame.Method.Short()+s.atFrame(call.frame)),
 		Advice: sentences(fmt.Sprintf("Samples show it calling the methods of %d classes, and C2 inlines for two at most.", len(targets)),
 			unsure, why.Advice, lostDispatch(s)),
 	}

@@ -214,13 +214,3 @@ func sampleCount(n int64) string {
 	}
 	return number(int(n)) + " samples"
 }
-
-// framePlace returns "Storm::vent (line 14)", or the bci where the line is unknown.
-func framePlace(f *profile.Frame) string { return f.Method.Short() + atFrame(f) }
-
-func atFrame(f *profile.Frame) string {
-	if f.Line > 0 {
-		return fmt.Sprintf(" (line %d)", f.Line)
-	}
-	return atBCI(jit.Frame{BCI: int(f.BCI)})
-}

@@ -57,6 +57,18 @@ func TestProfileDemo(t *testing.T) {
 	}
 }
 
+func TestSamplesGiveALoggedCallItsLine(t *testing.T) {
+	title := func(files ...string) string {
+		found := findings.Find(planted.Load(t, files...))
+		return found[slices.IndexFunc(found, func(f findings.Finding) bool {
+			return f.Kind == findings.MegamorphicCall && f.Method != nil && f.Method.Class == "ProfileDemo"
+		})].Title
+	}
+	if with, without := title(demoFiles("jdk25")...), title(demoFiles("jdk25")[1]); !strings.Contains(with, " (line ") || !strings.Contains(without, " @ ") {
+		t.Errorf("got %q with samples, and %q without", with, without)
+	}
+}
+
 // Only samples can show the megamorphic call here.
 func TestProfileDemoRecordingAlone(t *testing.T) {
 	for _, jdk := range []string{"jdk8", "jdk17", "jdk25", "async-profiler"} {

@@ -124,7 +124,7 @@ func (st storm) candidate(s *scope, before *deoptLoop) candidate {
 	// A storm has no end, which puts the least of them above most deoptimization loops.
 	c := candidate{cost: seriousCost + 50*magnitude(count), Finding: Finding{
 		Kind: TrapStorm, Includes: includes, Method: method,
-		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), trapName(worst.TrapSite, s.Library.FrameLine(worst.in, worst.Frames))),
+		Title:  fmt.Sprintf("A trap fired %s and the code stayed: %s", times(count), s.trapName(worst.in, worst.TrapSite)),
 		Advice: advice, Try: try, Evidence: evidence,
 	}}
 	// Most of a firing is the JVM's own work, which the Flight Recorder doesn't sample.
@@ -149,7 +149,7 @@ func (st storm) advice(s *scope) (advice string, try []string) {
 		}
 		if worst.Reason == "unstable_if" {
 			remedy = fmt.Sprintf("Let the warm-up take %s both ways before the method is compiled.",
-				placeOnLine(worst.Frames[0], s.Library.FrameLine(worst.in, worst.Frames)))
+				s.place(worst.in, worst.Frames))
 			// C2 learns from this trap. For one that it plants again, the flag would only bring back the recompilations.
 			if st.planted.Kept == jit.MethodCutoff {
 				try = []string{"-XX:PerMethodRecompilationCutoff=-1"}

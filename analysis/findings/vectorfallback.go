@@ -15,9 +15,8 @@ const fallbackMeaning = "The operation runs as the Vector API's own Java loop ov
 // fallback is an operation of the Vector API that stayed scalar.
 type fallback struct {
 	jit.Site
-	// own is the innermost bytecode of the program that leads to it, and api the method that is called there.
-	own jit.Frame
-	api *jvm.Method
+	// own is the innermost call of the program that leads to it.
+	own jit.Site
 }
 
 // vectorFallbacks finds the operations of the Vector API that C2 could not turn into vector instructions: a case for
@@ -38,9 +37,9 @@ func vectorFallbacks(s *scope) []candidate {
 		}
 	}
 	var cases []candidate
-	for _, group := range groupBy(all, func(f fallback) jvm.Method { return *f.own.Method }) {
+	for _, group := range groupBy(all, func(f fallback) jvm.Method { return *f.own.Caller }) {
 		if !mendedByInlining(group, code) {
-			cases = append(cases, s.samples.weighVectorCalls(vectorFallback(group)))
+			cases = append(cases, s.samples.weighVectorCalls(vectorFallback(s, group)))
 		}
 	}
 	return append(cases, unplacedFallbacks(s, all)...)
@@ -65,20 +64,10 @@ func (m *samples) weighVectorCalls(c candidate) candidate {
 
 // fallbackAt reports false where no method of the program leads to the site.
 func (s *scope) fallbackAt(site jit.Site) (fallback, bool) {
-	chain := site.Compilation.Tree.Chain(site.Path)
-	for i, call := range slices.Backward(chain) {
-		caller := site.Compilation.Method
-		if i > 0 {
-			caller = chain[i-1].Callee
+	for depth := len(site.Path); depth > 0; depth-- {
+		if own, _ := site.Compilation.Site(site.Path[:depth]); own.Caller != nil && s.isOwn(own.Caller.Class) {
+			return fallback{site, own}, true
 		}
-		if caller == nil || !s.isOwn(caller.Class) {
-			continue
-		}
-		f := fallback{site, jit.Frame{Method: caller, BCI: int(call.BCI)}, call.Callee}
-		if call.ParentInferred { // the bci is in a method that the text leaves out
-			f.own.BCI = jit.Unknown
-		}
-		return f, true
 	}
 	return fallback{}, false
 }
@@ -86,7 +75,7 @@ func (s *scope) fallbackAt(site jit.Site) (fallback, bool) {
 // mendedByInlining reports whether a method falls back only in its own code, and all C2 code that calls it has
 // inlined it. That is so for a helper that is handed the species.
 func mendedByInlining(group []fallback, code []*jit.Compilation) bool {
-	method := group[0].own.Method
+	method := group[0].own.Caller
 	if slices.ContainsFunc(group, func(f fallback) bool { return f.Compilation.Method != method || f.Compilation.OSR }) {
 		return false
 	}
@@ -104,19 +93,22 @@ func mendedByInlining(group []fallback, code []*jit.Compilation) bool {
 	return inlined && !slices.ContainsFunc(group[0].Compilation.VectorReasons, jit.Decision.Unsupported)
 }
 
-func vectorFallback(group []fallback) candidate {
+func vectorFallback(s *scope, group []fallback) candidate {
 	first := group[0]
-	f := Finding{Kind: VectorFallback, Method: first.own.Method}
+	f := Finding{Kind: VectorFallback, Method: first.own.Caller}
 	var reasons, unplaced []jit.Decision
 	calls := 0
-	places := groupBy(group, func(f fallback) string { return fmt.Sprint(f.own.BCI, f.Call.BCI, f.Call.Callee) })
+	places := groupBy(group, func(f fallback) string { return fmt.Sprint(f.own.Call.BCI, f.Call.BCI, f.Call.Callee) })
 	for _, alike := range places {
 		site := alike[0]
-		label := fmt.Sprintf("%s in %s", site.api.Short(), place(site.own))
-		if site.Compilation.Method != site.own.Method {
+		label := fmt.Sprintf("%s in %s", site.own.Call.Callee.Short(), site.own.Caller.Short())
+		if !site.own.Call.ParentInferred { // or the bci is in a method that the text leaves out
+			label += s.atCall(site.own)
+		}
+		if site.Compilation.Method != site.own.Caller {
 			label += " in " + codeName(site.Compilation)
 		}
-		if site.api != site.Call.Callee {
+		if site.own.Call.Callee != site.Call.Callee {
 			label += ", at " + site.Call.Callee.Short()
 		}
 		f.Evidence = append(f.Evidence, Evidence{
@@ -132,7 +124,7 @@ func vectorFallback(group []fallback) candidate {
 			calls += int(site.Call.Weight)
 		}
 	}
-	what := first.api.Short()
+	what := first.own.Call.Callee.Short()
 	if len(places) > 1 {
 		what = number(len(places)) + " vector operations"
 	}

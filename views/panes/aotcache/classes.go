@@ -72,7 +72,7 @@ func (l *classList) prepare(cache *aot.Cache) func() {
 		main = cmp.Or(references.Main, main)
 	}
 	rank := func(r *classRow) int {
-		return slices.Index([]bool{r.Pool == main, !jvm.InJDK(r.Class) && !strings.HasPrefix(r.Class, "["), jvm.InJDK(r.Class), true}, true)
+		return slices.Index([]bool{r.Pool == main, !jvm.InRuntime(r.Class) && !strings.HasPrefix(r.Class, "["), jvm.InRuntime(r.Class), true}, true)
 	}
 	slices.SortStableFunc(rows, func(a, b *classRow) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Class, b.Class)) })
 	return func() {

@@ -62,13 +62,13 @@ func (r *compilationRow) findHottestRefusal(vm jvm.VM) {
 }
 
 // compareInterest orders compilations for a first look: the hottest tree, a sure one before a doubtful one, the
-// user's code before the JDK's, C2 before C1, one with a refusal that matters, and then the biggest.
+// user's code before the runtime's, C2 before C1, one with a refusal that matters, and then the biggest.
 func compareInterest(a, b *compilationRow) int {
 	rank := func(r *compilationRow) (rank int) {
 		for _, holds := range [...]bool{
 			r.tally.Total() > 0,
 			r.Tree != nil && r.Tree.Uncertain == "",
-			r.Method != nil && !jvm.InJDK(r.Method.Class),
+			r.Method != nil && !jvm.InRuntime(r.Method.Class),
 			r.Compiler != jit.C1,
 			r.hottestRefusal != nil,
 		} {

@@ -50,7 +50,9 @@ func (given givenAdvice) shorten(rank int, f findings.Finding) string {
 		}
 		passage := strings.Join(sentences[from:to], "")
 		if first[from] != rank && len(passage) >= leastPassage {
-			passage = fmt.Sprintf("As in finding %d. ", first[from])
+			if passage = fmt.Sprintf("As in finding %d. ", first[from]); strings.Contains(advice.String(), passage) {
+				continue
+			}
 		}
 		advice.WriteString(passage)
 	}

@@ -183,7 +183,8 @@ func cacheBlocks(cache *aot.Cache) (headline, details []report.Block) {
 		blocks = append(blocks, report.Heading("What takes the room in this "+m.Kind.String()))
 		for i, total := range totals {
 			if total.Type == aot.Class {
-				tiles = append(tiles, tile(total.Assets, "class"))
+				classes := len(m.InstanceClasses())
+				tiles = append(tiles, tile(classes, "class"), tile(total.Assets-classes, "array class"))
 			}
 			if i < most {
 				meter := report.Meter(string(total.Type), words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, totals[0].Bytes)))
