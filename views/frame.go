@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -194,21 +193,5 @@ func (f *Frame) Follow(to report.Place) {
 		f.Excerpt.Set(lines...)
 	} else {
 		f.Go(to)
-	}
-}
-
-// Task is background work of which only the latest is wanted. The zero value is idle.
-type Task struct{ cancel context.CancelFunc }
-
-// Start cancels the work before, and runs this as Host.Background does.
-func (t *Task) Start(host Host, label string, work func(context.Context) (finish func(), err error)) {
-	t.Cancel()
-	t.cancel = host.Background(label, work)
-}
-
-// Cancel stops the work, if there is any.
-func (t *Task) Cancel() {
-	if t.cancel != nil {
-		t.cancel()
 	}
 }

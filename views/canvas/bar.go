@@ -24,7 +24,7 @@ type LegendBar struct {
 	legend     *fynecanvas.Raster
 	samples    *diagram.Scene
 	buttons    []*widgets.PointerTool
-	steady     *widgets.PointerTool // keeps one width as its text changes
+	fixedWidth *widgets.PointerTool // keeps one width as its text changes
 }
 
 // NewLegendBar returns a bar with the buttons at its right.
@@ -54,7 +54,7 @@ func (b *LegendBar) controls() (widths []float32, row fyne.Size) {
 	for _, button := range b.buttons {
 		width := max(button.MinSize().Width, row.Height)
 		switch {
-		case button == b.steady:
+		case button == b.fixedWidth:
 			width = 2 * row.Height
 		case !button.Visible():
 			width = 0

@@ -3,8 +3,6 @@
 package canvas
 
 import (
-	"time"
-
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/views/diagram"
@@ -48,16 +46,13 @@ type Canvas struct {
 	minimap   minimap
 	landmarks landmarks
 	icicle    icicleView
-	// after runs a function on the UI goroutine later.
-	after func(time.Duration, func())
+	tip       *Tip
 }
 
 // New returns a Canvas with no picture.
 func New() *Canvas {
-	c := &Canvas{
-		view:  diagram.Viewport{Zoom: 1},
-		after: func(d time.Duration, f func()) { time.AfterFunc(d, func() { fyne.Do(f) }) },
-	}
+	c := &Canvas{view: diagram.Viewport{Zoom: 1}}
+	c.tip = NewTip(c.Refresh)
 	c.setScene(nil)
 	c.ExtendBaseWidget(c)
 	return c
@@ -174,7 +169,8 @@ func (c *Canvas) setScene(scene *diagram.Scene) {
 		scene = noScene
 	}
 	c.scene, c.bounds, c.current = scene, scene.Bounds(), scene.Find(c.selected)
-	c.pointer.hovered, c.pointer.tip, c.head.scene, c.landmarks = nil, "", nil, landmarks{}
+	c.pointer.hovered, c.head.scene, c.landmarks = nil, nil, landmarks{}
+	c.tip.Forget()
 	c.indented = isIndented(scene)
 	c.minimap.invalidate()
 }

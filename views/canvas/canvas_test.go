@@ -37,7 +37,7 @@ func openCanvas(t *testing.T, children int, focus diagram.Key) (*Canvas, fyne.Wi
 		return func(key diagram.Key) { *events = append(*events, name+" "+string(key)) }
 	}
 	c.OnSelect, c.OnActivate, c.OnFold = record("select"), record("activate"), record("fold")
-	c.after = func(_ time.Duration, f func()) { f() }
+	c.tip.After = func(_ time.Duration, f func()) { f() }
 	c.ShowScene(fanScene(children), focus)
 	window := test.NewTempWindow(t, c)
 	window.SetPadded(false)
@@ -117,8 +117,8 @@ func TestCanvasTipMenuAndTheme(t *testing.T) {
 	c, window, _ := openCanvas(t, 3, "")
 	root := canvasMouse(c.shownAt("root").Center())
 	c.MouseMoved(root)
-	if c.pointer.tip != "the whole name" {
-		t.Errorf("the tip is %q", c.pointer.tip)
+	if c.tip.Text() != "the whole name" {
+		t.Errorf("the tip is %q", c.tip.Text())
 	}
 	for appearance, palette := range map[widgets.Theme]*diagram.Palette{{Appearance: widgets.LightTheme}: diagram.Light, {Appearance: widgets.DarkTheme}: diagram.Dark} {
 		fyne.CurrentApp().Settings().SetTheme(appearance)

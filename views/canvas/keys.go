@@ -131,7 +131,8 @@ func (c *Canvas) walkRows(direction diagram.Point) int {
 }
 
 func (c *Canvas) walkTo(box int) {
-	c.selected, c.current, c.framing, c.pointer.tip = c.scene.Boxes[box].Key, box, nil, ""
+	c.selected, c.current, c.framing = c.scene.Boxes[box].Key, box, nil
+	c.tip.Forget()
 	c.reveal()
 	c.pick(c.current)
 }

@@ -27,12 +27,12 @@ func (c *Canvas) initialView(focus diagram.Key) diagram.Viewport {
 	if zoom < readableZoom || zoom > 1 || c.indented {
 		zoom = 1
 	}
-	return c.uncut(focus, zoom)
+	return c.viewWithFewestCuts(focus, zoom)
 }
 
-// uncut returns the view of the focus box whose edges cut the fewest boxes. It shifts a little, and zooms out as far
+// viewWithFewestCuts returns the view of the focus box whose edges cut the fewest boxes. It shifts a little, and zooms out as far
 // as text stays readable.
-func (c *Canvas) uncut(focus diagram.Key, zoom float32) diagram.Viewport {
+func (c *Canvas) viewWithFewestCuts(focus diagram.Key, zoom float32) diagram.Viewport {
 	const step = 0.002 // moves the far edge by about a point
 	best, target := c.centeredOn(focus, zoom), c.focusRect(focus)
 	near := c.boxesNear(best, target)

@@ -15,8 +15,6 @@ import (
 
 // How every diagram reads the pointer.
 const (
-	// TipDelay is how long the pointer must rest before a tip shows.
-	TipDelay = 350 * time.Millisecond
 	// ClickSlop is how far the pointer may slip during a click.
 	ClickSlop = 4
 	// WheelNotch is the distance that Fyne reports for one notch of a wheel.
@@ -36,12 +34,10 @@ const (
 
 // pointerState is the state of the mouse over a Canvas.
 type pointerState struct {
-	at        diagram.Point
 	pressedAt diagram.Point
 	gesture   gesture
 	hovered   *diagram.Box
 	onHandle  bool
-	tip       string
 	// The last click, which the next may double.
 	clicked   diagram.Key
 	clickedAt time.Time
@@ -52,6 +48,7 @@ type pointerState struct {
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	defer widgets.Guard()
 	widgets.Focus(c)
+	c.tip.Hide()
 	at := c.inArea(e.Position)
 	c.pointer.pressedAt, c.pointer.gesture = at, noGesture
 	switch {
@@ -153,25 +150,22 @@ func (c *Canvas) MouseMoved(e *desktop.MouseEvent) {
 	if !c.onMinimap(at) {
 		c.releaseMinimap()
 	}
-	c.pointer.at = at
+	var box *diagram.Box
 	if at.Y < 0 {
-		box := c.headBox(at)
+		box = c.headBox(at)
 		c.pointer.onHandle = box != nil && box.Key != ""
-		c.hover(box)
-		return
-	}
-	box := c.boxUnder(at)
-	c.pointer.onHandle = c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom) != diagram.NoBox
-	if box == diagram.NoBox {
-		c.hover(nil)
 	} else {
-		c.hover(&c.scene.Boxes[box])
+		if i := c.boxUnder(at); i != diagram.NoBox {
+			box = &c.scene.Boxes[i]
+		}
+		c.pointer.onHandle = c.scene.HandleAt(c.view.ToScene(at), c.view.Zoom) != diagram.NoBox
 	}
+	c.hover(at, box)
 }
 
 // MouseOut implements desktop.Hoverable.
 func (c *Canvas) MouseOut() {
-	c.hover(nil)
+	c.hover(diagram.Point{}, nil)
 	c.releaseMinimap()
 }
 
@@ -190,28 +184,20 @@ func (c *Canvas) boxUnder(at diagram.Point) int {
 	return c.boxAt(at)
 }
 
-func (c *Canvas) hover(box *diagram.Box) {
-	if box == c.pointer.hovered {
-		return
+// hover lights up the box under the pointer, which may be nil. Where its text is too small to read, that is its tip.
+func (c *Canvas) hover(at diagram.Point, box *diagram.Box) {
+	switch {
+	case box == nil || c.pointer.gesture != noGesture:
+		c.tip.Hide()
+	case box.Tip == "" && c.view.Zoom < readableZoom:
+		c.tip.Point(at, boxText(box))
+	default:
+		c.tip.Point(at, box.Tip)
 	}
-	c.pointer.hovered, c.pointer.tip = box, ""
-	c.Refresh()
-	if box == nil {
-		return
+	if box != c.pointer.hovered {
+		c.pointer.hovered = box
+		c.Refresh()
 	}
-	tip := box.Tip
-	if tip == "" && c.view.Zoom < readableZoom {
-		tip = boxText(box)
-	}
-	if tip == "" {
-		return
-	}
-	c.after(TipDelay, func() {
-		if c.pointer.hovered == box && c.pointer.gesture == noGesture {
-			c.pointer.tip = tip
-			c.Refresh()
-		}
-	})
 }
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects the box under the pointer and shows its menu.
@@ -222,7 +208,7 @@ func (c *Canvas) TappedSecondary(e *fyne.PointEvent) {
 		return
 	}
 	box := &c.scene.Boxes[index]
-	c.hover(nil)
+	c.hover(diagram.Point{}, nil)
 	c.pick(index)
 	widgets.PopUpMenu(c, e.Position, c.menuFor(box))
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
-const maxTipWidth = 640
-
 // renderer draws a Canvas: the head, the picture, any message over it, and the bar beneath.
 type renderer struct {
 	c       *Canvas
@@ -51,7 +49,7 @@ func newRenderer(c *Canvas) *renderer {
 	r.head = NewPaintedRaster(func(img *image.RGBA, frame diagram.Frame) { c.paintHead(img, &r.painter, frame) })
 	r.bar = NewLegendBar(widgets.NewPointerTool("–", nil, c.zoomOut), r.percent,
 		widgets.NewPointerTool("+", nil, c.zoomIn), widgets.NewPointerTool("Fit", nil, c.Fit), r.pin)
-	r.bar.steady = r.percent
+	r.bar.fixedWidth = r.percent
 	r.objects = append([]fyne.CanvasObject{r.picture, r.head, r.veil, r.message}, r.bar.Objects()...)
 	r.Refresh()
 	return r
@@ -82,22 +80,7 @@ func (r *renderer) paintPicture(img *image.RGBA, plain diagram.Frame) {
 	r.painter.Paint(img, c.scene, frame)
 	r.painter.Paint(img, c.placeLandmarks(), diagram.Frame{Viewport: plain.Viewport, Scale: plain.Scale, Palette: plain.Palette, Selected: c.selected})
 	c.paintMinimap(img, &r.painter, plain)
-	if c.pointer.tip != "" {
-		PaintTip(img, &r.painter, plain, c.pointer.tip, c.pointer.at, c.area)
-	}
-}
-
-// PaintTip draws a tip below the pointer, or above it where the area has no room.
-func PaintTip(img *image.RGBA, painter *diagram.Painter, frame diagram.Frame, text string, at diagram.Point, area diagram.Size) {
-	const gap, cursorHeight = 6, 20
-	tip := diagram.Paragraph(diagram.Span{Text: text}, diagram.Style{Fill: diagram.Solid}, min(maxTipWidth, area.W-2*gap))
-	size := tip.Rect
-	corner := diagram.Point{X: max(gap, min(at.X, area.W-gap-size.W)), Y: max(gap, at.Y+cursorHeight)}
-	if corner.Y+size.H > area.H {
-		corner.Y = max(0, at.Y-gap-size.H)
-	}
-	frame.Viewport = diagram.Pinned(diagram.Point{}, corner, 1)
-	painter.Paint(img, &diagram.Scene{Boxes: []diagram.Box{tip}}, frame)
+	c.tip.Paint(img, &r.painter, plain, c.area)
 }
 
 func (r *renderer) MinSize() fyne.Size {

@@ -132,7 +132,8 @@ func (c *Canvas) move(view diagram.Viewport) {
 	visible, keep := view.Visible(c.area), 2*viewMargin/view.Zoom
 	view.Origin.X = min(max(visible.X, c.bounds.X+keep-visible.W), c.bounds.Right()-keep)
 	view.Origin.Y = min(max(visible.Y, c.bounds.Y+keep-visible.H), c.bounds.Bottom()-keep)
-	c.view, c.framing, c.pointer.tip = view, nil, ""
+	c.view, c.framing = view, nil
+	c.tip.Forget()
 	c.Refresh()
 }
 

@@ -107,8 +107,8 @@ func (c *composer) page(ctx context.Context, results []runreport.RunResult) html
 
 // runs lists the runs, and describes those that matter most, in their own order.
 func (c *composer) runs(ctx context.Context, results []runreport.RunResult, title string) []html.Section {
-	listed := gravest(results, c.most.listed)
-	described := gravest(listed, c.most.described)
+	listed := mostTroubled(results, c.most.listed)
+	described := mostTroubled(listed, c.most.described)
 	table := report.TableOf(listed, func(r runreport.RunResult) report.Row {
 		name := report.Cell{Text: nameOf(r)}
 		if slices.ContainsFunc(described, func(d runreport.RunResult) bool { return d.Run == r.Run }) {
@@ -134,8 +134,8 @@ func (c *composer) runs(ctx context.Context, results []runreport.RunResult, titl
 	return sections
 }
 
-// gravest returns the n results with the gravest and then the most findings, in their own order.
-func gravest(results []runreport.RunResult, n int) []runreport.RunResult {
+// mostTroubled returns the n results with the gravest and then the most findings, in their own order.
+func mostTroubled(results []runreport.RunResult, n int) []runreport.RunResult {
 	ranked := slices.SortedStableFunc(slices.Values(results), func(a, b runreport.RunResult) int {
 		return cmp.Or(cmp.Compare(worstOf(b.Result), worstOf(a.Result)), cmp.Compare(len(b.Findings), len(a.Findings)))
 	})

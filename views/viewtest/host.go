@@ -22,6 +22,8 @@ type Host struct {
 	Visited []report.Place
 	// Offered is the spot for which the pane last asked for links.
 	Offered report.Spot
+	// Cancels is the start of the labels of the work that the user cancels, or "".
+	Cancels string
 
 	tb          testing.TB
 	arrangement *widgets.Arrangement
@@ -63,6 +65,12 @@ func (h *Host) Go(place report.Place) {
 
 // Background implements views.Host.
 func (h *Host) Background(label string, work func(context.Context) (func(), error)) context.CancelFunc {
+	if h.Cancels != "" && strings.HasPrefix(label, h.Cancels) {
+		ctx, cancel := context.WithCancel(h.tb.Context())
+		cancel()
+		_, _ = work(ctx)
+		return cancel
+	}
 	finish, err := work(h.tb.Context())
 	if err != nil {
 		h.tb.Fatalf("%s: %v", label, err)

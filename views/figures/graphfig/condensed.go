@@ -60,7 +60,7 @@ func drawCondensed(ctx context.Context, paths *condense.Paths, opts Options) (Pi
 	}
 	scene.Title, scene.Legend = opts.Title, c.legend()
 	if opts.Medium == figures.Screen && opts.byCategory() {
-		scene.Legend = slices.DeleteFunc(scene.Legend, func(e diagram.LegendEntry) bool { return slices.Contains(evident, e.Label) })
+		scene.Legend = slices.DeleteFunc(scene.Legend, func(e diagram.LegendEntry) bool { return slices.Contains(leftOutOfLegend, e.Label) })
 	}
 	scene.Subtitle = words.Count(n, "node") + " in " + words.Count(len(c.rows.cells)-c.rows.badges, "box")
 	if opts.Medium == figures.Export {

@@ -115,11 +115,11 @@ func (c *condensed) openOverview() {
 			return cmp.Or(cmp.Compare(c.contents[a].changed(), c.contents[b].changed()), cmp.Compare(c.contents[a].weight, c.contents[b].weight))
 		})
 		waiting = slices.DeleteFunc(waiting, func(other *condense.Unit) bool { return other == u })
-		telling := len(u.Children) > 0 && (u.Kind != condense.Stretch || len(u.Path) > len(c.whole.Path)/8) || len(u.Path) > len(c.whole.Path)/4
+		worthOpening := len(u.Children) > 0 && (u.Kind != condense.Stretch || len(u.Path) > len(c.whole.Path)/8) || len(u.Path) > len(c.whole.Path)/4
 		if c.opts.Difference != nil {
-			telling = c.contents[u].changed() > 0
+			worthOpening = c.contents[u].changed() > 0
 		}
-		if telling && boxes+u.Parts()-1 <= overviewBoxes {
+		if worthOpening && boxes+u.Parts()-1 <= overviewBoxes {
 			c.views[u], boxes, waiting = pathOnly, boxes+u.Parts()-1, append(waiting, u.Children...)
 		}
 	}

@@ -43,9 +43,9 @@ const (
 // rare is the share of calls below which a path is drawn thin.
 const rare = 0.001
 
-// evident holds what the screen's legend has no room for: things that name themselves, and edges in the colour of
+// leftOutOfLegend holds what the screen's legend has no room for: things that name themselves, and edges in the colour of
 // their boxes.
-var evident = []string{"loop", "back edge", "mixed", "other", "control flow", "value", "memory state"}
+var leftOutOfLegend = []string{"loop", "back edge", "mixed", "other", "control flow", "value", "memory state"}
 
 // looks styles the boxes and the edges of a picture, and keeps its legend.
 type looks struct {

@@ -100,7 +100,7 @@ func (f *Frame) drawLane(lane *timeLane, top float32) {
 
 // drawNotCompilable marks where the JVM gave up on compiling the method.
 func (d *laneDrawing) drawNotCompilable() {
-	for i, at := range d.lane.bans {
+	for i, at := range d.lane.notCompilableAt {
 		if !d.Window.holds(at) {
 			continue
 		}

@@ -33,16 +33,16 @@ const noTime = jit.Unknown
 
 // timeLane is a method's versions, in rows that keep code which lived at the same time apart.
 type timeLane struct {
-	life    *jit.Life
-	key     diagram.Key
-	name    string
-	trouble int
-	rank    laneRank
-	tracks  []track
-	osrRow  int // the first of the rows for OSR code
-	rows    int
-	bans    []float64 // where each of the life's NotCompilable lies
-	placed  bool      // whether anything in it has a place on the axis
+	life            *jit.Life
+	key             diagram.Key
+	name            string
+	trouble         int
+	rank            laneRank
+	tracks          []track
+	osrRow          int // the first of the rows for OSR code
+	rows            int
+	notCompilableAt []float64 // where each of the life's NotCompilable lies
+	placed          bool      // whether anything in it has a place on the axis
 }
 
 // track is a version's places on the axis.
@@ -168,7 +168,7 @@ func (m *Model) newLane(life *jit.Life, key diagram.Key) *timeLane {
 	}
 	for _, ban := range life.NotCompilable {
 		at := m.place(ban.Time, ban.At)
-		lane.bans, lane.placed = append(lane.bans, at), lane.placed || at != noTime
+		lane.notCompilableAt, lane.placed = append(lane.notCompilableAt, at), lane.placed || at != noTime
 	}
 	for i := range lane.tracks {
 		m.dateSuccessor(&lane.tracks[i])

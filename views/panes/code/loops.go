@@ -78,7 +78,7 @@ func (t *loops) fill() {
 // refresh fills the table, and picks the loop of the selected instruction or else the one most likely to be hot.
 func (t *loops) refresh() {
 	code, library := t.pane.code, t.pane.ws.Library
-	if t.of == code {
+	if t.of == code && !t.finding.Abandoned() {
 		t.pickFirst()
 		return
 	}

@@ -102,7 +102,7 @@ func (m *mutants) reset() {
 func (m *mutants) refresh() {
 	m.table.Empty = "Drop the listings of the original and a folder with those of its mutants, a file for each. " +
 		"With its class files beside it, each is judged by the methods that it changes."
-	if m.started || len(m.runs) < 2 {
+	if m.started && !m.comparing.Abandoned() || len(m.runs) < 2 {
 		m.fill()
 		return
 	}

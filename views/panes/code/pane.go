@@ -311,7 +311,7 @@ func (p *Pane) turnForm() {
 	case p.code == nil:
 	case form == asComparison:
 		p.comparison.refresh()
-	case p.blocksOf != p.code:
+	case p.blocksOf != p.code || p.layingOut.Abandoned():
 		p.drawBlocks()
 	}
 }

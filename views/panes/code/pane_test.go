@@ -107,3 +107,26 @@ func TestTheFilterTakesAnIDAsItIsShown(t *testing.T) {
 		t.Errorf("%d listings pass", len(rows))
 	}
 }
+
+func TestCancelledWorkStartsAgainWhenItsTabIsPressed(t *testing.T) {
+	p, host := viewtest.Open(t, New, fixture.Path("code/mutants"))
+	host.Cancels = "Comparing"
+	p.listTabs.Press(mutantsTab)
+	host.Cancels = ""
+	if p.listTabs.Press(mutantsTab); len(p.mutants.table.Rows()) == 0 {
+		t.Error("the mutants were not compared again")
+	}
+
+	p, host = viewtest.Open(t, New, fixture.Path("code/jdk25-c2.machcode.txt.gz"))
+	p.filter.SetText("GraphDemo::sum")
+	host.Cancels = "Laying out"
+	p.open(p.code.Listing, nil, nil)
+	host.Cancels = "Finding loops"
+	if p.formTabs.Press(asLoops); p.Scene() == nil {
+		t.Error("the blocks were not laid out again")
+	}
+	host.Cancels = ""
+	if p.formTabs.Press(asLoops); len(p.loops.table.Rows()) == 0 {
+		t.Error("the loops were not looked for again")
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
@@ -52,17 +53,12 @@ func (m *callerMode) reset() {
 
 func (m *callerMode) filterList() {
 	pattern := jvm.NewPattern(m.pane.listSearch.Text)
-	var rows []*calleeRow
-	for _, row := range m.all {
-		if pattern.Match(row.full) && m.pane.passesTally(row.Tally, &row.Target.Method) {
-			rows = append(rows, row)
-		}
-	}
+	rows := lists.Filter(m.all, func(row *calleeRow) bool {
+		return pattern.Match(row.full) && m.pane.passesTally(row.Tally, &row.Target.Method)
+	})
 	m.table.SetRows(rows)
 	m.pane.Count.Set(words.CountOf(len(rows), len(m.all), "callee"))
-	if _, ok := m.table.Selected(); !ok {
-		m.table.Select(func(*calleeRow) bool { return true })
-	}
+	m.table.SelectedOrFirst()
 	m.draw()
 }
 
@@ -96,7 +92,6 @@ func (m *callerMode) draw() {
 
 func (m *callerMode) show() {
 	m.pane.Canvas.ShowScene(m.scene(), figures.RootKey)
-	m.pane.Canvas.Mark(nil)
 	if len(m.groups) == 0 {
 		m.pane.Canvas.SetMessage(m.sites.Empty)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
 )
@@ -55,11 +56,7 @@ func (p *Pane) compilationLinks(target jit.Target, except *compilationRow) []rep
 
 // compilationBlocks lists the compilationLinks.
 func (p *Pane) compilationBlocks(target jit.Target, except *compilationRow) []report.Block {
-	var blocks []report.Block
-	for _, link := range p.compilationLinks(target, except) {
-		blocks = append(blocks, report.Prose(link.Label).Linked(link.To))
-	}
-	return report.Section("Its latest compilations", blocks...)
+	return report.Section("Its latest compilations", lists.Map(p.compilationLinks(target, except), report.Link.Block)...)
 }
 
 // placeOf returns the subject that shows a spot best: its call, its method's hottest or last tree, or the calls of

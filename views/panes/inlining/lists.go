@@ -17,7 +17,7 @@ import (
 // compilationRow is a compilation with what the list sorts and filters it by, worked out once.
 type compilationRow struct {
 	*jit.Compilation
-	names
+	full    string // the name that the filter looks at
 	tally   jit.Tally
 	unnamed int
 	// hottestRefusal is the most often run call whose refusal isn't routine, or nil, and refusalWeight how often it ran.
@@ -27,10 +27,6 @@ type compilationRow struct {
 	self int64
 }
 
-type names struct{ short, full string }
-
-func namesOf(m *jvm.Method) names { return names{words.ShortName(m), words.FullName(m)} }
-
 func (r *compilationRow) place(path jit.Path) report.Compilation {
 	return report.Compilation{ID: r.ID, Unnamed: r.unnamed, Path: path}
 }
@@ -38,7 +34,7 @@ func (r *compilationRow) place(path jit.Path) report.Compilation {
 func compilationRows(log *jit.Log, vm jvm.VM, shares *profile.Shares) []*compilationRow {
 	rows, unnamed := make([]*compilationRow, len(log.Compilations)), 0
 	for i, c := range log.Compilations {
-		rows[i] = &compilationRow{Compilation: c, names: namesOf(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
+		rows[i] = &compilationRow{Compilation: c, full: words.FullName(c.Method), tally: c.Tree.Tally(), unnamed: unnamed}
 		rows[i].findHottestRefusal(vm)
 		if shares != nil && rows[i].tally.Total() > 0 {
 			rows[i].self = shares.Compilation(c).Self
@@ -145,7 +141,7 @@ func newCompilationTable(shares **profile.Shares) *widgets.Table[*compilationRow
 // calleeRow is a method in the list of callees.
 type calleeRow struct {
 	*jit.Callee
-	names
+	full string // the name that the filter looks at
 	// weight is the method's, however it ran.
 	weight profile.Weight
 }
@@ -153,7 +149,7 @@ type calleeRow struct {
 func calleeRows(log *jit.Log, shares *profile.Shares) []*calleeRow {
 	var rows []*calleeRow
 	for _, callee := range log.Callees() {
-		row := &calleeRow{Callee: callee, names: namesOf(&callee.Target.Method)}
+		row := &calleeRow{Callee: callee, full: words.FullName(&callee.Target.Method)}
 		if shares != nil {
 			row.weight = shares.Method(&callee.Target.Method)
 		}

@@ -19,8 +19,8 @@ import (
 // lifeRow is a method with what the list sorts and filters it by, worked out once.
 type lifeRow struct {
 	*jit.Life
-	short, full string
-	trouble     int
+	full    string
+	trouble int
 	// traps is unknown if the log has none at all, since most kinds of log don't tell of them.
 	traps int
 	// self counts the samples in any version of the method's code, and measured is false if none could have had any.
@@ -33,7 +33,7 @@ func lifeRows(lives []*jit.Life, shares *profile.Shares) []*lifeRow {
 	rows := make([]*lifeRow, len(lives))
 	hasTraps := slices.ContainsFunc(lives, func(life *jit.Life) bool { return life.Traps > 0 })
 	for i, life := range lives {
-		rows[i] = &lifeRow{Life: life, short: words.ShortName(life.Method), full: words.FullName(life.Method), trouble: life.Trouble(), traps: jit.Unknown}
+		rows[i] = &lifeRow{Life: life, full: words.FullName(life.Method), trouble: life.Trouble(), traps: jit.Unknown}
 		if hasTraps {
 			rows[i].traps = life.Traps
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/testdata/fixture"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var jitDemo = fixture.Path("demo/JitDemo.log.gz")
@@ -26,7 +27,7 @@ func TestAReasonFiltersTheLanesAndNamesTheClass(t *testing.T) {
 	p, _ := viewtest.Open(t, New, jitDemo)
 	i := slices.IndexFunc(p.reasons.Rows(), func(s *breakdownRow) bool { return s.label == "marked for deoptimization" })
 	p.reasons.OnSelect(p.reasons.Rows()[i])
-	if rows := p.methods.Rows(); len(rows) != 1 || rows[0].short != "JitDemo::hierarchy" {
+	if rows := p.methods.Rows(); len(rows) != 1 || words.ShortName(rows[0].Method) != "JitDemo::hierarchy" {
 		t.Fatalf("%d methods", len(rows))
 	}
 	viewtest.Says(t, p.Inspector.Text(), "Broken by: JitDemo$Derived")
@@ -61,7 +62,7 @@ func TestAGrownLogKeepsTheVersionAndTheTimeInView(t *testing.T) {
 func TestAMethodLeadsToItsHottestCode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, fixture.Path("jfr/jdk25/profile.jfr.gz"), fixture.Path("jfr/jdk25/jit.log.gz"))
 	for _, name := range []string{"ProfileDemo::scramble", "ProfileDemo::stir"} { // stir is sampled only where it is inlined
-		i := slices.IndexFunc(p.all, func(row *lifeRow) bool { return row.short == name })
+		i := slices.IndexFunc(p.all, func(row *lifeRow) bool { return words.ShortName(row.Method) == name })
 		p.Reveal(report.Spot{ID: jit.Unknown, Method: p.all[i].Method})
 		viewtest.Says(t, p.Inspector.Text(), "C2, tier 4", "was not invalidated")
 	}

@@ -2,11 +2,11 @@ package lifecycle
 
 import (
 	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/views/canvas"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -32,12 +32,12 @@ type timeline struct {
 	following bool
 
 	pointer timelinePointer
-	// after runs a function on the UI goroutine later.
-	after func(time.Duration, func())
+	tip     *canvas.Tip
 }
 
 func newTimeline() *timeline {
-	t := &timeline{after: func(d time.Duration, f func()) { time.AfterFunc(d, func() { fyne.Do(f) }) }}
+	t := &timeline{}
+	t.tip = canvas.NewTip(t.Refresh)
 	t.view = timefig.Options{Charts: true, Size: diagram.Size{W: 1, H: 1}} // no size at all would mean an export
 	t.ExtendBaseWidget(t)
 	t.setModel(nil)
@@ -104,7 +104,8 @@ func (t *timeline) scene() *diagram.Scene {
 }
 
 func (t *timeline) redraw() {
-	t.drawn, t.pointer.tip, t.pointer.pendingTip = nil, "", ""
+	t.drawn = nil
+	t.tip.Forget()
 	t.Refresh()
 }
 

@@ -35,8 +35,6 @@ type timelinePointer struct {
 	anchor        float64 // the moment at which a range was begun
 	pressedLane   int     // the first lane when the scroll bar was taken
 	wheel         float32 // scrolling that doesn't amount to a lane yet
-	// tip is shown, and pendingTip will be if the pointer rests.
-	tip, pendingTip string
 	// The click that made the selection, which the next may double.
 	clicked   diagram.Rect
 	clickedAt time.Time
@@ -47,6 +45,7 @@ type timelinePointer struct {
 func (t *timeline) MouseDown(e *desktop.MouseEvent) {
 	defer widgets.Guard()
 	widgets.Focus(t)
+	t.tip.Hide()
 	at, f, p := diagram.Point(e.Position), t.frame(), &t.pointer
 	p.at, p.pressedAt, p.anchor, p.gesture = at, at, f.TimeAt(at.X), resting
 	handle, travel := t.thumb()
@@ -161,41 +160,20 @@ func (t *timeline) MouseMoved(e *desktop.MouseEvent) {
 		t.drag(at)
 	case t.pointer.gesture != resting && e.Button != 0:
 	case at.Y > t.view.Size.H:
-		t.scheduleTip("")
+		t.tip.Hide()
 	default:
-		t.pointer.at = at
-		t.scheduleTip(t.frame().TipAt(at))
+		t.tip.Point(at, t.frame().TipAt(at))
 	}
 }
 
 // MouseOut implements desktop.Hoverable.
-func (t *timeline) MouseOut() { t.scheduleTip("") }
-
-// scheduleTip shows a tip once the pointer has rested. One tip gives way to the next at once, so a chart can be read along.
-func (t *timeline) scheduleTip(tip string) {
-	p := &t.pointer
-	if tip == p.pendingTip {
-		return
-	}
-	p.pendingTip = tip
-	show := func() {
-		if p.pendingTip == tip && p.tip != tip && (tip == "" || p.gesture == resting) {
-			p.tip = tip
-			t.Refresh()
-		}
-	}
-	if p.tip != "" || tip == "" {
-		show()
-		return
-	}
-	t.after(canvas.TipDelay, show)
-}
+func (t *timeline) MouseOut() { t.tip.Hide() }
 
 // TappedSecondary implements fyne.SecondaryTappable: it selects what is under the pointer and shows a menu.
 func (t *timeline) TappedSecondary(e *fyne.PointEvent) {
 	defer widgets.Guard()
 	if at := diagram.Point(e.Position); at.Y <= t.view.Size.H {
-		t.scheduleTip("")
+		t.tip.Hide()
 		widgets.PopUpMenu(t, e.Position, t.menuAt(at))
 	}
 }

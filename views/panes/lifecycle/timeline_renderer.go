@@ -46,9 +46,7 @@ func (r *timelineRenderer) paint(img *image.RGBA, frame diagram.Frame) {
 	t := r.t
 	frame.Selected = t.model.Key(t.life, t.view.Picked)
 	r.painter.Paint(img, t.frame().Scene, frame)
-	if t.pointer.tip != "" {
-		canvas.PaintTip(img, &r.painter, frame, t.pointer.tip, t.pointer.at, t.view.Size)
-	}
+	t.tip.Paint(img, &r.painter, frame, t.view.Size)
 }
 
 func (r *timelineRenderer) MinSize() fyne.Size { return r.bar.MinSize().AddWidthHeight(160, 100) }

@@ -37,7 +37,7 @@ func openTimeline(t *testing.T) (*timeline, *[]string) {
 	}
 	line.onPick, line.onActivate = record("pick"), record("activate")
 	line.onRange = func(r timefig.Range) { *events = append(*events, "range "+line.model.RangeText(r)) }
-	line.after = func(_ time.Duration, f func()) { f() }
+	line.tip.After = func(_ time.Duration, f func()) { f() }
 	line.setModel(timefig.NewModel(ws.Runs[0].JIT, ws.Runs[0].JIT.Lives()))
 	test.NewTempWindow(t, line).Resize(fyne.NewSize(700, 560))
 	return line, events
@@ -71,8 +71,8 @@ func TestTimelineClicksKeysAndTips(t *testing.T) {
 	line, events := openTimeline(t)
 	bar, last := line.pointAt(1.2, line.frame().LanesTop+12), len(line.view.Lanes[0].Versions)-1
 	line.MouseMoved(mouseAt(bar, 0))
-	if !strings.HasPrefix(line.pointer.tip, "#52 C2, tier 4\n") {
-		t.Errorf("the tip is %q", line.pointer.tip)
+	if !strings.HasPrefix(line.tip.Text(), "#52 C2, tier 4\n") {
+		t.Errorf("the tip is %q", line.tip.Text())
 	}
 	line.stroke(bar, bar)
 	line.stroke(bar, bar)

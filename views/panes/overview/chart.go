@@ -22,12 +22,12 @@ type chart struct {
 	painter    diagram.Painter
 	drawn      *timefig.Frame // nil after a change
 	drawnWidth float32
-	pointer    diagram.Point
-	tip        string
+	tip        *canvas.Tip
 }
 
 func newChart() *chart {
 	c := &chart{}
+	c.tip = canvas.NewTip(c.Refresh)
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -38,7 +38,8 @@ func (c *chart) set(run *timefig.RunChart) {
 }
 
 func (c *chart) mark(compilations []*jit.Compilation) {
-	c.marked, c.drawn, c.tip = compilations, nil, ""
+	c.marked, c.drawn = compilations, nil
+	c.tip.Forget()
 	c.Refresh()
 }
 
@@ -56,9 +57,7 @@ func (c *chart) CreateRenderer() fyne.WidgetRenderer {
 			return
 		}
 		c.painter.Paint(img, c.frame().Scene, frame)
-		if c.tip != "" {
-			canvas.PaintTip(img, &c.painter, frame, c.tip, c.pointer, diagram.Size{W: c.Size().Width, H: c.Size().Height})
-		}
+		c.tip.Paint(img, &c.painter, frame, diagram.Size{W: c.Size().Width, H: c.Size().Height})
 	}))
 }
 
@@ -67,18 +66,10 @@ func (c *chart) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
 func (c *chart) MouseMoved(e *desktop.MouseEvent) {
-	if c.run != nil {
-		c.pointer = diagram.Point{X: e.Position.X, Y: e.Position.Y}
-		c.showTip(c.frame().TipAt(c.pointer))
+	if at := diagram.Point(e.Position); c.run != nil {
+		c.tip.Point(at, c.frame().TipAt(at))
 	}
 }
 
 // MouseOut implements desktop.Hoverable.
-func (c *chart) MouseOut() { c.showTip("") }
-
-func (c *chart) showTip(tip string) {
-	if tip != c.tip {
-		c.tip = tip
-		c.Refresh()
-	}
-}
+func (c *chart) MouseOut() { c.tip.Hide() }

@@ -114,7 +114,7 @@ func describe(ws *analysis.Workspace, run *analysis.Run) description {
 	d := description{result: check(ws, run, findings.Options{}), notices: runreport.Notices(ws)}
 	d.checked = report.Section("What was checked", runreport.Checked(d.result)...)
 	if len(d.result.Checked) == 0 {
-		d.checked = report.Section("What was checked", report.Prose("No rule found all that it needs in these files.").Toned(diagram.Routine))
+		d.checked = report.Section("What was checked", report.Note("No rule found all that it needs in these files."))
 	}
 	switch {
 	case len(ws.Runs) > 0:

@@ -82,7 +82,7 @@ func (b *body) quote(s selection) []report.Block {
 	in := &b.code.Instructions[s.instruction]
 	add(in.Text)
 	if len(in.Scope) == 0 {
-		return append(blocks, report.Prose("The listing doesn't say which bytecode this instruction comes from.").Toned(diagram.Routine))
+		return append(blocks, report.Note("The listing doesn't say which bytecode this instruction comes from."))
 	}
 	return append(blocks, report.Field("From", words.ScopeText(in.Scope[0])))
 }
@@ -115,7 +115,7 @@ func (b *body) warnings() []report.Block {
 		blocks = append(blocks, report.Callout(label, text, tone))
 	}
 	if b.ID == jit.Unknown && b.Tree == nil && b.listing == nil && b.graphs == nil {
-		blocks = append(blocks, report.Prose("These files hold no compilation of this method.").Toned(diagram.Routine))
+		blocks = append(blocks, report.Note("These files hold no compilation of this method."))
 	}
 	if b.differsFromProfile() {
 		text := "Its line numbers are not those in the samples, so the shares may stand at the wrong lines and bytecodes."
