@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// firstGCPercent puts the first collection at a heap of about 50 MB, in place of Go's 4 MB.
-const firstGCPercent = 1200
+// firstGCPercent puts the first collection at a heap of about 64 MB, in place of Go's 4 MB. A log of 100 MB loads in less.
+const firstGCPercent = 1600
 
 // postponeFirstCollection spares a load the collections at each doubling of a small heap. They would free little,
 // since a reader keeps most of what it allocates. Later collections come at the usual pace, and GOGC overrides this.

@@ -19,38 +19,36 @@ type taskRange struct {
 	from, to int64
 }
 
-// taskDetails is what a task holds besides its inline tree.
-type taskDetails struct {
-	annotations  []jit.Annotation
-	dependencies map[dependencyKey]bool
-}
-
 func (t taskRange) annotations() ([]jit.Annotation, error) {
-	notes, err := t.scan()
-	if errors.Is(err, source.ErrChanged) {
+	r := detailReader{taskReader: newTaskReader(t.text, &methodTable{}), unloadedAt: map[jit.Frame]string{}}
+	switch err := r.readAgain(t, r.readTag); {
+	case errors.Is(err, source.ErrChanged):
 		return nil, err // which names the file
-	} else if err != nil {
+	case err != nil:
 		return nil, fmt.Errorf("reading %s again: %w", t.text.File.Path, err)
 	}
-	return notes.annotations, nil
+	return r.annotations, nil
 }
 
-func (t taskRange) scan() (taskDetails, error) {
-	r := detailReader{taskReader: newTaskReader(t.text, &methodTable{}), unloadedAt: map[jit.Frame]string{}}
-	r.dependencies = map[dependencyKey]bool{}
+// readAgain calls each at every tag of a task, once it has learnt any id that the tag defines.
+func (r *taskReader) readAgain(t taskRange, each func()) error {
+	r.ids.reset()
 	lines := t.text.Lines(context.Background(), t.from, t.to)
 	for lines.Scan() {
-		for r.start(lines.Line()); r.tag.Next(); {
-			r.readTag()
+		for r.start(lines.Line()); r.tag.Next(); each() {
+			switch string(r.tag.Name()) {
+			case "type", "klass", "method":
+				taskElement(r.tag.Name())(r)
+			}
 		}
 	}
-	return r.taskDetails, lines.Err()
+	return lines.Err()
 }
 
 // detailReader reads one task again. It borrows a taskReader for the meaning of ids.
 type detailReader struct {
 	*taskReader
-	taskDetails
+	annotations []jit.Annotation
 
 	root          *jvm.Method
 	attemptFailed bool
@@ -78,8 +76,6 @@ func (r *detailReader) readTag() {
 
 func (r *detailReader) readElement(name string) {
 	switch name {
-	case "type", "klass", "method":
-		taskElement(r.tag.Name())(r.taskReader)
 	case "parse":
 		r.enter(r.lookUp("method").method)
 	case "bc":
@@ -108,9 +104,6 @@ func (r *detailReader) readElement(name string) {
 			r.annotations = append(r.annotations, a)
 			r.chain = &r.annotations[len(r.annotations)-1].Frames
 		}
-	case "dependency":
-		d := jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method}
-		r.dependencies[keyOf(&d)] = true
 	}
 }
 

@@ -63,11 +63,16 @@ func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool)
 	return &jit.Profile{Declared: call.method, Total: int(call.count), Receivers: slices.Clone(receivers)}, true
 }
 
+// mayBind reports whether a <dependency> could tell anything, which is rare for the commonest tag of all.
+func (r *taskReader) mayBind() bool {
+	s := r.tree.site()
+	return s != nil && s.current.declared && !s.current.decided
+}
+
 // readDependency learns the target of a call that C1 binds by the class hierarchy. If the call is then refused, no
 // other tag names it.
 func (r *taskReader) readDependency() bool {
-	if s := r.tree.site(); s != nil && s.current.declared && !s.current.decided &&
-		bytes.HasPrefix(r.tag.Attr("type"), []byte("unique_concrete_method")) {
+	if s := r.tree.site(); r.mayBind() && bytes.HasPrefix(r.tag.Attr("type"), []byte("unique_concrete_method")) {
 		if bound := r.lookUp("x").callee; bound.method != nil && bound.method.Name == s.current.method.Name {
 			s.current.callee = bound
 		}

@@ -129,15 +129,21 @@ func (r *eventReader) readFailedDependency() bool {
 // resolveAmbiguous reads the task of each ambiguous invalidation again, and picks the failure that is among its
 // dependencies.
 func (b *runBuilder) resolveAmbiguous() {
+	r := &taskReader{tagReader: tagReader{names: newNames(&methodTable{})}}
 	for _, v := range b.matcher.ambiguous {
 		task, found := b.invalidatedTasks[v.id]
 		if !found {
 			continue
 		}
 		// A task that can't be read again leaves the invalidation with what the failures have in common.
-		notes, _ := task.scan()
+		has := map[dependencyKey]bool{}
+		_ = r.readAgain(task, func() {
+			if string(r.tag.Name()) == "dependency" && slices.ContainsFunc(v.failures, func(d *jit.FailedDependency) bool { return r.attrIs("type", d.Type) }) {
+				has[keyOf(&jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method})] = true
+			}
+		})
 		for _, failure := range slices.Backward(v.failures) {
-			if notes.dependencies[keyOf(failure)] {
+			if has[keyOf(failure)] {
 				b.compilations[v.id].Invalidation.Dependency = failure
 				break
 			}

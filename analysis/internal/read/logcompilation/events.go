@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -227,6 +228,7 @@ func (r *eventReader) startThread(thread *compilerThread) {
 		r.startRun()
 	}
 	r.inTTY = false
+	r.run.events.CodeCache = slices.Grow(r.run.events.CodeCache, max(0, len(r.run.compilations)-len(r.run.events.CodeCache)))
 	r.run.thread, r.run.vm.PID = thread.name, cmp.Or(r.run.vm.PID, thread.pid)
 	delete(r.run.sideFiles, thread.id)
 }

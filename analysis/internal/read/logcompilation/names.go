@@ -2,6 +2,8 @@ package logcompilation
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/maphash"
 	"strings"
 	"sync"
 
@@ -9,49 +11,62 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// methodTable gives each method one pointer, whichever reader meets it.
+// Classes and methods are looked up by a hash alone, since keeping and comparing their long names took a fifth of a
+// load's time and a quarter of its memory. No file can know the seed, and the chance that two of 100,000 hashes are the
+// same is below one in a billion.
+var seed = maphash.MakeSeed()
+
+// methodTable gives each method one pointer, whichever reader meets it and however it is spelled.
 type methodTable struct {
-	mu      sync.Mutex
-	methods map[jvm.Method]*jvm.Method
+	mu sync.Mutex
+	// methods has each one under its own hash, and under that of each spelling.
+	methods map[uint64]*jvm.Method
 }
 
-func (t *methodTable) intern(method jvm.Method) *jvm.Method {
+func (t *methodTable) get(spelling uint64, decode func() jvm.Method) *jvm.Method {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	known := t.methods[method]
-	if known == nil {
-		if t.methods == nil {
-			t.methods = map[jvm.Method]*jvm.Method{}
-		}
-		known = new(method)
-		t.methods[method] = known
+	if known := t.methods[spelling]; known != nil {
+		return known
+	} else if t.methods == nil {
+		t.methods = map[uint64]*jvm.Method{}
 	}
-	return known
+	method := decode()
+	own := maphash.Comparable(seed, method)
+	if t.methods[own] == nil {
+		t.methods[own] = new(method)
+	}
+	t.methods[spelling] = t.methods[own]
+	return t.methods[own]
 }
 
 // names decodes the spellings that one reader meets, each only once.
 type names struct {
 	shared  *methodTable
 	texts   map[string]string
-	types   map[string]*javaType
-	methods map[string]*jvm.Method
+	types   map[uint64]*javaType
+	defined map[uint64]*jvm.Method // spares most look-ups the lock of shared
 	key     []byte
 	plain   []byte
 }
 
 // javaType is a class or a primitive type.
-type javaType struct{ name, descriptor string }
+type javaType struct {
+	name, descriptor string
+	hash             uint64
+}
+
+func primitive(letter string) *javaType {
+	return &javaType{"", letter, maphash.String(seed, "<"+letter)}
+}
 
 var primitives = map[string]*javaType{
-	"boolean": {descriptor: "Z"}, "byte": {descriptor: "B"}, "char": {descriptor: "C"},
-	"short": {descriptor: "S"}, "int": {descriptor: "I"}, "long": {descriptor: "J"},
-	"float": {descriptor: "F"}, "double": {descriptor: "D"}, "void": {descriptor: "V"},
+	"boolean": primitive("Z"), "byte": primitive("B"), "char": primitive("C"), "short": primitive("S"), "int": primitive("I"),
+	"long": primitive("J"), "float": primitive("F"), "double": primitive("D"), "void": primitive("V"),
 }
 
 func newNames(shared *methodTable) *names {
-	return &names{
-		shared: shared, texts: map[string]string{}, types: map[string]*javaType{}, methods: map[string]*jvm.Method{},
-	}
+	return &names{shared: shared, texts: map[string]string{}, types: map[uint64]*javaType{}, defined: map[uint64]*jvm.Method{}}
 }
 
 // unescape returns a value without its entities, in a buffer that the next call reuses.
@@ -60,25 +75,20 @@ func (n *names) unescape(value []byte) []byte {
 	return n.plain
 }
 
-// text returns a value as text.
-func (n *names) text(value []byte) string {
-	word, ok := n.texts[string(value)]
-	if !ok {
-		word = jvm.DecodeName(n.unescape(value))
-		n.texts[string(value)] = word
-	}
-	return word
-}
+func (n *names) decode(value []byte) string { return jvm.DecodeName(n.unescape(value)) }
+
+func (n *names) text(value []byte) string { return scan.Intern(n.texts, value, n.decode) }
 
 func (n *names) class(value []byte) *javaType {
-	class := n.types[string(value)]
+	hash := maphash.Bytes(seed, value)
+	class := n.types[hash]
 	if class == nil {
 		name := jvm.ClassName(n.unescape(value))
-		class = &javaType{name: name, descriptor: strings.ReplaceAll(name, ".", "/")}
+		class = &javaType{name, strings.ReplaceAll(name, ".", "/"), hash}
 		if !strings.HasPrefix(name, "[") {
 			class.descriptor = "L" + class.descriptor + ";"
 		}
-		n.types[string(value)] = class
+		n.types[hash] = class
 	}
 	return class
 }
@@ -86,30 +96,45 @@ func (n *names) class(value []byte) *javaType {
 // spelledMethod returns the method in "java.lang.Object &lt;init&gt; ()V", or nil. A space within a name is taken
 // to be the method's, as in Kotlin's tests.
 func (n *names) spelledMethod(value []byte) *jvm.Method {
-	if method, ok := n.methods[string(value)]; ok {
-		return method
-	}
 	class, rest, _ := bytes.Cut(value, []byte(" "))
-	end := bytes.LastIndex(rest, []byte(" ("))
-	if end < 0 {
+	if !bytes.Contains(rest, []byte(" (")) {
 		return nil
 	}
-	return n.remember(value, n.class(class), rest[:end], rest[end+1:])
+	return n.shared.get(maphash.Bytes(seed, value), func() jvm.Method {
+		end := bytes.LastIndex(rest, []byte(" ("))
+		return jvm.Method{Class: n.class(class).name, Name: n.decode(rest[:end]), Descriptor: n.decode(rest[end+1:])}
+	})
 }
 
-// definedMethod returns the method that a task defines piece by piece.
-func (n *names) definedMethod(holder *javaType, name, descriptor []byte) *jvm.Method {
-	// No value holds a line break, so these keys differ from those of spelledMethod.
-	n.key = append(append(n.key[:0], holder.name...), '\n')
-	n.key = append(append(n.key, name...), descriptor...)
-	if method, ok := n.methods[string(n.key)]; ok {
-		return method
+// definedMethod returns the method that a task defines piece by piece. Its signature is the types of its arguments
+// and then that of its result, or nil if they aren't known.
+func (n *names) definedMethod(holder *javaType, name []byte, signature []*javaType) *jvm.Method {
+	n.key = binary.LittleEndian.AppendUint64(n.key[:0], holder.hash)
+	for _, t := range signature {
+		n.key = binary.LittleEndian.AppendUint64(n.key, t.hash)
 	}
-	return n.remember(n.key, holder, name, descriptor)
+	n.key = append(n.key, name...)
+	spelling := maphash.Bytes(seed, n.key)
+	method := n.defined[spelling]
+	if method == nil {
+		method = n.shared.get(spelling, func() jvm.Method {
+			return jvm.Method{Class: holder.name, Name: n.decode(name), Descriptor: n.descriptor(signature)}
+		})
+		n.defined[spelling] = method
+	}
+	return method
 }
 
-func (n *names) remember(key []byte, holder *javaType, name, descriptor []byte) *jvm.Method {
-	method := n.shared.intern(jvm.Method{Class: holder.name, Name: n.text(name), Descriptor: n.text(descriptor)})
-	n.methods[string(key)] = method
-	return method
+func (n *names) descriptor(signature []*javaType) string {
+	if signature == nil {
+		return ""
+	}
+	n.key = append(n.key[:0], '(')
+	for i, t := range signature {
+		if i == len(signature)-1 {
+			n.key = append(n.key, ')')
+		}
+		n.key = append(n.key, t.descriptor...)
+	}
+	return string(n.key)
 }

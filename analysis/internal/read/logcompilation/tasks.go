@@ -15,7 +15,7 @@ import (
 
 // chunk is the tasks in a range of the file, read without knowing what came before.
 type chunk struct {
-	entries  []chunkEntry
+	entries  []*chunkEntry
 	logEnded bool
 	cut      bool       // the chunk ends within a tag
 	last     source.Pos // the last line
@@ -46,7 +46,7 @@ type taskReader struct {
 	ids    definitions
 	tree   treeBuilder
 
-	descriptor []byte
+	signature []*javaType
 	// failure is the lines so far of a <failure> whose reason has several.
 	failure []byte
 }
@@ -124,7 +124,9 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 			break
 		}
 		r.start(line)
-		r.joinFailure()
+		if r.failure != nil || scan.HasPrefix(line.Text, "<failure reason='") {
+			r.joinFailure()
+		}
 		for p.err == nil && r.tag.Next() {
 			r.readTag()
 		}
@@ -146,7 +148,7 @@ func (r *taskReader) joinFailure() {
 		r.addUnread(&r.unread)
 	}
 	switch ends := bytes.HasSuffix(text, []byte("'/>")); {
-	case r.failure == nil && (ends || !bytes.HasPrefix(text, []byte("<failure reason='")) || r.atCut() || bytes.Contains(text, []byte(">"))):
+	case r.failure == nil && (ends || !scan.HasPrefix(text, "<failure reason='") || r.atCut() || bytes.Contains(text, []byte(">"))):
 		return
 	case r.failure == nil:
 		r.failure = bytes.Clone(text)
@@ -167,7 +169,7 @@ func (r *taskReader) readTag() {
 		r.chunk.cut = true
 	case read == nil:
 		r.readStructure()
-	case r.task == nil:
+	case r.task == nil, string(r.tag.Name()) == "dependency" && !r.mayBind():
 	case r.tag.Kind() == scan.EndTag:
 		r.readEndTag()
 	case !read(r) || r.tag.Kind() == scan.BrokenTag:
@@ -185,7 +187,7 @@ func (r *taskReader) readStructure() {
 		}
 	case "start_compile_thread":
 		r.endTask()
-		r.chunk.entries = append(r.chunk.entries, chunkEntry{thread: r.compilerThread()})
+		r.chunk.entries = append(r.chunk.entries, &chunkEntry{thread: r.compilerThread()})
 	case "hotspot_log_done":
 		r.chunk.logEnded = true
 	}
@@ -234,7 +236,7 @@ func (r *taskReader) endTask() {
 }
 
 func (r *taskReader) addEntry() {
-	e := chunkEntry{task: r.task, codeCache: r.cache, unread: r.unread}
+	e := &chunkEntry{task: r.task, codeCache: r.cache, unread: r.unread}
 	if task := r.task; task != nil {
 		e.text = taskRange{r.quiet, task.At.Offset, max(task.At.Offset, r.chunk.last.Offset) + 1}
 		task.Annotations, e.codeCache.Time = e.text.annotations, max(task.Started, task.Finished)
@@ -293,27 +295,21 @@ func (r *taskReader) readMethod() bool {
 	if holder == nil || name == nil {
 		return false
 	}
-	descriptor := r.readDescriptor()
-	method := r.names.definedMethod(holder, name, descriptor)
-	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes")), r.calleeCodeID()}}) && descriptor != nil
+	signature := r.readSignature()
+	method := r.names.definedMethod(holder, name, signature)
+	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes")), r.calleeCodeID()}}) && signature != nil
 }
 
-// readDescriptor returns a <method>'s descriptor, or nil if one of its types is undefined.
-func (r *taskReader) readDescriptor() []byte {
-	r.descriptor = append(r.descriptor[:0], '(')
+// readSignature returns the types of a <method>'s arguments and result, or nil if one is undefined.
+func (r *taskReader) readSignature() []*javaType {
+	r.signature = r.signature[:0]
 	for id := range bytes.FieldsSeq(r.tag.Attr("arguments")) {
-		argument := r.ids.get(scan.Value(id).Int(jit.Unknown)).typ
-		if argument == nil {
-			return nil
-		}
-		r.descriptor = append(r.descriptor, argument.descriptor...)
+		r.signature = append(r.signature, r.ids.get(scan.Value(id).Int(jit.Unknown)).typ)
 	}
-	result := r.lookUp("return").typ
-	if result == nil {
+	if r.signature = append(r.signature, r.lookUp("return").typ); slices.Contains(r.signature, nil) {
 		return nil
 	}
-	r.descriptor = append(append(r.descriptor, ')'), result.descriptor...)
-	return r.descriptor
+	return r.signature
 }
 
 func (r *taskReader) readParse() bool {
