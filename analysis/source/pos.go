@@ -72,6 +72,41 @@ func (p Pos) Line() int {
 	return f.linesAhead[stride] + bytes.Count(ahead, []byte{'\n'}) + 1
 }
 
+// LineCounter gives what Pos.Line does, without reading the file again for a position near the last one. The zero value
+// is ready, and is for one goroutine.
+type LineCounter struct {
+	start Pos // of text
+	line  int // of start
+	text  []byte
+	room  [3 * lineStride]byte
+}
+
+// Line returns the number of p's line.
+func (c *LineCounter) Line(p Pos) int {
+	if p = p.Unjoined(); !p.Valid() || p.Offset < 0 || p.File.events.Load() != nil {
+		return p.Line()
+	}
+	if p.File != c.start.File || p.Offset < c.start.Offset || p.Offset >= c.start.Offset+int64(len(c.text)) {
+		c.start = Pos{p.File, p.Offset - p.Offset%lineStride}
+		n, _ := p.File.ReadAt(c.room[:], c.start.Offset)
+		c.line, c.text = p.File.lineOfStride(int(p.Offset/lineStride)), c.room[:n]
+	}
+	if ahead := p.Offset - c.start.Offset; c.line > 0 && ahead < int64(len(c.text)) {
+		return c.line + bytes.Count(c.text[:ahead], []byte{'\n'})
+	}
+	return p.Line()
+}
+
+// lineOfStride returns the number of the line in which a stride starts, or 0 if the text can't be read that far.
+func (f *File) lineOfStride(stride int) int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.walkTo(stride) {
+		return 0
+	}
+	return f.linesAhead[stride] + 1
+}
+
 func (p Pos) isChanged() bool {
 	text, ok := p.File.text.(*unpack.Text)
 	return ok && text.Changed()

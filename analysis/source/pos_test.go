@@ -52,10 +52,16 @@ func TestExcerptOfAHugeLineIsBounded(t *testing.T) {
 func TestLineInAnyOrderWithoutAllocating(t *testing.T) {
 	text := numberedLines(60_000)
 	file := open(t, text)
+	var counter LineCounter
 	for i := range 500 {
 		offset := i * 104_729 % len(text)
 		if got, want := file.At(int64(offset)).Line(), strings.Count(text[:offset], "\n")+1; got != want {
 			t.Fatalf("line at %d = %d, want %d", offset, got, want)
+		}
+		for _, by := range []int{0, 50, -50, lineStride, 2 * lineStride, len(text) - offset} {
+			if at := file.At(int64(offset + by)); counter.Line(at) != at.Line() {
+				t.Fatalf("the counter gives line %d at %d, want %d", counter.Line(at), at.Offset, at.Line())
+			}
 		}
 	}
 	if n := testing.AllocsPerRun(10, func() { file.At(file.Size() - 1).Line() }); n > 0 {

@@ -73,39 +73,6 @@ func (c *command) writeFindingsCSV(results []runreport.RunResult) error {
 	}))
 }
 
-type callCSV struct {
-	Run int  `json:"run"`
-	ID  *int `json:"id"`
-	methodJSON
-	Tier      *int    `json:"tier"`
-	Compiler  *string `json:"compiler"`
-	OSR       bool    `json:"osr"`
-	Uncertain bool    `json:"uncertain"`
-	// Depth is 1 for a call in the compiled method, which is then the Caller.
-	Depth    int           `json:"depth"`
-	Caller   *string       `json:"caller"`
-	Call     callJSON      `json:"call"`
-	Evidence *evidenceJSON `json:"evidence"`
-}
-
-// callRows returns the calls of a tree, each before those in its body.
-func callRows(c compilationJSON) []callCSV {
-	var rows []callCSV
-	var add func(caller *string, calls []callJSON, depth int)
-	add = func(caller *string, calls []callJSON, depth int) {
-		for _, call := range calls {
-			row := callCSV{c.Run, c.ID, c.methodJSON, c.Tier, c.Compiler, c.OSR, c.Uncertain, depth, caller, call, nil}
-			if n := len(call.Decisions); n > 0 {
-				row.Evidence = call.Decisions[n-1].Evidence
-			}
-			rows = append(rows, row)
-			add(call.Method, call.Calls, depth+1)
-		}
-	}
-	add(c.Method, c.Calls, 1)
-	return rows
-}
-
 type versionCSV struct {
 	Run int `json:"run"`
 	methodJSON

@@ -97,9 +97,9 @@ func (c *inlineCommand) report() error {
 	}
 	switch {
 	case c.asCSV:
-		return c.writeCSV(rowsOf(found, func(c compilation) []callCSV { return callRows(newCompilationJSON(c)) }))
+		return c.writeCSV(rowsOf(found, callRows))
 	case c.asJSON:
-		return c.writeLists(newList("compilations", found, newCompilationJSON))
+		return writeTreesJSON(c.Context(), c.env.Stdout, found)
 	case len(found) == 0:
 		return nil
 	case c.asPicture():
