@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 )
 
@@ -32,6 +33,26 @@ func (c *Carrier) Raise() {
 	if cause := c.cause.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// InParallel does jobs 0 to count-1 on up to so many workers, numbered from 0, each of which does one job at a time.
+// A panic in a job comes out here, where it can be reported.
+func InParallel(workers, count int, do func(worker, job int)) {
+	var taken atomic.Int64
+	var panics Carrier
+	work := func(worker int) {
+		defer panics.Catch()
+		for job := int(taken.Add(1)) - 1; job < count; job = int(taken.Add(1)) - 1 {
+			do(worker, job)
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < min(workers, count); worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
+	panics.Raise()
 }
 
 // Report words a panic for a notice about a file.

@@ -36,10 +36,8 @@ type Format struct {
 	// ReadTogether reads files again that share some Keys, and returns the contents of each. The first has all the runs.
 	ReadTogether func(context.Context, []*contract.File) ([]contract.Contents, error)
 	// Refused stands in for Read where people take a format for a log, and no reader understands it. It says what
-	// the file is.
-	Refused string
-	// Instead says what to do with a refused file, if a log of the usual kind is not the answer.
-	Instead string
+	// the file is, and Instead what to do.
+	Refused, Instead string
 	// Signs match the lines of a refused format that is text.
 	Signs []*regexp.Regexp
 
@@ -78,7 +76,7 @@ func init() {
 
 		{Name: "hs-err", Title: "Crash report", Lines: hserr.NewLineReader, Printout: true},
 		{Name: "codelist", Title: "Code list", Lines: codelist.NewLineReader, Printout: true},
-		{Name: "ideal-text", Title: "Ideal graph text", Lines: idealtext.NewLineReader, Printout: true},
+		{Name: "ideal-text", Title: "Ideal graph text", Lines: func(text *scan.Text) contract.LineReader { return idealtext.NewReader(text) }, Printout: true},
 		{Name: "listing", Title: "Compiled code", Lines: newListingReader, Printout: true},
 		{Name: JITText, Title: "Compilation and inlining text", Lines: jittext.NewLineReader, Rotates: true},
 		{Name: "aot-log", Title: "AOT and class loading log", Lines: newCacheLogReader, Rotates: true},

@@ -206,16 +206,11 @@ func isCache(head []byte) bool {
 
 // refuse gives up on a file in a format that is known and not read, and reports whether it is in one.
 func (f *File) refuse(format formats.Format) bool {
-	switch {
-	case format.Refused == "":
+	if format.Refused == "" {
 		return false
-	case format.Instead == "":
-		f.notify(source.Error, fmt.Sprintf("This is %s, a format that Hotlens doesn't read yet. %s", format.Refused, howToLog))
-	default:
-		f.Notices = nil // they would be about HotSpot's formats
-		f.notify(source.Error, fmt.Sprintf("This is %s, which Hotlens doesn't read. %s", format.Refused, format.Instead))
 	}
-	f.Format = format.Name
+	f.Format, f.Notices = format.Name, nil // the notices would be about HotSpot's formats
+	f.notify(source.Error, fmt.Sprintf("This is %s, which Hotlens doesn't read. %s", format.Refused, format.Instead))
 	return true
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // isZipOfAnything reports whether a file is a zip that, unlike a jar, may hold logs. It is read as a folder is.
@@ -83,9 +84,5 @@ func (f *File) describeLibrary() {
 
 // Library returns the classes and sources among the files, or nil if there are none.
 func Library(files []*File) *classes.Library {
-	stores := make([]*classes.Store, len(files))
-	for i, f := range files {
-		stores[i] = &f.store
-	}
-	return classes.NewLibrary(stores...)
+	return classes.NewLibrary(lists.Map(files, func(f *File) *classes.Store { return &f.store })...)
 }

@@ -31,10 +31,6 @@ type plan struct {
 	folders map[*File][]*File
 }
 
-func newPlan() *plan {
-	return &plan{byKey: map[string]*File{}, folders: map[*File][]*File{}}
-}
-
 func (p *plan) addInput(ctx context.Context, input Input) {
 	if input.Reader != nil {
 		f := newFile(input.Path, named)

@@ -8,8 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/join"
 )
@@ -24,7 +23,7 @@ type Input struct {
 // Read reads what the inputs stand for, and then the side files that turn out to belong to them. Even on
 // an error it returns files that the caller must release. report may be nil.
 func Read(ctx context.Context, inputs []Input, report func(path string, fraction float64), hotMethodsOnly bool) ([]*File, error) {
-	plan := newPlan()
+	plan := &plan{byKey: map[string]*File{}, folders: map[*File][]*File{}}
 	for _, input := range inputs {
 		plan.addInput(ctx, input)
 	}
@@ -71,17 +70,11 @@ func readAll(ctx context.Context, files []*File, meter *meter) {
 			meter.expect(f.weight)
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(min(maxReaders, runtime.GOMAXPROCS(0)))
-	for _, f := range files {
-		if f.Format != formats.Folder && !f.passedOver && ctx.Err() == nil {
-			group.Go(func() error {
-				f.read(ctx, meter)
-				return nil
-			})
+	fault.InParallel(min(maxReaders, runtime.GOMAXPROCS(0)), len(files), func(_, i int) {
+		if f := files[i]; f.Format != formats.Folder && !f.passedOver && ctx.Err() == nil {
+			f.read(ctx, meter)
 		}
-	}
-	_ = group.Wait()
+	})
 }
 
 // Replace returns old with the fresh files added. One that old has already takes the place of the earlier

@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/fault"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotlink"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -47,13 +50,13 @@ type cacheJoiner struct {
 	bySource map[*source.File]*entry
 }
 
-// joinCaches adds the caches to the runs of JVMs, and puts all in order. known is the maps of the join before.
-func (j *joiner) joinCaches(ctx context.Context, known map[*aotmap.Piece]*decodedMap) {
+// joinCaches adds the caches to the runs of JVMs, and puts all in order.
+func (j *joiner) joinCaches(ctx context.Context) {
 	caches := &cacheJoiner{joiner: j, inFolder: map[string][]*cacheRun{}, bySource: map[*source.File]*entry{}}
 	for _, file := range slices.Backward(j.files) {
 		caches.bySource[file.read.Source] = file
 	}
-	caches.addMaps(ctx, known)
+	caches.addMaps(ctx)
 	var logs []*cacheLog
 	for _, file := range j.files {
 		for _, log := range file.CacheLogs {
@@ -67,7 +70,7 @@ func (j *joiner) joinCaches(ctx context.Context, known map[*aotmap.Piece]*decode
 	caches.orderRuns(ctx)
 }
 
-func (j *cacheJoiner) addMaps(ctx context.Context, known map[*aotmap.Piece]*decodedMap) {
+func (j *cacheJoiner) addMaps(ctx context.Context) {
 	var pieces []*aotmap.Piece
 	fileOf := map[*aotmap.Piece]*entry{}
 	for _, file := range j.files {
@@ -79,8 +82,8 @@ func (j *cacheJoiner) addMaps(ctx context.Context, known map[*aotmap.Piece]*deco
 		if ctx.Err() != nil {
 			return
 		}
-		decoded, home := decodeMap(ctx, chain, known), fileOf[chain[0]]
-		j.Cache.maps[chain[0]] = decoded
+		home := fileOf[chain[0]]
+		decoded := j.Cache.maps.get(j.known.maps, chain, func() *decodedMap { return decodeMap(ctx, chain) })
 		j.post(home, decoded.notices)
 		if decoded.m == nil {
 			continue
@@ -193,4 +196,23 @@ func closeness(a, b *entry) int {
 		return sameFolder
 	}
 	return 0
+}
+
+// decodedMap is a whole map with its pointers decoded. Snapshots share it for as long as its pieces are the same.
+type decodedMap struct {
+	m       *aot.Map
+	pools   []*aot.Pool
+	vm      jvm.VM
+	notices []source.Notice
+}
+
+func decodeMap(ctx context.Context, pieces []*aotmap.Piece) (d *decodedMap) {
+	defer func() {
+		if crash := recover(); crash != nil {
+			d = &decodedMap{notices: []source.Notice{{Severity: source.Error, Text: fault.Report(crash)}}}
+		}
+	}()
+	joined := aotmap.Join(pieces)
+	result := aotlink.Decode(ctx, joined)
+	return &decodedMap{result.Map, result.Pools, joined.VM, slices.Concat(joined.Notices, result.Notices)}
 }

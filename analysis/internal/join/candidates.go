@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // fewCandidates is how many pairs cost less to weigh than to narrow down.
@@ -17,10 +18,7 @@ const fewCandidates = 4
 // candidatePairs yields the pairs of members that are worth weighing, each once. It leaves out only those for which
 // evidenceWith would find no link, so a new kind of evidence there needs a clue here.
 func candidatePairs(ctx context.Context, members []*member) iter.Seq2[*member, *member] {
-	x := &memberIndex{traits: postings[trait]{}, starts: postings[start]{}, clues: postings[clue]{}}
-	for _, m := range members {
-		x.members = append(x.members, newIndexed(m))
-	}
+	x := &memberIndex{members: lists.Map(members, newIndexed), traits: postings[trait]{}, starts: postings[start]{}, clues: postings[clue]{}}
 	// The shorter of two logs bounds how many of their times can differ, so it is the one to look the other up.
 	slices.SortStableFunc(x.members, func(a, b indexed) int { return cmp.Compare(b.events, a.events) })
 	return func(yield func(*member, *member) bool) {

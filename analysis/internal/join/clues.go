@@ -85,8 +85,7 @@ func appendClues(all []clue, r *contract.Record) []clue {
 		all = append(all, clue{kind: startClue}) // possibleProcesses has compared them
 	}
 	if r.Sequential {
-		stem, _ := splitRotated(r.File.Path)
-		all = append(all, clue{kind: rotationClue, name: stem})
+		all = append(all, clue{kind: rotationClue, name: stemOf(r.File.Path)})
 	}
 	if len(r.JIT.CodeCache) > 0 && len(r.JIT.Compilations) == 0 {
 		all = append(all, clue{kind: warningClue})

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // A JVM writes a dump for each compilation, so dumps are not weighed in pairs as other files are. Each looks for its
@@ -38,18 +39,10 @@ func joinDumps(ctx context.Context, dumps, others []*member) {
 			logs = append(logs, m.group)
 		}
 	}
-	byOrigin := map[origin][]*member{}
-	var origins []origin
-	for _, m := range dumps {
-		o := originOf(m)
-		if byOrigin[o] = append(byOrigin[o], m); len(byOrigin[o]) == 1 {
-			origins = append(origins, o)
-		}
-	}
 	taken := map[*group]map[int]bool{}
-	for _, o := range origins {
+	for _, alike := range lists.GroupBy(dumps, originOf) {
 		j := dumpJoiner{taken: taken, refuted: map[*group]bool{}}
-		j.join(ctx, byOrigin[o], logs)
+		j.join(ctx, alike, logs)
 	}
 }
 

@@ -86,7 +86,7 @@ type link struct {
 // joinGroups follows the strongest evidence first, so that the order of the files doesn't decide, and never puts
 // two members that contradict each other in one group.
 func joinGroups(ctx context.Context, members []*member) {
-	distinct, echoes := splitEchoes(ctx, members)
+	distinct, duplicates := splitDuplicates(ctx, members)
 	for _, l := range findLinks(ctx, distinct) {
 		into, from := l.earlier.group, l.later.group
 		if into == from || ctx.Err() != nil || into.contradicts(ctx, from) {
@@ -101,7 +101,7 @@ func joinGroups(ctx context.Context, members []*member) {
 			into.doubts = append(into.doubts, l)
 		}
 	}
-	for _, l := range echoes {
+	for _, l := range duplicates {
 		l.later.group = l.earlier.group
 		l.later.group.members = append(l.later.group.members, l.later)
 	}

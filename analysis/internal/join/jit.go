@@ -18,9 +18,7 @@ func startsInTree(a *contract.Record) bool {
 
 // rotatedWith reports whether two files are named like pieces of one -Xlog output, as j.log and j.log.0 are.
 func rotatedWith(a, b *contract.Record) bool {
-	ours, _ := splitRotated(a.File.Path)
-	theirs, _ := splitRotated(b.File.Path)
-	return a.Sequential && a.Clock == b.Clock && a.File.Path != b.File.Path && ours == theirs
+	return a.Sequential && a.Clock == b.Clock && a.File.Path != b.File.Path && stemOf(a.File.Path) == stemOf(b.File.Path)
 }
 
 // precedes reports whether later can go on where a ends.

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // File is an input as it was read. Joining doesn't change it, so snapshots share it.
@@ -54,10 +55,27 @@ type Run struct {
 
 // Cache holds the costly results of one join, which the next reuses where their files are the same.
 type Cache struct {
-	// Each is found by its first piece.
-	rotations map[*File]*rotation
-	wholes    map[*File]*whole
-	maps      map[*aotmap.Piece]*decodedMap
+	rotations  memo[*File, *rotation]
+	recordings memo[*File, []contract.Contents]
+	maps       memo[*aotmap.Piece, *decodedMap]
+}
+
+// memo holds results that were each made of some parts, by the first of those.
+type memo[P comparable, R any] map[P]made[P, R]
+
+type made[P, R any] struct {
+	parts  []P
+	result R
+}
+
+// get returns the result for some parts and keeps it. It calls work unless an earlier memo has the same parts.
+func (m memo[P, R]) get(earlier memo[P, R], parts []P, work func() R) R {
+	known := earlier[parts[0]]
+	if !slices.Equal(known.parts, parts) {
+		known = made[P, R]{parts, work()}
+	}
+	m[parts[0]] = known
+	return known.result
 }
 
 // Result is the outcome of Files.
@@ -70,32 +88,31 @@ type Result struct {
 
 // Files makes runs of files. If ctx is cancelled, the result is incomplete.
 func Files(ctx context.Context, files []*File, known Cache) Result {
-	j := new(joiner)
-	j.Cache = Cache{map[*File]*rotation{}, map[*File]*whole{}, map[*aotmap.Piece]*decodedMap{}}
+	j := &joiner{known: known}
+	j.Cache = Cache{memo[*File, *rotation]{}, memo[*File, []contract.Contents]{}, memo[*aotmap.Piece, *decodedMap]{}}
 	for i, file := range files {
 		e := &entry{File: *file, read: file, index: i}
 		e.Notices = slices.Clone(e.Notices)
 		j.files = append(j.files, e)
 	}
-	j.joinRotated(ctx, known.rotations)
+	j.joinRotated(ctx)
 	j.dropCopies(ctx)
-	j.joinParts(ctx, known.wholes)
+	j.joinParts(ctx)
 	j.joinJVMs(ctx)
 	if ctx.Err() == nil {
-		j.joinCaches(ctx, known.maps)
+		j.joinCaches(ctx)
 	}
 	for _, run := range j.Runs {
 		slices.Sort(run.Files)
 		run.Files = slices.Compact(run.Files)
 	}
-	for _, e := range j.files {
-		j.Notices = append(j.Notices, e.Notices)
-	}
+	j.Notices = lists.Map(j.files, func(e *entry) []source.Notice { return e.Notices })
 	return j.Result
 }
 
 type joiner struct {
 	Result
+	known Cache // of the join before
 	files []*entry
 }
 
@@ -109,6 +126,8 @@ type entry struct {
 	// folder is the Canonical path of its folder, once that is needed.
 	folder string
 }
+
+func (e *entry) asRead() *File { return e.read }
 
 // absorb makes e stand for another file.
 func (e *entry) absorb(other *entry) {
@@ -134,13 +153,8 @@ func (r *Run) addFile(file *entry) {
 
 // dropCopies counts a file that has the text of an earlier one as that one.
 func (j *joiner) dropCopies(ctx context.Context) {
-	bySize := map[int64][]*entry{}
-	for _, e := range j.files {
-		if !e.Empty() && !e.mayBeMutant() {
-			bySize[e.Source.Size()] = append(bySize[e.Source.Size()], e)
-		}
-	}
-	for _, files := range bySize {
+	logs := lists.Filter(j.files, func(e *entry) bool { return !e.Empty() && !e.mayBeMutant() })
+	for _, files := range lists.GroupBy(logs, func(e *entry) int64 { return e.Source.Size() }) {
 		// Most files differ early on, and need not be read to their ends.
 		for _, alike := range sameText(ctx, files, 16<<10) {
 			for _, copies := range sameText(ctx, alike, alike[0].Source.Size()) {

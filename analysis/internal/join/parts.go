@@ -6,31 +6,22 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
-// whole is what was read again from files that hold parts of one recording, since those can overlap, and a tree can
-// lie across two.
-type whole struct {
-	parts []*File
-	found []contract.Contents
-}
-
-// joinParts gives all that such files hold to the first of them. known is the wholes of the join before.
-func (j *joiner) joinParts(ctx context.Context, known map[*File]*whole) {
+// joinParts reads the files that hold parts of one recording again, together, since those can overlap, and a tree can
+// lie across two. It gives all that they hold to the first of them.
+func (j *joiner) joinParts(ctx context.Context) {
 	for _, set := range sharingKeys(j.files) {
-		w, files := new(whole), []*contract.File{}
-		for _, e := range set {
-			w.parts, files = append(w.parts, e.read), append(files, contract.NewFile(e.Source))
-		}
-		var err error
-		if before := known[w.parts[0]]; before != nil && slices.Equal(before.parts, w.parts) {
-			w = before
-		} else if w.found, err = formats.Named(set[0].Format).ReadTogether(ctx, files); err != nil {
-			return
-		}
-		j.Cache.wholes[w.parts[0]] = w
-		for i, e := range set {
-			e.Runs, e.Notices = w.found[i].Runs, slices.Concat(e.Source.Notices, w.found[i].Notices)
+		found := j.Cache.recordings.get(j.known.recordings, lists.Map(set, (*entry).asRead), func() []contract.Contents {
+			files := lists.Map(set, func(e *entry) *contract.File { return contract.NewFile(e.Source) })
+			if found, err := formats.Named(set[0].Format).ReadTogether(ctx, files); err == nil {
+				return found
+			}
+			return nil
+		})
+		for i, e := range set[:len(found)] {
+			e.Runs, e.Notices = found[i].Runs, slices.Concat(e.Source.Notices, found[i].Notices)
 			if i > 0 {
 				set[0].absorb(e)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 var rotationSuffix = regexp.MustCompile(`(?:\.(\d+))?(?:\.gz|\.zst)?$`)
@@ -27,21 +28,15 @@ func splitRotated(path string) (stem string, number int) {
 	return path[:len(path)-len(match[0])], number
 }
 
+func stemOf(path string) string {
+	stem, _ := splitRotated(path)
+	return stem
+}
+
 // RotationSets returns the sets of files that are named like pieces of one log. F is or embeds a File.
 func RotationSets[F interface{ key() string }](files []F) [][]F {
-	var sets [][]F
-	places := map[string]int{}
-	for _, file := range files {
-		if file.key() == "" {
-			continue
-		}
-		stem, _ := splitRotated(file.key())
-		if _, ok := places[stem]; !ok {
-			places[stem], sets = len(sets), append(sets, nil)
-		}
-		sets[places[stem]] = append(sets[places[stem]], file)
-	}
-	return slices.DeleteFunc(sets, func(set []F) bool { return len(set) < 2 })
+	onDisk := lists.Filter(files, func(file F) bool { return file.key() != "" })
+	return slices.DeleteFunc(lists.GroupBy(onDisk, func(file F) string { return stemOf(file.key()) }), func(set []F) bool { return len(set) < 2 })
 }
 
 func (f *File) key() string { return f.Key }
@@ -64,35 +59,23 @@ type rotation struct {
 	contract.Contents
 }
 
-// joinRotated puts each rotated log in the place of its pieces. known is the rotations of the join before.
-func (j *joiner) joinRotated(ctx context.Context, known map[*File]*rotation) {
+// joinRotated puts each rotated log in the place of its pieces.
+func (j *joiner) joinRotated(ctx context.Context) {
 	for _, set := range RotationSets(j.files) {
-		var pieces []*File
-		for _, e := range set {
-			if e.MayBePiece() {
-				pieces = append(pieces, e.read)
-			}
-		}
+		pieces := lists.Filter(lists.Map(set, (*entry).asRead), (*File).MayBePiece)
 		for _, chain := range chainRotated(pieces) {
 			if ctx.Err() != nil {
 				return
 			}
-			rot := readRotation(ctx, chain, known)
-			if j.Cache.rotations[chain[0]] = rot; rot.whole != nil {
+			if rot := j.Cache.rotations.get(j.known.rotations, chain, func() *rotation { return readRotation(ctx, chain) }); rot.whole != nil {
 				rot.replacePieces(set)
 			}
 		}
 	}
 }
 
-func readRotation(ctx context.Context, pieces []*File, known map[*File]*rotation) *rotation {
-	if rot := known[pieces[0]]; rot != nil && slices.Equal(rot.pieces, pieces) {
-		return rot
-	}
-	var files []*source.File
-	for _, piece := range pieces {
-		files = append(files, piece.Source)
-	}
+func readRotation(ctx context.Context, pieces []*File) *rotation {
+	files := lists.Map(pieces, func(piece *File) *source.File { return piece.Source })
 	whole := source.Join(files...) //nolint:staticcheck // deprecated only for callers outside the loader
 	found, err := formats.Read(ctx, contract.NewFile(whole))
 	if err != nil || found.Empty() || !logsOneJVM(&found) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // rotated is a file that may be a piece of a log.
@@ -42,10 +43,7 @@ func newRotated(file *File) *rotated {
 // chainRotated returns the chains of two or more pieces that follow each other with none missing, oldest first. -Xlog
 // numbers its pieces in a ring, which an earlier JVM's may share, and logrotate counts up from the newest.
 func chainRotated(files []*File) (chains [][]*File) {
-	var ring []*rotated
-	for _, file := range files {
-		ring = append(ring, newRotated(file))
-	}
+	ring := lists.Map(files, newRotated)
 	slices.SortStableFunc(ring, func(a, b *rotated) int { return cmp.Compare(a.number, b.number) })
 	all := slices.CompactFunc(ring, func(a, b *rotated) bool { return a.number == b.number })
 	if len(all) < 2 {

@@ -2,10 +2,11 @@ package unpack
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"sync"
+
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 )
 
 // interruptible returns a reader of r that gives up once ctx is done, even while r waits for a silent writer.
@@ -15,11 +16,7 @@ func interruptible(ctx context.Context, r io.Reader) (reader io.Reader, stop fun
 	go func() {
 		var err error
 		defer func() { in.CloseWithError(err) }()
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("a fault in Hotlens stopped the reading: %v", cause)
-			}
-		}()
+		defer fault.Catch(&err)
 		_, err = io.Copy(in, struct{ io.Reader }{r})
 	}()
 	forget := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })

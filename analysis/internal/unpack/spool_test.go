@@ -11,7 +11,7 @@ import (
 )
 
 func addText(t *testing.T, spool *Spool, text string) (*Text, error) {
-	in, _ := Decode(strings.NewReader(text))
+	in, _ := new(Stream).decode(strings.NewReader(text))
 	defer in.Close()
 	return spool.Add(t.Context(), in)
 }

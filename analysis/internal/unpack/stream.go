@@ -53,9 +53,6 @@ func Pipe(ctx context.Context, r io.Reader) (*Stream, error) {
 	return (&Stream{cleanUp: []func(){stop}}).decode(r)
 }
 
-// Decode opens a reader that never waits.
-func Decode(r io.Reader) (*Stream, error) { return new(Stream).decode(r) }
-
 func (s *Stream) decode(r io.Reader) (*Stream, error) {
 	s.stages = []*stage{{Reader: r}}
 	for {

@@ -99,7 +99,7 @@ func findEntrySizes(img *image, pools []*pool) map[int]int {
 	}
 	sizes := map[int]int{}
 	for offset, b := range votes {
-		if size, ok := b.winner(); ok && size > wordSize && size <= maxEntrySize {
+		if size := b.winner(unknown); size > wordSize && size <= maxEntrySize {
 			sizes[offset] = size
 		}
 	}
@@ -117,9 +117,9 @@ func (l *entryLayout) findIndex(img *image, pools []*pool, kind aot.Kind) bool {
 			break
 		}
 	}
-	offset, ok := places.winner()
+	offset := places.winner(unknown)
 	l.index = wordSize + offset
-	return ok
+	return offset != unknown
 }
 
 func (l *entryLayout) findBytecodes(img *image, pools []*pool, kind aot.Kind) bool {
@@ -129,7 +129,7 @@ func (l *entryLayout) findBytecodes(img *image, pools []*pool, kind aot.Kind) bo
 			addOffsetSample(&places, entry, 1, func(pair []byte) bool { return resolves(kind, pair[0], pair[1]) })
 		}
 	}
-	l.bytecodes = winningOffset(&places)
+	l.bytecodes = places.winner(unknown)
 	return l.bytecodes != unknown || places.samples == 0
 }
 

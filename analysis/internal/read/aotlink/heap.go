@@ -4,18 +4,19 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // heapIndex holds the heap objects of each Class.
 type heapIndex struct {
-	mirrors, resolvedReferences map[aot.AssetID]aot.AssetID
+	mirrors, resolvedReferences aotmap.Assets[aot.AssetID]
 	// complete is set if the map shows all resolved references, so that a missing one is null.
 	complete bool
 }
 
 func indexHeap(img *image) *heapIndex {
-	h := &heapIndex{mirrors: map[aot.AssetID]aot.AssetID{}, resolvedReferences: map[aot.AssetID]aot.AssetID{}}
+	h := &heapIndex{mirrors: aotmap.Assets[aot.AssetID]{}, resolvedReferences: aotmap.Assets[aot.AssetID]{}}
 	for object := range img.all(aot.Object) {
 		class := img.mirrored(object)
 		if class == aot.NoAsset {
@@ -29,13 +30,6 @@ func indexHeap(img *image) *heapIndex {
 	damaged := slices.ContainsFunc(img.Notices, func(n source.Notice) bool { return n.Severity != source.Info })
 	h.complete = len(h.resolvedReferences) > 0 && !img.Map.Production && !damaged
 	return h
-}
-
-func lookUp[K comparable](assets map[K]aot.AssetID, key K) aot.AssetID {
-	if id, ok := assets[key]; ok {
-		return id
-	}
-	return aot.NoAsset
 }
 
 // field returns what an object's field refers to if that has a type, or else NoAsset.
@@ -57,12 +51,12 @@ func (img *image) mirrored(object aot.AssetID) aot.AssetID {
 }
 
 // resolvedReferences returns the elements of a pool's resolved references that are not null, by their place.
-func (d *decoder) resolvedReferences(p *pool) map[int]aot.AssetID {
-	array := lookUp(d.heap.resolvedReferences, p.class)
+func (d *decoder) resolvedReferences(p *pool) aotmap.Assets[int] {
+	array := d.heap.resolvedReferences.Get(p.class)
 	if array == aot.NoAsset {
 		return nil
 	}
-	elements := map[int]aot.AssetID{}
+	elements := aotmap.Assets[int]{}
 	for _, ref := range d.Heap.Refs(array) {
 		if ref.Field == "" && d.is(ref.Target, aot.Object) {
 			elements[int(ref.Index)] = ref.Target
@@ -78,13 +72,13 @@ func (d *decoder) references(p *pool) []byte {
 
 // poolObjects is what a pool's resolved references hold.
 type poolObjects struct {
-	byPlace, byIndex map[int]aot.AssetID
+	byPlace, byIndex aotmap.Assets[int]
 	// complete is set if a slot that byIndex lacks is unresolved.
 	complete bool
 }
 
 func (d *decoder) resolvedObjects(p *pool) poolObjects {
-	o := poolObjects{byPlace: d.resolvedReferences(p), byIndex: map[int]aot.AssetID{}}
+	o := poolObjects{byPlace: d.resolvedReferences(p), byIndex: aotmap.Assets[int]{}}
 	indexes := d.references(p)
 	for place := range len(indexes) / 2 {
 		if object, ok := o.byPlace[place]; ok {
@@ -109,7 +103,7 @@ func (d *decoder) linkObject(s *aot.Slot, p *pool, o poolObjects) bool {
 		s.Static = kind == refGetStatic || kind == refPutStatic || kind == refInvokeStatic
 		s.Interface = kind == refInvokeInterface
 	}
-	if s.Target = lookUp(o.byIndex, int(s.Index)); s.Target == aot.NoAsset {
+	if s.Target = o.byIndex.Get(int(s.Index)); s.Target == aot.NoAsset {
 		if !o.complete {
 			s.State = aot.Unseen
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -16,7 +17,7 @@ func (d *decoder) findCallSite(pools []*pool) int {
 	}
 	var places layoutVote[int]
 	var last *pool
-	var elements map[int]aot.AssetID
+	var elements aotmap.Assets[int]
 	for p, entry := range l.entries(d.image, pools) {
 		if u8(entry) == 0 {
 			continue
@@ -31,7 +32,7 @@ func (d *decoder) findCallSite(pools []*pool) int {
 			})
 		}
 	}
-	return winningOffset(&places)
+	return places.winner(unknown)
 }
 
 // linkIndy links a call site to its bootstrap method and lambda class. The entry itself points at an adapter.
@@ -45,7 +46,7 @@ func (d *decoder) linkIndy(s *aot.Slot, p *pool, entry []byte, o poolObjects) bo
 	_, member := p.halves(p.bootstrap(int(s.Index)))
 	s.Target = d.bootstrapMethod(d.memberClass(p, member), s)
 	if d.callSite != unknown && s.Class == "java.lang.invoke.LambdaMetafactory" {
-		s.Lambda = d.lambda(lookUp(o.byPlace, int(u2(entry[d.callSite:]))), maxLambdaDepth)
+		s.Lambda = d.lambda(o.byPlace.Get(int(u2(entry[d.callSite:]))), maxLambdaDepth)
 	}
 	return true
 }

@@ -31,7 +31,7 @@ func (img *image) markUnregistered() {
 			return
 		}
 	}
-	offset := winningOffset(&vote)
+	offset := vote.winner(unknown)
 	if offset == unknown {
 		return
 	}

@@ -1,6 +1,7 @@
 package aotlink
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
@@ -25,7 +26,7 @@ func (img *image) setOwner(id, owner aot.AssetID) {
 func (img *image) setHeapOwners(heap *heapIndex) {
 	for class, mirror := range heap.mirrors {
 		img.setOwner(mirror, class)
-		img.setOwner(lookUp(heap.resolvedReferences, class), class)
+		img.setOwner(heap.resolvedReferences.Get(class), class)
 	}
 }
 
@@ -93,10 +94,7 @@ func isPart(t aot.Type) bool {
 // setOwnersByReferrer gives each part that has no owner to the only asset that points at it.
 func (img *image) setOwnersByReferrer() {
 	const shared = aot.NoAsset - 1
-	referrers := make([]aot.AssetID, len(img.assets))
-	for id := range referrers {
-		referrers[id] = aot.NoAsset
-	}
+	referrers := slices.Repeat([]aot.AssetID{aot.NoAsset}, len(img.assets))
 	for i := range img.assets {
 		if !holdsPointers(img.assets[i].Type) {
 			continue

@@ -147,7 +147,7 @@ func findPoolPointer(img *image) int {
 			}
 		}
 	}
-	return winningOffset(&places)
+	return places.winner(unknown)
 }
 
 // poolLayout holds the offsets in a ConstantPool.
@@ -165,7 +165,7 @@ func derivePoolLayout(img *image, pools []*pool) (poolLayout, bool) {
 			starts.addSample(int(img.assets[p.asset].Size) - wordSize*len(tags))
 		}
 	}
-	l.slots = winningOffset(&starts)
+	l.slots = starts.winner(unknown)
 	return l, l.holder != unknown && l.classes != unknown && l.slots > max(l.tags, l.holder, l.classes, l.cache)
 }
 
@@ -179,7 +179,7 @@ func findField(img *image, pools []*pool, part func(*pool) []byte, t aot.Type) i
 			}
 		}
 	}
-	return winningOffset(&places)
+	return places.winner(unknown)
 }
 
 // read fills in a pool from its header, and reports whether the pool is whole and is its class's.

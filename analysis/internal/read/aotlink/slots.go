@@ -139,7 +139,7 @@ func (d *decoder) linkClass(s *aot.Slot, p *pool) bool {
 	if valid := d.link(s, p.classPointer(int(s.Index)), aot.Class); s.Target == aot.NoAsset {
 		return valid
 	}
-	s.Mirror = lookUp(d.heap.mirrors, s.Target)
+	s.Mirror = d.heap.mirrors.Get(s.Target)
 	named := s.Class
 	s.Class = d.assets[s.Target].Name
 	// A hidden class can name itself without its suffix.

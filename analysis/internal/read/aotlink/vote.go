@@ -21,27 +21,20 @@ func (b *layoutVote[K]) addSample(candidates ...K) {
 	}
 }
 
-// winner returns the candidate that fits nearly all samples, and more of them than any other does.
-func (b *layoutVote[K]) winner() (winner K, ok bool) {
-	most := 0
+// winner returns the candidate that fits nearly all samples, and more of them than any other does, or otherwise.
+func (b *layoutVote[K]) winner(otherwise K) K {
+	winner, most := otherwise, 0
 	for candidate, votes := range b.votes {
-		if votes > most {
-			winner, most, ok = candidate, votes, true
+		if votes > most && nearlyAll(votes, b.samples) {
+			winner, most = candidate, votes
 		} else if votes == most {
-			ok = false
+			winner = otherwise
 		}
 	}
-	return winner, ok && nearlyAll(most, b.samples)
+	return winner
 }
 
 func nearlyAll(part, whole int) bool { return 10*part >= 9*whole }
-
-func winningOffset(b *layoutVote[int]) int {
-	if offset, ok := b.winner(); ok {
-		return offset
-	}
-	return unknown
-}
 
 // addOffsetSample adds a sample whose candidates are the offsets in an entry at which two bytes satisfy fits.
 func addOffsetSample(b *layoutVote[int], entry []byte, step int, fits func(pair []byte) bool) {

@@ -29,10 +29,7 @@ func (d *decoder) deriveVtable(pools []*pool) vtableLayout {
 			break
 		}
 	}
-	if layout, ok := layouts.winner(); ok {
-		return layout
-	}
-	return vtableLayout{}
+	return layouts.winner(vtableLayout{})
 }
 
 func (d *decoder) fittingVtables(p *pool, index int, entry []byte) (fitting []vtableLayout) {

@@ -170,7 +170,7 @@ func (c *crossCheck) disagree(b *block, slot *aot.Slot) {
 }
 
 func (c *crossCheck) summary() string {
-	return counted(c.disagreed.Count, "entry", "entries") + ", starting with " + c.first
+	return scan.Counted(c.disagreed.Count, "entry", "entries") + ", starting with " + c.first
 }
 
 // agreement is the share of the compared entries that are the same in both.

@@ -33,7 +33,7 @@ func (e *entry) cutKind(text []byte) (rest []byte, ok bool) {
 	default:
 		return nil, false
 	}
-	return scan.CutPrefix(bytes.TrimLeft(rest, " "), "CP entry ")
+	return scan.CutPrefix(scan.SkipSpaces(rest), "CP entry ")
 }
 
 // parse reads the line from its index on.
@@ -55,7 +55,7 @@ func (e *entry) parse(text []byte) (ok bool) {
 			return false
 		}
 	}
-	text, _ = scan.CutPrefix(bytes.TrimLeft(text, " "), "=> ")
+	text, _ = scan.CutPrefix(scan.SkipSpaces(text), "=> ")
 	return e.parseMember(text)
 }
 
@@ -123,13 +123,9 @@ func cutNumber(text []byte, opening, closing byte) (n int32, rest []byte, ok boo
 	if len(text) == 0 || text[0] != opening {
 		return 0, nil, false
 	}
-	const maxDigits = 9
-	text = bytes.TrimLeft(text[1:], " ")
-	for i, c := range text {
-		if c < '0' || c > '9' || i == maxDigits {
-			return n, text[i+1:], i > 0 && c == closing
-		}
-		n = 10*n + int32(c-'0')
+	number, rest, ok := scan.CutNumber(scan.SkipSpaces(text[1:]))
+	if !ok || number < 0 || len(rest) == 0 || rest[0] != closing {
+		return 0, nil, false
 	}
-	return 0, nil, false
+	return int32(number), rest[1:], true
 }

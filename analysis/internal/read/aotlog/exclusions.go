@@ -41,7 +41,7 @@ func (r *Reader) exclusion(line *scan.Line) bool {
 	e := aot.Exclusion{Class: jvm.ClassName(name), Reason: jvm.DecodeName(reason), At: r.at(line)}
 	e.Relation, e.Cause = causeIn(e.Reason)
 	amongOthers := len(r.log.Exclusions) > 0 && bytes.ContainsAny(name, "/$") && !bytes.Contains(name, []byte("."))
-	if len(line.Tags) == 0 && e.Cause == "" && !amongOthers && !hasAnyPrefix(reason, knownReasons) {
+	if len(line.Tags) == 0 && e.Cause == "" && !amongOthers && !scan.HasAnyPrefix(reason, knownReasons) {
 		return false
 	}
 	r.log.Exclusions = append(r.log.Exclusions, e)

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Fit says whether a log and a map describe one cache.
@@ -65,11 +67,11 @@ func mismatch(n *assetIndex, m *aot.Map, c classOverlap) string {
 			"Use the map that was written while the cache was assembled."
 	case len(c.logOnly) > 0 && (whole || len(c.mapOnly) > 0 && (log.listsEveryClass() || c.shared == 0)):
 		return differentCaches(fmt.Sprintf("the map lacks %s of the log, such as %s",
-			counted(len(c.logOnly), "class", "classes"), example(c.logOnly)))
+			scan.Counted(len(c.logOnly), "class", "classes"), example(c.logOnly)))
 	case whole && m.Kind != aot.DynamicArchive: // whose targets can be in its base archive
 		if missing := missingTargets(n); len(missing) > 0 {
 			return differentCaches(fmt.Sprintf("the log has %s to what the map lacks, such as %s",
-				counted(len(missing), "link", "links"), example(missing)))
+				scan.Counted(len(missing), "link", "links"), example(missing)))
 		}
 	}
 	return ""
@@ -100,8 +102,7 @@ func missingTargets(n *assetIndex) []string {
 
 // example picks the name that the user is likeliest to know.
 func example(names []string) string {
-	own := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return jvm.InJDK(name) || strings.Contains(name, "/") })
-	if len(own) > 0 {
+	if own := lists.Filter(names, func(name string) bool { return !jvm.InJDK(name) && !strings.Contains(name, "/") }); own != nil {
 		return slices.Min(own)
 	}
 	return slices.Min(names)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -24,17 +25,14 @@ func Link(log *Log, m *aot.Map, byPointer []*aot.Pool) (pools []*aot.Pool, fit F
 		return byPointer, Fit{Why: differentCaches("they disagree on " + check.summary())}, nil
 	}
 	if check.disagreed.Count > 0 {
-		notices = append(notices, source.Notice{
-			Severity: source.Warning, Evidence: check.disagreed.Lines,
-			Text: "The resolve log and the map's pointers disagree on " + check.summary() +
-				". The pointers are shown. The two files may be from different assembly runs.",
-		})
+		notices = append(notices, scan.NewNotice(source.Warning, "The resolve log and the map's pointers disagree on "+check.summary()+
+			". The pointers are shown. The two files may be from different assembly runs.", check.disagreed.Lines...))
 	}
 	if len(classes.mapOnly) > 0 && log.listsEveryClass() {
 		notices = append(notices, source.Notice{
 			Severity: source.Warning,
 			Text: fmt.Sprintf("The resolve log says nothing of %s in the map, such as %s. It is incomplete, or from another assembly run.",
-				counted(len(classes.mapOnly), "class", "classes"), example(classes.mapOnly)),
+				scan.Counted(len(classes.mapOnly), "class", "classes"), example(classes.mapOnly)),
 		})
 	}
 	return pools, Fit{Belongs: true, Score: classes.score() * check.agreement()}, notices

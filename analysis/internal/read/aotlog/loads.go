@@ -37,7 +37,7 @@ func (r *Reader) load(line *scan.Line) bool {
 }
 
 func (r *Reader) looksLikeLoad(name, from []byte) bool {
-	if hasAnyPrefix(from, knownSources) || string(name) == objectClass {
+	if scan.HasAnyPrefix(from, knownSources) || string(name) == objectClass {
 		return true
 	}
 	likeClass := bytes.ContainsAny(name, ".$")

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const objectClass = "java.lang.Object"
@@ -172,14 +173,10 @@ func (l *Log) finish() {
 	l.Rejections = MergeRejections(nil, l.Rejections)
 	if len(l.Rejections) > 0 {
 		said := l.Rejections[0].Messages
-		var lines []source.Pos
-		for _, m := range said {
-			lines = append(lines, m.At)
-		}
-		l.warn(lines, "The JVM did not use its cache, and said: %q.", said[0].Text)
+		l.warn(lists.Map(said, func(m aot.Message) source.Pos { return m.At }), "The JVM did not use its cache, and said: %q.", said[0].Text)
 	}
 	if l.unread.Count > 0 {
-		l.warn(l.unread.Lines, "Left out %s of the resolve log that could not be understood.", counted(l.unread.Count, "line", "lines"))
+		l.warn(l.unread.Lines, "Left out %s of the resolve log that could not be understood.", scan.Counted(l.unread.Count, "line", "lines"))
 	}
 	if l.cut {
 		l.warn([]source.Pos{l.lastPartialLine}, "The log is cut off in the middle of its last line, which was left out. "+
@@ -195,11 +192,4 @@ func sortSlots(slots []aot.Slot) {
 	slices.SortStableFunc(slots, func(a, b aot.Slot) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.RawIndex, b.RawIndex))
 	})
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

@@ -2,7 +2,6 @@ package aotlog
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -119,7 +118,7 @@ func (r *Reader) phase(text []byte) bool {
 		r.log.Training, r.log.Assembles = false, true
 	case string(text) == "Regenerate MethodHandle Holder classes...":
 		r.log.loadsBeforeDump = len(r.log.Loads)
-	case hasAnyPrefix(text, dumpMessages):
+	case scan.HasAnyPrefix(text, dumpMessages):
 		r.log.dumps = true
 		r.log.logsDump = r.log.logsDump || scan.HasPrefix(text, dumpMessages[0])
 	default:
@@ -144,12 +143,6 @@ func (r *Reader) unreadable(line *scan.Line) {
 func (r *Reader) className(raw []byte) string { return scan.Intern(r.classes, raw, jvm.ClassName) }
 
 func (r *Reader) text(raw []byte) string { return scan.Intern(r.texts, raw, jvm.DecodeName) }
-
-func hasAnyPrefix(text []byte, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool {
-		return len(text) > 0 && text[0] == prefix[0] && scan.HasPrefix(text, prefix)
-	})
-}
 
 // cutWord splits text at its first space.
 func cutWord(text []byte) (word, rest []byte) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // detail ranks how much a message says about why a cache is not used.
@@ -128,7 +129,7 @@ func (r *Reader) readStartUp(line *scan.Line) bool {
 		}
 		return true
 	}
-	if hasAnyPrefix(text, rejectionStarts) {
+	if scan.HasAnyPrefix(text, rejectionStarts) {
 		if i := slices.IndexFunc(wordings, func(w wording) bool { return w.pattern.Match(text) }); i >= 0 {
 			r.complain(text, r.at(line), wordings[i])
 			return true
@@ -178,10 +179,8 @@ func (r *Reader) complain(text []byte, at source.Pos, w wording) {
 		return
 	}
 	slices.SortStableFunc(s.complaints, func(a, b complaint) int { return int(b.detail) - int(a.detail) })
-	s.rejection.Explained, s.rejection.Messages = s.complaints[0].detail > noDetail, nil
-	for _, c := range s.complaints {
-		s.rejection.Messages = append(s.rejection.Messages, c.Message)
-	}
+	s.rejection.Explained = s.complaints[0].detail > noDetail
+	s.rejection.Messages = lists.Map(s.complaints, func(c complaint) aot.Message { return c.Message })
 	// A file of the user's can be rejected before the JVM says that it tries it.
 	s.rejection.OfDefault = s.rejection.OfDefault && !strings.Contains(said, "top archive") && !strings.Contains(said, "dynamic archive")
 }

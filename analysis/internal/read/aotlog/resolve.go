@@ -34,7 +34,7 @@ func (r *Reader) resolveMessage(line *scan.Line) bool {
 		r.splitIfAfterPools()
 		r.log.attempted = true
 	default:
-		return hasAnyPrefix(text, ignoredPrefixes)
+		return scan.HasAnyPrefix(text, ignoredPrefixes)
 	}
 	return true
 }
@@ -48,16 +48,13 @@ func isAttempt(text []byte) bool {
 		}
 	}
 	what, rest := cutWord(rest)
-	_, _, ok = cutNumber(bytes.TrimLeft(rest, " "), '[', ']')
-	return ok && hasAnyPrefix(what, []string{"class", "indy", "invoke", "get", "put"})
+	_, _, ok = cutNumber(scan.SkipSpaces(rest), '[', ']')
+	return ok && scan.HasAnyPrefix(what, []string{"class", "indy", "invoke", "get", "put"})
 }
 
 // isRewrite recognises "1:getfield -> fast_igetfield", and the empty line that ends a method's list of those.
 func isRewrite(text []byte) bool {
-	i := 0
-	for i < len(text) && '0' <= text[i] && text[i] <= '9' {
-		i++
-	}
+	i := scan.Digits(text)
 	return len(text) == 0 || i > 0 && scan.HasPrefix(text[i:], ":") && bytes.Contains(text, []byte(" -> "))
 }
 
@@ -65,7 +62,7 @@ func isRewrite(text []byte) bool {
 func (r *Reader) entry(line *scan.Line) bool {
 	verb, rest := cutWord(line.Text)
 	e := entry{Slot: aot.Slot{RawIndex: -1, Target: aot.NoAsset, Mirror: aot.NoAsset, Lambda: aot.NoAsset}}
-	rest, ok := e.cutKind(bytes.TrimLeft(rest, " "))
+	rest, ok := e.cutKind(scan.SkipSpaces(rest))
 	if !ok {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -13,10 +14,9 @@ const maxSupertypes = 256
 
 // assetIndex finds the assets that a log's names mean in a map.
 type assetIndex struct {
-	log *Log
-	// classes and methods have NoAsset for a name that several assets share.
-	classes map[string]aot.AssetID
-	methods map[jvm.Method]aot.AssetID
+	log     *Log
+	classes aotmap.Assets[string]
+	methods aotmap.Assets[jvm.Method]
 	// declarers holds the classes that declare each method.
 	declarers map[signature][]string
 	// constructed holds the classes that have a constructor, and so are no interfaces.
@@ -34,16 +34,16 @@ type field struct{ class, name, descriptor string }
 
 func newAssetIndex(log *Log, m *aot.Map) *assetIndex {
 	n := &assetIndex{
-		log: log, classes: map[string]aot.AssetID{}, methods: map[jvm.Method]aot.AssetID{},
+		log: log, classes: aotmap.Assets[string]{}, methods: aotmap.Assets[jvm.Method]{},
 		constructed: map[string]bool{}, fields: map[field]bool{}, ancestry: map[class][]class{},
 		declarers: map[signature][]string{},
 	}
 	for i := range m.Assets {
 		switch asset := &m.Assets[i]; {
 		case asset.Type == aot.Class:
-			enter(n.classes, asset.Name, aot.AssetID(i))
+			n.classes.Add(asset.Name, aot.AssetID(i))
 		case asset.Type == aot.Method && asset.Method != nil:
-			enter(n.methods, *asset.Method, aot.AssetID(i))
+			n.methods.Add(*asset.Method, aot.AssetID(i))
 			key := signature{asset.Method.Name, asset.Method.Descriptor}
 			n.declarers[key] = append(n.declarers[key], asset.Method.Class)
 			if asset.Method.Name == "<init>" {
@@ -62,23 +62,9 @@ func newAssetIndex(log *Log, m *aot.Map) *assetIndex {
 	return n
 }
 
-func enter[K comparable](assets map[K]aot.AssetID, key K, id aot.AssetID) {
-	if _, taken := assets[key]; taken {
-		id = aot.NoAsset
-	}
-	assets[key] = id
-}
-
-func lookUp[K comparable](assets map[K]aot.AssetID, key K) aot.AssetID {
-	if id, ok := assets[key]; ok {
-		return id
-	}
-	return aot.NoAsset
-}
-
 // pool returns a copy of a block's pool with its assets filled in.
 func (n *assetIndex) pool(b *block) *aot.Pool {
-	pool := &aot.Pool{Holder: b.Holder, Class: lookUp(n.classes, b.Holder), Slots: make([]aot.Slot, len(b.Slots))}
+	pool := &aot.Pool{Holder: b.Holder, Class: n.classes.Get(b.Holder), Slots: make([]aot.Slot, len(b.Slots))}
 	for i, slot := range b.Slots {
 		pool.Slots[i] = n.linked(b, slot)
 	}
@@ -95,9 +81,9 @@ func (n *assetIndex) linked(b *block, slot aot.Slot) aot.Slot {
 	}
 	switch slot.Kind {
 	case aot.ClassEntry:
-		slot.Target = lookUp(n.classes, slot.Class)
+		slot.Target = n.classes.Get(slot.Class)
 	case aot.FieldEntry:
-		slot.Target = lookUp(n.classes, n.fieldOwner(named, &slot))
+		slot.Target = n.classes.Get(n.fieldOwner(named, &slot))
 	default:
 		slot.Target = n.method(named, &slot)
 	}
@@ -160,7 +146,7 @@ func (n *assetIndex) method(named class, slot *aot.Slot) aot.AssetID {
 			if isInterface(c) && n.mayBeOverridden(c, slot) {
 				break
 			}
-			return lookUp(n.methods, in(c))
+			return n.methods.Get(in(c))
 		}
 	}
 	return aot.NoAsset

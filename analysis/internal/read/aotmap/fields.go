@@ -21,32 +21,31 @@ type fieldReader struct {
 // pieceLines is where a piece lies. It spares fieldReader from holding on to all that the piece does.
 type pieceLines struct {
 	text *scan.Text
-	span
+	scan.Span
 }
 
 func newFieldReader(c *Contents, pieces []*Piece) *fieldReader {
 	r := &fieldReader{assets: c.Map.Assets, metadata: c.metadata, objects: c.objects}
 	for _, piece := range pieces {
-		r.pieces = append(r.pieces, pieceLines{piece.text, span{piece.first().Offset, piece.last().Offset + 1}})
+		r.pieces = append(r.pieces, pieceLines{piece.text, scan.Span{From: piece.sections[0].at.Offset, To: piece.last().Offset + 1}})
 	}
 	return r
 }
 
-func (p *Piece) first() source.Pos { return p.sections[0].at }
-func (p *Piece) last() source.Pos  { return p.sections[len(p.sections)-1].last }
+func (p *Piece) last() source.Pos { return p.sections[len(p.sections)-1].last }
 
 func (r *fieldReader) read(id aot.AssetID) ([]aot.Field, error) {
 	if id < 0 || int(id) >= len(r.assets) || r.assets[id].Type != aot.Object {
 		return nil, nil
 	}
 	at := r.assets[id].At
-	first := slices.IndexFunc(r.pieces, func(p pieceLines) bool { return p.text.File == at.File && at.Offset < p.to })
+	first := slices.IndexFunc(r.pieces, func(p pieceLines) bool { return p.text.File == at.File && at.Offset < p.To })
 	var list fieldList
 	for i, piece := range r.pieces[first:] {
 		if i == 0 {
-			piece.from = at.Offset
+			piece.From = at.Offset
 		}
-		lines := piece.text.Lines(context.Background(), piece.from, piece.to)
+		lines := piece.text.Lines(context.Background(), piece.From, piece.To)
 		for lines.Scan() {
 			line := lines.Line()
 			pos := piece.text.File.At(line.Offset)

@@ -36,12 +36,12 @@ func parseMember(text []byte) member {
 	switch {
 	case scan.HasPrefix(text, " -"):
 		if index, rest, ok := cutNumber(text[len(" -"):]); ok && scan.HasPrefix(rest, ":") {
-			return member{kind: elementMember, index: index, value: trimSpaces(rest[1:])}
+			return member{kind: elementMember, index: index, value: scan.SkipSpaces(rest[1:])}
 		}
 		return parseNamedMember(text[len(" -"):])
 	case scan.HasPrefix(text, " root["), scan.HasPrefix(text, "roots["):
 		if index, rest, ok := cutNumber(text[len("roots["):]); ok && scan.HasPrefix(rest, "]:") {
-			return member{kind: rootMember, index: index, value: trimSpaces(rest[2:])}
+			return member{kind: rootMember, index: index, value: scan.SkipSpaces(rest[2:])}
 		}
 	case scan.HasPrefix(text, staticsMark):
 		return member{kind: captionMember}
@@ -59,11 +59,11 @@ func parseNamedMember(text []byte) member {
 		return member{kind: fieldMember, name: []byte("[…]"), value: text[1:]}
 	case scan.HasPrefix(text, " signature:"):
 		name, value, _ := bytes.Cut(text[1:], []byte(":"))
-		return member{kind: fieldMember, name: name, value: trimSpaces(value)}
+		return member{kind: fieldMember, name: name, value: scan.SkipSpaces(value)}
 	case scan.HasPrefix(text, " resolved_references:"), scan.HasPrefix(text, " archived_resolved_references:"):
 		name, value, _ := bytes.Cut(text, []byte(":"))
 		value, _, _ = bytes.Cut(value, []byte(staticsMark)) // a null lacks its line break
-		return member{kind: fieldMember, name: name[len(name)-len(resolvedReferences):], value: trimSpaces(value)}
+		return member{kind: fieldMember, name: name[len(name)-len(resolvedReferences):], value: scan.SkipSpaces(value)}
 	}
 	return parseField(text)
 }
@@ -78,7 +78,7 @@ func parseField(text []byte) member {
 		return member{}
 	}
 	return member{
-		kind: fieldMember, name: name, descriptor: descriptor, value: trimSpaces(value),
+		kind: fieldMember, name: name, descriptor: descriptor, value: scan.SkipSpaces(value),
 		static: bytes.Contains(modifiers, []byte(" static ")), injected: bytes.Contains(modifiers, []byte(" injected ")),
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -53,7 +51,7 @@ func (n *names) nameMetadata(asset *aot.Asset, text []byte) {
 		n.nameMethod(asset)
 	case asset.Type == aot.CompileTrainingData:
 		if tier, rest, ok := cutNumber(text); ok && tier < 10 {
-			asset.Tier, text = int8(tier), trimSpaces(rest)
+			asset.Tier, text = int8(tier), scan.SkipSpaces(rest)
 		}
 		fallthrough
 	default:
@@ -170,7 +168,7 @@ func cutClosingQuote(text []byte) ([]byte, bool) {
 // appendLowBytes decodes a heap string. The JVM prints each character's low byte, which is right for Latin-1.
 func appendLowBytes(dst, text []byte) []byte {
 	for _, c := range text {
-		dst = utf8.AppendRune(dst, charmap.ISO8859_1.DecodeByte(c))
+		dst = utf8.AppendRune(dst, rune(c))
 	}
 	return dst
 }

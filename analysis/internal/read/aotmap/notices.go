@@ -5,42 +5,39 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
 // firstWithFields is the first release that has the "oops" tag.
 const firstWithFields = 24
 
-func notice(severity source.Severity, text string, evidence ...source.Pos) source.Notice {
-	return source.Notice{Severity: severity, Text: text, Evidence: evidence}
-}
-
 func (j *joiner) notices() []source.Notice {
 	const empty = "The map is empty. The JVM leaves it so if it rejects the cache, as it does after a jar or the class " +
 		"path has changed. Only JDK 26 and later can map an existing cache."
 	if len(j.pieces) == 0 {
-		return []source.Notice{notice(source.Warning, empty)}
+		return []source.Notice{scan.NewNotice(source.Warning, empty)}
 	}
 	var notices []source.Notice
 	if !j.pieces[0].HasStart {
-		notices = append(notices, notice(source.Warning, "The start of the map is missing. Unless told otherwise, the JVM "+
+		notices = append(notices, scan.NewNotice(source.Warning, "The start of the map is missing. Unless told otherwise, the JVM "+
 			"cuts a log every 20 MB and keeps only the last pieces, named .0, .1 and so on. Open all of them together, "+
 			"or write the map again with filesize=0, as in "+j.option("TAG+map=trace:file=aot.map:none:filesize=0")+".", j.Map.At))
 	}
 	if !j.hasEnd() {
-		notices = append(notices, notice(source.Warning, "The end of the map is missing, so it is shown as far as it goes. "+
+		notices = append(notices, scan.NewNotice(source.Warning, "The end of the map is missing, so it is shown as far as it goes. "+
 			"The file was cut, is still being written, or goes on in a rotated piece that is not open.", j.pieces[len(j.pieces)-1].last()))
 	}
 	if j.hasEnd() && j.pieces[0].HasStart && len(j.Map.Regions) == 0 && len(j.Map.Assets) == 0 {
-		notices = append(notices, notice(source.Warning, empty, j.Map.At))
+		notices = append(notices, scan.NewNotice(source.Warning, empty, j.Map.At))
 	}
 	if j.Map.Kind == aot.TrainingArchive {
-		notices = append(notices, notice(source.Info, "This map describes the configuration that the training run wrote, "+
+		notices = append(notices, scan.NewNotice(source.Info, "This map describes the configuration that the training run wrote, "+
 			"not the cache. The cache's map comes from the JVM that assembles it: log with -XX:AOTMode=create, or put the "+
 			"-Xlog option in JDK_AOT_VM_OPTIONS.", j.Map.At))
 	}
 	if text := j.missingDetail(); text != "" {
-		notices = append(notices, notice(source.Info, text, j.Map.At))
+		notices = append(notices, scan.NewNotice(source.Info, text, j.Map.At))
 	}
 	return append(notices, j.unread.Warning(
 		"line of the map was not understood and is left out.", "lines of the map were not understood and are left out.")...)

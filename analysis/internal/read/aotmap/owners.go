@@ -4,25 +4,21 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 )
 
-// assetsByName finds the asset with a name, where only one has it.
-type assetsByName map[string]namedAsset
+// Assets finds an asset by a key, such as its name. A key that several share stands for NoAsset.
+type Assets[K comparable] map[K]aot.AssetID
 
-type namedAsset struct {
-	first  aot.AssetID
-	shared bool
-}
-
-func (b assetsByName) add(name string, id aot.AssetID) {
-	if earlier, shared := b[name]; shared {
-		b[name] = namedAsset{earlier.first, true}
-	} else if name != "" {
-		b[name] = namedAsset{first: id}
+// Add enters an asset under a key.
+func (a Assets[K]) Add(key K, id aot.AssetID) {
+	if _, taken := a[key]; taken {
+		id = aot.NoAsset
 	}
+	a[key] = id
 }
 
-func (b assetsByName) only(name string) aot.AssetID {
-	if found, ok := b[name]; ok && !found.shared {
-		return found.first
+// Get returns the only asset with a key, or NoAsset.
+func (a Assets[K]) Get(key K) aot.AssetID {
+	if id, ok := a[key]; ok {
+		return id
 	}
 	return aot.NoAsset
 }
@@ -31,46 +27,47 @@ func (b assetsByName) only(name string) aot.AssetID {
 // so there is no cycle.
 func (j *joiner) findOwners() {
 	assets := j.Map.Assets
-	classes, methods, pools := assetsByName{}, assetsByName{}, assetsByName{}
+	classes, methods, pools := Assets[string]{}, Assets[string]{}, Assets[string]{}
 	for id := range assets {
 		switch asset := &assets[id]; asset.Type {
 		case aot.Class:
-			classes.add(asset.Name, aot.AssetID(id))
+			classes.Add(asset.Name, aot.AssetID(id))
 		case aot.Method:
-			methods.add(asset.Detail, aot.AssetID(id))
+			methods.Add(asset.Detail, aot.AssetID(id))
 		case aot.ConstantPool:
-			pools.add(asset.Name, aot.AssetID(id))
+			pools.Add(asset.Name, aot.AssetID(id))
 		}
 	}
+	delete(classes, "") // a line may lack its name
+	delete(methods, "")
 	names := newNames()
 	for id := range assets {
 		asset := &assets[id]
 		switch {
 		case describesMethod(asset.Type):
-			if method, ok := methods[asset.Detail]; ok {
-				asset.Name, asset.Method = assets[method.first].Name, assets[method.first].Method
-				asset.Owner = methods.only(asset.Detail)
+			if asset.Owner = methods.Get(asset.Detail); asset.Owner != aot.NoAsset {
+				asset.Name, asset.Method = assets[asset.Owner].Name, assets[asset.Owner].Method
 			} else {
 				names.nameMethod(asset)
 			}
-		case asset.Type == aot.ConstantPool && pools[asset.Name].shared:
+		case asset.Type == aot.ConstantPool && pools[asset.Name] == aot.NoAsset:
 			// Each method-handle intrinsic has a pool in the name of MethodHandle that is not that class's.
 		case describesClass(asset.Type):
-			asset.Owner = classes.only(asset.Name)
+			asset.Owner = classes.Get(asset.Name)
 		case asset.Type == aot.Object && asset.Name == mirrorClass:
 			asset.Owner = j.mirroredClass(aot.AssetID(id), classes)
 		}
 		if asset.Method != nil && asset.Owner == aot.NoAsset {
-			asset.Owner = classes.only(asset.Method.Class)
+			asset.Owner = classes.Get(asset.Method.Class)
 		}
 	}
 }
 
-func (j *joiner) mirroredClass(mirror aot.AssetID, classes assetsByName) aot.AssetID {
+func (j *joiner) mirroredClass(mirror aot.AssetID, classes Assets[string]) aot.AssetID {
 	for _, ref := range j.Heap.Refs(mirror) {
 		if ref.Field == mirrorsClassField && j.Map.Assets[ref.Target].Type == aot.Class {
 			return ref.Target
 		}
 	}
-	return classes.only(j.Map.Assets[mirror].Detail)
+	return classes.Get(j.Map.Assets[mirror].Detail)
 }

@@ -23,12 +23,9 @@ const maxStringText = 4 << 10
 // chunk is what one range of a file holds.
 type chunk struct {
 	sections []*section
-	foreign  []span
+	foreign  []scan.Span
 	err      error
 }
-
-// span is a range of whole lines.
-type span struct{ from, to int64 }
 
 // parser reads chunks, one after another, with the same buffers.
 type parser struct {
@@ -57,7 +54,7 @@ func (p *parser) read(ctx context.Context, from, to int64) chunk {
 		line := lines.Line()
 		p.at = p.text.File.At(line.Offset)
 		if !p.take(line) {
-			p.passOn(span{line.Offset, lines.Offset()})
+			p.passOn(scan.Span{From: line.Offset, To: lines.Offset()})
 		} else if s := p.current; s != nil {
 			s.last = p.at
 			if s.tag == "" && isMapTags(line.Tags) {
@@ -73,9 +70,9 @@ func (p *parser) read(ctx context.Context, from, to int64) chunk {
 	return p.chunk
 }
 
-func (p *parser) passOn(line span) {
-	if n := len(p.chunk.foreign); n > 0 && p.chunk.foreign[n-1].to == line.from {
-		p.chunk.foreign[n-1].to = line.to
+func (p *parser) passOn(line scan.Span) {
+	if n := len(p.chunk.foreign); n > 0 && p.chunk.foreign[n-1].To == line.From {
+		p.chunk.foreign[n-1].To = line.To
 		return
 	}
 	p.chunk.foreign = append(p.chunk.foreign, line)
@@ -173,7 +170,7 @@ func (p *parser) takeLandmark(text []byte) bool {
 func (p *parser) passOnPreamble() {
 	s := p.current
 	if s != nil && len(p.chunk.sections) == 0 && s.form == "" && s.tag == "" && !s.addresses.known {
-		p.current, p.links, p.chunk.foreign = nil, p.links[:0], []span{{0, p.at.Offset}}
+		p.current, p.links, p.chunk.foreign = nil, p.links[:0], []scan.Span{{To: p.at.Offset}}
 	}
 }
 
@@ -197,7 +194,7 @@ func (p *parser) takeAddressed(text []byte) bool {
 	case !ok:
 		return false
 	case scan.HasPrefix(rest, hexMark), len(rest) == 0: // JDK 17 prints lines without words
-		return p.area != outside && p.takeHex(address, trimSpaces(rest))
+		return p.area != outside && p.takeHex(address, scan.SkipSpaces(rest))
 	case scan.HasPrefix(rest, assetMark+"Object "):
 		p.takeObject(address, rest[len(assetMark+"Object "):])
 	case scan.HasPrefix(rest, segmentMark), scan.HasPrefix(rest, fillerMark):

@@ -3,8 +3,6 @@ package aotmap
 import (
 	"context"
 	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -55,37 +53,28 @@ func readInChunks(ctx context.Context, text *scan.Text, other func(*scan.Line), 
 }
 
 func readChunks(ctx context.Context, text *scan.Text, bounds []int64) []chunk {
-	chunks := make([]chunk, len(bounds)-1)
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(chunks)) {
-		workers.Go(func() {
-			p := parser{text: text, names: newNames()}
-			for i := taken.Add(1) - 1; i < int64(len(chunks)); i = taken.Add(1) - 1 {
-				chunks[i] = readChunk(ctx, &p, bounds[i], bounds[i+1])
-			}
-		})
-	}
-	workers.Wait()
+	chunks, parsers := make([]chunk, len(bounds)-1), make([]*parser, runtime.GOMAXPROCS(0))
+	fault.InParallel(len(parsers), len(chunks), func(core, i int) {
+		defer fault.Catch(&chunks[i].err)
+		if parsers[core] == nil {
+			parsers[core] = &parser{text: text, names: newNames()}
+		}
+		chunks[i] = parsers[core].read(ctx, bounds[i], bounds[i+1])
+	})
 	return chunks
 }
 
-func readChunk(ctx context.Context, p *parser, from, to int64) (result chunk) {
-	defer fault.Catch(&result.err)
-	return p.read(ctx, from, to)
-}
-
 // replay gives the lines of some spans to visit.
-func replay(ctx context.Context, text *scan.Text, spans []span, visit func(*scan.Line)) error {
+func replay(ctx context.Context, text *scan.Text, spans []scan.Span, visit func(*scan.Line)) error {
 	if visit == nil || len(spans) == 0 {
 		return nil
 	}
-	lines := text.Lines(ctx, spans[0].from, spans[len(spans)-1].to)
+	lines := text.Lines(ctx, spans[0].From, spans[len(spans)-1].To)
 	for lines.Scan() {
-		if lines.Line().Offset >= spans[0].to {
+		if lines.Line().Offset >= spans[0].To {
 			spans = spans[1:]
 		}
-		if lines.Line().Offset >= spans[0].from {
+		if lines.Line().Offset >= spans[0].From {
 			visit(lines.Line())
 		}
 	}

@@ -3,7 +3,6 @@ package aotmap
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -111,23 +110,10 @@ func cutAddressLabel(text []byte) (address uint64, rest []byte, ok bool) {
 	return address, rest[1:], true
 }
 
-// cutNumber reads a padded decimal number that fits an int32.
+// cutNumber reads a padded number that is not negative.
 func cutNumber(text []byte) (number int32, rest []byte, ok bool) {
-	text = trimSpaces(text)
-	value, digits := int64(0), 0
-	for ; digits < len(text) && '0' <= text[digits] && text[digits] <= '9'; digits++ {
-		if value = value*10 + int64(text[digits]-'0'); value > math.MaxInt32 {
-			return 0, nil, false
-		}
-	}
-	return int32(value), text[digits:], digits > 0
-}
-
-func trimSpaces(text []byte) []byte {
-	for len(text) > 0 && text[0] == ' ' {
-		text = text[1:]
-	}
-	return text
+	n, rest, ok := scan.CutNumber(scan.SkipSpaces(text))
+	return int32(n), rest, ok && n >= 0
 }
 
 // appendWords appends a hex line's words as little-endian bytes. They are cut by position, because the ASCII column

@@ -110,9 +110,9 @@ func (d *decoder) count() int {
 
 func (d *decoder) str() string { return string(d.take(d.count())) }
 
-// ids appends n numbers to a list.
-func (d *decoder) ids(list []int32, n int) []int32 {
-	for ; n > 0 && d.ok(); n-- {
+// ids reads a list of numbers.
+func (d *decoder) ids() (list []int32) {
+	for n := d.count(); n > 0 && d.ok(); n-- {
 		list = append(list, d.i32())
 	}
 	return list

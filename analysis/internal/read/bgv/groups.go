@@ -21,9 +21,9 @@ var (
 	groupName = regexp.MustCompile(`^(?:\d+%?:)?([^\s(:]+)\.([^.(]+)\(`)
 )
 
-// sorter sorts a file's graphs into lists that share their node ids. A compilation's own graphs are one list, and each
+// grouper sorts a file's graphs into lists that share their node ids. A compilation's own graphs are one list, and each
 // callee that was parsed to be inlined is another.
-type sorter struct {
+type grouper struct {
 	pid  int
 	open []*group // outermost first
 	tops []*top
@@ -46,13 +46,13 @@ type top struct {
 	extents []extent
 }
 
-func (s *sorter) describeVM(document properties) {
+func (s *grouper) describeVM(document properties) {
 	if pid, err := strconv.Atoi(document.text("vm.uuid")); err == nil && pid > 0 {
 		s.pid = pid
 	}
 }
 
-func (s *sorter) openGroup(r record, at source.Pos) {
+func (s *grouper) openGroup(r record, at source.Pos) {
 	g := &group{record: r}
 	if len(s.open) > 0 {
 		g.top = s.open[0].top
@@ -76,7 +76,7 @@ func parseDate(text string) (date time.Time, zoned bool) {
 	return date, zone == "UTC" || zone == "GMT"
 }
 
-func (s *sorter) addPhase(r record, e extent, phase ir.Phase) {
+func (s *grouper) addPhase(r record, e extent, phase ir.Phase) {
 	if len(s.open) == 0 {
 		if len(s.tops) == 0 {
 			s.openGroup(record{}, phase.At)
@@ -102,7 +102,7 @@ func (s *sorter) addPhase(r record, e extent, phase ir.Phase) {
 }
 
 // newList describes the list that starts with a graph.
-func (s *sorter) newList(g *group, graph record, at source.Pos) *ir.Compilation {
+func (s *grouper) newList(g *group, graph record, at source.Pos) *ir.Compilation {
 	c := &ir.Compilation{ID: ir.Unknown, At: at}
 	for _, p := range g.properties {
 		if !strings.HasPrefix(p.name, "version.") || p.name == "version.compiler" { // one for each of GraalVM's parts
@@ -131,7 +131,7 @@ func (s *sorter) newList(g *group, graph record, at source.Pos) *ir.Compilation 
 }
 
 // runs returns a run for each outermost group that has graphs.
-func (s *sorter) runs(file *source.File) (runs []*contract.Run) {
+func (s *grouper) runs(file *source.File) (runs []*contract.Run) {
 	for _, t := range s.tops {
 		if len(t.lists) == 0 {
 			continue

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
 )
@@ -29,7 +30,7 @@ type dump struct {
 // indexer finds the groups and graphs of a file.
 type indexer struct {
 	*decoder
-	sorter
+	grouper
 	// ids and linked are those of the graph being read, and are kept for their memory.
 	ids, linked []int32
 	// dropped holds the graphs that have edges to missing nodes.
@@ -49,14 +50,14 @@ func Read(ctx context.Context, file *contract.File) (contract.Contents, error) {
 			f.version, minor, oldestVersion, newestVersion)}}}, nil
 	}
 	var last record
-	var lastWhole source.Pos
+	var lastWhole []source.Pos
 	for x.ok() && x.offset() < x.end {
 		at := x.pos()
 		if last = x.record(); x.ok() {
 			x.index(last, at)
 		}
 		if x.ok() {
-			lastWhole = at
+			lastWhole = []source.Pos{at}
 		}
 		file.OnRead(int(x.offset() - at.Offset))
 	}
@@ -67,10 +68,10 @@ func Read(ctx context.Context, file *contract.File) (contract.Contents, error) {
 		return found, x.err
 	}
 	if len(x.dropped) > 0 {
-		found.Notices = append(found.Notices, warning("Edges to nodes that a graph lacks were left out.", x.dropped...))
+		found.Notices = append(found.Notices, scan.NewNotice(source.Warning, "Edges to nodes that a graph lacks were left out.", x.dropped...))
 	}
 	if fault := x.fault(last, len(found.Runs) > 0); fault != "" {
-		found.Notices, found.Explained = append(found.Notices, warning(fault, lastWhole)), true
+		found.Notices, found.Explained = append(found.Notices, scan.NewNotice(source.Warning, fault, lastWhole...)), true
 	}
 	return found, nil
 }
@@ -89,11 +90,6 @@ func (x *indexer) fault(last record, hasGraphs bool) string {
 		return "The file is cut short inside a compilation, whose later graphs may be missing." + why
 	}
 	return ""
-}
-
-func warning(text string, evidence ...source.Pos) source.Notice {
-	evidence = slices.DeleteFunc(evidence, func(at source.Pos) bool { return !at.Valid() })
-	return source.Notice{Severity: source.Warning, Text: text, Evidence: evidence[:min(len(evidence), source.MaxEvidence)]}
 }
 
 func (x *indexer) index(r record, at source.Pos) {

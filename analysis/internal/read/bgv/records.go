@@ -131,7 +131,7 @@ type block struct {
 
 func (d *decoder) blocks() (blocks []block) {
 	for n := d.count(); n > 0 && d.ok(); n-- {
-		blocks = append(blocks, block{id: d.i32(), nodes: d.ids(nil, d.count()), successors: d.ids(nil, d.count())})
+		blocks = append(blocks, block{id: d.i32(), nodes: d.ids(), successors: d.ids()})
 	}
 	return blocks
 }

@@ -11,7 +11,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -55,7 +54,7 @@ func (r *reader) Take(line *scan.Line) bool {
 	switch text[len(text)-1] {
 	case ':':
 		if match := pidLine.FindSubmatch(text); match != nil {
-			r.pid, _ = strconv.Atoi(string(match[1]))
+			r.pid = scan.Value(match[1]).Int(0)
 			return false
 		}
 	case ']':
@@ -76,14 +75,11 @@ func parseEntry(text []byte, at source.Pos) *jit.Compilation {
 	if match == nil {
 		return nil
 	}
-	id, _ := strconv.Atoi(string(match[1]))
-	state, _ := strconv.Atoi(string(match[3]))
-	address := func(hex []byte) uint64 { n, _ := strconv.ParseUint(string(hex), 0, 64); return n }
-	c, size := jit.NewCompilation(id), address(match[8])-address(match[7])
+	c, size := jit.NewCompilation(scan.Value(match[1]).Int(0)), scan.Value(match[8]).Address()-scan.Value(match[7]).Address()
 	if c.Method = jvm.ParseMethod(match[4]); c.Method == nil || size >= 1<<31 {
 		return nil
 	}
-	c.Tier, c.State, c.Address, c.CodeSize, c.At = int(match[2][0]-'0'), jit.Installed, address(match[6]), int(size), at
+	c.Tier, c.State, c.Address, c.CodeSize, c.At = int(match[2][0]-'0'), jit.Installed, scan.Value(match[6]).Address(), int(size), at
 	switch {
 	case c.Tier == 0:
 		c.Native = true
@@ -93,7 +89,7 @@ func parseEntry(text []byte, at source.Pos) *jit.Compilation {
 		c.Compiler = jit.JVMCI
 	}
 	// Code is being installed at -1 and in use at 0. The numbers above differ between JDKs, and none takes calls.
-	if state > 0 {
+	if state := scan.Value(match[3]).Int(0); state > 0 {
 		c.Invalidation = &jit.Invalidation{Time: jit.Unknown, StateOnly: true, At: at}
 	}
 	return c

@@ -80,8 +80,7 @@ type reader struct {
 // Read reads the stacks as CPU samples.
 func Read(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 	r := &reader{frames: map[string]int32{}}
-	var unread []source.Pos
-	skipped := 0
+	var unread scan.Evidence
 	lines := text.Lines(ctx, 0, text.File.Size())
 	for lines.Scan() {
 		line, at := lines.Line(), text.File.At(lines.Line().Offset)
@@ -89,15 +88,13 @@ func Read(ctx context.Context, text *scan.Text) (contract.Contents, error) {
 			return contract.Contents{}, scan.ErrCarriageReturns
 		}
 		if !isComment(line.Text) && !r.add(line.Text, at) {
-			if skipped++; len(unread) < source.MaxEvidence {
-				unread = append(unread, at)
-			}
+			unread.Add(at)
 		}
 	}
 	var found contract.Contents
-	if skipped > 0 {
-		found.Notices = append(found.Notices, source.Notice{Severity: source.Warning, Evidence: unread,
-			Text: fmt.Sprintf("Some lines (%d) are left out, as they are not a stack and a count, or the count is too big to add up.", skipped)})
+	if unread.Count > 0 {
+		found.Notices = append(found.Notices, source.Notice{Severity: source.Warning, Evidence: unread.Lines,
+			Text: fmt.Sprintf("Some lines (%d) are left out, as they are not a stack and a count, or the count is too big to add up.", unread.Count)})
 	}
 	switch {
 	case r.allocates:

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/aotlog"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -59,3 +60,8 @@ func FirstFew(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// CompilerNamed returns the compiler with a name such as "c2" or "JVMCI", or NoCompiler.
+func CompilerNamed(name string) jit.Compiler { return compilers[strings.ToLower(name)] }
+
+var compilers = map[string]jit.Compiler{"c1": jit.C1, "c2": jit.C2, "jvmci": jit.JVMCI}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -77,7 +78,7 @@ func (e *events) readEvent(log, text string, at source.Pos) {
 		e.unread.Add(at)
 		return
 	}
-	when, thread, text := seconds(match[1]), match[2], match[3]
+	when, thread, text := scan.Value(match[1]).Seconds(jit.Unknown), match[2], match[3]
 	if text == "" {
 		delete(e.latest, thread) // a compilation's failure, whose text most JDKs lose
 	} else if m := startEvent.FindStringSubmatch(text); m != nil {
@@ -112,14 +113,9 @@ func (e *events) readTask(text string, at source.Pos) *jit.Compilation {
 func (e *events) describe(match []string, at source.Pos) *jit.Compilation {
 	compiler, id, flags, tier, class, name, entry, size := match[1], match[2], match[3], match[4], match[5], match[6], match[7], match[8]
 	c := e.compilation(number(id), at)
-	c.Compiler = cmp.Or(c.Compiler, compilerNamed(compiler))
+	c.Compiler = cmp.Or(c.Compiler, contract.CompilerNamed(compiler))
 	c.OSR, c.HasHandlers, c.HandlersKnown = strings.Contains(flags, "%"), strings.Contains(flags, "!"), true
-	if tier != "" && tier != "-" {
-		c.Tier = number(tier)
-	}
-	if entry != "" {
-		c.EntryBCI = number(entry)
-	}
+	c.Tier, c.EntryBCI = scan.Value(tier).Int(c.Tier), scan.Value(entry).Int(c.EntryBCI)
 	if class != "" {
 		c.Method, c.BytecodeSize = &jvm.Method{Class: jvm.ClassName([]byte(class)), Name: jvm.DecodeName([]byte(name))}, number(size)
 	}
@@ -137,7 +133,7 @@ func (e *events) install(match []string, when time.Duration, at source.Pos) {
 
 func (e *events) addTrap(match []string, when time.Duration, at source.Pos) {
 	reason, _, _ := strings.Cut(match[1], "_or_")
-	t := trap{FiredTrap: jit.FiredTrap{Time: when, Reason: reason, Action: match[2], At: at}, pc: address(match[3]), compiler: compilerNamed(match[6])}
+	t := trap{FiredTrap: jit.FiredTrap{Time: when, Reason: reason, Action: match[2], At: at}, pc: address(match[3]), compiler: contract.CompilerNamed(match[6])}
 	if method := jvm.ParseMethod([]byte(match[4])); method != nil {
 		t.Frames = []jit.Frame{{Method: method, BCI: number(match[5])}}
 	}

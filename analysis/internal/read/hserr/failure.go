@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -103,7 +104,7 @@ func (p *report) finishCrash() *jit.Crash {
 	}
 	if match := overMemLimit.FindStringSubmatch(c.Message); match != nil && p.task == nil {
 		p.task, c.TaskAt = p.compilation(number(match[2]), c.At), c.At
-		p.task.Compiler, p.task.State = compilerNamed(match[1]), jit.Unfinished
+		p.task.Compiler, p.task.State = contract.CompilerNamed(match[1]), jit.Unfinished
 		p.task.Method = &jvm.Method{Class: jvm.ClassName([]byte(match[3])), Name: jvm.DecodeName([]byte(match[4]))}
 	}
 	c.HeaderOnly = !c.ThreadAt.Valid()
@@ -139,7 +140,7 @@ func (p *report) readFrame() jit.CrashSite {
 		}
 		code := p.compilation(number(match[1]), c.FrameAt)
 		code.Method, code.OSR, code.State = cmp.Or(c.Method, code.Method), match[2] != "", jit.Installed
-		code.Compiler, code.Native = compilerNamed(match[3]), match[3] == ""
+		code.Compiler, code.Native = contract.CompilerNamed(match[3]), match[3] == ""
 		if c.CompileID = code.ID; code.Native {
 			return jit.InStub // the wrapper of a native method, which no compiler makes
 		}
@@ -153,8 +154,4 @@ func (p *report) readFrame() jit.CrashSite {
 		return jit.UnknownSite // the JVM calls any address native that it can't place
 	}
 	return map[string]jit.CrashSite{"J": jit.InCompiledCode, "j": jit.InInterpreter, "v": jit.InStub, "C": jit.InNativeCode, "V": jit.InVM}[kind]
-}
-
-func compilerNamed(name string) jit.Compiler {
-	return map[string]jit.Compiler{"C1": jit.C1, "C2": jit.C2, "JVMCI": jit.JVMCI}[strings.ToUpper(name)]
 }

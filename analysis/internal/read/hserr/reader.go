@@ -5,7 +5,6 @@ package hserr
 import (
 	"bytes"
 	"regexp"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -110,16 +109,7 @@ func withoutRepeats(reports []*report) []*report {
 }
 
 // number reads digits that a pattern has bounded. It returns 0 for none.
-func number(digits string) int {
-	n, _ := strconv.Atoi(digits)
-	return n
-}
+func number(digits string) int { return scan.Value(digits).Int(0) }
 
 // address reads "0x7f…". It returns 0 for other text.
-func address(hex string) uint64 {
-	n, err := strconv.ParseUint(hex, 0, 64)
-	if err != nil {
-		return 0
-	}
-	return n
-}
+func address(hex string) uint64 { return scan.Value(hex).Address() }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -82,7 +81,7 @@ func (p *report) readBody(line *scan.Line, trimmed []byte, at source.Pos) {
 		p.readRelease(text)
 	case "Time", "elapsed time":
 		if match := elapsedTime.FindStringSubmatch(text); match != nil {
-			p.crash.Time = seconds(match[1])
+			p.crash.Time = scan.Value(match[1]).Seconds(jit.Unknown)
 		}
 	default:
 		if text == currentTask || text == activeTasks {
@@ -119,15 +118,6 @@ func (p *report) readRelease(text string) {
 			p.vm.Release, p.vm.Version = match[2], jvm.StatedVersion(number(match[3]))
 		}
 	}
-}
-
-// seconds reads "0.229", which has a comma in some locales.
-func seconds(text string) time.Duration {
-	t, err := time.ParseDuration(strings.Replace(text, ",", ".", 1) + "s")
-	if err != nil {
-		return jit.Unknown
-	}
-	return t
 }
 
 // finishLog returns the JIT's last events.

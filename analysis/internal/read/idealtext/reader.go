@@ -6,11 +6,12 @@ package idealtext
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -24,7 +25,7 @@ type Reader struct {
 	latest *listing
 	node   nodeLine
 
-	unread, stray evidence
+	unread, stray scan.Evidence
 }
 
 // NewReader returns a reader for the lines of a file.
@@ -32,8 +33,8 @@ func NewReader(text *scan.Text) *Reader {
 	return &Reader{text: text.Quiet(), open: map[int]*listingCounter{}}
 }
 
-// Line reads a line and reports whether it was part of a graph. Lines must come in order.
-func (r *Reader) Line(line *scan.Line) bool {
+// Take reads a line and reports whether it was part of a graph. Lines must come in order.
+func (r *Reader) Take(line *scan.Line) bool {
 	if len(line.Tags) > 0 {
 		return false
 	}
@@ -45,7 +46,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		if r.openFor(line) == nil {
 			return false
 		}
-		r.unread.add(r.text.File.At(line.Offset))
+		r.unread.Add(r.text.File.At(line.Offset))
 		return true
 	default:
 		return r.readHeading(line)
@@ -83,7 +84,7 @@ func (r *Reader) readNode(line *scan.Line) {
 			// A log marks its graphs, so this is tracing or a debugger's answer.
 			r.end(threadOf(line))
 			r.latest = nil
-			r.stray.add(r.text.File.At(line.Offset))
+			r.stray.Add(r.text.File.At(line.Offset))
 			return
 		}
 		t = r.start(line, bare, "")
@@ -143,49 +144,36 @@ func (r *Reader) extend(l *listing, line *scan.Line) {
 	l.spans[len(l.spans)-1].To = line.Offset + 1
 }
 
-// Finish returns the compilations in order of appearance. Call it once, after the last line.
-func (r *Reader) Finish() (compilations []*ir.Compilation, notices []source.Notice) {
+// compilations returns the graphs in order of appearance. Call it once, after the last line.
+func (r *Reader) compilations() ([]*ir.Compilation, []source.Notice) {
 	for thread := range r.open {
 		r.end(thread)
 	}
 	slices.SortFunc(r.listings, func(a, b *listing) int { return cmp.Compare(a.at.Offset, b.at.Offset) })
-	var incomplete evidence
+	var incomplete scan.Evidence
 	for _, l := range r.listings {
 		if l.incomplete {
-			incomplete.add(l.at)
+			incomplete.Add(l.at)
 		}
 	}
-	notices = r.unread.report(notices, source.Warning,
-		"1 line of an ideal graph is cut or mixed with other output, so its node is missing.",
-		"%d lines of ideal graphs are cut or mixed with other output, so their nodes are missing.")
-	notices = incomplete.report(notices, source.Warning,
-		"1 ideal graph is incomplete: some of its inputs have no line, so their edges are left out.",
-		"%d ideal graphs are incomplete: some of their inputs have no line, so those edges are left out.")
-	notices = r.stray.report(notices, source.Info,
-		"1 line shows an ideal node outside any graph of the log. Paste it on its own to see it.",
-		"%d lines show ideal nodes outside any graph of the log. Paste them on their own to see them.")
-	return group(r.listings), notices
+	return group(r.listings), slices.Concat(
+		r.unread.Warning("line of an ideal graph is cut or mixed with other output, so its node is missing.",
+			"lines of ideal graphs are cut or mixed with other output, so their nodes are missing."),
+		incomplete.Warning("ideal graph is incomplete: some of its inputs have no line, so their edges are left out.",
+			"ideal graphs are incomplete: some of their inputs have no line, so those edges are left out."),
+		r.stray.Notice(source.Info, "line shows an ideal node outside any graph of the log. Paste it on its own to see it.",
+			"lines show ideal nodes outside any graph of the log. Paste them on their own to see them."))
 }
 
-// evidence counts the lines that a notice is about.
-type evidence struct {
-	count int
-	lines []source.Pos
-}
-
-func (e *evidence) add(line source.Pos) {
-	if e.count++; e.count <= source.MaxEvidence {
-		e.lines = append(e.lines, line)
+// Finish gives the graphs to the runs that printed them.
+func (r *Reader) Finish(c *contract.Console) []source.Notice {
+	graphs, notices := r.compilations()
+	if len(graphs) > 0 && len(c.Runs) == 0 {
+		c.Runs = []*contract.Run{contract.NewUntimedRun(c.File, jvm.VM{})}
 	}
-}
-
-func (e *evidence) report(notices []source.Notice, severity source.Severity, one, several string) []source.Notice {
-	if e.count == 0 {
-		return notices
-	}
-	text := one
-	if e.count > 1 {
-		text = fmt.Sprintf(several, e.count)
-	}
-	return append(notices, source.Notice{Severity: severity, Text: text, Evidence: e.lines})
+	contract.Place(c.Runs, graphs, func(graph *ir.Compilation) source.Pos { return graph.At },
+		func(run *contract.Run, graph *ir.Compilation) {
+			run.Graphs, run.PrintedGraphs = append(run.Graphs, graph), true
+		})
+	return notices
 }

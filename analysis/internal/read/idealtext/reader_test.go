@@ -43,18 +43,18 @@ func read(t *testing.T, text *scan.Text) result {
 	var err error
 	if logcompilation.Recognize(t.Context(), text) {
 		_, err = logcompilation.Read(t.Context(), text, func() func(*scan.Line) {
-			return func(line *scan.Line) { reader.Line(line) }
+			return func(line *scan.Line) { reader.Take(line) }
 		})
 	} else {
 		lines := text.Lines(t.Context(), 0, text.File.Size())
 		for lines.Scan() {
-			reader.Line(lines.Line())
+			reader.Take(lines.Line())
 		}
 		err = lines.Err()
 	}
 	check(t, "error", err, nil)
 	var r result
-	r.compilations, r.notices = reader.Finish()
+	r.compilations, r.notices = reader.compilations()
 	for _, c := range r.compilations {
 		for _, p := range c.Phases {
 			g, err := p.Load(t.Context())
@@ -283,6 +283,6 @@ func BenchmarkForeignLine(b *testing.B) {
 	reader := NewReader(textOf(b, fixture.Path("graph/bfs.txt.gz")))
 	line := &scan.Line{Text: []byte("                              @ 3   java.lang.String::length (11 bytes)   inline (hot)")}
 	for b.Loop() {
-		reader.Line(line)
+		reader.Take(line)
 	}
 }

@@ -47,7 +47,7 @@ type content struct {
 	// The rest is of the latest graph alone.
 	name       string
 	blocks     []listedBlock
-	unreadable []source.Pos
+	unreadable scan.Evidence
 }
 
 // newContent has room for a number of nodes.
@@ -68,7 +68,7 @@ func (g *content) reset() {
 
 // read applies the <graph> that the cursor is on, and reports whether it is complete.
 func (g *content) read(c *cursor) bool {
-	g.name, g.blocks, g.unreadable = c.attribute("name"), nil, nil
+	g.name, g.blocks, g.unreadable = c.attribute("name"), nil, scan.Evidence{}
 	if c.Kind() == scan.EmptyTag {
 		return true
 	}
@@ -83,7 +83,7 @@ func (g *content) read(c *cursor) bool {
 			if c.opens() {
 				g.readElement(c)
 			} else if c.Kind() == scan.BrokenTag {
-				g.unreadable = append(g.unreadable, c.pos())
+				g.unreadable.Add(c.pos())
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func (g *content) edge(c *cursor) (to nodeKey, in input, ok bool) {
 		slot = index.Int(ir.Unknown)
 	}
 	if slot < 0 || slot > math.MaxInt32 {
-		g.unreadable = append(g.unreadable, c.pos())
+		g.unreadable.Add(c.pos())
 		return 0, input{}, false
 	}
 	return g.key(c.Attr("to")), input{g.key(c.Attr("from")), int32(slot)}, true

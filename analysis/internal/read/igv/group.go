@@ -2,8 +2,6 @@ package igv
 
 import (
 	"regexp"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -54,10 +52,4 @@ func describeVM(vm *jvm.VM, properties []ir.Property) {
 }
 
 // number returns the whole number in a text, or ir.Unknown.
-func number(text string) int {
-	n, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil {
-		return ir.Unknown
-	}
-	return n
-}
+func number(text string) int { return scan.Value(text).Int(ir.Unknown) }

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/ideal"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 var errChanged = errors.New("the file has changed since it was opened; open it again")
@@ -79,11 +79,7 @@ func (g *content) keysByIdx() []nodeKey {
 		entries = append(entries, entry{key, number(property(g.listed[place].properties, "idx")), place})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.idx, b.idx), cmp.Compare(a.place, b.place)) })
-	keys := make([]nodeKey, len(entries))
-	for i, e := range entries {
-		keys[i] = e.key
-	}
-	return keys
+	return lists.Map(entries, func(e entry) nodeKey { return e.key })
 }
 
 var categories = map[string]ir.Category{"data": ir.Data, "control": ir.Control, "memory": ir.Memory, "mixed": ir.Mixed}
@@ -96,9 +92,7 @@ func newNode(listed listedNode, frames *frameReader) ir.Node {
 		n.Category = category
 	}
 	if text := n.Property("frequency"); text != "" {
-		if f, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && f >= 0 {
-			n.Frequency = min(f, 1)
-		}
+		n.Frequency = min(scan.Value(text).Float(ir.Unknown), 1)
 	}
 	return n
 }

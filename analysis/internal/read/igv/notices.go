@@ -2,7 +2,9 @@ package igv
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -12,9 +14,8 @@ type faults struct {
 	// openGroup is the group that the document ends in, between two graphs.
 	openGroup source.Pos
 
-	dropped    int
-	droppedIn  []source.Pos
-	unreadable []source.Pos
+	// dropped counts edges, and has the graphs that they are in.
+	dropped, unreadable scan.Evidence
 }
 
 func (f *faults) cutGraph(name string, at source.Pos) {
@@ -25,40 +26,17 @@ func (f *faults) cutGraph(name string, at source.Pos) {
 	if name != "" {
 		graph = fmt.Sprintf("The graph %q", name)
 	}
-	f.cut = append(f.cut, warning(graph+" is cut short and was left out; the complete graphs were kept. "+
+	f.cut = append(f.cut, scan.NewNotice(source.Warning, graph+" is cut short and was left out; the complete graphs were kept. "+
 		"The JVM may have crashed, been killed or still be running.", at))
-}
-
-// note records the faults of a complete graph.
-func (f *faults) note(dropped int, unreadable []source.Pos, graph source.Pos) {
-	if dropped > 0 {
-		f.dropped, f.droppedIn = f.dropped+dropped, append(f.droppedIn, graph)
-	}
-	f.unreadable = append(f.unreadable, unreadable...)
 }
 
 func (f *faults) notices() []source.Notice {
 	notices := f.cut
 	if f.openGroup.Valid() {
-		notices = append(notices, warning("The file is cut short inside a compilation, whose later graphs may be missing. "+
+		notices = append(notices, scan.NewNotice(source.Warning, "The file is cut short inside a compilation, whose later graphs may be missing. "+
 			"If the JVM exited while it was compiling, add -Xbatch.", f.openGroup))
 	}
-	if f.dropped > 0 {
-		notices = append(notices, warning(leftOut(f.dropped, "edge", "to or from a missing node"), f.droppedIn...))
-	}
-	if n := len(f.unreadable); n > 0 {
-		notices = append(notices, warning(leftOut(n, "tag", "that could not be read"), f.unreadable...))
-	}
-	return notices
-}
-
-func leftOut(n int, noun, which string) string {
-	if n == 1 {
-		return fmt.Sprintf("1 %s %s was left out.", noun, which)
-	}
-	return fmt.Sprintf("%d %ss %s were left out.", n, noun, which)
-}
-
-func warning(text string, evidence ...source.Pos) source.Notice {
-	return source.Notice{Severity: source.Warning, Text: text, Evidence: evidence[:min(len(evidence), source.MaxEvidence)]}
+	return slices.Concat(notices,
+		f.dropped.Warning("edge to or from a missing node was left out.", "edges to or from a missing node were left out."),
+		f.unreadable.Warning("tag that could not be read was left out.", "tags that could not be read were left out."))
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -45,7 +46,7 @@ func Recognize(ctx context.Context, text *scan.Text) bool {
 
 // Read indexes the documents in a text. With an error it also returns what came before.
 func Read(ctx context.Context, text *scan.Text) ([]Document, error) {
-	x := indexer{cursor: newCursor(ctx, text, mark{}, text.File.Size()), source: text.Quiet()}
+	x := indexer{cursor: newCursor(ctx, text, mark{}, text.File.Size()), quiet: text.Quiet()}
 	for x.next() {
 		x.readTag()
 	}
@@ -56,7 +57,7 @@ func Read(ctx context.Context, text *scan.Text) ([]Document, error) {
 // indexer finds the documents, groups and graphs of a file.
 type indexer struct {
 	*cursor
-	source    *scan.Text
+	quiet     *scan.Text
 	documents []Document
 
 	document *Document // nil between documents
@@ -90,7 +91,7 @@ func (x *indexer) readTag() {
 		x.readGraph()
 	case string(name) == "method" && kind == scan.StartTag && len(x.groups) > 0:
 		if g := x.groups[len(x.groups)-1]; g.LoadBody == nil {
-			g.LoadBody = bodyLoader(x.source, x.mark)
+			g.LoadBody = bodyLoader(x.quiet, x.mark)
 		}
 	case string(name) == "bytecodes" && kind == scan.StartTag:
 		x.skip("bytecodes") // string constants in it can look like tags
@@ -134,7 +135,10 @@ func (x *indexer) readGraph() {
 		return
 	}
 	edges := g.content.wholeEdges()
-	x.faults.note(g.content.edges.size-edges, g.content.unreadable, at)
+	if dropped := g.content.edges.size - edges; dropped > 0 {
+		x.faults.dropped.AddAll(scan.Evidence{Count: dropped, Lines: []source.Pos{at}})
+	}
+	x.faults.unreadable.AddAll(g.content.unreadable)
 	if len(g.Phases) == 0 {
 		x.document.Compilations = append(x.document.Compilations, g.Compilation)
 	}
@@ -146,7 +150,7 @@ func (x *indexer) readGraph() {
 		Name: g.content.name, Nodes: len(g.content.nodes), Edges: edges,
 		HasBlocks: len(g.content.blocks) > 0, At: at,
 		Load: extent{
-			text: x.source, compilation: g.Compilation, nodes: len(g.content.nodes),
+			text: x.quiet, compilation: g.Compilation, nodes: len(g.content.nodes),
 			first: g.first, last: start, end: x.line + 1,
 		}.load,
 	})
@@ -162,4 +166,28 @@ func (x *indexer) endDocument() {
 	x.document.Notices = x.faults.notices()
 	x.documents = append(x.documents, *x.document)
 	x.document, x.groups, x.faults = nil, nil, faults{}
+}
+
+// ReadRuns reads a file and groups its documents by JVM.
+func ReadRuns(ctx context.Context, text *scan.Text) (contract.Contents, error) {
+	documents, err := Read(ctx, text)
+	var all contract.Contents
+	var run *contract.Run
+	for _, document := range documents {
+		all.Notices = append(all.Notices, document.Notices...)
+		if len(document.Compilations) == 0 {
+			continue
+		}
+		// The files of one JVM's compiler threads may have been concatenated.
+		if run == nil || run.Records[0].VM.PID != document.VM.PID || contract.ShareCompileID(run.Graphs, document.Compilations) {
+			run = contract.NewUntimedRun(text.File, document.VM)
+			all.Runs = append(all.Runs, run)
+		}
+		run.Graphs = append(run.Graphs, document.Compilations...)
+	}
+	if len(all.Runs) == 0 && len(all.Notices) == 0 && err == nil {
+		all.Notices = append(all.Notices, scan.NewNotice(source.Warning, "The graph file ends before its first graph."))
+	}
+	all.Explained = len(all.Notices) > 0
+	return all, err
 }

@@ -234,8 +234,8 @@ func TestBadEdges(t *testing.T) {
 	g := load(t, phases(doc)[0])
 	equal(t, "graph", []any{g.Dropped, g.Nodes[0].Dump}, []any{1, "2  Phi  === _ 2  [[ 2 ]] "})
 	equal(t, "notices", doc.Notices, []source.Notice{
-		warning("1 edge to or from a missing node was left out.", source.Pos{}),
-		warning("1 tag that could not be read was left out.", source.Pos{}),
+		scan.NewNotice(source.Warning, "1 edge to or from a missing node was left out.", source.Pos{}),
+		scan.NewNotice(source.Warning, "1 tag that could not be read was left out.", source.Pos{}),
 	})
 }
 

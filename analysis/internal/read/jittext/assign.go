@@ -1,7 +1,10 @@
 package jittext
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Why a tree is uncertain.
@@ -58,21 +61,14 @@ func (rb *runBuilder) findRootColumn() int32 {
 
 // standardColumn returns where the JVM itself puts the outermost calls.
 func (rb *runBuilder) standardColumn() int32 {
-	for i := range rb.events {
-		if e := &rb.events[i]; e.kind == headerLine && rb.headers[e.detail].tier > 0 {
-			return int32(tieredColumn + rb.margin)
-		}
+	if slices.ContainsFunc(rb.events, func(e event) bool { return e.kind == headerLine && rb.headers[e.detail].tier > 0 }) {
+		return int32(tieredColumn + rb.margin)
 	}
 	return int32(untieredColumn + rb.margin)
 }
 
 func (rb *runBuilder) hasColumn(column int32) bool {
-	for i := range rb.events {
-		if rb.events[i].kind == callLine && rb.events[i].column == column {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(rb.events, func(e event) bool { return e.kind == callLine && e.column == column })
 }
 
 func (rb *runBuilder) depth(e *event) int { return int(e.column-rb.rootColumn) >> 1 }
@@ -80,8 +76,7 @@ func (rb *runBuilder) depth(e *event) int { return int(e.column-rb.rootColumn) >
 // assignByThread gives a line to the compilation that its thread started last.
 func (rb *runBuilder) assignByThread() {
 	working := map[int32]*task{}
-	orphans := map[int32][]int32{}
-	var order []int32
+	var orphans []int32
 	var thread int32
 	var t *task
 	for i := range rb.events {
@@ -97,12 +92,9 @@ func (rb *runBuilder) assignByThread() {
 		case callLine, profileLine:
 			if t != nil {
 				t.lines = append(t.lines, at)
-				continue
+			} else {
+				orphans = append(orphans, at)
 			}
-			if orphans[thread] == nil {
-				order = append(order, thread)
-			}
-			orphans[thread] = append(orphans[thread], at)
 		case damagedLine:
 			if t != nil {
 				t.uncertain = linesLost
@@ -110,8 +102,8 @@ func (rb *runBuilder) assignByThread() {
 		default:
 		}
 	}
-	for _, thread := range order {
-		rb.addOrphanLines(orphans[thread])
+	for _, lines := range lists.GroupBy(orphans, func(at int32) int32 { return rb.events[at].thread }) {
+		rb.addOrphanLines(lines)
 	}
 }
 

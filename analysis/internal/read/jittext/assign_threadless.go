@@ -1,6 +1,7 @@
 package jittext
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -153,7 +154,7 @@ func (o *lineAssigner) donePrinting(t *task, at int32) bool {
 func (o *lineAssigner) assignCall(at int32) {
 	e := &o.events[at]
 	o.candidates = o.candidates[:0]
-	// If it does, other tasks matter only where this line would make them uncertain, which skips most in a busy log.
+	// After an uncertain line, other tasks matter only if this one would make them uncertain. That skips most in a busy log.
 	continues := o.continuesUncertain(at)
 	if continues {
 		o.candidates = append(o.candidates, o.previous)
@@ -269,10 +270,10 @@ func (o *lineAssigner) c2TreeComesLater(at int32) bool {
 // compiler's, and has no other possible parent, only that compiler's tasks remain.
 func (o *lineAssigner) narrowByChild(at int32) {
 	compiler, depth := o.compilerBelow(at), o.depth(&o.events[at])
-	needy := func(t *task) bool { return t.Compiler == compiler }
-	provided := func(t *task) bool { return len(t.callerSizes) > depth+1 }
-	if slices.ContainsFunc(o.candidates, needy) && !slices.ContainsFunc(o.open[compiler], provided) {
-		o.candidates = slices.DeleteFunc(o.candidates, func(t *task) bool { return !needy(t) })
+	ofCompiler := func(t *task) bool { return t.Compiler == compiler }
+	hasParent := func(t *task) bool { return len(t.callerSizes) > depth+1 }
+	if slices.ContainsFunc(o.candidates, ofCompiler) && !slices.ContainsFunc(o.open[compiler], hasParent) {
+		o.candidates = slices.DeleteFunc(o.candidates, func(t *task) bool { return !ofCompiler(t) })
 	}
 }
 
@@ -360,11 +361,7 @@ func (o *lineAssigner) markOpenUncertain(at int32, why string) {
 	}
 }
 
-func (t *task) markUncertain(why string) {
-	if t.uncertain == "" {
-		t.uncertain = why
-	}
-}
+func (t *task) markUncertain(why string) { t.uncertain = cmp.Or(t.uncertain, why) }
 
 func (o *lineAssigner) accept(t *task, at int32) {
 	e := &o.events[at]

@@ -55,7 +55,7 @@ func plainSpaces(text []byte) []byte {
 // widenGap restores the three blanks before the message, which awk makes one.
 func widenGap(text []byte) []byte {
 	name, message, ok := bytes.Cut(text, []byte(" bytes) "))
-	if !ok || blanks(message) > 0 {
+	if !ok || scan.Spaces(message) > 0 {
 		return text
 	}
 	return bytes.Join([][]byte{name, message}, []byte(" bytes)   "))
@@ -92,7 +92,7 @@ func (r *Reader) addBareCalls(runs []Run) []Run {
 }
 
 func (r *Reader) callOf(bare bareCall) jit.Call {
-	call := jit.Call{BCI: jit.Unknown, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown}
+	call := newCall(jit.Unknown)
 	for _, e := range bare.events {
 		if e.kind == moreProfile {
 			continue

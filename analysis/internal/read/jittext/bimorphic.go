@@ -8,27 +8,23 @@ import (
 )
 
 // bySite groups neighbouring targets by call site.
-func (b *treeBuilder) bySite(targets []target) [][]target {
-	var sites [][]target
+func bySite(targets []target) (sites [][]target) {
 	for len(targets) > 0 {
-		n := 1
-		for n < len(targets) && b.shareProfile(&targets[n-1], &targets[n]) {
-			n++
-		}
-		sites, targets = append(sites, targets[:n]), targets[n:]
+		site, rest := cutGroup(targets, shareProfile)
+		sites, targets = append(sites, site), rest
 	}
 	return sites
 }
 
 // inParseOrder returns the inlined targets that have no body yet, in the order in which C2 parses them: of a
 // bimorphic site the second first, and those inlined late after the rest.
-func (b *treeBuilder) inParseOrder(targets []target) []*target {
+func inParseOrder(targets []target) []*target {
 	const reach = 32
 	if len(targets) < 2 {
 		return nil
 	}
 	var owners []*target
-	for _, site := range b.bySite(targets[max(0, len(targets)-reach):]) {
+	for _, site := range bySite(targets[max(0, len(targets)-reach):]) {
 		for i := range slices.Backward(site) {
 			if t := &site[i]; t.Outcome == jit.Inlined && t.body == nil {
 				owners = append(owners, t)
@@ -40,7 +36,7 @@ func (b *treeBuilder) inParseOrder(targets []target) []*target {
 }
 
 // shareProfile reports whether two neighbours are targets of one call site, as their bci and profile show.
-func (b *treeBuilder) shareProfile(x, y *target) bool {
+func shareProfile(x, y *target) bool {
 	return x.BCI == y.BCI && x.Profile != nil && x.Profile == y.Profile
 }
 
@@ -82,14 +78,10 @@ func addToBody(caller *target, site []target, sure bool) {
 // splitSortedCallees divides callees among the inlined targets of one line. From JDK 25 they are printed as one
 // list, by bci and at one bci in the order of parsing.
 func (b *treeBuilder) splitSortedCallees(callees []target, owners []*target) {
-	sites := b.bySite(callees)
-	for len(sites) > 0 {
-		n := 1
-		for n < len(sites) && sites[n][0].BCI == sites[0][0].BCI {
-			n++
-		}
-		b.splitAtOneBCI(sites[:n], owners)
-		sites = sites[n:]
+	for sites := bySite(callees); len(sites) > 0; {
+		group, rest := cutGroup(sites, func(x, y *[]target) bool { return (*x)[0].BCI == (*y)[0].BCI })
+		b.splitAtOneBCI(group, owners)
+		sites = rest
 	}
 }
 

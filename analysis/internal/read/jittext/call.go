@@ -9,8 +9,8 @@ import (
 
 // The column of "@" for a call in the compiled method itself.
 const (
-	tieredColumn   = 30
-	untieredColumn = 28
+	tieredColumn   = scan.TieredCallColumn
+	untieredColumn = scan.UntieredCallColumn
 )
 
 // flagsColumn is where the callee's flags "s!m" stand.
@@ -18,10 +18,10 @@ const flagsColumn = 14
 
 // indentation returns the length of the blanks and callee flags that text starts with.
 func indentation(text []byte) int {
-	n := blanks(text)
+	n := scan.Spaces(text)
 	for n < len(text) && (text[n] == 's' || text[n] == '!' || text[n] == 'm' || text[n] == '\t') {
 		n++
-		n += blanks(text[n:])
+		n += scan.Spaces(text[n:])
 	}
 	return n
 }
@@ -29,7 +29,7 @@ func indentation(text []byte) int {
 // cutBCI reads "@ 12 ".
 func cutBCI(text []byte) (bci int, rest []byte, ok bool) {
 	if rest, ok = scan.CutPrefix(text, "@ "); ok {
-		bci, rest, ok = cutNumber(rest)
+		bci, rest, ok = scan.CutNumber(rest)
 	}
 	return bci, rest, ok && (len(rest) == 0 || rest[0] == ' ')
 }
@@ -78,7 +78,7 @@ func (r *Reader) parseCall(text []byte) (parsedCall, bool) {
 	if !ok {
 		return parsedCall{}, false
 	}
-	s := r.internCallText(skipBlanks(rest))
+	s := r.internCallText(scan.SkipSpaces(rest))
 	return parsedCall{int32(column), int32(bci), s}, s != nil
 }
 
@@ -104,9 +104,9 @@ func (r *Reader) parseCallText(text []byte) *callText {
 	compiler := jit.NoCompiler
 	// early holds the profiles that open the line, as they do before an intrinsic. It then starts with the caller.
 	var early []event
-	for rest = skipBlanks(rest); len(rest) > 0 || len(s.events)+len(early) == 0; rest = skipBlanks(rest) {
+	for rest = scan.SkipSpaces(rest); len(rest) > 0 || len(s.events)+len(early) == 0; rest = scan.SkipSpaces(rest) {
 		if name, changed := scan.CutPrefix(rest, "callee changed to "); changed {
-			if e.callee, rest, ok = r.cutCallee(skipBlanks(name)); !ok {
+			if e.callee, rest, ok = r.cutCallee(scan.SkipSpaces(name)); !ok {
 				return nil
 			}
 			continue
@@ -145,7 +145,7 @@ func cutMessage(text []byte) (message, rest []byte) {
 			return text[:i], text[i+1:]
 		}
 	}
-	return bytes.TrimSuffix(trimBlanks(text), []byte(";")), nil
+	return bytes.TrimSuffix(trimEnd(text), []byte(";")), nil
 }
 
 const profileArrow = `\-> TypeProfile (`
@@ -156,10 +156,10 @@ func (r *Reader) parseProfile(text []byte) (int32, bool) {
 	if !ok {
 		return 0, false
 	}
-	count, rest, counted := cutNumber(rest)
+	count, rest, counted := scan.CutNumber(rest)
 	total, rest, totalled := numberAfter(rest, "/")
 	class, named := scan.CutPrefix(rest, " counts) = ")
-	if class = trimBlanks(class); !counted || !totalled || !named || len(class) == 0 {
+	if class = trimEnd(class); !counted || !totalled || !named || len(class) == 0 {
 		return 0, false
 	}
 	r.receivers = append(r.receivers, receiver{r.class(class), count, total})
@@ -174,9 +174,9 @@ func findCall(text []byte, cutsIn bool) (start int, ok bool) {
 	if at <= indentation(text) || text[at-1] != ' ' || !startsCall(text[at:]) {
 		return 0, false
 	}
-	start = len(trimBlanks(text[:at]))
+	start = len(trimEnd(text[:at]))
 	flags := len(bytes.TrimRight(text[max(0, start-3):start], "s!m ")) + max(0, start-3)
-	if margin := len(trimBlanks(text[:flags])); flags < start && flags-margin >= flagsColumn-2 {
+	if margin := len(trimEnd(text[:flags])); flags < start && flags-margin >= flagsColumn-2 {
 		start = margin
 	}
 	if cutsIn {

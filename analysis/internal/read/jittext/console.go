@@ -17,33 +17,28 @@ var (
 	xlogClock = &contract.Clock{StartError: startError}
 )
 
-type lineReader struct {
-	reader *Reader
-	clock  *contract.Clock
-}
-
 // NewLineReader returns a Reader for a console that other formats share.
-func NewLineReader(text *scan.Text) contract.LineReader {
-	return &lineReader{NewReader(text.File), printCompilationClock}
-}
+func NewLineReader(text *scan.Text) contract.LineReader { return NewReader(text.File) }
 
-func (r *lineReader) Take(line *scan.Line) bool {
-	taken := r.reader.Line(line)
+// Take is Line, for a console.
+func (r *Reader) Take(line *scan.Line) bool {
+	taken := r.Line(line)
 	if taken && line.Decorated {
 		r.clock = xlogClock
 	}
 	return taken
 }
 
-func (r *lineReader) Finish(c *contract.Console) (notices []source.Notice) {
+// Finish adds the runs to a console.
+func (r *Reader) Finish(c *contract.Console) (notices []source.Notice) {
 	traits, found := contract.Traits{Rank: contract.RankText, Clock: r.clock, Sequential: true}, 0
-	for _, run := range r.reader.Runs() {
+	for _, run := range r.Runs() {
 		notices = append(notices, run.Notices...)
 		if log := run.JIT; len(log.Compilations)+len(log.Dependencies)+len(log.NotCompilable)+len(log.CodeCache)+len(log.VectorReasons) > 0 {
 			c.AddRecord(found, contract.NewRecord(c.File, traits, run.VM, log))
 			found++
 		}
 	}
-	c.NothingFlushed = found == 0 && r.reader.sawCodeCacheLog
+	c.NothingFlushed = found == 0 && r.sawCodeCacheLog
 	return notices
 }

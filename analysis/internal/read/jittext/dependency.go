@@ -21,7 +21,7 @@ var dumpedMethod = regexp.MustCompile(`'(.+)' '(\(.*)' in '(.+)'`)
 //	Compiled method (c2) 426   29       4       a.B::c (12 bytes)
 func (r *Reader) readDependency(line *scan.Line) bool {
 	if kind, ok := scan.CutPrefix(line.Text, "Failed dependency of type "); ok {
-		d := &jit.FailedDependency{Time: line.Uptime, Type: string(trimBlanks(kind)), At: r.file.At(line.Offset)}
+		d := &jit.FailedDependency{Time: line.Uptime, Type: string(trimEnd(kind)), At: r.file.At(line.Offset)}
 		r.failed, r.afterMarked = d, false
 		r.emitDeferred(line, func(rb *runBuilder, _ int32) { rb.log.Dependencies = append(rb.log.Dependencies, d) })
 		return true
@@ -40,7 +40,7 @@ func (r *Reader) readDependency(line *scan.Line) bool {
 
 func (r *Reader) readArgument(d *jit.FailedDependency, text []byte) bool {
 	label, value, _ := bytes.Cut(text, []byte(" = "))
-	value = bytes.TrimPrefix(trimBlanks(value), []byte("*")) // marks an abstract class or an interface
+	value = bytes.TrimPrefix(trimEnd(value), []byte("*")) // marks an abstract class or an interface
 	switch string(bytes.TrimSpace(label)) {
 	case "context":
 		d.Context = r.class(value)

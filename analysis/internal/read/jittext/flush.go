@@ -12,6 +12,9 @@ import (
 var flushedCode = regexp.MustCompile(`^(?:\*flushing (osr)? |Flushing )nmethod +(\d{1,9})/0x([0-9a-f]{1,16})[.,] ` +
 	`(?:Live blobs:|level=(\d), osr=([01]), cold=([01]),)`)
 
+// flushedBy gives the compiler by the last word of such a line.
+var flushedBy = map[string]jit.Compiler{"(c1)": jit.C1, "(c2)": jit.C2}
+
 // aging follows what each collection says about the age at which code counts as cold.
 type aging struct {
 	collections int
@@ -48,17 +51,11 @@ func (r *Reader) readFlush(line *scan.Line) bool {
 		}
 		return false
 	}
-	id, _, _ := cutNumber(match[2])
+	id, _, _ := scan.CutNumber(match[2])
 	address, _ := strconv.ParseUint(string(match[3]), 16, 64)
-	tier, _, hasTier := cutNumber(match[4])
+	tier, _, hasTier := scan.CutNumber(match[4])
 	osr := match[1] != nil || string(match[5]) == "1"
-	compiler := jit.NoCompiler
-	switch {
-	case bytes.HasSuffix(line.Text, []byte(" (c1)")):
-		compiler = jit.C1
-	case bytes.HasSuffix(line.Text, []byte(" (c2)")):
-		compiler = jit.C2
-	}
+	compiler := flushedBy[string(line.Text[bytes.LastIndexByte(line.Text, ' ')+1:])]
 	flush := &jit.Flush{
 		Time: line.Uptime, Cold: string(match[6]) == "1", ColdKnown: match[6] != nil, Aging: r.aging.possible, At: r.file.At(line.Offset),
 	}

@@ -1,6 +1,8 @@
 package jittext
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -46,15 +48,8 @@ func (s *site) existingTarget(at int, d jit.Decision, m *message) *target {
 
 // mayBeLate reports whether an event can be about a late binding. From JDK 25, the rest of its line would say so.
 func (s *site) mayBeLate(at int) bool {
-	if s.version.Min < firstWithLateNotes || s.streamed {
-		return true
-	}
-	for i := at; i == at || i < len(s.events) && s.events[i].kind.continues(); i++ {
-		if e := &s.events[i]; e.kind != moreProfile && s.messages[e.detail].Late {
-			return true
-		}
-	}
-	return false
+	return s.version.Min < firstWithLateNotes || s.streamed ||
+		slices.ContainsFunc(s.lineAt(at), func(e event) bool { return e.kind != moreProfile && s.messages[e.detail].Late })
 }
 
 // virtualCall is the refusal that each copy of a virtual call begins with.
@@ -81,7 +76,7 @@ func (s *site) swapInUnbound(d jit.Decision, m *message) {
 func (s *site) findOpenTarget(callee *jvm.Method, open func(*target) bool) *target {
 	n := len(s.targets)
 	for i := n - 1; i >= max(s.first, n-2); i-- {
-		if t := &s.targets[i]; t.Callee == callee && open(t) && (i == n-1 || s.shareProfile(t, &s.targets[n-1])) {
+		if t := &s.targets[i]; t.Callee == callee && open(t) && (i == n-1 || shareProfile(t, &s.targets[n-1])) {
 			return t
 		}
 	}

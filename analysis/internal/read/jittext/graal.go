@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -79,7 +78,7 @@ func (r *Reader) readGraal(line *scan.Line) bool {
 		// Where HotSpot shares a line with the trace, its part may still be read.
 		t.damaged = t.damaged || contains(text, "[bci: ", 0) || contains(text, "Phase> ", 0)
 		return false
-	case !t.ended && !starts && last >= 0 && blanks(text) < 2 && len(t.lines[last].text) < maxPartialLine:
+	case !t.ended && !starts && last >= 0 && scan.Spaces(text) < 2 && len(t.lines[last].text) < maxPartialLine:
 		// A long tree is written in pieces, and LogCompilation breaks the line where another thread comes between two.
 		t.lines[last].text = append(t.lines[last].text, text...)
 	case starts || !t.ended:
@@ -114,9 +113,8 @@ func (r *Reader) readGraalCall(line *scan.Line) bool {
 	if len(thread.printed) == maxPrintedCalls { // without TraceInlining, nothing else ends a compilation
 		thread.printed = thread.printed[:0]
 	}
-	bci, _ := strconv.Atoi(string(match[1]))
-	size, _ := strconv.Atoi(string(match[3]))
-	thread.printed = append(thread.printed, printedCall{string(match[2]), string(trimBlanks(match[5])), int32(bci), int32(size), match[4] != nil, line.Offset})
+	bci, size := scan.Value(match[1]).Int(0), scan.Value(match[3]).Int(0)
+	thread.printed = append(thread.printed, printedCall{string(match[2]), string(trimEnd(match[5])), int32(bci), int32(size), match[4] != nil, line.Offset})
 	return true
 }
 
@@ -128,7 +126,7 @@ func (r *Reader) readTraceHeading(line *scan.Line) bool {
 		return false
 	}
 	ahead, root := line.Text[:match[0]], r.graalMethod(string(line.Text[match[2]:match[3]]))
-	if root == nil || len(ahead) > 0 && blanks(ahead) < c1FirstWrite {
+	if root == nil || len(ahead) > 0 && scan.Spaces(ahead) < c1FirstWrite {
 		return false
 	}
 	r.savePartial(line, ahead)

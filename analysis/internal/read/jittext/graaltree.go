@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -51,12 +51,11 @@ func (r *Reader) traceTree(t *trace) *jit.Tree {
 			path, current, decision = path[:min(depth, len(path))], nil, match[4]
 			if caller := path[len(path)-1]; depth == len(path) && depth <= MaxDepth && caller.Callee != nil &&
 				bytes.Contains(match[2], []byte("."+caller.Callee.Name+"(")) {
-				bci, _ := strconv.Atoi(string(match[3]))
-				current = &traceSite{Call: jit.Call{BCI: int32(max(bci, jit.Unknown)), Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown}}
+				current = &traceSite{Call: newCall(int32(max(scan.Value(match[3]).Int(0), jit.Unknown)))}
 				path, caller.sites = append(path, current), append(caller.sites, current)
 			}
 		}
-		if current == nil || len(decision) > 0 && !r.readTraceDecision(current, trimBlanks(decision), line.offset) {
+		if current == nil || len(decision) > 0 && !r.readTraceDecision(current, trimEnd(decision), line.offset) {
 			t.damaged = true
 			r.unread.Add(r.file.At(line.offset))
 		}
@@ -127,13 +126,9 @@ func (r *Reader) traceCalls(sites []*traceSite, printed map[string][]printedCall
 	sites = slices.DeleteFunc(sites, func(s *traceSite) bool { return s.Callee == nil })
 	slices.SortStableFunc(sites, func(a, b *traceSite) int { return cmp.Compare(a.BCI, b.BCI) })
 	for len(sites) > 0 {
-		n := 1
-		for n < len(sites) && sites[n].BCI == sites[0].BCI && sites[0].BCI != jit.Unknown {
-			n++
-		}
-		group := sites[:n]
+		group, rest := cutGroup(sites, func(a, b **traceSite) bool { return (*a).BCI == (*b).BCI && (*a).BCI != jit.Unknown })
 		hasInlined := slices.ContainsFunc(group, func(s *traceSite) bool { return !s.Remains() })
-		if sites = sites[n:]; hasInlined && group[0].Remains() {
+		if sites = rest; hasInlined && group[0].Remains() {
 			group = group[1:]
 		}
 		remains := map[string]bool{}

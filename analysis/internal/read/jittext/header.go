@@ -2,7 +2,6 @@ package jittext
 
 import (
 	"bytes"
-	"strconv"
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
@@ -29,19 +28,19 @@ func findHeader(text []byte) (h header, before, after []byte, ok bool) {
 			rest = rest[1:]
 		case rest[0] >= '0' && rest[0] <= '4':
 			h.tier, rest = int8(rest[0]-'0'), rest[1:]
-		case blanks(rest) > 6:
+		case scan.Spaces(rest) > 6:
 			continue
 		default:
 			h.compiler = jit.C2 // without tiered compilation there is no other
 		}
 		start := lastDigits(text[:end])
-		id, _, numbered := cutNumber(text[start:end])
-		if !numbered || blanks(rest) < 5 {
+		id, _, numbered := scan.CutNumber(text[start:end])
+		if !numbered || scan.Spaces(rest) < 5 {
 			continue
 		}
 		h.id = int32(id)
 		h.osr, h.handlers, h.blocking, h.native = set[0] != ' ', set[2] != ' ', set[3] != ' ', set[4] != ' '
-		return h, text[:start], skipBlanks(rest), true
+		return h, text[:start], scan.SkipSpaces(rest), true
 	}
 	return header{}, nil, nil, false
 }
@@ -94,7 +93,7 @@ func (r *Reader) cutEntry(h *header, text []byte) []byte {
 }
 
 func (r *Reader) readMessage(h *header, text []byte) {
-	message := trimBlanks(skipBlanks(text))
+	message := trimEnd(scan.SkipSpaces(text))
 	reason, notEntrant := scan.CutPrefix(message, "made not entrant")
 	why, failed := scan.CutPrefix(message, "COMPILE SKIPPED:")
 	switch {
@@ -104,7 +103,7 @@ func (r *Reader) readMessage(h *header, text []byte) {
 			h.reason = r.reason(reason)
 		}
 	case failed:
-		h.kind, h.reason = headerSkipped, r.reason(skipBlanks(why))
+		h.kind, h.reason = headerSkipped, r.reason(scan.SkipSpaces(why))
 	case scan.HasPrefix(message, "(inlined "), scan.HasPrefix(message, "(size "):
 		h.kind = headerFinish
 		if _, rest, ok := numberAfter(message, "(size "); ok {
@@ -115,7 +114,7 @@ func (r *Reader) readMessage(h *header, text []byte) {
 		h.kind = headerBlocked
 	case string(message) == "made zombie":
 		h.kind = headerZombie
-	case len(message) > 0 && !h.native && blanks(text) == 3, scan.HasPrefix(message, "made "):
+	case len(message) > 0 && !h.native && scan.Spaces(text) == 3, scan.HasPrefix(message, "made "):
 		h.kind = headerOther
 	}
 }
@@ -126,7 +125,7 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 	if len(before) > 2*timeWidth && (bytes.Contains(before, []byte("Compiled method")) || bytes.Contains(before, []byte("Thread 0x"))) {
 		return nil, false
 	}
-	before = trimBlanks(h.cutCompilerName(trimBlanks(before)))
+	before = trimEnd(h.cutCompilerName(trimEnd(before)))
 	if h.kind == headerFinish {
 		before = h.cutDurations(before)
 	}
@@ -134,12 +133,12 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 	if start == len(before) {
 		return nil, len(before) == 0 || before[len(before)-1] == ']' && bytes.Contains(before, []byte("jit,compilation"))
 	}
-	if start > 0 && (before[start-1] != ' ' || !r.padded) && blanks(before) < start || len(before)-start > maxDigits {
+	if start > 0 && (before[start-1] != ' ' || !r.padded) && scan.Spaces(before) < start || len(before)-start > maxDigits {
 		start = r.splitDigits(before, start)
 	}
-	millis, _, _ := cutNumber(before[start:])
+	millis, _, _ := scan.CutNumber(before[start:])
 	h.time, h.hasTimeColumn = time.Duration(millis)*time.Millisecond, true
-	if r.lastMillis == jit.Unknown && blanks(before) == start {
+	if r.lastMillis == jit.Unknown && scan.Spaces(before) == start {
 		r.padded = start > 0 && len(before) == timeWidth
 		if !r.padded {
 			r.margin = start
@@ -147,7 +146,7 @@ func (r *Reader) readTime(h *header, before []byte) (ahead []byte, ok bool) {
 	}
 	r.lastMillis = millis
 	if r.padded {
-		start = max(len(trimBlanks(before[:start])), min(start, len(before)-timeWidth))
+		start = max(len(trimEnd(before[:start])), min(start, len(before)-timeWidth))
 	}
 	return before[min(start, r.margin):start], true
 }
@@ -160,7 +159,7 @@ func (r *Reader) splitDigits(text []byte, start int) int {
 	}
 	best, least := start, -1
 	for i := start; i < len(text); i++ {
-		n, _, _ := cutNumber(text[i:])
+		n, _, _ := scan.CutNumber(text[i:])
 		gap := max(n-r.lastMillis, 100*(r.lastMillis-n)) // time hardly runs backwards
 		if text[i] != '0' && (least < 0 || gap < least) {
 			best, least = i, gap
@@ -189,13 +188,12 @@ func (h *header) cutCompilerName(text []byte) []byte {
 // cutDurations takes off the columns W, Q and C of JDK 27's PrintCompilation2.
 func (h *header) cutDurations(text []byte) []byte {
 	if i := bytes.LastIndexByte(text, 'C'); i >= 0 {
-		number := bytes.ReplaceAll(text[i+1:], []byte(","), []byte("."))
-		if millis, err := strconv.ParseFloat(string(number), 32); err == nil && millis >= 0 && millis < 1e9 {
+		if millis := scan.Value(text[i+1:]).Float(jit.Unknown); millis >= 0 && millis < 1e9 {
 			h.spentTime = time.Duration(millis * float64(time.Millisecond)).Round(10 * time.Microsecond)
 		}
 	}
 	if i := bytes.IndexAny(text, "WQC"); i >= 0 {
-		return trimBlanks(text[:i])
+		return trimEnd(text[:i])
 	}
 	return text
 }
@@ -205,8 +203,8 @@ func parseFinish(text []byte) (header, bool) {
 	if len(text) == 0 || text[len(text)-1] != 's' || !bytes.Contains(text, []byte(" inlined: ")) {
 		return header{}, false
 	}
-	millis, rest, timed := cutNumber(skipBlanks(text))
-	id, rest, numbered := cutNumber(skipBlanks(rest))
+	millis, rest, timed := scan.CutNumber(scan.SkipSpaces(text))
+	id, rest, numbered := scan.CutNumber(scan.SkipSpaces(rest))
 	spent, _, measured := numberAfter(rest, "time:")
 	h := header{
 		id: int32(id), kind: headerFinish, hasTimeColumn: true, tier: jit.Unknown, entryBCI: jit.Unknown,

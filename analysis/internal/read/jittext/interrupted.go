@@ -29,7 +29,7 @@ func (r *Reader) savePartial(line *scan.Line, ahead []byte) {
 	case line.Decorated || len(ahead) == 0:
 	case r.partial.open && len(r.partial.text) < maxPartialLine:
 		r.partial.text = append(r.partial.text, ahead...)
-	case blanks(ahead) >= c1FirstWrite && (indentation(ahead) == len(ahead) || startsCall(ahead)):
+	case scan.Spaces(ahead) >= c1FirstWrite && (indentation(ahead) == len(ahead) || startsCall(ahead)):
 		r.partial = partialLine{open: true, text: append(r.partial.text[:0], ahead...), offset: line.Offset}
 	}
 }

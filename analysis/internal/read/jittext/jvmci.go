@@ -44,13 +44,3 @@ func (r *Reader) readHeading(line *scan.Line) {
 		top.byFlag, top.at = false, r.file.At(line.Offset)
 	}
 }
-
-func (t *topTier) notice() []source.Notice {
-	if !t.applied.Valid() {
-		return nil
-	}
-	return []source.Notice{{
-		Severity: source.Info, Evidence: []source.Pos{t.applied},
-		Text: "This line names GraalVM or JVMCI, so tier 4 is taken to be a JVMCI compiler's, and not C2's. -XX:+CIPrintCompilerName removes the doubt.",
-	}}
-}

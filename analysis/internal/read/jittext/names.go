@@ -59,7 +59,7 @@ func (v *nameTable) cutCallee(text []byte) (id int32, rest []byte, ok bool) {
 	if open < 0 {
 		return noCallee, text, false
 	}
-	for blanks(rest) == 1 {
+	for scan.Spaces(rest) == 1 {
 		next, nextSize, after := findSize(text, len(text)-len(rest))
 		if next < 0 || bytes.Contains(text[open:next], []byte("  ")) || bytes.Contains(text[open:next], []byte("::")) {
 			break
@@ -95,7 +95,7 @@ func findSize(text []byte, from int) (open, size int, rest []byte) {
 }
 
 func cutSize(text []byte) (size int, rest []byte, ok bool) {
-	if size, rest, ok = cutNumber(text[1:]); ok && size >= 0 {
+	if size, rest, ok = scan.CutNumber(text[1:]); ok && size >= 0 {
 		rest, ok = scan.CutPrefix(rest, " bytes)")
 		return size, rest, ok
 	}
@@ -149,24 +149,18 @@ func cutDescriptor(text string) (name, descriptor string) {
 
 // reason returns the index of the reason in a header.
 func (v *nameTable) reason(raw []byte) int32 {
-	id, ok := v.reasonOf[string(raw)]
-	if !ok {
-		id = int32(len(v.reasons))
+	return scan.Intern(v.reasonOf, raw, func(raw []byte) int32 {
 		v.reasons = append(v.reasons, string(raw))
-		v.reasonOf[v.reasons[id]] = id
-	}
-	return id
+		return int32(len(v.reasons) - 1)
+	})
 }
 
 // message returns the index of an inlining message.
 func (v *nameTable) message(raw []byte) int32 {
-	id, ok := v.messageOf[string(raw)]
-	if !ok {
-		id = int32(len(v.messages))
+	return scan.Intern(v.messageOf, raw, func(raw []byte) int32 {
 		v.messages = append(v.messages, classify(string(raw)))
-		v.messageOf[string(raw)] = id
-	}
-	return id
+		return int32(len(v.messages) - 1)
+	})
 }
 
 func classify(raw string) message {

@@ -13,12 +13,14 @@ func (r *Reader) notices() []source.Notice {
 		"line looks like a compiler's output but was not understood."+advice,
 		"lines look like a compiler's output but were not understood."+advice)
 	if r.truncatedAt.Valid() {
-		notices = append(notices, source.Notice{
-			Severity: source.Warning, Evidence: []source.Pos{r.truncatedAt},
-			Text: "The log is cut off in the middle of its last line, which was left out. Everything before it was read.",
-		})
+		notices = append(notices, scan.NewNotice(source.Warning,
+			"The log is cut off in the middle of its last line, which was left out. Everything before it was read.", r.truncatedAt))
 	}
-	return append(notices, r.topTier.notice()...)
+	if heading := r.topTier.applied; heading.Valid() {
+		notices = append(notices, scan.NewNotice(source.Info, "This line names GraalVM or JVMCI, so tier 4 is taken to be a JVMCI compiler's, "+
+			"and not C2's. -XX:+CIPrintCompilerName removes the doubt.", heading))
+	}
+	return notices
 }
 
 func (rb *runBuilder) tooDeepNotice() []source.Notice {

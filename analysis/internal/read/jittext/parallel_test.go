@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -38,7 +39,7 @@ func TestRunsDoNotAffectEachOther(t *testing.T) {
 
 func TestAPanicReachesTheCaller(t *testing.T) {
 	defer func() { expect(t, "panic", recover(), any("broken")) }()
-	inParallel([]*int{nil, nil}, 100, func(_ *int, job int) {
+	fault.InParallel(2, 100, func(_, job int) {
 		if job == 50 {
 			panic("broken")
 		}

@@ -9,23 +9,7 @@ import (
 // maxDigits keeps a number within an int32.
 const maxDigits = 9
 
-// blanks returns how many spaces text starts with.
-func blanks(text []byte) int {
-	n := 0
-	for n < len(text) && text[n] == ' ' {
-		n++
-	}
-	return n
-}
-
-func skipBlanks(text []byte) []byte { return text[blanks(text):] }
-
-func trimBlanks(text []byte) []byte {
-	for len(text) > 0 && text[len(text)-1] == ' ' {
-		text = text[:len(text)-1]
-	}
-	return text
-}
+func trimEnd(text []byte) []byte { return bytes.TrimRight(text, " ") }
 
 // contains is bytes.Contains, but searches for word[rare], which should be a rare byte. On lines this short that saves
 // 3 to 5% of a load.
@@ -43,25 +27,6 @@ func contains(text []byte, word string, rare int) bool {
 	return false
 }
 
-// cutNumber reads the whole number, perhaps negative, that text starts with.
-func cutNumber(text []byte) (n int, rest []byte, ok bool) {
-	start := 0
-	if len(text) > 0 && text[0] == '-' {
-		start = 1
-	}
-	end := start
-	for last := min(len(text), start+maxDigits+2); end < last && scan.IsDigit(text[end]); end++ {
-		n = n*10 + int(text[end]-'0')
-	}
-	if end == start || n >= 1<<31 || n < 0 {
-		return 0, text, false
-	}
-	if start > 0 {
-		n = -n
-	}
-	return n, text[end:], true
-}
-
 // lastDigits returns where the digits that text ends in begin.
 func lastDigits(text []byte) int {
 	i := len(text)
@@ -77,5 +42,5 @@ func numberAfter(text []byte, label string) (n int, rest []byte, ok bool) {
 	if !found {
 		return 0, text, false
 	}
-	return cutNumber(skipBlanks(after))
+	return scan.CutNumber(scan.SkipSpaces(after))
 }

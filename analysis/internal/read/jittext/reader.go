@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -32,7 +33,8 @@ type Run struct {
 
 // Reader collects the compilers' lines of one file.
 type Reader struct {
-	file *source.File
+	file  *source.File
+	clock *contract.Clock
 	nameTable
 	// processes holds the events by pid, in order of appearance. Most files have one, with no pid.
 	processes []*process
@@ -92,7 +94,7 @@ type startTime struct {
 // NewReader returns a reader for the lines of a file.
 func NewReader(file *source.File) *Reader {
 	return &Reader{
-		file: file, nameTable: newNameTable(), processOf: map[int]*process{}, callTexts: map[string]*callText{},
+		file: file, clock: printCompilationClock, nameTable: newNameTable(), processOf: map[int]*process{}, callTexts: map[string]*callText{},
 		threads: newThreads(), graal: map[int]*graalThread{}, lastMillis: jit.Unknown,
 	}
 }
@@ -172,7 +174,7 @@ func (r *Reader) readLineWithMethod(line *scan.Line) bool {
 
 // readLineWithoutMethod reads the lines that name no method, and counts those that are a compiler's but can't be read.
 func (r *Reader) readLineWithoutMethod(line *scan.Line) bool {
-	text := skipBlanks(line.Text)
+	text := scan.SkipSpaces(line.Text)
 	if len(text) == 0 {
 		return false
 	}
@@ -199,7 +201,7 @@ func (r *Reader) readLineWithoutMethod(line *scan.Line) bool {
 func (r *Reader) looksLikeCompilerOutput(line *scan.Line) bool {
 	text := line.Text
 	switch {
-	case scan.HasPrefix(line.Tags, "jit,inlining"), scan.HasPrefix(skipBlanks(text), profileArrow):
+	case scan.HasPrefix(line.Tags, "jit,inlining"), scan.HasPrefix(scan.SkipSpaces(text), profileArrow):
 		return true
 	case startsCall(text):
 		return indentation(text) >= untieredColumn || bytes.Contains(text, []byte("::"))
@@ -207,7 +209,7 @@ func (r *Reader) looksLikeCompilerOutput(line *scan.Line) bool {
 		return false
 	}
 	// The tail of a line whose head is lost.
-	_, known := r.messageOf[string(skipBlanks(text))]
+	_, known := r.messageOf[string(scan.SkipSpaces(text))]
 	return known || bytes.Contains(text, []byte(" bytes)   ")) && !bytes.Contains(text, []byte("compilable"))
 }
 
@@ -233,7 +235,7 @@ func (r *Reader) isTruncated(line *scan.Line) bool {
 	}
 	stub := bytes.Trim(text, " 0123456789%s!bnm@")
 	return len(stub) == 0 && bytes.Contains(text, []byte("  ")) ||
-		scan.HasPrefix(skipBlanks(text), "cid=") && !bytes.Contains(text, []byte(" pc="))
+		scan.HasPrefix(scan.SkipSpaces(text), "cid=") && !bytes.Contains(text, []byte(" pc="))
 }
 
 func (r *Reader) sawCallWithoutMessage() bool {

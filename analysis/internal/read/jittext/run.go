@@ -260,3 +260,12 @@ func (rb *runBuilder) findThreads() (pid int) {
 	}
 	return 0
 }
+
+// lineAt returns the events of an inlining line, from an index to the end of the line.
+func (rb *runBuilder) lineAt(at int) []event {
+	end := at + 1
+	for end < len(rb.events) && rb.events[end].kind.continues() {
+		end++
+	}
+	return rb.events[at:end]
+}

@@ -22,6 +22,19 @@ type target struct {
 	body []target
 }
 
+func newCall(bci int32) jit.Call {
+	return jit.Call{BCI: bci, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown}
+}
+
+// cutGroup splits a list that is not empty after the items that belong with its first.
+func cutGroup[T any](items []T, together func(first, next *T) bool) (group, rest []T) {
+	n := 1
+	for n < len(items) && together(&items[0], &items[n]) {
+		n++
+	}
+	return items[:n], items[n:]
+}
+
 // toTargets turns sibling lines into targets, sorted by bci. With mixed, the lines are the callees of two methods in
 // one list, and keep the order of printing.
 func (b *treeBuilder) toTargets(lines []*node, mixed bool) []target {
@@ -35,15 +48,13 @@ func (b *treeBuilder) toTargets(lines []*node, mixed bool) []target {
 	}
 	targets := b.targets.take(len(lines) + 2)[:0] // from JDK 25 a line can hold several
 	for len(lines) > 0 {
-		n := 1
-		for n < len(lines) && b.sameSite(lines[0], lines[n]) {
-			n++
-		}
+		var group []*node
+		group, lines = cutGroup(lines, func(x, y **node) bool { return b.sameSite(*x, *y) })
 		s := site{treeBuilder: b, targets: targets, first: len(targets), mixed: mixed}
-		for _, line := range lines[:n] {
+		for _, line := range group {
 			s.read(line)
 		}
-		targets, lines = s.targets, lines[n:]
+		targets = s.targets
 	}
 	return targets
 }
@@ -80,13 +91,13 @@ func (s *site) read(line *node) {
 	before := len(s.targets)
 	var receivers []receiver
 	var caller *jvm.Method
-	for i := int(line.at); i == int(line.at) || i < len(s.events) && s.events[i].kind.continues(); i++ {
-		if e := &s.events[i]; e.kind == moreProfile {
+	for i, e := range s.lineAt(int(line.at)) {
+		if e.kind == moreProfile {
 			receivers, caller = append(receivers, s.receivers[e.detail]), s.callees[e.callee].method
 		} else {
 			s.addReceivers(receivers, caller)
 			receivers = nil
-			s.addDecision(i, line)
+			s.addDecision(int(line.at)+i, line)
 		}
 	}
 	for _, at := range line.profiles {
@@ -112,10 +123,9 @@ func (s *site) addDecision(at int, line *node) {
 	}
 	t := s.existingTarget(at, d, m)
 	if t == nil {
-		s.targets = append(s.targets, target{Call: jit.Call{
-			BCI: e.bci, Count: jit.Unknown, Weight: jit.Unknown, Receiver: jit.Unknown, ParentInferred: line.moved,
-		}})
+		s.targets = append(s.targets, target{Call: newCall(e.bci)})
 		t = &s.targets[len(s.targets)-1]
+		t.ParentInferred = line.moved
 		if s.version.Min >= firstWithLateNotes && !s.streamed {
 			t.Late = jit.OnTime
 		}
@@ -171,7 +181,7 @@ func (s *site) addReceivers(receivers []receiver, caller *jvm.Method) {
 // own targets, of which there are count, are in question.
 func (s *site) addBodies(line *node, count int) {
 	if s.version.Min >= firstWithLateNotes && !s.streamed {
-		if owners := s.inParseOrder(s.targets[s.first:]); len(owners) > 1 {
+		if owners := inParseOrder(s.targets[s.first:]); len(owners) > 1 {
 			s.splitSortedCallees(s.toTargets(line.children, true), owners)
 			return
 		}
@@ -193,7 +203,7 @@ func (s *site) addBodies(line *node, count int) {
 	case 1:
 		owners[0].body = s.toTargets(line.children, false)
 	default:
-		s.splitConsecutiveBodies(s.bySite(s.toTargets(line.children, true)), owners[0], owners[1])
+		s.splitConsecutiveBodies(bySite(s.toTargets(line.children, true)), owners[0], owners[1])
 	}
 }
 
@@ -202,8 +212,7 @@ func (b *treeBuilder) toCalls(targets []target) []jit.Call {
 	if len(targets) == 0 {
 		return nil
 	}
-	calls := b.calls.take(len(targets))
-	ordered := true
+	calls, ordered := b.calls.take(len(targets)), true
 	for i := range targets {
 		calls[i] = targets[i].Call
 		calls[i].Calls = b.toCalls(targets[i].body)

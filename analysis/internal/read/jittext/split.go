@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
@@ -57,19 +58,16 @@ func (r *Reader) startedInLastRun(h header) bool {
 // buildRuns builds the runs in parallel. They share only the Reader, which no longer changes.
 func (r *Reader) buildRuns(ranges []eventRange) []Run {
 	runs := make([]Run, len(ranges))
-	perCore := make([]*runBuffers, runtime.GOMAXPROCS(0))
-	for i := range perCore {
-		perCore[i] = new(runBuffers)
-	}
+	perCore := make([]runBuffers, runtime.GOMAXPROCS(0))
 	events := 0
 	for _, s := range ranges {
 		events += s.to - s.from
 	}
-	inParallel(perCore, len(runs), func(buffers *runBuffers, i int) {
+	fault.InParallel(len(perCore), len(runs), func(core, i int) {
 		// A launcher's short run must not cost the long one beside it a core.
 		s := ranges[i]
 		share := float64(s.to-s.from) / float64(events)
-		runs[i] = r.buildRun(s, buffers, max(1, int(math.Ceil(share*float64(len(perCore))))))
+		runs[i] = r.buildRun(s, &perCore[core], max(1, int(math.Ceil(share*float64(len(perCore))))))
 	})
 	return runs
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -53,7 +54,7 @@ func (r *Reader) readTraced(line *scan.Line) bool {
 		r.tracer.inPacking, r.tracer.packing, r.tracer.chain = scan.HasPrefix(text, "DEOPT PACKING"), nil, nil
 		r.readPacked(text)
 		return true
-	case r.tracer.inPacking && r.readPacked(skipBlanks(text)):
+	case r.tracer.inPacking && r.readPacked(scan.SkipSpaces(text)):
 		return true
 	case !contains(text, "=0x", 0) && !contains(text, "(@0x", 0) &&
 		!scan.HasPrefix(text, "UNCOMMON TRAP method=") && !scan.HasPrefix(text, "Uncommon trap occurred in "):
@@ -64,7 +65,7 @@ func (r *Reader) readTraced(line *scan.Line) bool {
 		r.tracer = tracer{sites: map[string]jit.Frame{}, unpacked: map[string][]*tracedFiring{}, methods: map[string]*jvm.Method{}}
 	}
 	if site != nil {
-		bci, _, _ := cutNumber(slices.Concat(site[2], site[4]))
+		bci, _, _ := scan.CutNumber(slices.Concat(site[2], site[4]))
 		r.tracer.sites[string(site[3])+string(site[5])] = jit.Frame{Method: r.tracer.method(slices.Concat(site[1], site[6])), BCI: bci}
 	}
 	switch {
@@ -79,27 +80,17 @@ func (r *Reader) readTraced(line *scan.Line) bool {
 }
 
 func (t *tracer) method(text []byte) *jvm.Method {
-	method, known := t.methods[string(text)]
-	if !known {
-		method = jvm.ParseMethod(text)
-		t.methods[string(text)] = method
-	}
-	return method
+	return scan.Intern(t.methods, text, jvm.ParseMethod)
 }
 
 func (r *Reader) addTraced(line *scan.Line, match [][]byte) {
 	pc := string(match[4])
-	f := &tracedFiring{id: jit.Unknown, FiredTrap: jit.FiredTrap{
-		Time: jit.Unknown, Reason: string(match[5]), Action: string(match[6]), At: r.file.At(line.Offset),
+	f := &tracedFiring{id: scan.Value(match[3]).Int(jit.Unknown), compiler: contract.CompilerNamed(string(match[2])), FiredTrap: jit.FiredTrap{
+		Time: jit.Unknown, Reason: string(match[5]), Action: string(match[6]), DebugID: scan.Value(match[7]).Int(0), At: r.file.At(line.Offset),
 	}}
 	if match[1] != nil {
 		f.root = r.method(match[1])
 	}
-	f.compiler = map[string]jit.Compiler{"c1": jit.C1, "c2": jit.C2, "jvmci": jit.JVMCI}[string(bytes.ToLower(match[2]))]
-	if id, _, ok := cutNumber(match[3]); ok {
-		f.id = id
-	}
-	f.DebugID, _, _ = cutNumber(match[7])
 	if match[8] != nil {
 		f.Class = r.class(match[8])
 	}
@@ -132,7 +123,7 @@ func (r *Reader) readPacked(text []byte) bool {
 		return match != nil
 	}
 	var frame jit.Frame
-	if frame.BCI, _, _ = cutNumber(slices.Concat(match[2], match[5])); match[1] != nil {
+	if frame.BCI, _, _ = scan.CutNumber(slices.Concat(match[2], match[5])); match[1] != nil {
 		frame.Method = t.method(match[1])
 	} else if site := t.packing[0].Frames; len(t.chain) == 0 && len(site) > 0 {
 		frame.Method = site[0].Method // which has the descriptor

@@ -18,14 +18,14 @@ func (r *Reader) readTrap(line *scan.Line) bool {
 		return false
 	}
 	tier, name, tiered := numberAfter(head, "level=")
-	bci, tail, placed := cutNumber(tail)
+	bci, tail, placed := scan.CutNumber(tail)
 	t := trap{id: id, tier: tier, entryBCI: jit.Unknown}
 	if entry, rest, ok := numberAfter(tail, "osr_bci="); ok {
 		t.entryBCI, tail = entry, rest
 	}
 	tail, _, _ = bytes.Cut(tail, []byte(" pc="))
 	words := bytes.Fields(tail)
-	name = skipBlanks(name)
+	name = scan.SkipSpaces(name)
 	dot := bytes.LastIndexByte(name, '.')
 	if !tiered || tier < 0 || tier > 4 || !placed || len(words) < 2 || dot <= 0 {
 		r.unread.Add(r.file.At(line.Offset))

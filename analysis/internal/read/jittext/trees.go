@@ -1,6 +1,7 @@
 package jittext
 
 import (
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -18,7 +19,8 @@ func (rb *runBuilder) buildTrees(version jvm.Version, cores int) {
 	for len(rb.builders) < cores {
 		rb.builders = append(rb.builders, new(treeBuilder))
 	}
-	inParallel(rb.builders, (len(rb.tasks)+batchSize-1)/batchSize, func(b *treeBuilder, batch int) {
+	fault.InParallel(len(rb.builders), (len(rb.tasks)+batchSize-1)/batchSize, func(core, batch int) {
+		b := rb.builders[core]
 		b.runBuilder, b.version = rb, version
 		for _, t := range rb.tasks[batch*batchSize : min(len(rb.tasks), (batch+1)*batchSize)] {
 			switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // vectorReason matches what -XX:+PrintIntrinsics says of an operation of the Vector API. The JVM writes it in one piece.
@@ -34,7 +35,7 @@ func (r *Reader) readVectorReason(line *scan.Line) bool {
 		return true
 	}
 	r.savePartial(line, line.Text[:match[0]])
-	reason := jit.Decision{Message: string(bytes.ToValidUTF8(trimBlanks(line.Text[match[2]:]), []byte("\uFFFD"))), At: r.file.At(line.Offset)}
+	reason := jit.Decision{Message: string(bytes.ToValidUTF8(trimEnd(line.Text[match[2]:]), []byte("\uFFFD"))), At: r.file.At(line.Offset)}
 	r.emitDeferred(line, func(rb *runBuilder, at int32) { rb.vectorReasons = append(rb.vectorReasons, reasonLine{reason, at}) })
 	return true
 }
@@ -45,12 +46,8 @@ func (rb *runBuilder) placeVectorReasons() {
 	if len(rb.vectorReasons) == 0 {
 		return
 	}
-	var waiting []*task // those with a failed attempt, in the order of their trees
-	for _, t := range rb.tasks {
-		if slices.ContainsFunc(t.lines, rb.isFailedVectorAttempt) {
-			waiting = append(waiting, t)
-		}
-	}
+	// Those with a failed attempt wait, in the order of their trees.
+	waiting := lists.Filter(rb.tasks, func(t *task) bool { return slices.ContainsFunc(t.lines, rb.isFailedVectorAttempt) })
 	lastLine := func(t *task) int32 { return t.lines[len(t.lines)-1] }
 	slices.SortStableFunc(waiting, func(a, b *task) int { return int(lastLine(a) - lastLine(b)) })
 	owners, seen := []*task(nil), map[ownedReason]bool{}
@@ -103,12 +100,8 @@ func (rb *runBuilder) ownerOfReason(at int32, waiting []*task) (owner *task) {
 }
 
 func (rb *runBuilder) isFailedVectorAttempt(at int32) bool {
-	for i := int(at); rb.isVectorCall(&rb.events[at]) && (i == int(at) || i < len(rb.events) && rb.events[i].kind.continues()); i++ {
-		if e := &rb.events[i]; e.kind != moreProfile && rb.messages[e.detail].Sequel == jit.FallsBack {
-			return true
-		}
-	}
-	return false
+	return rb.isVectorCall(&rb.events[at]) &&
+		slices.ContainsFunc(rb.lineAt(int(at)), func(e event) bool { return e.kind != moreProfile && rb.messages[e.detail].Sequel == jit.FallsBack })
 }
 
 func (rb *runBuilder) isVectorCall(e *event) bool {

@@ -28,22 +28,19 @@ func (r *Reader) readNotCompilable(line *scan.Line) bool {
 	if !contains(line.Text, "compilable on ", len("com")) {
 		return false
 	}
-	match := notCompilable.FindSubmatch(trimBlanks(line.Text))
+	match := notCompilable.FindSubmatch(trimEnd(line.Text))
 	if match == nil {
 		return false
 	}
 	event := jit.NotCompilable{
-		Time: line.Uptime, Method: r.method(match[3]), Tier: jit.Unknown, OSR: match[1] != nil,
+		Time: line.Uptime, Method: r.method(match[3]), Tier: scan.Value(match[2]).Int(jit.Unknown), OSR: match[1] != nil,
 		Reason: string(bytes.ToValidUTF8(match[4], []byte("\uFFFD"))), At: r.file.At(line.Offset),
 	}
 	if event.Method == nil {
 		return false
 	}
-	if tier, _, ok := cutNumber(match[2]); ok {
-		event.Tier = tier
-	}
 	r.emitDeferred(line, func(rb *runBuilder, _ int32) { rb.log.NotCompilable = append(rb.log.NotCompilable, event) })
-	return scan.HasPrefix(skipBlanks(line.Text), "made not ") // otherwise it cut into another thread's line
+	return scan.HasPrefix(scan.SkipSpaces(line.Text), "made not ") // otherwise it cut into another thread's line
 }
 
 // readFullCache looks for the warning that the code cache or one of its heaps is full. The line stays free for

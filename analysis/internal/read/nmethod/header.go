@@ -3,11 +3,10 @@ package nmethod
 import (
 	"bytes"
 	"regexp"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -42,29 +41,16 @@ func (l *listing) readTitle(title []byte) {
 	if match == nil {
 		return
 	}
-	switch string(bytes.ToLower(match[1])) {
-	case "c1":
-		l.Compiler = jit.C1
-	case "c2":
-		l.Compiler = jit.C2
-	case "jvmci":
-		l.Compiler = jit.JVMCI
-	}
+	l.Compiler = contract.CompilerNamed(string(match[1]))
 	if match[2][0] == ' ' { // a time without padding tells nothing, as some builds of JDK 17 have it too
 		l.hint(paddedTime)
 	}
-	if id, err := strconv.Atoi(string(match[3])); err == nil {
-		l.ID = id
-	}
+	l.ID, l.Tier, l.BytecodeSize = scan.Value(match[3]).Int(l.ID), scan.Value(match[5]).Int(l.Tier), scan.Value(match[8]).Int(0)
 	l.OSR = bytes.ContainsRune(match[4], '%')
 	if l.Handlers = asm.NoHandlers; bytes.ContainsRune(match[4], '!') {
 		l.Handlers = asm.HasHandlers
 	}
-	if tier, err := strconv.Atoi(string(match[5])); err == nil {
-		l.Tier = tier
-	}
 	l.Method = &jvm.Method{Class: jvm.ClassName(match[6]), Name: jvm.DecodeName(match[7])}
-	l.BytecodeSize, _ = strconv.Atoi(string(match[8]))
 }
 
 // decodedAddress returns the nmethod's address in the line with which JDK 8 opens its code.
@@ -85,7 +71,7 @@ func parseRange(text []byte) (name []byte, r addressRange, ok bool) {
 		return nil, r, false
 	}
 	r.to, rest, ok = cutHex(rest[1:])
-	return trim(name), r, ok && scan.HasPrefix(rest, "] = ") && r.from <= r.to
+	return scan.TrimBlanks(name), r, ok && scan.HasPrefix(rest, "] = ") && r.from <= r.to
 }
 
 func (l *listing) addRange(name []byte, r addressRange) {
@@ -116,7 +102,7 @@ func (l *listing) addRange(name []byte, r addressRange) {
 func parseMethodLine(text []byte) *jvm.Method {
 	head, names, _ := bytes.Cut(text, []byte(" '"))
 	names, closed := bytes.CutSuffix(names, []byte("'"))
-	if !closed || !scan.HasPrefix(head, "#") || !scan.HasPrefix(trim(head[1:]), "{method}") {
+	if !closed || !scan.HasPrefix(head, "#") || !scan.HasPrefix(scan.TrimBlanks(head[1:]), "{method}") {
 		return nil
 	}
 	// A name can hold quotes and blanks, so the separators are sought from the end.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
@@ -164,15 +165,9 @@ func (b *body) continueComment(text string) {
 
 // search returns the index of the first instruction at or after an address, and whether it is at it.
 func (b *body) search(address uint64) (int, bool) {
-	low, high := 0, len(b.code.Instructions)
-	for low < high { // slices.BinarySearchFunc would copy an instruction at each step
-		if middle := (low + high) / 2; b.code.Instructions[middle].Address < address {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low, low < len(b.code.Instructions) && b.code.Instructions[low].Address == address
+	all := b.code.Instructions
+	i := sort.Search(len(all), func(i int) bool { return all[i].Address >= address }) // slices.BinarySearchFunc would copy each
+	return i, i < len(all) && all[i].Address == address
 }
 
 // link turns the addresses of jumps and implicit exceptions into indexes.

@@ -151,19 +151,15 @@ func (r *Reader) Finish() (listings []*asm.Listing, notices []source.Notice) {
 	}
 	slices.SortFunc(r.listings, func(a, b *asm.Listing) int { return byOffset(a.At, b.At) })
 	shareVersion(r.listings)
-	notices = reportHeaders(notices, r.withoutHsdis,
-		"JDK 8 and 11 print code only with an hsdis library: put one in the JDK's lib folder, or run on JDK 17 or later, which needs none.")
-	notices = reportHeaders(notices, r.withoutCode,
-		"The output may have been cut. -XX:CompileCommand=print,Class::method prints a method's code.")
-	return r.listings, notices
+	return r.listings, slices.Concat(
+		reportHeaders(r.withoutHsdis, "JDK 8 and 11 print code only with an hsdis library: put one in the JDK's lib folder, or run on JDK 17 or later, which needs none."),
+		reportHeaders(r.withoutCode, "The output may have been cut. -XX:CompileCommand=print,Class::method prints a method's code."))
 }
 
 func byOffset(a, b source.Pos) int { return cmp.Compare(a.Offset, b.Offset) }
 
-func reportHeaders(notices []source.Notice, headers []source.Pos, advice string) []source.Notice {
+func reportHeaders(headers []source.Pos, advice string) []source.Notice {
 	slices.SortFunc(headers, byOffset)
-	var lines scan.Evidence
-	lines.AddAll(scan.Evidence{Count: len(headers), Lines: headers})
-	return append(notices, lines.Warning(
-		"compiled method has a header but no code. "+advice, "compiled methods have a header but no code. "+advice)...)
+	lines := scan.Evidence{Count: len(headers), Lines: headers}
+	return lines.Warning("compiled method has a header but no code. "+advice, "compiled methods have a header but no code. "+advice)
 }

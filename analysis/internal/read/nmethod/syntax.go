@@ -50,7 +50,7 @@ type parsedLine struct {
 }
 
 func parseLine(text []byte) parsedLine {
-	text = trim(text)
+	text = scan.TrimBlanks(text)
 	line := parsedLine{text: text}
 	if len(text) == 0 {
 		return line
@@ -65,7 +65,7 @@ func parseLine(text []byte) parsedLine {
 	case '[':
 		line.kind = bracketKind(text)
 	case '#':
-		rest := trim(text[1:])
+		rest := scan.TrimBlanks(text[1:])
 		if scan.HasPrefix(rest, "{method}") || scan.HasPrefix(rest, "parm") || scan.HasPrefix(rest, "this:") || scan.HasPrefix(rest, "[sp+") {
 			line.kind = frameLine
 		}
@@ -106,7 +106,7 @@ func parseAddressed(text []byte) parsedLine {
 	if len(rest) < 2 || rest[0] != ':' {
 		return parsedLine{text: text}
 	}
-	line := parsedLine{kind: codeLine, address: address, text: trim(rest[1:])}
+	line := parsedLine{kind: codeLine, address: address, text: scan.TrimBlanks(rest[1:])}
 	if line.text[0] == ';' {
 		line.kind = groupNote
 	} else if scan.HasPrefix(line.text, "0x") {
@@ -196,19 +196,4 @@ func cutHex(text []byte) (value uint64, rest []byte, ok bool) {
 		value = value<<4 | uint64(hexValue[text[i]])
 	}
 	return value, text[i:], i > 2 && i <= 2+16
-}
-
-func trim(text []byte) []byte {
-	const eight = "        " // comments and inlining lines stand far to the right
-	from, to := 0, len(text)
-	for scan.HasPrefix(text[from:], eight) {
-		from += len(eight)
-	}
-	for from < to && scan.IsBlank(text[from]) {
-		from++
-	}
-	for from < to && scan.IsBlank(text[to-1]) {
-		to--
-	}
-	return text[from:to]
 }

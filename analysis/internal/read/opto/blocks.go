@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
 
 // unnamedBlock holds the instructions of an excerpt that come before any header.
@@ -21,7 +22,7 @@ func (b *builder) startBlock(header string) {
 	frequency, _, _ = strings.Cut(strings.TrimSpace(frequency), " ")
 	first := len(b.code.Instructions)
 	b.inRoot = name[0] == 'N'
-	b.code.Blocks = append(b.code.Blocks, asm.Block{Name: name, First: first, End: first, Frequency: decimal(frequency)})
+	b.code.Blocks = append(b.code.Blocks, asm.Block{Name: name, First: first, End: first, Frequency: scan.Value(frequency).Float(asm.Unknown)})
 	b.exits = append(b.exits, slices.DeleteFunc(strings.Fields(out), func(word string) bool { return targetName(word) == "" }))
 }
 

@@ -1,7 +1,6 @@
 package opto
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -76,19 +75,10 @@ func cutProbability(text string) (rest string, probability float64) {
 		return text, asm.Unknown
 	}
 	figure, _, counted := strings.Cut(text[at+len(" P="):], " C=")
-	if probability = decimal(figure); !counted || probability > 1 {
+	if probability = scan.Value(figure).Float(asm.Unknown); !counted || probability > 1 {
 		return text, asm.Unknown
 	}
 	return text[:at], probability
-}
-
-// decimal reads a figure that has a point or, as some locales print it, a comma.
-func decimal(text string) float64 {
-	value, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-	if err != nil || value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
-		return asm.Unknown
-	}
-	return value
 }
 
 // commentStart returns where the next comment starts, past the first byte. Only an immediate's "#" touches its text.

@@ -88,7 +88,7 @@ func (e *openListing) listing() *asm.Listing {
 
 // readHeading reads a line of the {method} record, the signature or the frame layout.
 func (e *openListing) readHeading(line []byte) bool {
-	text := trimBlanks(unbold(line))
+	text := scan.TrimBlanks(unbold(line))
 	switch {
 	case e.awaitsNmethod && len(text) > 0 && scan.IsDigit(text[0]):
 		e.awaitsNmethod = false
@@ -107,7 +107,7 @@ func (e *openListing) readHeading(line []byte) bool {
 
 func (e *openListing) readField(field []byte) {
 	name, value, _ := bytes.Cut(field, []byte(":"))
-	value = trimBlanks(value)
+	value = scan.TrimBlanks(value)
 	e.awaitsNmethod = string(name) == "compiled code" && string(value) == "nmethod"
 	if string(name) == "code size" && len(value) > 0 && scan.IsDigit(value[0]) {
 		e.BytecodeSize = leadingNumber(value)
@@ -126,7 +126,7 @@ func (e *openListing) readField(field []byte) {
 }
 
 func (e *openListing) measure(line []byte) {
-	e.wide = e.wide || len(line) > mailWidth && bytes.IndexByte(trimBlanks(line[mailWidth:]), ' ') >= 0
+	e.wide = e.wide || len(line) > mailWidth && bytes.IndexByte(scan.TrimBlanks(line[mailWidth:]), ' ') >= 0
 }
 
 // continuesWith reports whether a block can be the next: the root comes first, and the numbers of the rest rise.

@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // maxGap is the most foreign lines in a row that a listing without a closing rule outlasts.
@@ -47,7 +48,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 		return false // it heads a listing of machine code too
 	case scan.HasPrefix(text, "-----"):
 		return r.readRule(line, text)
-	case scan.HasPrefix(text, "{method}") && len(trimBlanks(text)) == len("{method}"):
+	case scan.HasPrefix(text, "{method}") && len(scan.TrimBlanks(text)) == len("{method}"):
 		if r.open == nil || r.open.stage != title {
 			r.start(line)
 		}
@@ -159,13 +160,7 @@ func (r *Reader) Finish() (listings []*asm.Listing, notices []source.Notice) {
 	if r.filled || len(r.banners) == 0 {
 		return r.listings, nil
 	}
-	for _, at := range r.banners {
-		listings = append(listings, emptyListing(at))
-	}
-	return listings, []source.Notice{{
-		Severity: source.Warning,
-		Text: "C2's listings are empty: PrintOptoAssembly needs a debug JVM, and a product JVM prints only its banners. " +
-			"Use -XX:CompileCommand=print,Class::method instead, which works on a product JVM from JDK 17 on without hsdis.",
-		Evidence: r.banners[:min(len(r.banners), source.MaxEvidence)],
-	}}
+	const text = "C2's listings are empty: PrintOptoAssembly needs a debug JVM, and a product JVM prints only its banners. " +
+		"Use -XX:CompileCommand=print,Class::method instead, which works on a product JVM from JDK 17 on without hsdis."
+	return lists.Map(r.banners, emptyListing), []source.Notice{scan.NewNotice(source.Warning, text, r.banners...)}
 }

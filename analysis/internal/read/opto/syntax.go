@@ -2,7 +2,6 @@ package opto
 
 import (
 	"bytes"
-	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 )
@@ -43,7 +42,7 @@ func parseRow(line []byte, squeezed bool) row {
 	if digits < minOffsetDigits || digits > maxOffsetDigits || digits < len(line) && !scan.IsBlank(line[digits]) {
 		return parseUnnumbered(line)
 	}
-	r := row{kind: foreign, offset: offset, text: trimBlanks(line[digits:])}
+	r := row{kind: foreign, offset: offset, text: scan.TrimBlanks(line[digits:])}
 	if len(r.text) == 0 {
 		return row{kind: blank}
 	}
@@ -65,7 +64,7 @@ func parseRow(line []byte, squeezed bool) row {
 }
 
 func parseUnnumbered(line []byte) row {
-	text := trimBlanks(line)
+	text := scan.TrimBlanks(line)
 	switch {
 	case len(text) == 0:
 		return row{kind: blank}
@@ -91,14 +90,8 @@ func isCompilerLine(text []byte) bool {
 
 // isHeader tells "B3: #" and "N1: #".
 func isHeader(text []byte) bool {
-	if text[0] != 'B' && text[0] != 'N' {
-		return false
-	}
-	i := 1
-	for i < len(text) && scan.IsDigit(text[i]) {
-		i++
-	}
-	return i > 1 && scan.HasPrefix(text[i:], ": #")
+	digits := scan.Digits(text[1:])
+	return (text[0] == 'B' || text[0] == 'N') && digits > 0 && scan.HasPrefix(text[1+digits:], ": #")
 }
 
 // unbold takes off the stars that a mailer puts round bold text, which can span a wrapped line.
@@ -129,21 +122,4 @@ func leadingHex(line []byte) (value uint64, digits int) {
 }
 
 // leadingNumber returns the decimal number that text starts with, or 0.
-func leadingNumber(text []byte) int {
-	end := 0
-	for end < len(text) && scan.IsDigit(text[end]) {
-		end++
-	}
-	n, _ := strconv.Atoi(string(text[:end]))
-	return n
-}
-
-func trimBlanks(text []byte) []byte {
-	for len(text) > 0 && scan.IsBlank(text[0]) {
-		text = text[1:]
-	}
-	for len(text) > 0 && scan.IsBlank(text[len(text)-1]) {
-		text = text[:len(text)-1]
-	}
-	return text
-}
+func leadingNumber(text []byte) int { return scan.Value(text[:scan.Digits(text)]).Int(0) }

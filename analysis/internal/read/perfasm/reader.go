@@ -56,8 +56,7 @@ func (r *Reader) Line(line *scan.Line) bool {
 	text := bytes.TrimSpace(line.Text)
 	if scan.HasPrefix(text, "...") {
 		if match := regionTitle.FindSubmatch(text); match != nil {
-			number, _ := strconv.Atoi(string(match[1]))
-			r.start(number, line.Offset)
+			r.start(scan.Value(match[1]).Int(0), line.Offset)
 			return true
 		}
 		if bytes.Contains(text, []byte("[Hottest ")) {
@@ -90,8 +89,7 @@ func (r *Reader) readPreamble(text []byte, offset int64) bool {
 	case scan.HasPrefix(text, "# VM version: "):
 		r.end()
 		if match := vmVersion.FindSubmatch(text); match != nil {
-			feature, _ := strconv.Atoi(string(match[1]))
-			r.vm.Version = jvm.StatedVersion(feature)
+			r.vm.Version = jvm.StatedVersion(scan.Value(match[1]).Int(0))
 		}
 	case scan.HasPrefix(text, "# Benchmark: "):
 		r.end()

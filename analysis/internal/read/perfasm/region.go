@@ -5,13 +5,12 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/nmethod"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
-	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -85,21 +84,14 @@ func (d *region) add(line []byte, offset int64) bool {
 func (d *region) readHeading(text string) {
 	l := d.listing
 	if match := javaHeading.FindStringSubmatch(text); match != nil && (match[1] != "" || strings.Contains(text, ", version ")) {
-		l.Compiler = map[string]jit.Compiler{"c1": jit.C1, "c2": jit.C2, "jvmci": jit.JVMCI}[strings.ToLower(match[1])]
-		l.Tier, l.ID, l.Method = numberIn(match[2]), numberIn(match[5]+match[6]), methodOf(match[3], match[4])
+		l.Compiler = contract.CompilerNamed(match[1])
+		l.Tier, l.ID, l.Method = scan.Value(match[2]).Int(asm.Unknown), scan.Value(match[5]+match[6]).Int(asm.Unknown), methodOf(match[3], match[4])
 		return
 	}
 	if match := oldHeading.FindStringSubmatch(text); match != nil {
 		text = match[1]
 	}
 	l.Region.Name = sizeSuffix.ReplaceAllString(strings.TrimLeft(text, ", "), "")
-}
-
-func numberIn(digits string) int {
-	if n, err := strconv.Atoi(digits); err == nil {
-		return n
-	}
-	return asm.Unknown
 }
 
 // hiddenSuffix is where JMH has put a dot for the slash in a hidden class's name.

@@ -49,14 +49,6 @@ func (s *charSet) span(text []byte) int {
 
 func (s *charSet) holdsAll(text []byte) bool { return s.span(text) == len(text) }
 
-func leadingSpaces(text []byte) int {
-	i := 0
-	for i < len(text) && text[i] == ' ' {
-		i++
-	}
-	return i
-}
-
 // indexFrom returns the place of the first c from i on, or the text's length. It tests eight bytes at a time, which
 // over the few bytes of an attribute's value costs less than a call of bytes.IndexByte. This and startsWithName
 // together save 6% of the instructions that reading LogCompilation's tasks takes.

@@ -205,7 +205,7 @@ func (r *decoratorRun) decorators(text []byte, style decoratorStyle) Decorators 
 // continuationSize returns the length of the "[     ] " that stands for decorators on the further lines of a
 // message, or 0. Text starts with "[".
 func continuationSize(text []byte) int {
-	end := 1 + leadingSpaces(text[1:])
+	end := 1 + Spaces(text[1:])
 	if end < 3 || end == len(text) || text[end] != ']' || end+1 < len(text) && text[end+1] != ' ' {
 		return 0
 	}

@@ -25,13 +25,28 @@ func (e *Evidence) AddAll(later Evidence) {
 	e.Lines = append(e.Lines, later.Lines[:min(len(later.Lines), source.MaxEvidence-len(e.Lines))]...)
 }
 
-// Warning returns a warning about the lines, or nil if there are none. Its text is their count, and then one or many.
-func (e *Evidence) Warning(one, many string) []source.Notice {
+// Notice returns a notice about the lines, or nil if there are none. Its text is their count, and then one or many.
+func (e *Evidence) Notice(severity source.Severity, one, many string) []source.Notice {
 	if e.Count == 0 {
 		return nil
 	}
-	if e.Count == 1 {
-		many = one
+	return []source.Notice{NewNotice(severity, Counted(e.Count, one, many), e.Lines...)}
+}
+
+// Warning is Notice for a warning.
+func (e *Evidence) Warning(one, many string) []source.Notice {
+	return e.Notice(source.Warning, one, many)
+}
+
+// NewNotice returns a notice that points to as many of the lines as it may.
+func NewNotice(severity source.Severity, text string, lines ...source.Pos) source.Notice {
+	return source.Notice{Severity: severity, Text: text, Evidence: lines[:min(len(lines), source.MaxEvidence)]}
+}
+
+// Counted returns a number and the words that go with it.
+func Counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
 	}
-	return []source.Notice{{Severity: source.Warning, Text: strconv.Itoa(e.Count) + " " + many, Evidence: e.Lines}}
+	return strconv.Itoa(n) + " " + many
 }

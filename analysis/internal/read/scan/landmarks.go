@@ -3,6 +3,8 @@ package scan
 import (
 	"bytes"
 	"regexp"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // landmark recognises a kind of line that HotSpot writes, wherever in a line it starts.
@@ -94,10 +96,7 @@ func (h hint) fits(line []byte, chars asciiBits) bool {
 
 // needles returns a test for lines that hold all of the texts.
 func needles(texts ...string) hint {
-	var all [][]byte
-	for _, text := range texts {
-		all = append(all, []byte(text))
-	}
+	all := lists.Map(texts, func(text string) []byte { return []byte(text) })
 	return hint{charsIn(bytes.Join(all, nil)), func(line []byte) bool {
 		for _, needle := range all {
 			if !bytes.Contains(line, needle) {
@@ -171,7 +170,7 @@ func searchLandmarks(line []byte) (found *landmark, start int, searched bool) {
 			}
 		}
 	}
-	chars, indent := charsIn(line), leadingSpaces(line)
+	chars, indent := charsIn(line), Spaces(line)
 	for _, l := range landmarks {
 		if start <= indent {
 			break
@@ -181,7 +180,7 @@ func searchLandmarks(line []byte) (found *landmark, start int, searched bool) {
 		}
 		searched = true
 		if match := l.pattern.FindIndex(line); match != nil {
-			if at := match[0] + leadingSpaces(line[match[0]:]); at < start {
+			if at := match[0] + Spaces(line[match[0]:]); at < start {
 				found, start = l, at
 			}
 		}

@@ -3,7 +3,6 @@ package scan
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"unicode/utf8"
 )
 
@@ -67,7 +66,7 @@ func (s *Scanner) lineShape(before lineShape, beforeText []byte) lineShape {
 		wide:   size - 1 + 7*bytes.Count(all, []byte("\t")),
 		indent: len(indentation) + 7*bytes.Count(indentation, []byte("\t")), firstWord: len(firstWord), severalWords: len(rest) > 0,
 		closed: bytes.IndexByte([]byte(")]}"), text[len(text)-1]) >= 0 || text[0] == '<' && text[len(text)-1] == '>',
-		marked: bytes.IndexByte([]byte(`[<#\`), text[0]) >= 0 || startsWithAny(text, shortLineStarts),
+		marked: bytes.IndexByte([]byte(`[<#\`), text[0]) >= 0 || HasAnyPrefix(text, shortLineStarts),
 	}
 	text = text[:min(len(text), widestWrap)]
 	line.fromJVM = s.line.Decorated || isJVMStart(text) || line.indent == 0 && line.severalWords && !line.marked && jvmBehindPrefix.Match(text)
@@ -111,9 +110,5 @@ func isJVMStart(text []byte) bool {
 	case first == 'S' && skippingStart.Match(text), (hexChars[first] || first == '*') && numberedStart.Match(text):
 		return true
 	}
-	return startsWithAny(text, longLineStarts) || has(" CP entry") || has(" source:")
-}
-
-func startsWithAny(text []byte, starts []string) bool {
-	return slices.ContainsFunc(starts, func(start string) bool { return HasPrefix(text, start) })
+	return HasAnyPrefix(text, longLineStarts) || has(" CP entry") || has(" source:")
 }

@@ -28,7 +28,7 @@ func (r *decoratorRun) mayBeRead(text []byte) bool {
 }
 
 func isJVMOutput(text []byte) bool {
-	if visible := text[leadingSpaces(text):]; len(visible) > 0 && (visible[0] == ';' || visible[0] == '<') {
+	if visible := text[Spaces(text):]; len(visible) > 0 && (visible[0] == ';' || visible[0] == '<') {
 		return true // a listing's comment, or a tag
 	}
 	found, _ := findLandmark(text[:min(len(text), landmarkReach)])

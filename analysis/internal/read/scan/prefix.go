@@ -1,6 +1,10 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/hotlens/hotlens/internal/lists"
+)
 
 // prefix is what some tool put before each of the JVM's lines.
 type prefix struct {
@@ -18,7 +22,7 @@ func (p *prefix) strip(line []byte) []byte {
 		return line
 	}
 	size := p.size(last, end)
-	if after := line[end:min(size, len(line))]; leadingSpaces(after) < len(after) {
+	if after := line[end:min(size, len(line))]; Spaces(after) < len(after) {
 		return line
 	}
 	return line[min(size, len(line)):]
@@ -59,20 +63,14 @@ func (s *sample) visiblePrefix() []byte { return bytes.TrimRight(s.text[:s.start
 
 // commonShape returns the commonest shape among those that can be a prefix, which may be the empty one.
 func commonShape(samples []sample) (best shape, ok bool) {
-	counts := map[shape]int{}
-	var shapes []shape
-	for _, s := range samples {
-		shape := shapeOf(s.visiblePrefix())
-		if counts[shape]++; counts[shape] == 1 {
-			shapes = append(shapes, shape)
+	most := 0
+	shapes := lists.Map(samples, func(s sample) shape { return shapeOf(s.visiblePrefix()) })
+	for _, same := range lists.GroupBy(shapes, func(s shape) shape { return s }) {
+		if len(same) > most && isPrefix(same[0], samples) {
+			best, most = same[0], len(same)
 		}
 	}
-	for _, shape := range shapes {
-		if (!ok || counts[shape] > counts[best]) && isPrefix(shape, samples) {
-			best, ok = shape, true
-		}
-	}
-	return best, ok
+	return best, most > 0
 }
 
 // isPrefix tells a prefix from a program's output that JVM lines were glued to: it starts nearly all of the JVM's
@@ -135,7 +133,7 @@ func paddedWidth(shape shape, samples []sample) int {
 	for _, s := range samples {
 		for _, line := range [...][]byte{s.text, s.neighbours[0], s.neighbours[1]} {
 			last, end, ok := shape.match(line)
-			if next := end + leadingSpaces(line[end:]); ok && next < len(line) {
+			if next := end + Spaces(line[end:]); ok && next < len(line) {
 				narrowest, widest, room = min(narrowest, end-last), max(widest, end-last), min(room, next-last)
 			}
 		}
@@ -148,8 +146,8 @@ func paddedWidth(shape shape, samples []sample) int {
 
 // The column of "@" for a call in the compiled method itself.
 const (
-	tieredCallColumn   = 30
-	untieredCallColumn = 28
+	TieredCallColumn   = 30
+	UntieredCallColumn = 28
 )
 
 // score counts the lines that the prefix leaves with just the indentation that HotSpot gives them.
@@ -167,7 +165,7 @@ func (p *prefix) score(lines []prefixed) int {
 		}
 	}
 	// Calls alone may be an excerpt from deep in a tree, so they can't show that spaces belong to a prefix.
-	if (outermostCall == tieredCallColumn || outermostCall == untieredCallColumn) && (score > 0 || p.shape != "" && p.spaces <= 1) {
+	if (outermostCall == TieredCallColumn || outermostCall == UntieredCallColumn) && (score > 0 || p.shape != "" && p.spaces <= 1) {
 		score++
 	}
 	return score

@@ -42,7 +42,7 @@ func quotingOf(visible []byte) quoting {
 	if from > 0 && visible[from-1] == '"' {
 		from--
 	}
-	if from > 0 && leadingSpaces(visible) == from {
+	if from > 0 && Spaces(visible) == from {
 		return nil // a field of an indented document, or a string in source code
 	}
 	return visible[from:]

@@ -58,7 +58,7 @@ func shapeOf(visible []byte) shape {
 // match reports whether text starts with the shape, and where its last token starts and ends.
 func (s shape) match(text []byte) (last, end int, ok bool) {
 	for i := range len(s) {
-		if last = end + leadingSpaces(text[end:]); last == len(text) {
+		if last = end + Spaces(text[end:]); last == len(text) {
 			return 0, 0, false
 		}
 		token, size := nextToken(text[last:])

@@ -31,13 +31,13 @@ func learnStyle(samples []sample) decoratorStyle {
 	var style decoratorStyle
 	seen := map[fieldSet]int{}
 	for _, s := range samples {
-		for at, r := range decoratorRunsIn(s.text[:s.start+min(len(s.text)-s.start, maxRun)]) {
+		for at, r := range decoratorRunsIn(s.text) {
 			if at > s.start {
 				break
 			}
 			// One word in brackets, "[info]" included, is how build tools mark lines.
 			marker := r.fields == 1<<fieldHost || bytes.HasPrefix(s.text[at:], []byte("[info] ")) || bytes.HasPrefix(s.text[at:], []byte("[error] "))
-			if end := at + r.size; !r.certain() && (marker || end+leadingSpaces(s.text[end:]) != s.start) {
+			if end := at + r.size; !r.certain() && (marker || end+Spaces(s.text[end:]) != s.start) {
 				continue
 			}
 			if !r.certain() {

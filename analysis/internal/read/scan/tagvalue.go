@@ -2,12 +2,14 @@ package scan
 
 import (
 	"bytes"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 )
 
-// Value is an attribute's value as written. It is nil for an attribute that is absent.
+// Value is an attribute's value, or another field of a line, as written. It is nil for one that is absent.
 type Value []byte
 
 // maxDigits is the most digits that always fit an int64.
@@ -45,6 +47,23 @@ func (v Value) Seconds(otherwise time.Duration) time.Duration {
 		nanos *= 10
 	}
 	return time.Duration(seconds)*time.Second + time.Duration(nanos)
+}
+
+// Float returns the number that v holds with a decimal point or comma, or otherwise if that is negative or not finite.
+func (v Value) Float(otherwise float64) float64 {
+	number, err := strconv.ParseFloat(strings.Replace(string(bytes.TrimSpace(v)), ",", ".", 1), 64)
+	if err == nil && number >= 0 && !math.IsInf(number, 1) {
+		return number
+	}
+	return otherwise
+}
+
+// Address returns the number that v holds as "0x7f…", or 0.
+func (v Value) Address() uint64 {
+	if address, err := strconv.ParseUint(string(v), 0, 64); err == nil {
+		return address
+	}
+	return 0
 }
 
 func wholeNumber(digits []byte) (number int64, ok bool) {

@@ -32,7 +32,7 @@ func (s *sample) skipTimestamp() {
 	if found, at := findLandmark(s.text[from:]); found != nil {
 		s.landmark, s.start = found, from+at
 	} else {
-		s.landmark, s.start = otherLine, from+leadingSpaces(s.text[from:])
+		s.landmark, s.start = otherLine, from+Spaces(s.text[from:])
 	}
 }
 

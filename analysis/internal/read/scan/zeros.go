@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // zeroBlock is more NUL bytes in a row than a program prints, and far fewer than a disk's sector.
@@ -41,13 +42,7 @@ func (t *Text) Damage() []source.Notice {
 	if len(t.zeroed.offsets) == 0 {
 		return nil
 	}
-	notice := source.Notice{
-		Severity: source.Warning,
-		Text: "Part of the file is NUL bytes, as after a power cut, or when a log is truncated while the JVM writes it. " +
-			"What stood there is lost, and the lines that the NUL bytes touch were left out.",
-	}
-	for _, offset := range slices.Sorted(maps.Keys(t.zeroed.offsets)) {
-		notice.Evidence = append(notice.Evidence, t.File.At(offset))
-	}
-	return []source.Notice{notice}
+	const text = "Part of the file is NUL bytes, as after a power cut, or when a log is truncated while the JVM writes it. " +
+		"What stood there is lost, and the lines that the NUL bytes touch were left out."
+	return []source.Notice{NewNotice(source.Warning, text, lists.Map(slices.Sorted(maps.Keys(t.zeroed.offsets)), t.File.At)...)}
 }

@@ -10,45 +10,44 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 )
 
-// splitEchoes sets aside the members that tell of the very same events as an earlier one, as a log and its copy with
+// splitDuplicates sets aside the members that tell of the very same events as an earlier one, as a log and its copy with
 // another line of the program's output do. Each would be linked to all the others, and goes where the first goes.
-func splitEchoes(ctx context.Context, members []*member) (distinct []*member, echoes []link) {
-	stems, outlines := map[string]int{}, map[outline]int{}
+func splitDuplicates(ctx context.Context, members []*member) (distinct []*member, duplicates []link) {
+	stems, fingerprints := map[string]int{}, map[fingerprint]int{}
 	for _, m := range members {
-		stem, _ := splitRotated(m.file.Path)
-		stems[stem]++
-		outlines[outlineOf(m.Records[0])]++
+		stems[stemOf(m.file.Path)]++
+		fingerprints[fingerprintOf(m.Records[0])]++
 	}
 	firsts := map[string]*member{}
 	for _, m := range members {
 		plain := len(m.file.Runs) == 1 && len(m.Records) == 1 && len(m.Graphs)+len(m.Listings) == 0 && m.Crash == nil && m.Profile == nil && !m.IsSideFile
-		if r := m.Records[0]; plain && outlines[outlineOf(r)] > 2 && ctx.Err() == nil && relate(r, r) >= byTimes {
+		if r := m.Records[0]; plain && fingerprints[fingerprintOf(r)] > 2 && ctx.Err() == nil && relate(r, r) >= byTimes {
 			sum := sha256.New()
-			if stem, _ := splitRotated(m.file.Path); stems[stem] > 1 {
+			if stem := stemOf(m.file.Path); stems[stem] > 1 {
 				_, _ = io.WriteString(sum, stem)
 			}
 			writeEvidence(sum, r)
 			key := string(sum.Sum(nil))
 			if first := firsts[key]; first != nil {
-				echoes = append(echoes, link{earlier: first, later: m})
+				duplicates = append(duplicates, link{earlier: first, later: m})
 				continue
 			}
 			firsts[key] = m
 		}
 		distinct = append(distinct, m)
 	}
-	return distinct, echoes
+	return distinct, duplicates
 }
 
-// outline is what two records must share to be worth comparing in full.
-type outline struct {
+// fingerprint is what two records must share to be worth comparing in full.
+type fingerprint struct {
 	pid, compilations int
 	start             int64
 	from, to          time.Duration
 }
 
-func outlineOf(r *contract.Record) outline {
-	return outline{r.VM.PID, len(r.JIT.Compilations), r.VM.Start.UnixMilli(), r.From, r.To}
+func fingerprintOf(r *contract.Record) fingerprint {
+	return fingerprint{r.VM.PID, len(r.JIT.Compilations), r.VM.Start.UnixMilli(), r.From, r.To}
 }
 
 // writeEvidence writes all that relateRuns reads of a record, except its path.
