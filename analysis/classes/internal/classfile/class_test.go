@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hotlens/hotlens/internal/mutf8"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -126,7 +127,7 @@ func TestAgreesWithJavap(t *testing.T) {
 func TestRareInstructions(t *testing.T) {
 	class := &Class{pool: pool{
 		1: {tag: tagUTF8, text: "[[Ljava/util/Map$Entry;"}, 2: {tag: tagClass, first: 1}, 3: {tag: tagString, first: 4},
-		4: {tag: tagUTF8, text: decodeModifiedUTF8([]byte("\xc0\x80ö€\xed\xa0\xbd\xed\xb8\x80\\u0041"))},
+		4: {tag: tagUTF8, text: mutf8.Decode([]byte("\xc0\x80ö€\xed\xa0\xbd\xed\xb8\x80\\u0041"))},
 		5: {tag: tagUTF8, text: "([ILjava/lang/String;)V"}, 6: {tag: tagMethodType, first: 5},
 		7: {tag: tagFloat, bits: uint64(math.Float32bits(3))}, 8: {tag: tagDouble, bits: math.Float64bits(math.Inf(-1))},
 	}}

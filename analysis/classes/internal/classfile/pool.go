@@ -2,8 +2,8 @@ package classfile
 
 import (
 	"slices"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/hotlens/hotlens/internal/mutf8"
 )
 
 type tag uint8
@@ -57,7 +57,7 @@ func readConstant(in *cursor) constant {
 	switch c.tag {
 	case tagUTF8:
 		c.raw = in.take(in.u2())
-		c.text = decodeModifiedUTF8(c.raw)
+		c.text = mutf8.Decode(c.raw)
 	case tagInteger, tagFloat:
 		c.bits = in.number(4)
 	case tagLong, tagDouble:
@@ -88,27 +88,4 @@ func (p pool) text(in *cursor, index int) string { return p.at(in, index, tagUTF
 // class returns the name of a class entry, with dots.
 func (p pool) class(in *cursor, index int) string {
 	return dotted(p.text(in, p.at(in, index, tagClass).first))
-}
-
-// decodeModifiedUTF8 decodes UTF-16 units that were each written as UTF-8, with two bytes for a zero. Whatever is
-// invalid becomes U+FFFD.
-func decodeModifiedUTF8(raw []byte) string {
-	if utf8.Valid(raw) {
-		return string(raw)
-	}
-	var units []uint16
-	for len(raw) > 0 {
-		unit, size := uint16(raw[0]), 1
-		switch {
-		case unit < utf8.RuneSelf:
-		case unit&0xe0 == 0xc0 && len(raw) >= 2:
-			unit, size = unit&0x1f<<6|uint16(raw[1]&0x3f), 2
-		case unit&0xf0 == 0xe0 && len(raw) >= 3:
-			unit, size = unit<<12|uint16(raw[1]&0x3f)<<6|uint16(raw[2]&0x3f), 3
-		default:
-			unit = utf8.RuneError
-		}
-		units, raw = append(units, unit), raw[size:]
-	}
-	return string(utf16.Decode(units))
 }

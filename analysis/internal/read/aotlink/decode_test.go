@@ -183,13 +183,3 @@ func checkOwners(t *testing.T, m *aot.Map) {
 		}
 	}
 }
-
-func TestModifiedUTF8(t *testing.T) {
-	for raw, want := range map[string]string{
-		"a\xc0\x80b": "a\x00b", "\xed\xa0\xbd\xed\xb8\x80": "😀", "é€": "é€", `\u0041`: `\u0041`, "\xe2": "\ufffd",
-	} {
-		if got := decodeModifiedUTF8([]byte(raw)); got != want {
-			t.Errorf("%q gives %q, want %q", raw, got, want)
-		}
-	}
-}

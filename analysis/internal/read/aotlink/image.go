@@ -4,11 +4,10 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
+	"github.com/hotlens/hotlens/internal/mutf8"
 )
 
 const wordSize = 8
@@ -152,25 +151,7 @@ func (img *image) text(symbol aot.AssetID) string {
 		return name
 	}
 	if raw := body[textAt:][:u2(body[lengthAt:])]; string(raw) != name {
-		return decodeModifiedUTF8(raw)
+		return mutf8.Decode(raw)
 	}
 	return name
-}
-
-// decodeModifiedUTF8 decodes the class file's encoding, which has two bytes for NUL and three for each surrogate.
-func decodeModifiedUTF8(raw []byte) string {
-	units := make([]uint16, 0, len(raw))
-	for len(raw) > 0 {
-		unit, size := uint16(utf8.RuneError), 1
-		switch b := uint16(raw[0]); {
-		case b < 0x80:
-			unit = b
-		case b>>5 == 0b110 && len(raw) >= 2:
-			unit, size = b&0x1f<<6|uint16(raw[1]&0x3f), 2
-		case b>>4 == 0b1110 && len(raw) >= 3:
-			unit, size = b<<12|uint16(raw[1]&0x3f)<<6|uint16(raw[2]&0x3f), 3
-		}
-		units, raw = append(units, unit), raw[size:]
-	}
-	return string(utf16.Decode(units))
 }
