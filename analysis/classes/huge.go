@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // HugeMethodLimit is the most bytecode that a method may have for HotSpot to compile it by default.
@@ -51,11 +52,7 @@ func (l *Library) Scan() Scan {
 func (s *Store) scan() {
 	var large []*entry
 	for _, entries := range s.byName {
-		for _, e := range entries {
-			if e.isClass && e.size > HugeMethodLimit {
-				large = append(large, e)
-			}
-		}
+		large = append(large, lists.Filter(entries, func(e *entry) bool { return e.isClass && e.size > HugeMethodLimit })...)
 	}
 	// The smallest come first, so that the limit leaves out few files, and always the same.
 	slices.SortFunc(large, func(a, b *entry) int { return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.origin, b.origin)) })

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // cacheSize bounds the bytes of the files whose parsed forms a Library keeps.
@@ -55,11 +56,7 @@ func (l *Library) find(class string, names ...string) []*entry {
 	var found []*entry
 	for _, name := range names {
 		for _, store := range l.stores {
-			for _, e := range store.byName[name] {
-				if e.mayBeIn(jvm.Package(class)) {
-					found = append(found, e)
-				}
-			}
+			found = append(found, lists.Filter(store.byName[name], func(e *entry) bool { return e.mayBeIn(jvm.Package(class)) })...)
 		}
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Method finds a method by its name, its descriptor if known, and the size of its bytecode in the log, or -1. Of
@@ -63,14 +64,9 @@ func (l *Library) methodIn(e *entry, wanted jvm.Method, size int) (*Method, erro
 }
 
 func methodsNamed(class *classfile.Class, wanted jvm.Method) []*classfile.Method {
-	var named []*classfile.Method
-	for i := range class.Methods {
-		m := &class.Methods[i]
-		if m.Name == wanted.Name && (wanted.Descriptor == "" || m.Descriptor == wanted.Descriptor || isPolymorphic(class, m)) {
-			named = append(named, m)
-		}
-	}
-	return named
+	return lists.Filter(lists.Pointers(class.Methods), func(m *classfile.Method) bool {
+		return m.Name == wanted.Name && (wanted.Descriptor == "" || m.Descriptor == wanted.Descriptor || isPolymorphic(class, m))
+	})
 }
 
 // isPolymorphic reports whether a method takes any signature, so that a log gives it its caller's descriptor.

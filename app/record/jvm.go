@@ -56,6 +56,9 @@ var (
 // FindJava returns the path of a java executable, on the PATH or from workDir. It runs nothing.
 func FindJava(name, workDir string) (string, error) {
 	if base := strings.TrimSuffix(strings.ToLower(filepath.Base(name)), ".exe"); base != "java" && base != "javaw" {
+		if tool := filepath.Base(name); tool == "clojure" || tool == "clj" || tool == "lein" {
+			return "", fmt.Errorf("%w, as in java -cp PATH clojure.main -m NAMESPACE, with the PATH from clojure -Spath or lein classpath", ErrNotJava)
+		}
 		return "", fmt.Errorf("the command starts with %q, and %w", name, ErrNotJava)
 	}
 	return find(name, workDir)

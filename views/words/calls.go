@@ -70,11 +70,10 @@ func LateMark(call *jit.Call) string {
 
 // Shares returns the receivers that stand behind a call: its own class, or all that are known if it stayed virtual.
 func Shares(call *jit.Call) []jit.Receiver {
-	switch {
-	case call.Profile == nil || call.Profile.Total <= 0:
+	if call.Profile == nil || call.Profile.Total <= 0 {
 		return nil
-	case call.Receiver >= 0 && int(call.Receiver) < len(call.Profile.Receivers):
-		return call.Profile.Receivers[call.Receiver : call.Receiver+1]
+	} else if own, ok := OwnReceiver(call); ok {
+		return []jit.Receiver{own}
 	}
 	return call.Profile.Receivers
 }

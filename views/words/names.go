@@ -11,47 +11,36 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
-// unknownMethod stands for a method that the log doesn't name.
-const unknownMethod = "unknown method"
+// spell names a method, which is nil where the log doesn't name it.
+func spell(m *jvm.Method, name func(jvm.Method) string) string {
+	if m == nil {
+		return "unknown method"
+	}
+	return name(*m)
+}
 
 // ShortName returns a method's name without its package.
-func ShortName(m *jvm.Method) string {
-	if m == nil {
-		return unknownMethod
-	}
-	return m.Short()
-}
+func ShortName(m *jvm.Method) string { return spell(m, jvm.Method.Short) }
 
 // FullName returns a method's name with its package.
-func FullName(m *jvm.Method) string {
-	if m == nil {
-		return unknownMethod
-	}
-	return m.Long()
-}
+func FullName(m *jvm.Method) string { return spell(m, jvm.Method.Long) }
+
+// JVMName is FullName as the JVM spells it, which differs for Clojure.
+func JVMName(m *jvm.Method) string { return spell(m, jvm.Method.String) }
 
 // JavaName returns "HashMap::put(Object, Object)", without the parameters where the log gives none.
 func JavaName(m *jvm.Method) string {
-	if m == nil {
-		return unknownMethod
-	}
-	return m.Short() + Signature(m.Descriptor)
+	return spell(m, func(m jvm.Method) string { return m.Short() + Signature(m.Descriptor) })
 }
 
 // FullJavaName is JavaName with the class's package.
 func FullJavaName(m *jvm.Method) string {
-	if m == nil {
-		return unknownMethod
-	}
-	return m.Long() + Signature(m.Descriptor)
+	return spell(m, func(m jvm.Method) string { return m.Long() + Signature(m.Descriptor) })
 }
 
-// WholeName returns a method's name as the JVM spells it, with its package and its descriptor.
+// WholeName is JVMName with the descriptor.
 func WholeName(m *jvm.Method) string {
-	if m == nil {
-		return unknownMethod
-	}
-	return m.String() + m.Descriptor
+	return spell(m, func(m jvm.Method) string { return m.String() + m.Descriptor })
 }
 
 var primitives = map[byte]string{

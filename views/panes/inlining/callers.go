@@ -150,7 +150,7 @@ func (m *callerMode) menu(key diagram.Key) []*fyne.MenuItem {
 		return nil
 	}
 	link := m.pane.treeLink(*site)
-	return append([]*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.FullName(site.Caller))}, m.pane.MenuItems(link)...)
+	return append([]*fyne.MenuItem{widgets.CopyItem("Copy caller's name", words.JVMName(site.Caller))}, m.pane.MenuItems(link)...)
 }
 
 func (m *callerMode) subject() any {

@@ -105,7 +105,7 @@ func (p *Pane) connect() {
 	p.timeline.onPick, p.timeline.onActivate, p.timeline.onRange = p.pick, p.showStory, p.setRange
 	p.timeline.menu = func(life *jit.Life, v *jit.Version) []*fyne.MenuItem {
 		return append([]*fyne.MenuItem{
-			widgets.CopyItem("Copy method name", words.FullName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.showStory(life, v) }),
+			widgets.CopyItem("Copy method name", words.JVMName(life.Method)), fyne.NewMenuItem("Show its story", func() { p.showStory(life, v) }),
 		}, p.MenuItems(p.linksOf(v)...)...)
 	}
 	p.Canvas.OnSelect = func(key diagram.Key) {

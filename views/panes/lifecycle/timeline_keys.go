@@ -56,7 +56,7 @@ func (t *timeline) TypedKey(e *fyne.KeyEvent) {
 // TypedShortcut copies the name of the selected method.
 func (t *timeline) TypedShortcut(shortcut fyne.Shortcut) {
 	if widgets.IsCopy(shortcut) && t.life != nil {
-		widgets.Copy(words.FullName(t.life.Method))
+		widgets.Copy(words.JVMName(t.life.Method))
 	}
 }
 

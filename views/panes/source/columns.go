@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -234,6 +233,6 @@ func (p *Pane) fillMachine() {
 		if i := strings.IndexAny(name, " ,()"); i >= 0 { // as in Kotlin's tests; HotSpot can't parse these
 			name = name[:i] + "*"
 		}
-		p.machine.Empty = fmt.Sprintf("For machine code, run with %s -XX:CompileCommand=print,%s::%s", flags, class, name)
+		p.machine.Empty = "For machine code, run with " + flags + " " + words.CommandLine([]string{"-XX:CompileCommand=print," + class + "::" + name})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 )
 
@@ -68,9 +69,6 @@ func (b *body) embeddedAt(bci int) *ir.Bytecode {
 
 func profileBlocks(in *ir.Bytecode) []report.Block {
 	const most = 16
-	var blocks []report.Block
-	for _, line := range in.Profile[:min(len(in.Profile), most)] {
-		blocks = append(blocks, report.Code(line))
-	}
+	blocks := lists.Map(in.Profile[:min(len(in.Profile), most)], report.Code)
 	return report.Section("Profile in the graph file", append(blocks, report.AndMore(len(in.Profile)-most)...)...)
 }

@@ -18,7 +18,11 @@ import (
 func (p *Pane) inspect() {
 	const mostNotes = 12
 	b, s := p.body, p.selected
-	blocks := slices.Concat([]report.Block{report.Title(b.title(s))}, b.warnings(), b.quote(s))
+	var whole string
+	if b.method.IsClojure() {
+		whole = b.method.String()
+	}
+	blocks := slices.Concat(report.Named(b.title(s), whole), b.warnings(), b.quote(s))
 	var evidence []source.Pos
 	if s.instruction != jit.Unknown {
 		evidence = append(evidence, b.code.Instructions[s.instruction].At)
@@ -90,22 +94,24 @@ func (b *body) quote(s selection) []report.Block {
 // classTrouble says why no class file is used. The label is empty if one is.
 func (b *body) classTrouble() (label, text string, tone diagram.Tone) {
 	var mismatch *classes.Mismatch
-	switch {
+	switch drop := "Drop the jar or class folder with " + b.method.Class; {
 	case b.classErr == nil:
 		return "", "", diagram.Plain
 	case errors.As(b.classErr, &mismatch):
 		return "The class doesn't match the log", b.classErr.Error() + ". It is not used, and the source may differ too.", diagram.Trouble
-	case errors.Is(b.classErr, classes.ErrNotFound) && strings.Contains(b.sourceName, ".clj"):
-		return "No class file", "Clojure writes none for code that it loads from source. For the bytecode and all its line numbers, " +
-			"compile the namespace ahead, run those classes, and drop their jar or folder.", diagram.Routine
-	case errors.Is(b.classErr, classes.ErrNotFound) && b.embedded != nil:
-		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its line numbers.", diagram.Routine
-	case errors.Is(b.classErr, classes.ErrNotFound) && b.root != nil:
-		return "No class file", "The graph file lacks this method: it has only those that were inlined while parsing, and none once IGV has saved it. Drop the jar or class folder with " + b.method.Class + ".", diagram.Routine
-	case errors.Is(b.classErr, classes.ErrNotFound):
-		return "No class file", "Drop the jar or class folder with " + b.method.Class + " for its bytecode and all its line numbers.", diagram.Routine
+	case !errors.Is(b.classErr, classes.ErrNotFound):
+		return "The class can't be used", b.classErr.Error(), diagram.Trouble
+	case strings.Contains(b.sourceName, ".clj"):
+		text = "Clojure writes none for code that it loads from source. For the bytecode and all its line numbers, " +
+			"compile the namespace ahead, run those classes, and drop their jar or folder."
+	case b.embedded != nil:
+		text = drop + " for its line numbers."
+	case b.root != nil:
+		text = "The graph file lacks this method: it has only those that were inlined while parsing, and none once IGV has saved it. " + drop + "."
+	default:
+		text = drop + " for its bytecode and all its line numbers."
 	}
-	return "The class can't be used", b.classErr.Error(), diagram.Trouble
+	return "No class file", text, diagram.Routine
 }
 
 func (b *body) warnings() []report.Block {

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/words"
@@ -127,12 +128,7 @@ func (b *body) note(chain []jit.Frame, at source.Pos, n note) {
 
 // notesAt returns the notes on a selection, the weightiest first.
 func (b *body) notesAt(s selection) []note {
-	var notes []note
-	for _, n := range b.notes {
-		if s.covers(n.bci, b.lineOf(n.bci)) {
-			notes = append(notes, n)
-		}
-	}
+	notes := lists.Filter(b.notes, func(n note) bool { return s.covers(n.bci, b.lineOf(n.bci)) })
 	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(a.weight, b.weight) })
 	return notes
 }
