@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Row is a row of two listings that are shown side by side.
@@ -46,11 +48,7 @@ func (n *Normal) shapes() []string {
 	if n == nil {
 		return nil
 	}
-	shapes := make([]string, len(n.Lines))
-	for i, line := range n.Lines {
-		shapes[i] = line.shape
-	}
-	return shapes
+	return lists.Map(n.Lines, func(line NormalLine) string { return line.shape })
 }
 
 // markRetargeted marks the rows that read alike and lead to different places.

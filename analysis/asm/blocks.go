@@ -123,7 +123,7 @@ func (in *Instruction) isNop() bool {
 		_, text, _ = strings.Cut(text, " ")
 	}
 	// objdump spells the nop of two bytes as an exchange.
-	return strings.HasPrefix(text, "nop") || text == "xchg %ax,%ax" || text == "xchg ax,ax"
+	return strings.HasPrefix(text, "nop") || text == "xchg %ax,%ax" || text == "xchg ax,ax" || text == "xchg ax, ax"
 }
 
 // endsPatchingStub reports whether a jump ends a stub by which C1 resolves a class or a field. It leads back to the jump

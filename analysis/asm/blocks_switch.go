@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 )
@@ -50,8 +49,7 @@ func (c *Code) readTable(offset int, starts map[int]bool) []int {
 	const entrySize = 8
 	var targets []int
 	for at := offset; at+entrySize <= len(c.Constants) && (at == offset || !starts[at]); at += entrySize {
-		to, found := slices.BinarySearchFunc(c.Instructions, binary.LittleEndian.Uint64(c.Constants[at:]),
-			func(in Instruction, address uint64) int { return cmp.Compare(in.Address, address) })
+		to, found := c.instructionAt(binary.LittleEndian.Uint64(c.Constants[at:]))
 		if !found {
 			break
 		}

@@ -24,7 +24,7 @@ type Doubt struct {
 const (
 	useMachineCode = "compare machine code, from -XX:CompileCommand=print"
 	useBytecode    = "compare the bytecode at that place"
-	useRecipe      = "compile with -Xcomp -XX:-TieredCompilation -XX:PerMethodTrapLimit=0"
+	useRecipe      = "compile with " + CompleteCodeFlags
 	usePreloading  = "initialize the classes and resolve the constant pool before the method is compiled"
 )
 

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/internal/cfg"
 	"github.com/hotlens/hotlens/analysis/internal/machine"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // nestedLoop is a Loop while it is worked out.
@@ -38,9 +40,9 @@ type loopNest struct {
 	library *classes.Library
 	// loops is in the order of flow, and so has each before its children.
 	loops, outermost []*nestedLoop
-	// loopOf and dominator are by block: the innermost loop around it or nil, and its immediate dominator or Unknown.
-	loopOf    []*nestedLoop
-	dominator []int
+	// loopOf gives the innermost loop around each block, or nil.
+	loopOf     []*nestedLoop
+	dominators *cfg.Dominators[int]
 	// detailed is set if instructions other than safepoints have scopes, as with -XX:+DebugNonSafepoints.
 	detailed bool
 	parsed   map[int]machine.Instruction
@@ -68,9 +70,9 @@ func newLoopNest(c *Code, library *classes.Library) *loopNest {
 		}
 	}
 	for _, l := range n.loops {
-		l.own = slices.DeleteFunc(slices.Clone(l.body), func(b int) bool { return n.loopOf[b] != l })
+		l.own = lists.Filter(l.body, func(b int) bool { return n.loopOf[b] == l })
 	}
-	n.findDominators()
+	n.dominators = n.search.Dominators()
 	for i := range c.Instructions {
 		in := &c.Instructions[i]
 		n.detailed = n.detailed || len(in.Scope) > 0 && in.Flow != Call && !in.hasOopMap()
@@ -78,53 +80,9 @@ func newLoopNest(c *Code, library *classes.Library) *loopNest {
 	return n
 }
 
-// findDominators takes one pass, which is exact unless a loop has two entries. It leaves out the edges from code that
-// nothing jumps to, such as a catch block.
-func (n *loopNest) findDominators() {
-	order := make([]int, len(n.Blocks))
-	for b := range order {
-		order[b] = b
-	}
-	slices.SortFunc(order, n.inFlowOrder)
-	n.dominator = slices.Repeat([]int{Unknown}, len(order))
-	root := slices.Repeat([]int{Unknown}, len(order))
-	for _, b := range order {
-		common := Unknown
-		for _, from := range n.predecessors[b] {
-			// The search that reached b started at the lowest root.
-			switch {
-			case root[from] == Unknown:
-			case common == Unknown || root[from] < root[common]:
-				common = from
-			case root[from] == root[common]:
-				common = n.commonDominator(common, from)
-			}
-		}
-		if n.dominator[b], root[b] = common, b; common != Unknown {
-			root[b] = root[common]
-		}
-	}
-}
-
-func (n *loopNest) commonDominator(a, b int) int {
-	for a != b {
-		if n.inFlowOrder(a, b) > 0 {
-			a = n.dominator[a]
-		} else {
-			b = n.dominator[b]
-		}
-	}
-	return a
-}
-
 // onEveryTrip reports whether no way round a loop avoids a block.
 func (n *loopNest) onEveryTrip(l *nestedLoop, block int) bool {
-	return !slices.ContainsFunc(n.latches[l.Head], func(b int) bool {
-		for b != Unknown && b != block {
-			b = n.dominator[b]
-		}
-		return b == Unknown
-	})
+	return !slices.ContainsFunc(n.latches[l.Head], func(latch int) bool { return !n.dominators.Dominates(block, latch) })
 }
 
 // encloses reports whether a loop, which may be nil, is l or lies in it.
@@ -134,6 +92,9 @@ func (l *nestedLoop) encloses(inner *nestedLoop) bool {
 	}
 	return inner == l
 }
+
+// isOfBytecode reports whether a loop stands for one of the program, and is not of the JVM's making.
+func (l *nestedLoop) isOfBytecode() bool { return !l.wrapper && !l.Intrinsic }
 
 func (l *nestedLoop) innermost() bool {
 	return !slices.ContainsFunc(l.children, func(child *nestedLoop) bool { return !child.Intrinsic })

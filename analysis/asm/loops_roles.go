@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/machine"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // family is the loops that one loop of the source was split into, in the order of flow.
@@ -93,12 +94,7 @@ func (n *loopNest) markLongNest(outer *nestedLoop) {
 		return
 	}
 	poll := n.Instructions[outer.polls[0]].Scope
-	var parts []*nestedLoop
-	for _, l := range n.loops {
-		if !l.wrapper && !l.Intrinsic && l.outer().parent == outer {
-			parts = append(parts, l)
-		}
-	}
+	parts := lists.Filter(n.loops, func(l *nestedLoop) bool { return l.isOfBytecode() && l.outer().parent == outer })
 	if slices.ContainsFunc(parts, func(l *nestedLoop) bool { return !l.counted }) {
 		return
 	}
@@ -163,7 +159,7 @@ func (n *loopNest) findFamilies(next map[*nestedLoop][]*nestedLoop) []family {
 	var families []family
 	taken := map[*nestedLoop]bool{}
 	for _, l := range n.loops {
-		if l.wrapper || l.Intrinsic || taken[l] {
+		if !l.isOfBytecode() || taken[l] {
 			continue
 		}
 		f := family{l}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // scopeEvidence holds the instructions whose scopes tell where a loop is in the source, the surest first.
@@ -65,7 +66,7 @@ func (n *loopNest) suitsBytecode(i int) bool {
 // predicateBefore returns the trap of the last predicate on the way into a loop, or nil.
 func (n *loopNest) predicateBefore(l *nestedLoop) *Trap {
 	around := l.outer().parent
-	for b := n.dominator[l.outer().Head]; b != Unknown; b = n.dominator[b] {
+	for b := n.dominators.Idom[l.outer().Head]; b != Unknown; b = n.dominators.Idom[b] {
 		if in := n.loopOf[b]; in != around && (in == nil || !in.Intrinsic) {
 			return nil
 		}
@@ -79,7 +80,7 @@ func (n *loopNest) predicateBefore(l *nestedLoop) *Trap {
 // entryCheck returns the trap for the types of the locals with which OSR code enters a loop, or nil. That resumes at the
 // loop's head as a predicate does. In a nest, nothing shows which loop it was.
 func (n *loopNest) entryCheck(l *nestedLoop) *Trap {
-	java := slices.DeleteFunc(slices.Clone(n.loops), func(l *nestedLoop) bool { return l.wrapper || l.Intrinsic })
+	java := lists.Filter(n.loops, (*nestedLoop).isOfBytecode)
 	if !n.Listing.OSR || java[0] != l || slices.ContainsFunc(java, func(l *nestedLoop) bool { return !l.innermost() }) {
 		return nil
 	}

@@ -5,16 +5,13 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Representatives returns the listing by which each method is compared: its last optimized one that is not OSR,
 // or else its last of any kind. Where a compilation was printed in two forms, it is the machine code.
 func Representatives(listings []*Listing) []*Listing {
-	var chosen []*Listing
-	for _, s := range groupByMethod(listings) {
-		chosen = append(chosen, s.forms[0])
-	}
-	return chosen
+	return lists.Map(groupByMethod(listings), func(s methodListings) *Listing { return s.forms[0] })
 }
 
 // methodListings is the listings by which one method of a run is compared.
@@ -38,31 +35,25 @@ func groupByMethod(listings []*Listing) []methodListings {
 			}
 		}
 	}
-	var order []jvm.Method
-	byMethod := map[jvm.Method][]*Listing{}
-	for _, l := range listings {
+	methodOf := func(l *Listing) jvm.Method {
 		method := *cmp.Or(l.Method, &jvm.Method{})
 		if known := descriptors[method]; len(known) == 1 {
 			method.Descriptor = known[0]
 		}
-		if byMethod[method] == nil {
-			order = append(order, method)
-		}
-		byMethod[method] = append(byMethod[method], l)
+		return method
 	}
-	all := make([]methodListings, len(order))
-	for i, method := range order {
-		all[i] = choose(byMethod[method])
-		if method.Name != "" {
-			all[i].method = &method
+	return lists.Map(lists.GroupBy(listings, methodOf), func(group []*Listing) methodListings {
+		chosen := choose(group)
+		if method := methodOf(group[0]); method.Name != "" {
+			chosen.method = &method
 		}
-	}
-	return all
+		return chosen
+	})
 }
 
 // choose picks among the listings of one method.
 func choose(listings []*Listing) methodListings {
-	candidates := slices.DeleteFunc(slices.Clone(listings), func(l *Listing) bool { return !l.Optimized() || l.OSR })
+	candidates := lists.Filter(listings, func(l *Listing) bool { return l.Optimized() && !l.OSR })
 	if len(candidates) == 0 {
 		candidates = listings
 	}

@@ -74,19 +74,13 @@ func (n *normalizer) addConstants() {
 		var word [8]byte
 		copy(word[:], row)
 		value := binary.LittleEndian.Uint64(word[:])
-		if target, ok := n.instructionAt(value); ok {
+		if target, ok := n.Code.instructionAt(value); ok {
 			n.add(Unknown, fmt.Sprintf("constants+%#x: case", offset), target)
 		} else {
 			n.add(Unknown, fmt.Sprintf("constants+%#x: 0x%0*x", offset, 2*len(row), value), Unknown)
 		}
 		offset += len(row)
 	}
-}
-
-func (n *normalizer) instructionAt(address uint64) (int, bool) {
-	return slices.BinarySearchFunc(n.Code.Instructions, address, func(in Instruction, address uint64) int {
-		return cmp.Compare(in.Address, address)
-	})
 }
 
 // finish turns references to instructions into line numbers. One to padding leads to what follows the padding.

@@ -71,12 +71,7 @@ func (m *machineNormalizer) isPadding(s step) bool {
 		flow := m.steps[len(m.steps)-1].Flow
 		return flow == Stop || flow == Jump || flow == Return
 	}
-	text := s.Text
-	for strings.HasPrefix(text, "data16 ") || strings.HasPrefix(text, "data32 ") {
-		text = text[len("data16 "):]
-	}
-	return !s.Undecoded && strings.HasPrefix(text, "nop") || text == "xchg ax, ax" || text == "xchg ax,ax" ||
-		text == "xchg %ax,%ax"
+	return !s.Undecoded && s.isNop()
 }
 
 // operandRelocation returns the relocation that describes an operand.
@@ -157,7 +152,7 @@ func (m *machineNormalizer) addAddress(i int) {
 	if address == 0 && !s.pcRelative() {
 		address = m.constant(s)
 	}
-	target, inCode := m.instructionAt(address)
+	target, inCode := m.Code.instructionAt(address)
 	switch offset := address - m.Code.ConstantsAt; {
 	case offset < uint64(len(m.Code.Constants)):
 		m.addNamed(s, fmt.Sprintf("constants+%#x", offset), Unknown)
@@ -216,7 +211,7 @@ func (m *machineNormalizer) addTransfer(i int) {
 	}
 	target, inCode := s.Target, s.Target != Unknown
 	if !inCode && direct {
-		target, inCode = m.instructionAt(s.TargetAddress)
+		target, inCode = m.Code.instructionAt(s.TargetAddress)
 	}
 	switch {
 	case m.isJavaCall(s):

@@ -1,8 +1,10 @@
 package asm
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"sort"
 )
 
 // frameSetup matches the steps by which a method tests the stack, makes its frame and passes its entry barrier.
@@ -29,19 +31,16 @@ func (c *Code) PrologueEnd() int {
 
 // BlockOf returns the index of the block that holds an instruction, or Unknown.
 func (c *Code) BlockOf(instruction int) int {
-	i, found := slices.BinarySearchFunc(c.Blocks, instruction, func(b Block, instruction int) int {
-		switch {
-		case b.End <= instruction:
-			return -1
-		case b.First > instruction:
-			return 1
-		}
-		return 0
-	})
-	if !found {
+	i := sort.Search(len(c.Blocks), func(i int) bool { return c.Blocks[i].End > instruction })
+	if i == len(c.Blocks) || c.Blocks[i].First > instruction {
 		return Unknown
 	}
 	return i
+}
+
+// instructionAt returns the index of the instruction that starts at an address.
+func (c *Code) instructionAt(address uint64) (int, bool) {
+	return slices.BinarySearchFunc(c.Instructions, address, func(in Instruction, address uint64) int { return cmp.Compare(in.Address, address) })
 }
 
 // TrapAt returns the trap whose call is an instruction, or nil.

@@ -113,21 +113,17 @@ func (c *Code) WholeBodyIsTrap() bool {
 		})
 	}
 	trapped := false
-	seen := map[int]bool{entry: true}
-	for pending := []int{entry}; len(pending) > 0; pending = pending[1:] {
-		b := c.Blocks[pending[0]]
+	for block, reached := range c.reachedFrom(entry) {
+		if !reached {
+			continue
+		}
+		b := c.Blocks[block]
 		if b.LoopDepth > 0 || slices.ContainsFunc(c.Instructions[b.First:b.End], doesWork) {
 			return false
 		}
 		trapped = trapped || slices.ContainsFunc(c.Traps, func(t Trap) bool {
 			return t.Class == Uncompiled && b.First <= t.Instruction && t.Instruction < b.End
 		})
-		for _, s := range b.Successors {
-			if !seen[s.Block] {
-				seen[s.Block] = true
-				pending = append(pending, s.Block)
-			}
-		}
 	}
 	return trapped
 }

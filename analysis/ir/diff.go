@@ -3,6 +3,8 @@ package ir
 import (
 	"cmp"
 	"slices"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Change is what became of a node or an edge between two graphs.
@@ -55,10 +57,7 @@ func Diff(before, after *Graph, sameCompilation bool) *Difference {
 	d.uniteEdges(renumber(before.Edges, earlier), renumber(after.Edges, later))
 	d.markBackEdges(backEdgesAt(before, earlier), backEdgesAt(after, later))
 	for _, block := range after.Blocks {
-		block.Nodes = slices.Clone(block.Nodes)
-		for i, node := range block.Nodes {
-			block.Nodes[i] = later[node]
-		}
+		block.Nodes = lists.Map(block.Nodes, func(node int32) int32 { return later[node] })
 		d.Graph.Blocks = append(d.Graph.Blocks, block)
 	}
 	dialect := after.Dialect

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/dialect"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const matchedByLikeness = "nodes were matched by name, details and bytecode position, and by idx or order among those " +
@@ -75,11 +76,7 @@ func (m *matching) unnumbered(spec string) string {
 }
 
 func chainOf(n *Node) string {
-	frames := make([]string, len(n.Frames))
-	for i, f := range n.Frames {
-		frames[i] = f.Method.String() + " @ bci:" + strconv.Itoa(f.BCI)
-	}
-	return strings.Join(frames, " ")
+	return strings.Join(lists.Map(n.Frames, func(f Frame) string { return f.Method.String() + " @ bci:" + strconv.Itoa(f.BCI) }), " ")
 }
 
 // renumbered reports whether many of the numbers that both graphs use stand for other operations.

@@ -3,6 +3,9 @@ package ir
 import (
 	"slices"
 	"strconv"
+
+	"github.com/hotlens/hotlens/analysis/internal/cfg"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Flow is a graph's blocks and loops, in any phase. A place that doesn't exist is Unknown.
@@ -20,13 +23,13 @@ type Flow struct {
 	// out can still be in a loop.
 	LoopOf, LoopOfBlock []int32
 
-	tree *blockTree
+	root int32
+	tree *cfg.Dominators[int32]
 }
 
 // Flow returns the graph's blocks and loops, computed afresh. Those of a Difference's graph follow the later graph.
 func (g *Graph) Flow() *Flow {
-	f := &Flow{Blocks: g.Blocks, BlockOf: unknowns(len(g.Nodes))}
-	root := g.RootBlock()
+	f := &Flow{Blocks: g.Blocks, BlockOf: unknowns(len(g.Nodes)), root: g.RootBlock()}
 	if len(g.Blocks) == 0 {
 		f.Blocks = g.controlBlocks()
 		f.Inferred = len(f.Blocks) > 0
@@ -36,7 +39,7 @@ func (g *Graph) Flow() *Flow {
 			f.BlockOf[node] = int32(b)
 		}
 	}
-	f.tree = newBlockTree(f.Blocks, root)
+	f.tree = searchBlocks(f.Blocks, f.root).Dominators()
 	f.findLoops()
 	places := g.schedule(f)
 	if f.Inferred {
@@ -48,11 +51,18 @@ func (g *Graph) Flow() *Flow {
 }
 
 // Dominates reports whether every path to block b passes block a. A block dominates itself.
-func (f *Flow) Dominates(a, b int32) bool { return f.tree.dominators.holds(a, b) }
+func (f *Flow) Dominates(a, b int32) bool { return f.tree.Dominates(a, b) }
 
 // IsBackEdge reports whether the edge from a block to its successor closes a loop.
-func (f *Flow) IsBackEdge(from, to int32) bool {
-	return to != f.tree.root && f.tree.search.holds(to, from)
+func (f *Flow) IsBackEdge(from, to int32) bool { return to != f.root && f.tree.IsAncestor(to, from) }
+
+// searchBlocks starts at the root block, if there is one, and leaves out the edges that lead from the exits back to it.
+func searchBlocks(blocks []Block, root int32) *cfg.Search[int32] {
+	successors := lists.Map(blocks, func(b Block) []int32 { return lists.Filter(b.Successors, func(to int32) bool { return to != root }) })
+	if root == Unknown {
+		return cfg.NewSearch(successors).Complete()
+	}
+	return cfg.NewSearch(successors, root).Complete()
 }
 
 func unknowns(n int) []int32 { return slices.Repeat([]int32{Unknown}, n) }
@@ -110,7 +120,7 @@ func (g *Graph) controlBlocks() []Block {
 		}
 		block.Successors = slices.Compact(block.Successors)
 	}
-	return inOrder(blocks, searchBlocks(blocks, Unknown).order)
+	return inOrder(blocks, searchBlocks(blocks, Unknown).Order)
 }
 
 // inOrder sorts blocks, and numbers them from 1.

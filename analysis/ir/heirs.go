@@ -8,29 +8,29 @@ import (
 
 // This file finds which nodes were made from which, and which took another's place.
 
-func (p *passage) isLowered(g *Graph) bool {
-	return p.LoweredFromProperty != "" && len(g.Find(func(n *Node) bool { return n.Property(p.LoweredFromProperty) != "" })) > 0
+func (t *transition) isLowered(g *Graph) bool {
+	return t.LoweredFromProperty != "" && len(g.Find(func(n *Node) bool { return n.Property(t.LoweredFromProperty) != "" })) > 0
 }
 
 // linkOrigins gives the new nodes their Origin. For each node of the earlier graph it returns those of the later one
 // that have come to name it as their direct origin.
-func (p *passage) linkOrigins() map[int32][]int32 {
+func (t *transition) linkOrigins() map[int32][]int32 {
 	heirs := map[int32][]int32{}
-	if p.phase == 0 || p.byLikeness {
+	if t.phase == 0 || t.byLikeness {
 		return heirs
 	}
-	property, renumbered := p.OriginProperty, false
-	if p.lowers {
-		property = p.LoweredFromProperty
+	property, renumbered := t.OriginProperty, false
+	if t.lowers {
+		property = t.LoweredFromProperty
 	} else {
-		for b, a := range p.forward {
-			renumbered = renumbered || a != Unknown && p.before.Nodes[b].Idx != p.after.Nodes[a].Idx
+		for b, a := range t.forward {
+			renumbered = renumbered || a != Unknown && t.before.Nodes[b].Idx != t.after.Nodes[a].Idx
 		}
 	}
-	for a := range int32(len(p.after.Nodes)) {
-		n, life := &p.after.Nodes[a], p.is[a]
-		isNew := p.isNew(a)
-		if b := p.backward[a]; !isNew && (b == Unknown || p.before.Nodes[b].Property(property) != "") {
+	for a := range int32(len(t.after.Nodes)) {
+		n, life := &t.after.Nodes[a], t.is[a]
+		isNew := t.isNew(a)
+		if b := t.backward[a]; !isNew && (b == Unknown || t.before.Nodes[b].Property(property) != "") {
 			continue
 		}
 		if n.role() == Constant {
@@ -38,7 +38,7 @@ func (p *passage) linkOrigins() map[int32][]int32 {
 		}
 		// The list goes on to the origin's origin, which serves where that was never printed.
 		for step, entry := range strings.Split(n.Property(property), ",") {
-			origin, b := p.resolve(entry, n, renumbered)
+			origin, b := t.resolve(entry, n, renumbered)
 			if origin == nil {
 				continue
 			}
@@ -46,7 +46,7 @@ func (p *passage) linkOrigins() map[int32][]int32 {
 				heirs[b] = append(heirs[b], a)
 			}
 			if isNew && origin != life {
-				if life.Origin = origin; origin.NameIn(p.phase).Name == n.Name {
+				if life.Origin = origin; origin.NameIn(t.phase).Name == n.Name {
 					origin.Clones = append(origin.Clones, life)
 				}
 			}
@@ -58,7 +58,7 @@ func (p *passage) linkOrigins() map[int32][]int32 {
 
 // resolve returns the life of an origin such as "91", or "[91]" for a dead one, and its place in the earlier graph if
 // it is there. A dead node keeps its idx through a renumbering, so across one only a node that is like n counts.
-func (p *passage) resolve(entry string, n *Node, renumbered bool) (life *Life, before int32) {
+func (t *transition) resolve(entry string, n *Node, renumbered bool) (life *Life, before int32) {
 	idx, err := strconv.Atoi(strings.Trim(entry, "[] "))
 	if err != nil {
 		return nil, Unknown
@@ -70,34 +70,34 @@ func (p *passage) resolve(entry string, n *Node, renumbered bool) (life *Life, b
 		}
 		return int32(i)
 	}
-	b, a := find(p.before), int32(Unknown)
-	if !p.lowers && !strings.HasPrefix(entry, "[") {
-		a = find(p.after)
+	b, a := find(t.before), int32(Unknown)
+	if !t.lowers && !strings.HasPrefix(entry, "[") {
+		a = find(t.after)
 	}
 	switch {
 	case a != Unknown:
-		return p.is[a], p.backward[a]
-	case b != Unknown && (!renumbered || p.forward[b] == Unknown):
-		return p.was[b], b
+		return t.is[a], t.backward[a]
+	case b != Unknown && (!renumbered || t.forward[b] == Unknown):
+		return t.was[b], b
 	}
 	return nil, Unknown
 }
 
 // successorAtUsers returns the node that all of a vanished node's remaining users take in its slots, or Unknown.
-func (p *passage) successorAtUsers(b int32) int32 {
+func (t *transition) successorAtUsers(b int32) int32 {
 	successor := int32(Unknown)
-	for _, e := range p.before.Nodes[b].Out {
-		edge := p.before.Edges[e]
-		user := p.forward[edge.To]
+	for _, e := range t.before.Nodes[b].Out {
+		edge := t.before.Edges[e]
+		user := t.forward[edge.To]
 		// What precedes an operation on the path of control hasn't replaced it.
-		if user == Unknown || edge.ControlInput && p.before.Nodes[b].role() == Operation && p.after.Nodes[user].role() != Projection {
+		if user == Unknown || edge.ControlInput && t.before.Nodes[b].role() == Operation && t.after.Nodes[user].role() != Projection {
 			continue
 		}
-		now := p.after.input(user, edge.Slot)
-		if now == Unknown || p.after.Nodes[now].IsTop() {
+		now := t.after.input(user, edge.Slot)
+		if now == Unknown || t.after.Nodes[now].IsTop() {
 			continue // that use has died
 		}
-		if successor != Unknown && now != successor || !p.onlyRewired(edge, now) {
+		if successor != Unknown && now != successor || !t.onlyRewired(edge, now) {
 			return Unknown
 		}
 		successor = now
@@ -107,16 +107,16 @@ func (p *passage) successorAtUsers(b int32) int32 {
 
 // onlyRewired reports whether the slot of an earlier edge means the same now that another node is in it. It doesn't if
 // the user has shuffled its inputs, or was itself rewritten, as from (x+1)+2 to x+3.
-func (p *passage) onlyRewired(edge Edge, now int32) bool {
-	old, user := &p.before.Nodes[edge.To], p.forward[edge.To]
-	if old.Name != p.after.Nodes[user].Name || old.IsRoot() {
+func (t *transition) onlyRewired(edge Edge, now int32) bool {
+	old, user := &t.before.Nodes[edge.To], t.forward[edge.To]
+	if old.Name != t.after.Nodes[user].Name || old.IsRoot() {
 		return false
 	}
 	computes := old.Category == Data && old.role() == Operation
 	for _, e := range old.In {
-		other := p.before.Edges[e]
-		kept := p.forward[other.From]
-		if other.From != edge.From && (kept == now || computes && other.Kind == ValueEdge) && p.after.input(user, other.Slot) != kept {
+		other := t.before.Edges[e]
+		kept := t.forward[other.From]
+		if other.From != edge.From && (kept == now || computes && other.Kind == ValueEdge) && t.after.input(user, other.Slot) != kept {
 			return false
 		}
 	}
@@ -136,33 +136,33 @@ func (g *Graph) condition(node int32) int32 {
 }
 
 // sameTests returns the new branches and guards that test what a vanished one did.
-func (p *passage) sameTests(b int32) (found []int32) {
-	condition := p.before.condition(b)
-	if condition == Unknown || p.forward[condition] == Unknown {
+func (t *transition) sameTests(b int32) (found []int32) {
+	condition := t.before.condition(b)
+	if condition == Unknown || t.forward[condition] == Unknown {
 		return nil
 	}
-	for _, e := range p.after.Nodes[p.forward[condition]].Out {
-		if user := p.after.Edges[e].To; p.isNew(user) && p.after.condition(user) == p.forward[condition] {
+	for _, e := range t.after.Nodes[t.forward[condition]].Out {
+		if user := t.after.Edges[e].To; t.isNew(user) && t.after.condition(user) == t.forward[condition] {
 			found = append(found, user)
 		}
 	}
 	return slices.Compact(found)
 }
 
-func (p *passage) isNew(a int32) bool { return p.is[a].Events[0].Phase == p.phase }
+func (t *transition) isNew(a int32) bool { return t.is[a].Events[0].Phase == t.phase }
 
 // absorbers returns the remaining nodes that used a value, at once or through other values that have vanished.
-func (p *passage) absorbers(b int32) (found []int32) {
+func (t *transition) absorbers(b int32) (found []int32) {
 	seen := map[int32]bool{b: true}
 	for work := []int32{b}; len(work) > 0; work = work[1:] {
-		if n := &p.before.Nodes[work[0]]; n.Category != Data {
+		if n := &t.before.Nodes[work[0]]; n.Category != Data {
 			continue
 		}
-		for _, e := range p.before.Nodes[work[0]].Out {
-			switch user := p.before.Edges[e].To; {
+		for _, e := range t.before.Nodes[work[0]].Out {
+			switch user := t.before.Edges[e].To; {
 			case seen[user]:
-			case p.forward[user] != Unknown:
-				seen[user], found = true, append(found, p.forward[user])
+			case t.forward[user] != Unknown:
+				seen[user], found = true, append(found, t.forward[user])
 			default:
 				seen[user], work = true, append(work, user)
 			}
@@ -183,28 +183,28 @@ func sortOf(n *Node) string {
 }
 
 // fromSameBytecode returns the new operations that are of a vanished one's sort and bytecode, other than its clones.
-func (p *passage) fromSameBytecode(b int32) []*Life {
+func (t *transition) fromSameBytecode(b int32) []*Life {
 	key := func(n, located *Node) string {
 		if sortOf(n) == "" || len(located.Frames) == 0 {
 			return ""
 		}
 		return sortOf(n) + " " + chainOf(located)
 	}
-	if p.newcomers == nil {
-		p.newcomers = map[string][]*Life{}
-		for a := range int32(len(p.after.Nodes)) {
+	if t.newcomers == nil {
+		t.newcomers = map[string][]*Life{}
+		for a := range int32(len(t.after.Nodes)) {
 			// A branch that was made anew can have no position or a wrong one, while its outcomes keep theirs.
 			node := a
-			if of := p.after.input(a, 0); p.after.Nodes[a].role() == Projection && of != Unknown {
+			if of := t.after.input(a, 0); t.after.Nodes[a].role() == Projection && of != Unknown {
 				node = of
 			}
-			if life := p.is[node]; p.isNew(node) {
-				if k := key(&p.after.Nodes[node], &p.after.Nodes[a]); k != "" && !slices.Contains(p.newcomers[k], life) {
-					p.newcomers[k] = append(p.newcomers[k], life)
+			if life := t.is[node]; t.isNew(node) {
+				if k := key(&t.after.Nodes[node], &t.after.Nodes[a]); k != "" && !slices.Contains(t.newcomers[k], life) {
+					t.newcomers[k] = append(t.newcomers[k], life)
 				}
 			}
 		}
 	}
-	n := &p.before.Nodes[b]
-	return slices.DeleteFunc(slices.Clone(p.newcomers[key(n, n)]), func(l *Life) bool { return slices.Contains(p.was[b].Clones, l) })
+	n := &t.before.Nodes[b]
+	return slices.DeleteFunc(slices.Clone(t.newcomers[key(n, n)]), func(l *Life) bool { return slices.Contains(t.was[b].Clones, l) })
 }

@@ -37,7 +37,7 @@ func (h *History) Of(phase int, id string) *Life {
 
 // History reads all the phases, holding two graphs at a time.
 func (c *Compilation) History(ctx context.Context) (*History, error) {
-	h := &historian{History: &History{}, gone: map[string]*Life{}}
+	h := &historyBuilder{History: &History{}, gone: map[string]*Life{}}
 	for i := range c.Phases {
 		g, err := c.Phases[i].Load(ctx)
 		if err != nil {
@@ -53,7 +53,7 @@ const (
 	partialGraph         = "the dump holds only a part of that graph"
 )
 
-type historian struct {
+type historyBuilder struct {
 	*History
 	// graph is the latest one, and living is parallel to its nodes.
 	graph  *Graph
@@ -62,21 +62,21 @@ type historian struct {
 	gone map[string]*Life
 }
 
-// passage is the way from one phase to the next.
-type passage struct {
+// transition matches the nodes of one phase with those of the next.
+type transition struct {
 	*matching
 	phase int
 	// was and is are parallel to the nodes of before and after. backward undoes forward.
 	was, is  []*Life
 	backward []int32
-	// lowers is set for the passage from ideal nodes to machine nodes.
+	// lowers is set for the transition from ideal nodes to machine nodes.
 	lowers bool
 	added  int
 	// newcomers holds the new operations by their sort and bytecode, once it is needed.
 	newcomers map[string][]*Life
 }
 
-func (h *historian) add(g *Graph) {
+func (h *historyBuilder) add(g *Graph) {
 	before := h.graph
 	if before == nil {
 		before = &Graph{StableIDs: true}
@@ -86,80 +86,80 @@ func (h *historian) add(g *Graph) {
 		m.dropLookalikes()
 		clear(h.gone)
 	}
-	p := &passage{matching: m, phase: len(h.Steps), was: h.living, is: make([]*Life, len(g.Nodes)), backward: unknowns(len(g.Nodes))}
-	p.lowers = p.phase > 0 && p.isLowered(g) && !p.isLowered(before)
-	step := Step{Caveat: caveat, Counted: p.phase > 0 && !m.byLikeness}
+	t := &transition{matching: m, phase: len(h.Steps), was: h.living, is: make([]*Life, len(g.Nodes)), backward: unknowns(len(g.Nodes))}
+	t.lowers = t.phase > 0 && t.isLowered(g) && !t.isLowered(before)
+	step := Step{Caveat: caveat, Counted: t.phase > 0 && !m.byLikeness}
 	for b, a := range m.forward {
 		if a == Unknown {
 			step.Removed++
 			continue
 		}
-		p.is[a], p.backward[a] = p.was[b], int32(b)
-		if changes := p.changesOf(int32(b)); len(changes) > 0 {
+		t.is[a], t.backward[a] = t.was[b], int32(b)
+		if changes := t.changesOf(int32(b)); len(changes) > 0 {
 			step.Changed++
-			p.is[a].Events = append(p.is[a].Events, Event{Kind: NodeChanged, Phase: p.phase, Changes: changes, Decided: p.decides(int32(b))})
+			t.is[a].Events = append(t.is[a].Events, Event{Kind: NodeChanged, Phase: t.phase, Changes: changes, Decided: t.decides(int32(b))})
 		}
 	}
 	for a := range g.Nodes {
-		if p.is[a] == nil {
+		if t.is[a] == nil {
 			step.Added++
-			p.is[a] = h.arrive(p, &g.Nodes[a])
+			t.is[a] = h.arrive(t, &g.Nodes[a])
 		}
-		p.is[a].note(p.phase, &g.Nodes[a])
+		t.is[a].note(t.phase, &g.Nodes[a])
 	}
-	p.added = step.Added
-	heirs := p.linkOrigins()
+	t.added = step.Added
+	heirs := t.linkOrigins()
 	for b, a := range m.forward {
 		if a == Unknown {
-			p.end(int32(b), heirs[int32(b)])
+			t.end(int32(b), heirs[int32(b)])
 			if !m.byLikeness {
-				h.gone[p.identity(&before.Nodes[b])] = p.was[b]
+				h.gone[t.identity(&before.Nodes[b])] = t.was[b]
 			}
 		}
 	}
 	if !step.Counted {
 		step = Step{Caveat: caveat}
 	}
-	h.Steps, h.graph, h.living = append(h.Steps, step), g, p.is
+	h.Steps, h.graph, h.living = append(h.Steps, step), g, t.is
 }
 
-func (p *passage) identity(n *Node) string {
-	if p.before.StableIDs && p.after.StableIDs {
+func (t *transition) identity(n *Node) string {
+	if t.before.StableIDs && t.after.StableIDs {
 		return n.ID
 	}
 	return strconv.Itoa(n.Idx) + " " + n.Name
 }
 
 // changesOf says how a node of the earlier graph differs now. Across a renumbering most inputs can't be compared.
-func (p *passage) changesOf(b int32) []PropertyChange {
-	if p.byLikeness {
+func (t *transition) changesOf(b int32) []PropertyChange {
+	if t.byLikeness {
 		return nil
 	}
-	return p.changes(&p.before.Nodes[b], &p.after.Nodes[p.forward[b]])
+	return t.changes(&t.before.Nodes[b], &t.after.Nodes[t.forward[b]])
 }
 
 // decides reports whether a branch or a guard has got a constant in place of its test.
-func (p *passage) decides(b int32) bool {
-	return !p.lowers && p.before.condition(b) != Unknown && p.after.Nodes[p.forward[b]].isTest() && p.after.condition(p.forward[b]) == Unknown
+func (t *transition) decides(b int32) bool {
+	return !t.lowers && t.before.condition(b) != Unknown && t.after.Nodes[t.forward[b]].isTest() && t.after.condition(t.forward[b]) == Unknown
 }
 
 // arrive returns the life of a node that the phase before lacks.
-func (h *historian) arrive(p *passage, n *Node) *Life {
-	if life := h.gone[p.identity(n)]; life != nil {
-		delete(h.gone, p.identity(n))
+func (h *historyBuilder) arrive(t *transition, n *Node) *Life {
+	if life := h.gone[t.identity(n)]; life != nil {
+		delete(h.gone, t.identity(n))
 		if life.Lost = ""; life.End() != nil {
 			life.Events = life.Events[:len(life.Events)-1]
 		}
-		for phase := life.Last + 1; phase < p.phase; phase++ {
+		for phase := life.Last + 1; phase < t.phase; phase++ {
 			life.Absent = append(life.Absent, phase)
 		}
 		return life
 	}
-	birth := Event{Kind: NodeBorn, Phase: p.phase}
+	birth := Event{Kind: NodeBorn, Phase: t.phase}
 	switch {
-	case p.byLikeness:
+	case t.byLikeness:
 		birth.Inferred = "it may be older, as " + renumberedWithoutIDs
-	case p.before.Dropped > 0:
+	case t.before.Dropped > 0:
 		birth.Inferred = "it may be older, as the dump holds only a part of the graph before"
 	}
 	life := &Life{Events: []Event{birth}}
@@ -192,49 +192,49 @@ func (m *matching) dropLookalikes() {
 
 // end closes the life of a node that the later graph lacks. The heirs are the nodes that the compiler says were made
 // from it.
-func (p *passage) end(b int32, heirs []int32) {
-	life, event := p.was[b], Event{Kind: NodeReplaced, Phase: p.phase}
+func (t *transition) end(b int32, heirs []int32) {
+	life, event := t.was[b], Event{Kind: NodeReplaced, Phase: t.phase}
 	switch {
-	case p.byLikeness:
+	case t.byLikeness:
 		life.Lost = renumberedWithoutIDs
 		return
-	case p.after.Dropped > 0:
+	case t.after.Dropped > 0:
 		life.Lost = partialGraph
 		return
 	}
-	successor := p.successorAtUsers(b)
+	successor := t.successorAtUsers(b)
 	// A new node of the same name may be a clone that only outlives its original.
 	by := slices.DeleteFunc(heirs, func(a int32) bool {
-		return a != successor && p.backward[a] == Unknown && p.after.Nodes[a].Name == p.before.Nodes[b].Name
+		return a != successor && t.backward[a] == Unknown && t.after.Nodes[a].Name == t.before.Nodes[b].Name
 	})
-	switch tests := p.sameTests(b); {
+	switch tests := t.sameTests(b); {
 	case len(by) > 0:
 	case len(tests) > 0 && !slices.Contains(tests, successor) && len(life.Clones) == 0:
 		by, event.Inferred = tests, "that is new, and tests the same condition"
 	case successor != Unknown:
 		by, event.Inferred = []int32{successor}, "its users take that node in its place"
-	case p.lowers:
-		if by = p.absorbers(b); len(by) > 0 {
+	case t.lowers:
+		if by = t.absorbers(b); len(by) > 0 {
 			event.Inferred = "no machine node stands for it, so it was probably absorbed by those of its users"
 		}
 	}
 	// An operation whose users hang on a mere place in the control flow has been bypassed.
-	n := &p.before.Nodes[b]
+	n := &t.before.Nodes[b]
 	by = slices.DeleteFunc(by, func(a int32) bool {
-		return sortOf(n) == Control.String() && p.after.Nodes[a].Category == Control && sortOf(&p.after.Nodes[a]) == ""
+		return sortOf(n) == Control.String() && t.after.Nodes[a].Category == Control && sortOf(&t.after.Nodes[a]) == ""
 	})
 	for _, a := range by {
-		event.By = append(event.By, p.is[a])
-		heir := &p.after.Nodes[a]
-		event.Expanded = event.Expanded || n.Part == Allocation && heir.Part == Allocation && heir.Category == Mixed && heir.Name != n.Name && p.isNew(a)
+		event.By = append(event.By, t.is[a])
+		heir := &t.after.Nodes[a]
+		event.Expanded = event.Expanded || n.Part == Allocation && heir.Part == Allocation && heir.Category == Mixed && heir.Name != n.Name && t.isNew(a)
 	}
 	if len(by) == 0 {
 		event.Kind, event.Inferred = NodeRemoved, ""
 	}
 	// A successor of another sort, such as the value of a call that was inlined, may not do its work.
-	if !slices.ContainsFunc(by, func(a int32) bool { return sortOf(&p.after.Nodes[a]) == sortOf(n) }) {
-		event.SameBytecode = p.fromSameBytecode(b)
-		event.Untraced = p.OriginProperty == "" && len(n.Frames) == 0 && sortOf(n) == Control.String() && p.added > 0
+	if !slices.ContainsFunc(by, func(a int32) bool { return sortOf(&t.after.Nodes[a]) == sortOf(n) }) {
+		event.SameBytecode = t.fromSameBytecode(b)
+		event.Untraced = t.OriginProperty == "" && len(n.Frames) == 0 && sortOf(n) == Control.String() && t.added > 0
 	}
 	life.Events = append(life.Events, event)
 }

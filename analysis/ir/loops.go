@@ -32,10 +32,10 @@ func (f *Flow) findLoops() {
 		return standsFor[b]
 	}
 	entries := make([][]int32, n) // the blocks that lead into a block, or into the loop that it stands for
-	for _, head := range slices.Backward(t.preorder) {
+	for _, head := range slices.Backward(t.Preorder) {
 		var work []int32
-		for _, p := range t.predecessors[head] {
-			if t.search.holds(head, p) {
+		for _, p := range t.Predecessors[head] {
+			if t.IsAncestor(head, p) {
 				isHead[head], work = true, append(work, p)
 			} else {
 				entries[head] = append(entries[head], p)
@@ -44,7 +44,7 @@ func (f *Flow) findLoops() {
 		for len(work) > 0 {
 			from := work[len(work)-1]
 			work = work[:len(work)-1]
-			if !t.search.holds(head, from) {
+			if !t.IsAncestor(head, from) {
 				irreducible[head], entries[head] = true, append(entries[head], from)
 			} else if b := outermost(from); b != head {
 				headOf[b], standsFor[b], work = head, head, append(work, entries[b]...)
@@ -52,7 +52,7 @@ func (f *Flow) findLoops() {
 		}
 	}
 	inner := map[int32][]int32{}
-	for _, b := range t.order {
+	for _, b := range t.Order {
 		inner[headOf[b]] = append(inner[headOf[b]], b)
 	}
 	f.LoopOfBlock = unknowns(n)
@@ -67,7 +67,7 @@ func (f *Flow) findLoops() {
 		}
 	}
 	add(Unknown, Unknown, 1)
-	for _, b := range t.order {
+	for _, b := range t.Order {
 		for l := f.LoopOfBlock[b]; l != Unknown; l = f.Loops[l].Parent {
 			f.Loops[l].Blocks = append(f.Loops[l].Blocks, b)
 		}

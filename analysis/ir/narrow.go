@@ -2,6 +2,8 @@ package ir
 
 import (
 	"slices"
+
+	"github.com/hotlens/hotlens/analysis/internal/cfg"
 )
 
 // NodeSet says of each of a graph's nodes whether it is in.
@@ -121,49 +123,27 @@ func (g *Graph) BackEdges() []bool {
 		return slices.Clone(g.back)
 	}
 	back, control := make([]bool, len(g.Edges)), g.ControlEdges()
-	var starts []int32
-	for i := range g.Nodes {
-		if !slices.ContainsFunc(g.Nodes[i].In, func(e int32) bool { return control[e] }) {
-			starts = append(starts, int32(i))
+	successors := make([][]int32, len(g.Nodes))
+	for e, edge := range g.Edges {
+		if control[e] {
+			successors[edge.From] = append(successors[edge.From], edge.To)
 		}
 	}
-	findBackEdges(len(g.Nodes), starts, func(node int32) []int32 { return g.Nodes[node].Out }, func(e int32) (int32, bool) {
-		return g.Edges[e].To, control[e]
-	}, func(e int32) {
+	search := cfg.NewSearch(successors, g.Find(func(n *Node) bool { return !slices.ContainsFunc(n.In, func(e int32) bool { return control[e] }) })...)
+	for e, edge := range g.Edges {
+		if !control[e] || !search.IsAncestor(edge.To, edge.From) {
+			continue
+		}
 		back[e] = true
-		for _, use := range g.Nodes[g.Edges[e].To].Out {
+		for _, use := range g.Nodes[edge.To].Out {
 			if phi := &g.Nodes[g.Edges[use].To]; phi.role() == Phi && g.Edges[use].Slot == 0 {
 				for _, in := range phi.In {
-					back[in] = back[in] || g.Edges[in].Slot == g.Edges[e].Slot
+					back[in] = back[in] || g.Edges[in].Slot == edge.Slot
 				}
 			}
 		}
-	})
+	}
 	return back
-}
-
-// findBackEdges walks depth first from some nodes, and reports the edges that lead to a node on the current path.
-func findBackEdges(nodes int, starts []int32, edgesOf func(node int32) []int32, follow func(edge int32) (to int32, ok bool), found func(edge int32)) {
-	const unseen, onPath, done = 0, 1, 2
-	state := make([]uint8, nodes)
-	var visit func(node int32)
-	visit = func(node int32) {
-		state[node] = onPath
-		for _, edge := range edgesOf(node) {
-			switch to, ok := follow(edge); {
-			case ok && state[to] == onPath:
-				found(edge)
-			case ok && state[to] == unseen:
-				visit(to)
-			}
-		}
-		state[node] = done
-	}
-	for _, start := range starts {
-		if state[start] == unseen {
-			visit(start)
-		}
-	}
 }
 
 // RootBlock returns the block that precedes the start and follows every exit, or Unknown.
@@ -173,21 +153,13 @@ func (g *Graph) RootBlock() int32 {
 
 // BlockBackEdges returns the pairs of a block and its successor that close a loop.
 func (g *Graph) BlockBackEdges() map[[2]int32]bool {
-	var edges [][2]int32
-	edgesOf, starts := make([][]int32, len(g.Blocks)), make([]int32, len(g.Blocks))
-	for from := range int32(len(g.Blocks)) {
-		starts[from] = from
-		for _, to := range g.Blocks[from].Successors {
-			edgesOf[from], edges = append(edgesOf[from], int32(len(edges))), append(edges, [2]int32{from, to})
+	back, search := map[[2]int32]bool{}, searchBlocks(g.Blocks, g.RootBlock())
+	for to := range int32(len(g.Blocks)) {
+		for _, from := range search.Predecessors[to] {
+			if search.IsAncestor(to, from) {
+				back[[2]int32{from, to}] = true
+			}
 		}
 	}
-	root := g.RootBlock()
-	if root > 0 {
-		starts[0], starts[root] = starts[root], starts[0]
-	}
-	back := map[[2]int32]bool{}
-	findBackEdges(len(g.Blocks), starts, func(block int32) []int32 { return edgesOf[block] }, func(e int32) (int32, bool) {
-		return edges[e][1], edges[e][1] != root
-	}, func(e int32) { back[edges[e]] = true })
 	return back
 }

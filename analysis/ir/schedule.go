@@ -67,7 +67,7 @@ func (s *scheduler) findEarly(node int32) int32 {
 			if !s.follows(e) {
 				continue
 			}
-			depth := s.flow.tree.depth
+			depth := s.flow.tree.Depth
 			if b := s.findEarly(s.Edges[e].From); b != Unknown && (s.early[node] == Unknown || depth[b] > depth[s.early[node]]) {
 				s.early[node] = b
 			}
@@ -84,7 +84,7 @@ func (s *scheduler) findPlace(node int32) int32 {
 	s.placed[node] = true
 	t, early := s.flow.tree, s.early[node]
 	if early == Unknown {
-		early = t.order[0]
+		early = t.Order[0]
 	}
 	late := int32(Unknown)
 	for _, e := range s.Nodes[node].Out {
@@ -93,11 +93,11 @@ func (s *scheduler) findPlace(node int32) int32 {
 		}
 		// A use that the inputs don't dominate is in dead or half-built code.
 		switch use := s.useOf(s.Edges[e]); {
-		case use == Unknown || !t.dominators.holds(early, use):
+		case use == Unknown || !t.Dominates(early, use):
 		case late == Unknown:
 			late = use
 		default:
-			late = t.common(late, use)
+			late = t.Common(late, use)
 		}
 	}
 	switch n := &s.Nodes[node]; {
@@ -139,7 +139,7 @@ func (s *scheduler) useOf(e Edge) int32 {
 func (s *scheduler) hoist(early, late int32) int32 {
 	f, best := s.flow, late
 	for b := late; b != early && f.loopDepth(best) > 0; {
-		if b = f.tree.idom[b]; f.loopDepth(b) < f.loopDepth(best) {
+		if b = f.tree.Idom[b]; f.loopDepth(b) < f.loopDepth(best) {
 			best = b
 		}
 	}
