@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // MissCause says why a class was not served by the cache. The values appear in JSON.
@@ -40,33 +42,20 @@ func (c *Cache) MissGroups() []MissGroup {
 		cause         MissCause
 		inferred, own bool
 	}
-	var groups []MissGroup
-	index, judge := map[key]int{}, c.newMissJudge()
-	for _, load := range c.Loads {
-		if load.Hit {
-			continue
-		}
-		k := key{origin: load.Origin(), own: load.IsOwn()}
-		k.cause, k.inferred = judge.causeOf(load)
-		if _, ok := index[k]; !ok {
-			index[k], groups = len(groups), append(groups, MissGroup{Origin: k.origin, Cause: k.cause, Inferred: k.inferred, Own: k.own})
-		}
-		groups[index[k]].Loads = append(groups[index[k]].Loads, load)
+	judge := c.newMissJudge()
+	keyOf := func(load Load) key {
+		cause, inferred := judge.causeOf(load)
+		return key{load.Origin(), cause, inferred, load.IsOwn()}
 	}
+	groups := lists.Map(lists.GroupBy(lists.Filter(c.Loads, func(load Load) bool { return !load.Hit }), keyOf), func(loads []Load) MissGroup {
+		k := keyOf(loads[0])
+		return MissGroup{k.origin, k.cause, k.inferred, k.own, loads}
+	})
 	slices.SortStableFunc(groups, func(a, b MissGroup) int {
-		return cmp.Or(a.rank()-b.rank(), len(b.Loads)-len(a.Loads), strings.Compare(a.Origin, b.Origin))
+		return cmp.Or(lists.FalseFirst(a.Cause == MissGenerated, b.Cause == MissGenerated), lists.FalseFirst(!a.Own, !b.Own),
+			len(b.Loads)-len(a.Loads), strings.Compare(a.Origin, b.Origin))
 	})
 	return groups
-}
-
-func (g MissGroup) rank() (rank int) {
-	if g.Cause == MissGenerated {
-		rank += 2
-	}
-	if !g.Own {
-		rank++
-	}
-	return rank
 }
 
 // missJudge holds what the causes of misses are looked up in.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Reference is the entries of one class's constant pool that lead to another class.
@@ -35,8 +36,9 @@ func (c *Cache) References() *References {
 	}
 	x := &References{Main: c.mainPool(), to: map[string][]Reference{}}
 	pools := slices.Clone(c.Pools)
-	rank := func(p *Pool) int { return slices.Index([]bool{p == x.Main, !jvm.InJDK(p.Holder), true}, true) }
-	slices.SortStableFunc(pools, func(a, b *Pool) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Holder, b.Holder)) })
+	slices.SortStableFunc(pools, func(a, b *Pool) int {
+		return cmp.Or(lists.FalseFirst(a != x.Main, b != x.Main), lists.FalseFirst(jvm.InJDK(a.Holder), jvm.InJDK(b.Holder)), strings.Compare(a.Holder, b.Holder))
+	})
 	for _, pool := range pools {
 		for i := range pool.Slots {
 			if slot := &pool.Slots[i]; slot.State == Archived && slot.Kind <= IndyEntry {

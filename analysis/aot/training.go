@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Training is what a cache keeps of the JIT's work in the training run, from JDK 25 on.
@@ -44,13 +45,11 @@ func (t *TrainedMethod) Summary() string {
 	if t == nil {
 		return "not trained"
 	}
-	var facts, tiers []string
+	var facts []string
 	if t.Profiled {
 		facts = append(facts, "profiled")
 	}
-	for _, tier := range t.Tiers {
-		tiers = append(tiers, strconv.Itoa(tier))
-	}
+	tiers := lists.Map(t.Tiers, strconv.Itoa)
 	switch last := len(tiers) - 1; {
 	case last < 0:
 	case t.Tiers[0] == 0:
@@ -100,15 +99,10 @@ func (m *Map) Training() Training {
 		}
 	}
 	slices.SortStableFunc(training.Methods, func(a, b *TrainedMethod) int {
-		return cmp.Or(ownFirst(a.Class, b.Class), b.TopTier()-a.TopTier(), strings.Compare(a.Class, b.Class),
+		return cmp.Or(lists.FalseFirst(jvm.InJDK(a.Class), jvm.InJDK(b.Class)), b.TopTier()-a.TopTier(), strings.Compare(a.Class, b.Class),
 			strings.Compare(a.Name, b.Name), strings.Compare(a.Descriptor, b.Descriptor))
 	})
 	return training
-}
-
-func ownFirst(a, b string) int {
-	rank := map[bool]int{true: 1}
-	return rank[jvm.InJDK(a)] - rank[jvm.InJDK(b)]
 }
 
 // TrainingTotal sums up some trained methods.

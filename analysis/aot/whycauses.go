@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Casualty is an excluded class with those that were excluded because of it.
@@ -76,30 +77,20 @@ type ReasonGroup struct {
 
 // ByReason groups the RootCauses, with those that keep out most of the program first, and the routine reasons last.
 func (c *Cache) ByReason() []ReasonGroup {
-	var groups []ReasonGroup
-	index := map[string]int{}
-	for _, root := range c.RootCauses() {
-		if _, ok := index[root.Reason]; !ok {
-			_, _, routine := root.Explain()
-			index[root.Reason], groups = len(groups), append(groups, ReasonGroup{Reason: root.Reason, Routine: routine})
-		}
-		g := &groups[index[root.Reason]]
-		g.Roots, g.Total = append(g.Roots, root), g.Total+root.Total
-	}
 	own := map[string]int{}
-	for _, g := range groups {
-		slices.SortStableFunc(g.Roots, func(a, b *Casualty) int { return cmp.Or(compareCasualties(a, b), cmp.Compare(a.Class, b.Class)) })
-		for _, root := range g.Roots {
-			for _, c := range root.Classes() {
-				if !jvm.InJDK(c.Class) && !c.IsProxy() {
-					own[g.Reason]++
-				}
-			}
+	groups := lists.Map(lists.GroupBy(c.RootCauses(), func(root *Casualty) string { return root.Reason }), func(roots []*Casualty) ReasonGroup {
+		g := ReasonGroup{Reason: roots[0].Reason, Roots: roots}
+		_, _, g.Routine = roots[0].Explain()
+		slices.SortStableFunc(roots, func(a, b *Casualty) int { return cmp.Or(compareCasualties(a, b), cmp.Compare(a.Class, b.Class)) })
+		for _, root := range roots {
+			g.Total += root.Total
+			own[g.Reason] += len(lists.Filter(root.Classes(), func(c *Casualty) bool { return !jvm.InJDK(c.Class) && !c.IsProxy() }))
 		}
 		if g.Routine {
 			own[g.Reason] = -1
 		}
-	}
+		return g
+	})
 	slices.SortStableFunc(groups, func(a, b ReasonGroup) int { return cmp.Or(own[b.Reason]-own[a.Reason], b.Total-a.Total) })
 	return groups
 }

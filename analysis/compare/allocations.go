@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // bytecode is one instruction of a method, in any run.
@@ -19,16 +20,13 @@ type bytecode struct {
 func bytecodeOf(f jit.Frame) bytecode { return bytecode{stableName(f.Method), f.BCI} }
 
 // eliminatedAllocations returns those of a compilation whose place is known.
-func eliminatedAllocations(c *jit.Compilation) (found []jit.Annotation) {
+func eliminatedAllocations(c *jit.Compilation) []jit.Annotation {
 	if c.Tree == nil || c.State != jit.Installed {
 		return nil
 	}
-	for _, a := range c.Tree.Eliminated {
-		if a.Kind == jit.EliminatedAllocation && len(a.Frames) > 0 && a.Frames[0].Method != nil {
-			found = append(found, a)
-		}
-	}
-	return found
+	return lists.Filter(c.Tree.Eliminated, func(a jit.Annotation) bool {
+		return a.Kind == jit.EliminatedAllocation && len(a.Frames) > 0 && a.Frames[0].Method != nil
+	})
 }
 
 // compareAllocations reports the allocations that only one of two compilations eliminated. Only LogCompilation has them,

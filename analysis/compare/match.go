@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // methodPair is one method in both runs. A side is nil where that run compiled nothing of that name.
@@ -97,14 +98,8 @@ func uniqueBy(lives []*jit.Life, key func(*jit.Life) string) map[string]*jit.Lif
 }
 
 func (g *sameNamed) unpaired() []methodPair {
-	var pairs []methodPair
-	for _, life := range g.before {
-		pairs = append(pairs, methodPair{before: life})
-	}
-	for _, life := range g.after {
-		pairs = append(pairs, methodPair{after: life})
-	}
-	return pairs
+	return append(lists.Map(g.before, func(life *jit.Life) methodPair { return methodPair{before: life} }),
+		lists.Map(g.after, func(life *jit.Life) methodPair { return methodPair{after: life} })...)
 }
 
 // callsKey identifies a generated method by what it calls, as a lambda's class does little but call the lambda's body.

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -55,7 +56,7 @@ type tally struct {
 // Repeats is Runs for two sides that were each run several times, and keeps only the changes that hold whichever runs
 // are compared. Their evidence is in the first run of each side. Neither side may be empty.
 func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error) {
-	olds, news := jitRuns(before), jitRuns(after)
+	olds, news := lists.Map(before, newJITRun), lists.Map(after, newJITRun)
 	var result Report
 	tallies, pairs := map[topic]tally{}, 0
 	for _, pair := range pairings(len(olds), len(news)) {
@@ -105,14 +106,6 @@ func Repeats(ctx context.Context, before, after []*analysis.Run) (Report, error)
 		result.caveat("A run's log has no end. A change that it is too short to show doesn't count as holding.")
 	}
 	return result, nil
-}
-
-func jitRuns(runs []*analysis.Run) []*jitRun {
-	prepared := make([]*jitRun, len(runs))
-	for i, run := range runs {
-		prepared[i] = newJITRun(run)
-	}
-	return prepared
 }
 
 // pairings returns the indexes of the runs to compare, the two first runs first. Every run is in some pair.

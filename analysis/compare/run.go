@@ -4,6 +4,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // jitRun is one run's compilations, and what its logs are able to show.
@@ -31,11 +32,7 @@ func newJITRun(run *analysis.Run) *jitRun {
 	covered := run.JIT.Coverage()
 	r := &jitRun{Run: run, described: covered.Descriptors, hasTraps: covered.Traps != jit.Unreported && !covered.LastTrapsOnly && !covered.RecordedTrapsOnly, callees: map[jvm.Method]calleeFacts{},
 		eliminated: map[bytecode]bool{}}
-	for _, life := range run.JIT.Lives() {
-		if life.Method != nil {
-			r.lives = append(r.lives, life)
-		}
-	}
+	r.lives = lists.Filter(run.JIT.Lives(), func(life *jit.Life) bool { return life.Method != nil })
 	tiered := false
 	for _, c := range run.JIT.Compilations {
 		r.hasTrees = r.hasTrees || c.Tree != nil

@@ -2,9 +2,9 @@ package compare
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -57,9 +57,17 @@ func trainedMethods(m *aot.Map) map[string]*aot.TrainedMethod {
 	return methods
 }
 
-const trainedToTier4 = 3
+// The levels to which training can take a method.
+const untrained, trainedToProfile, trainedToC1, trainedToTier4 = 0, 1, 2, 3
 
-// trainingLevel is how far training took a method: nowhere, to a profile, to C1 or to tier 4.
 func trainingLevel(t *aot.TrainedMethod) int {
-	return slices.Index([]bool{t == nil, t != nil && len(t.Tiers) == 0, t != nil && t.TopTier() < 4, true}, true)
+	switch {
+	case t == nil:
+		return untrained
+	case len(t.Tiers) == 0:
+		return trainedToProfile
+	case t.TopTier() < jit.TopTier:
+		return trainedToC1
+	}
+	return trainedToTier4
 }

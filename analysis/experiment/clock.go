@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Clock says which time is compared. The values appear in JSON.
@@ -53,12 +54,12 @@ func (e Experiment) times() Times {
 		return untimed("a JMH fork runs for a set time, and its score is not in its log; \"hotlens record\" keeps the scores")
 	case noted:
 		seconds := func(n *Note) float64 { return n.Seconds }
-		return secondTimes(ProcessTime, each(e.Before.recordings(), seconds), each(e.After.recordings(), seconds))
+		return secondTimes(ProcessTime, lists.Map(e.Before.recordings(), seconds), lists.Map(e.After.recordings(), seconds))
 	case slices.ContainsFunc(runs, func(run *analysis.Run) bool { return run.VM.Uptime <= 0 }):
 		return untimed("only a finished LogCompilation file says when its JVM ended")
 	}
 	seconds := func(run *analysis.Run) float64 { return run.VM.Uptime.Seconds() }
-	return secondTimes(Uptime, each(e.Before.Runs, seconds), each(e.After.Runs, seconds))
+	return secondTimes(Uptime, lists.Map(e.Before.Runs, seconds), lists.Map(e.After.Runs, seconds))
 }
 
 func (s Side) unloggedTimes() (seconds []float64) {
@@ -70,14 +71,6 @@ func (s Side) unloggedTimes() (seconds []float64) {
 
 func secondTimes(clock Clock, before, after []float64) Times {
 	return Times{Clock: clock, Overall: Timing{Unit: "s", Before: before, After: after}.judged()}
-}
-
-func each[T any](items []T, value func(T) float64) []float64 {
-	values := make([]float64, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
 }
 
 // recordings returns the side's notes, each once.

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/compare"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Experiment is the runs of two sides. Neither is empty.
@@ -32,11 +33,7 @@ type Side struct {
 
 // NewSide takes runs as repeats, and reads the notes that were recorded with them.
 func NewSide(runs []*analysis.Run, library *classes.Library) Side {
-	side, read := Side{Runs: runs, Library: library}, noteCache{}
-	for _, run := range runs {
-		side.notes = append(side.notes, read.of(run))
-	}
-	return side
+	return Side{Runs: runs, Library: library, notes: lists.Map(runs, noteCache{}.of)}
 }
 
 // Find returns the experiments that Hotlens ran and a workspace holds, in the order of their first runs.

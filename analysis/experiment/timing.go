@@ -8,6 +8,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Verdict says which way the time moved. The values appear in JSON.
@@ -45,13 +46,10 @@ type Interval struct{ Low, High float64 }
 
 // times returns values as times, up to a factor.
 func (t Timing) times(values []float64) []float64 {
-	times := slices.Clone(values)
-	if t.HigherIsBetter {
-		for i, value := range values {
-			times[i] = 1 / value
-		}
+	if !t.HigherIsBetter {
+		return values
 	}
-	return times
+	return lists.Map(values, func(value float64) float64 { return 1 / value })
 }
 
 // judged fills in the verdict. A JVM's times are seldom normal, so it uses the Mann-Whitney test, which assumes
@@ -67,10 +65,7 @@ func (t Timing) judged() Timing {
 	slices.Sort(ratios)
 	t.Verdict, t.Change = Unclear, Median(ratios)-1
 	ruledOut := func(factor float64) bool {
-		scaled := slices.Clone(before)
-		for i := range scaled {
-			scaled[i] *= factor
-		}
+		scaled := lists.Map(before, func(time float64) float64 { return time * factor })
 		test := benchmath.AssumeNothing.Compare(sample(scaled), sample(after))
 		return test.P < test.Alpha
 	}
@@ -120,5 +115,5 @@ func overall(benchmarks []Timing) Timing {
 	before, after := mean(func(t Timing) []float64 { return t.Before }), mean(func(t Timing) []float64 { return t.After })
 	usual := Median(before)
 	relative := func(time float64) float64 { return time / usual }
-	return Timing{Unit: "×", Before: each(before, relative), After: each(after, relative)}.judged()
+	return Timing{Unit: "×", Before: lists.Map(before, relative), After: lists.Map(after, relative)}.judged()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 func TestVerdicts(t *testing.T) {
@@ -47,7 +48,7 @@ func TestIntervalAgreesWithTheTables(t *testing.T) {
 func TestIntervalHoldsTheTruth(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(scale float64) []float64 { // two modes, as where a compilation is won or lost by a race
-		return each(make([]int, 5), func(int) float64 { return scale * (1 + 0.3*float64(random.IntN(2)) + 0.05*random.ExpFloat64()) })
+		return lists.Map(make([]int, 5), func(int) float64 { return scale * (1 + 0.3*float64(random.IntN(2)) + 0.05*random.ExpFloat64()) })
 	}
 	const trials = 2000
 	for _, change := range []float64{0, -0.2} {
@@ -75,7 +76,7 @@ func TestScores(t *testing.T) {
 	notes := func(get, put float64, forks ...float64) (made []*Note) {
 		for i := range 5 {
 			noise := 1 + float64(i)/100
-			scaled := func(by float64) []float64 { return each(forks, func(f float64) float64 { return f * by * noise }) }
+			scaled := func(by float64) []float64 { return lists.Map(forks, func(f float64) float64 { return f * by * noise }) }
 			made = append(made, &Note{Scores: []Score{
 				{Benchmark: analysis.Benchmark{Name: "get"}, Unit: "ns/op", Forks: scaled(get)},
 				{Benchmark: analysis.Benchmark{Name: "put"}, Unit: "ops/s", HigherIsBetter: true, Forks: scaled(put)},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Quantity is something that is counted in each run. The values appear in JSON.
@@ -44,14 +45,12 @@ func (r *Result) addTotals(p *program) {
 		return
 	}
 	if r.Totals == nil {
-		for _, quantity := range quantities {
-			r.Totals = append(r.Totals, Total{Quantity: quantity})
-		}
+		r.Totals = lists.Map(quantities, func(q Quantity) Total { return Total{Quantity: q} })
 	}
-	before, after := countRuns(p.before), countRuns(p.after)
+	before, after := lists.Map(p.before, countRun), lists.Map(p.after, countRun)
 	for i, total := range r.Totals {
-		r.Totals[i].Before.add(before[total.Quantity])
-		r.Totals[i].After.add(after[total.Quantity])
+		r.Totals[i].Before.add(before, total.Quantity)
+		r.Totals[i].After.add(after, total.Quantity)
 	}
 	for _, run := range slices.Concat(p.before, p.after) {
 		r.Totals = slices.DeleteFunc(r.Totals, func(t Total) bool { return !shows(run, t.Quantity) })
@@ -69,19 +68,9 @@ func shows(run *analysis.Run, quantity Quantity) bool {
 	return !byJVMCI || quantity != EliminatedAllocations && (traced || quantity != InlinedCalls && quantity != RemainingCalls)
 }
 
-func (s *Spread) add(values []float64) {
+func (s *Spread) add(runs []map[Quantity]int, quantity Quantity) {
+	values := lists.Map(runs, func(counts map[Quantity]int) float64 { return float64(counts[quantity]) })
 	s.Least, s.Median, s.Most = s.Least+slices.Min(values), s.Median+Median(values), s.Most+slices.Max(values)
-}
-
-func countRuns(runs []*analysis.Run) map[Quantity][]float64 {
-	all := map[Quantity][]float64{}
-	for _, run := range runs {
-		counts := countRun(run)
-		for _, quantity := range quantities {
-			all[quantity] = append(all[quantity], float64(counts[quantity]))
-		}
-	}
-	return all
 }
 
 func countRun(run *analysis.Run) map[Quantity]int {

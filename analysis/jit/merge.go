@@ -17,17 +17,8 @@ func Merge(primary, secondary *Log) *Log {
 	a, b := primary.Coverage(), secondary.Coverage()
 	merged := combine(primary, secondary, newTrapMerger(a, b).merge)
 	merged.Declared = mergeCoverage(a, b)
-	seen := map[treeOutline]int{}
-	for _, c := range primary.unnamed() {
-		seen[outline(c.Tree)]++
-	}
-	for _, c := range secondary.unnamed() {
-		if key := outline(c.Tree); seen[key] > 0 {
-			seen[key]--
-		} else {
-			merged.Compilations = append(merged.Compilations, c)
-		}
-	}
+	unnamed := union(primary.unnamed(), secondary.unnamed(), outline)
+	merged.Compilations = append(merged.Compilations, unnamed[len(primary.unnamed()):]...)
 	merged.mergeEvents(primary, secondary)
 	return merged
 }
@@ -60,9 +51,9 @@ type treeOutline struct {
 	first jvm.Method
 }
 
-func outline(t *Tree) treeOutline {
-	key := treeOutline{tally: t.Tally()}
-	if t != nil && len(t.Calls) > 0 && t.Calls[0].Callee != nil {
+func outline(c *Compilation) treeOutline {
+	key := treeOutline{tally: c.Tree.Tally()}
+	if t := c.Tree; t != nil && len(t.Calls) > 0 && t.Calls[0].Callee != nil {
 		key.first = *t.Calls[0].Callee
 	}
 	return key

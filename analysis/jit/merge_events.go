@@ -126,12 +126,11 @@ const MarkedReason = "marked for deoptimization"
 // canFollow reports whether a dependency, if there is one, can be the cause. -Xlog:dependencies also names code
 // that had been invalidated before.
 func (v *Invalidation) canFollow(d *FailedDependency) bool {
-	const rounding = time.Millisecond
 	switch {
 	case d == nil:
 		return true
 	case v.Reason != "":
 		return v.Reason == MarkedReason
 	}
-	return v.Time == Unknown || v.Time+rounding >= d.Time
+	return v.Time == Unknown || v.Time+tick >= d.Time
 }

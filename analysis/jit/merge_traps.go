@@ -3,6 +3,8 @@ package jit
 import (
 	"slices"
 	"time"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // trapMerger merges the firings that two logs of one run report. Many firings can share a site and a time, so they
@@ -81,7 +83,7 @@ func (m trapMerger) onlyInSecond(a, b []*FiredTrap) []*FiredTrap {
 		return restB
 	}
 	// Times can't pair the rest. Within that time, b has only as many more as its count exceeds a's.
-	spare := len(slices.DeleteFunc(restA, func(trap *FiredTrap) bool { return !m.covers(trap, tick) }))
+	spare := len(lists.Filter(restA, func(trap *FiredTrap) bool { return m.covers(trap, tick) }))
 	return slices.DeleteFunc(restB, func(trap *FiredTrap) bool {
 		if spare == 0 || !m.covers(trap, tick) {
 			return false

@@ -1,5 +1,7 @@
 package jit
 
+import "slices"
+
 // CallPair is one call site in two trees. One side is nil where only the other tree has it.
 type CallPair struct {
 	Before, After *Call
@@ -19,10 +21,7 @@ func (p *CallPair) Either() *Call {
 // PairCalls matches the calls of two compilations of one method, and those below them. A callee keeps its identity
 // when its hidden class gets another suffix, and when a change of the source moves its bci.
 func PairCalls(before, after []Call) []CallPair {
-	partner, taken := make([]int, len(after)), make([]bool, len(before))
-	for i := range partner {
-		partner[i] = Unknown
-	}
+	partner, taken := slices.Repeat([]int{Unknown}, len(after)), make([]bool, len(before))
 	sameCallee := func(a, b *Call) bool { return a.Callee.StableName() == b.Callee.StableName() }
 	for _, alike := range []func(a, b *Call) bool{
 		func(a, b *Call) bool { return a.BCI == b.BCI && sameCallee(a, b) },

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Limit is a JVM flag that bears on a decision.
@@ -178,7 +179,7 @@ func (f *flag) defaultsIn(v jvm.Version) []possibleDefault {
 	if v.Max != 0 && v.Min > v.Max {
 		v = jvm.Version{}
 	}
-	releases := slices.DeleteFunc(slices.Clone(commonReleases[:]), func(r int) bool { return !v.Allows(r) })
+	releases := lists.Filter(commonReleases[:], v.Allows)
 	if len(releases) == 0 {
 		releases = []int{max(v.Min, v.Max)}
 	}

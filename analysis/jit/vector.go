@@ -3,6 +3,8 @@ package jit
 import (
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // The Vector API does all its work through the methods of this class, each of which has a scalar loop to fall back on.
@@ -42,7 +44,7 @@ func (c *Call) FallsBackToScalar() bool {
 
 // VectorReasons returns the lines of -XX:+PrintIntrinsics that say why the call falls back to scalar code.
 func (c *Call) VectorReasons() []Decision {
-	return slices.DeleteFunc(slices.Clone(c.Decisions), func(d Decision) bool { return !strings.HasPrefix(d.Message, "** ") })
+	return lists.Filter(c.Decisions, func(d Decision) bool { return strings.HasPrefix(d.Message, "** ") })
 }
 
 // Unsupported reports whether one of PrintIntrinsics' reasons is that C2 has no instructions for an operation. Unlike
@@ -66,8 +68,8 @@ func (t *Tree) WithVectorReasons(reasons []Decision) *Tree {
 			overcome++
 		}
 	}
-	if overcome > 0 {
-		reasons = slices.DeleteFunc(slices.Clone(reasons), func(d Decision) bool { return len(reasons) > 1 && !d.Unsupported() })
+	if overcome > 0 && len(reasons) > 1 {
+		reasons = lists.Filter(reasons, Decision.Unsupported)
 	}
 	if fallbacks == 0 || len(reasons) == 0 || fallbacks > 1 && len(reasons) > 1 {
 		return t
