@@ -166,16 +166,15 @@ func classFilesIn(ctx context.Context, place string, skip func(path string) bool
 // readClassPath reads the class path of a recording as the JVM does: the first entry that has a class supplies it.
 func (f *finder) readClassPath(ctx context.Context, folder string) *program {
 	p := &program{Build: classes.Build{}}
-	text, recorded := recording.ClassPath.Read(folder)
-	p.places = strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	var recorded time.Time
+	p.places, recorded = recording.ReadClassPath(folder)
 	for _, place := range slices.Backward(p.places) {
-		// A recording can come from someone else, and a share of Windows is on the network.
-		if !filepath.IsAbs(place) || len(filepath.VolumeName(place)) > len("C:") {
+		if !recording.IsLocal(place) {
 			p.flaw = fmt.Errorf("%s is no path on this machine", place)
 			continue
 		}
 		entry := f.readEntry(ctx, place)
-		if p.flaw = cmp.Or(entry.flaw, p.flaw); entry.newest.After(recorded.ModTime()) {
+		if p.flaw = cmp.Or(entry.flaw, p.flaw); entry.newest.After(recorded) {
 			p.flaw = fmt.Errorf("%s has been built again since the recording", place)
 		}
 		maps.Copy(p.Build, entry.Build)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const finalFlag = 0x10
@@ -116,9 +117,7 @@ func (w *walk) lineage(class string) []string {
 }
 
 func (w *walk) subtypes(class string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.build)), func(other string) bool {
-		return !slices.Contains(w.lineage(other)[1:], class)
-	})
+	return lists.Filter(slices.Sorted(maps.Keys(w.build)), func(other string) bool { return slices.Contains(w.lineage(other)[1:], class) })
 }
 
 func (w *walk) initializes(class string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Side is the original or a mutant.
@@ -54,10 +55,7 @@ const Unconfirmed = "That the class files are those that ran was checked by the 
 func Judge(ctx context.Context, original Side, mutants []Side) (j Judgement, err error) {
 	defer fault.Catch(&err)
 	find := newFinder(append([]Side{original}, mutants...))
-	sides := make([]*side, len(mutants))
-	for i, m := range mutants {
-		sides[i] = &side{Side: m, program: find.find(ctx, m)}
-	}
+	sides := lists.Map(mutants, func(m Side) *side { return &side{Side: m, program: find.find(ctx, m)} })
 	hasClasses := func(s *side) bool { return s.program != nil }
 	if !slices.ContainsFunc(sides, hasClasses) {
 		return j, ctx.Err()

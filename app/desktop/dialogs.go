@@ -81,10 +81,12 @@ func newForm(fields ...field) fyne.CanvasObject {
 	return form
 }
 
-func setEnabled(control fyne.Disableable, on bool) {
-	if on {
-		control.Enable()
-	} else {
-		control.Disable()
+func setEnabled(on bool, controls ...fyne.Disableable) {
+	for _, control := range controls {
+		if on {
+			control.Enable()
+		} else {
+			control.Disable()
+		}
 	}
 }

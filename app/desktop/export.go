@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,22 +35,24 @@ func (s *shell) showExport() {
 	if scene.Notes == nil { // a comparison names its two JVMs itself
 		scene = scene.WithNotes(words.JVMNotes(s.run.VM))
 	}
-	name, folder := widgets.NewEntry(fileName(scene.Title)), widgets.NewEntry(s.prefs.ExportFolder)
 	format, colours := widgets.NewChoice(func() {}, exportFormats...), widgets.NewChoice(func() {}, "Light", "Dark")
 	palettes := []*diagram.Palette{diagram.Light, diagram.Dark}
 	format.Select(max(0, slices.Index(exportFormats, s.prefs.ExportFormat)))
 	colours.Select(slices.Index(palettes, widgets.Palette()))
-	form := newForm(field{"Name", name}, field{"Folder", s.folderField(folder)}, field{"Format", format}, field{"Colours", colours})
-	q := s.newQuestion("Export Diagram", form, "Export", func() {
-		s.prefs.ExportFolder, s.prefs.ExportFormat = folder.Text, exportFormats[format.Selected()]
-		s.prefs.save()
-		s.exportTo(exportPath(folder.Text, name.Text, s.prefs.ExportFormat), scene, palettes[colours.Selected()])
+	s.askWhereToExport("Export Diagram", scene.Title, []field{{"Format", format}, {"Colours", colours}}, func(folder, name string) {
+		s.prefs.ExportFormat = exportFormats[format.Selected()]
+		s.exportTo(exportPath(folder, name, s.prefs.ExportFormat), scene, palettes[colours.Selected()])
 	})
-	s.askForName(q, name, folder)
 }
 
-// askForName shows an export's question, with the name ready to be typed over.
-func (s *shell) askForName(q *question, name, folder *widgets.Entry) {
+// askWhereToExport asks for a name, a folder and some more, with a name for the subject ready to be typed over.
+func (s *shell) askWhereToExport(title, subject string, more []field, export func(folder, name string)) {
+	name, folder := widgets.NewEntry(fileName(subject)), widgets.NewEntry(s.prefs.ExportFolder)
+	q := s.newQuestion(title, newForm(append([]field{{"Name", name}, {"Folder", s.folderField(folder)}}, more...)...), "Export", func() {
+		s.prefs.ExportFolder = folder.Text
+		export(folder.Text, name.Text)
+		s.prefs.save()
+	})
 	name.OnSubmitted, folder.OnSubmitted = q.submit, q.submit
 	s.showDialog(q, fyne.NewSize(560, 0), name)
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -101,17 +102,12 @@ func (s *shell) saveAs(path string, export func(context.Context) (notice string,
 			}, err
 		})
 	}
-	existing, err := os.Stat(path)
-	if err != nil {
+	if _, err := os.Stat(path); err != nil {
 		save()
-		return
+	} else if s.workspace.HasFile(path) {
+		s.showError(errors.New(path + " is an open log, which is never changed"))
+	} else {
+		q := s.newQuestion("Replace the file?", widget.NewLabel(filepath.Base(path)+" already exists."), "Replace", save)
+		s.showDialog(q, fyne.Size{}, q.cancel)
 	}
-	for _, file := range s.workspace.Files {
-		if input, err := os.Stat(cmp.Or(file.Archive, file.Path)); err == nil && os.SameFile(existing, input) {
-			s.showError(errors.New(path + " is an open log, which is never changed"))
-			return
-		}
-	}
-	q := s.newQuestion("Replace the file?", widget.NewLabel(filepath.Base(path)+" already exists."), "Replace", save)
-	s.showDialog(q, fyne.Size{}, q.cancel)
 }

@@ -33,25 +33,20 @@ func (s *shell) showReportExport(pane reporter) {
 		return
 	}
 	ws, run := s.workspace, s.run
-	name, folder := widgets.NewEntry(fileName(words.RunName(run)+" report")), widgets.NewEntry(s.prefs.ExportFolder)
 	which := widgets.NewChoice(func() {}, "This run", "All "+words.Count(len(ws.Runs), "run"))
-	fields := []field{{"Name", name}, {"Folder", s.folderField(folder)}}
-	if len(ws.Runs) > 1 {
-		fields = append(fields, field{"Runs", which})
+	fields := []field{{"Runs", which}, {"Format", widget.NewLabel("One HTML page, with the findings as they are filtered")}}
+	if len(ws.Runs) < 2 {
+		fields = fields[1:]
 	}
-	fields = append(fields, field{"Format", widget.NewLabel("One HTML page, with the findings as they are filtered")})
-	q := s.newQuestion("Export Report", newForm(fields...), "Export", func() {
-		s.prefs.ExportFolder = folder.Text
-		s.prefs.save()
+	s.askWhereToExport("Export Report", words.RunName(run)+" report", fields, func(folder, name string) {
 		runs := ws.Runs
 		if len(runs) > 1 && which.Selected() == 0 {
 			runs = []*analysis.Run{run}
 		}
-		path := inFolder(folder.Text, cmp.Or(strings.TrimSpace(name.Text), "report"))
+		path := inFolder(folder, cmp.Or(strings.TrimSpace(name), "report"))
 		if !strings.EqualFold(filepath.Ext(path), ".html") {
 			path += ".html"
 		}
 		s.saveAs(path, func(ctx context.Context) (string, error) { return runpage.Export(ctx, path, ws, runs, opts) })
 	})
-	s.askForName(q, name, folder)
 }

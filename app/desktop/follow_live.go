@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/app/follow"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -70,9 +71,7 @@ func (s *shell) showLiveGraphs() {
 	about.Wrapping, flags.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 	port := widgets.NewEntry("")
 	sender := widgets.NewSelect(func() { port.OnChanged(port.Text) })
-	for _, kind := range follow.Senders {
-		sender.Options = append(sender.Options, kind.Name)
-	}
+	sender.Options = lists.Map(follow.Senders, func(kind follow.Sender) string { return kind.Name })
 	copyFlags := widgets.Tool("Copy", theme.ContentCopyIcon(), func() { widgets.Copy(strings.ReplaceAll(flags.Text, "\n", " ")) })
 
 	verb, act := "Start", func() {

@@ -14,7 +14,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/assets"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -23,8 +25,6 @@ import (
 type request struct {
 	inputs []analysis.Input
 	sample bool
-	// recent, if set, is the folder that stands for the inputs among the recent files.
-	recent string
 }
 
 // loads holds the requests that wait their turn, since each adds to the snapshot before it.
@@ -37,11 +37,7 @@ type loads struct {
 func emptyRun() *analysis.Run { return &analysis.Run{JIT: &jit.Log{}} }
 
 func (s *shell) openURIs(uris []fyne.URI) {
-	var paths []string
-	for _, uri := range uris {
-		paths = append(paths, filepath.FromSlash(uri.Path()))
-	}
-	s.openPaths(paths)
+	s.openPaths(lists.Map(uris, func(uri fyne.URI) string { return filepath.FromSlash(uri.Path()) }))
 }
 
 func (s *shell) openPaths(paths []string) { s.openInputs(analysis.Paths(paths...)) }
@@ -95,7 +91,7 @@ func (s *shell) loadNext() {
 	wanted, shown := s.current, s.run
 	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
 		options := analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }}
-		ws, err := base.Add(ctx, r.inputs, options)
+		ws, err := base.Add(ctx, record.WithCode(r.inputs), options)
 		if err == nil && base != open && len(ws.Runs) == 0 && !ws.Library.Empty() {
 			_ = ws.Close() // classes and sources alone are meant for the sample
 			ws, err = open.Add(ctx, r.inputs, options)
@@ -224,10 +220,6 @@ func (s *shell) closeAll() {
 
 // remember adds what could be read to the recent files.
 func (s *shell) remember(r request, added []*analysis.File) {
-	if r.recent != "" {
-		s.prefs.addRecent(r.recent)
-		return
-	}
 	wasRead := map[string]bool{}
 	for _, file := range added {
 		for _, path := range withFolders(cmp.Or(file.Archive, file.Path)) {

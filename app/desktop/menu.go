@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -42,10 +43,9 @@ func (s *shell) fileMenu() *fyne.Menu {
 	recent := fyne.NewMenuItem("Open Recent", nil)
 	recent.Disabled = len(s.prefs.Recent) == 0
 	if !recent.Disabled {
-		var items []*fyne.MenuItem
-		for _, path := range s.prefs.Recent {
-			items = append(items, fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPath(path) }))
-		}
+		items := lists.Map(s.prefs.Recent, func(path string) *fyne.MenuItem {
+			return fyne.NewMenuItem(diagram.Shorten(path, 70), func() { s.openPath(path) })
+		})
 		recent.ChildMenu = fyne.NewMenu("", append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Clear", func() {
 			s.prefs.Recent = nil
 			s.prefs.save()

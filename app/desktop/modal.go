@@ -25,17 +25,34 @@ func (s *shell) newDialog(title string, content fyne.CanvasObject, buttons ...fy
 	return d
 }
 
-// lastingDialog is a dialog that is shown more than once.
+// lastingDialog is the dialog of some work that goes on while it is closed.
 type lastingDialog struct {
 	*dialog.CustomDialog
 	content fyne.CanvasObject
-	canvas  fyne.Canvas
+	shell   *shell
+	// first returns the control that gets the keyboard.
+	first func() widgets.Control
+}
+
+func (s *shell) newLastingDialog(title string, content fyne.CanvasObject, first func() widgets.Control) lastingDialog {
+	return lastingDialog{s.newDialog(title, content), content, s, first}
+}
+
+func (d lastingDialog) show() { d.shell.showDialog(d, fyne.NewSize(900, 720), d.first()) }
+
+// workEnded closes the dialog or, if there is something to read in it, brings it back.
+func (d lastingDialog) workEnded(toRead bool) {
+	if !toRead {
+		d.Hide()
+	} else if !d.shell.hasOverlay() {
+		d.show()
+	}
 }
 
 // Hide takes the keyboard away first. Fyne doesn't, so the control that had it would still show its focus ring next time.
 func (d lastingDialog) Hide() {
-	if widgets.Holds(d.content, d.canvas.Focused()) {
-		d.canvas.Unfocus()
+	if c := d.shell.window.Canvas(); widgets.Holds(d.content, c.Focused()) {
+		c.Unfocus()
 	}
 	d.CustomDialog.Hide()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )
@@ -23,11 +24,9 @@ func placeInRun(run int, view report.View, subject any) report.Place {
 }
 
 func (s *shell) newRail() *widgets.Rail {
-	var items []widgets.RailItem
-	for _, v := range s.views {
-		icon := fyne.NewStaticResource(string(v.name)+".svg", v.glyph)
-		items = append(items, widgets.RailItem{Label: string(v.name), Icon: theme.NewThemedResource(icon)})
-	}
+	items := lists.Map(s.views, func(v *view) widgets.RailItem {
+		return widgets.RailItem{Label: string(v.name), Icon: theme.NewThemedResource(fyne.NewStaticResource(string(v.name)+".svg", v.glyph))}
+	})
 	return widgets.NewRail(items, func(i int) { s.Go(report.Place{View: s.views[i].name}) })
 }
 

@@ -16,6 +16,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -88,18 +89,17 @@ func (s *shell) showRecord() {
 	if r.mode.Selected() == attachMode {
 		r.attacher.list()
 	}
-	r.show()
+	r.dialog.show()
 }
 
-func (r *recorder) show() {
-	var first widgets.Control = r.command
+func (r *recorder) firstControl() widgets.Control {
 	switch {
 	case r.mode.Selected() == attachMode:
-		first = r.attacher.jvms
+		return r.attacher.jvms
 	case r.running != nil:
-		first = r.stop
+		return r.stop
 	}
-	r.shell.showDialog(r.dialog, fyne.NewSize(900, 720), first)
+	return r.command
 }
 
 func newRecorder(s *shell) *recorder {
@@ -129,8 +129,7 @@ func newRecorder(s *shell) *recorder {
 			r.attacher.list()
 		}
 	}, "Run a command", "Attach to a running JVM")
-	content := widgets.Border(r.mode, nil, nil, nil, modes.Container)
-	r.dialog = lastingDialog{s.newDialog("Record a Program", content), content, s.window.Canvas()}
+	r.dialog = s.newLastingDialog("Record a Program", widgets.Border(r.mode, nil, nil, nil, modes.Container), r.firstControl)
 	return r
 }
 
@@ -186,16 +185,12 @@ func (r *recorder) options() record.Options {
 			opts.Presets = append(opts.Presets, p.preset)
 		}
 	}
-	if takesMethods(opts) {
+	if opts.TakesMethods() {
 		opts.Method = strings.TrimSpace(r.method.Text)
 	}
 	opts.Complete = r.complete.Checked && slices.Contains(opts.Presets, record.Code)
 	opts.Verify = r.verify.Checked && slices.Contains(opts.Presets, record.AOT)
 	return opts
-}
-
-func takesMethods(opts record.Options) bool {
-	return slices.Contains(opts.Presets, record.Code) || slices.Contains(opts.Presets, record.Graphs)
 }
 
 // preview shows what the form would run.
@@ -210,18 +205,14 @@ func (r *recorder) preview() {
 		r.recipes.Set(r.describeRecipes()...)
 	}
 	idle, opts := r.running == nil, r.options()
-	enabled := map[fyne.Disableable]bool{
-		r.command: idle, r.workDir: idle, r.logDir: idle, r.follow: idle,
-		r.method: idle && takesMethods(opts), r.complete: idle && slices.Contains(opts.Presets, record.Code),
-		r.verify: idle && slices.Contains(opts.Presets, record.AOT),
-	}
+	setEnabled(idle, r.command, r.workDir, r.logDir, r.follow)
+	setEnabled(idle && opts.TakesMethods(), r.method)
+	setEnabled(idle && slices.Contains(opts.Presets, record.Code), r.complete)
+	setEnabled(idle && slices.Contains(opts.Presets, record.AOT), r.verify)
 	for _, check := range r.presets {
-		enabled[check] = idle
+		setEnabled(idle, check)
 	}
 	r.stop.SetEnabled(!idle)
-	for control, on := range enabled {
-		setEnabled(control, on)
-	}
 }
 
 // probe asks the command's JVM for its version, unless that is known or under way.
@@ -287,7 +278,7 @@ func (r *recorder) describeRecipes() []report.Block {
 		return []report.Block{refusal(r.probed.recipeErr)}
 	}
 	opts, blocks := r.options(), []report.Block{}
-	if takesMethods(opts) && opts.Method == "" {
+	if opts.TakesMethods() && opts.Method == "" {
 		opts.Method = "YourClass::yourMethod"
 		blocks = noticeBlocks([]string{"fill in Methods, or replace " + opts.Method + " below"})
 	}
@@ -307,11 +298,7 @@ func refusal(err error) report.Block {
 }
 
 func noticeBlocks(notices []string) []report.Block {
-	var blocks []report.Block
-	for _, notice := range notices {
-		blocks = append(blocks, report.Callout("Note", asSentence(notice), diagram.Caution))
-	}
-	return blocks
+	return lists.Map(notices, func(notice string) report.Block { return report.Callout("Note", asSentence(notice), diagram.Caution) })
 }
 
 // asSentence gives a message its capital, unless it starts with the name of a command.

@@ -169,12 +169,8 @@ func (a *attacher) finish(dir string, result record.Result, err error) {
 	} else if a.state.Set("Nothing was recorded."); err != nil {
 		blocks = append(blocks, report.Callout("The recording failed", asSentence(err.Error()), diagram.Trouble))
 	}
-	if len(blocks) == 0 {
-		r.dialog.Hide()
-		return
+	if len(blocks) > 0 {
+		a.notes.Set(blocks...)
 	}
-	a.notes.Set(blocks...)
-	if !r.shell.hasOverlay() {
-		r.show()
-	}
+	r.dialog.workEnded(len(blocks) > 0)
 }

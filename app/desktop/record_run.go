@@ -111,11 +111,8 @@ func (r *recorder) openLogs(run *recording) {
 	} else if run.result.HasLogs && run.plan.IsJMH() || run.result.Verified {
 		r.shell.openInputs(analysis.Paths(run.plan.Dir)) // the forks' parameters, or the verdict, are known only now
 	}
-	if run.err == nil && len(run.result.Notices) == 0 && (run.result.Status == 0 || run.stopping) && run.result.HasCache == run.result.Verified {
-		r.dialog.Hide()
-	} else if !r.shell.hasOverlay() {
-		r.show()
-	}
+	failed := run.err != nil || run.result.Status != 0 && !run.stopping
+	r.dialog.workEnded(failed || len(run.result.Notices) > 0 || run.result.HasCache != run.result.Verified)
 }
 
 func (r *recorder) finish(run *recording) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 )
@@ -50,9 +51,6 @@ func (s *shell) searchShown(text string) (hits []*hit) {
 	return hits
 }
 
-func hitsOf(query *views.Query, run int, view report.View) (hits []*hit) {
-	for _, found := range query.Hits {
-		hits = append(hits, &hit{Hit: found, to: placeInRun(run, view, found.Subject)})
-	}
-	return hits
+func hitsOf(query *views.Query, run int, view report.View) []*hit {
+	return lists.Map(query.Hits, func(found views.Hit) *hit { return &hit{Hit: found, to: placeInRun(run, view, found.Subject)} })
 }

@@ -130,11 +130,7 @@ func (b *statusBar) showTask(job *task) {
 	if b.busy.Hidden = job == nil; job != nil {
 		b.job.SetText(job.label + "…")
 		b.progress.SetValue(job.fraction)
-		if job.fraction < 0 {
-			b.bar.Hide()
-		} else {
-			b.bar.Show()
-		}
+		widgets.SetVisible(b.bar, job.fraction >= 0)
 	}
 	b.content.Refresh()
 }

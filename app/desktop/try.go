@@ -11,12 +11,12 @@ import (
 	"time"
 	"unicode"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/hotlens/hotlens/app/record"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
@@ -53,15 +53,14 @@ func (s *shell) showTry(flags []string) {
 	if s.trial == nil || s.trial.stop == nil {
 		s.trial = newTrial(s, flags)
 	}
-	s.trial.show()
+	s.trial.dialog.show()
 }
 
-func (t *trial) show() {
-	var first widgets.Control = t.flags
+func (t *trial) firstControl() widgets.Control {
 	if t.stop != nil {
-		first = t.close
+		return t.close
 	}
-	t.shell.showDialog(t.dialog, fyne.NewSize(900, 720), first)
+	return t.flags
 }
 
 func newTrial(s *shell, flags []string) *trial {
@@ -102,8 +101,7 @@ func newTrial(s *shell, flags []string) *trial {
 		field{"Runs a side", widgets.Border(nil, nil, container.NewStack(widgets.Strut(70), t.runs), nil, t.profile)},
 		field{"Keep logs in", s.folderField(t.logDir)})
 	foot := widgets.Border(nil, nil, nil, container.NewHBox(t.close, t.cancel, t.start), container.NewGridWithColumns(2, t.state, container.NewPadded(t.bar)))
-	content := widgets.Border(form, foot, nil, nil, widgets.Paper(t.sheet))
-	t.dialog = lastingDialog{s.newDialog("Try It", content), content, s.window.Canvas()}
+	t.dialog = s.newLastingDialog("Try It", widgets.Border(form, foot, nil, nil, widgets.Paper(t.sheet)), t.firstControl)
 	t.preview()
 	return t
 }
@@ -182,10 +180,8 @@ func (t *trial) measuresStartup() bool { return t.plan != nil && t.plan.After.Un
 
 func (t *trial) refreshControls() {
 	idle := t.stop == nil
-	for _, control := range []fyne.Disableable{t.command, t.flags, t.workDir, t.logDir, t.runs} {
-		setEnabled(control, idle)
-	}
-	setEnabled(t.profile, idle && !t.measuresStartup())
+	setEnabled(idle, t.command, t.flags, t.workDir, t.logDir, t.runs)
+	setEnabled(idle && !t.measuresStartup(), t.profile)
 	t.start.SetEnabled(idle && t.plan != nil)
 	t.cancel.SetEnabled(!idle)
 	widgets.SetVisible(t.bar, !idle)
@@ -218,7 +214,7 @@ func (t *trial) run() {
 		}
 		return func() {
 			if cancelled, outcome = false, append(failureBlocks(err), noticeBlocks(notices)...); err == nil {
-				t.shell.open(request{inputs: plan.Inputs(), recent: plan.Dir})
+				t.shell.openInputs(plan.Inputs())
 			}
 		}, nil
 	}, func() {
@@ -227,7 +223,8 @@ func (t *trial) run() {
 		if cancelled {
 			t.preview(report.Callout("Cancelled", "Any runs so far are in "+plan.Dir, diagram.Caution))
 		} else {
-			t.finish(outcome)
+			t.preview(outcome...)
+			t.dialog.workEnded(len(outcome) > 0)
 		}
 	})
 	t.refreshControls()
@@ -239,25 +236,13 @@ func (t *trial) showProgress(text string, done float64) {
 	t.bar.SetValue(done)
 }
 
-// finish keeps the dialog in front if there is something to read in it.
-func (t *trial) finish(outcome []report.Block) {
-	t.preview(outcome...)
-	if len(outcome) == 0 {
-		t.dialog.Hide()
-	} else if !t.shell.hasOverlay() {
-		t.show()
-	}
-}
-
 func failureBlocks(err error) []report.Block {
 	if err == nil {
 		return nil
 	}
 	blocks := []report.Block{report.Callout("The experiment has no result", asSentence(err.Error()), diagram.Trouble)}
 	if failure, ok := errors.AsType[*record.RunFailure](err); ok {
-		for _, line := range failure.Output {
-			blocks = append(blocks, report.Code(line))
-		}
+		blocks = append(blocks, lists.Map(failure.Output, report.Code)...)
 		blocks = append(blocks, report.Prose("Its output is in "+failure.Path).Toned(diagram.Routine))
 	}
 	return blocks

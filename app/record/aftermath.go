@@ -2,20 +2,18 @@ package record
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"html"
-	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 var (
@@ -42,10 +40,9 @@ func (j loggedJVM) ownNames() fileNames {
 
 // loggedJVMs returns the JVMs whose logs still have their own names, in the order of their starts.
 func (p *Plan) loggedJVMs() (jvms []loggedJVM) {
-	names, _ := fs.Glob(os.DirFS(p.Dir), "jit-pid*.log")
-	for _, name := range names {
-		j, head := loggedJVM{start: math.MaxInt64}, readHead(p.file(name))
-		if _, err := fmt.Sscanf(name, "jit-pid%d.log", &j.pid); err != nil {
+	for _, path := range glob(p.Dir, "jit-pid*.log") {
+		j, head := loggedJVM{start: math.MaxInt64}, readHead(path)
+		if _, err := fmt.Sscanf(filepath.Base(path), "jit-pid%d.log", &j.pid); err != nil {
 			continue
 		}
 		if match := logStart.FindStringSubmatch(head); match != nil {
@@ -90,10 +87,7 @@ func (p *Plan) discard(j loggedJVM) {
 	p.removeStagedProfile(j.pid)
 }
 
-func (p *Plan) hasLogs() bool {
-	files, _ := os.ReadDir(p.Dir)
-	return slices.ContainsFunc(files, func(f fs.DirEntry) bool { return hasContent(p.file(f.Name())) })
-}
+func (p *Plan) hasLogs() bool { return slices.ContainsFunc(glob(p.Dir, "*"), hasContent) }
 
 // gather puts the files of all JVMs in order, and says what became of them.
 func (p *Plan) gather(end ending, printed *transcript) Result {
@@ -158,10 +152,12 @@ func (p *Plan) examine(end ending, head string) Result {
 	return result
 }
 
+// rescue copies the compiler threads' files, which a JVM joins to its log only as it exits.
 func (p *Plan) rescue(end ending) (notices []string) {
-	if rescued, err := p.rescueSideFiles(end); err != nil {
+	sideFiles := lists.Filter(glob(jvmTempDir(), fmt.Sprintf("hs_c*_pid%d.log", end.pid)), end.wrote)
+	if err := copyFiles(sideFiles, p.Dir); err != nil {
 		return []string{fmt.Sprintf("the JVM left its log unfinished, and its inline trees could not be copied: %v", err)}
-	} else if rescued {
+	} else if len(sideFiles) > 0 {
 		return []string{"the JVM left its log unfinished, so its hs_c files, which hold the inline trees, were copied beside it"}
 	}
 	return nil
@@ -186,65 +182,4 @@ func (e ending) wrote(path string) bool {
 	const timestampGrain = 2 * time.Second
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular() && info.ModTime().After(e.started.Add(-timestampGrain))
-}
-
-// rescueSideFiles copies the compiler threads' files, which a JVM joins to its log only as it exits.
-func (p *Plan) rescueSideFiles(end ending) (rescued bool, err error) {
-	names, _ := fs.Glob(os.DirFS(jvmTempDir()), fmt.Sprintf("hs_c*_pid%d.log", end.pid))
-	for _, name := range names {
-		if path := filepath.Join(jvmTempDir(), name); end.wrote(path) {
-			rescued, err = true, errors.Join(err, copyFile(path, p.file(name)))
-		}
-	}
-	return rescued, err
-}
-
-// jvmTempDir is HotSpot's temporary folder, which on Linux heeds neither TMPDIR nor java.io.tmpdir.
-func jvmTempDir() string {
-	if runtime.GOOS == "linux" {
-		return "/tmp"
-	}
-	return os.TempDir()
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
-}
-
-// readHead returns the start of a file, or "" if it can't be read.
-func readHead(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, 1<<20))
-	return string(head)
-}
-
-// readTail returns the last bytes of a file.
-func readTail(path string, size int64) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	_, _ = file.Seek(-size, io.SeekEnd) // a shorter file is read from its start
-	tail, err := io.ReadAll(file)
-	return string(tail), err
-}
-
-func hasContent(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // lastOptions is the variable whose options HotSpot reads after its command line, so that they win.
@@ -36,9 +38,9 @@ func lastOptionsSetting(given string, flags []string) []string {
 func overridingEnvironment(flags, later []string) []string {
 	given := os.Getenv(lastOptions)
 	later = slices.Concat(later, strings.Fields(given))
-	losing := slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+	losing := lists.Filter(flags, func(flag string) bool {
 		name := optionName(flag)
-		return name == "" || !slices.ContainsFunc(later, func(other string) bool { return optionName(other) == name })
+		return name != "" && slices.ContainsFunc(later, func(other string) bool { return optionName(other) == name })
 	})
 	if len(losing) == 0 {
 		return nil

@@ -14,15 +14,13 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/recording"
 )
 
 // DefaultRuns is how often an experiment runs each side.
 const DefaultRuns = 5
 
 const maxRuns = 100
-
-// The folders of an experiment.
-const beforeFolder, afterFolder, outputFolder = "before", "after", "output"
 
 // Experiment records a program several times without and with some flags, in turn. Making one changes nothing on disk.
 type Experiment struct {
@@ -61,10 +59,10 @@ func NewExperiment(jvm JVM, args []string, opts Options, runs int) (*Experiment,
 		return nil, err
 	}
 	e := &Experiment{Dir: dir, runs: runs, id: rand.Text(), args: args, opts: opts}
-	if e.After, err = e.plan(jvm, afterFolder, 1); err != nil {
+	if e.After, err = e.plan(jvm, recording.After, 1); err != nil {
 		return nil, err
 	}
-	if e.Before, err = e.plan(jvm, beforeFolder, 1); err != nil {
+	if e.Before, err = e.plan(jvm, recording.Before, 1); err != nil {
 		return nil, err
 	}
 	e.Notices = slices.Clone(e.After.Notices)
@@ -86,7 +84,7 @@ func (e *Experiment) plan(jvm JVM, side string, run int) (*Plan, error) {
 	if opts.startup {
 		opts.Dir = filepath.Join(e.Dir, side) // which has only the one log
 	}
-	if side == beforeFolder {
+	if side == recording.Before {
 		opts.Flags = nil
 	}
 	p, err := NewPlan(jvm, e.args, opts)
@@ -103,7 +101,7 @@ func (e *Experiment) Holds(path string) bool {
 
 // Suits reports whether the commands would be the same for another JVM, in all but the path of a detour.
 func (e *Experiment) Suits(jvm JVM) bool {
-	other, err := e.plan(jvm, afterFolder, 1)
+	other, err := e.plan(jvm, recording.After, 1)
 	if err != nil || jvm.Feature != e.After.JVM.Feature && e.After.profiles { // the recorder's settings differ by release
 		return false
 	}
@@ -112,7 +110,7 @@ func (e *Experiment) Suits(jvm JVM) bool {
 
 // Inputs returns what to open: the logs of both sides, and the program's code.
 func (e *Experiment) Inputs() []analysis.Input {
-	return append(analysis.Paths(filepath.Join(e.Dir, beforeFolder), filepath.Join(e.Dir, afterFolder)), e.Before.Code()...)
+	return append(analysis.Paths(e.Dir), e.Before.Code()...)
 }
 
 // Turn is one run of an experiment.
@@ -159,7 +157,7 @@ func (f *RunFailure) Error() string { return fmt.Sprintf("%v, failed: %s", f.Tur
 func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(Turn)) (notices []string, err error) {
 	err = os.MkdirAll(e.Dir, 0o750)
 	if err == nil {
-		err = os.Mkdir(filepath.Join(e.Dir, outputFolder), 0o750) // which only one experiment can do
+		err = os.Mkdir(filepath.Join(e.Dir, recording.Output), 0o750) // which only one experiment can do
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the logs can't go there: %w", err)
@@ -169,7 +167,7 @@ func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(
 		untimed = 2
 	}
 	for turn := (Turn{Number: 1, Of: untimed + 2*e.runs}); turn.Number <= turn.Of; turn.Number++ {
-		side, run := []string{afterFolder, beforeFolder}[turn.Number%2], (turn.Number-untimed+1)/2
+		side, run := []string{recording.After, recording.Before}[turn.Number%2], (turn.Number-untimed+1)/2
 		plan := []*Plan{e.After, e.Before}[turn.Number%2]
 		if !e.opts.startup {
 			if plan, err = e.plan(e.Before.JVM, side, run); err != nil {
@@ -178,7 +176,7 @@ func (e *Experiment) Run(ctx context.Context, kill <-chan struct{}, onTurn func(
 		}
 		turn.Untimed = turn.Number <= untimed
 		onTurn(turn)
-		result, err := e.runTurn(ctx, kill, plan, turn, filepath.Join(e.Dir, outputFolder, e.runName(side, run)+".txt"))
+		result, err := e.runTurn(ctx, kill, plan, turn, filepath.Join(e.Dir, recording.Output, e.runName(side, run)+".txt"))
 		if err != nil {
 			return notices, err
 		}

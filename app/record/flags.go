@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Preset is a kind of log. Presets combine.
@@ -52,8 +53,15 @@ type Options struct {
 
 func (o Options) has(preset Preset) bool { return slices.Contains(o.Presets, preset) }
 
+func (o Options) without(preset Preset) []Preset {
+	return lists.Filter(o.Presets, func(other Preset) bool { return other != preset })
+}
+
+// TakesMethods reports whether a preset records only some methods.
+func (o Options) TakesMethods() bool { return o.has(Code) || o.has(Graphs) }
+
 func (o Options) logsCompilation() bool {
-	return o.has(JIT) || o.has(Profile) || o.has(Code) || o.has(Graphs)
+	return o.has(JIT) || o.has(Profile) || o.TakesMethods()
 }
 
 // check refuses what a JVM can't record.
@@ -82,7 +90,7 @@ func (o Options) check(jvm JVM) error {
 		return errors.New("complete code needs the code preset")
 	case o.Complete && o.has(AOT):
 		return errors.New("complete code changes what is loaded and compiled, which would spoil the training; record aot on its own")
-	case o.Method != "" && !o.has(Code) && !o.has(Graphs):
+	case o.Method != "" && !o.TakesMethods():
 		return errors.New("a method pattern needs the code or the graphs preset; the others record every method")
 	}
 	return nil
@@ -104,7 +112,7 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 	if jvm.Graal {
 		flags = append(flags, graalInliningFlags(jvm)...)
 	}
-	if !o.has(Code) && !o.has(Graphs) {
+	if !o.TakesMethods() {
 		return flags, nil
 	}
 	methods := o.patterns

@@ -14,6 +14,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/recording"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -27,7 +28,7 @@ func (p *Plan) gatherForks(jvms []loggedJVM, end ending, printed *transcript) Re
 			_ = file.Close()
 		}
 	}
-	forks := slices.DeleteFunc(slices.Clone(jvms), func(j loggedJVM) bool { return !j.isFork })
+	forks := lists.Filter(jvms, func(j loggedJVM) bool { return j.isFork })
 	named := matchForks(forks, printed.forks)
 	if len(forks) > 0 && named == nil {
 		result.say("JMH's output doesn't tell which fork wrote which log, so the runs are named without their parameters")
@@ -68,7 +69,7 @@ func (p *Plan) gatherForks(jvms []loggedJVM, end ending, printed *transcript) Re
 
 // matchForks pairs logs with what JMH announced, by their order. It returns nil if their numbers differ.
 func matchForks(logged []loggedJVM, announced []*announcedFork) map[int]analysis.Fork {
-	announced = slices.DeleteFunc(slices.Clone(announced), func(f *announcedFork) bool { return f.Number == 0 })
+	announced = lists.Filter(announced, func(f *announcedFork) bool { return f.Number != 0 })
 	if len(announced) != len(logged) {
 		// A JVM that refuses a flag, or is stopped as it starts, writes no log.
 		announced = slices.DeleteFunc(announced, func(f *announcedFork) bool { return !f.started })

@@ -1,6 +1,10 @@
 package record
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/lists"
+)
 
 // graalDumps is the folder, among the logs, in which Graal writes a file for each compilation.
 const graalDumps = "graphs"
@@ -16,15 +20,12 @@ func (j JVM) withOptions(options []string) JVM {
 }
 
 // graalOptions returns settings such as "Dump=:2" as the JVM's Graal spells them.
-func (j JVM) graalOptions(settings ...string) (flags []string) {
+func (j JVM) graalOptions(settings ...string) []string {
 	prefix := "-Dgraal."
 	if j.Feature >= 22 {
 		prefix = "-Djdk.graal."
 	}
-	for _, setting := range settings {
-		flags = append(flags, prefix+setting)
-	}
-	return flags
+	return lists.Map(settings, func(setting string) string { return prefix + setting })
 }
 
 // graalInliningFlags makes Graal write its inlining to the log. Only PrintInlining has its refusals for size.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // harness is a program that runs JMH, whose forks are what is recorded.
@@ -67,10 +68,7 @@ func (h *harness) jvmArgs(name string) []string {
 		quoted = quoted != (r == '"')
 		return r == ' ' && !quoted
 	})
-	for i := range flags {
-		flags[i] = strings.ReplaceAll(flags[i], `"`, "")
-	}
-	return append([]string{}, flags...)
+	return lists.Map(flags, func(flag string) string { return strings.ReplaceAll(flag, `"`, "") })
 }
 
 // givenOptions returns the flags that the command line has for forks.
@@ -87,10 +85,8 @@ func (h *harness) annotatedOptions() (options []string) {
 }
 
 // packages returns HotSpot's patterns for the benchmarks' packages, in which their stubs are too.
-func (h *harness) packages() (patterns []string) {
-	for _, b := range h.benchmarks {
-		patterns = append(patterns, jvm.Package(b.class)+".*::*")
-	}
+func (h *harness) packages() []string {
+	patterns := lists.Map(h.benchmarks, func(b benchmark) string { return jvm.Package(b.class) + ".*::*" })
 	slices.Sort(patterns)
 	return slices.Compact(patterns)
 }

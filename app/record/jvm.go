@@ -33,14 +33,14 @@ type JVM struct {
 
 // String returns "JDK 25 (product build)".
 func (j JVM) String() string {
-	build := "product"
+	build := "product build"
 	if j.Debug {
-		build = "debug"
+		build = "debug build"
 	}
 	if j.Graal {
-		return fmt.Sprintf("JDK %d (%s build, with Graal)", j.Feature, build)
+		build += ", with Graal"
 	}
-	return fmt.Sprintf("JDK %d (%s build)", j.Feature, build)
+	return fmt.Sprintf("JDK %d (%s)", j.Feature, build)
 }
 
 const toolTimeout = 60 * time.Second
@@ -133,20 +133,4 @@ func parseVersion(path, output string) (JVM, error) {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return strings.TrimSpace(line)
-}
-
-// absolute resolves a path as a process in workDir would.
-func absolute(workDir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(workDir, path)
-	}
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -158,10 +158,7 @@ func entries(list, workDir string) []string {
 		if _, err := os.Stat(path); err == nil {
 			paths = append(paths, path)
 		} else if filepath.Base(path) == "*" {
-			jars, _ := fs.Glob(os.DirFS(filepath.Dir(path)), "*.[jJ][aA][rR]")
-			for _, jar := range jars {
-				paths = append(paths, filepath.Join(filepath.Dir(path), jar))
-			}
+			paths = append(paths, glob(filepath.Dir(path), "*.[jJ][aA][rR]")...)
 		}
 	}
 	return paths

@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/recording"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -179,13 +181,27 @@ func (p *Plan) WrittenOut() []string {
 func (p *Plan) Inputs() []analysis.Input { return append(analysis.Paths(p.Dir), p.Code()...) }
 
 // Code is Inputs without the logs. A folder on the class path is often the project's own, with logs of other runs.
-func (p *Plan) Code() []analysis.Input {
-	inputs := analysis.Paths(p.launch.code()...)
-	for i := range inputs {
-		inputs[i].ClassesOnly = true
+func (p *Plan) Code() []analysis.Input { return lists.Map(p.launch.code(), classesIn) }
+
+// WithCode adds the class path of each recording and experiment among some inputs. It leaves out what is gone, and
+// the jars that have been built again since.
+func WithCode(inputs []analysis.Input) []analysis.Input {
+	all := slices.Clone(inputs)
+	for _, input := range inputs {
+		if input.Reader != nil || input.ClassesOnly {
+			continue
+		}
+		entries, noted := recording.ReadClassPath(recording.FirstRun(input.Path))
+		for _, entry := range lists.Filter(entries, recording.IsLocal) {
+			if info, err := os.Stat(entry); err == nil && (info.IsDir() || classes.IsJar(entry) && !info.ModTime().After(noted)) {
+				all = append(all, classesIn(entry))
+			}
+		}
 	}
-	return inputs
+	return all
 }
+
+func classesIn(path string) analysis.Input { return analysis.Input{Path: path, ClassesOnly: true} }
 
 func (p *Plan) file(name string) string { return filepath.Join(p.Dir, name) }
 
@@ -193,16 +209,6 @@ func (p *Plan) ownFile(name string) string { return filepath.Join(p.Dir, recordi
 
 // archiveFile returns a path for an option that HotSpot cuts at each list separator.
 func (p *Plan) archiveFile(name string) string { return filepath.Join(cmp.Or(p.detour, p.Dir), name) }
-
-// endDetour brings the cache and its training to the logs' folder.
-func (p *Plan) endDetour() error {
-	var err error
-	names, _ := fs.Glob(os.DirFS(p.detour), "app.*")
-	for _, name := range names {
-		err = errors.Join(err, copyFile(p.archiveFile(name), p.file(name)))
-	}
-	return errors.Join(err, os.RemoveAll(p.detour))
-}
 
 // checkOptions refuses the options that would undo the recording, since the later of two flags wins.
 func (p *Plan) checkOptions(opts Options) error {
@@ -269,9 +275,5 @@ func claimFolder(dir string, steps []Step) error {
 	} else if err != nil {
 		return fmt.Errorf("the logs can't go there: %w", err)
 	}
-	var commands []string
-	for _, step := range steps {
-		commands = append(commands, step.String())
-	}
-	return recording.Commands.WriteLines(dir, commands...)
+	return recording.Commands.WriteLines(dir, lists.Map(steps, Step.String)...)
 }

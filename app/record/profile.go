@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/recording"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -68,7 +68,7 @@ func (o Options) withoutImpossibleProfile(jvm JVM, args []string) (rest Options,
 	default:
 		return o, nil, nil
 	}
-	others := slices.DeleteFunc(slices.Clone(o.Presets), func(preset Preset) bool { return preset == Profile })
+	others := o.without(Profile)
 	if len(others) == 0 {
 		return o, nil, errors.New("no profile can be recorded: " + obstacle)
 	}
@@ -97,27 +97,18 @@ func (p *Plan) planProfile(extra []string) []string {
 	return append(flags, stackDepth+","+recorderOption("repository", p.staged(chunkFolder)))
 }
 
-// stagedFiles returns the paths that match a pattern in a staged folder.
-func (p *Plan) stagedFiles(folder, pattern string) []string {
-	names, _ := fs.Glob(os.DirFS(p.staged(folder)), pattern)
-	for i, name := range names {
-		names[i] = filepath.Join(p.staged(folder), name)
-	}
-	return names
-}
-
 func (p *Plan) dumps(pid int) []string {
-	return p.stagedFiles(dumpFolder, fmt.Sprintf("*-pid-%d-*.jfr", pid))
+	return glob(p.staged(dumpFolder), fmt.Sprintf("*-pid-%d-*.jfr", pid))
 }
 
 // collectProfile brings a JVM's profile to the logs' folder when it has ended, and says what is amiss with it.
 func (p *Plan) collectProfile(pid int, name string) (notices []string) {
 	// A JVM that got the flags twice writes the same events twice.
-	parts := slices.DeleteFunc(p.dumps(pid), func(path string) bool { return !hasContent(path) })
+	parts := lists.Filter(p.dumps(pid), hasContent)
 	parts = parts[:min(1, len(parts))]
 	// Before JDK 14 a chunk can't be read until it is finished.
 	if len(parts) == 0 && p.JVM.Feature >= 14 {
-		parts = p.stagedFiles(chunkFolder, fmt.Sprintf("*_%d/*.jfr", pid))
+		parts = glob(p.staged(chunkFolder), fmt.Sprintf("*_%d/*.jfr", pid))
 		notices = []string{"the JVM left its profile unfinished, so its last second or so is missing"}
 	}
 	if !slices.ContainsFunc(parts, hasContent) {
@@ -132,7 +123,7 @@ func (p *Plan) collectProfile(pid int, name string) (notices []string) {
 }
 
 func (p *Plan) removeStagedProfile(pid int) {
-	for _, path := range slices.Concat(p.dumps(pid), p.stagedFiles(chunkFolder, fmt.Sprintf("*_%d", pid))) {
+	for _, path := range slices.Concat(p.dumps(pid), glob(p.staged(chunkFolder), fmt.Sprintf("*_%d", pid))) {
 		_ = os.RemoveAll(path)
 	}
 	// These go with the last JVM's files.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -26,7 +27,7 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Method == "" && (opts.has(Code) || opts.has(Graphs)) {
+	if opts.Method == "" && opts.TakesMethods() {
 		return nil, errors.New("name the methods to record, as Class::method")
 	}
 	dir, where := "", "The logs go to the JVM's working folder."
@@ -38,7 +39,7 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 	flags, err := portableFlags(jvm, opts, local)
 	mounted, mountedErr := portableFlags(jvm, opts, func(name string) string { return "/logs/" + name })
 	forking := opts
-	forking.Presets = slices.DeleteFunc(slices.Clone(opts.Presets), func(p Preset) bool { return p == AOT })
+	forking.Presets = opts.without(AOT)
 	built, builtErr := portableFlags(jvm, forking, local)
 	forking.patterns = []string{stubPattern}
 	forked, forkedErr := portableFlags(jvm, forking, local)
@@ -53,10 +54,7 @@ func Recipes(jvm JVM, opts Options) ([]Recipe, error) {
 		where += " " + words.Sentence(notice)
 	}
 	groovy := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
-	literals := slices.Clone(built)
-	for i, flag := range built {
-		literals[i] = `"` + groovy.Replace(flag) + `"`
-	}
+	literals := lists.Map(built, func(flag string) string { return `"` + groovy.Replace(flag) + `"` })
 	forTools := []Recipe{
 		{"Maven", "For the JVMs of Surefire and Failsafe, unless the POM sets argLine itself.",
 			words.CommandLine([]string{"mvn", "test", "-DargLine=" + optionString(built)})},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Rerun is how a run's program could be started again. It comes from files that anyone can have written.
@@ -57,7 +58,7 @@ func RerunOf(run *analysis.Run) Rerun {
 	if home := filepath.Join(vm.Home, "bin", "java"); filepath.IsAbs(vm.Home) && (isFile(home) || isFile(home+".exe")) {
 		java = home
 	}
-	options := slices.DeleteFunc(slices.Clone(vm.Args), func(arg string) bool { return !hasPrefix(arg, "-") || loggingOption.MatchString(arg) })
+	options := lists.Filter(vm.Args, func(arg string) bool { return hasPrefix(arg, "-") && !loggingOption.MatchString(arg) })
 	program := strings.Fields(vm.Command)
 	var classPath []string
 	if vm.ClassPath != "" {

@@ -89,7 +89,8 @@ func (p *Plan) Run(ctx context.Context, console Console) (Result, error) {
 		return Result{}, err
 	}
 	result, err := p.runSteps(ctx, console)
-	return result, errors.Join(err, p.endDetour())
+	// The cache and its training belong in the logs' folder.
+	return result, errors.Join(err, copyFiles(glob(p.detour, "app.*"), p.Dir), os.RemoveAll(p.detour))
 }
 
 func (p *Plan) runSteps(ctx context.Context, console Console) (Result, error) {

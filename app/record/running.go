@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -69,9 +67,7 @@ func (r Running) isAlive() bool {
 // id can then go to a program that the attach mechanism's SIGQUIT would end, so a file alone proves nothing.
 func readRunning(pattern string) []Running {
 	var list []Running
-	names, _ := fs.Glob(os.DirFS(jvmTempDir()), "hsperfdata_*/"+pattern)
-	for _, name := range names {
-		path := filepath.Join(jvmTempDir(), name)
+	for _, path := range glob(jvmTempDir(), "hsperfdata_*/"+pattern) {
 		pid, err := strconv.Atoi(filepath.Base(path))
 		if err != nil || pid <= 0 || !isFile(path) {
 			continue

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 func newScore(b analysis.Benchmark, unit string) experiment.Score {
@@ -31,10 +32,7 @@ func parseScores(data []byte) ([]experiment.Score, error) {
 	}
 	var scores []experiment.Score
 	for _, r := range results {
-		var params []string
-		for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-			params = append(params, name+" = "+r.Params[name])
-		}
+		params := lists.Map(slices.Sorted(maps.Keys(r.Params)), func(name string) string { return name + " = " + r.Params[name] })
 		score := newScore(analysis.Benchmark{Name: r.Benchmark, Mode: r.Mode, Params: strings.Join(params, ", ")}, r.PrimaryMetric.ScoreUnit)
 		for _, iterations := range r.PrimaryMetric.RawData {
 			if len(iterations) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/join"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/unpack"
+	"github.com/hotlens/hotlens/analysis/recording"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -60,7 +61,7 @@ func (p *plan) addFile(path string, from origin) *File {
 }
 
 // addFolder adds the regular files below root, of which classes and sources go into the folder's own store. It
-// enters neither hidden folders nor links to folders.
+// enters neither hidden folders, nor links to folders, nor the folder with the output of an experiment's program.
 func (p *plan) addFolder(ctx context.Context, root string, classesOnly bool) {
 	folder := p.addFile(root, named)
 	if _, seen := p.folders[folder]; seen {
@@ -75,7 +76,7 @@ func (p *plan) addFolder(ctx context.Context, root string, classesOnly bool) {
 		switch {
 		case err != nil:
 			folder.notify(source.Warning, fmt.Sprintf("%s can't be listed: %s.", filepath.Clean(path), cause(err)))
-		case entry.IsDir() && path != top && isSkippedFolder(entry.Name()):
+		case entry.IsDir() && path != top && (isSkippedFolder(entry.Name()) || recording.IsOutput(path)):
 			return fs.SkipDir
 		case isAppleDouble(entry.Name()):
 		case isRegular(path) && !folder.gather(path) && !classesOnly:
