@@ -34,6 +34,9 @@ func (s *shell) selection() []any {
 	return selection
 }
 
+// hasPicked reports whether the selection has changed since the view on show was reached.
+func (s *shell) hasPicked() bool { return !reflect.DeepEqual(s.selection(), s.carrier.arrived) }
+
 // spotFor returns the selection as a view can show it in a run, if it can.
 func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
 	if framed, ok := s.current.Pane.(views.Framed); ok {
@@ -46,7 +49,7 @@ func (s *shell) spotFor(v *view, run int) (report.Spot, bool) {
 func (s *shell) carry(to report.Place) report.Place {
 	c, v, back := &s.carrier, s.views[s.indexOf(to.View)], s.history.back
 	spot, known := s.spotFor(v, *to.Run)
-	picked := !reflect.DeepEqual(s.selection(), c.arrived)
+	picked := s.hasPicked()
 	s.current.chosen = s.current.chosen || picked
 	returns := c.switched && !picked && to.Subject == nil && len(back) > 0 && back[len(back)-1].View == to.View
 	c.switched = to.Subject == nil || reflect.DeepEqual(to.Subject, spot)

@@ -54,16 +54,19 @@ func (s *shell) Go(place report.Place) {
 	}
 }
 
-// runFor returns the run on show or, if a view has nothing on that, the first on which it has.
+// detour is a change of run that the window made by itself, because a view had nothing on the user's.
+type detour struct{ from, to *analysis.Run }
+
+// runFor returns the user's run or, if a view has nothing on that, the first on which it has. A detour's run
+// becomes the user's once they pick something in it.
 func (s *shell) runFor(v *view) int {
-	hasData := func(run *analysis.Run) bool { return v.HasData(s.workspace, run) }
-	if hasData(s.run) {
-		return s.run.Index
+	own := s.run
+	if s.detour.to == s.run && !s.current.chosen && !s.hasPicked() {
+		own = s.detour.from
 	}
-	if other := slices.IndexFunc(s.workspace.Runs, hasData); other >= 0 {
-		return other
-	}
-	return s.run.Index
+	runs := append([]*analysis.Run{own}, s.workspace.Runs...)
+	s.detour = detour{own, runs[max(0, slices.IndexFunc(runs, func(run *analysis.Run) bool { return v.HasData(s.workspace, run) }))]}
+	return s.detour.to.Index
 }
 
 // paneHost is the window as one view sees it.

@@ -58,6 +58,9 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 	runInParallel(jobs)
 	summary := summarize(ws, run)
 	return func(arrival views.Arrival) {
+		if ws != s.workspace {
+			s.detour = detour{}
+		}
 		s.workspace, s.run = ws, run
 		if arrival == views.Fresh {
 			s.timeRange = views.TimeRange{}
@@ -105,7 +108,7 @@ func countLines(run *analysis.Run) {
 // pickRun shows the run that the user chose, in the same view if that has anything on it.
 func (s *shell) pickRun(index int) {
 	if index >= 0 && index != s.run.Index {
-		s.history, s.carrier = history{back: append(s.history.back, s.here())}, carrier{}
+		s.history, s.carrier, s.detour = history{back: append(s.history.back, s.here())}, carrier{}, detour{}
 		s.switchRun(index, func() {
 			to := s.current.name
 			if !s.current.HasData(s.workspace, s.run) {

@@ -56,6 +56,7 @@ type shell struct {
 	current *view
 	history history
 	carrier carrier
+	detour  detour
 	modals  []modal
 
 	rail                  *widgets.Rail
