@@ -2,7 +2,8 @@ package assets
 
 import "embed"
 
-// Sample holds real logs, in the folder "sample", of the programs in testdata/programs and of testdata/jfr/ProfileDemo.java.
+// Sample holds, in the folder "sample", real logs of the tutorial's program: a run before and after a flag, its AOT cache,
+// and Graal's graphs. testdata/sample/make.sh records them.
 //
 //go:embed sample
 var Sample embed.FS

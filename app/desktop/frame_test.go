@@ -226,9 +226,7 @@ func TestAViewsOwnFirstChoiceDoesNotFollow(t *testing.T) {
 }
 
 func TestTheSelectionSurvivesAVisitToAnotherRun(t *testing.T) {
-	s := newTestShell(t)
-	s.openSample()
-	s.settle()
+	s := openedSample(t)
 	s.inliningFrame()
 	s.press(fyne.KeyUp)
 	run, picked := s.run.Index, s.current.Subject()

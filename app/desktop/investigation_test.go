@@ -86,13 +86,11 @@ func TestOneCallIsFollowedThroughTheViewsAndBack(t *testing.T) {
 }
 
 func TestAMethodLeadsToItsAssetInAnotherRunAndBack(t *testing.T) {
-	s := newTestShell(t)
-	s.openSample()
-	s.settle()
-	s.find(t, "java.lang.Object::<init>", "inline tree")
+	s := openedSample(t)
+	s.find(t, "Shop::distance", "inline tree")
 	from := s.run.Index
 	s.click(t, "Show in AOT cache (run", report.AOTCacheView)
-	viewtest.Says(t, s.text(), "Object::<init>()", "Type: Method")
+	viewtest.Says(t, s.text(), "Shop::distance(int)", "Type: Method")
 	s.goBack()
 	if s.settle(); s.run.Index != from || s.current.name != report.InliningView {
 		t.Errorf("back in run %d, %s", s.run.Index, s.current.name)

@@ -92,7 +92,6 @@ func New(host views.Host) *Pane {
 	return p
 }
 
-// absence doesn't offer the sample, as other views do, since that has no classes.
 func absence(ws *analysis.Workspace) []report.Block {
 	if !ws.Library.Empty() {
 		return []report.Block{
@@ -100,11 +99,10 @@ func absence(ws *analysis.Workspace) []report.Block {
 			report.Prose("The classes and sources are loaded. Drop a log of the JIT or a profile beside them."), report.Command(views.LogCompilationFlags),
 		}
 	}
-	return []report.Block{
-		report.Headline("No classes or sources"),
+	return views.NoData("No classes or sources",
 		report.Prose("Drop jars, class folders, source folders or a JDK's src.zip beside a log of the JIT or a profile, to see a method's source, bytecode and machine code side by side."),
 		report.Prose("Class files are only read. They are never loaded or run."),
-	}
+	)
 }
 
 // Prepare implements views.Pane.
@@ -222,7 +220,8 @@ func (p *Pane) refilter() {
 	p.narrow()
 	if hot := p.hotList(); hot != nil {
 		if _, ok := hot.Selected(); !ok {
-			hot.Step(1)
+			// Code that was printed fills all three columns.
+			hot.Step(1 + max(0, slices.IndexFunc(hot.Rows(), func(r *hotRow) bool { return p.catalog.listings[r.frame.Code] != nil })))
 		}
 	} else if _, ok := p.list.Selected(); !ok && len(p.list.Rows()) > 0 {
 		c := p.catalog.defaultCompilation(p.list.Rows())
