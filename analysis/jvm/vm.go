@@ -3,6 +3,7 @@ package jvm
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -25,14 +26,13 @@ type VM struct {
 // Flag returns the value that the command line last gave to a -XX: option, "true" or "false" for a switch.
 func (vm VM) Flag(name string) (value string, ok bool) {
 	for _, arg := range slices.Backward(vm.Args) {
-		switch arg {
-		case "-XX:+" + name:
-			return "true", true
-		case "-XX:-" + name:
-			return "false", true
-		}
-		if value, ok := strings.CutPrefix(arg, "-XX:"+name+"="); ok {
-			return value, true
+		// It is asked for each call of a run, so it builds no strings.
+		switch option, isFlag := strings.CutPrefix(arg, "-XX:"); {
+		case !isFlag || len(option) <= len(name):
+		case option[1:] == name && (option[0] == '+' || option[0] == '-'):
+			return strconv.FormatBool(option[0] == '+'), true
+		case option[len(name)] == '=' && option[:len(name)] == name:
+			return option[len(name)+1:], true
 		}
 	}
 	return "", false

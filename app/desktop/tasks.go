@@ -15,8 +15,9 @@ type task struct {
 	label string
 	// fraction is how much is done, or negative if that isn't known.
 	fraction float64
-	shown    bool
-	cancel   context.CancelFunc
+	// shown is when it was last reported, if it has been.
+	shown  time.Time
+	cancel context.CancelFunc
 }
 
 // work runs off the UI goroutine, and returns what is left to do on it.
@@ -33,17 +34,18 @@ type tasks struct {
 	workers sync.WaitGroup
 }
 
-// progressDelay is how long a task runs before it is reported, so that quick ones don't flicker.
-const progressDelay = 120 * time.Millisecond
+// progressDelay is how long a task runs before it is reported, so that quick ones don't flicker, and then between two
+// reports. Each repaints the whole window, which without a GPU takes the cores from the task.
+const progressDelay = 300 * time.Millisecond
 
 // start runs work. Ended, if set, is called last, however the work ended.
 func (t *tasks) start(label string, do work, ended func()) context.CancelFunc {
 	ctx, cancel := context.WithCancel(t.ctx)
 	job := &task{label: label, fraction: -1, cancel: cancel}
 	t.running = append(t.running, job)
-	timer := time.AfterFunc(progressDelay, func() { t.dispatch(func() { job.shown = true; t.report() }) })
+	timer := time.AfterFunc(progressDelay, func() { t.dispatch(func() { job.shown = time.Now(); t.report() }) })
 	t.workers.Go(func() {
-		finish, err := guarded(ctx, do, func(fraction float64) { t.dispatch(func() { job.fraction = fraction; t.report() }) })
+		finish, err := guarded(ctx, do, func(fraction float64) { t.dispatch(func() { t.advance(job, fraction) }) })
 		timer.Stop()
 		if t.ctx.Err() != nil {
 			return
@@ -78,9 +80,16 @@ func guarded(ctx context.Context, do work, progress func(float64)) (finish func(
 	return do(ctx, progress)
 }
 
+func (t *tasks) advance(job *task, fraction float64) {
+	if job.fraction = fraction; !job.shown.IsZero() && time.Since(job.shown) >= progressDelay {
+		job.shown = time.Now()
+		t.report()
+	}
+}
+
 func (t *tasks) report() {
 	for _, job := range t.running {
-		if job.shown && job.label != "" {
+		if !job.shown.IsZero() && job.label != "" {
 			t.show(job)
 			return
 		}
