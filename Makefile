@@ -40,7 +40,7 @@ test:
 
 # For some rows only: make bench ARGS='-only logcompilation,aot'
 bench: build
-	@sh .ci/install-packages libxml2-utils $(if $(HOTLENS_LARGE_LOG),,$(JAVA_PACKAGES))
+	@sh .ci/install-packages libxml2-utils $(TEST_PACKAGES) $(JAVA_PACKAGES)
 	go run ./app/bench $(ARGS)
 
 lint: build-packages $(if $(LINT_ON_PATH),,$(LINT_LOCAL))

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,19 +11,19 @@ import (
 )
 
 func TestMedianLeavesOutTheWarmUp(t *testing.T) {
-	runs := []cost{{90, 900}, {3, 20}, {1, 30}, {2, 10}}
-	got, err := medianCost(func() (cost, error) {
+	runs := []cost{{90, 900}, {3, 20}, {1, 30}, {2, 10}, {0, 5}, {4, 40}}
+	got, err := medianCosts(func() (cost, error) {
 		next := runs[0]
 		runs = runs[1:]
 		return next, nil
 	})
-	if want := (cost{2, 20}); got != want || err != nil || len(runs) > 0 {
+	if want := []cost{{2, 20}}; !slices.Equal(got, want) || err != nil || len(runs) > 0 {
 		t.Errorf("got %v, %v with %d runs left, want %v", got, err, len(runs), want)
 	}
 }
 
 func TestFailedProgramHasNoFigure(t *testing.T) {
-	if _, err := timeProgram("sh", "-c", "exit 3"); err == nil || !strings.Contains(err.Error(), "exit status 3") {
+	if _, err := timeOnce(nil, "sh", "-c", "exit 3"); err == nil || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v, want the exit status", err)
 	}
 }
@@ -48,27 +49,17 @@ func TestCopiesAreSeparateRuns(t *testing.T) {
 	}
 }
 
-func TestTable(t *testing.T) {
-	own := cost{0.5, 300 * mebibyte}
-	rows := []row{
-		timeRow(own, "xmllint", cost{seconds: 1}, atMost(0.5)),
-		memoryRow(own, "limit", 150*mebibyte, atMost(1)),
-		memoryRow(own, "input", 600*mebibyte, target{}),
-		speedRow(own, 150*megabyte),
-		speedRow(own, 60*megabyte),
+func TestRowAndItsAims(t *testing.T) {
+	w := workload{name: "log", title: "A log", command: "summary", beside: peer{title: "lint"}, ratio: 0.3, memory: 100}
+	own, other := cost{0.5, 150 * mebibyte}, cost{2, 10 * mebibyte}
+	if got, want := w.row(200*megabyte, own, other), "| A log, 200 MB | `summary` | 0.50 s | 150 MiB | lint | 2.00 s | 10 MiB | 0.25 |"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
-	for i := range rows {
-		rows[i].input = "log"
+	if got := w.missedAims(200*megabyte, own, other); got != nil {
+		t.Errorf("got %q, want no missed aim", got)
 	}
-	const want = `Input  Measure      Hotlens   Reference         Ratio  Target       Result
-log    time         0.500 s   xmllint: 1.000 s  0.500  at most 0.5  met
-log    peak memory  300 MiB   limit: 150 MiB    2.000  at most 1    missed
-log    peak memory  300 MiB   input: 600 MiB    0.500  -            -
-log    speed        300 MB/s  floor: 150 MB/s   2.000  at least 1   met
-log    speed        120 MB/s  floor: 150 MB/s   0.800  at least 1   missed
-`
-	var got strings.Builder
-	if err := writeTable(&got, rows); err != nil || got.String() != want {
-		t.Errorf("got %v and\n%s\nwant\n%s", err, &got, want)
+	want := []string{"Missed by log: 0.5 times lint, where the aim is 0.3.", "Missed by log: 150 MiB for each 100 MB, where the aim is 100."}
+	if got := w.missedAims(100*megabyte, own, cost{seconds: 1}); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

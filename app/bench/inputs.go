@@ -48,7 +48,7 @@ func newInput(seed string, copies int, paths ...string) (input, error) {
 
 // inputs makes files in dir and keeps them between runs.
 type inputs struct {
-	dir, largeLog, corpus string
+	dir, corpus string
 }
 
 // derive returns the path of a file that write makes from another, and makes it anew only if that one has changed.
@@ -84,7 +84,7 @@ func unpacked(name string) func(inputs) (input, error) {
 		if s.corpus == "" {
 			return input{}, errNoCorpus
 		}
-		packed := filepath.Join(s.corpus, "corpus", name)
+		packed := filepath.Join(s.corpus, name)
 		plainName := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 		path, err := s.derive(packed, plainName, func(w io.Writer) error { return unpack(w, packed) })
 		if err != nil {
@@ -137,10 +137,21 @@ func repeated(name string) func(inputs) (input, error) {
 }
 
 func (s inputs) large() (input, error) {
-	path := cmp.Or(s.largeLog, filepath.Join(s.dir, "javac.log"))
-	if _, err := os.Stat(path); err != nil && s.largeLog == "" {
-		if err := recordJavac(path); err != nil {
-			return input{}, fmt.Errorf("%w; or name a large log in HOTLENS_LARGE_LOG", err)
+	return s.ofJavac("HOTLENS_LARGE_LOG", "javac.log", "-J-XX:+LogCompilation", "-J-XX:LogFile=javac.log", "-J-XX:CompileThresholdScaling=0.2")
+}
+
+func (s inputs) recording() (input, error) {
+	return s.ofJavac("HOTLENS_LARGE_RECORDING", "javac.jfr", "-J-XX:+DebugNonSafepoints", "-J-XX:FlightRecorderOptions:stackdepth=256",
+		"-J-XX:StartFlightRecording:filename=javac.jfr,settings=profile,"+
+			"jdk.ExecutionSample#period=1ms,jdk.Compilation#threshold=0ms,jdk.CompilerInlining#enabled=true")
+}
+
+// ofJavac is the file that a variable names, or else the one that some flags make javac write.
+func (s inputs) ofJavac(variable, name string, flags ...string) (input, error) {
+	path := cmp.Or(os.Getenv(variable), filepath.Join(s.dir, name))
+	if _, err := os.Stat(path); err != nil && os.Getenv(variable) == "" {
+		if err := recordJavac(path, flags); err != nil {
+			return input{}, fmt.Errorf("%w; or name a large file in %s", err, variable)
 		}
 	}
 	return newInput(path, 1, path)

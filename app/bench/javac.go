@@ -11,14 +11,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // compiledPackages keep javac busy for long enough to log about 100 MB.
 var compiledPackages = []string{"io", "lang", "nio", "text", "time", "util"}
 
-// recordJavac saves the LogCompilation file of javac compiling part of its own JDK.
-func recordJavac(log string) error {
+// recordJavac saves the file that some flags make javac write, under the name of log, as it compiles part of its own JDK.
+func recordJavac(log string, flags []string) error {
 	home, err := javaHome()
 	if err != nil {
 		return err
@@ -32,14 +33,13 @@ func recordJavac(log string) error {
 	if err := extractSources(filepath.Join(home, "lib", "src.zip"), work); err != nil {
 		return fmt.Errorf("%w: install the JDK's sources (on Debian, openjdk-VERSION-source)", err)
 	}
-	javac := exec.Command(filepath.Join(home, "bin", "javac"),
-		"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+LogCompilation", "-J-XX:LogFile=javac.log", "-J-XX:CompileThresholdScaling=0.2",
-		"-nowarn", "-d", "out", "--patch-module", "java.base=java.base", "@files")
+	javac := exec.Command(filepath.Join(home, "bin", "javac"), slices.Concat([]string{"-J-XX:+UnlockDiagnosticVMOptions"}, flags,
+		[]string{"-nowarn", "-d", "out", "--patch-module", "java.base=java.base", "@files"})...)
 	javac.Dir = work
 	if out, err := javac.CombinedOutput(); err != nil {
 		return fmt.Errorf("javac: %w\n%.500s", err, out)
 	}
-	return os.Rename(filepath.Join(work, "javac.log"), log)
+	return os.Rename(filepath.Join(work, filepath.Base(log)), log)
 }
 
 var homeSetting = regexp.MustCompile(`java\.home = (.+)`)

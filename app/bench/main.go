@@ -1,14 +1,12 @@
 //go:build linux || darwin
 
-// Bench measures "hotlens summary" as a whole process beside reference programs, and says which targets are met.
-// It then runs the window's benchmarks. Run it from the repository's root, as "make bench" does.
-//
-// HOTLENS_LARGE_LOG names the large LogCompilation file, which is otherwise generated. HOTLENS_CORPUS names the
-// folder that the other inputs are made from. HOTLENS_BENCH_PEER is a shell command to time on the large log,
-// with {} for the file.
+// Bench measures Hotlens as a whole process beside other programs, prints the first table of docs/performance.md, and
+// says which aims are missed. It then runs the window's benchmarks. Run it from the repository's root, as "make bench"
+// does. That page lists the variables that it reads.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,7 +18,11 @@ import (
 	"strings"
 )
 
-const windowName = "window"
+const (
+	windowName = "window"
+	megabyte   = 1e6
+	mebibyte   = 1 << 20
+)
 
 func main() {
 	if err := run(); err != nil {
@@ -31,10 +33,11 @@ func main() {
 
 func run() error {
 	var names []string
-	for _, w := range workloads {
+	all := workloads()
+	for _, w := range all {
 		names = append(names, w.name)
 	}
-	names = append(names, windowName)
+	names = append(slices.Compact(names), windowName)
 	only := flag.String("only", strings.Join(names, ","), "what to measure, separated by commas")
 	hotlens := flag.String("hotlens", "./hotlens", "the program to measure")
 	dir := flag.String("dir", ".tools/bench", "where inputs, about 2 GB of them, are kept between runs")
@@ -47,19 +50,19 @@ func run() error {
 			return fmt.Errorf("-only takes %s, not %q", strings.Join(names, ", "), name)
 		}
 	}
-	selected := slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return !slices.Contains(chosen, w.name) })
+	selected := slices.DeleteFunc(all, func(w workload) bool { return !slices.Contains(chosen, w.name) || w.beside.command == "" })
 	folder, err := filepath.Abs(*dir)
 	if err != nil {
 		return err
 	}
-	store := inputs{dir: folder, largeLog: os.Getenv("HOTLENS_LARGE_LOG"), corpus: os.Getenv("HOTLENS_CORPUS")}
+	store := inputs{dir: folder, corpus: os.Getenv("HOTLENS_CORPUS")}
 	if *prepare {
 		return makeInputs(store, selected)
 	}
 	if err := prepareApart(); err != nil {
 		return err
 	}
-	err = report(&bench{hotlens: *hotlens, peer: os.Getenv("HOTLENS_BENCH_PEER"), inputs: store}, selected)
+	err = report(*hotlens, store, selected)
 	if slices.Contains(chosen, windowName) {
 		err = errors.Join(err, benchmarkWindow(store))
 	}
@@ -71,7 +74,7 @@ func benchmarkWindow(store inputs) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command("go", "test", "-run", "^$", "-bench", "Window", "./app/desktop")
+	cmd := exec.Command("go", "test", "-run", "^$", "-bench", "Window", "-p", "1", "./app", "./app/desktop")
 	cmd.Env = append(os.Environ(), "HOTLENS_LARGE_LOG="+log.seed)
 	return runVisibly(cmd)
 }
@@ -87,41 +90,52 @@ func prepareApart() error {
 
 func makeInputs(store inputs, selected []workload) error {
 	for _, w := range selected {
-		if _, err := w.input(store); err != nil && !isUnset(err) {
+		if _, err := w.input(store); err != nil && !errors.Is(err, errNoCorpus) {
 			return fmt.Errorf("making the input of %s: %w", w.name, err)
 		}
 	}
 	return nil
 }
 
-// report prints what could be measured. A missed target is no error, since the machine may be busy; a failed read is.
-func report(b *bench, selected []workload) error {
-	var rows []row
-	var failures error
+// report prints what could be measured. A missed aim is no error, since the machine may be busy; a failed read is.
+func report(hotlens string, store inputs, selected []workload) (failures error) {
+	fmt.Printf("\n%s/%s, %d cores: the median of %d runs after a warm-up\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), timedRuns)
+	fmt.Println("| Input | Command | Time | Peak memory | Beside it | Its time | Its memory | Ratio of times |\n|---|---|---|---|---|---|---|---|")
+	var notes []string
 	for _, w := range selected {
-		in, err := w.input(b.inputs)
-		if isUnset(err) {
-			fmt.Printf("Skipped %s: %v.\n", w.name, err)
-			continue
-		}
-		var figures []row
+		var costs []cost
+		in, err := w.input(store)
 		if err == nil {
-			fmt.Fprintf(os.Stderr, "Measuring %s\n", w.name)
-			figures, err = w.measure(b, in)
+			costs, err = w.measure(hotlens, in)
 		}
-		if err != nil {
+		switch {
+		case errors.Is(err, errNoCorpus):
+			notes = append(notes, fmt.Sprintf("Skipped %s: %v.", w.name, err))
+		case err != nil:
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", w.name, err))
-		}
-		for _, figure := range figures {
-			figure.input = fmt.Sprintf("%s, %.0f MB", w.name, float64(in.size)/megabyte)
-			rows = append(rows, figure)
+		default:
+			fmt.Println(w.row(in.size, costs[0], costs[1]))
+			notes = append(notes, w.missedAims(in.size, costs[0], costs[1])...)
 		}
 	}
-	if len(rows) == 0 {
-		return failures
+	fmt.Printf("\n%s\n\n", cmp.Or(strings.Join(notes, "\n"), "No aim is missed."))
+	return failures
+}
+
+func (w workload) row(size int64, own, other cost) string {
+	return fmt.Sprintf("| %s, %.0f MB | `%s` | %.2f s | %.0f MiB | %s | %.2f s | %.0f MiB | %.2f |", w.title, float64(size)/megabyte, w.command,
+		own.seconds, own.bytes/mebibyte, w.beside.title, other.seconds, other.bytes/mebibyte, own.seconds/other.seconds)
+}
+
+func (w workload) missedAims(size int64, own, other cost) (missed []string) {
+	check := func(figure, aim float64, what string) {
+		if aim > 0 && figure > aim {
+			missed = append(missed, fmt.Sprintf("Missed by %s: %.3g %s, where the aim is %g.", w.name, figure, what, aim))
+		}
 	}
-	fmt.Printf("\nhotlens summary on %s/%s, %d cores: median of %d after one warm-up\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), timedRuns)
-	return errors.Join(failures, writeTable(os.Stdout, rows))
+	check(own.seconds/other.seconds, w.ratio, "times "+w.beside.title)
+	check(own.bytes/mebibyte/(float64(size)/(100*megabyte)), w.memory, "MiB for each 100 MB")
+	return missed
 }
 
 func runVisibly(cmd *exec.Cmd) error {

@@ -4,6 +4,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os/exec"
@@ -14,31 +16,77 @@ import (
 	"time"
 )
 
-const timedRuns = 3
+const timedRuns = 5
 
 // cost is the wall time and peak resident memory of a process.
 type cost struct {
 	seconds, bytes float64
 }
 
-// medianCost runs something once to warm up, and returns the median of each figure over the runs that follow.
-func medianCost(run func() (cost, error)) (cost, error) {
-	var times, peaks []float64
+// medianCosts runs each thing once to warm up, and returns the median of each figure over the runs that follow. The
+// things take turns, so that a change in the machine's load falls on them all.
+func medianCosts(things ...func() (cost, error)) ([]cost, error) {
+	times, peaks := make([][]float64, len(things)), make([][]float64, len(things))
 	for range 1 + timedRuns {
-		c, err := run()
-		if err != nil {
-			return cost{}, err
+		for i, run := range things {
+			c, err := run()
+			if err != nil {
+				return nil, err
+			}
+			times[i], peaks[i] = append(times[i], c.seconds), append(peaks[i], c.bytes)
 		}
-		times, peaks = append(times, c.seconds), append(peaks, c.bytes)
 	}
-	return cost{median(times[1:]), median(peaks[1:])}, nil
+	medians := make([]cost, len(things))
+	for i := range medians {
+		medians[i] = cost{median(times[i][1:]), median(peaks[i][1:])}
+	}
+	return medians, nil
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// timeProgram measures a program and drops its output.
-func timeProgram(command ...string) (cost, error) {
-	return medianCost(func() (cost, error) { return timeOnce(nil, command...) })
+// measure returns the costs of Hotlens and of its peer, with their output dropped. It first checks what Hotlens reads,
+// so that a failed read can't look fast.
+func (w workload) measure(hotlens string, in input) ([]cost, error) {
+	seed, seedErr := summarize(hotlens, in.seed)
+	all, err := summarize(hotlens, in.paths...)
+	if err := cmp.Or(seedErr, err, all.check(seed, in.copies, w.counts)); err != nil {
+		return nil, err
+	}
+	// As arguments of the shell, the paths are never parsed as part of the command.
+	script := "HOTLENS=$2 SEED=$3; " + strings.ReplaceAll(w.beside.command, "{}", `"$1"`)
+	return medianCosts(
+		func() (cost, error) {
+			return timeOnce(nil, slices.Concat([]string{hotlens}, strings.Fields(w.command), in.paths)...)
+		},
+		func() (cost, error) { return timeOnce(nil, "sh", "-c", script, "peer", in.paths[0], hotlens, in.seed) },
+	)
+}
+
+// counts are those of "hotlens summary --json", by name.
+type counts map[string]int
+
+func summarize(hotlens string, paths ...string) (counts, error) {
+	var out bytes.Buffer
+	if _, err := timeOnce(&out, append([]string{hotlens, "summary", "--json"}, paths...)...); err != nil {
+		return nil, err
+	}
+	var summary struct{ Counts counts }
+	err := json.Unmarshal(out.Bytes(), &summary)
+	return summary.Counts, err
+}
+
+// check requires each named count to be above zero, and that of the seed times the number of copies.
+func (c counts) check(seed counts, copies int, names []string) error {
+	for _, name := range names {
+		if c[name] == 0 {
+			return fmt.Errorf("the summary has no %s", name)
+		}
+		if c[name] != copies*seed[name] {
+			return fmt.Errorf("the summary has %d %s, not %d times %d", c[name], name, copies, seed[name])
+		}
+	}
+	return nil
 }
 
 func timeOnce(stdout io.Writer, command ...string) (cost, error) {

@@ -3,123 +3,64 @@
 package main
 
 import (
-	"runtime"
-	"strings"
+	"os"
+	"os/exec"
+	"path/filepath"
 )
 
-const (
-	memoryLimit = 150 * mebibyte
-	leastSpeed  = 150 * megabyte // a second
-)
-
-// workload is an input and the targets that are measured on it.
+// workload is a row of the table.
 type workload struct {
-	name    string
-	input   func(inputs) (input, error)
-	measure func(*bench, input) ([]row, error)
+	name, title string
+	input       func(inputs) (input, error)
+	command     string
+	// counts are those of "hotlens summary --json" that show that the input was read whole.
+	counts []string
+	beside peer
+	// The aims are at most this ratio to the peer's time, and this many MiB for each 100 MB. With 0 there is none.
+	ratio, memory float64
 }
 
-var workloads = []workload{
-	{"logcompilation", inputs.large, (*bench).logCompilation},
-	{"aot", unpacked("aot/jdk25/trace.map.zst"), (*bench).aotMap},
-	{"inlining", repeated("jit/jdk25/batch.txt.gz"), throughput("compilations", "callSites")},
-	{"assembly", repeated("code/listings/jdk25-c2.att.txt.gz"), throughput("listings")},
-	{"igv", unpacked("graph/large.xml.gz"), (*bench).igv},
-	{"profile", inputs.recording, (*bench).profile},
-	{"ten-files", inputs.tenFiles, (*bench).growth},
-	{"ten-in-one", inputs.tenInOne, (*bench).growth},
-}
+// peer is a shell command, with {} for the input, $SEED for the file that it is made from, and $HOTLENS for Hotlens.
+type peer struct{ title, command string }
 
-var jitCounts = []string{"compilations", "installed", "callSites", "invalidations"}
-
-type bench struct {
-	hotlens, peer string
-	inputs        inputs
-}
-
-func (b *bench) logCompilation(in input) ([]row, error) {
-	own, err := b.timeSummary(in, jitCounts...)
-	if err != nil {
-		return nil, err
-	}
-	xmllint, err := timeXmllint(in.seed)
-	if err != nil {
-		return nil, err
-	}
-	checksum := "md5sum"
-	if runtime.GOOS == "darwin" {
-		checksum = "md5"
-	}
-	floor, err := timeProgram(checksum, in.seed)
-	if err != nil {
-		return nil, err
-	}
-	rows := []row{
-		timeRow(own, "xmllint", xmllint, atMost(0.5)),
-		timeRow(own, checksum, floor, stretch(2)),
-		memoryRow(own, "limit", memoryLimit, atMost(1)),
-	}
-	if b.peer == "" {
-		return rows, nil
-	}
-	// As an argument of the shell, the path is never parsed as part of the command.
-	peer, err := timeProgram("sh", "-c", strings.ReplaceAll(b.peer, "{}", `"$1"`), "peer", in.seed)
-	if err != nil {
-		return rows, err
-	}
-	return append(rows, timeRow(own, "peer", peer, atMost(0.1)), memoryRow(own, "peer", peer.bytes, atMost(0.1))), nil
-}
-
-func (b *bench) aotMap(in input) ([]row, error) {
-	own, err := b.timeSummary(in, "assets", "links")
-	if err != nil {
-		return nil, err
-	}
-	gzip, err := timeProgram("gzip", "-1", "-c", in.seed)
-	if err != nil {
-		return nil, err
-	}
-	return []row{timeRow(own, "gzip -1", gzip, atMost(0.6)), memoryRow(own, "limit", memoryLimit, atMost(1))}, nil
-}
-
-func throughput(names ...string) func(*bench, input) ([]row, error) {
-	return func(b *bench, in input) ([]row, error) {
-		own, err := b.timeSummary(in, names...)
-		if err != nil {
-			return nil, err
-		}
-		return []row{speedRow(own, in.size), memoryRow(own, "input", float64(in.size), target{})}, nil
+func workloads() []workload {
+	var (
+		jit      = []string{"compilations", "installed", "callSites", "invalidations"}
+		xmllint  = peer{"`xmllint --stream`", "xmllint --stream --noout --huge {}"}
+		gzip     = peer{"`gzip -1`", "gzip -1 -c {}"}
+		loading  = peer{"`hotlens summary` of one log", `"$HOTLENS" summary "$SEED"`}
+		jfr      = jfrPeer()
+		dump     = unpacked("recordings/graal/wrap/HotSpotCompilation-195[Wide.mix(int)int].bgv.zst")
+		logPeer  = peer{"`HOTLENS_BENCH_PEER`", os.Getenv("HOTLENS_BENCH_PEER")}
+		dumpPeer = peer{"`HOTLENS_BENCH_BGV_PEER`", os.Getenv("HOTLENS_BENCH_BGV_PEER")}
+	)
+	return []workload{
+		{"logcompilation", "LogCompilation", inputs.large, "summary", jit, xmllint, 0.3, 100},
+		{"peer", "LogCompilation", inputs.large, "summary", jit, logPeer, 0.1, 0},
+		{"json", "LogCompilation", inputs.large, "inline --json", jit, loading, 2, 0},
+		{"ten-files", "Ten such runs in ten files", inputs.tenFiles, "summary", jit, loading, 12, 100},
+		{"ten-in-one", "Ten such runs in one file", inputs.tenInOne, "summary", jit, loading, 12, 100},
+		{"jfr", "Flight Recorder", inputs.recording, "profile", []string{"samples"}, jfr, 0.5, 0},
+		{"jfr", "Flight Recorder", inputs.recording, "profile --calls", []string{"callSites"}, jfr, 1, 0},
+		{"bgv", "Graal dump", dump, "graph list", []string{"graphs"}, gzip, 0, 0},
+		{"bgv", "Graal dump", dump, "graph list", []string{"graphs"}, dumpPeer, 0.1, 0},
+		{"igv", "IGV XML", unpacked("corpus/graph/large.xml.gz"), "summary", []string{"graphs"}, xmllint, 0.7, 0},
+		{"aot", "AOT trace map", unpacked("corpus/aot/jdk25/trace.map.zst"), "summary", []string{"assets", "links"}, gzip, 0.6, 200},
+		{"assembly", "Assembly listings", repeated("corpus/code/listings/jdk25-c2.att.txt.gz"), "summary", []string{"listings"}, gzip, 0, 0},
+		{"inlining", "PrintInlining text", repeated("corpus/jit/jdk25/batch.txt.gz"), "summary", []string{"compilations", "callSites"}, gzip, 0, 0},
 	}
 }
 
-func (b *bench) igv(in input) ([]row, error) {
-	own, err := b.timeSummary(in, "graphs")
-	if err != nil {
-		return nil, err
+// jfrPeer is the JDK's own tool, which has "view" from JDK 21.
+func jfrPeer() peer {
+	home, _ := javaHome() // without one, the tool on the path may do
+	tool := "jfr"
+	if home != "" {
+		tool = filepath.Join(home, "bin", tool)
 	}
-	xmllint, err := timeXmllint(in.seed)
-	if err != nil {
-		return nil, err
+	args := "view hot-methods"
+	if exec.Command(tool, "help", "view").Run() != nil {
+		args = "print --events jdk.ExecutionSample"
 	}
-	return []row{
-		speedRow(own, in.size),
-		timeRow(own, "xmllint", xmllint, atMost(0.7)),
-		memoryRow(own, "input", float64(in.size), target{}),
-	}, nil
-}
-
-func (b *bench) growth(in input) ([]row, error) {
-	single, err := b.timeSummary(input{paths: []string{in.seed}, seed: in.seed, copies: 1}, jitCounts...)
-	if err != nil {
-		return nil, err
-	}
-	own, err := b.timeSummary(in, jitCounts...)
-	if err != nil {
-		return nil, err
-	}
-	return []row{timeRow(own, "one log", single, atMost(12)), memoryRow(own, "input", float64(in.size), atMost(1))}, nil
-}
-
-func timeXmllint(path string) (cost, error) {
-	return timeProgram("xmllint", "--stream", "--noout", "--huge", path)
+	return peer{"`jfr " + args + "`", "'" + tool + "' " + args + " {}"}
 }
