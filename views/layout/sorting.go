@@ -72,7 +72,7 @@ type sorter struct {
 	entries []sortEntry
 	// passing holds, for each long dummy of the layer before, its place in this one counted from 1.
 	passing []int32
-	groups  []gathering
+	groups  []groupPart
 }
 
 func (h *hierarchy) number(layer []int32) {
@@ -87,7 +87,7 @@ func (v *vertex) isIn(layer int) bool { return int(v.layer) <= layer && layer <=
 // before keep their order, and so two rectangles never cross.
 func (h *hierarchy) gather(layer []int32, below bool, s *sorter) {
 	if s.groups == nil {
-		s.groups = make([]gathering, len(h.outlines))
+		s.groups = make([]groupPart, len(h.outlines))
 	}
 	for _, e := range s.entries {
 		if h.isBorder(e.vertex) {
@@ -120,15 +120,15 @@ func (h *hierarchy) gather(layer []int32, below bool, s *sorter) {
 	h.number(h.appendGroup(layer[:0], s.groups, 0))
 }
 
-// gathering is a group's part of a layer: its own vertices, and the left border of each group in it.
-type gathering struct {
+// groupPart is a group's part of a layer: its own vertices, and the left border of each group in it.
+type groupPart struct {
 	items []sortEntry
 	// sum and weight give the mean place of the neighbours of all that is in it.
 	sum, weight float64
 }
 
-// appendGroup appends a group's vertices in order, and empties its gathering.
-func (h *hierarchy) appendGroup(layer []int32, groups []gathering, group int32) []int32 {
+// appendGroup appends a group's vertices in order, and empties its groupPart.
+func (h *hierarchy) appendGroup(layer []int32, groups []groupPart, group int32) []int32 {
 	items := groups[group].items
 	slices.SortFunc(items, sortEntry.compare)
 	for _, e := range items {
@@ -136,6 +136,6 @@ func (h *hierarchy) appendGroup(layer []int32, groups []gathering, group int32) 
 			layer = append(h.appendGroup(layer, groups, h.groupOf[e.vertex]), e.vertex+1)
 		}
 	}
-	groups[group] = gathering{items: items[:0]}
+	groups[group] = groupPart{items: items[:0]}
 	return layer
 }

@@ -177,7 +177,9 @@ func (l *linkPicture) growLevel() {
 func (l *linkPicture) pick(key diagram.Key) {
 	l.pane.Canvas.Select(key)
 	item, ok := l.drawn.Items[key]
-	if !ok || item.Slot == nil && item.Asset == aot.NoAsset && item.Class == "" {
+	// A pool's title stands for its class, but the list may have picked the pool's own asset.
+	isSubject := key == figures.RootKey && l.reach(l.current) == nil
+	if !ok || isSubject || item.Slot == nil && item.Asset == aot.NoAsset && item.Class == "" {
 		item = l.current
 	}
 	l.pane.inspect(item)

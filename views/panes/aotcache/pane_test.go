@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 var sample = fixture.Path("demo/aot")
@@ -137,4 +138,12 @@ func TestDrillingIntoTheTreemapAndBack(t *testing.T) {
 	if p.size.at != p.size.root {
 		t.Errorf("at %v", p.Subject())
 	}
+}
+
+func TestAPoolPickedAmongTheAssetsIsDescribedAsItself(t *testing.T) {
+	p, _ := viewtest.Open(t, New, sample)
+	p.tabs.Press(assetsTab)
+	p.assets.types.SetSelected(string(aot.ConstantPool))
+	id, _ := p.assets.table.Selected()
+	viewtest.Says(t, p.Inspector.Text(), "Type: ConstantPool", "Address: "+words.Address(p.cache.Map.Assets[id].Address))
 }

@@ -214,7 +214,7 @@ func (g *Graph) place(node int32) {
 		g.addBox(node)
 	case n.Role == ir.Projection, n.Role == ir.Merge, n.Part == ir.Link, has(g.opts.Hidden, node):
 		g.hold(g.Boxes[before], node)
-	case g.chains(before) && g.chains(node) && g.NodeChange(before) == g.NodeChange(node):
+	case g.isChainedPredicate(before) && g.isChainedPredicate(node) && g.NodeChange(before) == g.NodeChange(node):
 		box := g.Boxes[before]
 		if len(box.Predicates) == 0 {
 			box.Predicates = []int32{before}
@@ -226,8 +226,8 @@ func (g *Graph) place(node int32) {
 	}
 }
 
-// chains reports whether a node is a predicate with one way on.
-func (g *Graph) chains(node int32) bool {
+// isChainedPredicate reports whether a node is a predicate with one way on.
+func (g *Graph) isChainedPredicate(node int32) bool {
 	ways := 0
 	for _, e := range g.out[node] {
 		if !g.dead[g.Edges[e].To] && !g.IsMoved(e) {
@@ -247,7 +247,7 @@ func (g *Graph) leave(node int32, before Link) {
 		if len(box.Predicates) == 0 && (edge.Name != "" || edge.Probability > 0) && len(g.out[node]) > 1 {
 			link.Outcome, link.Probability = edge.Name, edge.Probability
 		}
-		switch link.Change, exists = along(before.Change, g.EdgeChange(e)); {
+		switch link.Change, exists = combinedChange(before.Change, g.EdgeChange(e)); {
 		case !exists:
 		case g.dead[edge.To]:
 			g.addBadge(box, link)
@@ -260,9 +260,9 @@ func (g *Graph) leave(node int32, before Link) {
 	}
 }
 
-// along returns the change of a run of edges from those of its parts. No graph has a run with a part that was added
+// combinedChange returns the change of a run of edges from those of its parts. No graph has a run with a part that was added
 // and one that was removed.
-func along(a, b ir.Change) (change ir.Change, exists bool) {
+func combinedChange(a, b ir.Change) (change ir.Change, exists bool) {
 	return cmp.Or(a, b), a == ir.Unchanged || b == ir.Unchanged || a == b
 }
 

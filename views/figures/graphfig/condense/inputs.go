@@ -9,8 +9,8 @@ import (
 // mostTerms limits what one box folds. Beyond it an operand gets its own box, which also ends any cycle.
 const mostTerms = 200
 
-// gathering collects the inputs of one box, through all that is folded into it.
-type gathering struct {
+// inputCollector collects the inputs of one box, through all that is folded into it.
+type inputCollector struct {
 	*Graph
 	box   *Box
 	terms int
@@ -30,7 +30,7 @@ func (g *Graph) takeInputs(box *Box) {
 	if len(box.Predicates) > 0 {
 		return // the chain is read as one fact, and what only it uses is left out
 	}
-	c := gathering{Graph: g, box: box, passed: map[int32]bool{}}
+	c := inputCollector{Graph: g, box: box, passed: map[int32]bool{}}
 	box.Operands = c.inputsOf(box.Node, route{})
 }
 
@@ -47,14 +47,14 @@ func (g *Graph) mergeOf(node int32) int32 {
 }
 
 // inputsOf links a node's inputs to the box, and returns those that are values.
-func (c *gathering) inputsOf(node int32, before route) (terms []Term) {
+func (c *inputCollector) inputsOf(node int32, before route) (terms []Term) {
 	// A box that was removed has the operands that it had then, through nodes that have since taken others too.
 	own, remains := node == c.box.Node, c.NodeChange(c.box.Node) != ir.Removed
 	for _, e := range c.Nodes[node].In {
 		edge := c.Edges[e]
 		from, kept := &c.Nodes[edge.From], c.opts.Kept[edge.From]
 		r, exists := route{back: before.back || c.Back[e], moved: before.moved || c.IsMoved(e) && remains}, false
-		r.change, exists = along(before.change, c.EdgeChange(e))
+		r.change, exists = combinedChange(before.change, c.EdgeChange(e))
 		switch isState := edge.State || from.Part == ir.State; {
 		case !exists, c.Control[e], edge.From == node, !kept && (from.Filler || isState && !c.opts.Kept[node]):
 		case edge.Kind == ir.ValueEdge || isState:
@@ -71,7 +71,7 @@ func (c *gathering) inputsOf(node int32, before route) (terms []Term) {
 }
 
 // producer returns the node on a path whose box holds a node or yields it as a result, or ir.Unknown.
-func (c *gathering) producer(node int32) int32 {
+func (c *inputCollector) producer(node int32) int32 {
 	if n := &c.Nodes[node]; n.Role == ir.Projection && !c.onPath[node] && len(n.In) > 0 {
 		if source := c.Edges[n.In[len(n.In)-1]].From; c.onPath[source] && c.Holder[source] != ir.Unknown {
 			c.hold(c.Boxes[c.Holder[source]], node)
@@ -85,13 +85,13 @@ func (c *gathering) producer(node int32) int32 {
 }
 
 // isBridged reports whether a node's inputs take its place. A Phi's do if its Merge has a single path.
-func (c *gathering) isBridged(node int32) bool {
+func (c *inputCollector) isBridged(node int32) bool {
 	merge := c.mergeOf(node)
 	return c.Nodes[node].Part == ir.Link || merge != ir.Unknown && len(c.in[merge]) == 1
 }
 
 // value returns what stands for a node among the box's operands.
-func (c *gathering) value(node int32, r route) []Term {
+func (c *inputCollector) value(node int32, r route) []Term {
 	n := &c.Nodes[node]
 	if c.terms++; c.Boxes[node] == nil {
 		switch source := c.producer(node); {
@@ -116,7 +116,7 @@ func (c *gathering) value(node int32, r route) []Term {
 }
 
 // memory links the box to the nodes that last wrote a state of memory.
-func (c *gathering) memory(node int32, kind ir.EdgeKind, r route) {
+func (c *inputCollector) memory(node int32, kind ir.EdgeKind, r route) {
 	if c.passed[node] {
 		return
 	}
@@ -136,7 +136,7 @@ func (c *gathering) memory(node int32, kind ir.EdgeKind, r route) {
 			return
 		case merge != ir.Unknown:
 			if c.Holder[node] == ir.Unknown {
-				at := gathering{Graph: c.Graph, box: c.Boxes[merge], passed: map[int32]bool{node: true}}
+				at := inputCollector{Graph: c.Graph, box: c.Boxes[merge], passed: map[int32]bool{node: true}}
 				at.hold(at.box, node)
 				at.memoryInto(node, route{})
 			}
@@ -151,10 +151,10 @@ func (c *gathering) memory(node int32, kind ir.EdgeKind, r route) {
 }
 
 // memoryInto follows the states of memory that a folded node joins or passes on.
-func (c *gathering) memoryInto(node int32, before route) {
+func (c *inputCollector) memoryInto(node int32, before route) {
 	for _, e := range c.Nodes[node].In {
 		edge := c.Edges[e]
-		change, exists := along(before.change, c.EdgeChange(e))
+		change, exists := combinedChange(before.change, c.EdgeChange(e))
 		if exists && edge.Kind != ir.ControlEdge && !c.Nodes[edge.From].Filler {
 			c.memory(edge.From, ir.MemoryEdge, route{change: change, back: before.back || c.Back[e]})
 		}
@@ -162,7 +162,7 @@ func (c *gathering) memoryInto(node int32, before route) {
 }
 
 // link adds a link to the box, once. If a difference both removed and added it, only folded nodes have changed.
-func (c *gathering) link(from int32, kind ir.EdgeKind, r route) {
+func (c *inputCollector) link(from int32, kind ir.EdgeKind, r route) {
 	link := Link{From: from, To: c.box.Node, Kind: kind, Back: r.back || c.Nodes[from].IsRoot()} // the root follows every exit
 	switch {
 	case from == c.box.Node:

@@ -149,25 +149,25 @@ func (p *Paths) deadEnds(except ir.NodeSet) ir.NodeSet {
 	return dead
 }
 
-// doomed returns the nodes from which every way ends in a trap.
-func (p *Paths) doomed() ir.NodeSet {
-	doomed := make(ir.NodeSet, len(p.Nodes))
+// boundToTrap returns the nodes from which every way ends in a trap.
+func (p *Paths) boundToTrap() ir.NodeSet {
+	boundToTrap := make(ir.NodeSet, len(p.Nodes))
 	for _, node := range slices.Backward(p.current) {
 		out := lists.Filter(p.out[node], func(e int32) bool { return p.EdgeChange(e) != ir.Removed })
-		doomed[node] = p.Nodes[node].Part == ir.Trap || len(out) > 0 && !slices.ContainsFunc(out, func(e int32) bool { return !doomed[p.Edges[e].To] })
+		boundToTrap[node] = p.Nodes[node].Part == ir.Trap || len(out) > 0 && !slices.ContainsFunc(out, func(e int32) bool { return !boundToTrap[p.Edges[e].To] })
 	}
-	return doomed
+	return boundToTrap
 }
 
 // findShares splits what a branch's probabilities leave among its other edges, and gives dead ends next to none of it.
 // So it does with a way that must end in a trap, whatever a shared profile says: code that traps often is thrown away.
 func (p *Paths) findShares() {
 	const rare, leavesLoop = 1e-6, 0.1
-	dead, doomed := p.deadEnds(nil), p.doomed()
+	dead, boundToTrap := p.deadEnds(nil), p.boundToTrap()
 	p.share = make([]float64, len(p.Edges))
 	for _, node := range p.order {
 		left, weights := 1.0, 0.0
-		traps := func(e int32) bool { return doomed[p.Edges[e].To] && !doomed[node] }
+		traps := func(e int32) bool { return boundToTrap[p.Edges[e].To] && !boundToTrap[node] }
 		credible := !slices.ContainsFunc(p.out[node], func(e int32) bool { return traps(e) && p.Edges[e].Probability > rare })
 		for _, e := range p.out[node] {
 			switch edge := p.Edges[e]; {

@@ -41,7 +41,7 @@ func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
 		tests := 0
 		eachGraph(t, files, func(name string, g *ir.Graph) {
 			p := NewPaths(g, nil)
-			doomed := p.doomed()
+			boundToTrap := p.boundToTrap()
 			for node, out := range p.out {
 				if len(out) != 2 || g.Nodes[node].Part == ir.Link {
 					continue
@@ -57,7 +57,7 @@ func TestTheLikelierBranchIsTheOneThatC2FindsMoreFrequent(t *testing.T) {
 				if min(stated[0], stated[1]) < 0 || max(stated[0], stated[1]) <= 1.1*min(stated[0], stated[1]) {
 					continue
 				}
-				if likelier := out[slices.Index(stated[:], max(stated[0], stated[1]))]; doomed[g.Edges[likelier].To] && !doomed[node] {
+				if likelier := out[slices.Index(stated[:], max(stated[0], stated[1]))]; boundToTrap[g.Edges[likelier].To] && !boundToTrap[node] {
 					t.Logf("%s: C2 expects %d to trap", name, g.Nodes[node].Idx)
 					continue
 				}
