@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -97,10 +98,10 @@ func (p *Pane) Prepare(_ *analysis.Workspace, run *analysis.Run) func(views.Arri
 		p.search.reset()
 		p.form.Select(nodesForm)
 		p.outline.reset(rows)
-		first := slices.IndexFunc(rows, func(r *phaseRow) bool { return r.phase != nil && r.isStart() })
-		p.ShowData(first >= 0)
-		if first >= 0 {
-			p.open(rows[first])
+		const trivial = 10 // nodes, as in the getters that a run compiles first
+		starts := lists.Filter(rows, func(r *phaseRow) bool { return r.phase != nil && r.isStart() })
+		if p.ShowData(len(starts) > 0); len(starts) > 0 {
+			p.open(starts[max(0, slices.IndexFunc(starts, func(r *phaseRow) bool { return r.phase.Nodes > trivial }))])
 		}
 	}
 }
