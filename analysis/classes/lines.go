@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jit"
@@ -96,17 +97,12 @@ type sizedMethod struct {
 }
 
 // lineTable is the little of a Method that is kept for naming its sites.
-type lineTable struct {
-	file string
-	// elsewhere holds, by bci, the places that have no line in file.
-	elsewhere map[int]string
-	code      []bytecodeLine
-}
+type lineTable []bytecodeLine
 
-// bytecodeLine has the 16 bits that a class file gives a bci and a line.
 type bytecodeLine struct {
-	bci, line uint16
-	isCall    bool
+	place  unique.Handle[string]
+	bci    int32
+	isCall bool
 }
 
 // linesOf needs the method's size, since nothing else in a log shows that a class file is the one that ran.
@@ -120,13 +116,13 @@ func (l *Library) linesOf(m *jvm.Method, size int) (table lineTable) {
 		return table
 	}
 	if method, err := l.Method(*m, size); err == nil && method.SourceFile != "" {
-		table.file, table.elsewhere = method.SourceFile, map[int]string{}
 		for _, in := range method.Code {
-			if in.Line <= 0 && in.InlinedFrom != "" {
-				table.elsewhere[in.BCI] = in.InlinedFrom
+			place := in.InlinedFrom
+			if in.Line > 0 {
+				place = method.SourceFile + ":" + strconv.Itoa(in.Line)
 			}
-			if in.Line > 0 || in.InlinedFrom != "" {
-				table.code = append(table.code, bytecodeLine{uint16(in.BCI), uint16(in.Line), strings.HasPrefix(in.Mnemonic, "invoke")})
+			if place != "" {
+				table = append(table, bytecodeLine{unique.Make(place), int32(in.BCI), strings.HasPrefix(in.Mnemonic, "invoke")})
 			}
 		}
 	}
@@ -135,9 +131,9 @@ func (l *Library) linesOf(m *jvm.Method, size int) (table lineTable) {
 }
 
 func (t lineTable) at(bci int) (line string, isCall bool) {
-	i, ok := slices.BinarySearchFunc(t.code, bci, func(in bytecodeLine, bci int) int { return cmp.Compare(int(in.bci), bci) })
+	i, ok := slices.BinarySearchFunc(t, bci, func(in bytecodeLine, bci int) int { return cmp.Compare(int(in.bci), bci) })
 	if !ok {
 		return "", false
 	}
-	return cmp.Or(t.elsewhere[bci], t.file+":"+strconv.Itoa(int(t.code[i].line))), t.code[i].isCall
+	return t[i].place.Value(), t[i].isCall
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Loop is a loop of a method's bytecode, as its backward branches show it.
@@ -42,8 +43,8 @@ func (l *Library) Loops(m jvm.Method, bci, line int) ([]Loop, bool) {
 func (m *Method) loops() []Loop {
 	last := map[int]int{}
 	for _, in := range m.Code {
-		if to, ok := in.target(); ok && to <= in.BCI {
-			last[to] = in.BCI
+		if to := in.Targets(); len(to) == 1 && to[0] <= in.BCI {
+			last[to[0]] = in.BCI
 		}
 	}
 	var loops []Loop
@@ -61,8 +62,8 @@ func (m *Method) loops() []Loop {
 		}
 		// ecj puts the test at the bottom, and jumps to it.
 		if i > 0 && m.Code[i-1].Mnemonic == "goto" && m.At(end).Mnemonic != "goto" {
-			if to, _ := m.Code[i-1].target(); in.BCI < to && to <= end && m.At(to) != nil {
-				loop.Head = *m.At(to)
+			if to := m.Code[i-1].Targets(); len(to) == 1 && in.BCI < to[0] && to[0] <= end && m.At(to[0]) != nil {
+				loop.Head = *m.At(to[0])
 			}
 		}
 		loops = append(loops, loop)
@@ -70,11 +71,15 @@ func (m *Method) loops() []Loop {
 	return loops
 }
 
-// target returns the bci that a goto or an if leads to.
-func (in Instruction) target() (int, bool) {
-	if !strings.HasPrefix(in.Mnemonic, "goto") && !strings.HasPrefix(in.Mnemonic, "if") {
-		return 0, false
+// Targets returns the bcis that a goto, an if or a switch leads to. Its operands read "28" or "1: 28, default: 34".
+func (in Instruction) Targets() (targets []int) {
+	if !lists.HasPrefix(in.Mnemonic, "if", "goto", "tableswitch", "lookupswitch") {
+		return nil
 	}
-	to, err := strconv.Atoi(in.Operands)
-	return to, err == nil
+	for choice := range strings.SplitSeq(in.Operands, ", ") {
+		if target, err := strconv.Atoi(choice[strings.LastIndexByte(choice, ' ')+1:]); err == nil {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }

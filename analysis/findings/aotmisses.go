@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Every cache misses a few classes. Misses count if there are so many, and they are such a share, of all the classes
@@ -103,7 +104,7 @@ func adviceOnMisses(cache *aot.Cache, groups []aot.MissGroup) string {
 		}
 	}
 	var advice []string
-	for i, same := range largestFirst(groupBy(causes, func(c cause) cause { return c })) {
+	for i, same := range largestFirst(lists.GroupBy(causes, func(c cause) cause { return c })) {
 		if i == 0 || i < mostCauses && len(same) > 1 && 10*len(same) >= len(causes) {
 			advice = append(advice, fmt.Sprintf("For %s of them: %s.", number(len(same)), same[0].label), same[0].advice)
 		}

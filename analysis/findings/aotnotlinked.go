@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -49,9 +50,7 @@ func unlinkedCache(cache *aot.Cache, signs []aot.Message) Finding {
 		f.Advice = sentences(effect, "The cache was made with -XX:-AOTClassLinking, or could hold no heap objects, as under ZGC on JDK 25. "+
 			"The assembly's -Xlog:aot tells which.")
 	}
-	for _, sign := range signs {
-		f.Evidence = append(f.Evidence, Evidence{Label: sign.Text, At: sign.At})
-	}
+	f.Evidence = lists.Map(signs, messageEvidence)
 	return f
 }
 
@@ -94,7 +93,7 @@ func customLoaded(cache *aot.Cache) []candidate {
 	home := func(class aot.Message) string {
 		return cmp.Or(jars[class.Text], jvm.Package(class.Text), aot.UnnamedPackage)
 	}
-	for _, same := range largestFirst(groupBy(classes, home)) {
+	for _, same := range largestFirst(lists.GroupBy(classes, home)) {
 		c.Evidence = append(c.Evidence, Evidence{Label: fmt.Sprintf("%s%s in %s", about, number(len(same)), home(same[0])), At: same[0].At})
 	}
 	return []candidate{c}
@@ -104,10 +103,7 @@ func customLoaded(cache *aot.Cache) []candidate {
 // map that tells, it returns the few that the resolve log shows, and 0.
 func customClasses(cache *aot.Cache) (classes []aot.Message, all int) {
 	if cache.Map == nil || !cache.Map.HasLoaders {
-		for _, pool := range cache.Unregistered {
-			classes = append(classes, aot.Message{Text: pool.Holder, At: pool.Slots[0].At})
-		}
-		return classes, 0
+		return lists.Map(cache.Unregistered, func(pool *aot.Pool) aot.Message { return aot.Message{Text: pool.Holder, At: pool.Slots[0].At} }), 0
 	}
 	for _, asset := range cache.Map.InstanceClasses() {
 		if all++; asset.Unregistered {

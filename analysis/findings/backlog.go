@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // A backlog is a time of at least longWait in which longQueue tasks or more were always waiting, and in which that
@@ -105,8 +106,7 @@ func tier3DelayOff(vm jvm.VM) int {
 
 // blocksOnCompiler reports whether the user has asked that threads wait for their code.
 func blocksOnCompiler(vm jvm.VM) bool {
-	background, _ := vm.Flag("BackgroundCompilation")
-	return background == "false" || slices.Contains(vm.Args, "-Xbatch") || slices.Contains(vm.Args, "-Xcomp")
+	return hasFlag(vm, "BackgroundCompilation", "false") || slices.Contains(vm.Args, "-Xbatch") || slices.Contains(vm.Args, "-Xcomp")
 }
 
 // c2Tasks returns when each of C2's tasks waited, and when it was compiled.
@@ -176,7 +176,7 @@ func longQueues(waits []taskSpan, least int) []queueSpan {
 
 // during returns the tasks that overlap a span, those with the most time in it first.
 func during(tasks []taskSpan, s span) []taskSpan {
-	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t taskSpan) bool { return t.to <= s.from || t.from >= s.to })
+	tasks = lists.Filter(tasks, func(t taskSpan) bool { return t.to > s.from && t.from < s.to })
 	slices.SortStableFunc(tasks, func(a, b taskSpan) int { return cmp.Compare(b.overlap(s), a.overlap(s)) })
 	return tasks
 }
@@ -184,15 +184,11 @@ func during(tasks []taskSpan, s span) []taskSpan {
 func backlog(b queueSpan, late, work []taskSpan, vm jvm.VM) candidate {
 	slices.SortStableFunc(late, func(a, b taskSpan) int { return cmp.Compare(b.length(), a.length()) })
 	states := map[jit.State]int{}
-	var evidence []Evidence
 	for _, t := range late {
 		states[t.State]++
-		evidence = append(evidence, waitEvidence(t))
 	}
 	const slowest = 3
-	for i, t := range work[:min(slowest, len(work))] {
-		evidence = slices.Insert(evidence, i, workEvidence(t))
-	}
+	evidence := append(lists.Map(work[:min(slowest, len(work))], workEvidence), lists.Map(late, waitEvidence)...)
 	fates := fmt.Sprintf("From %.3f s to %.3f s, C2's queue held between %d and %s tasks.", b.from.Seconds(), b.to.Seconds(), longQueue, number(b.peak))
 	if stale, waiting := states[jit.Dropped], states[jit.Waiting]; stale+waiting > 0 {
 		fates += fmt.Sprintf(" Of those that waited long, %s reached the compiler, %s went stale and %s never started.",
@@ -224,11 +220,8 @@ func workEvidence(t taskSpan) Evidence {
 // backlogCause says what C2 was doing, given its work with the longest first.
 func backlogCause(s span, work []taskSpan, vm jvm.VM) (cause string, try []string) {
 	const most = 0.8
-	var busy time.Duration
-	for _, t := range work {
-		busy += t.overlap(s)
-	}
-	threads := len(groupBy(work, func(t taskSpan) string { return t.Thread }))
+	busy := sumOf(work, func(t taskSpan) time.Duration { return t.overlap(s) })
+	threads := len(lists.GroupBy(work, func(t taskSpan) string { return t.Thread }))
 	share := busy.Seconds() / s.length().Seconds()
 	if threads == 0 || share < most {
 		return fmt.Sprintf("C2's logged compilations fill only %.0f%% of that time, so the cause is unknown.", 100*share), nil
@@ -261,7 +254,7 @@ func secondC2Thread(vm jvm.VM) (flags []string) {
 	if count, _ := strconv.Atoi(value); count < needed {
 		flags = append(flags, "-XX:CICompilerCount="+strconv.Itoa(needed))
 	}
-	if dynamic, _ := vm.Flag("UseDynamicNumberOfCompilerThreads"); dynamic != "false" && vm.Version.Min >= 11 {
+	if !hasFlag(vm, "UseDynamicNumberOfCompilerThreads", "false") && vm.Version.Min >= 11 {
 		flags = append(flags, "-XX:-UseDynamicNumberOfCompilerThreads")
 	}
 	return flags

@@ -1,11 +1,11 @@
 package findings
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -40,7 +40,7 @@ func cachesNotUsed(s *scope) (cases []candidate) {
 		add(Finding{
 			Title:    "The JVM did not use its cache" + noReason,
 			Advice:   sentences("Its options name a cache, and yet not even java.lang.Object came from an archive.", askForReason, anyRejectionAdvice, failFast),
-			Evidence: loadEvidence(s.AOT.Loads[:1]),
+			Evidence: lists.Map(s.AOT.Loads[:1], loadEvidence),
 		})
 	case use == aot.Bypassed:
 		add(bypassedCache(s.AOT))
@@ -63,11 +63,11 @@ func rejectedCache(r *aot.Rejection) Finding {
 	} else {
 		f.Title, f.Advice = f.Title+noReason, sentences(askForReason, f.Advice)
 	}
-	for _, m := range r.Messages {
-		f.Evidence = append(f.Evidence, Evidence{Label: m.Text, At: m.At})
-	}
+	f.Evidence = lists.Map(r.Messages, messageEvidence)
 	return f
 }
+
+func messageEvidence(m aot.Message) Evidence { return Evidence{Label: m.Text, At: m.At} }
 
 // bypassedCache is the finding where only the class loads show that the run went without the cache.
 func bypassedCache(cache *aot.Cache) Finding {
@@ -78,39 +78,28 @@ func bypassedCache(cache *aot.Cache) Finding {
 	return Finding{
 		Title:    "None of the program's classes came from a cache",
 		Advice:   sentences(inference, giveCache, askForReason),
-		Evidence: loadEvidence(cache.LoadedAnyway()),
+		Evidence: lists.Map(cache.LoadedAnyway(), loadEvidence),
 	}
 }
 
-func loadEvidence(loads []aot.Load) (evidence []Evidence) {
-	for _, load := range loads {
-		evidence = append(evidence, Evidence{Label: jvm.SimpleName(load.Class) + " was loaded from " + load.Origin(), At: load.At, Missed: load.Class})
-	}
-	return evidence
+func loadEvidence(load aot.Load) Evidence {
+	return Evidence{Label: jvm.SimpleName(load.Class) + " was loaded from " + load.Origin(), At: load.At, Missed: load.Class}
 }
 
 // isGivenCache reports whether a JVM's options name a cache to run with.
 func isGivenCache(vm jvm.VM) bool {
-	mode, _ := vm.Flag("AOTMode")
 	_, cache := vm.Flag("AOTCache")
 	_, archive := vm.Flag("SharedArchiveFile")
-	return (cache || archive) && mode != "record" && mode != "create" && lastShareOption(vm) != "-Xshare:dump"
+	return (cache || archive) && !hasFlag(vm, "AOTMode", "record", "create") && lastShareOption(vm) != "-Xshare:dump"
 }
 
 func lastShareOption(vm jvm.VM) string {
-	for _, arg := range slices.Backward(vm.Args) {
-		if strings.HasPrefix(arg, "-Xshare:") {
-			return arg
-		}
-	}
-	return ""
+	return lastOf(vm.Args, func(arg string) bool { return strings.HasPrefix(arg, "-Xshare:") })
 }
 
 // cacheWasUsed reports whether there is evidence that the JVM ran with a cache other than the JDK's default archive.
 func cacheWasUsed(s *scope) bool {
-	mode, _ := s.VM.Flag("AOTMode")
-	recreates, _ := s.VM.Flag("AutoCreateSharedArchive")
-	required := (mode == "on" || lastShareOption(s.VM) == "-Xshare:on") && recreates != "true"
+	required := (hasFlag(s.VM, "AOTMode", "on") || lastShareOption(s.VM) == "-Xshare:on") && !hasFlag(s.VM, "AutoCreateSharedArchive", "true")
 	if s.AOT != nil && s.AOT.Use() != aot.UseUnknown {
 		return s.AOT.Use() == aot.Used
 	}

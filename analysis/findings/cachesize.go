@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
@@ -23,10 +24,7 @@ const (
 // largerCache returns advice on the code cache's size, and flags for one that has room for all that the run compiled.
 func largerCache(run *analysis.Run) (advice string, try []string) {
 	size, advice := cacheSize(run.VM)
-	code := 0
-	for _, c := range run.JIT.Compilations {
-		code += max(c.CodeSize, 0)
-	}
+	code := sumOf(run.JIT.Compilations, func(c *jit.Compilation) int { return max(c.CodeSize, 0) })
 	want := min(max(tieredCache, 2*size, cachePerCode*code>>20), largestCache)
 	nonMethod, setA := megabytes(run.VM, "NonNMethodCodeHeapSize")
 	profiled, setB := megabytes(run.VM, "ProfiledCodeHeapSize")
@@ -55,12 +53,10 @@ func cacheSize(vm jvm.VM) (size int, advice string) {
 		value, _ := vm.Flag("ReservedCodeCacheSize")
 		return size, raise + ", which this run sets to " + value + "."
 	}
-	tiered, _ := vm.Flag("TieredCompilation")
-	level, _ := vm.Flag("TieredStopAtLevel")
 	switch {
 	case len(vm.Args) == 0:
 		return tieredCache, raise + ". The log doesn't show the JVM's options, so the size to try is twice the default."
-	case tiered == "false" || level == "1":
+	case hasFlag(vm, "TieredCompilation", "false") || hasFlag(vm, "TieredStopAtLevel", "1"):
 		return untieredCache, raise + "."
 	}
 	return tieredCache, raise + "."

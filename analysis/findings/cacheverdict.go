@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // CacheState sums up how a cache did. The values appear in JSON.
@@ -45,11 +46,8 @@ func judgeCache(s *scope) *CacheVerdict {
 	if cases := withoutCutNames(cachesNotUsed(s)); len(cases) > 0 {
 		return &CacheVerdict{State: CacheUnused, Title: "The cache is not used", Detail: sentences(whyUnused[s.AOT.Use()], foreignHits(s.AOT))}
 	}
-	var flaws []string
 	misses := withoutCutNames(aotMisses(s))
-	for _, c := range slices.Concat(misses, withoutCutNames(aotNotLinked(s))) {
-		flaws = append(flaws, c.Title+".")
-	}
+	flaws := lists.Map(slices.Concat(misses, withoutCutNames(aotNotLinked(s))), func(c candidate) string { return c.Title + "." })
 	if !cacheWasUsed(s) {
 		return &CacheVerdict{State: CacheUnknown, Title: "It is unknown whether the cache is used", Detail: sentences(append(flaws, whyUseIsUnknown(s.AOT))...)}
 	}
@@ -125,8 +123,7 @@ func servedText(cache *aot.Cache, withMisses bool) string {
 var checksNoJars = regexp.MustCompile(`^25(?:\.0\.[0-3])?(?:[-+]|$)`)
 
 func staleJarWarning(s *scope) string {
-	_, named := s.VM.Flag("AOTCache")
-	if !checksNoJars.MatchString(s.VM.Release) || !named && (s.AOT == nil || !s.AOT.IsAOT()) {
+	if _, named := s.VM.Flag("AOTCache"); !checksNoJars.MatchString(s.VM.Release) || !named && (s.AOT == nil || !s.AOT.IsAOT()) {
 		return ""
 	}
 	release, _, _ := strings.Cut(s.VM.Release, "+")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // hotWeight is the number of profiled calls from which a site is hot.
@@ -63,11 +64,7 @@ func remainingCalls(code []*jit.Compilation, passes func(*jit.Call) bool) []jit.
 // callsCost grows with the calls that were profiled at some sites. A call costs little each time, so this stays below
 // what a few deoptimizations cost until there are very many. Code that is all the JDK's is seldom the user's to change.
 func callsCost(sites []jit.Site) float64 {
-	calls := 0
-	for _, s := range sites {
-		calls += max(int(s.Call.Weight), hotWeight)
-	}
-	cost := 12 * magnitude(calls)
+	cost := 12 * magnitude(sumOf(sites, func(s jit.Site) int { return max(int(s.Call.Weight), hotWeight) }))
 	if !slices.ContainsFunc(sites, func(s jit.Site) bool { return s.Caller == nil || !jvm.InJDK(s.Caller.Class) }) {
 		cost *= 0.6
 	}
@@ -89,7 +86,7 @@ func (s *scope) siteName(site jit.Site) string {
 // callEvidence lists each name once: a caller can be inlined several times in one compilation.
 func (s *scope) callEvidence(sites []jit.Site, name func(jit.Site) string) []Evidence {
 	var evidence []Evidence
-	for _, alike := range groupBy(sites, name) {
+	for _, alike := range lists.GroupBy(sites, name) {
 		sampled := s.samples.tallyOf(alike...).counted()
 		s := alike[0]
 		label := name(s)

@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // The time below a call is not its cost, which grows with how often it is made. So a sample counts for a call only in
@@ -53,12 +54,10 @@ func (t *callTally) add(other callTally) {
 // parts returns the samples in the callee that count for the call, and those that don't.
 func (t callTally) parts() (counted, left int64) {
 	counted, left = t.inCallee[short]+t.inCallee[probablyShort], t.inCallee[long]
-	if unknown := t.inCallee[unknownLength]; !t.isFrequent() {
-		left += unknown
-	} else {
-		counted += unknown
+	if t.isFrequent() {
+		return counted + t.inCallee[unknownLength], left
 	}
-	return counted, left
+	return counted, left + t.inCallee[unknownLength]
 }
 
 func (t callTally) isFrequent() bool {
@@ -319,7 +318,7 @@ func (m *samples) tallyOf(sites ...jit.Site) (sum callTally) {
 // A group has the calls that are counted, and those that have samples and are of the kind.
 func callGroups[K comparable](m *samples, counted []jit.Site, isOfKind func(jit.Site) bool, key func(jit.Site) K) [][]jit.Site {
 	if m == nil {
-		return groupBy(counted, key)
+		return lists.GroupBy(counted, key)
 	}
 	isCounted := map[*jit.Call]bool{}
 	for _, site := range counted {
@@ -330,7 +329,7 @@ func callGroups[K comparable](m *samples, counted []jit.Site, isOfKind func(jit.
 			counted = append(counted, site)
 		}
 	}
-	groups := slices.DeleteFunc(groupBy(counted, key), func(sites []jit.Site) bool {
+	groups := slices.DeleteFunc(lists.GroupBy(counted, key), func(sites []jit.Site) bool {
 		return !isCounted[sites[0].Call] && !m.isHot(m.tallyOf(sites...).counted())
 	})
 	for _, sites := range groups {

@@ -46,7 +46,7 @@ func failedForRoom(c *jit.Compilation) bool {
 
 func codeCacheAdvice(run *analysis.Run) (advice string, try []string) {
 	flushing := "The JVM starts compiling again if flushing frees enough room."
-	if value, _ := run.VM.Flag("UseCodeCacheFlushing"); value == "false" {
+	if hasFlag(run.VM, "UseCodeCacheFlushing", "false") {
 		flushing = "With -XX:-UseCodeCacheFlushing, the compilers stay off for the rest of the run."
 	} else if len(run.VM.Args) == 0 {
 		flushing = "" // that option may have been given

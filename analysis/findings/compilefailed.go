@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // maxBans bounds the bans of one method that are traced to their failures. There are only a few kinds, so more repeat them.
@@ -16,8 +17,8 @@ const maxBans = 100
 func compileFailures(s *scope) []candidate {
 	var cases []candidate
 	for _, life := range s.lives {
-		var failed []*jit.Version
-		var later []*jit.Version // one of each kind that overcome tells apart
+		var failed []*jit.Version // the latest first
+		var later []*jit.Version  // one of each kind that overcome tells apart
 		for _, v := range slices.Backward(life.Versions) {
 			if v.State == jit.Failed && s.covers(max(v.Started, v.Finished)) && !isHarmless(v.Failure) && !failedForRoom(v.Compilation) && !overcome(v, later) {
 				failed = append(failed, v)
@@ -27,8 +28,7 @@ func compileFailures(s *scope) []candidate {
 				later = append(later, v)
 			}
 		}
-		slices.Reverse(failed)
-		bans := slices.DeleteFunc(slices.Clone(life.NotCompilable), func(n jit.NotCompilable) bool { return !s.covers(n.Time) || isBannedByDesign(n) })
+		bans := lists.Filter(life.NotCompilable, func(n jit.NotCompilable) bool { return s.covers(n.Time) && !isBannedByDesign(n) })
 		bans = slices.DeleteFunc(bans[:min(len(bans), maxBans)], func(n jit.NotCompilable) bool {
 			return isHarmless(banReason(life, n)) || bansOnlyC1(n) && slices.ContainsFunc(later, hasOptimizedCode)
 		})
@@ -68,34 +68,30 @@ func banReason(life *jit.Life, n jit.NotCompilable) string {
 }
 
 func failureBehind(life *jit.Life, n jit.NotCompilable) *jit.Version {
-	for _, v := range slices.Backward(life.Versions) {
-		if v.State == jit.Failed && v.OSR == n.OSR && (n.Tier == jit.Unknown || v.Optimized() != bansOnlyC1(n)) &&
-			(n.Time == jit.Unknown || v.Started <= n.Time) {
-			return v
-		}
-	}
-	return nil
+	return lastOf(life.Versions, func(v *jit.Version) bool {
+		return v.State == jit.Failed && v.OSR == n.OSR && (n.Tier == jit.Unknown || v.Optimized() != bansOnlyC1(n)) && (n.Time == jit.Unknown || v.Started <= n.Time)
+	})
 }
 
 func (s *scope) compileFailure(life *jit.Life, failed []*jit.Version, bans []jit.NotCompilable) candidate {
 	var evidence []Evidence
-	for _, v := range slices.Backward(failed) {
+	for _, v := range failed {
 		label := fmt.Sprintf("%s failed%s: %s", codeName(v.Compilation), when(v.Finished), cmp.Or(v.Failure, "no reason given"))
 		evidence = append(evidence, Evidence{Label: label, At: v.At, Compilation: v.Compilation})
 	}
-	for _, n := range bans {
-		evidence = append(evidence, Evidence{Label: "Made not compilable " + scopeOf(n) + when(n.Time), At: n.At})
-	}
+	evidence = append(evidence, lists.Map(bans, banEvidence)...)
 	var title, reason string
 	var cause *jit.Version
 	cost := float64(notableCost)
 	if len(bans) > 0 {
 		// A ban on C2 matters more than one on C1, and then one on calls more than one on OSR.
-		ban := slices.MaxFunc(bans, func(a, b jit.NotCompilable) int { return cmp.Compare(banWeight(a), banWeight(b)) })
+		ban := slices.MaxFunc(bans, func(a, b jit.NotCompilable) int {
+			return cmp.Or(lists.FalseFirst(bansOnlyC1(b), bansOnlyC1(a)), lists.FalseFirst(b.OSR, a.OSR))
+		})
 		title, cost = shortName(life.Method)+" was made not compilable "+scopeOf(ban), 80
 		reason, cause = banReason(life, ban), failureBehind(life, ban)
 	} else {
-		cause = failed[len(failed)-1]
+		cause = failed[0]
 		title, reason = "The compiler gave up on "+shortName(life.Method), cause.Failure
 	}
 	if reason != "" {
@@ -103,7 +99,7 @@ func (s *scope) compileFailure(life *jit.Life, failed []*jit.Version, bans []jit
 	}
 	advice, try := s.explainFailure(reason, cause)
 	fate, covered := "", s.JIT.Coverage()
-	switch last := lastInstalled(life); {
+	switch last := lastOf(life.Versions, func(v *jit.Version) bool { return v.State == jit.Installed }); {
 	case covered.Compilations != jit.Complete || covered.MidRun:
 		fate = "These logs may lack some of its compilations, so what code it ran in is unknown."
 	case last == nil:
@@ -117,27 +113,12 @@ func (s *scope) compileFailure(life *jit.Life, failed []*jit.Version, bans []jit
 	}}
 }
 
-func banWeight(n jit.NotCompilable) (weight int) {
-	if !bansOnlyC1(n) {
-		weight += 2
-	}
-	if !n.OSR {
-		weight++
-	}
-	return weight
+func banEvidence(n jit.NotCompilable) Evidence {
+	return Evidence{Label: "Made not compilable " + scopeOf(n) + when(n.Time), At: n.At}
 }
 
 func hasLastingOptimizedCode(v *jit.Version) bool {
 	return hasOptimizedCode(v) && v.Invalidation == nil
-}
-
-func lastInstalled(life *jit.Life) *jit.Version {
-	for _, v := range slices.Backward(life.Versions) {
-		if v.State == jit.Installed {
-			return v
-		}
-	}
-	return nil
 }
 
 func scopeOf(n jit.NotCompilable) string {

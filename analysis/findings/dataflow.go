@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/internal/descriptor"
 )
 
 // holding says whether a local variable or a word of the operand stack holds the object that is followed.
@@ -64,7 +65,7 @@ func followObject(m *classes.Method, from origin) (uses objectUses) {
 		for slot, word := range state.locals {
 			held[slot] = held[slot] || word != holdsOther
 		}
-		next := branchTargets(in)
+		next := in.Targets()
 		if i+1 < len(m.Code) && goesOn(in.Mnemonic) {
 			next = append(next, m.Code[i+1].BCI)
 		}
@@ -199,7 +200,7 @@ var stackEffects = func() map[string][2]int {
 }()
 
 func stackEffect(name string, in classes.Instruction) (pops, pushes int, known bool) {
-	parameters, result := typesOf(in.Descriptor)
+	parameters, result := descriptor.Split(in.Descriptor)
 	switch name {
 	case "getstatic", "invokestatic", "invokedynamic":
 		return width(parameters...), width(result), true
@@ -212,22 +213,6 @@ func stackEffect(name string, in classes.Instruction) (pops, pushes int, known b
 	}
 	effect, known := stackEffects[name]
 	return effect[0], effect[1], known
-}
-
-// typesOf splits a method's descriptor. That of a field is all result.
-func typesOf(descriptor string) (parameters []string, result string) {
-	list, result, isMethod := strings.Cut(strings.TrimPrefix(descriptor, "("), ")")
-	if !isMethod {
-		return nil, descriptor
-	}
-	for list != "" {
-		end := min(len(list)-len(strings.TrimLeft(list, "["))+1, len(list))
-		if list[end-1] == 'L' {
-			end += strings.IndexByte(list[end:], ';') + 1
-		}
-		parameters, list = append(parameters, list[:end]), list[end:]
-	}
-	return parameters, result
 }
 
 // width returns the words that values of some types take.
@@ -248,21 +233,8 @@ func goesOn(mnemonic string) bool {
 	return !strings.HasPrefix(mnemonic, "goto") && !strings.HasSuffix(mnemonic, "return") && !strings.HasSuffix(mnemonic, "switch") && mnemonic != "athrow"
 }
 
-// branchTargets reads an operand such as "28" or, for a switch, "1: 28, default: 34".
-func branchTargets(in classes.Instruction) (targets []int) {
-	if !strings.HasPrefix(in.Mnemonic, "if") && !strings.HasPrefix(in.Mnemonic, "goto") && !strings.HasSuffix(in.Mnemonic, "switch") {
-		return nil
-	}
-	for choice := range strings.SplitSeq(in.Operands, ", ") {
-		if target, err := strconv.Atoi(choice[strings.LastIndexByte(choice, ' ')+1:]); err == nil {
-			targets = append(targets, target)
-		}
-	}
-	return targets
-}
-
 func hasLoop(m *classes.Method) bool {
 	return slices.ContainsFunc(m.Code, func(in classes.Instruction) bool {
-		return slices.ContainsFunc(branchTargets(in), func(target int) bool { return target <= in.BCI })
+		return slices.ContainsFunc(in.Targets(), func(target int) bool { return target <= in.BCI })
 	})
 }

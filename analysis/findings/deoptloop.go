@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // How often a method must lose the optimized code of one entry. Fewer times are part of warming up.
@@ -59,8 +60,8 @@ func findLoops(s *scope) []deoptLoop {
 		if life.Method == nil || life.Deopts < minDeopts {
 			continue
 		}
-		lost := slices.DeleteFunc(slices.Clone(life.Versions), func(v *jit.Version) bool {
-			return v.Ending == nil || v.Ending.Routine || v.Ending.ByFlightRecorder() || v.Compiler == jit.C1 || !s.covers(v.Invalidation.Time)
+		lost := lists.Filter(life.Versions, func(v *jit.Version) bool {
+			return v.Ending != nil && !v.Ending.Routine && !v.Ending.ByFlightRecorder() && v.Compiler != jit.C1 && s.covers(v.Invalidation.Time)
 		})
 		lost = withoutLoopExits(lost)
 		root, found := rootOf(lost)
@@ -90,8 +91,7 @@ func entryOf(v *jit.Version) int {
 // doesn't say which branches leave a loop. But a loop has few exits, so of many such endings only the last is let off.
 func withoutLoopExits(lost []*jit.Version) []*jit.Version {
 	exits := map[*jit.Version]bool{}
-	suspects := slices.DeleteFunc(slices.Clone(lost), func(v *jit.Version) bool { return !mayHaveLeftLoop(v) })
-	for _, ofLoop := range groupBy(suspects, entryOf) {
+	for _, ofLoop := range lists.GroupBy(lists.Filter(lost, mayHaveLeftLoop), entryOf) {
 		for i, v := range ofLoop {
 			exits[v] = len(ofLoop) <= minDeopts || i == len(ofLoop)-1
 		}
@@ -109,15 +109,15 @@ func mayHaveLeftLoop(v *jit.Version) bool {
 // rootOf reports whether a method's losses are more than warm-up, and returns the method whose traps are to blame.
 // A method and each of its loops warm up on their own, so each entry is judged alone.
 func rootOf(lost []*jit.Version) (root *jvm.Method, found bool) {
-	for _, entry := range largestFirst(groupBy(lost, entryOf)) {
+	for _, entry := range largestFirst(lists.GroupBy(lost, entryOf)) {
 		if len(entry) < minDeopts {
 			break
 		}
 		if _, again := repeatedBet(entry); again != nil {
 			return trappedIn(again), true
 		}
-		trapped := slices.DeleteFunc(slices.Clone(entry), func(v *jit.Version) bool { return trappedIn(v) == nil })
-		byMethod := largestFirst(groupBy(trapped, func(v *jit.Version) jvm.Method { return *trappedIn(v) }))
+		trapped := lists.Filter(entry, func(v *jit.Version) bool { return trappedIn(v) != nil })
+		byMethod := largestFirst(lists.GroupBy(trapped, func(v *jit.Version) jvm.Method { return *trappedIn(v) }))
 		if len(byMethod) > 0 && len(byMethod[0]) >= minPhases {
 			return trappedIn(byMethod[0][0]), true
 		}
@@ -137,11 +137,11 @@ func trappedIn(v *jit.Version) *jvm.Method {
 // repeatedBet returns a version that a trap ended, and one of the same method that was begun after that and ended by
 // the same trap. Code that was already in the compiler could not know of the failure.
 func repeatedBet(lost []*jit.Version) (failed, again *jit.Version) {
-	for _, sameCause := range largestFirst(groupBy(lost, causeOf)) {
+	for _, sameCause := range largestFirst(lists.GroupBy(lost, causeOf)) {
 		if trappedIn(sameCause[0]) == nil {
 			continue
 		}
-		for _, versions := range groupBy(sameCause, func(v *jit.Version) *jit.Life { return v.Life }) {
+		for _, versions := range lists.GroupBy(sameCause, func(v *jit.Version) *jit.Life { return v.Life }) {
 			first := slices.MinFunc(versions, func(a, b *jit.Version) int { return cmp.Compare(a.Invalidation.Time, b.Invalidation.Time) })
 			end := first.Invalidation.Time
 			if i := slices.IndexFunc(versions, func(v *jit.Version) bool { return end != jit.Unknown && v.Started > end }); i >= 0 {
@@ -181,19 +181,11 @@ func (l deoptLoop) causeText(v *jit.Version) string {
 
 // methods returns those that lost their code, and the one to blame.
 func (l deoptLoop) methods() []*jvm.Method {
-	methods := []*jvm.Method{l.root}
-	for _, life := range l.lives {
-		methods = append(methods, life.Method)
-	}
-	return methods
+	return append([]*jvm.Method{l.root}, lists.Map(l.lives, func(life *jit.Life) *jvm.Method { return life.Method })...)
 }
 
 func (l deoptLoop) wasted() time.Duration {
-	var wasted time.Duration
-	for _, v := range l.lost {
-		wasted += max(v.CompileTime(), 0)
-	}
-	return wasted
+	return sumOf(l.lost, func(v *jit.Version) time.Duration { return max(v.CompileTime(), 0) })
 }
 
 func (l deoptLoop) candidate() candidate {
@@ -236,7 +228,7 @@ func (l deoptLoop) byCause() [][]*jit.Version {
 		}
 		return len(sameCause)
 	}
-	groups := groupBy(l.lost, causeOf)
+	groups := lists.GroupBy(l.lost, causeOf)
 	slices.SortStableFunc(groups, func(a, b []*jit.Version) int {
 		return cmp.Or(cmp.Compare(telling(b), telling(a)), cmp.Compare(b[0].CompileTime()/muchWork, a[0].CompileTime()/muchWork))
 	})
@@ -285,7 +277,7 @@ func (l deoptLoop) advice() string {
 // share says how many of the losses had the cause that one had.
 func (l deoptLoop) share(of *jit.Version) string {
 	c := causeOf(of)
-	n := len(slices.DeleteFunc(slices.Clone(l.lost), func(v *jit.Version) bool { return causeOf(v) != c }))
+	n := len(lists.Filter(l.lost, func(v *jit.Version) bool { return causeOf(v) == c }))
 	return fmt.Sprintf("%s had one cause: %s.", l.part(n), l.causeText(of))
 }
 
@@ -349,7 +341,7 @@ func (l deoptLoop) trapAdvice(byCause [][]*jit.Version) string {
 		return sentences(example, meaning, l.guardAdvice(), remedy)
 	}
 	var blamed string
-	if places := slices.DeleteFunc(slices.Clone(byCause), func(same []*jit.Version) bool { return !l.blames(same[0]) }); len(places) > 1 {
+	if places := lists.Filter(byCause, func(same []*jit.Version) bool { return l.blames(same[0]) }); len(places) > 1 {
 		blamed = fmt.Sprintf("%s came from %d different traps in %s.", l.part(len(slices.Concat(places...))), len(places), l.root.Short())
 	}
 	if slices.ContainsFunc(byCause, func(same []*jit.Version) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // minVictims is how many compilations one event must invalidate.
@@ -22,13 +23,8 @@ func dependencyStorms(s *scope) []candidate {
 			}
 		}
 	}
-	var cases []candidate
-	for _, victims := range groupBy(ended, eventOf) {
-		if len(victims) >= minVictims {
-			cases = append(cases, dependencyStorm(victims, s.VM.Version))
-		}
-	}
-	return cases
+	storms := lists.Filter(lists.GroupBy(ended, eventOf), func(victims []*jit.Version) bool { return len(victims) >= minVictims })
+	return lists.Map(storms, func(victims []*jit.Version) candidate { return dependencyStorm(victims, s.VM.Version) })
 }
 
 // breakingEvent is the same for all the code that one class, one kind of assumption or one burst invalidated.
@@ -69,11 +65,9 @@ func dependencyStorm(victims []*jit.Version, version jvm.Version) candidate {
 		}
 		f.Method, f.Advice = d.Method, dependencyAdvice(d)
 	}
-	var evidence []Evidence
-	for _, v := range victims {
-		label := codeName(v.Compilation) + when(v.Invalidation.Time)
-		evidence = append(evidence, Evidence{Label: label, At: v.Invalidation.At, Compilation: v.Compilation})
-	}
+	evidence := lists.Map(victims, func(v *jit.Version) Evidence {
+		return Evidence{Label: codeName(v.Compilation) + when(v.Invalidation.Time), At: v.Invalidation.At, Compilation: v.Compilation}
+	})
 	// The first piece stands for the finding in a list, and should lead to a compilation.
 	f.Evidence = slices.Insert(evidence, 1, f.Evidence...)
 	return candidate{Finding: f, cost: 50*magnitude(len(victims)) - 15}

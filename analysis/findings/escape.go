@@ -7,6 +7,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/descriptor"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // escape is the way of a new object through a C2 tree. It has no calls unless the refusal of one callee is all that
@@ -38,11 +40,13 @@ type treeBody struct {
 }
 
 func bodyAt(c *jit.Compilation, path jit.Path) treeBody {
-	if site, ok := c.Site(path); ok && len(path) > 0 {
+	if site, ok := c.Site(path); ok {
 		return treeBody{c, path, site.Call.Callee, int(site.Call.Size), site.Call.Calls}
 	}
 	return treeBody{c, nil, c.Method, c.BytecodeSize, c.Tree.Calls}
 }
+
+func callerOf(site jit.Site) treeBody { return bodyAt(site.Compilation, site.Path[:len(site.Path)-1]) }
 
 // findEscape follows the object that a frame allocates.
 func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) escape {
@@ -54,7 +58,7 @@ func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) esca
 	t.constructor = &b.calls[i]
 	uses, sure := t.fromClassFile(b, origin{int(at.BCI), jit.Unknown})
 	if !sure {
-		if callsOut(t.constructor) {
+		if callsOut(*t.constructor) {
 			return escape{}
 		}
 		uses = t.afterCall(b, t.constructor)
@@ -67,7 +71,7 @@ func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) esca
 			break
 		}
 		site, _ := b.code.Site(b.path) // of an inlined factory
-		b = bodyAt(b.code, b.path[:len(b.path)-1])
+		b = callerOf(site)
 		if uses, sure = t.fromClassFile(b, origin{int(site.Call.BCI), jit.Unknown}); !sure {
 			uses = t.afterCall(b, site.Call)
 		}
@@ -77,14 +81,7 @@ func findEscape(s *scope, ahead *forecast, at *profile.Frame, class string) esca
 
 // callsOut reports whether a call, or one inlined in it, remains. A constructor may then give its object away, as
 // that of an exception does to Throwable's.
-func callsOut(call *jit.Call) bool {
-	for i := range call.Calls {
-		if callsOut(&call.Calls[i]) {
-			return true
-		}
-	}
-	return call.Remains()
-}
+func callsOut(call jit.Call) bool { return call.Remains() || slices.ContainsFunc(call.Calls, callsOut) }
 
 func (t *tracer) constructs(m *jvm.Method) bool {
 	return m != nil && m.Name == "<init>" && m.Class == t.class
@@ -155,8 +152,8 @@ func throughLambda(b treeBody, slot int) objectUses {
 		return objectUses{escapes: true}
 	}
 	body := &b.calls[0]
-	given, _ := typesOf(b.method.Descriptor)
-	taken, _ := typesOf(body.Callee.Descriptor)
+	given, _ := descriptor.Split(b.method.Descriptor)
+	taken, _ := descriptor.Split(body.Callee.Descriptor)
 	if len(taken) != len(given) || width(taken...) != width(given...) || width(given...) > 3 {
 		return objectUses{escapes: true}
 	}
@@ -192,14 +189,14 @@ func (t *tracer) afterCall(b treeBody, maker *jit.Call) (uses objectUses) {
 	if b.method == nil {
 		return objectUses{escapes: true}
 	}
-	later := slices.DeleteFunc(slices.Clone(b.calls), func(call jit.Call) bool { return call.BCI <= maker.BCI || call.Callee == nil })
+	later := lists.Filter(b.calls, func(call jit.Call) bool { return call.BCI > maker.BCI && call.Callee != nil })
 	if len(later) > 0 && later[0].BCI == maker.BCI+invokeLength {
 		// It is still on top of the stack, so the very next instruction takes it, if that takes anything.
-		if parameters, _ := typesOf(later[0].Callee.Descriptor); len(parameters) > 0 || later[0].Callee.Class == t.class {
+		if parameters, _ := descriptor.Split(later[0].Callee.Descriptor); len(parameters) > 0 || later[0].Callee.Class == t.class {
 			return objectUses{passed: []argument{{int(later[0].BCI), jit.Unknown}}}
 		}
 	}
-	parameters, result := typesOf(b.method.Descriptor)
+	parameters, result := descriptor.Split(b.method.Descriptor)
 	if result == t.descriptor() && (len(later) == 0 || b.size == int(maker.BCI)+invokeLength+1) {
 		return objectUses{returned: true}
 	}
@@ -218,7 +215,7 @@ func (t *tracer) asParameter(b treeBody, refused bool) objectUses {
 	if b.method.Name == "<init>" {
 		return objectUses{escapes: b.method.Class != t.class || refused}
 	}
-	_, result := typesOf(b.method.Descriptor)
+	_, result := descriptor.Split(b.method.Descriptor)
 	if result == t.descriptor() || result == "V" || result == "" || !t.isNamedBy(b.method) {
 		return objectUses{escapes: true}
 	}
@@ -229,7 +226,7 @@ func (t *tracer) asParameter(b treeBody, refused bool) objectUses {
 func (t *tracer) byTypes(calls []jit.Call) (uses objectUses) {
 	for i := range calls {
 		if callee := calls[i].Callee; callee != nil && !t.constructs(callee) {
-			parameters, _ := typesOf(callee.Descriptor)
+			parameters, _ := descriptor.Split(callee.Descriptor)
 			uses.escapes = uses.escapes || slices.Contains(parameters, "Ljava/lang/Object;")
 			if t.isNamedBy(callee) {
 				uses.passed = append(uses.passed, argument{int(calls[i].BCI), jit.Unknown})
@@ -241,7 +238,7 @@ func (t *tracer) byTypes(calls []jit.Call) (uses objectUses) {
 
 // isNamedBy reports whether a method is one of the object's class, or has a parameter of that class.
 func (t *tracer) isNamedBy(m *jvm.Method) bool {
-	parameters, _ := typesOf(m.Descriptor)
+	parameters, _ := descriptor.Split(m.Descriptor)
 	return m.Class == t.class || slices.Contains(parameters, t.descriptor())
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -41,7 +42,7 @@ func escapingAllocations(s *scope) []candidate {
 	}
 	all = slices.DeleteFunc(all, func(a *allocation) bool { return len(a.calls) == 0 })
 	var cases []candidate
-	for _, group := range groupBy(all, func(a *allocation) jit.Target { return a.calls[0].Call.Target() }) {
+	for _, group := range lists.GroupBy(all, func(a *allocation) jit.Target { return a.calls[0].Call.Target() }) {
 		var sum allocation
 		for _, a := range group {
 			sum.bytes, sum.samples, sum.inferred = sum.bytes+a.bytes, sum.samples+a.samples, sum.inferred || a.inferred
@@ -91,10 +92,7 @@ func sampledAllocations(s *scope) (all []*allocation, bytes int64) {
 }
 
 func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allocation, allBytes int64) candidate {
-	var sites []jit.Site
-	for _, same := range groupBy(sum.calls, func(site jit.Site) *jit.Call { return site.Call }) {
-		sites = append(sites, same[0])
-	}
+	sites := firstOfEach(sum.calls, func(site jit.Site) *jit.Call { return site.Call })
 	first, callee := group[0], sites[0].Call.Callee
 	class := jvm.ShortClass(first.stack.Class)
 	why, _ := jit.Explain(sites[0].Call.Reason(), jit.C2, s.VM)
@@ -110,11 +108,8 @@ func escapingAllocation(s *scope, ahead *forecast, group []*allocation, sum allo
 	where := func(a *allocation) string {
 		return a.frame.Method.Short() + s.atFrame(a.frame) + ", in " + codeName(a.frame.Code)
 	}
-	for _, same := range groupBy(group, func(a *allocation) string { return a.stack.Class + where(a) }) {
-		a, bytes := same[0], int64(0)
-		for _, alike := range same {
-			bytes += alike.bytes
-		}
+	for _, same := range lists.GroupBy(group, func(a *allocation) string { return a.stack.Class + where(a) }) {
+		a, bytes := same[0], sumOf(same, func(a *allocation) int64 { return a.bytes })
 		label := fmt.Sprintf("new %s in %s: about %s", jvm.ShortClass(a.stack.Class), where(a), volume(bytes))
 		f.Evidence = append(f.Evidence, sampleEvidence(label, a.stack, a.frame.Code))
 	}

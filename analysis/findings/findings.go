@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Kind names a rule. The values appear in JSON and on the command line.
@@ -41,13 +42,7 @@ const (
 )
 
 // Kinds returns every kind.
-func Kinds() []Kind {
-	kinds := make([]Kind, len(rules))
-	for i, r := range rules {
-		kinds[i] = r.kind
-	}
-	return kinds
-}
+func Kinds() []Kind { return lists.Map(rules, func(r rule) Kind { return r.kind }) }
 
 // Severity is a coarse grade of a finding's likely cost.
 type Severity uint8

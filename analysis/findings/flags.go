@@ -8,6 +8,12 @@ import (
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
 
+// hasFlag reports whether the command line gives a flag one of some values.
+func hasFlag(vm jvm.VM, name string, values ...string) bool {
+	value, _ := vm.Flag(name)
+	return slices.Contains(values, value)
+}
+
 // compileCommand returns the flag that applies a command, such as "inline", to a method. It returns nothing for a
 // name that HotSpot can't parse, since a JVM from 25 on would not start.
 func (s *scope) compileCommand(command string, m *jvm.Method) []string {

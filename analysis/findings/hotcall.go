@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // C2's refusals for size and depth.
@@ -59,12 +60,8 @@ func hotCalls(s *scope) []candidate {
 	if len(groups) == 0 {
 		return nil
 	}
-	var cases []candidate
 	ahead := newForecast(s)
-	for _, sites := range groups {
-		cases = append(cases, hotCall(s, ahead, sites))
-	}
-	return cases
+	return lists.Map(groups, func(sites []jit.Site) candidate { return hotCall(s, ahead, sites) })
 }
 
 func isHotRefusal(call *jit.Call) bool {
@@ -218,10 +215,7 @@ func inliningFlags(s *scope, ahead *forecast, sites []jit.Site) (flags []string,
 	case faultOf(call) == spentBudget:
 		return nil, "No flag is sure to help: an inline command doesn't lift this limit."
 	}
-	level := 0
-	for _, site := range sites {
-		level = max(level, site.Level())
-	}
+	level := slices.Max(lists.Map(sites, jit.Site.Level))
 	force := faultOf(call) == bigCallee || isTakenForCold(call) || ahead.smallCode != jit.Unknown && ahead.codeSize(sites) > ahead.smallCode
 	deepen := faultOf(call) == deepChain || level > ahead.level
 	if force {

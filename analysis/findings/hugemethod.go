@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // The costs of a huge method that is not known to be hot.
@@ -27,10 +28,10 @@ func hugeMethods(s *scope) []candidate {
 	}
 	var cases []candidate
 	inFiles := s.Library.Scan().Huge
-	for _, sites := range groupBy(hugeCalls(s.Run), func(site jit.Site) jit.Target { return site.Call.Target() }) {
+	for _, sites := range lists.GroupBy(hugeCalls(s.Run), func(site jit.Site) jit.Target { return site.Call.Target() }) {
 		call := sites[0].Call
 		isCallee := func(m classes.HugeMethod) bool { return isCalledAt(m, call) }
-		copies := slices.DeleteFunc(slices.Clone(inFiles), func(m classes.HugeMethod) bool { return !isCallee(m) || m.Size != int(call.Size) })
+		copies := lists.Filter(inFiles, func(m classes.HugeMethod) bool { return isCallee(m) && m.Size == int(call.Size) })
 		inFiles = slices.DeleteFunc(inFiles, isCallee)
 		sites = slices.DeleteFunc(sites, func(site jit.Site) bool {
 			c := site.Compilation
@@ -46,7 +47,7 @@ func hugeMethods(s *scope) []candidate {
 		}
 	}
 	inFiles = slices.DeleteFunc(inFiles, func(m classes.HugeMethod) bool { return isInitializer(m.Method) && !m.Loops })
-	for _, copies := range groupBy(inFiles, func(m classes.HugeMethod) jvm.Method { return m.Method }) {
+	for _, copies := range lists.GroupBy(inFiles, func(m classes.HugeMethod) jvm.Method { return m.Method }) {
 		if !s.compiledAnotherBuild(copies[0].Method) {
 			cases = append(cases, s.hugeMethodInFiles(copies, len(s.JIT.Compilations) > 0 || len(s.reported) > 0))
 		}
@@ -61,24 +62,21 @@ func isInitializer(m jvm.Method) bool {
 
 // compilesHugeMethods reports whether the limit was off in a run. Text has no flags, but can show that it was.
 func compilesHugeMethods(run *analysis.Run) bool {
-	limited, _ := run.VM.Flag("DontCompileHugeMethods")
 	// JDK 17 to 25 apply the limit only on the way through C1.
 	skipsC1 := !isTiered(run.VM) && run.VM.Version.Min >= 17 && run.VM.Version.Min <= 25
-	return limited == "false" || skipsC1 ||
+	return hasFlag(run.VM, "DontCompileHugeMethods", "false") || skipsC1 ||
 		slices.ContainsFunc(run.JIT.Compilations, func(c *jit.Compilation) bool { return c.BytecodeSize > classes.HugeMethodLimit })
 }
 
 // isTiered reports whether the command line leaves C1 in front of C2.
 func isTiered(vm jvm.VM) bool {
-	tiered, _ := vm.Flag("TieredCompilation")
-	mode, _ := vm.Flag("CompilationMode")
-	return tiered != "false" && mode != "high-only"
+	return !hasFlag(vm, "TieredCompilation", "false") && !hasFlag(vm, "CompilationMode", "high-only")
 }
 
 // hugeCalls returns the calls of huge methods in a run's compiled code, the hottest first.
 func hugeCalls(run *analysis.Run) []jit.Site {
-	code := slices.DeleteFunc(slices.Clone(run.JIT.Compilations), func(c *jit.Compilation) bool {
-		return c.Tree == nil || c.State == jit.Failed || c.State == jit.Unfinished
+	code := lists.Filter(run.JIT.Compilations, func(c *jit.Compilation) bool {
+		return c.Tree != nil && c.State != jit.Failed && c.State != jit.Unfinished
 	})
 	slices.Reverse(code) // without counts, the later code tells more
 	return remainingCalls(code, func(call *jit.Call) bool { return isHugeCallee(call) && call.Callee != nil })
@@ -153,11 +151,7 @@ func hugeFinding(m *jvm.Method, size int, heat string, evidence []Evidence) Find
 }
 
 func classFileEvidence(copies []classes.HugeMethod) []Evidence {
-	var evidence []Evidence
-	for _, same := range groupBy(copies, func(m classes.HugeMethod) string { return m.Origin }) {
-		m := same[0]
-		label := fmt.Sprintf("%s has %s bytes of bytecode", m.Name, number(m.Size))
-		evidence = append(evidence, Evidence{Label: label, ClassFile: m.Origin, Method: &m.Method})
-	}
-	return evidence
+	return lists.Map(firstOfEach(copies, func(m classes.HugeMethod) string { return m.Origin }), func(m classes.HugeMethod) Evidence {
+		return Evidence{Label: fmt.Sprintf("%s has %s bytes of bytecode", m.Name, number(m.Size)), ClassFile: m.Origin, Method: &m.Method}
+	})
 }

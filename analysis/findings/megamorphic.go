@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // megamorphicCalls finds the hot virtual calls that met too many classes for C2 to bet on any.
@@ -20,10 +21,8 @@ func megamorphicCalls(s *scope) []candidate {
 			byName[signatureOf(life.Method)] = append(byName[signatureOf(life.Method)], life)
 		}
 	}
-	var cases []candidate
-	for _, sites := range callGroups(s.samples, virtual, isMegamorphic, func(s jit.Site) bytecode { return bytecodeOf(siteFrame(s)) }) {
-		cases = append(cases, megamorphicCall(s, sites, byName))
-	}
+	groups := callGroups(s.samples, virtual, isMegamorphic, func(s jit.Site) bytecode { return bytecodeOf(siteFrame(s)) })
+	cases := lists.Map(groups, func(sites []jit.Site) candidate { return megamorphicCall(s, sites, byName) })
 	return append(cases, sampledMegamorphicCalls(s, cases)...)
 }
 
@@ -37,16 +36,7 @@ func isMegamorphic(site jit.Site) bool {
 
 // hasOtherTarget reports whether the call is only the way out for the classes that C2 didn't bet on.
 func hasOtherTarget(s jit.Site) bool {
-	siblings := s.Compilation.Tree.Calls
-	if chain := s.Compilation.Tree.Chain(s.Path); len(chain) > 1 {
-		siblings = chain[len(chain)-2].Calls
-	}
-	for i := range siblings {
-		if siblings[i].BCI == s.Call.BCI && &siblings[i] != s.Call {
-			return true
-		}
-	}
-	return false
+	return len(lists.Filter(callerOf(s).calls, func(sibling jit.Call) bool { return sibling.BCI == s.Call.BCI })) > 1
 }
 
 func megamorphicCall(s *scope, sites []jit.Site, byName map[jvm.Method][]*jit.Life) candidate {
@@ -129,7 +119,7 @@ func sampledMegamorphicCalls(s *scope, logged []candidate) (cases []candidate) {
 			return known.sites[0].Call.BCI == c.frame.BCI && isSampledAs(known.Method, c.frame.Method)
 		})
 	})
-	for _, copies := range groupBy(calls, func(c *sampledCall) bytecode { return bytecode{*c.frame.Method, int(c.frame.BCI)} }) {
+	for _, copies := range lists.GroupBy(calls, func(c *sampledCall) bytecode { return bytecode{*c.frame.Method, int(c.frame.BCI)} }) {
 		all := sampledCall{frame: copies[0].frame}
 		for _, c := range copies {
 			all.add(c.callTally)
@@ -147,12 +137,12 @@ func sampledMegamorphicCalls(s *scope, logged []candidate) (cases []candidate) {
 // overrides returns the targets that share the name of the commonest, in order of their samples. The JVM also makes
 // calls of its own from a call's bytecode, and a method handle's targets are no overrides.
 func (c *sampledCall) overrides() []sampledTarget {
-	targets := slices.DeleteFunc(slices.Clone(c.targets), func(t sampledTarget) bool { return jvm.Package(t.method.Class) == "java.lang.invoke" })
+	targets := lists.Filter(c.targets, func(t sampledTarget) bool { return jvm.Package(t.method.Class) != "java.lang.invoke" })
 	if len(targets) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(targets, func(a, b sampledTarget) int { return cmp.Compare(b.n, a.n) })
-	return groupBy(targets, func(t sampledTarget) jvm.Method { return signatureOf(t.method) })[0]
+	return lists.GroupBy(targets, func(t sampledTarget) jvm.Method { return signatureOf(t.method) })[0]
 }
 
 func sampledMegamorphicCall(s *scope, call sampledCall) candidate {
@@ -188,8 +178,8 @@ func signatureOf(m *jvm.Method) jvm.Method { return jvm.Method{Name: m.Name, Des
 // that takes so many calls gets compiled. The classes must be seen to have a method each, since any number of
 // them can inherit one.
 func soleOtherTarget(declared *jvm.Method, p *jit.Profile, alike []*jit.Life) *jit.Life {
-	others := slices.DeleteFunc(slices.Clone(alike), func(life *jit.Life) bool {
-		return slices.ContainsFunc(p.Receivers, func(r jit.Receiver) bool { return r.Class == life.Method.Class })
+	others := lists.Filter(alike, func(life *jit.Life) bool {
+		return !slices.ContainsFunc(p.Receivers, func(r jit.Receiver) bool { return r.Class == life.Method.Class })
 	})
 	if len(others) != 1 || len(alike) != len(p.Receivers)+1 || others[0].Method.Class == declared.Class {
 		return nil

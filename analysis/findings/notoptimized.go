@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -76,7 +78,7 @@ func notOptimized(s *scope) (cases []candidate) {
 		f := Finding{Kind: NotOptimized, Method: m.method, Evidence: []Evidence{m.evidence()}}
 		cause, floor := explainSlow(s, m, &f)
 		// Without DebugNonSafepoints, a callee's time can be put down to the one call in an outer loop.
-		if cause == "" && s.Profile.DebugInfo != profile.Everywhere && m.slow()-commonest(m.byBCI) < minSlowSamples/2 {
+		if cause == "" && s.Profile.DebugInfo != profile.Everywhere && m.slow()-slices.Max(slices.AppendSeq([]int64{0}, maps.Values(m.byBCI))) < minSlowSamples/2 {
 			continue
 		}
 		f.Title = fmt.Sprintf("%s is still hot in %s after warm-up: %s", m.method.Short(), m.where(), cmp.Or(cause, "the files don't tell why"))
@@ -87,13 +89,6 @@ func notOptimized(s *scope) (cases []candidate) {
 
 func slowCounts(who string) string {
 	return "in which " + who + " was running in the interpreter or in C1's code, a second or more after its first sample"
-}
-
-func commonest(counts map[int32]int64) (most int64) {
-	for _, n := range counts {
-		most = max(most, n)
-	}
-	return most
 }
 
 // slowMethods returns the methods that have slow samples after their warm-up, those with the most first.
@@ -165,13 +160,7 @@ func (m *slowMethod) couldBeFaster(root *profile.Frame, at time.Duration) bool {
 func compilersOff(vm jvm.VM) (option string, try []string) {
 	var options []string
 	off := func(option, undo string) { options, try = append(options, option), append(try, undo) }
-	mode := ""
-	for _, arg := range vm.Args {
-		if arg == "-Xint" || arg == "-Xmixed" || arg == "-Xcomp" {
-			mode = arg
-		}
-	}
-	if mode == "-Xint" {
+	if mode := lastOf(vm.Args, func(arg string) bool { return arg == "-Xint" || arg == "-Xmixed" || arg == "-Xcomp" }); mode == "-Xint" {
 		off(mode, "-Xmixed")
 	}
 	if level, set := vm.Flag("TieredStopAtLevel"); set && level != "4" && !jit.ReachesC2(vm) {
@@ -210,7 +199,7 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 			f.Advice = sentences("The run has "+option+".", f.Advice)
 		}
 		if ban != nil {
-			f.Evidence = append(f.Evidence, Evidence{Label: "Made not compilable " + scopeOf(*ban) + when(ban.Time), At: ban.At})
+			f.Evidence = append(f.Evidence, banEvidence(*ban))
 		}
 		return "a compile command excludes it", 0
 	}
@@ -302,8 +291,8 @@ func (m *slowMethod) mayBeCausedAt(t time.Duration) bool { return m.first-warmUp
 
 // losses returns the optimized code that was deoptimized in the time of the slow samples.
 func (m *slowMethod) losses() []*jit.Version {
-	return slices.DeleteFunc(slices.Clone(m.versions()), func(v *jit.Version) bool {
-		return !v.Optimized() || v.Ending == nil || v.Ending.Routine || !m.mayBeCausedAt(endOf(v))
+	return lists.Filter(m.versions(), func(v *jit.Version) bool {
+		return v.Optimized() && v.Ending != nil && !v.Ending.Routine && m.mayBeCausedAt(endOf(v))
 	})
 }
 
@@ -316,11 +305,10 @@ func (m *slowMethod) trappedWhileSlow() bool {
 
 // exclusionOf returns the option that excludes a method from compilation, and the JVM's word that it did so.
 func (s *scope) exclusionOf(m *slowMethod) (option string, ban *jit.NotCompilable) {
-	for _, arg := range s.VM.Args {
-		if pattern, ok := strings.CutPrefix(arg, "-XX:CompileCommand=exclude,"); ok && namesMethod(pattern, m.method) {
-			option = arg
-		}
-	}
+	option = lastOf(s.VM.Args, func(arg string) bool {
+		pattern, ok := strings.CutPrefix(arg, "-XX:CompileCommand=exclude,")
+		return ok && namesMethod(pattern, m.method)
+	})
 	if m.life != nil {
 		if i := slices.IndexFunc(m.life.NotCompilable, func(n jit.NotCompilable) bool { return mentions(n.Reason, []string{"excluded by"}) }); i >= 0 {
 			ban = &m.life.NotCompilable[i]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -50,6 +51,7 @@ func (c candidate) finish(all bool) Finding {
 	case c.cost >= notableCost:
 		c.Severity = Notable
 	}
+	c.Advice = sentences(c.Advice, numberCaveat(c.Finding))
 	if c.Summary == "" {
 		c.Summary = strings.TrimPrefix(c.Title, shortName(c.Method)+" ")
 	}
@@ -96,21 +98,27 @@ func fold(cases []candidate, title string) []candidate {
 // magnitude is about the number of digits of n.
 func magnitude(n int) float64 { return math.Log10(float64(max(n, 1))) }
 
-// groupBy parts items by a key. Groups and their items keep the order of first appearance.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
+// firstOfEach keeps the first item of each key.
+func firstOfEach[T any, K comparable](items []T, key func(T) K) []T {
+	return lists.Map(lists.GroupBy(items, key), func(alike []T) T { return alike[0] })
+}
+
+// sumOf adds up a value of each item.
+func sumOf[T any, N ~int | ~int64](items []T, value func(T) N) (total N) {
 	for _, item := range items {
-		k := key(item)
-		i, ok := index[k]
-		if !ok {
-			i = len(groups)
-			index[k] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
+		total += value(item)
 	}
-	return groups
+	return total
+}
+
+// lastOf returns the last item that passes a test, or the zero value.
+func lastOf[T any](items []T, passes func(T) bool) (found T) {
+	for _, item := range slices.Backward(items) {
+		if passes(item) {
+			return item
+		}
+	}
+	return found
 }
 
 // largestFirst orders groups by their size, and equal ones as they were.

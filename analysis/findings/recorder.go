@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // hasRecorder reports whether the Flight Recorder ran in the JVM.
@@ -34,7 +35,7 @@ func (s *scope) isRecorderMethod(m *jvm.Method) bool {
 
 // generatesBytecode reports whether a method is of the JDK's libraries with which the recorder makes its event classes.
 func generatesBytecode(m *jvm.Method) bool {
-	return m != nil && hasAnyPrefix(m.Class, "jdk.internal.org.objectweb.asm.", "jdk.internal.classfile.", "java.lang.classfile.")
+	return m != nil && lists.HasPrefix(m.Class, "jdk.internal.org.objectweb.asm.", "jdk.internal.classfile.", "java.lang.classfile.")
 }
 
 // isRecorders reports whether a case is about the recorder's own work, or can't be told from it. A program can

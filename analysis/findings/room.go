@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // An inline command lifts C2's limits on the callee's size, and no others. This file foresees the others, so that a
@@ -143,21 +144,13 @@ func (f *forecast) room(c *jit.Compilation) int {
 // obstacleAt returns what would stop a call from being inlined, if the flags let in all the calls that gain selects.
 func (f *forecast) obstacleAt(site jit.Site, gain func(*jit.Call) bool) obstacle {
 	c, end := site.Compilation, placeOf(site.Call)
-	repeats := 0
-	for _, frame := range site.Frames() {
-		if frame.Method != nil && frame.Method.Same(*site.Call.Callee) {
-			repeats++
-		}
-	}
+	repeats := len(lists.Filter(site.Frames(), func(frame jit.Frame) bool { return frame.Method != nil && frame.Method.Same(*site.Call.Callee) }))
 	// The limit on bytecode is on the caller's own subtree, and that on nodes on the whole graph.
-	callerSize, siblings := c.BytecodeSize, c.Tree.Calls
-	if above, ok := c.Site(site.Path[:len(site.Path)-1]); ok {
-		callerSize, siblings = int(above.Call.Size), above.Call.Calls
-	}
+	caller := callerOf(site)
 	switch {
 	case repeats > f.recursion:
 		return recursion
-	case callerSize+f.bytesBefore(siblings, end, gain)+int(site.Call.Size) >= f.bytecode:
+	case caller.size+f.bytesBefore(caller.calls, end, gain)+int(site.Call.Size) >= f.bytecode:
 		return bytecodeBudget
 	case f.bytesBefore(c.Tree.Calls, end, gain) >= f.room(c):
 		return nodeBudget
@@ -174,13 +167,10 @@ func (f *forecast) crowdsOut(sites []jit.Site, gain func(*jit.Call) bool) bool {
 
 // blocked returns how many of the sites would stay calls, and the commonest reason.
 func (f *forecast) blocked(sites []jit.Site, gain func(*jit.Call) bool) (int, obstacle) {
-	var found []obstacle
-	for _, site := range sites {
-		found = append(found, f.obstacleAt(site, gain))
-	}
+	found := lists.Map(sites, func(site jit.Site) obstacle { return f.obstacleAt(site, gain) })
 	found = slices.DeleteFunc(found, func(o obstacle) bool { return o == noObstacle })
 	if len(found) == 0 {
 		return 0, noObstacle
 	}
-	return len(found), largestFirst(groupBy(found, func(o obstacle) obstacle { return o }))[0][0]
+	return len(found), largestFirst(lists.GroupBy(found, func(o obstacle) obstacle { return o }))[0][0]
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -157,12 +158,12 @@ func (m *samples) weighSlow(c candidate, unseen float64, methods ...*jvm.Method)
 		return c
 	}
 	methods = slices.DeleteFunc(methods, func(method *jvm.Method) bool { return method == nil })
-	distinct := groupBy(methods, func(method *jvm.Method) jvm.Method { return *method })
+	distinct := lists.GroupBy(methods, func(method *jvm.Method) jvm.Method { return *method })
 	if len(distinct) == 0 {
 		return c
 	}
 	var n int64
-	for _, alike := range groupBy(methods, nameKey) {
+	for _, alike := range lists.GroupBy(methods, nameKey) {
 		for _, slow := range m.slow[nameKey(alike[0])] {
 			if slices.ContainsFunc(alike, func(method *jvm.Method) bool { return isSampledAs(method, slow.method) }) {
 				n += slow.n

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // scope is a run, and the part of it that the rules are asked about.
@@ -55,22 +56,13 @@ func (s *scope) find() []Finding {
 		all = append(all, cases...)
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.cost, a.cost) })
-	found := make([]Finding, len(all))
-	for i, c := range all {
-		c.Advice = sentences(c.Advice, numberCaveat(c.Finding))
-		found[i] = c.finish(s.All)
-	}
-	return found
+	return lists.Map(all, func(c candidate) Finding { return c.finish(s.All) })
 }
 
 // take removes the cases of an earlier rule that another now stands for, and returns them.
 func (s *scope) take(kind Kind, matches func(candidate) bool) (taken []candidate) {
-	s.cases[kind] = slices.DeleteFunc(s.cases[kind], func(c candidate) bool {
-		if matches(c) {
-			taken = append(taken, c)
-		}
-		return matches(c)
-	})
+	taken = lists.Filter(s.cases[kind], matches)
+	s.cases[kind] = slices.DeleteFunc(s.cases[kind], matches)
 	return taken
 }
 
@@ -85,8 +77,7 @@ func (s *scope) overlaps(first, last time.Duration) bool {
 // concernsProgram reports whether a finding is about the whole JVM, or names any code of the program's own. For a
 // call, that is the caller or the callee, not the compilation into which the caller was inlined.
 func (s *scope) concernsProgram(f Finding) bool {
-	if f.Kind == CodeCacheFull || f.Kind == CodeCachePressure || f.Kind == CompilerBacklog || f.Kind == CacheNotUsed || f.Kind == JVMCrash ||
-		f.Kind == VectorFallback || f.Kind == AOTNotLinked {
+	if slices.Contains([]Kind{CodeCacheFull, CodeCachePressure, CompilerBacklog, CacheNotUsed, JVMCrash, VectorFallback, AOTNotLinked}, f.Kind) {
 		return true
 	}
 	methods := []*jvm.Method{f.Method, f.Callee}
@@ -116,4 +107,23 @@ func (s *scope) isOwn(class string) bool {
 	main = main[strings.IndexByte(main, '/')+1:] // after the module
 	tool := jvm.Package(main)
 	return jvm.InJDK(main) && !strings.HasSuffix(tool, ".launcher") && strings.HasPrefix(class, tool+".")
+}
+
+// withoutCutNames leaves out the cases that may come from a name or a reason that a mailer cut. What the JVM says of
+// itself holds all the same.
+func withoutCutNames(cases []candidate) []candidate {
+	kept := cases[:0]
+	for _, c := range cases {
+		switch {
+		case !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return e.At.Wrapped() }):
+		case c.Kind == CodeCacheFull, c.Kind == CacheNotUsed:
+		case c.Kind == JVMCrash:
+			c.Title, c.Method, c.Try = crashSites[jit.UnknownSite].title, nil, nil
+			c.Advice = "The report's lines look wrapped, so the names in it can be cut. Open the JVM's own hs_err file."
+		default:
+			continue
+		}
+		kept = append(kept, c)
+	}
+	return kept
 }

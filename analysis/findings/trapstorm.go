@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (
@@ -31,13 +32,8 @@ type storm struct {
 
 // trapStorms finds the traps that fire again and again, and leave the code in place.
 func trapStorms(s *scope) []candidate {
-	storms := findStorms(s)
-	if len(storms) == 0 {
-		return nil
-	}
 	loops := findLoops(s)
-	var cases []candidate
-	for _, st := range storms {
+	return lists.Map(findStorms(s), func(st storm) candidate {
 		var before *deoptLoop
 		if i := slices.IndexFunc(loops, st.follows); i >= 0 {
 			before = &loops[i]
@@ -46,9 +42,8 @@ func trapStorms(s *scope) []candidate {
 		if s.JIT.Coverage().LastTrapsOnly {
 			c.Title += ", in the last events alone"
 		}
-		cases = append(cases, c)
-	}
-	return cases
+		return c
+	})
 }
 
 func findStorms(s *scope) []storm {
@@ -59,7 +54,7 @@ func findStorms(s *scope) []storm {
 			continue
 		}
 		within := *c
-		within.Traps = slices.DeleteFunc(slices.Clone(c.Traps), func(trap jit.FiredTrap) bool { return !s.covers(trap.Time) })
+		within.Traps = lists.Filter(c.Traps, func(trap jit.FiredTrap) bool { return s.covers(trap.Time) })
 		for _, site := range within.TrapSites() {
 			if f := (firings{site, c}); f.Action == "none" && f.Count >= minStorm || endsShown && f.lingers() {
 				all = append(all, f)
@@ -67,11 +62,7 @@ func findStorms(s *scope) []storm {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b firings) int { return cmp.Compare(b.Count, a.Count) })
-	var storms []storm
-	for _, alike := range groupBy(all, firings.bet) {
-		storms = append(storms, storm{alike, plantedTrap(alike[0].in, alike[0].TrapSite)})
-	}
-	return storms
+	return lists.Map(lists.GroupBy(all, firings.bet), func(alike []firings) storm { return storm{alike, plantedTrap(alike[0].in, alike[0].TrapSite)} })
 }
 
 // lingers reports whether a trap that should discard its code fired often while the code stayed.
@@ -181,7 +172,7 @@ func hotThrowAdvice(vm jvm.VM, trap jit.TrapSite) (advice string, try []string) 
 		codeStays, "Test for the case, so that nothing is thrown.")
 	// The JVM always keeps the stack traces of this class.
 	exempt := trap.Frames[0].Method != nil && trap.Frames[0].Method.Class == "sun.invoke.util.ValueConversions"
-	if omit, _ := vm.Flag("OmitStackTraceInFastThrow"); omit == "false" && preallocated && !exempt {
+	if hasFlag(vm, "OmitStackTraceInFastThrow", "false") && preallocated && !exempt {
 		try = []string{"-XX:+OmitStackTraceInFastThrow"}
 		advice += " Or turn " + try[0] + " on again: compiled code then throws one preallocated exception, which has no stack trace or message."
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // namesNoCode reports whether a run has only trees that no header names, as from PrintInlining without PrintCompilation.
@@ -20,7 +21,7 @@ func hotCallsOfUnknownCallers(s *scope) []candidate {
 		return site.Call.BCI != jit.Unknown && mayBeCold(site)
 	})
 	var cases []candidate
-	for _, sites := range groupBy(refused, culpritOf) {
+	for _, sites := range lists.GroupBy(refused, culpritOf) {
 		call := sites[0].Call
 		why, _ := jit.Explain(call.Reason(), jit.C2, s.VM)
 		f := Finding{

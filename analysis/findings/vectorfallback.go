@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const fallbackMeaning = "The operation runs as the Vector API's own Java loop over the lanes, on vectors that are objects in the heap."
@@ -37,7 +38,7 @@ func vectorFallbacks(s *scope) []candidate {
 		}
 	}
 	var cases []candidate
-	for _, group := range groupBy(all, func(f fallback) jvm.Method { return *f.own.Caller }) {
+	for _, group := range lists.GroupBy(all, func(f fallback) jvm.Method { return *f.own.Caller }) {
 		if !mendedByInlining(group, code) {
 			cases = append(cases, s.samples.weighVectorCalls(vectorFallback(s, group)))
 		}
@@ -98,7 +99,7 @@ func vectorFallback(s *scope, group []fallback) candidate {
 	f := Finding{Kind: VectorFallback, Method: first.own.Caller}
 	var reasons, unplaced []jit.Decision
 	calls := 0
-	places := groupBy(group, func(f fallback) string { return fmt.Sprint(f.own.Call.BCI, f.Call.BCI, f.Call.Callee) })
+	places := lists.GroupBy(group, func(f fallback) string { return fmt.Sprint(f.own.Call.BCI, f.Call.BCI, f.Call.Callee) })
 	for _, alike := range places {
 		site := alike[0]
 		label := fmt.Sprintf("%s in %s", site.own.Call.Callee.Short(), site.own.Caller.Short())
@@ -133,7 +134,7 @@ func vectorFallback(s *scope, group []fallback) candidate {
 		f.Title += ": " + strings.TrimPrefix(reasons[0].Message, "** ")
 	}
 	reasons = distinctReasons(append(reasons, unplaced...))
-	f.Evidence = append(f.Evidence, reasonEvidence(reasons)...)
+	f.Evidence = append(f.Evidence, lists.Map(reasons, reasonEvidence)...)
 	f.Advice = sentences(fallbackMeaning, vectorAdvice(reasons))
 	if len(unplaced) > 0 {
 		f.Advice += " The text doesn't show which reason is about which call."
@@ -162,31 +163,20 @@ func unplacedFallbacks(s *scope, placed []fallback) []candidate {
 		}
 	}
 	reasons = slices.DeleteFunc(distinctReasons(reasons), func(r jit.Decision) bool { return !r.Unsupported() || known[r.Message] })
-	var cases []candidate
-	for _, r := range reasons {
-		only := []jit.Decision{r}
-		cases = append(cases, candidate{cost: fallbackCost(hotWeight / 10), Finding: Finding{
+	return lists.Map(reasons, func(r jit.Decision) candidate {
+		return candidate{cost: fallbackCost(hotWeight / 10), Finding: Finding{
 			Kind: VectorFallback, Title: "A vector operation falls back to scalar code, in an unknown caller: " + strings.TrimPrefix(r.Message, "** "),
-			Advice:   sentences(fallbackMeaning, vectorAdvice(only), "To find the call, add -XX:+PrintCompilation -XX:+LogCompilation."),
-			Evidence: reasonEvidence(only),
-		}})
-	}
-	return cases
+			Advice:   sentences(fallbackMeaning, vectorAdvice([]jit.Decision{r}), "To find the call, add -XX:+PrintCompilation -XX:+LogCompilation."),
+			Evidence: []Evidence{reasonEvidence(r)},
+		}}
+	})
 }
 
-func distinctReasons(reasons []jit.Decision) (distinct []jit.Decision) {
-	for _, alike := range groupBy(reasons, func(r jit.Decision) string { return r.Message }) {
-		distinct = append(distinct, alike[0])
-	}
-	return distinct
+func distinctReasons(reasons []jit.Decision) []jit.Decision {
+	return firstOfEach(reasons, func(r jit.Decision) string { return r.Message })
 }
 
-func reasonEvidence(reasons []jit.Decision) (evidence []Evidence) {
-	for _, r := range reasons {
-		evidence = append(evidence, Evidence{Label: r.Message, At: r.At})
-	}
-	return evidence
-}
+func reasonEvidence(r jit.Decision) Evidence { return Evidence{Label: r.Message, At: r.At} }
 
 func vectorAdvice(reasons []jit.Decision) string {
 	if len(reasons) == 0 {

@@ -81,7 +81,6 @@ func (r *Result) judge(s *scope, hasProblems bool) {
 
 // codeSurvey says what kinds of compiled code a run has.
 type codeSurvey struct {
-	named                     bool // a compilation names its method
 	optimized, ownOptimized   bool
 	sureTrees, uncertainTrees bool // of C2
 	byJVMCI                   bool
@@ -90,7 +89,6 @@ type codeSurvey struct {
 func surveyCode(s *scope) (code codeSurvey) {
 	code.byJVMCI = usesJVMCI(s)
 	for _, c := range s.JIT.Compilations {
-		code.named = code.named || c.Method != nil
 		if c.State == jit.Installed && c.Optimized() {
 			code.optimized = true
 			code.ownOptimized = code.ownOptimized || c.Method != nil && s.isOwn(c.Method.Class)
@@ -140,7 +138,7 @@ func jitGap(s *scope, code codeSurvey) string {
 	}):
 		return "A crash file has only the last events, and a code list only one moment, so deoptimization and inlining were not checked. " +
 			"For that, run with " + logCompilation + "."
-	case !code.named:
+	case namesNoCode(s):
 		return "This text names no compiled method, so only what its lines say outright was checked. Run with " + logCompilation + "."
 	case !covered.CallCounts:
 		return textGap(covered, code)
@@ -222,4 +220,22 @@ func noLogGap(scan classes.Scan) string {
 		return "No rule applies to sources. Open the class files, or a log of a run with " + logCompilation + "."
 	}
 	return "Class files show only which methods are too large to be compiled. The other rules need a log of a run with " + logCompilation + "."
+}
+
+// recordingGap is jitGap for a run that is only a Flight Recorder file.
+func recordingGap(covered jit.Coverage, code codeSurvey) string {
+	inlining := "A recording has no virtual calls and no call counts, so the JIT's profiles were not checked."
+	if code.byJVMCI {
+		inlining = jvmciGap
+	} else if !code.sureTrees {
+		inlining = "This recording has no inline trees from C2, so inlining was not checked. They need jdk.CompilerInlining#enabled=true, and code that is compiled while it runs."
+	}
+	var compilations, traps string
+	if covered.Compilations != jit.Complete {
+		compilations = "It lacks quick compilations, which need jdk.Compilation#threshold=0ms."
+	}
+	if covered.Traps != jit.Complete {
+		traps = "A trap storm would go unseen without jdk.Deoptimization, which JDK 14 added."
+	}
+	return sentences(inlining, compilations, traps, "It has no invalidations, and nothing from before it began. For all of this, run with "+logCompilation+" as well.")
 }

@@ -3,8 +3,9 @@
 package jvm
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Method names a method. Readers intern them, so a big model holds each once.
@@ -83,7 +84,7 @@ var jdkPackages = []string{
 }
 
 // InJDK reports whether a class belongs to the JDK's own packages.
-func InJDK(class string) bool { return hasPrefix(class, jdkPackages) }
+func InJDK(class string) bool { return lists.HasPrefix(class, jdkPackages...) }
 
 // languagePackages holds what every program in Clojure, Kotlin or Scala runs on, and no library that it chooses.
 var languagePackages = []string{
@@ -92,8 +93,4 @@ var languagePackages = []string{
 }
 
 // InRuntime reports whether a class belongs to the JDK or to the standard library of another language.
-func InRuntime(class string) bool { return InJDK(class) || hasPrefix(class, languagePackages) }
-
-func hasPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
+func InRuntime(class string) bool { return InJDK(class) || lists.HasPrefix(class, languagePackages...) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/words"
 )
 
@@ -61,7 +62,7 @@ func (p *Plan) planCache(args []string, verify bool) ([]string, error) {
 	}
 	// The assembling JVM needs the same options and never calls main. It must not write over the program's own logs.
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
-		return slices.Contains(p.launch.options, arg) && hasPrefix(arg, "-Xlog", "-XX:+LogCompilation", "-agentlib:jdwp", "-XX:StartFlightRecording")
+		return slices.Contains(p.launch.options, arg) && lists.HasPrefix(arg, "-Xlog", "-XX:+LogCompilation", "-agentlib:jdwp", "-XX:StartFlightRecording")
 	})
 	round.assemble = Step{Title: "Assembling and mapping the cache", Command: slices.Concat(java, create, cache, logs, args)}
 	round.flag, p.round = option+p.file(name), round

@@ -53,7 +53,7 @@ var namedOption = regexp.MustCompile(`^(?:-XX:[+-]?(\w+)|(-D[^=]+)|(-Xm[snx]|-Xs
 // optionName returns the name of an option of which only the last counts, and "" for any other.
 func optionName(option string) string {
 	match := namedOption.FindStringSubmatch(option)
-	if match == nil || hasPrefix(match[1], "Unlock", "CompileCommand", "CompileOnly", "StartFlightRecording") {
+	if match == nil || lists.HasPrefix(match[1], "Unlock", "CompileCommand", "CompileOnly", "StartFlightRecording") {
 		return ""
 	}
 	synonyms := map[string]string{"-Xmx": "MaxHeapSize", "-Xms": "InitialHeapSize", "-Xmn": "NewSize", "-Xss": "ThreadStackSize"}

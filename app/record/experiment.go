@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/recording"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // DefaultRuns is how often an experiment runs each side.
@@ -244,7 +245,7 @@ func lastLines(path string) []string {
 	const tailBytes, tailLines = 64 << 10, 6
 	tail, _ := readTail(path, tailBytes)
 	lines := slices.DeleteFunc(strings.FieldsFunc(tail, func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool {
-		return hasPrefix(line, "\tat ", "\t... ") || strings.Trim(line, "# ") == ""
+		return lists.HasPrefix(line, "\tat ", "\t... ") || strings.Trim(line, "# ") == ""
 	})
 	return lines[max(0, len(lines)-tailLines):]
 }

@@ -224,7 +224,7 @@ func (p *Plan) checkOptions(opts Options) error {
 			"-XX:ArchiveClassesAtExit", "-XX:DumpLoadedClassList")
 	}
 	for _, option := range slices.Concat(p.launch.options, p.forkOptions()) {
-		if hasPrefix(option, undoing...) {
+		if lists.HasPrefix(option, undoing...) {
 			return fmt.Errorf("the command's own %s would undo the recording's flags; take it out", option)
 		}
 	}
@@ -232,7 +232,7 @@ func (p *Plan) checkOptions(opts Options) error {
 		undoing = append(undoing, "-XX:-FlightRecorder")
 	}
 	for _, flag := range opts.Flags {
-		if hasPrefix(flag, append(undoing, "-XX:-UnlockDiagnosticVMOptions")...) {
+		if lists.HasPrefix(flag, append(undoing, "-XX:-UnlockDiagnosticVMOptions")...) {
 			return fmt.Errorf("%s would undo the recording's flags", flag)
 		}
 	}
@@ -240,10 +240,6 @@ func (p *Plan) checkOptions(opts Options) error {
 		return p.harness.check(opts)
 	}
 	return nil
-}
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // chooseFolder returns a folder that is empty or doesn't exist yet.

@@ -58,25 +58,25 @@ func RerunOf(run *analysis.Run) Rerun {
 	if home := filepath.Join(vm.Home, "bin", "java"); filepath.IsAbs(vm.Home) && (isFile(home) || isFile(home+".exe")) {
 		java = home
 	}
-	options := lists.Filter(vm.Args, func(arg string) bool { return hasPrefix(arg, "-") && !loggingOption.MatchString(arg) })
+	options := lists.Filter(vm.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && !loggingOption.MatchString(arg) })
 	program := strings.Fields(vm.Command)
 	var classPath []string
 	if vm.ClassPath != "" {
 		classPath = []string{"-cp", vm.ClassPath}
 	}
 	switch {
-	case len(program) == 0 || hasPrefix(program[0], "-", "@") || hasPrefix(vm.ClassPath, "@"): // a name must not pass for an option, or a file of them
+	case len(program) == 0 || lists.HasPrefix(program[0], "-", "@") || lists.HasPrefix(vm.ClassPath, "@"): // a name must not pass for an option, or a file of them
 		return Rerun{}
 	case run.IsFork():
 		options, program = classPath, []string{jmhMain}
-		if name := cmp.Or(run.Fork, new(analysis.Fork)).Name; name != "" && !hasPrefix(name, "-", "@") {
+		if name := cmp.Or(run.Fork, new(analysis.Fork)).Name; name != "" && !lists.HasPrefix(name, "-", "@") {
 			program = append(program, regexp.QuoteMeta(name)+"$")
 		}
 	case vm.ClassPath != "" && strings.HasPrefix(vm.Command+" ", vm.ClassPath+" ") && strings.HasSuffix(vm.ClassPath, ".jar"):
 		program = append([]string{"-jar", vm.ClassPath}, strings.Fields(vm.Command[len(vm.ClassPath):])...)
 	case strings.HasSuffix(program[0], ".jar"):
 		program = slices.Insert(program, 0, "-jar")
-	case strings.Contains(program[0], "javac.launcher.") && len(program) > 1 && !hasPrefix(program[1], "-", "@"):
+	case strings.Contains(program[0], "javac.launcher.") && len(program) > 1 && !lists.HasPrefix(program[1], "-", "@"):
 		program = append(classPath, program[1:]...)
 	case strings.Contains(program[0], "/") && strings.Contains(program[0], "."):
 		program = slices.Concat(classPath, []string{"-m"}, program)

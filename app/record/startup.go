@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Startup is the preset of an experiment whose timed runs log nothing, since any log would slow a start. Each side
@@ -26,9 +27,9 @@ func DefaultPreset(flags []string) Preset {
 func insistOnCache(options []string) []string {
 	for _, option := range options {
 		switch {
-		case hasPrefix(option, aotCacheOption):
+		case lists.HasPrefix(option, aotCacheOption):
 			return []string{"-XX:AOTMode=on"}
-		case hasPrefix(option, archiveOption):
+		case lists.HasPrefix(option, archiveOption):
 			return []string{"-Xshare:on"}
 		}
 	}

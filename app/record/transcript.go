@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // transcript is what JMH's printed output says of its forks. Nothing else tells their parameters.
@@ -69,7 +70,7 @@ func (t *transcript) read(line string) {
 }
 
 func (f *announcedFork) read(line string) {
-	f.started = f.started || hasPrefix(line, "# Warmup Iteration", "Iteration ")
+	f.started = f.started || lists.HasPrefix(line, "# Warmup Iteration", "Iteration ")
 	f.failed = f.failed || strings.HasSuffix(line, "<failure>") || strings.Contains(line, "<forked VM failed with") ||
 		strings.Contains(line, "<failed to invoke the VM") || strings.Contains(line, "<failure: VM prematurely exited")
 	if match := scoreLine.FindStringSubmatch(line); match != nil {

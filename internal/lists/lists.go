@@ -1,6 +1,11 @@
 // Package lists has the operations on slices that the standard library lacks. None changes its argument.
 package lists
 
+import (
+	"slices"
+	"strings"
+)
+
 // Map converts each item. The result is never nil, so that JSON writes an empty one as [].
 func Map[T, U any](items []T, convert func(T) U) []U {
 	converted := make([]U, len(items))
@@ -53,4 +58,9 @@ func FalseFirst(a, b bool) int {
 		return -1
 	}
 	return 1
+}
+
+// HasPrefix reports whether a text starts with any of some prefixes.
+func HasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

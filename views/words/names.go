@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/descriptor"
 )
 
 // spell names a method, which is nil where the log doesn't name it.
@@ -43,60 +44,27 @@ func WholeName(m *jvm.Method) string {
 	return spell(m, func(m jvm.Method) string { return m.String() + m.Descriptor })
 }
 
-var primitives = map[byte]string{
-	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
-}
-
-// cutType takes one type off the front of a descriptor, and returns it as Java writes it, without its package.
-func cutType(descriptor string) (name, rest string) {
-	rest = strings.TrimLeft(descriptor, "[")
-	brackets := strings.Repeat("[]", len(descriptor)-len(rest))
-	switch {
-	case rest == "":
-		return descriptor, ""
-	case rest[0] == 'L':
-		name, rest, _ = strings.Cut(rest[1:], ";")
-		return jvm.SimpleName(jvm.ClassName([]byte(name))) + brackets, rest
-	}
-	return cmp.Or(primitives[rest[0]], "?") + brackets, rest[1:]
-}
-
 // ShortClass returns a class's name without its package, and an array's as Java writes it.
 func ShortClass(class string) string {
 	if strings.HasPrefix(class, "[") {
-		name, _ := cutType(class)
-		return name
+		return descriptor.TypeName(class)
 	}
 	return jvm.ShortClass(class)
 }
 
 // Signature returns "(int, String)" for a method's descriptor, and ": int" for a field's.
-func Signature(descriptor string) string {
-	rest, isMethod := strings.CutPrefix(descriptor, "(")
-	if descriptor == "" {
-		return ""
+func Signature(text string) string {
+	parameters, result := descriptor.Java(text)
+	if parameters == "" && result != "" {
+		return ": " + result
 	}
-	if !isMethod {
-		name, _ := cutType(descriptor)
-		return ": " + name
-	}
-	var names []string
-	for rest != "" && rest[0] != ')' {
-		var name string
-		name, rest = cutType(rest)
-		names = append(names, name)
-	}
-	return "(" + strings.Join(names, ", ") + ")"
+	return parameters
 }
 
 // JavaType returns "String (int, long)" for a method's descriptor, and "int" for a field's.
-func JavaType(descriptor string) string {
-	end := strings.LastIndexByte(descriptor, ')')
-	result, _ := cutType(descriptor[end+1:])
-	if end < 0 {
-		return result
-	}
-	return result + " " + Signature(descriptor)
+func JavaType(text string) string {
+	parameters, result := descriptor.Java(text)
+	return strings.TrimSpace(result + " " + parameters)
 }
 
 // AssetName returns an asset's name without packages. One that has none is named after its owner.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/source"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
 	"github.com/hotlens/hotlens/views/report"
@@ -30,10 +31,7 @@ func (p *Pane) inspectCompilation(row *compilationRow) {
 
 func (p *Pane) inspectCallee(row *calleeRow, groups []inlinefig.CallerGroup) {
 	blocks := inlinereport.Callee(row.Target, row.Tally, int(row.Size), p.shares)
-	var lines []source.Pos
-	for _, group := range groups[:min(len(groups), source.MaxEvidence)] {
-		lines = append(lines, group.Sites[0].Call.Final().At)
-	}
+	lines := lists.Map(groups[:min(len(groups), source.MaxEvidence)], func(group inlinefig.CallerGroup) source.Pos { return group.Sites[0].Call.Final().At })
 	links := p.ShowIn(report.Spot{ID: jit.Unknown, Method: &row.Target.Method})
 	p.Inspect(slices.Concat(blocks, report.GoTo(links...), p.compilationBlocks(row.Target, nil)), lines...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/analysis/profile"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
@@ -60,21 +61,11 @@ func (r *compilationRow) findHottestRefusal(vm jvm.VM) {
 // compareInterest orders compilations for a first look: the hottest tree, a sure one before a doubtful one, the
 // user's code before the runtime's, C2 before C1, one with a refusal that matters, and then the biggest.
 func compareInterest(a, b *compilationRow) int {
-	rank := func(r *compilationRow) (rank int) {
-		for _, holds := range [...]bool{
-			r.tally.Total() > 0,
-			r.Tree != nil && r.Tree.Uncertain == "",
-			r.Method != nil && !jvm.InRuntime(r.Method.Class),
-			r.Compiler != jit.C1,
-			r.hottestRefusal != nil,
-		} {
-			if rank *= 2; holds {
-				rank++
-			}
-		}
-		return rank
+	merits := func(r *compilationRow) []bool {
+		return []bool{r.tally.Total() > 0, r.Tree != nil && r.Tree.Uncertain == "", r.Method != nil && !jvm.InRuntime(r.Method.Class),
+			r.Compiler != jit.C1, r.hottestRefusal != nil}
 	}
-	return cmp.Or(cmp.Compare(a.self, b.self), rank(a)-rank(b), a.tally.Total()-b.tally.Total())
+	return cmp.Or(cmp.Compare(a.self, b.self), slices.CompareFunc(merits(a), merits(b), lists.FalseFirst), a.tally.Total()-b.tally.Total())
 }
 
 func idColumn[T any](compilation func(T) *jit.Compilation) widgets.Column[T] {

@@ -2,7 +2,6 @@ package inlining
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -68,9 +67,7 @@ func newSiteTable(p *Pane) *widgets.Table[*jit.Site] {
 	total, self := callColumns(p, compilation, func(r row) *jit.Call { return r.Call })
 	return widgets.NewTable(
 		views.MethodColumn("caller", func(r row) *jvm.Method { return r.Caller }), site, total,
-		widgets.Column[row]{Title: "outcome", Chars: 14, Grow: 1, Cell: outcome, Compare: func(a, b row) int {
-			return strings.Compare(outcome(a).Text, outcome(b).Text)
-		}},
+		widgets.TextColumn("outcome", 14, 1, outcome),
 		idColumn(compilation), tierColumn(compilation),
 		views.MethodColumn("compiled in", func(r row) *jvm.Method { return r.Compilation.Method }).AsOptional(), self.AsOptional(),
 	)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/inlinefig"
@@ -66,13 +67,10 @@ func (m *treeMode) filterList() {
 	text := strings.TrimSpace(m.pane.listSearch.Text)
 	pattern := jvm.NewPattern(text)
 	id, err := strconv.Atoi(strings.TrimPrefix(text, "#"))
-	var rows []*compilationRow
-	for _, row := range m.all {
+	rows := lists.Filter(m.all, func(row *compilationRow) bool {
 		named := err == nil && row.ID == id || err != nil && pattern.Match(row.full)
-		if named && m.pane.passesTally(row.tally, row.Method) && m.holdsRefusal(row) {
-			rows = append(rows, row)
-		}
-	}
+		return named && m.pane.passesTally(row.tally, row.Method) && m.holdsRefusal(row)
+	})
 	m.table.SetRows(rows)
 	m.pane.Count.Set(words.CountOf(len(rows), len(m.all), "compilation"))
 	if _, ok := m.table.Selected(); !ok && len(rows) > 0 {

@@ -63,11 +63,8 @@ func (t *timeline) Keep() func() {
 	}
 }
 
-// setLanes shows just these lanes, from the top or from the selected one.
+// setLanes shows just these lanes, from the top or from the selected one. To a figure, nil is all.
 func (t *timeline) setLanes(lanes []*jit.Life) {
-	if lanes == nil {
-		lanes = []*jit.Life{} // to a figure, nil is all
-	}
 	t.view.Lanes, t.view.FirstLane, t.following = lanes, 0, true
 	t.redraw()
 }
@@ -169,13 +166,11 @@ func (t *timeline) fit()     { t.showWindow(timefig.Range{}) }
 // pick selects on the user's behalf.
 func (t *timeline) pick(life *jit.Life, v *jit.Version) {
 	t.selectVersion(life, v)
-	if t.onPick != nil {
-		t.onPick(life, v)
-	}
+	t.onPick(life, v)
 }
 
 func (t *timeline) activate() {
-	if t.onActivate != nil && t.life != nil {
+	if t.life != nil {
 		t.onActivate(t.life, t.view.Picked)
 	}
 }
@@ -183,9 +178,7 @@ func (t *timeline) activate() {
 // pickRange selects a range of time on the user's behalf.
 func (t *timeline) pickRange(r timefig.Range) {
 	t.setRange(r)
-	if t.onRange != nil {
-		t.onRange(r)
-	}
+	t.onRange(r)
 }
 
 func (t *timeline) clearRange() {

@@ -85,8 +85,6 @@ func (r *row) share() float64 {
 }
 
 func newTable(hasShares func() bool) *widgets.Table[*row] {
-	kind := widgets.TextColumn("kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} })
-	kind.Optional, kind.Hidden = true, true // "what" says as much
 	return widgets.NewTable(
 		widgets.Column[*row]{
 			Title: "#", Chars: 3, Numeric: true, Compare: func(a, b *row) int { return cmp.Compare(a.rank, b.rank) },
@@ -106,6 +104,6 @@ func newTable(hasShares func() bool) *widgets.Table[*row] {
 		},
 		widgets.TextColumn("where", 30, 1, func(r *row) widgets.Cell { return widgets.Cell{Text: runreport.Where(r.Finding)} }),
 		widgets.TextColumn("what", 44, 6, func(r *row) widgets.Cell { return widgets.Cell{Text: r.Summary, Full: r.Title} }),
-		kind,
+		widgets.TextColumn("kind", 20, 0, func(r *row) widgets.Cell { return widgets.Cell{Text: string(r.Kind), Tone: diagram.Routine} }).AsHidden(), // "what" says as much
 	)
 }

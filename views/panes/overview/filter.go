@@ -65,3 +65,6 @@ func (f *filter) setVisible(visible bool) {
 		widgets.SetVisible(control, visible && (control != f.times.Clear || !f.times.IsEmpty()))
 	}
 }
+
+// FindingOptions returns the filter, with which the window exports a report.
+func (p *Pane) FindingOptions() (findings.Options, error) { return p.filter.options() }

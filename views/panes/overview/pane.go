@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/timefig"
@@ -196,7 +197,7 @@ func (p *Pane) showFindings(found []findings.Finding, verdict ...report.Block) {
 // listRows fills the table. A finding stays selected where its counts change, as they do while a run grows.
 func (p *Pane) listRows() {
 	was, had := p.table.Selected()
-	p.table.SetRows(slices.DeleteFunc(slices.Clone(p.rows), func(r *row) bool { return !p.filter.matches(r.Finding) }))
+	p.table.SetRows(lists.Filter(p.rows, func(r *row) bool { return p.filter.matches(r.Finding) }))
 	if had {
 		if _, ok := p.table.Select(func(r *row) bool { return r.Title == was.Title }); !ok {
 			p.table.Select(func(r *row) bool {
@@ -241,7 +242,7 @@ func (p *Pane) linksFor(r *row) []report.Link {
 	if e.Compilation == nil {
 		return nil
 	}
-	if site, ok := e.Compilation.Site(e.Path); ok && len(e.Path) > 0 {
+	if site, ok := e.Compilation.Site(e.Path); ok {
 		return p.ShowIn(report.SiteSpot(site))
 	}
 	return p.ShowIn(report.CompilationSpot(e.Compilation))

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report/profilereport"
@@ -113,10 +114,10 @@ func (p *Pane) fillList() {
 		return
 	}
 	pattern, about := jvm.NewPattern(p.filter.Text), p.shown.about
-	lacks := func(m *jvm.Method) bool { return !pattern.MatchesAll() && !pattern.Match(m.String()) }
-	p.methods.SetRows(slices.DeleteFunc(slices.Clone(about.Methods), func(m *profilereport.Method) bool { return lacks(m.Method) }))
-	p.calls.SetRows(slices.DeleteFunc(slices.Clone(about.Calls), func(c *profilereport.Call) bool {
-		return lacks(c.Callee) && lacks(c.Outcome.Arc.Caller.Method) && !pattern.Match(c.Reason())
+	matches := func(m *jvm.Method) bool { return pattern.MatchesAll() || pattern.Match(m.String()) }
+	p.methods.SetRows(lists.Filter(about.Methods, func(m *profilereport.Method) bool { return matches(m.Method) }))
+	p.calls.SetRows(lists.Filter(about.Calls, func(c *profilereport.Call) bool {
+		return matches(c.Callee) || matches(c.Outcome.Arc.Caller.Method) || pattern.Match(c.Reason())
 	}))
 	switch {
 	case len(about.Calls) > 0:

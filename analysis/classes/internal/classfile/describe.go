@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/internal/descriptor"
 )
 
 // maxShown bounds each text in an operand, as thousands of instructions can refer to one long string.
@@ -14,7 +15,6 @@ const maxShown = 1000
 var (
 	memberTags  = []tag{tagField, tagMethod, tagInterfaceMethod}
 	operandTags = append([]tag{tagInteger, tagFloat, tagLong, tagDouble, tagClass, tagString, tagMethodHandle, tagMethodType, tagDynamic, tagInvokeDynamic}, memberTags...)
-	primitives  = map[byte]string{'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'Z': "boolean", 'V': "void"}
 )
 
 // describe words a constant much as Java source would, without packages.
@@ -33,7 +33,7 @@ func (p pool) describe(in *cursor, index int) string {
 	case tagClass:
 		return p.className(in, index)
 	case tagMethodType:
-		parameters, result := signature(p.shown(in, c.first))
+		parameters, result := descriptor.Java(p.shown(in, c.first))
 		return parameters + result
 	case tagMethodHandle:
 		return "handle of " + p.member(in, p.at(in, c.second, memberTags...))
@@ -55,8 +55,7 @@ func (p pool) shown(in *cursor, index int) string {
 func (p pool) className(in *cursor, index int) string {
 	name := p.shown(in, p.at(in, index, tagClass).first)
 	if strings.HasPrefix(name, "[") {
-		name, _ = cutType(name)
-		return name
+		return descriptor.TypeName(name)
 	}
 	return jvm.SimpleName(dotted(name))
 }
@@ -67,38 +66,8 @@ func (p pool) member(in *cursor, c constant) string {
 
 func (p pool) nameAndParameters(in *cursor, index int) string {
 	c := p.at(in, index, tagNameAndType)
-	parameters, _ := signature(p.shown(in, c.second))
+	parameters, _ := descriptor.Java(p.shown(in, c.second))
 	return p.shown(in, c.first) + parameters
-}
-
-// signature turns "(I[J)V" into "(int, long[])" and "void". A field's descriptor has no parameters.
-func signature(descriptor string) (parameters, result string) {
-	rest, isMethod := strings.CutPrefix(descriptor, "(")
-	if isMethod {
-		var names []string
-		for rest != "" && rest[0] != ')' {
-			var name string
-			name, rest = cutType(rest)
-			names = append(names, name)
-		}
-		parameters = "(" + strings.Join(names, ", ") + ")"
-	}
-	result, _ = cutType(strings.TrimPrefix(rest, ")"))
-	return parameters, result
-}
-
-// cutType names the first type of a descriptor, and returns the rest.
-func cutType(descriptor string) (name, rest string) {
-	element := strings.TrimLeft(descriptor, "[")
-	switch {
-	case element == "":
-	case element[0] == 'L':
-		name, rest, _ = strings.Cut(element[1:], ";")
-		name = jvm.SimpleName(dotted(name))
-	default:
-		name, rest = primitives[element[0]], element[1:]
-	}
-	return name + strings.Repeat("[]", len(descriptor)-len(element)), rest
 }
 
 func dotted(name string) string { return strings.ReplaceAll(name, "/", ".") }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/c2"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // never stands for a probability that is printed as 0, since that would mean "unknown".
@@ -84,7 +85,7 @@ func areJumpsFlipped(g *ir.Graph) bool {
 func markTest(g *ir.Graph, test, outcome *ir.Node) {
 	if condition := input(g, test, 1); condition != nil {
 		switch {
-		case hasPrefix(condition.Name, "comp", "cmp", "test") && !strings.HasPrefix(condition.Name, "compareAnd"):
+		case lists.HasPrefix(condition.Name, "comp", "cmp", "test") && !strings.HasPrefix(condition.Name, "compareAnd"):
 			condition.Part = ir.Operand
 		case strings.HasSuffix(condition.Name, "AssertionPredicate"):
 			test.Part = ir.Predicate
@@ -100,7 +101,7 @@ func markTest(g *ir.Graph, test, outcome *ir.Node) {
 			return
 		}
 		if next = &g.Nodes[g.Edges[next.Out[i]].To]; next.Part == ir.Trap {
-			if strings.HasSuffix(next.Detail, "predicate") || hasPrefix(next.Detail, "loop_limit_check", "auto_vectorization", "short_running") {
+			if strings.HasSuffix(next.Detail, "predicate") || lists.HasPrefix(next.Detail, "loop_limit_check", "auto_vectorization", "short_running") {
 				test.Part = ir.Predicate
 			}
 			return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/c2"
 	"github.com/hotlens/hotlens/analysis/ir"
+	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // firstArgument is the slot after control, I/O, memory, the frame pointer and the return address.
@@ -39,10 +40,6 @@ func annotate(g *ir.Graph) {
 	markEscapes(g)
 }
 
-func hasPrefix(name string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
 func isCompare(name string) bool {
 	return slices.Contains([]string{"CmpI", "CmpU", "CmpL", "CmpUL", "CmpP", "CmpN", "CmpF", "CmpD"}, name)
 }
@@ -56,8 +53,8 @@ func partOf(name string) ir.Part {
 		return ir.Operand
 	case isCompare(name), name == "Catch", name == "MergeMem", name == "Binary", name == "Goto", name == "branch",
 		strings.HasSuffix(name, "SpillCopy"),
-		hasPrefix(name, "jmpDir", "Opaque", "CheckCastPP", "checkCastPP", "DecodeN", "EncodeP", "decodeHeapOop", "encodeHeapOop", "decodeKlass"),
-		hasPrefix(name, "Cast", "cast") && !strings.Contains(name, "2"):
+		lists.HasPrefix(name, "jmpDir", "Opaque", "CheckCastPP", "checkCastPP", "DecodeN", "EncodeP", "decodeHeapOop", "encodeHeapOop", "decodeKlass"),
+		lists.HasPrefix(name, "Cast", "cast") && !strings.Contains(name, "2"):
 		return ir.Link
 	case name == "MachTemp", strings.HasPrefix(name, "SafePointScalar"):
 		return ir.State
@@ -181,7 +178,7 @@ func markState(g *ir.Graph, n *ir.Node) {
 		isState = func(int32) bool { return true } // it hangs off the start, as a constant does
 	case n.Name == "AddP", n.Name == "ParsePredicate", n.Name == "OuterStripMinedLoopEnd":
 		isState = func(slot int32) bool { return slot == 1 } // the base, or a placeholder for the test
-	case hasPrefix(n.Name, "Opaque", "Cast", "cast"), strings.HasSuffix(n.Name, "LoopEnd"), n.Name == "If", n.Name == "RangeCheck",
+	case lists.HasPrefix(n.Name, "Opaque", "Cast", "cast"), strings.HasSuffix(n.Name, "LoopEnd"), n.Name == "If", n.Name == "RangeCheck",
 		n.Name == "Binary" && input(g, n, 1) != nil && input(g, n, 1).Name == "Bool":
 		isState = func(slot int32) bool { return slot > 1 } // such as the Cmp, which the matcher wants beside its Bool
 	case strings.HasPrefix(n.Name, "Allocate"):
