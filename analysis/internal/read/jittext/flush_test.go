@@ -32,3 +32,10 @@ func TestFlushLines(t *testing.T) {
 		expect(t, name, *code.Flush, test.want)
 	}
 }
+
+func TestFlushNamesTheCompiler(t *testing.T) {
+	const line = "[0.063s][debug][codecache] Flushing nmethod     28/0x00007f86103ff008, level=4, osr=0, cold=1, epoch=2, method get "
+	for end, want := range map[string]jit.Compiler{"(c1)": jit.C1, "(c2)": jit.C2, "()": jit.NoCompiler} {
+		expect(t, end, only(t, readText(t, line+end+"\n")).JIT.ByID(28).Compiler, want)
+	}
+}

@@ -327,3 +327,15 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestLinesWithoutHeadersGoByTheirThread(t *testing.T) {
+	var text strings.Builder
+	for bci, thread := range []int{4002, 4001, 4002, 4001, 4002} {
+		fmt.Fprintf(&text, "[0.063s][%d][debug][jit,inlining] %30s@ %d   A::m%d (5 bytes)   inline (hot)\n", thread, "", bci, thread)
+	}
+	var got []string
+	for _, c := range only(t, readText(t, text.String())).JIT.Compilations {
+		got = append(got, fmt.Sprint(len(c.Tree.Calls), " of ", c.Tree.Calls[0].Callee))
+	}
+	expect(t, "trees", strings.Join(got, ", "), "3 of A::m4002, 2 of A::m4001")
+}
