@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,11 +17,14 @@ import (
 // programVariable makes the test binary act as hotlens.
 const programVariable = "HOTLENS_TEST_AS_PROGRAM"
 
+// metadataVariable names FyneApp.toml, for a program that runs in another folder.
+const metadataVariable = "HOTLENS_TEST_METADATA"
+
 func TestMain(m *testing.M) {
 	if os.Getenv(programVariable) == "" {
 		os.Exit(m.Run())
 	}
-	metadataTOML, err := os.ReadFile("../FyneApp.toml")
+	metadataTOML, err := os.ReadFile(cmp.Or(os.Getenv(metadataVariable), "../FyneApp.toml"))
 	if err != nil {
 		panic(err)
 	}

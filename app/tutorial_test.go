@@ -63,7 +63,8 @@ func runStep(t *testing.T, jdk planted.JDK, dir string, args []string) string {
 	}
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), args[0], args[1:]...)
-	command.Dir, command.Env, command.Stderr = dir, append(os.Environ(), programVariable+"=1"), &stderr
+	command.Dir, command.Stderr = dir, &stderr
+	command.Env = append(os.Environ(), programVariable+"=1", metadataVariable+"="+fixture.Path("../FyneApp.toml"))
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("%q: %v\n%s", args, err, &stderr)
