@@ -18,7 +18,7 @@ const (
 	anyFyne     = `fyne\.io/.*`
 	anyGraphviz = `github\.com/goccy/go-graphviz(/.*)?`
 	anyView     = `/views/panes/.*`
-	plumbing    = `/analysis/internal/(fault|unpack)|/internal/lists`
+	plumbing    = `/analysis/internal/(fault|unpack)|/analysis/lists`
 )
 
 // importRule forbids some packages to import others, directly or not. Its fields are regular expressions over
@@ -40,7 +40,7 @@ var importRules = []importRule{
 	{name: "only app loads Graphviz", from: `/.+`, except: `/app|/views/layout/graphviz`, mustNotUse: anyGraphviz},
 	{name: "only app puts views together", from: `/views/.*`, mustNotUse: anyView},
 	{name: "source and jvm are leaves", from: `/analysis/(source|jvm)`, mustNotUse: `/.*`, mayUse: plumbing},
-	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare|experiment)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2|cfg|machine)`},
+	{name: "models don't know readers", from: `/analysis/.*`, except: `/analysis/(internal|findings|compare|experiment)(/.*)?`, mustNotUse: `/analysis/internal/.*`, mayUse: plumbing + `|/analysis/internal/(dialect|c2|cfg|machine|mutf8)`},
 	{name: "readers don't know the table or the joiner", from: `/analysis/internal/read/.*`, mustNotUse: `/analysis|/analysis/internal/(formats|join)`},
 	{name: "the table doesn't know the joiner", from: `/analysis/internal/formats`, mustNotUse: `/analysis|/analysis/internal/join`},
 	{name: "the joiner doesn't know the loader", from: `/analysis/internal/join`, mustNotUse: `/analysis|/analysis/internal/inputs`},

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // MissCause says why a class was not served by the cache. The values appear in JSON.

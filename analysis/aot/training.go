@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Training is what a cache keeps of the JIT's work in the training run, from JDK 25 on.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Casualty is an excluded class with those that were excluded because of it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/internal/cfg"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // loopFinder searches blocks depth first. An edge to a block whose search is under way closes a loop, wherever the

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/internal/cfg"
 	"github.com/hotlens/hotlens/analysis/internal/machine"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // nestedLoop is a Loop while it is worked out.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/machine"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // family is the loops that one loop of the source was split into, in the order of flow.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // scopeEvidence holds the instructions whose scopes tell where a loop is in the source, the surest first.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Representatives returns the listing by which each method is compared: its last optimized one that is not OSR,

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // HugeMethodLimit is the most bytecode that a method may have for HotSpot to compile it by default.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // cacheSize bounds the bytes of the files whose parsed forms a Library keeps.

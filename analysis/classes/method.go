@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/classes/internal/classfile"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Method finds a method by its name, its descriptor if known, and the size of its bytecode in the log, or -1. Of

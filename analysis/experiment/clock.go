@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Clock says which time is compared. The values appear in JSON.

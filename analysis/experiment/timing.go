@@ -8,7 +8,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Verdict says which way the time moved. The values appear in JSON.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 func TestVerdicts(t *testing.T) {

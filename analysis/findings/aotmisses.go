@@ -7,7 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Every cache misses a few classes. Misses count if there are so many, and they are such a share, of all the classes

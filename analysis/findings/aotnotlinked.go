@@ -7,7 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/profile"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // A backlog is a time of at least longWait in which longQueue tasks or more were always waiting, and in which that

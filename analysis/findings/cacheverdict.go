@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // CacheState sums up how a cache did. The values appear in JSON.

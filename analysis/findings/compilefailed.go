@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // maxBans bounds the bans of one method that are traced to their failures. There are only a few kinds, so more repeat them.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/classes"
-	"github.com/hotlens/hotlens/internal/descriptor"
+	"github.com/hotlens/hotlens/analysis/jvm/descriptor"
 )
 
 // holding says whether a local variable or a word of the operand stack holds the object that is followed.

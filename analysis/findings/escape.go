@@ -6,9 +6,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/jvm/descriptor"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/profile"
-	"github.com/hotlens/hotlens/internal/descriptor"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // escape is the way of a new object through a C2 tree. It has no calls unless the refusal of one callee is all that

@@ -10,8 +10,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // Kind names a rule. The values appear in JSON and on the command line.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // megamorphicCalls finds the hot virtual calls that met too many classes for C2 to bet on any.

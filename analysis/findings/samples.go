@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/profile"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // namesNoCode reports whether a run has only trees that no header names, as from PrintInlining without PrintCompilation.

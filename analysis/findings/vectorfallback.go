@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 const fallbackMeaning = "The operation runs as the Vector API's own Java loop over the lanes, on vectors that are objects in the heap."

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/dialect"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 const matchedByLikeness = "nodes were matched by name, details and bytecode position, and by idx or order among those " +

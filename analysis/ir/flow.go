@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hotlens/hotlens/analysis/internal/cfg"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Flow is a graph's blocks and loops, in any phase. A place that doesn't exist is Unknown.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // trapMerger merges the firings that two logs of one run report. Many firings can share a site and a time, so they

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Limit is a JVM flag that bears on a decision.

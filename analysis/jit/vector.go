@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // The Vector API does all its work through the methods of this class, each of which has a scalar loop to fall back on.

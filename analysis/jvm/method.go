@@ -5,7 +5,7 @@ package jvm
 import (
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Method names a method. Readers intern them, so a big model holds each once.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/analysis/asm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/mutation"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/words"
 )

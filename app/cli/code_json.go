@@ -4,7 +4,7 @@ import (
 	"encoding/hex"
 
 	"github.com/hotlens/hotlens/analysis/asm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/words"
 )

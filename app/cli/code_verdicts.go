@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/mutation"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures/codefig"
 	"github.com/hotlens/hotlens/views/report"

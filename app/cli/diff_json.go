@@ -2,7 +2,7 @@ package cli
 
 import (
 	"github.com/hotlens/hotlens/analysis/compare"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 type diffJSON struct {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/experiment"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/figures/tryfig"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/changereport"

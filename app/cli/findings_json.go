@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hotlens/hotlens/analysis/findings"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/report/runreport"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/graphreport"

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 type lifeJSON struct {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/profile"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 type hotMethodsJSON struct {

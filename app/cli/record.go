@@ -12,8 +12,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/app/record"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
 	"github.com/hotlens/hotlens/views/terminal"

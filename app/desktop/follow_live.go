@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/app/follow"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/app/record"
 	"github.com/hotlens/hotlens/assets"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/widgets"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 var (

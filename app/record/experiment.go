@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/recording"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // DefaultRuns is how often an experiment runs each side.

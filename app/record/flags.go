@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Preset is a kind of log. Presets combine.

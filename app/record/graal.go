@@ -3,7 +3,7 @@ package record
 import (
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // graalDumps is the folder, among the logs, in which Graal writes a file for each compilation.

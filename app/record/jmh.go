@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // harness is a program that runs JMH, whose forks are what is recorded.

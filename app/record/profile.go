@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/recording"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Startup is the preset of an experiment whose timed runs log nothing, since any log would slow a start. Each side

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // transcript is what JMH's printed output says of its forks. Nothing else tells their parameters.

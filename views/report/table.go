@@ -3,8 +3,8 @@ package report
 import (
 	"strconv"
 
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/descriptor"
+	"github.com/hotlens/hotlens/analysis/jvm/descriptor"
 )
 
 // spell names a method, which is nil where the log doesn't name it.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // fewCandidates is how many pairs cost less to weigh than to narrow down.

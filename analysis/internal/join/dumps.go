@@ -9,8 +9,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/jit"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // A JVM writes a dump for each compilation, so dumps are not weighed in pairs as other files are. Each looks for its

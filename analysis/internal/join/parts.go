@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // joinParts reads the files that hold parts of one recording again, together, since those can overlap, and a tree can

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/formats"
 	"github.com/hotlens/hotlens/analysis/internal/read/contract"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 var rotationSuffix = regexp.MustCompile(`(?:\.(\d+))?(?:\.gz|\.zst)?$`)

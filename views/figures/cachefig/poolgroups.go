@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // slotGroup is the slots of a pool that lead into one class or into the heap, or that share a state without a link.

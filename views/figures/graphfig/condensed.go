@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/figures"
 	"github.com/hotlens/hotlens/views/figures/graphfig/condense"

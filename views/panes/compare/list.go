@@ -10,7 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/compare"
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hotlens/hotlens/internal/mutf8"
+	"github.com/hotlens/hotlens/analysis/internal/mutf8"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/descriptor"
+	"github.com/hotlens/hotlens/analysis/jvm/descriptor"
 )
 
 // maxShown bounds each text in an operand, as thousands of instructions can refer to one long string.

@@ -3,7 +3,7 @@ package classfile
 import (
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/mutf8"
+	"github.com/hotlens/hotlens/analysis/internal/mutf8"
 )
 
 type tag uint8

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/internal/mutf8"
 	"github.com/hotlens/hotlens/analysis/internal/read/aotmap"
-	"github.com/hotlens/hotlens/internal/mutf8"
 )
 
 const wordSize = 8

@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jvm"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // detail ranks how much a message says about why a cache is not used.

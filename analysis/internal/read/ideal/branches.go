@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/c2"
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // never stands for a probability that is printed as 0, since that would mean "unknown".

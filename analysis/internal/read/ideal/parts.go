@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/c2"
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // firstArgument is the slot after control, I/O, memory, the frame pointer and the return address.

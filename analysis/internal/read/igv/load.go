@@ -10,7 +10,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/internal/read/ideal"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 var errChanged = errors.New("the file has changed since it was opened; open it again")

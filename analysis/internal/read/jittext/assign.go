@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Why a tree is uncertain.

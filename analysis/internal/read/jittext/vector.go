@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // vectorReason matches what -XX:+PrintIntrinsics says of an operation of the Vector API. The JVM writes it in one piece.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis/asm"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // maxGap is the most foreign lines in a row that a listing without a closing rule outlasts.

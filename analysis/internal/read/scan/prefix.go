@@ -3,7 +3,7 @@ package scan
 import (
 	"bytes"
 
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // prefix is what some tool put before each of the JVM's lines.

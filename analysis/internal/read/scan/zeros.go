@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/source"
-	"github.com/hotlens/hotlens/internal/lists"
 )
 
 // zeroBlock is more NUL bytes in a row than a program prints, and far fewer than a disk's sector.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/analysis/ir"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Paths is the flow of control through a graph's nodes.

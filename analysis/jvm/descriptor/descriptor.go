@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/jvm"
-	"github.com/hotlens/hotlens/internal/lists"
+	"github.com/hotlens/hotlens/analysis/lists"
 )
 
 // Split returns "I", "[J" and "V" for "(I[J)V". A field's descriptor is all result.
