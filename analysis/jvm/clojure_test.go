@@ -55,3 +55,18 @@ func TestPatternsTakeBothSpellings(t *testing.T) {
 		}
 	}
 }
+
+func TestJavaPatternsAreNotRespelt(t *testing.T) {
+	const hidden, symbol = "java.util.Comparator$$Lambda/0x0000000054075c50::compare", "java/util/Map"
+	for pattern, text := range map[string]string{
+		"lambda$": hidden, "lambda$0": hidden, "java.util.*lambda$": hidden, "$Map": symbol, "$map": symbol, "util$Map": symbol,
+		"/Entry": "java.util.Map$Entry", "-8": "UTF_8",
+	} {
+		if jvm.NewPattern(pattern).Match(text) {
+			t.Errorf("%q matches %s", pattern, text)
+		}
+	}
+	if !jvm.NewPattern("app.lambda/handle").Match("app.lambda$handle::invoke") {
+		t.Error("a namespace can't be called lambda")
+	}
+}

@@ -1,9 +1,9 @@
 package jvm
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Pattern matches as HotSpot's node search does: anywhere in the text, in any ASCII letter case, with "*" for any
@@ -15,12 +15,15 @@ type Pattern struct {
 	respelt [][]string
 }
 
+// notClojure matches the patterns that would find other things if they were respelt: "-8" is a number, "$Map" would
+// find java/util/Map, and "lambda$" each $$Lambda/0x1000.
+var notClojure = regexp.MustCompile(`^[^a-z]*$|^[A-Z$]|[$/][A-Z0-9]|(?:^|[:*$])lambda[$/]`)
+
 // NewPattern compiles a pattern. Every string is a valid one.
 func NewPattern(pattern string) Pattern {
 	p := Pattern{pieces: piecesOf(pattern)}
 	for _, other := range []string{Munge(pattern), demunger.Replace(pattern)} {
-		// "-8" is a number, and "Map$Entry" is Java's.
-		if other != pattern && strings.ContainsFunc(pattern, unicode.IsLower) && !unicode.IsUpper(rune(pattern[0])) {
+		if other != pattern && !notClojure.MatchString(pattern) {
 			p.respelt = append(p.respelt, piecesOf(other))
 		}
 	}
