@@ -48,7 +48,7 @@ func matchMethods(before, after *jitRun) (pairs []methodPair, ambiguous int) {
 		case generated(method):
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return callsKey(l, described) })...)
 		case method.Numbered(): // the same number can be another function's, and another number the same function's
-			size := func(l *jit.Life) string { return fmt.Sprint(bytecodeSize(l)) }
+			size := func(l *jit.Life) string { return fmt.Sprint(bytecodeSize(l)) + descriptorIf(described, l) }
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return callsKey(l, described) })...)
 			pairs = append(pairs, g.takeUnique(func(l *jit.Life) string { return l.Method.Class + size(l) })...)
 			pairs = append(pairs, g.takeUnique(size)...)
@@ -109,14 +109,18 @@ func callsKey(life *jit.Life, described bool) string {
 		if v.Tree == nil || v.Tree.Uncertain != "" || len(v.Tree.Calls) == 0 {
 			continue
 		}
-		key := fmt.Sprint(v.BytecodeSize)
-		if described {
-			key += life.Method.Descriptor
-		}
+		key := fmt.Sprint(v.BytecodeSize) + descriptorIf(described, life)
 		for _, call := range v.Tree.Calls {
 			key += fmt.Sprint(" ", call.BCI, call.Callee.StableName())
 		}
 		return key
+	}
+	return ""
+}
+
+func descriptorIf(described bool, life *jit.Life) string {
+	if described {
+		return life.Method.Descriptor
 	}
 	return ""
 }
