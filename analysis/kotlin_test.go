@@ -5,7 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/classes"
+	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
@@ -69,4 +71,33 @@ func TestKotlinInlineFunctionsGetRealLines(t *testing.T) {
 		wantEqual(t, c.operands+" line", in.Line, c.line)
 		wantEqual(t, c.operands+" origin", in.InlinedFrom, c.from)
 	}
+}
+
+// The trap is in the Map.get of getOrPut. By javap that has line 29, and the source map gives it to the call on line 12.
+func TestGraalsGraphsAndGuardsGetKotlinsRealLines(t *testing.T) {
+	check := func(w *analysis.Workspace, wantGuard, wantLast int) {
+		t.Helper()
+		run := w.Runs[0]
+		guard := run.JIT.ByID(run.Graphs[0].ID).Guards[0]
+		wantEqual(t, "the guard's outermost line", guard.Lines[len(guard.Lines)-1], jit.SourceLine{File: "Inlined.kt", Number: wantGuard})
+		g, err := run.Graphs[0].Phases[0].Load(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		last := 0
+		for _, node := range g.Nodes {
+			if n := len(node.Frames); n > 0 {
+				last = max(last, node.Frames[n-1].Line)
+			}
+		}
+		wantEqual(t, "the graph's last line", last, wantLast)
+	}
+	alone := load(t, fixture.Path("kotlin/graal/run.log.gz"), fixture.Path("kotlin/graal/group.bgv.gz"))
+	withJar, err := alone.Add(t.Context(), analysis.Paths(fixture.Path("kotlin/inlined.jar")), analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = withJar.Close() })
+	check(withJar, 12, 13)
+	check(alone, 29, 38) // which shares its files with the other
 }
