@@ -11,7 +11,7 @@ import (
 func (c *command) choosesFindings() *findings.Options {
 	opts := new(findings.Options)
 	c.Flags().BoolVar(&opts.All, "all", false, "list each case, with all its evidence")
-	c.Flags().BoolVar(&opts.Own, "own", false, "leave out the cases that lie wholly in the JDK's code")
+	c.Flags().BoolVar(&opts.Own, "own", false, "leave out the cases that lie wholly in the JDK's code, or in the standard library of Kotlin, Scala or Clojure")
 	c.takesClasses = true
 	c.choosesTimes(&opts.From, &opts.To)
 	return opts
