@@ -193,7 +193,7 @@ func WithCode(inputs []analysis.Input) []analysis.Input {
 		}
 		entries, noted := recording.ReadClassPath(recording.FirstRun(input.Path))
 		for _, entry := range lists.Filter(entries, recording.IsLocal) {
-			if info, err := os.Stat(entry); err == nil && (info.IsDir() || classes.IsJar(entry) && !info.ModTime().After(noted)) {
+			if info, err := os.Stat(entry); err == nil && (info.IsDir() || info.Mode().IsRegular() && classes.IsJar(entry) && !info.ModTime().After(noted)) {
 				all = append(all, classesIn(entry))
 			}
 		}
