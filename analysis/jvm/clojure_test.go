@@ -66,7 +66,9 @@ func TestJavaPatternsAreNotRespelt(t *testing.T) {
 			t.Errorf("%q matches %s", pattern, text)
 		}
 	}
-	if !jvm.NewPattern("app.lambda/handle").Match("app.lambda$handle::invoke") {
-		t.Error("a namespace can't be called lambda")
+	for pattern, text := range map[string]string{"app.lambda/handle": "app.lambda$handle::invoke", "$fn__12": "app.core/sum/fn--12::invoke"} {
+		if !jvm.NewPattern(pattern).Match(text) {
+			t.Errorf("%q doesn't match %s", pattern, text)
+		}
 	}
 }

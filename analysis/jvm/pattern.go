@@ -17,7 +17,7 @@ type Pattern struct {
 
 // notClojure matches the patterns that would find other things if they were respelt: "-8" is a number, "$Map" would
 // find java/util/Map, and "lambda$" each $$Lambda/0x1000.
-var notClojure = regexp.MustCompile(`^[^a-z]*$|^[A-Z$]|[$/][A-Z0-9]|(?:^|[:*$])lambda[$/]`)
+var notClojure = regexp.MustCompile(`^[^a-z]*$|^[A-Z]|^\$[^_]*$|[$/][A-Z0-9]|(?:^|[:*$])lambda[$/]`)
 
 // NewPattern compiles a pattern. Every string is a valid one.
 func NewPattern(pattern string) Pattern {
