@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/analysis/internal/dialect"
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/ir"
 )
 
@@ -74,7 +75,7 @@ func (e extent) build(ctx context.Context) (*builder, error) {
 	}
 	b.addEdges()
 	if e.hasBlocks {
-		b.addBlocks(blocks)
+		b.Blocks = contract.PlaceBlocks(blocks, len(b.Nodes), b.place)
 	}
 	b.Finish(graal)
 	b.setFrequencies()
@@ -176,29 +177,6 @@ func (b *builder) inputEdge(from, to int32, l link, paths int32) ir.Edge {
 		e.Kind = ir.ValueEdge
 	}
 	return e
-}
-
-// addBlocks puts a node in one block at most.
-func (b *builder) addBlocks(blocks []block) {
-	places := map[int32]int32{}
-	for i, written := range blocks {
-		places[written.id] = int32(i)
-	}
-	taken := make([]bool, len(b.Nodes))
-	for _, written := range blocks {
-		block := ir.Block{Name: strconv.Itoa(int(written.id))}
-		for _, id := range written.nodes {
-			if i, found := b.place(id); found && !taken[i] {
-				block.Nodes, taken[i] = append(block.Nodes, i), true
-			}
-		}
-		for _, id := range written.successors {
-			if i, found := places[id]; found {
-				block.Successors = append(block.Successors, i)
-			}
-		}
-		b.Blocks = append(b.Blocks, block)
-	}
 }
 
 // setFrequencies scales Graal's executions per call, so that the hottest node has 1.

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 )
 
 // The tags of the records that make up a file.
@@ -124,14 +126,11 @@ func (d *decoder) node(n *node, keep keeper) bool {
 	return d.ok()
 }
 
-type block struct {
-	id                int32
-	nodes, successors []int32
-}
+type block = contract.Block[int32, int32]
 
 func (d *decoder) blocks() (blocks []block) {
 	for n := d.count(); n > 0 && d.ok(); n-- {
-		blocks = append(blocks, block{id: d.i32(), nodes: d.ids(), successors: d.ids()})
+		blocks = append(blocks, block{Name: d.i32(), Nodes: d.ids(), Successors: d.ids()})
 	}
 	return blocks
 }
@@ -141,7 +140,7 @@ func (d *decoder) blocks() (blocks []block) {
 func fresh(blocks []block, ids []int32) bool {
 	var listed []int32
 	for _, b := range blocks {
-		listed = append(listed, b.nodes...)
+		listed = append(listed, b.Nodes...)
 	}
 	if len(blocks) == 0 || len(listed) < len(ids) {
 		return false

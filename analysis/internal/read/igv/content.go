@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
 	"github.com/hotlens/hotlens/analysis/source"
@@ -22,13 +23,6 @@ type listedNode struct {
 // noBlock is the name under which the visualizer saves the nodes that C2 put in no block.
 const noBlock = "(no block)"
 
-// listedBlock is a <block> as the file has it.
-type listedBlock struct {
-	name       string
-	successors []string
-	nodes      []nodeKey
-}
-
 // content is what one <graph> holds, or a run of them that are differences. Indexing and loading both go through
 // it, and so agree on the counts.
 type content struct {
@@ -46,7 +40,7 @@ type content struct {
 
 	// The rest is of the latest graph alone.
 	name       string
-	blocks     []listedBlock
+	blocks     []contract.Block[string, nodeKey]
 	unreadable scan.Evidence
 }
 
@@ -155,22 +149,22 @@ func (g *content) edge(c *cursor) (to nodeKey, in input, ok bool) {
 }
 
 func (g *content) readBlock(c *cursor) {
-	block := listedBlock{name: c.attribute("name")}
+	block := contract.Block[string, nodeKey]{Name: c.attribute("name")}
 	for open := c.Kind() == scan.StartTag; open && c.next(); {
 		switch string(c.Name()) {
 		case "block", "controlFlow", "graph", "group", "graphDocument":
 			open, c.held = false, true
 		case "successor":
 			if g.detailed && c.opens() {
-				block.successors = append(block.successors, c.attribute("name"))
+				block.Successors = append(block.Successors, c.attribute("name"))
 			}
 		case "node":
 			if g.detailed && c.opens() {
-				block.nodes = append(block.nodes, g.key(c.Attr("id")))
+				block.Nodes = append(block.Nodes, g.key(c.Attr("id")))
 			}
 		}
 	}
-	if block.name != noBlock {
+	if block.Name != noBlock {
 		g.blocks = append(g.blocks, block)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/contract"
 	"github.com/hotlens/hotlens/analysis/internal/read/ideal"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/ir"
@@ -61,7 +62,10 @@ func (g *content) build(compilation *ir.Compilation) *ir.Graph {
 	}
 	graph.Edges = g.placeEdges(keys, places)
 	graph.Dropped = g.edges.size - len(graph.Edges)
-	graph.Blocks = g.placeBlocks(places)
+	graph.Blocks = contract.PlaceBlocks(g.blocks, len(places), func(key nodeKey) (int32, bool) {
+		place, ok := places[key]
+		return place, ok
+	})
 	ideal.Finish(graph, categorized)
 	classifyIDs(graph)
 	composeDumps(graph)
@@ -107,31 +111,6 @@ func (g *content) placeEdges(keys []nodeKey, places map[nodeKey]int32) []ir.Edge
 		}
 	}
 	return edges
-}
-
-// placeBlocks leaves out what the lists name but the graph lacks, and puts a node in one block at most.
-func (g *content) placeBlocks(places map[nodeKey]int32) []ir.Block {
-	var blocks []ir.Block
-	named := map[string]int32{}
-	for i, b := range g.blocks {
-		named[b.name] = int32(i)
-	}
-	taken := make([]bool, len(places))
-	for _, listed := range g.blocks {
-		block := ir.Block{Name: listed.name}
-		for _, key := range listed.nodes {
-			if place, ok := places[key]; ok && !taken[place] {
-				block.Nodes, taken[place] = append(block.Nodes, place), true
-			}
-		}
-		for _, name := range listed.successors {
-			if successor, ok := named[name]; ok {
-				block.Successors = append(block.Successors, successor)
-			}
-		}
-		blocks = append(blocks, block)
-	}
-	return blocks
 }
 
 // leastAddress is above the ids that a compilation counts up from 0, and below any address on the heap.

@@ -64,8 +64,6 @@ func (j *jitEvents) taskOf(id int64, e event) *task {
 	return t
 }
 
-var compilers = map[string]jit.Compiler{"c1": jit.C1, "c2": jit.C2, "jvmci": jit.JVMCI}
-
 // readCompilation leaves out codeSize, which is that of the whole nmethod and not of its machine code.
 func (r *reader) readCompilation(e event) {
 	t := r.jit.taskOf(e.integer("compileId"), e)
@@ -78,7 +76,7 @@ func (r *reader) readCompilation(e event) {
 	if t.State = jit.Failed; e.integer("succeded")|e.integer("succeeded") != 0 { //nolint:misspell // the JDK spells it so
 		t.State = jit.Installed
 	}
-	switch named := compilers[e.text("compiler")]; {
+	switch named := contract.CompilerNamed(e.text("compiler")); {
 	case named != jit.NoCompiler:
 		t.Compiler = named
 	case t.Tier != jit.TopTier:
@@ -117,7 +115,7 @@ func (r *reader) readTrap(e event) {
 		trap.Frames = []jit.Frame{innermost}
 	}
 	if t.Traps = append(t.Traps, trap); !t.reported {
-		if t.Compiler = compilers[e.text("compiler")]; t.Optimized() {
+		if t.Compiler = contract.CompilerNamed(e.text("compiler")); t.Optimized() {
 			t.Tier = jit.TopTier
 		}
 	}
