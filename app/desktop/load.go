@@ -79,7 +79,7 @@ func (s *shell) loadNext() {
 		return
 	}
 	r := s.loads.waiting[0]
-	s.loads.busy, s.loads.waiting = true, s.loads.waiting[1:]
+	s.loads.waiting = s.loads.waiting[1:]
 	base, open := s.workspace, s.workspace
 	if s.isSample {
 		base = &analysis.Workspace{} // the sample makes way for the user's own logs
@@ -89,22 +89,17 @@ func (s *shell) loadNext() {
 		label += fmt.Sprintf(" and %d more", len(r.inputs)-1)
 	}
 	wanted, shown := s.current, s.run
-	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
-		options := analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }}
+	s.startLoad(label, func(ctx context.Context, options analysis.Options) (*analysis.Workspace, error) {
 		ws, err := base.Add(ctx, record.WithCode(r.inputs), options)
 		if err == nil && base != open && len(ws.Runs) == 0 && !ws.Library.Empty() {
 			_ = ws.Close() // classes and sources alone are meant for the sample
-			ws, err = open.Add(ctx, r.inputs, options)
+			return open.Add(ctx, r.inputs, options)
 		}
-		if err != nil {
-			return nil, err
-		}
-		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
+		return ws, err
+	}, func(ws *analysis.Workspace) func() {
 		added := r.named(ws.Files)
-		run := newestRun(ws, added, wanted, shown)
-		present := s.prepare(ws, run)
+		present := s.prepare(ws, newestRun(ws, added, wanted, shown))
 		return func() {
-			keep()
 			old, keepView := s.workspace, s.keepsView(ws)
 			s.following.landed = nil
 			s.isSample = r.sample && len(base.Files) == 0
@@ -117,12 +112,36 @@ func (s *shell) loadNext() {
 				present(views.Fresh)
 				s.show(report.Place{View: s.firstView(added, wanted.name, keepView)})
 			}
-			_ = old.Close()
 			s.remember(r, added)
+		}
+	}, func() {})
+}
+
+// startLoad reads a new snapshot and prepares it off the UI goroutine, and then calls show on it. Of the old snapshot and
+// the new, the one that is not on show after that is closed. Ended is called however the load ended.
+func (s *shell) startLoad(label string, read func(context.Context, analysis.Options) (*analysis.Workspace, error),
+	prepare func(*analysis.Workspace) (show func()), ended func()) {
+	s.loads.busy = true
+	s.tasks.start(label, func(ctx context.Context, progress func(float64)) (func(), error) {
+		ws, err := read(ctx, analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }})
+		if err != nil {
+			return nil, err
+		}
+		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
+		show := prepare(ws)
+		return func() {
+			defer func(old *analysis.Workspace) {
+				if s.workspace == ws {
+					keep()
+					_ = old.Close()
+				}
+			}(s.workspace)
+			show()
 		}, nil
 	}, func() {
 		s.loads.busy = false
 		s.loadNext()
+		ended()
 	})
 }
 
@@ -147,24 +166,19 @@ func (s *shell) busy() bool {
 // be read no longer can, what was loaded stays.
 func (s *shell) reload(paths []string, ended func()) {
 	old, shown, wanted := s.workspace, s.run, s.current
-	s.loads.busy = true
-	s.tasks.start("", func(ctx context.Context, _ func(float64)) (func(), error) {
-		ws, err := old.Add(ctx, analysis.Paths(paths...), analysis.Options{})
-		if err != nil {
-			return nil, err
-		}
-		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
+	s.startLoad("", func(ctx context.Context, _ analysis.Options) (*analysis.Workspace, error) {
+		return old.Add(ctx, analysis.Paths(paths...), analysis.Options{})
+	}, func(ws *analysis.Workspace) func() {
 		if slices.ContainsFunc(ws.Files, func(now *analysis.File) bool {
 			return now.Failed() && slices.ContainsFunc(old.Files, func(was *analysis.File) bool { return was.Path == now.Path && !was.Failed() })
 		}) {
-			return nil, nil
+			return func() {}
 		}
 		present := s.prepare(ws, newestRun(ws, nil, wanted, shown))
 		return func() {
 			if old != s.workspace || shown != s.run {
 				return
 			}
-			keep()
 			if s.isSample = false; len(old.Runs) == 0 {
 				present(views.Fresh)
 				s.landOnFollowedRun(nil, report.OverviewView)
@@ -175,15 +189,8 @@ func (s *shell) reload(paths []string, ended func()) {
 				s.following.landed = nil
 				present(views.Grown)
 			}
-			_ = old.Close()
-		}, nil
-	}, func() {
-		s.loads.busy = false
-		s.loadNext()
-		if ended != nil {
-			ended()
 		}
-	})
+	}, ended)
 }
 
 // named returns the files that are among the request's inputs, or lie in one.

@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"context"
 	"path/filepath"
 	"time"
 
@@ -47,18 +46,11 @@ func (s *shell) reloadAll() {
 	if s.isEmpty() || s.isSample || s.loads.busy {
 		return
 	}
-	old, shown, wanted := s.workspace, s.run, s.current
-	s.loads.busy = true
-	s.tasks.start("Reloading", func(ctx context.Context, progress func(float64)) (func(), error) {
-		ws, err := old.Reload(ctx, analysis.Options{OnProgress: func(p analysis.Progress) { progress(p.Fraction) }})
-		if err != nil {
-			return nil, err
-		}
-		keep := context.AfterFunc(ctx, func() { _ = ws.Close() })
+	shown, wanted := s.run, s.current
+	s.startLoad("Reloading", s.workspace.Reload, func(ws *analysis.Workspace) func() {
 		run := newestRun(ws, nil, wanted, shown)
 		present := s.prepare(ws, run)
 		return func() {
-			keep()
 			s.history = history{}
 			present(views.Fresh)
 			view := wanted.name
@@ -67,14 +59,10 @@ func (s *shell) reloadAll() {
 			}
 			s.show(report.Place{View: view})
 			s.Say("Reloaded.")
-			_ = old.Close()
 			if s.following.isOn() {
 				s.endPolling() // a new watcher takes up the files that the old one had to give up
 				s.beginPolling()
 			}
-		}, nil
-	}, func() {
-		s.loads.busy = false
-		s.loadNext()
-	})
+		}
+	}, func() {})
 }
