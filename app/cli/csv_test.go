@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,54 @@ func TestCSVHasEveryCallThatTheSummaryCounts(t *testing.T) {
 	if got := readCSV(t, run(t, "", "summary", demoLog, "--csv"))[0]["counts.callSites"]; got != strconv.Itoa(want) {
 		t.Errorf("%d calls are written as %q", want, got)
 	}
+}
+
+// The JSON of inline is written by hand, apart from the struct that names its columns.
+func TestInlinesColumnsAreItsKeys(t *testing.T) {
+	t.Chdir(fixture.Path(".."))
+	var trees struct{ Compilations []map[string]any }
+	if err := json.Unmarshal([]byte(run(t, "", "inline", demoLog, "--json").stdout), &trees); err != nil {
+		t.Fatal(err)
+	}
+	rows := readCSV(t, run(t, "", "inline", demoLog, "--csv"))
+	var compare func(tree, parent map[string]any)
+	compare = func(tree, parent map[string]any) {
+		for _, item := range parent["calls"].([]any) {
+			tree["call"] = item
+			for column, got := range rows[0] {
+				if column == "depth" || column == "caller" || strings.HasPrefix(column, "evidence.") {
+					continue // JSON has these in its nesting, and with each decision
+				}
+				if want := valueAt(t, tree, column); got != want {
+					t.Fatalf("%s is %q in %v, and %q in JSON", column, got, rows[0], want)
+				}
+			}
+			rows = rows[1:]
+			compare(tree, item.(map[string]any))
+		}
+	}
+	for _, tree := range trees.Compilations {
+		compare(tree, tree)
+	}
+	if len(rows) > 0 {
+		t.Errorf("JSON lacks %d calls", len(rows))
+	}
+}
+
+// valueAt returns as text what some JSON has under keys such as "call.profile.total".
+func valueAt(t *testing.T, value any, keys string) string {
+	for key := range strings.SplitSeq(keys, ".") {
+		var found bool
+		if value, found = value.(map[string]any)[key]; !found {
+			t.Fatalf("JSON has no %s", keys)
+		} else if value == nil {
+			return ""
+		}
+	}
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
 }
 
 func TestCSVKeepsLogTextHarmlessAndUnknownsEmpty(t *testing.T) {
