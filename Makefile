@@ -13,7 +13,7 @@ PACKAGE_PACKAGES := gcc-mingw-w64-x86-64 binutils-mingw-w64-x86-64 xz-utils zip 
 NOTICE_PACKAGES := libcgraph6 libexpat1 wasi-libc
 
 # ./... leaves out everything under testdata.
-ALL_CODE := ./... ./testdata/fixture ./testdata/planted ./testdata/sample/trimmap
+ALL_CODE := ./... ./testdata/fixture ./testdata/planted
 
 LINT_VERSION := 2.12.2
 LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)

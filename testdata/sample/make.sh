@@ -5,7 +5,7 @@
 set -euo pipefail
 jdk=$1 graal=$2 root=$PWD work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-CGO_ENABLED=0 go build -o "$work/" . ./testdata/sample/trimmap
+CGO_ENABLED=0 go build -o "$work/" .
 cd "$work"
 mkdir -p out/{0-before,1-after,2-aot,3-graal}
 "$jdk/bin/javac" -g --release 17 -d classes "$root/testdata/programs/Fraud.java"
@@ -24,8 +24,7 @@ mv jit.log profile.jfr out/1-after
 # Production takes a path that training didn't, so some classes miss the cache.
 ./hotlens record --for aot --dir aot -- "$jdk/bin/java" -jar fraud.jar
 "$jdk/bin/java" -XX:AOTCache=aot/app.aot -Xlog:class+load,cds,aot:file=aot/production.log:uptime,level,tags -jar fraud.jar --top
-./trimmap aot/aot.map >out/2-aot/aot.map
-mv aot/{training,assembly,production}.log out/2-aot
+mv aot/aot.map aot/{training,assembly,production}.log out/2-aot
 
 "$graal/bin/java" "${logged[@]}" -XX:-UseOnStackReplacement -XX:+PrintInlining -Dgraal.{TraceInlining=true,Dump=:2,MethodFilter=Shop.*} \
   -Dgraal.{TrackNodeSourcePosition=true,PrintGraph=File,PrintBackendCFG=false,DumpPath=graphs} -jar fraud.jar
@@ -40,7 +39,7 @@ if grep -rlaF -e "$work" -e "$jdk" -e "$graal" -e "$HOME/" -e "$PATH" out; then
   echo "These files give away a path of this machine." >&2
   exit 1
 fi
-zstd -19 -q --rm out/*/*
+zstd -19 --long -q --rm out/*/*
 cp fraud.jar out
 rm -rf "$root/assets/sample"
 mv out "$root/assets/sample"
