@@ -84,13 +84,13 @@ func readChunk(ctx context.Context, tasks *taskReader, from, to int64) (p *chunk
 	return tasks.read(ctx, from, to)
 }
 
-func startsTask(line []byte) bool { return startsWith(line, "<task ") }
+func startsTask(line []byte) bool { return scan.HasPrefix(unindented(line), "<task ") }
 
-func startsLog(line []byte) bool { return startsWith(line, "<hotspot_log ") }
+func startsLog(line []byte) bool { return scan.HasPrefix(unindented(line), "<hotspot_log ") }
 
-func startsWith(line []byte, tag string) bool {
+func unindented(line []byte) []byte {
 	for len(line) > 0 && line[0] <= ' ' {
 		line = line[1:]
 	}
-	return scan.HasPrefix(line, tag)
+	return line
 }

@@ -119,6 +119,9 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 	lines := r.text.Lines(ctx, from, to)
 	for p.err == nil && lines.Scan() {
 		line := lines.Line()
+		if r.skips(line) {
+			continue
+		}
 		if startsLog(line.Text) {
 			p.next = line.Offset
 			break
@@ -137,6 +140,18 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 		p.err = lines.Err()
 	}
 	return p
+}
+
+// skips passes over a line that is one of the commonest tags of no use, which spares a third of all lines the tag reader.
+func (r *taskReader) skips(line *scan.Line) bool {
+	text := line.Text
+	useless := scan.HasPrefix(text, "<dependency ") && !r.mayBind() || scan.HasPrefix(text, "<parse_done ") ||
+		scan.HasPrefix(text, "<uncommon_trap ") || scan.HasPrefix(text, "<branch ")
+	if !useless || r.failure != nil || string(text[len(text)-2:]) != "/>" || bytes.IndexByte(text[1:], '<') >= 0 {
+		return false
+	}
+	r.chunk.last = r.text.File.At(line.Offset)
+	return true
 }
 
 // joinFailure holds back the lines of a JVMCI compiler's reason, and makes the last one stand for the whole tag.
@@ -169,7 +184,7 @@ func (r *taskReader) readTag() {
 		r.chunk.cut = true
 	case read == nil:
 		r.readStructure()
-	case r.task == nil, string(r.tag.Name()) == "dependency" && !r.mayBind():
+	case r.task == nil:
 	case r.tag.Kind() == scan.EndTag:
 		r.readEndTag()
 	case !read(r) || r.tag.Kind() == scan.BrokenTag:

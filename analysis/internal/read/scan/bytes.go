@@ -2,9 +2,10 @@ package scan
 
 import "slices"
 
-// HasPrefix is bytes.HasPrefix for a string, which it doesn't copy.
+// HasPrefix is bytes.HasPrefix for a string, which it doesn't copy. The last byte mostly spares it the call that == makes.
 func HasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+	n := len(prefix)
+	return n == 0 || len(text) >= n && text[n-1] == prefix[n-1] && string(text[:n]) == prefix
 }
 
 // CutPrefix is the same for bytes.CutPrefix.

@@ -74,6 +74,7 @@ type Scanner struct {
 	readSize int
 	coloured bool // whether unread may hold an escape character
 	hasZeros bool // whether it may hold a NUL
+	plain    bool // whether a line of XML in it needs no cleaning
 	probing  bool // whether the first line may be only the end of one
 
 	keepDecorators bool
@@ -98,6 +99,10 @@ func (s *Scanner) Scan() bool {
 		s.line.Offset, s.line.Last = s.next, size == end
 		s.unread = s.unread[size:]
 		s.next += int64(size)
+		if s.plain && end > 0 && text[0] == '<' && text[end-1] == '>' && !s.line.Decorated {
+			s.line.Text = text
+			return true
+		}
 		if s.hasZeros && s.skipsZeroed(text, s.line.Offset) {
 			continue
 		}
@@ -229,6 +234,8 @@ func (s *Scanner) fill() error {
 		return err
 	}
 	s.coloured, s.hasZeros = bytes.IndexByte(s.unread, escape) >= 0, bytes.IndexByte(s.unread, 0) >= 0
+	t := s.text
+	s.plain = !s.coloured && !s.hasZeros && t.quoting == nil && t.hardSpace == "" && t.prefix == nil && !t.style.hasReaderTags
 	if s.onRead != nil && at < s.to {
 		s.onRead(int(min(want, s.to-at)))
 	}

@@ -18,7 +18,14 @@ type Tags struct {
 
 type span struct{ from, to int }
 
-type attribute struct{ name, value span }
+// attribute is name='value'. Its name ends two bytes before its value.
+type attribute struct {
+	key   uint32
+	value span
+}
+
+// keyOf tells most names apart in one comparison, by their length and first byte.
+func keyOf(size int, first byte) uint32 { return uint32(size)<<8 | uint32(first) }
 
 // TagKind is the form of a tag.
 type TagKind uint8
@@ -84,27 +91,28 @@ func (t *Tags) Kind() TagKind {
 	return t.kind
 }
 
-// Attr returns the value of one of the current tag's attributes, or nil if it has none of that name.
+// Attr returns the value of one of the current tag's attributes, or nil if it has none of that name, which isn't empty.
 func (t *Tags) Attr(name string) Value {
 	if t.unread {
 		t.readAttributes()
 	}
-	for i := range t.attrs {
-		if a := &t.attrs[i]; a.name.to-a.name.from == len(name) && startsWithName(t.line[a.name.from:], name) {
-			return t.line[a.value.from:a.value.to]
+	key, attrs := keyOf(len(name), name[0]), t.attrs
+	for i := range attrs {
+		if a := &attrs[i]; a.key == key {
+			if to := a.value.from - len("='"); sameName(t.line[to-len(name):to], name) {
+				return t.line[a.value.from:a.value.to]
+			}
 		}
 	}
 	return nil
 }
 
-// startsWithName compares in place, since a name is too short to repay the call that == makes.
-func startsWithName(text []byte, name string) bool {
-	for i, c := range text[:len(name)] {
-		if c != name[i] {
-			return false
-		}
+// sameName compares two names of one length in place, since most are too short to repay the call that == makes.
+func sameName(text []byte, name string) bool {
+	if n := len(name); n >= 4 && n <= 8 {
+		return string(text[:4]) == name[:4] && string(text[n-4:][:4]) == name[n-4:][:4]
 	}
-	return true
+	return string(text) == name
 }
 
 // readTag reads what follows a "<", and reports whether that is a tag rather than text.
@@ -139,13 +147,17 @@ func (t *Tags) readDirective(i int) {
 // readAttributes reads the rest of the current tag.
 func (t *Tags) readAttributes() {
 	t.unread = false
-	line := t.line
-	for i := t.skipSpaces(t.name.to); i < len(line); i = t.skipSpaces(i) {
+	line, i := t.line, t.readRegularAttributes()
+	if i == len(line)-len("/>") && string(line[i:]) == "/>" {
+		t.kind, t.next = EmptyTag, len(line)
+		return
+	}
+	for i = t.skipSpaces(i); i < len(line); i = t.skipSpaces(i) {
 		name := t.nameAt(i)
 		switch quote := t.at(name.to + 1); {
 		case name.to > i && (quote == '\'' || quote == '"') && line[name.to] == '=':
 			i = indexFrom(line, name.to+2, quote)
-			t.attrs = append(t.attrs, attribute{name, span{name.to + 2, i}})
+			t.attrs = append(t.attrs, attribute{keyOf(name.to-name.from, line[name.from]), span{name.to + 2, i}})
 			i++
 		case line[i] == '>':
 			t.kind, t.next = StartTag, i+1
@@ -168,7 +180,26 @@ func (t *Tags) readAttributes() {
 	t.kind, t.next, t.attrs = BrokenTag, len(line), t.attrs[:0]
 }
 
-func (t *Tags) nameAt(i int) span { return span{i, i + nameChars.span(t.line[i:])} }
+// readRegularAttributes reads attributes for as long as they have the usual form, and returns where that ends. It is the
+// innermost loop of a load.
+func (t *Tags) readRegularAttributes() int {
+	line, i := t.line, t.name.to
+	for i+1 < len(line) && line[i] == ' ' {
+		to := skipLowerCase(line, i+1)
+		if to == i+1 || to+2 > len(line) || string(line[to:to+2]) != "='" {
+			break
+		}
+		end := indexFrom(line, to+2, '\'')
+		t.attrs = append(t.attrs, attribute{keyOf(to-i-1, line[i+1]), span{to + 2, end}})
+		i = end + 1
+	}
+	return i
+}
+
+func (t *Tags) nameAt(i int) span {
+	to := skipLowerCase(t.line, i)
+	return span{i, to + nameChars.span(t.line[to:])}
+}
 
 func (t *Tags) skipSpaces(i int) int {
 	for t.at(i) == ' ' || t.at(i) == '\t' {
