@@ -90,7 +90,7 @@ func (s *shell) loadNext() {
 	}
 	wanted, shown := s.current, s.run
 	s.startLoad(label, func(ctx context.Context, options analysis.Options) (*analysis.Workspace, error) {
-		ws, err := base.Add(ctx, record.WithCode(r.inputs), options)
+		ws, err := base.Add(ctx, record.WithCode(ctx, r.inputs), options)
 		if err == nil && base != open && len(ws.Runs) == 0 && !ws.Library.Empty() {
 			_ = ws.Close() // classes and sources alone are meant for the sample
 			return open.Add(ctx, r.inputs, options)

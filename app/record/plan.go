@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/analysis"
-	"github.com/hotlens/hotlens/analysis/classes"
 	"github.com/hotlens/hotlens/analysis/experiment"
 	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/analysis/recording"
@@ -182,24 +181,6 @@ func (p *Plan) Inputs() []analysis.Input { return append(analysis.Paths(p.Dir), 
 
 // Code is Inputs without the logs. A folder on the class path is often the project's own, with logs of other runs.
 func (p *Plan) Code() []analysis.Input { return lists.Map(p.launch.code(), classesIn) }
-
-// WithCode adds the class path of each recording and experiment among some inputs. It leaves out what is gone, and
-// the jars that have been built again since.
-func WithCode(inputs []analysis.Input) []analysis.Input {
-	all := slices.Clone(inputs)
-	for _, input := range inputs {
-		if input.Reader != nil || input.ClassesOnly {
-			continue
-		}
-		entries, noted := recording.ReadClassPath(recording.FirstRun(input.Path))
-		for _, entry := range lists.Filter(entries, recording.IsLocal) {
-			if info, err := os.Stat(entry); err == nil && (info.IsDir() || info.Mode().IsRegular() && classes.IsJar(entry) && !info.ModTime().After(noted)) {
-				all = append(all, classesIn(entry))
-			}
-		}
-	}
-	return all
-}
 
 func classesIn(path string) analysis.Input { return analysis.Input{Path: path, ClassesOnly: true} }
 

@@ -25,13 +25,18 @@ func TestReopeningAddsWhatIsLeftOfTheClassPath(t *testing.T) {
 		return path
 	}
 	jar := file("app.jar", time.Hour)
-	err := recording.ClassPath.WriteLines(run, jar, file("rebuilt.jar", -time.Hour), file("notes.txt", time.Hour), filepath.Join(code, "gone.jar"), ".", code)
+	file("Old.class", time.Hour)
+	rebuilt := filepath.Dir(fixture.Write(t, "New.class", ""))
+	if err := os.Chtimes(filepath.Join(rebuilt, "New.class"), time.Time{}, time.Now().Add(time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	err := recording.ClassPath.WriteLines(run, jar, rebuilt, file("rebuilt.jar", -time.Hour), file("notes.txt", time.Hour), filepath.Join(code, "gone.jar"), ".", code)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range []string{run, experiment} {
 		want := []analysis.Input{{Path: dir}, {Path: jar, ClassesOnly: true}, {Path: code, ClassesOnly: true}}
-		if got := record.WithCode(analysis.Paths(dir)); !slices.Equal(got, want) {
+		if got := record.WithCode(t.Context(), analysis.Paths(dir)); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
