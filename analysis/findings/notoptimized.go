@@ -20,6 +20,8 @@ const (
 	warmUp = time.Second
 	// minSlowSamples is how many it must have had since. At 10 ms each, that is far more work than asks for C2.
 	minSlowSamples = 20
+
+	tooLarge, excluded = "it is too large to be compiled", "a compile command excludes it"
 )
 
 // slowMethod is the samples in which a method itself ran after its warm-up.
@@ -67,7 +69,7 @@ func notOptimized(s *scope) (cases []candidate) {
 	if s.samples == nil || !s.Profile.Timed() {
 		return nil
 	}
-	methods := slowMethods(s)
+	methods := slowMethods(s, warmUp)
 	if cause, try := compilersOff(s.VM); cause != "" {
 		return notOptimizedAtAll(s, methods, cause, try)
 	}
@@ -82,17 +84,23 @@ func notOptimized(s *scope) (cases []candidate) {
 			continue
 		}
 		f.Title = fmt.Sprintf("%s is still hot in %s after warm-up: %s", m.method.Short(), m.where(), cmp.Or(cause, "the files don't tell why"))
-		cases = append(cases, s.samples.weigh(candidate{Finding: f}, m.slow(), slowCounts("it"), floor))
+		counts := slowCounts("it") + ", a second or more after its first sample"
+		if cause == tooLarge || cause == excluded { // it is never compiled, so none of its time is warm-up
+			whole := slowMethods(s, 0)
+			m = whole[slices.IndexFunc(whole, func(other *slowMethod) bool { return other.method == m.method })]
+			f.Evidence[0], counts = m.evidence(), slowCounts("it")
+		}
+		cases = append(cases, s.samples.weigh(candidate{Finding: f}, m.slow(), counts, floor))
 	}
 	return cases
 }
 
 func slowCounts(who string) string {
-	return "in which " + who + " was running in the interpreter or in C1's code, a second or more after its first sample"
+	return "in which " + who + " was running in the interpreter or in C1's code"
 }
 
-// slowMethods returns the methods that have slow samples after their warm-up, those with the most first.
-func slowMethods(s *scope) (methods []*slowMethod) {
+// slowMethods returns the methods that have slow samples after a warm-up, those with the most first.
+func slowMethods(s *scope, warmUp time.Duration) (methods []*slowMethod) {
 	p, known := s.Profile, map[*jvm.Method]*slowMethod{}
 	roots := s.samples.roots()
 	for _, sample := range p.CPU.Samples {
@@ -174,16 +182,19 @@ func compilersOff(vm jvm.VM) (option string, try []string) {
 
 // notOptimizedAtAll gives one case for a JVM that was told to optimize nothing.
 func notOptimizedAtAll(s *scope, methods []*slowMethod, option string, try []string) []candidate {
-	var all slowMethod
-	f := Finding{Kind: NotOptimized, Try: try}
+	var late int64
 	for _, m := range methods {
-		all.interpreted, all.inC1 = all.interpreted+m.interpreted, all.inC1+m.inC1
-		f.Evidence = append(f.Evidence, m.evidence())
+		late += m.slow()
 	}
-	if all.slow() < minSlowSamples || s.samples.Share(all.slow()) < notableShare {
+	if late < minSlowSamples || s.samples.Share(late) < notableShare {
 		return nil
 	}
-	f.Method = methods[0].method
+	var all slowMethod
+	f := Finding{Kind: NotOptimized, Try: try}
+	for _, m := range slowMethods(s, 0) { // there is nothing to warm up to
+		all.interpreted, all.inC1 = all.interpreted+m.interpreted, all.inC1+m.inC1
+		f.Method, f.Evidence = cmp.Or(f.Method, m.method), append(f.Evidence, m.evidence())
+	}
 	f.Title = fmt.Sprintf("%s is still hot in %s after warm-up, like all other code: the JVM ran with %s", f.Method.Short(), all.where(), option)
 	f.Advice = fmt.Sprintf("No method gets to %s in such a JVM, however hot it is. That can suit a short run, which %[1]s would not pay back.", optimizer(s))
 	return []candidate{s.samples.weigh(candidate{Finding: f}, all.slow(), slowCounts("any method"), 0)}
@@ -201,12 +212,12 @@ func explainSlow(s *scope, m *slowMethod, f *Finding) (cause string, cost float6
 		if ban != nil {
 			f.Evidence = append(f.Evidence, banEvidence(*ban))
 		}
-		return "a compile command excludes it", 0
+		return excluded, 0
 	}
 	for _, own := range []struct {
 		kind  Kind
 		cause string
-	}{{HugeMethod, "it is too large to be compiled"}, {CompileFailed, "the compiler gave up on it"}, {TrapStorm, "a trap keeps firing"}, {DeoptLoop, "it keeps losing its optimized code"}} {
+	}{{HugeMethod, tooLarge}, {CompileFailed, "the compiler gave up on it"}, {TrapStorm, "a trap keeps firing"}, {DeoptLoop, "it keeps losing its optimized code"}} {
 		if (own.kind == TrapStorm || own.kind == DeoptLoop) && !m.trappedWhileSlow() {
 			continue
 		}
