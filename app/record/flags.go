@@ -47,6 +47,8 @@ type Options struct {
 
 	// patterns are HotSpot's for methods that count as well as those of Method.
 	patterns []string
+	// wholePackage is set where Method starts with a package's full name.
+	wholePackage bool
 	// startup is set, in place of any preset, for a side of a Startup experiment.
 	startup bool
 }
@@ -120,6 +122,9 @@ func (o Options) compilerFlags(jvm JVM, file func(name string) string) ([]string
 		named, err := hotSpotPatterns(o.Method)
 		if err != nil {
 			return nil, err
+		}
+		if o.wholePackage {
+			named[0] = strings.TrimPrefix(named[0], "*") // or the package a would take in java too
 		}
 		methods = append(named, methods...)
 	}

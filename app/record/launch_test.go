@@ -22,13 +22,13 @@ func TestLauncherSyntax(t *testing.T) {
 	}
 	dir := writeFiles(t, map[string]string{"boot.jar": jar.String(), "args": "-ea # no.Main\n-cp 'a b' app.Main first", "options": "-ea", "log": "-XX:LogFile=x"})
 	for args, want := range map[string]string{
-		"-ea -jar boot.jar x":         "print,*com.shop.*::* -ea -Dflag -jar boot.jar x",
-		"-jar -Xmx1g boot.jar -ea":    "print,*com.shop.*::* -jar -Xmx1g -Dflag boot.jar -ea",
+		"-ea -jar boot.jar x":         "print,com.shop.*::* -ea -Dflag -jar boot.jar x",
+		"-jar -Xmx1g boot.jar -ea":    "print,com.shop.*::* -jar -Xmx1g -Dflag boot.jar -ea",
 		"-jar -XX:LogFile=x boot.jar": "would undo",
 		"@log app.Main":               "would undo",
 		"app.Main @log":               "-Dflag app.Main @log",
-		"@options @args input.txt":    "print,*app.*::* @options -ea -cp a b -Dflag app.Main first input.txt",
-		"-p . -m mod/app.Main x":      "print,*app.*::* -p . -Dflag -m mod/app.Main x",
+		"@options @args input.txt":    "print,app.*::* @options -ea -cp a b -Dflag app.Main first input.txt",
+		"-p . -m mod/app.Main x":      "print,app.*::* -p . -Dflag -m mod/app.Main x",
 	} {
 		plan, err := NewPlan(JVM{Feature: 11}, strings.Fields(args), Options{Presets: []Preset{Code}, WorkDir: dir, Flags: []string{"-Dflag"}})
 		got := fmt.Sprint(err)

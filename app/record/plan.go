@@ -95,8 +95,10 @@ func NewPlan(jvm JVM, args []string, opts Options) (*Plan, error) {
 		return nil, err
 	}
 	switch {
+	case p.harness == nil && opts.Method == "":
+		opts.Method = p.launch.ownCode()
+		opts.wholePackage = strings.Contains(opts.Method, ".")
 	case p.harness == nil:
-		opts.Method = cmp.Or(opts.Method, p.launch.ownCode())
 	case opts.Method == "" && len(p.harness.benchmarks) > 0:
 		opts.patterns = p.harness.packages()
 	default:
