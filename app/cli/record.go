@@ -96,6 +96,9 @@ func (c *command) planRecording(command []string, opts record.Options) (*record.
 		return nil, err
 	}
 	c.tellEach("", plan.Notices)
+	if jvm.Feature >= 17 && slices.Contains(opts.Presets, record.Code) {
+		c.tell("if the JVM warns that loading hsdis failed, nothing is lost: Hotlens disassembles the code itself")
+	}
 	return plan, nil
 }
 
