@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/analysis/lists"
 )
@@ -37,6 +38,11 @@ type CacheVerdict struct {
 }
 
 const productionLog = "-Xlog:class+load,aot,cds:file=production.log:uptime,level,pid,tags"
+
+// JudgeCache returns the Cache of a run's Result, without the work of the other rules.
+func JudgeCache(run *analysis.Run, opts Options) *CacheVerdict {
+	return judgeCache(&scope{Run: run, Options: opts})
+}
 
 // judgeCache returns nil for a run that is not about a cache.
 func judgeCache(s *scope) *CacheVerdict {

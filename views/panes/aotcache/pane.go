@@ -3,6 +3,7 @@
 package aotcache
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/aot"
+	"github.com/hotlens/hotlens/analysis/findings"
 	"github.com/hotlens/hotlens/analysis/jvm"
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
@@ -85,13 +87,14 @@ type Pane struct {
 	all      []tab
 	links    *linkPicture
 
-	tabs   *widgets.Choice
-	search *widgets.Search
+	verdict *widgets.Caption
+	tabs    *widgets.Choice
+	search  *widgets.Search
 }
 
 // New returns the pane, with no run.
 func New(host views.Host) *Pane {
-	p := &Pane{Frame: views.NewFrame(host)}
+	p := &Pane{Frame: views.NewFrame(host), verdict: widgets.NewCaption()}
 	p.links = newLinkPicture(p)
 	p.classes, p.assets, p.size = newClassList(p), newAssetList(p), newSizeList(p)
 	p.excluded, p.missed = newExclusionList(p), newMissList(p)
@@ -115,7 +118,7 @@ func New(host views.Host) *Pane {
 	p.search = widgets.NewSearch("Filter by name, * for any text", p.refilter)
 	p.search.OnStep = func(by int) { p.tab().step(by) }
 	p.Arrange(views.Layout{
-		Name: "aot", Filters: []fyne.CanvasObject{p.tabs, p.search}, List: p.classes.list(),
+		Name: "aot", Filters: []fyne.CanvasObject{p.verdict, p.tabs, p.search}, List: p.classes.list(),
 		Tools: append(p.links.controls(), p.size.up), Searches: []*widgets.Search{p.search, p.links.search},
 	})
 	p.NoData.Set(views.NoData("No AOT cache in this run", slices.Concat(
@@ -132,6 +135,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 	if m := cache.Map; m != nil && m.Pointers != nil && len(m.Assets) > 0 {
 		m.Pointers.In(0) // the first call indexes the whole map, which must not hold up a click
 	}
+	verdict := cmp.Or(findings.JudgeCache(run, findings.Options{Library: ws.Library}), &findings.CacheVerdict{}).Title
 	// Each tab does the slow part of showing the cache, and returns the rest.
 	shows := []func(){
 		p.classes.prepare(cache), p.assets.prepare(cache), p.size.prepare(cache), p.excluded.prepare(cache), p.missed.prepare(cache),
@@ -144,6 +148,8 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 			defer p.Reveal(p.Subject())
 		}
 		p.cache = cache
+		p.verdict.Set(verdict)
+		widgets.SetVisible(p.verdict, verdict != "")
 		p.links.clear()
 		for _, show := range shows {
 			show()

@@ -116,6 +116,7 @@ func TestExclusionsAloneOpenOnTheirTab(t *testing.T) {
 
 func TestMissesStartWithTheProgramsJar(t *testing.T) {
 	p, _ := viewtest.Open(t, New, sample)
+	viewtest.Says(t, p.verdict.Text(), "The cache is used")
 	p.tabs.Press(missedTab)
 	viewtest.Says(t, p.Inspector.Text(), "app.jar", "3 classes: excluded", "Hit rate")
 	p.Reveal(report.Missed("AotDemo$ExcludedChild"))
