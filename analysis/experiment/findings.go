@@ -44,6 +44,13 @@ type checkedRun struct {
 	findings.Result
 }
 
+// FindingsApart returns the findings that only one of two runs has, where the other could have shown them.
+func FindingsApart(ctx context.Context, before, after *analysis.Run, library *classes.Library) (gone, appeared []Finding, err error) {
+	r := Result{Experiment: Experiment{NewSide([]*analysis.Run{before}, library), NewSide([]*analysis.Run{after}, library)}}
+	err = r.addFindings(ctx, &program{before: r.Before.Runs, after: r.After.Runs})
+	return r.Fixed, r.Introduced, err
+}
+
 func (r *Result) addFindings(ctx context.Context, p *program) error {
 	before, after := check(ctx, p.before, r.Before.Library), check(ctx, p.after, r.After.Library)
 	if err := ctx.Err(); err != nil {

@@ -22,7 +22,7 @@ import (
 // inspect describes a box of the picture, or the report alone if there is no picture.
 func (p *Pane) inspect(key diagram.Key) {
 	if p.picture.change == nil {
-		p.Inspect(p.reportBlocks())
+		p.Inspect(slices.Concat(p.reportBlocks(), p.findings))
 		return
 	}
 	f := p.focusAt(key)
@@ -31,6 +31,7 @@ func (p *Pane) inspect(key diagram.Key) {
 		f.headBlocks(),
 		changereport.Side("Before", f.oldRun.VM, f.Before, before, p.ws.Library),
 		changereport.Side("After", f.newRun.VM, f.After, after, p.ws.Library),
+		p.findings,
 		report.GoTo(p.links(f)...),
 		p.reportBlocks(),
 	)...)

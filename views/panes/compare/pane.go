@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/views"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
+	"github.com/hotlens/hotlens/views/report/changereport"
 	"github.com/hotlens/hotlens/views/widgets"
 )
 
@@ -29,6 +30,8 @@ type Pane struct {
 	ws *analysis.Workspace
 	// report is nil until the first comparison of the chosen runs is done.
 	report *compare.Report
+	// findings tells of those that only one of two single runs has.
+	findings report.Page
 	// outcome holds the report, if the runs are an experiment's.
 	outcome   *experiment.Result
 	comparing views.Task
@@ -148,7 +151,7 @@ func (p *Pane) Reveal(subject any) {
 // clear takes the report off show, and stops work on the next.
 func (p *Pane) clear(message string) {
 	p.comparing.Cancel()
-	p.report, p.wanted = nil, nil
+	p.report, p.findings, p.wanted = nil, nil, nil
 	p.setOutcome(nil)
 	p.changes.set(nil, message)
 }
@@ -172,10 +175,14 @@ func (p *Pane) compare() {
 		p.judge(p.runs.experiments[i])
 		return
 	}
-	before, after := p.runs.before(), p.runs.after()
-	p.comparing.Start(p, "Comparing runs", func(context.Context) (func(), error) {
+	before, after, library := p.runs.before(), p.runs.after(), p.ws.Library
+	p.comparing.Start(p, "Comparing runs", func(ctx context.Context) (func(), error) {
 		report := compare.Runs(before, after)
-		return func() { p.accept(&report) }, nil
+		gone, appeared, err := experiment.FindingsApart(ctx, before, after, library)
+		return func() {
+			p.findings = changereport.FindingsApart(gone, appeared)
+			p.accept(&report)
+		}, err
 	})
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hotlens/hotlens/analysis"
 	"github.com/hotlens/hotlens/analysis/experiment"
+	"github.com/hotlens/hotlens/analysis/findings"
+	"github.com/hotlens/hotlens/analysis/lists"
 	"github.com/hotlens/hotlens/views/diagram"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/report/runreport"
@@ -125,13 +127,30 @@ func Findings(r *experiment.Result) []report.Block {
 	for _, group := range FindingGroups(r) {
 		p.Add(report.Heading(group.Heading))
 		for _, f := range group.Findings {
-			to := runreport.PlaceOf(f.Evidence[0])
-			to.Run = &f.Run.Index
-			p.Add(report.Prose(f.Title).Toned(group.Tone).Linked(to), report.Note(f.Severity.String()+" "+string(f.Kind)+", "+findingCounts(f)).Indented(1))
+			p.Add(findingLink(f, group.Tone), report.Note(f.Severity.String()+" "+string(f.Kind)+", "+findingCounts(f)).Indented(1))
 		}
 	}
 	if len(p) == 0 {
 		p.Add(report.Heading("Findings"), report.Prose("None is in every run of one side and in no run of the other."))
+	}
+	return p
+}
+
+func findingLink(f experiment.Finding, tone diagram.Tone) report.Block {
+	to := runreport.PlaceOf(f.Evidence[0])
+	to.Run = &f.Run.Index
+	return report.Prose(f.Title).Toned(tone).Linked(to)
+}
+
+// FindingsApart lists the findings that only one of two single runs has. Minor ones come and go by chance.
+func FindingsApart(gone, appeared []experiment.Finding) (p report.Page) {
+	for _, group := range []FindingGroup{{"Findings only before", diagram.Good, gone}, {"Findings only after", diagram.Trouble, appeared}} {
+		if found := lists.Filter(group.Findings, func(f experiment.Finding) bool { return f.Severity > findings.Minor }); len(found) > 0 {
+			p.Add(report.Section(group.Heading, lists.Map(found, func(f experiment.Finding) report.Block { return findingLink(f, group.Tone) })...)...)
+		}
+	}
+	if len(p) > 0 {
+		p.Add(report.Note("With one run a side, that can be chance."))
 	}
 	return p
 }
