@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/analysis/aot"
 	"github.com/hotlens/hotlens/views/report"
 	"github.com/hotlens/hotlens/views/viewtest"
+	"github.com/hotlens/hotlens/views/words"
 )
 
 func openedSample(t *testing.T) testShell {
@@ -53,6 +54,16 @@ func TestTheSampleFillsEveryViewAndHasNoNotice(t *testing.T) {
 	if _, err := s.workspace.Library.Source("Payment", "Fraud.java"); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestTheSampleSaysWhatItsFlagDid(t *testing.T) {
+	s := openedSample(t)
+	// None of a huge method's time is warm-up, so its finding has the samples that Profile gives it.
+	viewtest.Says(t, s.text(), "("+words.Number(int(s.run.Shares().Methods()[0].Self))+" of ")
+	s.switchTo(report.CompareView)
+	viewtest.Says(t, s.text(), "FINDINGS ONLY BEFORE", "Model::score is")
+	s.showTry([]string{"-ea"})
+	viewtest.Says(t, s.trial.sheet.Text(), "java can't run it")
 }
 
 func TestAPickKeepsTheRunOfADetour(t *testing.T) {

@@ -35,8 +35,8 @@ type trial struct {
 	bar                                   *widget.ProgressBar
 	state                                 *widgets.Caption
 
-	// origin says where the command came from.
-	origin string
+	// origin says where the command came from, and noCommand why there is none.
+	origin, noCommand string
 	// jvm is what the log says of it, until java itself has answered.
 	jvm record.JVM
 	// plan is the one on show, or nil.
@@ -68,6 +68,8 @@ func newTrial(s *shell, flags []string) *trial {
 		jvm: record.JVM{Feature: cmp.Or(s.run.VM.Version.Min, s.run.VM.Version.Max)}}
 	rerun := record.RerunOf(s.run)
 	switch {
+	case s.isSample:
+		rerun, t.noCommand = record.Rerun{}, "The sample's program is inside Hotlens, where java can't run it. Compare shows what the first finding's flag did. To try flags on a program of your own, type its java command."
 	case rerun.Noted:
 		t.origin = "The command is from the recording's folder. If someone sent you that, read it before you run it."
 	case len(rerun.Command) > 0:
@@ -119,7 +121,7 @@ func (t *trial) preview(outcome ...report.Block) {
 	case err != nil:
 		outcome = append(outcome, report.Callout("Can't run", asSentence(err.Error()), diagram.Trouble))
 	case t.plan == nil:
-		outcome = append(outcome, report.Prose("These logs don't say how the program was started. Type the java command that runs it."))
+		outcome = append(outcome, report.Prose(cmp.Or(t.noCommand, "These logs don't say how the program was started. Type the java command that runs it.")))
 	default:
 		outcome = append(outcome, t.describe()...)
 	}
