@@ -30,7 +30,7 @@ type tracker struct {
 // readHistory starts on the history of the drawn compilation, unless that has been done.
 func (p *Pane) readHistory() {
 	t, c := &p.tracker, p.drawn.row.compilation
-	if t.asked == c {
+	if t.asked == c && !t.reading.Abandoned() {
 		return
 	}
 	t.asked, t.history, t.life = c, nil, nil

@@ -39,6 +39,9 @@ func (s Story) link(life *ir.Life, phase int) report.Place {
 }
 
 func (s Story) between(phase int) string {
+	if name, ok := strings.CutPrefix(s.phaseName(phase), "After phase "); ok && s.phaseName(phase-1) == "Before phase "+name {
+		return "in " + name
+	}
 	return "between " + s.phaseName(phase-1) + " and " + s.phaseName(phase)
 }
 
