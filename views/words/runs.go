@@ -95,7 +95,8 @@ func (n FileNames) add(key, value string) {
 // Run names a run by its first file, or a fork by its benchmark, with its mode and folder where those tell it apart.
 func (n FileNames) Run(run *analysis.Run) string {
 	if run.Fork == nil {
-		return n.File(run.Files[0].Path)
+		// Graal's dumps are named for one compilation each.
+		return n.File(run.Files[max(0, slices.IndexFunc(run.Files, func(f *analysis.File) bool { return filepath.Ext(f.Path) != ".bgv" }))].Path)
 	}
 	name := forkName(run.Fork, len(n["/modes/"+run.Fork.Name]) > 1)
 	if len(n["/folders/"+Benchmark(run.Fork.Benchmark)]) > 1 {

@@ -86,7 +86,7 @@ func (t *loops) refresh() {
 	t.finding.Start(t.pane, "Finding loops", func(context.Context) (func(), error) {
 		rows := lists.Pointers(code.Loops(library))
 		return func() {
-			t.table.Empty = "This code has no loop. C2 unrolls a short one completely, and replaces some with a call."
+			t.table.Empty = "This code has no loop. If the source has one, it was unrolled completely, replaced with a call, or left out as never reached."
 			if code.Cut {
 				t.table.Empty = "No loop lies wholly in this part of the code."
 			}
