@@ -29,6 +29,17 @@ func TestTheInspectorSaysWhenAnAllocationWentAway(t *testing.T) {
 	}
 }
 
+func TestACancelledHistoryIsReadAtTheNextSelection(t *testing.T) {
+	p, host := viewtest.Open(t, New, small)
+	p.tracker, host.Cancels = tracker{}, "Comparing"
+	if selectByIdx(t, p, 3, 27); p.tracker.history != nil {
+		t.Fatal("the read was not cancelled")
+	}
+	host.Cancels = ""
+	selectByIdx(t, p, 3, 27)
+	viewtest.Says(t, p.Inspector.Text(), "Removed between")
+}
+
 func TestAFocusStaysByTheNeighboursOfADeadNode(t *testing.T) {
 	p, _ := viewtest.Open(t, New, small)
 	selectByIdx(t, p, 3, 27)
