@@ -64,7 +64,7 @@ func TestVectorUse(t *testing.T) {
 }
 
 func FuzzStep(f *testing.F) {
-	for _, text := range []string{"ldp x12, x11, [sp],#16", "ld1w { z16.s }, p7/z, [x16, #1, mul vl]", "mov 0x10(%rsi,%r10,4),%eax", "lea , [*<<", "ldr [", "v.1"} {
+	for _, text := range []string{"ldp x12, x11, [sp],#16", "ld1w { z16.s }, p7/z, [x16, #1, mul vl]", "mov 0x10(%rsi,%r10,4),%eax", "lea , [*<<", "ldr [", "v.1", " z6.s, [x16]"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -40,7 +40,7 @@ func (in Instruction) Vector() (VectorUse, int) {
 	}
 	_, inMemory := in.Memory()
 	switch {
-	case width == 0:
+	case width == 0, in.Name == "":
 	case in.aarch64 && inMemory:
 		if lanes || width == 16 || width == Scalable {
 			return VectorAccess, width

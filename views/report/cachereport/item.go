@@ -161,7 +161,7 @@ func ownedBlocks(m *aot.Map, owned []aot.AssetID) []report.Block {
 	for _, total := range totals {
 		sum += total.Bytes
 	}
-	blocks := report.Page{report.Heading("Owns " + words.Bytes(sum))}
+	blocks := report.Page{report.Heading("Owns"), report.Note(words.Bytes(sum) + " in all")}
 	for _, total := range totals {
 		label := fmt.Sprintf("%s ×%d", total.Type, total.Assets)
 		blocks.Add(report.Meter(label, words.Bytes(total.Bytes), float32(total.Bytes)/float32(max(1, sum))))
