@@ -117,7 +117,7 @@ func (d *display) drag() {
 // BenchmarkRealWindowDrop drops the large log on programs that have just started. It reports the median time from
 // letting go of the button to the last change on the screen, which is the Overview with its findings.
 func BenchmarkRealWindowDrop(b *testing.B) {
-	const drops, still = 5, 2 * time.Second
+	const drops, still = 11, 2 * time.Second
 	log, home := fixture.Large(b), b.TempDir()
 	binary, d := buildProgram(b, home), newDisplay(b, home)
 	d.offer(log)
