@@ -72,10 +72,12 @@ func runStep(t *testing.T, jdk planted.JDK, dir string, args []string) string {
 	return string(output)
 }
 
-// withAnyTimes returns a pattern for a passage on one line, in which the numbers that depend on timing can be any.
+// withAnyTimes returns a pattern for a passage on one line, in which what depends on timing can be anything.
 func withAnyTimes(passage string) *regexp.Regexp {
+	// With no profile, severity goes by the counts at the moment of a compilation, and other findings can be fixed by chance.
+	loose := strings.NewReplacer("\x00", `[\d,.]+`, "serious huge-method", `\w+ huge-method`, "Fixed ", "Fixed .*")
 	passage = anyNumber.ReplaceAllStringFunc(oneLine(passage), func(n string) string { return timedNumber.ReplaceAllString(n, "\x00") })
-	return regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(passage), "\x00", `[\d,.]+`))
+	return regexp.MustCompile(loose.Replace(regexp.QuoteMeta(passage)))
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
