@@ -60,7 +60,11 @@ func InExperiment(dir string) bool {
 }
 
 // The folders of an experiment. Each side has a recording for each run, or is itself the one. Output has what the program printed.
-const Before, After, Output = "before", "after", "output"
+const (
+	Before = "before"
+	After  = "after"
+	Output = "output"
+)
 
 // IsOutput reports whether a folder is an experiment's Output.
 func IsOutput(dir string) bool {
