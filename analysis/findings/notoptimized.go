@@ -182,20 +182,20 @@ func compilersOff(vm jvm.VM) (option string, try []string) {
 
 // notOptimizedAtAll gives one case for a JVM that was told to optimize nothing.
 func notOptimizedAtAll(s *scope, methods []*slowMethod, option string, try []string) []candidate {
-	var late int64
+	var late slowMethod
 	for _, m := range methods {
-		late += m.slow()
+		late.interpreted, late.inC1 = late.interpreted+m.interpreted, late.inC1+m.inC1
 	}
-	if late < minSlowSamples || s.samples.Share(late) < notableShare {
+	if late.slow() < minSlowSamples || s.samples.Share(late.slow()) < notableShare {
 		return nil
 	}
 	var all slowMethod
-	f := Finding{Kind: NotOptimized, Try: try}
+	f := Finding{Kind: NotOptimized, Method: methods[0].method, Try: try}
 	for _, m := range slowMethods(s, 0) { // there is nothing to warm up to
 		all.interpreted, all.inC1 = all.interpreted+m.interpreted, all.inC1+m.inC1
-		f.Method, f.Evidence = cmp.Or(f.Method, m.method), append(f.Evidence, m.evidence())
+		f.Evidence = append(f.Evidence, m.evidence())
 	}
-	f.Title = fmt.Sprintf("%s is still hot in %s after warm-up, like all other code: the JVM ran with %s", f.Method.Short(), all.where(), option)
+	f.Title = fmt.Sprintf("%s is still hot in %s after warm-up, like all other code: the JVM ran with %s", f.Method.Short(), late.where(), option)
 	f.Advice = fmt.Sprintf("No method gets to %s in such a JVM, however hot it is. That can suit a short run, which %[1]s would not pay back.", optimizer(s))
 	return []candidate{s.samples.weigh(candidate{Finding: f}, all.slow(), slowCounts("any method"), 0)}
 }
