@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 )
 
@@ -16,34 +15,47 @@ func (r *taskReader) readBytecode() bool {
 	return bci != nil
 }
 
+// callTag is the attributes of a <call>.
+type callTag struct {
+	method, count     int
+	factor            scan.Value
+	virtual, declared bool
+	// hasReceivers is set where the current tag has a profile to read.
+	hasReceivers bool
+}
+
 func (r *taskReader) readCall() bool {
+	return r.addCall(&callTag{
+		method: r.intAttr("method"), count: r.intAttr("count"), factor: r.tag.Attr("prof_factor"),
+		virtual: r.attrIs("virtual", "1"), declared: r.tag.Attr("instr") != nil, hasReceivers: r.tag.Attr("receiver") != nil,
+	})
+}
+
+func (r *taskReader) addCall(tag *callTag) bool {
 	call := candidate{
-		callee: r.lookUp("method").callee, count: int32(r.intAttr("count")), virtual: r.attrIs("virtual", "1"),
-		declared: r.tag.Attr("instr") != nil,
+		callee: r.ids.get(tag.method).callee, count: int32(tag.count), weight: tag.weight(), virtual: tag.virtual, declared: tag.declared,
 	}
-	call.weight = r.callWeight(call.count)
 	if call.method == nil {
 		r.tree.clearSite()
 		return false
 	}
 	understood := true
-	if r.tag.Attr("receiver") != nil {
+	if tag.hasReceivers {
 		call.profile, understood = r.readProfile(call)
 	}
 	return r.tree.addCandidate(call) && understood
 }
 
-// callWeight returns a call's count scaled by its prof_factor, or jit.Unknown.
-func (r *taskReader) callWeight(count int32) int32 {
-	if count == jit.Unknown {
+// weight returns the count scaled by the factor, or jit.Unknown.
+func (t *callTag) weight() int32 {
+	if t.count == jit.Unknown {
 		return jit.Unknown
 	}
-	text := r.tag.Attr("prof_factor")
-	factor, err := strconv.ParseFloat(strings.Replace(string(bytes.TrimSpace(text)), ",", ".", 1), 64)
-	if weight := math.Round(float64(count) * factor); err == nil && weight >= 0 {
-		return int32(min(weight, math.MaxInt32))
+	factor := t.factor.Float(jit.Unknown)
+	if factor == jit.Unknown {
+		return jit.Unknown
 	}
-	return jit.Unknown
+	return int32(min(math.Round(float64(t.count)*factor), math.MaxInt32))
 }
 
 func (r *taskReader) readProfile(call candidate) (profile *jit.Profile, ok bool) {
@@ -80,17 +92,18 @@ func (r *taskReader) readDependency() bool {
 	return true
 }
 
-func (r *taskReader) readSuccess() bool {
-	if r.attrIs("reason", "intrinsic") { // C1's way to say so
-		return r.readVerdict(jit.Replaced)
+func (r *taskReader) readSuccess() bool { return r.addVerdict(false, r.tag.Attr("reason")) }
+
+func (r *taskReader) readRefusal() bool { return r.addVerdict(true, r.tag.Attr("reason")) }
+
+func (r *taskReader) addVerdict(refused bool, reason scan.Value) bool {
+	verdict := jit.Accepted
+	if refused {
+		verdict = jit.Refused
+	} else if string(reason) == "intrinsic" { // C1's way to say so
+		verdict = jit.Replaced
 	}
-	return r.readVerdict(jit.Accepted)
-}
-
-func (r *taskReader) readRefusal() bool { return r.readVerdict(jit.Refused) }
-
-func (r *taskReader) readVerdict(verdict jit.Verdict) bool {
-	return r.tag.Attr("reason") != nil && r.tree.decide(r.decision(verdict, r.textAttr("reason")))
+	return reason != nil && r.tree.decide(r.decision(verdict, r.names.text(reason)))
 }
 
 func (r *taskReader) decision(verdict jit.Verdict, message string) jit.Decision {
@@ -158,14 +171,6 @@ func (r *taskReader) readDiscount() bool {
 		s.current.discounted = true
 	}
 	return true
-}
-
-// calleeCodeID returns the compile id of the C2 code that a <method> has, or 0.
-func (r *taskReader) calleeCodeID() int32 {
-	if !bytes.EqualFold(r.tag.Attr("compiler"), []byte("c2")) {
-		return 0
-	}
-	return int32(max(r.intAttr("compile_id"), 0))
 }
 
 // fillCodeSizes gives refused calls the size of their callee's code, which only its <nmethod> has.

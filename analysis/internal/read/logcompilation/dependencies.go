@@ -1,9 +1,11 @@
 package logcompilation
 
 import (
+	"runtime"
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
 )
@@ -129,26 +131,43 @@ func (r *eventReader) readFailedDependency() bool {
 // resolveAmbiguous reads the task of each ambiguous invalidation again, and picks the failure that is among its
 // dependencies.
 func (b *runBuilder) resolveAmbiguous() {
-	r := &taskReader{tagReader: tagReader{names: newNames(&methodTable{})}}
-	for _, v := range b.matcher.ambiguous {
-		task, found := b.invalidatedTasks[v.id]
+	ambiguous := b.matcher.ambiguous
+	readers := make([]*taskReader, runtime.GOMAXPROCS(0))
+	fault.InParallel(len(readers), len(ambiguous), func(worker, i int) {
+		task, found := b.invalidatedTasks[ambiguous[i].id]
 		if !found {
-			continue
+			return
 		}
-		// A task that can't be read again leaves the invalidation with what the failures have in common.
-		has := map[dependencyKey]bool{}
-		_ = r.readAgain(task, func() {
-			if string(r.tag.Name()) == "dependency" && slices.ContainsFunc(v.failures, func(d *jit.FailedDependency) bool { return r.attrIs("type", d.Type) }) {
-				has[keyOf(&jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method})] = true
-			}
-		})
-		for _, failure := range slices.Backward(v.failures) {
-			if has[keyOf(failure)] {
-				b.compilations[v.id].Invalidation.Dependency = failure
-				break
-			}
+		if readers[worker] == nil {
+			readers[worker] = &taskReader{tagReader: tagReader{names: newNames(&methodTable{})}}
+		}
+		if failure := readers[worker].failureOf(task, ambiguous[i].failures); failure != nil {
+			b.compilations[ambiguous[i].id].Invalidation.Dependency = failure
+		}
+	})
+}
+
+// failureOf returns the last of some failures that is among a task's dependencies, or nil.
+func (r *taskReader) failureOf(task taskRange, failures []*jit.FailedDependency) *jit.FailedDependency {
+	var kinds []string
+	for _, failure := range failures {
+		if !slices.Contains(kinds, failure.Type) {
+			kinds = append(kinds, failure.Type)
 		}
 	}
+	// A task that can't be read again leaves the invalidation with what the failures have in common.
+	has := map[dependencyKey]bool{}
+	_ = r.readAgain(task, func() {
+		if string(r.tag.Name()) == "dependency" && slices.Contains(kinds, r.textAttr("type")) {
+			has[keyOf(&jit.FailedDependency{Type: r.textAttr("type"), Context: r.definedClass("ctxk"), Method: r.lookUp("x").method})] = true
+		}
+	})
+	for _, failure := range slices.Backward(failures) {
+		if has[keyOf(failure)] {
+			return failure
+		}
+	}
+	return nil
 }
 
 // dependencyKey is a dependency in the form in which a task and a failure spell it alike.

@@ -2,6 +2,7 @@ package logcompilation
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/maphash"
 	"strings"
@@ -16,36 +17,39 @@ import (
 // same is below one in a billion.
 var seed = maphash.MakeSeed()
 
-// methodTable gives each method one pointer, whichever reader meets it and however it is spelled.
-type methodTable struct {
-	mu sync.Mutex
-	// methods has each one under its own hash, and under that of each spelling.
-	methods map[uint64]*jvm.Method
+// methodTable gives each method one pointer, whichever reader meets it and however it is spelled. It has each method
+// under its own hash, and under that of each spelling. With one lock for all, readers would mostly wait for each other.
+type methodTable [64]struct {
+	mu      sync.Mutex
+	methods hashTable[jvm.Method]
 }
 
 func (t *methodTable) get(spelling uint64, decode func() jvm.Method) *jvm.Method {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if known := t.methods[spelling]; known != nil {
+	if known := t.keep(spelling, nil); known != nil {
 		return known
-	} else if t.methods == nil {
-		t.methods = map[uint64]*jvm.Method{}
 	}
 	method := decode()
-	own := maphash.Comparable(seed, method)
-	if t.methods[own] == nil {
-		t.methods[own] = new(method)
+	return t.keep(spelling, t.keep(maphash.Comparable(seed, method), &method))
+}
+
+// keep returns the method that has a hash. If there is none yet, that is the given one, which may be nil.
+func (t *methodTable) keep(hash uint64, method *jvm.Method) *jvm.Method {
+	part := &t[hash>>32%uint64(len(t))]
+	part.mu.Lock()
+	defer part.mu.Unlock()
+	known := part.methods.get(hash)
+	if known == nil && method != nil {
+		part.methods.add(hash, method)
 	}
-	t.methods[spelling] = t.methods[own]
-	return t.methods[own]
+	return cmp.Or(known, method)
 }
 
 // names decodes the spellings that one reader meets, each only once.
 type names struct {
 	shared  *methodTable
 	texts   map[string]string
-	types   map[uint64]*javaType
-	defined map[uint64]*jvm.Method // spares most look-ups the lock of shared
+	types   hashTable[javaType]
+	defined hashTable[jvm.Method] // spares most look-ups the lock of shared
 	key     []byte
 	plain   []byte
 }
@@ -66,7 +70,7 @@ var primitives = map[string]*javaType{
 }
 
 func newNames(shared *methodTable) *names {
-	return &names{shared: shared, texts: map[string]string{}, types: map[uint64]*javaType{}, defined: map[uint64]*jvm.Method{}}
+	return &names{shared: shared, texts: map[string]string{}}
 }
 
 // unescape returns a value without its entities, in a buffer that the next call reuses.
@@ -81,14 +85,14 @@ func (n *names) text(value []byte) string { return scan.Intern(n.texts, value, n
 
 func (n *names) class(value []byte) *javaType {
 	hash := maphash.Bytes(seed, value)
-	class := n.types[hash]
+	class := n.types.get(hash)
 	if class == nil {
 		name := jvm.ClassName(n.unescape(value))
 		class = &javaType{name, strings.ReplaceAll(name, ".", "/"), hash}
 		if !strings.HasPrefix(name, "[") {
 			class.descriptor = "L" + class.descriptor + ";"
 		}
-		n.types[hash] = class
+		n.types.add(hash, class)
 	}
 	return class
 }
@@ -115,12 +119,12 @@ func (n *names) definedMethod(holder *javaType, name []byte, signature []*javaTy
 	}
 	n.key = append(n.key, name...)
 	spelling := maphash.Bytes(seed, n.key)
-	method := n.defined[spelling]
+	method := n.defined.get(spelling)
 	if method == nil {
 		method = n.shared.get(spelling, func() jvm.Method {
 			return jvm.Method{Class: holder.name, Name: n.decode(name), Descriptor: n.descriptor(signature)}
 		})
-		n.defined[spelling] = method
+		n.defined.add(spelling, method)
 	}
 	return method
 }

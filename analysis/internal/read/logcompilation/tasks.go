@@ -119,8 +119,14 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 	lines := r.text.Lines(ctx, from, to)
 	for p.err == nil && lines.Scan() {
 		line := lines.Line()
-		if r.skips(line) {
-			continue
+		if r.line = line; r.task != nil && r.failure == nil {
+			if read, understood := r.readCommon(line.Text); read {
+				if !understood {
+					r.addUnread(&r.unread)
+				}
+				p.last = r.pos()
+				continue
+			}
 		}
 		if startsLog(line.Text) {
 			p.next = line.Offset
@@ -140,18 +146,6 @@ func (r *taskReader) read(ctx context.Context, from, to int64) *chunk {
 		p.err = lines.Err()
 	}
 	return p
-}
-
-// skips passes over a line that is one of the commonest tags of no use, which spares a third of all lines the tag reader.
-func (r *taskReader) skips(line *scan.Line) bool {
-	text := line.Text
-	useless := scan.HasPrefix(text, "<dependency ") && !r.mayBind() || scan.HasPrefix(text, "<parse_done ") ||
-		scan.HasPrefix(text, "<uncommon_trap ") || scan.HasPrefix(text, "<branch ")
-	if !useless || r.failure != nil || string(text[len(text)-2:]) != "/>" || bytes.IndexByte(text[1:], '<') >= 0 {
-		return false
-	}
-	r.chunk.last = r.text.File.At(line.Offset)
-	return true
 }
 
 // joinFailure holds back the lines of a JVMCI compiler's reason, and makes the last one stand for the whole tag.
@@ -291,44 +285,10 @@ func (r *taskReader) readDone() bool {
 	return true
 }
 
-func (r *taskReader) define(meaning definition) bool { return r.ids.set(r.intAttr("id"), meaning) }
+func (r *taskReader) readParse() bool { return r.enterBody(r.intAttr("method")) }
 
-// lookUp returns what the id in an attribute stands for, which is nothing if the task has not defined it.
-func (r *taskReader) lookUp(attr string) definition { return r.ids.get(r.intAttr(attr)) }
-
-func (r *taskReader) readType() bool {
-	return r.define(definition{typ: primitives[string(r.tag.Attr("name"))]})
-}
-
-func (r *taskReader) readClass() bool {
-	name := r.tag.Attr("name")
-	return name != nil && r.define(definition{typ: r.names.class(name)})
-}
-
-func (r *taskReader) readMethod() bool {
-	holder, name := r.lookUp("holder").typ, r.tag.Attr("name")
-	if holder == nil || name == nil {
-		return false
-	}
-	signature := r.readSignature()
-	method := r.names.definedMethod(holder, name, signature)
-	return r.define(definition{callee: callee{method, int32(r.intAttr("bytes")), r.calleeCodeID()}}) && signature != nil
-}
-
-// readSignature returns the types of a <method>'s arguments and result, or nil if one is undefined.
-func (r *taskReader) readSignature() []*javaType {
-	r.signature = r.signature[:0]
-	for id := range bytes.FieldsSeq(r.tag.Attr("arguments")) {
-		r.signature = append(r.signature, r.ids.get(scan.Value(id).Int(jit.Unknown)).typ)
-	}
-	if r.signature = append(r.signature, r.lookUp("return").typ); slices.Contains(r.signature, nil) {
-		return nil
-	}
-	return r.signature
-}
-
-func (r *taskReader) readParse() bool {
-	understood := r.tree.enter(r.lookUp("method").callee)
+func (r *taskReader) enterBody(method int) bool {
+	understood := r.tree.enter(r.ids.get(method).callee)
 	if r.tree.depth() > MaxNesting {
 		r.chunk.err = fmt.Errorf("line %d: %w", r.pos().Line(), ErrTooDeep)
 		r.tree.reset()

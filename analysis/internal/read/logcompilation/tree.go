@@ -174,6 +174,9 @@ func (b *treeBuilder) build() *jit.Tree {
 }
 
 func (b *treeBuilder) buildCalls(owner *target) []jit.Call {
+	if len(owner.sites) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(owner.sites, func(a, b *site) int { return cmp.Compare(a.bci, b.bci) })
 	count := 0
 	for _, s := range owner.sites {
