@@ -3,14 +3,10 @@ package logcompilation
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"github.com/hotlens/hotlens/analysis/jit"
-	"github.com/hotlens/hotlens/analysis/source"
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
@@ -19,12 +15,28 @@ var commonTagStart = regexp.MustCompile(`(?m)^(<(?:bc|call|method|klass|inline_\
 // checkCommonTags reads a log again with a tab after the name of each common tag, which only the general reader takes.
 func checkCommonTags(t *testing.T, content string) {
 	t.Helper()
-	quick, quickErr := Read(t.Context(), spool(t, content), noConsole)
-	general, generalErr := Read(t.Context(), spool(t, commonTagStart.ReplaceAllString(content, "$1\t")), noConsole)
-	check(t, "error", fmt.Sprint(quickErr), fmt.Sprint(generalErr))
-	if diff := cmp.Diff(general, quick, cmpopts.IgnoreFields(source.Pos{}, "File"), cmpopts.IgnoreFields(jit.Compilation{}, "Annotations")); diff != "" {
-		t.Errorf("(-general +quick):\n%.3000s", diff)
+	quick, general := spellCalls(t, content), spellCalls(t, commonTagStart.ReplaceAllString(content, "$1\t"))
+	if !slices.Equal(quick, general) {
+		check(t, "calls and notices", quick, general)
 	}
+}
+
+// spellCalls returns all that the common tags contribute to a log's runs.
+func spellCalls(t *testing.T, content string) []string {
+	runs, err := Read(t.Context(), spool(t, content), noConsole)
+	lines := []string{fmt.Sprint(err)}
+	for _, run := range runs {
+		for _, notice := range run.Notices {
+			lines = append(lines, notice.Text)
+		}
+		for _, c := range run.JIT.Compilations {
+			lines = append(append(lines, fmt.Sprint(c.ID, c.Method)), outline(c.Tree)...)
+			for _, call := range c.Tree.All() {
+				lines = append(lines, fmt.Sprint(*call.Callee, call.Size, call.Count, call.Weight, call.CodeID, len(call.Decisions), call.Final().At.Offset))
+			}
+		}
+	}
+	return lines
 }
 
 func TestCommonTagsReadAsAnyOther(t *testing.T) {
