@@ -55,7 +55,7 @@ func (s *shell) prepare(ws *analysis.Workspace, run *analysis.Run) (present func
 	for i, v := range s.views {
 		jobs = append(jobs, func() { shows[i] = v.Prepare(ws, run) })
 	}
-	runInParallel(jobs)
+	views.InParallel(jobs...)
 	summary := summarize(ws, run)
 	return func(arrival views.Arrival) {
 		if ws != s.workspace {

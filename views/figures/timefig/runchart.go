@@ -48,25 +48,31 @@ func NewRunChart(log *jit.Log) *RunChart {
 	if len(log.Compilations) == 0 || covered.Snapshot {
 		return nil
 	}
-	c := &RunChart{model: NewModel(log, log.Lives()), covered: covered, lostAt: map[*jit.Compilation]float64{}}
-	for _, t := range c.model.tracks {
-		if t.deoptimized() && t.ended != noTime {
-			band := lostCode
-			if t.Ending.Reason == "" {
-				band = unknownCause
-			} else if t.Ending.ByFlightRecorder() {
-				band = byRecorder
-			}
-			c.deopts, c.lostAt[t.Compilation] = append(c.deopts, bandEvent{t.ended, band}), t.ended
-		}
-		for _, trap := range t.traps {
-			if t.Ending == nil || t.Ending.Trap != trap.FiredTrap {
-				c.deopts = append(c.deopts, bandEvent{trap.at, otherTrap})
-			}
+	c := &RunChart{model: newChartModel(log), covered: covered, lostAt: map[*jit.Compilation]float64{}}
+	for _, life := range log.Lives() {
+		for _, v := range life.Versions {
+			c.addDeopts(c.model.newTrack(v, ""))
 		}
 	}
 	slices.SortFunc(c.deopts, func(a, b bandEvent) int { return cmp.Compare(a.at, b.at) })
 	return c
+}
+
+func (c *RunChart) addDeopts(t track) {
+	if t.deoptimized() && t.ended != noTime {
+		band := lostCode
+		if t.Ending.Reason == "" {
+			band = unknownCause
+		} else if t.Ending.ByFlightRecorder() {
+			band = byRecorder
+		}
+		c.deopts, c.lostAt[t.Compilation] = append(c.deopts, bandEvent{t.ended, band}), t.ended
+	}
+	for _, trap := range t.traps {
+		if t.Ending == nil || t.Ending.Trap != trap.FiredTrap {
+			c.deopts = append(c.deopts, bandEvent{trap.at, otherTrap})
+		}
+	}
 }
 
 // Frame draws the chart at a width. A row below it shows when the marked compilations were compiled and deoptimized.

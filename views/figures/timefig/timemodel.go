@@ -64,20 +64,24 @@ type trapMoment struct {
 
 // NewModel lays the log's lives out in time. It takes long enough on a big log to belong off the UI goroutine.
 func NewModel(log *jit.Log, lives []*jit.Life) *Model {
-	m := &Model{
-		lanes:  make(map[*jit.Life]*timeLane, len(lives)),
-		tracks: make(map[*jit.Version]*track, len(log.Compilations)),
-	}
-	covered := log.Coverage()
-	m.lacksTasks = covered.Recording && covered.Compilations != jit.Complete
-	m.measure(log)
+	m := newChartModel(log)
+	m.lanes, m.tracks = make(map[*jit.Life]*timeLane, len(lives)), make(map[*jit.Version]*track, len(log.Compilations))
 	for i, life := range lives {
 		m.lanes[life] = m.newLane(life, diagram.Key(strconv.Itoa(i)))
 	}
 	m.nameLanes()
 	m.lives = slices.Clone(lives)
 	slices.SortStableFunc(m.lives, m.compareLanes)
-	m.series, m.legend = m.newSeries(log), m.newLegend()
+	m.legend = m.newLegend()
+	return m
+}
+
+// newChartModel returns a Model with its axis and its series, and no lanes.
+func newChartModel(log *jit.Log) *Model {
+	covered := log.Coverage()
+	m := &Model{lacksTasks: covered.Recording && covered.Compilations != jit.Complete}
+	m.measure(log)
+	m.series = m.newSeries(log)
 	return m
 }
 

@@ -88,7 +88,10 @@ func New(host views.Host) *Pane {
 
 // Prepare implements views.Pane.
 func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arrival) {
-	about, files, chart := describe(ws, run), runreport.Files(ws), timefig.NewRunChart(run.JIT)
+	var about description
+	var chart *timefig.RunChart
+	views.InParallel(func() { about = describe(ws, run) }, func() { chart = timefig.NewRunChart(run.JIT) })
+	files := runreport.Files(ws)
 	return func(arrival views.Arrival) {
 		p.check.Cancel()
 		p.workspace, p.run, p.about = ws, run, about
@@ -101,7 +104,7 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 		}
 		p.dashboard.chart.set(chart)
 		widgets.SetVisible(p.dashboard.tryCache, about.recordedCache)
-		p.contents.Set(slices.Concat(runreport.Tiles(run), about.contents)...)
+		p.contents.Set(about.contents...)
 		p.files.Set(slices.Concat(about.notices, runreport.JVM(run.VM), files)...)
 		if p.filter.isClear() {
 			p.showResult(about.result)
@@ -112,14 +115,18 @@ func (p *Pane) Prepare(ws *analysis.Workspace, run *analysis.Run) func(views.Arr
 }
 
 func describe(ws *analysis.Workspace, run *analysis.Run) description {
-	d := description{result: check(ws, run, findings.Options{}), notices: runreport.Notices(ws)}
+	d := description{notices: runreport.Notices(ws)}
+	views.InParallel(func() { d.result = check(ws, run, findings.Options{}) }, func() {
+		if len(ws.Runs) > 0 {
+			d.head, d.contents = runreport.Head(ws, run), slices.Concat(runreport.Tiles(run), runreport.Contents(run))
+		}
+	})
 	d.checked = report.Section("What was checked", runreport.Checked(d.result)...)
 	if len(d.result.Checked) == 0 {
 		d.checked = report.Section("What was checked", report.Note("No rule found all that it needs in these files."))
 	}
 	switch {
 	case len(ws.Runs) > 0:
-		d.head, d.contents = runreport.Head(ws, run), runreport.Contents(run)
 		d.recordedCache = run.AOT != nil && run.AOT.Map != nil && experiment.NoteOf(run) != nil
 	case d.result.Verdict == findings.Problems:
 		d.head = []report.Block{report.Headline("Class files, with no log")}
