@@ -78,6 +78,23 @@ func (s inputs) derive(from, name string, write func(io.Writer) error) (string, 
 	return path, os.Rename(file.Name(), path)
 }
 
+// install returns a copy of a program. Of a file that the linker has just written, Linux maps 20 MiB that are never read.
+func (s inputs) install(program string) (string, error) {
+	path, err := s.derive(program, "hotlens", func(w io.Writer) error {
+		file, err := os.Open(program)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return path, os.Chmod(path, 0o700)
+}
+
 // unpacked is a compressed file of the corpus, uncompressed.
 func unpacked(name string) func(inputs) (input, error) {
 	return func(s inputs) (input, error) {

@@ -39,7 +39,7 @@ func run() error {
 	}
 	names = append(slices.Compact(names), windowName)
 	only := flag.String("only", strings.Join(names, ","), "what to measure, separated by commas")
-	hotlens := flag.String("hotlens", "./hotlens", "the program to measure")
+	hotlens := flag.String("hotlens", "./hotlens", "the program, of which a copy is measured")
 	dir := flag.String("dir", ".tools/bench", "where inputs, about 2 GB of them, are kept between runs")
 	prepare := flag.Bool("prepare", false, "make the inputs and measure nothing")
 	flag.Parse()
@@ -62,7 +62,11 @@ func run() error {
 	if err := prepareApart(); err != nil {
 		return err
 	}
-	err = report(*hotlens, store, selected)
+	installed, err := store.install(*hotlens)
+	if err != nil {
+		return err
+	}
+	err = report(installed, store, selected)
 	if slices.Contains(chosen, windowName) {
 		err = errors.Join(err, benchmarkWindow(store))
 	}
