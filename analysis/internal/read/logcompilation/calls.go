@@ -48,8 +48,8 @@ func (r *taskReader) addCall(tag *callTag) bool {
 
 // weight returns the count scaled by the factor, or jit.Unknown.
 func (t *callTag) weight() int32 {
-	if t.count == jit.Unknown {
-		return jit.Unknown
+	if t.count == jit.Unknown || string(t.factor) == "1.000000" {
+		return int32(min(t.count, math.MaxInt32))
 	}
 	factor := t.factor.Float(jit.Unknown)
 	if factor == jit.Unknown {

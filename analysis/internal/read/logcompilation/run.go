@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/internal/read/scan"
 	"github.com/hotlens/hotlens/analysis/jit"
 	"github.com/hotlens/hotlens/analysis/jvm"
@@ -100,27 +101,23 @@ func (b *runBuilder) addTask(task *jit.Compilation, text taskRange) {
 func (b *runBuilder) finish(interrupted bool) Run {
 	log := b.events
 	log.Compilations = make([]*jit.Compilation, 0, len(b.compilations))
-	slices.SortStableFunc(log.Dependencies, func(a, b *jit.FailedDependency) int { return cmp.Compare(a.Time, b.Time) })
-	slices.SortStableFunc(log.NotCompilable, func(a, b jit.NotCompilable) int { return cmp.Compare(a.Time, b.Time) })
-	slices.SortFunc(log.CodeCache, func(a, b jit.CodeCacheSample) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.At.Offset, b.At.Offset))
-	})
 	b.flushes.assign(b.compilations, b.matcher.byThread)
-	if !interrupted {
-		b.resolveAmbiguous()
+	highest := b.highestTier()
+	for _, id := range slices.Sorted(maps.Keys(b.compilations)) {
+		comp := b.compilations[id]
+		fillTier(comp, highest)
+		log.Compilations = append(log.Compilations, comp)
 	}
+	steps := []func(){func() { sortEvents(&log) }, func() { fillCodeSizes(&log) }}
+	if !interrupted {
+		steps = append(steps, b.resolveAmbiguous)
+	}
+	fault.InParallel(len(steps), len(steps), func(_, i int) { steps[i]() })
 	run := Run{
 		VM: b.vm, Start: b.start, TasksOnly: !b.hasEvents,
 		JIT:      &log,
 		Complete: !interrupted && (b.logEnded || !b.hasEvents && !b.inTask),
 	}
-	highest := b.highestTier()
-	for _, id := range slices.Sorted(maps.Keys(b.compilations)) {
-		comp := b.compilations[id]
-		fillTier(comp, highest)
-		run.JIT.Compilations = append(run.JIT.Compilations, comp)
-	}
-	fillCodeSizes(&log)
 	log.Declared = b.coverage(&log, run.Complete)
 	if !run.Complete && !interrupted {
 		run.SideFiles = slices.Sorted(maps.Values(b.sideFiles))
@@ -133,6 +130,14 @@ func (b *runBuilder) finish(interrupted bool) Run {
 	run.Notices = append(run.Notices,
 		b.unread.Warning("line looks like LogCompilation's but was"+effect, "lines look like LogCompilation's but were"+effect)...)
 	return run
+}
+
+func sortEvents(log *jit.Log) {
+	slices.SortStableFunc(log.Dependencies, func(a, b *jit.FailedDependency) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(log.NotCompilable, func(a, b jit.NotCompilable) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortFunc(log.CodeCache, func(a, b jit.CodeCacheSample) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.At.Offset, b.At.Offset))
+	})
 }
 
 // highestTier returns the run's highest tier, for which the log omits the level, or jit.Unknown.

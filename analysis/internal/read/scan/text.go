@@ -3,9 +3,13 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"runtime"
+	"slices"
 
+	"github.com/hotlens/hotlens/analysis/internal/fault"
 	"github.com/hotlens/hotlens/analysis/source"
 )
 
@@ -56,23 +60,27 @@ func (t *Text) Quiet() *Text {
 }
 
 // Split cuts [from, to) into at most n parts of similar size, and returns their ascending bounds, from first and
-// to last. Each inner bound is the offset of a line whose cleaned text satisfies starts.
+// to last. Each inner bound is the offset of a line whose cleaned text satisfies starts, which is called on all cores.
 func (t *Text) Split(from, to int64, n int, starts func(line []byte) bool) ([]int64, error) {
-	bounds := []int64{from}
 	share := (to - from) / int64(max(n, 1))
-	for i := int64(1); i < int64(n) && share > 0; i++ {
-		s := t.probe(from+i*share, from+(i+1)*share)
-		for s.Scan() {
+	if share <= 0 {
+		return []int64{from, to}, nil
+	}
+	inner, errs := make([]int64, max(n-1, 0)), make([]error, max(n-1, 0))
+	fault.InParallel(runtime.GOMAXPROCS(0), len(inner), func(_, i int) {
+		start := from + int64(i+1)*share
+		s := t.probe(start, start+share)
+		for inner[i] == 0 && s.Scan() {
 			if line := s.Line(); starts(line.Text) {
-				bounds = append(bounds, line.Offset)
-				break
+				inner[i] = line.Offset
 			}
 		}
-		if err := s.endProbe(); err != nil {
-			return nil, err
-		}
+		errs[i] = s.endProbe()
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
-	return append(bounds, to), nil
+	return slices.Concat([]int64{from}, slices.DeleteFunc(inner, func(bound int64) bool { return bound == 0 }), []int64{to}), nil
 }
 
 // Ends returns the times and ids that decorate the first and the last line, and whether the last has its line break.
