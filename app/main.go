@@ -47,11 +47,24 @@ func Main(metadataTOML []byte) int {
 		defer stopHangups()
 	}
 
-	return cli.Run(ctx, os.Args[1:], cli.Env{
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Version:    meta.Details.Version,
-		OpenWindow: func(inputs []analysis.Input) error { return openWindow(ctx, meta, inputs) },
-	})
+	// GLFW ties this goroutine to its thread, so that each of its waits would cost two switches of threads. It is left
+	// to the window.
+	status, windows, closed := make(chan int), make(chan []analysis.Input), make(chan error)
+	go func() {
+		status <- cli.Run(ctx, os.Args[1:], cli.Env{
+			Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+			Version:    meta.Details.Version,
+			OpenWindow: func(inputs []analysis.Input) error { windows <- inputs; return <-closed },
+		})
+	}()
+	for {
+		select {
+		case inputs := <-windows:
+			closed <- openWindow(ctx, meta, inputs)
+		case code := <-status:
+			return code
+		}
+	}
 }
 
 // noWindow returns the error for a window that can't be opened, which points to the way round it.
