@@ -21,10 +21,9 @@ func MethodColumn[T any](title string, method func(T) *jvm.Method) widgets.Colum
 	return widgets.Column[T]{
 		Title: title, Chars: NameChars, Grow: 1,
 		Cell: func(row T) widgets.Cell { return MethodCell(method(row)) },
-		Compare: func(a, b T) int {
-			var unknown jvm.Method
-			x, y := cmp.Or(method(a), &unknown), cmp.Or(method(b), &unknown)
-			return cmp.Or(cmp.Compare(jvm.SimpleName(x.Class), jvm.SimpleName(y.Class)), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Descriptor, y.Descriptor))
+		SortText: func(row T) string {
+			m := cmp.Or(method(row), new(jvm.Method))
+			return jvm.SimpleName(m.Class) + "\x00" + m.Name + "\x00" + m.Descriptor
 		},
 	}
 }

@@ -3,7 +3,6 @@ package widgets
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	"github.com/hotlens/hotlens/views/diagram"
 )
@@ -30,7 +29,7 @@ func NumberColumn[T any](title string, chars int, tone diagram.Tone, value func(
 func TextColumn[T any](title string, chars int, grow float32, cell func(T) Cell) Column[T] {
 	return Column[T]{
 		Title: title, Chars: chars, Grow: grow, Cell: cell,
-		Compare: func(a, b T) int { return strings.Compare(cell(a).Text, cell(b).Text) },
+		SortText: func(row T) string { return cell(row).Text },
 	}
 }
 
@@ -48,6 +47,6 @@ func (c Column[T]) AsOptional() Column[T] {
 
 // Unsorted returns the column without sorting, which would tear an outline apart.
 func (c Column[T]) Unsorted() Column[T] {
-	c.Compare = nil
+	c.Compare, c.SortText = nil, nil
 	return c
 }

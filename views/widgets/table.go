@@ -26,9 +26,13 @@ type Column[T any] struct {
 	Cell func(T) Cell
 	// Compare makes the column sortable.
 	Compare func(a, b T) int
+	// SortText does so where there is no Compare. A sort calls it only once a row.
+	SortText func(T) string
 	// Reorder takes the place of Compare in an outline, whose owner has to order the rows.
 	Reorder func()
 }
+
+func (c Column[T]) sortable() bool { return c.Compare != nil || c.SortText != nil }
 
 func (c Column[T]) absent() bool { return c.When != nil && !c.When() }
 
@@ -105,11 +109,7 @@ func (t *Table[T]) SetRows(rows []T) {
 	was, had := t.Selected()
 	t.rows, t.selected, t.hovered = rows, noRow, noRow
 	if t.sortColumn >= 0 {
-		compare, sign := t.columns[t.sortColumn].Compare, 1
-		if t.descending {
-			sign = -1
-		}
-		sortStable(t.rows, func(a, b T) int { return sign * compare(a, b) })
+		t.columns[t.sortColumn].sort(t.rows, t.descending)
 	}
 	if had {
 		t.selected = slices.Index(t.rows, was)
@@ -121,19 +121,25 @@ func (t *Table[T]) SetRows(rows []T) {
 	t.Refresh()
 }
 
-// sortStable sorts indices, which is several times faster on big tables than the library's in-place merge.
-func sortStable[T any](rows []T, compare func(a, b T) int) {
-	before := slices.Clone(rows)
+// sort is stable. It sorts indices, which is several times faster on big tables than the library's in-place merge.
+func (c Column[T]) sort(rows []T, descending bool) {
+	before, sign := slices.Clone(rows), 1
+	if descending {
+		sign = -1
+	}
+	compare := func(a, b int32) int { return c.Compare(before[a], before[b]) }
+	if c.Compare == nil {
+		texts := make([]string, len(rows))
+		for i, row := range rows {
+			texts[i] = c.SortText(row)
+		}
+		compare = func(a, b int32) int { return strings.Compare(texts[a], texts[b]) }
+	}
 	order := make([]int32, len(rows))
 	for i := range order {
 		order[i] = int32(i)
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		if c := compare(before[a], before[b]); c != 0 {
-			return c
-		}
-		return int(a - b)
-	})
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(sign*compare(a, b), int(a-b)) })
 	for i, from := range order {
 		rows[i] = before[from]
 	}

@@ -87,7 +87,7 @@ func (t *Table[T]) sortOn(column int) {
 	if c.Reorder != nil && !c.absent() {
 		c.Reorder()
 	}
-	if c.Compare == nil {
+	if !c.sortable() {
 		return
 	}
 	descending := c.Numeric

@@ -54,7 +54,7 @@ func (t *Table[T]) menuFor(row T, copyCell *MenuItem) []*MenuItem {
 	}
 	var orders []*MenuItem
 	for i, column := range t.columns {
-		if column.Compare != nil && column.Title != "" && !column.absent() {
+		if column.sortable() && column.Title != "" && !column.absent() {
 			orders = append(orders, Tick(column.Title, i == t.sortColumn, func() { t.sortOn(i) }))
 		}
 	}

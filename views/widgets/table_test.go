@@ -64,6 +64,14 @@ func TestTableSortsStablyAndKeepsItsSelection(t *testing.T) {
 	}
 }
 
+func TestATextColumnSortsStablyAndMakesEachTextOnce(t *testing.T) {
+	rows, made := []string{"b1", "a1", "b2", "c1", "a2"}, 0
+	TextColumn("letter", 1, 0, func(s string) Cell { made++; return Cell{Text: s[:1]} }).sort(rows, true)
+	if want := []string{"c1", "b1", "b2", "a1", "a2"}; !slices.Equal(rows, want) || made != len(rows) {
+		t.Errorf("rows %q from %d cells, want %q", rows, made, want)
+	}
+}
+
 func TestOptionalColumnsScrollIntoView(t *testing.T) {
 	table := numberTable(t, 2)
 	table.Resize(fyne.NewSize(80, 200))
