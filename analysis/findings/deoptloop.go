@@ -29,6 +29,8 @@ const muchWork = 10 * time.Millisecond
 type deoptLoop struct {
 	lives []*jit.Life
 	lost  []*jit.Version
+	// exits counts the OSR code that withoutLoopExits has left out of lost.
+	exits int
 	// root is the method whose traps are to blame, or nil if no one method's are.
 	root  *jvm.Method
 	scope *scope
@@ -63,6 +65,7 @@ func findLoops(s *scope) []deoptLoop {
 		lost := lists.Filter(life.Versions, func(v *jit.Version) bool {
 			return v.Ending != nil && !v.Ending.Routine && !v.Ending.ByFlightRecorder() && v.Compiler != jit.C1 && s.covers(v.Invalidation.Time)
 		})
+		all := len(lost)
 		lost = withoutLoopExits(lost)
 		root, found := rootOf(lost)
 		if !found {
@@ -71,11 +74,12 @@ func findLoops(s *scope) []deoptLoop {
 		if root != nil {
 			if i, ok := byRoot[*root]; ok {
 				loops[i].lives, loops[i].lost = append(loops[i].lives, life), append(loops[i].lost, lost...)
+				loops[i].exits += all - len(lost)
 				continue
 			}
 			byRoot[*root] = len(loops)
 		}
-		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, root, s})
+		loops = append(loops, deoptLoop{[]*jit.Life{life}, lost, all - len(lost), root, s})
 	}
 	return loops
 }
@@ -193,8 +197,12 @@ func (l deoptLoop) candidate() candidate {
 	if len(l.lives) > 1 {
 		method = l.root
 	}
+	advice := l.advice()
+	if l.exits > 0 {
+		advice = sentences(advice, "The count leaves out OSR code that may have ended just by leaving its loop, which happened "+times(l.exits)+".")
+	}
 	return candidate{cost: 10*float64(len(l.lost)) + 15*magnitude(int(l.wasted().Milliseconds())), Finding: Finding{
-		Kind: DeoptLoop, Method: method, Title: l.title(), Advice: l.advice(), Evidence: l.evidence(),
+		Kind: DeoptLoop, Method: method, Title: l.title(), Advice: advice, Evidence: l.evidence(),
 	}}
 }
 

@@ -130,6 +130,20 @@ func TestBetMadeAgainOnlyAfterItFailed(t *testing.T) {
 	}
 }
 
+func TestALoopSaysWhichOSRCodeItLeavesOut(t *testing.T) {
+	var events strings.Builder
+	for id := 1; id <= 6; id++ {
+		kind := ""
+		if id == 1 {
+			kind = " compile_kind='osr' osr_bci='2'"
+		}
+		fmt.Fprintf(&events, "<uncommon_trap thread='1' reason='unstable_if' action='reinterpret' compile_id='%d'%s compiler='c2' stamp='%[1]d.0'>\n"+
+			"<jvms bci='%[1]d' method='T m ()V'/>\n</uncommon_trap>\n<make_not_entrant thread='1' compile_id='%[1]d' stamp='%[1]d.0'/>\n", id, kind)
+	}
+	found := findings.Find(load(t, text("<hotspot_log>\n<tty>\n"+events.String()+"</tty>\n")))
+	wantOne(t, found, "deopt-loop: T::m lost its optimized code 5 times", "by leaving its loop, which happened once")
+}
+
 func TestOneRootIsOneFinding(t *testing.T) {
 	found := findings.Find(load(t, file(fixture.Corpus(t, "jmh/jit-pid31520.log.gz"))))
 	f := wantOne(t, found, "deopt-loop: B::phase and 2 methods that inline it lost their optimized code 28 times", "7 different traps in B::phase")
