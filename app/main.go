@@ -47,8 +47,7 @@ func Main(metadataTOML []byte) int {
 		defer stopHangups()
 	}
 
-	// GLFW ties this goroutine to its thread, so that each of its waits would cost two switches of threads. It is left
-	// to the window.
+	// GLFW locks this goroutine to its thread, where each wait costs two switches of threads. So only the window runs on it.
 	status, windows, closed := make(chan int), make(chan []analysis.Input), make(chan error)
 	go func() {
 		status <- cli.Run(ctx, os.Args[1:], cli.Env{
