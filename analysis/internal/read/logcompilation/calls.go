@@ -32,6 +32,7 @@ func (r *taskReader) readCall() bool {
 }
 
 func (r *taskReader) addCall(tag *callTag) bool {
+	tag.count = min(tag.count, math.MaxInt32)
 	call := candidate{
 		callee: r.ids.get(tag.method).callee, count: int32(tag.count), weight: tag.weight(), virtual: tag.virtual, declared: tag.declared,
 	}
@@ -49,7 +50,7 @@ func (r *taskReader) addCall(tag *callTag) bool {
 // weight returns the count scaled by the factor, or jit.Unknown.
 func (t *callTag) weight() int32 {
 	if t.count == jit.Unknown || string(t.factor) == "1.000000" {
-		return int32(min(t.count, math.MaxInt32))
+		return int32(t.count)
 	}
 	factor := t.factor.Float(jit.Unknown)
 	if factor == jit.Unknown {

@@ -61,7 +61,11 @@ func (r *taskReader) readCommon(line []byte) (read, understood bool) {
 			return true, true
 		}
 	case "<dep":
-		return (!r.mayBind() || c.Skip("<dependency type='") && !c.Skip("u")) && isOneTag(line), true
+		if !r.mayBind() {
+			return isOneTag(line), true
+		}
+		// This is the commonest of the kinds that bind no call.
+		return c.Skip("<dependency type='leaf_type' ctxk='") && c.Number(&unused) && c.Ends("'/>"), true
 	case "<unc", "<bra":
 		return isOneTag(line), true
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/hotlens/hotlens/testdata/fixture"
 )
 
-var commonTagStart = regexp.MustCompile(`(?m)^(<(?:bc|call|method|klass|inline_\w+|parse\w*)) `)
+var commonTagStart = regexp.MustCompile(`(?m)^(<(?:bc|call|dependency|method|klass|inline_\w+|parse\w*)) `)
 
 // checkCommonTags reads a log again with a tab after the name of each common tag, which only the general reader takes.
 func checkCommonTags(t *testing.T, content string) {

@@ -91,9 +91,12 @@ var treeTests = []struct {
 
 func TestTrees(t *testing.T) {
 	for _, test := range treeTests {
-		run := readRun(t, spool(t, task(test.steps+`<task_done success='1'/>`)))
-		check(t, test.name, outline(run.JIT.ByID(1).Tree), test.want)
-		check(t, test.name, run.Notices, nil)
+		// Only a tag on a line of its own can be read as a common one.
+		for _, steps := range []string{test.steps, strings.ReplaceAll(test.steps, "><", ">\n<")} {
+			run := readRun(t, spool(t, task(steps+`<task_done success='1'/>`)))
+			check(t, test.name, outline(run.JIT.ByID(1).Tree), test.want)
+			check(t, test.name, run.Notices, nil)
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (t *Text) Quiet() *Text {
 }
 
 // Split cuts [from, to) into at most n parts of similar size, and returns their ascending bounds, from first and
-// to last. Each inner bound is the offset of a line whose cleaned text satisfies starts, which is called on all cores.
+// to last. Each inner bound is the offset of a line whose cleaned text satisfies starts, which must be safe for concurrent use.
 func (t *Text) Split(from, to int64, n int, starts func(line []byte) bool) ([]int64, error) {
 	share := (to - from) / int64(max(n, 1))
 	if share <= 0 {
