@@ -56,6 +56,10 @@ func TestTheSampleFillsEveryViewAndHasNoNotice(t *testing.T) {
 	}
 }
 
+func TestTheSamplesGraalRunIsNamedForItsLog(t *testing.T) {
+	viewtest.Says(t, words.RunLabels(openedSample(t).workspace.Runs)[3], "jit.log.zst · fraud.jar on JDK 17")
+}
+
 func TestTheSampleSaysWhatItsFlagDid(t *testing.T) {
 	s := openedSample(t)
 	// None of a huge method's time is warm-up, so its finding has the samples that Profile gives it.

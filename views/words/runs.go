@@ -96,7 +96,7 @@ func (n FileNames) add(key, value string) {
 func (n FileNames) Run(run *analysis.Run) string {
 	if run.Fork == nil {
 		// Graal's dumps are named for one compilation each.
-		return n.File(run.Files[max(0, slices.IndexFunc(run.Files, func(f *analysis.File) bool { return filepath.Ext(f.Path) != ".bgv" }))].Path)
+		return n.File(run.Files[max(0, slices.IndexFunc(run.Files, func(f *analysis.File) bool { return f.Format != analysis.FormatBGV }))].Path)
 	}
 	name := forkName(run.Fork, len(n["/modes/"+run.Fork.Name]) > 1)
 	if len(n["/folders/"+Benchmark(run.Fork.Benchmark)]) > 1 {
