@@ -8,7 +8,7 @@ import (
 )
 
 // readCommon reads a line of a task if it is one of the commonest tags, written as HotSpot writes it. Five lines in six
-// are. Any other line is left untouched for readTag, which gives the same results in three times as long.
+// are. Any other line is left untouched for readTag, which gives the same results. This saves about a fifth of a load's time.
 func (r *taskReader) readCommon(line []byte) (read, understood bool) {
 	if len(line) < len("</parse>") {
 		return false, false

@@ -1,7 +1,7 @@
 package logcompilation
 
-// hashTable maps hashes to values. A look-up mostly misses the CPU's cache once, where one in a map misses it three
-// times. The zero hashTable is empty.
+// hashTable maps hashes to values. Its one flat array spares a look-up the cache misses of a map's several levels.
+// The zero hashTable is empty.
 type hashTable[T any] struct {
 	// slots has a power of two as its length, and is at most three quarters full.
 	slots []hashSlot[T]

@@ -1,7 +1,7 @@
 package scan
 
-// Cursor takes a tag apart in the order in which its caller expects the pieces, several times faster than Tags finds
-// them. Its methods are small enough to be inlined, so that short texts are compared as constants.
+// Cursor takes a tag apart in the order in which its caller expects the pieces, which is faster than Tags finds
+// them. Most methods are small enough to be inlined, so that short texts are compared as constants.
 type Cursor struct {
 	line []byte
 	i    int
